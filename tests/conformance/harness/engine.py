@@ -1,0 +1,55 @@
+"""Drives the `skiff` command, or a peer that takes the same arguments."""
+
+import json
+import os
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from harness.arrays import Array, input_files, load_outputs
+
+TIMEOUT_SECONDS = 300
+
+
+class EngineError(Exception):
+    """The command failed. The message has its command line and what it printed."""
+
+
+@dataclass(frozen=True)
+class Engine:
+    name: str
+    command: Sequence[str]
+
+    def run(self, model: Path, inputs: Path, *options: str) -> list[Array]:
+        """Runs `model` on the .npy files in the folder `inputs`."""
+        feeds = [
+            argument
+            for name, path in input_files(inputs).items()
+            for argument in ("--input", f"{name}={path}")
+        ]
+        with tempfile.TemporaryDirectory() as outputs:
+            self._call("run", str(model), *feeds, *options, "--output-dir", outputs)
+            return load_outputs(Path(outputs))
+
+    def query(self, *arguments: str) -> Any:
+        """Returns what a subcommand prints under --json."""
+        return json.loads(self._call(*arguments, "--json"))
+
+    def _call(self, *arguments: str) -> str:
+        command = [*self.command, *arguments]
+        result = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", timeout=TIMEOUT_SECONDS
+        )
+        if result.returncode != 0:
+            raise EngineError(
+                f"{result.stderr.strip()}\nExit status {result.returncode}: {shlex.join(command)}"
+            )
+        return result.stdout
+
+
+def skiff() -> Engine:
+    return Engine("Skiff", [os.environ.get("SKIFF_BINARY") or "build/bin/skiff"])

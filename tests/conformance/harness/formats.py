@@ -1,0 +1,25 @@
+"""Paddle's two program formats."""
+
+from enum import StrEnum
+from pathlib import Path
+
+
+class Format(StrEnum):
+    PDMODEL = "pdmodel"
+    PIR = "pir"
+
+    @property
+    def suffix(self) -> str:
+        return ".json" if self is Format.PIR else ".pdmodel"
+
+    @staticmethod
+    def of(program: Path) -> "Format":
+        return Format.PIR if program.suffix == Format.PIR.suffix else Format.PDMODEL
+
+
+def program_in(folder: Path) -> Path:
+    """The folder's one program file. Its weights have the same stem."""
+    programs = [path for format in Format for path in folder.glob(f"*{format.suffix}")]
+    if len(programs) != 1:
+        raise FileNotFoundError(f"{folder} holds {len(programs)} programs, not one")
+    return programs[0]

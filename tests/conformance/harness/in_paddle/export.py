@@ -1,0 +1,82 @@
+"""Builds a case as a static program, and saves it with its inputs and Paddle's outputs."""
+
+import zlib
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import paddle
+
+from harness.arrays import Array, save_inputs
+from harness.catalog import Case
+from harness.in_paddle import FORMAT
+from harness.in_paddle.run import run
+from harness.operands import Operand
+
+
+class Tensors:
+    """Declares a model's inputs and weights in the current program, and keeps their values."""
+
+    def __init__(self, seed: int) -> None:
+        self._random = np.random.default_rng(seed)
+        self.feeds: list[Any] = []
+        self.inputs: dict[str, Array] = {}
+        self.weights: dict[str, Array] = {}
+
+    def declare(self, operand: Operand) -> Any:
+        values = operand.draw(self._random)
+        shape, dtype = operand.declared_shape(values.shape), values.dtype.name
+        if operand.is_stored:
+            name = f"w{len(self.weights)}"
+            self.weights[name] = values
+            attributes = paddle.ParamAttr(name, paddle.nn.initializer.Constant())
+            return paddle.create_parameter(shape, dtype, attr=attributes)
+        name = f"x{len(self.inputs)}"
+        self.inputs[name] = values
+        self.feeds.append(paddle.static.data(name, shape, dtype))
+        return self.feeds[-1]
+
+
+_tensors: ContextVar[Tensors] = ContextVar("tensors")
+
+
+def tensor(value: Any) -> Any:
+    """Replaces each Operand in `value`, however nested, with a tensor of the case being built."""
+    match value:
+        case Operand():
+            return _tensors.get().declare(value)
+        case list() | tuple():
+            return type(value)(map(tensor, value))
+        case dict():
+            return {key: tensor(item) for key, item in value.items()}
+        case _:
+            return value
+
+
+def export(case: Case, folder: Path) -> None:
+    seed = zlib.crc32(case.name.encode())
+    paddle.seed(seed)  # For layers that initialise their own weights.
+    tensors = Tensors(seed)
+    _tensors.set(tensors)
+    program, startup, scope = (
+        paddle.static.Program(),
+        paddle.static.Program(),
+        paddle.static.Scope(),
+    )
+    with (
+        paddle.static.program_guard(program, startup),
+        paddle.static.scope_guard(scope),
+        paddle.utils.unique_name.guard(),
+    ):
+        results = case.build(*tensor(case.arguments), **tensor(case.keywords))
+        executor = paddle.static.Executor(paddle.CPUPlace())
+        executor.run(startup)
+        for name, values in tensors.weights.items():
+            scope.find_var(name).get_tensor().set(values, paddle.CPUPlace())
+        fetches = paddle.utils.flatten(results)
+        paddle.static.save_inference_model(
+            str(folder / "model"), tensors.feeds, fetches, executor, program=program
+        )
+    save_inputs(folder / "inputs", tensors.inputs)
+    run(folder / f"model{FORMAT.suffix}", folder)

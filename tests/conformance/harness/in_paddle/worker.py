@@ -1,0 +1,39 @@
+"""Serves jobs: a line of JSON in, and a line out that is null or the error's text."""
+
+import json
+import os
+import sys
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+from harness.catalog import load_family
+from harness.in_paddle.export import export
+from harness.in_paddle.probes import add_probes
+from harness.in_paddle.run import run
+from harness.in_paddle.seeding import seed_weights
+
+JOBS: dict[str, Callable[..., None]] = {
+    "export": lambda family, name, folder: export(load_family(Path(family))[name], Path(folder)),
+    "run": lambda model, folder: run(Path(model), Path(folder)),
+    "seed": lambda model, folder: seed_weights(Path(model), Path(folder)),
+    "probe": lambda model, folder: add_probes(Path(model), Path(folder)),
+}
+
+
+def main() -> None:
+    # Paddle prints as it pleases, so the replies get the pipe to themselves.
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    for line in sys.stdin:
+        job, arguments = json.loads(line)
+        error = None
+        try:
+            JOBS[job](**arguments)
+        except Exception:
+            error = traceback.format_exc()
+        print(json.dumps(error), file=replies, flush=True)
+
+
+if __name__ == "__main__":
+    main()

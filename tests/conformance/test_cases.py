@@ -1,0 +1,22 @@
+"""Skiff gives Paddle's answer for every case under cases/, and the cases reach every op."""
+
+import pytest
+
+from harness.catalog import all_cases
+from harness.compare import assert_agree
+
+
+@pytest.mark.parametrize(("case", "format"), all_cases(), ids=str)
+def test_agrees(oracle, skiff, case, format, options):
+    reference = oracle.export(case, format)
+    print(f"The model, its inputs and Paddle's outputs are in {reference.folder}")
+    assert_agree(skiff.run(reference.model, reference.inputs, *options), reference.expected)
+
+
+def test_every_op_is_reached(oracle, skiff):
+    unreached = {op["name"] for op in skiff.query("ops")}
+    assert unreached, "skiff lists no ops"
+    for case, format in all_cases():
+        model = oracle.export(case, format).model
+        unreached -= {op["schema"] for op in skiff.query("inspect", str(model))["ops"]}
+    assert not unreached, f"no case reaches {', '.join(sorted(unreached))}"

@@ -1,0 +1,24 @@
+# shellcheck shell=bash
+# The commands of tools/dev that hold Skiff against other engines.
+
+# Builds the skiff command, unless SKIFF_BINARY names one, and installs both Paddle releases.
+prepare_oracles() {
+  [[ -n ${SKIFF_BINARY:-} ]] || command_build skiff_cli
+  SKIFF_PADDLE2=$(python_environment paddle2)
+  SKIFF_PADDLE3=$(python_environment paddle3)
+  export SKIFF_PADDLE2 SKIFF_PADDLE3
+}
+
+command_conformance() {
+  local environment
+  prepare_oracles
+  environment=$(python_environment conformance)
+  "$environment/bin/python" -m pytest --config-file=tools/pyproject.toml --rootdir=. "$@"
+}
+
+command_bench() {
+  local environment
+  prepare_oracles
+  environment=$(UV_EXCLUDE=tools/environments/excluded.txt python_environment bench)
+  PYTHONPATH=tools:tests/conformance "$environment/bin/python" -m bench "$@"
+}
