@@ -1,0 +1,1 @@
+"""Times Skiff against other engines. Models and checks come from the conformance harness."""
