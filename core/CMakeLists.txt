@@ -1,0 +1,40 @@
+set(generated ${PROJECT_SOURCE_DIR}/generated)
+set(public_headers ${CMAKE_CURRENT_SOURCE_DIR}/include ${generated}/include)
+
+# The part of the core that opgen shares, and which therefore uses nothing generated.
+file(GLOB foundation_sources CONFIGURE_DEPENDS base/*.cc tensor/*.cc)
+foreach(name argument attribute_checker evaluate expression op_spec)
+  list(APPEND foundation_sources ${CMAKE_CURRENT_SOURCE_DIR}/ops/${name}.cc)
+endforeach()
+add_library(skiff_foundation OBJECT ${foundation_sources})
+target_include_directories(skiff_foundation PUBLIC ${PROJECT_SOURCE_DIR} ${public_headers})
+target_link_libraries(skiff_foundation PUBLIC
+  absl::flat_hash_map absl::flat_hash_set absl::statusor absl::str_format absl::strings
+  Threads::Threads)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
+  device/*.cc ops/*.cc kernels/cpu/*.cc graph/*.cc formats/*.cc runtime/*.cc api/*.cc
+  ${generated}/*.cc)
+list(REMOVE_ITEM core_sources ${foundation_sources})
+add_library(skiff_core OBJECT ${core_sources})
+target_compile_definitions(skiff_core PRIVATE SKIFF_VERSION="${PROJECT_VERSION}")
+target_link_libraries(skiff_core
+  PUBLIC skiff_foundation hwy::hwy skiff_paddle_program_proto
+  PRIVATE nlohmann_json::nlohmann_json)
+add_dependencies(skiff_core skiff_check_generated)
+
+# Fusing a multiply with an add changes its rounding, so kernels do it only where they say so.
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS kernels/cpu/*.cc ${generated}/kernels/*.cc)
+set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS
+  "-ffp-contract=off;-fno-math-errno;$<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>")
+
+add_library(skiff SHARED)
+add_library(Skiff::skiff ALIAS skiff)
+target_compile_features(skiff INTERFACE cxx_std_20)
+target_include_directories(skiff INTERFACE "$<BUILD_INTERFACE:${public_headers}>")
+target_link_libraries(skiff PRIVATE skiff_core skiff_foundation)
+# nodelete: the pool's threads run this library's code for as long as the process lives.
+target_link_options(skiff PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map
+  LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
+set_target_properties(skiff PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)

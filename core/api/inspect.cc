@@ -1,0 +1,36 @@
+#include "skiff/inspect.h"
+#include "core/api/errors.h"
+#include "core/formats/model_files.h"
+#include "core/formats/spelling.h"
+
+namespace skiff {
+namespace {
+
+std::vector<TensorInfo> InfosOf(const std::vector<StoredPort>& ports) {
+  std::vector<TensorInfo> infos;
+  infos.reserve(ports.size());
+  for (const StoredPort& port : ports) infos.push_back(port.info);
+  return infos;
+}
+
+}  // namespace
+
+ModelSummary Inspect(const std::filesystem::path& path) {
+  return Guarded([&] {
+    const StoredProgram program =
+        ValueOrThrow(ReadProgramFile(ValueOrThrow(FindProgramFile(path))));
+    ModelSummary summary{.format = program.format == Format::kPir ? "pir" : "pdmodel",
+                         .inputs = InfosOf(program.inputs),
+                         .outputs = InfosOf(program.outputs),
+                         .weights = InfosOf(program.weights),
+                         .ops = {}};
+    OpCensus census;
+    CountOps(program.format, program.body, census);
+    for (const auto& [key, count] : census) {
+      summary.ops.push_back({key.first, std::string(key.second), count});
+    }
+    return summary;
+  });
+}
+
+}  // namespace skiff

@@ -1,0 +1,118 @@
+#include <algorithm>
+
+#include "absl/strings/str_join.h"
+#include "core/api/access.h"
+#include "core/api/errors.h"
+#include "core/base/text.h"
+#include "core/formats/model_files.h"
+#include "skiff/model.h"
+
+namespace skiff {
+namespace {
+
+std::string NamesOf(const std::vector<TensorInfo>& infos) {
+  if (infos.empty()) return "none";
+  return absl::StrJoin(
+      infos, ", ", [](std::string* text, const TensorInfo& info) { *text += Quoted(info.name); });
+}
+
+size_t PositionOf(const std::vector<TensorInfo>& infos, std::string_view name) {
+  return std::ranges::find(infos, name, &TensorInfo::name) - infos.begin();
+}
+
+std::vector<TensorInfo> InfosOf(const Graph& graph, const std::vector<Port>& ports) {
+  std::vector<TensorInfo> infos;
+  infos.reserve(ports.size());
+  for (const Port& port : ports)
+    infos.push_back({port.name, graph.values[port.value].dtype, port.shape});
+  return infos;
+}
+
+// Puts the given tensors in the model's order.
+absl::StatusOr<std::vector<TensorView>> Arrange(
+    const std::vector<std::pair<std::string, Tensor>>& given,
+    const std::vector<TensorInfo>& wanted) {
+  std::vector<const Tensor*> tensors(wanted.size());
+  for (size_t i = 0; i < given.size(); ++i) {
+    const auto& [name, tensor] = given[i];
+    const size_t position = name.empty() ? i : PositionOf(wanted, name);
+    if (position >= wanted.size()) {
+      return InvalidArgument("the model has no input ",
+                             name.empty() ? absl::StrCat(i) : Quoted(name), "; it takes ",
+                             NamesOf(wanted));
+    }
+    if (std::exchange(tensors[position], &tensor) != nullptr) {
+      return InvalidArgument("input ", Quoted(wanted[position].name), " is given twice");
+    }
+  }
+  std::vector<TensorView> views;
+  for (size_t i = 0; i < wanted.size(); ++i) {
+    if (tensors[i] == nullptr) {
+      return InvalidArgument("input ", Quoted(wanted[i].name), " is missing; the model takes ",
+                             NamesOf(wanted));
+    }
+    views.push_back(TensorAccess::Dense(*tensors[i]));
+  }
+  return views;
+}
+
+std::string_view AsChars(std::span<const std::byte> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+}  // namespace
+
+const Tensor& Outputs::operator[](size_t position) const {
+  if (position < size()) return tensors_[position];
+  Throw(NotFound("there is no output ", static_cast<int64_t>(position), "; the model gives ",
+                 NamesOf(*infos_)));
+}
+
+const Tensor& Outputs::operator[](std::string_view name) const {
+  if (const size_t position = PositionOf(*infos_, name); position < size())
+    return tensors_[position];
+  Throw(NotFound("there is no output ", Quoted(name), "; the model gives ", NamesOf(*infos_)));
+}
+
+const std::string& Outputs::name(size_t position) const {
+  return (*infos_)[&(*this)[position] - tensors_.data()].name;
+}
+
+Model ModelAccess::Compile(Graph graph, const LoadOptions& options) {
+  auto impl = std::make_shared<Model::Impl>();
+  impl->inputs = InfosOf(graph, graph.inputs);
+  impl->outputs = std::make_shared<const std::vector<TensorInfo>>(InfosOf(graph, graph.outputs));
+  impl->session = ValueOrThrow(Session::Create(std::move(graph), options));
+  return Model(std::move(impl));
+}
+
+Model::Model(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
+
+Model Model::Load(const std::filesystem::path& path, const LoadOptions& options) {
+  return Guarded([&] { return ModelAccess::Compile(ValueOrThrow(LoadGraph(path)), options); });
+}
+
+Model Model::FromBytes(std::span<const std::byte> program, std::span<const std::byte> weights,
+                       const LoadOptions& options) {
+  return Guarded([&] {
+    return ModelAccess::Compile(
+        ValueOrThrow(LoadGraphFromBytes(AsChars(program), AsChars(weights))), options);
+  });
+}
+
+const std::vector<TensorInfo>& Model::inputs() const { return impl_->inputs; }
+const std::vector<TensorInfo>& Model::outputs() const { return *impl_->outputs; }
+
+Outputs Model::Run(const Inputs& inputs, const RunOptions& options) const {
+  return Guarded([&] {
+    const std::vector<TensorView> views = ValueOrThrow(Arrange(inputs.entries_, impl_->inputs));
+    Outputs outputs;
+    outputs.infos_ = impl_->outputs;
+    for (DenseTensor& result : ValueOrThrow(impl_->session->Run(views, options))) {
+      outputs.tensors_.push_back(TensorAccess::Wrap(std::move(result)));
+    }
+    return outputs;
+  });
+}
+
+}  // namespace skiff

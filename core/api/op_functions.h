@@ -1,0 +1,46 @@
+// What the generated op functions are made of.
+#ifndef SKIFF_CORE_API_OP_FUNCTIONS_H_
+#define SKIFF_CORE_API_OP_FUNCTIONS_H_
+
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "core/ops/op_spec.h"
+#include "skiff/call.h"
+
+namespace skiff {
+
+// Throws kNotFound unless users can call an op of that name.
+const OpSpec& PublicOp(std::string_view name);
+
+using NamedArgument = std::pair<std::string_view, OpArgument>;
+
+// Runs an op, and returns a list of tensors for each of its outputs.
+std::vector<std::vector<Tensor>> CallOpGrouped(const OpSpec& op,
+                                               absl::Span<const NamedArgument> arguments);
+std::vector<std::vector<Tensor>> CallOpGrouped(std::string_view name,
+                                               std::initializer_list<NamedArgument> arguments);
+
+OpArgument ToOpArgument(Scalar number);
+OpArgument ToOpArgument(const std::vector<Scalar>& numbers);
+
+template <class T>
+OpArgument ToOpArgument(const T& value) {
+  if constexpr (std::is_enum_v<T>) {
+    return std::string(NameOf(value));
+  } else {
+    return value;
+  }
+}
+
+template <class T>
+OpArgument ToOpArgument(const std::optional<T>& value) {
+  return value ? ToOpArgument(*value) : OpArgument();
+}
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_API_OP_FUNCTIONS_H_

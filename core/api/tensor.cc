@@ -1,0 +1,103 @@
+#include <ostream>
+
+#include "core/api/access.h"
+#include "core/api/errors.h"
+#include "core/base/text.h"
+#include "core/formats/npy.h"
+#include "skiff/tensor.h"
+
+namespace skiff {
+namespace {
+
+void CheckDataType(DataType dtype) {
+  if (static_cast<int>(dtype) >= kDataTypeCount) {
+    Throw(InvalidArgument(static_cast<int>(dtype), " is not a DataType"));
+  }
+}
+
+TensorView CheckedView(DataType dtype, std::span<const std::byte> bytes,
+                       const std::vector<int64_t>& shape) {
+  CheckDataType(dtype);
+  ThrowIfError(CheckShape(shape));
+  TensorView view(dtype, Shape(shape.begin(), shape.end()), bytes.data());
+  if (view.byte_size() != std::ssize(bytes)) {
+    Throw(InvalidArgument(view.Describe(), " takes ", Counted(view.size(), "element"), " (",
+                          view.byte_size(), " bytes), but ", bytes.size(), " bytes were given"));
+  }
+  return view;
+}
+
+}  // namespace
+
+// A tensor without an Impl is empty, so one that was moved from is still safe to use.
+const DenseTensor& TensorAccess::Dense(const Tensor& tensor) {
+  static const auto* const empty = new DenseTensor(DataType::kFloat32, {0}, nullptr, nullptr);
+  return tensor.impl_ != nullptr ? tensor.impl_->dense : *empty;
+}
+
+Tensor::Tensor() = default;
+Tensor::Tensor(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
+
+Tensor Tensor::Allocate(DataType dtype, const std::vector<int64_t>& shape) {
+  CheckDataType(dtype);
+  return TensorAccess::Wrap(ValueOrThrow(DenseTensor::Zeros(dtype, shape)));
+}
+
+Tensor Tensor::FromBytes(DataType dtype, std::span<const std::byte> bytes,
+                         const std::vector<int64_t>& shape) {
+  DenseTensor copy = ValueOrThrow(DenseTensor::CopyOf(CheckedView(dtype, bytes, shape)));
+  NormalizeBools(copy);
+  return TensorAccess::Wrap(std::move(copy));
+}
+
+Tensor Tensor::WrapBytes(DataType dtype, std::span<std::byte> bytes,
+                         const std::vector<int64_t>& shape, std::shared_ptr<void> owner) {
+  const TensorView view = CheckedView(dtype, bytes, shape);
+  if (reinterpret_cast<uintptr_t>(bytes.data()) % view.element_size() != 0) {
+    Throw(InvalidArgument("memory for ", dtype, " must start at a multiple of ",
+                          view.element_size(), " bytes"));
+  }
+  return TensorAccess::Wrap({dtype, view.shape(), bytes.data(), std::move(owner)});
+}
+
+Tensor Tensor::Load(const std::filesystem::path& path) {
+  return Guarded([&] {
+    const std::string name = Quoted(path.string());
+    ByteReader file = ValueOrThrow(WithContext(ByteReader::Open(path), name));
+    return TensorAccess::Wrap(ValueOrThrow(WithContext(ReadNpy(file), name)));
+  });
+}
+
+void Tensor::Save(const std::filesystem::path& path) const {
+  ThrowIfError(WithContext(WriteNpy(path, TensorAccess::Dense(*this)), Quoted(path.string())));
+}
+
+DataType Tensor::dtype() const { return TensorAccess::Dense(*this).dtype(); }
+std::span<const int64_t> Tensor::shape() const { return TensorAccess::Dense(*this).shape(); }
+int Tensor::rank() const { return TensorAccess::Dense(*this).rank(); }
+int64_t Tensor::size() const { return TensorAccess::Dense(*this).size(); }
+Place Tensor::place() const { return {}; }
+
+std::span<const std::byte> Tensor::bytes() const { return Tensor(*this).mutable_bytes(); }
+
+std::span<std::byte> Tensor::mutable_bytes() {
+  const DenseTensor& dense = TensorAccess::Dense(*this);
+  return {dense.bytes(), static_cast<size_t>(dense.byte_size())};
+}
+
+void* Tensor::Data(DataType wanted) const {
+  if (wanted != dtype()) Throw(InvalidArgument("the tensor holds ", dtype(), ", not ", wanted));
+  return TensorAccess::Dense(*this).bytes();
+}
+
+Tensor Tensor::Clone() const {
+  return TensorAccess::Wrap(ValueOrThrow(DenseTensor::CopyOf(TensorAccess::Dense(*this))));
+}
+
+std::string Tensor::ToString() const { return FormatElements(TensorAccess::Dense(*this)); }
+
+std::ostream& operator<<(std::ostream& stream, const Tensor& tensor) {
+  return stream << tensor.ToString();
+}
+
+}  // namespace skiff

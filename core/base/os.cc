@@ -1,0 +1,183 @@
+#include "core/base/os.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <fstream>
+#include <string>
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "core/base/arithmetic.h"
+#include "core/base/status.h"
+
+namespace skiff::os {
+namespace {
+
+#if defined(__x86_64__)
+constexpr uint64_t kFlushSubnormalsMode = 0x8040;  // MXCSR: flush to zero, denormals are zero.
+uint64_t FloatMode() { return __builtin_ia32_stmxcsr(); }
+void SetFloatMode(uint64_t mode) { __builtin_ia32_ldmxcsr(static_cast<uint32_t>(mode)); }
+#elif defined(__aarch64__)
+constexpr uint64_t kFlushSubnormalsMode = 1 << 24;  // FPCR: flush to zero.
+uint64_t FloatMode() {
+  uint64_t mode;
+  asm volatile("mrs %0, fpcr" : "=r"(mode));
+  return mode;
+}
+void SetFloatMode(uint64_t mode) { asm volatile("msr fpcr, %0" : : "r"(mode)); }
+#else
+constexpr uint64_t kFlushSubnormalsMode = 0;
+uint64_t FloatMode() { return 0; }
+void SetFloatMode(uint64_t) {}
+#endif
+
+std::string FirstLine(const std::filesystem::path& path) {
+  std::ifstream file(path);
+  std::string line;
+  std::getline(file, line);
+  return line;
+}
+
+// Lowers `cores` to the tightest quota of this process's cgroup and its ancestors.
+int WithinCgroupQuota(int cores) {
+  const auto limit = [&](std::string_view line) {
+    cores = std::min(cores, CoresInQuota(line).value_or(cores));
+  };
+  const std::filesystem::path root = "/sys/fs/cgroup";
+  limit(FirstLine(root / "cpu/cpu.cfs_quota_us") + " " + FirstLine(root / "cpu/cpu.cfs_period_us"));
+  limit(FirstLine(root / "cpu.max"));
+  const std::string membership = FirstLine("/proc/self/cgroup");
+  if (membership.starts_with("0::/")) {
+    for (std::filesystem::path group = membership.substr(4); group.has_relative_path();
+         group = group.parent_path()) {
+      limit(FirstLine(root / group / "cpu.max"));
+    }
+  }
+  return cores;
+}
+
+absl::Status FileError(std::string_view action) {
+  const int number = errno;
+  return {number == ENOENT ? absl::StatusCode::kNotFound : absl::StatusCode::kPermissionDenied,
+          absl::StrCat("cannot ", action, ": ", std::generic_category().message(number))};
+}
+
+absl::Status WriteAll(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return FileError("write");
+    if (written > 0) bytes.remove_prefix(written);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::optional<int> CoresInQuota(std::string_view line) {
+  const std::pair<std::string_view, std::string_view> fields = absl::StrSplit(line, ' ');
+  int64_t quota = 0;
+  int64_t period = 0;
+  if (!absl::SimpleAtoi(fields.first, &quota) || !absl::SimpleAtoi(fields.second, &period) ||
+      quota <= 0 || period <= 0) {
+    return std::nullopt;
+  }
+  return static_cast<int>(std::min<int64_t>(DivideRoundingUp(quota, period), CPU_SETSIZE));
+}
+
+int UsableCores() {
+  cpu_set_t mask;
+  const int cores = sched_getaffinity(0, sizeof mask, &mask) == 0
+                        ? CPU_COUNT(&mask)
+                        : static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
+  return WithinCgroupQuota(std::max(cores, 1));
+}
+
+int64_t PhysicalMemoryBytes() {
+  static const int64_t bytes = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
+  return bytes;
+}
+
+void* ResizePages(void* pages, size_t old_bytes, size_t new_bytes) {
+  void* resized = pages == nullptr ? mmap(nullptr, new_bytes, PROT_READ | PROT_WRITE,
+                                          MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                                   : mremap(pages, old_bytes, new_bytes, MREMAP_MAYMOVE);
+  if (resized == MAP_FAILED) return nullptr;
+  madvise(resized, new_bytes, MADV_HUGEPAGE);  // Only a hint.
+  return resized;
+}
+
+void FreePages(void* pages, size_t bytes) { munmap(pages, bytes); }
+
+void BecomeBackgroundThread(const char* name) {
+  pthread_setname_np(pthread_self(), name);
+  sigset_t signals;
+  sigfillset(&signals);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPROF}) sigdelset(&signals, fault);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
+void Pause() {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("yield");
+#endif
+}
+
+FlushSubnormals::FlushSubnormals() : saved_mode_(FloatMode()) {
+  SetFloatMode(saved_mode_ | kFlushSubnormalsMode);
+}
+
+FlushSubnormals::~FlushSubnormals() { SetFloatMode(saved_mode_); }
+
+absl::StatusOr<InputFile> InputFile::Open(const std::filesystem::path& path) {
+  // Without O_NONBLOCK, opening a pipe would wait for a writer.
+  InputFile file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct stat status{};
+  if (file.descriptor_ < 0 || fstat(file.descriptor_, &status) != 0) return FileError("open");
+  if (!S_ISREG(status.st_mode)) return InvalidArgument("not a regular file");
+  file.size_ = status.st_size;
+  return file;
+}
+
+InputFile::InputFile(InputFile&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)), size_(other.size_) {}
+
+InputFile::~InputFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+absl::Status InputFile::Read(int64_t offset, int64_t bytes, void* destination) const {
+  for (int64_t done = 0; done < bytes;) {
+    const ssize_t count =
+        pread(descriptor_, static_cast<char*>(destination) + done, bytes - done, offset + done);
+    if (count == 0) return DataLoss("the file shrank while it was being read");
+    if (count < 0 && errno != EINTR) return FileError("read");
+    if (count > 0) done += count;
+  }
+  return absl::OkStatus();
+}
+
+absl::Status WriteFile(const std::filesystem::path& path,
+                       std::initializer_list<std::string_view> parts) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (descriptor < 0) return FileError("create");
+  absl::Status status;
+  for (const std::string_view part : parts) {
+    if (status.ok()) status = WriteAll(descriptor, part);
+  }
+  if (close(descriptor) != 0) status.Update(FileError("write"));
+  return status;
+}
+
+}  // namespace skiff::os

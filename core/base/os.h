@@ -1,0 +1,71 @@
+// Every call to the operating system, and to the processor's control registers.
+#ifndef SKIFF_CORE_BASE_OS_H_
+#define SKIFF_CORE_BASE_OS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace skiff::os {
+
+// The cores that this process may use, by its affinity mask and its cgroup's quota.
+int UsableCores();
+
+// The cores that a cgroup's "QUOTA PERIOD" line allows, if it sets a limit.
+std::optional<int> CoresInQuota(std::string_view line);
+
+int64_t PhysicalMemoryBytes();
+
+// Grows, moves or (from null) creates a page-aligned region, keeping its contents. Pages take up
+// memory only once they are touched. Returns null on failure, and the old region stays valid.
+void* ResizePages(void* pages, size_t old_bytes, size_t new_bytes);
+void FreePages(void* pages, size_t bytes);
+
+// Names the calling thread, and keeps the host program's signals away from it.
+void BecomeBackgroundThread(const char* name);
+
+// Tells the processor that the caller is spinning.
+void Pause();
+
+// While it lives, this thread treats subnormal floats as zero: they can be a hundred times slower.
+class FlushSubnormals {
+ public:
+  FlushSubnormals();
+  ~FlushSubnormals();
+  FlushSubnormals(const FlushSubnormals&) = delete;
+  FlushSubnormals& operator=(const FlushSubnormals&) = delete;
+
+ private:
+  uint64_t saved_mode_;
+};
+
+// A regular file that is open for reading.
+class InputFile {
+ public:
+  static absl::StatusOr<InputFile> Open(const std::filesystem::path& path);
+
+  InputFile(InputFile&& other) noexcept;
+  InputFile& operator=(InputFile&&) = delete;
+  ~InputFile();
+
+  int64_t size() const { return size_; }
+  absl::Status Read(int64_t offset, int64_t bytes, void* destination) const;
+
+ private:
+  explicit InputFile(int descriptor) : descriptor_(descriptor) {}
+
+  int descriptor_;
+  int64_t size_ = 0;
+};
+
+// Writes `parts` one after another, replacing any file at `path`.
+absl::Status WriteFile(const std::filesystem::path& path,
+                       std::initializer_list<std::string_view> parts);
+
+}  // namespace skiff::os
+
+#endif  // SKIFF_CORE_BASE_OS_H_

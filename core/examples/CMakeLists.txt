@@ -1,0 +1,2 @@
+add_executable(classify_digits classify_digits.cc)
+target_link_libraries(classify_digits PRIVATE Skiff::skiff)

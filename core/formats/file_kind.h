@@ -1,0 +1,32 @@
+#ifndef SKIFF_CORE_FORMATS_FILE_KIND_H_
+#define SKIFF_CORE_FORMATS_FILE_KIND_H_
+
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "core/formats/byte_reader.h"
+
+namespace skiff {
+
+// What a file is, by its first bytes and never by its name.
+enum class FileKind {
+  kUnknown,
+  kEmpty,
+  kPdmodel,
+  kJson,
+  kWeights,
+  kPickle,
+  kGitLfsPointer,
+  kOnnx,
+  kArchive,
+  kNpy,
+};
+
+FileKind Identify(const ByteReader& file);
+
+// Says what the file seems to be instead of `wanted`, such as "a Paddle program", and what to do.
+absl::Status WrongKindOfFile(FileKind kind, std::string_view wanted);
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_FORMATS_FILE_KIND_H_

@@ -1,0 +1,20 @@
+#ifndef SKIFF_CORE_FORMATS_IMPORTER_H_
+#define SKIFF_CORE_FORMATS_IMPORTER_H_
+
+#include <vector>
+
+#include "core/formats/stored_program.h"
+#include "core/graph/graph.h"
+
+namespace skiff {
+
+// Fails with kUnimplemented, listing every op of the program that Skiff lacks.
+absl::Status CheckOpsAreKnown(const StoredProgram& program);
+
+// Turns a stored program into a graph of checked nodes. `weights` are the values of
+// `program.weights`.
+absl::StatusOr<Graph> Import(const StoredProgram& program, std::vector<DenseTensor> weights);
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_FORMATS_IMPORTER_H_

@@ -1,0 +1,224 @@
+// Reads the JSON programs of Paddle 3.
+#include <limits>
+#include <map>
+#include <utility>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/strip.h"
+#include "core/base/text.h"
+#include "core/formats/stored_program.h"
+#include "core/ops/evaluate.h"
+#include "nlohmann/json.hpp"
+
+namespace skiff {
+namespace {
+
+using Json = nlohmann::json;
+
+// The newest version whose changes to attributes and operands the schemas account for.
+constexpr int64_t kNewestVersion = 4;
+
+const std::string& TagOf(const Json& object) {
+  return object.at("#").get_ref<const std::string&>();
+}
+
+const Json::array_t& ArrayAt(const Json& object, const char* key) {
+  return object.at(key).get_ref<const Json::array_t&>();
+}
+
+absl::StatusOr<DataType> ElementType(const std::string& tag) {
+  using enum DataType;
+  constexpr std::pair<std::string_view, DataType> kTags[] = {
+      {"bool", kBool},   {"i8", kInt8},       {"ui8", kUint8},   {"i16", kInt16},
+      {"i32", kInt32},   {"i64", kInt64},     {"index", kInt64}, {"f16", kFloat16},
+      {"f32", kFloat32}, {"bf16", kBfloat16}, {"f64", kFloat64}};
+  for (const auto& [name, dtype] : kTags) {
+    if (absl::StripPrefix(tag, "0.t_") == name) return dtype;
+  }
+  return Unimplemented("element type ", Quoted(tag), " is not supported");
+}
+
+// A number or a string. Non-finite numbers have no JSON, so they are spelled out under "VD".
+Argument PlainValue(const Json& attribute) {
+  if (const auto special = attribute.find("VD"); special != attribute.end()) {
+    constexpr double kInfinity = std::numeric_limits<double>::infinity();
+    if (*special == "INF") return kInfinity;
+    return *special == "-INF" ? -kInfinity : std::numeric_limits<double>::quiet_NaN();
+  }
+  const Json& data = TagOf(attribute) == "1.a_scalar" ? attribute.at("D").at(1) : attribute.at("D");
+  if (data.is_boolean()) return data.get<bool>();
+  if (data.is_number_integer()) return data.get<int64_t>();
+  if (data.is_number()) return data.get<double>();
+  if (data.is_string()) return data.get<std::string>();
+  return {};  // A place, a type or the like, which no op reads.
+}
+
+absl::StatusOr<Argument> AttributeValue(const Json& attribute) {
+  const std::string& tag = TagOf(attribute);
+  if (tag == "1.a_intarray") return attribute.at("D").get<Ints>();
+  if (tag == "1.a_dtype") {
+    const auto name = attribute.at("D").get<std::string>();
+    return name.starts_with("Undefined") ? Argument() : Argument(name);
+  }
+  if (tag != "0.a_array") return PlainValue(attribute);
+  Expression list{.kind = Expression::Kind::kList};
+  for (const Json& member : ArrayAt(attribute, "D")) {
+    list.operands.push_back({.literal = PlainValue(member)});
+  }
+  Environment none;
+  return Evaluate(list, none);
+}
+
+class PirParser {
+ public:
+  absl::StatusOr<StoredProgram> Parse(const Json& root) {
+    if (!root.contains("base_code") || !root.contains("program")) {
+      return DataLoss("not a Paddle program: it is JSON, but lacks \"base_code\" or \"program\"");
+    }
+    if (const auto version = root["base_code"].at("version").get<int64_t>();
+        version > kNewestVersion) {
+      return Unimplemented("the program has PIR version ", version, ", and Skiff reads up to ",
+                           kNewestVersion, "; update Skiff, or export with an older Paddle");
+    }
+    program_.format = Format::kPir;
+    SKIFF_ASSIGN_OR_RETURN(program_.body, ParseRegion(root["program"].at("regions").at(0), 0));
+    for (auto& [column, output] : outputs_) program_.outputs.push_back(std::move(output));
+    return std::move(program_);
+  }
+
+ private:
+  absl::StatusOr<StoredBlock> ParseRegion(const Json& region, int depth) {
+    if (depth > kMaxBlockDepth) return DataLoss("blocks nest deeper than ", kMaxBlockDepth);
+    const Json& json = region.at("blocks").at(0);
+    for (const Json& argument : ArrayAt(json, "args")) Define(argument.at("#"), argument.at("TT"));
+    StoredBlock block;
+    for (const Json& op : ArrayAt(json, "ops")) SKIFF_RETURN_IF_ERROR(ParseOp(op, depth, block));
+    return block;
+  }
+
+  absl::Status ParseOp(const Json& json, int depth, StoredBlock& block) {
+    const std::string& tag = TagOf(json);
+    if (tag == "p") return ParseParameter(json);
+
+    StoredOp op;
+    op.type = tag.substr(tag.find('.') + 1);
+    for (const Json& operand : ArrayAt(json, "I")) {
+      const auto id = operand.at("%").get<int64_t>();
+      if (id != 0 && !values_.contains(id))
+        return DataLoss("value ", id, " is read but not defined");
+      op.inputs.push_back({"", id == 0 ? Strings() : values_[id]});
+    }
+    for (const Json& attribute : ArrayAt(json, "A")) {
+      SKIFF_ASSIGN_OR_RETURN(Argument value, AttributeValue(attribute.at("AT")));
+      op.attrs.emplace_back(attribute.at("N").get<std::string>(), std::move(value));
+    }
+    const Json::array_t& results = ArrayAt(json, "O");
+    if (tag == "0.combine" || tag == "0.split" || tag == "0.slice") return Regroup(op, results);
+
+    if (json.contains("regions")) {
+      for (const Json& region : ArrayAt(json, "regions")) {
+        SKIFF_ASSIGN_OR_RETURN(op.blocks.emplace_back(), ParseRegion(region, depth + 1));
+      }
+    }
+    for (const Json& result : results)
+      op.outputs.push_back({"", Define(result.at("%"), result.at("TT"))});
+
+    if (tag == "1.data" || tag == "1.feed") {
+      SKIFF_ASSIGN_OR_RETURN(program_.inputs.emplace_back(), PortOf(op, op.outputs, json));
+    } else if (tag == "1.fetch") {
+      SKIFF_ASSIGN_OR_RETURN(StoredPort port, PortOf(op, op.inputs, json));
+      outputs_.emplace(AsNumber(Attribute(op, "col")).value_or(0).integer(), std::move(port));
+    } else {
+      block.ops.push_back(std::move(op));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ParseParameter(const Json& json) {
+    const Json& result = json.at("O");
+    const auto name = json.at("A").at(3).get<std::string>();
+    SKIFF_ASSIGN_OR_RETURN(TensorInfo info, InfoOf(name, result.at("TT")));
+    values_[result.at("%").get<int64_t>()] = {name};
+    // A parameter may be declared many times, and is stored once.
+    if (weight_names_.insert(name).second) program_.weights.push_back({std::move(info), name});
+    return absl::OkStatus();
+  }
+
+  // The builtin ops that pack and unpack lists only give other names to variables.
+  absl::Status Regroup(const StoredOp& op, const Json::array_t& results) {
+    Strings members;
+    for (const StoredSlot& slot : op.inputs) {
+      members.insert(members.end(), slot.variables.begin(), slot.variables.end());
+    }
+    auto next = static_cast<size_t>(AsNumber(Attribute(op, "index")).value_or(0).integer());
+    for (const Json& result : results) {
+      if (op.type != "combine" && next >= members.size()) {
+        return DataLoss("a list of ", members.size(), " tensors has no member ", next);
+      }
+      values_[result.at("%").get<int64_t>()] =
+          op.type == "combine" ? members : Strings{members[next++]};
+    }
+    return absl::OkStatus();
+  }
+
+  // Names the variables of a value: none if it is absent, and several if it is a list.
+  const Strings& Define(const Json& id, const Json& type) {
+    const auto number = id.get<int64_t>();
+    Strings& variables = values_[number] = {};
+    if (TagOf(type) == "0.t_vec") {
+      for (size_t i = 0; i < ArrayAt(type, "D").size(); ++i) {
+        variables.push_back(absl::StrCat("%", number, "[", i, "]"));
+      }
+    } else if (TagOf(type) != "NULL") {
+      variables.push_back(absl::StrCat("%", number));
+    }
+    return variables;
+  }
+
+  static Argument Attribute(const StoredOp& op, std::string_view name) {
+    for (const auto& [key, value] : op.attrs) {
+      if (key == name) return value;
+    }
+    return {};
+  }
+
+  static absl::StatusOr<StoredPort> PortOf(const StoredOp& op, const std::vector<StoredSlot>& slots,
+                                           const Json& json) {
+    if (slots.size() != 1 || slots[0].variables.size() != 1) {
+      return DataLoss("a ", op.type, " op does not have exactly one tensor");
+    }
+    const std::string name(AsText(Attribute(op, "name")).value_or(""));
+    SKIFF_ASSIGN_OR_RETURN(TensorInfo info, InfoOf(name, json.at("O").at(0).at("TT")));
+    return StoredPort{std::move(info), slots[0].variables[0]};
+  }
+
+  static absl::StatusOr<TensorInfo> InfoOf(const std::string& name, const Json& type) {
+    if (TagOf(type) != "0.t_dtensor") {
+      return Unimplemented(Quoted(name), " has type ", Quoted(TagOf(type)),
+                           "; only dense tensors can be inputs, outputs and weights");
+    }
+    SKIFF_ASSIGN_OR_RETURN(const DataType dtype,
+                           WithContext(ElementType(TagOf(type.at("D").at(0))), Quoted(name)));
+    return TensorInfo{name, dtype, type.at("D").at(1).get<Ints>()};
+  }
+
+  StoredProgram program_;
+  absl::flat_hash_map<int64_t, Strings> values_;
+  absl::flat_hash_set<std::string> weight_names_;
+  std::multimap<int64_t, StoredPort> outputs_;
+};
+
+}  // namespace
+
+absl::StatusOr<StoredProgram> ParsePir(std::string_view text) {
+  try {
+    return PirParser().Parse(Json::parse(text));
+  } catch (const Json::parse_error& error) {
+    return DataLoss("the program is cut short or damaged: its JSON breaks off at byte ", error.byte,
+                    " of ", text.size());
+  } catch (const Json::exception& error) {
+    return DataLoss("the program's JSON lacks the structure of PIR: ", Printable(error.what()));
+  }
+}
+
+}  // namespace skiff

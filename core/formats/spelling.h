@@ -1,0 +1,50 @@
+// Matches stored ops to schemas.
+#ifndef SKIFF_CORE_FORMATS_SPELLING_H_
+#define SKIFF_CORE_FORMATS_SPELLING_H_
+
+#include <map>
+#include <string>
+
+#include "core/formats/stored_program.h"
+#include "core/ops/evaluate.h"
+#include "core/ops/registry.h"
+
+namespace skiff {
+
+// A stored op seen through one spelling, which gives names to PIR's operands.
+class SpelledView {
+ public:
+  SpelledView(const StoredOp& stored, const SpellingSpec& spelling)
+      : stored_(stored), spelling_(spelling) {}
+
+  // The variables of an input slot; null if it is absent or empty.
+  const Strings* Input(std::string_view name) const;
+  // A stored attribute, or else its declared default, or else none.
+  absl::StatusOr<Argument> Attribute(std::string_view name) const;
+
+  // Fails on an input or attribute that the spelling does not account for, and on a value that it
+  // rules out. Nothing that could change a result is ever ignored.
+  absl::Status CheckAllIsKnown() const;
+
+ private:
+  const StoredOp& stored_;
+  const SpellingSpec& spelling_;
+};
+
+struct Match {
+  SpelledOp spelled;
+  // The op is PIR's in-place form: its first operand also takes the first result's value.
+  bool in_place = false;
+};
+
+// The op that `stored` is a spelling of, if there is one.
+std::optional<Match> MatchOp(Format format, const StoredOp& stored);
+
+// How often each stored type occurs, in `block` and the blocks within it, with the name of the op
+// that it matches, or "".
+using OpCensus = std::map<std::pair<std::string, std::string_view>, int64_t>;
+void CountOps(Format format, const StoredBlock& block, OpCensus& census);
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_FORMATS_SPELLING_H_

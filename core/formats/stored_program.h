@@ -1,0 +1,72 @@
+// A program as a file gives it, in one form for both formats. Nothing in it has been checked
+// against a schema.
+#ifndef SKIFF_CORE_FORMATS_STORED_PROGRAM_H_
+#define SKIFF_CORE_FORMATS_STORED_PROGRAM_H_
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "core/formats/byte_reader.h"
+#include "core/ops/op_spec.h"
+#include "skiff/model.h"
+
+namespace skiff {
+
+// The variables in one input or output of an op. In PIR, slots have positions and no names.
+struct StoredSlot {
+  std::string name;
+  Strings variables;
+};
+
+struct StoredOp;
+
+struct StoredBlock {
+  std::vector<StoredOp> ops;
+};
+
+struct StoredOp {
+  std::string type;
+  // An attribute that the file gives as variables is among the inputs.
+  std::vector<StoredSlot> inputs;
+  std::vector<StoredSlot> outputs;
+  std::vector<std::pair<std::string, Argument>> attrs;
+  // The bodies of a loop or a branch.
+  std::vector<StoredBlock> blocks;
+};
+
+// An input, an output or a weight.
+struct StoredPort {
+  TensorInfo info;
+  // The name by which ops know it.
+  std::string variable;
+};
+
+struct StoredProgram {
+  Format format = Format::kPdmodel;
+  std::vector<StoredPort> inputs;
+  std::vector<StoredPort> outputs;
+  // In the order of the weights file: by name.
+  std::vector<StoredPort> weights;
+  StoredBlock body;
+  // The shapes that a .pdmodel declares for its variables.
+  absl::flat_hash_map<std::string, Ints> declared_shapes;
+};
+
+// How deep loops and branches may nest.
+inline constexpr int kMaxBlockDepth = 32;
+
+// Reads a program in either format.
+absl::StatusOr<StoredProgram> ReadProgram(ByteReader& file);
+
+absl::StatusOr<StoredProgram> ParsePdmodel(std::string_view bytes);
+absl::StatusOr<StoredProgram> ParsePir(std::string_view text);
+
+// The dtype that a number means in .pdmodel files and weight records.
+absl::StatusOr<DataType> DataTypeFromPaddleCode(int64_t code);
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_FORMATS_STORED_PROGRAM_H_

@@ -1,0 +1,56 @@
+#include "core/graph/graph.h"
+
+#include <utility>
+
+#include "absl/algorithm/container.h"
+
+namespace skiff {
+
+int ArgumentIndex(const OpSpec& op, std::string_view name) {
+  if (const int input = IndexOf(op.inputs, name); input != kAbsent) return input;
+  const int attr = IndexOf(op.attrs, name);
+  return attr == kAbsent ? kAbsent : static_cast<int>(op.inputs.size()) + attr;
+}
+
+Argument& Node::argument(std::string_view name) { return arguments.at(ArgumentIndex(*op, name)); }
+
+const Argument& Node::argument(std::string_view name) const {
+  return arguments.at(ArgumentIndex(*op, name));
+}
+
+ValueList Node::Uses() const {
+  ValueList uses;
+  for (const Argument& argument : arguments) {
+    if (const auto* ids = std::get_if<ValueList>(&argument)) {
+      uses.insert(uses.end(), ids->begin(), ids->end());
+    }
+  }
+  return uses;
+}
+
+bool Node::HasTensorAttrs() const {
+  return absl::c_any_of(
+      attrs(), [](const Argument& attr) { return std::holds_alternative<ValueList>(attr); });
+}
+
+ValueId Graph::AddValue(DataType dtype, int rank) {
+  values.push_back({dtype, rank});
+  return static_cast<ValueId>(values.size() - 1);
+}
+
+ValueId Graph::AddConstant(DenseTensor tensor) {
+  const ValueId id = AddValue(tensor.dtype(), tensor.rank());
+  values[id].constant = std::move(tensor);
+  return id;
+}
+
+std::vector<int> Graph::CountUses() const {
+  std::vector<int> uses(values.size());
+  for (const Node& node : nodes) {
+    for (const ValueId id : node.Uses()) ++uses[id];
+  }
+  for (const Port& output : outputs) ++uses[output.value];
+  return uses;
+}
+
+}  // namespace skiff

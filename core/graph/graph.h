@@ -1,0 +1,94 @@
+// The one representation of a program: ops in execution order, over values that are each written
+// once.
+#ifndef SKIFF_CORE_GRAPH_GRAPH_H_
+#define SKIFF_CORE_GRAPH_GRAPH_H_
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/ops/op_spec.h"
+#include "core/tensor/dense_tensor.h"
+
+namespace skiff {
+
+// What is known of a tensor before the program runs. Sizes never are, except a constant's.
+struct Value {
+  DataType dtype = DataType::kFloat32;
+  int rank = kUnknownRank;
+  std::optional<DenseTensor> constant = {};
+};
+
+// An op's inputs and then its attributes, in the schema's order.
+using Arguments = std::vector<Argument>;
+
+// The tensors of each output of an op.
+using Results = std::vector<ValueList>;
+
+// Says which op of the user's a node stands for.
+struct Origin {
+  // The op as it was written, with any that were fused into it: "conv2d+batch_norm".
+  std::string label;
+  // "op 12, which writes 'conv2d_3.tmp_0'"; may be empty.
+  std::string place = {};
+
+  std::string ToString() const { return place.empty() ? label : label + " (" + place + ")"; }
+};
+
+struct Node {
+  // Every input is a ValueList, which is empty if the input is absent.
+  const ValueList& input(size_t index) const { return std::get<ValueList>(arguments[index]); }
+  absl::Span<const Argument> attrs() const {
+    return absl::MakeConstSpan(arguments).subspan(op->inputs.size());
+  }
+  // The op must have an input or attribute of that name.
+  Argument& argument(std::string_view name);
+  const Argument& argument(std::string_view name) const;
+
+  // The first tensor of the first output.
+  ValueId output() const { return outputs[0][0]; }
+  // Every tensor that the node reads, those in attributes included, with repeats.
+  ValueList Uses() const;
+  bool HasTensorAttrs() const;
+
+  const OpSpec* op = nullptr;
+  Arguments arguments;
+  Results outputs;
+  Origin origin;
+};
+
+// The position in Arguments of an input or attribute, or kAbsent.
+int ArgumentIndex(const OpSpec& op, std::string_view name);
+
+// An input or output of a graph.
+struct Port {
+  std::string name;
+  // As the program declares it, with -1 for a size that varies.
+  Ints shape;
+  ValueId value = 0;
+};
+
+struct Graph {
+  ValueId AddValue(DataType dtype, int rank);
+  ValueId AddConstant(DenseTensor tensor);
+  // Null unless the value is a constant.
+  const DenseTensor* constant(ValueId id) const {
+    const std::optional<DenseTensor>& tensor = values[id].constant;
+    return tensor ? &*tensor : nullptr;
+  }
+
+  // How often each value is read, by nodes and as an output of the graph.
+  std::vector<int> CountUses() const;
+
+  // A deque, so that references to values survive the adding of more.
+  std::deque<Value> values;
+  std::vector<Node> nodes;
+  std::vector<Port> inputs;
+  std::vector<Port> outputs;
+};
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_GRAPH_GRAPH_H_

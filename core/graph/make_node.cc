@@ -1,0 +1,172 @@
+#include "core/graph/make_node.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "core/graph/graph_environment.h"
+#include "core/ops/attribute_checker.h"
+
+namespace skiff {
+namespace {
+
+constexpr int64_t kMaxListLength = 1 << 16;
+
+// The first input tensor of a type variable, which the others must match.
+struct TypeBinding {
+  const OperandSpec* input = nullptr;
+  DataType dtype = DataType::kFloat32;
+};
+
+class NodeMaker {
+ public:
+  NodeMaker(Graph& graph, Node& node) : graph_(graph), node_(node), op_(*node.op), scope_(graph) {}
+
+  absl::Status Make(IntList counts) {
+    auto argument = node_.arguments.begin();
+    for (const OperandSpec& input : op_.inputs)
+      SKIFF_RETURN_IF_ERROR(CheckInput(input, *argument++));
+    for (const AttrSpec& attr : op_.attrs) SKIFF_RETURN_IF_ERROR(CheckAttr(attr, *argument++));
+    scope_.DefineArguments(op_, node_.arguments);
+
+    for (size_t i = 0; i < op_.outputs.size(); ++i) {
+      const OperandSpec& output = op_.outputs[i];
+      SKIFF_ASSIGN_OR_RETURN(const DataType dtype, InferDataType(output));
+      SKIFF_ASSIGN_OR_RETURN(const int64_t count, !output.list     ? 1
+                                                  : counts.empty() ? InferCount(output)
+                                                                   : counts[i]);
+      const int rank = InferRank(output);
+      ValueList& ids = node_.outputs.emplace_back();
+      while (std::ssize(ids) < count) ids.push_back(graph_.AddValue(dtype, rank));
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::Status CheckInput(const OperandSpec& input, Argument& argument) {
+    if (!IsTruthy(argument) && !AsNumber(argument)) argument = ValueList();
+    const auto* ids = std::get_if<ValueList>(&argument);
+    if (ids == nullptr || (ids->size() > 1 && !input.list)) {
+      return InvalidArgument("input '", input.name, "' takes ",
+                             input.list ? "a list of tensors" : "one tensor");
+    }
+    if (ids->empty() && !input.optional)
+      return InvalidArgument("input '", input.name, "' is missing");
+    for (const ValueId id : *ids) SKIFF_RETURN_IF_ERROR(CheckTensor(input, graph_.values[id]));
+    return absl::OkStatus();
+  }
+
+  absl::Status CheckTensor(const OperandSpec& input, const Value& value) {
+    if (!input.dtypes.contains(value.dtype)) {
+      return InvalidArgument("input '", input.name, "' is ", value.dtype, ", not ",
+                             input.dtypes.ToString());
+    }
+    if (input.rank != kUnknownRank && value.rank != kUnknownRank && value.rank != input.rank) {
+      return InvalidArgument("input '", input.name, "' has rank ", value.rank, ", not ",
+                             input.rank);
+    }
+    if (input.type_var == kAbsent) return absl::OkStatus();
+    TypeBinding& bound = Binding(input.type_var);
+    if (bound.input == nullptr) bound = {&input, value.dtype};
+    if (bound.dtype == value.dtype) return absl::OkStatus();
+    return InvalidArgument("input '", input.name, "' is ", value.dtype, ", but '",
+                           bound.input->name, "' is ", bound.dtype, "; they must match");
+  }
+
+  absl::Status CheckAttr(const AttrSpec& attr, Argument& argument) const {
+    SKIFF_ASSIGN_OR_RETURN(argument, CheckAttribute(attr, argument));
+    const auto* ids = std::get_if<ValueList>(&argument);
+    if (ids == nullptr) return absl::OkStatus();
+    std::vector<TensorView> constants;
+    for (const ValueId id : *ids) {
+      if (graph_.constant(id) == nullptr) return absl::OkStatus();
+      constants.push_back(*graph_.constant(id));
+    }
+    SKIFF_ASSIGN_OR_RETURN(argument, ReadAttribute(attr, constants));
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<DataType> InferDataType(const OperandSpec& output) {
+    if (!output.dtype_rule.empty()) {
+      SKIFF_ASSIGN_OR_RETURN(const Argument ruled, Evaluate(output.dtype_rule, scope_));
+      if (const auto dtype = DataTypeNamed(AsText(ruled).value_or(""))) {
+        if (output.dtypes.contains(*dtype)) return *dtype;
+        return InvalidArgument("output '", output.name, "' would be ", *dtype, ", not ",
+                               output.dtypes.ToString());
+      }
+    }
+    if (output.type_var != kAbsent) return Binding(output.type_var).dtype;
+    int only = 0;
+    while (!output.dtypes.contains(static_cast<DataType>(only))) ++only;
+    return static_cast<DataType>(only);
+  }
+
+  absl::StatusOr<int64_t> InferCount(const OperandSpec& output) {
+    SKIFF_ASSIGN_OR_RETURN(const Argument count, Evaluate(output.count, scope_));
+    const int64_t number = AsNumber(count).value_or(-1).integer();
+    if (number >= 0 && number <= kMaxListLength) return number;
+    return InvalidArgument("output '", output.name, "' cannot be ", ToString(count), " tensors");
+  }
+
+  int InferRank(const OperandSpec& output) {
+    if (output.rank != kUnknownRank) return output.rank;
+    if (!output.rank_rule.empty()) return EvaluateRank(output.rank_rule);
+    if (const int input = IndexOf(op_.inputs, output.shape); input != kAbsent) {
+      return graph_.values[node_.input(input)[0]].rank;
+    }
+    if (op_.body != Body::kElementwise) return kUnknownRank;
+    int highest = 0;
+    for (size_t i = 0; i < op_.inputs.size(); ++i) {
+      const int rank = graph_.values[node_.input(i)[0]].rank;
+      if (rank == kUnknownRank) return kUnknownRank;
+      highest = std::max(highest, rank);
+    }
+    return highest;
+  }
+
+  int EvaluateRank(std::string_view rule) {
+    // A rule that reads an attribute's tensors, whose length is not its length, must fail.
+    for (size_t i = 0; i < op_.attrs.size(); ++i) {
+      if (std::holds_alternative<ValueList>(node_.attrs()[i]) &&
+          absl::StrContains(rule, op_.attrs[i].name)) {
+        return kUnknownRank;
+      }
+    }
+    const int64_t rank =
+        AsNumber(Evaluate(rule, scope_).value_or(Argument())).value_or(-1).integer();
+    return rank >= 0 && rank <= kMaxRank ? static_cast<int>(rank) : kUnknownRank;
+  }
+
+  TypeBinding& Binding(size_t type_var) {
+    if (type_var >= bindings_.size()) bindings_.resize(type_var + 1);
+    return bindings_[type_var];
+  }
+
+  Graph& graph_;
+  Node& node_;
+  const OpSpec& op_;
+  GraphEnvironment scope_;
+  absl::InlinedVector<TypeBinding, 2> bindings_;
+};
+
+}  // namespace
+
+absl::StatusOr<Node> MakeNode(Graph& graph, const OpSpec& op, Arguments arguments, IntList counts) {
+  Node node;
+  node.op = &op;
+  node.arguments = std::move(arguments);
+  node.arguments.resize(op.inputs.size() + op.attrs.size());
+  SKIFF_RETURN_IF_ERROR(NodeMaker(graph, node).Make(counts));
+  return node;
+}
+
+absl::StatusOr<Results> AppendNode(Graph& graph, const OpSpec& op, Arguments arguments,
+                                   const Origin& origin, IntList counts) {
+  SKIFF_ASSIGN_OR_RETURN(Node node, MakeNode(graph, op, std::move(arguments), counts));
+  node.origin = origin;
+  return graph.nodes.emplace_back(std::move(node)).outputs;
+}
+
+}  // namespace skiff

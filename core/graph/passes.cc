@@ -1,0 +1,37 @@
+#include "core/graph/passes.h"
+
+#include "core/base/status.h"
+#include "core/graph/ramp.h"
+#include "core/graph/rewriter.h"
+
+namespace skiff {
+
+absl::Status RunPasses(Graph& graph, bool optimize) {
+  SKIFF_RETURN_IF_ERROR(Lower(graph));
+  if (!optimize) return absl::OkStatus();
+  SKIFF_RETURN_IF_ERROR(RemoveIdentities(graph));
+  SKIFF_RETURN_IF_ERROR(KeepChannelsLast(graph));
+  return FuseEpilogues(graph);
+}
+
+absl::Status Lower(Graph& graph) {
+  return Rewriter::Apply(graph,
+                         [](Rewriter& rewriter, const Node& node) { return rewriter.Keep(node); });
+}
+
+absl::Status RemoveIdentities(Graph& graph) {
+  return Rewriter::Apply(
+      graph, [](Rewriter& rewriter, const Node& node) -> absl::StatusOr<Results> {
+        const OpSpec& op = *node.op;
+        // Ramps are real functions; integer arithmetic truncates.
+        if (op.body == Body::kElementwise && op.inputs.size() == 1 && !node.HasTensorAttrs() &&
+            IsFloat(rewriter.graph().values[node.output()].dtype)) {
+          SKIFF_ASSIGN_OR_RETURN(const Expression formula, ParseExpression(op.formula));
+          const std::optional<Ramp> ramp = AsRamp(node, formula, {Ramp()});
+          if (ramp && ramp->IsIdentity()) return Results{node.input(0)};
+        }
+        return rewriter.Keep(node);
+      });
+}
+
+}  // namespace skiff

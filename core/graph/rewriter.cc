@@ -1,0 +1,149 @@
+#include "core/graph/rewriter.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "core/graph/fold_constants.h"
+#include "core/graph/graph_environment.h"
+#include "core/graph/make_node.h"
+
+namespace skiff {
+
+absl::Status Rewriter::Apply(Graph& graph, Rule rule) {
+  std::vector<ValueId> replacements(graph.values.size());
+  std::iota(replacements.begin(), replacements.end(), 0);
+
+  Rewriter rewriter(graph);
+  for (Node& node : std::exchange(graph.nodes, {})) {
+    for (Argument& argument : node.arguments) {
+      if (auto* ids = std::get_if<ValueList>(&argument)) {
+        for (ValueId& id : *ids) id = replacements[id];
+      }
+    }
+    rewriter.origin_ = node.origin;
+    const absl::StatusOr<Results> results = rule(rewriter, node);
+    if (!results.ok()) return WithContext(results.status(), node.origin.ToString());
+    for (size_t i = 0; i < node.outputs.size(); ++i) {
+      for (size_t j = 0; j < node.outputs[i].size(); ++j) {
+        replacements[node.outputs[i][j]] = (*results)[i][j];
+      }
+    }
+  }
+  for (Port& output : graph.outputs) output.value = replacements[output.value];
+  RemoveDeadCode(graph);
+  return absl::OkStatus();
+}
+
+const Node* Rewriter::Producer(ValueId id) const {
+  const auto found = producers_.find(id);
+  return found == producers_.end() ? nullptr : &graph_.nodes[found->second];
+}
+
+absl::StatusOr<Results> Rewriter::EmitLike(const Node& node, Arguments arguments) {
+  Shape counts;
+  for (const ValueList& ids : node.outputs) counts.push_back(std::ssize(ids));
+  return Emit(*node.op, std::move(arguments), counts);
+}
+
+absl::StatusOr<Results> Rewriter::Emit(const OpSpec& op, Arguments arguments, IntList counts) {
+  SKIFF_ASSIGN_OR_RETURN(Node node, MakeNode(graph_, op, std::move(arguments), counts));
+  SKIFF_RETURN_IF_ERROR(RunChecks(node));
+  if (op.body == Body::kComposite) return Inline(node);
+  SKIFF_RETURN_IF_ERROR(ForgetWhatIsNotRead(node));
+  SKIFF_ASSIGN_OR_RETURN(const bool folded, FoldConstants(graph_, node));
+  if (folded) return node.outputs;
+
+  for (const ValueList& ids : node.outputs) {
+    for (const ValueId id : ids) producers_[id] = graph_.nodes.size();
+  }
+  node.origin = origin_;
+  return graph_.nodes.emplace_back(std::move(node)).outputs;
+}
+
+absl::Status Rewriter::RunChecks(const Node& node) {
+  if (node.op->checks.empty()) return absl::OkStatus();
+  GraphEnvironment scope(graph_);
+  scope.DefineArguments(*node.op, node.arguments);
+  for (const CheckSpec& check : node.op->checks) {
+    SKIFF_ASSIGN_OR_RETURN(const Argument holds, Evaluate(check.that, scope));
+    if (IsTruthy(holds)) continue;
+    return check.unimplemented ? Unimplemented(check.message) : InvalidArgument(check.message);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Results> Rewriter::Inline(const Node& node) {
+  const OpSpec& op = *node.op;
+  GraphEnvironment scope(graph_, [this](const OpSpec& inner, Arguments arguments) {
+    return Emit(inner, std::move(arguments));
+  });
+  scope.DefineArguments(op, node.arguments);
+
+  std::vector<Assignment> assignments(op.nodes.size());  // They own the names in `scope`.
+  for (size_t i = 0; i < assignments.size(); ++i) {
+    SKIFF_ASSIGN_OR_RETURN(assignments[i], ParseAssignment(op.nodes[i]));
+    SKIFF_ASSIGN_OR_RETURN(const Argument value, Evaluate(assignments[i].value, scope));
+    const Strings& targets = assignments[i].targets;
+    const auto* ids = std::get_if<ValueList>(&value);
+    if (targets.size() > 1 && (ids == nullptr || ids->size() != targets.size())) {
+      return InvalidArgument("\"", op.nodes[i], "\" does not give ", targets.size(), " tensors");
+    }
+    for (size_t j = 0; j < targets.size(); ++j) {
+      scope.Define(targets[j], targets.size() == 1 ? value : ValueList{(*ids)[j]});
+    }
+  }
+
+  Results results;
+  for (size_t i = 0; i < op.outputs.size(); ++i) {
+    SKIFF_ASSIGN_OR_RETURN(const Argument result, scope.Lookup(op.outputs[i].name));
+    const auto* ids = std::get_if<ValueList>(&result);
+    const auto has_dtype = [&](ValueId a, ValueId b) {
+      return graph_.values[a].dtype == graph_.values[b].dtype;
+    };
+    if (ids == nullptr || !std::ranges::equal(*ids, node.outputs[i], has_dtype)) {
+      return InvalidArgument("output '", op.outputs[i].name, "' is not the expected ",
+                             Counted(std::ssize(node.outputs[i]), "tensor"));
+    }
+    results.push_back(*ids);
+  }
+  return results;
+}
+
+// An input of which only the rank is read gives way to an empty constant of that rank. The node
+// can then be folded, and no longer keeps the input alive.
+absl::Status Rewriter::ForgetWhatIsNotRead(Node& node) {
+  for (size_t i = 0; i < node.op->inputs.size(); ++i) {
+    if (node.op->inputs[i].use != Use::kRank) continue;
+    for (ValueId& id : std::get<ValueList>(node.arguments[i])) {
+      const Value& value = graph_.values[id];
+      if (value.rank == kUnknownRank || value.constant) continue;
+      SKIFF_ASSIGN_OR_RETURN(DenseTensor empty,
+                             DenseTensor::Zeros(value.dtype, Shape(value.rank, 0)));
+      id = graph_.AddConstant(std::move(empty));
+    }
+  }
+  return absl::OkStatus();
+}
+
+void RemoveDeadCode(Graph& graph) {
+  std::vector<bool> needed(graph.values.size());
+  for (const Port& output : graph.outputs) needed[output.value] = true;
+  const auto is_needed = [&](const Node& node) {
+    return std::ranges::any_of(node.outputs, [&](const ValueList& ids) {
+      return std::ranges::any_of(ids, [&](ValueId id) -> bool { return needed[id]; });
+    });
+  };
+  for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
+    if (!is_needed(*node)) continue;
+    for (const ValueId id : node->Uses()) needed[id] = true;
+  }
+  std::erase_if(graph.nodes, std::not_fn(is_needed));
+  for (size_t id = 0; id < needed.size(); ++id) {
+    if (!needed[id]) graph.values[id].constant.reset();
+  }
+}
+
+}  // namespace skiff

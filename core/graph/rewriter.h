@@ -1,0 +1,49 @@
+#ifndef SKIFF_CORE_GRAPH_REWRITER_H_
+#define SKIFF_CORE_GRAPH_REWRITER_H_
+
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
+#include "core/graph/graph.h"
+
+namespace skiff {
+
+// Rebuilds a graph node by node. Whatever is emitted is lowered on the way in: composites are
+// inlined and constants folded, so that only ops with kernels, and views, remain.
+class Rewriter {
+ public:
+  // Emits what replaces `node`, whose inputs are already values of the new graph.
+  using Rule = absl::FunctionRef<absl::StatusOr<Results>(Rewriter& rewriter, const Node& node)>;
+
+  // Applies `rule` to each node in turn, and then drops whatever no output needs.
+  static absl::Status Apply(Graph& graph, Rule rule);
+
+  const Graph& graph() const { return graph_; }
+  // The emitted node that writes `id`, or null. Valid until the next node is emitted.
+  const Node* Producer(ValueId id) const;
+
+  // `counts` is as for MakeNode. The new nodes stand for the node that is being replaced.
+  absl::StatusOr<Results> Emit(const OpSpec& op, Arguments arguments, IntList counts = {});
+  // Emits the op of `node`, with other arguments or with its own.
+  absl::StatusOr<Results> EmitLike(const Node& node, Arguments arguments);
+  absl::StatusOr<Results> Keep(const Node& node) { return EmitLike(node, node.arguments); }
+
+ private:
+  explicit Rewriter(Graph& graph) : graph_(graph) {}
+
+  absl::Status RunChecks(const Node& node);
+  absl::StatusOr<Results> Inline(const Node& node);
+  absl::Status ForgetWhatIsNotRead(Node& node);
+
+  Graph& graph_;
+  Origin origin_;
+  absl::flat_hash_map<ValueId, size_t> producers_;
+};
+
+// Drops the nodes and frees the constants that no output needs.
+void RemoveDeadCode(Graph& graph);
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_GRAPH_REWRITER_H_

@@ -1,0 +1,129 @@
+#ifndef SKIFF_MODEL_H_
+#define SKIFF_MODEL_H_
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "skiff/export.h"
+#include "skiff/place.h"
+#include "skiff/tensor.h"
+
+namespace skiff {
+
+// A tensor as a model declares it. Sizes are hints, and -1 is a size that varies.
+struct TensorInfo {
+  std::string name;
+  DataType dtype = DataType::kFloat32;
+  std::vector<int64_t> shape;
+};
+
+struct LoadOptions {
+  Place device = {};
+  // The most threads that one run uses, the caller's among them. 0 means one for each core that
+  // the process may use, which is also the upper bound.
+  int threads = 0;
+  // False runs the program op by op, with nothing fused or rearranged.
+  bool optimize = true;
+};
+
+// The time that one op took in one run.
+struct OpTime {
+  // The op that ran, with any that were fused into it: "conv2d+batch_norm+relu".
+  std::string op;
+  // Its place in the model.
+  std::string origin;
+  // The shapes of its inputs and outputs.
+  std::string shapes;
+  std::chrono::nanoseconds time{};
+};
+
+struct RunOptions {
+  // If not null, is filled with the time of each op, in the order in which they ran.
+  std::vector<OpTime>* profile = nullptr;
+};
+
+// The inputs of one run: all by position, or all by name.
+class Inputs {
+ public:
+  Inputs() = default;
+  Inputs(std::initializer_list<Tensor> tensors) {
+    for (const Tensor& tensor : tensors) Add(tensor);
+  }
+  Inputs(std::initializer_list<std::pair<std::string, Tensor>> tensors) : entries_(tensors) {}
+
+  Inputs& Add(Tensor tensor) { return Add("", std::move(tensor)); }
+  Inputs& Add(std::string name, Tensor tensor) {
+    entries_.emplace_back(std::move(name), std::move(tensor));
+    return *this;
+  }
+
+ private:
+  friend class Model;
+
+  std::vector<std::pair<std::string, Tensor>> entries_;
+};
+
+// The results of one run, in the order of Model::outputs().
+class SKIFF_API Outputs {
+ public:
+  size_t size() const { return tensors_.size(); }
+  auto begin() const { return tensors_.begin(); }
+  auto end() const { return tensors_.end(); }
+
+  // These throw kNotFound, listing the outputs that there are.
+  const Tensor& operator[](size_t position) const;
+  const Tensor& operator[](std::string_view name) const;
+  const std::string& name(size_t position) const;
+
+ private:
+  friend class Model;
+  Outputs() = default;
+
+  std::shared_ptr<const std::vector<TensorInfo>> infos_;
+  std::vector<Tensor> tensors_;
+};
+
+// A loaded model. Copies are cheap and share its weights. Any number of threads may run it at once.
+class SKIFF_API Model {
+ public:
+  // `path` is a model's folder, its program file (.pdmodel or .json), or that file's name without
+  // the extension. Throws kNotFound if there is no model there, kDataLoss if its files are damaged
+  // or do not belong together, and kUnimplemented listing every op that Skiff lacks.
+  static Model Load(const std::filesystem::path& path, const LoadOptions& options = {});
+
+  // Loads from the contents of the two files, and keeps no reference to either.
+  static Model FromBytes(std::span<const std::byte> program, std::span<const std::byte> weights,
+                         const LoadOptions& options = {});
+
+  // There are no moves, so that no Model is ever without a model.
+  Model(const Model&) = default;
+  Model& operator=(const Model&) = default;
+
+  const std::vector<TensorInfo>& inputs() const;
+  const std::vector<TensorInfo>& outputs() const;
+
+  // `inputs` are never written. The results are the caller's: later runs leave them intact.
+  // A wrong name, dtype, rank or size throws kInvalidArgument.
+  Outputs Run(const Inputs& inputs, const RunOptions& options = {}) const;
+
+ private:
+  friend struct ModelAccess;
+  struct Impl;
+
+  explicit Model(std::shared_ptr<const Impl> impl);
+
+  std::shared_ptr<const Impl> impl_;
+};
+
+}  // namespace skiff
+
+#endif  // SKIFF_MODEL_H_

@@ -1,0 +1,44 @@
+#ifndef SKIFF_OP_INFO_H_
+#define SKIFF_OP_INFO_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "skiff/export.h"
+
+namespace skiff {
+
+// An input, attribute or output of an op.
+struct ParameterInfo {
+  std::string name;
+  // For people to read: "float32 or float64, optional", "list of 2 ints".
+  std::string type;
+  // An attribute's default; empty if it has none.
+  std::string default_value;
+  std::string doc;
+};
+
+// An op's entry in the reference.
+struct OpInfo {
+  std::string name;
+  std::string family;
+  std::string summary;
+  std::string description;
+  std::vector<ParameterInfo> inputs;
+  std::vector<ParameterInfo> attributes;
+  std::vector<ParameterInfo> outputs;
+  // Its names in .pdmodel and in PIR files.
+  std::vector<std::string> pdmodel_names;
+  std::vector<std::string> pir_names;
+};
+
+// Every op, sorted by name.
+SKIFF_API std::vector<OpInfo> ListOps();
+
+// Throws kNotFound if there is no such op.
+SKIFF_API OpInfo DescribeOp(std::string_view name);
+
+}  // namespace skiff
+
+#endif  // SKIFF_OP_INFO_H_

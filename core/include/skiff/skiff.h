@@ -1,0 +1,16 @@
+// All of Skiff's C++ API.
+#ifndef SKIFF_SKIFF_H_
+#define SKIFF_SKIFF_H_
+
+// IWYU pragma: begin_exports
+#include "skiff/call.h"
+#include "skiff/error.h"
+#include "skiff/inspect.h"
+#include "skiff/model.h"
+#include "skiff/op_info.h"
+#include "skiff/ops.h"
+#include "skiff/tensor.h"
+#include "skiff/version.h"
+// IWYU pragma: end_exports
+
+#endif  // SKIFF_SKIFF_H_

@@ -1,0 +1,84 @@
+#include "core/kernels/cpu/gemm/gemm.h"
+
+#include <algorithm>
+#include <array>
+
+namespace skiff {
+namespace {
+
+// Each panel of weights meets every row of a block before the next panel does. So the block's
+// inputs must stay in the second-level cache, and when the weights are small, its outputs should
+// stay in the first until all their columns are written.
+int64_t BlockRows(const PanelLayout& layout) {
+  constexpr int64_t kInputFloats = 32 << 10;
+  constexpr int64_t kSmallWeights = 16 << 10;
+  constexpr int64_t kNearFloats = 4 << 10;
+  const int64_t rows = layout.floats() <= kSmallWeights
+                           ? kNearFloats / (layout.depth + layout.columns)
+                           : kInputFloats / (layout.depth + 1);
+  const int64_t least = layout.floats() <= kSmallWeights ? kRowGranule : 4 * kRowGranule;
+  return std::clamp(rows / kRowGranule * kRowGranule, least, kMostBlockRows);
+}
+
+void PointAtStridedRows(const float* x, int64_t rows, int64_t stride, const float** table) {
+  for (int64_t row = 0; row < rows; ++row) table[row] = x + row * stride;
+}
+
+}  // namespace
+
+absl::Status Gemm::Run(CpuContext& context, PointAtRows point) const {
+  const PanelLayout& layout = weights.layout();
+  // Blocks of equal height: a last one of a few rows would read all the weights for little.
+  const int64_t block_rows = std::min(
+      RoundUp(DivideRoundingUp(rows, std::max<int64_t>(rows / BlockRows(layout), 1)), kRowGranule),
+      kMostBlockRows);
+  const int64_t row_blocks = DivideRoundingUp(rows, block_rows);
+  // With too few blocks to balance the threads, the columns are cut as well.
+  const int64_t wanted_tasks = context.threads() == 1 ? 1 : 8 * context.threads();
+  const int64_t bands =
+      std::min(layout.panels, DivideRoundingUp(wanted_tasks, row_blocks * weights.count()));
+
+  SKIFF_ASSIGN_OR_RETURN(const auto tables,
+                         context.ScratchPerThread<const float*>(taps * block_rows));
+  const int64_t cycles = std::min(rows, block_rows) * (layout.floats() / bands) / 12;
+  context.ParallelRanges(
+      weights.count() * row_blocks * bands, cycles, [&](int64_t begin, int64_t end, int thread) {
+        // A range may start and end within a block's bands; those it has of one block run together.
+        for (int64_t task = begin; task < end;) {
+          const int64_t first_band = task % bands;
+          const int64_t end_band = std::min(bands, first_band + end - task);
+          const int64_t index = task / bands / row_blocks;
+          const int64_t row = task / bands % row_blocks * block_rows;
+          const int64_t count = std::min(block_rows, rows - row);
+          point(index, row, count, thread, tables[thread]);
+          MultiplyBlock({count, taps, tables[thread], &layout, weights.matrix(index),
+                         layout.panels * first_band / bands, layout.panels * end_band / bands,
+                         out.At(index * out_batch_stride + row * out_stride), out_stride});
+          task += end_band - first_band;
+        }
+      });
+  return absl::OkStatus();
+}
+
+absl::Status Gemm::Run(CpuContext& context, const float* x, int64_t stride,
+                       int64_t batch_stride) const {
+  return Run(
+      context, [&](int64_t index, int64_t first_row, int64_t count, int, const float** table) {
+        PointAtStridedRows(x + index * batch_stride + first_row * stride, count, stride, table);
+      });
+}
+
+void MultiplyRows(const float* x, int64_t rows, int64_t stride, const PackedMatrices& weights,
+                  int64_t index, const FusedOutput& out, int64_t out_stride) {
+  const PanelLayout& layout = weights.layout();
+  const int64_t block_rows = BlockRows(layout);
+  std::array<const float*, kMostBlockRows> table;
+  for (int64_t row = 0; row < rows; row += block_rows) {
+    const int64_t count = std::min(block_rows, rows - row);
+    PointAtStridedRows(x + row * stride, count, stride, table.data());
+    MultiplyBlock({count, 1, table.data(), &layout, weights.matrix(index), 0, layout.panels,
+                   out.At(row * out_stride), out_stride});
+  }
+}
+
+}  // namespace skiff

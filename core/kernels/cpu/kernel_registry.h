@@ -1,0 +1,35 @@
+#ifndef SKIFF_CORE_KERNELS_CPU_KERNEL_REGISTRY_H_
+#define SKIFF_CORE_KERNELS_CPU_KERNEL_REGISTRY_H_
+
+#include "core/kernels/cpu/elementwise/row.h"
+#include "core/kernels/cpu/kernel_table.h"
+
+namespace skiff {
+
+// The code that computes one op, for one dtype, on this processor.
+class CpuKernel {
+ public:
+  CpuKernel() = default;
+  explicit CpuKernel(const CpuKernelEntry& entry) : op_(entry.op), entry_(&entry) {}
+  CpuKernel(const OpSpec& op, Row row) : op_(&op), row_(row) {}
+
+  bool packs() const { return entry_ != nullptr && entry_->pack != nullptr; }
+  // `call` needs only the attributes and the inputs that the schema packs.
+  PackResult Pack(const OpCall& call) const { return entry_->pack(call); }
+
+  // `call` has passed InferShapes, and its outputs have memory unless their shapes depend on the
+  // data. If they are all empty, the kernel itself is not called.
+  absl::Status Run(CpuContext& context, const OpCall& call) const;
+
+ private:
+  const OpSpec* op_ = nullptr;
+  const CpuKernelEntry* entry_ = nullptr;
+  Row row_ = nullptr;
+};
+
+// `dtype` is that of the op's first type variable.
+absl::StatusOr<CpuKernel> FindCpuKernel(const OpSpec& op, DataType dtype);
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_KERNELS_CPU_KERNEL_REGISTRY_H_

@@ -1,0 +1,22 @@
+#ifndef SKIFF_CORE_KERNELS_CPU_MOVEMENT_COPY_BLOCK_H_
+#define SKIFF_CORE_KERNELS_CPU_MOVEMENT_COPY_BLOCK_H_
+
+#include <cstddef>
+#include <cstdint>
+
+namespace skiff {
+
+// The distances, in elements, between the rows and between the columns of a block.
+struct BlockStrides {
+  int64_t row;
+  int64_t column;
+};
+
+// Copies rows x columns elements of `width` bytes. Source strides may be zero or negative. Copies,
+// fills and transposes each have a fast path.
+void CopyBlock(int64_t rows, int64_t columns, int64_t width, const std::byte* from,
+               BlockStrides from_strides, std::byte* to, BlockStrides to_strides);
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_KERNELS_CPU_MOVEMENT_COPY_BLOCK_H_

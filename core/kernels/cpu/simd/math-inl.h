@@ -1,0 +1,140 @@
+// Vectors of floats and their arithmetic, for the instruction set that is being compiled.
+#if defined(SKIFF_CORE_KERNELS_CPU_SIMD_MATH_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef SKIFF_CORE_KERNELS_CPU_SIMD_MATH_INL_H_
+#undef SKIFF_CORE_KERNELS_CPU_SIMD_MATH_INL_H_
+#else
+#define SKIFF_CORE_KERNELS_CPU_SIMD_MATH_INL_H_
+#endif
+
+#include <cstdint>
+
+#include "core/kernels/cpu/simd/targets.h"
+#include "core/tensor/data_type.h"
+#include "hwy/contrib/math/math-inl.h"
+#include "hwy/highway.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace skiff::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using FloatTag = hn::ScalableTag<float>;
+using Vector = hn::Vec<FloatTag>;
+
+inline constexpr FloatTag kFloats;
+inline constexpr int64_t kLanes = hn::MaxLanes(kFloats);
+
+HWY_INLINE Vector Splat(float value) { return hn::Set(kFloats, value); }
+
+// The lanes of a vector that lie within an array: all of them, or the first few at its end.
+struct AllLanes {
+  HWY_INLINE Vector Load(const float* from, float /*rest*/ = 0) const {
+    return hn::LoadU(kFloats, from);
+  }
+  HWY_INLINE void Store(Vector value, float* to) const { hn::StoreU(value, kFloats, to); }
+  HWY_INLINE Vector ZeroRest(Vector value) const { return value; }
+};
+
+struct FirstLanes {
+  HWY_INLINE Vector Load(const float* from, float rest = 0) const {
+    return hn::LoadNOr(Splat(rest), kFloats, from, count);
+  }
+  HWY_INLINE void Store(Vector value, float* to) const { hn::StoreN(value, kFloats, to, count); }
+  HWY_INLINE Vector ZeroRest(Vector value) const {
+    return hn::IfThenElseZero(hn::FirstN(kFloats, count), value);
+  }
+
+  size_t count;
+};
+
+// Calls `step(index, lanes)` for each vector of an array of `size` floats. The last few elements
+// go through the same arithmetic as the others, so a result never depends on its position.
+template <class Step>
+HWY_INLINE void ForEachVector(int64_t size, const Step& step) {
+  int64_t index = 0;
+  for (; index + kLanes <= size; index += kLanes) step(index, AllLanes());
+  if (index < size) step(index, FirstLanes{static_cast<size_t>(size - index)});
+}
+
+// The arithmetic of element-wise formulas. It matches ScalarMath<float>, also for NaN and infinity,
+// but for the last bits of the transcendental functions.
+struct SimdMath {
+  using Number = Vector;
+  using Mask = hn::Mask<FloatTag>;
+
+  static HWY_INLINE Number Splat(Scalar value) {
+    return hn::Set(kFloats, ConvertElement<float>(value));
+  }
+  static HWY_INLINE Number Select(Mask test, Number yes, Number no) {
+    return hn::IfThenElse(test, yes, no);
+  }
+
+  static HWY_INLINE Number Add(Number a, Number b) { return hn::Add(a, b); }
+  static HWY_INLINE Number Subtract(Number a, Number b) { return hn::Sub(a, b); }
+  static HWY_INLINE Number Multiply(Number a, Number b) { return hn::Mul(a, b); }
+  static HWY_INLINE Number Divide(Number a, Number b) { return hn::Div(a, b); }
+  static HWY_INLINE Number Negate(Number a) { return hn::Neg(a); }
+
+  static HWY_INLINE Mask Equal(Number a, Number b) { return hn::Eq(a, b); }
+  static HWY_INLINE Mask NotEqual(Number a, Number b) { return hn::Not(hn::Eq(a, b)); }
+  static HWY_INLINE Mask Less(Number a, Number b) { return hn::Lt(a, b); }
+  static HWY_INLINE Mask LessEqual(Number a, Number b) { return hn::Le(a, b); }
+  static HWY_INLINE Mask Greater(Number a, Number b) { return hn::Gt(a, b); }
+  static HWY_INLINE Mask GreaterEqual(Number a, Number b) { return hn::Ge(a, b); }
+  static HWY_INLINE Mask And(Mask a, Mask b) { return hn::And(a, b); }
+  static HWY_INLINE Mask Or(Mask a, Mask b) { return hn::Or(a, b); }
+  static HWY_INLINE Mask Not(Mask a) { return hn::Not(a); }
+
+  // Where either is NaN, these give `a`. The x86 instructions give their second operand.
+  static HWY_INLINE Number Min(Number a, Number b) {
+    return HWY_ARCH_X86 ? hn::Min(b, a) : Select(Less(b, a), b, a);
+  }
+  static HWY_INLINE Number Max(Number a, Number b) {
+    return HWY_ARCH_X86 ? hn::Max(b, a) : Select(Less(a, b), b, a);
+  }
+  static HWY_INLINE Number Clamp(Number a, Number low, Number high) {
+    return Min(Max(a, low), high);
+  }
+  static HWY_INLINE Number Abs(Number a) { return hn::Abs(a); }
+  static HWY_INLINE Number Sqrt(Number a) { return hn::Sqrt(a); }
+
+  // Highway's functions are for finite arguments of limited size.
+  static HWY_INLINE Number Exp(Number a) { return KeepNan(a, hn::Exp(kFloats, Min(a, Splat(89)))); }
+  static HWY_INLINE Number Tanh(Number a) { return KeepNan(a, hn::Tanh(kFloats, a)); }
+  static HWY_INLINE Number Sigmoid(Number a) {
+    return Divide(Splat(1), Add(Splat(1), Exp(Negate(a))));
+  }
+
+  // Near zero, the Taylor series; elsewhere formula 7.1.26 of Abramowitz and Stegun, whose error is
+  // below 1.5e-7.
+  static HWY_INLINE Number Erf(Number a) {
+    const Number square = Multiply(a, a);
+    const Number near = Multiply(a, Polynomial(square, 1.128379167, -0.376126389, 0.112837917,
+                                               -0.026866171, 0.005223978, -0.000854833));
+    const Number t = Divide(Splat(1), hn::MulAdd(Abs(a), Splat(0.3275911), Splat(1)));
+    const Number tail =
+        Polynomial(t, 0.0, 0.254829592, -0.284496736, 1.421413741, -1.453152027, 1.061405429);
+    const Number far = hn::NegMulAdd(tail, Exp(Negate(square)), Splat(1));
+    return Select(Less(square, Splat(0.25)), near, hn::CopySignToAbs(far, a));
+  }
+
+ private:
+  static HWY_INLINE Number KeepNan(Number argument, Number result) {
+    return Select(hn::IsNaN(argument), argument, result);
+  }
+
+  // Coefficients start from the constant term.
+  template <class... Higher>
+  static HWY_INLINE Number Polynomial(Number x, double constant, Higher... higher) {
+    if constexpr (sizeof...(Higher) == 0) {
+      return Splat(constant);
+    } else {
+      return hn::MulAdd(Polynomial(x, higher...), x, Splat(constant));
+    }
+  }
+};
+
+}  // namespace skiff::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // SKIFF_CORE_KERNELS_CPU_SIMD_MATH_INL_H_

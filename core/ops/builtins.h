@@ -1,0 +1,26 @@
+#ifndef SKIFF_CORE_OPS_BUILTINS_H_
+#define SKIFF_CORE_OPS_BUILTINS_H_
+
+#include <array>
+#include <string_view>
+
+namespace skiff {
+
+// A function of load-time expressions that is not an op. The graph evaluates them; opgen checks
+// their use. The name of an op may not be among them.
+struct BuiltIn {
+  std::string_view name;
+  size_t arity;
+};
+
+inline constexpr std::array<BuiltIn, 5> kBuiltIns = {{
+    {"len", 1},          // The length of a list.
+    {"rank", 1},         // A tensor's rank; fails if it is not known at load.
+    {"dtype", 1},        // A tensor's dtype.
+    {"dim", 2},          // The size of one axis of a constant.
+    {"is_constant", 1},  // Whether a tensor's elements are known at load.
+}};
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_OPS_BUILTINS_H_

@@ -1,0 +1,30 @@
+#ifndef SKIFF_CORE_OPS_SHAPES_CONVOLUTION_H_
+#define SKIFF_CORE_OPS_SHAPES_CONVOLUTION_H_
+
+#include "core/ops/shapes/window.h"
+#include "generated/args/convolution.h"
+
+namespace skiff {
+
+struct ConvGeometry {
+  Shape result_shape() const { return {batch, rows.output, columns.output, out_channels}; }
+
+  int64_t batch = 0;
+  int64_t in_channels = 0;
+  int64_t out_channels = 0;
+  int64_t groups = 1;
+  // For a transposed convolution too, `input` is the size of `x`.
+  Window rows;
+  Window columns;
+};
+
+absl::StatusOr<ConvGeometry> GeometryOf(const Conv2dNhwcArgs& args);
+absl::StatusOr<ConvGeometry> GeometryOf(const Conv2dTransposeNhwcArgs& args);
+
+// The checks that do not involve `x`, and so can be made before packing.
+absl::Status CheckWeights(const Conv2dNhwcArgs& args);
+absl::Status CheckWeights(const Conv2dTransposeNhwcArgs& args);
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_OPS_SHAPES_CONVOLUTION_H_

@@ -1,0 +1,60 @@
+#include "core/ops/shapes/recurrent.h"
+
+#include "core/base/status.h"
+#include "core/base/text.h"
+
+namespace skiff {
+namespace {
+
+absl::Status ExpectShape(const TensorView& tensor, const Shape& shape, std::string_view what) {
+  if (tensor.shape() == shape) return absl::OkStatus();
+  return InvalidArgument(what, " has shape ", ToString(tensor.shape()), ", not ", ToString(shape));
+}
+
+}  // namespace
+
+absl::StatusOr<RnnWeights> RnnWeights::Of(const RnnArgs& args) {
+  const RnnWeights weights(args);
+  const int64_t count = std::ssize(args.weight_list);
+  if (count != 2 * weights.cells() && count != 4 * weights.cells()) {
+    return InvalidArgument(Counted(weights.cells(), "cell"), " take ", 2 * weights.cells(), " or ",
+                           4 * weights.cells(), " weights, not ", count);
+  }
+  const int64_t gates = args.mode == RnnMode::kLstm ? 4 : args.mode == RnnMode::kGru ? 3 : 1;
+  const int64_t width = gates * args.hidden_size;
+  const int64_t features = args.weight_list[0].rank() == 2 ? args.weight_list[0].dim(1) : 0;
+  for (int64_t cell = 0; cell < weights.cells(); ++cell) {
+    const int64_t inputs =
+        cell < weights.directions() ? features : weights.directions() * args.hidden_size;
+    for (const int part : {0, 1}) {
+      SKIFF_RETURN_IF_ERROR(ExpectShape(
+          weights.matrix(cell, part), {width, part == 0 ? inputs : args.hidden_size}, "a matrix"));
+      if (const TensorView* bias = weights.bias(cell, part)) {
+        SKIFF_RETURN_IF_ERROR(ExpectShape(*bias, {width}, "a bias"));
+      }
+    }
+  }
+  return weights;
+}
+
+absl::Status RnnShape(const RnnArgs& args) {
+  SKIFF_ASSIGN_OR_RETURN(const RnnWeights weights, RnnWeights::Of(args));
+  const int64_t steps = args.x.dim(0);
+  const int64_t batch = args.x.dim(1);
+  SKIFF_RETURN_IF_ERROR(ExpectShape(args.x, {steps, batch, weights.matrix(0, 0).dim(1)}, "x"));
+  if (args.sequence_length != nullptr) {
+    SKIFF_RETURN_IF_ERROR(ExpectShape(*args.sequence_length, {batch}, "sequence_length"));
+  }
+  const size_t states = args.mode == RnnMode::kLstm ? 2 : 1;
+  if (args.pre_state.size() != states || args.state.size() != states) {
+    return InvalidArgument("mode ", NameOf(args.mode), " has ", Counted(states, "state"));
+  }
+  const Shape state_shape = {weights.cells(), batch, args.hidden_size};
+  for (size_t i = 0; i < states; ++i) {
+    SKIFF_RETURN_IF_ERROR(ExpectShape(args.pre_state[i], state_shape, "pre_state"));
+    args.state[i].set_shape(state_shape);
+  }
+  return SetShape(args.out, Shape{steps, batch, weights.directions() * args.hidden_size});
+}
+
+}  // namespace skiff

@@ -1,0 +1,29 @@
+#ifndef SKIFF_CORE_RUNTIME_MEMORY_PLAN_H_
+#define SKIFF_CORE_RUNTIME_MEMORY_PLAN_H_
+
+#include <vector>
+
+#include "core/graph/graph.h"
+
+namespace skiff {
+
+// What can be decided about memory without shapes. The arena decides the rest as the graph runs.
+struct MemoryPlan {
+  struct Step {
+    // Values that nothing reads after this node.
+    ValueList dying;
+    // Dying inputs whose memory the node's kernel may take for its output.
+    ValueList overwritable;
+  };
+
+  explicit MemoryPlan(const Graph& graph);
+
+  // One for each node.
+  std::vector<Step> steps;
+  // For each value: whether its memory leaves with the results, and so cannot be in the arena.
+  std::vector<bool> escapes;
+};
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_RUNTIME_MEMORY_PLAN_H_

@@ -1,0 +1,40 @@
+#ifndef SKIFF_CORE_RUNTIME_SESSION_H_
+#define SKIFF_CORE_RUNTIME_SESSION_H_
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "core/runtime/workspace.h"
+
+namespace skiff {
+
+// A program on a device, with a pool of workspaces: as many as have ever been busy at once.
+// Thread-safe.
+class Session {
+ public:
+  static absl::StatusOr<std::unique_ptr<Session>> Create(Graph graph, const LoadOptions& options);
+
+  const Graph& graph() const { return program_.graph(); }
+
+  // Checks each input's dtype and rank. Sizes are left to the ops: declared ones are only hints.
+  absl::StatusOr<std::vector<DenseTensor>> Run(TensorList inputs, const RunOptions& options) const;
+
+ private:
+  Session(Program program, Device& device, const LoadOptions& options);
+
+  absl::Status CheckInputs(TensorList inputs) const;
+  std::unique_ptr<Workspace> Borrow() const;
+
+  Program program_;
+  Device& device_;
+  int threads_;
+  int64_t memory_limit_;
+
+  mutable std::mutex mutex_;
+  mutable std::vector<std::unique_ptr<Workspace>> idle_;
+};
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_RUNTIME_SESSION_H_

@@ -1,0 +1,52 @@
+// The subcommands. Each prints its result, and throws on failure.
+#ifndef SKIFF_TOOLS_CLI_COMMANDS_H_
+#define SKIFF_TOOLS_CLI_COMMANDS_H_
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "skiff/model.h"
+
+namespace skiff::cli {
+
+// A mistake in the command line, as opposed to a failure of what it asked for.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct ModelFlags {
+  std::string path;
+  std::string device = "cpu";
+  int threads = 0;
+  bool no_optimize = false;
+  // NAME=FILE.npy
+  std::vector<std::string> inputs;
+};
+
+struct RunFlags {
+  ModelFlags model;
+  std::string output_dir;
+};
+
+struct BenchFlags {
+  ModelFlags model;
+  // NAME=1,3,640,640
+  std::vector<std::string> shapes;
+  // 0 means as many as fit in a few seconds.
+  int runs = 0;
+  int warmup = 3;
+  bool profile = false;
+  bool json = false;
+};
+
+void Run(const RunFlags& flags);
+void Bench(const BenchFlags& flags);
+void Inspect(const std::string& path, bool json);
+// Lists all ops if `name` is empty.
+void Ops(const std::string& name, bool json);
+
+}  // namespace skiff::cli
+
+#endif  // SKIFF_TOOLS_CLI_COMMANDS_H_

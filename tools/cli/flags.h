@@ -1,0 +1,24 @@
+// The flags that several commands share.
+#ifndef SKIFF_TOOLS_CLI_FLAGS_H_
+#define SKIFF_TOOLS_CLI_FLAGS_H_
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "tools/cli/commands.h"
+
+namespace skiff::cli {
+
+LoadOptions LoadOptionsOf(const ModelFlags& flags);
+
+// Splits each NAME=VALUE. Throws UsageError, naming `flag`, on another form or a repeated name.
+std::map<std::string, std::string> NamedValues(const std::vector<std::string>& arguments,
+                                               std::string_view flag, std::string_view form);
+
+// The tensors that --input names.
+std::map<std::string, Tensor> ReadInputs(const ModelFlags& flags);
+
+}  // namespace skiff::cli
+
+#endif  // SKIFF_TOOLS_CLI_FLAGS_H_

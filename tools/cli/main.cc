@@ -1,0 +1,98 @@
+// The `skiff` command.
+#include <exception>
+#include <iostream>
+#include <string>
+
+#include "CLI/CLI.hpp"
+#include "skiff/version.h"
+#include "tools/cli/commands.h"
+
+namespace skiff::cli {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kWrongUsage = 2;
+
+constexpr const char* kModelHelp = "The model's folder, program file or prefix";
+
+void AddModelFlags(CLI::App& command, ModelFlags& flags) {
+  command.add_option("MODEL", flags.path, kModelHelp)->required();
+  command.add_option("-i,--input", flags.inputs, "An input, from a NumPy file; may be repeated")
+      ->type_name("NAME=FILE.npy")
+      ->allow_extra_args(false);
+  command.add_option("--threads", flags.threads, "The most threads to use (default: one per core)")
+      ->check(CLI::Range(0, 1 << 20).description(""));
+  command.add_option("--device", flags.device, "Where to run (default: cpu)");
+  command.add_flag("--no-optimize", flags.no_optimize, "Run op by op, with nothing fused");
+}
+
+void AddRun(CLI::App& app, RunFlags& flags) {
+  CLI::App* command = app.add_subcommand("run", "Run a model on .npy inputs");
+  AddModelFlags(*command, flags.model);
+  command->add_option("-o,--output-dir", flags.output_dir, "Write 0.npy, 1.npy, ... here")
+      ->type_name("DIR");
+  command->callback([&] { Run(flags); });
+}
+
+void AddBench(CLI::App& app, BenchFlags& flags) {
+  CLI::App* command = app.add_subcommand("bench", "Time a model");
+  AddModelFlags(*command, flags.model);
+  command->add_option("--shape", flags.shapes, "The shape of a random input; may be repeated")
+      ->type_name("NAME=1,3,640,640")
+      ->allow_extra_args(false);
+  command->add_option("--runs", flags.runs, "Timed runs (default: two seconds' worth)")
+      ->check(CLI::Range(1, 1 << 24).description(""));
+  command->add_option("--warmup", flags.warmup, "Untimed runs after the first (default: 3)")
+      ->check(CLI::Range(0, 1 << 24).description(""));
+  command->add_flag("--profile", flags.profile, "Also give the time of each op");
+  command->add_flag("--json", flags.json, "Print JSON");
+  command->callback([&] { Bench(flags); });
+}
+
+int Main(int argc, char** argv) {
+  CLI::App app("Runs PaddlePaddle models.", "skiff");
+  app.set_version_flag("--version", "skiff " + std::string(Version()));
+  app.require_subcommand(0, 1);
+
+  RunFlags run;
+  AddRun(app, run);
+  BenchFlags bench;
+  AddBench(app, bench);
+
+  std::string subject;
+  bool json = false;
+  CLI::App* inspect = app.add_subcommand("inspect", "Describe a model; its weights are not needed");
+  inspect->add_option("MODEL", subject, kModelHelp)->required();
+  inspect->add_flag("--json", json, "Print JSON");
+  inspect->callback([&] { Inspect(subject, json); });
+
+  CLI::App* ops = app.add_subcommand("ops", "List the ops, or describe one");
+  ops->add_option("NAME", subject, "The op to describe");
+  ops->add_flag("--json", json, "Print JSON");
+  ops->callback([&] { Ops(subject, json); });
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kWrongUsage;
+  }
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return kWrongUsage;
+  }
+  if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
+  return 0;
+}
+
+}  // namespace
+}  // namespace skiff::cli
+
+int main(int argc, char** argv) try {
+  return skiff::cli::Main(argc, argv);
+} catch (const skiff::cli::UsageError& error) {
+  std::cerr << "skiff: " << error.what() << "\nRun with --help for more information.\n";
+  return skiff::cli::kWrongUsage;
+} catch (const std::exception& error) {
+  std::cerr << "skiff: " << error.what() << '\n';
+  return skiff::cli::kFailure;
+}

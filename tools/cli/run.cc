@@ -1,0 +1,55 @@
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <filesystem>
+#include <iostream>
+#include <numeric>
+
+#include "absl/strings/str_format.h"
+#include "skiff/ops.h"
+#include "tools/cli/flags.h"
+#include "tools/cli/print.h"
+
+namespace skiff::cli {
+namespace {
+
+std::string Statistics(const Tensor& tensor) {
+  if (tensor.size() == 0) return "empty";
+  const Tensor doubles = ops::Cast(tensor, DataType::kFloat64);
+  const std::span<const double> values = doubles.values<double>();
+  if (const auto count = std::ranges::count_if(values, [](double v) { return std::isnan(v); })) {
+    return absl::StrFormat("%d of %d are NaN", count, values.size());
+  }
+  const auto [least, most] = std::ranges::minmax(values);
+  const double mean =
+      std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
+  return absl::StrFormat("min %.6g  mean %.6g  max %.6g", least, mean, most);
+}
+
+}  // namespace
+
+void Run(const RunFlags& flags) {
+  const LoadOptions options = LoadOptionsOf(flags.model);
+  Inputs inputs;
+  for (const auto& [name, tensor] : ReadInputs(flags.model)) inputs.Add(name, tensor);
+  const Model model = Model::Load(flags.model.path, options);
+
+  const auto start = std::chrono::steady_clock::now();
+  const Outputs outputs = model.Run(inputs);
+  const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+
+  const std::filesystem::path folder = flags.output_dir;
+  if (!folder.empty()) std::filesystem::create_directories(folder);
+  std::vector<std::vector<std::string>> rows;
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    const Tensor& output = outputs[i];
+    if (!folder.empty()) output.Save(folder / (std::to_string(i) + ".npy"));
+    rows.push_back({std::to_string(i), outputs.name(i), TypeText(output.dtype(), output.shape()),
+                    Statistics(output)});
+  }
+  std::cout << absl::StrFormat("Ran in %.2f ms. Outputs%s:\n", time.count(),
+                               folder.empty() ? "" : ", written to " + folder.string());
+  PrintTable(rows);
+}
+
+}  // namespace skiff::cli

@@ -1,0 +1,22 @@
+find_package(Threads REQUIRED)
+find_package(absl CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(Protobuf CONFIG REQUIRED)
+
+# skiff_protobuf is the static library where there is one. Linked in and hidden, it cannot clash
+# with a protobuf that the host program has loaded.
+get_target_property(protobuf_file protobuf::libprotobuf LOCATION)
+cmake_path(GET protobuf_file PARENT_PATH protobuf_folder)
+add_library(skiff_protobuf INTERFACE)
+if(EXISTS ${protobuf_folder}/libprotobuf.a AND EXISTS ${protobuf_folder}/libutf8_validity.a)
+  get_target_property(protobuf_needs protobuf::libprotobuf INTERFACE_LINK_LIBRARIES)
+  list(FILTER protobuf_needs INCLUDE REGEX "absl::")
+  target_include_directories(skiff_protobuf SYSTEM INTERFACE
+    $<TARGET_PROPERTY:protobuf::libprotobuf,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_link_libraries(skiff_protobuf INTERFACE
+    ${protobuf_folder}/libprotobuf.a ${protobuf_folder}/libutf8_validity.a ${protobuf_needs})
+else()
+  target_link_libraries(skiff_protobuf INTERFACE protobuf::libprotobuf)
+endif()

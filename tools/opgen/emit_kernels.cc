@@ -1,0 +1,123 @@
+#include <algorithm>
+
+#include "tools/opgen/emitters.h"
+#include "tools/opgen/formula.h"
+#include "tools/opgen/names.h"
+
+namespace skiff::opgen {
+namespace {
+
+void EmitFormula(const OpSpec& op, Code& code) {
+  const std::string name = CamelCase(op.name) + "Formula";
+  code.Comment(op.formula);
+  code.Line("template <class M>");
+  code.Open("struct ", name, " {");
+  code.Line("const Scalar* attrs;");
+  for (int i = 0; const AttrSpec& attr : op.attrs) {
+    const std::string field = CppName(attr.name);
+    const std::string value = absl::StrCat("attrs[", i++, "]");
+    if (attr.kind == AttrKind::kBool) {
+      code.Line("bool ", field, " = ", value, ".integer() != 0;");
+    } else if (attr.kind == AttrKind::kEnum) {
+      code.Line(attr.enum_name, " ", field, " = ", attr.enum_name, "(", value, ".integer());");
+    } else if (attr.kind <= AttrKind::kScalar) {
+      code.Line("M::Number ", field, " = M::Splat(", value, ");");
+    }
+  }
+  Strings parameters;
+  for (const OperandSpec& input : op.inputs) {
+    parameters.push_back(
+        absl::StrCat("[[maybe_unused]] M::", input.type_var == kAbsent ? "Mask " : "Number ",
+                     CppName(input.name)));
+  }
+  code.List("SKIFF_FORMULA auto operator()(", parameters, ") const {");
+  code.Line("  return ", TranslateFormula(op).value().code, ";");
+  code.Line("}");
+  code.Close("};\n");
+}
+
+std::string FormulasCode(const Catalog& catalog) {
+  Code code;
+  code.Comment(
+      "Included once for each kind of arithmetic, in a namespace of its own, with SKIFF_FORMULA "
+      "defined as the attributes that its functions need.");
+  code.Line();
+  for (const OpSpec& op : catalog.ops) {
+    if (op.body == Body::kElementwise) EmitFormula(op, code);
+  }
+  return code.text();
+}
+
+std::string SimdRowsCode(const Catalog& catalog) {
+  Code code;
+  for (const OpSpec& op : catalog.ops) {
+    if (op.body != Body::kElementwise || !TranslateFormula(op).value().vectorizes) continue;
+    code.Line("{", CppString(op.name), ", SimdRow<", CamelCase(op.name), "Formula, ",
+              op.inputs.size(), ">},");
+  }
+  return code.text();
+}
+
+void EmitScalarRows(const OpSpec& op, Code& code) {
+  constexpr std::array kElementTypes = {"bool",    "int8_t",  "uint8_t",  "int16_t", "int32_t",
+                                        "int64_t", "Float16", "Bfloat16", "float",   "double"};
+  const DataTypeSet dtypes = std::ranges::find(op.inputs, 0, &OperandSpec::type_var)->dtypes;
+  for (int i = 0; i < kDataTypeCount; ++i) {
+    const auto dtype = static_cast<DataType>(i);
+    if (!dtypes.contains(dtype)) continue;
+    if (dtype == DataType::kFloat32 && TranslateFormula(op).value().vectorizes) continue;
+    std::string types = kElementTypes[i];
+    for (const auto operands : {op.outputs, op.inputs}) {
+      for (const OperandSpec& operand : operands) {
+        absl::StrAppend(&types, ", ", operand.type_var == kAbsent ? "bool" : kElementTypes[i]);
+      }
+    }
+    code.Line("{&", SpecName(op.name), ", DataType::k", CamelCase(NameOf(dtype)), ", ScalarRow<",
+              CamelCase(op.name), "Formula, ", types, ">},");
+  }
+}
+
+void EmitRegistration(const OpSpec& op, Code& code) {
+  const std::string name = CamelCase(op.name);
+  Strings fields = {"&" + SpecName(op.name), absl::StrCat("Run<", name, "Args, ", name, "Cpu>")};
+  if (std::ranges::any_of(op.inputs, &OperandSpec::packed)) {
+    fields.push_back(absl::StrCat("Pack<", name, "Args, ", name, "PackCpu>"));
+  }
+  code.List("{", fields, "},");
+}
+
+// A file that defines `function`, which returns a table of `type` with the rows of `emit_rows`.
+std::string TableFile(const Catalog& catalog, std::string_view header, std::string_view type,
+                      std::string_view function, void (*emit_rows)(const OpSpec&, Code&)) {
+  Code code;
+  code.Line("#include \"core/kernels/cpu/", header, "\"");
+  for (const auto& [family, ops] : catalog.Families()) {
+    code.Line("#include \"generated/args/", family, ".h\"");
+  }
+  code.Line("\nnamespace skiff {\n");
+  code.Open("absl::Span<const ", type, "> ", function, "() {");
+  code.Open("static constexpr ", type, " kTable[] = {");
+  for (const OpSpec& op : catalog.ops) emit_rows(op, code);
+  code.Close("};");
+  code.Line("return kTable;");
+  code.Close("}\n\n}  // namespace skiff");
+  return code.text();
+}
+
+}  // namespace
+
+void EmitKernels(const Catalog& catalog, Files& files) {
+  files["kernels/formulas.inc"] = FormulasCode(catalog);
+  files["kernels/cpu_simd_rows.inc"] = SimdRowsCode(catalog);
+  files["kernels/cpu_scalar_rows.cc"] =
+      TableFile(catalog, "elementwise/scalar_row.h", "ScalarRowEntry", "ScalarRows",
+                [](const OpSpec& op, Code& code) {
+                  if (op.body == Body::kElementwise) EmitScalarRows(op, code);
+                });
+  files["kernels/cpu_kernels.cc"] = TableFile(
+      catalog, "kernel_table.h", "CpuKernelEntry", "CpuKernels", [](const OpSpec& op, Code& code) {
+        if (op.body == Body::kKernel && op.view_of == kAbsent) EmitRegistration(op, code);
+      });
+}
+
+}  // namespace skiff::opgen

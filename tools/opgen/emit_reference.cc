@@ -1,0 +1,69 @@
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "tools/opgen/emitters.h"
+
+namespace skiff::opgen {
+namespace {
+
+// Prose on one line of Markdown, in which code spans work but HTML and table syntax do not.
+std::string Prose(std::string_view text) {
+  std::string prose;
+  bool in_code = false;
+  for (const char c : text) {
+    if (c == '`') in_code = !in_code;
+    if (c == '|' || (c == '<' && !in_code)) prose += '\\';
+    prose += c == '\n' || c == '\r' ? ' ' : c;
+  }
+  return prose;
+}
+
+std::string Names(const Strings& names) {
+  return names.empty() ? "none" : absl::StrCat("`", absl::StrJoin(names, "`, `"), "`");
+}
+
+void AppendOp(const OpSpec& op, std::string& page) {
+  absl::StrAppend(&page, "\n## ", op.name, "\n\n", Prose(op.summary), "\n");
+  if (!op.description.empty()) absl::StrAppend(&page, "\n", Prose(op.description), "\n");
+  if (op.body == Body::kElementwise) {
+    absl::StrAppend(&page, "\n    ", op.outputs[0].name, " = ",
+                    absl::StrReplaceAll(op.formula, {{"\n", " "}}), "\n");
+  }
+  page += "\n| | Name | Type | Default | Meaning |\n|---|---|---|---|---|\n";
+  const auto row = [&](std::string_view role, const auto& spec, std::string_view note,
+                       std::string_view fallback) {
+    absl::StrAppend(&page, "| ", role, " | `", spec.name, "` | ", TypeText(spec), note, " | ",
+                    fallback.empty() ? "" : Prose(absl::StrCat("`", fallback, "`")), " | ",
+                    Prose(spec.doc), " |\n");
+  };
+  for (const OperandSpec& input : op.inputs) row("Input", input, "", "");
+  for (const AttrSpec& attr : op.attrs) {
+    row("Attribute", attr, attr.tensor ? "; may be a tensor" : "", attr.default_value);
+  }
+  for (const OperandSpec& output : op.outputs) row("Output", output, "", "");
+  absl::StrAppend(&page, "\nIn `.pdmodel`: ", Names(SpellingNames(op, Format::kPdmodel)),
+                  ". In PIR: ", Names(SpellingNames(op, Format::kPir)), ". Devices: CPU.\n");
+}
+
+}  // namespace
+
+void EmitReference(const Catalog& catalog, Files& files) {
+  const std::string notice = absl::StrCat("<!-- ", kNotice, " -->\n");
+  std::string index = absl::StrCat(notice, "# Op reference\n\n", catalog.PublicOps().size(),
+                                   " ops. `skiff ops NAME` prints any one of them.\n\n",
+                                   "| Family | Ops |\n|---|---|\n");
+  for (const auto& [family, ops] : catalog.Families()) {
+    std::string page = absl::StrCat(notice, "# Ops: ", family, "\n");
+    Strings links;
+    for (const OpSpec* op : ops) {
+      if (op->internal) continue;
+      AppendOp(*op, page);
+      links.push_back(absl::StrCat("[", op->name, "](", family, ".md#", op->name, ")"));
+    }
+    if (links.empty()) continue;
+    files[absl::StrCat("reference/", family, ".md")] = page;
+    absl::StrAppend(&index, "| ", family, " | ", absl::StrJoin(links, ", "), " |\n");
+  }
+  files["reference/README.md"] = index;
+}
+
+}  // namespace skiff::opgen

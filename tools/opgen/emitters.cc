@@ -1,0 +1,13 @@
+#include "tools/opgen/emitters.h"
+
+namespace skiff::opgen {
+
+Files EmitAll(const Catalog& catalog) {
+  Files files;
+  for (const auto emit : {EmitArgs, EmitSpecs, EmitKernels, EmitCppApi, EmitReference}) {
+    emit(catalog, files);
+  }
+  return files;
+}
+
+}  // namespace skiff::opgen

@@ -1,0 +1,30 @@
+// Each emitter adds its part of generated/ to `files`.
+#ifndef SKIFF_TOOLS_OPGEN_EMITTERS_H_
+#define SKIFF_TOOLS_OPGEN_EMITTERS_H_
+
+#include "tools/opgen/catalog.h"
+#include "tools/opgen/code.h"
+
+namespace skiff::opgen {
+
+// args/: each kernel's argument struct, and the functions that must be written for it.
+void EmitArgs(const Catalog& catalog, Files& files);
+
+// specs/: the tables of the attribute checker and the importer, and the list of all ops.
+void EmitSpecs(const Catalog& catalog, Files& files);
+
+// kernels/: element-wise formulas, and the registration of every kernel.
+void EmitKernels(const Catalog& catalog, Files& files);
+
+// include/ and api/: the public C++ function of each op.
+void EmitCppApi(const Catalog& catalog, Files& files);
+
+// reference/: the op reference.
+void EmitReference(const Catalog& catalog, Files& files);
+
+// Runs every emitter.
+Files EmitAll(const Catalog& catalog);
+
+}  // namespace skiff::opgen
+
+#endif  // SKIFF_TOOLS_OPGEN_EMITTERS_H_

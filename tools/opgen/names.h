@@ -1,0 +1,26 @@
+// How a schema's names are written in generated code.
+#ifndef SKIFF_TOOLS_OPGEN_NAMES_H_
+#define SKIFF_TOOLS_OPGEN_NAMES_H_
+
+#include <string>
+#include <string_view>
+
+namespace skiff::opgen {
+
+// Lower-case letters, digits and underscores, starting with a letter.
+bool IsSnakeCase(std::string_view name);
+// Letters, digits and underscores, starting with a letter.
+bool IsIdentifier(std::string_view name);
+
+// "conv2d_transpose" gives "Conv2dTranspose", and "NCHW" gives "Nchw".
+std::string CamelCase(std::string_view name);
+
+// The name of a C++ variable: `name`, with an underscore after it if it is a keyword.
+std::string CppName(std::string_view name);
+
+// "kConv2dOp": the OpSpec of an op.
+std::string SpecName(std::string_view op);
+
+}  // namespace skiff::opgen
+
+#endif  // SKIFF_TOOLS_OPGEN_NAMES_H_

@@ -1,0 +1,24 @@
+#ifndef SKIFF_TOOLS_OPGEN_SPEC_BUILDER_H_
+#define SKIFF_TOOLS_OPGEN_SPEC_BUILDER_H_
+
+#include "absl/status/statusor.h"
+#include "core/ops/op_spec.h"
+#include "schema/op_def.pb.h"
+#include "tools/opgen/catalog.h"
+#include "tools/opgen/schema_file.h"
+
+namespace skiff::opgen {
+
+// Checks all of a schema that can be checked without other ops, and turns it into tables. They
+// point into `def`, `enums` and `storage`.
+absl::StatusOr<OpSpec> BuildSpec(const schema::OpDef& def, const Location& location,
+                                 const Enums& enums, SpecStorage& storage);
+
+// The expression for `literal`, as a list or as a single value.
+std::string LiteralText(const schema::Literal& literal, bool is_list);
+
+inline bool IsList(AttrKind kind) { return kind >= AttrKind::kInts; }
+
+}  // namespace skiff::opgen
+
+#endif  // SKIFF_TOOLS_OPGEN_SPEC_BUILDER_H_
