@@ -49,6 +49,7 @@ constexpr const OpSpec* kOps[] = {
   &kMultiplyOp,
   &kMultiplyAddOp,
   &kNearestInterpOp,
+  &kPadRankOp,
   &kPool2dOp,
   &kReluOp,
   &kRelu6Op,

@@ -49,6 +49,7 @@ absl::StatusOr<Argument> GraphEnvironment::CallBuiltIn(
   const Value* value = ids != nullptr && !ids->empty() ? &graph_.values[ids->front()] : nullptr;
   if (function == "is_constant") return value == nullptr || value->constant.has_value();
   if (value == nullptr) return InvalidArgument(function, " needs a tensor");
+  if (function == "has_rank") return value->rank != kUnknownRank;
   if (function == "dtype") return value->dtype;
   if (function == "rank" && value->rank != kUnknownRank) return int64_t{value->rank};
   if (function == "dim" && value->constant && value->rank > 0) {

@@ -13,9 +13,10 @@ struct BuiltIn {
   size_t arity;
 };
 
-inline constexpr std::array<BuiltIn, 5> kBuiltIns = {{
+inline constexpr std::array<BuiltIn, 6> kBuiltIns = {{
     {"len", 1},          // The length of a list.
     {"rank", 1},         // A tensor's rank; fails if it is not known at load.
+    {"has_rank", 1},     // Whether it is.
     {"dtype", 1},        // A tensor's dtype.
     {"dim", 2},          // The size of one axis of a constant.
     {"is_constant", 1},  // Whether a tensor's elements are known at load.

@@ -12,6 +12,7 @@ extern const OpSpec kAssignOp;
 extern const OpSpec kAtLeast1dOp;
 extern const OpSpec kConcatOp;
 extern const OpSpec kFlattenOp;
+extern const OpSpec kPadRankOp;
 extern const OpSpec kReshapeOp;
 extern const OpSpec kShapeOp;
 extern const OpSpec kShape64Op;
@@ -23,19 +24,6 @@ extern const OpSpec kStackOp;
 extern const OpSpec kTransposeOp;
 extern const OpSpec kTransposeShapeOp;
 extern const OpSpec kUnsqueezeOp;
-
-// Pads a shape with ones to the rank of another, so that it starts at a given axis.
-struct AlignToAxisArgs {
-  const TensorView& x;
-  const TensorView& other;
-  int64_t axis;
-  MutableTensorView& out;
-
-  static AlignToAxisArgs From(const OpCall& call) {
-    return {call.inputs[0][0], call.inputs[1][0], call.attr<int64_t>(0), call.outputs[0][0]};
-  }
-};
-absl::Status AlignToAxisShape(const AlignToAxisArgs& args);
 
 // Gives a 0-D tensor the shape [1], and leaves others alone.
 struct AtLeast1dArgs {
@@ -73,6 +61,19 @@ struct FlattenArgs {
   }
 };
 absl::Status FlattenShape(const FlattenArgs& args);
+
+// The view behind `align_to_axis`.
+struct PadRankArgs {
+  const TensorView& x;
+  const TensorView& other;
+  int64_t axis;
+  MutableTensorView& out;
+
+  static PadRankArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.attr<int64_t>(0), call.outputs[0][0]};
+  }
+};
+absl::Status PadRankShape(const PadRankArgs& args);
 
 // Gives the same elements, in the same order, another shape.
 struct ReshapeArgs {

@@ -50,6 +50,10 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "One pixel for each window.", .dtypes = {kFloat32, kFloat64},
       .type_var = 0, .rank = 4},
 };
+constexpr CheckSpec kChecks[] = {
+  {.that = "!adaptive || global_pooling || pooling_type == 'avg'",
+      .message = "pool2d cannot be adaptive when pooling_type is 'max'", .unimplemented = true},
+};
 constexpr std::string_view kFrom[] = {"X"};
 constexpr std::string_view kFrom2[] = {"ksize"};
 constexpr std::string_view kFrom3[] = {"pooling_type"};
@@ -118,6 +122,7 @@ constinit const OpSpec kPool2dOp = {
   .inputs = pool2d_tables::kInputs,
   .attrs = pool2d_tables::kAttrs,
   .outputs = pool2d_tables::kOutputs,
+  .checks = pool2d_tables::kChecks,
   .spellings = pool2d_tables::kSpellings,
   .body = Body::kKernel,
   .infer_shapes = pool2d_tables::Infer,

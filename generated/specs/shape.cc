@@ -20,10 +20,9 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank_rule = "rank(x) > rank(other) ? rank(x) : rank(other)"},
 };
-absl::Status Infer(const OpCall& call) {
-  const auto args = AlignToAxisArgs::From(call);
-  return AlignToAxisShape(args);
-}
+constexpr std::string_view kNodes[] = {
+    "fits = has_rank(x) && has_rank(other) && rank(x) >= rank(other)",
+    "out = fits ? x : pad_rank(x, other, axis = axis)"};
 }  // namespace align_to_axis_tables
 
 constinit const OpSpec kAlignToAxisOp = {
@@ -34,10 +33,9 @@ constinit const OpSpec kAlignToAxisOp = {
   .inputs = align_to_axis_tables::kInputs,
   .attrs = align_to_axis_tables::kAttrs,
   .outputs = align_to_axis_tables::kOutputs,
-  .body = Body::kKernel,
-  .view_of = 0,
+  .body = Body::kComposite,
+  .nodes = align_to_axis_tables::kNodes,
   .internal = true,
-  .infer_shapes = align_to_axis_tables::Infer,
 };
 
 namespace assign_tables {
@@ -217,6 +215,37 @@ constinit const OpSpec kFlattenOp = {
   .body = Body::kKernel,
   .view_of = 0,
   .infer_shapes = flatten_tables::Infer,
+};
+
+namespace pad_rank_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
+  {.name = "other", .dtypes = DataTypeSet::All(), .type_var = 1, .use = Use::kRank},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .kind = AttrKind::kInt},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0,
+      .rank_rule = "rank(x) > rank(other) ? rank(x) : rank(other)"},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = PadRankArgs::From(call);
+  return PadRankShape(args);
+}
+}  // namespace pad_rank_tables
+
+constinit const OpSpec kPadRankOp = {
+  .name = "pad_rank",
+  .family = "shape",
+  .summary = "The view behind `align_to_axis`.",
+  .inputs = pad_rank_tables::kInputs,
+  .attrs = pad_rank_tables::kAttrs,
+  .outputs = pad_rank_tables::kOutputs,
+  .body = Body::kKernel,
+  .view_of = 0,
+  .internal = true,
+  .infer_shapes = pad_rank_tables::Infer,
 };
 
 namespace reshape_tables {

@@ -98,7 +98,7 @@ absl::Status UnsqueezeShape(const UnsqueezeArgs& args) {
   return SetShape(args.out, shape);
 }
 
-absl::Status AlignToAxisShape(const AlignToAxisArgs& args) {
+absl::Status PadRankShape(const PadRankArgs& args) {
   const int rank = args.other.rank();
   if (args.x.rank() >= rank) return SetShape(args.out, args.x.shape());
   // Ones that would stick out at the end are dropped.

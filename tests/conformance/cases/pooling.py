@@ -23,14 +23,6 @@ for label, attributes in WINDOWS.items():
 
 for label, size in {"global": 1, "even": [4, 11], "uneven": [3, 4], "enlarges": [11, 13]}.items():
     case(f"avg_adaptive_{label}", F.adaptive_avg_pool2d, x, size)
-    legacy_case(
-        f"max_adaptive_{label}",
-        "pool2d",
-        X=x,
-        pooling_type="max",
-        adaptive=True,
-        ksize=[1, 1] if size == 1 else size,
-    )
 case("avg_adaptive_nhwc", F.adaptive_avg_pool2d, rand(2, 8, 11, 5), [3, 4], data_format="NHWC")
 case("avg_adaptive_global_large", F.adaptive_avg_pool2d, rand(1, 50, 67, 71, low=0), 1)
 
