@@ -1,0 +1,130 @@
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "nlohmann/json.hpp"
+#include "tests/support/testing.h"
+
+namespace skiff::testing {
+namespace {
+
+struct Finished {
+  nlohmann::json json() const { return nlohmann::json::parse(out); }
+
+  int status;
+  std::string out;
+  std::string err;
+};
+
+Finished Skiff(std::vector<std::string> arguments) {
+  const TempDir folder;
+  arguments.insert(arguments.begin(), SKIFF_COMMAND);
+  std::vector<char*> argv(arguments.size() + 1);
+  std::ranges::transform(arguments, argv.begin(),
+                         [](std::string& argument) { return argument.data(); });
+  const auto out = folder.Write("out", "");
+  const auto err = folder.Write("err", "");
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out.c_str(), O_WRONLY, 0);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err.c_str(), O_WRONLY, 0);
+  pid_t child = 0;
+  int status = -1;
+  if (posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environ) == 0)
+    waitpid(child, &status, 0);
+  posix_spawn_file_actions_destroy(&actions);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, ReadAll(out), ReadAll(err)};
+}
+
+std::string Demo(const std::string& file) { return SourcePath("tools/demo/" + file); }
+
+TEST(Command, RunWritesOutputsByPosition) {
+  const TempDir folder;
+  const Finished run = Skiff({"run", Demo("pir"), "--input", "image=" + Demo("images.npy"),
+                              "--threads", "1", "--output-dir", folder.path() / "new"});
+  ASSERT_EQ(run.status, 0) << run.err;
+  EXPECT_THAT(run.out, HasSubstr("float32[10, 10]"));
+  EXPECT_TRUE(
+      IsNear(Tensor::Load(folder.path() / "new/0.npy"), Tensor::Load(Demo("probabilities.npy"))));
+}
+
+TEST(Command, BenchReportsTimes) {
+  const auto report = Skiff({"bench", Demo("pdmodel"), "--shape", "image=4,1,8,8", "--runs", "3",
+                             "--profile", "--json"})
+                          .json();
+  EXPECT_GT(report.at("median_ms"), 0);
+  EXPECT_GT(report.at("load_ms"), 0);
+  EXPECT_EQ(report.at("runs"), 3);
+  EXPECT_THAT(report.at("profile").dump(),
+              AllOf(HasSubstr("conv2d+"), HasSubstr("float32[4, 10]")));
+  EXPECT_THAT(Skiff({"bench", Demo("pir"), "--runs", "1", "--profile"}).out, HasSubstr("softmax"));
+}
+
+TEST(Command, InspectNeedsNoWeightsAndNamesUnsupportedOps) {
+  const TempDir folder;
+  const auto program = folder.Write(
+      "m.json", Replaced(ReadAll(Demo("pir/digits.json")), "1.softmax", R"(3.my\"op)"));
+  const auto summary = Skiff({"inspect", program, "--json"}).json();
+  EXPECT_EQ(summary.at("inputs").dump(),
+            R"([{"dtype":"float32","name":"image","shape":[-1,1,8,8]}])");
+  EXPECT_EQ(summary.at("unsupported_ops").dump(), R"(["my\"op"])");
+  EXPECT_FALSE(summary.at("weights").empty());
+  EXPECT_THAT(Skiff({"inspect", program}).out,
+              AllOf(HasSubstr("float32[?, 1, 8, 8]"), HasSubstr("unsupported")));
+}
+
+TEST(Command, OpsListsAndDescribes) {
+  const auto list = Skiff({"ops", "--json"}).json();
+  ASSERT_EQ(list.size(), ListOps().size());
+  EXPECT_EQ(list[0].at("name"), ListOps()[0].name);
+  EXPECT_THAT(Skiff({"ops", "hardsigmoid"}).out,
+              AllOf(HasSubstr("by default 0.2"), HasSubstr("hard_sigmoid")));
+}
+
+TEST(Command, ExitStatusTellsFailureFromWrongUsage) {
+  const struct {
+    std::vector<std::string> arguments;
+    int status;
+    std::string words;
+  } cases[] = {
+      {{"--help"}, 0, "inspect"},
+      {{"run", "--help"}, 0, "--output-dir"},
+      {{"--version"}, 0, "skiff " + std::string(Version())},
+      {{"run", "/no/such/model"}, 1, "/no/such/model"},
+      {{"run", Demo("pir")}, 1, "'image' is missing"},
+      {{"run", Demo("pir"), "--input", "image=" + Demo("labels.npy")}, 1, "int64"},
+      {{"run", Demo("pir"), "--input", "image=absent.npy"}, 1, "absent.npy"},
+      {{"bench", Demo("pir"), "--shape", "x=1,2"}, 1, "no input 'x'"},
+      {{"ops", "nope"}, 1, "no op 'nope'"},
+      {{}, 2, "run"},
+      {{"fly"}, 2, "fly"},
+      {{"run"}, 2, "MODEL"},
+      {{"run", Demo("pir"), "--input", "image"}, 2, "NAME=FILE.npy"},
+      {{"run", Demo("pir"), "--threads", "many"}, 2, "--threads"},
+      {{"bench", Demo("pir"), "--shape", "image=1,two"}, 2, "1,two"},
+  };
+  for (const auto& [arguments, status, words] : cases) {
+    const Finished finished = Skiff(arguments);
+    EXPECT_EQ(finished.status, status) << words;
+    EXPECT_THAT(status == 0 ? finished.out : finished.err, HasSubstr(words));
+  }
+}
+
+TEST(Command, GivesWhatTheLibraryGivesOnTrainedModels) {
+  if (!ZooPath("")) GTEST_SKIP() << "SKIFF_MODEL_ZOO is not set";
+  for (const auto& [name, sample] :
+       {std::pair<std::string, std::string>{"ppocrv3_det_ch", "receipt"},
+        {"ppocr_v2.0_rec_en_number", "word"}}) {
+    const std::string model = ZooPath("trained/" + name).value_or("");
+    const std::string input = ZooPath("cases/" + name).value_or("") / sample / "inputs/x.npy";
+    const TempDir folder;
+    ASSERT_EQ(Skiff({"run", model, "--input", "x=" + input, "--output-dir", folder.path()}).status,
+              0);
+    EXPECT_TRUE(IsSame(Tensor::Load(folder.path() / "0.npy"),
+                       Model::Load(model, {.threads = 1}).Run({Tensor::Load(input)})[0]));
+  }
+}
+
+}  // namespace
+}  // namespace skiff::testing

@@ -1,0 +1,189 @@
+#include <random>
+
+#include "nlohmann/json.hpp"
+#include "tests/support/testing.h"
+
+namespace skiff::testing {
+namespace {
+
+struct ModelBytes {
+  explicit ModelBytes(const std::string& program_file)
+      : program(ReadAll(SourcePath("tools/demo/" + program_file))),
+        weights(ReadAll(SourcePath("tools/demo/" + program_file).replace_extension(".pdiparams"))) {
+  }
+
+  Model Load() const { return Model::FromBytes(BytesOf(program), BytesOf(weights)); }
+  ::testing::AssertionResult LoadFails(ErrorCode code,
+                                       const std::vector<std::string>& parts) const {
+    return Fails([&] { Load(); }, code, parts);
+  }
+
+  std::string program;
+  std::string weights;
+};
+
+constexpr const char* kPdmodel = "pdmodel/digits.pdmodel";
+constexpr const char* kPir = "pir/digits.json";
+
+::testing::AssertionResult AgreesWithPaddle(const Model& model) {
+  return IsNear(model.Run({Tensor::Load(SourcePath("tools/demo/images.npy"))})[0],
+                Tensor::Load(SourcePath("tools/demo/probabilities.npy")));
+}
+
+TEST(Load, TakesAFolderAFileAPrefixOrBytes) {
+  for (const char* file : {kPdmodel, kPir}) {
+    const std::filesystem::path program = SourcePath("tools/demo") / file;
+    const std::filesystem::path folder = program.parent_path();
+    for (const auto& path :
+         {folder, folder / "", program, folder / "digits", folder / "digits.pdiparams"}) {
+      EXPECT_TRUE(AgreesWithPaddle(Model::Load(path))) << path;
+    }
+    EXPECT_TRUE(AgreesWithPaddle(ModelBytes(file).Load()));
+    EXPECT_TRUE(AgreesWithPaddle(Model::Load(program, {.optimize = false})));
+  }
+}
+
+TEST(Load, SaysWhatIsMissing) {
+  const TempDir folder;
+  const auto load = [&] { Model::Load(folder.path()); };
+  EXPECT_TRUE(Fails([&] { Model::Load(folder.path() / "absent"); }, ErrorCode::kNotFound,
+                    {"absent", "no such file"}));
+  folder.Write("config.json", "{}");
+  EXPECT_TRUE(Fails(load, ErrorCode::kNotFound, {"no .pdmodel or .json program"}));
+  folder.Write("a.json", ModelBytes(kPir).program);
+  EXPECT_TRUE(Fails(load, ErrorCode::kNotFound, {"a.pdiparams", "No such file"}));
+  EXPECT_EQ(Inspect(folder.path()).inputs.at(0).name, "image");
+  folder.Write("b.pdmodel", ModelBytes(kPdmodel).program);
+  EXPECT_TRUE(Fails(load, ErrorCode::kInvalidArgument, {"several models (a, b)"}));
+}
+
+TEST(Load, SaysWhatAFileIsInstead) {
+  const std::pair<std::string, std::string> files[] = {
+      {"", "empty"},
+      {ModelBytes(kPir).weights, "weights"},
+      {"\x80\x04\x95 a pickle.", "training checkpoint"},
+      {"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
+      {"\x08\x08\x12\x07pytorch", "ONNX"},
+      {"\x1F\x8B\x08 gzip", "unpack"},
+      {R"({"vocabulary": []})", "lacks \"base_code\""}};
+  for (const auto& [contents, words] : files) {
+    ModelBytes model(kPir);
+    model.program = contents;
+    EXPECT_TRUE(model.LoadFails(ErrorCode::kDataLoss, {"not a Paddle program", words}));
+  }
+}
+
+TEST(Load, ChecksEveryWeightRecord) {
+  ModelBytes model(kPdmodel);
+  const std::string weights = model.weights;
+  model.weights = weights.substr(0, weights.size() - 1);
+  EXPECT_TRUE(model.LoadFails(ErrorCode::kDataLoss, {"weight 'linear", "cut short"}));
+  model.weights = weights + weights;
+  EXPECT_TRUE(model.LoadFails(ErrorCode::kDataLoss, {"are left", "another model"}));
+  model.weights = Replaced(weights, "\x08\x05\x10", "\x08\x02\x10");
+  EXPECT_TRUE(
+      model.LoadFails(ErrorCode::kDataLoss, {"(1 of ", "holds int32[", "declares float32["}));
+}
+
+TEST(Load, ListsAllUnknownOpsAtOnce) {
+  ModelBytes pir(kPir);
+  pir.program = Replaced(Replaced(pir.program, "1.softmax", "3.my_op"), "1.flatten", "1.crumple");
+  EXPECT_TRUE(pir.LoadFails(ErrorCode::kUnimplemented, {"2 ops", "crumple, my_op"}));
+}
+
+TEST(Load, NeverIgnoresAnAttribute) {
+  ModelBytes pir(kPir);
+  const std::string program = pir.program;
+  pir.program = Replaced(program, "\"dilations\"", "\"wobble\"");
+  EXPECT_TRUE(
+      pir.LoadFails(ErrorCode::kUnimplemented, {"conv2d (op ", "unknown attribute 'wobble'"}));
+  pir.program = Replaced(program, "\"EXPLICIT\"", "\"MIRROR\"");
+  EXPECT_TRUE(
+      pir.LoadFails(ErrorCode::kInvalidArgument, {"'padding_algorithm' is 'MIRROR'", "'SAME'"}));
+}
+
+TEST(Load, ReadsJsonAsEditorsSaveIt) {
+  ModelBytes pir(kPir);
+  auto json = nlohmann::json::parse(pir.program);
+  pir.program = "\xEF\xBB\xBF\r\n" + json.dump(4) + "\r\n";
+  EXPECT_TRUE(AgreesWithPaddle(pir.Load()));
+  json["base_code"]["version"] = 99;
+  pir.program = json.dump();
+  EXPECT_TRUE(pir.LoadFails(ErrorCode::kUnimplemented, {"PIR version 99"}));
+}
+
+TEST(Load, CutFilesAreErrors) {
+  for (const char* file : {kPdmodel, kPir}) {
+    const ModelBytes whole(file);
+    for (const auto part : {&ModelBytes::program, &ModelBytes::weights}) {
+      for (size_t size = 30; size < (whole.*part).size() * 9 / 10; size += 97) {
+        ModelBytes cut = whole;
+        (cut.*part).resize(size);
+        ASSERT_TRUE(cut.LoadFails(ErrorCode::kDataLoss, {"cut short"})) << file << " at " << size;
+      }
+    }
+  }
+}
+
+TEST(Load, CorruptProgramsGiveAnErrorOrAResult) {
+  const Tensor images = Random({2, 1, 8, 8});
+  std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): on purpose.
+  int results = 0;
+  for (const char* file : {kPdmodel, kPir}) {
+    const ModelBytes whole(file);
+    for (int round = 0; round < 1500; ++round) {
+      ModelBytes model = whole;
+      size_t at = random() % model.program.size();
+      // Changing only digits leaves JSON well formed, so the damage reaches the checks behind it.
+      if (file == kPir)
+        at = std::min(model.program.find_first_of("0123456789", at), model.program.size() - 1);
+      model.program[at] = static_cast<char>(file == kPir ? '0' + random() % 10 : random());
+      try {
+        results += static_cast<int>(model.Load().Run({images}).size());
+      } catch (const Error& error) {
+        ASSERT_NE(error.code(), ErrorCode::kInternal) << error.what();
+      }
+    }
+  }
+  EXPECT_GT(results, 100);
+}
+
+std::string Npy(const std::string& header, const std::string& data) {
+  return std::string("\x93NUMPY\x02\0", 8) + static_cast<char>(header.size()) +
+         std::string(3, '\0') + header + data;
+}
+
+TEST(Npy, RoundTripsEveryDtypeAndShape) {
+  const TempDir folder;
+  for (int dtype = 0; dtype <= static_cast<int>(DataType::kFloat64); ++dtype) {
+    if (DataType(dtype) == DataType::kBfloat16) continue;
+    for (const Dims& shape : {Dims{}, Dims{3}, Dims{0, 2}, Dims{2, 3}}) {
+      const Tensor tensor = ops::Cast(ops::Scale(Random(shape), {.scale = 50}), DataType(dtype));
+      tensor.Save(folder.path() / "x.npy");
+      EXPECT_TRUE(IsSame(Tensor::Load(folder.path() / "x.npy"), tensor));
+    }
+  }
+}
+
+TEST(Npy, ReadsBigEndianFortranOrder) {
+  const TempDir folder;
+  const std::string data("\0\1\0\4\0\2\0\5\0\3\1\0", 12);
+  const auto file =
+      folder.Write("x.npy", Npy("{'descr': '>i2', 'fortran_order': True, 'shape': (2, 3)}", data));
+  EXPECT_TRUE(IsSame(Tensor::Load(file), Tensor::Of<int16_t>({1, 2, 3, 4, 5, 256}, {2, 3})));
+}
+
+TEST(Npy, ChecksSizesBeforeItAllocates) {
+  const TempDir folder;
+  const auto load = [&](const std::string& header) {
+    Tensor::Load(folder.Write("x.npy", Npy(header, "data")));
+  };
+  EXPECT_TRUE(Fails([&] { load("{'descr': '<f4', 'shape': (999999999999,)}"); },
+                    ErrorCode::kDataLoss, {"x.npy", "cut short"}));
+  EXPECT_TRUE(
+      Fails([&] { load("{'descr': '<U4', 'shape': ()}"); }, ErrorCode::kUnimplemented, {"'<U4'"}));
+  EXPECT_TRUE(Fails([&] { load("{}"); }, ErrorCode::kDataLoss, {"header"}));
+}
+
+}  // namespace
+}  // namespace skiff::testing

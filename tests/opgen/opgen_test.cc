@@ -1,0 +1,105 @@
+#include "tests/support/testing.h"
+#include "tools/opgen/emitters.h"
+#include "tools/opgen/output_folder.h"
+
+namespace skiff::testing {
+namespace {
+
+constexpr const char* kSchema = R"(type: "ramp"
+summary: "Scales."
+type_var { name: "T" allowed: [FLOAT32] }
+def {
+  inputs  { name: "x" dtype: "T" doc: "In." }
+  outputs { name: "out" dtype: "T" }
+  attrs   { name: "slope" type: FLOAT min: 0 default { f: 2 } }
+}
+elementwise { expr: "x * slope" }
+legacy { bind { name: "slope" from: "alpha" } }
+example { input { name: "x" f: 1 } expect { name: "out" f: 2 } }
+)";
+
+absl::StatusOr<opgen::Catalog> Load(const std::string& schema) {
+  const TempDir folder;
+  folder.Write("bookkeeping.pbtxt", "");
+  folder.Write("ops/math/ramp.pbtxt", schema);
+  folder.Write("ops/math/twin.pbtxt", Replaced(kSchema, "ramp", "twin"));
+  return opgen::Catalog::Load(folder.path());
+}
+
+TEST(Opgen, NamesTheFileLineAndCauseOfAFault) {
+  const std::string body = R"(elementwise { expr: "x * slope" })";
+  const auto composite = [](const std::string& node) {
+    return "composite {\n  nodes: \"" + node + "\" }";
+  };
+  const struct {
+    std::string from, to;
+    int line;
+    std::string cause;
+  } faults[] = {
+      {"summary:", "sumary:", 2, "sumary"},
+      {"[FLOAT32]", "[FLOAT33]", 3, "FLOAT33"},
+      {"\"ramp\"", "\"Ramp\"", 1, "snake_case"},
+      {"\"ramp\"", "\"other\"", 1, "in a file of that name"},
+      {R"("x" dtype: "T")", R"("x" dtype: "U")", 5, "'U', which is neither"},
+      {R"(name: "slope" type)", R"(name: "x" type)", 7, "'x' is used twice"},
+      {"default { f: 2 }", "default { f: -2 }", 7, "is -2.0, but takes: float, at least 0"},
+      {"x * slope", "x * slop", 9, "unknown name 'slop'"},
+      {"x * slope", "x * (slope", 9, "expected \")\""},
+      {"x * slope", "clamp(x, 1)", 9, "no 'clamp' with 2 operands"},
+      {"x * slope", "x > slope", 9, "'out' needs a number"},
+      {body, "", 1, "needs a body"},
+      {body, composite("out = twine(x)"), 10, "unknown function 'twine'"},
+      {body, composite("out = twin(x, tilt = 1)"), 10, "no input or attribute 'tilt'"},
+      {body, composite("out = twin(slope = 1)"), 10, "needs input 'x'"},
+      {body, composite("y = twin(x)"), 9, "no node gives output 'out'"},
+      {body, composite("out = ramp(x)"), 9, "made of itself"},
+      {R"(bind { name: "slope")", R"(bind { name: "tilt")", 10, "'tilt'"},
+      {R"(from: "alpha")", R"(value: "beta")", 10, "unknown name 'beta'"},
+      {R"(expect { name: "out")", R"(expect { name: "y")", 11, "no output 'y'"},
+  };
+  ASSERT_TRUE(Load(kSchema).ok());
+  for (const auto& fault : faults) {
+    EXPECT_THAT(Load(Replaced(kSchema, fault.from, fault.to)).status().message(),
+                AllOf(HasSubstr("ramp.pbtxt:" + std::to_string(fault.line) + ": "),
+                      HasSubstr(fault.cause)));
+  }
+}
+
+TEST(Opgen, RefusesASpellingThatTwoOpsClaim) {
+  EXPECT_THAT(Load(Replaced(kSchema, "legacy {", "legacy { type: \"twin\"")).status().message(),
+              HasSubstr("twin.pbtxt:10: op 'ramp' is also spelled 'twin'"));
+}
+
+TEST(Opgen, ReadsSchemasAsWindowsSavesThem) {
+  std::string windows = "\xEF\xBB\xBF";
+  for (const char c : std::string_view(kSchema)) windows += c == '\n' ? "\r\n" : std::string(1, c);
+  EXPECT_EQ(opgen::EmitAll(Load(windows).value()), opgen::EmitAll(Load(kSchema).value()));
+}
+
+TEST(Opgen, KeepsProseOutOfCode) {
+  const auto catalog = Load(Replaced(kSchema, "Scales.", R"(\"; }\n#error x \\)"));
+  const opgen::Files files = opgen::EmitAll(catalog.value());
+  EXPECT_THAT(files.at("specs/math.cc"), HasSubstr(R"(.summary = "\"; }\n#error x \\",)"));
+  EXPECT_THAT(files.at("include/skiff/ops.h"), HasSubstr("/// \"; } #error x \\.\n"));
+}
+
+TEST(Opgen, CheckedInCopyIsCurrent) {
+  const opgen::Files files = opgen::EmitAll(opgen::Catalog::Load(SourcePath("schema")).value());
+  EXPECT_THAT(opgen::StalePaths(SourcePath("generated"), files), ElementsAre());
+}
+
+TEST(Opgen, FindsAndMendsStaleFilesButSparesOthers) {
+  const opgen::Files files = opgen::EmitAll(Load(kSchema).value());
+  const TempDir folder;
+  ASSERT_TRUE(opgen::UpdateFolder(folder.path(), files).ok());
+  folder.Write("registry.cc", "edited");
+  folder.Write("specs/gone.cc", files.at("specs/math.cc"));
+  const auto notes = folder.Write("notes.txt", "mine");
+  EXPECT_THAT(opgen::StalePaths(folder.path(), files), ElementsAre("registry.cc", "specs/gone.cc"));
+  ASSERT_TRUE(opgen::UpdateFolder(folder.path(), files).ok());
+  EXPECT_THAT(opgen::StalePaths(folder.path(), files), ElementsAre());
+  EXPECT_EQ(ReadAll(notes), "mine");
+}
+
+}  // namespace
+}  // namespace skiff::testing

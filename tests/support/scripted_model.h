@@ -1,0 +1,26 @@
+#ifndef SKIFF_TESTS_SUPPORT_SCRIPTED_MODEL_H_
+#define SKIFF_TESTS_SUPPORT_SCRIPTED_MODEL_H_
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "skiff/model.h"
+
+namespace skiff::testing {
+
+using NamedTensors = std::map<std::string, Tensor>;
+
+// A model written as the nodes of a composite, internal ops included. Its inputs have the dtypes
+// and ranks of `inputs`, in order of name, and its outputs are the values named "out...".
+Model ScriptedModel(const std::vector<std::string>& nodes, const NamedTensors& inputs,
+                    const NamedTensors& weights, const LoadOptions& options = {});
+
+Inputs InputsOf(const NamedTensors& tensors);
+
+// The labels of the ops that a run executes.
+std::vector<std::string> OpsRun(const Model& model, const NamedTensors& inputs);
+
+}  // namespace skiff::testing
+
+#endif  // SKIFF_TESTS_SUPPORT_SCRIPTED_MODEL_H_

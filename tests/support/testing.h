@@ -1,0 +1,75 @@
+// What all the suites share. It needs only the public API.
+#ifndef SKIFF_TESTS_SUPPORT_TESTING_H_
+#define SKIFF_TESTS_SUPPORT_TESTING_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "skiff/skiff.h"
+
+namespace skiff::testing {
+
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using Dims = std::vector<int64_t>;
+
+// A path in the checkout.
+std::filesystem::path SourcePath(std::string_view relative);
+
+// A path in the folder that SKIFF_MODEL_ZOO names, if that is set.
+std::optional<std::filesystem::path> ZooPath(std::string_view relative);
+
+// A new folder, which is removed with its contents.
+class TempDir {
+ public:
+  TempDir();
+  ~TempDir();
+  TempDir(const TempDir&) = delete;
+  TempDir& operator=(const TempDir&) = delete;
+
+  const std::filesystem::path& path() const { return path_; }
+  // Writes a file, with any folders above it, and returns its path.
+  std::filesystem::path Write(const std::string& name, std::string_view contents) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+std::string ReadAll(const std::filesystem::path& path);
+
+// `text` with the first `from` replaced. The test fails if there is none.
+std::string Replaced(std::string text, std::string_view from, std::string_view to);
+
+inline std::span<const std::byte> BytesOf(const std::string& text) {
+  return std::as_bytes(std::span(text));
+}
+inline Dims ShapeOf(const Tensor& tensor) { return {tensor.shape().begin(), tensor.shape().end()}; }
+
+// Floats in [-1, 1), which differ from call to call but not from run to run.
+Tensor Random(const Dims& shape);
+
+std::vector<double> AsDoubles(const Tensor& tensor);
+
+// Equal dtypes and shapes, and elements within `tolerance` * (1 + |wanted|). Only NaN matches NaN.
+::testing::AssertionResult IsNear(const Tensor& got, const Tensor& wanted, double tolerance = 1e-5);
+inline ::testing::AssertionResult IsSame(const Tensor& got, const Tensor& wanted) {
+  return IsNear(got, wanted, 0);
+}
+
+// Whether `action` throws an Error with this code, and a message that holds all of `parts`.
+::testing::AssertionResult Fails(const std::function<void()>& action, ErrorCode code,
+                                 const std::vector<std::string>& parts);
+
+// Runs `test` with each instruction set that is compiled in and that this processor has.
+void ForEachInstructionSet(const std::function<void()>& test);
+
+}  // namespace skiff::testing
+
+#endif  // SKIFF_TESTS_SUPPORT_TESTING_H_
