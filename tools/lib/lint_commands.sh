@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# tools/dev lint and tools/dev format.
+
+use_linters() {
+  linters=$(conda_environment tools/environments/lint.yml)/bin
+}
+
+# sources PATTERN...: our own files that match, committed or not, each ended by a null.
+sources() {
+  git ls-files -z --cached --others --exclude-standard -- "$@" ':!generated' |
+    while IFS= read -rd '' file; do
+      if [[ -e $file ]]; then printf '%s\0' "$file"; fi
+    done
+}
+
+ruff() { "$linters/ruff" "$@" --config tools/pyproject.toml --no-cache; }
+
+lint_cpp() {
+  sources '*.cc' '*.h' | xargs -0 "$linters/clang-format" --dry-run --Werror
+  # Clang reads GCC's commands, less the flags that only GCC has, and GCC's standard library. One
+  # instruction set is enough: the source is the same for all.
+  mkdir -p build/tidy
+  sed 's/ -fvect-cost-model=[a-z]*//' build/compile_commands.json >build/tidy/compile_commands.json
+  sources '*.cc' | xargs -0 -n 4 -P "$(nproc)" "$linters/clang-tidy" -p build/tidy --quiet \
+    --extra-arg=-Wno-unknown-warning-option --extra-arg=-DHWY_COMPILE_ONLY_STATIC \
+    --extra-arg=--gcc-install-dir="$(dirname "$("$CXX" -print-libgcc-file-name)")" \
+    --extra-arg=--sysroot="$("$CXX" -print-sysroot)" \
+    --extra-arg=-idirafter"$CMAKE_PREFIX_PATH/include"
+}
+
+lint_python() {
+  ruff check
+  ruff format --check
+  "$(python_environment mypy)/bin/mypy" --config-file tools/pyproject.toml
+}
+
+lint_shell() {
+  sources '*.sh' tools/dev .ci/run | xargs -0 "$linters/shellcheck" --external-sources
+}
+
+# The arguments choose among the languages.
+command_lint() {
+  local languages=("$@") language
+  ((${#languages[@]})) || languages=(shell python java csharp cpp)
+  command_build
+  use_linters
+  for language in "${languages[@]}"; do
+    say "Linting $language"
+    "lint_$language"
+  done
+}
+
+command_format() {
+  command_build
+  use_linters
+  sources '*.cc' '*.h' | xargs -0 "$linters/clang-format" -i
+  ruff format
+  format_java
+  format_csharp
+}
