@@ -27,9 +27,8 @@ class LayoutRewriter {
       return Results{{out}};
     }
     Arguments arguments = node.arguments;
-    SKIFF_RETURN_IF_ERROR(SkipTransposesForShapes(*node.op, arguments));
     const size_t moved_inputs = MoveToChannelsLast(node, arguments);
-    if (moved_inputs == 0) return rewriter_.EmitLike(node, std::move(arguments));
+    if (moved_inputs == 0) return KeepWithoutNeedlessTransposes(node);
 
     for (size_t i = 0; i < moved_inputs; ++i) {
       for (ValueId& id : std::get<ValueList>(arguments[i])) {
@@ -57,10 +56,11 @@ class LayoutRewriter {
   }
 
   // An op that reads only the shape of a transposed tensor does not need its elements moved.
-  absl::Status SkipTransposesForShapes(const OpSpec& op, Arguments& arguments) {
+  absl::StatusOr<Results> KeepWithoutNeedlessTransposes(Node node) {
+    const OpSpec& op = *node.op;
     for (size_t i = 0; i < op.inputs.size(); ++i) {
       if (op.inputs[i].use != Use::kShape) continue;
-      for (ValueId& id : std::get<ValueList>(arguments[i])) {
+      for (ValueId& id : std::get<ValueList>(node.arguments[i])) {
         if (!WasChannelsLast(id)) continue;
         SKIFF_ASSIGN_OR_RETURN(
             const Results stand_in,
@@ -68,7 +68,7 @@ class LayoutRewriter {
         id = stand_in[0][0];
       }
     }
-    return absl::OkStatus();
+    return rewriter_.Keep(std::move(node));
   }
 
   // If the node can and should run in channels-last, changes its attributes to suit, and returns

@@ -15,12 +15,9 @@ namespace {
 // Each Fold function changes `head` only if it succeeds.
 class Fusion {
  public:
-  Fusion(Graph& graph, Node& head, const Node& follower, Expression formula, int64_t channels)
-      : graph_(graph),
-        head_(head),
-        follower_(follower),
-        formula_(std::move(formula)),
-        channels_(channels) {}
+  Fusion(Graph& graph, Node& head, const Node& follower, const Expression& formula,
+         int64_t channels)
+      : graph_(graph), head_(head), follower_(follower), formula_(formula), channels_(channels) {}
 
   absl::StatusOr<bool> Try() {
     if (Has("tail")) return false;
@@ -126,7 +123,7 @@ class Fusion {
   Graph& graph_;
   Node& head_;
   const Node& follower_;
-  Expression formula_;
+  const Expression& formula_;
   int64_t channels_;
 };
 
@@ -164,9 +161,9 @@ absl::Status FuseEpilogues(Graph& graph) {
       if (!heads.contains(id) || use_counts[id] != std::ranges::count(uses, id)) continue;
       const Head found = heads[id];
       Node& head = graph.nodes[found.position];
-      SKIFF_ASSIGN_OR_RETURN(Expression formula, ParseExpression(node.op->formula));
+      SKIFF_ASSIGN_OR_RETURN(const Expression* formula, SchemaExpression(node.op->formula));
       SKIFF_ASSIGN_OR_RETURN(const bool fused,
-                             Fusion(graph, head, node, std::move(formula), found.channels).Try());
+                             Fusion(graph, head, node, *formula, found.channels).Try());
       if (!fused) continue;
       // The head takes the follower's place, where any residual has been computed.
       head.origin.label += "+" + node.origin.label;

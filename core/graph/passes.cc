@@ -15,8 +15,9 @@ absl::Status RunPasses(Graph& graph, bool optimize) {
 }
 
 absl::Status Lower(Graph& graph) {
-  return Rewriter::Apply(graph,
-                         [](Rewriter& rewriter, const Node& node) { return rewriter.Keep(node); });
+  return Rewriter::Apply(graph, [](Rewriter& rewriter, const Node& node) {
+    return rewriter.EmitLike(node, node.arguments);
+  });
 }
 
 absl::Status RemoveIdentities(Graph& graph) {
@@ -26,8 +27,8 @@ absl::Status RemoveIdentities(Graph& graph) {
         // Ramps are real functions; integer arithmetic truncates.
         if (op.body == Body::kElementwise && op.inputs.size() == 1 && !node.HasTensorAttrs() &&
             IsFloat(rewriter.graph().values[node.output()].dtype)) {
-          SKIFF_ASSIGN_OR_RETURN(const Expression formula, ParseExpression(op.formula));
-          const std::optional<Ramp> ramp = AsRamp(node, formula, {Ramp()});
+          SKIFF_ASSIGN_OR_RETURN(const Expression* formula, SchemaExpression(op.formula));
+          const std::optional<Ramp> ramp = AsRamp(node, *formula, {Ramp()});
           if (ramp && ramp->IsIdentity()) return Results{node.input(0)};
         }
         return rewriter.Keep(node);

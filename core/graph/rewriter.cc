@@ -54,8 +54,10 @@ absl::StatusOr<Results> Rewriter::Emit(const OpSpec& op, Arguments arguments, In
   if (op.body == Body::kComposite) return Inline(node);
   SKIFF_RETURN_IF_ERROR(ForgetWhatIsNotRead(node));
   SKIFF_ASSIGN_OR_RETURN(const bool folded, FoldConstants(graph_, node));
-  if (folded) return node.outputs;
+  return folded ? node.outputs : Keep(std::move(node));
+}
 
+Results Rewriter::Keep(Node node) {
   for (const ValueList& ids : node.outputs) {
     for (const ValueId id : ids) producers_[id] = graph_.nodes.size();
   }
@@ -82,14 +84,13 @@ absl::StatusOr<Results> Rewriter::Inline(const Node& node) {
   });
   scope.DefineArguments(op, node.arguments);
 
-  std::vector<Assignment> assignments(op.nodes.size());  // They own the names in `scope`.
-  for (size_t i = 0; i < assignments.size(); ++i) {
-    SKIFF_ASSIGN_OR_RETURN(assignments[i], ParseAssignment(op.nodes[i]));
-    SKIFF_ASSIGN_OR_RETURN(const Argument value, Evaluate(assignments[i].value, scope));
-    const Strings& targets = assignments[i].targets;
+  for (const std::string_view text : op.nodes) {
+    SKIFF_ASSIGN_OR_RETURN(const Assignment* assignment, SchemaAssignment(text));
+    SKIFF_ASSIGN_OR_RETURN(const Argument value, Evaluate(assignment->value, scope));
+    const Strings& targets = assignment->targets;
     const auto* ids = std::get_if<ValueList>(&value);
     if (targets.size() > 1 && (ids == nullptr || ids->size() != targets.size())) {
-      return InvalidArgument("\"", op.nodes[i], "\" does not give ", targets.size(), " tensors");
+      return InvalidArgument("\"", text, "\" does not give ", targets.size(), " tensors");
     }
     for (size_t j = 0; j < targets.size(); ++j) {
       scope.Define(targets[j], targets.size() == 1 ? value : ValueList{(*ids)[j]});

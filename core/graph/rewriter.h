@@ -25,9 +25,10 @@ class Rewriter {
 
   // `counts` is as for MakeNode. The new nodes stand for the node that is being replaced.
   absl::StatusOr<Results> Emit(const OpSpec& op, Arguments arguments, IntList counts = {});
-  // Emits the op of `node`, with other arguments or with its own.
+  // Emits the op of `node` with other arguments.
   absl::StatusOr<Results> EmitLike(const Node& node, Arguments arguments);
-  absl::StatusOr<Results> Keep(const Node& node) { return EmitLike(node, node.arguments); }
+  // Emits a node that is already lowered, as it is.
+  Results Keep(Node node);
 
  private:
   explicit Rewriter(Graph& graph) : graph_(graph) {}

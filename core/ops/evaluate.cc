@@ -141,8 +141,8 @@ absl::StatusOr<Argument> Evaluate(const Expression& expression, Environment& env
 }
 
 absl::StatusOr<Argument> Evaluate(std::string_view text, Environment& environment) {
-  SKIFF_ASSIGN_OR_RETURN(const Expression expression, ParseExpression(text));
-  return Evaluate(expression, environment);
+  SKIFF_ASSIGN_OR_RETURN(const Expression* expression, SchemaExpression(text));
+  return Evaluate(*expression, environment);
 }
 
 absl::StatusOr<Argument> EvaluateConstant(std::string_view text) {

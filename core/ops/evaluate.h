@@ -30,6 +30,7 @@ class Environment {
 };
 
 absl::StatusOr<Argument> Evaluate(const Expression& expression, Environment& environment);
+// `text` is from a schema.
 absl::StatusOr<Argument> Evaluate(std::string_view text, Environment& environment);
 
 // Evaluates an expression that has no names and no calls.

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <limits>
+#include <mutex>
 #include <utility>
 
+#include "absl/container/node_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
@@ -195,7 +197,30 @@ class Parser {
   absl::Status status_;
 };
 
+template <class Parsed>
+absl::StatusOr<const Parsed*> ParseOnce(std::string_view text,
+                                        absl::StatusOr<Parsed> (*parse)(std::string_view)) {
+  struct Cache {
+    std::mutex mutex;
+    absl::node_hash_map<std::string, Parsed> entries;
+  };
+  static auto* const cache = new Cache;
+  const std::scoped_lock lock(cache->mutex);
+  if (const auto found = cache->entries.find(text); found != cache->entries.end())
+    return &found->second;
+  SKIFF_ASSIGN_OR_RETURN(Parsed parsed, parse(text));
+  return &cache->entries.emplace(text, std::move(parsed)).first->second;
+}
+
 }  // namespace
+
+absl::StatusOr<const Expression*> SchemaExpression(std::string_view text) {
+  return ParseOnce(text, ParseExpression);
+}
+
+absl::StatusOr<const Assignment*> SchemaAssignment(std::string_view text) {
+  return ParseOnce(text, ParseAssignment);
+}
 
 absl::StatusOr<Expression> ParseExpression(std::string_view text) {
   Parser parser(text);

@@ -37,6 +37,10 @@ struct Assignment {
 absl::StatusOr<Expression> ParseExpression(std::string_view text);
 absl::StatusOr<Assignment> ParseAssignment(std::string_view text);
 
+// The same, parsed once and kept for the life of the process: for the texts of registered schemas.
+absl::StatusOr<const Expression*> SchemaExpression(std::string_view text);
+absl::StatusOr<const Assignment*> SchemaAssignment(std::string_view text);
+
 }  // namespace skiff
 
 #endif  // SKIFF_CORE_OPS_EXPRESSION_H_
