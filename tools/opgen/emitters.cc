@@ -4,7 +4,8 @@ namespace skiff::opgen {
 
 Files EmitAll(const Catalog& catalog) {
   Files files;
-  for (const auto emit : {EmitArgs, EmitSpecs, EmitKernels, EmitCppApi, EmitReference}) {
+  for (const auto emit : {EmitArgs, EmitSpecs, EmitKernels, EmitCppApi, EmitSwig, EmitJava,
+                          EmitCsharp, EmitReference}) {
     emit(catalog, files);
   }
   return files;

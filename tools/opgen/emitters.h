@@ -19,6 +19,13 @@ void EmitKernels(const Catalog& catalog, Files& files);
 // include/ and api/: the public C++ function of each op.
 void EmitCppApi(const Catalog& catalog, Files& files);
 
+// swig/: a wrapper around each of those functions, for SWIG to read.
+void EmitSwig(const Catalog& catalog, Files& files);
+
+// java/ and csharp/: the class Ops, which calls those wrappers, and its enums.
+void EmitJava(const Catalog& catalog, Files& files);
+void EmitCsharp(const Catalog& catalog, Files& files);
+
 // reference/: the op reference.
 void EmitReference(const Catalog& catalog, Files& files);
 

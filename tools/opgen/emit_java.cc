@@ -1,0 +1,222 @@
+#include <array>
+
+#include "absl/strings/str_format.h"
+#include "tools/opgen/api_signature.h"
+#include "tools/opgen/emitters.h"
+#include "tools/opgen/managed_code.h"
+#include "tools/opgen/names.h"
+
+namespace skiff::opgen {
+namespace {
+
+constexpr Language kJava = Language::kJava;
+
+std::string NameOf(const Parameter& parameter) { return VariableName(kJava, parameter.name); }
+
+bool IsArray(const Parameter& parameter) {
+  return parameter.attr != nullptr && IsList(*parameter.attr);
+}
+
+bool IsNullable(const Parameter& parameter) {
+  return parameter.attr != nullptr && parameter.attr->nullable();
+}
+
+// For an array, this is the type of its elements.
+std::string ElementType(const Parameter& parameter) {
+  if (parameter.input != nullptr) return parameter.input->list ? "List<Tensor>" : "Tensor";
+  constexpr std::array<std::string_view, 11> kTypes = {"boolean", "long",   "double", "Number",
+                                                       "String",  "",       "",       "long",
+                                                       "double",  "Number", "String"};
+  const std::string_view type = kTypes[static_cast<int>(parameter.attr->kind)];
+  return std::string(type.empty() ? EnumClass(*parameter.attr) : type);
+}
+
+std::string Declaration(const Parameter& parameter, std::string_view array_suffix) {
+  return absl::StrCat(ElementType(parameter), IsArray(parameter) ? array_suffix : "", " ",
+                      NameOf(parameter));
+}
+
+std::string_view OutputType(const OperandSpec& output) {
+  return output.list ? "TensorList" : "Tensor";
+}
+
+// Each of `paragraphs` starts a line.
+void Javadoc(const Strings& paragraphs, Code& code) {
+  constexpr size_t kLongestOneLine = 88;
+  const std::string& first = paragraphs[0];
+  if (paragraphs.size() == 1 && first.size() <= kLongestOneLine) {
+    return code.Comment(first + " */", "/**");
+  }
+  code.Line("/**");
+  for (const std::string& paragraph : paragraphs) {
+    paragraph.empty() ? code.Line(" *") : code.Comment(paragraph, " *");
+  }
+  code.Line(" */");
+}
+
+void EmitField(const Parameter& option, Code& code) {
+  std::string declaration = Declaration(option, "[]");
+  if (option.input != nullptr) {
+    if (option.input->list) declaration += " = List.of()";
+  } else if (!IsNullable(option)) {
+    declaration += " = " + Literal(kJava, *option.attr, DefaultOf(*option.attr));
+  } else {
+    code.Line("private boolean ", NameOf(option), "_given;");
+    declaration += " = " + Literal(kJava, *option.attr, Placeholder(*option.attr));
+  }
+  code.Line("private ", declaration, ";");
+}
+
+void EmitSetter(const OpSpec& op, const Parameter& option, Code& code) {
+  const std::string name = NameOf(option);
+  Javadoc({Markup(kJava, op, option)}, code);
+  code.Open("public ", CamelCase(op.name), "Options ", name, "(", Declaration(option, "..."),
+            ") {");
+  if (option.input != nullptr && option.input->list) {
+    code.Line("this.", name, " = List.copyOf(", name, ");");
+  } else {
+    code.Line("this.", name, " = ", name, IsArray(option) ? ".clone();" : ";");
+  }
+  if (IsNullable(option)) code.Line("this.", name, "_given = true;");
+  code.Line("return this;");
+  code.Close("}");
+}
+
+void EmitOptions(const OpSpec& op, const ApiSignature& signature, Code& code) {
+  const std::string type = CamelCase(op.name) + "Options";
+  code.Line("/** The optional arguments of {@link Ops#", VariableName(kJava, op.name), "}. */");
+  code.Open("public static final class ", type, " {");
+  for (const Parameter& option : signature.options) EmitField(option, code);
+  code.Line();
+  code.Line("/** Starts from the defaults. */");
+  code.Line("public ", type, "() {}");
+  for (const Parameter& option : signature.options) {
+    code.Line();
+    EmitSetter(op, option, code);
+  }
+  code.Close("}\n");
+}
+
+void EmitResult(const OpSpec& op, Code& code) {
+  const std::string type = CamelCase(op.name) + "Result";
+  code.Line("/** The results of {@link Ops#", VariableName(kJava, op.name), "}. */");
+  code.Open("public static final class ", type, " implements AutoCloseable {");
+  for (const OperandSpec& output : op.outputs) {
+    code.Line("private final ", OutputType(output), " ", VariableName(kJava, output.name), ";");
+  }
+  code.Line();
+  code.Open("private ", type, "(List<List<Tensor>> groups) {");
+  for (int i = 0; const OperandSpec& output : op.outputs) {
+    const std::string group = absl::StrCat("groups.get(", i++, ")");
+    code.Line("this.", VariableName(kJava, output.name), " = ",
+              output.list ? "new TensorList(" + group + ")" : group + ".get(0)", ";");
+  }
+  code.Close("}\n");
+  for (const OperandSpec& output : op.outputs) {
+    Javadoc({Markup(kJava, op, output.doc)}, code);
+    code.Open("public ", OutputType(output), " ", VariableName(kJava, output.name), "() {");
+    code.Line("return ", VariableName(kJava, output.name), ";");
+    code.Close("}\n");
+  }
+  code.Line("/** Closes every result. */");
+  code.Line("@Override");
+  code.Open("public void close() {");
+  for (const OperandSpec& output : op.outputs) {
+    code.Line(VariableName(kJava, output.name), ".close();");
+  }
+  code.Close("}");
+  code.Close("}\n");
+}
+
+// Writes the Javadoc and the first line of the overload with options, or of that without.
+void EmitHeading(const OpSpec& op, const ApiSignature& signature, bool with_options, Code& code) {
+  // Ops.reshape(x, 2, 3) is clear only where nothing else could be a number.
+  const std::string_view array_suffix = op.attrs.size() == 1 && !with_options ? "..." : "[]";
+  Strings doc = {Markup(kJava, op, op.summary), ""};
+  if (!op.description.empty())
+    doc.insert(doc.end(), {"<p>" + Markup(kJava, op, op.description), ""});
+  Strings parameters;
+  for (const Parameter& parameter : signature.required) {
+    doc.push_back(absl::StrCat("@param ", NameOf(parameter), " ", Markup(kJava, op, parameter)));
+    parameters.push_back(Declaration(parameter, array_suffix));
+  }
+  if (with_options) {
+    doc.emplace_back("@param options The optional arguments.");
+    parameters.push_back(CamelCase(op.name) + "Options options");
+  }
+  const bool several = op.outputs.size() > 1;
+  doc.push_back("@return " + (several ? "Every output." : Markup(kJava, op, op.outputs[0].doc)));
+  Javadoc(doc, code);
+  const std::string result =
+      several ? CamelCase(op.name) + "Result" : std::string(OutputType(op.outputs[0]));
+  code.List(absl::StrCat("public static ", result, " ", VariableName(kJava, op.name), "("),
+            parameters, ") {");
+}
+
+void EmitMethods(const OpSpec& op, const ApiSignature& signature, Code& code) {
+  const std::string name = CamelCase(op.name);
+  Strings arguments;
+  for (const Parameter& parameter : signature.required) arguments.push_back(NameOf(parameter));
+  if (!signature.options.empty()) {
+    EmitHeading(op, signature, /*with_options=*/false, code);
+    arguments.push_back("new " + name + "Options()");
+    code.List(absl::StrCat("  return ", VariableName(kJava, op.name), "("), arguments, ");");
+    arguments.pop_back();
+    code.Line("}\n");
+  }
+
+  EmitHeading(op, signature, /*with_options=*/!signature.options.empty(), code);
+  for (const Parameter& option : signature.options) {
+    if (IsNullable(option)) arguments.push_back("options." + NameOf(option) + "_given");
+    arguments.push_back("options." + NameOf(option));
+  }
+  const std::string owner = op.outputs.size() > 1 ? "new " + name + "Result("
+                            : op.outputs[0].list  ? "new TensorList("
+                                                  : "";
+  code.List(absl::StrCat("  return ", owner, "Native.op", name, "("), arguments,
+            owner.empty() ? ");" : "));");
+  code.Line("}\n");
+}
+
+std::string OpsClass(const Catalog& catalog) {
+  Code code;
+  code.Line("package dev.skiff;\n\nimport java.util.List;\n");
+  Javadoc({"One method for each op.", "",
+           "<p>Inputs are never written, and results are new tensors, which the caller closes."
+           " Arguments that do not suit an op throw {@link SkiffException.InvalidArgument}."},
+          code);
+  code.Open("public final class Ops {");
+  for (const OpSpec* op : catalog.PublicOps()) {
+    const ApiSignature signature(*op);
+    EmitMethods(*op, signature, code);
+    if (!signature.options.empty()) EmitOptions(*op, signature, code);
+    if (op->outputs.size() > 1) EmitResult(*op, code);
+  }
+  code.Line("private Ops() {}");
+  code.Close("}");
+  return code.text();
+}
+
+std::string EnumSource(std::string_view name, const Strings& values) {
+  Code code;
+  code.Line("package dev.skiff;\n");
+  code.Line("/** A choice that methods of {@link Ops} take. */");
+  code.Open("public enum ", name, " {");
+  for (const std::string& value : values) {
+    code.Line("/** Paddle's {@code \"", value, "\"}. */");
+    code.Line(ConstantName(kJava, value), ",");
+  }
+  code.Close("}");
+  return code.text();
+}
+
+}  // namespace
+
+void EmitJava(const Catalog& catalog, Files& files) {
+  files["java/dev/skiff/Ops.java"] = OpsClass(catalog);
+  for (const auto& [name, values] : catalog.enums) {
+    files[absl::StrFormat("java/dev/skiff/%s.java", name)] = EnumSource(name, values);
+  }
+}
+
+}  // namespace skiff::opgen
