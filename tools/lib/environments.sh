@@ -70,4 +70,11 @@ use_toolchain() {
   export JAVA_HOME=$toolchain/lib/jvm DOTNET_ROOT=$toolchain/lib/dotnet
   export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1
   export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache} CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
+  # conda-forge's JDK has its own list of authorities, without any that this machine has added.
+  local authorities
+  for authorities in /etc/ssl/certs/java/cacerts /etc/pki/java/cacerts; do
+    if [[ -e $authorities && ${MAVEN_OPTS:-} != *trustStore* ]]; then
+      export MAVEN_OPTS="${MAVEN_OPTS:-} -Djavax.net.ssl.trustStore=$authorities"
+    fi
+  done
 }
