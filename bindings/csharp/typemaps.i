@@ -1,0 +1,130 @@
+// How each type crosses P/Invoke. The work is done in wire.h on this side, and in Wire.cs and
+// Call.cs on the other, so that a wrapper is one call for each argument.
+%{
+#include "bindings/csharp/wire.h"
+%}
+
+%pragma(csharp) moduleimports="using System;\nusing System.Collections.Generic;"
+%pragma(csharp) moduleclassmodifiers="internal static unsafe class"
+%pragma(csharp) imclassclassmodifiers="internal static class"
+
+// Not %exception, which would insist on SWIG's own way of throwing.
+%feature("except") %{
+  try {
+    $action
+  } catch (...) {
+    RecordFailure();
+    return $null;
+  }
+%}
+
+// TYPE is CSHARP to callers of `Native`, and crosses as WIRE, which C++ sees as CTYPE.
+%define %skiff_type(TYPE, CSHARP, WIRE, CTYPE)
+%typemap(cstype) TYPE CSHARP
+%typemap(imtype) TYPE WIRE
+%typemap(ctype) TYPE CTYPE
+%enddef
+
+// The C# function ENCODE turns an argument into its WIRE form.
+%define %skiff_in(TYPE, ENCODE)
+%typemap(csin) TYPE "ENCODE($csinput)"
+%typemap(in) TYPE "if (!Accept($input, $1)) return $null;"
+%enddef
+
+// The C# function DECODE makes a result from its WIRE form. `call` ends every borrow.
+%define %skiff_out(TYPE, DECODE)
+%typemap(out, null="{}") TYPE "$result = Deliver($1);"
+%typemap(csout) TYPE {
+    using var call = new Call();
+    return DECODE(Wire.Checked($imcall));
+  }
+%enddef
+
+%define %skiff_number(TYPE, CSHARP, CTYPE)
+%skiff_type(TYPE, CSHARP, CSHARP, CTYPE)
+%typemap(csin) TYPE "$csinput"
+%typemap(in) TYPE "$1 = $input;"
+%typemap(out) TYPE "$result = $1;"
+%typemap(csout) TYPE {
+    using var call = new Call();
+    return Wire.Checked($imcall);
+  }
+%enddef
+
+%define %skiff_enum(TYPE)
+%skiff_type(TYPE, #TYPE, "int", "int")
+%typemap(csin) TYPE "(int)Wire.Defined($csinput)"
+%typemap(in) TYPE "$1 = static_cast<$1_ltype>($input);"
+%enddef
+
+// A span is pinned for the call, and read in place.
+%define %skiff_span(TYPE, ELEMENT)
+%skiff_type(TYPE, "ReadOnlySpan<ELEMENT>", "Slice", "Slice")
+%typemap(csin, pre="    fixed (ELEMENT* $csinputPinned = $csinput) {", terminator="    }") TYPE
+    "new Slice($csinputPinned, $csinput.Length)"
+%typemap(in) TYPE "if (!Accept($input, $1)) return $null;"
+%enddef
+
+// A reference is a SafeHandle, which the runtime holds for the call. A pointer is a bare address,
+// to be freed.
+%define %skiff_object(TYPE, HANDLE)
+%skiff_type(const TYPE&, #TYPE, HANDLE, "void*")
+%skiff_type(const TYPE*, "nint", "nint", "void*")
+%typemap(csin) const TYPE& "Wire.HandleOf($csinput)"
+%typemap(csin) const TYPE* "$csinput"
+%typemap(in) const TYPE&, const TYPE* "$1 = static_cast<$1_ltype>($input);"
+%enddef
+
+%typemap(csout) void {
+    using var call = new Call();
+    $imcall;
+    Wire.ThrowIfFailed();
+  }
+
+%skiff_number(bool, "bool", "unsigned int")
+%skiff_number(int, "int", "int")
+%skiff_number(int64_t, "long", "int64_t")
+%skiff_number(double, "double", "double")
+
+%skiff_enum(DataType)
+%skiff_out(DataType, (DataType))
+
+%skiff_type(Scalar, "Scalar", "Scalar", "ScalarWords")
+%skiff_in(Scalar, )
+
+%skiff_type(std::string, "string", "Slice", "Slice")
+%skiff_in(std::string, call.FromText)
+%skiff_out(std::string, Wire.ToText)
+
+%skiff_type(Path, "string", "Slice", "Slice")
+%skiff_in(Path, call.FromText)
+
+%skiff_span(Ints, long)
+%skiff_out(Ints, Wire.ToArray<long>)
+%skiff_span(Floats, double)
+%skiff_span(Scalars, Scalar)
+%skiff_span(Bytes, byte)
+
+%skiff_type(Strings, "ReadOnlySpan<string>", "Slice", "Slice")
+%skiff_in(Strings, call.FromTexts)
+
+%skiff_type(ByteView, "Span<byte>", "Slice", "Slice")
+%skiff_out(ByteView, Wire.ToView)
+
+%skiff_object(Tensor, "TensorHandle")
+%skiff_type(Tensor, "Tensor", "TensorHandle", "void*")
+%skiff_out(Tensor, new Tensor)
+
+%skiff_type(OptionalTensor, "Tensor", "TensorHandle", "void*")
+%skiff_in(OptionalTensor, Wire.HandleIfGiven)
+
+%skiff_type(Tensors, "IReadOnlyList<Tensor>", "Slice", "Slice")
+%skiff_in(Tensors, call.BorrowAll)
+%skiff_out(Tensors, Wire.ToTensors)
+
+%skiff_type(TensorGroups, "IReadOnlyList<IReadOnlyList<Tensor>>", "Slice", "Slice")
+%skiff_out(TensorGroups, Wire.ToTensorGroups)
+
+%skiff_object(Model, "ModelHandle")
+%skiff_type(NewModel, "Model", "ModelHandle", "void*")
+%skiff_out(NewModel, new Model)

@@ -1,0 +1,55 @@
+// The native half of the Java typemaps. Wire.java is the other half.
+#ifndef SKIFF_BINDINGS_JAVA_WIRE_H_
+#define SKIFF_BINDINGS_JAVA_WIRE_H_
+
+#include <jni.h>
+
+#include "bindings/encoding.h"
+#include "bindings/types.h"
+
+namespace skiff::bindings {
+
+// Makes the C++ exception that is being handled a pending Java one, unless one is pending already.
+void RaiseInJava(JNIEnv* env) noexcept;
+
+// Text crosses as UTF-8 in byte arrays, since JNI's own strings use a modified form of it.
+void Read(JNIEnv* env, jbyteArray wire, std::string& text);
+void Read(JNIEnv* env, jbyteArray wire, Path& path);
+void Read(JNIEnv* env, jobjectArray wire, Strings& texts);
+void Read(JNIEnv* env, jlongArray wire, Ints& ints);
+void Read(JNIEnv* env, jdoubleArray wire, Floats& floats);
+void Read(JNIEnv* env, jlongArray wire, Scalar& scalar);
+void Read(JNIEnv* env, jlongArray wire, Scalars& scalars);
+void Read(JNIEnv* env, jlong wire, OptionalTensor& tensor);
+void Read(JNIEnv* env, jlongArray wire, Tensors& tensors);
+
+jint Write(JNIEnv* env, DataType dtype);
+jbyteArray Write(JNIEnv* env, std::string_view text);
+jlongArray Write(JNIEnv* env, const Ints& ints);
+jobject Write(JNIEnv* env, ByteView bytes);
+jlong Write(JNIEnv* env, const Tensor& tensor);
+jlongArray Write(JNIEnv* env, const Tensors& tensors);
+jlongArray Write(JNIEnv* env, const TensorGroups& groups);
+jlong Write(JNIEnv* env, NewModel& model);
+
+// SWIG converts outside a wrapper's try block, so it calls Read and Write through these.
+template <class Wire, class T>
+[[gnu::noinline]] bool Accept(JNIEnv* env, Wire wire, T& value) noexcept try {
+  Read(env, wire, value);
+  return true;
+} catch (...) {
+  RaiseInJava(env);
+  return false;
+}
+
+template <class T>
+[[gnu::noinline]] auto Deliver(JNIEnv* env, T& value) noexcept -> decltype(Write(env, value)) try {
+  return Write(env, value);
+} catch (...) {
+  RaiseInJava(env);
+  return {};
+}
+
+}  // namespace skiff::bindings
+
+#endif  // SKIFF_BINDINGS_JAVA_WIRE_H_

@@ -1,0 +1,40 @@
+// The types that may cross into Java and C#. Each has a line in both typemaps.i files, and SWIG
+// refuses a function that uses any other.
+#ifndef SKIFF_BINDINGS_TYPES_H_
+#define SKIFF_BINDINGS_TYPES_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "skiff/model.h"
+#include "skiff/scalar.h"
+#include "skiff/tensor.h"
+
+namespace skiff::bindings {
+
+using Ints = std::vector<int64_t>;
+using Floats = std::vector<double>;
+using Scalars = std::vector<Scalar>;
+using Strings = std::vector<std::string>;
+using Path = std::filesystem::path;
+
+// Managed memory, valid until the call returns.
+using Bytes = std::span<const std::byte>;
+// Native memory, which managed code reads and writes in place.
+using ByteView = std::span<std::byte>;
+
+using OptionalTensor = std::optional<Tensor>;
+using Tensors = std::vector<Tensor>;
+// The results of an op with several outputs: one group for each.
+using TensorGroups = std::vector<Tensors>;
+using NewModel = std::unique_ptr<Model>;
+
+}  // namespace skiff::bindings
+
+#endif  // SKIFF_BINDINGS_TYPES_H_

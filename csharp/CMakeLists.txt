@@ -1,0 +1,25 @@
+set(folder ${PROJECT_BINARY_DIR}/csharp)
+
+skiff_add_native_library(skiff_csharp_native csharp ${PROJECT_SOURCE_DIR}/generated ${folder})
+
+# Starting MSBuild costs more than compiling, so one run builds the tests and the example too.
+if(SKIFF_TESTS)
+  set(project Skiff.sln)
+else()
+  set(project Skiff/Skiff.csproj)
+endif()
+skiff_add_dotnet_build(skiff_csharp ${CMAKE_CURRENT_SOURCE_DIR}/${project}
+  ${PROJECT_SOURCE_DIR}/generated ${folder})
+
+if(NOT SKIFF_TESTS)
+  return()
+endif()
+
+set(csharp_example ${SKIFF_DOTNET} ${folder}/ClassifyDigits.dll PARENT_SCOPE)
+
+set(runner ${SKIFF_DOTNET} ${folder}/Skiff.Tests.dll)
+add_test(NAME csharp.api COMMAND ${runner} !ZooTests)
+add_test(NAME csharp.zoo COMMAND ${runner} ZooTests)
+set_tests_properties(csharp.api csharp.zoo PROPERTIES ENVIRONMENT
+  "SKIFF_COMMAND=$<TARGET_FILE:skiff_cli>;SKIFF_DEMO=${PROJECT_SOURCE_DIR}/tools/demo")
+set_tests_properties(csharp.zoo PROPERTIES SKIP_REGULAR_EXPRESSION "0 passed, 0 failed, [1-9]")

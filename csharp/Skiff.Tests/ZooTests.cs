@@ -1,0 +1,45 @@
+using System.Diagnostics;
+using System.Runtime.InteropServices;
+
+namespace Skiff.Tests;
+
+internal static class ZooTests
+{
+    public static void DetectorGivesTheSameBitsAsTheCommand()
+    {
+        CompareWithCommand("ppocrv3_det_ch", "receipt");
+        CompareWithCommand("ppocrv3_det_ch", "sheet");
+    }
+
+    public static void RecogniserGivesTheSameBitsAsTheCommand()
+    {
+        CompareWithCommand("ppocr_v2.0_rec_en_number", "word");
+        CompareWithCommand("ppocr_v2.0_rec_en_number", "batch_of_wide");
+    }
+
+    private static void CompareWithCommand(string name, string example)
+    {
+        if (Environment.GetEnvironmentVariable("SKIFF_MODEL_ZOO") is not { Length: > 0 } zoo)
+        {
+            throw new SkipException("SKIFF_MODEL_ZOO is not set");
+        }
+        string folder = Path.Combine(zoo, "trained", name);
+        string input = Path.Combine(zoo, "cases", name, example, "inputs", "x.npy");
+        using var results = new TempFolder();
+        using var command = Process.Start(
+            Setting.Of("SKIFF_COMMAND"),
+            ["run", folder, "--input", $"x={input}", "--output-dir", results.Root]);
+        command.WaitForExit();
+        Assert.Equal(0, command.ExitCode);
+
+        using var model = Model.Load(folder);
+        using var x = Tensor.Load(input);
+        using var outputs = model.Run(("x", x));
+        using var expected = Tensor.Load(results.PathOf("0.npy"));
+        Assert.Same(expected.Shape, outputs[0].Shape);
+        Assert.Same(BitsOf(expected), BitsOf(outputs[0]));
+    }
+
+    private static ReadOnlySpan<int> BitsOf(Tensor tensor) =>
+        MemoryMarshal.Cast<float, int>(tensor.ToArray<float>());
+}

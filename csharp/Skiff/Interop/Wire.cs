@@ -1,0 +1,98 @@
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Skiff;
+
+/// <summary>The managed half of SWIG's typemaps; bindings/csharp/wire.h is the other.</summary>
+internal static unsafe class Wire
+{
+    private const string Library = "skiff_csharp";
+
+    /// <summary>Throws if the native call that this thread has just made failed.</summary>
+    public static void ThrowIfFailed()
+    {
+        int code;
+        if (Marshal.PtrToStringUTF8(TakeFailure(&code)) is { } message)
+        {
+            throw SkiffException.FromNative(code, message);
+        }
+    }
+
+    public static T Checked<T>(T result)
+    {
+        ThrowIfFailed();
+        return result;
+    }
+
+    public static T Defined<T>(T value) where T : struct, Enum => Enum.IsDefined(value)
+        ? value
+        : throw new InvalidArgumentException($"{value} is not a {typeof(T).Name}");
+
+    public static ModelHandle HandleOf(Model model)
+    {
+        ObjectDisposedException.ThrowIf(model.Handle.IsDisposed, model);
+        return model.Handle;
+    }
+
+    public static TensorHandle HandleOf(Tensor tensor)
+    {
+        ArgumentNullException.ThrowIfNull(tensor);
+        ObjectDisposedException.ThrowIf(tensor.Handle.IsDisposed, tensor);
+        return tensor.Handle;
+    }
+
+    public static TensorHandle HandleIfGiven(Tensor? tensor) =>
+        tensor is null ? TensorHandle.None : HandleOf(tensor);
+
+    public static Span<byte> ToView(Slice view) => view.AsSpan<byte>();
+
+    /// <summary>Takes the elements of a copy that native code made, and frees it.</summary>
+    public static T[] ToArray<T>(Slice copy) where T : unmanaged
+    {
+        try
+        {
+            return copy.AsSpan<T>().ToArray();
+        }
+        finally
+        {
+            FreeCopy(copy.Data);
+        }
+    }
+
+    public static string ToText(Slice copy) => Encoding.UTF8.GetString(ToArray<byte>(copy));
+
+    public static Tensor[] ToTensors(Slice copy) => Array.ConvertAll(ToArray<long>(copy), Adopt);
+
+    /// <summary>A zero follows the addresses of each group.</summary>
+    public static List<List<Tensor>> ToTensorGroups(Slice copy)
+    {
+        List<List<Tensor>> groups = [];
+        List<Tensor> group = [];
+        foreach (long address in ToArray<long>(copy))
+        {
+            if (address != 0)
+            {
+                group.Add(Adopt(address));
+            }
+            else
+            {
+                groups.Add(group);
+                group = [];
+            }
+        }
+        return groups;
+    }
+
+    private static Tensor Adopt(long address)
+    {
+        var handle = new TensorHandle();
+        Marshal.InitHandle(handle, (nint)address);
+        return new Tensor(handle);
+    }
+
+    [DllImport(Library, EntryPoint = "CSharp_Skiff_TakeFailure")]
+    private static extern nint TakeFailure(int* code);
+
+    [DllImport(Library, EntryPoint = "CSharp_Skiff_FreeCopy")]
+    private static extern void FreeCopy(void* data);
+}

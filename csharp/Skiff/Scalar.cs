@@ -1,0 +1,25 @@
+namespace Skiff;
+
+/// <summary>
+/// A number that keeps its kind, so that a large integer does not lose digits in a double. Any
+/// number converts to it.
+/// </summary>
+public readonly record struct Scalar
+{
+    // The layout is that of ScalarWords, in bindings/csharp/wire.h.
+    private readonly long _isInteger;
+    private readonly long _bits;
+
+    private Scalar(bool isInteger, long bits) => (_isInteger, _bits) = (isInteger ? 1 : 0, bits);
+
+    /// <summary>An integer.</summary>
+    public static implicit operator Scalar(long value) => new(isInteger: true, value);
+
+    /// <summary>A real number.</summary>
+    public static implicit operator Scalar(double value) =>
+        new(isInteger: false, BitConverter.DoubleToInt64Bits(value));
+
+    /// <summary>The number.</summary>
+    public override string ToString() =>
+        _isInteger != 0 ? $"{_bits}" : $"{BitConverter.Int64BitsToDouble(_bits)}";
+}

@@ -1,0 +1,42 @@
+find_package(Java 11 REQUIRED COMPONENTS Development)
+find_program(SKIFF_MAVEN mvn REQUIRED)
+
+set(folder ${PROJECT_BINARY_DIR}/java)
+set(jar ${folder}/skiff.jar)
+set(maven ${SKIFF_MAVEN} --batch-mode --no-transfer-progress
+  --file ${CMAKE_CURRENT_SOURCE_DIR}/pom.xml
+  -Drevision=${PROJECT_VERSION} -Dskiff.build=${PROJECT_BINARY_DIR})
+
+skiff_add_native_library(skiff_java_native java ${PROJECT_SOURCE_DIR}/generated ${folder})
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.java ${PROJECT_SOURCE_DIR}/generated/java/*.java)
+add_custom_command(
+  OUTPUT ${jar}
+  COMMAND ${maven} --quiet -DskipTests package
+  COMMAND ${CMAKE_COMMAND} -E touch_nocreate ${jar}  # Maven leaves it alone if only tests changed.
+  DEPENDS pom.xml ${sources} ${skiff_java_native_swig_sources}
+  COMMENT "Building skiff.jar"
+  VERBATIM)
+add_custom_target(skiff_java ALL DEPENDS ${jar})
+add_dependencies(skiff_java skiff_java_native)
+
+if(NOT SKIFF_TESTS)
+  return()
+endif()
+
+add_custom_command(
+  OUTPUT ${folder}/examples/ClassifyDigits.class
+  COMMAND ${Java_JAVAC_EXECUTABLE} --release 11 -Xlint:all -Werror -cp ${jar} -d ${folder}/examples
+          ${CMAKE_CURRENT_SOURCE_DIR}/examples/ClassifyDigits.java
+  DEPENDS skiff_java ${jar} examples/ClassifyDigits.java
+  COMMENT "Building the Java example"
+  VERBATIM)
+add_custom_target(skiff_java_example ALL DEPENDS ${folder}/examples/ClassifyDigits.class)
+set(java_example ${Java_JAVA_EXECUTABLE} -cp ${jar}:${folder}/examples ClassifyDigits PARENT_SCOPE)
+
+add_test(NAME java.api COMMAND ${maven} -Dtest=!ZooTest surefire:test)
+add_test(NAME java.zoo COMMAND ${maven} -Dtest=ZooTest surefire:test)
+# -Xcheck:jni reports misuse of JNI, but lets the tests pass.
+set_tests_properties(java.api java.zoo PROPERTIES
+  RESOURCE_LOCK maven FAIL_REGULAR_EXPRESSION "in native method;JNI local refs;Corrupted channel")
+set_tests_properties(java.zoo PROPERTIES SKIP_REGULAR_EXPRESSION "Errors: 0, Skipped: [1-9]")

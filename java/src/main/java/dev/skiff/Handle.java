@@ -1,0 +1,57 @@
+package dev.skiff;
+
+import java.lang.ref.Cleaner;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongConsumer;
+
+/** Owns a native object, and counts the calls that use it. Closing marks; the last user frees. */
+final class Handle {
+  private static final Cleaner CLEANER = Cleaner.create();
+
+  // The state is OPEN or zero, plus ONE_USER for each call in flight. Zero is final.
+  private static final int OPEN = 1;
+  private static final int ONE_USER = 2;
+
+  private final AtomicInteger state = new AtomicInteger(OPEN);
+  private final long address;
+  private final LongConsumer free;
+  private final Class<?> ownerType;
+  private final Cleaner.Cleanable cleanable;
+
+  /** The handle closes itself when {@code owner} is collected. */
+  Handle(Object owner, long address, LongConsumer free) {
+    this.address = address;
+    this.free = free;
+    this.ownerType = owner.getClass();
+    this.cleanable = CLEANER.register(owner, this::markClosed);
+  }
+
+  /** Returns the address, which is valid until the matching {@link #release}. */
+  long acquire() {
+    if (!isOpen(state.getAndUpdate(now -> isOpen(now) ? now + ONE_USER : now))) {
+      throw new IllegalStateException("this " + ownerType.getSimpleName() + " is closed");
+    }
+    return address;
+  }
+
+  void release() {
+    if (state.addAndGet(-ONE_USER) == 0) {
+      free.accept(address);
+    }
+  }
+
+  void close() {
+    markClosed(); // clean() does not wait if another thread is in it.
+    cleanable.clean();
+  }
+
+  private void markClosed() {
+    if (state.getAndUpdate(now -> now & ~OPEN) == OPEN) {
+      free.accept(address);
+    }
+  }
+
+  private static boolean isOpen(int state) {
+    return (state & OPEN) != 0;
+  }
+}

@@ -1,0 +1,34 @@
+package dev.skiff;
+
+import java.util.Objects;
+
+/** How a {@link Model} is to run. Later changes do not affect a model that is already loaded. */
+public final class LoadOptions {
+  String device = "cpu";
+  int threads = 0;
+  boolean optimize = true;
+
+  /** Starts from the defaults. */
+  public LoadOptions() {}
+
+  /** "cpu", which is the default, "cuda" or "cuda:INDEX". */
+  public LoadOptions device(String device) {
+    this.device = Objects.requireNonNull(device, "device");
+    return this;
+  }
+
+  /**
+   * The most threads that one run uses, the caller's among them. The default, 0, means one for each
+   * core that the process may use, which is also the upper bound.
+   */
+  public LoadOptions threads(int threads) {
+    this.threads = threads;
+    return this;
+  }
+
+  /** False runs the program op by op, with nothing fused or rearranged. */
+  public LoadOptions optimize(boolean optimize) {
+    this.optimize = optimize;
+    return this;
+  }
+}

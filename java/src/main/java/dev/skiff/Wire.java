@@ -1,0 +1,92 @@
+package dev.skiff;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** The managed half of SWIG's typemaps. bindings/java/wire.h is the other half. */
+final class Wire {
+  private static final DataType[] DATA_TYPES = DataType.values();
+
+  /** JNI would crash on a null array. */
+  static <T> T nonNull(T array) {
+    return Objects.requireNonNull(array);
+  }
+
+  static byte[] fromText(String text) {
+    return text.getBytes(UTF_8);
+  }
+
+  static byte[][] fromTexts(String[] texts) {
+    byte[][] encoded = new byte[texts.length][];
+    for (int i = 0; i < texts.length; i++) {
+      encoded[i] = fromText(texts[i]);
+    }
+    return encoded;
+  }
+
+  /** Refuses a path of another file system, such as a jar's, which native code cannot open. */
+  static byte[] fromPath(Path path) {
+    return fromText(path.toFile().getPath());
+  }
+
+  /** Two words for each: 1 and an integer, or 0 and the bits of a double. */
+  static long[] fromNumbers(Number... numbers) {
+    long[] words = new long[2 * numbers.length];
+    for (int i = 0; i < numbers.length; i++) {
+      Number number = numbers[i];
+      boolean integer = isInteger(number);
+      words[2 * i] = integer ? 1 : 0;
+      words[2 * i + 1] =
+          integer ? number.longValue() : Double.doubleToRawLongBits(number.doubleValue());
+    }
+    return words;
+  }
+
+  private static boolean isInteger(Number number) {
+    boolean floating = number instanceof Double || number instanceof Float;
+    return !floating && number.doubleValue() == (double) number.longValue();
+  }
+
+  static String toText(byte[] utf8) {
+    return new String(utf8, UTF_8);
+  }
+
+  static DataType toDataType(int number) {
+    return DATA_TYPES[number];
+  }
+
+  static ByteBuffer toNativeOrder(ByteBuffer bytes) {
+    return bytes.order(ByteOrder.nativeOrder());
+  }
+
+  static List<Tensor> toTensors(long[] addresses) {
+    List<Tensor> tensors = new ArrayList<>(addresses.length);
+    for (long address : addresses) {
+      tensors.add(new Tensor(address));
+    }
+    return tensors;
+  }
+
+  /** A zero follows the addresses of each group. */
+  static List<List<Tensor>> toTensorGroups(long[] addresses) {
+    List<List<Tensor>> groups = new ArrayList<>();
+    List<Tensor> group = new ArrayList<>();
+    for (long address : addresses) {
+      if (address != 0) {
+        group.add(new Tensor(address));
+      } else {
+        groups.add(group);
+        group = new ArrayList<>();
+      }
+    }
+    return groups;
+  }
+
+  private Wire() {}
+}
