@@ -10,8 +10,9 @@ using namespace skiff;
 using namespace skiff::bindings;
 %}
 
-// Without SWIG's fallbacks, a type that has no typemap of ours is an error.
-%clear SWIGTYPE, SWIGTYPE *, SWIGTYPE &;
+// SWIG would wrap a type that has no typemap of ours in an opaque pointer. Warnings are errors.
+%typemap(in, warning="901:$1_type has no typemap") SWIGTYPE, SWIGTYPE *, SWIGTYPE & ""
+%typemap(out, warning="901:$1_type has no typemap") SWIGTYPE, SWIGTYPE *, SWIGTYPE & ""
 
 #if defined(SWIGJAVA)
 %include "bindings/java/typemaps.i"

@@ -19,13 +19,12 @@ constexpr size_t kWidth = 100;
 
 void Code::List(std::string_view head, const std::vector<std::string>& items,
                 std::string_view tail) {
-  const size_t head_indent = head.size() - absl::StripLeadingAsciiWhitespace(head).size();
   std::string line(head);
   for (size_t i = 0; i < items.size(); ++i) {
     const std::string item = absl::StrCat(items[i], i + 1 < items.size() ? "," : tail);
     if (indent_ + line.size() + 1 + item.size() > kWidth) {
       Line(absl::StripTrailingAsciiWhitespace(line));
-      line = std::string(head_indent + 4, ' ');
+      line = "    ";
     } else if (i > 0) {
       line += ' ';
     }

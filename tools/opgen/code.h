@@ -44,6 +44,14 @@ class Code {
   // `head`, then `items` with commas between them, then `tail`, wrapped to the line's width.
   void List(std::string_view head, const std::vector<std::string>& items, std::string_view tail);
 
+  // As List, one step further in: a statement in the body of the function just opened by List.
+  void BodyList(std::string_view head, const std::vector<std::string>& items,
+                std::string_view tail) {
+    indent_ += indent_step_;
+    List(head, items, tail);
+    indent_ -= indent_step_;
+  }
+
   // Wraps prose into lines that start with `marker`. Nothing in it can continue a C++ line.
   void Comment(std::string_view prose, std::string_view marker = "//");
 

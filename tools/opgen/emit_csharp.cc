@@ -95,8 +95,8 @@ void EmitMethod(const OpSpec& op, Code& code) {
   const std::string result = several ? name + "Result" : OutputType(op.outputs[0]);
   const bool wrapped = result != "Tensor";
   code.List(absl::StrCat("public static ", result, " ", name, "("), method.parameters, ") =>");
-  code.List(absl::StrCat("    ", wrapped ? "new(" : "", "Native.Op", name, "("), method.arguments,
-            wrapped ? "));" : ");");
+  code.BodyList(absl::StrCat(wrapped ? "new(" : "", "Native.Op", name, "("), method.arguments,
+                wrapped ? "));" : ");");
 }
 
 void EmitResult(const OpSpec& op, Code& code) {

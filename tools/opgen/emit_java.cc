@@ -160,7 +160,7 @@ void EmitMethods(const OpSpec& op, const ApiSignature& signature, Code& code) {
   if (!signature.options.empty()) {
     EmitHeading(op, signature, /*with_options=*/false, code);
     arguments.push_back("new " + name + "Options()");
-    code.List(absl::StrCat("  return ", VariableName(kJava, op.name), "("), arguments, ");");
+    code.BodyList(absl::StrCat("return ", VariableName(kJava, op.name), "("), arguments, ");");
     arguments.pop_back();
     code.Line("}\n");
   }
@@ -173,8 +173,8 @@ void EmitMethods(const OpSpec& op, const ApiSignature& signature, Code& code) {
   const std::string owner = op.outputs.size() > 1 ? "new " + name + "Result("
                             : op.outputs[0].list  ? "new TensorList("
                                                   : "";
-  code.List(absl::StrCat("  return ", owner, "Native.op", name, "("), arguments,
-            owner.empty() ? ");" : "));");
+  code.BodyList(absl::StrCat("return ", owner, "Native.op", name, "("), arguments,
+                owner.empty() ? ");" : "));");
   code.Line("}\n");
 }
 

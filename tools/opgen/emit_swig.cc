@@ -59,15 +59,15 @@ void EmitWrapper(const OpSpec& op, Code& code) {
   const std::string name = CamelCase(op.name);
   code.List(absl::StrCat("static ", ResultType(op), " Op", name, "("), declarations, ") {");
   if (op.outputs.size() == 1) {
-    code.List(absl::StrCat("  return ops::", name, "("), arguments, ");");
+    code.BodyList(absl::StrCat("return ops::", name, "("), arguments, ");");
   } else {
-    code.List(absl::StrCat("  const auto result = ops::", name, "("), arguments, ");");
+    code.BodyList(absl::StrCat("const auto result = ops::", name, "("), arguments, ");");
     Strings groups;
     for (const OperandSpec& output : op.outputs) {
       const std::string member = "result." + CppName(output.name);
       groups.push_back(output.list ? member : "Tensors{" + member + "}");
     }
-    code.List("  return {", groups, "};");
+    code.BodyList("return {", groups, "};");
   }
   code.Line("}\n");
 }
