@@ -38,7 +38,8 @@ int64_t TensorSize(const Tensor& tensor) { return tensor.size(); }
 std::string TensorText(const Tensor& tensor) { return tensor.ToString(); }
 
 ByteView TensorBytes(const Tensor& tensor) {
-  const ByteView bytes = Tensor(tensor).mutable_bytes();
+  Tensor shared = tensor;
+  const ByteView bytes = shared.mutable_bytes();
   if (std::ssize(bytes) > std::numeric_limits<int32_t>::max()) {
     throw Error(ErrorCode::kInvalidArgument, "the tensor takes " + std::to_string(bytes.size()) +
                                                  " bytes, but one copy must be under 2 GiB");

@@ -10,6 +10,7 @@
 #include "generated/args/normalization.h"
 #include "generated/args/pooling.h"
 #include "generated/args/recurrent.h"
+#include "generated/args/search.h"
 #include "generated/args/shape.h"
 
 namespace skiff {
@@ -18,6 +19,7 @@ namespace {
 constexpr const OpSpec* kOps[] = {
   &kAddOp,
   &kAlignToAxisOp,
+  &kArgmaxOp,
   &kAssignOp,
   &kAtLeast1dOp,
   &kBatchNormOp,

@@ -4,27 +4,35 @@
 
 #include <memory>
 #include <utility>
+#include <variant>
 
 #include "core/runtime/session.h"
 #include "core/tensor/dense_tensor.h"
+#include "skiff/graph_builder.h"
 #include "skiff/model.h"
 #include "skiff/tensor.h"
 
 namespace skiff {
 
-struct Tensor::Impl {
-  DenseTensor dense;
-};
-
 struct TensorAccess {
-  static Tensor Wrap(DenseTensor dense) {
-    return Tensor(std::make_shared<const Tensor::Impl>(std::move(dense)));
-  }
+  using Recording = GraphBuilder::Recording;
+
+  struct Symbol {
+    std::shared_ptr<Recording> recording;
+    ValueId id;
+    DataType dtype;
+  };
+
+  static Tensor Wrap(DenseTensor dense);
+  static Tensor Wrap(Symbol symbol);
+  // Throws if the tensor is symbolic.
   static const DenseTensor& Dense(const Tensor& tensor);
+  // Null unless it is.
+  static const Symbol* SymbolOf(const Tensor& tensor);
 };
 
 struct Model::Impl {
-  std::unique_ptr<Session> session;
+  std::shared_ptr<const Session> session;
   std::vector<TensorInfo> inputs;
   // Shared with results, which may outlive the model.
   std::shared_ptr<const std::vector<TensorInfo>> outputs;
@@ -33,6 +41,9 @@ struct Model::Impl {
 struct ModelAccess {
   static Model Compile(Graph graph, const LoadOptions& options);
 };
+
+// Throws unless `dtype` is one of the enumerators.
+void CheckDataType(DataType dtype);
 
 }  // namespace skiff
 

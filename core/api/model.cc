@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <istream>
 
 #include "absl/strings/str_join.h"
-#include "core/api/access.h"
 #include "core/api/errors.h"
+#include "core/api/recording.h"
+#include "core/base/os.h"
 #include "core/base/text.h"
 #include "core/formats/model_files.h"
 #include "skiff/model.h"
@@ -23,13 +25,15 @@ size_t PositionOf(const std::vector<TensorInfo>& infos, std::string_view name) {
 std::vector<TensorInfo> InfosOf(const Graph& graph, const std::vector<Port>& ports) {
   std::vector<TensorInfo> infos;
   infos.reserve(ports.size());
-  for (const Port& port : ports)
-    infos.push_back({port.name, graph.values[port.value].dtype, port.shape});
+  for (const Port& port : ports) {
+    const Value& value = graph.values[port.value];
+    infos.push_back({port.name, value.dtype, port.shape, !port.shape.empty() || value.rank == 0});
+  }
   return infos;
 }
 
 // Puts the given tensors in the model's order.
-absl::StatusOr<std::vector<TensorView>> Arrange(
+absl::StatusOr<std::vector<Tensor>> Arrange(
     const std::vector<std::pair<std::string, Tensor>>& given,
     const std::vector<TensorInfo>& wanted) {
   std::vector<const Tensor*> tensors(wanted.size());
@@ -45,15 +49,44 @@ absl::StatusOr<std::vector<TensorView>> Arrange(
       return InvalidArgument("input ", Quoted(wanted[position].name), " is given twice");
     }
   }
-  std::vector<TensorView> views;
+  std::vector<Tensor> arranged;
   for (size_t i = 0; i < wanted.size(); ++i) {
     if (tensors[i] == nullptr) {
       return InvalidArgument("input ", Quoted(wanted[i].name), " is missing; the model takes ",
                              NamesOf(wanted));
     }
-    views.push_back(TensorAccess::Dense(*tensors[i]));
+    arranged.push_back(*tensors[i]);
   }
-  return views;
+  return arranged;
+}
+
+std::vector<Tensor> RunNow(const Session& session, const std::vector<Tensor>& inputs,
+                           const RunOptions& options) {
+  absl::InlinedVector<TensorView, 4> views;
+  for (const Tensor& input : inputs) views.push_back(TensorAccess::Dense(input));
+  if (options.profile != nullptr) options.profile->clear();
+  std::vector<Tensor> results;
+  for (DenseTensor& result : ValueOrThrow(session.Run(views, options))) {
+    results.push_back(TensorAccess::Wrap(std::move(result)));
+  }
+  return results;
+}
+
+std::string ReadToEnd(std::istream& stream, std::string_view what) {
+  if (stream.fail())
+    throw Error(ErrorCode::kIo, absl::StrCat("the stream of the ", what, " is not open"));
+  std::string bytes;
+  try {
+    constexpr size_t kChunk = 1 << 16;
+    for (std::streamsize count = kChunk; count > 0;) {
+      bytes.resize(bytes.size() + kChunk);
+      count = stream.rdbuf()->sgetn(&bytes[bytes.size() - kChunk], kChunk);
+      bytes.resize(bytes.size() - kChunk + count);
+    }
+  } catch (const std::ios_base::failure& failure) {
+    throw Error(ErrorCode::kIo, absl::StrCat("cannot read the ", what, ": ", failure.what()));
+  }
+  return bytes;
 }
 
 std::string_view AsChars(std::span<const std::byte> bytes) {
@@ -62,13 +95,13 @@ std::string_view AsChars(std::span<const std::byte> bytes) {
 
 }  // namespace
 
-const Tensor& Outputs::operator[](size_t position) const {
+const Tensor& Outputs::operator[](size_t position) const& {
   if (position < size()) return tensors_[position];
   Throw(NotFound("there is no output ", static_cast<int64_t>(position), "; the model gives ",
                  NamesOf(*infos_)));
 }
 
-const Tensor& Outputs::operator[](std::string_view name) const {
+const Tensor& Outputs::operator[](std::string_view name) const& {
   if (const size_t position = PositionOf(*infos_, name); position < size())
     return tensors_[position];
   Throw(NotFound("there is no output ", Quoted(name), "; the model gives ", NamesOf(*infos_)));
@@ -100,19 +133,32 @@ Model Model::FromBytes(std::span<const std::byte> program, std::span<const std::
   });
 }
 
+Model Model::FromStreams(std::istream& program, std::istream& weights, const LoadOptions& options) {
+  return Guarded([&] {
+    Graph graph = ValueOrThrow(
+        LoadGraphFromBytes(ReadToEnd(program, "program"), ReadToEnd(weights, "weights")));
+    return ModelAccess::Compile(std::move(graph), options);
+  });
+}
+
 const std::vector<TensorInfo>& Model::inputs() const { return impl_->inputs; }
 const std::vector<TensorInfo>& Model::outputs() const { return *impl_->outputs; }
 
 Outputs Model::Run(const Inputs& inputs, const RunOptions& options) const {
   return Guarded([&] {
-    const std::vector<TensorView> views = ValueOrThrow(Arrange(inputs.entries_, impl_->inputs));
+    const std::vector<Tensor> tensors = ValueOrThrow(Arrange(inputs.entries_, impl_->inputs));
+    Recording* recording = Recording::Of(tensors);
     Outputs outputs;
     outputs.infos_ = impl_->outputs;
-    for (DenseTensor& result : ValueOrThrow(impl_->session->Run(views, options))) {
-      outputs.tensors_.push_back(TensorAccess::Wrap(std::move(result)));
-    }
+    outputs.tensors_ = recording != nullptr ? recording->AddCall(impl_->session, tensors)
+                                            : RunNow(*impl_->session, tensors, options);
     return outputs;
   });
+}
+
+void Model::ReleaseIdleMemory() const {
+  impl_->session->ReleaseIdleWorkspaces();
+  os::TrimHeap();
 }
 
 }  // namespace skiff

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "absl/functional/overload.h"
-#include "core/api/access.h"
 #include "core/api/errors.h"
+#include "core/api/recording.h"
 #include "core/base/text.h"
 #include "core/graph/make_node.h"
 #include "core/ops/registry.h"
@@ -12,62 +11,56 @@
 namespace skiff {
 namespace {
 
-// A graph of one node, whose tensors are its inputs.
-class OneOpGraph {
- public:
-  std::vector<std::vector<Tensor>> Run(const OpSpec& op, absl::Span<const NamedArgument> named) {
-    const Origin origin{std::string(op.name)};
-    Arguments arguments(op.inputs.size() + op.attrs.size());
-    for (const auto& [name, value] : named) {
-      const int index = ArgumentIndex(op, name);
-      if (index == kAbsent)
-        Throw(InvalidArgument(op.name, " has no input or attribute ", Quoted(name)));
-      arguments[index] = Convert(value);
-    }
-    const Results results =
-        ValueOrThrow(WithContext(AppendNode(graph_, op, std::move(arguments), origin), op.name));
-    for (const ValueList& ids : results) {
-      for (const ValueId id : ids) graph_.outputs.push_back({.name = {}, .shape = {}, .value = id});
-    }
+absl::Span<const Tensor> TensorsIn(const OpArgument& argument) {
+  if (const auto* one = std::get_if<Tensor>(&argument)) return {one, 1};
+  if (const auto* many = std::get_if<std::vector<Tensor>>(&argument)) return *many;
+  return {};
+}
 
-    const auto session = ValueOrThrow(Session::Create(std::move(graph_), {}));
-    std::vector<DenseTensor> tensors = ValueOrThrow(session->Run(inputs_, {}));
-    std::vector<std::vector<Tensor>> grouped;
-    auto tensor = tensors.begin();
-    for (const ValueList& ids : results) {
-      std::generate_n(std::back_inserter(grouped.emplace_back()), ids.size(),
-                      [&] { return TensorAccess::Wrap(std::move(*tensor++)); });
-    }
-    return grouped;
+// Compiles and runs a graph of one node, whose tensors are its inputs.
+std::vector<std::vector<Tensor>> RunNow(const OpSpec& op, absl::Span<const NamedArgument> named) {
+  Graph graph;
+  std::vector<TensorView> inputs;
+  Arguments arguments = ArrangeArguments(op, named, [&](const Tensor& tensor) {
+    const TensorView& view = inputs.emplace_back(TensorAccess::Dense(tensor));
+    return graph.inputs.emplace_back("", Ints(), graph.AddValue(view.dtype(), view.rank())).value;
+  });
+  const Results results = ValueOrThrow(
+      WithContext(AppendNode(graph, op, std::move(arguments), {std::string(op.name)}), op.name));
+  for (const ValueList& ids : results) {
+    for (const ValueId id : ids) graph.outputs.emplace_back("", Ints(), id);
   }
 
- private:
-  Argument Convert(const OpArgument& argument) {
-    return std::visit(
-        absl::Overload{
-            [&](const Tensor& tensor) -> Argument { return ValueList{AddInput(tensor)}; },
-            [&](const std::vector<Tensor>& tensors) -> Argument {
-              ValueList ids;
-              for (const Tensor& tensor : tensors) ids.push_back(AddInput(tensor));
-              return ids;
-            },
-            [](const auto& plain) -> Argument { return plain; },
-        },
-        argument);
+  const auto session = ValueOrThrow(Session::Create(std::move(graph), {}));
+  std::vector<DenseTensor> tensors = ValueOrThrow(session->Run(inputs, {}));
+  std::vector<std::vector<Tensor>> grouped;
+  auto tensor = tensors.begin();
+  for (const ValueList& ids : results) {
+    std::generate_n(std::back_inserter(grouped.emplace_back()), ids.size(),
+                    [&] { return TensorAccess::Wrap(std::move(*tensor++)); });
   }
-
-  ValueId AddInput(const Tensor& tensor) {
-    const TensorView& view = inputs_.emplace_back(TensorAccess::Dense(tensor));
-    const ValueId id = graph_.AddValue(view.dtype(), view.rank());
-    graph_.inputs.push_back({.name = {}, .shape = {}, .value = id});
-    return id;
-  }
-
-  Graph graph_;
-  std::vector<TensorView> inputs_;
-};
+  return grouped;
+}
 
 }  // namespace
+
+Arguments ArrangeArguments(const OpSpec& op, absl::Span<const NamedArgument> named,
+                           absl::FunctionRef<ValueId(const Tensor&)> value_of) {
+  Arguments arguments(op.inputs.size() + op.attrs.size());
+  for (const auto& [name, value] : named) {
+    const int index = ArgumentIndex(op, name);
+    if (index == kAbsent)
+      Throw(InvalidArgument(op.name, " has no input or attribute ", Quoted(name)));
+    const auto convert = [&]<class T>(const T& plain) -> Argument {
+      if constexpr (std::is_constructible_v<Argument, T>) return plain;
+      ValueList ids;
+      for (const Tensor& tensor : TensorsIn(value)) ids.push_back(value_of(tensor));
+      return ids;
+    };
+    arguments[index] = std::visit(convert, value);
+  }
+  return arguments;
+}
 
 const OpSpec& PublicOp(std::string_view name) {
   if (const OpSpec* op = FindOp(name); op != nullptr && !op->internal) return *op;
@@ -84,7 +77,13 @@ const OpSpec& PublicOp(std::string_view name) {
 
 std::vector<std::vector<Tensor>> CallOpGrouped(const OpSpec& op,
                                                absl::Span<const NamedArgument> arguments) {
-  return Guarded([&] { return OneOpGraph().Run(op, arguments); });
+  return Guarded([&] {
+    for (const auto& [name, value] : arguments) {
+      if (Recording* recording = Recording::Of(TensorsIn(value)))
+        return recording->AddOp(op, arguments);
+    }
+    return RunNow(op, arguments);
+  });
 }
 
 std::vector<std::vector<Tensor>> CallOpGrouped(std::string_view name,

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "core/ops/op_spec.h"
 #include "skiff/call.h"
 
@@ -18,7 +19,11 @@ const OpSpec& PublicOp(std::string_view name);
 
 using NamedArgument = std::pair<std::string_view, OpArgument>;
 
-// Runs an op, and returns a list of tensors for each of its outputs.
+// The arguments in the schema's order, with each tensor turned into a value of some graph.
+std::vector<Argument> ArrangeArguments(const OpSpec& op, absl::Span<const NamedArgument> named,
+                                       absl::FunctionRef<ValueId(const Tensor&)> value_of);
+
+// Runs or records an op, and returns a list of tensors for each of its outputs.
 std::vector<std::vector<Tensor>> CallOpGrouped(const OpSpec& op,
                                                absl::Span<const NamedArgument> arguments);
 std::vector<std::vector<Tensor>> CallOpGrouped(std::string_view name,

@@ -9,12 +9,6 @@
 namespace skiff {
 namespace {
 
-void CheckDataType(DataType dtype) {
-  if (static_cast<int>(dtype) >= kDataTypeCount) {
-    Throw(InvalidArgument(static_cast<int>(dtype), " is not a DataType"));
-  }
-}
-
 TensorView CheckedView(DataType dtype, std::span<const std::byte> bytes,
                        const std::vector<int64_t>& shape) {
   CheckDataType(dtype);
@@ -27,12 +21,52 @@ TensorView CheckedView(DataType dtype, std::span<const std::byte> bytes,
   return view;
 }
 
+DenseTensor Borrowed(DataType dtype, std::span<const std::byte> bytes,
+                     const std::vector<int64_t>& shape, std::shared_ptr<void> owner) {
+  const TensorView view = CheckedView(dtype, bytes, shape);
+  if (reinterpret_cast<uintptr_t>(bytes.data()) % view.element_size() != 0) {
+    Throw(InvalidArgument("memory for ", dtype, " must start at a multiple of ",
+                          view.element_size(), " bytes"));
+  }
+  return {dtype, view.shape(), const_cast<std::byte*>(bytes.data()), std::move(owner)};
+}
+
+std::span<std::byte> BytesOf(const DenseTensor& dense) {
+  return {dense.bytes(), static_cast<size_t>(dense.byte_size())};
+}
+
 }  // namespace
+
+void CheckDataType(DataType dtype) {
+  if (static_cast<int>(dtype) >= kDataTypeCount) {
+    Throw(InvalidArgument(static_cast<int>(dtype), " is not a DataType"));
+  }
+}
+
+struct Tensor::Impl {
+  std::variant<DenseTensor, TensorAccess::Symbol> contents;
+  bool is_read_only = false;
+};
+
+Tensor TensorAccess::Wrap(DenseTensor dense) {
+  return Tensor(std::make_shared<const Tensor::Impl>(std::move(dense)));
+}
+
+Tensor TensorAccess::Wrap(Symbol symbol) {
+  return Tensor(std::make_shared<const Tensor::Impl>(std::move(symbol)));
+}
 
 // A tensor without an Impl is empty, so one that was moved from is still safe to use.
 const DenseTensor& TensorAccess::Dense(const Tensor& tensor) {
   static const auto* const empty = new DenseTensor(DataType::kFloat32, {0}, nullptr, nullptr);
-  return tensor.impl_ != nullptr ? tensor.impl_->dense : *empty;
+  if (tensor.impl_ == nullptr) return *empty;
+  if (const auto* dense = std::get_if<DenseTensor>(&tensor.impl_->contents)) return *dense;
+  Throw(
+      InvalidArgument("a symbolic tensor has no shape or elements; build its graph and run that"));
+}
+
+const TensorAccess::Symbol* TensorAccess::SymbolOf(const Tensor& tensor) {
+  return tensor.impl_ != nullptr ? std::get_if<Symbol>(&tensor.impl_->contents) : nullptr;
 }
 
 Tensor::Tensor() = default;
@@ -52,12 +86,13 @@ Tensor Tensor::FromBytes(DataType dtype, std::span<const std::byte> bytes,
 
 Tensor Tensor::WrapBytes(DataType dtype, std::span<std::byte> bytes,
                          const std::vector<int64_t>& shape, std::shared_ptr<void> owner) {
-  const TensorView view = CheckedView(dtype, bytes, shape);
-  if (reinterpret_cast<uintptr_t>(bytes.data()) % view.element_size() != 0) {
-    Throw(InvalidArgument("memory for ", dtype, " must start at a multiple of ",
-                          view.element_size(), " bytes"));
-  }
-  return TensorAccess::Wrap({dtype, view.shape(), bytes.data(), std::move(owner)});
+  return TensorAccess::Wrap(Borrowed(dtype, bytes, shape, std::move(owner)));
+}
+
+Tensor Tensor::WrapBytes(DataType dtype, std::span<const std::byte> bytes,
+                         const std::vector<int64_t>& shape, std::shared_ptr<void> owner) {
+  return Tensor(std::make_shared<const Impl>(Borrowed(dtype, bytes, shape, std::move(owner)),
+                                             /*is_read_only=*/true));
 }
 
 Tensor Tensor::Load(const std::filesystem::path& path) {
@@ -72,17 +107,24 @@ void Tensor::Save(const std::filesystem::path& path) const {
   ThrowIfError(WithContext(WriteNpy(path, TensorAccess::Dense(*this)), Quoted(path.string())));
 }
 
-DataType Tensor::dtype() const { return TensorAccess::Dense(*this).dtype(); }
+bool Tensor::is_symbolic() const { return TensorAccess::SymbolOf(*this) != nullptr; }
+
+bool Tensor::is_read_only() const { return impl_ != nullptr && impl_->is_read_only; }
+
+DataType Tensor::dtype() const {
+  return is_symbolic() ? TensorAccess::SymbolOf(*this)->dtype : TensorAccess::Dense(*this).dtype();
+}
+
 std::span<const int64_t> Tensor::shape() const { return TensorAccess::Dense(*this).shape(); }
 int Tensor::rank() const { return TensorAccess::Dense(*this).rank(); }
 int64_t Tensor::size() const { return TensorAccess::Dense(*this).size(); }
 Place Tensor::place() const { return {}; }
 
-std::span<const std::byte> Tensor::bytes() const { return Tensor(*this).mutable_bytes(); }
+std::span<const std::byte> Tensor::bytes() const& { return BytesOf(TensorAccess::Dense(*this)); }
 
-std::span<std::byte> Tensor::mutable_bytes() {
-  const DenseTensor& dense = TensorAccess::Dense(*this);
-  return {dense.bytes(), static_cast<size_t>(dense.byte_size())};
+std::span<std::byte> Tensor::mutable_bytes() & {
+  if (is_read_only()) Throw(InvalidArgument("the tensor is read-only; write to a clone of it"));
+  return BytesOf(TensorAccess::Dense(*this));
 }
 
 void* Tensor::Data(DataType wanted) const {
@@ -94,7 +136,10 @@ Tensor Tensor::Clone() const {
   return TensorAccess::Wrap(ValueOrThrow(DenseTensor::CopyOf(TensorAccess::Dense(*this))));
 }
 
-std::string Tensor::ToString() const { return FormatElements(TensorAccess::Dense(*this)); }
+std::string Tensor::ToString() const {
+  return is_symbolic() ? absl::StrCat("symbolic ", dtype())
+                       : FormatElements(TensorAccess::Dense(*this));
+}
 
 std::ostream& operator<<(std::ostream& stream, const Tensor& tensor) {
   return stream << tensor.ToString();

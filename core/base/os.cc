@@ -1,6 +1,7 @@
 #include "core/base/os.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/mman.h>
@@ -14,6 +15,7 @@
 #include <string>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
@@ -48,22 +50,31 @@ std::string FirstLine(const std::filesystem::path& path) {
   return line;
 }
 
-// Lowers `cores` to the tightest quota of this process's cgroup and its ancestors.
-int WithinCgroupQuota(int cores) {
-  const auto limit = [&](std::string_view line) {
-    cores = std::min(cores, CoresInQuota(line).value_or(cores));
-  };
-  const std::filesystem::path root = "/sys/fs/cgroup";
-  limit(FirstLine(root / "cpu/cpu.cfs_quota_us") + " " + FirstLine(root / "cpu/cpu.cfs_period_us"));
-  limit(FirstLine(root / "cpu.max"));
+std::filesystem::path CgroupRoot() { return "/sys/fs/cgroup"; }
+
+// The first line of `file` in this process's cgroup and in each of its ancestors.
+std::vector<std::string> CgroupSettings(const char* file) {
+  std::vector<std::string> lines = {FirstLine(CgroupRoot() / file)};
   const std::string membership = FirstLine("/proc/self/cgroup");
-  if (membership.starts_with("0::/")) {
-    for (std::filesystem::path group = membership.substr(4); group.has_relative_path();
-         group = group.parent_path()) {
-      limit(FirstLine(root / group / "cpu.max"));
-    }
+  if (!membership.starts_with("0::/")) return lines;
+  for (std::filesystem::path group = membership.substr(4); group.has_relative_path();
+       group = group.parent_path()) {
+    lines.push_back(FirstLine(CgroupRoot() / group / file));
   }
-  return cores;
+  return lines;
+}
+
+// The mask of the main thread: that of the caller may have been narrowed for its own ends.
+std::optional<cpu_set_t> ProcessAffinity() {
+  cpu_set_t mask;
+  if (sched_getaffinity(getpid(), sizeof mask, &mask) != 0) return std::nullopt;
+  return mask;
+}
+
+// The system would cut the path short there.
+absl::Status CheckHasNoNull(const std::filesystem::path& path) {
+  if (path.native().find('\0') == std::string::npos) return absl::OkStatus();
+  return InvalidArgument("the path holds a null character");
 }
 
 absl::Status FileError(std::string_view action) {
@@ -95,16 +106,28 @@ std::optional<int> CoresInQuota(std::string_view line) {
 }
 
 int UsableCores() {
-  cpu_set_t mask;
-  const int cores = sched_getaffinity(0, sizeof mask, &mask) == 0
-                        ? CPU_COUNT(&mask)
-                        : static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
-  return WithinCgroupQuota(std::max(cores, 1));
+  const std::optional<cpu_set_t> mask = ProcessAffinity();
+  int cores = mask ? CPU_COUNT(&*mask) : static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
+  std::vector<std::string> quotas = CgroupSettings("cpu.max");
+  quotas.push_back(FirstLine(CgroupRoot() / "cpu/cpu.cfs_quota_us") + " " +
+                   FirstLine(CgroupRoot() / "cpu/cpu.cfs_period_us"));
+  for (const std::string& quota : quotas)
+    cores = std::min(cores, CoresInQuota(quota).value_or(cores));
+  return std::max(cores, 1);
 }
 
-int64_t PhysicalMemoryBytes() {
-  static const int64_t bytes = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
-  return bytes;
+int64_t UsableMemoryBytes() {
+  static const int64_t usable = [] {
+    int64_t bytes = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
+    std::vector<std::string> limits = CgroupSettings("memory.max");
+    limits.push_back(FirstLine(CgroupRoot() / "memory/memory.limit_in_bytes"));
+    for (const std::string& text : limits) {
+      if (int64_t limit = 0; absl::SimpleAtoi(text, &limit) && limit > 0)
+        bytes = std::min(bytes, limit);
+    }
+    return bytes;
+  }();
+  return usable;
 }
 
 void* ResizePages(void* pages, size_t old_bytes, size_t new_bytes) {
@@ -118,8 +141,15 @@ void* ResizePages(void* pages, size_t old_bytes, size_t new_bytes) {
 
 void FreePages(void* pages, size_t bytes) { munmap(pages, bytes); }
 
+void TrimHeap() {
+#if defined(__GLIBC__)
+  malloc_trim(0);
+#endif
+}
+
 void BecomeBackgroundThread(const char* name) {
   pthread_setname_np(pthread_self(), name);
+  if (const auto mask = ProcessAffinity()) sched_setaffinity(0, sizeof *mask, &*mask);
   sigset_t signals;
   sigfillset(&signals);
   for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPROF}) sigdelset(&signals, fault);
@@ -141,6 +171,7 @@ FlushSubnormals::FlushSubnormals() : saved_mode_(FloatMode()) {
 FlushSubnormals::~FlushSubnormals() { SetFloatMode(saved_mode_); }
 
 absl::StatusOr<InputFile> InputFile::Open(const std::filesystem::path& path) {
+  SKIFF_RETURN_IF_ERROR(CheckHasNoNull(path));
   // Without O_NONBLOCK, opening a pipe would wait for a writer.
   InputFile file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat status{};
@@ -170,6 +201,7 @@ absl::Status InputFile::Read(int64_t offset, int64_t bytes, void* destination) c
 
 absl::Status WriteFile(const std::filesystem::path& path,
                        std::initializer_list<std::string_view> parts) {
+  SKIFF_RETURN_IF_ERROR(CheckHasNoNull(path));
   const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   if (descriptor < 0) return FileError("create");
   absl::Status status;

@@ -18,14 +18,19 @@ int UsableCores();
 // The cores that a cgroup's "QUOTA PERIOD" line allows, if it sets a limit.
 std::optional<int> CoresInQuota(std::string_view line);
 
-int64_t PhysicalMemoryBytes();
+// The machine's memory, or the limit of this process's cgroup if that is lower.
+int64_t UsableMemoryBytes();
 
 // Grows, moves or (from null) creates a page-aligned region, keeping its contents. Pages take up
 // memory only once they are touched. Returns null on failure, and the old region stays valid.
 void* ResizePages(void* pages, size_t old_bytes, size_t new_bytes);
 void FreePages(void* pages, size_t bytes);
 
-// Names the calling thread, and keeps the host program's signals away from it.
+// Gives the free pages of the heap back to the system.
+void TrimHeap();
+
+// Names the calling thread, keeps the host program's signals away from it, and frees it from any
+// pinning of the thread that started it.
 void BecomeBackgroundThread(const char* name);
 
 // Tells the processor that the caller is spinning.

@@ -16,20 +16,32 @@ namespace {
 // The value that each variable holds at the current point of the program.
 class Variables {
  public:
-  void Write(const std::string& name, ValueId id) { values_[name] = id; }
+  void Write(const std::string& name, ValueId id) { values_[Storage(name)] = id; }
+
+  // From here on `name` is the storage of `other`: a write to either is a write to both.
+  void Alias(const std::string& name, const std::string& other) {
+    std::string storage = Storage(other);
+    aliases_[name] = std::move(storage);
+  }
 
   // For an output that only training uses. A variable that already has a value keeps it.
   void MarkNotComputed(const std::string& name) { values_.emplace(name, kAbsent); }
 
   absl::StatusOr<ValueId> Read(const std::string& name) const {
-    const auto found = values_.find(name);
+    const auto found = values_.find(Storage(name));
     if (found == values_.end()) return DataLoss(Quoted(name), " is read before it is written");
     if (found->second != kAbsent) return found->second;
     return Unimplemented(Quoted(name), " is an output that only training uses; it is not computed");
   }
 
  private:
+  const std::string& Storage(const std::string& name) const {
+    const auto alias = aliases_.find(name);
+    return alias == aliases_.end() ? name : alias->second;
+  }
+
   absl::flat_hash_map<std::string, ValueId> values_;
+  absl::flat_hash_map<std::string, std::string> aliases_;
 };
 
 // The names that a spelling's expressions see: the stored op's slots and attributes.
@@ -179,6 +191,7 @@ class Importer {
     }
     if (match->in_place && !stored.inputs.empty() && stored.inputs[0].variables.size() == 1) {
       variables_.Write(stored.inputs[0].variables[0], results[0].at(0));
+      if (!written[0].empty()) variables_.Alias(written[0][0], stored.inputs[0].variables[0]);
     }
     return absl::OkStatus();
   }

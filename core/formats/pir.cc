@@ -98,7 +98,7 @@ class PirParser {
 
   absl::Status ParseOp(const Json& json, int depth, StoredBlock& block) {
     const std::string& tag = TagOf(json);
-    if (tag == "p") return ParseParameter(json);
+    if (tag == "p") return ParseParameter(json, depth);
 
     StoredOp op;
     op.type = tag.substr(tag.find('.') + 1);
@@ -134,13 +134,16 @@ class PirParser {
     return absl::OkStatus();
   }
 
-  absl::Status ParseParameter(const Json& json) {
+  absl::Status ParseParameter(const Json& json, int depth) {
     const Json& result = json.at("O");
     const auto name = json.at("A").at(3).get<std::string>();
     SKIFF_ASSIGN_OR_RETURN(TensorInfo info, InfoOf(name, result.at("TT")));
     values_[result.at("%").get<int64_t>()] = {name};
-    // A parameter may be declared many times, and is stored once.
-    if (weight_names_.insert(name).second) program_.weights.push_back({std::move(info), name});
+    // A parameter may be declared many times, and is stored once, if it is persistable.
+    const bool is_stored = depth == 0 && (!json.contains("OA") || json["OA"].at(0) != 0);
+    if (is_stored && weight_names_.insert(name).second) {
+      program_.weights.push_back({std::move(info), name});
+    }
     return absl::OkStatus();
   }
 
@@ -148,6 +151,7 @@ class PirParser {
   absl::Status Regroup(const StoredOp& op, const Json::array_t& results) {
     Strings members;
     for (const StoredSlot& slot : op.inputs) {
+      if (op.type == "combine" && slot.variables.size() > 1) return DataLoss("a list holds a list");
       members.insert(members.end(), slot.variables.begin(), slot.variables.end());
     }
     auto next = static_cast<size_t>(AsNumber(Attribute(op, "index")).value_or(0).integer());

@@ -34,7 +34,7 @@ absl::StatusOr<std::vector<DenseTensor>> Compute(const Graph& graph, const Node&
     output = results.emplace_back(std::move(tensor));
   }
   SKIFF_ASSIGN_OR_RETURN(const CpuKernel kernel, BindCpuKernel(graph, node));
-  MemoryBudget budget(os::PhysicalMemoryBytes());
+  MemoryBudget budget(os::UsableMemoryBytes());
   CpuContext context(DevicePool::Cpu().thread_pool(), /*threads=*/1, budget);
   SKIFF_RETURN_IF_ERROR(kernel.Run(context, frame.call()));
   return results;
@@ -52,9 +52,12 @@ absl::StatusOr<bool> FoldConstants(Graph& graph, const Node& node) {
   SKIFF_RETURN_IF_ERROR(
       frame.Bind(graph, node, [&](ValueId id) -> TensorView { return *graph.constant(id); }));
   SKIFF_RETURN_IF_ERROR(InferShapes(op, frame.call()));
-  if (TotalBytes(frame.outputs()) > 4 * TotalBytes(frame.inputs()) + kMostBytesFromNothing) {
+  const int64_t bytes = op.view_of == kAbsent ? TotalBytes(frame.outputs()) : 0;
+  if (bytes >
+      std::min(4 * TotalBytes(frame.inputs()) + kMostBytesFromNothing, graph.folding_budget)) {
     return false;
   }
+  graph.folding_budget -= bytes;
   SKIFF_ASSIGN_OR_RETURN(std::vector<DenseTensor> results, Compute(graph, node, frame));
   auto result = results.begin();
   for (const ValueList& ids : node.outputs) {

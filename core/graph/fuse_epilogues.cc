@@ -134,7 +134,12 @@ int64_t EpilogueChannels(Graph& graph, const Node& node) {
   GraphEnvironment scope(graph);
   scope.DefineArguments(*node.op, node.arguments);
   const Argument channels = Evaluate(node.op->epilogue_channels, scope).value_or(Argument());
-  return AsNumber(channels).value_or(0).integer();
+  // Each channel has a weight. A larger count comes of a wrong attribute, which binding reports.
+  const int64_t count = AsNumber(channels).value_or(0).integer();
+  const auto has_as_many = [&](ValueId id) {
+    return graph.constant(id) != nullptr && graph.constant(id)->size() >= count;
+  };
+  return std::ranges::any_of(node.Uses(), has_as_many) ? count : 0;
 }
 
 struct Head {

@@ -6,6 +6,20 @@
 
 namespace skiff {
 
+namespace {
+
+constexpr OperandSpec kAnyTensors[] = {
+    {.name = "tensors", .dtypes = DataTypeSet::All(), .list = true}};
+
+}  // namespace
+
+constinit const OpSpec kCallOp = {.name = "call",
+                                  .family = "graph",
+                                  .summary = "Runs another model.",
+                                  .inputs = kAnyTensors,
+                                  .outputs = kAnyTensors,
+                                  .internal = true};
+
 int ArgumentIndex(const OpSpec& op, std::string_view name) {
   if (const int input = IndexOf(op.inputs, name); input != kAbsent) return input;
   const int attr = IndexOf(op.attrs, name);

@@ -4,6 +4,7 @@
 #define SKIFF_CORE_GRAPH_GRAPH_H_
 
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -37,6 +38,13 @@ struct Origin {
   std::string ToString() const { return place.empty() ? label : label + " (" + place + ")"; }
 };
 
+// A program that is already compiled. Only the runtime can look inside.
+class Session;
+
+// The op of a node that calls a Session: its one input and one output are lists of any tensors.
+// It has no schema, and passes leave it as it is.
+extern const OpSpec kCallOp;
+
 struct Node {
   // Every input is a ValueList, which is empty if the input is absent.
   const ValueList& input(size_t index) const { return std::get<ValueList>(arguments[index]); }
@@ -57,6 +65,8 @@ struct Node {
   Arguments arguments;
   Results outputs;
   Origin origin;
+  // Set if the op is kCallOp.
+  std::shared_ptr<const Session> callee;
 };
 
 // The position in Arguments of an input or attribute, or kAbsent.
@@ -87,6 +97,8 @@ struct Graph {
   std::vector<Node> nodes;
   std::vector<Port> inputs;
   std::vector<Port> outputs;
+  // The bytes that constant folding may still make. Past them, ops are left to the run.
+  int64_t folding_budget = 0;
 };
 
 }  // namespace skiff

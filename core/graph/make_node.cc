@@ -67,7 +67,10 @@ class NodeMaker {
       return InvalidArgument("input '", input.name, "' has rank ", value.rank, ", not ",
                              input.rank);
     }
-    if (input.type_var == kAbsent) return absl::OkStatus();
+    // Sizes are read one tensor at a time, so their dtypes need not agree.
+    if (input.type_var == kAbsent || (input.use == Use::kHostValues && input.list)) {
+      return absl::OkStatus();
+    }
     TypeBinding& bound = Binding(input.type_var);
     if (bound.input == nullptr) bound = {&input, value.dtype};
     if (bound.dtype == value.dtype) return absl::OkStatus();

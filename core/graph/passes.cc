@@ -7,6 +7,12 @@
 namespace skiff {
 
 absl::Status RunPasses(Graph& graph, bool optimize) {
+  // Enough to widen, rescale and rearrange every weight, and no way to fill memory from a small
+  // file.
+  graph.folding_budget = 64 << 20;
+  for (const Value& value : graph.values) {
+    if (value.constant) graph.folding_budget += 32 * value.constant->byte_size();
+  }
   SKIFF_RETURN_IF_ERROR(Lower(graph));
   if (!optimize) return absl::OkStatus();
   SKIFF_RETURN_IF_ERROR(RemoveIdentities(graph));

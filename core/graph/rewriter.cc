@@ -24,7 +24,8 @@ absl::Status Rewriter::Apply(Graph& graph, Rule rule) {
       }
     }
     rewriter.origin_ = node.origin;
-    const absl::StatusOr<Results> results = rule(rewriter, node);
+    const absl::StatusOr<Results> results =
+        node.op == &kCallOp ? rewriter.Keep(node) : rule(rewriter, node);
     if (!results.ok()) return WithContext(results.status(), node.origin.ToString());
     for (size_t i = 0; i < node.outputs.size(); ++i) {
       for (size_t j = 0; j < node.outputs[i].size(); ++j) {

@@ -23,7 +23,7 @@ absl::StatusOr<Program> Program::Compile(Graph graph, bool optimize) {
 
 absl::Status Program::Bind(const Node& node, std::vector<int>& use_counts) {
   Binding& binding = bindings_.emplace_back();
-  if (node.op->view_of != kAbsent) return absl::OkStatus();
+  if (node.op->view_of != kAbsent || node.op == &kCallOp) return absl::OkStatus();
   SKIFF_ASSIGN_OR_RETURN(binding.kernel, BindCpuKernel(graph_, node));
   if (!binding.kernel.packs() || node.HasTensorAttrs()) return absl::OkStatus();
 

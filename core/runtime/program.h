@@ -14,7 +14,7 @@ namespace skiff {
 // A graph that is ready to run: lowered, its kernels bound and its weights packed. Immutable.
 class Program {
  public:
-  // What one node runs. A view has no kernel.
+  // What one node runs. Views and calls have no kernel.
   struct Binding {
     CpuKernel kernel;
     std::unique_ptr<const PackedWeights> packed;

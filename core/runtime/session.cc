@@ -1,28 +1,50 @@
 #include "core/runtime/session.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/base/os.h"
 #include "core/base/text.h"
+#include "core/kernels/cpu/simd/targets.h"
 
 namespace skiff {
 
-absl::StatusOr<std::unique_ptr<Session>> Session::Create(Graph graph, const LoadOptions& options) {
+absl::StatusOr<std::shared_ptr<const Session>> Session::Create(Graph graph,
+                                                               const LoadOptions& options) {
   if (options.threads < 0) return InvalidArgument("threads is ", options.threads, ", below 0");
+  if (options.memory_limit < 0)
+    return InvalidArgument("the memory limit is ", options.memory_limit, ", below 0");
   SKIFF_ASSIGN_OR_RETURN(Device * device, DevicePool::Get(options.device));
   SKIFF_ASSIGN_OR_RETURN(Program program, Program::Compile(std::move(graph), options.optimize));
-  return std::unique_ptr<Session>(new Session(std::move(program), *device, options));
+  std::shared_ptr<const Session> session(new Session(std::move(program), *device, options));
+  if (options.log) session->Describe(options);
+  return session;
 }
 
 Session::Session(Program program, Device& device, const LoadOptions& options)
     : program_(std::move(program)),
       device_(device),
-      threads_(options.threads > 0 ? options.threads : ThreadPool::kMaxThreads),
-      memory_limit_(os::PhysicalMemoryBytes()) {}
+      threads_(std::min(options.threads > 0 ? options.threads : ThreadPool::kMaxThreads,
+                        device.thread_pool().threads())),
+      memory_limit_(options.memory_limit > 0 ? options.memory_limit : os::UsableMemoryBytes()) {}
+
+void Session::Describe(const LoadOptions& options) const {
+  if (options.threads > threads_) {
+    options.log(LogLevel::kWarning,
+                absl::StrCat(options.threads, " threads were asked for, but the process may use ",
+                             Counted(threads_, "core")));
+  }
+  options.log(LogLevel::kInfo,
+              absl::StrCat("the model runs as ", Counted(std::ssize(graph().nodes), "op"), " on ",
+                           device_.place().ToString(), ", with ", ChosenInstructionSet(),
+                           " and up to ", Counted(threads_, "thread")));
+}
 
 absl::StatusOr<std::vector<DenseTensor>> Session::Run(TensorList inputs,
                                                       const RunOptions& options) const {
-  SKIFF_RETURN_IF_ERROR(CheckInputs(inputs));
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    SKIFF_RETURN_IF_ERROR(CheckInput(i, inputs[i].dtype(), inputs[i].rank()));
+  }
   std::unique_ptr<Workspace> workspace = Borrow();
   auto results = workspace->Run(inputs, options);
   const std::scoped_lock lock(mutex_);
@@ -30,22 +52,28 @@ absl::StatusOr<std::vector<DenseTensor>> Session::Run(TensorList inputs,
   return results;
 }
 
-absl::Status Session::CheckInputs(TensorList inputs) const {
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const Port& port = graph().inputs[i];
-    const Value& wanted = graph().values[port.value];
-    const TensorView& given = inputs[i];
-    if (given.dtype() != wanted.dtype) {
-      return InvalidArgument("input ", Quoted(port.name), " has dtype ", given.dtype(),
-                             ", but the model takes ", wanted.dtype);
-    }
-    if (wanted.rank != kUnknownRank && given.rank() != wanted.rank) {
-      return InvalidArgument("input ", Quoted(port.name), " has rank ", given.rank(), ", shape ",
-                             ToString(given.shape()), ", but the model takes rank ", wanted.rank,
-                             ", shape ", ToString(IntList(port.shape)));
-    }
+absl::Status Session::CheckInput(size_t position, DataType dtype, int rank) const {
+  const Port& port = graph().inputs[position];
+  const Value& wanted = graph().values[port.value];
+  if (dtype != wanted.dtype) {
+    return InvalidArgument("input ", Quoted(port.name), " has dtype ", dtype,
+                           ", but the model takes ", wanted.dtype);
+  }
+  if (rank != kUnknownRank && wanted.rank != kUnknownRank && rank != wanted.rank) {
+    return InvalidArgument("input ", Quoted(port.name), " has rank ", rank,
+                           ", but the model takes rank ", wanted.rank, ", with shape ",
+                           ToString(IntList(port.shape)));
   }
   return absl::OkStatus();
+}
+
+void Session::ReleaseIdleWorkspaces() const {
+  for (const Node& node : graph().nodes) {
+    if (node.callee != nullptr) node.callee->ReleaseIdleWorkspaces();
+  }
+  std::vector<std::unique_ptr<Workspace>> released;  // Freed after the lock is.
+  const std::scoped_lock lock(mutex_);
+  released.swap(idle_);
 }
 
 std::unique_ptr<Workspace> Session::Borrow() const {

@@ -13,17 +13,24 @@ namespace skiff {
 // Thread-safe.
 class Session {
  public:
-  static absl::StatusOr<std::unique_ptr<Session>> Create(Graph graph, const LoadOptions& options);
+  static absl::StatusOr<std::shared_ptr<const Session>> Create(Graph graph,
+                                                               const LoadOptions& options);
 
   const Graph& graph() const { return program_.graph(); }
 
   // Checks each input's dtype and rank. Sizes are left to the ops: declared ones are only hints.
+  // Entries are added to any profile.
   absl::StatusOr<std::vector<DenseTensor>> Run(TensorList inputs, const RunOptions& options) const;
+
+  // Fails unless input `position` can be of this dtype and rank. The rank may be unknown.
+  absl::Status CheckInput(size_t position, DataType dtype, int rank) const;
+
+  void ReleaseIdleWorkspaces() const;
 
  private:
   Session(Program program, Device& device, const LoadOptions& options);
 
-  absl::Status CheckInputs(TensorList inputs) const;
+  void Describe(const LoadOptions& options) const;
   std::unique_ptr<Workspace> Borrow() const;
 
   Program program_;

@@ -6,8 +6,22 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "core/base/os.h"
+#include "core/runtime/session.h"
 
 namespace skiff {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+absl::Status CheckNotStopped(const RunOptions& options) {
+  if (options.stop_token.stop_requested()) return absl::CancelledError("the run was cancelled");
+  if (options.deadline && Clock::now() >= *options.deadline) {
+    return absl::DeadlineExceededError("the run passed its deadline");
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 Workspace::Workspace(const Program& program, Device& device, int threads, int64_t memory_limit)
     : program_(program),
@@ -32,14 +46,15 @@ absl::StatusOr<std::vector<DenseTensor>> Workspace::Run(TensorList inputs,
 }
 
 absl::Status Workspace::RunNodes(const RunOptions& options) {
-  using Clock = std::chrono::steady_clock;
-  if (options.profile != nullptr) options.profile->clear();
   for (size_t position = 0; position < graph_.nodes.size(); ++position) {
+    SKIFF_RETURN_IF_ERROR(CheckNotStopped(options));
     const Node& node = graph_.nodes[position];
-    const auto start = options.profile != nullptr ? Clock::now() : Clock::time_point();
-    if (const absl::Status status = RunNode(position); !status.ok())
+    // The ops of a model that is called add their own entries.
+    const bool is_timed = options.profile != nullptr && node.op != &kCallOp;
+    const auto start = is_timed ? Clock::now() : Clock::time_point();
+    if (const absl::Status status = RunNode(position, options); !status.ok())
       return frame_.Blame(node, status);
-    if (options.profile != nullptr) {
+    if (is_timed) {
       const auto time = Clock::now() - start;
       options.profile->push_back({node.origin.label, node.origin.place,
                                   frame_.DescribeInputs() + " -> " + frame_.DescribeOutputs(),
@@ -49,25 +64,40 @@ absl::Status Workspace::RunNodes(const RunOptions& options) {
   return absl::OkStatus();
 }
 
-absl::Status Workspace::RunNode(size_t position) {
+absl::Status Workspace::RunNode(size_t position, const RunOptions& options) {
   const Node& node = graph_.nodes[position];
-  const MemoryPlan::Step& step = program_.plan().steps[position];
-  const Program::Binding& binding = program_.binding(position);
-
   SKIFF_RETURN_IF_ERROR(frame_.Bind(graph_, node, [this](ValueId id) { return View(id); }));
+  SKIFF_RETURN_IF_ERROR(node.op == &kCallOp ? Call(node, options) : RunOp(position));
+  context_.EndKernel();
+  for (const ValueId id : program_.plan().steps[position].dying) Release(slots_[id]);
+  return absl::OkStatus();
+}
+
+absl::Status Workspace::RunOp(size_t position) {
+  const Node& node = graph_.nodes[position];
+  const Program::Binding& binding = program_.binding(position);
   frame_.call().packed = binding.packed.get();
   SKIFF_RETURN_IF_ERROR(InferShapes(*node.op, frame_.call()));
   if (node.op->view_of != kAbsent) {
     ShareMemory(node);
-  } else if (node.op->data_dependent_shape) {
-    SKIFF_RETURN_IF_ERROR(binding.kernel.Run(context_, frame_.call()));
-    SKIFF_RETURN_IF_ERROR(AdoptAllocatedOutputs(node));
-  } else {
-    SKIFF_RETURN_IF_ERROR(PlaceOutputs(node, step));
-    SKIFF_RETURN_IF_ERROR(binding.kernel.Run(context_, frame_.call()));
+    return absl::OkStatus();
   }
-  context_.EndKernel();
-  for (const ValueId id : step.dying) Release(slots_[id]);
+  if (node.op->data_dependent_shape) {
+    SKIFF_RETURN_IF_ERROR(binding.kernel.Run(context_, frame_.call()));
+    return AdoptAllocatedOutputs(node);
+  }
+  SKIFF_RETURN_IF_ERROR(PlaceOutputs(node, program_.plan().steps[position]));
+  return binding.kernel.Run(context_, frame_.call());
+}
+
+absl::Status Workspace::Call(const Node& call, const RunOptions& options) {
+  SKIFF_ASSIGN_OR_RETURN(const std::vector<DenseTensor> results,
+                         call.callee->Run(frame_.inputs(), options));
+  for (size_t i = 0; i < results.size(); ++i) {
+    Slot& slot = slots_[call.outputs[0][i]];
+    slot.view = results[i];
+    SKIFF_RETURN_IF_ERROR(Own(slot, results[i]));
+  }
   return absl::OkStatus();
 }
 

@@ -36,7 +36,9 @@ class Workspace {
   };
 
   absl::Status RunNodes(const RunOptions& options);
-  absl::Status RunNode(size_t position);
+  absl::Status RunNode(size_t position, const RunOptions& options);
+  absl::Status RunOp(size_t position);
+  absl::Status Call(const Node& call, const RunOptions& options);
   void ShareMemory(const Node& view);
   absl::Status PlaceOutputs(const Node& node, const MemoryPlan::Step& step);
   absl::Status Place(Slot& slot, bool escapes, const ValueList& overwritable);

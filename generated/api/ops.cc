@@ -10,6 +10,13 @@ Tensor Add(const Tensor& x, const Tensor& y) {
   return std::move(results[0][0]);
 }
 
+Tensor Argmax(const Tensor& x, const ArgmaxOptions& options) {
+  auto results = CallOpGrouped("argmax", {{"x", ToOpArgument(x)},
+    {"axis", ToOpArgument(options.axis)}, {"keepdims", ToOpArgument(options.keepdims)},
+    {"flatten", ToOpArgument(options.flatten)}, {"dtype", ToOpArgument(options.dtype)}});
+  return std::move(results[0][0]);
+}
+
 Tensor Assign(const Tensor& x) {
   auto results = CallOpGrouped("assign", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
@@ -18,22 +25,22 @@ Tensor Assign(const Tensor& x) {
 Tensor BatchNorm(const Tensor& x, const Tensor& mean, const Tensor& variance,
     const BatchNormOptions& options) {
   auto results = CallOpGrouped("batch_norm", {{"x", ToOpArgument(x)}, {"mean", ToOpArgument(mean)},
-      {"variance", ToOpArgument(variance)}, {"scale", ToOpArgument(options.scale)},
-      {"bias", ToOpArgument(options.bias)}, {"epsilon", ToOpArgument(options.epsilon)},
-      {"data_format", ToOpArgument(options.data_format)},
-      {"use_global_stats", ToOpArgument(options.use_global_stats)}});
+    {"variance", ToOpArgument(variance)}, {"scale", ToOpArgument(options.scale)},
+    {"bias", ToOpArgument(options.bias)}, {"epsilon", ToOpArgument(options.epsilon)},
+    {"data_format", ToOpArgument(options.data_format)},
+    {"use_global_stats", ToOpArgument(options.use_global_stats)}});
   return std::move(results[0][0]);
 }
 
 Tensor BilinearInterp(const Tensor& x, const BilinearInterpOptions& options) {
   auto results = CallOpGrouped("bilinear_interp", {{"x", ToOpArgument(x)},
-      {"out_size", ToOpArgument(options.out_size)},
-      {"size_tensor", ToOpArgument(options.size_tensor)},
-      {"scale_tensor", ToOpArgument(options.scale_tensor)},
-      {"data_format", ToOpArgument(options.data_format)}, {"out_h", ToOpArgument(options.out_h)},
-      {"out_w", ToOpArgument(options.out_w)}, {"scale", ToOpArgument(options.scale)},
-      {"align_corners", ToOpArgument(options.align_corners)},
-      {"align_mode", ToOpArgument(options.align_mode)}});
+    {"out_size", ToOpArgument(options.out_size)},
+    {"size_tensor", ToOpArgument(options.size_tensor)},
+    {"scale_tensor", ToOpArgument(options.scale_tensor)},
+    {"data_format", ToOpArgument(options.data_format)}, {"out_h", ToOpArgument(options.out_h)},
+    {"out_w", ToOpArgument(options.out_w)}, {"scale", ToOpArgument(options.scale)},
+    {"align_corners", ToOpArgument(options.align_corners)},
+    {"align_mode", ToOpArgument(options.align_mode)}});
   return std::move(results[0][0]);
 }
 
@@ -44,35 +51,35 @@ Tensor Cast(const Tensor& x, DataType dtype) {
 
 Tensor Clip(const Tensor& x, Scalar min, Scalar max) {
   auto results = CallOpGrouped("clip", {{"x", ToOpArgument(x)}, {"min", ToOpArgument(min)},
-      {"max", ToOpArgument(max)}});
+    {"max", ToOpArgument(max)}});
   return std::move(results[0][0]);
 }
 
 Tensor Concat(const std::vector<Tensor>& x, const ConcatOptions& options) {
   auto results = CallOpGrouped("concat", {{"x", ToOpArgument(x)},
-      {"axis", ToOpArgument(options.axis)}});
+    {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor Conv2d(const Tensor& x, const Tensor& filter, const Conv2dOptions& options) {
   auto results = CallOpGrouped("conv2d", {{"x", ToOpArgument(x)}, {"filter", ToOpArgument(filter)},
-      {"strides", ToOpArgument(options.strides)}, {"paddings", ToOpArgument(options.paddings)},
-      {"padding_algorithm", ToOpArgument(options.padding_algorithm)},
-      {"dilations", ToOpArgument(options.dilations)}, {"groups", ToOpArgument(options.groups)},
-      {"data_format", ToOpArgument(options.data_format)}});
+    {"strides", ToOpArgument(options.strides)}, {"paddings", ToOpArgument(options.paddings)},
+    {"padding_algorithm", ToOpArgument(options.padding_algorithm)},
+    {"dilations", ToOpArgument(options.dilations)}, {"groups", ToOpArgument(options.groups)},
+    {"data_format", ToOpArgument(options.data_format)}});
   return std::move(results[0][0]);
 }
 
 Tensor Conv2dTranspose(const Tensor& x, const Tensor& filter,
     const Conv2dTransposeOptions& options) {
   auto results = CallOpGrouped("conv2d_transpose", {{"x", ToOpArgument(x)},
-      {"filter", ToOpArgument(filter)}, {"strides", ToOpArgument(options.strides)},
-      {"paddings", ToOpArgument(options.paddings)},
-      {"padding_algorithm", ToOpArgument(options.padding_algorithm)},
-      {"dilations", ToOpArgument(options.dilations)}, {"groups", ToOpArgument(options.groups)},
-      {"output_padding", ToOpArgument(options.output_padding)},
-      {"output_size", ToOpArgument(options.output_size)},
-      {"data_format", ToOpArgument(options.data_format)}});
+    {"filter", ToOpArgument(filter)}, {"strides", ToOpArgument(options.strides)},
+    {"paddings", ToOpArgument(options.paddings)},
+    {"padding_algorithm", ToOpArgument(options.padding_algorithm)},
+    {"dilations", ToOpArgument(options.dilations)}, {"groups", ToOpArgument(options.groups)},
+    {"output_padding", ToOpArgument(options.output_padding)},
+    {"output_size", ToOpArgument(options.output_size)},
+    {"data_format", ToOpArgument(options.data_format)}});
   return std::move(results[0][0]);
 }
 
@@ -83,7 +90,7 @@ Tensor Divide(const Tensor& x, const Tensor& y) {
 
 Tensor Dropout(const Tensor& x, const DropoutOptions& options) {
   auto results = CallOpGrouped("dropout", {{"x", ToOpArgument(x)}, {"p", ToOpArgument(options.p)},
-      {"mode", ToOpArgument(options.mode)}});
+    {"mode", ToOpArgument(options.mode)}});
   return std::move(results[0][0]);
 }
 
@@ -94,42 +101,41 @@ Tensor Exp(const Tensor& x) {
 
 Tensor Flatten(const Tensor& x, const FlattenOptions& options) {
   auto results = CallOpGrouped("flatten", {{"x", ToOpArgument(x)},
-      {"start_axis", ToOpArgument(options.start_axis)},
-      {"stop_axis", ToOpArgument(options.stop_axis)}});
+    {"start_axis", ToOpArgument(options.start_axis)},
+    {"stop_axis", ToOpArgument(options.stop_axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor Full(const std::vector<int64_t>& shape, Scalar value, const FullOptions& options) {
   auto results = CallOpGrouped("full", {{"shape", ToOpArgument(shape)},
-      {"value", ToOpArgument(value)}, {"dtype", ToOpArgument(options.dtype)}});
+    {"value", ToOpArgument(value)}, {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
 Tensor FullBatchSizeLike(const Tensor& x, const std::vector<int64_t>& shape,
     const FullBatchSizeLikeOptions& options) {
   auto results = CallOpGrouped("full_batch_size_like", {{"x", ToOpArgument(x)},
-      {"shape", ToOpArgument(shape)}, {"dtype", ToOpArgument(options.dtype)},
-      {"value", ToOpArgument(options.value)},
-      {"input_dim_idx", ToOpArgument(options.input_dim_idx)},
-      {"output_dim_idx", ToOpArgument(options.output_dim_idx)}});
+    {"shape", ToOpArgument(shape)}, {"dtype", ToOpArgument(options.dtype)},
+    {"value", ToOpArgument(options.value)}, {"input_dim_idx", ToOpArgument(options.input_dim_idx)},
+    {"output_dim_idx", ToOpArgument(options.output_dim_idx)}});
   return std::move(results[0][0]);
 }
 
 Tensor FullIntArray(const std::vector<int64_t>& value, const FullIntArrayOptions& options) {
   auto results = CallOpGrouped("full_int_array", {{"value", ToOpArgument(value)},
-      {"dtype", ToOpArgument(options.dtype)}});
+    {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
 Tensor Gelu(const Tensor& x, const GeluOptions& options) {
   auto results = CallOpGrouped("gelu", {{"x", ToOpArgument(x)},
-      {"approximate", ToOpArgument(options.approximate)}});
+    {"approximate", ToOpArgument(options.approximate)}});
   return std::move(results[0][0]);
 }
 
 Tensor Hardsigmoid(const Tensor& x, const HardsigmoidOptions& options) {
   auto results = CallOpGrouped("hardsigmoid", {{"x", ToOpArgument(x)},
-      {"slope", ToOpArgument(options.slope)}, {"offset", ToOpArgument(options.offset)}});
+    {"slope", ToOpArgument(options.slope)}, {"offset", ToOpArgument(options.offset)}});
   return std::move(results[0][0]);
 }
 
@@ -140,29 +146,29 @@ Tensor Hardswish(const Tensor& x) {
 
 Tensor LayerNorm(const Tensor& x, const LayerNormOptions& options) {
   auto results = CallOpGrouped("layer_norm", {{"x", ToOpArgument(x)},
-      {"scale", ToOpArgument(options.scale)}, {"bias", ToOpArgument(options.bias)},
-      {"epsilon", ToOpArgument(options.epsilon)},
-      {"begin_norm_axis", ToOpArgument(options.begin_norm_axis)}});
+    {"scale", ToOpArgument(options.scale)}, {"bias", ToOpArgument(options.bias)},
+    {"epsilon", ToOpArgument(options.epsilon)},
+    {"begin_norm_axis", ToOpArgument(options.begin_norm_axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor LeakyRelu(const Tensor& x, const LeakyReluOptions& options) {
   auto results = CallOpGrouped("leaky_relu", {{"x", ToOpArgument(x)},
-      {"negative_slope", ToOpArgument(options.negative_slope)}});
+    {"negative_slope", ToOpArgument(options.negative_slope)}});
   return std::move(results[0][0]);
 }
 
 Tensor LegacyMatmul(const Tensor& x, const Tensor& y, const LegacyMatmulOptions& options) {
   auto results = CallOpGrouped("legacy_matmul", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
-      {"transpose_x", ToOpArgument(options.transpose_x)},
-      {"transpose_y", ToOpArgument(options.transpose_y)}, {"alpha", ToOpArgument(options.alpha)}});
+    {"transpose_x", ToOpArgument(options.transpose_x)},
+    {"transpose_y", ToOpArgument(options.transpose_y)}, {"alpha", ToOpArgument(options.alpha)}});
   return std::move(results[0][0]);
 }
 
 Tensor Matmul(const Tensor& x, const Tensor& y, const MatmulOptions& options) {
   auto results = CallOpGrouped("matmul", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
-      {"transpose_x", ToOpArgument(options.transpose_x)},
-      {"transpose_y", ToOpArgument(options.transpose_y)}});
+    {"transpose_x", ToOpArgument(options.transpose_x)},
+    {"transpose_y", ToOpArgument(options.transpose_y)}});
   return std::move(results[0][0]);
 }
 
@@ -183,27 +189,26 @@ Tensor Multiply(const Tensor& x, const Tensor& y) {
 
 Tensor NearestInterp(const Tensor& x, const NearestInterpOptions& options) {
   auto results = CallOpGrouped("nearest_interp", {{"x", ToOpArgument(x)},
-      {"out_size", ToOpArgument(options.out_size)},
-      {"size_tensor", ToOpArgument(options.size_tensor)},
-      {"scale_tensor", ToOpArgument(options.scale_tensor)},
-      {"data_format", ToOpArgument(options.data_format)}, {"out_h", ToOpArgument(options.out_h)},
-      {"out_w", ToOpArgument(options.out_w)}, {"scale", ToOpArgument(options.scale)},
-      {"align_corners", ToOpArgument(options.align_corners)}});
+    {"out_size", ToOpArgument(options.out_size)},
+    {"size_tensor", ToOpArgument(options.size_tensor)},
+    {"scale_tensor", ToOpArgument(options.scale_tensor)},
+    {"data_format", ToOpArgument(options.data_format)}, {"out_h", ToOpArgument(options.out_h)},
+    {"out_w", ToOpArgument(options.out_w)}, {"scale", ToOpArgument(options.scale)},
+    {"align_corners", ToOpArgument(options.align_corners)}});
   return std::move(results[0][0]);
 }
 
 Tensor Pool2d(const Tensor& x, const std::vector<int64_t>& kernel_size,
     const Pool2dOptions& options) {
   auto results = CallOpGrouped("pool2d", {{"x", ToOpArgument(x)},
-      {"kernel_size", ToOpArgument(kernel_size)},
-      {"pooling_type", ToOpArgument(options.pooling_type)},
-      {"strides", ToOpArgument(options.strides)}, {"paddings", ToOpArgument(options.paddings)},
-      {"padding_algorithm", ToOpArgument(options.padding_algorithm)},
-      {"ceil_mode", ToOpArgument(options.ceil_mode)},
-      {"exclusive", ToOpArgument(options.exclusive)},
-      {"global_pooling", ToOpArgument(options.global_pooling)},
-      {"adaptive", ToOpArgument(options.adaptive)},
-      {"data_format", ToOpArgument(options.data_format)}});
+    {"kernel_size", ToOpArgument(kernel_size)},
+    {"pooling_type", ToOpArgument(options.pooling_type)},
+    {"strides", ToOpArgument(options.strides)}, {"paddings", ToOpArgument(options.paddings)},
+    {"padding_algorithm", ToOpArgument(options.padding_algorithm)},
+    {"ceil_mode", ToOpArgument(options.ceil_mode)}, {"exclusive", ToOpArgument(options.exclusive)},
+    {"global_pooling", ToOpArgument(options.global_pooling)},
+    {"adaptive", ToOpArgument(options.adaptive)},
+    {"data_format", ToOpArgument(options.data_format)}});
   return std::move(results[0][0]);
 }
 
@@ -225,18 +230,18 @@ Tensor Reshape(const Tensor& x, const std::vector<int64_t>& shape) {
 RnnResult Rnn(const Tensor& x, const std::vector<Tensor>& pre_state,
     const std::vector<Tensor>& weight_list, int64_t hidden_size, const RnnOptions& options) {
   auto results = CallOpGrouped("rnn", {{"x", ToOpArgument(x)},
-      {"pre_state", ToOpArgument(pre_state)}, {"weight_list", ToOpArgument(weight_list)},
-      {"hidden_size", ToOpArgument(hidden_size)},
-      {"sequence_length", ToOpArgument(options.sequence_length)},
-      {"num_layers", ToOpArgument(options.num_layers)},
-      {"is_bidirec", ToOpArgument(options.is_bidirec)}, {"mode", ToOpArgument(options.mode)}});
+    {"pre_state", ToOpArgument(pre_state)}, {"weight_list", ToOpArgument(weight_list)},
+    {"hidden_size", ToOpArgument(hidden_size)},
+    {"sequence_length", ToOpArgument(options.sequence_length)},
+    {"num_layers", ToOpArgument(options.num_layers)},
+    {"is_bidirec", ToOpArgument(options.is_bidirec)}, {"mode", ToOpArgument(options.mode)}});
   return {std::move(results[0][0]), std::move(results[1])};
 }
 
 Tensor Scale(const Tensor& x, const ScaleOptions& options) {
   auto results = CallOpGrouped("scale", {{"x", ToOpArgument(x)},
-      {"scale", ToOpArgument(options.scale)}, {"bias", ToOpArgument(options.bias)},
-      {"bias_after_scale", ToOpArgument(options.bias_after_scale)}});
+    {"scale", ToOpArgument(options.scale)}, {"bias", ToOpArgument(options.bias)},
+    {"bias_after_scale", ToOpArgument(options.bias_after_scale)}});
   return std::move(results[0][0]);
 }
 
@@ -263,27 +268,27 @@ Tensor Silu(const Tensor& x) {
 Tensor Slice(const Tensor& x, const std::vector<int64_t>& axes, const std::vector<int64_t>& starts,
     const std::vector<int64_t>& ends, const SliceOptions& options) {
   auto results = CallOpGrouped("slice", {{"x", ToOpArgument(x)}, {"axes", ToOpArgument(axes)},
-      {"starts", ToOpArgument(starts)}, {"ends", ToOpArgument(ends)},
-      {"decrease_axis", ToOpArgument(options.decrease_axis)}});
+    {"starts", ToOpArgument(starts)}, {"ends", ToOpArgument(ends)},
+    {"decrease_axis", ToOpArgument(options.decrease_axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor Softmax(const Tensor& x, const SoftmaxOptions& options) {
   auto results = CallOpGrouped("softmax", {{"x", ToOpArgument(x)},
-      {"axis", ToOpArgument(options.axis)}});
+    {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 
 std::vector<Tensor> Split(const Tensor& x, const std::vector<int64_t>& sections,
     const SplitOptions& options) {
   auto results = CallOpGrouped("split", {{"x", ToOpArgument(x)},
-      {"sections", ToOpArgument(sections)}, {"axis", ToOpArgument(options.axis)}});
+    {"sections", ToOpArgument(sections)}, {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0]);
 }
 
 std::vector<Tensor> SplitWithNum(const Tensor& x, int64_t num, const SplitWithNumOptions& options) {
   auto results = CallOpGrouped("split_with_num", {{"x", ToOpArgument(x)},
-      {"num", ToOpArgument(num)}, {"axis", ToOpArgument(options.axis)}});
+    {"num", ToOpArgument(num)}, {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0]);
 }
 
@@ -294,13 +299,13 @@ Tensor Sqrt(const Tensor& x) {
 
 Tensor Squeeze(const Tensor& x, const SqueezeOptions& options) {
   auto results = CallOpGrouped("squeeze", {{"x", ToOpArgument(x)},
-      {"axis", ToOpArgument(options.axis)}});
+    {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor Stack(const std::vector<Tensor>& x, const StackOptions& options) {
   auto results = CallOpGrouped("stack", {{"x", ToOpArgument(x)},
-      {"axis", ToOpArgument(options.axis)}});
+    {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 

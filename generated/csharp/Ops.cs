@@ -13,6 +13,20 @@ public static class Ops
     public static Tensor Add(Tensor x, Tensor y) =>
         Native.OpAdd(x, y);
 
+    /// <summary>Finds the index of the largest element along an axis.</summary>
+    /// <remarks>Of equal elements, the first wins.</remarks>
+    /// <param name="x">Values to search.</param>
+    /// <param name="axis">The axis to search along. The default is <c>-1</c>.</param>
+    /// <param name="keepdims">Whether that axis stays, with size one. The default is
+    /// <c>false</c>.</param>
+    /// <param name="flatten">Whether to search all the elements, as one vector, instead. The
+    /// default is <c>false</c>.</param>
+    /// <param name="dtype">The dtype of the indices. The default is <c>DataType.Int64</c>.</param>
+    /// <returns>The indices.</returns>
+    public static Tensor Argmax(Tensor x, long axis = -1, bool keepdims = false,
+        bool flatten = false, DataType dtype = DataType.Int64) =>
+        Native.OpArgmax(x, axis, keepdims, flatten, dtype);
+
     /// <summary>Gives its input unchanged.</summary>
     /// <param name="x">Any tensor.</param>
     /// <returns>Equal to <c>x</c>.</returns>

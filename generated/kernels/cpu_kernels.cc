@@ -9,12 +9,14 @@
 #include "generated/args/normalization.h"
 #include "generated/args/pooling.h"
 #include "generated/args/recurrent.h"
+#include "generated/args/search.h"
 #include "generated/args/shape.h"
 
 namespace skiff {
 
 absl::Span<const CpuKernelEntry> CpuKernels() {
   static constexpr CpuKernelEntry kTable[] = {
+    {&kArgmaxOp, Run<ArgmaxArgs, ArgmaxCpu>},
     {&kBilinearInterpOp, Run<BilinearInterpArgs, BilinearInterpCpu>},
     {&kCastOp, Run<CastArgs, CastCpu>},
     {&kConcatOp, Run<ConcatArgs, ConcatCpu>},

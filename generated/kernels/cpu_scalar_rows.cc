@@ -9,6 +9,7 @@
 #include "generated/args/normalization.h"
 #include "generated/args/pooling.h"
 #include "generated/args/recurrent.h"
+#include "generated/args/search.h"
 #include "generated/args/shape.h"
 
 namespace skiff {

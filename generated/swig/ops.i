@@ -11,6 +11,11 @@ static Tensor OpAdd(const Tensor& x_, const Tensor& y_) {
   return ops::Add(x_, y_);
 }
 
+static Tensor OpArgmax(const Tensor& x_, int64_t axis_, bool keepdims_, bool flatten_,
+    DataType dtype_) {
+  return ops::Argmax(x_, {axis_, keepdims_, flatten_, dtype_});
+}
+
 static Tensor OpAssign(const Tensor& x_) {
   return ops::Assign(x_);
 }

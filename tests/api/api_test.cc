@@ -45,7 +45,7 @@ TEST(Tensor, RefusesWhatDoesNotFit) {
                     ErrorCode::kResourceExhausted, {"too large"}));
   EXPECT_TRUE(Fails([] { Tensor::Allocate(DataType::kInt8, {1LL << 47}); },
                     ErrorCode::kResourceExhausted, {"cannot allocate"}));
-  EXPECT_TRUE(Fails([] { Random({1}).values<int64_t>(); }, kInvalid, {"float32, not int64"}));
+  EXPECT_TRUE(Fails([] { Random({1}).ToVector<int64_t>(); }, kInvalid, {"float32, not int64"}));
 }
 
 TEST(Ops, ErrorsNameTheOpAndTheCause) {
@@ -125,8 +125,8 @@ TEST(ModelConcurrency, ManyThreadsGetTheSerialResults) {
   for (size_t first = 0; first < threads.size(); ++first) {
     threads[first] = std::jthread([&, first] {
       for (size_t i = first; i < first + 20; ++i) {
-        EXPECT_TRUE(
-            std::ranges::equal(model.Run({images[i % 4]})[0].bytes(), wanted[i % 4].bytes()));
+        EXPECT_TRUE(model.Run({images[i % 4]})[0].ToVector<float>() ==
+                    wanted[i % 4].ToVector<float>());
       }
     });
   }

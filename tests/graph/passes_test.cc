@@ -100,7 +100,7 @@ TEST(Passes, AShapeIsReadInTheModelsOwnLayout) {
   const NamedTensors inputs = {{"x", Random({2, 3, 4, 5})}};
   const Model model =
       ScriptedModel({"out = shape64(conv2d(x, w))"}, inputs, {{"w", Random({7, 3, 1, 1})}});
-  EXPECT_THAT(model.Run(InputsOf(inputs))[0].values<int64_t>(), ElementsAre(2, 7, 4, 5));
+  EXPECT_THAT(model.Run(InputsOf(inputs))[0].ToVector<int64_t>(), ElementsAre(2, 7, 4, 5));
 }
 
 TEST(MemoryPlan, InPlaceOpsSpareWhatAViewStillHolds) {

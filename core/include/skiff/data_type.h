@@ -14,16 +14,16 @@ namespace skiff {
 
 // The type of a tensor's elements. A bool takes one byte, which is 0 or 1.
 enum class DataType : uint8_t {
-  kBool,
-  kInt8,
-  kUint8,
-  kInt16,
-  kInt32,
-  kInt64,
-  kFloat16,
-  kBfloat16,
-  kFloat32,
-  kFloat64,
+  kBool = 0,
+  kInt8 = 1,
+  kUint8 = 2,
+  kInt16 = 3,
+  kInt32 = 4,
+  kInt64 = 5,
+  kFloat16 = 6,
+  kBfloat16 = 7,
+  kFloat32 = 8,
+  kFloat64 = 9,
 };
 
 // The size of one element, in bytes.

@@ -5,9 +5,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <initializer_list>
+#include <iosfwd>
 #include <memory>
+#include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -24,7 +28,11 @@ struct TensorInfo {
   std::string name;
   DataType dtype = DataType::kFloat32;
   std::vector<int64_t> shape;
+  // False if even the number of dimensions is unknown. `shape` is then empty.
+  bool has_rank = true;
 };
+
+enum class LogLevel { kInfo, kWarning };
 
 struct LoadOptions {
   Place device = {};
@@ -33,6 +41,12 @@ struct LoadOptions {
   int threads = 0;
   // False runs the program op by op, with nothing fused or rearranged.
   bool optimize = true;
+  // The most bytes that one run may hold for its results and temporaries; a run that needs more
+  // throws kResourceExhausted. Weights and inputs do not count. 0 means all that the process may
+  // use.
+  int64_t memory_limit = 0;
+  // Is told how the model was prepared, on the loading thread and only until loading ends.
+  std::function<void(LogLevel level, std::string_view message)> log = nullptr;
 };
 
 // The time that one op took in one run.
@@ -46,7 +60,11 @@ struct OpTime {
   std::chrono::nanoseconds time{};
 };
 
+// A run looks at `stop_token` and `deadline` before each op, and throws kCancelled or
+// kDeadlineExceeded.
 struct RunOptions {
+  std::stop_token stop_token = {};
+  std::optional<std::chrono::steady_clock::time_point> deadline = {};
   // If not null, is filled with the time of each op, in the order in which they ran.
   std::vector<OpTime>* profile = nullptr;
 };
@@ -80,8 +98,10 @@ class SKIFF_API Outputs {
   auto end() const { return tensors_.end(); }
 
   // These throw kNotFound, listing the outputs that there are.
-  const Tensor& operator[](size_t position) const;
-  const Tensor& operator[](std::string_view name) const;
+  const Tensor& operator[](size_t position) const&;
+  const Tensor& operator[](std::string_view name) const&;
+  Tensor operator[](size_t position) const&& { return (*this)[position]; }
+  Tensor operator[](std::string_view name) const&& { return (*this)[name]; }
   const std::string& name(size_t position) const;
 
  private:
@@ -104,6 +124,10 @@ class SKIFF_API Model {
   static Model FromBytes(std::span<const std::byte> program, std::span<const std::byte> weights,
                          const LoadOptions& options = {});
 
+  // The same, reading each stream to its end. Throws kIo if one fails.
+  static Model FromStreams(std::istream& program, std::istream& weights,
+                           const LoadOptions& options = {});
+
   // There are no moves, so that no Model is ever without a model.
   Model(const Model&) = default;
   Model& operator=(const Model&) = default;
@@ -113,7 +137,13 @@ class SKIFF_API Model {
 
   // `inputs` are never written. The results are the caller's: later runs leave them intact.
   // A wrong name, dtype, rank or size throws kInvalidArgument.
+  //
+  // If any input is symbolic, the call is recorded in its GraphBuilder, and `options` are unused.
   Outputs Run(const Inputs& inputs, const RunOptions& options = {}) const;
+
+  // A model keeps the working memory of its largest run, for each run that has been under way at
+  // once. This gives back all that is not in use; later runs allocate it again.
+  void ReleaseIdleMemory() const;
 
  private:
   friend struct ModelAccess;

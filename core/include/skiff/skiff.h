@@ -5,6 +5,7 @@
 // IWYU pragma: begin_exports
 #include "skiff/call.h"
 #include "skiff/error.h"
+#include "skiff/graph_builder.h"
 #include "skiff/inspect.h"
 #include "skiff/model.h"
 #include "skiff/op_info.h"

@@ -22,6 +22,9 @@ namespace skiff {
 //
 // Copies are cheap and share their elements; Clone() does not. Any number of threads may read a
 // tensor at once, as long as none writes to it.
+//
+// A symbolic tensor stands for a value in a GraphBuilder's graph. It has a dtype, but no shape and
+// no elements: asking for those throws kInvalidArgument.
 class SKIFF_API Tensor {
  public:
   // An empty float32 tensor of shape [0].
@@ -45,18 +48,27 @@ class SKIFF_API Tensor {
 
   // Uses the caller's memory, with no copy. It must fill `shape` exactly, be aligned for its
   // elements, and outlive every copy of the tensor; `owner` is released when the last one goes.
+  // A tensor over const memory is read-only.
   template <class T>
   static Tensor Wrap(std::span<T> values, const std::vector<int64_t>& shape,
                      std::shared_ptr<void> owner = nullptr) {
-    return WrapBytes(DataTypeOf<T>(), std::as_writable_bytes(values), shape, std::move(owner));
+    if constexpr (std::is_const_v<T>) {
+      return WrapBytes(DataTypeOf<T>(), std::as_bytes(values), shape, std::move(owner));
+    } else {
+      return WrapBytes(DataTypeOf<T>(), std::as_writable_bytes(values), shape, std::move(owner));
+    }
   }
   static Tensor WrapBytes(DataType dtype, std::span<std::byte> bytes,
+                          const std::vector<int64_t>& shape, std::shared_ptr<void> owner = nullptr);
+  static Tensor WrapBytes(DataType dtype, std::span<const std::byte> bytes,
                           const std::vector<int64_t>& shape, std::shared_ptr<void> owner = nullptr);
 
   // Read and write NumPy's .npy format, which has no bfloat16.
   static Tensor Load(const std::filesystem::path& path);
   void Save(const std::filesystem::path& path) const;
 
+  bool is_symbolic() const;
+  bool is_read_only() const;
   DataType dtype() const;
   std::span<const int64_t> shape() const;
   int rank() const;
@@ -65,17 +77,23 @@ class SKIFF_API Tensor {
   Place place() const;
 
   // The elements, in place; valid while any copy of the tensor lives. Throws kInvalidArgument
-  // unless T is the tensor's type.
+  // unless T is the tensor's type, and on writing to a tensor that is read-only.
   template <class T>
-  std::span<const T> values() const {
+  std::span<const T> values() const& {
     return {static_cast<const T*>(Data(DataTypeOf<T>())), static_cast<size_t>(size())};
   }
   template <class T>
-  std::span<T> mutable_values() {
-    return {static_cast<T*>(Data(DataTypeOf<T>())), static_cast<size_t>(size())};
+  std::span<T> mutable_values() & {
+    const size_t count = mutable_bytes().size() / sizeof(T);
+    return {static_cast<T*>(Data(DataTypeOf<T>())), count};
   }
-  std::span<const std::byte> bytes() const;
-  std::span<std::byte> mutable_bytes();
+  std::span<const std::byte> bytes() const&;
+  std::span<std::byte> mutable_bytes() &;
+
+  // A span would outlive a temporary tensor. Name the tensor, or copy with ToVector.
+  template <class T>
+  void values() const&& = delete;
+  void bytes() const&& = delete;
 
   template <class T>
   std::vector<T> ToVector() const {

@@ -89,6 +89,7 @@ absl::Status SqueezeShape(const SqueezeArgs& args) {
 }
 
 absl::Status UnsqueezeShape(const UnsqueezeArgs& args) {
+  if (args.axis.size() > kMaxRank) return InvalidArgument("more than ", kMaxRank, " new axes");
   Shape shape = args.x.shape();
   for (const int64_t axis : args.axis) {
     SKIFF_ASSIGN_OR_RETURN(const int checked,

@@ -21,6 +21,23 @@ namespace skiff::ops {
 /// @return Has the shape that `x` and `y` broadcast to.
 SKIFF_API Tensor Add(const Tensor& x, const Tensor& y);
 
+struct ArgmaxOptions {
+  /// The axis to search along.
+  int64_t axis = -1;
+  /// Whether that axis stays, with size one.
+  bool keepdims = false;
+  /// Whether to search all the elements, as one vector, instead.
+  bool flatten = false;
+  /// The dtype of the indices.
+  DataType dtype = DataType::kInt64;
+};
+
+/// Finds the index of the largest element along an axis.
+/// Of equal elements, the first wins.
+/// @param x Values to search.
+/// @return The indices.
+SKIFF_API Tensor Argmax(const Tensor& x, const ArgmaxOptions& options = {});
+
 /// Gives its input unchanged.
 /// @param x Any tensor.
 /// @return Equal to `x`.

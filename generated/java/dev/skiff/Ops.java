@@ -22,6 +22,69 @@ public final class Ops {
   }
 
   /**
+   * Finds the index of the largest element along an axis.
+   *
+   * <p>Of equal elements, the first wins.
+   *
+   * @param x Values to search.
+   * @return The indices.
+   */
+  public static Tensor argmax(Tensor x) {
+    return argmax(x, new ArgmaxOptions());
+  }
+
+  /**
+   * Finds the index of the largest element along an axis.
+   *
+   * <p>Of equal elements, the first wins.
+   *
+   * @param x Values to search.
+   * @param options The optional arguments.
+   * @return The indices.
+   */
+  public static Tensor argmax(Tensor x, ArgmaxOptions options) {
+    return Native.opArgmax(x, options.axis, options.keepdims, options.flatten, options.dtype);
+  }
+
+  /** The optional arguments of {@link Ops#argmax}. */
+  public static final class ArgmaxOptions {
+    private long axis = -1;
+    private boolean keepdims = false;
+    private boolean flatten = false;
+    private DataType dtype = DataType.INT64;
+
+    /** Starts from the defaults. */
+    public ArgmaxOptions() {}
+
+    /** The axis to search along. The default is <code>-1</code>. */
+    public ArgmaxOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+
+    /** Whether that axis stays, with size one. The default is <code>false</code>. */
+    public ArgmaxOptions keepdims(boolean keepdims) {
+      this.keepdims = keepdims;
+      return this;
+    }
+
+    /**
+     * Whether to search all the elements, as one vector, instead. The default is
+     * <code>false</code>.
+     */
+    public ArgmaxOptions flatten(boolean flatten) {
+      this.flatten = flatten;
+      return this;
+    }
+
+    /** The dtype of the indices. The default is <code>DataType.INT64</code>. */
+    public ArgmaxOptions dtype(DataType dtype) {
+      this.dtype = dtype;
+      return this;
+    }
+  }
+
+  /**
    * Gives its input unchanged.
    *
    * @param x Any tensor.

@@ -1,0 +1,121 @@
+#include <algorithm>
+
+#include "core/api/errors.h"
+#include "core/api/recording.h"
+#include "core/base/text.h"
+#include "core/graph/make_node.h"
+#include "core/graph/rewriter.h"
+#include "skiff/graph_builder.h"
+
+namespace skiff {
+namespace {
+
+void CheckNewName(std::string_view kind, const std::string& name, const std::vector<Port>& ports) {
+  if (name.empty()) Throw(InvalidArgument("an ", kind, " needs a name"));
+  if (std::ranges::count(ports, name, &Port::name) > 0) {
+    Throw(InvalidArgument("the graph already has an ", kind, " ", Quoted(name)));
+  }
+}
+
+}  // namespace
+
+Recording* GraphBuilder::Recording::Of(absl::Span<const Tensor> tensors) {
+  for (const Tensor& tensor : tensors) {
+    if (const auto* symbol = TensorAccess::SymbolOf(tensor)) return symbol->recording.get();
+  }
+  return nullptr;
+}
+
+Tensor GraphBuilder::Recording::AddInput(const std::string& name, DataType dtype,
+                                         const std::vector<int64_t>& shape) {
+  CheckDataType(dtype);
+  Ints sizes = shape;
+  std::ranges::replace(sizes, int64_t{-1}, int64_t{1});
+  ThrowIfError(WithContext(CheckShape(sizes), "input " + Quoted(name)));
+  const std::scoped_lock lock(mutex_);
+  CheckNewName("input", name, graph_.inputs);
+  graph_.inputs.push_back({name, shape, graph_.AddValue(dtype, static_cast<int>(shape.size()))});
+  return SymbolsOf({graph_.inputs.back().value})[0];
+}
+
+std::vector<std::vector<Tensor>> GraphBuilder::Recording::AddOp(
+    const OpSpec& op, absl::Span<const NamedArgument> arguments) {
+  const std::scoped_lock lock(mutex_);
+  Arguments arranged =
+      ArrangeArguments(op, arguments, [this](const Tensor& tensor) { return ValueOf(tensor); });
+  std::vector<std::vector<Tensor>> outputs;
+  for (const ValueList& ids : ValueOrThrow(WithContext(
+           AppendNode(graph_, op, std::move(arranged), NextOrigin(op.name)), op.name))) {
+    outputs.push_back(SymbolsOf(ids));
+  }
+  return outputs;
+}
+
+std::vector<Tensor> GraphBuilder::Recording::AddCall(const std::shared_ptr<const Session>& callee,
+                                                     absl::Span<const Tensor> inputs) {
+  const std::scoped_lock lock(mutex_);
+  ValueList arguments;
+  for (const Tensor& input : inputs) {
+    const Value& value = graph_.values[arguments.emplace_back(ValueOf(input))];
+    ThrowIfError(callee->CheckInput(arguments.size() - 1, value.dtype, value.rank));
+  }
+  ValueList results;
+  for (const Port& output : callee->graph().outputs) {
+    const Value& value = callee->graph().values[output.value];
+    results.push_back(graph_.AddValue(value.dtype, value.rank));
+  }
+  graph_.nodes.push_back({&kCallOp, {arguments}, {results}, NextOrigin("model"), callee});
+  return SymbolsOf(results);
+}
+
+Graph GraphBuilder::Recording::Finish(const std::vector<std::pair<std::string, Tensor>>& outputs) {
+  if (outputs.empty()) Throw(InvalidArgument("a model needs an output"));
+  const std::scoped_lock lock(mutex_);
+  std::vector<Port> ports;
+  for (const auto& [name, tensor] : outputs) {
+    CheckNewName("output", name, ports);
+    const ValueId id = ValueOf(tensor);
+    ports.push_back({name, Ints(std::max(graph_.values[id].rank, 0), -1), id});
+  }
+  Graph graph = graph_;
+  graph.outputs = std::move(ports);
+  // What the outputs do not need is dropped first, so that a fault in it is not theirs.
+  RemoveDeadCode(graph);
+  return graph;
+}
+
+ValueId GraphBuilder::Recording::ValueOf(const Tensor& tensor) {
+  const auto* symbol = TensorAccess::SymbolOf(tensor);
+  if (symbol == nullptr)
+    return graph_.AddConstant(ValueOrThrow(DenseTensor::CopyOf(TensorAccess::Dense(tensor))));
+  if (symbol->recording.get() != this)
+    Throw(InvalidArgument("the symbolic tensors are of different graphs"));
+  return symbol->id;
+}
+
+std::vector<Tensor> GraphBuilder::Recording::SymbolsOf(const ValueList& ids) {
+  std::vector<Tensor> symbols;
+  for (const ValueId id : ids) {
+    symbols.push_back(
+        TensorAccess::Wrap(TensorAccess::Symbol{shared_from_this(), id, graph_.values[id].dtype}));
+  }
+  return symbols;
+}
+
+Origin GraphBuilder::Recording::NextOrigin(std::string_view label) const {
+  return {std::string(label), absl::StrCat("op ", graph_.nodes.size())};
+}
+
+GraphBuilder::GraphBuilder() : recording_(std::make_shared<Recording>()) {}
+
+Tensor GraphBuilder::Input(const std::string& name, DataType dtype,
+                           const std::vector<int64_t>& shape) {
+  return recording_->AddInput(name, dtype, shape);
+}
+
+Model GraphBuilder::Build(const std::vector<std::pair<std::string, Tensor>>& outputs,
+                          const LoadOptions& options) const {
+  return Guarded([&] { return ModelAccess::Compile(recording_->Finish(outputs), options); });
+}
+
+}  // namespace skiff

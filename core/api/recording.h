@@ -1,0 +1,41 @@
+#ifndef SKIFF_CORE_API_RECORDING_H_
+#define SKIFF_CORE_API_RECORDING_H_
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "core/api/access.h"
+#include "core/api/op_functions.h"
+
+namespace skiff {
+
+// The graph behind a GraphBuilder and its symbolic tensors. Thread-safe. Each function throws, and
+// then has added no node.
+class GraphBuilder::Recording : public std::enable_shared_from_this<Recording> {
+ public:
+  // The recording of the first symbolic tensor, or null if none is.
+  static Recording* Of(absl::Span<const Tensor> tensors);
+
+  Tensor AddInput(const std::string& name, DataType dtype, const std::vector<int64_t>& shape);
+  std::vector<std::vector<Tensor>> AddOp(const OpSpec& op,
+                                         absl::Span<const NamedArgument> arguments);
+  std::vector<Tensor> AddCall(const std::shared_ptr<const Session>& callee,
+                              absl::Span<const Tensor> inputs);
+  // A copy of the graph, with these outputs.
+  Graph Finish(const std::vector<std::pair<std::string, Tensor>>& outputs);
+
+ private:
+  ValueId ValueOf(const Tensor& tensor);
+  std::vector<Tensor> SymbolsOf(const ValueList& ids);
+  Origin NextOrigin(std::string_view label) const;
+
+  std::mutex mutex_;
+  Graph graph_;
+};
+
+using Recording = TensorAccess::Recording;
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_API_RECORDING_H_
