@@ -35,7 +35,7 @@ function(skiff_add_native_library target language generated folder)
   add_library(${target} MODULE ${wrapper})
   add_dependencies(${target} ${target}_swig)
   target_include_directories(${target} BEFORE PRIVATE ${generated}/include)
-  target_link_libraries(${target} PRIVATE skiff_${language}_wire)
+  target_link_libraries(${target} PRIVATE skiff_${language}_wire skiff_older_libstdcxx)
   target_compile_options(${target} PRIVATE -Os)  # Each wrapper only passes its arguments on.
   target_link_options(${target} PRIVATE
     LINKER:--version-script=${bindings}/${language}/exports.map LINKER:--no-undefined)

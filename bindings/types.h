@@ -12,6 +12,8 @@
 #include <string>
 #include <vector>
 
+#include "bindings/monitor.h"
+#include "skiff/graph_builder.h"
 #include "skiff/model.h"
 #include "skiff/scalar.h"
 #include "skiff/tensor.h"
@@ -26,6 +28,10 @@ using Path = std::filesystem::path;
 
 // Managed memory, valid until the call returns.
 using Bytes = std::span<const std::byte>;
+// Memory that never moves. Managed code holds it for as long as any tensor over it lives.
+struct PinnedBytes {
+  std::span<std::byte> bytes;
+};
 // Native memory, which managed code reads and writes in place.
 using ByteView = std::span<std::byte>;
 
@@ -34,6 +40,10 @@ using Tensors = std::vector<Tensor>;
 // The results of an op with several outputs: one group for each.
 using TensorGroups = std::vector<Tensors>;
 using NewModel = std::unique_ptr<Model>;
+using NewGraphBuilder = std::unique_ptr<GraphBuilder>;
+using NewMonitor = std::unique_ptr<Monitor>;
+// Null if the caller has no use for one.
+using OptionalMonitor = Monitor*;
 
 }  // namespace skiff::bindings
 

@@ -32,7 +32,7 @@ add_library(skiff SHARED)
 add_library(Skiff::skiff ALIAS skiff)
 target_compile_features(skiff INTERFACE cxx_std_20)
 target_include_directories(skiff INTERFACE "$<BUILD_INTERFACE:${public_headers}>")
-target_link_libraries(skiff PRIVATE skiff_core skiff_foundation)
+target_link_libraries(skiff PRIVATE skiff_core skiff_foundation skiff_older_libstdcxx)
 # nodelete: the pool's threads run this library's code for as long as the process lives.
 target_link_options(skiff PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map

@@ -4,4 +4,5 @@ set_target_properties(skiff_cli PROPERTIES OUTPUT_NAME skiff)
 target_compile_options(skiff_cli PRIVATE -O1)  # Its time is spent in the library.
 target_include_directories(skiff_cli PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(skiff_cli PRIVATE
-  Skiff::skiff CLI11::CLI11 nlohmann_json::nlohmann_json absl::str_format absl::strings)
+  Skiff::skiff CLI11::CLI11 nlohmann_json::nlohmann_json absl::str_format absl::strings
+  skiff_older_libstdcxx)

@@ -28,3 +28,6 @@ if(SKIFF_SANITIZE)
   add_compile_options(-fsanitize=${SKIFF_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${SKIFF_SANITIZE})
 endif()
+
+# Linked into each binary that goes into a package.
+add_library(skiff_older_libstdcxx OBJECT ${CMAKE_CURRENT_LIST_DIR}/older_libstdcxx.cc)
