@@ -31,7 +31,8 @@ set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS
 add_library(skiff SHARED)
 add_library(Skiff::skiff ALIAS skiff)
 target_compile_features(skiff INTERFACE cxx_std_20)
-target_include_directories(skiff INTERFACE "$<BUILD_INTERFACE:${public_headers}>")
+target_include_directories(skiff INTERFACE
+  "$<BUILD_INTERFACE:${public_headers}>" $<INSTALL_INTERFACE:include>)
 target_link_libraries(skiff PRIVATE skiff_core skiff_foundation skiff_older_libstdcxx)
 # nodelete: the pool's threads run this library's code for as long as the process lives.
 target_link_options(skiff PRIVATE

@@ -22,6 +22,16 @@ TEST(Model, LoadsFromStreams) {
   EXPECT_TRUE(Fails([&] { Model::FromStreams(program, absent); }, ErrorCode::kIo, {"weights"}));
 }
 
+TEST(Model, ReadsConstMemoryInPlace) {
+  const std::vector<float> pixels(64, 0.5F);
+  Tensor image = Tensor::Wrap(std::span(pixels), {1, 1, 8, 8});
+  EXPECT_EQ(image.values<float>().data(), pixels.data());
+  EXPECT_TRUE(
+      Fails([&] { image.mutable_values<float>(); }, ErrorCode::kInvalidArgument, {"read-only"}));
+  const Model model = Model::Load(Demo(""));
+  EXPECT_TRUE(IsSame(model.Run({image})[0], model.Run({image.Clone()})[0]));
+}
+
 TEST(Model, KeepsToItsMemoryLimit) {
   const Model model = Model::Load(Demo(""), {.memory_limit = 1 << 20});
   const Tensor image = Random({1, 1, 8, 8});

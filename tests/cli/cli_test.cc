@@ -49,6 +49,24 @@ TEST(Command, RunWritesOutputsByPosition) {
       IsNear(Tensor::Load(folder.path() / "new/0.npy"), Tensor::Load(Demo("probabilities.npy"))));
 }
 
+TEST(Command, BindKeepsNamesAsText) {
+  const TempDir folder;
+  const std::string program =
+      Replaced(Replaced(ReadAll(Demo("pir/digits.json")), R"("D":"image")", R"("D":"class")"),
+               R"("D":"fetch_name_0")", R"("D":"3 \"*/ $CLASS\n\u00e9")");
+  const std::string path = folder.Write("odd-names.json", program);
+  EXPECT_THAT(
+      Skiff({"bind", path, "--lang", "java", "--namespace", "a.b"}).out,
+      AllOf(HasSubstr("package a.b;"), HasSubstr("class OddNamesModel "),
+            HasSubstr(R"(named.put("class", class_2);)"), HasSubstr("Tensor output3Class()"),
+            HasSubstr(R"(outputs.get("3 \"*/ $CLASS\n\u00e9"))")));
+  EXPECT_THAT(Skiff({"bind", path, "--lang", "cpp", "--namespace", "a.b"}).out,
+              AllOf(HasSubstr("namespace a::b {"), HasSubstr("Tensor output_3_class;"),
+                    HasSubstr(R"(outputs["3 \"*/ $CLASS\n\303\251"])")));
+  EXPECT_EQ(Skiff({"bind", path, "--lang", "csharp", "--class", "A{}"}).status, 2);
+  EXPECT_EQ(Skiff({"bind", path, "--lang", "cobol"}).status, 2);
+}
+
 TEST(Command, BenchReportsTimes) {
   const auto report = Skiff({"bench", Demo("pdmodel"), "--shape", "image=4,1,8,8", "--runs", "3",
                              "--profile", "--json"})

@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_executable(skiff_cli ${sources})
-set_target_properties(skiff_cli PROPERTIES OUTPUT_NAME skiff)
+add_executable(Skiff::command ALIAS skiff_cli)
+set_target_properties(skiff_cli PROPERTIES OUTPUT_NAME skiff EXPORT_NAME command)
 target_compile_options(skiff_cli PRIVATE -O1)  # Its time is spent in the library.
 target_include_directories(skiff_cli PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(skiff_cli PRIVATE

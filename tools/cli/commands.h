@@ -41,8 +41,18 @@ struct BenchFlags {
   bool json = false;
 };
 
+struct BindFlags {
+  std::string path;
+  std::string language;
+  std::string class_name;
+  std::string namespace_name;
+  // Empty means standard output.
+  std::string output;
+};
+
 void Run(const RunFlags& flags);
 void Bench(const BenchFlags& flags);
+void Bind(const BindFlags& flags);
 void Inspect(const std::string& path, bool json);
 // Lists all ops if `name` is empty.
 void Ops(const std::string& name, bool json);

@@ -49,6 +49,17 @@ void AddBench(CLI::App& app, BenchFlags& flags) {
   command->callback([&] { Bench(flags); });
 }
 
+void AddBind(CLI::App& app, BindFlags& flags) {
+  CLI::App* command = app.add_subcommand("bind", "Write a typed class for one model");
+  command->add_option("MODEL", flags.path, kModelHelp)->required();
+  command->add_option("--lang", flags.language, "cpp, java or csharp")->required();
+  command->add_option("--class", flags.class_name, "Its name (default: after the model)");
+  command->add_option("--namespace", flags.namespace_name, "Its namespace, or Java package");
+  command->add_option("-o,--output", flags.output, "Write here instead of printing")
+      ->type_name("FILE");
+  command->callback([&] { Bind(flags); });
+}
+
 int Main(int argc, char** argv) {
   CLI::App app("Runs PaddlePaddle models.", "skiff");
   app.set_version_flag("--version", "skiff " + std::string(Version()));
@@ -58,6 +69,8 @@ int Main(int argc, char** argv) {
   AddRun(app, run);
   BenchFlags bench;
   AddBench(app, bench);
+  BindFlags bind;
+  AddBind(app, bind);
 
   std::string subject;
   bool json = false;

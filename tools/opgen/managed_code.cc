@@ -11,26 +11,11 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "tools/opgen/keywords.h"
 #include "tools/opgen/names.h"
 
 namespace skiff::opgen {
 namespace {
-
-constexpr std::string_view kJavaReserved =
-    " abstract assert boolean break byte case catch char class const continue default do double"
-    " else enum extends false final finally float for goto if implements import instanceof int"
-    " interface long native new null package private protected public return short static strictfp"
-    " super switch synchronized this throw throws transient true try void volatile while yield"
-    " clone equals finalize getClass hashCode notify notifyAll toString wait"  // Object's methods.
-    " close options ";  // These are the generated code's own.
-
-constexpr std::string_view kCsharpReserved =
-    " abstract as base bool break byte case catch char checked class const continue decimal default"
-    " delegate do double else enum event explicit extern false finally fixed float for foreach goto"
-    " if implicit in int interface internal is lock long namespace new null object operator out"
-    " override params private protected public readonly ref return sbyte sealed short sizeof"
-    " stackalloc static string struct switch this throw true try typeof uint ulong unchecked unsafe"
-    " ushort using virtual void volatile while ";
 
 // One form serves both languages. Java reads \u escapes before it reads literals, so a line break
 // cannot be one; C# ends a line at three characters beyond ASCII.
@@ -85,9 +70,9 @@ std::string CodeMarkup(Language language, std::string_view code) {
 std::string VariableName(Language language, std::string_view name) {
   std::string camel = CamelCase(name);
   camel[0] = absl::ascii_tolower(camel[0]);
-  const bool java = language == Language::kJava;
-  if (!absl::StrContains(java ? kJavaReserved : kCsharpReserved, " " + camel + " ")) return camel;
-  return java ? camel + "_" : "@" + camel;
+  if (language == Language::kCsharp) return IsAmong(camel, kCsharpKeywords) ? "@" + camel : camel;
+  constexpr std::string_view kOwnNames = " close options ";
+  return IsAmong(camel, kJavaKeywords) || IsAmong(camel, kOwnNames) ? camel + "_" : camel;
 }
 
 std::string ConstantName(Language language, std::string_view name) {

@@ -2,8 +2,8 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "tools/opgen/keywords.h"
 
 namespace skiff::opgen {
 
@@ -27,15 +27,8 @@ std::string CamelCase(std::string_view name) {
 }
 
 std::string CppName(std::string_view name) {
-  constexpr std::string_view kReserved =
-      " alignas alignof and asm auto bitand bitor bool break case catch char class compl concept"
-      " const constexpr continue decltype default delete do double else enum explicit export extern"
-      " false float for friend goto if inline int long mutable namespace new noexcept not nullptr"
-      " operator or private protected public register requires return short signed sizeof static"
-      " struct switch template this throw true try typedef typeid typename union unsigned using"
-      " virtual void volatile while xor"
-      " attrs options packed results ";  // These are the generated code's own.
-  return absl::StrCat(name, absl::StrContains(kReserved, absl::StrCat(" ", name, " ")) ? "_" : "");
+  constexpr std::string_view kOwnNames = " attrs options packed results ";
+  return absl::StrCat(name, IsAmong(name, kCppKeywords) || IsAmong(name, kOwnNames) ? "_" : "");
 }
 
 std::string SpecName(std::string_view op) { return absl::StrCat("k", CamelCase(op), "Op"); }

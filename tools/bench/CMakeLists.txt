@@ -1,0 +1,4 @@
+find_package(benchmark CONFIG REQUIRED)
+
+add_executable(call_overhead EXCLUDE_FROM_ALL call_overhead.cc)
+target_link_libraries(call_overhead PRIVATE Skiff::skiff benchmark::benchmark_main)

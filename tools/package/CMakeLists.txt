@@ -1,0 +1,15 @@
+# What `cmake --install` writes. `tools/dev package` adds the libraries that Skiff depends on.
+include(CMakePackageConfigHelpers)
+
+set_target_properties(skiff PROPERTIES INSTALL_RPATH $ORIGIN)
+set_target_properties(skiff_cli PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+install(TARGETS skiff skiff_cli EXPORT Skiff LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/core/include/ ${PROJECT_SOURCE_DIR}/generated/include/
+        DESTINATION include)
+
+install(EXPORT Skiff NAMESPACE Skiff:: FILE SkiffConfig.cmake DESTINATION lib/cmake/Skiff)
+write_basic_package_version_file(SkiffConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/SkiffConfigVersion.cmake DESTINATION lib/cmake/Skiff)
+
+configure_file(skiff.pc.in skiff.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/skiff.pc DESTINATION lib/pkgconfig)
