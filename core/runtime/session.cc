@@ -43,7 +43,8 @@ void Session::Describe(const LoadOptions& options) const {
 absl::StatusOr<std::vector<DenseTensor>> Session::Run(TensorList inputs,
                                                       const RunOptions& options) const {
   for (size_t i = 0; i < inputs.size(); ++i) {
-    SKIFF_RETURN_IF_ERROR(CheckInput(i, inputs[i].dtype(), inputs[i].rank()));
+    const absl::Status status = CheckInput(i, inputs[i].dtype(), inputs[i].rank());
+    if (!status.ok()) return InvalidArgument(status.message(), "; it got ", inputs[i].Describe());
   }
   std::unique_ptr<Workspace> workspace = Borrow();
   auto results = workspace->Run(inputs, options);
