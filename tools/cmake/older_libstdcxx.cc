@@ -1,9 +1,14 @@
-// GCC 13 and later call two functions that the libstdc++ of GCC 12 lacks. Each shipped binary has a
-// private copy of them, so that it loads on Debian 12 and Ubuntu 22.04.
+// What GCC 13 and later expect of libstdc++, and that of GCC 12 does not do. Each shipped binary has
+// a private copy of this, so that it runs on Debian 12 and Ubuntu 22.04.
 #include <exception>
+#include <ios>
 #include <string>
 
 #if defined(__GLIBCXX__) && _GLIBCXX_RELEASE >= 13
+
+namespace {
+const std::ios_base::Init standard_streams;  // NOLINT(bugprone-throwing-static-initialization)
+}  // namespace
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,bugprone-std-namespace-modification)
 extern "C" void* __cxa_begin_catch(void* exception) noexcept;

@@ -1,8 +1,9 @@
 # What `cmake --install` writes. `tools/dev package` adds the libraries that Skiff depends on.
 include(CMakePackageConfigHelpers)
 
-set_target_properties(skiff PROPERTIES INSTALL_RPATH $ORIGIN)
-set_target_properties(skiff_cli PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+# One search path serves the build folder and an installation.
+set_target_properties(skiff skiff_cli PROPERTIES
+  INSTALL_RPATH $ORIGIN/../lib INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS skiff skiff_cli EXPORT Skiff LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/core/include/ ${PROJECT_SOURCE_DIR}/generated/include/
         DESTINATION include)
