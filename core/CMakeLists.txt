@@ -28,6 +28,9 @@ file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS kernels/cpu/*.cc ${generated}
 set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS
   "-ffp-contract=off;-fno-math-errno;$<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>")
 
+# The op functions only pass their arguments on.
+set_source_files_properties(${generated}/api/ops.cc PROPERTIES COMPILE_OPTIONS "-Os;-fno-inline")
+
 add_library(skiff SHARED)
 add_library(Skiff::skiff ALIAS skiff)
 target_compile_features(skiff INTERFACE cxx_std_20)

@@ -1,13 +1,24 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
-# One binary, since each link takes seconds. It holds the core's objects, and so sees inside them.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cc support/*.cc)
-add_executable(skiff_tests ${sources})
-target_compile_options(skiff_tests PRIVATE -O0)
-target_compile_definitions(skiff_tests PRIVATE
+# Few binaries, since each link takes seconds. They hold the core's objects, and so see inside them.
+file(GLOB support CONFIGURE_DEPENDS support/*.cc)
+add_library(skiff_test_support OBJECT ${support})
+target_compile_options(skiff_test_support PUBLIC -O0)
+target_compile_definitions(skiff_test_support PUBLIC
   SKIFF_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SKIFF_COMMAND="$<TARGET_FILE:skiff_cli>")
-target_link_libraries(skiff_tests PRIVATE
-  skiff_core skiff_foundation skiff_opgen nlohmann_json::nlohmann_json GTest::gmock_main GTest::gmock)
-add_dependencies(skiff_tests skiff_cli)
-gtest_discover_tests(skiff_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+target_link_libraries(skiff_test_support PUBLIC
+  skiff_core skiff_opgen nlohmann_json::nlohmann_json GTest::gmock_main GTest::gmock)
+
+function(skiff_add_tests name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE skiff_test_support skiff_core skiff_foundation)
+  add_dependencies(${name} skiff_cli)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+endfunction()
+
+# The schemas' examples stand apart, so that to try a new op does not rebuild every suite.
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS *_test.cc)
+list(FILTER suites EXCLUDE REGEX /schema_examples_test.cc$)
+skiff_add_tests(skiff_tests ${suites})
+skiff_add_tests(skiff_schema_tests ops/schema_examples_test.cc)

@@ -24,9 +24,7 @@ ModelSummary Inspect(const std::filesystem::path& path) {
                          .outputs = InfosOf(program.outputs),
                          .weights = InfosOf(program.weights),
                          .ops = {}};
-    OpCensus census;
-    CountOps(program.format, program.body, census);
-    for (const auto& [key, count] : census) {
+    for (const auto& [key, count] : CountOps(program)) {
       summary.ops.push_back({key.first, std::string(key.second), count});
     }
     return summary;

@@ -7,6 +7,7 @@
 #include "core/base/os.h"
 #include "core/base/text.h"
 #include "core/formats/model_files.h"
+#include "core/tensor/lod.h"
 #include "skiff/model.h"
 
 namespace skiff {
@@ -24,12 +25,45 @@ size_t PositionOf(const std::vector<TensorInfo>& infos, std::string_view name) {
 
 std::vector<TensorInfo> InfosOf(const Graph& graph, const std::vector<Port>& ports) {
   std::vector<TensorInfo> infos;
-  infos.reserve(ports.size());
-  for (const Port& port : ports) {
+  for (size_t i = 0; i < ports.size(); i += 1 + ports[i].lod_level) {
+    const Port& port = ports[i];
     const Value& value = graph.values[port.value];
-    infos.push_back({port.name, value.dtype, port.shape, !port.shape.empty() || value.rank == 0});
+    infos.push_back({port.name, value.dtype, port.shape, !port.shape.empty() || value.rank == 0,
+                     port.lod_level});
   }
   return infos;
+}
+
+// A session takes each level of LoD as an input of its own. Offsets that are not given are empty,
+// which only an op that needs them refuses.
+absl::Status AppendOffsets(const Tensor& tensor, const TensorInfo& wanted,
+                           std::vector<Tensor>& inputs) {
+  if (wanted.lod_level == 0) return absl::OkStatus();
+  Lod lod = tensor.lod();
+  if (!lod.empty() && std::ssize(lod) != wanted.lod_level) {
+    return InvalidArgument("input ", Quoted(wanted.name), " has ",
+                           Counted(std::ssize(lod), "level"), " of LoD, but the model takes ",
+                           wanted.lod_level);
+  }
+  lod.resize(wanted.lod_level);
+  for (const Ints& offsets : lod) inputs.push_back(Tensor::Of(offsets, {std::ssize(offsets)}));
+  return absl::OkStatus();
+}
+
+// The reverse, for results. Offsets follow their tensor through any op, so they may no longer fit.
+std::vector<Tensor> JoinOffsets(std::vector<Tensor> results, const std::vector<TensorInfo>& infos) {
+  if (results.size() == infos.size()) return results;
+  std::vector<Tensor> joined;
+  for (auto result = results.begin(); const TensorInfo& info : infos) {
+    Tensor& tensor = joined.emplace_back(*result++);
+    Lod lod;
+    for (int level = 0; level < info.lod_level; ++level, ++result) {
+      if (!tensor.is_symbolic()) lod.push_back(result->ToVector<int64_t>());
+    }
+    if (!lod.empty() && CheckLod(lod, TensorAccess::Dense(tensor)).ok())
+      tensor = tensor.WithLod(lod);
+  }
+  return joined;
 }
 
 // Puts the given tensors in the model's order.
@@ -56,6 +90,7 @@ absl::StatusOr<std::vector<Tensor>> Arrange(
                              NamesOf(wanted));
     }
     arranged.push_back(*tensors[i]);
+    SKIFF_RETURN_IF_ERROR(AppendOffsets(*tensors[i], wanted[i], arranged));
   }
   return arranged;
 }
@@ -150,8 +185,10 @@ Outputs Model::Run(const Inputs& inputs, const RunOptions& options) const {
     Recording* recording = Recording::Of(tensors);
     Outputs outputs;
     outputs.infos_ = impl_->outputs;
-    outputs.tensors_ = recording != nullptr ? recording->AddCall(impl_->session, tensors)
-                                            : RunNow(*impl_->session, tensors, options);
+    outputs.tensors_ =
+        JoinOffsets(recording != nullptr ? recording->AddCall(impl_->session, tensors)
+                                         : RunNow(*impl_->session, tensors, options),
+                    *impl_->outputs);
     return outputs;
   });
 }

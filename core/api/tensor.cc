@@ -4,6 +4,7 @@
 #include "core/api/errors.h"
 #include "core/base/text.h"
 #include "core/formats/npy.h"
+#include "core/tensor/lod.h"
 #include "skiff/tensor.h"
 
 namespace skiff {
@@ -46,6 +47,7 @@ void CheckDataType(DataType dtype) {
 struct Tensor::Impl {
   std::variant<DenseTensor, TensorAccess::Symbol> contents;
   bool is_read_only = false;
+  Lod lod = {};
 };
 
 Tensor TensorAccess::Wrap(DenseTensor dense) {
@@ -133,7 +135,20 @@ void* Tensor::Data(DataType wanted) const {
 }
 
 Tensor Tensor::Clone() const {
-  return TensorAccess::Wrap(ValueOrThrow(DenseTensor::CopyOf(TensorAccess::Dense(*this))));
+  return Tensor(
+      std::make_shared<const Impl>(ValueOrThrow(DenseTensor::CopyOf(TensorAccess::Dense(*this))),
+                                   /*is_read_only=*/false, lod()));
+}
+
+Tensor Tensor::WithLod(Lod lod) const {
+  const DenseTensor& dense = TensorAccess::Dense(*this);
+  ThrowIfError(CheckLod(lod, dense));
+  return Tensor(std::make_shared<const Impl>(dense, is_read_only(), std::move(lod)));
+}
+
+const Lod& Tensor::lod() const {
+  static const auto* const none = new Lod();
+  return impl_ != nullptr ? impl_->lod : *none;
 }
 
 std::string Tensor::ToString() const {

@@ -66,6 +66,10 @@ class CpuContext {
   // Gives `output` a shape and memory. For ops whose schema says `data_dependent_shape`.
   absl::Status Allocate(MutableTensorView& output, IntList shape);
 
+  // The elements of the run's tensor arrays, and what is charged for them.
+  std::vector<std::vector<DenseTensor>>& arrays() { return arrays_; }
+  MemoryBudget& budget() { return budget_; }
+
   // For the caller of a kernel: the tensors that Allocate made for it.
   std::vector<DenseTensor>& allocated_outputs() { return allocated_outputs_; }
 
@@ -87,6 +91,7 @@ class CpuContext {
   std::vector<std::shared_ptr<void>> overflow_;
 
   std::vector<DenseTensor> allocated_outputs_;
+  std::vector<std::vector<DenseTensor>> arrays_;
 };
 
 }  // namespace skiff

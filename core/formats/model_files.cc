@@ -1,5 +1,6 @@
 #include "core/formats/model_files.h"
 
+#include <algorithm>
 #include <map>
 #include <system_error>
 #include <utility>
@@ -20,8 +21,16 @@ bool IsFile(const fs::path& path) {
   return fs::is_regular_file(path, ignored);
 }
 
+// Paddle 1 named a program after no prefix. Its weights are beside it, in one file or in one each.
+bool IsPaddle1Program(const fs::path& file) {
+  return file.filename() == "__model__" || file.filename() == "model";
+}
+
 fs::path WeightsFileOf(const fs::path& program_file) {
-  return fs::path(program_file).replace_extension(".pdiparams");
+  if (!IsPaddle1Program(program_file))
+    return fs::path(program_file).replace_extension(".pdiparams");
+  const fs::path plain = program_file.parent_path() / "params";
+  return IsFile(plain) ? plain : program_file.parent_path() / "__params__";
 }
 
 // Where a prefix has a program in each format, they share their weights, and either would do.
@@ -34,7 +43,7 @@ std::optional<fs::path> ProgramWithPrefix(const fs::path& prefix) {
 
 // Model folders also hold JSON that is no program, such as settings and vocabularies.
 bool IsProgram(const fs::path& file) {
-  if (file.extension() == ".pdmodel") return true;
+  if (file.extension() == ".pdmodel" || (IsPaddle1Program(file) && IsFile(file))) return true;
   if (file.extension() != ".json") return false;
   const absl::StatusOr<ByteReader> reader = ByteReader::Open(file);
   return IsFile(WeightsFileOf(file)) ||
@@ -59,7 +68,7 @@ absl::StatusOr<fs::path> ProgramInFolder(const fs::path& folder) {
   if (programs.size() == 1) return programs.begin()->second;
   if (programs.empty()) {
     return NotFound(
-        "no model in ", name, ": it holds no .pdmodel or .json program",
+        "no model in ", name, ": it holds no .pdmodel, .json or __model__ program",
         has_checkpoint ? ", only a training checkpoint; export that with paddle.jit.save" : "");
   }
   const auto key = [](std::string* text, const auto& program) { *text += program.first; };
@@ -72,6 +81,22 @@ absl::StatusOr<std::vector<DenseTensor>> ReadWeightsFile(const fs::path& path,
   const std::string name = "weights file " + Quoted(path.string());
   SKIFF_ASSIGN_OR_RETURN(ByteReader file, WithContext(ByteReader::Open(path), name));
   return WithContext(ReadWeights(file, weights), name);
+}
+
+absl::StatusOr<std::vector<DenseTensor>> ReadWeightsFolder(const fs::path& folder,
+                                                           absl::Span<const StoredPort> weights) {
+  std::vector<DenseTensor> tensors;
+  for (const StoredPort& weight : weights) {
+    const fs::path name = weight.info.name;
+    if (name.has_root_path() || std::ranges::count(name, "..") > 0) {
+      return DataLoss("the name of weight ", Quoted(weight.info.name),
+                      " leads out of the model's folder");
+    }
+    SKIFF_ASSIGN_OR_RETURN(std::vector<DenseTensor> one,
+                           ReadWeightsFile(folder / name, {&weight, 1}));
+    tensors.push_back(std::move(one[0]));
+  }
+  return tensors;
 }
 
 }  // namespace
@@ -101,8 +126,11 @@ absl::StatusOr<Graph> LoadGraph(const fs::path& path) {
   SKIFF_ASSIGN_OR_RETURN(const StoredProgram program, ReadProgramFile(program_file));
   SKIFF_RETURN_IF_ERROR(CheckOpsAreKnown(program));
   if (program.weights.empty()) return Import(program, {});
+  const fs::path weights_file = WeightsFileOf(program_file);
   SKIFF_ASSIGN_OR_RETURN(auto weights,
-                         ReadWeightsFile(WeightsFileOf(program_file), program.weights));
+                         IsPaddle1Program(program_file) && !IsFile(weights_file)
+                             ? ReadWeightsFolder(program_file.parent_path(), program.weights)
+                             : ReadWeightsFile(weights_file, program.weights));
   return Import(program, std::move(weights));
 }
 

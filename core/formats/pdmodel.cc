@@ -1,4 +1,5 @@
 // Reads .pdmodel and __model__ files.
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -33,7 +34,14 @@ enum AttributeType {
   kScalars,
 };
 
-enum VariableKind { kDenseTensor = 7, kFeedList = 9, kFetchList = 10, kReader = 15, kRaw = 17 };
+enum VariableKind {
+  kDenseTensor = 7,
+  kFeedList = 9,
+  kFetchList = 10,
+  kTensorArray = 13,
+  kReader = 15,
+  kRaw = 17
+};
 
 template <class List>
 List Copy(const auto& repeated) {
@@ -102,6 +110,7 @@ class PdmodelParser {
       : proto_(proto), block_is_used_(proto.blocks_size()) {}
 
   absl::StatusOr<StoredProgram> Parse() {
+    program_.paddle_version = proto_.version().number();
     SKIFF_ASSIGN_OR_RETURN(program_.body, ParseBlock(0, 0));
     for (const paddle::Variable& variable : proto_.blocks(0).variables()) {
       const int kind = variable.type().kind();
@@ -128,12 +137,13 @@ class PdmodelParser {
     }
     if (depth > kMaxBlockDepth) return DataLoss("blocks nest deeper than ", kMaxBlockDepth);
     block_is_used_[index] = true;
+    StoredBlock block;
     for (const paddle::Variable& variable : proto_.blocks(index).variables()) {
       variables_.emplace(variable.name(), &variable);
       program_.declared_shapes.emplace(variable.name(),
                                        Copy<Ints>(variable.type().dense().tensor().dims()));
+      if (IsArray(variable.name())) block.ops.push_back(CreationOf(variable));
     }
-    StoredBlock block;
     for (const paddle::Op& proto : proto_.blocks(index).ops()) {
       SKIFF_ASSIGN_OR_RETURN(StoredOp op, ParseOp(proto, depth));
       if (op.type == "feed") {
@@ -141,6 +151,7 @@ class PdmodelParser {
       } else if (op.type == "fetch") {
         SKIFF_RETURN_IF_ERROR(AddColumn(op, op.inputs, fetches_));
       } else {
+        MakeArraysExplicit(op);
         block.ops.push_back(std::move(op));
       }
     }
@@ -172,6 +183,32 @@ class PdmodelParser {
     return op;
   }
 
+  bool IsArray(const std::string& name) const {
+    const auto found = variables_.find(name);
+    return found != variables_.end() && found->second->type().kind() == kTensorArray;
+  }
+
+  // In this format an array exists by being declared, an op's output is also the array that it adds
+  // to, and some ops take an array in the place of a tensor. These two spell all that out.
+  static StoredOp CreationOf(const paddle::Variable& array) {
+    return {.type = "create_array",
+            .inputs = {},
+            .outputs = {{"Out", {array.name()}}},
+            .attrs = {{"dtype", int64_t{array.type().array().tensor().dtype()}}},
+            .blocks = {}};
+  }
+
+  void MakeArraysExplicit(StoredOp& op) const {
+    const auto holds_array = [&](const StoredSlot& slot) {
+      return slot.variables.size() == 1 && IsArray(slot.variables[0]);
+    };
+    if (op.type == "write_to_array" && op.outputs.size() == 1) {
+      op.inputs.push_back({"Array", op.outputs[0].variables});
+    } else if (op.type == "slice" && std::ranges::any_of(op.inputs, holds_array)) {
+      op.type = std::ranges::any_of(op.outputs, holds_array) ? "slice_array" : "slice_array_dense";
+    }
+  }
+
   // Feeds and fetches stand in any order; their `col` is their position.
   static absl::Status AddColumn(const StoredOp& op, const std::vector<StoredSlot>& slots,
                                 Columns& columns) {
@@ -195,7 +232,10 @@ class PdmodelParser {
     const paddle::TensorType& tensor = type.dense().tensor();
     SKIFF_ASSIGN_OR_RETURN(const DataType dtype,
                            WithContext(DataTypeFromPaddleCode(tensor.dtype()), Quoted(name)));
-    return StoredPort{{name, dtype, Copy<Ints>(tensor.dims())}, name};
+    // An empty shape may only mean that none was recorded.
+    return StoredPort{{name, dtype, Copy<Ints>(tensor.dims()), /*has_rank=*/!tensor.dims().empty(),
+                       type.dense().lod_level()},
+                      name};
   }
 
   const paddle::Program& proto_;

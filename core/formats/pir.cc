@@ -1,4 +1,5 @@
 // Reads the JSON programs of Paddle 3.
+#include <algorithm>
 #include <limits>
 #include <map>
 #include <utility>
@@ -90,8 +91,11 @@ class PirParser {
   absl::StatusOr<StoredBlock> ParseRegion(const Json& region, int depth) {
     if (depth > kMaxBlockDepth) return DataLoss("blocks nest deeper than ", kMaxBlockDepth);
     const Json& json = region.at("blocks").at(0);
-    for (const Json& argument : ArrayAt(json, "args")) Define(argument.at("#"), argument.at("TT"));
     StoredBlock block;
+    for (const Json& argument : ArrayAt(json, "args")) {
+      std::ranges::copy(Define(argument.at("#"), argument.at("TT")),
+                        std::back_inserter(block.arguments));
+    }
     for (const Json& op : ArrayAt(json, "ops")) SKIFF_RETURN_IF_ERROR(ParseOp(op, depth, block));
     return block;
   }
@@ -128,6 +132,10 @@ class PirParser {
     } else if (tag == "1.fetch") {
       SKIFF_ASSIGN_OR_RETURN(StoredPort port, PortOf(op, op.inputs, json));
       outputs_.emplace(AsNumber(Attribute(op, "col")).value_or(0).integer(), std::move(port));
+    } else if (tag == "2.yield") {
+      for (const StoredSlot& slot : op.inputs) {
+        std::ranges::copy(slot.variables, std::back_inserter(block.results));
+      }
     } else {
       block.ops.push_back(std::move(op));
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/formats/import_block.h"
 
 namespace skiff {
 namespace {
@@ -17,19 +18,35 @@ class Outline : public Environment {
     return view_.Attribute(name);
   }
 
+  absl::StatusOr<Argument> Call(std::string_view function,
+                                std::vector<CallOperand> operands) override {
+    if (std::optional<Argument> answer = view_.Call(function, operands)) return *answer;
+    if (function == "len") return LengthOf(operands[0].value).value_or(0);
+    return Environment::Call(function, {});
+  }
+
  private:
   SpelledView view_;
 };
 
-std::optional<SpelledOp> Choose(Format format, std::string_view type, const StoredOp& stored) {
-  for (const SpelledOp& candidate : FindSpellings(format, type)) {
+std::optional<SpelledOp> Choose(const StoredProgram& program, std::string_view type,
+                                const StoredOp& stored) {
+  for (const SpelledOp& candidate : FindSpellings(program.format, type)) {
     const SpellingSpec& spelling = *candidate.spelling;
-    Outline outline({stored, spelling});
+    Outline outline({program, stored, spelling});
     if (spelling.when.empty() || IsTruthy(Evaluate(spelling.when, outline).value_or(false))) {
       return candidate;
     }
   }
   return std::nullopt;
+}
+
+void AddToCensus(const StoredProgram& program, const StoredBlock& block, OpCensus& census) {
+  for (const StoredOp& op : block.ops) {
+    const std::optional<Match> match = MatchOp(program, op);
+    ++census[{op.type, match ? match->spelled.op->name : ControlFlowName(program.format, op.type)}];
+    for (const StoredBlock& inner : op.blocks) AddToCensus(program, inner, census);
+  }
 }
 
 }  // namespace
@@ -52,6 +69,15 @@ absl::StatusOr<Argument> SpelledView::Attribute(std::string_view name) const {
   if (foreign == kAbsent || spelling_.foreign_attrs[foreign].default_value.empty())
     return Argument();
   return EvaluateConstant(spelling_.foreign_attrs[foreign].default_value);
+}
+
+std::optional<Argument> SpelledView::Call(std::string_view function,
+                                          absl::Span<const CallOperand> operands) const {
+  if (function == "paddle_version") return program_.paddle_version;
+  if (function != "writes") return std::nullopt;
+  return std::ranges::any_of(stored_.outputs, [&](const StoredSlot& slot) {
+    return slot.name == AsText(operands[0].value) && !slot.variables.empty();
+  });
 }
 
 absl::Status SpelledView::CheckAllIsKnown() const {
@@ -79,21 +105,20 @@ absl::Status SpelledView::CheckAllIsKnown() const {
   return absl::OkStatus();
 }
 
-std::optional<Match> MatchOp(Format format, const StoredOp& stored) {
+std::optional<Match> MatchOp(const StoredProgram& program, const StoredOp& stored) {
   std::string_view type = stored.type;
-  if (const auto spelled = Choose(format, type, stored)) return Match{*spelled};
-  if (format != Format::kPir || !type.ends_with('_')) return std::nullopt;
+  const bool in_place = program.format == Format::kPir && type.ends_with('_');
+  if (const auto spelled = Choose(program, type, stored)) return Match{*spelled, in_place};
+  if (!in_place) return std::nullopt;
   type.remove_suffix(1);
-  if (const auto spelled = Choose(format, type, stored)) return Match{*spelled, true};
+  if (const auto spelled = Choose(program, type, stored)) return Match{*spelled, true};
   return std::nullopt;
 }
 
-void CountOps(Format format, const StoredBlock& block, OpCensus& census) {
-  for (const StoredOp& op : block.ops) {
-    const std::optional<Match> match = MatchOp(format, op);
-    ++census[{op.type, match ? match->spelled.op->name : ""}];
-    for (const StoredBlock& inner : op.blocks) CountOps(format, inner, census);
-  }
+OpCensus CountOps(const StoredProgram& program) {
+  OpCensus census;
+  AddToCensus(program, program.body, census);
+  return census;
 }
 
 }  // namespace skiff

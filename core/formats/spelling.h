@@ -14,19 +14,23 @@ namespace skiff {
 // A stored op seen through one spelling, which gives names to PIR's operands.
 class SpelledView {
  public:
-  SpelledView(const StoredOp& stored, const SpellingSpec& spelling)
-      : stored_(stored), spelling_(spelling) {}
+  SpelledView(const StoredProgram& program, const StoredOp& stored, const SpellingSpec& spelling)
+      : program_(program), stored_(stored), spelling_(spelling) {}
 
   // The variables of an input slot; null if it is absent or empty.
   const Strings* Input(std::string_view name) const;
   // A stored attribute, or else its declared default, or else none.
   absl::StatusOr<Argument> Attribute(std::string_view name) const;
+  // The value of `function`, if it is a built-in that asks about the stored op.
+  std::optional<Argument> Call(std::string_view function,
+                               absl::Span<const CallOperand> operands) const;
 
   // Fails on an input or attribute that the spelling does not account for, and on a value that it
   // rules out. Nothing that could change a result is ever ignored.
   absl::Status CheckAllIsKnown() const;
 
  private:
+  const StoredProgram& program_;
   const StoredOp& stored_;
   const SpellingSpec& spelling_;
 };
@@ -38,12 +42,12 @@ struct Match {
 };
 
 // The op that `stored` is a spelling of, if there is one.
-std::optional<Match> MatchOp(Format format, const StoredOp& stored);
+std::optional<Match> MatchOp(const StoredProgram& program, const StoredOp& stored);
 
-// How often each stored type occurs, in `block` and the blocks within it, with the name of the op
+// How often each stored type occurs, at any depth, with the name of the op
 // that it matches, or "".
 using OpCensus = std::map<std::pair<std::string, std::string_view>, int64_t>;
-void CountOps(Format format, const StoredBlock& block, OpCensus& census);
+OpCensus CountOps(const StoredProgram& program);
 
 }  // namespace skiff
 

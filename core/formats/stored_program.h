@@ -25,6 +25,9 @@ struct StoredOp;
 
 struct StoredBlock {
   std::vector<StoredOp> ops;
+  // PIR only: the variables that a loop sets on entry, and those that the block yields.
+  Strings arguments;
+  Strings results;
 };
 
 struct StoredOp {
@@ -46,6 +49,8 @@ struct StoredPort {
 
 struct StoredProgram {
   Format format = Format::kPdmodel;
+  // That of the exporter: 2004002 for 2.4.2, and 0 if the file does not say.
+  int64_t paddle_version = 0;
   std::vector<StoredPort> inputs;
   std::vector<StoredPort> outputs;
   // In the order of the weights file: by name.

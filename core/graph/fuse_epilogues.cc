@@ -154,6 +154,7 @@ absl::Status FuseEpilogues(Graph& graph) {
   absl::flat_hash_map<ValueId, Head> heads;
   for (size_t position = 0; position < graph.nodes.size(); ++position) {
     Node& node = graph.nodes[position];
+    if (node.is_control_flow()) continue;
     if (const int64_t channels = EpilogueChannels(graph, node); channels > 0) {
       heads[node.output()] = {position, channels};
     }

@@ -8,17 +8,23 @@ namespace skiff {
 
 namespace {
 
-constexpr OperandSpec kAnyTensors[] = {
-    {.name = "tensors", .dtypes = DataTypeSet::All(), .list = true}};
+constexpr OperandSpec kAnyTensors = {.name = "tensors", .dtypes = DataTypeSet::All(), .list = true};
+constexpr OperandSpec kLists[] = {kAnyTensors, kAnyTensors, kAnyTensors};
+
+constexpr OpSpec ControlFlow(std::string_view name, size_t inputs) {
+  return {.name = name,
+          .family = "",
+          .summary = "",
+          .inputs = {kLists, inputs},
+          .outputs = {kLists, 1},
+          .internal = true};
+}
 
 }  // namespace
 
-constinit const OpSpec kCallOp = {.name = "call",
-                                  .family = "graph",
-                                  .summary = "Runs another model.",
-                                  .inputs = kAnyTensors,
-                                  .outputs = kAnyTensors,
-                                  .internal = true};
+constinit const OpSpec kCallOp = ControlFlow("call", 1);
+constinit const OpSpec kIfOp = ControlFlow("if", 3);
+constinit const OpSpec kWhileOp = ControlFlow("while", 3);
 
 int ArgumentIndex(const OpSpec& op, std::string_view name) {
   if (const int input = IndexOf(op.inputs, name); input != kAbsent) return input;

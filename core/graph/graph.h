@@ -20,6 +20,8 @@ struct Value {
   DataType dtype = DataType::kFloat32;
   int rank = kUnknownRank;
   std::optional<DenseTensor> constant = {};
+  // It stands for a variable on a path that never writes it.
+  bool is_undefined = false;
 };
 
 // An op's inputs and then its attributes, in the schema's order.
@@ -41,9 +43,18 @@ struct Origin {
 // A program that is already compiled. Only the runtime can look inside.
 class Session;
 
-// The op of a node that calls a Session: its one input and one output are lists of any tensors.
-// It has no schema, and passes leave it as it is.
+struct Graph;
+
+// The ops of control flow have no schemas, and passes leave them as they are. Each has one output,
+// a list of any tensors.
+//
+// Runs a Session on its one list of inputs.
 extern const OpSpec kCallOp;
+// Takes a condition, and a list of arguments for each of two bodies. Runs the first if it holds.
+extern const OpSpec kIfOp;
+// Takes a condition, and a list of arguments for its one body. That gives the next condition, and
+// then new values for the first of its arguments; the last of those are the results.
+extern const OpSpec kWhileOp;
 
 struct Node {
   // Every input is a ValueList, which is empty if the input is absent.
@@ -60,13 +71,16 @@ struct Node {
   // Every tensor that the node reads, those in attributes included, with repeats.
   ValueList Uses() const;
   bool HasTensorAttrs() const;
+  bool is_control_flow() const { return op == &kCallOp || op == &kIfOp || op == &kWhileOp; }
 
   const OpSpec* op = nullptr;
   Arguments arguments;
   Results outputs;
   Origin origin;
   // Set if the op is kCallOp.
-  std::shared_ptr<const Session> callee;
+  std::shared_ptr<const Session> callee = nullptr;
+  // Those of a branch or a loop, until they are compiled.
+  std::vector<Graph> bodies = {};
 };
 
 // The position in Arguments of an input or attribute, or kAbsent.
@@ -78,6 +92,8 @@ struct Port {
   // As the program declares it, with -1 for a size that varies.
   Ints shape;
   ValueId value = 0;
+  // So many ports follow this one, which hold its offsets at each level of LoD.
+  int lod_level = 0;
 };
 
 struct Graph {

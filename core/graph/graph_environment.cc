@@ -40,6 +40,7 @@ absl::StatusOr<Argument> GraphEnvironment::Call(std::string_view function,
 
 absl::StatusOr<Argument> GraphEnvironment::CallBuiltIn(
     std::string_view function, const std::vector<CallOperand>& operands) const {
+  if (operands.empty()) return InvalidArgument(function, " is for spellings alone");
   const Argument& subject = operands[0].value;
   if (function == "len") {
     if (const auto length = LengthOf(subject)) return *length;

@@ -5,6 +5,22 @@
 #include "core/graph/rewriter.h"
 
 namespace skiff {
+namespace {
+
+absl::Status Optimize(Graph& graph) {
+  for (Node& node : graph.nodes) {
+    for (Graph& body : node.bodies) {
+      body.folding_budget = graph.folding_budget;
+      SKIFF_RETURN_IF_ERROR(WithContext(Optimize(body), node.origin.ToString()));
+      graph.folding_budget = body.folding_budget;
+    }
+  }
+  SKIFF_RETURN_IF_ERROR(RemoveIdentities(graph));
+  SKIFF_RETURN_IF_ERROR(KeepChannelsLast(graph));
+  return FuseEpilogues(graph);
+}
+
+}  // namespace
 
 absl::Status RunPasses(Graph& graph, bool optimize) {
   // Enough to widen, rescale and rearrange every weight, and no way to fill memory from a small
@@ -14,16 +30,14 @@ absl::Status RunPasses(Graph& graph, bool optimize) {
     if (value.constant) graph.folding_budget += 32 * value.constant->byte_size();
   }
   SKIFF_RETURN_IF_ERROR(Lower(graph));
-  if (!optimize) return absl::OkStatus();
-  SKIFF_RETURN_IF_ERROR(RemoveIdentities(graph));
-  SKIFF_RETURN_IF_ERROR(KeepChannelsLast(graph));
-  return FuseEpilogues(graph);
+  return optimize ? Optimize(graph) : absl::OkStatus();
 }
 
 absl::Status Lower(Graph& graph) {
-  return Rewriter::Apply(graph, [](Rewriter& rewriter, const Node& node) {
+  const auto emit = [](Rewriter& rewriter, const Node& node) {
     return rewriter.EmitLike(node, node.arguments);
-  });
+  };
+  return Rewriter::Apply(graph, emit, /*lower_bodies=*/true);
 }
 
 absl::Status RemoveIdentities(Graph& graph) {

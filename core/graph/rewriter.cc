@@ -8,11 +8,12 @@
 #include "core/base/text.h"
 #include "core/graph/fold_constants.h"
 #include "core/graph/graph_environment.h"
+#include "core/graph/lower_bodies.h"
 #include "core/graph/make_node.h"
 
 namespace skiff {
 
-absl::Status Rewriter::Apply(Graph& graph, Rule rule) {
+absl::Status Rewriter::Apply(Graph& graph, Rule rule, bool lower_bodies) {
   std::vector<ValueId> replacements(graph.values.size());
   std::iota(replacements.begin(), replacements.end(), 0);
 
@@ -24,8 +25,14 @@ absl::Status Rewriter::Apply(Graph& graph, Rule rule) {
       }
     }
     rewriter.origin_ = node.origin;
-    const absl::StatusOr<Results> results =
-        node.op == &kCallOp ? rewriter.Keep(node) : rule(rewriter, node);
+    if (node.is_control_flow()) {
+      if (lower_bodies && !node.bodies.empty()) {
+        SKIFF_RETURN_IF_ERROR(WithContext(LowerBodies(graph, node), node.origin.ToString()));
+      }
+      rewriter.Keep(std::move(node));
+      continue;
+    }
+    const absl::StatusOr<Results> results = rule(rewriter, node);
     if (!results.ok()) return WithContext(results.status(), node.origin.ToString());
     for (size_t i = 0; i < node.outputs.size(); ++i) {
       for (size_t j = 0; j < node.outputs[i].size(); ++j) {

@@ -16,8 +16,9 @@ class Rewriter {
   // Emits what replaces `node`, whose inputs are already values of the new graph.
   using Rule = absl::FunctionRef<absl::StatusOr<Results>(Rewriter& rewriter, const Node& node)>;
 
-  // Applies `rule` to each node in turn, and then drops whatever no output needs.
-  static absl::Status Apply(Graph& graph, Rule rule);
+  // Applies `rule` to each node in turn, and then drops whatever no output needs. Control flow is
+  // kept, and the rule does not see inside it.
+  static absl::Status Apply(Graph& graph, Rule rule, bool lower_bodies = false);
 
   const Graph& graph() const { return graph_; }
   // The emitted node that writes `id`, or null. Valid until the next node is emitted.

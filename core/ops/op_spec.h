@@ -109,6 +109,7 @@ struct SpellingSpec {
   NameList known_names = {};
   std::string_view when = {};
   bool declares_scalar_rank = false;
+  std::string_view lod = {};
 };
 
 struct CheckSpec {

@@ -4,10 +4,11 @@
 
 namespace skiff {
 
-MemoryPlan::MemoryPlan(const Graph& graph)
+MemoryPlan::MemoryPlan(const Graph& graph, bool is_body)
     : steps(graph.nodes.size()), escapes(graph.values.size()) {
-  for (const Port& output : graph.outputs) escapes[output.value] = true;
-  std::vector<bool> read_later = escapes;
+  std::vector<bool> read_later(graph.values.size());
+  for (const Port& output : graph.outputs) read_later[output.value] = true;
+  if (!is_body) escapes = read_later;
 
   for (size_t position = steps.size(); position-- > 0;) {
     const Node& node = graph.nodes[position];

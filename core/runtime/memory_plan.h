@@ -16,7 +16,8 @@ struct MemoryPlan {
     ValueList overwritable;
   };
 
-  explicit MemoryPlan(const Graph& graph);
+  // The results of a branch's or a loop's body stay in the arena.
+  MemoryPlan(const Graph& graph, bool is_body);
 
   // One for each node.
   std::vector<Step> steps;

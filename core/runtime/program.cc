@@ -12,18 +12,26 @@ namespace skiff {
 
 absl::StatusOr<Program> Program::Compile(Graph graph, bool optimize) {
   SKIFF_RETURN_IF_ERROR(RunPasses(graph, optimize));
-  Program program(std::move(graph));
+  return BindAll(std::move(graph), /*is_body=*/false);
+}
+
+absl::StatusOr<Program> Program::BindAll(Graph lowered, bool is_body) {
+  Program program(std::move(lowered), is_body);
   std::vector<int> use_counts = program.graph_.CountUses();
-  for (const Node& node : program.graph_.nodes) {
+  for (Node& node : program.graph_.nodes) {
     const absl::Status status = program.Bind(node, use_counts);
     if (!status.ok()) return WithContext(status, node.origin.ToString());
   }
   return program;
 }
 
-absl::Status Program::Bind(const Node& node, std::vector<int>& use_counts) {
+absl::Status Program::Bind(Node& node, std::vector<int>& use_counts) {
   Binding& binding = bindings_.emplace_back();
-  if (node.op->view_of != kAbsent || node.op == &kCallOp) return absl::OkStatus();
+  for (Graph& body : std::exchange(node.bodies, {})) {
+    SKIFF_ASSIGN_OR_RETURN(Program bound, BindAll(std::move(body), /*is_body=*/true));
+    binding.bodies.push_back(std::move(bound));
+  }
+  if (node.op->view_of != kAbsent || node.is_control_flow()) return absl::OkStatus();
   SKIFF_ASSIGN_OR_RETURN(binding.kernel, BindCpuKernel(graph_, node));
   if (!binding.kernel.packs() || node.HasTensorAttrs()) return absl::OkStatus();
 

@@ -14,10 +14,11 @@ namespace skiff {
 // A graph that is ready to run: lowered, its kernels bound and its weights packed. Immutable.
 class Program {
  public:
-  // What one node runs. Views and calls have no kernel.
+  // What one node runs. Views and control flow have no kernel.
   struct Binding {
     CpuKernel kernel;
     std::unique_ptr<const PackedWeights> packed;
+    std::vector<Program> bodies;
   };
 
   static absl::StatusOr<Program> Compile(Graph graph, bool optimize);
@@ -27,9 +28,10 @@ class Program {
   const Binding& binding(size_t node) const { return bindings_[node]; }
 
  private:
-  explicit Program(Graph graph) : graph_(std::move(graph)), plan_(graph_) {}
+  Program(Graph graph, bool is_body) : graph_(std::move(graph)), plan_(graph_, is_body) {}
 
-  absl::Status Bind(const Node& node, std::vector<int>& use_counts);
+  static absl::StatusOr<Program> BindAll(Graph lowered, bool is_body);
+  absl::Status Bind(Node& node, std::vector<int>& use_counts);
 
   Graph graph_;
   MemoryPlan plan_;

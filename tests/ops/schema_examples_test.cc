@@ -50,6 +50,11 @@ void RunExample(const OpSpec& op, const schema::Example& example) {
   for (const OperandSpec& input : op.inputs)
     arguments.emplace_back(input.name, TensorsNamed(example.input(), input.name));
   for (const Value& attr : example.attr()) arguments.emplace_back(attr.name(), AttributeOf(attr));
+  if (example.has_error()) {
+    EXPECT_TRUE(Fails([&] { CallOpGrouped(op, arguments); }, ErrorCode::kInvalidArgument,
+                      {example.error()}));
+    return;
+  }
   const auto results = CallOpGrouped(op, arguments);
   for (size_t i = 0; i < op.outputs.size(); ++i) {
     const std::vector<Tensor> wanted = TensorsNamed(example.expect(), op.outputs[i].name);

@@ -131,6 +131,8 @@ absl::Status CheckSpellings(const OpSpec& op, const Catalog& catalog, const Loca
     for (const BindingSpec& binding : spelling.bindings) {
       SKIFF_RETURN_IF_ERROR(CheckText(binding.value, scope, &catalog, at));
     }
+    for (const OperandSpec& output : op.outputs) scope.emplace(output.name);
+    SKIFF_RETURN_IF_ERROR(CheckText(spelling.lod, scope, &catalog, at));
   }
   return absl::OkStatus();
 }

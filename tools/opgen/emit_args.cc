@@ -87,8 +87,9 @@ void EmitArgs(const Catalog& catalog, Files& files) {
     const std::string path = absl::StrCat("args/", family, ".h");
     Code code;
     code.OpenGuard("generated/" + path);
-    code.Line("#include \"core/ops/op_call.h\"\n#include \"skiff/op_enums.h\"\n");
-    code.Line("namespace skiff {\n");
+    code.Line("#include \"core/ops/op_call.h\"");
+    IncludeEnums(ops, code);
+    code.Line("\nnamespace skiff {\n");
     for (const OpSpec* op : ops) code.Line("extern const OpSpec ", SpecName(op->name), ";");
     code.Line();
     for (const OpSpec* op : ops) {

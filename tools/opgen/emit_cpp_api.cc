@@ -1,6 +1,7 @@
 #include <array>
 
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "tools/opgen/api_signature.h"
 #include "tools/opgen/emitters.h"
 #include "tools/opgen/names.h"
@@ -120,22 +121,20 @@ void EmitDefinition(const OpSpec& op, Code& code) {
   code.Line("}\n");
 }
 
-std::string EnumsHeader(const Catalog& catalog) {
+// Each enum has a header of its own, so that adding one does not rebuild every kernel.
+std::string EnumHeader(const std::string& name, const Strings& values) {
   Code code;
-  code.OpenGuard("op_enums.h");
+  code.OpenGuard(absl::StripPrefix(EnumHeaderPath(name), "skiff/"));
   code.Line("#include <string_view>\n\nnamespace skiff {\n");
-  for (const auto& [name, values] : catalog.enums) {
-    Strings enumerators;
-    for (const std::string& value : values) enumerators.push_back("k" + CamelCase(value));
-    code.List(absl::StrCat("enum class ", name, " { "), enumerators, " };\n");
-    code.Open("constexpr std::string_view NameOf(", name, " value) {");
-    for (size_t i = 0; i < values.size(); ++i) {
-      code.Line("if (value == ", name, "::", enumerators[i], ") return ", CppString(values[i]),
-                ";");
-    }
-    code.Line("return \"invalid\";");
-    code.Close("}\n");
+  Strings enumerators;
+  for (const std::string& value : values) enumerators.push_back("k" + CamelCase(value));
+  code.List(absl::StrCat("enum class ", name, " { "), enumerators, " };\n");
+  code.Open("constexpr std::string_view NameOf(", name, " value) {");
+  for (size_t i = 0; i < values.size(); ++i) {
+    code.Line("if (value == ", name, "::", enumerators[i], ") return ", CppString(values[i]), ";");
   }
+  code.Line("return \"invalid\";");
+  code.Close("}\n");
   code.Line("}  // namespace skiff");
   code.CloseGuard();
   return code.text();
@@ -150,7 +149,8 @@ void EmitCppApi(const Catalog& catalog, Files& files) {
     header.Line("#include <", name, ">");
   }
   header.Line();
-  for (const char* name : {"op_enums", "scalar", "tensor"}) {
+  IncludeEnums(catalog.PublicOps(), header);
+  for (const char* name : {"scalar", "tensor"}) {
     header.Line("#include \"skiff/", name, ".h\"");
   }
   header.Line(
@@ -169,7 +169,9 @@ void EmitCppApi(const Catalog& catalog, Files& files) {
   header.CloseGuard();
   source.Line("}  // namespace skiff::ops");
 
-  files["include/skiff/op_enums.h"] = EnumsHeader(catalog);
+  for (const auto& [name, values] : catalog.enums) {
+    files["include/" + EnumHeaderPath(name)] = EnumHeader(name, values);
+  }
   files["include/skiff/ops.h"] = header.text();
   files["api/ops.cc"] = source.text();
 }

@@ -86,38 +86,53 @@ void EmitRegistration(const OpSpec& op, Code& code) {
   code.List("{", fields, "},");
 }
 
-// A file that defines `function`, which returns a table of `type` with the rows of `emit_rows`.
-std::string TableFile(const Catalog& catalog, std::string_view header, std::string_view type,
+// Ends a file with `function`, which returns a table of `type` with the rows of `emit_rows`.
+std::string WithTable(Code code, const std::vector<const OpSpec*>& ops, std::string_view type,
                       std::string_view function, void (*emit_rows)(const OpSpec&, Code&)) {
-  Code code;
-  code.Line("#include \"core/kernels/cpu/", header, "\"");
-  for (const auto& [family, ops] : catalog.Families()) {
-    code.Line("#include \"generated/args/", family, ".h\"");
-  }
-  code.Line("\nnamespace skiff {\n");
   code.Open("absl::Span<const ", type, "> ", function, "() {");
   code.Open("static constexpr ", type, " kTable[] = {");
-  for (const OpSpec& op : catalog.ops) emit_rows(op, code);
+  for (const OpSpec* op : ops) emit_rows(*op, code);
   code.Close("};");
   code.Line("return kTable;");
   code.Close("}\n\n}  // namespace skiff");
   return code.text();
 }
 
+// This is slow to compile, so it includes nothing that other kinds of op change.
+std::string ScalarRowsCode(const std::vector<const OpSpec*>& ops) {
+  Code code;
+  code.Line("#include \"core/kernels/cpu/elementwise/scalar_row.h\"\n\nnamespace skiff {\n");
+  for (const OpSpec* op : ops) code.Line("extern const OpSpec ", SpecName(op->name), ";");
+  code.Line();
+  return WithTable(code, ops, "ScalarRowEntry", "ScalarRows", EmitScalarRows);
+}
+
+std::string KernelTableCode(const Catalog& catalog, const std::vector<const OpSpec*>& ops) {
+  Code code;
+  code.Line("#include \"core/kernels/cpu/kernel_table.h\"");
+  for (const auto& [family, members] : catalog.Families()) {
+    code.Line("#include \"generated/args/", family, ".h\"");
+  }
+  code.Line("\nnamespace skiff {\n");
+  return WithTable(code, ops, "CpuKernelEntry", "CpuKernels", EmitRegistration);
+}
+
 }  // namespace
 
 void EmitKernels(const Catalog& catalog, Files& files) {
+  std::vector<const OpSpec*> elementwise;
+  std::vector<const OpSpec*> kernels;
+  for (const OpSpec& op : catalog.ops) {
+    if (op.body == Body::kElementwise) elementwise.push_back(&op);
+    if (op.body == Body::kKernel && op.view_of == kAbsent) kernels.push_back(&op);
+  }
+  Code enums;
+  IncludeEnums(elementwise, enums);
+  files["kernels/formula_enums.h"] = enums.text();
   files["kernels/formulas.inc"] = FormulasCode(catalog);
   files["kernels/cpu_simd_rows.inc"] = SimdRowsCode(catalog);
-  files["kernels/cpu_scalar_rows.cc"] =
-      TableFile(catalog, "elementwise/scalar_row.h", "ScalarRowEntry", "ScalarRows",
-                [](const OpSpec& op, Code& code) {
-                  if (op.body == Body::kElementwise) EmitScalarRows(op, code);
-                });
-  files["kernels/cpu_kernels.cc"] = TableFile(
-      catalog, "kernel_table.h", "CpuKernelEntry", "CpuKernels", [](const OpSpec& op, Code& code) {
-        if (op.body == Body::kKernel && op.view_of == kAbsent) EmitRegistration(op, code);
-      });
+  files["kernels/cpu_scalar_rows.cc"] = ScalarRowsCode(elementwise);
+  files["kernels/cpu_kernels.cc"] = KernelTableCode(catalog, kernels);
 }
 
 }  // namespace skiff::opgen

@@ -156,7 +156,8 @@ class TableWriter {
         .Raw("results", Names("kResults", spelling.results))
         .Raw("known_names", Names("kKnownNames", spelling.known_names))
         .Text("when", spelling.when)
-        .Flag("declares_scalar_rank", spelling.declares_scalar_rank);
+        .Flag("declares_scalar_rank", spelling.declares_scalar_rank)
+        .Text("lod", spelling.lod);
   }
 
   Code& code_;
@@ -231,10 +232,9 @@ void EmitOp(const OpSpec& op, Code& code) {
 std::string RegistryCode(const Catalog& catalog) {
   Code code;
   code.Line("#include \"core/ops/registry.h\"\n");
-  for (const auto& [family, ops] : catalog.Families()) {
-    code.Line("#include \"generated/args/", family, ".h\"");
-  }
-  code.Line("\nnamespace skiff {\nnamespace {\n");
+  code.Line("namespace skiff {\n");
+  for (const OpSpec& op : catalog.ops) code.Line("extern const OpSpec ", SpecName(op.name), ";");
+  code.Line("\nnamespace {\n");
   code.Open("constexpr const OpSpec* kOps[] = {");
   for (const OpSpec& op : catalog.ops) code.Line("&", SpecName(op.name), ",");
   code.Close("};");

@@ -32,6 +32,9 @@ void EmitReference(const Catalog& catalog, Files& files);
 // Runs every emitter.
 Files EmitAll(const Catalog& catalog);
 
+// Includes the header of each enum that `ops` use.
+void IncludeEnums(const std::vector<const OpSpec*>& ops, Code& code);
+
 }  // namespace skiff::opgen
 
 #endif  // SKIFF_TOOLS_OPGEN_EMITTERS_H_

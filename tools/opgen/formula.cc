@@ -35,12 +35,17 @@ struct Function {
   bool vectorizes = true;
 };
 
+constexpr Function ScalarOnly(std::string_view name, std::string_view member, size_t arity) {
+  return {.name = name, .member = member, .arity = arity, .vectorizes = false};
+}
+
 constexpr Function kFunctions[] = {
     {"+", "Add", 2},
     {"-", "Subtract", 2},
     {"-", "Negate", 1},
     {"*", "Multiply", 2},
     {"/", "Divide", 2},
+    ScalarOnly("%", "Remainder", 2),
     {"==", "Equal", 2, Type::kNumber, Type::kMask},
     {"!=", "NotEqual", 2, Type::kNumber, Type::kMask},
     {"<", "Less", 2, Type::kNumber, Type::kMask},
@@ -59,6 +64,39 @@ constexpr Function kFunctions[] = {
     {"tanh", "Tanh", 1},
     {"sigmoid", "Sigmoid", 1},
     {"erf", "Erf", 1},
+    {"expm1", "Expm1", 1},
+    {"log", "Log", 1},
+    {"log1p", "Log1p", 1},
+    {"floor", "Floor", 1},
+    {"ceil", "Ceil", 1},
+    {"trunc", "Trunc", 1},
+    {"rint", "Rint", 1},
+    {"round", "Round", 1},
+    {"copysign", "CopySign", 2},
+    ScalarOnly("log2", "Log2", 1),
+    ScalarOnly("log10", "Log10", 1),
+    ScalarOnly("lgamma", "Lgamma", 1),
+    ScalarOnly("sin", "Sin", 1),
+    ScalarOnly("cos", "Cos", 1),
+    ScalarOnly("tan", "Tan", 1),
+    ScalarOnly("asin", "Asin", 1),
+    ScalarOnly("acos", "Acos", 1),
+    ScalarOnly("atan", "Atan", 1),
+    ScalarOnly("sinh", "Sinh", 1),
+    ScalarOnly("cosh", "Cosh", 1),
+    ScalarOnly("asinh", "Asinh", 1),
+    ScalarOnly("acosh", "Acosh", 1),
+    ScalarOnly("atanh", "Atanh", 1),
+    ScalarOnly("bit_not", "BitNot", 1),
+    ScalarOnly("atan2", "Atan2", 2),
+    ScalarOnly("pow", "Pow", 2),
+    ScalarOnly("floor_divide", "FloorDivide", 2),
+    ScalarOnly("bit_and", "BitAnd", 2),
+    ScalarOnly("bit_or", "BitOr", 2),
+    ScalarOnly("bit_xor", "BitXor", 2),
+    ScalarOnly("shift_left", "ShiftLeft", 2),
+    ScalarOnly("shift_right", "ShiftRight", 2),
+    ScalarOnly("shift_right_unsigned", "ShiftRightUnsigned", 2),
 };
 
 class Translator {

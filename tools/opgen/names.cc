@@ -31,6 +31,15 @@ std::string CppName(std::string_view name) {
   return absl::StrCat(name, IsAmong(name, kCppKeywords) || IsAmong(name, kOwnNames) ? "_" : "");
 }
 
+std::string EnumHeaderPath(std::string_view enum_name) {
+  std::string snake;
+  for (const char c : enum_name) {
+    if (absl::ascii_isupper(c) && !snake.empty()) snake += '_';
+    snake += absl::ascii_tolower(c);
+  }
+  return absl::StrCat("skiff/enums/", snake, ".h");
+}
+
 std::string SpecName(std::string_view op) { return absl::StrCat("k", CamelCase(op), "Op"); }
 
 }  // namespace skiff::opgen

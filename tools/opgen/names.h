@@ -18,6 +18,9 @@ std::string CamelCase(std::string_view name);
 // The name of a C++ variable: `name`, with an underscore after it if it is a keyword.
 std::string CppName(std::string_view name);
 
+// "skiff/enums/data_format.h" for "DataFormat".
+std::string EnumHeaderPath(std::string_view enum_name);
+
 // "kConv2dOp": the OpSpec of an op.
 std::string SpecName(std::string_view op);
 

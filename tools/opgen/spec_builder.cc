@@ -264,7 +264,8 @@ class SpecBuilder {
     for (int i = 0; i < def_.example_size(); ++i) {
       const schema::Example& example = def_.example(i);
       const Location at = at_.Field("example", i);
-      if (example.expect().empty()) return at.Error("the example expects nothing");
+      if (example.expect().empty() && !example.has_error())
+        return at.Error("the example expects nothing");
       SKIFF_RETURN_IF_ERROR(CheckNames(example.input(), op_.inputs, "input", at));
       SKIFF_RETURN_IF_ERROR(CheckNames(example.attr(), op_.attrs, "attribute", at));
       SKIFF_RETURN_IF_ERROR(CheckNames(example.expect(), op_.outputs, "output", at));

@@ -80,7 +80,8 @@ absl::StatusOr<SpellingSpec> BuildSpelling(const schema::Spelling& spelling, For
   SpellingSpec spec{.format = format,
                     .type = spelling.has_type() ? spelling.type() : op.name,
                     .when = spelling.when(),
-                    .declares_scalar_rank = spelling.declares_scalar_rank()};
+                    .declares_scalar_rank = spelling.declares_scalar_rank(),
+                    .lod = spelling.lod()};
   if (!IsIdentifier(spec.type)) return at.Error(Quoted(spec.type), " cannot be an op's type");
   SKIFF_ASSIGN_OR_RETURN(auto bindings, BuildBindings(spelling, format, op, at, storage));
   spec.bindings = storage.Keep(std::move(bindings));
@@ -117,7 +118,7 @@ absl::StatusOr<absl::Span<const SpellingSpec>> BuildSpellings(const schema::OpDe
   const auto add = [&](const schema::Spelling& spelling, Format format, const Location& where) {
     SKIFF_ASSIGN_OR_RETURN(spellings.emplace_back(),
                            BuildSpelling(spelling, format, def, op, where, storage));
-    return op.internal ? where.Error("an internal op has no spelling") : absl::OkStatus();
+    return absl::OkStatus();
   };
   for (int i = 0; i < def.legacy_size(); ++i) {
     SKIFF_RETURN_IF_ERROR(add(def.legacy(i), Format::kPdmodel, at.Field("legacy", i)));

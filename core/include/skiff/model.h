@@ -30,6 +30,8 @@ struct TensorInfo {
   std::vector<int64_t> shape;
   // False if even the number of dimensions is unknown. `shape` is then empty.
   bool has_rank = true;
+  // How many levels of LoD the tensor has.
+  int lod_level = 0;
 };
 
 enum class LogLevel { kInfo, kWarning };
@@ -115,9 +117,9 @@ class SKIFF_API Outputs {
 // A loaded model. Copies are cheap and share its weights. Any number of threads may run it at once.
 class SKIFF_API Model {
  public:
-  // `path` is a model's folder, its program file (.pdmodel or .json), or that file's name without
-  // the extension. Throws kNotFound if there is no model there, kDataLoss if its files are damaged
-  // or do not belong together, and kUnimplemented listing every op that Skiff lacks.
+  // `path` is a model's folder, its program file (.pdmodel, .json or __model__), or that file's
+  // name without the extension. Throws kNotFound if there is no model there, kDataLoss if its files
+  // are damaged or do not belong together, and kUnimplemented listing every op that Skiff lacks.
   static Model Load(const std::filesystem::path& path, const LoadOptions& options = {});
 
   // Loads from the contents of the two files, and keeps no reference to either.

@@ -18,6 +18,10 @@
 
 namespace skiff {
 
+// Splits a tensor's rows into sequences, as Paddle's LoD does. Each level lists offsets that start
+// at zero and never fall: into the rows for the last level, and into the next level for any other.
+using Lod = std::vector<std::vector<int64_t>>;
+
 // A dense, row-major array of up to nine dimensions. No dimensions means one element.
 //
 // Copies are cheap and share their elements; Clone() does not. Any number of threads may read a
@@ -102,6 +106,12 @@ class SKIFF_API Tensor {
   }
 
   Tensor Clone() const;
+
+  // The same elements, as ragged sequences. Only models read and give LoD; ops take plain offsets.
+  // Throws kInvalidArgument unless the offsets fit the first axis.
+  Tensor WithLod(Lod lod) const;
+  // Empty unless the tensor is ragged.
+  const Lod& lod() const;
 
   // The dtype, the shape and the elements, shortened if they are many.
   std::string ToString() const;

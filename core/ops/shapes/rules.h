@@ -4,7 +4,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/ops/op_call.h"
-#include "skiff/op_enums.h"
+#include "skiff/enums/data_format.h"
 
 namespace skiff::shapes {
 

@@ -4,7 +4,8 @@
 
 #include "absl/status/statusor.h"
 #include "core/tensor/tensor_view.h"
-#include "skiff/op_enums.h"
+#include "skiff/enums/data_format.h"
+#include "skiff/enums/padding_algorithm.h"
 
 namespace skiff {
 

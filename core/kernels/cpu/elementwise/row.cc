@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/kernels/cpu/simd/targets.h"
-#include "skiff/op_enums.h"
+#include "generated/kernels/formula_enums.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/kernels/cpu/elementwise/row.cc"

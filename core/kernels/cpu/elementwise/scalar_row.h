@@ -7,7 +7,7 @@
 
 #include "core/kernels/cpu/elementwise/row.h"
 #include "core/kernels/cpu/elementwise/scalar_math.h"
-#include "skiff/op_enums.h"
+#include "generated/kernels/formula_enums.h"
 
 namespace skiff {
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "skiff/op_enums.h"
+#include "skiff/enums/rnn_mode.h"
 
 namespace skiff {
 

@@ -7,6 +7,7 @@
 #endif
 
 #include <cstdint>
+#include <limits>
 
 #include "core/kernels/cpu/simd/targets.h"
 #include "core/tensor/data_type.h"
@@ -97,10 +98,26 @@ struct SimdMath {
   }
   static HWY_INLINE Number Abs(Number a) { return hn::Abs(a); }
   static HWY_INLINE Number Sqrt(Number a) { return hn::Sqrt(a); }
+  static HWY_INLINE Number CopySign(Number a, Number b) { return hn::CopySign(a, b); }
+
+  static HWY_INLINE Number Floor(Number a) { return hn::Floor(a); }
+  static HWY_INLINE Number Ceil(Number a) { return hn::Ceil(a); }
+  static HWY_INLINE Number Trunc(Number a) { return hn::Trunc(a); }
+  static HWY_INLINE Number Rint(Number a) { return hn::Round(a); }
+  static HWY_INLINE Number Round(Number a) {
+    return Trunc(Add(a, CopySign(Splat(0x1.fffffep-2), a)));
+  }
 
   // Highway's functions are for finite arguments of limited size.
   static HWY_INLINE Number Exp(Number a) { return KeepNan(a, hn::Exp(kFloats, Min(a, Splat(89)))); }
   static HWY_INLINE Number Tanh(Number a) { return KeepNan(a, hn::Tanh(kFloats, a)); }
+  static HWY_INLINE Number Expm1(Number a) {
+    return Select(Less(Abs(a), Splat(16)), hn::Expm1(kFloats, a), Subtract(Exp(a), Splat(1)));
+  }
+  static HWY_INLINE Number Log(Number a) { return WithLogLimits(a, hn::Log(kFloats, a)); }
+  static HWY_INLINE Number Log1p(Number a) {
+    return WithLogLimits(Add(a, Splat(1)), hn::Log1p(kFloats, a));
+  }
   static HWY_INLINE Number Sigmoid(Number a) {
     return Divide(Splat(1), Add(Splat(1), Exp(Negate(a))));
   }
@@ -121,6 +138,14 @@ struct SimdMath {
  private:
   static HWY_INLINE Number KeepNan(Number argument, Number result) {
     return Select(hn::IsNaN(argument), argument, result);
+  }
+
+  static HWY_INLINE Number WithLogLimits(Number argument, Number result) {
+    const Number infinity = Splat(std::numeric_limits<float>::infinity());
+    const Number zero = Splat(0);
+    const Number outside = Select(Equal(argument, zero), Negate(infinity), hn::NaN(kFloats));
+    return Select(Greater(argument, zero), Select(Less(argument, infinity), result, infinity),
+                  outside);
   }
 
   // Coefficients start from the constant term.

@@ -1,0 +1,247 @@
+#include "core/runtime/executor.h"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "core/runtime/session.h"
+
+namespace skiff {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+absl::Status CheckNotStopped(const RunOptions& options) {
+  if (options.stop_token.stop_requested()) return absl::CancelledError("the run was cancelled");
+  if (options.deadline && Clock::now() >= *options.deadline) {
+    return absl::DeadlineExceededError("the run passed its deadline");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<bool> IsTrue(const TensorView& condition) {
+  if (condition.size() == 1) return condition.at(0).real() != 0;
+  return InvalidArgument("the condition is ", condition.Describe(), ", not one element");
+}
+
+}  // namespace
+
+Executor::Executor(const Program& program, CpuContext& context, Arena& arena)
+    : program_(program),
+      graph_(program.graph()),
+      context_(context),
+      arena_(arena),
+      slots_(graph_.values.size()) {}
+
+void Executor::Feed(size_t input, const TensorView& view) { InputSlot(input).view = view; }
+
+void Executor::Clear() {
+  for (Slot& slot : slots_) Release(slot);
+  for (const auto& [program, body] : bodies_) body->Clear();
+}
+
+absl::Status Executor::Run(const RunOptions& options) {
+  for (size_t position = 0; position < graph_.nodes.size(); ++position) {
+    SKIFF_RETURN_IF_ERROR(CheckNotStopped(options));
+    const Node& node = graph_.nodes[position];
+    // The ops within a call, a branch or a loop add their own entries.
+    const bool is_timed = options.profile != nullptr && !node.is_control_flow();
+    const auto start = is_timed ? Clock::now() : Clock::time_point();
+    if (const absl::Status status = RunNode(position, options); !status.ok())
+      return frame_.Blame(node, status);
+    if (is_timed) {
+      const auto time = Clock::now() - start;
+      options.profile->push_back({node.origin.label, node.origin.place,
+                                  frame_.DescribeInputs() + " -> " + frame_.DescribeOutputs(),
+                                  time});
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Executor::RunNode(size_t position, const RunOptions& options) {
+  const Node& node = graph_.nodes[position];
+  SKIFF_RETURN_IF_ERROR(frame_.Bind(graph_, node, [this](ValueId id) { return View(id); }));
+  SKIFF_RETURN_IF_ERROR(!node.is_control_flow() ? RunOp(position)
+                        : node.op == &kIfOp     ? Branch(position, options)
+                        : node.op == &kWhileOp  ? Loop(position, options)
+                                                : Call(node, options));
+  context_.EndKernel();
+  for (const ValueId id : program_.plan().steps[position].dying) Release(slots_[id]);
+  return absl::OkStatus();
+}
+
+absl::Status Executor::RunOp(size_t position) {
+  const Node& node = graph_.nodes[position];
+  const Program::Binding& binding = program_.binding(position);
+  frame_.call().packed = binding.packed.get();
+  SKIFF_RETURN_IF_ERROR(InferShapes(*node.op, frame_.call()));
+  if (node.op->view_of != kAbsent) {
+    Slot& slot = slots_[node.output()] = Share(node.input(node.op->view_of)[0]);
+    slot.view.set_shape(frame_.outputs()[0].shape());
+    return absl::OkStatus();
+  }
+  if (node.op->data_dependent_shape) {
+    SKIFF_RETURN_IF_ERROR(binding.kernel.Run(context_, frame_.call()));
+    return AdoptAllocatedOutputs(node);
+  }
+  SKIFF_RETURN_IF_ERROR(PlaceOutputs(node, program_.plan().steps[position]));
+  return binding.kernel.Run(context_, frame_.call());
+}
+
+absl::Status Executor::Call(const Node& call, const RunOptions& options) {
+  SKIFF_ASSIGN_OR_RETURN(const std::vector<DenseTensor> results,
+                         call.callee->Run(frame_.inputs(), options));
+  for (size_t i = 0; i < results.size(); ++i) {
+    Slot& slot = slots_[call.outputs[0][i]];
+    slot.view = results[i];
+    SKIFF_RETURN_IF_ERROR(Own(slot, results[i]));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Executor::Branch(size_t position, const RunOptions& options) {
+  const Node& node = graph_.nodes[position];
+  SKIFF_ASSIGN_OR_RETURN(const bool holds, IsTrue(View(node.input(0)[0])));
+  const size_t chosen = holds ? 0 : 1;
+  Executor& body = BodyOf(position, chosen);
+  for (size_t i = 0; const ValueId id : node.input(1 + chosen)) body.InputSlot(i++) = Share(id);
+  SKIFF_RETURN_IF_ERROR(body.Run(options));
+  for (size_t i = 0; const ValueId id : node.outputs[0]) slots_[id] = body.Share(body.Output(i++));
+  body.Clear();
+  return absl::OkStatus();
+}
+
+// Between passes, the carried values are in the slots of the node's results. Each moves into the
+// body rather than being shared with it, so that an op there may update it in place.
+absl::Status Executor::Loop(size_t position, const RunOptions& options) {
+  const Node& node = graph_.nodes[position];
+  const ValueList& arguments = node.input(1);
+  const ValueList& carried = node.outputs[0];
+  Executor& body = BodyOf(position, 0);
+  for (size_t i = 0; i < carried.size(); ++i) slots_[carried[i]] = Share(arguments[i]);
+  SKIFF_ASSIGN_OR_RETURN(bool go_on, IsTrue(View(node.input(0)[0])));
+  while (go_on) {
+    SKIFF_RETURN_IF_ERROR(CheckNotStopped(options));
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      body.InputSlot(i) =
+          i < carried.size() ? std::exchange(slots_[carried[i]], {}) : Share(arguments[i]);
+    }
+    SKIFF_RETURN_IF_ERROR(body.Run(options));
+    SKIFF_ASSIGN_OR_RETURN(go_on, IsTrue(body.View(body.Output(0))));
+    for (size_t i = 0; i < carried.size(); ++i) slots_[carried[i]] = body.Share(body.Output(1 + i));
+    body.Clear();
+  }
+  return absl::OkStatus();
+}
+
+Executor& Executor::BodyOf(size_t position, size_t body) {
+  const Program& program = program_.binding(position).bodies[body];
+  if (!bodies_.contains(&program)) {
+    bodies_.emplace(&program, std::make_unique<Executor>(program, context_, arena_));
+  }
+  return *bodies_[&program];
+}
+
+absl::Status Executor::PlaceOutputs(const Node& node, const MemoryPlan::Step& step) {
+  const ValueList none;
+  MutableTensorView* output = frame_.outputs().data();
+  for (const ValueList& ids : node.outputs) {
+    for (const ValueId id : ids) {
+      slots_[id].view = *output++;
+      SKIFF_RETURN_IF_ERROR(Place(slots_[id], program_.plan().escapes[id],
+                                  id == node.output() ? step.overwritable : none));
+    }
+  }
+  // Only now are addresses final: the arena may have moved.
+  TensorView* input = frame_.inputs().data();
+  for (size_t i = 0; i < node.op->inputs.size(); ++i) {
+    for (const ValueId id : node.input(i)) {
+      if (slots_[id].block != kAbsent) input->set_data(arena_.address(slots_[id].block));
+      ++input;
+    }
+  }
+  output = frame_.outputs().data();
+  for (const ValueList& ids : node.outputs) {
+    for (const ValueId id : ids) output++->set_data(View(id).bytes());
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Executor::Place(Slot& slot, bool escapes, const ValueList& overwritable) {
+  if (escapes || !kPackTemporaries) {
+    SKIFF_ASSIGN_OR_RETURN(const DenseTensor tensor,
+                           DenseTensor::Allocate(slot.view.dtype(), slot.view.shape()));
+    return Own(slot, tensor);
+  }
+  for (const ValueId id : overwritable) {
+    const Slot& input = slots_[id];
+    if (input.block != kAbsent && arena_.HasOneUser(input.block) &&
+        input.view.dtype() == slot.view.dtype() && input.view.size() == slot.view.size()) {
+      slot.block = input.block;
+      arena_.AddUser(slot.block);
+      return absl::OkStatus();
+    }
+  }
+  SKIFF_ASSIGN_OR_RETURN(slot.block, arena_.Allocate(slot.view.byte_size()));
+  return absl::OkStatus();
+}
+
+absl::Status Executor::AdoptAllocatedOutputs(const Node& node) {
+  const MutableTensorView* output = frame_.outputs().data();
+  for (const ValueList& ids : node.outputs) {
+    for (const ValueId id : ids) {
+      const auto& allocated = context_.allocated_outputs();
+      const auto tensor = std::ranges::find(allocated, output->bytes(), &DenseTensor::bytes);
+      if (tensor == allocated.end()) return absl::InternalError("the kernel left out an output");
+      slots_[id].view = *output++;
+      SKIFF_RETURN_IF_ERROR(Own(slots_[id], *tensor));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Executor::Own(Slot& slot, const DenseTensor& tensor) {
+  SKIFF_RETURN_IF_ERROR(context_.budget().Take(tensor.byte_size()));
+  slot.view.set_data(tensor.bytes());
+  slot.owner = tensor.owner();
+  slot.charge = tensor.byte_size();
+  return absl::OkStatus();
+}
+
+Executor::Slot Executor::Share(ValueId id) {
+  if (const DenseTensor* constant = graph_.constant(id)) return {*constant};
+  Slot shared = slots_[id];
+  if (shared.block != kAbsent) arena_.AddUser(shared.block);
+  return shared;
+}
+
+void Executor::Release(Slot& slot) {
+  if (slot.block != kAbsent) arena_.RemoveUser(std::exchange(slot.block, kAbsent));
+  if (slot.owner.use_count() == 1) context_.budget().Return(slot.charge);
+  slot.owner = nullptr;
+}
+
+absl::StatusOr<std::vector<DenseTensor>> Executor::TakeResults() {
+  std::vector<DenseTensor> results;
+  for (const Port& output : graph_.outputs) {
+    const Slot& slot = slots_[output.value];
+    const TensorView view = View(output.value);
+    if (slot.owner.use_count() == 1) {
+      results.emplace_back(view.dtype(), view.shape(), slot.owner.get(), slot.owner);
+    } else {
+      SKIFF_ASSIGN_OR_RETURN(DenseTensor copy, DenseTensor::CopyOf(view));
+      results.push_back(std::move(copy));
+    }
+  }
+  return results;
+}
+
+TensorView Executor::View(ValueId id) const {
+  if (const DenseTensor* constant = graph_.constant(id)) return *constant;
+  TensorView view = slots_[id].view;
+  if (slots_[id].block != kAbsent) view.set_data(arena_.address(slots_[id].block));
+  return view;
+}
+
+}  // namespace skiff

@@ -1,0 +1,75 @@
+#ifndef SKIFF_CORE_RUNTIME_EXECUTOR_H_
+#define SKIFF_CORE_RUNTIME_EXECUTOR_H_
+
+#include <memory>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "core/device/cpu_context.h"
+#include "core/graph/call_frame.h"
+#include "core/runtime/arena.h"
+#include "core/runtime/program.h"
+#include "skiff/model.h"
+
+namespace skiff {
+
+// Runs the nodes of one program, and knows where each of its values is. The bodies of branches and
+// loops have executors of their own over the same arena, so values pass in and out without a copy.
+//
+// Shapes are inferred op by op. Nothing is kept per shape, so a new one costs no more than a
+// familiar one.
+class Executor {
+ public:
+  Executor(const Program& program, CpuContext& context, Arena& arena);
+
+  // The memory stays the caller's, and is never written.
+  void Feed(size_t input, const TensorView& view);
+  absl::Status Run(const RunOptions& options);
+  // The results share memory with nothing.
+  absl::StatusOr<std::vector<DenseTensor>> TakeResults();
+  // Lets go of every value, however far the run got.
+  void Clear();
+
+ private:
+  // Where a value is. With neither a block nor an owner, it borrows an input or a constant.
+  struct Slot {
+    TensorView view;
+    int64_t block = kAbsent;
+    std::shared_ptr<void> owner = nullptr;
+    // What the budget was charged for `owner`.
+    int64_t charge = 0;
+  };
+
+  absl::Status RunNode(size_t position, const RunOptions& options);
+  absl::Status RunOp(size_t position);
+  absl::Status Call(const Node& call, const RunOptions& options);
+  absl::Status Branch(size_t position, const RunOptions& options);
+  absl::Status Loop(size_t position, const RunOptions& options);
+
+  absl::Status PlaceOutputs(const Node& node, const MemoryPlan::Step& step);
+  absl::Status Place(Slot& slot, bool escapes, const ValueList& overwritable);
+  absl::Status AdoptAllocatedOutputs(const Node& node);
+  absl::Status Own(Slot& slot, const DenseTensor& tensor);
+  // Another reference to a value's memory, which must be released in its turn.
+  Slot Share(ValueId id);
+  void Release(Slot& slot);
+  TensorView View(ValueId id) const;
+
+  Executor& BodyOf(size_t position, size_t body);
+  Slot& InputSlot(size_t input) { return slots_[graph_.inputs[input].value]; }
+  ValueId Output(size_t output) const { return graph_.outputs[output].value; }
+
+  const Program& program_;
+  const Graph& graph_;
+  CpuContext& context_;
+  Arena& arena_;
+  CallFrame frame_;
+  // By ValueId.
+  std::vector<Slot> slots_;
+  // Made on first use.
+  absl::flat_hash_map<const Program*, std::unique_ptr<Executor>> bodies_;
+};
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_RUNTIME_EXECUTOR_H_
