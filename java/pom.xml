@@ -61,6 +61,18 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
+        <configuration>
+          <archive>
+            <!-- The published POM is package/skiff.pom, not this one. -->
+            <addMavenDescriptor>false</addMavenDescriptor>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+            <manifestEntries>
+              <Automatic-Module-Name>dev.skiff</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -74,6 +86,7 @@
           </environmentVariables>
           <systemPropertyVariables>
             <skiff.command>${skiff.build}/bin/skiff</skiff.command>
+            <skiff.jar>${project.build.directory}/skiff.jar</skiff.jar>
             <skiff.demo>${project.basedir}/../tools/demo</skiff.demo>
           </systemPropertyVariables>
         </configuration>

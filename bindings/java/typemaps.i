@@ -6,11 +6,10 @@
 
 %pragma(java) moduleclassmodifiers="@SuppressWarnings(\"try\")\nfinal class"
 %pragma(java) jniclassclassmodifiers="final class"
-%pragma(java) jniclasscode=%{
-  static {
-    NativeLibrary.load();
-  }
-%}
+
+// The release that the classes belong to, which NativeLibrary asks of the library too.
+%pragma(java) modulecode="  static final String VERSION = \"" SKIFF_VERSION "\";"
+
 %rename("%(firstlowercase)s", %$isfunction) "";
 
 %exception %{
@@ -108,6 +107,7 @@
 
 %skiff_type(Strings, "String[]", "byte[][]", "jobjectArray")
 %skiff_in(Strings, Wire.fromTexts)
+%skiff_out(Strings, Wire.toTexts)
 
 // The collector may move an array, so the span is over a copy.
 %skiff_type(Bytes, "byte[]", "byte[]", "jbyteArray")
@@ -117,12 +117,18 @@
   $1 = std::as_bytes(std::span(copy));
 %}
 
+%skiff_type(PinnedBytes, "java.nio.Buffer", "long[]", "jlongArray")
+%skiff_in(PinnedBytes, Wire.fromDirectBuffer)
+
 %skiff_type(ByteView, "java.nio.ByteBuffer", "java.nio.ByteBuffer", "jobject")
 %skiff_out(ByteView, Wire.toNativeOrder)
 
 %skiff_object(Tensor)
 %skiff_type(Tensor, "Tensor", "long", "jlong")
-%skiff_out(Tensor, new Tensor)
+%skiff_out(Tensor, Tensor.owning)
+// These elements are not Skiff's, so Tensor takes the address itself and does not count them.
+%skiff_type(Tensor WrapTensor, "long", "long", "jlong")
+%skiff_out(Tensor WrapTensor, )
 
 %skiff_type(OptionalTensor, "Tensor", "long", "jlong")
 %skiff_in(OptionalTensor, call.borrowIfGiven)
@@ -137,3 +143,21 @@
 %skiff_object(Model)
 %skiff_type(NewModel, "Model", "long", "jlong")
 %skiff_out(NewModel, new Model)
+
+%skiff_object(GraphBuilder)
+%skiff_type(NewGraphBuilder, "long", "long", "jlong")
+%skiff_out(NewGraphBuilder, )
+
+%skiff_object(Monitor)
+%skiff_type(NewMonitor, "Monitor", "long", "jlong")
+%skiff_out(NewMonitor, new Monitor)
+
+%skiff_type(OptionalMonitor, "Monitor", "long", "jlong")
+%typemap(javain) OptionalMonitor "call.borrowIfGiven($javainput)"
+%typemap(in) OptionalMonitor "$1 = ObjectAt<Monitor>($input);"
+
+// Only JNI can tell where a direct buffer is. It gives zero for any other.
+%skiff_type(BufferStart, "java.nio.Buffer", "java.nio.Buffer", "jobject")
+%typemap(javain) BufferStart "Wire.nonNull($javainput)"
+%typemap(in) BufferStart "$1 = jenv->GetDirectBufferAddress($input);"
+int64_t AddressOf(BufferStart buffer);

@@ -84,6 +84,12 @@ void Read(JNIEnv* env, jlongArray wire, Scalars& scalars) {
   scalars = DecodeScalars(WordsOf(env, wire));
 }
 
+void Read(JNIEnv* env, jlongArray wire, PinnedBytes& memory) {
+  const Ints address_and_size = WordsOf(env, wire);
+  memory.bytes = {ObjectAt<std::byte>(address_and_size.at(0)),
+                  static_cast<size_t>(address_and_size.at(1))};
+}
+
 void Read(JNIEnv* /*env*/, jlong wire, OptionalTensor& tensor) {
   if (wire != 0) tensor = *ObjectAt<Tensor>(wire);
 }
@@ -98,6 +104,17 @@ jbyteArray Write(JNIEnv* env, std::string_view text) {
   const auto size = static_cast<jsize>(text.size());
   jbyteArray array = Made(env->NewByteArray(size));
   env->SetByteArrayRegion(array, 0, size, reinterpret_cast<const jbyte*>(text.data()));
+  return array;
+}
+
+jobjectArray Write(JNIEnv* env, const Strings& texts) {
+  jobjectArray array = Made(
+      env->NewObjectArray(static_cast<jsize>(texts.size()), Made(env->FindClass("[B")), nullptr));
+  for (jsize i = 0; const std::string& text : texts) {
+    jbyteArray bytes = Write(env, text);
+    env->SetObjectArrayElement(array, i++, bytes);
+    env->DeleteLocalRef(bytes);
+  }
   return array;
 }
 
@@ -119,7 +136,5 @@ jlongArray Write(JNIEnv* env, const Tensors& tensors) { return HandOver(env, Han
 jlongArray Write(JNIEnv* env, const TensorGroups& groups) {
   return HandOver(env, Handover(groups));
 }
-
-jlong Write(JNIEnv* /*env*/, NewModel& model) { return AddressOf(model.release()); }
 
 }  // namespace skiff::bindings

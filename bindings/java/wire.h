@@ -9,6 +9,8 @@
 
 namespace skiff::bindings {
 
+using BufferStart = const void*;
+
 // Makes the C++ exception that is being handled a pending Java one, unless one is pending already.
 void RaiseInJava(JNIEnv* env) noexcept;
 
@@ -20,17 +22,23 @@ void Read(JNIEnv* env, jlongArray wire, Ints& ints);
 void Read(JNIEnv* env, jdoubleArray wire, Floats& floats);
 void Read(JNIEnv* env, jlongArray wire, Scalar& scalar);
 void Read(JNIEnv* env, jlongArray wire, Scalars& scalars);
+void Read(JNIEnv* env, jlongArray wire, PinnedBytes& memory);
 void Read(JNIEnv* env, jlong wire, OptionalTensor& tensor);
 void Read(JNIEnv* env, jlongArray wire, Tensors& tensors);
 
 jint Write(JNIEnv* env, DataType dtype);
 jbyteArray Write(JNIEnv* env, std::string_view text);
+jobjectArray Write(JNIEnv* env, const Strings& texts);
 jlongArray Write(JNIEnv* env, const Ints& ints);
 jobject Write(JNIEnv* env, ByteView bytes);
 jlong Write(JNIEnv* env, const Tensor& tensor);
 jlongArray Write(JNIEnv* env, const Tensors& tensors);
 jlongArray Write(JNIEnv* env, const TensorGroups& groups);
-jlong Write(JNIEnv* env, NewModel& model);
+
+template <class T>
+jlong Write(JNIEnv* /*env*/, std::unique_ptr<T>& object) {
+  return AddressOf(object.release());
+}
 
 // SWIG converts outside a wrapper's try block, so it calls Read and Write through these.
 template <class Wire, class T>

@@ -178,14 +178,33 @@ void EmitMethods(const OpSpec& op, const ApiSignature& signature, Code& code) {
   code.Line("}\n");
 }
 
+void EmitCallByName(Code& code) {
+  Javadoc({"Calls an op that is known only at run time.", "",
+           "@param op Its name in the op reference, such as {@code \"leaky_relu\"}.",
+           "@param arguments Its inputs and attributes, by their names there. A value is a tensor,"
+           " a boolean, a number, a string or an enum, or else an array or a list of one of those."
+           " Null leaves a parameter out.",
+           "@return The outputs in order, with the members of a list in line.",
+           "@throws SkiffException.NotFound If there is no such op."},
+          code);
+  code.Open("public static TensorList call(String op, Map<String, ?> arguments) {");
+  code.Line("return new OpArguments(arguments).passTo(op);");
+  code.Close("}\n");
+}
+
 std::string OpsClass(const Catalog& catalog) {
   Code code;
-  code.Line("package dev.skiff;\n\nimport java.util.List;\n");
+  code.Line("package dev.skiff;\n\nimport java.util.List;\nimport java.util.Map;\n");
   Javadoc({"One method for each op.", "",
-           "<p>Inputs are never written, and results are new tensors, which the caller closes."
-           " Arguments that do not suit an op throw {@link SkiffException.InvalidArgument}."},
+           "<p>Inputs are never written, and results are new tensors, which the caller or a"
+           " {@link TensorScope} closes. Arguments that do not suit an op throw"
+           " {@link SkiffException.InvalidArgument}.",
+           "",
+           "<p>A call with a symbolic tensor among its arguments is recorded in that tensor's"
+           " {@link GraphBuilder} instead of run."},
           code);
   code.Open("public final class Ops {");
+  EmitCallByName(code);
   for (const OpSpec* op : catalog.PublicOps()) {
     const ApiSignature signature(*op);
     EmitMethods(*op, signature, code);
@@ -204,8 +223,18 @@ std::string EnumSource(std::string_view name, const Strings& values) {
   code.Open("public enum ", name, " {");
   for (const std::string& value : values) {
     code.Line("/** Paddle's {@code \"", value, "\"}. */");
-    code.Line(ConstantName(kJava, value), ",");
+    code.Line(ConstantName(kJava, value), "(\"", value, "\")", value == values.back() ? ";" : ",");
   }
+  code.Line();
+  code.Line("private final String spelling;\n");
+  code.Open(name, "(String spelling) {");
+  code.Line("this.spelling = spelling;");
+  code.Close("}\n");
+  code.Line("/** The name that Paddle and the op reference use. */");
+  code.Line("@Override");
+  code.Open("public String toString() {");
+  code.Line("return spelling;");
+  code.Close("}");
   code.Close("}");
   return code.text();
 }

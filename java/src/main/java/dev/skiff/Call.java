@@ -8,6 +8,19 @@ import java.util.List;
 final class Call implements AutoCloseable {
   private final List<Handle> borrowed = new ArrayList<>();
 
+  /** Loading here, and not in a class's initializer, lets every failed attempt give its reasons. */
+  Call() {
+    NativeLibrary.require();
+  }
+
+  long borrow(GraphBuilder graph) {
+    return borrow(graph, graph.handle);
+  }
+
+  long borrow(Monitor monitor) {
+    return borrow(monitor, monitor.handle);
+  }
+
   long borrow(Model model) {
     return borrow(model, model.handle);
   }
@@ -19,6 +32,10 @@ final class Call implements AutoCloseable {
   /** Gives zero for null. */
   long borrowIfGiven(Tensor tensor) {
     return tensor == null ? 0 : borrow(tensor);
+  }
+
+  long borrowIfGiven(Monitor monitor) {
+    return monitor == null ? 0 : borrow(monitor);
   }
 
   long[] borrowAll(List<Tensor> tensors) {

@@ -6,24 +6,44 @@ import java.util.function.LongConsumer;
 
 /** Owns a native object, and counts the calls that use it. Closing marks; the last user frees. */
 final class Handle {
-  private static final Cleaner CLEANER = Cleaner.create();
-
   // The state is OPEN or zero, plus ONE_USER for each call in flight. Zero is final.
   private static final int OPEN = 1;
   private static final int ONE_USER = 2;
+
+  /** Roughly what an object takes even when it has no elements. */
+  private static final long BOOKKEEPING_BYTES = 512;
 
   private final AtomicInteger state = new AtomicInteger(OPEN);
   private final long address;
   private final LongConsumer free;
   private final Class<?> ownerType;
   private final Cleaner.Cleanable cleanable;
+  private volatile long chargedBytes;
+  private volatile Object retained;
 
   /** The handle closes itself when {@code owner} is collected. */
   Handle(Object owner, long address, LongConsumer free) {
     this.address = address;
     this.free = free;
     this.ownerType = owner.getClass();
-    this.cleanable = CLEANER.register(owner, this::markClosed);
+    this.cleanable = NativeMemory.CLEANER.register(owner, this::markClosed);
+  }
+
+  /** A handle for another owner. The object lives until both handles are done with it. */
+  Handle shareWith(Object owner) {
+    return new Handle(owner, acquire(), unused -> release());
+  }
+
+  /** Counts the object in {@link NativeMemory} until it is freed. For the owner's making only. */
+  void charge(long elementBytes) {
+    chargedBytes = BOOKKEEPING_BYTES + elementBytes;
+    NativeMemory.add(chargedBytes);
+  }
+
+  /** Keeps {@code memory} reachable until the object is freed. For the owner's making only. */
+  void retain(Object memory) {
+    retained = memory;
+    charge(0);
   }
 
   /** Returns the address, which is valid until the matching {@link #release}. */
@@ -36,8 +56,12 @@ final class Handle {
 
   void release() {
     if (state.addAndGet(-ONE_USER) == 0) {
-      free.accept(address);
+      destroy();
     }
+  }
+
+  boolean isClosed() {
+    return !isOpen(state.get());
   }
 
   void close() {
@@ -47,8 +71,14 @@ final class Handle {
 
   private void markClosed() {
     if (state.getAndUpdate(now -> now & ~OPEN) == OPEN) {
-      free.accept(address);
+      destroy();
     }
+  }
+
+  private void destroy() {
+    free.accept(address);
+    retained = null;
+    NativeMemory.subtract(chargedBytes);
   }
 
   private static boolean isOpen(int state) {

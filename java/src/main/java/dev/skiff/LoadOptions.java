@@ -1,12 +1,15 @@
 package dev.skiff;
 
 import java.util.Objects;
+import java.util.function.BiConsumer;
 
 /** How a {@link Model} is to run. Later changes do not affect a model that is already loaded. */
 public final class LoadOptions {
   String device = "cpu";
   int threads = 0;
   boolean optimize = true;
+  long memoryLimit = 0;
+  BiConsumer<LogLevel, String> log = (level, message) -> {};
 
   /** Starts from the defaults. */
   public LoadOptions() {}
@@ -29,6 +32,22 @@ public final class LoadOptions {
   /** False runs the program op by op, with nothing fused or rearranged. */
   public LoadOptions optimize(boolean optimize) {
     this.optimize = optimize;
+    return this;
+  }
+
+  /**
+   * The most bytes that one run may hold for its results and temporaries; a run that needs more
+   * throws {@link SkiffException.ResourceExhausted}. Weights and inputs do not count. The default,
+   * 0, means all that the process may use.
+   */
+  public LoadOptions memoryLimit(long bytes) {
+    this.memoryLimit = bytes;
+    return this;
+  }
+
+  /** Is told how the model was prepared, on the loading thread and before loading returns. */
+  public LoadOptions log(BiConsumer<LogLevel, String> log) {
+    this.log = Objects.requireNonNull(log, "log");
     return this;
   }
 }

@@ -6,10 +6,12 @@ import java.util.stream.Collectors;
 /** The results of one run, in the order of {@link Model#outputs}. */
 public final class Outputs extends TensorList {
   private final List<TensorInfo> infos;
+  private final List<OpTime> profile;
 
-  Outputs(List<TensorInfo> infos, List<Tensor> tensors) {
+  Outputs(List<TensorInfo> infos, List<Tensor> tensors, List<OpTime> profile) {
     super(tensors);
     this.infos = infos;
+    this.profile = profile;
   }
 
   /**
@@ -32,5 +34,10 @@ public final class Outputs extends TensorList {
   /** The name of the output at {@code position}. */
   public String name(int position) {
     return infos.get(position).name();
+  }
+
+  /** The time of each op, in the order in which they ran, if {@link RunOptions#profile} was set. */
+  public List<OpTime> profile() {
+    return profile;
   }
 }

@@ -7,20 +7,29 @@ import java.util.Objects;
 public final class TensorInfo {
   private final String name;
   private final DataType dataType;
+  private final boolean hasRank;
   private final long[] shape;
 
-  TensorInfo(String name, DataType dataType, long... shape) {
+  TensorInfo(String name, DataType dataType, boolean hasRank, long... shape) {
     this.name = name;
     this.dataType = dataType;
+    this.hasRank = hasRank;
     this.shape = shape;
   }
 
+  /** The name by which a run takes or gives it. */
   public String name() {
     return name;
   }
 
+  /** The type of its elements. */
   public DataType dataType() {
     return dataType;
+  }
+
+  /** False if even the number of dimensions is unknown. {@link #shape} is then empty. */
+  public boolean hasRank() {
+    return hasRank;
   }
 
   /** The sizes are hints, and -1 is a size that varies. */
@@ -34,17 +43,17 @@ public final class TensorInfo {
       return false;
     }
     TensorInfo that = (TensorInfo) other;
-    return name.equals(that.name) && dataType == that.dataType && Arrays.equals(shape, that.shape);
+    return name.equals(that.name) && dataType == that.dataType && hasRank == that.hasRank && Arrays.equals(shape, that.shape);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(name, dataType, Arrays.hashCode(shape));
+    return Objects.hash(name, dataType, hasRank, Arrays.hashCode(shape));
   }
 
   /** Such as "image: float32[-1, 1, 8, 8]". */
   @Override
   public String toString() {
-    return name + ": " + dataType + Arrays.toString(shape);
+    return name + ": " + dataType + (hasRank ? Arrays.toString(shape) : " of any rank");
   }
 }

@@ -2,10 +2,13 @@ package dev.skiff;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
@@ -30,9 +33,23 @@ final class Wire {
     return encoded;
   }
 
-  /** Refuses a path of another file system, such as a jar's, which native code cannot open. */
   static byte[] fromPath(Path path) {
-    return fromText(path.toFile().getPath());
+    if (path.getFileSystem() != FileSystems.getDefault()) {
+      throw new SkiffException.InvalidArgument(
+          "native code cannot open " + path.toUri() + "; read it as a stream or as bytes");
+    }
+    return fromText(path.toString());
+  }
+
+  /** The address and the size in bytes of what lies between the position and the limit. */
+  static long[] fromDirectBuffer(Buffer buffer) {
+    Buffer window = buffer.slice();
+    long address = Native.addressOf(window);
+    if (!window.isDirect() || (address == 0 && window.hasRemaining())) {
+      throw new SkiffException.InvalidArgument(
+          "only a direct buffer can be wrapped; Tensor.of and Tensor.fromBytes copy any other");
+    }
+    return new long[] {address, (long) window.capacity() * Buffers.elementSize(window)};
   }
 
   /** Two words for each: 1 and an integer, or 0 and the bits of a double. */
@@ -57,6 +74,10 @@ final class Wire {
     return new String(utf8, UTF_8);
   }
 
+  static String[] toTexts(byte[][] utf8) {
+    return Arrays.stream(utf8).map(Wire::toText).toArray(String[]::new);
+  }
+
   static DataType toDataType(int number) {
     return DATA_TYPES[number];
   }
@@ -68,7 +89,7 @@ final class Wire {
   static List<Tensor> toTensors(long[] addresses) {
     List<Tensor> tensors = new ArrayList<>(addresses.length);
     for (long address : addresses) {
-      tensors.add(new Tensor(address));
+      tensors.add(Tensor.owning(address));
     }
     return tensors;
   }
@@ -79,7 +100,7 @@ final class Wire {
     List<Tensor> group = new ArrayList<>();
     for (long address : addresses) {
       if (address != 0) {
-        group.add(new Tensor(address));
+        group.add(Tensor.owning(address));
       } else {
         groups.add(group);
         group = new ArrayList<>();

@@ -4,7 +4,15 @@ import static dev.skiff.Fixtures.assertFails;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import static dev.skiff.Fixtures.floatsOf;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
+import org.junit.jupiter.api.extension.ExtendWith;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -67,8 +75,7 @@ final class LifetimeTest {
     CompletableFuture<Long> freed = new CompletableFuture<>();
     new Handle(new Object(), 42, freed::complete);
     while (!freed.isDone()) {
-      System.gc();
-      TimeUnit.MILLISECONDS.sleep(10);
+      Fixtures.collectGarbage();
     }
     assertEquals(42, freed.join());
   }
@@ -80,13 +87,13 @@ final class LifetimeTest {
     for (int round = 0; round < 20; round++) {
       Model model = Fixtures.digits();
       Tensor images = Fixtures.images();
-      float[] expected = scores(model.run(images));
+      float[] expected = floatsOf(model.run(images));
       CountDownLatch running = new CountDownLatch(threads);
       Runnable runUntilClosed =
           () -> {
             running.countDown();
             while (true) {
-              assertArrayEquals(expected, scores(model.run(images)));
+              assertArrayEquals(expected, floatsOf(model.run(images)));
             }
           };
       List<Future<?>> runners = new ArrayList<>();
@@ -106,9 +113,57 @@ final class LifetimeTest {
     pool.shutdown();
   }
 
-  private static float[] scores(Outputs outputs) {
-    try (outputs) {
-      return outputs.get(0).toFloatArray();
+  @Test
+  void aViewOutlivesItsTensor() throws InterruptedException {
+    // Large enough that freeing it unmaps it, so that a stale view would fault.
+    int count = 16 << 20;
+    Tensor closed = Tensor.allocate(DataType.FLOAT32, count);
+    FloatBuffer ofClosed = closed.floats().put(count - 1, 7).position(count - 1).slice();
+    closed.close();
+    FloatBuffer ofDropped =
+        Tensor.allocate(DataType.FLOAT32, count).bytes().putFloat(0, 8).slice().asReadOnlyBuffer()
+            .order(ByteOrder.nativeOrder()).asFloatBuffer().duplicate();
+    for (int i = 0; i < 3; i++) {
+      Fixtures.collectGarbage();
     }
+    assertEquals(7, ofClosed.get(0));
+    assertEquals(8, ofDropped.get(0));
+  }
+
+  @Test
+  void aTensorHoldsItsBufferUntilItIsClosed() throws InterruptedException {
+    ByteBuffer buffer = ByteBuffer.allocateDirect(1).put(0, (byte) 5);
+    Tensor tensor = Tensor.wrap(DataType.INT8, buffer);
+    WeakReference<ByteBuffer> held = new WeakReference<>(buffer);
+    buffer = null;
+    Fixtures.collectGarbage();
+    assertNotNull(held.get());
+    assertEquals("int8[] 5", tensor.toString());
+    tensor.close();
+    Fixtures.collectGarbage();
+    assertNull(held.get());
+    Reference.reachabilityFence(tensor);
+  }
+
+  @Test
+  @ExtendWith(OwnJvm.class)
+  void exitingDuringRunsIsClean() throws InterruptedException {
+    Model model = Fixtures.modelOf(2, x -> Ops.softmax(Ops.matmul(x, x)));
+    Tensor x = Fixtures.noise(256, 256);
+    CountDownLatch runs = new CountDownLatch(20);
+    Runnable runForever =
+        () -> {
+          while (true) {
+            model.run(x).close();
+            Ops.relu(x).close();
+            Fixtures.digits().close();
+            runs.countDown();
+          }
+        };
+    for (int i = 0; i < 4; i++) {
+      new Thread(runForever).start();
+    }
+    runs.await();
+    System.exit(0);
   }
 }

@@ -9,6 +9,13 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import dev.skiff.SkiffException.DataLoss;
 import dev.skiff.SkiffException.InvalidArgument;
 import dev.skiff.SkiffException.NotFound;
+import static dev.skiff.Fixtures.floatsOf;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import dev.skiff.SkiffException.ResourceExhausted;
+import dev.skiff.SkiffException.Unimplemented;
+import java.io.InputStream;
+import java.net.URI;
+import java.util.ArrayList;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,6 +51,72 @@ final class ModelTest {
   }
 
   @Test
+  void loadsFromStreams() throws IOException {
+    try (InputStream program = Files.newInputStream(PROGRAM);
+        InputStream weights = Files.newInputStream(WEIGHTS);
+        Model model = Model.load(program, weights)) {
+      assertAgreesWithPaddle(model);
+      assertEquals(-1, weights.read());
+      assertFails(NullPointerException.class, () -> Model.load(program, null), "weights");
+    }
+    assertFails(InvalidArgument.class, () -> Model.load(Path.of(URI.create("jrt:/java.base"))), "stream");
+  }
+
+  @Test
+  void logsHowItWasPrepared() {
+    List<String> lines = new ArrayList<>();
+    LoadOptions options = new LoadOptions().threads(1000).log((level, text) -> lines.add(level + " " + text));
+    Model.load(PROGRAM, options).close();
+    assertTrue(lines.get(0).startsWith("WARNING 1000 threads"), lines::toString);
+    assertTrue(lines.get(1).matches("INFO .*" + Skiff.cpuInstructionSet() + ".*"), lines::toString);
+
+    options.log((level, text) -> { throw new ArithmeticException("the log's own"); });
+    assertFails(ArithmeticException.class, () -> Model.load(PROGRAM, options), "the log's own");
+  }
+
+  @Test
+  void keepsToAMemoryLimit() {
+    try (Model model = Model.load(PROGRAM, new LoadOptions().memoryLimit(1 << 20));
+        Tensor many = Tensor.allocate(DataType.FLOAT32, 10_000, 1, 8, 8)) {
+      assertFails(ResourceExhausted.class, () -> model.run(many), "limit");
+      assertAgreesWithPaddle(model);
+    }
+  }
+
+  @Test
+  void rowsOfABatchEqualTheRowsAlone() {
+    try (Model model = Fixtures.digits();
+        Tensor images = Fixtures.images()) {
+      float[] batch = floatsOf(model.run(images));
+      for (int row = 0; row < 10; row++) {
+        try (Tensor image = Tensor.wrap(images.floats().position(64 * row).limit(64 * row + 64), 1, 1, 8, 8)) {
+          assertArrayEquals(Arrays.copyOfRange(batch, 10 * row, 10 * row + 10), floatsOf(model.run(image)));
+        }
+      }
+    }
+  }
+
+  @Test
+  void anotherShapeInBetweenChangesNothing() {
+    try (Model model = Fixtures.digits();
+        Tensor a = Fixtures.noise(3, 1, 8, 8);
+        Tensor b = Fixtures.noise(200, 1, 8, 8)) {
+      float[] first = floatsOf(model.run(a));
+      model.run(b).close();
+      assertArrayEquals(first, floatsOf(model.run(a)));
+    }
+  }
+
+  @Test
+  void namesUnknownOpsInFull(@TempDir Path folder) throws IOException {
+    String op = "算子🚤_from_the_future";
+    String program = Files.readString(DEMO.resolve("pir/digits.json"));
+    Files.writeString(folder.resolve("digits.json"), program.replace("1.softmax", "1." + op));
+    Files.copy(DEMO.resolve("pir/digits.pdiparams"), folder.resolve("digits.pdiparams"));
+    assertFails(Unimplemented.class, () -> Model.load(folder), op);
+  }
+
+  @Test
   void loadsFromAFolderOfAnyName(@TempDir Path temp) throws IOException {
     Path folder = Files.createDirectory(temp.resolve("模型 🚤"));
     Files.copy(PROGRAM, folder.resolve("digits.pdmodel"));
@@ -56,7 +129,7 @@ final class ModelTest {
   @Test
   void describesItself() {
     try (Model model = Fixtures.digits()) {
-      assertEquals(List.of(new TensorInfo("image", DataType.FLOAT32, -1, 1, 8, 8)), model.inputs());
+      assertEquals(List.of(new TensorInfo("image", DataType.FLOAT32, true, -1, 1, 8, 8)), model.inputs());
       assertEquals("image: float32[-1, 1, 8, 8]", model.inputs().get(0).toString());
       assertEquals(1, model.outputs().size());
       assertArrayEquals(new long[] {-1, 10}, model.outputs().get(0).shape());

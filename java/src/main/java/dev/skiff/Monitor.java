@@ -1,0 +1,40 @@
+package dev.skiff;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/** Accompanies one load or one run, and keeps what it reports. See bindings/monitor.h. */
+final class Monitor implements AutoCloseable {
+  final Handle handle;
+
+  Monitor(long address) {
+    handle = new Handle(this, address, Native::freeMonitor);
+  }
+
+  /** Passes on the messages of a load. */
+  void replayLog(BiConsumer<LogLevel, String> log) {
+    String[] messages = Native.monitorTexts(this);
+    long[] levels = Native.monitorNumbers(this);
+    for (int i = 0; i < messages.length; i++) {
+      log.accept(LogLevel.values()[(int) levels[i]], messages[i]);
+    }
+  }
+
+  /** The times of a run. */
+  List<OpTime> profile() {
+    String[] texts = Native.monitorTexts(this);
+    List<OpTime> times = new ArrayList<>();
+    for (long nanos : Native.monitorNumbers(this)) {
+      int first = 3 * times.size();
+      times.add(new OpTime(texts[first], texts[first + 1], texts[first + 2], Duration.ofNanos(nanos)));
+    }
+    return List.copyOf(times);
+  }
+
+  @Override
+  public void close() {
+    handle.close();
+  }
+}

@@ -1,0 +1,56 @@
+package dev.skiff;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The limits of one run, fixed when it was asked for. */
+final class Run {
+  private static final long NO_TIMEOUT = -1;
+
+  private final long timeoutNanos;
+  private final long startNanos;
+  private final boolean profile;
+  private final List<Cancellation> cancellations = new ArrayList<>();
+
+  Run(RunOptions options) {
+    boolean timed = options.timeout != null;
+    timeoutNanos = timed ? Math.max(0, NANOSECONDS.convert(options.timeout)) : NO_TIMEOUT;
+    startNanos = timed ? System.nanoTime() : 0;
+    profile = options.profile;
+    if (options.cancellation != null) {
+      stopOn(options.cancellation);
+    }
+  }
+
+  void stopOn(Cancellation cancellation) {
+    cancellations.add(cancellation);
+  }
+
+  Outputs execute(Model model, NamedTensors inputs) {
+    if (!profile && cancellations.isEmpty()) {
+      return execute(model, inputs, null);
+    }
+    try (Monitor monitor = Native.makeMonitor()) {
+      try {
+        cancellations.forEach(cancellation -> cancellation.attach(monitor));
+        return execute(model, inputs, monitor);
+      } finally {
+        cancellations.forEach(cancellation -> cancellation.detach(monitor));
+      }
+    }
+  }
+
+  private Outputs execute(Model model, NamedTensors inputs, Monitor monitor) {
+    List<Tensor> results =
+        Native.runModel(model, inputs.names, inputs.tensors, nanosLeft(), profile, monitor);
+    return new Outputs(model.outputs(), results, profile ? monitor.profile() : List.of());
+  }
+
+  private long nanosLeft() {
+    return timeoutNanos == NO_TIMEOUT
+        ? NO_TIMEOUT
+        : Math.max(0, timeoutNanos - (System.nanoTime() - startNanos));
+  }
+}
