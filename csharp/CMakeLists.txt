@@ -1,8 +1,9 @@
 set(folder ${PROJECT_BINARY_DIR}/csharp)
 
 skiff_add_native_library(skiff_csharp_native csharp ${PROJECT_SOURCE_DIR}/generated ${folder})
+target_compile_definitions(skiff_csharp_wire PRIVATE SKIFF_VERSION="${PROJECT_VERSION}")
 
-# Starting MSBuild costs more than compiling, so one run builds the tests and the example too.
+# Starting MSBuild costs more than compiling, so one run builds every project.
 if(SKIFF_TESTS)
   set(project Skiff.sln)
 else()

@@ -65,14 +65,21 @@
 %typemap(in) TYPE "if (!Accept($input, $1)) return $null;"
 %enddef
 
-// A reference is a SafeHandle, which the runtime holds for the call. A pointer is a bare address,
-// to be freed.
-%define %skiff_object(TYPE, HANDLE)
-%skiff_type(const TYPE&, #TYPE, HANDLE, "void*")
+// A reference is CSHARP, which ENCODE turns into the SafeHandle that the runtime holds for the
+// call. A pointer is a bare address, to be freed.
+%define %skiff_object(TYPE, CSHARP, HANDLE, ENCODE)
+%skiff_type(const TYPE&, #CSHARP, #HANDLE, "void*")
 %skiff_type(const TYPE*, "nint", "nint", "void*")
-%typemap(csin) const TYPE& "Wire.HandleOf($csinput)"
+%typemap(csin) const TYPE& "ENCODE($csinput)"
 %typemap(csin) const TYPE* "$csinput"
 %typemap(in) const TYPE&, const TYPE* "$1 = static_cast<$1_ltype>($input);"
+%enddef
+
+// An object that callers of `Native` give and get as its SafeHandle.
+%define %skiff_handle(TYPE, HANDLE)
+%skiff_object(TYPE, HANDLE, HANDLE, )
+%skiff_type(New##TYPE, #HANDLE, #HANDLE, "void*")
+%skiff_out(New##TYPE, )
 %enddef
 
 %typemap(csout) void {
@@ -105,15 +112,22 @@
 %skiff_span(Scalars, Scalar)
 %skiff_span(Bytes, byte)
 
+%skiff_type(PinnedBytes, "Slice", "Slice", "Slice")
+%skiff_in(PinnedBytes, )
+
 %skiff_type(Strings, "ReadOnlySpan<string>", "Slice", "Slice")
 %skiff_in(Strings, call.FromTexts)
+%skiff_out(Strings, Wire.ToTexts)
 
-%skiff_type(ByteView, "Span<byte>", "Slice", "Slice")
-%skiff_out(ByteView, Wire.ToView)
+%skiff_type(ByteView, "Slice", "Slice", "Slice")
+%skiff_out(ByteView, )
 
-%skiff_object(Tensor, "TensorHandle")
+%skiff_object(Tensor, Tensor, TensorHandle, Wire.HandleOf)
 %skiff_type(Tensor, "Tensor", "TensorHandle", "void*")
-%skiff_out(Tensor, new Tensor)
+%skiff_out(Tensor, Wire.ToTensor)
+// This handle must be given its pin before anything can dispose of it.
+%typemap(cstype) Tensor WrapTensor "TensorHandle"
+%skiff_out(Tensor WrapTensor, )
 
 %skiff_type(OptionalTensor, "Tensor", "TensorHandle", "void*")
 %skiff_in(OptionalTensor, Wire.HandleIfGiven)
@@ -125,6 +139,10 @@
 %skiff_type(TensorGroups, "IReadOnlyList<IReadOnlyList<Tensor>>", "Slice", "Slice")
 %skiff_out(TensorGroups, Wire.ToTensorGroups)
 
-%skiff_object(Model, "ModelHandle")
-%skiff_type(NewModel, "Model", "ModelHandle", "void*")
-%skiff_out(NewModel, new Model)
+%skiff_handle(Model, ModelHandle)
+%skiff_handle(GraphBuilder, GraphBuilderHandle)
+%skiff_handle(Monitor, MonitorHandle)
+
+%skiff_type(OptionalMonitor, "MonitorHandle", "MonitorHandle", "void*")
+%typemap(csin) OptionalMonitor "$csinput ?? MonitorHandle.None"
+%typemap(in) OptionalMonitor "$1 = static_cast<Monitor*>($input);"

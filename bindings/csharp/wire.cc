@@ -1,7 +1,10 @@
 #include "bindings/csharp/wire.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
+
+#include "skiff/version.h"
 
 namespace skiff::bindings {
 namespace {
@@ -33,6 +36,8 @@ Slice CopyOf(const Container& values) {
   return {copy, std::ssize(values)};
 }
 
+Slice ViewOf(std::string_view text) { return {text.data(), std::ssize(text)}; }
+
 Slice HandOver(Handover handover) {
   const Slice addresses = CopyOf(handover.addresses());
   handover.Complete();
@@ -52,6 +57,16 @@ extern "C" SKIFF_API const char* CSharp_Skiff_TakeFailure(int* code) {
 
 extern "C" SKIFF_API void CSharp_Skiff_FreeCopy(void* data) { ::operator delete(data); }
 
+// The bytes that a tensor's elements take.
+extern "C" SKIFF_API size_t CSharp_Skiff_ByteSize(const Tensor* tensor) {
+  return tensor->is_symbolic() ? 0 : tensor->bytes().size();
+}
+
+// The versions of this library and of libskiff.so. An assembly of any version may call these two,
+// so they never change.
+extern "C" SKIFF_API Slice CSharp_Skiff_BindingVersion() { return ViewOf(SKIFF_VERSION); }
+extern "C" SKIFF_API Slice CSharp_Skiff_CoreVersion() { return ViewOf(Version()); }
+
 void Read(Slice wire, std::string& text) { Assign(wire, text); }
 
 void Read(Slice wire, Path& path) {
@@ -66,6 +81,11 @@ void Read(Slice wire, Strings& texts) {
 void Read(Slice wire, Ints& ints) { Assign(wire, ints); }
 void Read(Slice wire, Floats& floats) { Assign(wire, floats); }
 void Read(Slice wire, Bytes& bytes) { bytes = ElementsOf<std::byte>(wire); }
+
+void Read(Slice wire, PinnedBytes& memory) {
+  const Bytes bytes = ElementsOf<std::byte>(wire);
+  memory.bytes = {const_cast<std::byte*>(bytes.data()), bytes.size()};
+}
 
 void Read(ScalarWords wire, Scalar& scalar) {
   scalar = DecodeScalars(std::array{wire.is_integer, wire.bits}).at(0);
@@ -88,6 +108,18 @@ Slice Write(ByteView bytes) { return {bytes.data(), std::ssize(bytes)}; }
 void* Write(const Tensor& tensor) { return new Tensor(tensor); }
 Slice Write(const Tensors& tensors) { return HandOver(Handover(tensors)); }
 Slice Write(const TensorGroups& groups) { return HandOver(Handover(groups)); }
-void* Write(NewModel& model) { return model.release(); }
+
+// One block holds a Slice for each text, and then their characters.
+Slice Write(const Strings& texts) {
+  size_t size = texts.size() * sizeof(Slice);
+  for (const std::string& text : texts) size += text.size();
+  auto* slices = static_cast<Slice*>(::operator new(size));
+  auto* next = reinterpret_cast<char*>(slices + texts.size());
+  for (size_t i = 0; i < texts.size(); ++i) {
+    slices[i] = {next, std::ssize(texts[i])};
+    next = std::ranges::copy(texts[i], next).out;
+  }
+  return {slices, std::ssize(texts)};
+}
 
 }  // namespace skiff::bindings

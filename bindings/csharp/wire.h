@@ -28,6 +28,7 @@ void Read(Slice wire, Strings& texts);
 void Read(Slice wire, Ints& ints);
 void Read(Slice wire, Floats& floats);
 void Read(Slice wire, Bytes& bytes);
+void Read(Slice wire, PinnedBytes& memory);
 void Read(ScalarWords wire, Scalar& scalar);
 void Read(Slice wire, Scalars& scalars);
 void Read(const void* wire, OptionalTensor& tensor);
@@ -36,12 +37,16 @@ void Read(Slice wire, Tensors& tensors);
 // Except for that of a ByteView, each Slice is a copy, which C# must give back to be freed.
 int Write(DataType dtype);
 Slice Write(const std::string& text);
+Slice Write(const Strings& texts);
 Slice Write(const Ints& ints);
 Slice Write(ByteView bytes);
 void* Write(const Tensor& tensor);
 Slice Write(const Tensors& tensors);
 Slice Write(const TensorGroups& groups);
-void* Write(NewModel& model);
+template <class T>
+void* Write(std::unique_ptr<T>& object) {
+  return object.release();
+}
 
 // SWIG converts outside a wrapper's try block, so it calls Read and Write through these.
 template <class Wire, class T>

@@ -26,8 +26,22 @@ internal static class Assert
         }
     }
 
+    public static void Below(long limit, long actual, string what) =>
+        That(actual < limit, $"{what} is {actual}, not below {limit}");
+
+    public static void Has(string text, params string[] words)
+    {
+        foreach (string word in words)
+        {
+            That(text.Contains(word), $"'{word}' is not in: {text}");
+        }
+    }
+
+    public static void Disposed(Tensor tensor) =>
+        Throws<ObjectDisposedException>(() => _ = tensor.DataType, "Tensor");
+
     /// <summary>The call must throw a T whose message has each of the words.</summary>
-    public static void Throws<T>(Action call, params string[] words) where T : Exception
+    public static T Throws<T>(Action call, params string[] words) where T : Exception
     {
         try
         {
@@ -35,11 +49,8 @@ internal static class Assert
         }
         catch (T failure)
         {
-            foreach (string word in words)
-            {
-                That(failure.Message.Contains(word), $"'{word}' is not in: {failure.Message}");
-            }
-            return;
+            Has(failure.Message, words);
+            return failure;
         }
         throw new AssertionException($"expected {typeof(T).Name}");
     }

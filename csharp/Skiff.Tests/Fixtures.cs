@@ -8,6 +8,15 @@ internal static class Demo
     public static Model Digits() => Model.Load(PathOf("pdmodel"));
 
     public static Tensor Images() => Tensor.Load(PathOf("images.npy"));
+
+    public static void AssertAgreesWithPaddle(Model model)
+    {
+        using var images = Images();
+        using var expected = Tensor.Load(PathOf("probabilities.npy"));
+        using var outputs = model.Run(("image", images));
+        Assert.Same(expected.Shape, outputs[0].Shape);
+        Assert.Near(expected.ToArray<float>(), outputs[0]);
+    }
 }
 
 internal static class Setting

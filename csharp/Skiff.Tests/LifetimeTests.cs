@@ -28,26 +28,73 @@ internal static class LifetimeTests
         Assert.Throws<ObjectDisposedException>(() => _ = outputs[0].Length, "Tensor");
     }
 
+    public static void ObjectsMayBeDisposedOfInAnyOrder()
+    {
+        var random = new Random(1);
+        for (int round = 0; round < 100; round++)
+        {
+            var (scope, graph, digits) = (new TensorScope(), new GraphBuilder(), Demo.Digits());
+            var symbol = graph.Input("x", DataType.Float32, [-1, 1, 8, 8]);
+            var model = graph.Build(("y", digits.Run(symbol)[0]));
+            var images = Demo.Images();
+            var outputs = model.Run(images);
+            float[] scores = outputs[0].ToArray<float>();
+            using var lease = outputs[0].Lease<float>();
+
+            IDisposable[] all = [scope, graph, digits, symbol, model, images, outputs, outputs[0]];
+            IDisposable[] twice = [.. all, .. all];
+            random.Shuffle(twice);
+            Array.ForEach(twice, item => item.Dispose());
+            Assert.Same(scores, lease.Span);
+            Assert.Throws<ObjectDisposedException>(() => graph.Build(), "GraphBuilder");
+        }
+    }
+
+    [InOwnProcess]
+    public static void ExitingWhileOtherThreadsRunIsClean()
+    {
+        var model = Networks.Convolutional();
+        var image = Networks.Noise([1, 3, 256, 256]);
+        var running = new CountdownEvent(4);
+        void RunForever()
+        {
+            model.Run(image).Dispose();
+            running.Signal();
+            while (true)
+            {
+                model.Run(image).Dispose();
+                Demo.Digits().Dispose();
+            }
+        }
+        for (int i = 0; i < running.InitialCount; i++)
+        {
+            new Thread(RunForever) { IsBackground = true }.Start();
+        }
+        Assert.Equal(true, running.Wait(TimeSpan.FromMinutes(1)));
+    }
+
     public static void TheLastUserFrees()
     {
         var tensor = Demo.Images();
+        TensorHandle handle = tensor.Handle;
         using (var call = new Call())
         {
             call.BorrowAll([tensor, tensor]);
             tensor.Dispose();
-            Assert.Equal(false, tensor.Handle.IsClosed);
+            Assert.Equal(false, handle.IsClosed);
             Assert.Throws<ObjectDisposedException>(() => _ = tensor.Rank);
         }
-        Assert.Equal(true, tensor.Handle.IsClosed);
+        Assert.Equal(true, handle.IsClosed);
     }
 
     public static void AFailedCallReturnsWhatItBorrowed()
     {
         var good = Demo.Images();
+        TensorHandle handle = good.Handle;
         Assert.Throws<ArgumentNullException>(() => Ops.Concat([good, null!]));
         Assert.Throws<InvalidArgumentException>(() => Ops.Concat([good], axis: 9));
         good.Dispose();
-        Assert.Equal(true, good.Handle.IsClosed);
+        Assert.Equal(true, handle.IsClosed);
     }
 
     public static void DisposingDuringRunsIsSafe()

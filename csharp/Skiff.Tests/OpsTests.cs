@@ -54,6 +54,31 @@ internal static class OpsTests
         Assert.Throws<ObjectDisposedException>(() => _ = result.State[0].Length);
     }
 
+    public static void CallsAnOpByName()
+    {
+        var pooled = Ops.Call("pool2d", ("x", Image), ("kernel_size", new[] { 2, 2 }),
+            ("pooling_type", "avg"), ("ceil_mode", true), ("strides", null));
+        Assert.Near([2.5f], pooled.Single());
+        var parts = Ops.Call("split", ("x", Image), ("sections", new[] { 1L, 1L }), ("axis", 3));
+        var joined = Ops.Call("concat", ("x", parts.Reverse()), ("axis", 3)).Single();
+        var scaled = Ops.Call("scale", ("x", joined), ("scale", 2f), ("bias", 0.5)).Single();
+        var cast = Ops.Call("cast", ("x", scaled), ("dtype", DataType.Int8)).Single();
+        Assert.Same<sbyte>([4, 2, 8, 6], cast.ToArray<sbyte>());
+    }
+
+    public static void RefusesAWrongCallByName()
+    {
+        Assert.Throws<NotFoundException>(() => Ops.Call("levitate"), "levitate");
+        AssertRefused("axle", ("axle", 1));
+        AssertRefused("twice", ("x", Image));
+        AssertRefused("Guid", ("axis", Guid.Empty));
+        AssertRefused("different kinds", ("axis", new object[] { 1, "two" }));
+
+        static void AssertRefused(string word, (string, object?) argument) =>
+            Assert.Throws<InvalidArgumentException>(
+                () => Ops.Call("softmax", ("x", Image), argument), word);
+    }
+
     public static void NamesTheOpThatFails()
     {
         Assert.Throws<InvalidArgumentException>(() => Ops.Softmax(Image, axis: 7), "softmax", "7");

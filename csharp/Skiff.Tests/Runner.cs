@@ -6,13 +6,26 @@ namespace Skiff.Tests;
 internal sealed class SkipException(string reason) : Exception(reason);
 
 /// <summary>
+/// Marks a test that measures or changes its whole process. That process must exit with 0, having
+/// written nothing to its standard error.
+/// </summary>
+[AttributeUsage(AttributeTargets.Method)]
+internal sealed class InOwnProcessAttribute : Attribute;
+
+/// <summary>
 /// Runs each public static method of each class whose name ends in "Tests". An argument names the
-/// one class to run or, after a "!", the one to leave out.
+/// one class to run or, after a "!", the one to leave out. "--call CLASS METHOD" calls any static
+/// method and reports nothing, which is how a test starts a child.
 /// </summary>
 internal static class Runner
 {
     private static int Main(string[] args)
     {
+        if (args is ["--call", string type, string method])
+        {
+            Call(typeof(Runner).Assembly, type, method);
+            return 0;
+        }
         var tests = typeof(Runner).Assembly.GetTypes()
             .Where(type => type.Name.EndsWith("Tests") && args.All(arg => Selects(arg, type.Name)))
             .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static));
@@ -22,7 +35,7 @@ internal static class Runner
             string name = $"{test.DeclaringType!.Name}.{test.Name}";
             try
             {
-                test.CreateDelegate<Action>()();
+                Run(test);
                 Console.WriteLine($"ok    {name}");
                 passed++;
             }
@@ -39,6 +52,28 @@ internal static class Runner
         }
         Console.WriteLine($"{passed} passed, {failed} failed, {skipped} skipped");
         return failed == 0 && passed + skipped > 0 ? 0 : 1;
+    }
+
+    /// <summary>Calls a method of any copy of this assembly, and awaits it if it is async.</summary>
+    public static void Call(Assembly tests, string type, string method)
+    {
+        const BindingFlags Any = BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic;
+        object? result = tests.GetType($"Skiff.Tests.{type}")!.GetMethod(method, Any)!
+            .Invoke(null, BindingFlags.DoNotWrapExceptions, null, null, null);
+        (result as Task)?.GetAwaiter().GetResult();
+    }
+
+    private static void Run(MethodInfo test)
+    {
+        string type = test.DeclaringType!.Name;
+        if (test.IsDefined(typeof(InOwnProcessAttribute)))
+        {
+            Console.Write(Child.Call(AppContext.BaseDirectory, type, test.Name));
+        }
+        else
+        {
+            Call(typeof(Runner).Assembly, type, test.Name);
+        }
     }
 
     private static bool Selects(string argument, string name) =>

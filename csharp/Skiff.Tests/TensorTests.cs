@@ -60,6 +60,7 @@ internal static class TensorTests
         string file = folder.PathOf("张量.npy");
         Assert.Throws<NotFoundException>(() => Tensor.Load(file), "张量.npy");
         using var saved = Tensor.Create([1L, 2L], [2, 1]);
+        Assert.Throws<FileAccessException>(() => saved.Save(folder.Root), "模型 🚤");
         saved.Save(file);
         using var loaded = Tensor.Load(file);
         Assert.Equal("int64[2, 1] [[1], [2]]", loaded.ToString());
@@ -71,7 +72,7 @@ internal static class TensorTests
     {
         using var tensor = Tensor.Create(values, [values.Length]);
         Assert.Equal(text, tensor.ToString());
-        Assert.Equal(type, tensor.DataType);
+        Assert.Equal((type, "cpu"), (tensor.DataType, tensor.Device));
         Assert.Same<T>(values, tensor.ToArray<T>());
     }
 }

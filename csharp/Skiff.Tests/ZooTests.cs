@@ -1,4 +1,3 @@
-using System.Diagnostics;
 using System.Runtime.InteropServices;
 
 namespace Skiff.Tests;
@@ -26,11 +25,9 @@ internal static class ZooTests
         string folder = Path.Combine(zoo, "trained", name);
         string input = Path.Combine(zoo, "cases", name, example, "inputs", "x.npy");
         using var results = new TempFolder();
-        using var command = Process.Start(
+        Child.Run(
             Setting.Of("SKIFF_COMMAND"),
             ["run", folder, "--input", $"x={input}", "--output-dir", results.Root]);
-        command.WaitForExit();
-        Assert.Equal(0, command.ExitCode);
 
         using var model = Model.Load(folder);
         using var x = Tensor.Load(input);

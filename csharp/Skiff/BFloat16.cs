@@ -16,6 +16,6 @@ public readonly record struct BFloat16(ushort Bits)
     public static explicit operator float(BFloat16 value) =>
         BitConverter.UInt32BitsToSingle((uint)value.Bits << 16);
 
-    /// <summary>The number, as a <see cref="float"/> writes it.</summary>
-    public override string ToString() => $"{(float)this}";
+    /// <summary>The number, the same in every culture.</summary>
+    public override string ToString() => FormattableString.Invariant($"{(float)this}");
 }

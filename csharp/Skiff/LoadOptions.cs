@@ -14,4 +14,28 @@ public sealed record LoadOptions
 
     /// <summary>False runs the program op by op, with nothing fused or rearranged.</summary>
     public bool Optimize { get; init; } = true;
+
+    /// <summary>
+    /// The most bytes that one run may hold for its results and temporaries; a run that needs more
+    /// throws <see cref="ResourceExhaustedException"/>. Weights and inputs do not count. The
+    /// default, 0, means all that the process may use.
+    /// </summary>
+    public long MemoryLimit { get; init; }
+
+    /// <summary>
+    /// Is told how the model was prepared, on the loading thread and before the load returns.
+    /// </summary>
+    public Action<SkiffLogLevel, string>? Log { get; init; }
+}
+
+/// <summary>How much a message to <see cref="LoadOptions.Log"/> matters.</summary>
+/// <remarks>The prefix keeps it apart from the <c>LogLevel</c> that ASP.NET imports.</remarks>
+public enum SkiffLogLevel
+{
+    // The order is that of skiff::LogLevel.
+
+    /// <summary>A fact about the model.</summary>
+    Info,
+    /// <summary>The model works, but perhaps not as was meant.</summary>
+    Warning,
 }

@@ -5,11 +5,13 @@ namespace Skiff;
 /// </summary>
 public sealed class Model : IDisposable
 {
+    private ModelHandle? _handle;
+
     internal Model(ModelHandle handle)
     {
-        Handle = handle;
-        Inputs = Ports(0, Native.InputCount(this));
-        Outputs = Ports(Inputs.Count, Native.OutputCount(this));
+        _handle = handle;
+        Inputs = Ports(0, Native.InputCount(handle));
+        Outputs = Ports(Inputs.Count, Native.OutputCount(handle));
     }
 
     /// <summary>What the model takes, in order.</summary>
@@ -18,7 +20,7 @@ public sealed class Model : IDisposable
     /// <summary>What the model gives, in order.</summary>
     public IReadOnlyList<TensorInfo> Outputs { get; }
 
-    internal ModelHandle Handle { get; }
+    internal ModelHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Model));
 
     /// <summary>Loads a model in either of Paddle's formats.</summary>
     /// <param name="path">
@@ -32,8 +34,8 @@ public sealed class Model : IDisposable
     public static Model Load(string path, LoadOptions? options = null)
     {
         ArgumentNullException.ThrowIfNull(path);
-        options ??= new();
-        return Native.LoadModel(path, options.Device, options.Threads, options.Optimize);
+        using var load = new LoadRequest(options);
+        return load.FromPath(path);
     }
 
     /// <summary>
@@ -42,60 +44,114 @@ public sealed class Model : IDisposable
     public static Model Load(
         ReadOnlySpan<byte> program, ReadOnlySpan<byte> weights, LoadOptions? options = null)
     {
-        options ??= new();
-        return Native.ModelFromBytes(
-            program, weights, options.Device, options.Threads, options.Optimize);
+        using var load = new LoadRequest(options);
+        return load.FromBytes(program, weights);
+    }
+
+    /// <summary>
+    /// Loads from streams of a model's two files, such as embedded resources. Each is read to its
+    /// end and left open.
+    /// </summary>
+    public static Model Load(Stream program, Stream weights, LoadOptions? options = null)
+    {
+        ArgumentNullException.ThrowIfNull(program);
+        ArgumentNullException.ThrowIfNull(weights);
+        return Load(ReadToEnd(program), ReadToEnd(weights), options);
     }
 
     /// <summary>Runs the model on inputs given by name, which it never writes.</summary>
+    /// <remarks>
+    /// If any input is symbolic, the call is recorded in its <see cref="GraphBuilder"/> instead.
+    /// </remarks>
     /// <returns>
     /// Results that are the caller's to dispose of: they outlive later runs, and the model.
     /// </returns>
     /// <exception cref="InvalidArgumentException">
     /// A name, data type, rank or size is wrong.
     /// </exception>
-    public Outputs Run(params (string Name, Tensor Tensor)[] inputs)
-    {
-        ArgumentNullException.ThrowIfNull(inputs);
-        return Run(
-            Array.ConvertAll(inputs, input => input.Name),
-            Array.ConvertAll(inputs, input => input.Tensor));
-    }
-
-    /// <inheritdoc cref="Run(ValueTuple{string, Tensor}[])"/>
-    public Outputs Run(IReadOnlyDictionary<string, Tensor> inputs)
-    {
-        ArgumentNullException.ThrowIfNull(inputs);
-        return Run(inputs.Select(input => (input.Key, input.Value)).ToArray());
-    }
+    public Outputs Run(params (string Name, Tensor Tensor)[] inputs) => Run(inputs, null);
 
     /// <summary>Runs the model on inputs in the order of <see cref="Inputs"/>.</summary>
     /// <inheritdoc cref="Run(ValueTuple{string, Tensor}[])"/>
-    public Outputs Run(params Tensor[] inputs) => Run(names: [], inputs);
+    public Outputs Run(params Tensor[] inputs) => Run(inputs, options: null);
 
     /// <summary>Runs a model that takes no inputs.</summary>
     /// <inheritdoc cref="Run(Tensor[])"/>
-    public Outputs Run() => Run(names: [], inputs: []);
+    public Outputs Run() => Run(Array.Empty<Tensor>());
 
-    /// <inheritdoc cref="Run(Tensor[])"/>
-    public Outputs Run(IReadOnlyList<Tensor> inputs) => Run(names: [], inputs);
+    /// <summary>Runs the model on inputs given by name, until it ends or is stopped.</summary>
+    /// <remarks>The run looks at the token and the timeout before each op.</remarks>
+    /// <exception cref="OperationCanceledException">The token was cancelled.</exception>
+    /// <exception cref="DeadlineExceededException">The timeout passed.</exception>
+    /// <inheritdoc cref="Run(ValueTuple{string, Tensor}[])"/>
+    public Outputs Run(
+        IReadOnlyList<(string Name, Tensor Tensor)> inputs,
+        RunOptions? options = null,
+        CancellationToken cancellationToken = default) =>
+        RunRequest.ByName(inputs, options, cancellationToken).Run(Handle, Outputs);
+
+    /// <summary>Runs the model on inputs given by position, until it ends or is stopped.</summary>
+    /// <inheritdoc cref="Run(IReadOnlyList{ValueTuple{string, Tensor}}, RunOptions, CancellationToken)"/>
+    public Outputs Run(
+        IReadOnlyList<Tensor> inputs,
+        RunOptions? options = null,
+        CancellationToken cancellationToken = default) =>
+        RunRequest.ByPosition(inputs, options, cancellationToken).Run(Handle, Outputs);
+
+    /// <summary>Runs the model on the thread pool, on inputs given by name.</summary>
+    /// <remarks>
+    /// The model and the inputs may be disposed of as soon as this returns. The inputs' elements
+    /// must not change until the task ends.
+    /// </remarks>
+    /// <inheritdoc cref="Run(IReadOnlyList{ValueTuple{string, Tensor}}, RunOptions, CancellationToken)"/>
+    public Task<Outputs> RunAsync(
+        IReadOnlyList<(string Name, Tensor Tensor)> inputs,
+        RunOptions? options = null,
+        CancellationToken cancellationToken = default) =>
+        Submit(RunRequest.ByName(inputs, options, cancellationToken));
+
+    /// <summary>Runs the model on the thread pool, on inputs given by position.</summary>
+    /// <inheritdoc cref="RunAsync(IReadOnlyList{ValueTuple{string, Tensor}}, RunOptions, CancellationToken)"/>
+    public Task<Outputs> RunAsync(
+        IReadOnlyList<Tensor> inputs,
+        RunOptions? options = null,
+        CancellationToken cancellationToken = default) =>
+        Submit(RunRequest.ByPosition(inputs, options, cancellationToken));
+
+    /// <summary>
+    /// A model keeps the working memory of its largest run, for each run that has been under way at
+    /// once. This gives back all that is not in use; later runs allocate it again.
+    /// </summary>
+    public void ReleaseIdleMemory() => Native.ReleaseIdleMemory(Handle);
 
     /// <summary>
     /// Frees the model, as soon as the runs that are under way have finished. Later runs throw
     /// <see cref="ObjectDisposedException"/>.
     /// </summary>
-    public void Dispose() => Handle.Dispose();
+    public void Dispose() => Interlocked.Exchange(ref _handle, null)?.Dispose();
 
     /// <summary>The inputs and the outputs.</summary>
     public override string ToString() =>
         $"Model [{string.Join(", ", Inputs)}] -> [{string.Join(", ", Outputs)}]";
 
-    private Outputs Run(ReadOnlySpan<string> names, IReadOnlyList<Tensor> inputs) =>
-        new(Outputs, Native.RunModel(this, names, inputs));
+    private static ReadOnlySpan<byte> ReadToEnd(Stream stream)
+    {
+        long expected = stream.CanSeek ? stream.Length - stream.Position : 0;
+        var copy = new MemoryStream((int)Math.Clamp(expected, 0, Array.MaxLength));
+        stream.CopyTo(copy);
+        return copy.GetBuffer().AsSpan(0, (int)copy.Length);
+    }
+
+    // All before the await runs on the caller's thread, so the loan precedes any disposal.
+    private async Task<Outputs> Submit(RunRequest request)
+    {
+        using var loan = new Loan();
+        ModelHandle model = loan.Add(Handle);
+        RunRequest held = request.HeldBy(loan);
+        return await Task.Run(() => held.Run(model, Outputs), held.Cancellation)
+            .ConfigureAwait(false);
+    }
 
     private IReadOnlyList<TensorInfo> Ports(int first, int count) =>
-        [.. Enumerable.Range(first, count).Select(Port)];
-
-    private TensorInfo Port(int port) => new(
-        Native.PortName(this, port), Native.PortDataType(this, port), Native.PortShape(this, port));
+        [.. Enumerable.Range(first, count).Select(port => new TensorInfo(Handle, port))];
 }

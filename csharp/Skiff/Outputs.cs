@@ -5,8 +5,15 @@ public sealed class Outputs : TensorList
 {
     private readonly IReadOnlyList<TensorInfo> _infos;
 
-    internal Outputs(IReadOnlyList<TensorInfo> infos, IReadOnlyList<Tensor> tensors)
-        : base(tensors) => _infos = infos;
+    internal Outputs(
+        IReadOnlyList<TensorInfo> infos, IReadOnlyList<Tensor> tensors, OpTime[] profile)
+        : base(tensors) => (_infos, Profile) = (infos, profile);
+
+    /// <summary>
+    /// The time of each op, in the order in which they ran. It is empty unless
+    /// <see cref="RunOptions.Profile"/> was set.
+    /// </summary>
+    public IReadOnlyList<OpTime> Profile { get; }
 
     /// <summary>The output of that name.</summary>
     /// <exception cref="NotFoundException">Lists the outputs that there are.</exception>

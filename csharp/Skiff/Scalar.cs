@@ -1,3 +1,5 @@
+using System.Globalization;
+
 namespace Skiff;
 
 /// <summary>
@@ -19,7 +21,8 @@ public readonly record struct Scalar
     public static implicit operator Scalar(double value) =>
         new(isInteger: false, BitConverter.DoubleToInt64Bits(value));
 
-    /// <summary>The number.</summary>
-    public override string ToString() =>
-        _isInteger != 0 ? $"{_bits}" : $"{BitConverter.Int64BitsToDouble(_bits)}";
+    /// <summary>The number, the same in every culture.</summary>
+    public override string ToString() => _isInteger != 0
+        ? _bits.ToString(CultureInfo.InvariantCulture)
+        : BitConverter.Int64BitsToDouble(_bits).ToString(CultureInfo.InvariantCulture);
 }

@@ -1,19 +1,20 @@
 namespace Skiff;
 
 /// <summary>A failure, of one of the derived kinds. The objects involved stay usable.</summary>
+/// <remarks>A cancelled run throws <see cref="OperationCanceledException"/> instead.</remarks>
 public abstract class SkiffException : Exception
 {
     private protected SkiffException(string message) : base(message) { }
 
     // The numbers are those of skiff::ErrorCode.
-    internal static SkiffException FromNative(int code, string message) => code switch
+    internal static Exception FromNative(int code, string message) => code switch
     {
         0 => new InvalidArgumentException(message),
         1 => new NotFoundException(message),
         2 => new DataLossException(message),
         3 => new UnimplementedException(message),
         4 => new ResourceExhaustedException(message),
-        5 => new CancelledException(message),
+        5 => new OperationCanceledException(message),
         6 => new DeadlineExceededException(message),
         7 => new UnavailableException(message),
         8 => new FileAccessException(message),
@@ -51,13 +52,7 @@ public sealed class ResourceExhaustedException : SkiffException
     internal ResourceExhaustedException(string message) : base(message) { }
 }
 
-/// <summary>The work was cancelled.</summary>
-public sealed class CancelledException : SkiffException
-{
-    internal CancelledException(string message) : base(message) { }
-}
-
-/// <summary>The work ran past its deadline.</summary>
+/// <summary>A run took longer than its <see cref="RunOptions.Timeout"/>.</summary>
 public sealed class DeadlineExceededException : SkiffException
 {
     internal DeadlineExceededException(string message) : base(message) { }

@@ -1,3 +1,4 @@
+using System.Buffers;
 using System.Runtime.InteropServices;
 
 namespace Skiff;
@@ -7,14 +8,21 @@ namespace Skiff;
 /// element. Any number of threads may read a tensor at once.
 /// </summary>
 /// <remarks>
-/// Elements are copied in and out, and must take less than 2 GiB. They are never converted: the
-/// wrong type or number of them throws <see cref="InvalidArgumentException"/>, and <c>Ops.Cast</c>
-/// converts. The garbage collector does not see a tensor's memory, so dispose of it; one that is
-/// forgotten is freed when it is collected.
+/// <para>
+/// Elements are never converted: the wrong type or number of them throws
+/// <see cref="InvalidArgumentException"/>, and <c>Ops.Cast</c> converts. To be read from .NET they
+/// must take less than 2 GiB.
+/// </para>
+/// <para>
+/// Dispose of a tensor, or make it inside a <see cref="TensorScope"/>. One that is forgotten is
+/// freed when it is collected.
+/// </para>
 /// </remarks>
 public sealed class Tensor : IDisposable
 {
-    internal Tensor(TensorHandle handle) => Handle = handle;
+    private TensorHandle? _handle;
+
+    internal Tensor(TensorHandle handle) => _handle = handle;
 
     /// <summary>The type of the elements.</summary>
     public DataType DataType => Native.TensorDataType(this);
@@ -28,7 +36,22 @@ public sealed class Tensor : IDisposable
     /// <summary>The number of elements.</summary>
     public long Length => Native.TensorSize(this);
 
-    internal TensorHandle Handle { get; }
+    /// <summary>Where the elements are, as <see cref="LoadOptions.Device"/> names it.</summary>
+    public string Device => Native.TensorDevice(this);
+
+    /// <summary>Whether it wraps a <see cref="ReadOnlyMemory{T}"/>.</summary>
+    public bool IsReadOnly => Native.TensorIsReadOnly(this);
+
+    /// <summary>
+    /// Whether it stands for a value in a <see cref="GraphBuilder"/>'s graph. It then has a data
+    /// type, but to ask for its shape or elements throws <see cref="InvalidArgumentException"/>.
+    /// </summary>
+    public bool IsSymbolic => Native.TensorIsSymbolic(this);
+
+    internal TensorHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Tensor));
+
+    /// <summary>The scope that will dispose of it, if any.</summary>
+    internal TensorScope? Owner { get; set; }
 
     /// <summary>A tensor of zeros.</summary>
     public static Tensor Allocate(DataType dataType, ReadOnlySpan<long> shape) =>
@@ -51,6 +74,25 @@ public sealed class Tensor : IDisposable
         DataType dataType, ReadOnlySpan<byte> bytes, ReadOnlySpan<long> shape) =>
         Native.TensorFromBytes(dataType, bytes, shape);
 
+    /// <summary>
+    /// A tensor over <paramref name="memory"/>, with no copy. It must fill the shape exactly, and
+    /// stays pinned until the tensor is disposed of and no call or lease is using it.
+    /// </summary>
+    /// <typeparam name="T">One of the types that <see cref="Skiff.DataType"/> lists.</typeparam>
+    public static Tensor Wrap<T>(Memory<T> memory, ReadOnlySpan<long> shape) where T : unmanaged =>
+        Pin<T>(memory, readOnly: false, shape);
+
+    /// <inheritdoc cref="Wrap{T}(Memory{T}, ReadOnlySpan{long})"/>
+    public static Tensor Wrap<T>(ReadOnlyMemory<T> memory, ReadOnlySpan<long> shape)
+        where T : unmanaged => Pin(memory, readOnly: true, shape);
+
+    /// <inheritdoc cref="Wrap{T}(Memory{T}, ReadOnlySpan{long})"/>
+    public static Tensor Wrap<T>(T[] memory, ReadOnlySpan<long> shape) where T : unmanaged
+    {
+        ArgumentNullException.ThrowIfNull(memory);
+        return Wrap(memory.AsMemory(), shape);
+    }
+
     /// <summary>Reads a file in NumPy's .npy format.</summary>
     public static Tensor Load(string path)
     {
@@ -68,26 +110,43 @@ public sealed class Tensor : IDisposable
     /// <summary>A tensor with a copy of the elements, which is disposed of separately.</summary>
     public Tensor Clone() => Native.CloneTensor(this);
 
+    /// <summary>The elements in place, which must be <typeparamref name="T"/>.</summary>
+    /// <returns>A lease, which keeps them alive until it is itself disposed of.</returns>
+    public TensorLease<T> Lease<T>() where T : unmanaged
+    {
+        DataType wanted = DataTypes.Of<T>();
+        if (DataType != wanted)
+        {
+            throw new InvalidArgumentException(
+                $"the tensor holds {DataType.Name()}, not {wanted.Name()}");
+        }
+        return new TensorLease<T>(this);
+    }
+
     /// <summary>A copy of the elements, which must be <typeparamref name="T"/>.</summary>
     public T[] ToArray<T>() where T : unmanaged
     {
-        using var call = new Call();
-        return Elements<T>(call).ToArray();
+        using var lease = Lease<T>();
+        return lease.Span.ToArray();
     }
 
     /// <summary>Copies the elements to the start of <paramref name="destination"/>.</summary>
     /// <exception cref="ArgumentException">It is too short.</exception>
     public void CopyTo<T>(Span<T> destination) where T : unmanaged
     {
-        using var call = new Call();
-        Elements<T>(call).CopyTo(destination);
+        using var lease = Lease<T>();
+        lease.Span.CopyTo(destination);
     }
 
     /// <summary>
-    /// Frees the tensor, as soon as the calls that are using it have returned. Later ones throw
+    /// Frees the tensor, as soon as no call or lease is using it. Later calls throw
     /// <see cref="ObjectDisposedException"/>.
     /// </summary>
-    public void Dispose() => Handle.Dispose();
+    public void Dispose()
+    {
+        Owner?.Remove(this);
+        Interlocked.Exchange(ref _handle, null)?.Dispose();
+    }
 
     /// <summary>
     /// The data type, the shape and the elements, shortened if they are many. It never throws.
@@ -104,16 +163,22 @@ public sealed class Tensor : IDisposable
         }
     }
 
-    // A span keeps nothing alive, so this one is valid only as long as `call`.
-    private Span<T> Elements<T>(Call call) where T : unmanaged
+    private static unsafe Tensor Pin<T>(
+        ReadOnlyMemory<T> memory, bool readOnly, ReadOnlySpan<long> shape) where T : unmanaged
     {
-        DataType wanted = DataTypes.Of<T>();
-        if (DataType != wanted)
+        MemoryHandle pin = memory.Pin();
+        TensorHandle handle;
+        try
         {
-            throw new InvalidArgumentException(
-                $"the tensor holds {DataType.Name()}, not {wanted.Name()}");
+            var bytes = new Slice(pin.Pointer, (long)memory.Length * sizeof(T));
+            handle = Native.WrapTensor(DataTypes.Of<T>(), bytes, readOnly, shape);
         }
-        call.Borrow(this);
-        return MemoryMarshal.Cast<byte, T>(Native.TensorBytes(this));
+        catch
+        {
+            pin.Dispose();
+            throw;
+        }
+        handle.Own(pin);
+        return TensorScope.Track(new Tensor(handle));
     }
 }

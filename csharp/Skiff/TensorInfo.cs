@@ -5,11 +5,12 @@ public sealed class TensorInfo
 {
     private readonly long[] _shape;
 
-    internal TensorInfo(string name, DataType dataType, ReadOnlySpan<long> shape)
+    internal TensorInfo(ModelHandle model, int port)
     {
-        Name = name;
-        DataType = dataType;
-        _shape = shape.ToArray();
+        Name = Native.PortName(model, port);
+        DataType = Native.PortDataType(model, port);
+        HasRank = Native.PortHasRank(model, port);
+        _shape = Native.PortShape(model, port).ToArray();
     }
 
     /// <summary>Its name in the model.</summary>
@@ -21,10 +22,15 @@ public sealed class TensorInfo
     /// <summary>The sizes are hints, and -1 is a size that varies.</summary>
     public ReadOnlySpan<long> Shape => _shape;
 
+    /// <summary>
+    /// False if even the number of dimensions is unknown. <see cref="Shape"/> is then empty.
+    /// </summary>
+    public bool HasRank { get; }
+
     /// <summary>Such as "image: float32[-1, 1, 8, 8]".</summary>
     public override string ToString()
     {
         var sizes = _shape.Select(size => FormattableString.Invariant($"{size}"));
-        return $"{Name}: {DataType.Name()}[{string.Join(", ", sizes)}]";
+        return $"{Name}: {DataType.Name()}" + (HasRank ? $"[{string.Join(", ", sizes)}]" : "");
     }
 }

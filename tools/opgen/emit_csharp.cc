@@ -1,5 +1,6 @@
 #include <array>
 
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "tools/opgen/api_signature.h"
 #include "tools/opgen/emitters.h"
@@ -28,6 +29,12 @@ std::string ElementType(const Parameter& parameter) {
 
 std::string OutputType(const OperandSpec& output) { return output.list ? "TensorList" : "Tensor"; }
 
+// Whether C# can state an option's default in a signature. Any other default is null there.
+bool HasConstantDefault(const Parameter& option) {
+  const AttrSpec* attr = option.attr;
+  return attr != nullptr && !attr->nullable() && !IsList(*attr) && attr->kind != AttrKind::kScalar;
+}
+
 // What a method declares, and what it passes to its wrapper.
 struct Method {
   void AddRequired(const Parameter& parameter) {
@@ -38,7 +45,6 @@ struct Method {
     arguments.push_back(name);
   }
 
-  // A default that C# cannot state as a constant is null in the signature.
   void AddOptional(const Parameter& parameter) {
     const std::string name = VariableName(kCsharp, parameter.name);
     const std::string type = ElementType(parameter);
@@ -50,7 +56,7 @@ struct Method {
     const AttrSpec& attr = *parameter.attr;
     const std::string value =
         Literal(kCsharp, attr, attr.nullable() ? Placeholder(attr) : DefaultOf(attr));
-    if (attr.nullable() || IsList(attr) || attr.kind == AttrKind::kScalar) {
+    if (!HasConstantDefault(parameter)) {
       parameters.push_back(absl::StrCat(type, IsList(attr) ? "[]? " : "? ", name, " = null"));
       if (attr.nullable()) arguments.push_back(name + " is not null");
       arguments.push_back(absl::StrCat(name, " ?? ", value));
@@ -68,31 +74,40 @@ void Doc(std::string_view tag, std::string_view markup, Code& code) {
   if (!markup.empty()) code.Comment(absl::StrCat("<", tag, ">", markup, "</", tag, ">"), "///");
 }
 
-void ParameterDoc(const OpSpec& op, const Parameter& parameter, Code& code) {
-  const std::string name = VariableName(kCsharp, parameter.name);
-  code.Comment(absl::StrCat("<param name=\"", absl::StripPrefix(name, "@"), "\">",
-                            Markup(kCsharp, op, parameter), "</param>"),
-               "///");
+std::string DocName(const Parameter& parameter) {
+  return std::string(absl::StripPrefix(VariableName(kCsharp, parameter.name), "@"));
+}
+
+void EmitMethodDoc(const OpSpec& op, const ApiSignature& signature, Code& code) {
+  std::vector<Parameter> parameters = signature.required;
+  parameters.insert(parameters.end(), signature.options.begin(), signature.options.end());
+  std::map<std::string, std::string> links;
+  for (const Parameter& parameter : parameters) {
+    links["<c>" + DocName(parameter) + "</c>"] = "<paramref name=\"" + DocName(parameter) + "\"/>";
+  }
+  const auto prose = [&](const auto& source) {
+    return absl::StrReplaceAll(Markup(kCsharp, op, source), links);
+  };
+
+  Doc("summary", prose(op.summary), code);
+  Doc("remarks", prose(op.description), code);
+  for (const Parameter& parameter : parameters) {
+    // The prose states a default only where the signature cannot.
+    const std::string text = HasConstantDefault(parameter) ? prose(parameter.doc) : prose(parameter);
+    code.Comment(absl::StrCat("<param name=\"", DocName(parameter), "\">", text, "</param>"), "///");
+  }
+  Doc("returns", op.outputs.size() > 1 ? "Every output." : prose(op.outputs[0].doc), code);
 }
 
 void EmitMethod(const OpSpec& op, Code& code) {
   const ApiSignature signature(op);
-  const std::string name = CamelCase(op.name);
-  const bool several = op.outputs.size() > 1;
-  Doc("summary", Markup(kCsharp, op, op.summary), code);
-  Doc("remarks", Markup(kCsharp, op, op.description), code);
+  EmitMethodDoc(op, signature, code);
   Method method;
-  for (const Parameter& parameter : signature.required) {
-    ParameterDoc(op, parameter, code);
-    method.AddRequired(parameter);
-  }
-  for (const Parameter& option : signature.options) {
-    ParameterDoc(op, option, code);
-    method.AddOptional(option);
-  }
-  Doc("returns", several ? "Every output." : Markup(kCsharp, op, op.outputs[0].doc), code);
+  for (const Parameter& parameter : signature.required) method.AddRequired(parameter);
+  for (const Parameter& option : signature.options) method.AddOptional(option);
 
-  const std::string result = several ? name + "Result" : OutputType(op.outputs[0]);
+  const std::string name = CamelCase(op.name);
+  const std::string result = op.outputs.size() > 1 ? name + "Result" : OutputType(op.outputs[0]);
   const bool wrapped = result != "Tensor";
   code.List(absl::StrCat("public static ", result, " ", name, "("), method.parameters, ") =>");
   code.BodyList(absl::StrCat(wrapped ? "new(" : "", "Native.Op", name, "("), method.arguments,
@@ -130,9 +145,11 @@ std::string OpsFile(const Catalog& catalog) {
   Doc("summary", "One method for each op.", code);
   Doc("remarks",
       "Inputs are never written, and results are new tensors, which the caller disposes of."
-      " Arguments that do not suit an op throw <see cref=\"InvalidArgumentException\"/>.",
+      " Given a symbolic tensor, a method records the op in its <see cref=\"GraphBuilder\"/>"
+      " instead of running it. Arguments that do not suit an op throw"
+      " <see cref=\"InvalidArgumentException\"/>.",
       code);
-  code.Line("public static class Ops");
+  code.Line("public static partial class Ops");
   code.Open("{");
   for (int count = 0; const OpSpec* op : catalog.PublicOps()) {
     if (count++ > 0) code.Line();

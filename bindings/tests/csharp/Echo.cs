@@ -19,6 +19,10 @@ for (int code = 0; code < 13; code++)
     {
         Ops.Throw(code, ["模型", " 🚤"]);
     }
+    catch (OperationCanceledException failure)
+    {
+        Console.WriteLine($"Cancelled: {failure.Message}");
+    }
     catch (SkiffException failure)
     {
         Console.WriteLine($"{failure.GetType().Name[..^"Exception".Length]}: {failure.Message}");

@@ -9,26 +9,17 @@ namespace Skiff;
 /// </summary>
 internal sealed unsafe class Call : IDisposable
 {
-    private List<TensorHandle>? _borrowed;
+    private Loan? _tensors;
     private List<nint>? _scratch;
-
-    /// <summary>Keeps a tensor from being freed, and gives its address.</summary>
-    public nint Borrow(Tensor tensor)
-    {
-        TensorHandle handle = Wire.HandleOf(tensor);
-        bool added = false;
-        handle.DangerousAddRef(ref added);
-        (_borrowed ??= []).Add(handle);
-        return handle.DangerousGetHandle();
-    }
 
     public Slice BorrowAll(IReadOnlyList<Tensor> tensors)
     {
         ArgumentNullException.ThrowIfNull(tensors);
         Slice addresses = Allocate<long>(tensors.Count);
+        _tensors ??= new();
         for (int i = 0; i < addresses.Count; i++)
         {
-            addresses.AsSpan<long>()[i] = Borrow(tensors[i]);
+            addresses.AsSpan<long>()[i] = _tensors.Add(Wire.HandleOf(tensors[i])).DangerousGetHandle();
         }
         return addresses;
     }
@@ -53,7 +44,7 @@ internal sealed unsafe class Call : IDisposable
 
     public void Dispose()
     {
-        _borrowed?.ForEach(handle => handle.DangerousRelease());
+        _tensors?.Dispose();
         _scratch?.ForEach(memory => NativeMemory.Free((void*)memory));
     }
 

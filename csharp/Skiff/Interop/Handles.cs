@@ -1,9 +1,10 @@
+using System.Buffers;
 using System.Runtime.InteropServices;
 
 namespace Skiff;
 
 /// <summary>
-/// Owns a native object. P/Invoke counts the calls that use it, and the last user frees it.
+/// Owns a native object. P/Invoke and <see cref="Loan"/> count its users, and the last one frees it.
 /// </summary>
 /// <remarks>
 /// A handle may be released as a failed call returns. It therefore frees through
@@ -11,17 +12,14 @@ namespace Skiff;
 /// </remarks>
 internal abstract class NativeHandle() : SafeHandle(0, ownsHandle: true)
 {
-    private volatile bool _disposed;
-
     public sealed override bool IsInvalid => handle == 0;
 
-    /// <summary>Unlike <c>IsClosed</c>, this is true while earlier calls are finishing.</summary>
-    public bool IsDisposed => _disposed;
+    protected abstract void Free();
 
-    protected sealed override void Dispose(bool disposing)
+    protected sealed override bool ReleaseHandle()
     {
-        _disposed = true;
-        base.Dispose(disposing);
+        Free();
+        return true;
     }
 }
 
@@ -30,18 +28,52 @@ internal sealed class TensorHandle : NativeHandle
     /// <summary>Stands for an input that is left out; P/Invoke refuses a null handle.</summary>
     public static readonly TensorHandle None = new();
 
-    protected override bool ReleaseHandle()
+    // About what a native tensor takes apart from its elements.
+    private const long Overhead = 256;
+
+    private MemoryHandle _pin;
+    private long _accounted;
+    private bool _forgotten;
+
+    /// <summary>Counts the tensor as native memory, until it is freed.</summary>
+    public void Account(long elementBytes) =>
+        MemoryPressure.Allocated(_accounted = Overhead + elementBytes);
+
+    /// <summary>Takes the pin of the memory that the tensor wraps, until it is freed.</summary>
+    public void Own(MemoryHandle pin)
+    {
+        _pin = pin;
+        Account(elementBytes: 0);
+    }
+
+    protected override void Dispose(bool disposing)
+    {
+        _forgotten = !disposing;
+        base.Dispose(disposing);
+    }
+
+    protected override void Free()
     {
         NativePINVOKE.FreeTensor(handle);
-        return true;
+        MemoryPressure.Freed(_accounted, _forgotten);
+        _pin.Dispose();
     }
 }
 
 internal sealed class ModelHandle : NativeHandle
 {
-    protected override bool ReleaseHandle()
-    {
-        NativePINVOKE.FreeModel(handle);
-        return true;
-    }
+    protected override void Free() => NativePINVOKE.FreeModel(handle);
+}
+
+internal sealed class GraphBuilderHandle : NativeHandle
+{
+    protected override void Free() => NativePINVOKE.FreeGraphBuilder(handle);
+}
+
+internal sealed class MonitorHandle : NativeHandle
+{
+    /// <summary>Stands for no monitor.</summary>
+    public static readonly MonitorHandle None = new();
+
+    protected override void Free() => NativePINVOKE.FreeMonitor(handle);
 }

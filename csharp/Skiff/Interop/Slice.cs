@@ -1,3 +1,5 @@
+using System.Text;
+
 namespace Skiff;
 
 /// <summary>An array that does not move, of elements whose type both sides know.</summary>
@@ -7,4 +9,6 @@ internal readonly unsafe struct Slice(void* data, long count)
     public readonly long Count = count;
 
     public Span<T> AsSpan<T>() where T : unmanaged => new(Data, checked((int)Count));
+
+    public string ToText() => Encoding.UTF8.GetString(AsSpan<byte>());
 }

@@ -6,8 +6,6 @@ namespace Skiff;
 /// <summary>The managed half of SWIG's typemaps; bindings/csharp/wire.h is the other.</summary>
 internal static unsafe class Wire
 {
-    private const string Library = "skiff_csharp";
-
     /// <summary>Throws if the native call that this thread has just made failed.</summary>
     public static void ThrowIfFailed()
     {
@@ -28,23 +26,26 @@ internal static unsafe class Wire
         ? value
         : throw new InvalidArgumentException($"{value} is not a {typeof(T).Name}");
 
-    public static ModelHandle HandleOf(Model model)
-    {
-        ObjectDisposedException.ThrowIf(model.Handle.IsDisposed, model);
-        return model.Handle;
-    }
-
     public static TensorHandle HandleOf(Tensor tensor)
     {
         ArgumentNullException.ThrowIfNull(tensor);
-        ObjectDisposedException.ThrowIf(tensor.Handle.IsDisposed, tensor);
         return tensor.Handle;
     }
 
     public static TensorHandle HandleIfGiven(Tensor? tensor) =>
         tensor is null ? TensorHandle.None : HandleOf(tensor);
 
-    public static Span<byte> ToView(Slice view) => view.AsSpan<byte>();
+    /// <summary>Named tensors cross as two lists.</summary>
+    public static (string[] Names, Tensor[] Tensors) Unzip(IReadOnlyList<(string, Tensor)> named)
+    {
+        ArgumentNullException.ThrowIfNull(named);
+        var (names, tensors) = (new string[named.Count], new Tensor[named.Count]);
+        for (int i = 0; i < names.Length; i++)
+        {
+            (names[i], tensors[i]) = named[i];
+        }
+        return (names, tensors);
+    }
 
     /// <summary>Takes the elements of a copy that native code made, and frees it.</summary>
     public static T[] ToArray<T>(Slice copy) where T : unmanaged
@@ -60,6 +61,24 @@ internal static unsafe class Wire
     }
 
     public static string ToText(Slice copy) => Encoding.UTF8.GetString(ToArray<byte>(copy));
+
+    public static string[] ToTexts(Slice copy)
+    {
+        try
+        {
+            return Array.ConvertAll(copy.AsSpan<Slice>().ToArray(), text => text.ToText());
+        }
+        finally
+        {
+            FreeCopy(copy.Data);
+        }
+    }
+
+    public static Tensor ToTensor(TensorHandle handle)
+    {
+        handle.Account((long)ByteSize(handle));
+        return TensorScope.Track(new Tensor(handle));
+    }
 
     public static Tensor[] ToTensors(Slice copy) => Array.ConvertAll(ToArray<long>(copy), Adopt);
 
@@ -87,12 +106,15 @@ internal static unsafe class Wire
     {
         var handle = new TensorHandle();
         Marshal.InitHandle(handle, (nint)address);
-        return new Tensor(handle);
+        return ToTensor(handle);
     }
 
-    [DllImport(Library, EntryPoint = "CSharp_Skiff_TakeFailure")]
+    [DllImport(Loader.Library, EntryPoint = "CSharp_Skiff_TakeFailure")]
     private static extern nint TakeFailure(int* code);
 
-    [DllImport(Library, EntryPoint = "CSharp_Skiff_FreeCopy")]
+    [DllImport(Loader.Library, EntryPoint = "CSharp_Skiff_ByteSize")]
+    private static extern nuint ByteSize(TensorHandle tensor);
+
+    [DllImport(Loader.Library, EntryPoint = "CSharp_Skiff_FreeCopy")]
     private static extern void FreeCopy(void* data);
 }

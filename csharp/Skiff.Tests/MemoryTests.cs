@@ -1,0 +1,114 @@
+using static Skiff.Tests.ResidentMemory;
+
+namespace Skiff.Tests;
+
+internal static class MemoryTests
+{
+    [InOwnProcess]
+    public static void AMillionDisposedTensorsLeaveNothing()
+    {
+        using var scope = new TensorScope();
+        float[] values = new float[256];
+        void MakeAndDispose(int count)
+        {
+            for (int i = 0; i < count; i++)
+            {
+                (i % 2 == 0 ? Tensor.Create(values, [256]) : Tensor.Wrap(values, [256])).Dispose();
+            }
+        }
+        MakeAndDispose(1000);
+        long start = Settled();
+        MakeAndDispose(1_000_000);
+        AssertGrowth(4 * Megabyte, Settled() - start, "a million disposed tensors");
+    }
+
+    [InOwnProcess]
+    public static void AMillionForgottenTensorsStayBounded() => AssertForgets(1_000_000, 4096);
+
+    // These make too little managed garbage ever to cause a collection by themselves.
+    [InOwnProcess]
+    public static void LargeForgottenTensorsStayBounded() => AssertForgets(4000, Megabyte);
+
+    [InOwnProcess]
+    public static void DisposedTensorsCauseNoCollections()
+    {
+        Tensor.Allocate(DataType.UInt8, [20 * Megabyte]).Dispose();
+        GC.Collect();
+        int collections = GC.CollectionCount(GC.MaxGeneration);
+        for (int i = 0; i < 50; i++)
+        {
+            Tensor.Allocate(DataType.UInt8, [20 * Megabyte]).Dispose();
+        }
+        Assert.Equal(collections, GC.CollectionCount(GC.MaxGeneration));
+    }
+
+    [InOwnProcess]
+    public static void LoadingAndDisposing200TimesReturnsToTheStart()
+    {
+        using var images = Demo.Images();
+        List<Model> disposed = []; // No finalizer can make up for a Dispose that frees nothing.
+        void LoadAndDispose(int count)
+        {
+            for (int i = 0; i < count; i++)
+            {
+                using var model = Model.Load(Demo.PathOf(i % 2 == 0 ? "pdmodel" : "pir"));
+                model.Run(images).Dispose();
+                disposed.Add(model);
+            }
+        }
+        LoadAndDispose(10);
+        long start = Settled();
+        LoadAndDispose(200);
+        AssertGrowth(2 * Megabyte, Settled() - start, "200 loads");
+        GC.KeepAlive(disposed);
+    }
+
+    [InOwnProcess]
+    public static void RandomShapesAddUnderFivePercentToTheLargest()
+    {
+        const int Side = 192;
+        using var model = Networks.Convolutional();
+        float[] pixels = new float[3 * Side * Side];
+        void Run(int height, int width)
+        {
+            using var image = Tensor.Wrap(pixels.AsMemory(0, 3 * height * width), [1, 3, height, width]);
+            model.Run(image).Dispose();
+        }
+        Run(Side, Side);
+        Settled(); // The first measurement loads code of its own.
+        long start = Settled();
+        var random = new Random(1);
+        for (int i = 0; i < 2000; i++)
+        {
+            Run(random.Next(1, Side + 1), random.Next(1, Side + 1));
+        }
+        AssertGrowth(start / 20, Settled() - start, "2,000 shapes");
+    }
+
+    [InOwnProcess]
+    public static void IdleMemoryIsGivenBack()
+    {
+        using var model = Networks.Convolutional();
+        using var image = Networks.Noise([1, 3, 1024, 1024]);
+        float[] expected = model.Apply(image);
+        long start = Settled();
+        model.ReleaseIdleMemory();
+        AssertGrowth(-48 * Megabyte, Settled() - start, "releasing idle memory");
+        Assert.Same<float>(expected, model.Apply(image));
+    }
+
+    private static void AssertForgets(int count, long bytes)
+    {
+        byte[] values = new byte[bytes];
+        long start = Settled(), peak = start;
+        for (int i = 0; i < count; i++)
+        {
+            Tensor.Create(values, [bytes]);
+            if (i % (count / 400) == 0)
+            {
+                peak = Math.Max(peak, Environment.WorkingSet);
+            }
+        }
+        AssertGrowth(count * bytes / 8, peak - start, $"{count} forgotten tensors of {bytes} bytes");
+    }
+}

@@ -1,0 +1,105 @@
+namespace Skiff;
+
+/// <summary>Disposes of all the tensors that are made while it is open, in one go.</summary>
+/// <remarks>
+/// Scopes nest, and a tensor belongs to the innermost one that is open. Like an
+/// <see cref="AsyncLocal{T}"/>, a scope follows the code that opened it across <c>await</c> and into
+/// the tasks and threads that it starts, and no other code sees it.
+/// </remarks>
+/// <example>
+/// <code>
+/// using var scope = new TensorScope();
+/// return scope.Keep(Ops.Softmax(Ops.Matmul(x, w)));
+/// </code>
+/// </example>
+public sealed class TensorScope : IDisposable
+{
+    private static readonly AsyncLocal<TensorScope?> Current = new();
+
+    private readonly TensorScope? _outer = Current.Value;
+    // This is also the lock of the scope's state.
+    private readonly HashSet<Tensor> _tensors = [];
+    private bool _ended;
+
+    /// <summary>Opens a scope.</summary>
+    public TensorScope() => Current.Value = this;
+
+    /// <summary>
+    /// Lets a tensor outlive this scope. It passes to the enclosing one or, if there is none, to the
+    /// caller. A tensor that is not this scope's stays as it is.
+    /// </summary>
+    /// <returns><paramref name="tensor"/>.</returns>
+    public Tensor Keep(Tensor tensor)
+    {
+        ArgumentNullException.ThrowIfNull(tensor);
+        ObjectDisposedException.ThrowIf(_ended, this);
+        if (Remove(tensor))
+        {
+            _outer?.Add(tensor);
+        }
+        return tensor;
+    }
+
+    /// <summary>Keeps each tensor of a list, such as a run's <see cref="Outputs"/>.</summary>
+    /// <returns><paramref name="tensors"/>.</returns>
+    public T Keep<T>(T tensors) where T : IEnumerable<Tensor>
+    {
+        ArgumentNullException.ThrowIfNull(tensors);
+        foreach (Tensor tensor in tensors)
+        {
+            Keep(tensor);
+        }
+        return tensors;
+    }
+
+    /// <summary>Ends the scope, and disposes of its tensors.</summary>
+    public void Dispose()
+    {
+        Tensor[] tensors;
+        lock (_tensors)
+        {
+            _ended = true;
+            tensors = [.. _tensors];
+        }
+        while (Current.Value is { _ended: true } innermost)
+        {
+            Current.Value = innermost._outer;
+        }
+        Array.ForEach(tensors, tensor => tensor.Dispose());
+    }
+
+    /// <summary>Gives a new tensor to the innermost open scope, if there is one.</summary>
+    internal static Tensor Track(Tensor tensor)
+    {
+        Current.Value?.Add(tensor);
+        return tensor;
+    }
+
+    internal bool Remove(Tensor tensor)
+    {
+        lock (_tensors)
+        {
+            if (!_tensors.Remove(tensor))
+            {
+                return false;
+            }
+            tensor.Owner = null;
+            return true;
+        }
+    }
+
+    // A task can outlast the scope that started it, and then uses those around that one.
+    private void Add(Tensor tensor)
+    {
+        lock (_tensors)
+        {
+            if (!_ended)
+            {
+                _tensors.Add(tensor);
+                tensor.Owner = this;
+                return;
+            }
+        }
+        _outer?.Add(tensor);
+    }
+}
