@@ -44,7 +44,7 @@ SwitchResult Switch(const Tensor& this_, const std::vector<Tensor>& params,
   std::ostringstream text;
   PrintLine(text, this_, params, options.native, options.options_);
   PrintLine(text, options.bool_, options.long_, options.double_, options.call, options.string,
-            options.enum_value, options.typeof);
+            options.enum_value, options.typeof_);
   PrintLine(text, options.ints, options.floats, options.scalars, options.strings);
   PrintLine(text, options.maybe_bool, options.maybe_int, options.maybe_float, options.maybe_scalar,
             options.maybe_string, options.maybe_enum, options.maybe_dtype);

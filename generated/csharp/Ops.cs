@@ -3,25 +3,26 @@ namespace Skiff;
 
 /// <summary>One method for each op.</summary>
 /// <remarks>Inputs are never written, and results are new tensors, which the caller disposes of.
-/// Arguments that do not suit an op throw <see cref="InvalidArgumentException"/>.</remarks>
-public static class Ops
+/// Given a symbolic tensor, a method records the op in its <see cref="GraphBuilder"/> instead of
+/// running it. Arguments that do not suit an op throw <see
+/// cref="InvalidArgumentException"/>.</remarks>
+public static partial class Ops
 {
     /// <summary>Adds two tensors.</summary>
     /// <param name="x">The left operand.</param>
     /// <param name="y">The right operand.</param>
-    /// <returns>Has the shape that <c>x</c> and <c>y</c> broadcast to.</returns>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
     public static Tensor Add(Tensor x, Tensor y) =>
         Native.OpAdd(x, y);
 
     /// <summary>Finds the index of the largest element along an axis.</summary>
     /// <remarks>Of equal elements, the first wins.</remarks>
     /// <param name="x">Values to search.</param>
-    /// <param name="axis">The axis to search along. The default is <c>-1</c>.</param>
-    /// <param name="keepdims">Whether that axis stays, with size one. The default is
-    /// <c>false</c>.</param>
-    /// <param name="flatten">Whether to search all the elements, as one vector, instead. The
-    /// default is <c>false</c>.</param>
-    /// <param name="dtype">The dtype of the indices. The default is <c>DataType.Int64</c>.</param>
+    /// <param name="axis">The axis to search along.</param>
+    /// <param name="keepdims">Whether that axis stays, with size one.</param>
+    /// <param name="flatten">Whether to search all the elements, as one vector, instead.</param>
+    /// <param name="dtype">The dtype of the indices.</param>
     /// <returns>The indices.</returns>
     public static Tensor Argmax(Tensor x, long axis = -1, bool keepdims = false,
         bool flatten = false, DataType dtype = DataType.Int64) =>
@@ -29,7 +30,7 @@ public static class Ops
 
     /// <summary>Gives its input unchanged.</summary>
     /// <param name="x">Any tensor.</param>
-    /// <returns>Equal to <c>x</c>.</returns>
+    /// <returns>Equal to <paramref name="x"/>.</returns>
     public static Tensor Assign(Tensor x) =>
         Native.OpAssign(x);
 
@@ -40,35 +41,33 @@ public static class Ops
     /// <param name="variance">One for each channel.</param>
     /// <param name="scale">One for each channel.</param>
     /// <param name="bias">One for each channel.</param>
-    /// <param name="epsilon">Added to each variance. The default is <c>1e-05</c>.</param>
-    /// <param name="dataFormat">Whether the channel axis is the second or the last. The default is
-    /// <c>DataFormat.Nchw</c>.</param>
-    /// <param name="useGlobalStats">Whether to use <c>mean</c> and <c>variance</c> rather than
-    /// those of the batch. The default is <c>true</c>.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <param name="epsilon">Added to each variance.</param>
+    /// <param name="dataFormat">Whether the channel axis is the second or the last.</param>
+    /// <param name="useGlobalStats">Whether to use <paramref name="mean"/> and <paramref
+    /// name="variance"/> rather than those of the batch.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor BatchNorm(Tensor x, Tensor mean, Tensor variance, Tensor? scale = null,
         Tensor? bias = null, double epsilon = 1e-05, DataFormat dataFormat = DataFormat.Nchw,
         bool useGlobalStats = true) =>
         Native.OpBatchNorm(x, mean, variance, scale, bias, epsilon, dataFormat, useGlobalStats);
 
     /// <summary>Resizes images by blending the four nearest pixels.</summary>
-    /// <remarks>The new size comes from the first of these that is given: <c>sizeTensor</c>,
-    /// <c>outSize</c>, <c>scaleTensor</c>, <c>scale</c>, and <c>outH</c> with
-    /// <c>outW</c>.</remarks>
+    /// <remarks>The new size comes from the first of these that is given: <paramref
+    /// name="sizeTensor"/>, <paramref name="outSize"/>, <paramref name="scaleTensor"/>, <paramref
+    /// name="scale"/>, and <paramref name="outH"/> with <paramref name="outW"/>.</remarks>
     /// <param name="x">A batch of images.</param>
     /// <param name="outSize">[height, width].</param>
     /// <param name="sizeTensor">The height and the width, in a tensor each.</param>
-    /// <param name="scaleTensor">As <c>scale</c>.</param>
-    /// <param name="dataFormat">The order of the axes of <c>x</c> and <c>out</c>. The default is
-    /// <c>DataFormat.Nchw</c>.</param>
-    /// <param name="outH">The new height. The default is <c>-1</c>.</param>
-    /// <param name="outW">The new width. The default is <c>-1</c>.</param>
+    /// <param name="scaleTensor">As <paramref name="scale"/>.</param>
+    /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
+    /// <c>out</c>.</param>
+    /// <param name="outH">The new height.</param>
+    /// <param name="outW">The new width.</param>
     /// <param name="scale">A factor for both sizes, or one for each. The products are
     /// truncated.</param>
-    /// <param name="alignCorners">Whether the centres of the corner pixels coincide. The default is
-    /// <c>false</c>.</param>
-    /// <param name="alignMode">Without <c>alignCorners</c>: 0 lines up the images' edges, and 1
-    /// their first pixels. The default is <c>0</c>.</param>
+    /// <param name="alignCorners">Whether the centres of the corner pixels coincide.</param>
+    /// <param name="alignMode">Without <paramref name="alignCorners"/>: 0 lines up the images'
+    /// edges, and 1 their first pixels.</param>
     /// <returns>The resized images.</returns>
     public static Tensor BilinearInterp(Tensor x, Tensor? outSize = null,
         IReadOnlyList<Tensor>? sizeTensor = null, Tensor? scaleTensor = null,
@@ -82,7 +81,7 @@ public static class Ops
     /// true.</remarks>
     /// <param name="x">Values of any shape.</param>
     /// <param name="dtype">The dtype of the result.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Cast(Tensor x, DataType dtype) =>
         Native.OpCast(x, dtype);
 
@@ -90,13 +89,13 @@ public static class Ops
     /// <param name="x">Values of any shape.</param>
     /// <param name="min">The lowest result.</param>
     /// <param name="max">The highest result.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Clip(Tensor x, Scalar min, Scalar max) =>
         Native.OpClip(x, min, max);
 
     /// <summary>Joins tensors along an axis that they have.</summary>
-    /// <param name="x">Tensors that differ only in size along <c>axis</c>.</param>
-    /// <param name="axis">The axis to join along. The default is <c>0</c>.</param>
+    /// <param name="x">Tensors that differ only in size along <paramref name="axis"/>.</param>
+    /// <param name="axis">The axis to join along.</param>
     /// <returns>The tensors, one after another.</returns>
     public static Tensor Concat(IReadOnlyList<Tensor> x, long axis = 0) =>
         Native.OpConcat(x, axis);
@@ -108,14 +107,12 @@ public static class Ops
     /// <param name="paddings">[vertical, horizontal], or [top, bottom, left, right]. The default is
     /// <c>[0, 0]</c>.</param>
     /// <param name="paddingAlgorithm">SAME pads as for an output of ceil(size / stride), and
-    /// ignores <c>dilations</c>. VALID does not pad. The default is
-    /// <c>PaddingAlgorithm.Explicit</c>.</param>
+    /// ignores <paramref name="dilations"/>. VALID does not pad.</param>
     /// <param name="dilations">The distances between the filter's taps. The default is <c>[1,
     /// 1]</c>.</param>
-    /// <param name="groups">Into how many separate convolutions the channels are cut. The default
-    /// is <c>1</c>.</param>
-    /// <param name="dataFormat">The order of the axes of <c>x</c> and <c>out</c>. The default is
-    /// <c>DataFormat.Nchw</c>.</param>
+    /// <param name="groups">Into how many separate convolutions the channels are cut.</param>
+    /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
+    /// <c>out</c>.</param>
     /// <returns>One channel for each filter.</returns>
     public static Tensor Conv2d(Tensor x, Tensor filter, long[]? strides = null,
         long[]? paddings = null, PaddingAlgorithm paddingAlgorithm = PaddingAlgorithm.Explicit,
@@ -131,19 +128,17 @@ public static class Ops
     /// <param name="paddings">[vertical, horizontal], or [top, bottom, left, right]. The default is
     /// <c>[0, 0]</c>.</param>
     /// <param name="paddingAlgorithm">SAME pads as for an output of ceil(size / stride), and
-    /// ignores <c>dilations</c>. VALID does not pad. The default is
-    /// <c>PaddingAlgorithm.Explicit</c>.</param>
+    /// ignores <paramref name="dilations"/>. VALID does not pad.</param>
     /// <param name="dilations">The distances between the filter's taps. The default is <c>[1,
     /// 1]</c>.</param>
-    /// <param name="groups">Into how many separate convolutions the channels are cut. The default
-    /// is <c>1</c>.</param>
+    /// <param name="groups">Into how many separate convolutions the channels are cut.</param>
     /// <param name="outputPadding">Rows and columns added at the bottom and the right.</param>
     /// <param name="outputSize">The height and width of the result: less than a stride above what
     /// the rest implies.</param>
-    /// <param name="dataFormat">The order of the axes of <c>x</c> and <c>out</c>. The default is
-    /// <c>DataFormat.Nchw</c>.</param>
-    /// <returns>Each size is (size - 1) * stride + the dilated filter's - padding +
-    /// <c>outputPadding</c>.</returns>
+    /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
+    /// <c>out</c>.</param>
+    /// <returns>Each size is (size - 1) * stride + the dilated filter's - padding + <paramref
+    /// name="outputPadding"/>.</returns>
     public static Tensor Conv2dTranspose(Tensor x, Tensor filter, long[]? strides = null,
         long[]? paddings = null, PaddingAlgorithm paddingAlgorithm = PaddingAlgorithm.Explicit,
         long[]? dilations = null, long groups = 1, long[]? outputPadding = null,
@@ -156,39 +151,39 @@ public static class Ops
     /// error.</remarks>
     /// <param name="x">The dividend.</param>
     /// <param name="y">The divisor.</param>
-    /// <returns>Has the shape that <c>x</c> and <c>y</c> broadcast to.</returns>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
     public static Tensor Divide(Tensor x, Tensor y) =>
         Native.OpDivide(x, y);
 
     /// <summary>Gives the expected value of dropout, which is what inference uses.</summary>
     /// <param name="x">Values of any shape.</param>
-    /// <param name="p">The chance of dropping an element in training. The default is
-    /// <c>0.5</c>.</param>
-    /// <param name="mode">Whether training made up for the dropped elements, or inference must. The
-    /// default is <c>DropoutMode.UpscaleInTrain</c>.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <param name="p">The chance of dropping an element in training.</param>
+    /// <param name="mode">Whether training made up for the dropped elements, or inference
+    /// must.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Dropout(Tensor x, double p = 0.5,
         DropoutMode mode = DropoutMode.UpscaleInTrain) =>
         Native.OpDropout(x, p, mode);
 
     /// <summary>Raises e to the power of each element.</summary>
     /// <param name="x">Values of any shape.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Exp(Tensor x) =>
         Native.OpExp(x);
 
     /// <summary>Merges a run of axes into one.</summary>
     /// <param name="x">Any tensor.</param>
-    /// <param name="startAxis">The first axis to merge. The default is <c>0</c>.</param>
-    /// <param name="stopAxis">The last axis to merge. The default is <c>-1</c>.</param>
-    /// <returns>The elements of <c>x</c>.</returns>
+    /// <param name="startAxis">The first axis to merge.</param>
+    /// <param name="stopAxis">The last axis to merge.</param>
+    /// <returns>The elements of <paramref name="x"/>.</returns>
     public static Tensor Flatten(Tensor x, long startAxis = 0, long stopAxis = -1) =>
         Native.OpFlatten(x, startAxis, stopAxis);
 
     /// <summary>Makes a tensor whose elements are all one value.</summary>
     /// <param name="shape">The shape of the result.</param>
     /// <param name="value">Every element.</param>
-    /// <param name="dtype">The dtype of the result. The default is <c>DataType.Float32</c>.</param>
+    /// <param name="dtype">The dtype of the result.</param>
     /// <returns>The tensor.</returns>
     public static Tensor Full(ReadOnlySpan<long> shape, Scalar value,
         DataType dtype = DataType.Float32) =>
@@ -196,11 +191,12 @@ public static class Ops
 
     /// <summary>Makes a tensor of one value, with one size taken from another tensor.</summary>
     /// <param name="x">The tensor whose size is taken.</param>
-    /// <param name="shape">The shape of the result, but for <c>outputDimIdx</c>.</param>
-    /// <param name="dtype">The dtype of the result. The default is <c>DataType.Float32</c>.</param>
+    /// <param name="shape">The shape of the result, but for <paramref
+    /// name="outputDimIdx"/>.</param>
+    /// <param name="dtype">The dtype of the result.</param>
     /// <param name="value">Every element. The default is <c>0</c>.</param>
-    /// <param name="inputDimIdx">The axis of <c>x</c> to read. The default is <c>0</c>.</param>
-    /// <param name="outputDimIdx">The axis that gets its size. The default is <c>0</c>.</param>
+    /// <param name="inputDimIdx">The axis of <paramref name="x"/> to read.</param>
+    /// <param name="outputDimIdx">The axis that gets its size.</param>
     /// <returns>The tensor.</returns>
     public static Tensor FullBatchSizeLike(Tensor x, ReadOnlySpan<long> shape,
         DataType dtype = DataType.Float32, Scalar? value = null, long inputDimIdx = 0,
@@ -209,7 +205,7 @@ public static class Ops
 
     /// <summary>Makes a vector of given integers.</summary>
     /// <param name="value">The elements.</param>
-    /// <param name="dtype">The dtype of the result. The default is <c>DataType.Int64</c>.</param>
+    /// <param name="dtype">The dtype of the result.</param>
     /// <returns>The vector.</returns>
     public static Tensor FullIntArray(ReadOnlySpan<long> value, DataType dtype = DataType.Int64) =>
         Native.OpFullIntArray(value, dtype);
@@ -217,23 +213,22 @@ public static class Ops
     /// <summary>Multiplies each element by the standard normal distribution function at
     /// it.</summary>
     /// <param name="x">Values of any shape.</param>
-    /// <param name="approximate">Whether to use the approximation by tanh. The default is
-    /// <c>false</c>.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <param name="approximate">Whether to use the approximation by tanh.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Gelu(Tensor x, bool approximate = false) =>
         Native.OpGelu(x, approximate);
 
     /// <summary>Approximates the sigmoid with a straight ramp limited to [0, 1].</summary>
     /// <param name="x">Values of any shape.</param>
-    /// <param name="slope">Steepness of the ramp. The default is <c>0.2</c>.</param>
-    /// <param name="offset">Height of the ramp at zero. The default is <c>0.5</c>.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <param name="slope">Steepness of the ramp.</param>
+    /// <param name="offset">Height of the ramp at zero.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Hardsigmoid(Tensor x, double slope = 0.2, double offset = 0.5) =>
         Native.OpHardsigmoid(x, slope, offset);
 
     /// <summary>Approximates <c>swish</c> with a ramp in place of the sigmoid.</summary>
     /// <param name="x">Values of any shape.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Hardswish(Tensor x) =>
         Native.OpHardswish(x);
 
@@ -241,28 +236,26 @@ public static class Ops
     /// <param name="x">Values to normalise.</param>
     /// <param name="scale">A factor for each element of those axes.</param>
     /// <param name="bias">An addend for each element of those axes.</param>
-    /// <param name="epsilon">Added to each variance. The default is <c>1e-05</c>.</param>
-    /// <param name="beginNormAxis">The first of those axes. The default is <c>1</c>.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <param name="epsilon">Added to each variance.</param>
+    /// <param name="beginNormAxis">The first of those axes.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor LayerNorm(Tensor x, Tensor? scale = null, Tensor? bias = null,
         double epsilon = 1e-05, long beginNormAxis = 1) =>
         Native.OpLayerNorm(x, scale, bias, epsilon, beginNormAxis);
 
     /// <summary>Scales negative elements down, and keeps the others.</summary>
     /// <param name="x">Values of any shape.</param>
-    /// <param name="negativeSlope">The factor below zero. The default is <c>0.01</c>.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <param name="negativeSlope">The factor below zero.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor LeakyRelu(Tensor x, double negativeSlope = 0.01) =>
         Native.OpLeakyRelu(x, negativeSlope);
 
     /// <summary>Multiplies matrices as <c>matmul</c> does, and scales the product.</summary>
     /// <param name="x">Matrices in the last two axes, or a vector.</param>
     /// <param name="y">Matrices in the last two axes, or a vector.</param>
-    /// <param name="transposeX">Swaps the last axes of <c>x</c>. The default is
-    /// <c>false</c>.</param>
-    /// <param name="transposeY">Swaps the last axes of <c>y</c>. The default is
-    /// <c>false</c>.</param>
-    /// <param name="alpha">The factor. The default is <c>1.0</c>.</param>
+    /// <param name="transposeX">Swaps the last axes of <paramref name="x"/>.</param>
+    /// <param name="transposeY">Swaps the last axes of <paramref name="y"/>.</param>
+    /// <param name="alpha">The factor.</param>
     /// <returns>The products.</returns>
     public static Tensor LegacyMatmul(Tensor x, Tensor y, bool transposeX = false,
         bool transposeY = false, double alpha = 1.0) =>
@@ -273,10 +266,8 @@ public static class Ops
     /// and its added axis is not in the result.</remarks>
     /// <param name="x">Matrices in the last two axes, or a vector.</param>
     /// <param name="y">Matrices in the last two axes, or a vector.</param>
-    /// <param name="transposeX">Swaps the last axes of <c>x</c>. The default is
-    /// <c>false</c>.</param>
-    /// <param name="transposeY">Swaps the last axes of <c>y</c>. The default is
-    /// <c>false</c>.</param>
+    /// <param name="transposeX">Swaps the last axes of <paramref name="x"/>.</param>
+    /// <param name="transposeY">Swaps the last axes of <paramref name="y"/>.</param>
     /// <returns>The products.</returns>
     public static Tensor Matmul(Tensor x, Tensor y, bool transposeX = false,
         bool transposeY = false) =>
@@ -285,40 +276,42 @@ public static class Ops
     /// <summary>Takes the larger of each pair of elements, or NaN if either is NaN.</summary>
     /// <param name="x">The left operand.</param>
     /// <param name="y">The right operand.</param>
-    /// <returns>Has the shape that <c>x</c> and <c>y</c> broadcast to.</returns>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
     public static Tensor Maximum(Tensor x, Tensor y) =>
         Native.OpMaximum(x, y);
 
     /// <summary>Takes the smaller of each pair of elements, or NaN if either is NaN.</summary>
     /// <param name="x">The left operand.</param>
     /// <param name="y">The right operand.</param>
-    /// <returns>Has the shape that <c>x</c> and <c>y</c> broadcast to.</returns>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
     public static Tensor Minimum(Tensor x, Tensor y) =>
         Native.OpMinimum(x, y);
 
     /// <summary>Multiplies two tensors, element by element.</summary>
     /// <param name="x">The left operand.</param>
     /// <param name="y">The right operand.</param>
-    /// <returns>Has the shape that <c>x</c> and <c>y</c> broadcast to.</returns>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
     public static Tensor Multiply(Tensor x, Tensor y) =>
         Native.OpMultiply(x, y);
 
     /// <summary>Resizes images by repeating or dropping pixels.</summary>
-    /// <remarks>The new size comes from the first of these that is given: <c>sizeTensor</c>,
-    /// <c>outSize</c>, <c>scaleTensor</c>, <c>scale</c>, and <c>outH</c> with
-    /// <c>outW</c>.</remarks>
+    /// <remarks>The new size comes from the first of these that is given: <paramref
+    /// name="sizeTensor"/>, <paramref name="outSize"/>, <paramref name="scaleTensor"/>, <paramref
+    /// name="scale"/>, and <paramref name="outH"/> with <paramref name="outW"/>.</remarks>
     /// <param name="x">A batch of images.</param>
     /// <param name="outSize">[height, width].</param>
     /// <param name="sizeTensor">The height and the width, in a tensor each.</param>
-    /// <param name="scaleTensor">As <c>scale</c>.</param>
-    /// <param name="dataFormat">The order of the axes of <c>x</c> and <c>out</c>. The default is
-    /// <c>DataFormat.Nchw</c>.</param>
-    /// <param name="outH">The new height. The default is <c>-1</c>.</param>
-    /// <param name="outW">The new width. The default is <c>-1</c>.</param>
+    /// <param name="scaleTensor">As <paramref name="scale"/>.</param>
+    /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
+    /// <c>out</c>.</param>
+    /// <param name="outH">The new height.</param>
+    /// <param name="outW">The new width.</param>
     /// <param name="scale">A factor for both sizes, or one for each. The products are
     /// truncated.</param>
-    /// <param name="alignCorners">Whether the centres of the corner pixels coincide. The default is
-    /// <c>false</c>.</param>
+    /// <param name="alignCorners">Whether the centres of the corner pixels coincide.</param>
     /// <returns>The resized images.</returns>
     public static Tensor NearestInterp(Tensor x, Tensor? outSize = null,
         IReadOnlyList<Tensor>? sizeTensor = null, Tensor? scaleTensor = null,
@@ -330,24 +323,22 @@ public static class Ops
     /// <summary>Takes the maximum or the mean of each window of an image, channel by
     /// channel.</summary>
     /// <param name="x">A batch of images.</param>
-    /// <param name="kernelSize">The height and width of a window; of the result, if
-    /// <c>adaptive</c>.</param>
-    /// <param name="poolingType">What to take. The default is <c>PoolingType.Max</c>.</param>
+    /// <param name="kernelSize">The height and width of a window; of the result, if <paramref
+    /// name="adaptive"/>.</param>
+    /// <param name="poolingType">What to take.</param>
     /// <param name="strides">The steps down and across. The default is <c>[1, 1]</c>.</param>
     /// <param name="paddings">[vertical, horizontal], or [top, bottom, left, right]. The default is
     /// <c>[0, 0]</c>.</param>
     /// <param name="paddingAlgorithm">SAME pads as for an output of ceil(size / stride). VALID does
-    /// not pad. The default is <c>PaddingAlgorithm.Explicit</c>.</param>
-    /// <param name="ceilMode">Whether to keep a last window that runs past the padded image. The
-    /// default is <c>false</c>.</param>
-    /// <param name="exclusive">Whether a mean leaves out the padding. The default is
-    /// <c>true</c>.</param>
-    /// <param name="globalPooling">Whether the one window is the whole image. The default is
-    /// <c>false</c>.</param>
+    /// not pad.</param>
+    /// <param name="ceilMode">Whether to keep a last window that runs past the padded
+    /// image.</param>
+    /// <param name="exclusive">Whether a mean leaves out the padding.</param>
+    /// <param name="globalPooling">Whether the one window is the whole image.</param>
     /// <param name="adaptive">Whether to fit the windows to the size of the result, with no strides
-    /// or padding. The default is <c>false</c>.</param>
-    /// <param name="dataFormat">The order of the axes of <c>x</c> and <c>out</c>. The default is
-    /// <c>DataFormat.Nchw</c>.</param>
+    /// or padding.</param>
+    /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
+    /// <c>out</c>.</param>
     /// <returns>One pixel for each window.</returns>
     public static Tensor Pool2d(Tensor x, ReadOnlySpan<long> kernelSize,
         PoolingType poolingType = PoolingType.Max, long[]? strides = null, long[]? paddings = null,
@@ -359,21 +350,21 @@ public static class Ops
 
     /// <summary>Replaces negative elements with zero.</summary>
     /// <param name="x">Values of any shape.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Relu(Tensor x) =>
         Native.OpRelu(x);
 
     /// <summary>Limits each element to [0, 6].</summary>
     /// <param name="x">Values of any shape.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Relu6(Tensor x) =>
         Native.OpRelu6(x);
 
     /// <summary>Gives the same elements, in the same order, another shape.</summary>
     /// <param name="x">Any tensor.</param>
-    /// <param name="shape">The new shape. 0 keeps the size that <c>x</c> has on that axis, and one
-    /// -1 takes what is left.</param>
-    /// <returns>The elements of <c>x</c>.</returns>
+    /// <param name="shape">The new shape. 0 keeps the size that <paramref name="x"/> has on that
+    /// axis, and one -1 takes what is left.</param>
+    /// <returns>The elements of <paramref name="x"/>.</returns>
     public static Tensor Reshape(Tensor x, ReadOnlySpan<long> shape) =>
         Native.OpReshape(x, shape);
 
@@ -390,9 +381,9 @@ public static class Ops
     /// <param name="hiddenSize">The length of a state.</param>
     /// <param name="sequenceLength">The length of each sequence. Past it, outputs are zero and
     /// states stand still.</param>
-    /// <param name="numLayers">How many layers. The default is <c>1</c>.</param>
-    /// <param name="isBidirec">Whether to run both ways. The default is <c>false</c>.</param>
-    /// <param name="mode">The kind of cell. The default is <c>RnnMode.Lstm</c>.</param>
+    /// <param name="numLayers">How many layers.</param>
+    /// <param name="isBidirec">Whether to run both ways.</param>
+    /// <param name="mode">The kind of cell.</param>
     /// <returns>Every output.</returns>
     public static RnnResult Rnn(Tensor x, IReadOnlyList<Tensor> preState,
         IReadOnlyList<Tensor> weightList, long hiddenSize, Tensor? sequenceLength = null,
@@ -405,33 +396,33 @@ public static class Ops
     /// <param name="x">Values of any shape.</param>
     /// <param name="scale">The factor. The default is <c>1</c>.</param>
     /// <param name="bias">The addend. The default is <c>0</c>.</param>
-    /// <param name="biasAfterScale">Whether to multiply first. The default is <c>true</c>.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <param name="biasAfterScale">Whether to multiply first.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Scale(Tensor x, Scalar? scale = null, Scalar? bias = null,
         bool biasAfterScale = true) =>
         Native.OpScale(x, scale ?? 1, bias ?? 0, biasAfterScale);
 
     /// <summary>Gives a tensor's shape, as int32.</summary>
     /// <param name="x">Any tensor.</param>
-    /// <returns>The size of each axis of <c>x</c>.</returns>
+    /// <returns>The size of each axis of <paramref name="x"/>.</returns>
     public static Tensor Shape(Tensor x) =>
         Native.OpShape(x);
 
     /// <summary>Gives a tensor's shape, as int64.</summary>
     /// <param name="x">Any tensor.</param>
-    /// <returns>The size of each axis of <c>x</c>.</returns>
+    /// <returns>The size of each axis of <paramref name="x"/>.</returns>
     public static Tensor Shape64(Tensor x) =>
         Native.OpShape64(x);
 
     /// <summary>Maps each element into (0, 1) with the logistic function.</summary>
     /// <param name="x">Values of any shape.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Sigmoid(Tensor x) =>
         Native.OpSigmoid(x);
 
     /// <summary>Multiplies each element by its sigmoid.</summary>
     /// <param name="x">Values of any shape.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Silu(Tensor x) =>
         Native.OpSilu(x);
 
@@ -440,7 +431,7 @@ public static class Ops
     /// ends.</remarks>
     /// <param name="x">Any tensor.</param>
     /// <param name="axes">The axes to cut.</param>
-    /// <param name="starts">The first index on each of <c>axes</c>.</param>
+    /// <param name="starts">The first index on each of <paramref name="axes"/>.</param>
     /// <param name="ends">The index after the last on each.</param>
     /// <param name="decreaseAxis">Axes to remove from the result, where their size must be
     /// one.</param>
@@ -451,15 +442,15 @@ public static class Ops
 
     /// <summary>Turns scores into probabilities that sum to one along an axis.</summary>
     /// <param name="x">Scores.</param>
-    /// <param name="axis">The axis of the classes. The default is <c>-1</c>.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <param name="axis">The axis of the classes.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Softmax(Tensor x, long axis = -1) =>
         Native.OpSoftmax(x, axis);
 
     /// <summary>Cuts a tensor along an axis into parts of given sizes.</summary>
     /// <param name="x">The tensor to cut.</param>
     /// <param name="sections">The size of each part. One -1 takes what is left.</param>
-    /// <param name="axis">The axis to cut. The default is <c>0</c>.</param>
+    /// <param name="axis">The axis to cut.</param>
     /// <returns>The parts, in order.</returns>
     public static TensorList Split(Tensor x, ReadOnlySpan<long> sections, long axis = 0) =>
         new(Native.OpSplit(x, sections, axis));
@@ -467,14 +458,14 @@ public static class Ops
     /// <summary>Cuts a tensor along an axis into equal parts.</summary>
     /// <param name="x">The tensor to cut.</param>
     /// <param name="num">How many parts. It must divide the axis's size.</param>
-    /// <param name="axis">The axis to cut. The default is <c>0</c>.</param>
+    /// <param name="axis">The axis to cut.</param>
     /// <returns>The parts, in order.</returns>
     public static TensorList SplitWithNum(Tensor x, long num, long axis = 0) =>
         new(Native.OpSplitWithNum(x, num, axis));
 
     /// <summary>Takes the square root of each element.</summary>
     /// <param name="x">Values of any shape.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Sqrt(Tensor x) =>
         Native.OpSqrt(x);
 
@@ -482,40 +473,41 @@ public static class Ops
     /// <param name="x">Any tensor.</param>
     /// <param name="axis">The axes to remove, or all if empty. One whose size is not one
     /// stays.</param>
-    /// <returns>The elements of <c>x</c>.</returns>
+    /// <returns>The elements of <paramref name="x"/>.</returns>
     public static Tensor Squeeze(Tensor x, long[]? axis = null) =>
         Native.OpSqueeze(x, axis ?? []);
 
     /// <summary>Joins tensors along a new axis.</summary>
     /// <param name="x">Tensors of one shape.</param>
-    /// <param name="axis">Where the new axis stands in the result. The default is <c>0</c>.</param>
-    /// <returns>Index i on <c>axis</c> is <c>x[i]</c>.</returns>
+    /// <param name="axis">Where the new axis stands in the result.</param>
+    /// <returns>Index i on <paramref name="axis"/> is <c>x[i]</c>.</returns>
     public static Tensor Stack(IReadOnlyList<Tensor> x, long axis = 0) =>
         Native.OpStack(x, axis);
 
     /// <summary>Subtracts one tensor from another.</summary>
     /// <param name="x">The left operand.</param>
     /// <param name="y">The right operand.</param>
-    /// <returns>Has the shape that <c>x</c> and <c>y</c> broadcast to.</returns>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
     public static Tensor Subtract(Tensor x, Tensor y) =>
         Native.OpSubtract(x, y);
 
     /// <summary>Multiplies each element by its sigmoid; the same as <c>silu</c>.</summary>
     /// <param name="x">Values of any shape.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Swish(Tensor x) =>
         Native.OpSwish(x);
 
     /// <summary>Takes the hyperbolic tangent of each element.</summary>
     /// <param name="x">Values of any shape.</param>
-    /// <returns>Shaped like <c>x</c>.</returns>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Tanh(Tensor x) =>
         Native.OpTanh(x);
 
     /// <summary>Reorders the axes.</summary>
     /// <param name="x">Any tensor.</param>
-    /// <param name="perm">Each axis of <c>x</c>, once.</param>
-    /// <returns>Its axis i is axis <c>perm[i]</c> of <c>x</c>.</returns>
+    /// <param name="perm">Each axis of <paramref name="x"/>, once.</param>
+    /// <returns>Its axis i is axis <c>perm[i]</c> of <paramref name="x"/>.</returns>
     public static Tensor Transpose(Tensor x, ReadOnlySpan<long> perm) =>
         Native.OpTranspose(x, perm);
 
@@ -523,7 +515,7 @@ public static class Ops
     /// <param name="x">Any tensor.</param>
     /// <param name="axis">Where to insert, one after another: each counts the axes that were
     /// inserted before it.</param>
-    /// <returns>The elements of <c>x</c>.</returns>
+    /// <returns>The elements of <paramref name="x"/>.</returns>
     public static Tensor Unsqueeze(Tensor x, ReadOnlySpan<long> axis) =>
         Native.OpUnsqueeze(x, axis);
 }

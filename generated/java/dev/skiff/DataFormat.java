@@ -4,7 +4,19 @@ package dev.skiff;
 /** A choice that methods of {@link Ops} take. */
 public enum DataFormat {
   /** Paddle's {@code "NCHW"}. */
-  NCHW,
+  NCHW("NCHW"),
   /** Paddle's {@code "NHWC"}. */
-  NHWC,
+  NHWC("NHWC");
+
+  private final String spelling;
+
+  DataFormat(String spelling) {
+    this.spelling = spelling;
+  }
+
+  /** The name that Paddle and the op reference use. */
+  @Override
+  public String toString() {
+    return spelling;
+  }
 }

@@ -4,7 +4,19 @@ package dev.skiff;
 /** A choice that methods of {@link Ops} take. */
 public enum DropoutMode {
   /** Paddle's {@code "downscale_in_infer"}. */
-  DOWNSCALE_IN_INFER,
+  DOWNSCALE_IN_INFER("downscale_in_infer"),
   /** Paddle's {@code "upscale_in_train"}. */
-  UPSCALE_IN_TRAIN,
+  UPSCALE_IN_TRAIN("upscale_in_train");
+
+  private final String spelling;
+
+  DropoutMode(String spelling) {
+    this.spelling = spelling;
+  }
+
+  /** The name that Paddle and the op reference use. */
+  @Override
+  public String toString() {
+    return spelling;
+  }
 }

@@ -2,14 +2,33 @@
 package dev.skiff;
 
 import java.util.List;
+import java.util.Map;
 
 /**
  * One method for each op.
  *
- * <p>Inputs are never written, and results are new tensors, which the caller closes. Arguments that
- * do not suit an op throw {@link SkiffException.InvalidArgument}.
+ * <p>Inputs are never written, and results are new tensors, which the caller or a {@link
+ * TensorScope} closes. Arguments that do not suit an op throw {@link
+ * SkiffException.InvalidArgument}.
+ *
+ * <p>A call with a symbolic tensor among its arguments is recorded in that tensor's {@link
+ * GraphBuilder} instead of run.
  */
 public final class Ops {
+  /**
+   * Calls an op that is known only at run time.
+   *
+   * @param op Its name in the op reference, such as {@code "leaky_relu"}.
+   * @param arguments Its inputs and attributes, by their names there. A value is a tensor, a
+   * boolean, a number, a string or an enum, or else an array or a list of one of those. Null leaves
+   * a parameter out.
+   * @return The outputs in order, with the members of a list in line.
+   * @throws SkiffException.NotFound If there is no such op.
+   */
+  public static TensorList call(String op, Map<String, ?> arguments) {
+    return new OpArguments(arguments).passTo(op);
+  }
+
   /**
    * Adds two tensors.
    *

@@ -4,9 +4,21 @@ package dev.skiff;
 /** A choice that methods of {@link Ops} take. */
 public enum PaddingAlgorithm {
   /** Paddle's {@code "EXPLICIT"}. */
-  EXPLICIT,
+  EXPLICIT("EXPLICIT"),
   /** Paddle's {@code "SAME"}. */
-  SAME,
+  SAME("SAME"),
   /** Paddle's {@code "VALID"}. */
-  VALID,
+  VALID("VALID");
+
+  private final String spelling;
+
+  PaddingAlgorithm(String spelling) {
+    this.spelling = spelling;
+  }
+
+  /** The name that Paddle and the op reference use. */
+  @Override
+  public String toString() {
+    return spelling;
+  }
 }

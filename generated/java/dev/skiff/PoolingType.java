@@ -4,7 +4,19 @@ package dev.skiff;
 /** A choice that methods of {@link Ops} take. */
 public enum PoolingType {
   /** Paddle's {@code "avg"}. */
-  AVG,
+  AVG("avg"),
   /** Paddle's {@code "max"}. */
-  MAX,
+  MAX("max");
+
+  private final String spelling;
+
+  PoolingType(String spelling) {
+    this.spelling = spelling;
+  }
+
+  /** The name that Paddle and the op reference use. */
+  @Override
+  public String toString() {
+    return spelling;
+  }
 }

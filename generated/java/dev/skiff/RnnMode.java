@@ -4,11 +4,23 @@ package dev.skiff;
 /** A choice that methods of {@link Ops} take. */
 public enum RnnMode {
   /** Paddle's {@code "GRU"}. */
-  GRU,
+  GRU("GRU"),
   /** Paddle's {@code "LSTM"}. */
-  LSTM,
+  LSTM("LSTM"),
   /** Paddle's {@code "RNN_RELU"}. */
-  RNN_RELU,
+  RNN_RELU("RNN_RELU"),
   /** Paddle's {@code "RNN_TANH"}. */
-  RNN_TANH,
+  RNN_TANH("RNN_TANH");
+
+  private final String spelling;
+
+  RnnMode(String spelling) {
+    this.spelling = spelling;
+  }
+
+  /** The name that Paddle and the op reference use. */
+  @Override
+  public String toString() {
+    return spelling;
+  }
 }
