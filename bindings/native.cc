@@ -89,10 +89,20 @@ Tensor ShareTensor(const Tensor& tensor) { return tensor; }
 void SaveTensor(const Tensor& tensor, Path path) { tensor.Save(path); }
 void FreeTensor(const Tensor* tensor) { delete tensor; }
 
+Tensor RaggedTensor(const Tensor& tensor, Ints counts, Ints offsets) {
+  Lod lod(counts.size());
+  for (size_t level = 0, next = 0; level < lod.size(); ++level) {
+    while (std::ssize(lod[level]) < counts[level]) lod[level].push_back(offsets.at(next++));
+  }
+  return tensor.Clone().WithLod(std::move(lod));
+}
+
 bool TensorIsSymbolic(const Tensor& tensor) { return tensor.is_symbolic(); }
 bool TensorIsReadOnly(const Tensor& tensor) { return tensor.is_read_only(); }
 DataType TensorDataType(const Tensor& tensor) { return tensor.dtype(); }
 Ints TensorShape(const Tensor& tensor) { return {tensor.shape().begin(), tensor.shape().end()}; }
+int TensorLodLevel(const Tensor& tensor) { return static_cast<int>(tensor.lod().size()); }
+Ints TensorOffsets(const Tensor& tensor, int level) { return tensor.lod().at(level); }
 int64_t TensorSize(const Tensor& tensor) { return tensor.size(); }
 std::string TensorDevice(const Tensor& tensor) { return tensor.place().ToString(); }
 std::string TensorText(const Tensor& tensor) { return tensor.ToString(); }
@@ -161,6 +171,7 @@ std::string PortName(const Model& model, int port) { return Port(model, port).na
 DataType PortDataType(const Model& model, int port) { return Port(model, port).dtype; }
 Ints PortShape(const Model& model, int port) { return Port(model, port).shape; }
 bool PortHasRank(const Model& model, int port) { return Port(model, port).has_rank; }
+int PortLodLevel(const Model& model, int port) { return Port(model, port).lod_level; }
 
 NewGraphBuilder MakeGraphBuilder() { return std::make_unique<GraphBuilder>(); }
 

@@ -18,6 +18,8 @@ Tensor LoadTensor(Path path);
 Tensor CloneTensor(const Tensor& tensor);
 // Another reference to the same elements.
 Tensor ShareTensor(const Tensor& tensor);
+// A copy with LoD. `offsets` holds each level's in turn, and `counts` how many each has.
+Tensor RaggedTensor(const Tensor& tensor, Ints counts, Ints offsets);
 void SaveTensor(const Tensor& tensor, Path path);
 void FreeTensor(const Tensor* tensor);
 
@@ -25,6 +27,8 @@ bool TensorIsSymbolic(const Tensor& tensor);
 bool TensorIsReadOnly(const Tensor& tensor);
 DataType TensorDataType(const Tensor& tensor);
 Ints TensorShape(const Tensor& tensor);
+int TensorLodLevel(const Tensor& tensor);
+Ints TensorOffsets(const Tensor& tensor, int level);
 int64_t TensorSize(const Tensor& tensor);
 std::string TensorDevice(const Tensor& tensor);
 std::string TensorText(const Tensor& tensor);
@@ -54,6 +58,7 @@ std::string PortName(const Model& model, int port);
 DataType PortDataType(const Model& model, int port);
 Ints PortShape(const Model& model, int port);
 bool PortHasRank(const Model& model, int port);
+int PortLodLevel(const Model& model, int port);
 
 NewGraphBuilder MakeGraphBuilder();
 Tensor AddGraphInput(const GraphBuilder& graph, std::string name, DataType dtype, Ints shape);

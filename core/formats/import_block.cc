@@ -243,7 +243,9 @@ class ControlFlowImporter {
 
   // `results` take the last outputs of the first body.
   void Append(const OpSpec& op, std::initializer_list<Body*> bodies, const Strings& results) {
-    Node node{&op, {ValueList{condition_}, ValueList(), ValueList()}, Results(1), origin_};
+    Node node{&op, Arguments(op.inputs.size()), Results(1), origin_};
+    for (Argument& argument : node.arguments) argument.emplace<ValueList>();
+    node.arguments[0] = ValueList{condition_};
     for (Body* body : bodies) {
       node.arguments[1 + node.bodies.size()] = body->arguments;
       node.bodies.push_back(std::move(body->graph));

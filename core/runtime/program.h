@@ -23,6 +23,8 @@ class Program {
 
   static absl::StatusOr<Program> Compile(Graph graph, bool optimize);
 
+  Program(Program&&) = default;
+
   const Graph& graph() const { return graph_; }
   const MemoryPlan& plan() const { return plan_; }
   const Binding& binding(size_t node) const { return bindings_[node]; }

@@ -16,6 +16,17 @@ internal static class TensorTests
         AssertHolds("float64[2] [0.1, 2.5]", DataType.Float64, 0.1, 2.5);
     }
 
+    public static void SplitsRowsIntoSequences()
+    {
+        using var rows = Tensor.Create<long>([7, 8, 9], [3, 1]);
+        using var ragged = rows.WithLod([0, 2], [0, 1, 3]);
+        Assert.Same<long>([0, 2], ragged.Lod[0]);
+        Assert.Same<long>([0, 1, 3], ragged.Lod[1]);
+        Assert.Same<long>([7, 8, 9], ragged.ToArray<long>());
+        Assert.Equal(0, rows.Lod.Count);
+        Assert.Throws<InvalidArgumentException>(() => rows.WithLod([0, 4]), "[0, 4]");
+    }
+
     public static void BFloat16RoundsAsTheCoreDoes()
     {
         float[] values = [1.00390625f, 1.01171875f, -3.14159f, float.MaxValue, float.NaN];

@@ -16,12 +16,26 @@ internal static class ZooTests
         CompareWithCommand("ppocr_v2.0_rec_en_number", "batch_of_wide");
     }
 
+    public static void FeedsRaggedSequences()
+    {
+        using var model = Model.Load(Path.Combine(Zoo(), "trained", "lac_seg"));
+        using var words = Tensor.Create<long>([5, 90, 31, 5, 90, 31], [6, 1]);
+        using var twice = words.WithLod([0, 3, 6]);
+        using var outputs = model.Run(twice);
+        Assert.Equal(1, model.Inputs[0].LodLevel);
+        Assert.Same<long>([0, 3, 6], outputs[0].Lod[0]);
+        long[] tags = outputs[0].ToArray<long>();
+        Assert.Same<long>(tags.AsSpan(0, 3), tags.AsSpan(3));
+    }
+
+    private static string Zoo() =>
+        Environment.GetEnvironmentVariable("SKIFF_MODEL_ZOO") is { Length: > 0 } zoo
+            ? zoo
+            : throw new SkipException("SKIFF_MODEL_ZOO is not set");
+
     private static void CompareWithCommand(string name, string example)
     {
-        if (Environment.GetEnvironmentVariable("SKIFF_MODEL_ZOO") is not { Length: > 0 } zoo)
-        {
-            throw new SkipException("SKIFF_MODEL_ZOO is not set");
-        }
+        string zoo = Zoo();
         string folder = Path.Combine(zoo, "trained", name);
         string input = Path.Combine(zoo, "cases", name, example, "inputs", "x.npy");
         using var results = new TempFolder();

@@ -36,6 +36,14 @@ public sealed class Tensor : IDisposable
     /// <summary>The number of elements.</summary>
     public long Length => Native.TensorSize(this);
 
+    /// <summary>The offsets at each level; empty unless the tensor is ragged.</summary>
+    /// <seealso cref="WithLod"/>
+    public IReadOnlyList<long[]> Lod =>
+    [
+        .. Enumerable.Range(0, Native.TensorLodLevel(this))
+            .Select(level => Native.TensorOffsets(this, level).ToArray()),
+    ];
+
     /// <summary>Where the elements are, as <see cref="LoadOptions.Device"/> names it.</summary>
     public string Device => Native.TensorDevice(this);
 
@@ -109,6 +117,18 @@ public sealed class Tensor : IDisposable
 
     /// <summary>A tensor with a copy of the elements, which is disposed of separately.</summary>
     public Tensor Clone() => Native.CloneTensor(this);
+
+    /// <summary>A copy whose rows are split into sequences, for an input that has LoD.</summary>
+    /// <param name="levels">
+    /// Each lists offsets that start at zero and never fall: into the rows for the last level, and
+    /// into the next level for any other.
+    /// </param>
+    public Tensor WithLod(params long[][] levels)
+    {
+        ArgumentNullException.ThrowIfNull(levels);
+        long[] offsets = [.. levels.SelectMany(level => level)];
+        return Native.RaggedTensor(this, Array.ConvertAll(levels, one => one.LongLength), offsets);
+    }
 
     /// <summary>The elements in place, which must be <typeparamref name="T"/>.</summary>
     /// <returns>A lease, which keeps them alive until it is itself disposed of.</returns>

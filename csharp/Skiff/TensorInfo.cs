@@ -10,6 +10,7 @@ public sealed class TensorInfo
         Name = Native.PortName(model, port);
         DataType = Native.PortDataType(model, port);
         HasRank = Native.PortHasRank(model, port);
+        LodLevel = Native.PortLodLevel(model, port);
         _shape = Native.PortShape(model, port).ToArray();
     }
 
@@ -26,6 +27,9 @@ public sealed class TensorInfo
     /// False if even the number of dimensions is unknown. <see cref="Shape"/> is then empty.
     /// </summary>
     public bool HasRank { get; }
+
+    /// <summary>How many levels of offsets it has; see <see cref="Tensor.WithLod"/>.</summary>
+    public int LodLevel { get; }
 
     /// <summary>Such as "image: float32[-1, 1, 8, 8]".</summary>
     public override string ToString()

@@ -1,4 +1,9 @@
 // Runs the examples of every schema.
+#include <array>
+#include <cmath>
+#include <limits>
+#include <random>
+
 #include "core/api/op_functions.h"
 #include "core/ops/registry.h"
 #include "schema/op_def.pb.h"
@@ -45,11 +50,17 @@ std::vector<Tensor> TensorsNamed(const auto& values, std::string_view name) {
   return tensors;
 }
 
-void RunExample(const OpSpec& op, const schema::Example& example) {
+std::vector<NamedArgument> ArgumentsOf(const OpSpec& op, const schema::Example& example) {
   std::vector<NamedArgument> arguments;
-  for (const OperandSpec& input : op.inputs)
+  for (const OperandSpec& input : op.inputs) {
     arguments.emplace_back(input.name, TensorsNamed(example.input(), input.name));
+  }
   for (const Value& attr : example.attr()) arguments.emplace_back(attr.name(), AttributeOf(attr));
+  return arguments;
+}
+
+void RunExample(const OpSpec& op, const schema::Example& example) {
+  const std::vector<NamedArgument> arguments = ArgumentsOf(op, example);
   if (example.has_error()) {
     EXPECT_TRUE(Fails([&] { CallOpGrouped(op, arguments); }, ErrorCode::kInvalidArgument,
                       {example.error()}));
@@ -65,18 +76,109 @@ void RunExample(const OpSpec& op, const schema::Example& example) {
   }
 }
 
-using SchemaExamples = ::testing::TestWithParam<std::filesystem::path>;
+// Makes one change to an example, of a kind that a damaged file or a careless caller might.
+class Disturber {
+ public:
+  void Disturb(const OpSpec& op, schema::Example& example) {
+    if (!op.attrs.empty() && (example.input().empty() || Below(2) == 0)) {
+      ChangeAttribute(op.attrs[Below(op.attrs.size())], example);
+    } else if (!example.input().empty()) {
+      Value& input = *example.mutable_input(Below(example.input_size()));
+      Below(2) == 0 ? Reshape(input) : ChangeElement(input);
+    }
+  }
+
+ private:
+  int Below(size_t limit) { return static_cast<int>(random_() % limit); }
+
+  int64_t Integer() {
+    constexpr int64_t kMost = std::numeric_limits<int64_t>::max();
+    constexpr std::array<int64_t, 10> kChoices = {-kMost - 1, -7, -2, -1, 0, 1, 2, 3, 7, kMost};
+    return kChoices[Below(kChoices.size())];
+  }
+
+  double Real() {
+    constexpr double kInfinity = std::numeric_limits<double>::infinity();
+    const std::array choices = {std::nan(""), kInfinity, -kInfinity, 1e30, -1e30, 0.0, -1.5, 0.5};
+    return choices[Below(choices.size())];
+  }
+
+  void ChangeElement(Value& value) {
+    if (!value.i().empty()) value.set_i(Below(value.i_size()), Integer());
+    if (!value.f().empty()) value.set_f(Below(value.f_size()), Real());
+  }
+
+  void Reshape(Value& input) {
+    const Tensor old = TensorOf(input);
+    const std::vector<double> elements = AsDoubles(old);
+    Dims shape = ShapeOf(old);
+    const int change = shape.empty() ? 0 : Below(5);
+    if (change == 0) shape.push_back(1 + Below(2));
+    if (change == 1) shape.pop_back();
+    if (change > 1) shape[Below(shape.size())] = Below(4);
+    const std::string name = input.name();
+    input.Clear();
+    input.set_name(name);
+    input.set_dtype(static_cast<schema::DataType>(old.dtype()));
+    input.set_scalar(shape.empty());
+    input.mutable_shape()->Assign(shape.begin(), shape.end());
+    for (int64_t i = 0; i < ElementCount(shape); ++i) {
+      input.add_f(elements.empty() ? 0 : elements[i % elements.size()]);
+    }
+  }
+
+  void ChangeAttribute(const AttrSpec& attr, schema::Example& example) {
+    auto& attrs = *example.mutable_attr();
+    const auto found = std::ranges::find_if(attrs, [&](const Value& value) { return value.name() == attr.name; });
+    Value& value = found != attrs.end() ? *found : *attrs.Add();
+    value.set_name(attr.name);
+    if (!attr.allowed.empty()) {
+      value.clear_s();
+      value.add_s(attr.allowed[Below(attr.allowed.size())].name);
+    } else if (value.i_size() + value.f_size() > 0 && Below(4) > 0) {
+      ChangeElement(value);
+    } else {
+      const bool is_real = attr.kind == AttrKind::kFloat || attr.kind == AttrKind::kFloats;
+      const int64_t count = attr.lengths.empty() ? 1 : attr.lengths[Below(attr.lengths.size())];
+      for (int64_t i = 0; i < count; ++i) is_real ? value.add_f(Real()) : value.add_i(Integer());
+    }
+  }
+
+  std::mt19937 random_;
+};
+
+class SchemaExamples : public ::testing::TestWithParam<std::filesystem::path> {
+ protected:
+  void SetUp() override {
+    google::protobuf::TextFormat::ParseInfoTree tree;
+    ASSERT_TRUE(opgen::ParseSchemaFile(GetParam(), def_, tree).ok());
+    op_ = FindOp(def_.type());
+    ASSERT_NE(op_, nullptr);
+    ASSERT_FALSE(def_.example().empty());
+  }
+
+  schema::OpDef def_;
+  const OpSpec* op_ = nullptr;
+};
 
 TEST_P(SchemaExamples, Hold) {
-  schema::OpDef def;
-  google::protobuf::TextFormat::ParseInfoTree tree;
-  ASSERT_TRUE(opgen::ParseSchemaFile(GetParam(), def, tree).ok());
-  const OpSpec* op = FindOp(def.type());
-  ASSERT_NE(op, nullptr);
-  ASSERT_FALSE(def.example().empty());
   ForEachInstructionSet([&] {
-    for (const schema::Example& example : def.example()) RunExample(*op, example);
+    for (const schema::Example& example : def_.example()) RunExample(*op_, example);
   });
+}
+
+// Under the sanitizers, this tests that each op checks all that its kernel relies on.
+TEST_P(SchemaExamples, GiveAResultOrAnErrorWhenDisturbed) {
+  Disturber disturber;
+  for (int trial = 0; trial < 300; ++trial) {
+    schema::Example example = def_.example(trial % def_.example_size());
+    for (int change = 0; change <= trial % 3; ++change) disturber.Disturb(*op_, example);
+    try {
+      CallOpGrouped(*op_, ArgumentsOf(*op_, example));
+    } catch (const Error& error) {
+      EXPECT_NE(error.code(), ErrorCode::kInternal) << error.what();
+    }
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Ops, SchemaExamples,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/status.h"
+#include "core/ops/shapes/axes.h"
 
 namespace skiff::shapes {
 
@@ -24,6 +25,16 @@ absl::StatusOr<Shape> Broadcast(IntList a, IntList b) {
 absl::StatusOr<Shape> SameWithAxis(const TensorView& x, int64_t axis) {
   SKIFF_RETURN_IF_ERROR(CheckedAxis(axis, x.rank()).status());
   return x.shape();
+}
+
+absl::StatusOr<Shape> Reduced(const TensorView& x, IntList axes, bool keepdim) {
+  SKIFF_ASSIGN_OR_RETURN(const AxisSet reduced, AxisSet::OfOrAll(axes, x.rank()));
+  if (!keepdim) return reduced.RemovedFrom(x.shape());
+  Shape shape = x.shape();
+  for (int axis = 0; axis < x.rank(); ++axis) {
+    if (reduced.contains(axis)) shape[axis] = 1;
+  }
+  return shape;
 }
 
 absl::StatusOr<Shape> Permuted(const TensorView& x, IntList perm) {

@@ -1,9 +1,11 @@
-#include "core/ops/shapes/shape.h"
+#include "generated/args/shape.h"
 
 #include <algorithm>
 
 #include "core/base/arithmetic.h"
 #include "core/base/text.h"
+#include "core/ops/shapes/axes.h"
+#include "core/ops/shapes/strided_view.h"
 
 namespace skiff {
 namespace {
@@ -19,15 +21,6 @@ bool CompleteShape(Shape& shape, int64_t count) {
   return std::ranges::count(shape, -1) == 0;
 }
 
-// `shape` without those of `axes` that are set, as bits.
-Shape Without(const Shape& shape, uint32_t axes) {
-  Shape kept;
-  for (size_t axis = 0; axis < shape.size(); ++axis) {
-    if ((axes >> axis & 1) == 0) kept.push_back(shape[axis]);
-  }
-  return kept;
-}
-
 absl::Status SetParts(const TensorView& x, int axis, IntList sizes, MutableTensorList parts) {
   if (sizes.size() != parts.size()) {
     return InvalidArgument(Counted(std::ssize(sizes), "part"), " cannot fill ",
@@ -39,11 +32,6 @@ absl::Status SetParts(const TensorView& x, int axis, IntList sizes, MutableTenso
     parts[i].set_shape(shape);
   }
   return absl::OkStatus();
-}
-
-absl::StatusOr<int> ExistingAxis(int64_t axis, const TensorView& x) {
-  if (x.rank() == 0) return InvalidArgument("a 0-D tensor has no axis ", axis);
-  return CheckedAxis(axis, x.rank());
 }
 
 }  // namespace
@@ -77,15 +65,11 @@ absl::Status FlattenShape(const FlattenArgs& args) {
 }
 
 absl::Status SqueezeShape(const SqueezeArgs& args) {
-  uint32_t axes = args.axis.empty() ? ~0U : 0;
-  for (const int64_t axis : args.axis) {
-    SKIFF_ASSIGN_OR_RETURN(const int checked, CheckedAxis(axis, args.x.rank()));
-    axes |= 1U << checked;
-  }
+  SKIFF_ASSIGN_OR_RETURN(AxisSet axes, AxisSet::OfOrAll(args.axis, args.x.rank()));
   for (int axis = 0; axis < args.x.rank(); ++axis) {
-    if (args.x.dim(axis) != 1) axes &= ~(1U << axis);
+    if (args.x.dim(axis) != 1) axes.erase(axis);
   }
-  return SetShape(args.out, Without(args.x.shape(), axes));
+  return SetShape(args.out, axes.RemovedFrom(args.x.shape()));
 }
 
 absl::Status UnsqueezeShape(const UnsqueezeArgs& args) {
@@ -118,40 +102,23 @@ absl::Status AtLeast1dShape(const AtLeast1dArgs& args) {
   return SetShape(args.out, args.x.rank() == 0 ? Shape{1} : args.x.shape());
 }
 
-absl::StatusOr<SliceBox> BoxOf(const SliceArgs& args) {
-  if (args.starts.size() != args.axes.size() || args.ends.size() != args.axes.size()) {
-    return InvalidArgument("axes ", ToString(args.axes), ", starts ", ToString(args.starts),
-                           " and ends ", ToString(args.ends), " differ in length");
-  }
-  SliceBox box{Shape(args.x.rank(), 0), args.x.shape()};
-  for (size_t i = 0; i < args.axes.size(); ++i) {
-    SKIFF_ASSIGN_OR_RETURN(const int axis, ExistingAxis(args.axes[i], args.x));
-    const int64_t size = args.x.dim(axis);
-    const auto bound = [&](int64_t index) {
-      return std::clamp<int64_t>(index < 0 ? index + size : index, 0, size);
-    };
-    // x[i] is exported as the range [i, i + 1), which for i = -1 must mean the last element.
-    const bool is_last = args.starts[i] == -1 && args.ends[i] == 0 &&
-                         std::ranges::count(args.decrease_axis, args.axes[i]) > 0;
-    box.starts[axis] = bound(args.starts[i]);
-    box.sizes[axis] =
-        std::max<int64_t>((is_last ? size : bound(args.ends[i])) - box.starts[axis], 0);
-  }
-  return box;
+absl::Status ReshapeLikeShape(const ReshapeLikeArgs& args) {
+  if (args.x.size() != args.other.size()) return InvalidArgument("the sizes must be equal");
+  return SetShape(args.out, args.other.shape());
+}
+
+absl::Status FlattenToMatrixShape(const FlattenToMatrixArgs& args) {
+  if (args.axis > args.x.rank()) return InvalidArgument("there is no axis ", args.axis);
+  const IntList shape = args.x.shape();
+  return SetShape(args.out, Shape{ElementCount(shape.first(args.axis)),
+                                  ElementCount(shape.subspan(args.axis))});
 }
 
 absl::Status SliceShape(const SliceArgs& args) {
-  SKIFF_ASSIGN_OR_RETURN(const SliceBox box, BoxOf(args));
-  uint32_t removed = 0;
-  for (const int64_t decreased : args.decrease_axis) {
-    SKIFF_ASSIGN_OR_RETURN(const int axis, ExistingAxis(decreased, args.x));
-    if (box.sizes[axis] != 1 || (removed >> axis & 1) != 0) {
-      return InvalidArgument("starts ", ToString(args.starts), " and ends ", ToString(args.ends),
-                             " do not pick one index of axis ", axis, " to remove");
-    }
-    removed |= 1U << axis;
-  }
-  return SetShape(args.out, Without(box.sizes, removed));
+  SKIFF_ASSIGN_OR_RETURN(const StridedView view,
+                         StridedView(args.x).Slice(args.axes, args.starts, args.ends,
+                                                   Shape(args.axes.size(), 1), args.decrease_axis));
+  return SetShape(args.out, view.shape);
 }
 
 absl::Status ConcatShape(const ConcatArgs& args) {

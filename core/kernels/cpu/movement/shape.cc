@@ -1,9 +1,9 @@
 #include <algorithm>
-#include <numeric>
 
 #include "core/kernels/cpu/movement/copy_block.h"
+#include "core/kernels/cpu/movement/copy_view.h"
 #include "core/kernels/cpu/movement/strided_copy.h"
-#include "core/ops/shapes/shape.h"
+#include "generated/args/shape.h"
 
 namespace skiff {
 namespace {
@@ -73,14 +73,10 @@ absl::Status TransposeCpu(CpuContext& context, const TransposeArgs& args) {
 }
 
 absl::Status SliceCpu(CpuContext& context, const SliceArgs& args) {
-  SKIFF_ASSIGN_OR_RETURN(const SliceBox box, BoxOf(args));
-  const Shape strides = RowMajorStrides(args.x.shape());
-  const int64_t first =
-      std::inner_product(strides.begin(), strides.end(), box.starts.begin(), int64_t{0});
-  const int64_t width = args.x.element_size();
-  StridedCopy(box.sizes, width, {args.x.bytes() + first * width, strides}, {args.out.bytes()})
-      .Run(context);
-  return absl::OkStatus();
+  return CopyView(context, args.x,
+                  StridedView(args.x).Slice(args.axes, args.starts, args.ends,
+                                            Shape(args.axes.size(), 1), args.decrease_axis),
+                  args.out);
 }
 
 absl::Status ConcatCpu(CpuContext& context, const ConcatArgs& args) {

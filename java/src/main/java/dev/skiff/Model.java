@@ -185,6 +185,6 @@ public final class Model implements AutoCloseable {
 
   private TensorInfo port(int port) {
     return new TensorInfo(
-        Native.portName(this, port), Native.portDataType(this, port), Native.portHasRank(this, port), Native.portShape(this, port));
+        Native.portName(this, port), Native.portDataType(this, port), Native.portHasRank(this, port), Native.portLodLevel(this, port), Native.portShape(this, port));
   }
 }

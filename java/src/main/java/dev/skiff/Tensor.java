@@ -237,6 +237,25 @@ public final class Tensor implements AutoCloseable {
     return Native.cloneTensor(this);
   }
 
+  /**
+   * A copy whose rows are split into ragged sequences, for a model whose input has LoD. Each level
+   * lists offsets that start at zero and never fall: into the rows for the last level, and into the
+   * next level for any other.
+   */
+  public Tensor withLod(long[]... levels) {
+    return Native.raggedTensor(
+        this,
+        Arrays.stream(levels).mapToLong(level -> level.length).toArray(),
+        Arrays.stream(levels).flatMapToLong(Arrays::stream).toArray());
+  }
+
+  /** The offsets at each level, as for {@link #withLod}. Empty unless the tensor is ragged. */
+  public long[][] lod() {
+    long[][] levels = new long[Native.tensorLodLevel(this)][];
+    Arrays.setAll(levels, level -> Native.tensorOffsets(this, level));
+    return levels;
+  }
+
   /** A view of the bytes of a tensor of any type, in the machine's order. */
   public ByteBuffer bytes() {
     try (Call call = new Call()) {

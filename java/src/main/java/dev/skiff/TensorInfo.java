@@ -8,12 +8,14 @@ public final class TensorInfo {
   private final String name;
   private final DataType dataType;
   private final boolean hasRank;
+  private final int lodLevel;
   private final long[] shape;
 
-  TensorInfo(String name, DataType dataType, boolean hasRank, long... shape) {
+  TensorInfo(String name, DataType dataType, boolean hasRank, int lodLevel, long... shape) {
     this.name = name;
     this.dataType = dataType;
     this.hasRank = hasRank;
+    this.lodLevel = lodLevel;
     this.shape = shape;
   }
 
@@ -37,18 +39,23 @@ public final class TensorInfo {
     return shape.clone();
   }
 
+  /** How many levels of offsets split it into sequences; see {@link Tensor#withLod}. */
+  public int lodLevel() {
+    return lodLevel;
+  }
+
   @Override
   public boolean equals(Object other) {
     if (!(other instanceof TensorInfo)) {
       return false;
     }
     TensorInfo that = (TensorInfo) other;
-    return name.equals(that.name) && dataType == that.dataType && hasRank == that.hasRank && Arrays.equals(shape, that.shape);
+    return name.equals(that.name) && dataType == that.dataType && hasRank == that.hasRank && lodLevel == that.lodLevel && Arrays.equals(shape, that.shape);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(name, dataType, hasRank, Arrays.hashCode(shape));
+    return Objects.hash(name, dataType, hasRank, lodLevel, Arrays.hashCode(shape));
   }
 
   /** Such as "image: float32[-1, 1, 8, 8]". */

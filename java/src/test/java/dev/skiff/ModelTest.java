@@ -129,7 +129,7 @@ final class ModelTest {
   @Test
   void describesItself() {
     try (Model model = Fixtures.digits()) {
-      assertEquals(List.of(new TensorInfo("image", DataType.FLOAT32, true, -1, 1, 8, 8)), model.inputs());
+      assertEquals(List.of(new TensorInfo("image", DataType.FLOAT32, true, 0, -1, 1, 8, 8)), model.inputs());
       assertEquals("image: float32[-1, 1, 8, 8]", model.inputs().get(0).toString());
       assertEquals(1, model.outputs().size());
       assertArrayEquals(new long[] {-1, 10}, model.outputs().get(0).shape());

@@ -27,6 +27,18 @@ final class TensorTest {
   }
 
   @Test
+  void splitsRowsIntoSequences() {
+    long[][] levels = {{0, 2}, {0, 1, 3}};
+    try (Tensor rows = Tensor.of(new long[] {7, 8, 9}, 3, 1);
+        Tensor ragged = rows.withLod(levels)) {
+      assertArrayEquals(levels, ragged.lod());
+      assertArrayEquals(rows.toLongArray(), ragged.toLongArray());
+      assertEquals(0, rows.lod().length);
+      assertFails(InvalidArgument.class, () -> rows.withLod(new long[] {0, 4}), "[0, 4]");
+    }
+  }
+
+  @Test
   void copiesArraysInAndOut() {
     boolean[] flags = {true, false};
     byte[] bytes = {-1, 2};

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -12,6 +13,18 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 @EnabledIfEnvironmentVariable(named = "SKIFF_MODEL_ZOO", matches = ".+")
 final class ZooTest {
+  @Test
+  void feedsRaggedSequences() {
+    try (Model model = Model.load(Path.of(System.getenv("SKIFF_MODEL_ZOO"), "trained", "lac_seg"));
+        Tensor words = Tensor.of(new long[] {5, 90, 31, 5, 90, 31}, 6, 1);
+        Tensor twice = words.withLod(new long[] {0, 3, 6});
+        Outputs outputs = model.run(twice)) {
+      assertEquals(1, model.inputs().get(0).lodLevel());
+      assertArrayEquals(twice.lod(), outputs.get(0).lod());
+      assertEquals(outputs.get(0).longs().limit(3), outputs.get(0).longs().position(3));
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({
     "ppocrv3_det_ch, receipt",

@@ -1,0 +1,16 @@
+#ifndef SKIFF_CORE_KERNELS_CPU_ELEMENTWISE_CONVERT_H_
+#define SKIFF_CORE_KERNELS_CPU_ELEMENTWISE_CONVERT_H_
+
+#include "core/device/cpu_context.h"
+
+namespace skiff {
+
+// Sets every element of `out`.
+void Fill(const MutableTensorView& out, Scalar value);
+
+// Gives `out`, which has as many elements as `x`, those elements in its own dtype.
+void Convert(const CpuContext& context, const TensorView& x, const MutableTensorView& out);
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_KERNELS_CPU_ELEMENTWISE_CONVERT_H_
