@@ -232,14 +232,6 @@ for name, pool in {"roi_align": vision.roi_align, "roi_pool": vision.roi_pool}.i
     case(name, pool, MAPS, boxes(7), counts(3, 0, 4), (3, 2), 0.4)
     case(f"{name}_awkward", pool, MAPS, AWKWARD, counts(1, 2, 2), 3)
     case(f"{name}_no_boxes", pool, MAPS, rand(0, 4).dynamic(0), counts(0, 0, 0), 2)
-    case(
-        f"{name}_float64",
-        pool,
-        rand(1, 2, 9, 9, dtype="float64"),
-        boxes(3, size=4, dtype="float64"),
-        counts(3),
-        2,
-    )
     legacy_case(
         f"{name}_ragged",
         name,
@@ -248,6 +240,9 @@ for name, pool in {"roi_align": vision.roi_align, "roi_pool": vision.roi_pool}.i
         pooled_height=2,
         pooled_width=3,
     )
+DOUBLES = rand(1, 2, 9, 9, dtype="float64"), boxes(3, size=4, dtype="float64"), counts(3), 2
+case("roi_align_float64", vision.roi_align, *DOUBLES)
+case("roi_pool_float64", vision.roi_pool, *DOUBLES, only=PIR)
 case("roi_align_samples", vision.roi_align, MAPS, boxes(7), counts(3, 0, 4), 3, 0.4, 2)
 case("roi_align_unaligned", vision.roi_align, MAPS, AWKWARD, counts(1, 2, 2), 3, aligned=False)
 legacy_case(

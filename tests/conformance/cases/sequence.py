@@ -33,9 +33,16 @@ def lstm(name, size=5, **changes):
     legacy_case(f"lstm_{name}", "lstm", results={"Hidden": 1, "Cell": 1}, **slots | changes)
 
 
+def gru_op(**slots_and_attributes):
+    """Stops the exporter from dropping work outputs, without which Paddle cannot run the file."""
+    for slot in paddle.base.framework.OpProtoHolder.instance().get_op_proto("gru").outputs:
+        slot.extra = False
+    return legacy_op("gru", results={"Hidden": 1}, **slots_and_attributes)
+
+
 def gru(name, size=5, **changes):
     slots = {"Input": rows(3 * size, low=-1, high=1), "Weight": weight(size, 3 * size)}
-    legacy_case(f"gru_{name}", "gru", results={"Hidden": 1}, **slots | changes)
+    case(f"gru_{name}", gru_op, only=PDMODEL, **slots | changes)
 
 
 lstm("peepholes")
@@ -93,7 +100,7 @@ legacy_case(
 )
 case("crf_padded_pir", c_ops.crf_decoding, rand(3, 7, 5), rand(7, 5), None, LENGTHS, only=PIR)
 
-viterbi = paddle.text.viterbi_decode
+viterbi = paddle.text.viterbi_decode.viterbi_decode
 case("viterbi", viterbi, rand(3, 7, 5), rand(5, 5), LENGTHS, False)
 case("viterbi_bos_eos", viterbi, rand(3, 6, 59), rand(59, 59), LENGTHS, True)
 case("viterbi_ties", viterbi, given([[[0] * 4] * 6] * 3), given([[0] * 4] * 4), LENGTHS, False)
