@@ -108,7 +108,12 @@ absl::Status SpelledView::CheckAllIsKnown() const {
 std::optional<Match> MatchOp(const StoredProgram& program, const StoredOp& stored) {
   std::string_view type = stored.type;
   const bool in_place = program.format == Format::kPir && type.ends_with('_');
-  if (const auto spelled = Choose(program, type, stored)) return Match{*spelled, in_place};
+  if (const auto spelled = Choose(program, type, stored)) {
+    // Some listed forms, such as `batch_norm_`, overwrite only state that inference does not keep.
+    const SpellingSpec& spelling = *spelled->spelling;
+    return Match{*spelled,
+                 in_place && std::ranges::count(spelling.operands, spelling.results[0]) > 0};
+  }
   if (!in_place) return std::nullopt;
   type.remove_suffix(1);
   if (const auto spelled = Choose(program, type, stored)) return Match{*spelled, true};
