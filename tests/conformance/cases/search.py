@@ -4,7 +4,7 @@ from harness.dsl import PIR, case, given, inf, legacy_case, nan, paddle, rand
 
 x = rand(3, 5, 300).dynamic()
 for axis in (0, 1, -1):
-    case(f"argmax_axis_{axis}", paddle.argmax, x, axis)
+    case(f"argmax_axis_{axis % 3}", paddle.argmax, x, axis)
 case("argmax_keepdim", paddle.argmax, x, 1, keepdim=True)
 case("argmax_all", paddle.argmax, x)
 case("argmax_all_keepdim", paddle.argmax, x, keepdim=True)
