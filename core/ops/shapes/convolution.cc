@@ -1,6 +1,5 @@
 #include "core/ops/shapes/convolution.h"
 
-#include "core/base/arithmetic.h"
 #include "core/ops/shapes/epilogue.h"
 
 namespace skiff {
@@ -26,24 +25,6 @@ absl::StatusOr<ConvGeometry> PaddedGeometry(const Args& args, int64_t in_channel
     return w;
   };
   return ConvGeometry{args.x.dim(0), in_channels, out_channels, args.groups, window(0), window(1)};
-}
-
-absl::Status Spread(Window& window, const Conv2dTransposeNhwcArgs& args, int axis) {
-  if (window.input == 0 || SaturatingProduct({window.input, window.stride}) > kMaxElements ||
-      SaturatingProduct({window.kernel, window.dilation}) > kMaxElements) {
-    return InvalidArgument("an image of size ", window.input, " cannot be spread");
-  }
-  const int64_t least =
-      (window.input - 1) * window.stride + window.extent() - window.pad_before - window.pad_after;
-  window.output = least + (args.output_padding.empty() ? 0 : args.output_padding[axis]);
-  if (!args.output_size.empty()) {
-    window.output = args.output_size[axis];
-    if (window.output < least || window.output >= least + window.stride) {
-      return InvalidArgument("output_size ", window.output, " is not from ", least, " to ",
-                             least + window.stride - 1);
-    }
-  }
-  return window.output > 0 ? absl::OkStatus() : InvalidArgument("the padding leaves no output");
 }
 
 }  // namespace
@@ -72,8 +53,8 @@ absl::StatusOr<ConvGeometry> GeometryOf(const Conv2dTransposeNhwcArgs& args) {
   SKIFF_RETURN_IF_ERROR(CheckWeights(args));
   SKIFF_ASSIGN_OR_RETURN(ConvGeometry geometry, PaddedGeometry(args, args.filter.dim(0),
                                                                args.filter.dim(1) * args.groups));
-  SKIFF_RETURN_IF_ERROR(Spread(geometry.rows, args, 0));
-  SKIFF_RETURN_IF_ERROR(Spread(geometry.columns, args, 1));
+  SKIFF_RETURN_IF_ERROR(geometry.rows.Spread(args.output_padding, args.output_size, 0));
+  SKIFF_RETURN_IF_ERROR(geometry.columns.Spread(args.output_padding, args.output_size, 1));
   return geometry;
 }
 

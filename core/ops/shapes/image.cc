@@ -1,49 +1,84 @@
-#include "core/ops/shapes/image.h"
+#include "generated/args/image.h"
 
-#include <algorithm>
-
+#include "core/base/arithmetic.h"
 #include "core/base/status.h"
-#include "core/ops/shapes/rules.h"
 #include "core/ops/shapes/window.h"
 
 namespace skiff {
+namespace {
 
-float RequestedScale(TensorList size_tensor, const TensorView* scale_tensor, FloatList scale,
-                     int axis) {
-  if (!size_tensor.empty()) return 0;
-  if (scale_tensor != nullptr && !scale_tensor->empty()) {
-    return ConvertElement<float>(
-        scale_tensor->at(std::min<int64_t>(axis, scale_tensor->size() - 1)));
-  }
-  return scale.empty() ? 0 : static_cast<float>(scale[std::min<size_t>(axis, scale.size() - 1)]);
+int64_t Channels(const TensorView& x, DataFormat format) {
+  return x.dim(IsChannelsLast(format) ? 3 : 1);
 }
 
-absl::StatusOr<Shape> shapes::Resized(const TensorView& x, const TensorView* out_size,
-                                      TensorList size_tensor, const TensorView* scale_tensor,
-                                      DataFormat data_format, int64_t out_h, int64_t out_w,
-                                      FloatList scale) {
-  const Images images(x, data_format);
-  const Shape input = {images.height, images.width};
-  Shape size;
-  if (!size_tensor.empty()) {
-    for (const TensorView& one : size_tensor)
-      size.push_back(one.size() == 1 ? one.at(0).integer() : 0);
-  } else if (out_size != nullptr) {
-    for (int64_t i = 0; i < std::min<int64_t>(out_size->size(), kMaxRank); ++i) {
-      size.push_back(out_size->at(i).integer());
-    }
-  } else {
-    size = {out_h, out_w};
-    for (const int axis : {0, 1}) {
-      const float factor = RequestedScale(size_tensor, scale_tensor, scale, axis);
-      if (factor > 0) size[axis] = Scalar(static_cast<float>(input[axis]) * factor).integer();
-    }
+Shape ImageShape(DataFormat format, int64_t batch, int64_t channels, int64_t height,
+                 int64_t width) {
+  if (IsChannelsLast(format)) return {batch, height, width, channels};
+  return {batch, channels, height, width};
+}
+
+absl::Status CheckRuns(int64_t channels, int64_t runs) {
+  if (channels % runs == 0) return absl::OkStatus();
+  return InvalidArgument("the number of channels, ", channels, ", is not a multiple of ", runs);
+}
+
+}  // namespace
+
+absl::Status GridSampleShape(const GridSampleArgs& args) {
+  const TensorView& x = args.x;
+  const TensorView& grid = args.grid;
+  if ((x.rank() != 4 && x.rank() != 5) || grid.rank() != x.rank() || grid.dim(0) != x.dim(0) ||
+      grid.dim(-1) != x.rank() - 2 || ElementCount(SpatialSize(x, DataFormat::kNchw)) == 0) {
+    return InvalidArgument("a grid of shape ", ToString(grid.shape()), " cannot sample ",
+                           ToString(x.shape()));
   }
-  if (size.size() != 2 || std::ranges::min(size) < 1 || std::ranges::min(input) < 1) {
-    return InvalidArgument("images of size ", ToString(input), " cannot be resized to ",
-                           ToString(size));
+  return SetShape(args.out,
+                  WithSpatialSize(x, DataFormat::kNchw, SpatialSize(grid, DataFormat::kNhwc)));
+}
+
+absl::Status AffineGridShape(const AffineGridArgs& args) {
+  const IntList size = args.output_shape.subspan(2);
+  const int64_t axes = std::ssize(size);
+  if (args.theta.dim(1) != axes || args.theta.dim(2) != axes + 1) {
+    return InvalidArgument("theta of shape ", ToString(args.theta.shape()),
+                           " does not map a grid of size ", ToString(size));
   }
-  return WithImageSize(x, data_format, size[0], size[1]);
+  Shape shape = {args.theta.dim(0)};
+  shape.insert(shape.end(), size.begin(), size.end());
+  shape.push_back(axes);
+  return SetShape(args.out, shape);
+}
+
+absl::Status PixelShuffleShape(const PixelShuffleArgs& args) {
+  const int64_t side = args.upscale_factor;
+  const int64_t channels = Channels(args.x, args.data_format);
+  const IntList size = SpatialSize(args.x, args.data_format);
+  SKIFF_RETURN_IF_ERROR(CheckRuns(channels, side * side));
+  return SetShape(
+      args.out, ImageShape(args.data_format, args.x.dim(0), channels / (side * side),
+                           SaturatingProduct({size[0], side}), SaturatingProduct({size[1], side})));
+}
+
+absl::Status PixelUnshuffleShape(const PixelUnshuffleArgs& args) {
+  const int64_t side = args.downscale_factor;
+  const IntList size = SpatialSize(args.x, args.data_format);
+  if (size[0] % side != 0 || size[1] % side != 0) {
+    return InvalidArgument("images of size ", ToString(size), " cannot be cut into squares of ",
+                           side);
+  }
+  const int64_t channels = SaturatingProduct({Channels(args.x, args.data_format), side, side});
+  return SetShape(args.out, ImageShape(args.data_format, args.x.dim(0), channels, size[0] / side,
+                                       size[1] / side));
+}
+
+absl::Status ChannelShuffleShape(const ChannelShuffleArgs& args) {
+  SKIFF_RETURN_IF_ERROR(CheckRuns(Channels(args.x, args.data_format), args.groups));
+  return SetShape(args.out, args.x.shape());
+}
+
+absl::Status TemporalShiftShape(const TemporalShiftArgs& args) {
+  if (args.x.dim(0) % args.seg_num == 0) return SetShape(args.out, args.x.shape());
+  return InvalidArgument(args.x.dim(0), " frames do not make clips of ", args.seg_num);
 }
 
 }  // namespace skiff

@@ -1,5 +1,7 @@
 #include "core/ops/shapes/linalg.h"
 
+#include <algorithm>
+
 #include "core/ops/shapes/epilogue.h"
 
 namespace skiff {
@@ -35,6 +37,31 @@ absl::StatusOr<MatmulGeometry> GeometryOf(const MatmulFusedArgs& args) {
 absl::Status MatmulFusedShape(const MatmulFusedArgs& args) {
   SKIFF_ASSIGN_OR_RETURN(const MatmulGeometry geometry, GeometryOf(args));
   return SetShapeAfterEpilogue(args, geometry.result_shape);
+}
+
+absl::Status InverseShape(const InverseArgs& args) {
+  const TensorView& x = args.x;
+  if (x.rank() >= 2 && x.dim(-1) == x.dim(-2)) return SetShape(args.out, x.shape());
+  return InvalidArgument(x.Describe(), " does not hold square matrices");
+}
+
+absl::StatusOr<int> AxisOf(const CrossArgs& args) {
+  const Shape& shape = args.x.shape();
+  const int64_t axis =
+      args.axis == kMaxRank ? std::ranges::find(shape, 3) - shape.begin() : args.axis;
+  if (axis < -args.x.rank() || axis >= args.x.rank() || args.x.dim(static_cast<int>(axis)) != 3) {
+    return InvalidArgument("shape ", ToString(shape), " has no size of 3 for axis ", args.axis);
+  }
+  return WrappedAxis(axis, args.x.rank());
+}
+
+absl::Status CrossShape(const CrossArgs& args) {
+  if (args.x.shape() != args.y.shape()) {
+    return InvalidArgument("shapes ", ToString(args.x.shape()), " and ", ToString(args.y.shape()),
+                           " differ");
+  }
+  SKIFF_RETURN_IF_ERROR(AxisOf(args).status());
+  return SetShape(args.out, args.x.shape());
 }
 
 }  // namespace skiff

@@ -22,6 +22,9 @@ struct MatmulGeometry {
 
 absl::StatusOr<MatmulGeometry> GeometryOf(const MatmulFusedArgs& args);
 
+// The axis along which the vectors lie.
+absl::StatusOr<int> AxisOf(const CrossArgs& args);
+
 }  // namespace skiff
 
 #endif  // SKIFF_CORE_OPS_SHAPES_LINALG_H_

@@ -4,7 +4,6 @@
 
 #include "absl/status/statusor.h"
 #include "core/ops/op_call.h"
-#include "skiff/enums/data_format.h"
 
 namespace skiff::shapes {
 
@@ -14,14 +13,11 @@ absl::StatusOr<Shape> Broadcast(IntList a, IntList b);
 // The shape of `x`, which must have `axis`.
 absl::StatusOr<Shape> SameWithAxis(const TensorView& x, int64_t axis);
 
+// The shape of `x` without `axes`, or with a size of one on each. No axes means all.
+absl::StatusOr<Shape> Reduced(const TensorView& x, IntList axes, bool keepdim);
+
 // The shape of `x` with its axes in the order `perm`.
 absl::StatusOr<Shape> Permuted(const TensorView& x, IntList perm);
-
-// The shape of resized images.
-absl::StatusOr<Shape> Resized(const TensorView& x, const TensorView* out_size,
-                              TensorList size_tensor, const TensorView* scale_tensor,
-                              DataFormat data_format, int64_t out_h, int64_t out_w,
-                              FloatList scale);
 
 }  // namespace skiff::shapes
 

@@ -33,17 +33,38 @@ absl::Status Window::Slide(bool ceil_mode) {
                          ", is too small for a window of size ", extent());
 }
 
-Images::Images(const TensorView& tensor, DataFormat format) {
-  const bool last = format == DataFormat::kNhwc;
-  count = last ? tensor.dim(0) : tensor.dim(0) * tensor.dim(1);
-  height = tensor.dim(last ? 1 : 2);
-  width = tensor.dim(last ? 2 : 3);
-  channels = last ? tensor.dim(3) : 1;
+absl::Status Window::Spread(IntList output_padding, IntList output_size, size_t axis) {
+  if (input == 0 || SaturatingProduct({input, stride}) > kMaxElements ||
+      SaturatingProduct({kernel, dilation}) > kMaxElements) {
+    return InvalidArgument("an image of size ", input, " cannot be spread");
+  }
+  const int64_t least = (input - 1) * stride + extent() - pad_before - pad_after;
+  output = least + (output_padding.empty() ? 0 : output_padding[axis]);
+  if (!output_size.empty()) {
+    output = output_size[axis];
+    if (output < least || output >= least + stride) {
+      return InvalidArgument("output_size ", output, " is not from ", least, " to ",
+                             least + stride - 1);
+    }
+  }
+  return output > 0 ? absl::OkStatus() : InvalidArgument("the padding leaves no output");
 }
 
-Shape WithImageSize(const TensorView& images, DataFormat format, int64_t height, int64_t width) {
-  if (format == DataFormat::kNhwc) return {images.dim(0), height, width, images.dim(3)};
-  return {images.dim(0), images.dim(1), height, width};
+IntList SpatialSize(const TensorView& tensor, DataFormat format) {
+  return IntList(tensor.shape()).subspan(IsChannelsLast(format) ? 1 : 2, tensor.rank() - 2);
+}
+
+Shape WithSpatialSize(const TensorView& tensor, DataFormat format, IntList size) {
+  Shape shape = tensor.shape();
+  std::ranges::copy(size, shape.begin() + (IsChannelsLast(format) ? 1 : 2));
+  return shape;
+}
+
+Images Images::Of(const TensorView& tensor, DataFormat format) {
+  const bool last = IsChannelsLast(format);
+  const int rows = tensor.rank() - (last ? 3 : 2);
+  return {ElementCount(IntList(tensor.shape()).first(rows)), tensor.dim(rows), tensor.dim(rows + 1),
+          last ? tensor.dim(-1) : 1};
 }
 
 }  // namespace skiff

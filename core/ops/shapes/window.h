@@ -1,4 +1,4 @@
-// The geometry that convolution and pooling share.
+// The geometry that convolution, pooling and resizing share.
 #ifndef SKIFF_CORE_OPS_SHAPES_WINDOW_H_
 #define SKIFF_CORE_OPS_SHAPES_WINDOW_H_
 
@@ -21,6 +21,17 @@ struct Window {
   void Pad(IntList paddings, PaddingAlgorithm algorithm, size_t axis, size_t axes);
   // Sets `output` to the number of places that the window takes. Fails if there are none.
   absl::Status Slide(bool ceil_mode = false);
+  // Sets `output` as a transposed convolution does on spatial axis `axis`. Either list may be
+  // empty.
+  absl::Status Spread(IntList output_padding, IntList output_size, size_t axis);
+
+  // The input index that tap `tap` brings to output `index`, or -1 if there is none.
+  int64_t Source(int64_t index, int64_t tap, bool transposed = false) const {
+    const int64_t spread = index + pad_before - tap * dilation;
+    if (transposed && spread % stride != 0) return -1;
+    const int64_t source = transposed ? spread / stride : start(index) + tap * dilation;
+    return source >= 0 && source < input ? source : -1;
+  }
 
   int64_t input = 1;
   int64_t kernel = 1;
@@ -31,18 +42,26 @@ struct Window {
   int64_t output = 1;
 };
 
-// A batch of images seen as [count, height, width, channels]. In NCHW, each channel is an image.
+constexpr bool IsChannelsLast(DataFormat format) {
+  return format == DataFormat::kNhwc || format == DataFormat::kNdhwc;
+}
+
+// The sizes of the axes other than the batch and the channels.
+IntList SpatialSize(const TensorView& tensor, DataFormat format);
+
+// The shape of `tensor` with other such sizes.
+Shape WithSpatialSize(const TensorView& tensor, DataFormat format, IntList size);
+
+// A batch of images seen as [count, height, width, channels].
 struct Images {
-  Images(const TensorView& tensor, DataFormat format);
+  // With the channels first, each channel is an image. So is each plane of a volume.
+  static Images Of(const TensorView& tensor, DataFormat format);
 
   int64_t count;
   int64_t height;
   int64_t width;
   int64_t channels;
 };
-
-// The shape of `images` with another height and width.
-Shape WithImageSize(const TensorView& images, DataFormat format, int64_t height, int64_t width);
 
 }  // namespace skiff
 

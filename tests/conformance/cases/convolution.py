@@ -1,6 +1,6 @@
-"""Dense, grouped, depthwise and transposed convolution."""
+"""Dense, grouped, depthwise, transposed and deformable convolution; unfold and fold."""
 
-from harness.dsl import F, case, given, legacy_case, nan, rand, weight
+from harness.dsl import F, case, given, legacy_case, nan, paddle, rand, weight
 
 WINDOWS = {
     "3x3": ((3, 3), {"padding": 1}),
@@ -94,3 +94,76 @@ case(
 )
 case("transposed_nhwc", transposed, nhwc, filters, stride=2, data_format="NHWC")
 case("transposed_fed_filter", transposed, x, rand(6, 4, 3, 3), stride=2)
+
+signal = rand(2, 6, 11).dynamic(0, 2)
+case("conv1d", F.conv1d, signal, weight(4, 3, 3), weight(4), 2, [1, 2], dilation=2, groups=2)
+case("conv1d_nlc", F.conv1d, rand(2, 11, 6), weight(4, 6, 3), padding="SAME", data_format="NLC")
+case("conv1d_transposed", F.conv1d_transpose, signal, weight(6, 4, 3), stride=2, padding=1)
+
+WINDOWS_3D = {
+    "plain": {},
+    "uneven": {"stride": [2, 1, 3], "padding": [1, 0, 2]},
+    "dilated": {"dilation": [2, 1, 2], "padding": 1},
+    "six_paddings": {"padding": [0, 1, 2, 1, 1, 0]},
+    "same": {"padding": "SAME", "stride": 2},
+    "valid": {"padding": "VALID"},
+    "ndhwc": {"padding": 1, "data_format": "NDHWC"},
+}
+volume = rand(2, 6, 7, 8, 6).dynamic(0, 2)
+for label, attributes in WINDOWS_3D.items():
+    case(f"conv3d_{label}", F.conv3d, volume, weight(5, 6, 3, 2, 3), **attributes)
+    case(f"transposed3d_{label}", F.conv3d_transpose, volume, weight(6, 5, 3, 2, 3), **attributes)
+case("conv3d_groups", F.conv3d, volume, weight(4, 3, 2, 3, 3), weight(4), groups=2)
+case("conv3d_depthwise", F.conv3d, volume, weight(6, 1, 3, 3, 3), groups=6)
+case(
+    "conv3d_fed",
+    F.conv3d,
+    rand(1, 2, 3, 4, 5, dtype="float64"),
+    rand(3, 2, 2, 2, 2, dtype="float64"),
+)
+filters = weight(6, 2, 3, 3, 3)
+case("transposed3d_groups", F.conv3d_transpose, volume, filters, weight(4), 2, groups=2)
+case("transposed3d_grown", F.conv3d_transpose, volume, filters, stride=2, output_padding=[1, 0, 1])
+case(
+    "transposed3d_sized",
+    F.conv3d_transpose,
+    rand(1, 6, 2, 3, 4),
+    filters,
+    stride=2,
+    output_size=[6, 7, 10],
+)
+
+deform, x = paddle.vision.ops.deform_conv2d, rand(2, 6, 7, 9)
+offsets, filters = rand(2, 18, 7, 9), weight(5, 6, 3, 3)
+case("deformable", deform, x, offsets, filters, weight(5), padding=1, mask=rand(2, 9, 7, 9))
+case("deformable_unmasked", deform, x, offsets, filters, padding=1)
+case(
+    "deformable_groups",
+    deform,
+    x,
+    rand(2, 36, 3, 7),
+    weight(6, 3, 3, 2),
+    stride=[2, 1],
+    padding=[1, 0],
+    dilation=2,
+    deformable_groups=3,
+    groups=2,
+    mask=rand(2, 18, 3, 7),
+)
+case(
+    "deformable_far",
+    deform,
+    rand(1, 2, 1, 3),
+    given([[[[nan, 1e30, 0]], [[0, 0, -0.5]]]]),
+    weight(3, 2, 1, 1),
+)
+
+PATCHES = {
+    "plain": {"kernel_sizes": [3, 2]},
+    "strided": {"kernel_sizes": 3, "strides": [2, 3], "paddings": 1},
+    "dilated": {"kernel_sizes": 2, "dilations": [2, 3], "paddings": [1, 2]},
+}
+for (label, attributes), windows in zip(PATCHES.items(), (40, 12, 70), strict=True):
+    case(f"unfold_{label}", F.unfold, x.dynamic(0), **attributes)
+    case(f"fold_{label}", F.fold, rand(2, 36, windows), [7, 9], **attributes)
+case("unfold_four_paddings", F.unfold, x, 3, paddings=[0, 1, 2, 3])

@@ -1,6 +1,6 @@
-"""Nearest-neighbour and bilinear resizing."""
+"""Resizing of signals, images and volumes."""
 
-from harness.dsl import F, case, given, legacy_case, rand
+from harness.dsl import PIR, F, case, given, legacy_case, rand
 
 
 def ints(values):
@@ -12,6 +12,8 @@ MODES = {
     "bilinear_half_pixel": {"mode": "bilinear", "align_mode": 0},
     "bilinear_asymmetric": {"mode": "bilinear", "align_mode": 1},
     "bilinear_corners": {"mode": "bilinear", "align_corners": True},
+    "bicubic": {"mode": "bicubic"},
+    "bicubic_corners": {"mode": "bicubic", "align_corners": True},
 }
 TARGETS = {
     "double": {"scale_factor": 2},
@@ -36,7 +38,7 @@ for mode, how in MODES.items():
     case(f"{mode}_long_row", F.interpolate, rand(1, 1, 2, 98), [2, 343], **how)
     case(f"{mode}_float64", F.interpolate, rand(1, 2, 3, 4, dtype="float64"), [5, 6], **how)
 
-for method in ("nearest", "bilinear"):
+for method in ("nearest", "bilinear", "bicubic"):
     op, size = f"{method}_interp_v2", {"out_h": 9, "out_w": 4}
     common = {"X": x, "interp_method": method, "align_corners": False, **size}
     legacy_case(f"{method}_legacy_corners", op, **common | {"align_corners": True})
@@ -51,4 +53,25 @@ for method in ("nearest", "bilinear"):
         SizeTensor=[ints([7]), ints([3])],
         OutSize=ints([6, 8]),
         **common,
+    )
+    old = {"X": x, "interp_method": method, "align_corners": False, "align_mode": 0}
+    legacy_case(f"{method}_v1_scale", f"{method}_interp", scale=1.7, **old)
+    legacy_case(f"{method}_v1_size", f"{method}_interp", **size, **old)
+    legacy_case(f"{method}_v1_tensor", f"{method}_interp", OutSize=ints([6, 8]), scale=2.0, **old)
+
+ALIGNMENTS = {"half_pixel": {}, "asymmetric": {"align_mode": 1}, "corners": {"align_corners": True}}
+OTHER_RANKS = {
+    "linear": (rand(2, 3, 7), [12], "NCW", "NWC"),
+    "trilinear": (rand(2, 3, 4, 5, 7), [7, 3, 9], "NCDHW", "NDHWC"),
+}
+for mode, (x, size, first, last) in OTHER_RANKS.items():
+    how = {"mode": mode, "data_format": first}
+    for label, alignment in ALIGNMENTS.items():
+        case(f"{mode}_{label}", F.interpolate, x, size, **how, **alignment)
+        case(f"{mode}_{label}_scale", F.interpolate, x, scale_factor=1.7, **how, **alignment)
+    case(f"{mode}_channels_last", F.interpolate, x, size, mode=mode, data_format=last)
+    case(f"{mode}_size_tensor", F.interpolate, x, ints(size), **how)
+    case(f"{mode}_one_pixel", F.interpolate, x, [1] * len(size), **how, only=PIR)
+    legacy_case(
+        f"{mode}_v1", f"{mode}_interp", X=x, interp_method=mode, scale=1.7, align_corners=False
     )

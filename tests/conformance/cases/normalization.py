@@ -1,6 +1,21 @@
-"""Softmax, layer norm, and batch norm with stored statistics."""
+"""Softmax, and the ops that normalise."""
 
-from harness.dsl import F, case, given, inf, nan, rand, weight
+from harness.dsl import (
+    PDMODEL,
+    PIR,
+    F,
+    c_ops,
+    case,
+    given,
+    inf,
+    legacy_case,
+    legacy_op,
+    nan,
+    nn,
+    paddle,
+    rand,
+    weight,
+)
 
 for label, axis in {"first": 0, "middle": 1, "last": -1, "negative": -2}.items():
     case(f"softmax_{label}_axis", F.softmax, rand(3, 5, 7, 19).dynamic(), axis)
@@ -44,3 +59,102 @@ case(
 case("batch_norm_fed", F.batch_norm, rand(2, 3, 4), rand(3), rand(3, low=0.1), rand(3), rand(3))
 case("batch_norm_special", F.batch_norm, given([[nan, inf, 1], [1, 2, -inf]]), *statistics(3))
 case("batch_norm_float64", F.batch_norm, rand(2, 3, 4, dtype="float64"), *statistics(3, "float64"))
+case(
+    "batch_norm_keeps_input",
+    lambda x, *rest: F.batch_norm(x, *rest) * x,
+    rand(2, 3, 4, 5),
+    *statistics(3),
+)
+
+LAYOUTS = {
+    "2d": (rand(5, 6), "NC"),
+    "3d": (rand(2, 6, 5), "NCL"),
+    "4d": (rand(2, 6, 5, 7).dynamic(0, 2, 3), "NCHW"),
+    "5d": (rand(2, 6, 3, 4, 5), "NCDHW"),
+    "nhwc": (rand(2, 5, 7, 6), "NHWC"),
+}
+for label, (x, layout) in LAYOUTS.items():
+    how = {"training": True, "use_global_stats": False, "data_format": layout}
+    case(f"batch_norm_of_batch_{label}", F.batch_norm, x, *statistics(6), **how, only=PIR)
+    case(
+        f"group_norm_{label}",
+        lambda x, name: nn.GroupNorm(2, 6, data_format=name)(x),
+        x,
+        "NHWC" if label == "nhwc" else "NCHW",
+    )
+
+
+x, last, vector = rand(2, 6, 5, 7).dynamic(0), rand(2, 5, 7, 6), weight(6)
+
+
+case("group_norm", F.group_norm, x, 3, 1e-2, vector, vector, only=PIR)
+case("group_norm_last", F.group_norm, last, 3, 1e-2, vector, vector, "NHWC", only=PIR)
+legacy_case(
+    "group_norm_legacy", "group_norm", X=x, Scale=vector, Bias=vector, groups=3, epsilon=0.01
+)
+legacy_case(
+    "group_norm_scale_only", "group_norm", X=last, Scale=vector, groups=6, data_layout="NHWC"
+)
+legacy_case("group_norm_bias_only", "group_norm", X=x, Bias=vector, groups=1)
+
+case("instance_norm", F.instance_norm, x, weight=vector, bias=vector, eps=1e-3)
+case("instance_norm_bare", F.instance_norm, rand(2, 3, 19))
+case("instance_norm_5d", F.instance_norm, rand(2, 6, 3, 4, 5), weight=vector, bias=vector)
+
+for layout, operand in {"NCHW": x, "NHWC": last, "AnyLayout": rand(2, 6, 5, 6)}.items():
+    legacy_case(
+        f"affine_channel_{layout}",
+        "affine_channel",
+        X=operand,
+        Scale=vector,
+        Bias=vector,
+        data_layout=layout,
+    )
+    case(
+        f"affine_channel_pir_{layout}",
+        c_ops.affine_channel,
+        operand,
+        vector,
+        vector,
+        layout,
+        only=PIR,
+    )
+    legacy_case(
+        f"lrn_{layout}", "lrn", X=operand, n=3, k=1.5, alpha=0.1, beta=0.6, data_format=layout
+    )
+case("local_response_norm", F.local_response_norm, rand(2, 6, 5, 7), 4, alpha=0.1)
+
+legacy_case("norm", "norm", X=x, axis=1, epsilon=0.5)
+case("norm_pir", lambda x: c_ops.norm(x, -1, 0.5, False)[0], x, only=PIR)
+
+
+def plain_rms_norm(x, norm_weight, norm_bias=0, residual=None, bias=0):
+    """Stands in for the CPU kernel that Paddle lacks."""
+    total = x if residual is None else x + residual + bias
+    power = paddle.mean(total * total, [2, 3], keepdim=True)
+    out = total * paddle.rsqrt(power + 0.5) * norm_weight + norm_bias
+    return out if residual is None else [out, total]
+
+
+def rms_norm(**slots):
+    # Shape inference needs a kernel too, so it is turned off. PIR has no such switch.
+    paddle.base.framework.Operator.OP_WITHOUT_KERNEL_SET.add("rms_norm")
+    results = {"out": 1, "residual_out": 1} if "residual" in slots else None
+    return legacy_op(
+        "rms_norm",
+        results=results,
+        epsilon=0.5,
+        begin_norm_axis=2,
+        quant_scale=-1.0,
+        quant_round_type=0,
+        quant_max_bound=0.0,
+        quant_min_bound=0.0,
+        **slots,
+    )
+
+
+matrix = weight(5, 7)
+how = {"x": x, "norm_weight": matrix, "oracle": plain_rms_norm, "only": PDMODEL}
+case("rms_norm", rms_norm, **how)
+case("rms_norm_bias", rms_norm, norm_bias=matrix, **how)
+case("rms_norm_residual", rms_norm, norm_bias=matrix, residual=x, bias=weight(7), **how)

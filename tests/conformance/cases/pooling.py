@@ -1,4 +1,4 @@
-"""Max and average pooling: windowed, adaptive and global."""
+"""Pooling in one to three dimensions: windowed, adaptive and global; and unpooling."""
 
 from harness.dsl import PIR, F, c_ops, case, given, inf, legacy_case, rand
 
@@ -72,3 +72,64 @@ legacy_case(
     padding_algorithm=None,
 )
 legacy_case("max_kernel_tensor", "pool2d", X=x, pooling_type="max", ksize=given([3, 2], "int32"))
+
+case("avg_window_far_outside", F.avg_pool2d, rand(1, 2, 5, 5), 1, 3, ceil_mode=True)
+case("avg_window_in_padding", F.avg_pool2d, rand(1, 2, 3, 3), 1, 1, 2)
+
+signal = rand(2, 5, 11).dynamic(0, 2)
+case("max_1d", F.max_pool1d, signal, 3, 2, 1)
+case("avg_1d", F.avg_pool1d, signal, 3, 2, 1, exclusive=False, ceil_mode=True)
+case("avg_adaptive_1d", F.adaptive_avg_pool1d, signal, 4)
+case("max_adaptive_1d", F.adaptive_max_pool1d, signal, 4, return_mask=True)
+
+WINDOWS_3D = {
+    "2x2x2": {"kernel_size": 2},
+    "uneven": {"kernel_size": [3, 2, 4], "stride": [2, 1, 3], "padding": [1, 0, 2]},
+    "six_paddings": {"kernel_size": 3, "stride": 2, "padding": [0, 1, 2, 1, 1, 0]},
+    "ceil": {"kernel_size": 3, "stride": 2, "padding": 1, "ceil_mode": True},
+    "same": {"kernel_size": [2, 3, 4], "stride": 2, "padding": "SAME"},
+    "ndhwc": {"kernel_size": 3, "stride": 2, "padding": 1, "data_format": "NDHWC"},
+}
+volume = rand(2, 5, 6, 8, 11).dynamic(0, 2)
+for label, attributes in WINDOWS_3D.items():
+    case(f"max_3d_{label}", F.max_pool3d, volume, **attributes)
+    case(f"avg_3d_{label}", F.avg_pool3d, volume, **attributes)
+    case(f"avg_inclusive_3d_{label}", F.avg_pool3d, volume, exclusive=False, **attributes)
+case("avg_adaptive_3d", F.adaptive_avg_pool3d, volume, [4, 3, 5])
+case("avg_adaptive_3d_global", F.adaptive_avg_pool3d, volume, 1)
+legacy_case(
+    "max_3d_global", "pool3d", X=volume, pooling_type="max", global_pooling=True, ksize=[2] * 3
+)
+
+case("indexed", F.max_pool2d, x, [3, 2], 2, 1, return_mask=True)
+case("indexed_ties", F.max_pool2d, rand(1, 2, 4, 4, low=1, high=1), 2, return_mask=True)
+case("indexed_ceil", F.max_pool2d, x, 3, 2, return_mask=True, ceil_mode=True, only=PIR)
+case("indexed_adaptive", F.adaptive_max_pool2d, x, [3, 4], return_mask=True)
+case("max_adaptive", F.adaptive_max_pool2d, x, 1)
+case("indexed_3d", F.max_pool3d, volume, [3, 2, 4], 2, 1, return_mask=True)
+case("indexed_3d_adaptive", F.adaptive_max_pool3d, volume, [4, 3, 5], return_mask=True)
+legacy_case(
+    "indexed_global",
+    "max_pool2d_with_index",
+    X=x,
+    ksize=[2, 2],
+    global_pooling=True,
+    results={"Out": 1, "Mask": 1},
+)
+
+
+def round_trip(pool, unpool, x, *window, **size):
+    return unpool(*pool(x, *window, return_mask=True), *window, **size)
+
+
+case("unpool", round_trip, F.max_pool2d, F.max_unpool2d, rand(2, 3, 7, 9), 3, 2, 1)
+case(
+    "unpool_size", round_trip, F.max_pool2d, F.max_unpool2d, rand(2, 3, 7, 9), 2, output_size=[7, 9]
+)
+case("unpool_1d", round_trip, F.max_pool1d, F.max_unpool1d, rand(2, 3, 8), 2)
+case("unpool_3d", round_trip, F.max_pool3d, F.max_unpool3d, rand(2, 3, 4, 6, 8), 2)
+
+for label, attributes in WINDOWS.items():
+    case(f"lp_{label}", F.lp_pool2d, x, 2, **attributes, only=PIR)
+case("lp_keeps_signs", F.lp_pool2d, x, 1, 2, only=PIR)
+case("lp_1d", F.lp_pool1d, rand(2, 3, 9, low=0), 2.5, 3, only=PIR)

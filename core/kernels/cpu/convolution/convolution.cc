@@ -23,16 +23,6 @@ ConvResult Pack(const Args& args) {
   return algorithm;
 }
 
-// The input index that tap `tap` brings to output `index`, or -1.
-int64_t SourceIndex(const Window& window, int64_t index, int64_t tap, bool transposed) {
-  int64_t source = window.start(index) + tap * window.dilation;
-  if (transposed) {
-    const int64_t spread = index + window.pad_before - tap * window.dilation;
-    source = spread % window.stride == 0 ? spread / window.stride : -1;
-  }
-  return source >= 0 && source < window.input ? source : -1;
-}
-
 // float64 serves to check numbers, not to serve models, so it gets the definition and no more.
 void ConvolveDoubles(CpuContext& context, const ConvGeometry& g, bool transposed, const double* x,
                      const double* filter, double* out) {
@@ -46,10 +36,9 @@ void ConvolveDoubles(CpuContext& context, const ConvGeometry& g, bool transposed
     const int64_t first_input = channel / outputs * inputs;
     double sum = 0;
     for (int64_t tap = 0; tap < taps; ++tap) {
-      const int64_t row =
-          SourceIndex(g.rows, line % g.rows.output, tap / g.columns.kernel, transposed);
+      const int64_t row = g.rows.Source(line % g.rows.output, tap / g.columns.kernel, transposed);
       const int64_t column =
-          SourceIndex(g.columns, pixel % g.columns.output, tap % g.columns.kernel, transposed);
+          g.columns.Source(pixel % g.columns.output, tap % g.columns.kernel, transposed);
       if (row < 0 || column < 0) continue;
       const int64_t source = (line / g.rows.output * g.rows.input + row) * g.columns.input + column;
       for (int64_t k = 0; k < inputs; ++k) {

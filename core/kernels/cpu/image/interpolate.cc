@@ -1,62 +1,26 @@
+// The two resizes that models spend time in, a row at a time.
 #include <algorithm>
 #include <cstring>
 #include <utility>
 
 #include "core/device/cpu_context.h"
-#include "core/ops/shapes/image.h"
+#include "core/kernels/cpu/image/ruler.h"
 #include "core/ops/shapes/window.h"
-#include "generated/args/image.h"
 
 namespace skiff {
 namespace {
 
-// The input pixels behind one output index, and the share of the second.
-struct Sample {
-  int64_t first;
-  int64_t second = 0;
-  float share = 0;
-};
-
-// Maps output indices to input coordinates, in float32 as Paddle does.
-struct Ruler {
-  Sample Nearest(int64_t index) const {
-    const float at = ratio * static_cast<float>(index);
-    return {Limit(align_corners ? at + 0.5F : at)};
-  }
-
-  Sample Linear(int64_t index, bool half_pixel) const {
-    const auto position = static_cast<float>(index);
-    const float at =
-        half_pixel ? std::max(ratio * (position + 0.5F) - 0.5F, 0.0F) : ratio * position;
-    const int64_t first = Limit(at);
-    return {first, std::min(first + 1, input - 1), at - static_cast<float>(first)};
-  }
-
-  int64_t Limit(float at) const { return std::clamp<int64_t>(Scalar(at).integer(), 0, input - 1); }
-
-  int64_t input;
-  float ratio;
-  bool align_corners;
-};
+using Sample = Ruler::Sample;
 
 // The samples of each output row, and then of each output column.
-template <class Args, class Sampler>
-absl::StatusOr<const Sample*> Samples(CpuContext& context, const Args& args,
+template <class Sampler>
+absl::StatusOr<const Sample*> Samples(CpuContext& context, const Resize& resize,
                                       const Sampler& sample) {
-  const Images from(args.x, args.data_format);
-  const Images to(args.out, args.data_format);
-  SKIFF_ASSIGN_OR_RETURN(Sample * samples, context.Scratch<Sample>(to.height + to.width));
+  SKIFF_ASSIGN_OR_RETURN(Sample * samples, context.Scratch<Sample>(resize.to[0] + resize.to[1]));
   Sample* next = samples;
   for (const int axis : {0, 1}) {
-    const int64_t input = axis == 0 ? from.height : from.width;
-    const int64_t output = axis == 0 ? to.height : to.width;
-    const float scale = RequestedScale(args.size_tensor, args.scale_tensor, args.scale, axis);
-    float ratio = scale > 0 ? 1 / scale : static_cast<float>(input) / static_cast<float>(output);
-    if (args.align_corners) ratio = static_cast<float>(input - 1) / static_cast<float>(output - 1);
-    if (output == 1) ratio = 0;
-    if (args.x.shape() == args.out.shape()) ratio = 1;
-    for (int64_t i = 0; i < output; ++i)
-      *next++ = sample(Ruler{input, ratio, args.align_corners}, i);
+    const Ruler ruler(resize, axis);
+    for (int64_t i = 0; i < resize.to[axis]; ++i) *next++ = sample(ruler, i);
   }
   return samples;
 }
@@ -109,8 +73,8 @@ class WidenedRows {
 
 template <class T>
 absl::Status Bilinear(CpuContext& context, const BilinearInterpArgs& args, const Sample* samples) {
-  const Images from(args.x, args.data_format);
-  const Images to(args.out, args.data_format);
+  const Images from = Images::Of(args.x, args.data_format);
+  const Images to = Images::Of(args.out, args.data_format);
   const int64_t row_size = to.width * to.channels;
   SKIFF_ASSIGN_OR_RETURN(const auto buffers, context.ScratchPerThread<T>(2 * row_size));
   context.ParallelRanges(
@@ -129,11 +93,12 @@ absl::Status Bilinear(CpuContext& context, const BilinearInterpArgs& args, const
 }  // namespace
 
 absl::Status NearestInterpCpu(CpuContext& context, const NearestInterpArgs& args) {
+  SKIFF_ASSIGN_OR_RETURN(const Resize resize, ResizeOf(args));
   SKIFF_ASSIGN_OR_RETURN(
       const Sample* samples,
-      Samples(context, args, [](const Ruler& ruler, int64_t i) { return ruler.Nearest(i); }));
-  const Images from(args.x, args.data_format);
-  const Images to(args.out, args.data_format);
+      Samples(context, resize, [](const Ruler& ruler, int64_t i) { return ruler.Nearest(i); }));
+  const Images from = Images::Of(args.x, args.data_format);
+  const Images to = Images::Of(args.out, args.data_format);
   const int64_t row_size = to.width * to.channels;
   context.ParallelRanges(
       to.count * to.height, row_size / 2, [&](int64_t begin, int64_t end, int /*thread*/) {
@@ -155,10 +120,10 @@ absl::Status NearestInterpCpu(CpuContext& context, const NearestInterpArgs& args
 }
 
 absl::Status BilinearInterpCpu(CpuContext& context, const BilinearInterpArgs& args) {
-  const bool half_pixel = args.align_mode == 0 && !args.align_corners;
+  SKIFF_ASSIGN_OR_RETURN(const Resize resize, ResizeOf(args));
   SKIFF_ASSIGN_OR_RETURN(const Sample* samples,
-                         Samples(context, args, [&](const Ruler& ruler, int64_t i) {
-                           return ruler.Linear(i, half_pixel);
+                         Samples(context, resize, [&](const Ruler& ruler, int64_t i) {
+                           return ruler.Linear(i, args.align_mode);
                          }));
   return VisitAmong<float, double>(args.x.dtype(),
                                    [&]<class T> { return Bilinear<T>(context, args, samples); });

@@ -1,12 +1,12 @@
+#include "core/kernels/cpu/pooling/pool_images.h"
+
 #include <algorithm>
 #include <limits>
 
-#include "core/device/cpu_context.h"
 #include "core/kernels/cpu/simd/targets.h"
-#include "core/ops/shapes/pooling.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "core/kernels/cpu/pooling/pool2d.cc"
+#define HWY_TARGET_INCLUDE "core/kernels/cpu/pooling/pool_images.cc"
 #include "hwy/foreach_target.h"  // IWYU pragma: keep
 // Compiled once for each instruction set from here on.
 #include "hwy/highway.h"
@@ -81,37 +81,36 @@ absl::Status PoolWholeImages(CpuContext& context, const Images& images, const T*
 }
 
 template <bool kMax, class T>
-absl::Status Pool(CpuContext& context, const Pool2dArgs& args) {
-  SKIFF_ASSIGN_OR_RETURN(const PoolAxis rows, AxisOf(args, 0));
-  SKIFF_ASSIGN_OR_RETURN(const PoolAxis columns, AxisOf(args, 1));
-  const Images images(args.x, args.data_format);
-  const int64_t height = rows.window.output;
-  const int64_t width = columns.window.output;
-  if (rows.adaptive && height == 1 && width == 1) {
-    return PoolWholeImages<kMax>(context, images, args.x.data<T>(), args.out.data<T>());
+absl::Status Pool(CpuContext& context, const ImagePooling& pooling, const T* x, T* out) {
+  const Images& images = pooling.images;
+  const int64_t height = pooling.rows.window.output;
+  const int64_t width = pooling.columns.window.output;
+  if (pooling.rows.adaptive && pooling.columns.adaptive && height == 1 && width == 1) {
+    return PoolWholeImages<kMax>(context, images, x, out);
   }
+  const bool sums = pooling.reduction == ImagePooling::kSum;
   const int64_t row_size = images.width * images.channels;
-  const int64_t cycles = std::min(rows[0].padded_size, images.height) * row_size;
+  const PoolAxis::Cell middle = pooling.rows[height / 2];
+  const int64_t cycles = (middle.end - middle.begin) * row_size + width;
   context.ParallelFor(images.count * height, cycles, [&](int64_t line) {
-    const PoolAxis::Cell down = rows[line % height];
-    const T* row = args.x.data<T>() + (line / height * images.height + down.begin) * row_size;
+    const PoolAxis::Cell down = pooling.rows[line % height];
+    const T* row = x + (line / height * images.height + down.begin) * row_size;
     for (int64_t column = 0; column < width; ++column) {
-      const PoolAxis::Cell across = columns[column];
+      const PoolAxis::Cell across = pooling.columns[column];
       const Patch<T> patch{row + across.begin * images.channels, down.end - down.begin,
                            across.end - across.begin, row_size, images.channels};
-      const int64_t cells =
-          args.exclusive ? patch.rows * patch.columns : down.padded_size * across.padded_size;
-      Reduce<kMax>(patch, static_cast<T>(cells),
-                   args.out.data<T>() + (line * width + column) * images.channels);
+      const T divisor = sums ? 1 : static_cast<T>(down.divisor) * static_cast<T>(across.divisor);
+      Reduce<kMax>(patch, divisor, out + (line * width + column) * images.channels);
     }
   });
   return absl::OkStatus();
 }
 
-absl::Status Pool2d(CpuContext& context, const Pool2dArgs& args) {
-  return VisitAmong<float, double>(args.x.dtype(), [&]<class T> {
-    return args.pooling_type == PoolingType::kMax ? Pool<true, T>(context, args)
-                                                  : Pool<false, T>(context, args);
+absl::Status PoolAnyType(CpuContext& context, const ImagePooling& pooling, const void* x,
+                         void* out) {
+  return VisitAmong<float, double>(pooling.dtype, [&]<class T> {
+    const auto pool = pooling.reduction == ImagePooling::kMax ? Pool<true, T> : Pool<false, T>;
+    return pool(context, pooling, static_cast<const T*>(x), static_cast<T*>(out));
   });
 }
 
@@ -122,10 +121,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace skiff {
 
-HWY_EXPORT(Pool2d);
+HWY_EXPORT(PoolAnyType);
 
-absl::Status Pool2dCpu(CpuContext& context, const Pool2dArgs& args) {
-  return HWY_DYNAMIC_DISPATCH(Pool2d)(context, args);
+absl::Status ImagePooling::Run(CpuContext& context, const void* x, void* out) const {
+  return HWY_DYNAMIC_DISPATCH(PoolAnyType)(context, *this, x, out);
 }
 
 }  // namespace skiff

@@ -1,0 +1,28 @@
+#ifndef SKIFF_CORE_OPS_SHAPES_EINSUM_H_
+#define SKIFF_CORE_OPS_SHAPES_EINSUM_H_
+
+#include <array>
+#include <vector>
+
+#include "generated/args/linalg.h"
+
+namespace skiff {
+
+// An equation applied to operands. A label is a number for a letter, or for an axis of the
+// ellipsis.
+struct Equation {
+  static constexpr int kLabelCount = kMaxRank + 2 * 26;
+  // One for each axis.
+  using Labels = absl::InlinedVector<int, kMaxRank>;
+
+  std::vector<Labels> operands;
+  Labels result;
+  // By label, after broadcasting.
+  std::array<int64_t, kLabelCount> sizes;
+};
+
+absl::StatusOr<Equation> EquationOf(const EinsumArgs& args);
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_OPS_SHAPES_EINSUM_H_
