@@ -4,14 +4,10 @@ project(Skiff VERSION 0.1.0 LANGUAGES CXX
 
 option(SKIFF_JAVA "Build the Java API" ${PROJECT_IS_TOP_LEVEL})
 option(SKIFF_CSHARP "Build the C# API" ${PROJECT_IS_TOP_LEVEL})
-option(SKIFF_CUDA "Build the CUDA kernels" OFF)
+option(SKIFF_CUDA "Build libskiff_cuda.so" OFF)
 option(SKIFF_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SKIFF_WERROR "Treat compiler warnings as errors" OFF)
 set(SKIFF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
-
-if(SKIFF_CUDA)
-  message(FATAL_ERROR "This version of Skiff has no CUDA kernels; leave SKIFF_CUDA off.")
-endif()
 
 include(tools/cmake/settings.cmake)
 include(tools/cmake/dependencies.cmake)
@@ -22,6 +18,9 @@ endif()
 
 add_subdirectory(schema)
 add_subdirectory(core)
+if(SKIFF_CUDA)
+  add_subdirectory(core/kernels/cuda/driver)
+endif()
 add_subdirectory(tools/opgen)
 add_subdirectory(tools/cli)
 if(PROJECT_IS_TOP_LEVEL)

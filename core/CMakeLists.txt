@@ -10,10 +10,10 @@ add_library(skiff_foundation OBJECT ${foundation_sources})
 target_include_directories(skiff_foundation PUBLIC ${PROJECT_SOURCE_DIR} ${public_headers})
 target_link_libraries(skiff_foundation PUBLIC
   absl::flat_hash_map absl::flat_hash_set absl::node_hash_map absl::statusor absl::str_format
-  absl::strings Threads::Threads)
+  absl::strings Threads::Threads ${CMAKE_DL_LIBS})
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-  device/*.cc ops/*.cc kernels/cpu/*.cc graph/*.cc formats/*.cc runtime/*.cc api/*.cc
+  device/*.cc ops/*.cc kernels/*.cc graph/*.cc formats/*.cc runtime/*.cc api/*.cc
   ${generated}/*.cc)
 list(REMOVE_ITEM core_sources ${foundation_sources})
 add_library(skiff_core OBJECT ${core_sources})

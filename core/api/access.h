@@ -23,10 +23,15 @@ struct TensorAccess {
     DataType dtype;
   };
 
-  static Tensor Wrap(DenseTensor dense);
+  // `gpu` is null for the CPU.
+  static Tensor Wrap(DenseTensor dense, Gpu* gpu = nullptr);
   static Tensor Wrap(Symbol symbol);
-  // Throws if the tensor is symbolic.
+  // These throw if the tensor is symbolic, and the second also if it is on a GPU.
+  static const DenseTensor& Anywhere(const Tensor& tensor);
   static const DenseTensor& Dense(const Tensor& tensor);
+  // The tensor itself if it is on the CPU, and otherwise a copy there.
+  static Tensor OnHost(const Tensor& tensor);
+  static Gpu* GpuOf(const Tensor& tensor);
   // Null unless it is.
   static const Symbol* SymbolOf(const Tensor& tensor);
 };
@@ -41,6 +46,9 @@ struct Model::Impl {
 struct ModelAccess {
   static Model Compile(Graph graph, const LoadOptions& options);
 };
+
+// Runs a session on tensors that may be anywhere.
+std::vector<Tensor> RunSession(const Session& session, absl::Span<const Tensor> inputs, const RunOptions& options);
 
 // Throws unless `dtype` is one of the enumerators.
 void CheckDataType(DataType dtype);

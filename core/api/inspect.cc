@@ -1,5 +1,9 @@
 #include "skiff/inspect.h"
+
+#include <algorithm>
+
 #include "core/api/errors.h"
+#include "core/kernels/cuda/kernel_registry.h"
 #include "core/formats/model_files.h"
 #include "core/formats/spelling.h"
 
@@ -25,7 +29,8 @@ ModelSummary Inspect(const std::filesystem::path& path) {
                          .weights = InfosOf(program.weights),
                          .ops = {}};
     for (const auto& [key, count] : CountOps(program)) {
-      summary.ops.push_back({key.first, std::string(key.second), count});
+      summary.ops.push_back({key.first, std::string(key.second), count,
+ FindOp(key.second) != nullptr && !std::ranges::binary_search(OpsOnCuda(), key.second)});
     }
     return summary;
   });

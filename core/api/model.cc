@@ -58,9 +58,9 @@ std::vector<Tensor> JoinOffsets(std::vector<Tensor> results, const std::vector<T
     Tensor& tensor = joined.emplace_back(*result++);
     Lod lod;
     for (int level = 0; level < info.lod_level; ++level, ++result) {
-      if (!tensor.is_symbolic()) lod.push_back(result->ToVector<int64_t>());
+      if (!tensor.is_symbolic()) lod.push_back(TensorAccess::OnHost(*result).ToVector<int64_t>());
     }
-    if (!lod.empty() && CheckLod(lod, TensorAccess::Dense(tensor)).ok())
+    if (!lod.empty() && CheckLod(lod, TensorAccess::Anywhere(tensor)).ok())
       tensor = tensor.WithLod(lod);
   }
   return joined;
@@ -95,18 +95,6 @@ absl::StatusOr<std::vector<Tensor>> Arrange(
   return arranged;
 }
 
-std::vector<Tensor> RunNow(const Session& session, const std::vector<Tensor>& inputs,
-                           const RunOptions& options) {
-  absl::InlinedVector<TensorView, 4> views;
-  for (const Tensor& input : inputs) views.push_back(TensorAccess::Dense(input));
-  if (options.profile != nullptr) options.profile->clear();
-  std::vector<Tensor> results;
-  for (DenseTensor& result : ValueOrThrow(session.Run(views, options))) {
-    results.push_back(TensorAccess::Wrap(std::move(result)));
-  }
-  return results;
-}
-
 std::string ReadToEnd(std::istream& stream, std::string_view what) {
   if (stream.fail())
     throw Error(ErrorCode::kIo, absl::StrCat("the stream of the ", what, " is not open"));
@@ -129,6 +117,25 @@ std::string_view AsChars(std::span<const std::byte> bytes) {
 }
 
 }  // namespace
+
+std::vector<Tensor> RunSession(const Session& session, absl::Span<const Tensor> inputs, const RunOptions& options) {
+  absl::InlinedVector<Tensor, 4> copies;
+  absl::InlinedVector<TensorView, 4> views;
+  absl::InlinedVector<bool, 4> on_gpu;
+  for (const Tensor& input : inputs) {
+    Gpu* gpu = TensorAccess::GpuOf(input);
+    const bool is_elsewhere = gpu != nullptr && gpu != session.gpu();
+    views.push_back(TensorAccess::Anywhere(is_elsewhere ? copies.emplace_back(input.CopyTo({})) : input));
+    on_gpu.push_back(gpu != nullptr && !is_elsewhere);
+  }
+  if (options.profile != nullptr) options.profile->clear();
+  Gpu* results_gpu = std::ranges::count(on_gpu, true) > 0 ? session.gpu() : nullptr;
+  std::vector<Tensor> results;
+  for (DenseTensor& result : ValueOrThrow(session.Run(views, options, on_gpu))) {
+    results.push_back(TensorAccess::Wrap(std::move(result), results_gpu));
+  }
+  return results;
+}
 
 const Tensor& Outputs::operator[](size_t position) const& {
   if (position < size()) return tensors_[position];
@@ -187,7 +194,7 @@ Outputs Model::Run(const Inputs& inputs, const RunOptions& options) const {
     outputs.infos_ = impl_->outputs;
     outputs.tensors_ =
         JoinOffsets(recording != nullptr ? recording->AddCall(impl_->session, tensors)
-                                         : RunNow(*impl_->session, tensors, options),
+                                         : RunSession(*impl_->session, tensors, options),
                     *impl_->outputs);
     return outputs;
   });

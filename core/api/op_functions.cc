@@ -17,13 +17,15 @@ absl::Span<const Tensor> TensorsIn(const OpArgument& argument) {
   return {};
 }
 
-// Compiles and runs a graph of one node, whose tensors are its inputs.
+// Compiles and runs a graph of one node, whose tensors are its inputs, on the first GPU among them.
 std::vector<std::vector<Tensor>> RunNow(const OpSpec& op, absl::Span<const NamedArgument> named) {
   Graph graph;
-  std::vector<TensorView> inputs;
+  std::vector<Tensor> inputs;
+  LoadOptions options;
   Arguments arguments = ArrangeArguments(op, named, [&](const Tensor& tensor) {
-    const TensorView& view = inputs.emplace_back(TensorAccess::Dense(tensor));
-    return graph.inputs.emplace_back("", Ints(), graph.AddValue(view.dtype(), view.rank())).value;
+    inputs.push_back(tensor);
+    if (options.device == Place()) options.device = tensor.place();
+    return graph.inputs.emplace_back("", Ints(), graph.AddValue(tensor.dtype(), tensor.rank())).value;
   });
   const Results results = ValueOrThrow(
       WithContext(AppendNode(graph, op, std::move(arguments), {std::string(op.name)}), op.name));
@@ -31,13 +33,13 @@ std::vector<std::vector<Tensor>> RunNow(const OpSpec& op, absl::Span<const Named
     for (const ValueId id : ids) graph.outputs.emplace_back("", Ints(), id);
   }
 
-  const auto session = ValueOrThrow(Session::Create(std::move(graph), {}));
-  std::vector<DenseTensor> tensors = ValueOrThrow(session->Run(inputs, {}));
+  const auto session = ValueOrThrow(Session::Create(std::move(graph), options));
+  std::vector<Tensor> tensors = RunSession(*session, inputs, {});
   std::vector<std::vector<Tensor>> grouped;
   auto tensor = tensors.begin();
   for (const ValueList& ids : results) {
     std::generate_n(std::back_inserter(grouped.emplace_back()), ids.size(),
-                    [&] { return TensorAccess::Wrap(std::move(*tensor++)); });
+                    [&] { return std::move(*tensor++); });
   }
   return grouped;
 }

@@ -1,5 +1,9 @@
 #include "skiff/op_info.h"
+
+#include <algorithm>
+
 #include "core/api/op_functions.h"
+#include "core/kernels/cuda/kernel_registry.h"
 #include "core/ops/registry.h"
 
 namespace skiff {
@@ -31,7 +35,8 @@ OpInfo InfoOf(const OpSpec& op) {
           .attributes = InfosOf(op.attrs),
           .outputs = InfosOf(op.outputs),
           .pdmodel_names = SpellingNames(op, Format::kPdmodel),
-          .pir_names = SpellingNames(op, Format::kPir)};
+          .pir_names = SpellingNames(op, Format::kPir),
+ .devices = std::ranges::binary_search(OpsOnCuda(), op.name) ? Strings{"cpu", "cuda"} : Strings{"cpu"}};
 }
 
 }  // namespace

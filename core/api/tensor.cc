@@ -3,6 +3,7 @@
 #include "core/api/access.h"
 #include "core/api/errors.h"
 #include "core/base/text.h"
+#include "core/device/device_pool.h"
 #include "core/formats/npy.h"
 #include "core/tensor/lod.h"
 #include "skiff/tensor.h"
@@ -48,10 +49,11 @@ struct Tensor::Impl {
   std::variant<DenseTensor, TensorAccess::Symbol> contents;
   bool is_read_only = false;
   Lod lod = {};
+  Gpu* gpu = nullptr;
 };
 
-Tensor TensorAccess::Wrap(DenseTensor dense) {
-  return Tensor(std::make_shared<const Tensor::Impl>(std::move(dense)));
+Tensor TensorAccess::Wrap(DenseTensor dense, Gpu* gpu) {
+  return Tensor(std::make_shared<const Tensor::Impl>(std::move(dense), /*is_read_only=*/false, Lod(), gpu));
 }
 
 Tensor TensorAccess::Wrap(Symbol symbol) {
@@ -59,13 +61,22 @@ Tensor TensorAccess::Wrap(Symbol symbol) {
 }
 
 // A tensor without an Impl is empty, so one that was moved from is still safe to use.
-const DenseTensor& TensorAccess::Dense(const Tensor& tensor) {
+const DenseTensor& TensorAccess::Anywhere(const Tensor& tensor) {
   static const auto* const empty = new DenseTensor(DataType::kFloat32, {0}, nullptr, nullptr);
   if (tensor.impl_ == nullptr) return *empty;
   if (const auto* dense = std::get_if<DenseTensor>(&tensor.impl_->contents)) return *dense;
   Throw(
       InvalidArgument("a symbolic tensor has no shape or elements; build its graph and run that"));
 }
+
+const DenseTensor& TensorAccess::Dense(const Tensor& tensor) {
+  if (GpuOf(tensor) == nullptr) return Anywhere(tensor);
+  Throw(InvalidArgument("the tensor is on ", tensor.place().ToString(), "; copy it to the CPU to reach its elements"));
+}
+
+Tensor TensorAccess::OnHost(const Tensor& tensor) { return GpuOf(tensor) == nullptr ? tensor : tensor.CopyTo({}); }
+
+Gpu* TensorAccess::GpuOf(const Tensor& tensor) { return tensor.impl_ != nullptr ? tensor.impl_->gpu : nullptr; }
 
 const TensorAccess::Symbol* TensorAccess::SymbolOf(const Tensor& tensor) {
   return tensor.impl_ != nullptr ? std::get_if<Symbol>(&tensor.impl_->contents) : nullptr;
@@ -74,9 +85,10 @@ const TensorAccess::Symbol* TensorAccess::SymbolOf(const Tensor& tensor) {
 Tensor::Tensor() = default;
 Tensor::Tensor(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
 
-Tensor Tensor::Allocate(DataType dtype, const std::vector<int64_t>& shape) {
+Tensor Tensor::Allocate(DataType dtype, const std::vector<int64_t>& shape, Place place) {
   CheckDataType(dtype);
-  return TensorAccess::Wrap(ValueOrThrow(DenseTensor::Zeros(dtype, shape)));
+  const Tensor zeros = TensorAccess::Wrap(ValueOrThrow(DenseTensor::Zeros(dtype, shape)));
+  return place.kind == DeviceKind::kCpu ? zeros : zeros.CopyTo(place);
 }
 
 Tensor Tensor::FromBytes(DataType dtype, std::span<const std::byte> bytes,
@@ -106,7 +118,8 @@ Tensor Tensor::Load(const std::filesystem::path& path) {
 }
 
 void Tensor::Save(const std::filesystem::path& path) const {
-  ThrowIfError(WithContext(WriteNpy(path, TensorAccess::Dense(*this)), Quoted(path.string())));
+  const Tensor on_host = TensorAccess::OnHost(*this);
+  ThrowIfError(WithContext(WriteNpy(path, TensorAccess::Dense(on_host)), Quoted(path.string())));
 }
 
 bool Tensor::is_symbolic() const { return TensorAccess::SymbolOf(*this) != nullptr; }
@@ -114,13 +127,17 @@ bool Tensor::is_symbolic() const { return TensorAccess::SymbolOf(*this) != nullp
 bool Tensor::is_read_only() const { return impl_ != nullptr && impl_->is_read_only; }
 
 DataType Tensor::dtype() const {
-  return is_symbolic() ? TensorAccess::SymbolOf(*this)->dtype : TensorAccess::Dense(*this).dtype();
+  return is_symbolic() ? TensorAccess::SymbolOf(*this)->dtype : TensorAccess::Anywhere(*this).dtype();
 }
 
-std::span<const int64_t> Tensor::shape() const { return TensorAccess::Dense(*this).shape(); }
-int Tensor::rank() const { return TensorAccess::Dense(*this).rank(); }
-int64_t Tensor::size() const { return TensorAccess::Dense(*this).size(); }
-Place Tensor::place() const { return {}; }
+std::span<const int64_t> Tensor::shape() const { return TensorAccess::Anywhere(*this).shape(); }
+int Tensor::rank() const { return TensorAccess::Anywhere(*this).rank(); }
+int64_t Tensor::size() const { return TensorAccess::Anywhere(*this).size(); }
+
+Place Tensor::place() const {
+  const Gpu* gpu = TensorAccess::GpuOf(*this);
+  return gpu != nullptr ? gpu->place() : Place();
+}
 
 std::span<const std::byte> Tensor::bytes() const& { return BytesOf(TensorAccess::Dense(*this)); }
 
@@ -134,16 +151,22 @@ void* Tensor::Data(DataType wanted) const {
   return TensorAccess::Dense(*this).bytes();
 }
 
-Tensor Tensor::Clone() const {
-  return Tensor(
-      std::make_shared<const Impl>(ValueOrThrow(DenseTensor::CopyOf(TensorAccess::Dense(*this))),
-                                   /*is_read_only=*/false, lod()));
+Tensor Tensor::Clone() const { return CopyTo(place()); }
+
+Tensor Tensor::CopyTo(Place place) const {
+  Gpu* from = TensorAccess::GpuOf(*this);
+  Gpu* to = ValueOrThrow(DevicePool::GpuAt(place));
+  DenseTensor dense = TensorAccess::Anywhere(*this);
+  if (from != nullptr) dense = ValueOrThrow(from->Download(dense));
+  if (to != nullptr) dense = ValueOrThrow(to->Upload(dense));
+  if (from == nullptr && to == nullptr) dense = ValueOrThrow(DenseTensor::CopyOf(dense));
+  return Tensor(std::make_shared<const Impl>(std::move(dense), /*is_read_only=*/false, lod(), to));
 }
 
 Tensor Tensor::WithLod(Lod lod) const {
-  const DenseTensor& dense = TensorAccess::Dense(*this);
+  const DenseTensor& dense = TensorAccess::Anywhere(*this);
   ThrowIfError(CheckLod(lod, dense));
-  return Tensor(std::make_shared<const Impl>(dense, is_read_only(), std::move(lod)));
+  return Tensor(std::make_shared<const Impl>(dense, is_read_only(), std::move(lod), TensorAccess::GpuOf(*this)));
 }
 
 const Lod& Tensor::lod() const {
@@ -152,8 +175,10 @@ const Lod& Tensor::lod() const {
 }
 
 std::string Tensor::ToString() const {
-  return is_symbolic() ? absl::StrCat("symbolic ", dtype())
-                       : FormatElements(TensorAccess::Dense(*this));
+  if (is_symbolic()) return absl::StrCat("symbolic ", dtype());
+  const DenseTensor& dense = TensorAccess::Anywhere(*this);
+  if (TensorAccess::GpuOf(*this) == nullptr) return FormatElements(dense);
+  return absl::StrCat(dense.Describe(), " on ", place().ToString());
 }
 
 std::ostream& operator<<(std::ostream& stream, const Tensor& tensor) {

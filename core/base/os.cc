@@ -1,5 +1,6 @@
 #include "core/base/os.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <malloc.h>
 #include <pthread.h>
@@ -145,6 +146,19 @@ void TrimHeap() {
 #if defined(__GLIBC__)
   malloc_trim(0);
 #endif
+}
+
+absl::StatusOr<void*> LoadBesideSkiff(std::string_view library, const char* symbol) {
+  Dl_info self{};
+  dladdr(reinterpret_cast<void*>(&LoadBesideSkiff), &self);
+  std::filesystem::path path = self.dli_fname != nullptr ? self.dli_fname : "";
+  std::error_code ignored;
+  if (!path.has_parent_path() || !std::filesystem::exists(path.replace_filename(library), ignored)) path = library;
+  void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* address = handle != nullptr ? dlsym(handle, symbol) : nullptr;
+  if (address != nullptr) return address;
+  const char* cause = dlerror();
+  return NotFound(cause != nullptr ? cause : symbol);
 }
 
 void BecomeBackgroundThread(const char* name) {

@@ -29,6 +29,10 @@ void FreePages(void* pages, size_t bytes);
 // Gives the free pages of the heap back to the system.
 void TrimHeap();
 
+// The address of `symbol` in a shared library that lies beside Skiff's own code, or else on the
+// library path. The library is never unloaded.
+absl::StatusOr<void*> LoadBesideSkiff(std::string_view library, const char* symbol);
+
 // Names the calling thread, keeps the host program's signals away from it, and frees it from any
 // pinning of the thread that started it.
 void BecomeBackgroundThread(const char* name);

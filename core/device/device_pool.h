@@ -7,27 +7,20 @@
 
 namespace skiff {
 
-// What all models on one place share.
-class Device {
- public:
-  Device(Place place, int threads) : place_(place), thread_pool_(threads) {}
+class Gpu;
+class GpuDriver;
 
-  Place place() const { return place_; }
-  ThreadPool& thread_pool() { return thread_pool_; }
-
- private:
-  Place place_;
-  ThreadPool thread_pool_;
-};
-
-// The process's one Device for each place. Devices are never destroyed, so a program may exit
-// while another of its threads is still in a run.
+// The process's one context for each place. They are never destroyed, so a program may exit while
+// another of its threads is still in a run.
 class DevicePool {
  public:
-  static Device& Cpu();
+  static ThreadPool& Threads();
 
-  // Fails with kUnavailable, naming the cause, if the place cannot be used.
-  static absl::StatusOr<Device*> Get(Place place);
+  // Null for the CPU. Fails with kUnavailable, naming the cause, if the place cannot be used.
+  static absl::StatusOr<Gpu*> GpuAt(Place place);
+
+  // For tests: makes `driver` serve cuda:`card`.
+  static absl::Status AddGpu(GpuDriver& driver, int card);
 };
 
 }  // namespace skiff

@@ -51,9 +51,8 @@ absl::Status CallFrame::Bind(const Graph& graph, const Node& node, Lookup lookup
 std::string CallFrame::DescribeInputs() const { return DescribeAll(inputs_); }
 std::string CallFrame::DescribeOutputs() const { return DescribeAll(outputs_); }
 
-absl::Status CallFrame::Blame(const Node& node, const absl::Status& failure) const {
-  return WithContext(failure, absl::StrCat(node.origin.ToString(), inputs_.empty() ? "" : " on ",
-                                           DescribeInputs()));
+std::string CallFrame::Describe(const Node& node) const {
+  return absl::StrCat(node.origin.ToString(), inputs_.empty() ? "" : " on ", DescribeInputs());
 }
 
 }  // namespace skiff

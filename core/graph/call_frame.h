@@ -28,8 +28,8 @@ class CallFrame {
   std::string DescribeInputs() const;
   std::string DescribeOutputs() const;
 
-  // `failure` with the node's place in the model, and the shapes that it was given.
-  absl::Status Blame(const Node& node, const absl::Status& failure) const;
+  // The node's place in the model, and the shapes that it was given.
+  std::string Describe(const Node& node) const;
 
  private:
   OpCall call_;

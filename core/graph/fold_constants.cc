@@ -35,7 +35,7 @@ absl::StatusOr<std::vector<DenseTensor>> Compute(const Graph& graph, const Node&
   }
   SKIFF_ASSIGN_OR_RETURN(const CpuKernel kernel, BindCpuKernel(graph, node));
   MemoryBudget budget(os::UsableMemoryBytes());
-  CpuContext context(DevicePool::Cpu().thread_pool(), /*threads=*/1, budget);
+  CpuContext context(DevicePool::Threads(), /*threads=*/1, budget);
   SKIFF_RETURN_IF_ERROR(kernel.Run(context, frame.call()));
   return results;
 }

@@ -4,16 +4,15 @@
 #include <chrono>
 #include <utility>
 
+#include "core/device/cuda_context.h"
 #include "core/runtime/session.h"
 
 namespace skiff {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 absl::Status CheckNotStopped(const RunOptions& options) {
   if (options.stop_token.stop_requested()) return absl::CancelledError("the run was cancelled");
-  if (options.deadline && Clock::now() >= *options.deadline) {
+  if (options.deadline && std::chrono::steady_clock::now() >= *options.deadline) {
     return absl::DeadlineExceededError("the run passed its deadline");
   }
   return absl::OkStatus();
@@ -26,11 +25,12 @@ absl::StatusOr<bool> IsTrue(const TensorView& condition) {
 
 }  // namespace
 
-Executor::Executor(const Program& program, CpuContext& context, Arena& arena)
+Executor::Executor(const Program& program, CpuContext& context, Arena& arena, CudaContext* cuda)
     : program_(program),
       graph_(program.graph()),
       context_(context),
       arena_(arena),
+      cuda_(cuda),
       slots_(graph_.values.size()) {}
 
 void Executor::Feed(size_t input, const TensorView& view) { InputSlot(input).view = view; }
@@ -44,18 +44,24 @@ absl::Status Executor::Run(const RunOptions& options) {
   for (size_t position = 0; position < graph_.nodes.size(); ++position) {
     SKIFF_RETURN_IF_ERROR(CheckNotStopped(options));
     const Node& node = graph_.nodes[position];
+    if (cuda_ != nullptr) SKIFF_RETURN_IF_ERROR(Stage(position, options));
     // The ops within a call, a branch or a loop add their own entries.
     const bool is_timed = options.profile != nullptr && !node.is_control_flow();
     const auto start = is_timed ? Clock::now() : Clock::time_point();
-    if (const absl::Status status = RunNode(position, options); !status.ok())
-      return frame_.Blame(node, status);
-    if (is_timed) {
-      const auto time = Clock::now() - start;
-      options.profile->push_back({node.origin.label, node.origin.place,
-                                  frame_.DescribeInputs() + " -> " + frame_.DescribeOutputs(),
-                                  time});
+    if (const absl::Status status = RunNode(position, options); !status.ok()) {
+      return WithContext(status, frame_.Describe(node));
     }
+    if (!is_timed) continue;
+    const bool on_gpu = program_.binding(position).cuda_kernel != nullptr;
+    SKIFF_RETURN_IF_ERROR(Record(options, node.origin, frame_.DescribeInputs() + " -> " + frame_.DescribeOutputs(), on_gpu, start));
   }
+  return absl::OkStatus();
+}
+
+absl::Status Executor::Record(const RunOptions& options, const Origin& origin, std::string shapes, bool on_gpu, Clock::time_point start) {
+  if (options.profile == nullptr) return absl::OkStatus();
+  if (on_gpu) SKIFF_RETURN_IF_ERROR(cuda_->Wait());
+  options.profile->push_back({origin.label, origin.place, std::move(shapes), Clock::now() - start, on_gpu ? cuda_->gpu().place() : skiff::Place()});
   return absl::OkStatus();
 }
 
@@ -81,6 +87,7 @@ absl::Status Executor::RunOp(size_t position) {
     slot.view.set_shape(frame_.outputs()[0].shape());
     return absl::OkStatus();
   }
+  if (binding.cuda_kernel != nullptr) return RunOnGpu(node, *binding.cuda_kernel);
   if (node.op->data_dependent_shape) {
     SKIFF_RETURN_IF_ERROR(binding.kernel.Run(context_, frame_.call()));
     return AdoptAllocatedOutputs(node);
@@ -128,6 +135,7 @@ absl::Status Executor::Loop(size_t position, const RunOptions& options) {
           i < carried.size() ? std::exchange(slots_[carried[i]], {}) : Share(arguments[i]);
     }
     SKIFF_RETURN_IF_ERROR(body.Run(options));
+    SKIFF_RETURN_IF_ERROR(body.BringToHost(body.Output(0), options));
     SKIFF_ASSIGN_OR_RETURN(go_on, IsTrue(body.View(body.Output(0))));
     for (size_t i = 0; i < carried.size(); ++i) slots_[carried[i]] = body.Share(body.Output(1 + i));
     body.Clear();
@@ -138,7 +146,7 @@ absl::Status Executor::Loop(size_t position, const RunOptions& options) {
 Executor& Executor::BodyOf(size_t position, size_t body) {
   const Program& program = program_.binding(position).bodies[body];
   if (!bodies_.contains(&program)) {
-    bodies_.emplace(&program, std::make_unique<Executor>(program, context_, arena_));
+    bodies_.emplace(&program, std::make_unique<Executor>(program, context_, arena_, cuda_));
   }
   return *bodies_[&program];
 }
@@ -220,11 +228,14 @@ void Executor::Release(Slot& slot) {
   if (slot.block != kAbsent) arena_.RemoveUser(std::exchange(slot.block, kAbsent));
   if (slot.owner.use_count() == 1) context_.budget().Return(slot.charge);
   slot.owner = nullptr;
+  slot.on_gpu = nullptr;
+  slot.is_on_host = true;
 }
 
-absl::StatusOr<std::vector<DenseTensor>> Executor::TakeResults() {
+absl::StatusOr<std::vector<DenseTensor>> Executor::TakeResults(const RunOptions& options) {
   std::vector<DenseTensor> results;
   for (const Port& output : graph_.outputs) {
+    SKIFF_RETURN_IF_ERROR(BringToHost(output.value, options));
     const Slot& slot = slots_[output.value];
     const TensorView view = View(output.value);
     if (slot.owner.use_count() == 1) {

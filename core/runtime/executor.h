@@ -1,6 +1,7 @@
 #ifndef SKIFF_CORE_RUNTIME_EXECUTOR_H_
 #define SKIFF_CORE_RUNTIME_EXECUTOR_H_
 
+#include <chrono>
 #include <memory>
 #include <vector>
 
@@ -20,17 +21,22 @@ namespace skiff {
 // familiar one.
 class Executor {
  public:
-  Executor(const Program& program, CpuContext& context, Arena& arena);
+  // `cuda` is null unless the program was compiled for a GPU.
+  Executor(const Program& program, CpuContext& context, Arena& arena, CudaContext* cuda);
 
   // The memory stays the caller's, and is never written.
   void Feed(size_t input, const TensorView& view);
+  void FeedOnGpu(size_t input, const TensorView& view);
   absl::Status Run(const RunOptions& options);
   // The results share memory with nothing.
-  absl::StatusOr<std::vector<DenseTensor>> TakeResults();
+  absl::StatusOr<std::vector<DenseTensor>> TakeResults(const RunOptions& options);
+  absl::StatusOr<std::vector<DenseTensor>> TakeResultsOnGpu();
   // Lets go of every value, however far the run got.
   void Clear();
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   // Where a value is. With neither a block nor an owner, it borrows an input or a constant.
   struct Slot {
     TensorView view;
@@ -38,6 +44,9 @@ class Executor {
     std::shared_ptr<void> owner = nullptr;
     // What the budget was charged for `owner`.
     int64_t charge = 0;
+    // A value may be in either memory or both. It is copied when an op first wants it in the other.
+    bool is_on_host = true;
+    std::shared_ptr<void> on_gpu = nullptr;
   };
 
   absl::Status RunNode(size_t position, const RunOptions& options);
@@ -45,6 +54,15 @@ class Executor {
   absl::Status Call(const Node& call, const RunOptions& options);
   absl::Status Branch(size_t position, const RunOptions& options);
   absl::Status Loop(size_t position, const RunOptions& options);
+
+  // Adds an entry to any profile, once the GPU has done the work.
+  absl::Status Record(const RunOptions& options, const Origin& origin, std::string shapes, bool on_gpu, Clock::time_point start);
+
+  // Brings each argument of a node to where the node reads it.
+  absl::Status Stage(size_t position, const RunOptions& options);
+  absl::Status BringToGpu(ValueId id, const RunOptions& options);
+  absl::Status BringToHost(ValueId id, const RunOptions& options);
+  absl::Status RunOnGpu(const Node& node, const CudaKernelEntry& kernel);
 
   absl::Status PlaceOutputs(const Node& node, const MemoryPlan::Step& step);
   absl::Status Place(Slot& slot, bool escapes, const ValueList& overwritable);
@@ -63,6 +81,7 @@ class Executor {
   const Graph& graph_;
   CpuContext& context_;
   Arena& arena_;
+  CudaContext* cuda_;
   CallFrame frame_;
   // By ValueId.
   std::vector<Slot> slots_;

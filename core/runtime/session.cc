@@ -5,6 +5,7 @@
 
 #include "core/base/os.h"
 #include "core/base/text.h"
+#include "core/device/device_pool.h"
 #include "core/kernels/cpu/simd/targets.h"
 
 namespace skiff {
@@ -14,40 +15,39 @@ absl::StatusOr<std::shared_ptr<const Session>> Session::Create(Graph graph,
   if (options.threads < 0) return InvalidArgument("threads is ", options.threads, ", below 0");
   if (options.memory_limit < 0)
     return InvalidArgument("the memory limit is ", options.memory_limit, ", below 0");
-  SKIFF_ASSIGN_OR_RETURN(Device * device, DevicePool::Get(options.device));
-  SKIFF_ASSIGN_OR_RETURN(Program program, Program::Compile(std::move(graph), options.optimize));
-  std::shared_ptr<const Session> session(new Session(std::move(program), *device, options));
+  SKIFF_ASSIGN_OR_RETURN(Gpu * gpu, DevicePool::GpuAt(options.device));
+  SKIFF_ASSIGN_OR_RETURN(Program program, Program::Compile(std::move(graph), options.optimize, gpu));
+  std::shared_ptr<const Session> session(new Session(std::move(program), gpu, options));
   if (options.log) session->Describe(options);
   return session;
 }
 
-Session::Session(Program program, Device& device, const LoadOptions& options)
+Session::Session(Program program, Gpu* gpu, const LoadOptions& options)
     : program_(std::move(program)),
-      device_(device),
-      threads_(std::min(options.threads > 0 ? options.threads : ThreadPool::kMaxThreads,
-                        device.thread_pool().threads())),
-      memory_limit_(options.memory_limit > 0 ? options.memory_limit : os::UsableMemoryBytes()) {}
+      settings_{.gpu = gpu, .allow_tf32 = options.allow_tf32,
+                .threads = std::min(options.threads > 0 ? options.threads : ThreadPool::kMaxThreads, DevicePool::Threads().threads()),
+                .memory_limit = options.memory_limit > 0 ? options.memory_limit : os::UsableMemoryBytes()} {}
 
 void Session::Describe(const LoadOptions& options) const {
-  if (options.threads > threads_) {
+  if (options.threads > settings_.threads) {
     options.log(LogLevel::kWarning,
                 absl::StrCat(options.threads, " threads were asked for, but the process may use ",
-                             Counted(threads_, "core")));
+                             Counted(settings_.threads, "core")));
   }
   options.log(LogLevel::kInfo,
               absl::StrCat("the model runs as ", Counted(std::ssize(graph().nodes), "op"), " on ",
-                           device_.place().ToString(), ", with ", ChosenInstructionSet(),
-                           " and up to ", Counted(threads_, "thread")));
+                           options.device.ToString(), gpu() != nullptr ? " (" + gpu()->name() + ")" : "", ", with ", ChosenInstructionSet(),
+                           " and up to ", Counted(settings_.threads, "thread")));
 }
 
 absl::StatusOr<std::vector<DenseTensor>> Session::Run(TensorList inputs,
-                                                      const RunOptions& options) const {
+                                                      const RunOptions& options, OnGpu on_gpu) const {
   for (size_t i = 0; i < inputs.size(); ++i) {
     const absl::Status status = CheckInput(i, inputs[i].dtype(), inputs[i].rank());
     if (!status.ok()) return InvalidArgument(status.message(), "; it got ", inputs[i].Describe());
   }
-  std::unique_ptr<Workspace> workspace = Borrow();
-  auto results = workspace->Run(inputs, options);
+  SKIFF_ASSIGN_OR_RETURN(std::unique_ptr<Workspace> workspace, Borrow());
+  auto results = workspace->Run(inputs, on_gpu, options);
   const std::scoped_lock lock(mutex_);
   idle_.push_back(std::move(workspace));
   return results;
@@ -77,14 +77,14 @@ void Session::ReleaseIdleWorkspaces() const {
   released.swap(idle_);
 }
 
-std::unique_ptr<Workspace> Session::Borrow() const {
+absl::StatusOr<std::unique_ptr<Workspace>> Session::Borrow() const {
   if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
     // The most recent is the likeliest to be in cache, and to be large enough.
     std::unique_ptr<Workspace> workspace = std::move(idle_.back());
     idle_.pop_back();
     return workspace;
   }
-  return std::make_unique<Workspace>(program_, device_, threads_, memory_limit_);
+  return Workspace::Create(program_, settings_);
 }
 
 }  // namespace skiff

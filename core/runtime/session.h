@@ -18,9 +18,12 @@ class Session {
 
   const Graph& graph() const { return program_.graph(); }
 
+  // Null for the CPU.
+  Gpu* gpu() const { return settings_.gpu; }
+
   // Checks each input's dtype and rank. Sizes are left to the ops: declared ones are only hints.
-  // Entries are added to any profile.
-  absl::StatusOr<std::vector<DenseTensor>> Run(TensorList inputs, const RunOptions& options) const;
+  // Entries are added to any profile. The results are on the GPU if any input is.
+  absl::StatusOr<std::vector<DenseTensor>> Run(TensorList inputs, const RunOptions& options, OnGpu on_gpu = {}) const;
 
   // Fails unless input `position` can be of this dtype and rank. The rank may be unknown.
   absl::Status CheckInput(size_t position, DataType dtype, int rank) const;
@@ -28,15 +31,13 @@ class Session {
   void ReleaseIdleWorkspaces() const;
 
  private:
-  Session(Program program, Device& device, const LoadOptions& options);
+  Session(Program program, Gpu* gpu, const LoadOptions& options);
 
   void Describe(const LoadOptions& options) const;
-  std::unique_ptr<Workspace> Borrow() const;
+  absl::StatusOr<std::unique_ptr<Workspace>> Borrow() const;
 
   Program program_;
-  Device& device_;
-  int threads_;
-  int64_t memory_limit_;
+  Workspace::Settings settings_;
 
   mutable std::mutex mutex_;
   mutable std::vector<std::unique_ptr<Workspace>> idle_;

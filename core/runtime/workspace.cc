@@ -1,29 +1,39 @@
 #include "core/runtime/workspace.h"
 
+#include "absl/algorithm/container.h"
 #include "absl/cleanup/cleanup.h"
 #include "core/base/os.h"
+#include "core/device/device_pool.h"
 
 namespace skiff {
 
-Workspace::Workspace(const Program& program, Device& device, int threads, int64_t memory_limit)
-    : budget_(memory_limit),
-      context_(device.thread_pool(), threads, budget_),
-      arena_(budget_),
-      executor_(program, context_, arena_) {}
+Workspace::Workspace(const Settings& settings) : budget_(settings.memory_limit), context_(DevicePool::Threads(), settings.threads, budget_), arena_(budget_) {}
 
-absl::StatusOr<std::vector<DenseTensor>> Workspace::Run(TensorList inputs,
-                                                        const RunOptions& options) {
+absl::StatusOr<std::unique_ptr<Workspace>> Workspace::Create(const Program& program, const Settings& settings) {
+  std::unique_ptr<Workspace> made(new Workspace(settings));
+  if (settings.gpu != nullptr) {
+    SKIFF_ASSIGN_OR_RETURN(made->cuda_, CudaContext::Create(*settings.gpu, made->budget_, settings.memory_limit, settings.allow_tf32));
+  }
+  made->executor_.emplace(program, made->context_, made->arena_, made->cuda_.get());
+  return made;
+}
+
+absl::StatusOr<std::vector<DenseTensor>> Workspace::Run(TensorList inputs, OnGpu on_gpu, const RunOptions& options) {
   const os::FlushSubnormals flush;
   const absl::Cleanup clear = [this] {
+    // After a failure, queued work may still be reading the caller's tensors.
+    if (cuda_ != nullptr) cuda_->Wait().IgnoreError();
     context_.EndKernel();
     context_.arrays().clear();
-    executor_.Clear();
+    executor_->Clear();
     arena_.Clear();
     budget_.Reset();
   };
-  for (size_t i = 0; i < inputs.size(); ++i) executor_.Feed(i, inputs[i]);
-  SKIFF_RETURN_IF_ERROR(executor_.Run(options));
-  return executor_.TakeResults();
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    !on_gpu.empty() && on_gpu[i] ? executor_->FeedOnGpu(i, inputs[i]) : executor_->Feed(i, inputs[i]);
+  }
+  SKIFF_RETURN_IF_ERROR(executor_->Run(options));
+  return absl::c_linear_search(on_gpu, true) ? executor_->TakeResultsOnGpu() : executor_->TakeResults(options);
 }
 
 }  // namespace skiff

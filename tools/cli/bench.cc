@@ -105,6 +105,7 @@ Json Profile(const Model& model, const Inputs& inputs, const BenchFlags& flags) 
     profile.push_back({{"op", ops[i].op},
                        {"origin", ops[i].origin},
                        {"shapes", ops[i].shapes},
+ {"device", ops[i].device.ToString()},
                        {"ms", Median(times[i])}});
   }
   return profile;
@@ -117,7 +118,7 @@ void PrintProfile(const Json& profile) {
   for (const Json& entry : profile) {
     const double time = entry["ms"];
     const std::string op = entry["op"];
-    rows.push_back({absl::StrFormat("%8.3f ms", time), op, entry["shapes"]});
+    rows.push_back({absl::StrFormat("%8.3f ms", time), entry["device"], op, entry["shapes"]});
     auto& [sum, count] = by_op[op.substr(0, op.find('+'))];
     sum += time;
     ++count;
@@ -139,7 +140,7 @@ void PrintProfile(const Json& profile) {
 void PrintReport(const Json& report) {
   std::cout << absl::StrFormat("%.3f ms, the median of %d runs on %s\n",
                                report["median_ms"].get<double>(), report["runs"].get<int>(),
-                               CpuInstructionSet());
+                               report["device"] == "cpu" ? std::string(CpuInstructionSet()) : report["device"].get<std::string>());
   const auto row = [&](const char* label, const char* key) {
     return std::vector<std::string>{label, absl::StrFormat("%9.3f ms", report[key].get<double>())};
   };
@@ -176,6 +177,7 @@ void Bench(const BenchFlags& flags) {
   report["min_ms"] = std::ranges::min(times);
   report["max_ms"] = std::ranges::max(times);
   report["runs"] = times.size();
+  report["device"] = options.device.ToString();
   report["instruction_set"] = CpuInstructionSet();
   if (flags.profile) report["profile"] = Profile(model, inputs, flags);
   flags.json ? PrintJson(report) : PrintReport(report);

@@ -21,6 +21,7 @@ struct ModelFlags {
   std::string device = "cpu";
   int threads = 0;
   bool no_optimize = false;
+  bool tf32 = false;
   // NAME=FILE.npy
   std::vector<std::string> inputs;
 };

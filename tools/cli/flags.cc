@@ -9,7 +9,8 @@ LoadOptions LoadOptionsOf(const ModelFlags& flags) {
   try {
     return {.device = Place::Parse(flags.device),
             .threads = flags.threads,
-            .optimize = !flags.no_optimize};
+            .optimize = !flags.no_optimize,
+ .allow_tf32 = flags.tf32};
   } catch (const Error& error) {
     throw UsageError(error.what());
   }

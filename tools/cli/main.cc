@@ -22,7 +22,8 @@ void AddModelFlags(CLI::App& command, ModelFlags& flags) {
       ->allow_extra_args(false);
   command.add_option("--threads", flags.threads, "The most threads to use (default: one per core)")
       ->check(CLI::Range(0, 1 << 20).description(""));
-  command.add_option("--device", flags.device, "Where to run (default: cpu)");
+  command.add_option("--device", flags.device, "Where to run: cpu (the default) or cuda:INDEX");
+  command.add_flag("--tf32", flags.tf32, "On a GPU, multiply in TF32 rather than float32");
   command.add_flag("--no-optimize", flags.no_optimize, "Run op by op, with nothing fused");
 }
 

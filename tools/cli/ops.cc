@@ -27,7 +27,8 @@ Json ToJson(const OpInfo& op) {
           {"attributes", ToJson(op.attributes)},
           {"outputs", ToJson(op.outputs)},
           {"pdmodel_names", op.pdmodel_names},
-          {"pir_names", op.pir_names}};
+          {"pir_names", op.pir_names},
+ {"devices", op.devices}};
 }
 
 void PrintParameters(std::string_view title, const std::vector<ParameterInfo>& parameters) {
@@ -52,6 +53,7 @@ void PrintReference(const OpInfo& op) {
   const auto names = [](const auto& list) {
     return list.empty() ? "none" : absl::StrJoin(list, ", ");
   };
+  std::cout << "\nDevices: " << names(op.devices) << '\n';
   std::cout << "\nNames in model files:\n";
   PrintTable({{".pdmodel", names(op.pdmodel_names)}, {"PIR", names(op.pir_names)}});
 }

@@ -30,6 +30,8 @@ struct Catalog {
   // Sorted by name.
   std::vector<OpSpec> ops;
   Enums enums;
+  // For each op whose kernel body has a CUDA function, the dtypes that it takes.
+  std::map<std::string_view, DataTypeSet> cuda_dtypes;
   NameList bookkeeping_names;
   NameList bookkeeping_suffixes;
 

@@ -21,7 +21,7 @@ std::string Names(const Strings& names) {
   return names.empty() ? "none" : absl::StrCat("`", absl::StrJoin(names, "`, `"), "`");
 }
 
-void AppendOp(const OpSpec& op, std::string& page) {
+void AppendOp(const OpSpec& op, const Catalog& catalog, std::string& page) {
   absl::StrAppend(&page, "\n## ", op.name, "\n\n", Prose(op.summary), "\n");
   if (!op.description.empty()) absl::StrAppend(&page, "\n", Prose(op.description), "\n");
   if (op.body == Body::kElementwise) {
@@ -41,7 +41,7 @@ void AppendOp(const OpSpec& op, std::string& page) {
   }
   for (const OperandSpec& output : op.outputs) row("Output", output, "", "");
   absl::StrAppend(&page, "\nIn `.pdmodel`: ", Names(SpellingNames(op, Format::kPdmodel)),
-                  ". In PIR: ", Names(SpellingNames(op, Format::kPir)), ". Devices: CPU.\n");
+                  ". In PIR: ", Names(SpellingNames(op, Format::kPir)), ". Devices: CPU", RunsOnCuda(op, catalog) ? ", CUDA" : "", ".\n");
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ void EmitReference(const Catalog& catalog, Files& files) {
     Strings links;
     for (const OpSpec* op : ops) {
       if (op->internal) continue;
-      AppendOp(*op, page);
+      AppendOp(*op, catalog, page);
       links.push_back(absl::StrCat("[", op->name, "](", family, ".md#", op->name, ")"));
     }
     if (links.empty()) continue;

@@ -33,16 +33,6 @@ class Row {
   Strings fields_;
 };
 
-std::string DataTypesCode(DataTypeSet dtypes) {
-  if (dtypes == DataTypeSet::All()) return "DataTypeSet::All()";
-  Strings names;
-  for (int i = 0; i < kDataTypeCount; ++i) {
-    const auto dtype = static_cast<DataType>(i);
-    if (dtypes.contains(dtype)) names.push_back("k" + CamelCase(NameOf(dtype)));
-  }
-  return absl::StrCat("{", absl::StrJoin(names, ", "), "}");
-}
-
 // Writes one op's tables. Each function returns the name of its array, or nothing if it is empty.
 class TableWriter {
  public:

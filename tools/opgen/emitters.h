@@ -15,6 +15,8 @@ void EmitSpecs(const Catalog& catalog, Files& files);
 
 // kernels/: element-wise formulas, and the registration of every kernel.
 void EmitKernels(const Catalog& catalog, Files& files);
+// The declarations and the table of the CUDA kernels, and the formulas that they choose among.
+void EmitCuda(const Catalog& catalog, Files& files);
 
 // include/ and api/: the public C++ function of each op.
 void EmitCppApi(const Catalog& catalog, Files& files);
@@ -34,6 +36,12 @@ Files EmitAll(const Catalog& catalog);
 
 // Includes the header of each enum that `ops` use.
 void IncludeEnums(const std::vector<const OpSpec*>& ops, Code& code);
+
+// A DataTypeSet, for code that has `using enum DataType`.
+std::string DataTypesCode(DataTypeSet dtypes);
+
+// Whether, on a GPU, the op leaves float32 tensors there.
+bool RunsOnCuda(const OpSpec& op, const Catalog& catalog);
 
 }  // namespace skiff::opgen
 

@@ -121,8 +121,7 @@ class SpecBuilder {
       const schema::TypeVar& type_var = def_.type_var(i);
       if (type_var.name() != var.dtype()) continue;
       operand.type_var = i;
-      if (type_var.allowed().empty()) operand.dtypes = DataTypeSet::All();
-      for (const int dtype : type_var.allowed()) operand.dtypes.insert(DataType(dtype));
+      operand.dtypes = DataTypesOf(type_var.allowed());
       return operand;
     }
     return at.Error("the dtype of '", var.name(), "' is ", Quoted(var.dtype()),
@@ -296,6 +295,12 @@ class SpecBuilder {
 absl::StatusOr<OpSpec> BuildSpec(const schema::OpDef& def, const Location& location,
                                  const Enums& enums, SpecStorage& storage) {
   return SpecBuilder(def, location, enums, storage).Build();
+}
+
+DataTypeSet DataTypesOf(absl::Span<const int> listed) {
+  DataTypeSet dtypes = listed.empty() ? DataTypeSet::All() : DataTypeSet();
+  for (const int dtype : listed) dtypes.insert(static_cast<DataType>(dtype));
+  return dtypes;
 }
 
 std::string LiteralText(const schema::Literal& literal, bool is_list) {

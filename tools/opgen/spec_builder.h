@@ -19,6 +19,9 @@ std::string LiteralText(const schema::Literal& literal, bool is_list);
 
 inline bool IsList(AttrKind kind) { return kind >= AttrKind::kInts; }
 
+// A schema's list of dtypes, where none means all.
+DataTypeSet DataTypesOf(absl::Span<const int> listed);
+
 }  // namespace skiff::opgen
 
 #endif  // SKIFF_TOOLS_OPGEN_SPEC_BUILDER_H_

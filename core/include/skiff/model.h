@@ -47,6 +47,8 @@ struct LoadOptions {
   // throws kResourceExhausted. Weights and inputs do not count. 0 means all that the process may
   // use.
   int64_t memory_limit = 0;
+  // On a GPU, lets products round their operands to 10 bits of mantissa, which is much faster.
+  bool allow_tf32 = false;
   // Is told how the model was prepared, on the loading thread and only until loading ends.
   std::function<void(LogLevel level, std::string_view message)> log = nullptr;
 };
@@ -60,6 +62,8 @@ struct OpTime {
   // The shapes of its inputs and outputs.
   std::string shapes;
   std::chrono::nanoseconds time{};
+  // Where it ran. Copies to and from a GPU are the ops "upload" and "download".
+  Place device = {};
 };
 
 // A run looks at `stop_token` and `deadline` before each op, and throws kCancelled or
@@ -138,6 +142,7 @@ class SKIFF_API Model {
   const std::vector<TensorInfo>& outputs() const;
 
   // `inputs` are never written. The results are the caller's: later runs leave them intact.
+  // They are on the model's GPU if any input is, and otherwise on the CPU.
   // A wrong name, dtype, rank or size throws kInvalidArgument.
   //
   // If any input is symbolic, the call is recorded in its GraphBuilder, and `options` are unused.

@@ -31,6 +31,8 @@ struct OpInfo {
   // Its names in .pdmodel and in PIR files.
   std::vector<std::string> pdmodel_names;
   std::vector<std::string> pir_names;
+  // "cpu", and "cuda" if on a GPU the op leaves float32 tensors there.
+  std::vector<std::string> devices;
 };
 
 // Every op, sorted by name.

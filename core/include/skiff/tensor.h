@@ -35,7 +35,7 @@ class SKIFF_API Tensor {
   Tensor();
 
   // A tensor of zeros.
-  static Tensor Allocate(DataType dtype, const std::vector<int64_t>& shape);
+  static Tensor Allocate(DataType dtype, const std::vector<int64_t>& shape, Place place = {});
 
   // Copies `values`, which must fill `shape` exactly.
   template <std::ranges::contiguous_range Values>
@@ -106,6 +106,10 @@ class SKIFF_API Tensor {
   }
 
   Tensor Clone() const;
+
+  // A copy on `place`, even if the tensor is there already. Only the CPU's tensors can be read or
+  // written in place. Throws kUnavailable if the place cannot be used.
+  Tensor CopyTo(Place place) const;
 
   // The same elements, as ragged sequences. Only models read and give LoD; ops take plain offsets.
   // Throws kInvalidArgument unless the offsets fit the first axis.

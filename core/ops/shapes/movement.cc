@@ -99,6 +99,14 @@ absl::StatusOr<StridedView> ViewOf(const FrameArgs& args) {
   return view;
 }
 
+StridedView ViewOf(const TileArgs& args) {
+  StridedView view(args.x);
+  while (view.rank() < args.out.rank()) view.InsertAxis(0, 1, 0);
+  for (int axis = args.out.rank(); axis-- > 0;)
+    view.InsertAxis(axis, args.out.dim(axis) / view.shape[axis], 0);
+  return view;
+}
+
 Shape PaddingsOf(const Pad3dArgs& args) {
   const IntList p = args.paddings;
   if (args.data_format == DataFormat::kNdhwc)

@@ -41,6 +41,15 @@ void StridedView::Reverse(int axis) {
   strides[axis] = -strides[axis];
 }
 
+StridedView StridedView::Permuted(IntList perm) const {
+  StridedView view = *this;
+  for (int axis = 0; axis < rank(); ++axis) {
+    view.shape[axis] = shape[WrappedAxis(perm[axis], rank())];
+    view.strides[axis] = strides[WrappedAxis(perm[axis], rank())];
+  }
+  return view;
+}
+
 absl::StatusOr<StridedView> StridedView::Slice(IntList axes, IntList starts, IntList ends,
                                                IntList steps, IntList removed) const {
   if (starts.size() != axes.size() || ends.size() != axes.size() || steps.size() != axes.size()) {

@@ -18,6 +18,8 @@ struct StridedView {
   void RemoveAxis(int axis);
   void Reverse(int axis);
 
+  // Its axis i is axis `perm[i]` of this view, where `perm` has been checked.
+  StridedView Permuted(IntList perm) const;
   // Python's slices, but an end of -1 with a negative step runs through index 0. The axes in
   // `removed` must be left with one index each.
   absl::StatusOr<StridedView> Slice(IntList axes, IntList starts, IntList ends, IntList steps,

@@ -62,14 +62,7 @@ absl::Status Shape64Cpu(CpuContext&, const Shape64Args& args) {
 }
 
 absl::Status TransposeCpu(CpuContext& context, const TransposeArgs& args) {
-  const Shape strides = RowMajorStrides(args.x.shape());
-  Shape permuted;
-  for (const int64_t axis : args.perm)
-    permuted.push_back(strides[WrappedAxis(axis, args.x.rank())]);
-  StridedCopy(args.out.shape(), args.x.element_size(), {args.x.bytes(), permuted},
-              {args.out.bytes()})
-      .Run(context);
-  return absl::OkStatus();
+  return CopyView(context, args.x, StridedView(args.x).Permuted(args.perm), args.out);
 }
 
 absl::Status SliceCpu(CpuContext& context, const SliceArgs& args) {

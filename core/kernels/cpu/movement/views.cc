@@ -84,11 +84,7 @@ absl::Status UnstackCpu(CpuContext& context, const UnstackArgs& args) {
 }
 
 absl::Status TileCpu(CpuContext& context, const TileArgs& args) {
-  StridedView view(args.x);
-  while (view.rank() < args.out.rank()) view.InsertAxis(0, 1, 0);
-  for (int axis = args.out.rank(); axis-- > 0;)
-    view.InsertAxis(axis, args.out.dim(axis) / view.shape[axis], 0);
-  return CopyView(context, args.x, view, args.out);
+  return CopyView(context, args.x, ViewOf(args), args.out);
 }
 
 absl::Status DiagonalCpu(CpuContext& context, const DiagonalArgs& args) {

@@ -60,9 +60,6 @@ class RnnRun {
     for (int64_t i = 0; i < batch_; ++i) {
       lengths_[i] =
           args_.sequence_length != nullptr ? args_.sequence_length->at(i).integer() : steps_;
-      if (lengths_[i] < 0 || lengths_[i] > steps_) {
-        return InvalidArgument("sequence ", i, " has length ", lengths_[i], ", not 0 to ", steps_);
-      }
     }
     return absl::OkStatus();
   }

@@ -4,7 +4,7 @@
 
 #include "core/kernels/cpu/elementwise/convert.h"
 #include "core/kernels/cpu/elementwise/scalar_math.h"
-#include "core/ops/shapes/axes.h"
+#include "core/ops/shapes/reduction.h"
 #include "generated/args/reduction.h"
 
 namespace skiff {
@@ -113,7 +113,7 @@ Pass PassFor(DataType working) {
   return VisitAmong<float, double, int64_t>(working, []<class T> { return &ReduceMiddle<Op, T>; });
 }
 
-// Runs a pass for each run of neighbouring axes, from the last.
+// The values of a reduction, from step to step.
 class Reduction {
  public:
   Reduction(CpuContext& context, TensorView x) : context_(context), values_(std::move(x)) {}
@@ -127,16 +127,9 @@ class Reduction {
   }
 
   absl::Status Reduce(IntList axes, Pass pass) {
-    SKIFF_ASSIGN_OR_RETURN(const AxisSet reduced, AxisSet::OfOrAll(axes, values_.rank()));
-    Shape shape = values_.shape();
-    for (size_t end = shape.size(); end > 0; --end) {
-      AxisSplit split{.inner = ElementCount(IntList(shape).subspan(end))};
-      size_t begin = end;
-      for (; begin > 0 && reduced.contains(begin - 1); --begin)
-        split.size *= std::exchange(shape[begin - 1], 1);
-      if (split.size == 1) continue;
-      split.outer = ElementCount(IntList(shape).first(begin));
-      SKIFF_ASSIGN_OR_RETURN(const MutableTensorView smaller, Temporary(values_.dtype(), shape));
+    SKIFF_ASSIGN_OR_RETURN(const ReductionPasses splits, PassesToReduce(values_.shape(), axes));
+    for (const AxisSplit& split : splits) {
+      SKIFF_ASSIGN_OR_RETURN(const MutableTensorView smaller, Temporary(values_.dtype(), {split.outer, split.inner}));
       pass(context_, values_.bytes(), split, smaller.bytes());
       values_ = smaller;
     }

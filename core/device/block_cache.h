@@ -1,0 +1,51 @@
+#ifndef SKIFF_CORE_DEVICE_BLOCK_CACHE_H_
+#define SKIFF_CORE_DEVICE_BLOCK_CACHE_H_
+
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "absl/status/statusor.h"
+#include "core/device/gpu_driver.h"
+
+namespace skiff {
+
+// Memory on a GPU, which only kernels may read and write.
+using GpuMemory = std::shared_ptr<void>;
+
+// Keeps a card's memory for reuse, since getting and freeing it stalls the card. A block is handed
+// out again as soon as its last reference goes. So either all its users are on one stream, or each
+// waits for its own work before letting go. Thread-safe; it must outlive its blocks.
+class BlockCache {
+ public:
+  // Idle blocks are freed rather than let their bytes, or those of all blocks, pass these.
+  struct Limits {
+    int64_t idle = std::numeric_limits<int64_t>::max();
+    int64_t total = std::numeric_limits<int64_t>::max();
+  };
+
+  BlockCache(GpuDriver& driver, int card, Limits limits) : driver_(driver), card_(card), limits_(limits) {}
+  ~BlockCache() { FreeIdle({.idle = 0}); }
+
+  absl::StatusOr<GpuMemory> Allocate(int64_t bytes);
+
+ private:
+  void GiveBack(int64_t bytes, void* block);
+  // The caller holds the lock.
+  void FreeIdle(Limits limits);
+
+  GpuDriver& driver_;
+  const int card_;
+  const Limits limits_;
+
+  std::mutex mutex_;
+  std::multimap<int64_t, void*> idle_;
+  int64_t idle_bytes_ = 0;
+  int64_t total_bytes_ = 0;
+};
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_DEVICE_BLOCK_CACHE_H_

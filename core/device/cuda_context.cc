@@ -1,0 +1,59 @@
+#include "core/device/cuda_context.h"
+
+#include <utility>
+
+#include "core/tensor/shape.h"
+
+namespace skiff {
+namespace {
+
+constexpr size_t kMostWatchers = 256;
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<CudaContext>> CudaContext::Create(Gpu& gpu, MemoryBudget& budget, int64_t budget_limit, bool allow_tf32) {
+  SKIFF_ASSIGN_OR_RETURN(std::unique_ptr<Stream> stream, Stream::Create(gpu.driver(), gpu.place().index));
+  return std::unique_ptr<CudaContext>(new CudaContext(gpu, budget, budget_limit, allow_tf32, std::move(stream)));
+}
+
+CudaContext::CudaContext(Gpu& gpu, MemoryBudget& budget, int64_t budget_limit, bool allow_tf32, std::unique_ptr<Stream> stream)
+    : gpu_(gpu), budget_(budget), allow_tf32_(allow_tf32), stream_(std::move(stream)), blocks_(gpu.driver(), gpu.place().index, {.total = budget_limit}) {}
+
+absl::StatusOr<GpuMemory> CudaContext::Allocate(int64_t bytes) {
+  SKIFF_RETURN_IF_ERROR(budget_.Take(bytes));
+  SKIFF_ASSIGN_OR_RETURN(GpuMemory block, blocks_.Allocate(bytes));
+  void* address = block.get();
+  return GpuMemory(address, [this, bytes, block = std::move(block)](void*) { budget_.Return(bytes); });
+}
+
+absl::StatusOr<IndexFault*> CudaContext::WatchIndices() {
+  if (watchers_.size() == kMostWatchers) SKIFF_RETURN_IF_ERROR(Wait());
+  if (faults_ == nullptr) {
+    SKIFF_ASSIGN_OR_RETURN(faults_, blocks_.Allocate(kMostWatchers * sizeof(IndexFault)));
+  }
+  IndexFault* fault = static_cast<IndexFault*>(faults_.get()) + watchers_.size();
+  const IndexFault none{};
+  stream_->Upload(fault, &none, sizeof(none));
+  watchers_.emplace_back();
+  return fault;
+}
+
+void CudaContext::EndKernel(absl::FunctionRef<std::string()> describe) {
+  scratch_.clear();
+  if (!watchers_.empty() && watchers_.back().empty()) watchers_.back() = describe();
+}
+
+absl::Status CudaContext::Download(void* to, const void* from, int64_t bytes) {
+  const std::vector<std::string> watchers = std::exchange(watchers_, {});
+  SKIFF_RETURN_IF_ERROR(stream_->Download(to, from, bytes));
+  if (watchers.empty()) return absl::OkStatus();
+  std::vector<IndexFault> faults(watchers.size());
+  SKIFF_RETURN_IF_ERROR(stream_->Download(faults.data(), faults_.get(), faults.size() * sizeof(IndexFault)));
+  for (size_t i = 0; i < faults.size(); ++i) {
+    if (faults[i].happened == 0) continue;
+    return InvalidArgument(watchers[i], ": index ", faults[i].index, " is out of range for an axis of size ", faults[i].size);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace skiff

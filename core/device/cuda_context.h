@@ -1,0 +1,68 @@
+#ifndef SKIFF_CORE_DEVICE_CUDA_CONTEXT_H_
+#define SKIFF_CORE_DEVICE_CUDA_CONTEXT_H_
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "core/base/arithmetic.h"
+#include "core/device/gpu.h"
+#include "core/device/index_fault.h"
+#include "core/device/memory_budget.h"
+
+namespace skiff {
+
+// What a CUDA kernel works with: a stream and its memory. One run uses a context at a time.
+class CudaContext {
+ public:
+  static absl::StatusOr<std::unique_ptr<CudaContext>> Create(Gpu& gpu, MemoryBudget& budget, int64_t budget_limit, bool allow_tf32);
+
+  Gpu& gpu() const { return gpu_; }
+  Stream& stream() const { return *stream_; }
+  bool allow_tf32() const { return allow_tf32_; }
+
+  // For this stream alone, and charged to the run for as long as it is held.
+  absl::StatusOr<GpuMemory> Allocate(int64_t bytes);
+
+  // Uninitialised memory for the work that is queued before the kernel returns.
+  template <class T>
+  absl::StatusOr<T*> Scratch(int64_t count) {
+    SKIFF_ASSIGN_OR_RETURN(scratch_.emplace_back(), Allocate(SaturatingProduct({count, sizeof(T)})));
+    return static_cast<T*>(scratch_.back().get());
+  }
+  // The same, with a copy of a table from the host.
+  template <class T>
+  absl::StatusOr<const T*> ScratchCopy(const std::vector<T>& table) {
+    SKIFF_ASSIGN_OR_RETURN(T * copy, Scratch<T>(std::ssize(table)));
+    stream_->Upload(copy, table.data(), table.size() * sizeof(T));
+    return copy;
+  }
+
+  // A fault that is recorded there fails the next Wait.
+  absl::StatusOr<IndexFault*> WatchIndices();
+
+  // For the caller of a kernel: takes its scratch back. `describe` says which op it was.
+  void EndKernel(absl::FunctionRef<std::string()> describe);
+
+  // These return when all the work so far is done.
+  absl::Status Download(void* to, const void* from, int64_t bytes);
+  absl::Status Wait() { return Download(nullptr, nullptr, 0); }
+
+ private:
+  CudaContext(Gpu& gpu, MemoryBudget& budget, int64_t budget_limit, bool allow_tf32, std::unique_ptr<Stream> stream);
+
+  Gpu& gpu_;
+  MemoryBudget& budget_;
+  bool allow_tf32_;
+  std::unique_ptr<Stream> stream_;
+  BlockCache blocks_;
+  std::vector<GpuMemory> scratch_;
+  // One fault for each op that has watched its indices since the last Wait, and what that op was.
+  GpuMemory faults_;
+  std::vector<std::string> watchers_;
+};
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_DEVICE_CUDA_CONTEXT_H_

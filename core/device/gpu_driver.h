@@ -1,0 +1,70 @@
+// All that Skiff asks of a GPU. libskiff_cuda.so implements it, and the tests do so on the host.
+// Only plain data crosses. A function returns null, or a message that lasts until the thread's next
+// call.
+#ifndef SKIFF_CORE_DEVICE_GPU_DRIVER_H_
+#define SKIFF_CORE_DEVICE_GPU_DRIVER_H_
+
+#include <cstddef>
+#include <cstdint>
+
+namespace skiff {
+
+// The arguments of cuBLAS's strided, batched SGEMM, with alpha = 1 and beta = 0. Column-major.
+struct BlasProduct {
+  struct Operand {
+    const float* data;
+    bool transposed;
+    int64_t leading_dimension;
+    int64_t batch_stride;
+  };
+
+  int64_t m;
+  int64_t n;
+  int64_t k;
+  Operand a;
+  Operand b;
+  float* c;
+  int64_t c_leading_dimension;
+  int64_t c_batch_stride;
+  int64_t batch;
+  bool allow_tf32 = false;
+};
+
+enum class CopyKind { kToDevice, kToHost, kOnDevice };
+
+// Work that a GPU does in order, some time after it is asked for. One thread uses it at a time.
+class GpuQueue {
+ public:
+  virtual ~GpuQueue() = default;
+
+  // The host's side of a copy is pinned memory.
+  virtual const char* Copy(void* to, const void* from, size_t bytes, CopyKind kind) = 0;
+  // Runs kernel number `kernel` of core/kernels/cuda/device/kernels.h on items [0, count).
+  virtual const char* Launch(int kernel, const void* parameters, int64_t count) = 0;
+  virtual const char* Multiply(const BlasProduct& product) = 0;
+  virtual const char* Wait() = 0;
+};
+
+enum class MemoryKind { kDevice, kPinned };
+
+// Thread-safe, and never destroyed.
+class GpuDriver {
+ public:
+  // Checks that the card exists and can run the kernels. Sets its name, which is never freed.
+  virtual const char* Open(int card, const char*& name) = 0;
+  virtual const char* NewQueue(int card, GpuQueue*& queue) = 0;
+  virtual const char* Allocate(int card, MemoryKind kind, size_t bytes, void*& memory) = 0;
+  // First waits for all work that may use the memory.
+  virtual void Free(int card, MemoryKind kind, void* memory) = 0;
+
+ protected:
+  ~GpuDriver() = default;
+};
+
+// The one symbol of libskiff_cuda.so. It gives null unless `version` is its own.
+using GpuDriverEntry = GpuDriver*(const char* version);
+inline constexpr const char* kGpuDriverEntryName = "SkiffCudaDriver";
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_DEVICE_GPU_DRIVER_H_

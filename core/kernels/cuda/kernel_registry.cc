@@ -1,0 +1,46 @@
+#include "core/kernels/cuda/kernel_registry.h"
+
+#include <algorithm>
+
+#include "core/kernels/cpu/movement/blocked_loop.h"
+#include "core/kernels/cuda/launch.h"
+
+namespace skiff {
+namespace {
+
+template <class T>
+void RunFormula(CudaContext& context, const CudaKernelEntry& entry, const OpCall& call) {
+  const MutableTensorView& out = call.outputs[0][0];
+  cuda::Map<T> map;
+  absl::InlinedVector<Shape, cuda::Formula::kMostInputs> strides;
+  for (size_t i = 0; i < call.inputs.size(); ++i) {
+    const TensorView& input = call.inputs[i][0];
+    strides.push_back(BroadcastStrides(input.shape(), out.shape()));
+    map.inputs[i] = input.bytes();
+    map.is_condition[i] = input.dtype() == DataType::kBool;
+  }
+  map.walk = WalkOf<cuda::Formula::kMostInputs>(out.shape(), strides);
+  map.formula.number = entry.formula;
+  std::ranges::transform(call.attrs, map.formula.attrs, FormulaValue);
+  map.out = out.bytes();
+  map.gives_condition = out.dtype() == DataType::kBool;
+  Launch(context, out.size(), map);
+}
+
+}  // namespace
+
+absl::Status CudaKernelEntry::Run(CudaContext& context, const OpCall& call) const {
+  const auto all_empty = [](MutableTensorList outputs) { return std::ranges::all_of(outputs, &TensorView::empty); };
+  if (std::ranges::all_of(call.outputs, all_empty)) return absl::OkStatus();
+  if (run != nullptr) return run(context, call);
+  const auto typed = std::ranges::find(op->inputs, 0, &OperandSpec::type_var) - op->inputs.begin();
+  VisitAmong<float, int32_t, int64_t, bool>(call.inputs[typed][0].dtype(), [&]<class T> { RunFormula<T>(context, *this, call); });
+  return absl::OkStatus();
+}
+
+const CudaKernelEntry* FindCudaKernel(const OpSpec& op, DataType dtype) {
+  const auto* entry = std::ranges::find(CudaKernels(), &op, &CudaKernelEntry::op);
+  return entry != CudaKernels().end() && entry->dtypes.contains(dtype) ? entry : nullptr;
+}
+
+}  // namespace skiff

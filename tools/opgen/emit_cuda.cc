@@ -1,0 +1,113 @@
+#include <algorithm>
+
+#include "absl/strings/str_join.h"
+#include "core/ops/expression.h"
+#include "tools/opgen/emitters.h"
+#include "tools/opgen/names.h"
+
+namespace skiff::opgen {
+namespace {
+
+// The limits of cuda::Formula, which the generated table asserts.
+constexpr size_t kMostInputs = 4;
+constexpr size_t kMostAttrs = 8;
+
+constexpr std::pair<DataType, std::string_view> kFormulaTypes[] = {{DataType::kBool, "bool"}, {DataType::kInt32, "int32_t"}, {DataType::kInt64, "int64_t"}, {DataType::kFloat32, "float"}};
+
+// An integer division stays on the CPU, which reports a zero divisor.
+DataTypeSet FormulaDataTypes(const OpSpec& op) {
+  DataTypeSet dtypes;
+  if (op.body != Body::kElementwise || op.inputs.size() > kMostInputs || op.attrs.size() > kMostAttrs) return dtypes;
+  const DataTypeSet allowed = std::ranges::find(op.inputs, 0, &OperandSpec::type_var)->dtypes;
+  for (const auto& [dtype, type] : kFormulaTypes) {
+    if (allowed.contains(dtype) && (op.divisor == kAbsent || IsFloat(dtype))) dtypes.insert(dtype);
+  }
+  return dtypes;
+}
+
+void EmitCase(const OpSpec& op, int number, Code& code) {
+  Strings types;
+  for (const auto& [dtype, type] : kFormulaTypes) {
+    if (FormulaDataTypes(op).contains(dtype)) types.emplace_back(type);
+  }
+  Strings operands;
+  for (size_t i = 0; i < op.inputs.size(); ++i) operands.push_back(absl::StrCat("x[", i, "]"));
+  code.Line("case ", number, ":");
+  code.Line("  if constexpr (Among<T, ", absl::StrJoin(types, ", "), ">) {");
+  code.Line("    return ", CamelCase(op.name), "Formula<M>{attrs}(", absl::StrJoin(operands, ", "), ");");
+  code.Line("  }");
+  code.Line("  break;");
+}
+
+std::string DeclarationsCode(const Catalog& catalog) {
+  Code code;
+  code.OpenGuard("generated/kernels/cuda_kernels.h");
+  for (const auto& [family, ops] : catalog.Families()) {
+    if (std::ranges::any_of(ops, [&](const OpSpec* op) { return catalog.cuda_dtypes.contains(op->name); })) {
+      code.Line("#include \"generated/args/", family, ".h\"");
+    }
+  }
+  code.Line("\nnamespace skiff {\n\nclass CudaContext;\n");
+  for (const auto& [op, dtypes] : catalog.cuda_dtypes) {
+    const std::string name = CamelCase(op);
+    code.List(absl::StrCat("absl::Status ", name, "Cuda("), {"CudaContext& context", absl::StrCat("const ", name, "Args& args")}, ");");
+  }
+  code.Line("\n}  // namespace skiff");
+  code.CloseGuard();
+  return code.text();
+}
+
+bool CallsOnlyCuda(const Expression& expression, const Catalog& catalog) {
+  const OpSpec* callee = expression.kind == Expression::Kind::kCall ? catalog.Find(expression.name) : nullptr;
+  return (callee == nullptr || RunsOnCuda(*callee, catalog)) && std::ranges::all_of(expression.operands, [&](const Expression& operand) { return CallsOnlyCuda(operand, catalog); });
+}
+
+}  // namespace
+
+bool RunsOnCuda(const OpSpec& op, const Catalog& catalog) {
+  if (op.body == Body::kElementwise) return FormulaDataTypes(op) != DataTypeSet();
+  if (op.view_of != kAbsent || catalog.cuda_dtypes.contains(op.name) || std::ranges::count(op.inputs, Use::kValues, &OperandSpec::use) == 0) {
+    return true;
+  }
+  return op.body == Body::kComposite && std::ranges::all_of(op.nodes, [&](std::string_view node) { return CallsOnlyCuda(ParseAssignment(node)->value, catalog); });
+}
+
+void EmitCuda(const Catalog& catalog, Files& files) {
+  Code cases;
+  Code table;
+  table.Line("#include \"generated/kernels/cuda_kernels.h\"\n");
+  table.Line("#include \"core/kernels/cuda/device/elementwise.h\"");
+  table.Line("#include \"core/kernels/cuda/kernel_registry.h\"\n\nnamespace skiff {\n");
+  table.Line("static_assert(cuda::Formula::kMostInputs == ", kMostInputs, " && cuda::Formula::kMostAttrs == ", kMostAttrs, ");\n");
+  for (const OpSpec& op : catalog.ops) {
+    if (FormulaDataTypes(op) != DataTypeSet()) table.Line("extern const OpSpec ", SpecName(op.name), ";");
+  }
+  table.Line();
+  table.Open("absl::Span<const CudaKernelEntry> CudaKernels() {");
+  table.Line("using enum DataType;");
+  table.Open("static constexpr CudaKernelEntry kTable[] = {");
+  Strings on_cuda;
+  for (int formulas = 0; const OpSpec& op : catalog.ops) {
+    const std::string name = CamelCase(op.name);
+    if (RunsOnCuda(op, catalog)) on_cuda.push_back(CppString(op.name));
+    if (const auto kernel = catalog.cuda_dtypes.find(op.name); kernel != catalog.cuda_dtypes.end()) {
+      table.List("{", {"&" + SpecName(op.name), DataTypesCode(kernel->second), absl::StrCat("RunOnCuda<", name, "Args, ", name, "Cuda>")}, "},");
+    } else if (FormulaDataTypes(op) != DataTypeSet()) {
+      table.List("{", {"&" + SpecName(op.name), DataTypesCode(FormulaDataTypes(op)), "nullptr", absl::StrCat(formulas)}, "},");
+      EmitCase(op, formulas++, cases);
+    }
+  }
+  table.Close("};");
+  table.Line("return kTable;");
+  table.Close("}\n");
+  table.Open("NameList OpsOnCuda() {");
+  table.List("static constexpr std::string_view kNames[] = {", on_cuda, "};");
+  table.Line("return kNames;");
+  table.Close("}\n\n}  // namespace skiff");
+
+  files["kernels/cuda_kernels.h"] = DeclarationsCode(catalog);
+  files["kernels/cuda_formulas.inc"] = cases.text();
+  files["kernels/cuda_kernels.cc"] = table.text();
+}
+
+}  // namespace skiff::opgen
