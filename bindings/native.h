@@ -16,6 +16,7 @@ Tensor TensorFromBytes(DataType dtype, Bytes bytes, Ints shape);
 Tensor WrapTensor(DataType dtype, PinnedBytes memory, bool read_only, Ints shape);
 Tensor LoadTensor(Path path);
 Tensor CloneTensor(const Tensor& tensor);
+Tensor CopyTensorTo(const Tensor& tensor, std::string device);
 // Another reference to the same elements.
 Tensor ShareTensor(const Tensor& tensor);
 // A copy with LoD. `offsets` holds each level's in turn, and `counts` how many each has.
@@ -36,13 +37,13 @@ std::string TensorText(const Tensor& tensor);
 // it is more than a buffer can span.
 ByteView TensorBytes(const Tensor& tensor);
 
-// The last five parameters of these are LoadOptions. Log messages go to the monitor.
-NewModel LoadModel(Path path, std::string device, int threads, bool optimize, int64_t memory_limit,
+// The last six parameters of these are LoadOptions. Log messages go to the monitor.
+NewModel LoadModel(Path path, std::string device, int threads, bool optimize, int64_t memory_limit, bool allow_tf32,
                    OptionalMonitor monitor);
 NewModel ModelFromBytes(Bytes program, Bytes weights, std::string device, int threads,
-                        bool optimize, int64_t memory_limit, OptionalMonitor monitor);
+                        bool optimize, int64_t memory_limit, bool allow_tf32, OptionalMonitor monitor);
 NewModel BuildModel(const GraphBuilder& graph, Strings names, Tensors outputs, std::string device,
-                    int threads, bool optimize, int64_t memory_limit, OptionalMonitor monitor);
+                    int threads, bool optimize, int64_t memory_limit, bool allow_tf32, OptionalMonitor monitor);
 
 // `names` has one entry for each of `inputs`, or none to give them by position. A negative timeout
 // is none. The monitor can stop the run, and gets its profile if `profile` is set.

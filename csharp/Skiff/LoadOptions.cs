@@ -23,6 +23,11 @@ public sealed record LoadOptions
     public long MemoryLimit { get; init; }
 
     /// <summary>
+    /// On a GPU, lets products round their operands to 10 bits of mantissa, which is much faster.
+    /// </summary>
+    public bool AllowTf32 { get; init; }
+
+    /// <summary>
     /// Is told how the model was prepared, on the loading thread and before the load returns.
     /// </summary>
     public Action<SkiffLogLevel, string>? Log { get; init; }

@@ -5,7 +5,7 @@ public sealed class OpTime
 {
     private OpTime(ReadOnlySpan<string> texts, long nanoseconds)
     {
-        (Op, Origin, Shapes) = (texts[0], texts[1], texts[2]);
+        (Op, Origin, Shapes, Device) = (texts[0], texts[1], texts[2], texts[3]);
         Time = TimeSpan.FromTicks(nanoseconds / TimeSpan.NanosecondsPerTick);
     }
 
@@ -18,6 +18,9 @@ public sealed class OpTime
     /// <summary>The shapes of its inputs and outputs.</summary>
     public string Shapes { get; }
 
+    /// <summary>Where it ran. Copies to and from a GPU are "upload" and "download".</summary>
+    public string Device { get; }
+
     /// <summary>How long it took.</summary>
     public TimeSpan Time { get; }
 
@@ -29,6 +32,6 @@ public sealed class OpTime
     {
         string[] texts = Native.MonitorTexts(monitor).ToArray();
         long[] times = Native.MonitorNumbers(monitor).ToArray();
-        return [.. texts.Chunk(3).Zip(times, (three, time) => new OpTime(three, time))];
+        return [.. texts.Chunk(4).Zip(times, (four, time) => new OpTime(four, time))];
     }
 }

@@ -118,6 +118,17 @@ public sealed class Tensor : IDisposable
     /// <summary>A tensor with a copy of the elements, which is disposed of separately.</summary>
     public Tensor Clone() => Native.CloneTensor(this);
 
+    /// <summary>A copy on a device, named as for <see cref="LoadOptions.Device"/>.</summary>
+    /// <remarks>
+    /// Only the CPU's tensors can be read or written. A model that is given a tensor on its GPU
+    /// leaves its results there.
+    /// </remarks>
+    public Tensor CopyTo(string device)
+    {
+        ArgumentNullException.ThrowIfNull(device);
+        return Native.CopyTensorTo(this, device);
+    }
+
     /// <summary>A copy whose rows are split into sequences, for an input that has LoD.</summary>
     /// <param name="levels">
     /// Each lists offsets that start at zero and never fall: into the rows for the last level, and

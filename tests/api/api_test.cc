@@ -101,8 +101,8 @@ TEST(Model, StaysUsableAfterBadInputs) {
 }
 
 TEST(Model, RefusesADeviceThatItCannotUse) {
-  EXPECT_TRUE(Fails([] { Digits({.device = Place::Parse("cuda:0")}); }, ErrorCode::kUnavailable,
-                    {"cuda:0"}));
+  EXPECT_TRUE(Fails([] { Digits({.device = Place::Parse("cuda:99")}); }, ErrorCode::kUnavailable,
+                    {"cannot use cuda:99"}));
 }
 
 TEST(Model, RowsOfABatchEqualTheRowsRunAlone) {

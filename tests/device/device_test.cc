@@ -50,8 +50,8 @@ TEST(ThreadPoolConcurrency, ExceptionsReachTheCaller) {
   EXPECT_NO_THROW(pool.Run(50, 3, task));
 }
 
-TEST(DevicePool, HasOneDevicePerPlace) {
-  EXPECT_EQ(DevicePool::Get(Place::Parse("cpu")).value(), &DevicePool::Cpu());
+TEST(DevicePool, NamesPlaces) {
+  EXPECT_EQ(DevicePool::GpuAt(Place::Parse("cpu")).value(), nullptr);
   EXPECT_EQ(Place::Parse("cuda:3").ToString(), "cuda:3");
   EXPECT_TRUE(
       Fails([] { Place::Parse("gpu"); }, ErrorCode::kInvalidArgument, {"'gpu'", "cuda:INDEX"}));
@@ -59,7 +59,7 @@ TEST(DevicePool, HasOneDevicePerPlace) {
 
 TEST(CpuContext, ScratchCountsAgainstTheBudgetUntilTheKernelEnds) {
   MemoryBudget budget(1024);
-  CpuContext context(DevicePool::Cpu().thread_pool(), 1, budget);
+  CpuContext context(DevicePool::Threads(), 1, budget);
   for (int kernel = 0; kernel < 3; ++kernel) {
     const float* first = context.Scratch<float>(128).value();
     const float* second = context.Scratch<float>(128).value();

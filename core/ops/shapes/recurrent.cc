@@ -44,6 +44,10 @@ absl::Status RnnShape(const RnnArgs& args) {
   SKIFF_RETURN_IF_ERROR(ExpectShape(args.x, {steps, batch, weights.matrix(0, 0).dim(1)}, "x"));
   if (args.sequence_length != nullptr) {
     SKIFF_RETURN_IF_ERROR(ExpectShape(*args.sequence_length, {batch}, "sequence_length"));
+    for (int64_t i = 0; i < batch; ++i) {
+      const int64_t length = args.sequence_length->at(i).integer();
+      if (length < 0 || length > steps) return InvalidArgument("sequence ", i, " has length ", length, ", not 0 to ", steps);
+    }
   }
   const size_t states = args.mode == RnnMode::kLstm ? 2 : 1;
   if (args.pre_state.size() != states || args.state.size() != states) {

@@ -6,16 +6,20 @@ internal sealed class LoadRequest(LoadOptions? options) : IDisposable
     private readonly LoadOptions _options = options ?? new();
     private readonly MonitorHandle? _monitor = options?.Log is null ? null : Native.MakeMonitor();
 
-    public Model FromPath(string path) => Finish(Native.LoadModel(
-        path, _options.Device, _options.Threads, _options.Optimize, _options.MemoryLimit, _monitor));
+    public Model FromPath(string path) =>
+        Finish(Native.LoadModel(path,
+            _options.Device, _options.Threads, _options.Optimize, _options.MemoryLimit,
+            _options.AllowTf32, _monitor));
 
     public Model FromBytes(ReadOnlySpan<byte> program, ReadOnlySpan<byte> weights) =>
         Finish(Native.ModelFromBytes(program, weights,
-            _options.Device, _options.Threads, _options.Optimize, _options.MemoryLimit, _monitor));
+            _options.Device, _options.Threads, _options.Optimize, _options.MemoryLimit,
+            _options.AllowTf32, _monitor));
 
     public Model FromGraph(GraphBuilderHandle graph, string[] names, Tensor[] outputs) =>
         Finish(Native.BuildModel(graph, names, outputs,
-            _options.Device, _options.Threads, _options.Optimize, _options.MemoryLimit, _monitor));
+            _options.Device, _options.Threads, _options.Optimize, _options.MemoryLimit,
+            _options.AllowTf32, _monitor));
 
     public void Dispose() => _monitor?.Dispose();
 

@@ -9,6 +9,7 @@ public final class LoadOptions {
   int threads = 0;
   boolean optimize = true;
   long memoryLimit = 0;
+  boolean allowTf32 = false;
   BiConsumer<LogLevel, String> log = (level, message) -> {};
 
   /** Starts from the defaults. */
@@ -42,6 +43,12 @@ public final class LoadOptions {
    */
   public LoadOptions memoryLimit(long bytes) {
     this.memoryLimit = bytes;
+    return this;
+  }
+
+  /** On a GPU, lets products round their operands to 10 bits of mantissa, which is much faster. */
+  public LoadOptions allowTf32(boolean allowTf32) {
+    this.allowTf32 = allowTf32;
     return this;
   }
 

@@ -7,12 +7,14 @@ public final class OpTime {
   private final String op;
   private final String origin;
   private final String shapes;
+  private final String device;
   private final Duration time;
 
-  OpTime(String op, String origin, String shapes, Duration time) {
+  OpTime(String op, String origin, String shapes, String device, Duration time) {
     this.op = op;
     this.origin = origin;
     this.shapes = shapes;
+    this.device = device;
     this.time = time;
   }
 
@@ -29,6 +31,11 @@ public final class OpTime {
   /** The shapes of its inputs and outputs. */
   public String shapes() {
     return shapes;
+  }
+
+  /** Where it ran. Copies to and from a GPU are the ops "upload" and "download". */
+  public String device() {
+    return device;
   }
 
   /** How long it took, by the clock. */

@@ -238,6 +238,14 @@ public final class Tensor implements AutoCloseable {
   }
 
   /**
+   * A copy on a device, named as for {@link LoadOptions#device}. Only the CPU's tensors can be read
+   * or written. A model that is given a tensor on its GPU leaves its results there.
+   */
+  public Tensor copyTo(String device) {
+    return Native.copyTensorTo(this, device);
+  }
+
+  /**
    * A copy whose rows are split into ragged sequences, for a model whose input has LoD. Each level
    * lists offsets that start at zero and never fall: into the rows for the last level, and into the
    * next level for any other.
