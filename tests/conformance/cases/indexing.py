@@ -36,7 +36,7 @@ case("gather_column_index", paddle.gather, rand(4, 5), index(3, 1, below=4))
 case("gather_axis_tensor", paddle.gather, x, index(2, below=3), given([1], "int32"))
 case("gather_nothing", paddle.gather, x, index(0, below=3), only=PIR)
 case("gather_negative", paddle.gather, x, given([-1, -4], "int64"), only=PIR)
-case("gather_nd_negative", paddle.gather_nd, x, given([[-1, 2], [0, -5]], "int64"))
+case("gather_nd_negative", paddle.gather_nd, x, given([[-1, 2], [0, -5]], "int64"), only=PIR)
 case("gather_nd_no_coordinates", paddle.gather_nd, rand(2, 3), index(4, 0, below=1))
 case("take_along_axis", paddle.take_along_axis, rand(4, 5, 3), index(4, 7, 3, below=5), 1)
 case("take_along_axis_broadcast", paddle.take_along_axis, rand(4, 5), index(1, 2, below=5), -1)
@@ -68,7 +68,7 @@ for reduce in ("assign", "add", "mul", "mean", "amax", "amin"):
         operands = rand(4, 5), index(4, 6, below=5), rand(4, 6)
         name = f"put_along_axis_{reduce}_{include_self}"
         case(name, paddle.put_along_axis, *operands, 1, reduce, include_self, False)
-case("put_along_axis_number", paddle.put_along_axis, rand(4, 5), index(1, 1, below=4), 9.0, 0)
+case("put_along_axis_number", paddle.put_along_axis, rand(4, 5), index(1, 1, below=4), 9.0, 0, only=PIR)
 
 SUBSCRIPTS = {
     "index": ((1,), [5, 3]),

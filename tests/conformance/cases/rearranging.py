@@ -1,6 +1,6 @@
 """Broadcasting, strided slices, padding and other ops that only move elements."""
 
-from harness.dsl import PIR, F, case, given, legacy_case, paddle, rand
+from harness.dsl import PDMODEL, PIR, F, case, given, legacy_case, legacy_op, paddle, rand
 
 x = rand(2, 3, 4).dynamic()
 column = rand(3, 1)
@@ -51,8 +51,15 @@ case("pad_integers", F.pad, rand(2, 3, dtype="int64"), [1, 0, 0, 2], value=7.0)
 case("pad_tensor", F.pad, rand(1, 2, 3, 4), given([1, 0, 2, 1], "int32"), "reflect", 0.0, "NCHW")
 for mode in ("constant", "reflect", "edge"):
     for layout in ("NCHW", "NHWC"):
-        attributes = {"paddings": [1, 2, 0, 1], "mode": mode, "data_format": layout}
-        legacy_case(f"pad2d_{mode}_{layout}", "pad2d", X=rand(2, 3, 4, 5), **attributes)
+        case(
+            f"pad2d_{mode}_{layout}",
+            lambda x, mode, layout: legacy_op("pad2d", X=x, paddings=[1, 2, 0, 1], mode=mode, data_format=layout),
+            rand(2, 3, 4, 5),
+            mode,
+            layout,
+            only=PDMODEL,
+            oracle=lambda x, mode, layout: F.pad(x, [0, 1, 1, 2], mode.replace("edge", "replicate"), 0.0, layout),
+        )
 
 case(
     "triangles", lambda x: [op(x, d) for op in (paddle.tril, paddle.triu) for d in (0, 2, -1, 9)], x
