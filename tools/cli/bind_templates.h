@@ -180,14 +180,13 @@ inline constexpr ClassTemplate kCsharpTemplate = {
     .namespace_separator = ".",
     .ports = {{"$DOCS", true, "    /// <param name=\"$MEMBER\">$TYPE.</param>\n"},
               {"$INPUTS", true, "Tensor $MEMBER", ", "},
-              {"$FEED", true, "                [$NAME] = $MEMBER,\n"},
+              {"$FEED", true, "                ($NAME, $MEMBER),\n"},
               {"$OUTPUTS", false,
                "        /// <summary>$TYPE.</summary>\n"
                "        public Tensor $MEMBER => _outputs[$NAME];\n\n"}},
     .text = R"code(// Written by `skiff bind`.
 #nullable enable
 using System;
-using System.Collections.Generic;
 using System.Threading;
 using Skiff;
 
@@ -210,7 +209,7 @@ $DOCS    /// <param name="options">A timeout, or a request for a profile.</param
     public Result Run(
         $INPUTS$COMMARunOptions? options = null, CancellationToken cancellationToken = default) =>
         new(Model.Run(
-            new Dictionary<string, Tensor>
+            new (string, Tensor)[]
             {
 $FEED            },
             options,

@@ -1,5 +1,5 @@
-// What GCC 13 and later expect of libstdc++, and that of GCC 12 does not do. Each shipped binary has
-// a private copy of this, so that it runs on Debian 12 and Ubuntu 22.04.
+// What GCC 13 and later expect of libstdc++, and that of GCC 12 does not do. Each shipped binary
+// has a private copy of this, so that it runs on Debian 12 and Ubuntu 22.04.
 #include <exception>
 #include <ios>
 #include <string>

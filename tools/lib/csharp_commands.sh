@@ -32,6 +32,7 @@ consume_csharp() {
   cp -R tools/demo "$folder/demo"
 
   cp -R csharp/consumer "$folder/consumer"
+  build/bin/skiff bind tools/demo/pir --lang csharp --class Digits -o "$folder/consumer/Digits.cs"
   libraries=$(dotnet_project "$folder" consumer demo)
   for library in libskiff.so libskiff_csharp.so; do
     grep -q "/consumer/app/runtimes/[^/]*/native/$library\$" <<<"$libraries" ||

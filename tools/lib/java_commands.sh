@@ -63,6 +63,7 @@ consume_java() {
   fi
   cp -r java/consumer/. "$folder"
   awk -f "$folder/guide.awk" docs/java.md >"$folder/src/main/java/Guide.java"
+  build/bin/skiff bind "$demo/pir" --lang java --class Digits -o "$folder/src/main/java/Digits.java"
 
   # The local repository starts empty, so no earlier copy of Skiff can stand in for the packages.
   "${user[@]}" mvn --batch-mode --quiet --file "$folder/pom.xml" \

@@ -17,11 +17,9 @@ ruff() { "$linters/ruff" "$@" --config tools/pyproject.toml --no-cache; }
 
 lint_cpp() {
   sources '*.cc' '*.h' | xargs -0 "$linters/clang-format" --dry-run --Werror
-  # Clang reads GCC's commands, less the flags that only GCC has, and GCC's standard library. One
-  # instruction set is enough: the source is the same for all.
-  mkdir -p build/tidy
-  sed 's/ -fvect-cost-model=[a-z]*//' build/compile_commands.json >build/tidy/compile_commands.json
-  sources '*.cc' | xargs -0 -n 4 -P "$(nproc)" "$linters/clang-tidy" -p build/tidy --quiet \
+  compile call_overhead
+  # Clang uses GCC's standard library. One instruction set is enough: the source is the same for all.
+  "$(python_environment mypy)/bin/python" tools/lib/tidy.py build "$linters/clang-tidy" --quiet \
     --extra-arg=-Wno-unknown-warning-option --extra-arg=-DHWY_COMPILE_ONLY_STATIC \
     --extra-arg=--gcc-install-dir="$(dirname "$("$CXX" -print-libgcc-file-name)")" \
     --extra-arg=--sysroot="$("$CXX" -print-sysroot)" \

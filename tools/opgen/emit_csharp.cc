@@ -93,8 +93,10 @@ void EmitMethodDoc(const OpSpec& op, const ApiSignature& signature, Code& code) 
   Doc("remarks", prose(op.description), code);
   for (const Parameter& parameter : parameters) {
     // The prose states a default only where the signature cannot.
-    const std::string text = HasConstantDefault(parameter) ? prose(parameter.doc) : prose(parameter);
-    code.Comment(absl::StrCat("<param name=\"", DocName(parameter), "\">", text, "</param>"), "///");
+    const std::string text =
+        HasConstantDefault(parameter) ? prose(parameter.doc) : prose(parameter);
+    code.Comment(absl::StrCat("<param name=\"", DocName(parameter), "\">", text, "</param>"),
+                 "///");
   }
   Doc("returns", op.outputs.size() > 1 ? "Every output." : prose(op.outputs[0].doc), code);
 }

@@ -70,7 +70,12 @@ final class AsyncRun {
     int cores = Runtime.getRuntime().availableProcessors();
     ThreadPoolExecutor pool =
         new ThreadPoolExecutor(
-            cores, cores, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), AsyncRun::newThread);
+            cores,
+            cores,
+            IDLE_SECONDS,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            AsyncRun::newThread);
     pool.allowCoreThreadTimeOut(true);
     return pool;
   }

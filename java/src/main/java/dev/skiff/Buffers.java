@@ -15,7 +15,9 @@ final class Buffers {
     if (buffer instanceof ShortBuffer) {
       return Short.BYTES;
     }
-    return buffer instanceof LongBuffer || buffer instanceof DoubleBuffer ? Long.BYTES : Integer.BYTES;
+    return buffer instanceof LongBuffer || buffer instanceof DoubleBuffer
+        ? Long.BYTES
+        : Integer.BYTES;
   }
 
   /** Copies elements from one byte order to the other's, without moving {@code from}. */

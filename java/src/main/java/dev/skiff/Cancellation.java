@@ -4,8 +4,8 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * Stops the runs that have it in their {@link RunOptions}. Any number of runs may share one, and any
- * thread may call it.
+ * Stops the runs that have it in their {@link RunOptions}. Any number of runs may share one, and
+ * any thread may call it.
  */
 public final class Cancellation {
   private final Set<Monitor> running = new HashSet<>(); // Also the lock.

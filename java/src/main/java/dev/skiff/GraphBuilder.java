@@ -53,7 +53,15 @@ public final class GraphBuilder implements AutoCloseable {
     return Model.logged(
         options,
         monitor ->
-            Native.buildModel(this, named.names, named.tensors, options.device, options.threads, options.optimize, options.memoryLimit, monitor));
+            Native.buildModel(
+                this,
+                named.names,
+                named.tensors,
+                options.device,
+                options.threads,
+                options.optimize,
+                options.memoryLimit,
+                monitor));
   }
 
   /** Frees the graph, once its symbolic tensors are closed too. Its models are unaffected. */

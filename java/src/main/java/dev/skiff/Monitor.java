@@ -28,7 +28,8 @@ final class Monitor implements AutoCloseable {
     List<OpTime> times = new ArrayList<>();
     for (long nanos : Native.monitorNumbers(this)) {
       int first = 3 * times.size();
-      times.add(new OpTime(texts[first], texts[first + 1], texts[first + 2], Duration.ofNanos(nanos)));
+      times.add(
+          new OpTime(texts[first], texts[first + 1], texts[first + 2], Duration.ofNanos(nanos)));
     }
     return List.copyOf(times);
   }

@@ -50,7 +50,9 @@ final class NativeLibrary {
           String.format(
               "cannot load Skiff's native library. The system property %s can name a writable folder"
                   + " without noexec to unpack it in, or %s a folder that holds it. Tried:%n  %s",
-              CACHE_PROPERTY, LIBRARY_PROPERTY, String.join(System.lineSeparator() + "  ", search.failures)));
+              CACHE_PROPERTY,
+              LIBRARY_PROPERTY,
+              String.join(System.lineSeparator() + "  ", search.failures)));
     }
     loaded = true;
   }
@@ -106,7 +108,8 @@ final class NativeLibrary {
     jar.unpackAll();
     for (int copy = 0; ; copy++) {
       try {
-        System.load(jar.unpack(FILE_NAME, copy == 0 ? FILE_NAME : FILE_NAME + "." + copy).toString());
+        System.load(
+            jar.unpack(FILE_NAME, copy == 0 ? FILE_NAME : FILE_NAME + "." + copy).toString());
         return;
       } catch (UnsatisfiedLinkError error) {
         if (!error.toString().toLowerCase(Locale.ROOT).contains("in another classloader")) {
@@ -123,7 +126,9 @@ final class NativeLibrary {
     }
     String temporary = System.getProperty("java.io.tmpdir");
     File home = new File(System.getProperty("user.home")); // "?" for a user who has none.
-    return home.isAbsolute() ? List.of(temporary, new File(home, ".cache").getPath()) : List.of(temporary);
+    return home.isAbsolute()
+        ? List.of(temporary, new File(home, ".cache").getPath())
+        : List.of(temporary);
   }
 
   private static Optional<File> folderOfJar() {

@@ -10,8 +10,8 @@ import java.util.concurrent.atomic.AtomicLong;
  * Counts the native memory that tensors hold, and asks for a collection when it has grown. The
  * collector sees only their small Java objects, and would let forgotten ones fill the machine.
  *
- * <p>The threshold moves only at a collection, so a program that closes its tensors causes a few
- * on the way to its peak, and none afterwards.
+ * <p>The threshold moves only at a collection, so a program that closes its tensors causes a few on
+ * the way to its peak, and none afterwards.
  */
 final class NativeMemory {
   static final Cleaner CLEANER = Cleaner.create();

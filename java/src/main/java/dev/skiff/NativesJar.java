@@ -29,10 +29,11 @@ import java.util.Set;
 final class NativesJar {
   private static final String PLATFORM = platform();
   static final String ARTIFACT = "dev.skiff:skiff-natives-" + PLATFORM;
-  static final String RESOURCES = "/dev/skiff/natives/" + PLATFORM + "/";
+  static final String RESOURCES = "dev/skiff/natives/" + PLATFORM + "/";
 
   private static final String INDEX = "index";
-  private static final Set<PosixFilePermission> PRIVATE = PosixFilePermissions.fromString("rwx------");
+  private static final Set<PosixFilePermission> PRIVATE =
+      PosixFilePermissions.fromString("rwx------");
 
   private final Map<String, Long> sizes = new LinkedHashMap<>();
   private final Path folder;
@@ -50,7 +51,7 @@ final class NativesJar {
   }
 
   static boolean isPresent() {
-    return NativesJar.class.getResource(RESOURCES + INDEX) != null;
+    return loader().getResource(RESOURCES + INDEX) != null;
   }
 
   void unpackAll() throws IOException {
@@ -88,8 +89,11 @@ final class NativesJar {
     try {
       return Files.createDirectory(folder, PosixFilePermissions.asFileAttribute(PRIVATE));
     } catch (FileAlreadyExistsException exists) {
-      PosixFileAttributes found = Files.readAttributes(folder, PosixFileAttributes.class, NOFOLLOW_LINKS);
-      if (found.isDirectory() && found.permissions().equals(PRIVATE) && ownerOf(folder).equals(user)) {
+      PosixFileAttributes found =
+          Files.readAttributes(folder, PosixFileAttributes.class, NOFOLLOW_LINKS);
+      if (found.isDirectory()
+          && found.permissions().equals(PRIVATE)
+          && ownerOf(folder).equals(user)) {
         return folder;
       }
       throw new IOException(folder + " is not a folder private to this user", exists);
@@ -111,11 +115,17 @@ final class NativesJar {
   }
 
   private static InputStream open(String name) throws IOException {
-    InputStream stream = NativesJar.class.getResourceAsStream(RESOURCES + name);
+    InputStream stream = loader().getResourceAsStream(RESOURCES + name);
     if (stream == null) {
       throw new FileNotFoundException(ARTIFACT + " lacks " + name);
     }
     return stream;
+  }
+
+  /** A class in a module would look only in its own jar. */
+  private static ClassLoader loader() {
+    ClassLoader own = NativesJar.class.getClassLoader();
+    return own != null ? own : ClassLoader.getSystemClassLoader();
   }
 
   /** Such as "linux-x86_64", in the words of uname. */

@@ -29,7 +29,13 @@ final class OpArguments {
 
   TensorList passTo(String op) {
     return new TensorList(
-        Native.callOpByName(op, names.toArray(new String[0]), layout.build().toArray(), tensors, numbers.toArray(new Number[0]), texts.toArray(new String[0])));
+        Native.callOpByName(
+            op,
+            names.toArray(new String[0]),
+            layout.build().toArray(),
+            tensors,
+            numbers.toArray(new Number[0]),
+            texts.toArray(new String[0])));
   }
 
   private void add(String name, Object value) {
@@ -75,6 +81,7 @@ final class OpArguments {
       return Kind.TEXT;
     }
     String found = value == null ? "null" : "a " + value.getClass().getName();
-    throw new SkiffException.InvalidArgument("'" + name + "' holds " + found + ", which no op takes");
+    throw new SkiffException.InvalidArgument(
+        "'" + name + "' holds " + found + ", which no op takes");
   }
 }

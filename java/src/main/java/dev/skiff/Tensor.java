@@ -19,9 +19,9 @@ import java.util.function.IntFunction;
  * A dense, row-major array of up to nine dimensions, in native memory. No dimensions means one
  * element. Any number of threads may read a tensor at once.
  *
- * <p>{@code of} and {@code from…} copy elements in, and {@code to…Array} copies them out. {@code wrap} and
- * the views, such as {@link #floats}, copy nothing. A buffer gives the elements between its position
- * and its limit, and keeps both. Copies and views must take less than 2 GiB.
+ * <p>{@code of} and {@code from…} copy elements in, and {@code to…Array} copies them out. {@code
+ * wrap} and the views, such as {@link #floats}, copy nothing. A buffer gives the elements between
+ * its position and its limit, and keeps both. Copies and views must take less than 2 GiB.
  *
  * <p>Elements are never converted: the wrong type or number of them throws {@link
  * SkiffException.InvalidArgument}, and {@code Ops.cast} converts.
@@ -29,8 +29,8 @@ import java.util.function.IntFunction;
  * <p>A view, and any buffer derived from it, stays valid after its tensor is closed. The memory is
  * then freed when the last of them is collected.
  *
- * <p>A symbolic tensor stands for a value in a {@link GraphBuilder}'s graph. It has a data type, but
- * no shape and no elements: asking for those throws {@link SkiffException.InvalidArgument}.
+ * <p>A symbolic tensor stands for a value in a {@link GraphBuilder}'s graph. It has a data type,
+ * but no shape and no elements: asking for those throws {@link SkiffException.InvalidArgument}.
  */
 public final class Tensor implements AutoCloseable {
   final Handle handle;
@@ -105,27 +105,47 @@ public final class Tensor implements AutoCloseable {
 
   /** An int16 tensor, copied from a buffer of any kind and byte order. */
   public static Tensor of(ShortBuffer values, long... shape) {
-    return filled(DataType.INT16, values.remaining(), shape, bytes -> bytes.asShortBuffer().put(values.slice()));
+    return filled(
+        DataType.INT16,
+        values.remaining(),
+        shape,
+        bytes -> bytes.asShortBuffer().put(values.slice()));
   }
 
   /** An int32 tensor, copied from a buffer of any kind and byte order. */
   public static Tensor of(IntBuffer values, long... shape) {
-    return filled(DataType.INT32, values.remaining(), shape, bytes -> bytes.asIntBuffer().put(values.slice()));
+    return filled(
+        DataType.INT32,
+        values.remaining(),
+        shape,
+        bytes -> bytes.asIntBuffer().put(values.slice()));
   }
 
   /** An int64 tensor, copied from a buffer of any kind and byte order. */
   public static Tensor of(LongBuffer values, long... shape) {
-    return filled(DataType.INT64, values.remaining(), shape, bytes -> bytes.asLongBuffer().put(values.slice()));
+    return filled(
+        DataType.INT64,
+        values.remaining(),
+        shape,
+        bytes -> bytes.asLongBuffer().put(values.slice()));
   }
 
   /** A float32 tensor, copied from a buffer of any kind and byte order. */
   public static Tensor of(FloatBuffer values, long... shape) {
-    return filled(DataType.FLOAT32, values.remaining(), shape, bytes -> bytes.asFloatBuffer().put(values.slice()));
+    return filled(
+        DataType.FLOAT32,
+        values.remaining(),
+        shape,
+        bytes -> bytes.asFloatBuffer().put(values.slice()));
   }
 
   /** A float64 tensor, copied from a buffer of any kind and byte order. */
   public static Tensor of(DoubleBuffer values, long... shape) {
-    return filled(DataType.FLOAT64, values.remaining(), shape, bytes -> bytes.asDoubleBuffer().put(values.slice()));
+    return filled(
+        DataType.FLOAT64,
+        values.remaining(),
+        shape,
+        bytes -> bytes.asDoubleBuffer().put(values.slice()));
   }
 
   /** A tensor of a 16-bit type, from the bits of each element. */
@@ -148,7 +168,8 @@ public final class Tensor implements AutoCloseable {
       throw new SkiffException.InvalidArgument(
           bytes.remaining() + " bytes are not a whole number of " + dataType + " elements");
     }
-    return filled(dataType, bytes.remaining() / width, shape, to -> Buffers.copy(dataType, bytes, to));
+    return filled(
+        dataType, bytes.remaining() / width, shape, to -> Buffers.copy(dataType, bytes, to));
   }
 
   /**
@@ -297,7 +318,8 @@ public final class Tensor implements AutoCloseable {
 
   /** The elements of an int16 tensor, or the bits of those of a float16 or bfloat16 one. */
   public short[] toShortArray() {
-    return copyOut(sixteenBitType(), short[]::new, (bytes, values) -> bytes.asShortBuffer().get(values));
+    return copyOut(
+        sixteenBitType(), short[]::new, (bytes, values) -> bytes.asShortBuffer().get(values));
   }
 
   /** The elements of an int32 tensor. */
@@ -342,7 +364,9 @@ public final class Tensor implements AutoCloseable {
   private static Tensor over(DataType type, Buffer buffer, ByteOrder order, long[] shape) {
     if (buffer.isDirect() && type.byteSize() > 1 && order != ByteOrder.nativeOrder()) {
       throw new SkiffException.InvalidArgument(
-          "cannot wrap a " + order + " buffer; set order(ByteOrder.nativeOrder()) before filling it,"
+          "cannot wrap a "
+              + order
+              + " buffer; set order(ByteOrder.nativeOrder()) before filling it,"
               + " or copy it with Tensor.of or Tensor.fromBytes");
     }
     Tensor tensor = new Tensor(Native.wrapTensor(type, buffer, buffer.isReadOnly(), shape));

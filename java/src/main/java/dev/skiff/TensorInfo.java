@@ -43,7 +43,10 @@ public final class TensorInfo {
       return false;
     }
     TensorInfo that = (TensorInfo) other;
-    return name.equals(that.name) && dataType == that.dataType && hasRank == that.hasRank && Arrays.equals(shape, that.shape);
+    return name.equals(that.name)
+        && dataType == that.dataType
+        && hasRank == that.hasRank
+        && Arrays.equals(shape, that.shape);
   }
 
   @Override

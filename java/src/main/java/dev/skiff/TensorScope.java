@@ -37,8 +37,8 @@ public final class TensorScope implements AutoCloseable {
   }
 
   /**
-   * Lets a tensor outlive this scope. It passes to the enclosing scope, or to the caller if there is
-   * none. A tensor that is not this scope's stays where it is.
+   * Lets a tensor outlive this scope. It passes to the enclosing scope, or to the caller if there
+   * is none. A tensor that is not this scope's stays where it is.
    *
    * @return {@code tensor}
    */

@@ -1,63 +1,19 @@
 package dev.skiff;
 
 import static dev.skiff.Fixtures.assertFails;
-import static dev.skiff.Fixtures.assertClosed;
-import static dev.skiff.Fixtures.floatsOf;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertInstanceOf;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.skiff.SkiffException.InvalidArgument;
-import dev.skiff.SkiffException.Cancelled;
-import dev.skiff.SkiffException.DeadlineExceeded;
-import java.io.File;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.nio.ReadOnlyBufferException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** The tensors here are small, and left to the collector. */
 final class BufferTest {
@@ -81,10 +37,22 @@ final class BufferTest {
 
   @Test
   void wrapsCopiesAndViewsEveryKindOfBuffer() {
-    assertSevens(Tensor.wrap(direct(4).asShortBuffer().put(1, (short) 7).position(1)), t -> Tensor.of(t.shorts()), "int16");
-    assertSevens(Tensor.wrap(direct(8).asIntBuffer().put(1, 7).position(1)), t -> Tensor.of(t.ints()), "int32");
-    assertSevens(Tensor.wrap(direct(16).asLongBuffer().put(1, 7).position(1)), t -> Tensor.of(t.longs()), "int64");
-    assertSevens(Tensor.wrap(direct(16).asDoubleBuffer().put(1, 7).position(1)), t -> Tensor.of(t.doubles()), "float64");
+    assertSevens(
+        Tensor.wrap(direct(4).asShortBuffer().put(1, (short) 7).position(1)),
+        t -> Tensor.of(t.shorts()),
+        "int16");
+    assertSevens(
+        Tensor.wrap(direct(8).asIntBuffer().put(1, 7).position(1)),
+        t -> Tensor.of(t.ints()),
+        "int32");
+    assertSevens(
+        Tensor.wrap(direct(16).asLongBuffer().put(1, 7).position(1)),
+        t -> Tensor.of(t.longs()),
+        "int64");
+    assertSevens(
+        Tensor.wrap(direct(16).asDoubleBuffer().put(1, 7).position(1)),
+        t -> Tensor.of(t.doubles()),
+        "float64");
     assertEquals(0, Tensor.wrap(direct(0).asFloatBuffer(), 0).floats().capacity());
   }
 
@@ -92,7 +60,8 @@ final class BufferTest {
   void aBigEndianBufferIsCopiedRightAndNotWrapped() {
     ByteBuffer big = ByteBuffer.allocateDirect(12).putFloat(1).putFloat(2).putFloat(3).position(4);
     assertArrayEquals(new float[] {2, 3}, Tensor.of(big.asFloatBuffer(), 2).toFloatArray());
-    assertArrayEquals(new float[] {2, 3}, Tensor.fromBytes(DataType.FLOAT32, big, 2).toFloatArray());
+    assertArrayEquals(
+        new float[] {2, 3}, Tensor.fromBytes(DataType.FLOAT32, big, 2).toFloatArray());
     assertFails(InvalidArgument.class, () -> Tensor.wrap(big.asFloatBuffer(), 2), "BIG_ENDIAN");
     assertFails(InvalidArgument.class, () -> Tensor.wrap(DataType.FLOAT32, big, 2), "nativeOrder");
     assertEquals(0x40, Tensor.wrap(DataType.UINT8, big, 8).bytes().get(0));
@@ -121,7 +90,10 @@ final class BufferTest {
   void refusesWhatCannotBeShared() {
     assertFails(InvalidArgument.class, () -> Tensor.wrap(FloatBuffer.allocate(1)), "direct");
     assertFails(InvalidArgument.class, () -> Tensor.wrap(direct(8).asFloatBuffer(), 3), "8 bytes");
-    assertFails(InvalidArgument.class, () -> Tensor.wrap(DataType.INT32, direct(5).position(1)), "multiple of 4");
+    assertFails(
+        InvalidArgument.class,
+        () -> Tensor.wrap(DataType.INT32, direct(5).position(1)),
+        "multiple of 4");
     assertFails(InvalidArgument.class, Tensor.of(new int[1])::floats, "int32", "float32");
   }
 

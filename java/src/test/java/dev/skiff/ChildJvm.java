@@ -23,7 +23,8 @@ final class ChildJvm {
 
   ChildJvm() {
     // A heap that is resident from the start and one compiler keep the JVM's own memory steady.
-    options("-Xms32m", "-Xmx32m", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+    options(
+        "-Xms32m", "-Xmx32m", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
     options("-Xcheck:jni", "-Dskiff.demo=" + Fixtures.DEMO);
   }
 
@@ -55,7 +56,8 @@ final class ChildJvm {
     command.addAll(List.of("-cp", classPath, main.getName()));
     command.addAll(List.of(arguments));
     output = Files.createTempFile("skiff-test", ".log");
-    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
     builder.environment().remove("JAVA_TOOL_OPTIONS"); // The JVM would announce it.
     builder.environment().putAll(environment);
     process = builder.start();

@@ -15,7 +15,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
-
 import org.junit.jupiter.api.function.Executable;
 
 /** The demo's files, and the models and assertions that the tests share. */
@@ -41,19 +40,23 @@ final class Fixtures {
         GraphBuilder graph = new GraphBuilder()) {
       long[] shape = new long[rank];
       Arrays.fill(shape, -1);
-      return graph.build(Map.of("y", body.apply(graph.input("x", DataType.FLOAT32, shape))), options);
+      return graph.build(
+          Map.of("y", body.apply(graph.input("x", DataType.FLOAT32, shape))), options);
     }
   }
 
   /** Squares a matrix again and again, so the input's size sets how long each op takes. */
   static Model squarings(int count) {
-    return modelOf(2, x -> {
-      Tensor power = x;
-      for (int i = 0; i < count; i++) {
-        power = Ops.matmul(power, power);
-      }
-      return power;
-    }, new LoadOptions().threads(1));
+    return modelOf(
+        2,
+        x -> {
+          Tensor power = x;
+          for (int i = 0; i < count; i++) {
+            power = Ops.matmul(power, power);
+          }
+          return power;
+        },
+        new LoadOptions().threads(1));
   }
 
   /** The same numbers for the same shape. */

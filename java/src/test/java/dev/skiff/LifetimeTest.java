@@ -1,18 +1,17 @@
 package dev.skiff;
 
 import static dev.skiff.Fixtures.assertFails;
+import static dev.skiff.Fixtures.floatsOf;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-
-import static dev.skiff.Fixtures.floatsOf;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
+
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
-import org.junit.jupiter.api.extension.ExtendWith;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,9 +19,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 @Timeout(60)
 final class LifetimeTest {
@@ -121,8 +120,14 @@ final class LifetimeTest {
     FloatBuffer ofClosed = closed.floats().put(count - 1, 7).position(count - 1).slice();
     closed.close();
     FloatBuffer ofDropped =
-        Tensor.allocate(DataType.FLOAT32, count).bytes().putFloat(0, 8).slice().asReadOnlyBuffer()
-            .order(ByteOrder.nativeOrder()).asFloatBuffer().duplicate();
+        Tensor.allocate(DataType.FLOAT32, count)
+            .bytes()
+            .putFloat(0, 8)
+            .slice()
+            .asReadOnlyBuffer()
+            .order(ByteOrder.nativeOrder())
+            .asFloatBuffer()
+            .duplicate();
     for (int i = 0; i < 3; i++) {
       Fixtures.collectGarbage();
     }

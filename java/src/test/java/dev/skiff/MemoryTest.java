@@ -1,64 +1,27 @@
 package dev.skiff;
 
-import static dev.skiff.Fixtures.assertFails;
-import static dev.skiff.Fixtures.assertClosed;
 import static dev.skiff.Fixtures.floatsOf;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertInstanceOf;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.skiff.SkiffException.InvalidArgument;
-import dev.skiff.SkiffException.Cancelled;
-import dev.skiff.SkiffException.DeadlineExceeded;
-import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.lang.ref.WeakReference;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
-import java.nio.ReadOnlyBufferException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Each test measures a process of its own. */
 @ExtendWith(OwnJvm.class)
@@ -76,11 +39,13 @@ final class MemoryTest {
     }
     model.releaseIdleMemory();
     long before = residentBytes();
-    Fixtures.onThreads(16, thread -> {
-      for (int run = thread; run < thread + 10; run++) {
-        assertArrayEquals(serial.get(run % 7), floatsOf(model.run(inputs.get(run % 7))));
-      }
-    });
+    Fixtures.onThreads(
+        16,
+        thread -> {
+          for (int run = thread; run < thread + 10; run++) {
+            assertArrayEquals(serial.get(run % 7), floatsOf(model.run(inputs.get(run % 7))));
+          }
+        });
     assertGrewLessThan(16 * MB, before);
   }
 
@@ -124,11 +89,14 @@ final class MemoryTest {
   void largeForgottenTensorsAndViewsTakeBoundedMemory() throws IOException {
     Tensor megabyte = Fixtures.noise(1 << 18);
     assertBounded(1000, megabyte, Tensor::copy);
-    assertBounded(1000, megabyte, original -> {
-      try (Tensor copy = original.copy()) {
-        copy.floats();
-      }
-    });
+    assertBounded(
+        1000,
+        megabyte,
+        original -> {
+          try (Tensor copy = original.copy()) {
+            copy.floats();
+          }
+        });
   }
 
   @Test
@@ -203,11 +171,17 @@ final class MemoryTest {
 
   private static Model convolutions() {
     Ops.Conv2dOptions same = new Ops.Conv2dOptions().paddings(1, 1);
-    return Fixtures.modelOf(4, x -> Ops.conv2d(Ops.relu(Ops.conv2d(x, Fixtures.noise(16, 3, 3, 3), same)), Fixtures.noise(1, 16, 1, 1)));
+    return Fixtures.modelOf(
+        4,
+        x ->
+            Ops.conv2d(
+                Ops.relu(Ops.conv2d(x, Fixtures.noise(16, 3, 3, 3), same)),
+                Fixtures.noise(1, 16, 1, 1)));
   }
 
   /** Asserts that the peak stays far below the gigabyte that is forgotten. */
-  private static void assertBounded(int count, Tensor original, Consumer<Tensor> forget) throws IOException {
+  private static void assertBounded(int count, Tensor original, Consumer<Tensor> forget)
+      throws IOException {
     long before = residentBytes();
     for (int i = 0; i < count; i++) {
       forget.accept(original);

@@ -1,66 +1,30 @@
 package dev.skiff;
 
-import static dev.skiff.Fixtures.assertFails;
-import static dev.skiff.Fixtures.assertClosed;
-import static dev.skiff.Fixtures.floatsOf;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertSame;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.skiff.SkiffException.InvalidArgument;
-import dev.skiff.SkiffException.Cancelled;
-import dev.skiff.SkiffException.DeadlineExceeded;
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.lang.ref.WeakReference;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.FloatBuffer;
-import java.nio.ReadOnlyBufferException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.lang.reflect.Method;
-import java.lang.reflect.InvocationTargetException;
-import java.util.Map;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Each test starts JVMs that have Skiff's jar and a natives jar, as a user's do. */
 final class NativeLibraryTest {
@@ -117,9 +81,10 @@ final class NativeLibraryTest {
   @BeforeAll
   static void makeJars() throws IOException {
     Files.copy(BUILT_JAR, jars.resolve("skiff.jar")); // Away from the libraries beside it.
-    String folder = NativesJar.RESOURCES.substring(1);
+    String folder = NativesJar.RESOURCES;
     StringBuilder index = new StringBuilder("digest\n");
-    try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(jars.resolve("natives.jar")))) {
+    try (JarOutputStream jar =
+        new JarOutputStream(Files.newOutputStream(jars.resolve("natives.jar")))) {
       jar.setLevel(0);
       for (String name : LIBRARIES) {
         jar.putNextEntry(new JarEntry(folder + name));
@@ -141,9 +106,16 @@ final class NativeLibraryTest {
       assertEquals(folder.toString(), jvm.output());
     }
     try (Stream<Path> all = Files.walk(temp)) {
-      assertEquals(LIBRARIES, all.filter(Files::isRegularFile).map(file -> file.toFile().getName()).sorted().collect(Collectors.toList()));
+      assertEquals(
+          LIBRARIES,
+          all.filter(Files::isRegularFile)
+              .map(file -> file.toFile().getName())
+              .sorted()
+              .collect(Collectors.toList()));
     }
-    assertEquals("rwx------", PosixFilePermissions.toString(Files.getPosixFilePermissions(folder.getParent())));
+    assertEquals(
+        "rwx------",
+        PosixFilePermissions.toString(Files.getPosixFilePermissions(folder.getParent())));
   }
 
   @Test
@@ -157,7 +129,8 @@ final class NativeLibraryTest {
 
   @Test
   void severalClassLoadersAllWork() throws Exception {
-    String output = user().start(LoadThrice.class, jars + "/skiff.jar", jars + "/natives.jar").output();
+    String output =
+        user().start(LoadThrice.class, jars + "/skiff.jar", jars + "/natives.jar").output();
     assertEquals("int32[] 7 true\n".repeat(3), output);
   }
 
@@ -165,13 +138,19 @@ final class NativeLibraryTest {
   @ValueSource(strings = {"ro", "noexec"})
   void anUnusableTempFolderIsPassedOver(String mountOption) throws Exception {
     String mount = "mount -t tmpfs -o " + mountOption + " tmpfs \"$0\"";
-    Process probe = new ProcessBuilder("env", "unshare", "-rm", "sh", "-c", mount, temp.toString()).start();
+    Process probe =
+        new ProcessBuilder("env", "unshare", "-rm", "sh", "-c", mount, temp.toString()).start();
     assumeTrue(probe.waitFor() == 0, "this machine gives no process mounts of its own");
-    List<String> launcher = List.of("unshare", "-rm", "sh", "-c", mount + " && exec \"$@\"", temp.toString());
+    List<String> launcher =
+        List.of("unshare", "-rm", "sh", "-c", mount + " && exec \"$@\"", temp.toString());
 
     String output = user().launcher(launcher).start(Load.class).output();
     assertTrue(output.startsWith(home.resolve(".cache/skiff-").toString()), output);
-    assertFailsTwice(user().launcher(launcher).options("-Duser.home=" + temp), "skiff.cache.path", temp + ": ", temp + "/.cache: ");
+    assertFailsTwice(
+        user().launcher(launcher).options("-Duser.home=" + temp),
+        "skiff.cache.path",
+        temp + ": ",
+        temp + "/.cache: ");
   }
 
   @Test
@@ -179,12 +158,17 @@ final class NativeLibraryTest {
     Path open = Files.createDirectory(unpackedIn(temp).getParent());
     Files.setPosixFilePermissions(open, PosixFilePermissions.fromString("rwxrwxrwx"));
     assertEquals(unpackedIn(home.resolve(".cache")).toString(), user().start(Load.class).output());
-    assertFailsTwice(user().options("-Dskiff.cache.path=" + temp), open + " is not a folder private");
+    assertFailsTwice(
+        user().options("-Dskiff.cache.path=" + temp), open + " is not a folder private");
   }
 
   @Test
   void aFailureListsEachPlaceAndItsCause() throws Exception {
-    assertFailsTwice(userOf("skiff.jar").options("-Djava.library.path=" + home), "lacks dev.skiff:skiff-natives-linux-", jars + "/libskiff_java.so: ", "java.library.path: " + home);
+    assertFailsTwice(
+        userOf("skiff.jar").options("-Djava.library.path=" + home),
+        "lacks dev.skiff:skiff-natives-linux-",
+        jars + "/libskiff_java.so: ",
+        "java.library.path: " + home);
     Files.copy(BUILT_JAR.resolveSibling("libskiff_java.so"), home.resolve("libskiff_java.so"));
     assertFailsTwice(user().options("-Dskiff.library.path=" + home), "libskiff.so: cannot open");
   }
@@ -194,9 +178,13 @@ final class NativeLibraryTest {
     String other = Skiff.version().replaceAll("[0-9]", "9");
     for (String name : LIBRARIES) {
       String bytes = Files.readString(BUILT_JAR.resolveSibling(name), ISO_8859_1);
-      Files.writeString(home.resolve(name), bytes.replace(Skiff.version() + "\0", other + "\0"), ISO_8859_1);
+      Files.writeString(
+          home.resolve(name), bytes.replace(Skiff.version() + "\0", other + "\0"), ISO_8859_1);
     }
-    assertFailsTwice(user().options("-Dskiff.library.path=" + home), "classes are version " + Skiff.version(), "library is version " + other);
+    assertFailsTwice(
+        user().options("-Dskiff.library.path=" + home),
+        "classes are version " + Skiff.version(),
+        "library is version " + other);
   }
 
   private ChildJvm user() throws Exception {
@@ -204,11 +192,14 @@ final class NativeLibraryTest {
   }
 
   private ChildJvm userOf(String... jarNames) throws Exception {
-    String classPath = Path.of(Load.class.getProtectionDomain().getCodeSource().getLocation().toURI()).toString();
+    String classPath =
+        Path.of(Load.class.getProtectionDomain().getCodeSource().getLocation().toURI()).toString();
     for (String name : jarNames) {
       classPath += File.pathSeparator + jars.resolve(name);
     }
-    return new ChildJvm().classPath(classPath).options("-Djava.io.tmpdir=" + temp, "-Duser.home=" + home);
+    return new ChildJvm()
+        .classPath(classPath)
+        .options("-Djava.io.tmpdir=" + temp, "-Duser.home=" + home);
   }
 
   private Path unpackedIn(Path cache) throws IOException {
@@ -216,7 +207,7 @@ final class NativeLibraryTest {
   }
 
   private static void assertFailsTwice(ChildJvm jvm, String... words) throws Exception {
-    String output = jvm.start(Load.class).output();
+    String output = jvm.start(Load.class).output().replaceAll("[0-9]+\\.probe", "N.probe");
     String second = output.substring(output.length() / 2);
     assertEquals(second + second, output);
     for (String word : words) {

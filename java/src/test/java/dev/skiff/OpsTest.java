@@ -87,21 +87,51 @@ final class OpsTest {
 
   @Test
   void callsByName() {
-    assertElements(Ops.call("clip", Map.of("x", image, "min", 2, "max", 3.5f)).get(0), 2, 2, 3, 3.5f);
-    assertElements(Ops.call("pool2d", Map.of("x", image, "kernel_size", new int[] {2, 2}, "pooling_type", PoolingType.AVG, "data_format", "NCHW", "ceil_mode", true)).get(0), 2.5f);
-    assertEquals("int64[1, 1, 2, 2] [[[[1, 2], [3, 4]]]]", Ops.call("cast", Map.of("x", image, "dtype", DataType.INT64)).get(0).toString());
+    assertElements(
+        Ops.call("clip", Map.of("x", image, "min", 2, "max", 3.5f)).get(0), 2, 2, 3, 3.5f);
+    assertElements(
+        Ops.call(
+                "pool2d",
+                Map.of(
+                    "x",
+                    image,
+                    "kernel_size",
+                    new int[] {2, 2},
+                    "pooling_type",
+                    PoolingType.AVG,
+                    "data_format",
+                    "NCHW",
+                    "ceil_mode",
+                    true))
+            .get(0),
+        2.5f);
+    assertEquals(
+        "int64[1, 1, 2, 2] [[[[1, 2], [3, 4]]]]",
+        Ops.call("cast", Map.of("x", image, "dtype", DataType.INT64)).get(0).toString());
     assertEquals(8, Ops.call("concat", Map.of("x", List.of(image, image))).get(0).size());
-    assertEquals(2, Ops.call("split", Map.of("x", image, "sections", List.of(1, 1), "axis", 3)).size());
-    assertEquals(8, Ops.call("nearest_interp", Map.of("x", image, "size_tensor", List.of(), "scale", new double[] {1, 2})).get(0).size());
+    assertEquals(
+        2, Ops.call("split", Map.of("x", image, "sections", List.of(1, 1), "axis", 3)).size());
+    assertEquals(
+        8,
+        Ops.call(
+                "nearest_interp",
+                Map.of("x", image, "size_tensor", List.of(), "scale", new double[] {1, 2}))
+            .get(0)
+            .size());
   }
 
   @Test
   void aCallByNameNamesWhatIsWrong() {
     assertFails(NotFound.class, () -> Ops.call("卷积", Map.of()), "卷积");
     assertFails(InvalidArgument.class, () -> Ops.call("relu", Map.of("y", image)), "'y'");
-    assertFails(InvalidArgument.class, () -> Ops.call("relu", Collections.singletonMap("x", null)), "relu", "'x'");
+    assertFails(
+        InvalidArgument.class,
+        () -> Ops.call("relu", Collections.singletonMap("x", null)),
+        "relu",
+        "'x'");
     assertFails(InvalidArgument.class, () -> Ops.call("relu", Map.of("x", 'c')), "Character");
-    assertFails(InvalidArgument.class, () -> Ops.call("concat", Map.of("x", List.of(image, 1))), "mixes");
+    assertFails(
+        InvalidArgument.class, () -> Ops.call("concat", Map.of("x", List.of(image, 1))), "mixes");
   }
 
   private static void assertElements(Tensor actual, float... expected) {

@@ -9,7 +9,9 @@ import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 final class OwnJvm implements InvocationInterceptor {
   @Override
   public void interceptTestMethod(
-      Invocation<Void> invocation, ReflectiveInvocationContext<Method> call, ExtensionContext context)
+      Invocation<Void> invocation,
+      ReflectiveInvocationContext<Method> call,
+      ExtensionContext context)
       throws Exception {
     invocation.skip();
     new ChildJvm()

@@ -49,7 +49,10 @@ public class CallOverhead {
         Tensor shape = Ops.shape(x)) {
       model = graph.build(Map.of("shape", shape), new LoadOptions().threads(1));
     }
-    buffer = ByteBuffer.allocateDirect(elements * Float.BYTES).order(ByteOrder.nativeOrder()).asFloatBuffer();
+    buffer =
+        ByteBuffer.allocateDirect(elements * Float.BYTES)
+            .order(ByteOrder.nativeOrder())
+            .asFloatBuffer();
     input = Tensor.wrap(buffer, elements);
   }
 
