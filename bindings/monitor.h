@@ -13,7 +13,7 @@ namespace skiff::bindings {
 struct Monitor {
   std::stop_source stop;
   // From a load, for each message: its text, and its LogLevel.
-  // From a run, for each op: its name, origin and shapes, and its nanoseconds.
+  // From a run, for each op: its name, origin, shapes and device, and its nanoseconds.
   std::vector<std::string> texts;
   std::vector<int64_t> numbers;
 };

@@ -14,8 +14,8 @@
 namespace skiff::bindings {
 namespace {
 
-LoadOptions OptionsOf(const std::string& device, int threads, bool optimize, int64_t memory_limit, bool allow_tf32,
-                      Monitor* monitor) {
+LoadOptions OptionsOf(const std::string& device, int threads, bool optimize, int64_t memory_limit,
+                      bool allow_tf32, Monitor* monitor) {
   LoadOptions options{Place::Parse(device), threads, optimize, memory_limit, allow_tf32};
   if (monitor == nullptr) return options;
   options.log = [monitor](LogLevel level, std::string_view message) {
@@ -85,7 +85,9 @@ Tensor WrapTensor(DataType dtype, PinnedBytes memory, bool read_only, Ints shape
 
 Tensor LoadTensor(Path path) { return Tensor::Load(path); }
 Tensor CloneTensor(const Tensor& tensor) { return tensor.Clone(); }
-Tensor CopyTensorTo(const Tensor& tensor, std::string device) { return tensor.CopyTo(Place::Parse(device)); }
+Tensor CopyTensorTo(const Tensor& tensor, std::string device) {
+  return tensor.CopyTo(Place::Parse(device));
+}
 Tensor ShareTensor(const Tensor& tensor) { return tensor; }
 void SaveTensor(const Tensor& tensor, Path path) { tensor.Save(path); }
 void FreeTensor(const Tensor* tensor) { delete tensor; }
@@ -118,20 +120,22 @@ ByteView TensorBytes(const Tensor& tensor) {
   return {const_cast<std::byte*>(bytes.data()), bytes.size()};
 }
 
-NewModel LoadModel(Path path, std::string device, int threads, bool optimize, int64_t memory_limit, bool allow_tf32,
-                   OptionalMonitor monitor) {
+NewModel LoadModel(Path path, std::string device, int threads, bool optimize, int64_t memory_limit,
+                   bool allow_tf32, OptionalMonitor monitor) {
   return std::make_unique<Model>(
       Model::Load(path, OptionsOf(device, threads, optimize, memory_limit, allow_tf32, monitor)));
 }
 
 NewModel ModelFromBytes(Bytes program, Bytes weights, std::string device, int threads,
-                        bool optimize, int64_t memory_limit, bool allow_tf32, OptionalMonitor monitor) {
+                        bool optimize, int64_t memory_limit, bool allow_tf32,
+                        OptionalMonitor monitor) {
   return std::make_unique<Model>(Model::FromBytes(
       program, weights, OptionsOf(device, threads, optimize, memory_limit, allow_tf32, monitor)));
 }
 
 NewModel BuildModel(const GraphBuilder& graph, Strings names, Tensors outputs, std::string device,
-                    int threads, bool optimize, int64_t memory_limit, bool allow_tf32, OptionalMonitor monitor) {
+                    int threads, bool optimize, int64_t memory_limit, bool allow_tf32,
+                    OptionalMonitor monitor) {
   std::vector<std::pair<std::string, Tensor>> named;
   for (size_t i = 0; i < outputs.size(); ++i) named.emplace_back(names.at(i), outputs[i]);
   return std::make_unique<Model>(
@@ -156,7 +160,8 @@ Tensors RunModel(const Model& model, Strings names, Tensors inputs, int64_t time
   const Outputs outputs = model.Run(all, options);
   if (monitor != nullptr) {
     for (const OpTime& time : times) {
-      monitor->texts.insert(monitor->texts.end(), {time.op, time.origin, time.shapes, time.device.ToString()});
+      monitor->texts.insert(monitor->texts.end(),
+                            {time.op, time.origin, time.shapes, time.device.ToString()});
       monitor->numbers.push_back(time.time.count());
     }
   }

@@ -38,12 +38,14 @@ std::string TensorText(const Tensor& tensor);
 ByteView TensorBytes(const Tensor& tensor);
 
 // The last six parameters of these are LoadOptions. Log messages go to the monitor.
-NewModel LoadModel(Path path, std::string device, int threads, bool optimize, int64_t memory_limit, bool allow_tf32,
-                   OptionalMonitor monitor);
+NewModel LoadModel(Path path, std::string device, int threads, bool optimize, int64_t memory_limit,
+                   bool allow_tf32, OptionalMonitor monitor);
 NewModel ModelFromBytes(Bytes program, Bytes weights, std::string device, int threads,
-                        bool optimize, int64_t memory_limit, bool allow_tf32, OptionalMonitor monitor);
+                        bool optimize, int64_t memory_limit, bool allow_tf32,
+                        OptionalMonitor monitor);
 NewModel BuildModel(const GraphBuilder& graph, Strings names, Tensors outputs, std::string device,
-                    int threads, bool optimize, int64_t memory_limit, bool allow_tf32, OptionalMonitor monitor);
+                    int threads, bool optimize, int64_t memory_limit, bool allow_tf32,
+                    OptionalMonitor monitor);
 
 // `names` has one entry for each of `inputs`, or none to give them by position. A negative timeout
 // is none. The monitor can stop the run, and gets its profile if `profile` is set.

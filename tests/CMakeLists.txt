@@ -17,8 +17,14 @@ function(skiff_add_tests name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 endfunction()
 
-# The schemas' examples stand apart, so that to try a new op does not rebuild every suite.
+# The schemas' examples stand apart, so that to try a new op does not rebuild every suite. So do the
+# CUDA checks, which travel to machines with a GPU.
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS *_test.cc)
-list(FILTER suites EXCLUDE REGEX /schema_examples_test.cc$)
+list(FILTER suites EXCLUDE REGEX "/schema_examples_test.cc$|/tests/cuda/")
+file(GLOB cuda_suites CONFIGURE_DEPENDS cuda/*.cc)
 skiff_add_tests(skiff_tests ${suites})
 skiff_add_tests(skiff_schema_tests ops/schema_examples_test.cc)
+skiff_add_tests(skiff_cuda_tests ${cuda_suites})
+set_source_files_properties(cuda/host_driver.cc PROPERTIES COMPILE_OPTIONS -O1)
+# They find libskiff_cuda.so beside themselves.
+set_target_properties(skiff_cuda_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})

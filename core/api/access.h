@@ -48,7 +48,8 @@ struct ModelAccess {
 };
 
 // Runs a session on tensors that may be anywhere.
-std::vector<Tensor> RunSession(const Session& session, absl::Span<const Tensor> inputs, const RunOptions& options);
+std::vector<Tensor> RunSession(const Session& session, absl::Span<const Tensor> inputs,
+                               const RunOptions& options);
 
 // Throws unless `dtype` is one of the enumerators.
 void CheckDataType(DataType dtype);

@@ -87,7 +87,8 @@ Graph GraphBuilder::Recording::Finish(const std::vector<std::pair<std::string, T
 ValueId GraphBuilder::Recording::ValueOf(const Tensor& tensor) {
   const auto* symbol = TensorAccess::SymbolOf(tensor);
   if (symbol == nullptr)
-    return graph_.AddConstant(ValueOrThrow(DenseTensor::CopyOf(TensorAccess::Dense(TensorAccess::OnHost(tensor)))));
+    return graph_.AddConstant(
+        ValueOrThrow(DenseTensor::CopyOf(TensorAccess::Dense(TensorAccess::OnHost(tensor)))));
   if (symbol->recording.get() != this)
     Throw(InvalidArgument("the symbolic tensors are of different graphs"));
   return symbol->id;

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/api/errors.h"
-#include "core/kernels/cuda/kernel_registry.h"
 #include "core/formats/model_files.h"
 #include "core/formats/spelling.h"
+#include "core/kernels/cuda/kernel_registry.h"
 
 namespace skiff {
 namespace {
@@ -29,8 +29,9 @@ ModelSummary Inspect(const std::filesystem::path& path) {
                          .weights = InfosOf(program.weights),
                          .ops = {}};
     for (const auto& [key, count] : CountOps(program)) {
-      summary.ops.push_back({key.first, std::string(key.second), count,
- FindOp(key.second) != nullptr && !std::ranges::binary_search(OpsOnCuda(), key.second)});
+      summary.ops.push_back(
+          {key.first, std::string(key.second), count,
+           FindOp(key.second) != nullptr && !std::ranges::binary_search(OpsOnCuda(), key.second)});
     }
     return summary;
   });

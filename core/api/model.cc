@@ -118,14 +118,16 @@ std::string_view AsChars(std::span<const std::byte> bytes) {
 
 }  // namespace
 
-std::vector<Tensor> RunSession(const Session& session, absl::Span<const Tensor> inputs, const RunOptions& options) {
+std::vector<Tensor> RunSession(const Session& session, absl::Span<const Tensor> inputs,
+                               const RunOptions& options) {
   absl::InlinedVector<Tensor, 4> copies;
   absl::InlinedVector<TensorView, 4> views;
   absl::InlinedVector<bool, 4> on_gpu;
   for (const Tensor& input : inputs) {
     Gpu* gpu = TensorAccess::GpuOf(input);
     const bool is_elsewhere = gpu != nullptr && gpu != session.gpu();
-    views.push_back(TensorAccess::Anywhere(is_elsewhere ? copies.emplace_back(input.CopyTo({})) : input));
+    views.push_back(
+        TensorAccess::Anywhere(is_elsewhere ? copies.emplace_back(input.CopyTo({})) : input));
     on_gpu.push_back(gpu != nullptr && !is_elsewhere);
   }
   if (options.profile != nullptr) options.profile->clear();

@@ -25,7 +25,8 @@ std::vector<std::vector<Tensor>> RunNow(const OpSpec& op, absl::Span<const Named
   Arguments arguments = ArrangeArguments(op, named, [&](const Tensor& tensor) {
     inputs.push_back(tensor);
     if (options.device == Place()) options.device = tensor.place();
-    return graph.inputs.emplace_back("", Ints(), graph.AddValue(tensor.dtype(), tensor.rank())).value;
+    return graph.inputs.emplace_back("", Ints(), graph.AddValue(tensor.dtype(), tensor.rank()))
+        .value;
   });
   const Results results = ValueOrThrow(
       WithContext(AppendNode(graph, op, std::move(arguments), {std::string(op.name)}), op.name));

@@ -36,7 +36,8 @@ OpInfo InfoOf(const OpSpec& op) {
           .outputs = InfosOf(op.outputs),
           .pdmodel_names = SpellingNames(op, Format::kPdmodel),
           .pir_names = SpellingNames(op, Format::kPir),
- .devices = std::ranges::binary_search(OpsOnCuda(), op.name) ? Strings{"cpu", "cuda"} : Strings{"cpu"}};
+          .devices = std::ranges::binary_search(OpsOnCuda(), op.name) ? Strings{"cpu", "cuda"}
+                                                                      : Strings{"cpu"}};
 }
 
 }  // namespace

@@ -53,7 +53,8 @@ struct Tensor::Impl {
 };
 
 Tensor TensorAccess::Wrap(DenseTensor dense, Gpu* gpu) {
-  return Tensor(std::make_shared<const Tensor::Impl>(std::move(dense), /*is_read_only=*/false, Lod(), gpu));
+  return Tensor(
+      std::make_shared<const Tensor::Impl>(std::move(dense), /*is_read_only=*/false, Lod(), gpu));
 }
 
 Tensor TensorAccess::Wrap(Symbol symbol) {
@@ -71,12 +72,17 @@ const DenseTensor& TensorAccess::Anywhere(const Tensor& tensor) {
 
 const DenseTensor& TensorAccess::Dense(const Tensor& tensor) {
   if (GpuOf(tensor) == nullptr) return Anywhere(tensor);
-  Throw(InvalidArgument("the tensor is on ", tensor.place().ToString(), "; copy it to the CPU to reach its elements"));
+  Throw(InvalidArgument("the tensor is on ", tensor.place().ToString(),
+                        "; copy it to the CPU to reach its elements"));
 }
 
-Tensor TensorAccess::OnHost(const Tensor& tensor) { return GpuOf(tensor) == nullptr ? tensor : tensor.CopyTo({}); }
+Tensor TensorAccess::OnHost(const Tensor& tensor) {
+  return GpuOf(tensor) == nullptr ? tensor : tensor.CopyTo({});
+}
 
-Gpu* TensorAccess::GpuOf(const Tensor& tensor) { return tensor.impl_ != nullptr ? tensor.impl_->gpu : nullptr; }
+Gpu* TensorAccess::GpuOf(const Tensor& tensor) {
+  return tensor.impl_ != nullptr ? tensor.impl_->gpu : nullptr;
+}
 
 const TensorAccess::Symbol* TensorAccess::SymbolOf(const Tensor& tensor) {
   return tensor.impl_ != nullptr ? std::get_if<Symbol>(&tensor.impl_->contents) : nullptr;
@@ -127,7 +133,8 @@ bool Tensor::is_symbolic() const { return TensorAccess::SymbolOf(*this) != nullp
 bool Tensor::is_read_only() const { return impl_ != nullptr && impl_->is_read_only; }
 
 DataType Tensor::dtype() const {
-  return is_symbolic() ? TensorAccess::SymbolOf(*this)->dtype : TensorAccess::Anywhere(*this).dtype();
+  return is_symbolic() ? TensorAccess::SymbolOf(*this)->dtype
+                       : TensorAccess::Anywhere(*this).dtype();
 }
 
 std::span<const int64_t> Tensor::shape() const { return TensorAccess::Anywhere(*this).shape(); }
@@ -166,7 +173,8 @@ Tensor Tensor::CopyTo(Place place) const {
 Tensor Tensor::WithLod(Lod lod) const {
   const DenseTensor& dense = TensorAccess::Anywhere(*this);
   ThrowIfError(CheckLod(lod, dense));
-  return Tensor(std::make_shared<const Impl>(dense, is_read_only(), std::move(lod), TensorAccess::GpuOf(*this)));
+  return Tensor(std::make_shared<const Impl>(dense, is_read_only(), std::move(lod),
+                                             TensorAccess::GpuOf(*this)));
 }
 
 const Lod& Tensor::lod() const {

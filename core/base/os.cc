@@ -153,7 +153,8 @@ absl::StatusOr<void*> LoadBesideSkiff(std::string_view library, const char* symb
   dladdr(reinterpret_cast<void*>(&LoadBesideSkiff), &self);
   std::filesystem::path path = self.dli_fname != nullptr ? self.dli_fname : "";
   std::error_code ignored;
-  if (!path.has_parent_path() || !std::filesystem::exists(path.replace_filename(library), ignored)) path = library;
+  if (!path.has_parent_path() || !std::filesystem::exists(path.replace_filename(library), ignored))
+    path = library;
   void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* address = handle != nullptr ? dlsym(handle, symbol) : nullptr;
   if (address != nullptr) return address;

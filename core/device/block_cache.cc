@@ -24,7 +24,8 @@ absl::StatusOr<GpuMemory> BlockCache::Allocate(int64_t bytes) {
   int64_t size = BlockSize(bytes);
   void* block = nullptr;
   std::unique_lock lock(mutex_);
-  if (const auto fit = idle_.lower_bound(size); fit != idle_.end() && fit->first <= kMostSlack * size) {
+  if (const auto fit = idle_.lower_bound(size);
+      fit != idle_.end() && fit->first <= kMostSlack * size) {
     std::tie(size, block) = *fit;
     idle_.erase(fit);
     idle_bytes_ -= size;

@@ -26,7 +26,8 @@ class BlockCache {
     int64_t total = std::numeric_limits<int64_t>::max();
   };
 
-  BlockCache(GpuDriver& driver, int card, Limits limits) : driver_(driver), card_(card), limits_(limits) {}
+  BlockCache(GpuDriver& driver, int card, Limits limits)
+      : driver_(driver), card_(card), limits_(limits) {}
   ~BlockCache() { FreeIdle({.idle = 0}); }
 
   absl::StatusOr<GpuMemory> Allocate(int64_t bytes);

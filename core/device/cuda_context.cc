@@ -11,19 +11,29 @@ constexpr size_t kMostWatchers = 256;
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<CudaContext>> CudaContext::Create(Gpu& gpu, MemoryBudget& budget, int64_t budget_limit, bool allow_tf32) {
-  SKIFF_ASSIGN_OR_RETURN(std::unique_ptr<Stream> stream, Stream::Create(gpu.driver(), gpu.place().index));
-  return std::unique_ptr<CudaContext>(new CudaContext(gpu, budget, budget_limit, allow_tf32, std::move(stream)));
+absl::StatusOr<std::unique_ptr<CudaContext>> CudaContext::Create(Gpu& gpu, MemoryBudget& budget,
+                                                                 int64_t budget_limit,
+                                                                 bool allow_tf32) {
+  SKIFF_ASSIGN_OR_RETURN(std::unique_ptr<Stream> stream,
+                         Stream::Create(gpu.driver(), gpu.place().index));
+  return std::unique_ptr<CudaContext>(
+      new CudaContext(gpu, budget, budget_limit, allow_tf32, std::move(stream)));
 }
 
-CudaContext::CudaContext(Gpu& gpu, MemoryBudget& budget, int64_t budget_limit, bool allow_tf32, std::unique_ptr<Stream> stream)
-    : gpu_(gpu), budget_(budget), allow_tf32_(allow_tf32), stream_(std::move(stream)), blocks_(gpu.driver(), gpu.place().index, {.total = budget_limit}) {}
+CudaContext::CudaContext(Gpu& gpu, MemoryBudget& budget, int64_t budget_limit, bool allow_tf32,
+                         std::unique_ptr<Stream> stream)
+    : gpu_(gpu),
+      budget_(budget),
+      allow_tf32_(allow_tf32),
+      stream_(std::move(stream)),
+      blocks_(gpu.driver(), gpu.place().index, {.total = budget_limit}) {}
 
 absl::StatusOr<GpuMemory> CudaContext::Allocate(int64_t bytes) {
   SKIFF_RETURN_IF_ERROR(budget_.Take(bytes));
   SKIFF_ASSIGN_OR_RETURN(GpuMemory block, blocks_.Allocate(bytes));
   void* address = block.get();
-  return GpuMemory(address, [this, bytes, block = std::move(block)](void*) { budget_.Return(bytes); });
+  return GpuMemory(address,
+                   [this, bytes, block = std::move(block)](void*) { budget_.Return(bytes); });
 }
 
 absl::StatusOr<IndexFault*> CudaContext::WatchIndices() {
@@ -48,10 +58,12 @@ absl::Status CudaContext::Download(void* to, const void* from, int64_t bytes) {
   SKIFF_RETURN_IF_ERROR(stream_->Download(to, from, bytes));
   if (watchers.empty()) return absl::OkStatus();
   std::vector<IndexFault> faults(watchers.size());
-  SKIFF_RETURN_IF_ERROR(stream_->Download(faults.data(), faults_.get(), faults.size() * sizeof(IndexFault)));
+  SKIFF_RETURN_IF_ERROR(
+      stream_->Download(faults.data(), faults_.get(), faults.size() * sizeof(IndexFault)));
   for (size_t i = 0; i < faults.size(); ++i) {
     if (faults[i].happened == 0) continue;
-    return InvalidArgument(watchers[i], ": index ", faults[i].index, " is out of range for an axis of size ", faults[i].size);
+    return InvalidArgument(watchers[i], ": index ", faults[i].index,
+                           " is out of range for an axis of size ", faults[i].size);
   }
   return absl::OkStatus();
 }

@@ -16,7 +16,8 @@ namespace skiff {
 // What a CUDA kernel works with: a stream and its memory. One run uses a context at a time.
 class CudaContext {
  public:
-  static absl::StatusOr<std::unique_ptr<CudaContext>> Create(Gpu& gpu, MemoryBudget& budget, int64_t budget_limit, bool allow_tf32);
+  static absl::StatusOr<std::unique_ptr<CudaContext>> Create(Gpu& gpu, MemoryBudget& budget,
+                                                             int64_t budget_limit, bool allow_tf32);
 
   Gpu& gpu() const { return gpu_; }
   Stream& stream() const { return *stream_; }
@@ -28,7 +29,8 @@ class CudaContext {
   // Uninitialised memory for the work that is queued before the kernel returns.
   template <class T>
   absl::StatusOr<T*> Scratch(int64_t count) {
-    SKIFF_ASSIGN_OR_RETURN(scratch_.emplace_back(), Allocate(SaturatingProduct({count, sizeof(T)})));
+    SKIFF_ASSIGN_OR_RETURN(scratch_.emplace_back(),
+                           Allocate(SaturatingProduct({count, sizeof(T)})));
     return static_cast<T*>(scratch_.back().get());
   }
   // The same, with a copy of a table from the host.
@@ -50,7 +52,8 @@ class CudaContext {
   absl::Status Wait() { return Download(nullptr, nullptr, 0); }
 
  private:
-  CudaContext(Gpu& gpu, MemoryBudget& budget, int64_t budget_limit, bool allow_tf32, std::unique_ptr<Stream> stream);
+  CudaContext(Gpu& gpu, MemoryBudget& budget, int64_t budget_limit, bool allow_tf32,
+              std::unique_ptr<Stream> stream);
 
   Gpu& gpu_;
   MemoryBudget& budget_;

@@ -15,8 +15,11 @@ absl::StatusOr<GpuDriver*> LoadCudaDriver() {
   const absl::StatusOr<void*> entry = os::LoadBesideSkiff("libskiff_cuda.so", kGpuDriverEntryName);
   if (!entry.ok()) {
     const std::string_view cause = entry.status().message();
-    return absl::UnavailableError(absl::StrCat(
-        absl::StrContains(cause, "libcublas") ? "cuBLAS 13 is not installed, or is not on the library path" : "Skiff's CUDA package is not installed", " (", cause, ")"));
+    return absl::UnavailableError(
+        absl::StrCat(absl::StrContains(cause, "libcublas")
+                         ? "cuBLAS 13 is not installed, or is not on the library path"
+                         : "Skiff's CUDA package is not installed",
+                     " (", cause, ")"));
   }
   if (GpuDriver* driver = reinterpret_cast<GpuDriverEntry*>(*entry)(SKIFF_VERSION)) return driver;
   return absl::UnavailableError("libskiff_cuda.so is not of Skiff's version, " SKIFF_VERSION);
@@ -62,6 +65,8 @@ absl::StatusOr<Gpu*> DevicePool::GpuAt(Place place) {
   return WithContext(Gpus::Get().Open(place.index), "cannot use " + place.ToString());
 }
 
-absl::Status DevicePool::AddGpu(GpuDriver& driver, int card) { return Gpus::Get().Open(card, &driver).status(); }
+absl::Status DevicePool::AddGpu(GpuDriver& driver, int card) {
+  return Gpus::Get().Open(card, &driver).status();
+}
 
 }  // namespace skiff

@@ -20,11 +20,16 @@ absl::StatusOr<std::unique_ptr<Gpu>> Gpu::Open(GpuDriver& driver, int card) {
 }
 
 Gpu::Gpu(GpuDriver& driver, int card, std::string name, std::unique_ptr<Stream> stream)
-    : driver_(driver), card_(card), name_(std::move(name)), blocks_(driver, card, BlockCache::Limits{.idle = kCachedBytes}), stream_(std::move(stream)) {}
+    : driver_(driver),
+      card_(card),
+      name_(std::move(name)),
+      blocks_(driver, card, BlockCache::Limits{.idle = kCachedBytes}),
+      stream_(std::move(stream)) {}
 
 absl::StatusOr<DenseTensor> Gpu::Allocate(DataType dtype, IntList shape) {
   SKIFF_RETURN_IF_ERROR(CheckShape(shape));
-  SKIFF_ASSIGN_OR_RETURN(const GpuMemory memory, blocks_.Allocate(ElementCount(shape) * SizeOf(dtype)));
+  SKIFF_ASSIGN_OR_RETURN(const GpuMemory memory,
+                         blocks_.Allocate(ElementCount(shape) * SizeOf(dtype)));
   return DenseTensor(dtype, Shape(shape.begin(), shape.end()), memory.get(), memory);
 }
 

@@ -20,8 +20,10 @@ absl::StatusOr<std::unique_ptr<Stream>> Stream::Create(GpuDriver& driver, int ca
   void* staging = nullptr;
   const char* failure = driver.NewQueue(card, queue);
   stream->queue_.reset(queue);
-  if (failure == nullptr) failure = driver.Allocate(card, MemoryKind::kPinned, kStagingBytes, staging);
-  if (failure != nullptr) return absl::UnavailableError(absl::StrCat("cannot make a stream: ", failure));
+  if (failure == nullptr)
+    failure = driver.Allocate(card, MemoryKind::kPinned, kStagingBytes, staging);
+  if (failure != nullptr)
+    return absl::UnavailableError(absl::StrCat("cannot make a stream: ", failure));
   stream->staging_ = static_cast<std::byte*>(staging);
   return stream;
 }
@@ -35,7 +37,8 @@ void Stream::Upload(void* to, const void* from, int64_t bytes) {
     const int64_t part = std::min(bytes - done, kStagingBytes);
     if (staged_ + part > kStagingBytes) Drain();
     std::memcpy(staging_ + staged_, static_cast<const std::byte*>(from) + done, part);
-    Note(queue_->Copy(static_cast<std::byte*>(to) + done, staging_ + staged_, part, CopyKind::kToDevice));
+    Note(queue_->Copy(static_cast<std::byte*>(to) + done, staging_ + staged_, part,
+                      CopyKind::kToDevice));
     staged_ += RoundUp(part, 256);
     done += part;
   }
@@ -58,7 +61,8 @@ absl::Status Stream::Download(void* to, const void* from, int64_t bytes) {
   if (bytes == 0) return Wait();
   for (int64_t done = 0; done < bytes; done += kStagingBytes) {
     const int64_t part = std::min(bytes - done, kStagingBytes);
-    Note(queue_->Copy(staging_, static_cast<const std::byte*>(from) + done, part, CopyKind::kToHost));
+    Note(queue_->Copy(staging_, static_cast<const std::byte*>(from) + done, part,
+                      CopyKind::kToHost));
     SKIFF_RETURN_IF_ERROR(Wait());
     std::memcpy(static_cast<std::byte*>(to) + done, staging_, part);
   }
@@ -71,7 +75,8 @@ absl::Status Stream::Wait() {
 }
 
 void Stream::Note(const char* failure) {
-  if (failure != nullptr) status_.Update(absl::UnavailableError(absl::StrCat("the GPU failed: ", failure)));
+  if (failure != nullptr)
+    status_.Update(absl::UnavailableError(absl::StrCat("the GPU failed: ", failure)));
 }
 
 void Stream::Drain() {

@@ -8,8 +8,8 @@
 
 namespace skiff {
 
-// A queue of work on a GPU, with pinned memory to stage copies through. One thread uses it at a time.
-// Its first failure is kept for Wait to report, and the work after that is skipped.
+// A queue of work on a GPU, with pinned memory to stage copies through. One thread uses it at a
+// time. Its first failure is kept for Wait to report, and the work after that is skipped.
 class Stream {
  public:
   static absl::StatusOr<std::unique_ptr<Stream>> Create(GpuDriver& driver, int card);

@@ -53,15 +53,19 @@ absl::Status Executor::Run(const RunOptions& options) {
     }
     if (!is_timed) continue;
     const bool on_gpu = program_.binding(position).cuda_kernel != nullptr;
-    SKIFF_RETURN_IF_ERROR(Record(options, node.origin, frame_.DescribeInputs() + " -> " + frame_.DescribeOutputs(), on_gpu, start));
+    SKIFF_RETURN_IF_ERROR(Record(options, node.origin,
+                                 frame_.DescribeInputs() + " -> " + frame_.DescribeOutputs(),
+                                 on_gpu, start));
   }
   return absl::OkStatus();
 }
 
-absl::Status Executor::Record(const RunOptions& options, const Origin& origin, std::string shapes, bool on_gpu, Clock::time_point start) {
+absl::Status Executor::Record(const RunOptions& options, const Origin& origin, std::string shapes,
+                              bool on_gpu, Clock::time_point start) {
   if (options.profile == nullptr) return absl::OkStatus();
   if (on_gpu) SKIFF_RETURN_IF_ERROR(cuda_->Wait());
-  options.profile->push_back({origin.label, origin.place, std::move(shapes), Clock::now() - start, on_gpu ? cuda_->gpu().place() : skiff::Place()});
+  options.profile->push_back({origin.label, origin.place, std::move(shapes), Clock::now() - start,
+                              on_gpu ? cuda_->gpu().place() : skiff::Place()});
   return absl::OkStatus();
 }
 

@@ -56,7 +56,8 @@ class Executor {
   absl::Status Loop(size_t position, const RunOptions& options);
 
   // Adds an entry to any profile, once the GPU has done the work.
-  absl::Status Record(const RunOptions& options, const Origin& origin, std::string shapes, bool on_gpu, Clock::time_point start);
+  absl::Status Record(const RunOptions& options, const Origin& origin, std::string shapes,
+                      bool on_gpu, Clock::time_point start);
 
   // Brings each argument of a node to where the node reads it.
   absl::Status Stage(size_t position, const RunOptions& options);

@@ -19,10 +19,12 @@ absl::Status Executor::Stage(size_t position, const RunOptions& options) {
     const auto* ids = std::get_if<ValueList>(&node.arguments[i]);
     const Use use = i < op.inputs.size() ? op.inputs[i].use : Use::kHostValues;
     // Views and bodies take values wherever they are.
-    const bool is_passed_on = static_cast<int>(i) == op.view_of || (node.is_control_flow() && i > 0);
+    const bool is_passed_on =
+        static_cast<int>(i) == op.view_of || (node.is_control_flow() && i > 0);
     if (ids == nullptr || use == Use::kShape || use == Use::kRank || is_passed_on) continue;
     for (const ValueId id : *ids) {
-      SKIFF_RETURN_IF_ERROR(runs_on_gpu && use == Use::kValues ? BringToGpu(id, options) : BringToHost(id, options));
+      SKIFF_RETURN_IF_ERROR(runs_on_gpu && use == Use::kValues ? BringToGpu(id, options)
+                                                               : BringToHost(id, options));
     }
   }
   return absl::OkStatus();
@@ -41,7 +43,8 @@ absl::Status Executor::BringToHost(ValueId id, const RunOptions& options) {
   Slot& slot = slots_[id];
   if (slot.is_on_host) return absl::OkStatus();
   const Clock::time_point start = Clock::now();
-  SKIFF_ASSIGN_OR_RETURN(const DenseTensor copy, DenseTensor::Allocate(slot.view.dtype(), slot.view.shape()));
+  SKIFF_ASSIGN_OR_RETURN(const DenseTensor copy,
+                         DenseTensor::Allocate(slot.view.dtype(), slot.view.shape()));
   SKIFF_RETURN_IF_ERROR(Own(slot, copy));
   SKIFF_RETURN_IF_ERROR(cuda_->Download(copy.bytes(), slot.on_gpu.get(), copy.byte_size()));
   slot.is_on_host = true;
@@ -53,7 +56,8 @@ absl::Status Executor::RunOnGpu(const Node& node, const CudaKernelEntry& kernel)
   for (size_t i = 0; i < node.op->inputs.size(); ++i) {
     for (const ValueId id : node.input(i)) {
       if (node.op->inputs[i].use == Use::kValues) {
-        input->set_data(graph_.constant(id) != nullptr ? program_.constant_on_gpu(id) : slots_[id].on_gpu.get());
+        input->set_data(graph_.constant(id) != nullptr ? program_.constant_on_gpu(id)
+                                                       : slots_[id].on_gpu.get());
       }
       ++input;
     }

@@ -8,9 +8,9 @@
 
 namespace skiff {
 
-// Decides which nodes of a graph run on a GPU. Whatever follows from the inputs' elements goes there
-// if it has a kernel, as do float matrices made from nothing. Arithmetic on shapes stays on the
-// host, so no op waits for the card to learn a size.
+// Decides which nodes of a graph run on a GPU. Whatever follows from the inputs' elements goes
+// there if it has a kernel, as do float matrices made from nothing. Arithmetic on shapes stays on
+// the host, so no op waits for the card to learn a size.
 class Placement {
  public:
   // `data_inputs` says, for each input of the graph, whether it is more than a size or a counter.

@@ -17,7 +17,8 @@ absl::StatusOr<Program> Program::Compile(Graph graph, bool optimize, Gpu* gpu) {
   return BindAll(std::move(graph), /*is_body=*/false, gpu, data_inputs);
 }
 
-absl::StatusOr<Program> Program::BindAll(Graph lowered, bool is_body, Gpu* gpu, const std::vector<bool>& data_inputs) {
+absl::StatusOr<Program> Program::BindAll(Graph lowered, bool is_body, Gpu* gpu,
+                                         const std::vector<bool>& data_inputs) {
   Program program(std::move(lowered), is_body);
   Placement placement(program.graph_, data_inputs);
   std::vector<int> use_counts = program.graph_.CountUses();
@@ -28,18 +29,22 @@ absl::StatusOr<Program> Program::BindAll(Graph lowered, bool is_body, Gpu* gpu, 
   return program;
 }
 
-absl::Status Program::Bind(Node& node, Gpu* gpu, Placement& placement, std::vector<int>& use_counts) {
+absl::Status Program::Bind(Node& node, Gpu* gpu, Placement& placement,
+                           std::vector<int>& use_counts) {
   Binding& binding = bindings_.emplace_back();
   for (Graph& body : std::exchange(node.bodies, {})) {
-    const std::vector<bool> data_inputs = placement.DataAmong(node.input(1 + binding.bodies.size()));
-    SKIFF_ASSIGN_OR_RETURN(Program bound, BindAll(std::move(body), /*is_body=*/true, gpu, data_inputs));
+    const std::vector<bool> data_inputs =
+        placement.DataAmong(node.input(1 + binding.bodies.size()));
+    SKIFF_ASSIGN_OR_RETURN(Program bound,
+                           BindAll(std::move(body), /*is_body=*/true, gpu, data_inputs));
     binding.bodies.push_back(std::move(bound));
   }
   if (gpu != nullptr) binding.cuda_kernel = placement.Place(node);
   if (binding.cuda_kernel != nullptr) return UploadConstants(node, *gpu, use_counts);
   if (node.op->view_of != kAbsent || node.is_control_flow()) return absl::OkStatus();
   SKIFF_ASSIGN_OR_RETURN(binding.kernel, BindCpuKernel(graph_, node));
-  return binding.kernel.packs() && !node.HasTensorAttrs() ? Pack(node, binding, use_counts) : absl::OkStatus();
+  return binding.kernel.packs() && !node.HasTensorAttrs() ? Pack(node, binding, use_counts)
+                                                          : absl::OkStatus();
 }
 
 absl::Status Program::UploadConstants(const Node& node, Gpu& gpu, std::vector<int>& use_counts) {
@@ -80,7 +85,8 @@ absl::Status Program::Pack(const Node& node, Binding& binding, std::vector<int>&
 void Program::ForgetOneUse(ValueId constant, std::vector<int>& use_counts) {
   if (--use_counts[constant] > 0) return;
   const DenseTensor& original = *graph_.constant(constant);
-  graph_.values[constant].constant = DenseTensor(original.dtype(), original.shape(), nullptr, nullptr);
+  graph_.values[constant].constant =
+      DenseTensor(original.dtype(), original.shape(), nullptr, nullptr);
 }
 
 }  // namespace skiff

@@ -41,7 +41,8 @@ class Program {
  private:
   Program(Graph graph, bool is_body) : graph_(std::move(graph)), plan_(graph_, is_body) {}
 
-  static absl::StatusOr<Program> BindAll(Graph lowered, bool is_body, Gpu* gpu, const std::vector<bool>& data_inputs);
+  static absl::StatusOr<Program> BindAll(Graph lowered, bool is_body, Gpu* gpu,
+                                         const std::vector<bool>& data_inputs);
   absl::Status Bind(Node& node, Gpu* gpu, Placement& placement, std::vector<int>& use_counts);
   absl::Status Pack(const Node& node, Binding& binding, std::vector<int>& use_counts);
   absl::Status UploadConstants(const Node& node, Gpu& gpu, std::vector<int>& use_counts);

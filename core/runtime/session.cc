@@ -16,7 +16,8 @@ absl::StatusOr<std::shared_ptr<const Session>> Session::Create(Graph graph,
   if (options.memory_limit < 0)
     return InvalidArgument("the memory limit is ", options.memory_limit, ", below 0");
   SKIFF_ASSIGN_OR_RETURN(Gpu * gpu, DevicePool::GpuAt(options.device));
-  SKIFF_ASSIGN_OR_RETURN(Program program, Program::Compile(std::move(graph), options.optimize, gpu));
+  SKIFF_ASSIGN_OR_RETURN(Program program,
+                         Program::Compile(std::move(graph), options.optimize, gpu));
   std::shared_ptr<const Session> session(new Session(std::move(program), gpu, options));
   if (options.log) session->Describe(options);
   return session;
@@ -24,9 +25,12 @@ absl::StatusOr<std::shared_ptr<const Session>> Session::Create(Graph graph,
 
 Session::Session(Program program, Gpu* gpu, const LoadOptions& options)
     : program_(std::move(program)),
-      settings_{.gpu = gpu, .allow_tf32 = options.allow_tf32,
-                .threads = std::min(options.threads > 0 ? options.threads : ThreadPool::kMaxThreads, DevicePool::Threads().threads()),
-                .memory_limit = options.memory_limit > 0 ? options.memory_limit : os::UsableMemoryBytes()} {}
+      settings_{.gpu = gpu,
+                .allow_tf32 = options.allow_tf32,
+                .threads = std::min(options.threads > 0 ? options.threads : ThreadPool::kMaxThreads,
+                                    DevicePool::Threads().threads()),
+                .memory_limit =
+                    options.memory_limit > 0 ? options.memory_limit : os::UsableMemoryBytes()} {}
 
 void Session::Describe(const LoadOptions& options) const {
   if (options.threads > settings_.threads) {
@@ -34,14 +38,16 @@ void Session::Describe(const LoadOptions& options) const {
                 absl::StrCat(options.threads, " threads were asked for, but the process may use ",
                              Counted(settings_.threads, "core")));
   }
-  options.log(LogLevel::kInfo,
-              absl::StrCat("the model runs as ", Counted(std::ssize(graph().nodes), "op"), " on ",
-                           options.device.ToString(), gpu() != nullptr ? " (" + gpu()->name() + ")" : "", ", with ", ChosenInstructionSet(),
-                           " and up to ", Counted(settings_.threads, "thread")));
+  options.log(
+      LogLevel::kInfo,
+      absl::StrCat("the model runs as ", Counted(std::ssize(graph().nodes), "op"), " on ",
+                   options.device.ToString(), gpu() != nullptr ? " (" + gpu()->name() + ")" : "",
+                   ", with ", ChosenInstructionSet(), " and up to ",
+                   Counted(settings_.threads, "thread")));
 }
 
-absl::StatusOr<std::vector<DenseTensor>> Session::Run(TensorList inputs,
-                                                      const RunOptions& options, OnGpu on_gpu) const {
+absl::StatusOr<std::vector<DenseTensor>> Session::Run(TensorList inputs, const RunOptions& options,
+                                                      OnGpu on_gpu) const {
   for (size_t i = 0; i < inputs.size(); ++i) {
     const absl::Status status = CheckInput(i, inputs[i].dtype(), inputs[i].rank());
     if (!status.ok()) return InvalidArgument(status.message(), "; it got ", inputs[i].Describe());

@@ -23,7 +23,8 @@ class Session {
 
   // Checks each input's dtype and rank. Sizes are left to the ops: declared ones are only hints.
   // Entries are added to any profile. The results are on the GPU if any input is.
-  absl::StatusOr<std::vector<DenseTensor>> Run(TensorList inputs, const RunOptions& options, OnGpu on_gpu = {}) const;
+  absl::StatusOr<std::vector<DenseTensor>> Run(TensorList inputs, const RunOptions& options,
+                                               OnGpu on_gpu = {}) const;
 
   // Fails unless input `position` can be of this dtype and rank. The rank may be unknown.
   absl::Status CheckInput(size_t position, DataType dtype, int rank) const;

@@ -7,18 +7,25 @@
 
 namespace skiff {
 
-Workspace::Workspace(const Settings& settings) : budget_(settings.memory_limit), context_(DevicePool::Threads(), settings.threads, budget_), arena_(budget_) {}
+Workspace::Workspace(const Settings& settings)
+    : budget_(settings.memory_limit),
+      context_(DevicePool::Threads(), settings.threads, budget_),
+      arena_(budget_) {}
 
-absl::StatusOr<std::unique_ptr<Workspace>> Workspace::Create(const Program& program, const Settings& settings) {
+absl::StatusOr<std::unique_ptr<Workspace>> Workspace::Create(const Program& program,
+                                                             const Settings& settings) {
   std::unique_ptr<Workspace> made(new Workspace(settings));
   if (settings.gpu != nullptr) {
-    SKIFF_ASSIGN_OR_RETURN(made->cuda_, CudaContext::Create(*settings.gpu, made->budget_, settings.memory_limit, settings.allow_tf32));
+    SKIFF_ASSIGN_OR_RETURN(made->cuda_,
+                           CudaContext::Create(*settings.gpu, made->budget_, settings.memory_limit,
+                                               settings.allow_tf32));
   }
   made->executor_.emplace(program, made->context_, made->arena_, made->cuda_.get());
   return made;
 }
 
-absl::StatusOr<std::vector<DenseTensor>> Workspace::Run(TensorList inputs, OnGpu on_gpu, const RunOptions& options) {
+absl::StatusOr<std::vector<DenseTensor>> Workspace::Run(TensorList inputs, OnGpu on_gpu,
+                                                        const RunOptions& options) {
   const os::FlushSubnormals flush;
   const absl::Cleanup clear = [this] {
     // After a failure, queued work may still be reading the caller's tensors.
@@ -30,10 +37,12 @@ absl::StatusOr<std::vector<DenseTensor>> Workspace::Run(TensorList inputs, OnGpu
     budget_.Reset();
   };
   for (size_t i = 0; i < inputs.size(); ++i) {
-    !on_gpu.empty() && on_gpu[i] ? executor_->FeedOnGpu(i, inputs[i]) : executor_->Feed(i, inputs[i]);
+    !on_gpu.empty() && on_gpu[i] ? executor_->FeedOnGpu(i, inputs[i])
+                                 : executor_->Feed(i, inputs[i]);
   }
   SKIFF_RETURN_IF_ERROR(executor_->Run(options));
-  return absl::c_linear_search(on_gpu, true) ? executor_->TakeResultsOnGpu() : executor_->TakeResults(options);
+  return absl::c_linear_search(on_gpu, true) ? executor_->TakeResultsOnGpu()
+                                             : executor_->TakeResults(options);
 }
 
 }  // namespace skiff

@@ -25,11 +25,13 @@ class Workspace {
     int64_t memory_limit;
   };
 
-  static absl::StatusOr<std::unique_ptr<Workspace>> Create(const Program& program, const Settings& settings);
+  static absl::StatusOr<std::unique_ptr<Workspace>> Create(const Program& program,
+                                                           const Settings& settings);
 
   // `inputs` have the dtypes and ranks of the program's. The results share memory with nothing, and
   // are on the GPU if any input is.
-  absl::StatusOr<std::vector<DenseTensor>> Run(TensorList inputs, OnGpu on_gpu, const RunOptions& options);
+  absl::StatusOr<std::vector<DenseTensor>> Run(TensorList inputs, OnGpu on_gpu,
+                                               const RunOptions& options);
 
  private:
   explicit Workspace(const Settings& settings);

@@ -5,8 +5,86 @@
 
 namespace skiff::ops {
 
+Tensor Abs(const Tensor& x) {
+  auto results = CallOpGrouped("abs", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Acos(const Tensor& x) {
+  auto results = CallOpGrouped("acos", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Acosh(const Tensor& x) {
+  auto results = CallOpGrouped("acosh", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
 Tensor Add(const Tensor& x, const Tensor& y) {
   auto results = CallOpGrouped("add", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor AddN(const std::vector<Tensor>& x) {
+  auto results = CallOpGrouped("add_n", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Addmm(const Tensor& input, const Tensor& x, const Tensor& y, const AddmmOptions& options) {
+  auto results = CallOpGrouped("addmm", {{"input", ToOpArgument(input)}, {"x", ToOpArgument(x)},
+    {"y", ToOpArgument(y)}, {"beta", ToOpArgument(options.beta)},
+    {"alpha", ToOpArgument(options.alpha)}});
+  return std::move(results[0][0]);
+}
+
+Tensor AffineChannel(const Tensor& x, const AffineChannelOptions& options) {
+  auto results = CallOpGrouped("affine_channel", {{"x", ToOpArgument(x)},
+    {"scale", ToOpArgument(options.scale)}, {"bias", ToOpArgument(options.bias)},
+    {"data_format", ToOpArgument(options.data_format)}});
+  return std::move(results[0][0]);
+}
+
+Tensor AffineGrid(const Tensor& theta, const std::vector<int64_t>& output_shape,
+    const AffineGridOptions& options) {
+  auto results = CallOpGrouped("affine_grid", {{"theta", ToOpArgument(theta)},
+    {"output_shape", ToOpArgument(output_shape)},
+    {"align_corners", ToOpArgument(options.align_corners)}});
+  return std::move(results[0][0]);
+}
+
+Tensor All(const Tensor& x, const AllOptions& options) {
+  auto results = CallOpGrouped("all", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"keepdim", ToOpArgument(options.keepdim)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Allclose(const Tensor& x, const Tensor& y, const AllcloseOptions& options) {
+  auto results = CallOpGrouped("allclose", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
+    {"rtol", ToOpArgument(options.rtol)}, {"atol", ToOpArgument(options.atol)},
+    {"equal_nan", ToOpArgument(options.equal_nan)}});
+  return std::move(results[0][0]);
+}
+
+AnchorGeneratorResult AnchorGenerator(const Tensor& input, const std::vector<double>& anchor_sizes,
+    const std::vector<double>& aspect_ratios, const std::vector<double>& variances,
+    const AnchorGeneratorOptions& options) {
+  auto results = CallOpGrouped("anchor_generator", {{"input", ToOpArgument(input)},
+    {"anchor_sizes", ToOpArgument(anchor_sizes)}, {"aspect_ratios", ToOpArgument(aspect_ratios)},
+    {"variances", ToOpArgument(variances)}, {"stride", ToOpArgument(options.stride)},
+    {"offset", ToOpArgument(options.offset)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
+Tensor Any(const Tensor& x, const AnyOptions& options) {
+  auto results = CallOpGrouped("any", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"keepdim", ToOpArgument(options.keepdim)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Arange(Scalar start, Scalar end, const ArangeOptions& options) {
+  auto results = CallOpGrouped("arange", {{"start", ToOpArgument(start)},
+    {"end", ToOpArgument(end)}, {"step", ToOpArgument(options.step)},
+    {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
@@ -17,8 +95,53 @@ Tensor Argmax(const Tensor& x, const ArgmaxOptions& options) {
   return std::move(results[0][0]);
 }
 
+Tensor Argmin(const Tensor& x, const ArgminOptions& options) {
+  auto results = CallOpGrouped("argmin", {{"x", ToOpArgument(x)},
+    {"axis", ToOpArgument(options.axis)}, {"keepdims", ToOpArgument(options.keepdims)},
+    {"flatten", ToOpArgument(options.flatten)}, {"dtype", ToOpArgument(options.dtype)}});
+  return std::move(results[0][0]);
+}
+
+ArgsortResult Argsort(const Tensor& x, const ArgsortOptions& options) {
+  auto results = CallOpGrouped("argsort", {{"x", ToOpArgument(x)},
+    {"axis", ToOpArgument(options.axis)}, {"descending", ToOpArgument(options.descending)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
+Tensor Asin(const Tensor& x) {
+  auto results = CallOpGrouped("asin", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Asinh(const Tensor& x) {
+  auto results = CallOpGrouped("asinh", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
 Tensor Assign(const Tensor& x) {
   auto results = CallOpGrouped("assign", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor AssignValue(const std::vector<int64_t>& shape, const std::vector<Scalar>& values,
+    const AssignValueOptions& options) {
+  auto results = CallOpGrouped("assign_value", {{"shape", ToOpArgument(shape)},
+    {"values", ToOpArgument(values)}, {"dtype", ToOpArgument(options.dtype)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Atan(const Tensor& x) {
+  auto results = CallOpGrouped("atan", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Atan2(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("atan2", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Atanh(const Tensor& x) {
+  auto results = CallOpGrouped("atanh", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
@@ -32,6 +155,18 @@ Tensor BatchNorm(const Tensor& x, const Tensor& mean, const Tensor& variance,
   return std::move(results[0][0]);
 }
 
+Tensor BicubicInterp(const Tensor& x, const BicubicInterpOptions& options) {
+  auto results = CallOpGrouped("bicubic_interp", {{"x", ToOpArgument(x)},
+    {"out_size", ToOpArgument(options.out_size)},
+    {"size_tensor", ToOpArgument(options.size_tensor)},
+    {"scale_tensor", ToOpArgument(options.scale_tensor)},
+    {"data_format", ToOpArgument(options.data_format)}, {"out_h", ToOpArgument(options.out_h)},
+    {"out_w", ToOpArgument(options.out_w)}, {"scale", ToOpArgument(options.scale)},
+    {"align_corners", ToOpArgument(options.align_corners)},
+    {"recompute_scale", ToOpArgument(options.recompute_scale)}});
+  return std::move(results[0][0]);
+}
+
 Tensor BilinearInterp(const Tensor& x, const BilinearInterpOptions& options) {
   auto results = CallOpGrouped("bilinear_interp", {{"x", ToOpArgument(x)},
     {"out_size", ToOpArgument(options.out_size)},
@@ -40,12 +175,95 @@ Tensor BilinearInterp(const Tensor& x, const BilinearInterpOptions& options) {
     {"data_format", ToOpArgument(options.data_format)}, {"out_h", ToOpArgument(options.out_h)},
     {"out_w", ToOpArgument(options.out_w)}, {"scale", ToOpArgument(options.scale)},
     {"align_corners", ToOpArgument(options.align_corners)},
-    {"align_mode", ToOpArgument(options.align_mode)}});
+    {"align_mode", ToOpArgument(options.align_mode)},
+    {"recompute_scale", ToOpArgument(options.recompute_scale)}});
   return std::move(results[0][0]);
+}
+
+Tensor Bincount(const Tensor& x, const BincountOptions& options) {
+  auto results = CallOpGrouped("bincount", {{"x", ToOpArgument(x)},
+    {"weights", ToOpArgument(options.weights)}, {"minlength", ToOpArgument(options.minlength)}});
+  return std::move(results[0][0]);
+}
+
+Tensor BitwiseAnd(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("bitwise_and", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor BitwiseLeftShift(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("bitwise_left_shift", {{"x", ToOpArgument(x)},
+    {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor BitwiseNot(const Tensor& x) {
+  auto results = CallOpGrouped("bitwise_not", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor BitwiseOr(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("bitwise_or", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor BitwiseRightShift(const Tensor& x, const Tensor& y,
+    const BitwiseRightShiftOptions& options) {
+  auto results = CallOpGrouped("bitwise_right_shift", {{"x", ToOpArgument(x)},
+    {"y", ToOpArgument(y)}, {"is_arithmetic", ToOpArgument(options.is_arithmetic)}});
+  return std::move(results[0][0]);
+}
+
+Tensor BitwiseXor(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("bitwise_xor", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Bmm(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("bmm", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor BoxClip(const Tensor& input, const Tensor& im_info, const BoxClipOptions& options) {
+  auto results = CallOpGrouped("box_clip", {{"input", ToOpArgument(input)},
+    {"im_info", ToOpArgument(im_info)}, {"boxes_num", ToOpArgument(options.boxes_num)}});
+  return std::move(results[0][0]);
+}
+
+Tensor BoxCoder(const Tensor& prior_box, const Tensor& target_box, const BoxCoderOptions& options) {
+  auto results = CallOpGrouped("box_coder", {{"prior_box", ToOpArgument(prior_box)},
+    {"target_box", ToOpArgument(target_box)},
+    {"prior_box_var", ToOpArgument(options.prior_box_var)},
+    {"code_type", ToOpArgument(options.code_type)},
+    {"box_normalized", ToOpArgument(options.box_normalized)}, {"axis", ToOpArgument(options.axis)},
+    {"variance", ToOpArgument(options.variance)}});
+  return std::move(results[0][0]);
+}
+
+std::vector<Tensor> BroadcastTensors(const std::vector<Tensor>& x) {
+  auto results = CallOpGrouped("broadcast_tensors", {{"x", ToOpArgument(x)}});
+  return std::move(results[0]);
 }
 
 Tensor Cast(const Tensor& x, DataType dtype) {
   auto results = CallOpGrouped("cast", {{"x", ToOpArgument(x)}, {"dtype", ToOpArgument(dtype)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Ceil(const Tensor& x) {
+  auto results = CallOpGrouped("ceil", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Celu(const Tensor& x, const CeluOptions& options) {
+  auto results = CallOpGrouped("celu", {{"x", ToOpArgument(x)},
+    {"alpha", ToOpArgument(options.alpha)}});
+  return std::move(results[0][0]);
+}
+
+Tensor ChannelShuffle(const Tensor& x, int64_t groups, const ChannelShuffleOptions& options) {
+  auto results = CallOpGrouped("channel_shuffle", {{"x", ToOpArgument(x)},
+    {"groups", ToOpArgument(groups)}, {"data_format", ToOpArgument(options.data_format)}});
   return std::move(results[0][0]);
 }
 
@@ -83,8 +301,147 @@ Tensor Conv2dTranspose(const Tensor& x, const Tensor& filter,
   return std::move(results[0][0]);
 }
 
+Tensor Conv3d(const Tensor& x, const Tensor& filter, const Conv3dOptions& options) {
+  auto results = CallOpGrouped("conv3d", {{"x", ToOpArgument(x)}, {"filter", ToOpArgument(filter)},
+    {"strides", ToOpArgument(options.strides)}, {"paddings", ToOpArgument(options.paddings)},
+    {"padding_algorithm", ToOpArgument(options.padding_algorithm)},
+    {"dilations", ToOpArgument(options.dilations)}, {"groups", ToOpArgument(options.groups)},
+    {"data_format", ToOpArgument(options.data_format)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Conv3dTranspose(const Tensor& x, const Tensor& filter,
+    const Conv3dTransposeOptions& options) {
+  auto results = CallOpGrouped("conv3d_transpose", {{"x", ToOpArgument(x)},
+    {"filter", ToOpArgument(filter)}, {"strides", ToOpArgument(options.strides)},
+    {"paddings", ToOpArgument(options.paddings)},
+    {"padding_algorithm", ToOpArgument(options.padding_algorithm)},
+    {"dilations", ToOpArgument(options.dilations)}, {"groups", ToOpArgument(options.groups)},
+    {"output_padding", ToOpArgument(options.output_padding)},
+    {"output_size", ToOpArgument(options.output_size)},
+    {"data_format", ToOpArgument(options.data_format)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Copysign(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("copysign", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Cos(const Tensor& x) {
+  auto results = CallOpGrouped("cos", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Cosh(const Tensor& x) {
+  auto results = CallOpGrouped("cosh", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor CrfDecoding(const Tensor& emission, const Tensor& transition,
+    const CrfDecodingOptions& options) {
+  auto results = CallOpGrouped("crf_decoding", {{"emission", ToOpArgument(emission)},
+    {"transition", ToOpArgument(transition)}, {"label", ToOpArgument(options.label)},
+    {"length", ToOpArgument(options.length)}, {"lod", ToOpArgument(options.lod)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Crop(const Tensor& x, const std::vector<int64_t>& shape, const CropOptions& options) {
+  auto results = CallOpGrouped("crop", {{"x", ToOpArgument(x)}, {"shape", ToOpArgument(shape)},
+    {"offsets", ToOpArgument(options.offsets)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Cross(const Tensor& x, const Tensor& y, const CrossOptions& options) {
+  auto results = CallOpGrouped("cross", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
+    {"axis", ToOpArgument(options.axis)}});
+  return std::move(results[0][0]);
+}
+
+CummaxResult Cummax(const Tensor& x, const CummaxOptions& options) {
+  auto results = CallOpGrouped("cummax", {{"x", ToOpArgument(x)},
+    {"axis", ToOpArgument(options.axis)}, {"dtype", ToOpArgument(options.dtype)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
+CumminResult Cummin(const Tensor& x, const CumminOptions& options) {
+  auto results = CallOpGrouped("cummin", {{"x", ToOpArgument(x)},
+    {"axis", ToOpArgument(options.axis)}, {"dtype", ToOpArgument(options.dtype)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
+Tensor Cumprod(const Tensor& x, const CumprodOptions& options) {
+  auto results = CallOpGrouped("cumprod", {{"x", ToOpArgument(x)},
+    {"axis", ToOpArgument(options.axis)}, {"exclusive", ToOpArgument(options.exclusive)},
+    {"reverse", ToOpArgument(options.reverse)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Cumsum(const Tensor& x, const CumsumOptions& options) {
+  auto results = CallOpGrouped("cumsum", {{"x", ToOpArgument(x)},
+    {"axis", ToOpArgument(options.axis)}, {"flatten", ToOpArgument(options.flatten)},
+    {"exclusive", ToOpArgument(options.exclusive)}, {"reverse", ToOpArgument(options.reverse)}});
+  return std::move(results[0][0]);
+}
+
+Tensor DeformableConv(const Tensor& x, const Tensor& offset, const Tensor& filter,
+    const DeformableConvOptions& options) {
+  auto results = CallOpGrouped("deformable_conv", {{"x", ToOpArgument(x)},
+    {"offset", ToOpArgument(offset)}, {"filter", ToOpArgument(filter)},
+    {"mask", ToOpArgument(options.mask)}, {"strides", ToOpArgument(options.strides)},
+    {"paddings", ToOpArgument(options.paddings)}, {"dilations", ToOpArgument(options.dilations)},
+    {"deformable_groups", ToOpArgument(options.deformable_groups)},
+    {"groups", ToOpArgument(options.groups)}});
+  return std::move(results[0][0]);
+}
+
+Tensor DequantizeLinear(const Tensor& x, const Tensor& scale,
+    const DequantizeLinearOptions& options) {
+  auto results = CallOpGrouped("dequantize_linear", {{"x", ToOpArgument(x)},
+    {"scale", ToOpArgument(scale)}, {"quant_axis", ToOpArgument(options.quant_axis)},
+    {"bit_length", ToOpArgument(options.bit_length)}, {"qmax", ToOpArgument(options.qmax)},
+    {"only_observer", ToOpArgument(options.only_observer)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Diag(const Tensor& x, const DiagOptions& options) {
+  auto results = CallOpGrouped("diag", {{"x", ToOpArgument(x)},
+    {"offset", ToOpArgument(options.offset)},
+    {"padding_value", ToOpArgument(options.padding_value)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Diagonal(const Tensor& x, const DiagonalOptions& options) {
+  auto results = CallOpGrouped("diagonal", {{"x", ToOpArgument(x)},
+    {"offset", ToOpArgument(options.offset)}, {"axis1", ToOpArgument(options.axis1)},
+    {"axis2", ToOpArgument(options.axis2)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Dist(const Tensor& x, const Tensor& y, const DistOptions& options) {
+  auto results = CallOpGrouped("dist", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
+    {"p", ToOpArgument(options.p)}});
+  return std::move(results[0][0]);
+}
+
+DistributeFpnProposalsResult DistributeFpnProposals(const Tensor& fpn_rois, int64_t min_level,
+    int64_t max_level, int64_t refer_level, int64_t refer_scale,
+    const DistributeFpnProposalsOptions& options) {
+  auto results = CallOpGrouped("distribute_fpn_proposals", {{"fpn_rois", ToOpArgument(fpn_rois)},
+    {"min_level", ToOpArgument(min_level)}, {"max_level", ToOpArgument(max_level)},
+    {"refer_level", ToOpArgument(refer_level)}, {"refer_scale", ToOpArgument(refer_scale)},
+    {"rois_num", ToOpArgument(options.rois_num)},
+    {"pixel_offset", ToOpArgument(options.pixel_offset)}});
+  return {std::move(results[0]), std::move(results[1]), std::move(results[2][0])};
+}
+
 Tensor Divide(const Tensor& x, const Tensor& y) {
   auto results = CallOpGrouped("divide", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Dot(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("dot", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
@@ -94,8 +451,150 @@ Tensor Dropout(const Tensor& x, const DropoutOptions& options) {
   return std::move(results[0][0]);
 }
 
+Tensor Einsum(const std::vector<Tensor>& x, const std::string& equation) {
+  auto results = CallOpGrouped("einsum", {{"x", ToOpArgument(x)},
+    {"equation", ToOpArgument(equation)}});
+  return std::move(results[0][0]);
+}
+
+Tensor ElementwisePow(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("elementwise_pow", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Elu(const Tensor& x, const EluOptions& options) {
+  auto results = CallOpGrouped("elu", {{"x", ToOpArgument(x)},
+    {"alpha", ToOpArgument(options.alpha)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Embedding(const Tensor& x, const Tensor& weight, const EmbeddingOptions& options) {
+  auto results = CallOpGrouped("embedding", {{"x", ToOpArgument(x)},
+    {"weight", ToOpArgument(weight)}, {"padding_idx", ToOpArgument(options.padding_idx)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Equal(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("equal", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor EqualAll(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("equal_all", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Erf(const Tensor& x) {
+  auto results = CallOpGrouped("erf", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
 Tensor Exp(const Tensor& x) {
   auto results = CallOpGrouped("exp", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Expand(const Tensor& x, const std::vector<int64_t>& shape) {
+  auto results = CallOpGrouped("expand", {{"x", ToOpArgument(x)}, {"shape", ToOpArgument(shape)}});
+  return std::move(results[0][0]);
+}
+
+Tensor ExpandAs(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("expand_as", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Expm1(const Tensor& x) {
+  auto results = CallOpGrouped("expm1", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Eye(int64_t num_rows, const EyeOptions& options) {
+  auto results = CallOpGrouped("eye", {{"num_rows", ToOpArgument(num_rows)},
+    {"num_columns", ToOpArgument(options.num_columns)}, {"dtype", ToOpArgument(options.dtype)}});
+  return std::move(results[0][0]);
+}
+
+Tensor FakeChannelWiseDequantizeMaxAbs(const Tensor& x, const std::vector<Tensor>& scales,
+    const FakeChannelWiseDequantizeMaxAbsOptions& options) {
+  auto results = CallOpGrouped("fake_channel_wise_dequantize_max_abs", {{"x", ToOpArgument(x)},
+    {"scales", ToOpArgument(scales)}, {"quant_bits", ToOpArgument(options.quant_bits)},
+    {"quant_axis", ToOpArgument(options.quant_axis)},
+    {"x_num_col_dims", ToOpArgument(options.x_num_col_dims)}});
+  return std::move(results[0][0]);
+}
+
+FakeChannelWiseQuantizeAbsMaxResult FakeChannelWiseQuantizeAbsMax(const Tensor& x,
+    const FakeChannelWiseQuantizeAbsMaxOptions& options) {
+  auto results = CallOpGrouped("fake_channel_wise_quantize_abs_max", {{"x", ToOpArgument(x)},
+    {"bit_length", ToOpArgument(options.bit_length)},
+    {"round_type", ToOpArgument(options.round_type)},
+    {"quant_axis", ToOpArgument(options.quant_axis)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
+FakeChannelWiseQuantizeDequantizeAbsMaxResult FakeChannelWiseQuantizeDequantizeAbsMax(
+    const Tensor& x, const FakeChannelWiseQuantizeDequantizeAbsMaxOptions& options) {
+  auto results = CallOpGrouped("fake_channel_wise_quantize_dequantize_abs_max", {
+    {"x", ToOpArgument(x)}, {"bit_length", ToOpArgument(options.bit_length)},
+    {"round_type", ToOpArgument(options.round_type)},
+    {"quant_axis", ToOpArgument(options.quant_axis)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
+Tensor FakeDequantizeMaxAbs(const Tensor& x, const Tensor& scale, double max_range) {
+  auto results = CallOpGrouped("fake_dequantize_max_abs", {{"x", ToOpArgument(x)},
+    {"scale", ToOpArgument(scale)}, {"max_range", ToOpArgument(max_range)}});
+  return std::move(results[0][0]);
+}
+
+FakeQuantizeAbsMaxResult FakeQuantizeAbsMax(const Tensor& x,
+    const FakeQuantizeAbsMaxOptions& options) {
+  auto results = CallOpGrouped("fake_quantize_abs_max", {{"x", ToOpArgument(x)},
+    {"bit_length", ToOpArgument(options.bit_length)},
+    {"round_type", ToOpArgument(options.round_type)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
+FakeQuantizeDequantizeAbsMaxResult FakeQuantizeDequantizeAbsMax(const Tensor& x,
+    const FakeQuantizeDequantizeAbsMaxOptions& options) {
+  auto results = CallOpGrouped("fake_quantize_dequantize_abs_max", {{"x", ToOpArgument(x)},
+    {"bit_length", ToOpArgument(options.bit_length)},
+    {"round_type", ToOpArgument(options.round_type)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
+FakeQuantizeDequantizeMovingAverageAbsMaxResult FakeQuantizeDequantizeMovingAverageAbsMax(
+    const Tensor& x, const Tensor& in_scale,
+    const FakeQuantizeDequantizeMovingAverageAbsMaxOptions& options) {
+  auto results = CallOpGrouped("fake_quantize_dequantize_moving_average_abs_max", {
+    {"x", ToOpArgument(x)}, {"in_scale", ToOpArgument(in_scale)},
+    {"bit_length", ToOpArgument(options.bit_length)},
+    {"round_type", ToOpArgument(options.round_type)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
+FakeQuantizeMovingAverageAbsMaxResult FakeQuantizeMovingAverageAbsMax(const Tensor& x,
+    const Tensor& in_scale, const FakeQuantizeMovingAverageAbsMaxOptions& options) {
+  auto results = CallOpGrouped("fake_quantize_moving_average_abs_max", {{"x", ToOpArgument(x)},
+    {"in_scale", ToOpArgument(in_scale)}, {"bit_length", ToOpArgument(options.bit_length)},
+    {"round_type", ToOpArgument(options.round_type)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
+FakeQuantizeRangeAbsMaxResult FakeQuantizeRangeAbsMax(const Tensor& x, const Tensor& in_scale,
+    const FakeQuantizeRangeAbsMaxOptions& options) {
+  auto results = CallOpGrouped("fake_quantize_range_abs_max", {{"x", ToOpArgument(x)},
+    {"in_scale", ToOpArgument(in_scale)}, {"bit_length", ToOpArgument(options.bit_length)},
+    {"round_type", ToOpArgument(options.round_type)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
+Tensor FlashAttn(const Tensor& q, const Tensor& k, const Tensor& v,
+    const FlashAttnOptions& options) {
+  auto results = CallOpGrouped("flash_attn", {{"q", ToOpArgument(q)}, {"k", ToOpArgument(k)},
+    {"v", ToOpArgument(v)}, {"attn_mask", ToOpArgument(options.attn_mask)},
+    {"causal", ToOpArgument(options.causal)}, {"dropout", ToOpArgument(options.dropout)}});
   return std::move(results[0][0]);
 }
 
@@ -103,6 +602,54 @@ Tensor Flatten(const Tensor& x, const FlattenOptions& options) {
   auto results = CallOpGrouped("flatten", {{"x", ToOpArgument(x)},
     {"start_axis", ToOpArgument(options.start_axis)},
     {"stop_axis", ToOpArgument(options.stop_axis)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Flip(const Tensor& x, const std::vector<int64_t>& axis) {
+  auto results = CallOpGrouped("flip", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(axis)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Floor(const Tensor& x) {
+  auto results = CallOpGrouped("floor", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor FloorDivide(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("floor_divide", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Fmax(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("fmax", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Fmin(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("fmin", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Fold(const Tensor& x, const std::vector<int64_t>& output_sizes,
+    const std::vector<int64_t>& kernel_sizes, const FoldOptions& options) {
+  auto results = CallOpGrouped("fold", {{"x", ToOpArgument(x)},
+    {"output_sizes", ToOpArgument(output_sizes)}, {"kernel_sizes", ToOpArgument(kernel_sizes)},
+    {"strides", ToOpArgument(options.strides)}, {"paddings", ToOpArgument(options.paddings)},
+    {"dilations", ToOpArgument(options.dilations)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Frame(const Tensor& x, int64_t frame_length, int64_t hop_length,
+    const FrameOptions& options) {
+  auto results = CallOpGrouped("frame", {{"x", ToOpArgument(x)},
+    {"frame_length", ToOpArgument(frame_length)}, {"hop_length", ToOpArgument(hop_length)},
+    {"axis", ToOpArgument(options.axis)}});
+  return std::move(results[0][0]);
+}
+
+Tensor FrobeniusNorm(const Tensor& x, const FrobeniusNormOptions& options) {
+  auto results = CallOpGrouped("frobenius_norm", {{"x", ToOpArgument(x)},
+    {"axis", ToOpArgument(options.axis)}, {"keepdim", ToOpArgument(options.keepdim)}});
   return std::move(results[0][0]);
 }
 
@@ -127,9 +674,97 @@ Tensor FullIntArray(const std::vector<int64_t>& value, const FullIntArrayOptions
   return std::move(results[0][0]);
 }
 
+Tensor FullLike(const Tensor& x, const FullLikeOptions& options) {
+  auto results = CallOpGrouped("full_like", {{"x", ToOpArgument(x)},
+    {"value", ToOpArgument(options.value)}, {"dtype", ToOpArgument(options.dtype)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Gather(const Tensor& x, const Tensor& index, const GatherOptions& options) {
+  auto results = CallOpGrouped("gather", {{"x", ToOpArgument(x)}, {"index", ToOpArgument(index)},
+    {"axis", ToOpArgument(options.axis)}});
+  return std::move(results[0][0]);
+}
+
+Tensor GatherNd(const Tensor& x, const Tensor& index) {
+  auto results = CallOpGrouped("gather_nd", {{"x", ToOpArgument(x)},
+    {"index", ToOpArgument(index)}});
+  return std::move(results[0][0]);
+}
+
+Tensor GatherTree(const Tensor& ids, const Tensor& parents) {
+  auto results = CallOpGrouped("gather_tree", {{"ids", ToOpArgument(ids)},
+    {"parents", ToOpArgument(parents)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Gaussian(const std::vector<int64_t>& shape, const GaussianOptions& options) {
+  auto results = CallOpGrouped("gaussian", {{"shape", ToOpArgument(shape)},
+    {"mean", ToOpArgument(options.mean)}, {"std", ToOpArgument(options.std)},
+    {"seed", ToOpArgument(options.seed)}, {"dtype", ToOpArgument(options.dtype)}});
+  return std::move(results[0][0]);
+}
+
 Tensor Gelu(const Tensor& x, const GeluOptions& options) {
   auto results = CallOpGrouped("gelu", {{"x", ToOpArgument(x)},
     {"approximate", ToOpArgument(options.approximate)}});
+  return std::move(results[0][0]);
+}
+
+GenerateProposalsResult GenerateProposals(const Tensor& scores, const Tensor& bbox_deltas,
+    const Tensor& im_shape, const Tensor& anchors, const Tensor& variances, int64_t pre_nms_top_n,
+    int64_t post_nms_top_n, double nms_thresh, double min_size,
+    const GenerateProposalsOptions& options) {
+  auto results = CallOpGrouped("generate_proposals", {{"scores", ToOpArgument(scores)},
+    {"bbox_deltas", ToOpArgument(bbox_deltas)}, {"im_shape", ToOpArgument(im_shape)},
+    {"anchors", ToOpArgument(anchors)}, {"variances", ToOpArgument(variances)},
+    {"pre_nms_top_n", ToOpArgument(pre_nms_top_n)},
+    {"post_nms_top_n", ToOpArgument(post_nms_top_n)}, {"nms_thresh", ToOpArgument(nms_thresh)},
+    {"min_size", ToOpArgument(min_size)}, {"eta", ToOpArgument(options.eta)},
+    {"pixel_offset", ToOpArgument(options.pixel_offset)}});
+  return {std::move(results[0][0]), std::move(results[1][0]), std::move(results[2][0])};
+}
+
+Tensor GreaterEqual(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("greater_equal", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor GreaterThan(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("greater_than", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor GridSample(const Tensor& x, const Tensor& grid, const GridSampleOptions& options) {
+  auto results = CallOpGrouped("grid_sample", {{"x", ToOpArgument(x)}, {"grid", ToOpArgument(grid)},
+    {"mode", ToOpArgument(options.mode)}, {"padding_mode", ToOpArgument(options.padding_mode)},
+    {"align_corners", ToOpArgument(options.align_corners)}});
+  return std::move(results[0][0]);
+}
+
+Tensor GroupNorm(const Tensor& x, int64_t groups, const GroupNormOptions& options) {
+  auto results = CallOpGrouped("group_norm", {{"x", ToOpArgument(x)},
+    {"groups", ToOpArgument(groups)}, {"scale", ToOpArgument(options.scale)},
+    {"bias", ToOpArgument(options.bias)}, {"epsilon", ToOpArgument(options.epsilon)},
+    {"data_format", ToOpArgument(options.data_format)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Gru(const Tensor& input, const Tensor& weight, const std::vector<Tensor>& lod,
+    const GruOptions& options) {
+  auto results = CallOpGrouped("gru", {{"input", ToOpArgument(input)},
+    {"weight", ToOpArgument(weight)}, {"lod", ToOpArgument(lod)},
+    {"bias", ToOpArgument(options.bias)}, {"h0", ToOpArgument(options.h0)},
+    {"activation", ToOpArgument(options.activation)},
+    {"gate_activation", ToOpArgument(options.gate_activation)},
+    {"is_reverse", ToOpArgument(options.is_reverse)},
+    {"origin_mode", ToOpArgument(options.origin_mode)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Hardshrink(const Tensor& x, const HardshrinkOptions& options) {
+  auto results = CallOpGrouped("hardshrink", {{"x", ToOpArgument(x)},
+    {"threshold", ToOpArgument(options.threshold)}});
   return std::move(results[0][0]);
 }
 
@@ -142,6 +777,101 @@ Tensor Hardsigmoid(const Tensor& x, const HardsigmoidOptions& options) {
 Tensor Hardswish(const Tensor& x) {
   auto results = CallOpGrouped("hardswish", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
+}
+
+Tensor Hardtanh(const Tensor& x, const HardtanhOptions& options) {
+  auto results = CallOpGrouped("hardtanh", {{"x", ToOpArgument(x)},
+    {"t_min", ToOpArgument(options.t_min)}, {"t_max", ToOpArgument(options.t_max)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Heaviside(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("heaviside", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Increment(const Tensor& x, const IncrementOptions& options) {
+  auto results = CallOpGrouped("increment", {{"x", ToOpArgument(x)},
+    {"value", ToOpArgument(options.value)}});
+  return std::move(results[0][0]);
+}
+
+Tensor IndexAdd(const Tensor& x, const Tensor& index, const Tensor& add_value,
+    const IndexAddOptions& options) {
+  auto results = CallOpGrouped("index_add", {{"x", ToOpArgument(x)}, {"index", ToOpArgument(index)},
+    {"add_value", ToOpArgument(add_value)}, {"axis", ToOpArgument(options.axis)}});
+  return std::move(results[0][0]);
+}
+
+Tensor IndexPut(const Tensor& x, const std::vector<Tensor>& indices, const Tensor& value,
+    const IndexPutOptions& options) {
+  auto results = CallOpGrouped("index_put", {{"x", ToOpArgument(x)},
+    {"indices", ToOpArgument(indices)}, {"value", ToOpArgument(value)},
+    {"accumulate", ToOpArgument(options.accumulate)}});
+  return std::move(results[0][0]);
+}
+
+Tensor IndexSample(const Tensor& x, const Tensor& index) {
+  auto results = CallOpGrouped("index_sample", {{"x", ToOpArgument(x)},
+    {"index", ToOpArgument(index)}});
+  return std::move(results[0][0]);
+}
+
+Tensor IndexSelect(const Tensor& x, const Tensor& index, const IndexSelectOptions& options) {
+  auto results = CallOpGrouped("index_select", {{"x", ToOpArgument(x)},
+    {"index", ToOpArgument(index)}, {"axis", ToOpArgument(options.axis)}});
+  return std::move(results[0][0]);
+}
+
+Tensor InstanceNorm(const Tensor& x, const InstanceNormOptions& options) {
+  auto results = CallOpGrouped("instance_norm", {{"x", ToOpArgument(x)},
+    {"scale", ToOpArgument(options.scale)}, {"bias", ToOpArgument(options.bias)},
+    {"epsilon", ToOpArgument(options.epsilon)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Inverse(const Tensor& x) {
+  auto results = CallOpGrouped("inverse", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor IouSimilarity(const Tensor& x, const Tensor& y, const IouSimilarityOptions& options) {
+  auto results = CallOpGrouped("iou_similarity", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
+    {"box_normalized", ToOpArgument(options.box_normalized)}});
+  return std::move(results[0][0]);
+}
+
+Tensor IsEmpty(const Tensor& x) {
+  auto results = CallOpGrouped("is_empty", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Isclose(const Tensor& x, const Tensor& y, const IscloseOptions& options) {
+  auto results = CallOpGrouped("isclose", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
+    {"rtol", ToOpArgument(options.rtol)}, {"atol", ToOpArgument(options.atol)},
+    {"equal_nan", ToOpArgument(options.equal_nan)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Isfinite(const Tensor& x) {
+  auto results = CallOpGrouped("isfinite", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Isinf(const Tensor& x) {
+  auto results = CallOpGrouped("isinf", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Isnan(const Tensor& x) {
+  auto results = CallOpGrouped("isnan", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+KthvalueResult Kthvalue(const Tensor& x, int64_t k, const KthvalueOptions& options) {
+  auto results = CallOpGrouped("kthvalue", {{"x", ToOpArgument(x)}, {"k", ToOpArgument(k)},
+    {"axis", ToOpArgument(options.axis)}, {"keepdim", ToOpArgument(options.keepdim)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
 }
 
 Tensor LayerNorm(const Tensor& x, const LayerNormOptions& options) {
@@ -165,6 +895,160 @@ Tensor LegacyMatmul(const Tensor& x, const Tensor& y, const LegacyMatmulOptions&
   return std::move(results[0][0]);
 }
 
+Tensor Lerp(const Tensor& x, const Tensor& y, const Tensor& weight) {
+  auto results = CallOpGrouped("lerp", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
+    {"weight", ToOpArgument(weight)}});
+  return std::move(results[0][0]);
+}
+
+Tensor LessEqual(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("less_equal", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor LessThan(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("less_than", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Lgamma(const Tensor& x) {
+  auto results = CallOpGrouped("lgamma", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Linear(const Tensor& x, const Tensor& weight, const LinearOptions& options) {
+  auto results = CallOpGrouped("linear", {{"x", ToOpArgument(x)}, {"weight", ToOpArgument(weight)},
+    {"bias", ToOpArgument(options.bias)}, {"transpose_x", ToOpArgument(options.transpose_x)},
+    {"transpose_weight", ToOpArgument(options.transpose_weight)},
+    {"activation", ToOpArgument(options.activation)}});
+  return std::move(results[0][0]);
+}
+
+Tensor LinearInterp(const Tensor& x, const LinearInterpOptions& options) {
+  auto results = CallOpGrouped("linear_interp", {{"x", ToOpArgument(x)},
+    {"out_size", ToOpArgument(options.out_size)},
+    {"size_tensor", ToOpArgument(options.size_tensor)},
+    {"scale_tensor", ToOpArgument(options.scale_tensor)},
+    {"data_format", ToOpArgument(options.data_format)}, {"out_w", ToOpArgument(options.out_w)},
+    {"scale", ToOpArgument(options.scale)}, {"align_corners", ToOpArgument(options.align_corners)},
+    {"align_mode", ToOpArgument(options.align_mode)},
+    {"recompute_scale", ToOpArgument(options.recompute_scale)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Linspace(Scalar start, Scalar stop, int64_t num, const LinspaceOptions& options) {
+  auto results = CallOpGrouped("linspace", {{"start", ToOpArgument(start)},
+    {"stop", ToOpArgument(stop)}, {"num", ToOpArgument(num)},
+    {"dtype", ToOpArgument(options.dtype)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Log(const Tensor& x) {
+  auto results = CallOpGrouped("log", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Log10(const Tensor& x) {
+  auto results = CallOpGrouped("log10", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Log1p(const Tensor& x) {
+  auto results = CallOpGrouped("log1p", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Log2(const Tensor& x) {
+  auto results = CallOpGrouped("log2", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor LogSoftmax(const Tensor& x, const LogSoftmaxOptions& options) {
+  auto results = CallOpGrouped("log_softmax", {{"x", ToOpArgument(x)},
+    {"axis", ToOpArgument(options.axis)}});
+  return std::move(results[0][0]);
+}
+
+Tensor LogicalAnd(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("logical_and", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor LogicalNot(const Tensor& x) {
+  auto results = CallOpGrouped("logical_not", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor LogicalOr(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("logical_or", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor LogicalXor(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("logical_xor", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Logit(const Tensor& x, const LogitOptions& options) {
+  auto results = CallOpGrouped("logit", {{"x", ToOpArgument(x)},
+    {"eps", ToOpArgument(options.eps)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Logsigmoid(const Tensor& x) {
+  auto results = CallOpGrouped("logsigmoid", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Logsumexp(const Tensor& x, const LogsumexpOptions& options) {
+  auto results = CallOpGrouped("logsumexp", {{"x", ToOpArgument(x)},
+    {"axis", ToOpArgument(options.axis)}, {"keepdim", ToOpArgument(options.keepdim)}});
+  return std::move(results[0][0]);
+}
+
+Tensor LpPool2d(const Tensor& x, const std::vector<int64_t>& kernel_size,
+    const LpPool2dOptions& options) {
+  auto results = CallOpGrouped("lp_pool2d", {{"x", ToOpArgument(x)},
+    {"kernel_size", ToOpArgument(kernel_size)}, {"norm_type", ToOpArgument(options.norm_type)},
+    {"strides", ToOpArgument(options.strides)}, {"paddings", ToOpArgument(options.paddings)},
+    {"padding_algorithm", ToOpArgument(options.padding_algorithm)},
+    {"ceil_mode", ToOpArgument(options.ceil_mode)},
+    {"data_format", ToOpArgument(options.data_format)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Lrn(const Tensor& x, const LrnOptions& options) {
+  auto results = CallOpGrouped("lrn", {{"x", ToOpArgument(x)}, {"n", ToOpArgument(options.n)},
+    {"k", ToOpArgument(options.k)}, {"alpha", ToOpArgument(options.alpha)},
+    {"beta", ToOpArgument(options.beta)}, {"data_format", ToOpArgument(options.data_format)}});
+  return std::move(results[0][0]);
+}
+
+LstmResult Lstm(const Tensor& input, const Tensor& weight, const Tensor& bias,
+    const std::vector<Tensor>& lod, const LstmOptions& options) {
+  auto results = CallOpGrouped("lstm", {{"input", ToOpArgument(input)},
+    {"weight", ToOpArgument(weight)}, {"bias", ToOpArgument(bias)}, {"lod", ToOpArgument(lod)},
+    {"h0", ToOpArgument(options.h0)}, {"c0", ToOpArgument(options.c0)},
+    {"use_peepholes", ToOpArgument(options.use_peepholes)},
+    {"is_reverse", ToOpArgument(options.is_reverse)},
+    {"gate_activation", ToOpArgument(options.gate_activation)},
+    {"cell_activation", ToOpArgument(options.cell_activation)},
+    {"candidate_activation", ToOpArgument(options.candidate_activation)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
+Tensor MaskedFill(const Tensor& x, const Tensor& mask, const Tensor& value) {
+  auto results = CallOpGrouped("masked_fill", {{"x", ToOpArgument(x)}, {"mask", ToOpArgument(mask)},
+    {"value", ToOpArgument(value)}});
+  return std::move(results[0][0]);
+}
+
+Tensor MaskedSelect(const Tensor& x, const Tensor& mask) {
+  auto results = CallOpGrouped("masked_select", {{"x", ToOpArgument(x)},
+    {"mask", ToOpArgument(mask)}});
+  return std::move(results[0][0]);
+}
+
 Tensor Matmul(const Tensor& x, const Tensor& y, const MatmulOptions& options) {
   auto results = CallOpGrouped("matmul", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
     {"transpose_x", ToOpArgument(options.transpose_x)},
@@ -172,8 +1056,78 @@ Tensor Matmul(const Tensor& x, const Tensor& y, const MatmulOptions& options) {
   return std::move(results[0][0]);
 }
 
+Tensor MatmulWithFlatten(const Tensor& x, const Tensor& y,
+    const MatmulWithFlattenOptions& options) {
+  auto results = CallOpGrouped("matmul_with_flatten", {{"x", ToOpArgument(x)},
+    {"y", ToOpArgument(y)}, {"x_num_col_dims", ToOpArgument(options.x_num_col_dims)},
+    {"y_num_col_dims", ToOpArgument(options.y_num_col_dims)}});
+  return std::move(results[0][0]);
+}
+
+MatrixNmsResult MatrixNms(const Tensor& bboxes, const Tensor& scores, double score_threshold,
+    int64_t nms_top_k, int64_t keep_top_k, const MatrixNmsOptions& options) {
+  auto results = CallOpGrouped("matrix_nms", {{"bboxes", ToOpArgument(bboxes)},
+    {"scores", ToOpArgument(scores)}, {"score_threshold", ToOpArgument(score_threshold)},
+    {"nms_top_k", ToOpArgument(nms_top_k)}, {"keep_top_k", ToOpArgument(keep_top_k)},
+    {"post_threshold", ToOpArgument(options.post_threshold)},
+    {"use_gaussian", ToOpArgument(options.use_gaussian)},
+    {"gaussian_sigma", ToOpArgument(options.gaussian_sigma)},
+    {"background_label", ToOpArgument(options.background_label)},
+    {"normalized", ToOpArgument(options.normalized)}});
+  return {std::move(results[0][0]), std::move(results[1][0]), std::move(results[2][0])};
+}
+
+Tensor Max(const Tensor& x, const MaxOptions& options) {
+  auto results = CallOpGrouped("max", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"keepdim", ToOpArgument(options.keepdim)}});
+  return std::move(results[0][0]);
+}
+
+MaxPool2dWithIndexResult MaxPool2dWithIndex(const Tensor& x,
+    const std::vector<int64_t>& kernel_size, const MaxPool2dWithIndexOptions& options) {
+  auto results = CallOpGrouped("max_pool2d_with_index", {{"x", ToOpArgument(x)},
+    {"kernel_size", ToOpArgument(kernel_size)}, {"strides", ToOpArgument(options.strides)},
+    {"paddings", ToOpArgument(options.paddings)}, {"ceil_mode", ToOpArgument(options.ceil_mode)},
+    {"global_pooling", ToOpArgument(options.global_pooling)},
+    {"adaptive", ToOpArgument(options.adaptive)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
+MaxPool3dWithIndexResult MaxPool3dWithIndex(const Tensor& x,
+    const std::vector<int64_t>& kernel_size, const MaxPool3dWithIndexOptions& options) {
+  auto results = CallOpGrouped("max_pool3d_with_index", {{"x", ToOpArgument(x)},
+    {"kernel_size", ToOpArgument(kernel_size)}, {"strides", ToOpArgument(options.strides)},
+    {"paddings", ToOpArgument(options.paddings)}, {"ceil_mode", ToOpArgument(options.ceil_mode)},
+    {"global_pooling", ToOpArgument(options.global_pooling)},
+    {"adaptive", ToOpArgument(options.adaptive)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
 Tensor Maximum(const Tensor& x, const Tensor& y) {
   auto results = CallOpGrouped("maximum", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Maxout(const Tensor& x, int64_t groups, const MaxoutOptions& options) {
+  auto results = CallOpGrouped("maxout", {{"x", ToOpArgument(x)}, {"groups", ToOpArgument(groups)},
+    {"axis", ToOpArgument(options.axis)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Mean(const Tensor& x, const MeanOptions& options) {
+  auto results = CallOpGrouped("mean", {{"x", ToOpArgument(x)},
+    {"axis", ToOpArgument(options.axis)}, {"keepdim", ToOpArgument(options.keepdim)}});
+  return std::move(results[0][0]);
+}
+
+std::vector<Tensor> Meshgrid(const std::vector<Tensor>& x) {
+  auto results = CallOpGrouped("meshgrid", {{"x", ToOpArgument(x)}});
+  return std::move(results[0]);
+}
+
+Tensor Min(const Tensor& x, const MinOptions& options) {
+  auto results = CallOpGrouped("min", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"keepdim", ToOpArgument(options.keepdim)}});
   return std::move(results[0][0]);
 }
 
@@ -182,8 +1136,38 @@ Tensor Minimum(const Tensor& x, const Tensor& y) {
   return std::move(results[0][0]);
 }
 
+Tensor Mish(const Tensor& x, const MishOptions& options) {
+  auto results = CallOpGrouped("mish", {{"x", ToOpArgument(x)},
+    {"threshold", ToOpArgument(options.threshold)}});
+  return std::move(results[0][0]);
+}
+
+Tensor MovingAverageAbsMaxScale(const Tensor& x) {
+  auto results = CallOpGrouped("moving_average_abs_max_scale", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+MulticlassNms3Result MulticlassNms3(const Tensor& bboxes, const Tensor& scores,
+    double score_threshold, int64_t nms_top_k, int64_t keep_top_k,
+    const MulticlassNms3Options& options) {
+  auto results = CallOpGrouped("multiclass_nms3", {{"bboxes", ToOpArgument(bboxes)},
+    {"scores", ToOpArgument(scores)}, {"score_threshold", ToOpArgument(score_threshold)},
+    {"nms_top_k", ToOpArgument(nms_top_k)}, {"keep_top_k", ToOpArgument(keep_top_k)},
+    {"rois_num", ToOpArgument(options.rois_num)},
+    {"nms_threshold", ToOpArgument(options.nms_threshold)},
+    {"normalized", ToOpArgument(options.normalized)}, {"nms_eta", ToOpArgument(options.nms_eta)},
+    {"background_label", ToOpArgument(options.background_label)},
+    {"mark_empty", ToOpArgument(options.mark_empty)}});
+  return {std::move(results[0][0]), std::move(results[1][0]), std::move(results[2][0])};
+}
+
 Tensor Multiply(const Tensor& x, const Tensor& y) {
   auto results = CallOpGrouped("multiply", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Mv(const Tensor& x, const Tensor& vec) {
+  auto results = CallOpGrouped("mv", {{"x", ToOpArgument(x)}, {"vec", ToOpArgument(vec)}});
   return std::move(results[0][0]);
 }
 
@@ -194,7 +1178,75 @@ Tensor NearestInterp(const Tensor& x, const NearestInterpOptions& options) {
     {"scale_tensor", ToOpArgument(options.scale_tensor)},
     {"data_format", ToOpArgument(options.data_format)}, {"out_h", ToOpArgument(options.out_h)},
     {"out_w", ToOpArgument(options.out_w)}, {"scale", ToOpArgument(options.scale)},
-    {"align_corners", ToOpArgument(options.align_corners)}});
+    {"align_corners", ToOpArgument(options.align_corners)},
+    {"recompute_scale", ToOpArgument(options.recompute_scale)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Nms(const Tensor& x, const NmsOptions& options) {
+  auto results = CallOpGrouped("nms", {{"x", ToOpArgument(x)},
+    {"threshold", ToOpArgument(options.threshold)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Nonzero(const Tensor& x) {
+  auto results = CallOpGrouped("nonzero", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Norm(const Tensor& x, int64_t axis, const NormOptions& options) {
+  auto results = CallOpGrouped("norm", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(axis)},
+    {"epsilon", ToOpArgument(options.epsilon)}});
+  return std::move(results[0][0]);
+}
+
+Tensor NotEqual(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("not_equal", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Numel(const Tensor& x) {
+  auto results = CallOpGrouped("numel", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor OneHot(const Tensor& x, int64_t num_classes) {
+  auto results = CallOpGrouped("one_hot", {{"x", ToOpArgument(x)},
+    {"num_classes", ToOpArgument(num_classes)}});
+  return std::move(results[0][0]);
+}
+
+Tensor PNorm(const Tensor& x, const PNormOptions& options) {
+  auto results = CallOpGrouped("p_norm", {{"x", ToOpArgument(x)},
+    {"porder", ToOpArgument(options.porder)}, {"axis", ToOpArgument(options.axis)},
+    {"keepdim", ToOpArgument(options.keepdim)}, {"asvector", ToOpArgument(options.asvector)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Pad(const Tensor& x, const std::vector<int64_t>& paddings, const PadOptions& options) {
+  auto results = CallOpGrouped("pad", {{"x", ToOpArgument(x)}, {"paddings", ToOpArgument(paddings)},
+    {"pad_value", ToOpArgument(options.pad_value)}, {"mode", ToOpArgument(options.mode)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Pad3d(const Tensor& x, const std::vector<int64_t>& paddings, const Pad3dOptions& options) {
+  auto results = CallOpGrouped("pad3d", {{"x", ToOpArgument(x)},
+    {"paddings", ToOpArgument(paddings)}, {"pad_value", ToOpArgument(options.pad_value)},
+    {"mode", ToOpArgument(options.mode)}, {"data_format", ToOpArgument(options.data_format)}});
+  return std::move(results[0][0]);
+}
+
+Tensor PixelShuffle(const Tensor& x, const PixelShuffleOptions& options) {
+  auto results = CallOpGrouped("pixel_shuffle", {{"x", ToOpArgument(x)},
+    {"upscale_factor", ToOpArgument(options.upscale_factor)},
+    {"data_format", ToOpArgument(options.data_format)}});
+  return std::move(results[0][0]);
+}
+
+Tensor PixelUnshuffle(const Tensor& x, const PixelUnshuffleOptions& options) {
+  auto results = CallOpGrouped("pixel_unshuffle", {{"x", ToOpArgument(x)},
+    {"downscale_factor", ToOpArgument(options.downscale_factor)},
+    {"data_format", ToOpArgument(options.data_format)}});
   return std::move(results[0][0]);
 }
 
@@ -212,6 +1264,81 @@ Tensor Pool2d(const Tensor& x, const std::vector<int64_t>& kernel_size,
   return std::move(results[0][0]);
 }
 
+Tensor Pool3d(const Tensor& x, const std::vector<int64_t>& kernel_size,
+    const Pool3dOptions& options) {
+  auto results = CallOpGrouped("pool3d", {{"x", ToOpArgument(x)},
+    {"kernel_size", ToOpArgument(kernel_size)},
+    {"pooling_type", ToOpArgument(options.pooling_type)},
+    {"strides", ToOpArgument(options.strides)}, {"paddings", ToOpArgument(options.paddings)},
+    {"padding_algorithm", ToOpArgument(options.padding_algorithm)},
+    {"ceil_mode", ToOpArgument(options.ceil_mode)}, {"exclusive", ToOpArgument(options.exclusive)},
+    {"global_pooling", ToOpArgument(options.global_pooling)},
+    {"adaptive", ToOpArgument(options.adaptive)},
+    {"data_format", ToOpArgument(options.data_format)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Pow(const Tensor& x, const PowOptions& options) {
+  auto results = CallOpGrouped("pow", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(options.y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Prelu(const Tensor& x, const Tensor& alpha, const PreluOptions& options) {
+  auto results = CallOpGrouped("prelu", {{"x", ToOpArgument(x)}, {"alpha", ToOpArgument(alpha)},
+    {"mode", ToOpArgument(options.mode)}, {"data_format", ToOpArgument(options.data_format)}});
+  return std::move(results[0][0]);
+}
+
+PriorBoxResult PriorBox(const Tensor& input, const Tensor& image,
+    const std::vector<double>& min_sizes, const std::vector<double>& variances,
+    const PriorBoxOptions& options) {
+  auto results = CallOpGrouped("prior_box", {{"input", ToOpArgument(input)},
+    {"image", ToOpArgument(image)}, {"min_sizes", ToOpArgument(min_sizes)},
+    {"variances", ToOpArgument(variances)}, {"max_sizes", ToOpArgument(options.max_sizes)},
+    {"aspect_ratios", ToOpArgument(options.aspect_ratios)}, {"flip", ToOpArgument(options.flip)},
+    {"clip", ToOpArgument(options.clip)}, {"step_w", ToOpArgument(options.step_w)},
+    {"step_h", ToOpArgument(options.step_h)}, {"offset", ToOpArgument(options.offset)},
+    {"min_max_aspect_ratios_order", ToOpArgument(options.min_max_aspect_ratios_order)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
+Tensor Prod(const Tensor& x, const ProdOptions& options) {
+  auto results = CallOpGrouped("prod", {{"x", ToOpArgument(x)},
+    {"axis", ToOpArgument(options.axis)}, {"keepdim", ToOpArgument(options.keepdim)}});
+  return std::move(results[0][0]);
+}
+
+Tensor PutAlongAxis(const Tensor& x, const Tensor& index, const Tensor& values, int64_t axis,
+    const PutAlongAxisOptions& options) {
+  auto results = CallOpGrouped("put_along_axis", {{"x", ToOpArgument(x)},
+    {"index", ToOpArgument(index)}, {"values", ToOpArgument(values)}, {"axis", ToOpArgument(axis)},
+    {"reduce", ToOpArgument(options.reduce)},
+    {"include_self", ToOpArgument(options.include_self)}});
+  return std::move(results[0][0]);
+}
+
+Tensor QuantizeLinear(const Tensor& x, const Tensor& scale, const QuantizeLinearOptions& options) {
+  auto results = CallOpGrouped("quantize_linear", {{"x", ToOpArgument(x)},
+    {"scale", ToOpArgument(scale)}, {"quant_axis", ToOpArgument(options.quant_axis)},
+    {"bit_length", ToOpArgument(options.bit_length)}, {"qmax", ToOpArgument(options.qmax)},
+    {"only_observer", ToOpArgument(options.only_observer)},
+    {"round_type", ToOpArgument(options.round_type)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Randint(const std::vector<int64_t>& shape, int64_t low, int64_t high,
+    const RandintOptions& options) {
+  auto results = CallOpGrouped("randint", {{"shape", ToOpArgument(shape)},
+    {"low", ToOpArgument(low)}, {"high", ToOpArgument(high)}, {"seed", ToOpArgument(options.seed)},
+    {"dtype", ToOpArgument(options.dtype)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Reciprocal(const Tensor& x) {
+  auto results = CallOpGrouped("reciprocal", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
 Tensor Relu(const Tensor& x) {
   auto results = CallOpGrouped("relu", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
@@ -222,8 +1349,27 @@ Tensor Relu6(const Tensor& x) {
   return std::move(results[0][0]);
 }
 
+Tensor Remainder(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("remainder", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor RepeatInterleave(const Tensor& x, const std::vector<int64_t>& repeats,
+    const RepeatInterleaveOptions& options) {
+  auto results = CallOpGrouped("repeat_interleave", {{"x", ToOpArgument(x)},
+    {"repeats", ToOpArgument(repeats)}, {"axis", ToOpArgument(options.axis)}});
+  return std::move(results[0][0]);
+}
+
 Tensor Reshape(const Tensor& x, const std::vector<int64_t>& shape) {
   auto results = CallOpGrouped("reshape", {{"x", ToOpArgument(x)}, {"shape", ToOpArgument(shape)}});
+  return std::move(results[0][0]);
+}
+
+Tensor RmsNorm(const Tensor& x, const RmsNormOptions& options) {
+  auto results = CallOpGrouped("rms_norm", {{"x", ToOpArgument(x)},
+    {"scale", ToOpArgument(options.scale)}, {"epsilon", ToOpArgument(options.epsilon)},
+    {"begin_norm_axis", ToOpArgument(options.begin_norm_axis)}});
   return std::move(results[0][0]);
 }
 
@@ -238,10 +1384,117 @@ RnnResult Rnn(const Tensor& x, const std::vector<Tensor>& pre_state,
   return {std::move(results[0][0]), std::move(results[1])};
 }
 
+Tensor RoiAlign(const Tensor& x, const Tensor& boxes, const RoiAlignOptions& options) {
+  auto results = CallOpGrouped("roi_align", {{"x", ToOpArgument(x)}, {"boxes", ToOpArgument(boxes)},
+    {"boxes_num", ToOpArgument(options.boxes_num)},
+    {"pooled_height", ToOpArgument(options.pooled_height)},
+    {"pooled_width", ToOpArgument(options.pooled_width)},
+    {"spatial_scale", ToOpArgument(options.spatial_scale)},
+    {"sampling_ratio", ToOpArgument(options.sampling_ratio)},
+    {"aligned", ToOpArgument(options.aligned)}});
+  return std::move(results[0][0]);
+}
+
+RoiPoolResult RoiPool(const Tensor& x, const Tensor& boxes, const RoiPoolOptions& options) {
+  auto results = CallOpGrouped("roi_pool", {{"x", ToOpArgument(x)}, {"boxes", ToOpArgument(boxes)},
+    {"boxes_num", ToOpArgument(options.boxes_num)},
+    {"pooled_height", ToOpArgument(options.pooled_height)},
+    {"pooled_width", ToOpArgument(options.pooled_width)},
+    {"spatial_scale", ToOpArgument(options.spatial_scale)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
+Tensor Roll(const Tensor& x, const std::vector<int64_t>& shifts, const RollOptions& options) {
+  auto results = CallOpGrouped("roll", {{"x", ToOpArgument(x)}, {"shifts", ToOpArgument(shifts)},
+    {"axis", ToOpArgument(options.axis)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Round(const Tensor& x, const RoundOptions& options) {
+  auto results = CallOpGrouped("round", {{"x", ToOpArgument(x)},
+    {"decimals", ToOpArgument(options.decimals)},
+    {"half_to_even", ToOpArgument(options.half_to_even)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Rrelu(const Tensor& x, const RreluOptions& options) {
+  auto results = CallOpGrouped("rrelu", {{"x", ToOpArgument(x)},
+    {"lower", ToOpArgument(options.lower)}, {"upper", ToOpArgument(options.upper)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Rsqrt(const Tensor& x) {
+  auto results = CallOpGrouped("rsqrt", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
 Tensor Scale(const Tensor& x, const ScaleOptions& options) {
   auto results = CallOpGrouped("scale", {{"x", ToOpArgument(x)},
     {"scale", ToOpArgument(options.scale)}, {"bias", ToOpArgument(options.bias)},
     {"bias_after_scale", ToOpArgument(options.bias_after_scale)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Scatter(const Tensor& x, const Tensor& index, const Tensor& updates,
+    const ScatterOptions& options) {
+  auto results = CallOpGrouped("scatter", {{"x", ToOpArgument(x)}, {"index", ToOpArgument(index)},
+    {"updates", ToOpArgument(updates)}, {"overwrite", ToOpArgument(options.overwrite)}});
+  return std::move(results[0][0]);
+}
+
+Tensor ScatterNdAdd(const Tensor& x, const Tensor& index, const Tensor& updates) {
+  auto results = CallOpGrouped("scatter_nd_add", {{"x", ToOpArgument(x)},
+    {"index", ToOpArgument(index)}, {"updates", ToOpArgument(updates)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Searchsorted(const Tensor& sorted_sequence, const Tensor& values,
+    const SearchsortedOptions& options) {
+  auto results = CallOpGrouped("searchsorted", {{"sorted_sequence", ToOpArgument(sorted_sequence)},
+    {"values", ToOpArgument(values)}, {"out_int32", ToOpArgument(options.out_int32)},
+    {"right", ToOpArgument(options.right)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Selu(const Tensor& x, const SeluOptions& options) {
+  auto results = CallOpGrouped("selu", {{"x", ToOpArgument(x)},
+    {"scale", ToOpArgument(options.scale)}, {"alpha", ToOpArgument(options.alpha)}});
+  return std::move(results[0][0]);
+}
+
+Tensor SequenceMask(const Tensor& x, const SequenceMaskOptions& options) {
+  auto results = CallOpGrouped("sequence_mask", {{"x", ToOpArgument(x)},
+    {"max_len", ToOpArgument(options.max_len)}, {"dtype", ToOpArgument(options.dtype)}});
+  return std::move(results[0][0]);
+}
+
+Tensor SequencePool(const Tensor& x, const std::vector<Tensor>& lod,
+    const SequencePoolOptions& options) {
+  auto results = CallOpGrouped("sequence_pool", {{"x", ToOpArgument(x)}, {"lod", ToOpArgument(lod)},
+    {"pooltype", ToOpArgument(options.pooltype)}, {"pad_value", ToOpArgument(options.pad_value)}});
+  return std::move(results[0][0]);
+}
+
+Tensor SequenceReverse(const Tensor& x, const std::vector<Tensor>& lod) {
+  auto results = CallOpGrouped("sequence_reverse", {{"x", ToOpArgument(x)},
+    {"lod", ToOpArgument(lod)}});
+  return std::move(results[0][0]);
+}
+
+Tensor SequenceSoftmax(const Tensor& x, const std::vector<Tensor>& lod) {
+  auto results = CallOpGrouped("sequence_softmax", {{"x", ToOpArgument(x)},
+    {"lod", ToOpArgument(lod)}});
+  return std::move(results[0][0]);
+}
+
+Tensor SetValue(const Tensor& x, const Tensor& values, const std::vector<int64_t>& axes,
+    const std::vector<int64_t>& starts, const std::vector<int64_t>& ends,
+    const std::vector<int64_t>& steps, const SetValueOptions& options) {
+  auto results = CallOpGrouped("set_value", {{"x", ToOpArgument(x)},
+    {"values", ToOpArgument(values)}, {"axes", ToOpArgument(axes)},
+    {"starts", ToOpArgument(starts)}, {"ends", ToOpArgument(ends)}, {"steps", ToOpArgument(steps)},
+    {"decrease_axes", ToOpArgument(options.decrease_axes)},
+    {"none_axes", ToOpArgument(options.none_axes)}});
   return std::move(results[0][0]);
 }
 
@@ -260,8 +1513,23 @@ Tensor Sigmoid(const Tensor& x) {
   return std::move(results[0][0]);
 }
 
+Tensor Sign(const Tensor& x) {
+  auto results = CallOpGrouped("sign", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
 Tensor Silu(const Tensor& x) {
   auto results = CallOpGrouped("silu", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Sin(const Tensor& x) {
+  auto results = CallOpGrouped("sin", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Sinh(const Tensor& x) {
+  auto results = CallOpGrouped("sinh", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
@@ -276,6 +1544,23 @@ Tensor Slice(const Tensor& x, const std::vector<int64_t>& axes, const std::vecto
 Tensor Softmax(const Tensor& x, const SoftmaxOptions& options) {
   auto results = CallOpGrouped("softmax", {{"x", ToOpArgument(x)},
     {"axis", ToOpArgument(options.axis)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Softplus(const Tensor& x, const SoftplusOptions& options) {
+  auto results = CallOpGrouped("softplus", {{"x", ToOpArgument(x)},
+    {"beta", ToOpArgument(options.beta)}, {"threshold", ToOpArgument(options.threshold)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Softshrink(const Tensor& x, const SoftshrinkOptions& options) {
+  auto results = CallOpGrouped("softshrink", {{"x", ToOpArgument(x)},
+    {"threshold", ToOpArgument(options.threshold)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Softsign(const Tensor& x) {
+  auto results = CallOpGrouped("softsign", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
@@ -297,6 +1582,11 @@ Tensor Sqrt(const Tensor& x) {
   return std::move(results[0][0]);
 }
 
+Tensor Square(const Tensor& x) {
+  auto results = CallOpGrouped("square", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
 Tensor Squeeze(const Tensor& x, const SqueezeOptions& options) {
   auto results = CallOpGrouped("squeeze", {{"x", ToOpArgument(x)},
     {"axis", ToOpArgument(options.axis)}});
@@ -309,8 +1599,34 @@ Tensor Stack(const std::vector<Tensor>& x, const StackOptions& options) {
   return std::move(results[0][0]);
 }
 
+Tensor Stanh(const Tensor& x, const StanhOptions& options) {
+  auto results = CallOpGrouped("stanh", {{"x", ToOpArgument(x)},
+    {"scale_a", ToOpArgument(options.scale_a)}, {"scale_b", ToOpArgument(options.scale_b)}});
+  return std::move(results[0][0]);
+}
+
+Tensor StridedSlice(const Tensor& x, const std::vector<int64_t>& axes,
+    const std::vector<int64_t>& starts, const std::vector<int64_t>& ends,
+    const std::vector<int64_t>& strides, const StridedSliceOptions& options) {
+  auto results = CallOpGrouped("strided_slice", {{"x", ToOpArgument(x)},
+    {"axes", ToOpArgument(axes)}, {"starts", ToOpArgument(starts)}, {"ends", ToOpArgument(ends)},
+    {"strides", ToOpArgument(strides)}, {"decrease_axis", ToOpArgument(options.decrease_axis)}});
+  return std::move(results[0][0]);
+}
+
 Tensor Subtract(const Tensor& x, const Tensor& y) {
   auto results = CallOpGrouped("subtract", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Sum(const Tensor& x, const SumOptions& options) {
+  auto results = CallOpGrouped("sum", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"keepdim", ToOpArgument(options.keepdim)}, {"dtype", ToOpArgument(options.dtype)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Swiglu(const Tensor& x, const SwigluOptions& options) {
+  auto results = CallOpGrouped("swiglu", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(options.y)}});
   return std::move(results[0][0]);
 }
 
@@ -319,8 +1635,56 @@ Tensor Swish(const Tensor& x) {
   return std::move(results[0][0]);
 }
 
+Tensor TakeAlongAxis(const Tensor& x, const Tensor& index, int64_t axis) {
+  auto results = CallOpGrouped("take_along_axis", {{"x", ToOpArgument(x)},
+    {"index", ToOpArgument(index)}, {"axis", ToOpArgument(axis)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Tan(const Tensor& x) {
+  auto results = CallOpGrouped("tan", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
 Tensor Tanh(const Tensor& x) {
   auto results = CallOpGrouped("tanh", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor TanhShrink(const Tensor& x) {
+  auto results = CallOpGrouped("tanh_shrink", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor TemporalShift(const Tensor& x, int64_t seg_num, const TemporalShiftOptions& options) {
+  auto results = CallOpGrouped("temporal_shift", {{"x", ToOpArgument(x)},
+    {"seg_num", ToOpArgument(seg_num)}, {"shift_ratio", ToOpArgument(options.shift_ratio)},
+    {"data_format", ToOpArgument(options.data_format)}});
+  return std::move(results[0][0]);
+}
+
+Tensor ThresholdedRelu(const Tensor& x, const ThresholdedReluOptions& options) {
+  auto results = CallOpGrouped("thresholded_relu", {{"x", ToOpArgument(x)},
+    {"threshold", ToOpArgument(options.threshold)}, {"value", ToOpArgument(options.value)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Tile(const Tensor& x, const std::vector<int64_t>& repeat_times) {
+  auto results = CallOpGrouped("tile", {{"x", ToOpArgument(x)},
+    {"repeat_times", ToOpArgument(repeat_times)}});
+  return std::move(results[0][0]);
+}
+
+TopkResult Topk(const Tensor& x, int64_t k, const TopkOptions& options) {
+  auto results = CallOpGrouped("topk", {{"x", ToOpArgument(x)}, {"k", ToOpArgument(k)},
+    {"axis", ToOpArgument(options.axis)}, {"largest", ToOpArgument(options.largest)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
+Tensor Trace(const Tensor& x, const TraceOptions& options) {
+  auto results = CallOpGrouped("trace", {{"x", ToOpArgument(x)},
+    {"offset", ToOpArgument(options.offset)}, {"axis1", ToOpArgument(options.axis1)},
+    {"axis2", ToOpArgument(options.axis2)}});
   return std::move(results[0][0]);
 }
 
@@ -329,9 +1693,123 @@ Tensor Transpose(const Tensor& x, const std::vector<int64_t>& perm) {
   return std::move(results[0][0]);
 }
 
+Tensor Tril(const Tensor& x, const TrilOptions& options) {
+  auto results = CallOpGrouped("tril", {{"x", ToOpArgument(x)},
+    {"diagonal", ToOpArgument(options.diagonal)}});
+  return std::move(results[0][0]);
+}
+
+Tensor TrilinearInterp(const Tensor& x, const TrilinearInterpOptions& options) {
+  auto results = CallOpGrouped("trilinear_interp", {{"x", ToOpArgument(x)},
+    {"out_size", ToOpArgument(options.out_size)},
+    {"size_tensor", ToOpArgument(options.size_tensor)},
+    {"scale_tensor", ToOpArgument(options.scale_tensor)},
+    {"data_format", ToOpArgument(options.data_format)}, {"out_d", ToOpArgument(options.out_d)},
+    {"out_h", ToOpArgument(options.out_h)}, {"out_w", ToOpArgument(options.out_w)},
+    {"scale", ToOpArgument(options.scale)}, {"align_corners", ToOpArgument(options.align_corners)},
+    {"align_mode", ToOpArgument(options.align_mode)},
+    {"recompute_scale", ToOpArgument(options.recompute_scale)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Triu(const Tensor& x, const TriuOptions& options) {
+  auto results = CallOpGrouped("triu", {{"x", ToOpArgument(x)},
+    {"diagonal", ToOpArgument(options.diagonal)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Trunc(const Tensor& x) {
+  auto results = CallOpGrouped("trunc", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor TruncDivide(const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("trunc_divide", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Unfold(const Tensor& x, const std::vector<int64_t>& kernel_sizes,
+    const UnfoldOptions& options) {
+  auto results = CallOpGrouped("unfold", {{"x", ToOpArgument(x)},
+    {"kernel_sizes", ToOpArgument(kernel_sizes)}, {"strides", ToOpArgument(options.strides)},
+    {"paddings", ToOpArgument(options.paddings)}, {"dilations", ToOpArgument(options.dilations)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Uniform(const std::vector<int64_t>& shape, const UniformOptions& options) {
+  auto results = CallOpGrouped("uniform", {{"shape", ToOpArgument(shape)},
+    {"min", ToOpArgument(options.min)}, {"max", ToOpArgument(options.max)},
+    {"seed", ToOpArgument(options.seed)}, {"dtype", ToOpArgument(options.dtype)}});
+  return std::move(results[0][0]);
+}
+
+UniqueResult Unique(const Tensor& x, const UniqueOptions& options) {
+  auto results = CallOpGrouped("unique", {{"x", ToOpArgument(x)},
+    {"axis", ToOpArgument(options.axis)}, {"dtype", ToOpArgument(options.dtype)}});
+  return {std::move(results[0][0]), std::move(results[1][0]), std::move(results[2][0]),
+    std::move(results[3][0])};
+}
+
+Tensor Unpool(const Tensor& x, const Tensor& indices, const std::vector<int64_t>& ksize,
+    const UnpoolOptions& options) {
+  auto results = CallOpGrouped("unpool", {{"x", ToOpArgument(x)},
+    {"indices", ToOpArgument(indices)}, {"ksize", ToOpArgument(ksize)},
+    {"strides", ToOpArgument(options.strides)}, {"paddings", ToOpArgument(options.paddings)},
+    {"output_size", ToOpArgument(options.output_size)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Unpool3d(const Tensor& x, const Tensor& indices, const std::vector<int64_t>& ksize,
+    const Unpool3dOptions& options) {
+  auto results = CallOpGrouped("unpool3d", {{"x", ToOpArgument(x)},
+    {"indices", ToOpArgument(indices)}, {"ksize", ToOpArgument(ksize)},
+    {"strides", ToOpArgument(options.strides)}, {"paddings", ToOpArgument(options.paddings)},
+    {"output_size", ToOpArgument(options.output_size)}});
+  return std::move(results[0][0]);
+}
+
 Tensor Unsqueeze(const Tensor& x, const std::vector<int64_t>& axis) {
   auto results = CallOpGrouped("unsqueeze", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(axis)}});
   return std::move(results[0][0]);
+}
+
+std::vector<Tensor> Unstack(const Tensor& x, int64_t num, const UnstackOptions& options) {
+  auto results = CallOpGrouped("unstack", {{"x", ToOpArgument(x)}, {"num", ToOpArgument(num)},
+    {"axis", ToOpArgument(options.axis)}});
+  return std::move(results[0]);
+}
+
+Tensor Var(const Tensor& x, const VarOptions& options) {
+  auto results = CallOpGrouped("var", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"keepdim", ToOpArgument(options.keepdim)}, {"correction", ToOpArgument(options.correction)}});
+  return std::move(results[0][0]);
+}
+
+ViterbiDecodeResult ViterbiDecode(const Tensor& potentials, const Tensor& transition_params,
+    const Tensor& lengths, const ViterbiDecodeOptions& options) {
+  auto results = CallOpGrouped("viterbi_decode", {{"potentials", ToOpArgument(potentials)},
+    {"transition_params", ToOpArgument(transition_params)}, {"lengths", ToOpArgument(lengths)},
+    {"include_bos_eos_tag", ToOpArgument(options.include_bos_eos_tag)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
+Tensor Where(const Tensor& condition, const Tensor& x, const Tensor& y) {
+  auto results = CallOpGrouped("where", {{"condition", ToOpArgument(condition)},
+    {"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
+YoloBoxResult YoloBox(const Tensor& x, const Tensor& img_size, const std::vector<int64_t>& anchors,
+    const YoloBoxOptions& options) {
+  auto results = CallOpGrouped("yolo_box", {{"x", ToOpArgument(x)},
+    {"img_size", ToOpArgument(img_size)}, {"anchors", ToOpArgument(anchors)},
+    {"class_num", ToOpArgument(options.class_num)},
+    {"conf_thresh", ToOpArgument(options.conf_thresh)},
+    {"downsample_ratio", ToOpArgument(options.downsample_ratio)},
+    {"clip_bbox", ToOpArgument(options.clip_bbox)}, {"scale_x_y", ToOpArgument(options.scale_x_y)},
+    {"iou_aware", ToOpArgument(options.iou_aware)},
+    {"iou_aware_factor", ToOpArgument(options.iou_aware_factor)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
 }
 
 }  // namespace skiff::ops

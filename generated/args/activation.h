@@ -3,22 +3,43 @@
 #define SKIFF_GENERATED_ARGS_ACTIVATION_H_
 
 #include "core/ops/op_call.h"
-#include "skiff/op_enums.h"
+#include "skiff/enums/data_format.h"
+#include "skiff/enums/dropout_mode.h"
+#include "skiff/enums/prelu_mode.h"
 
 namespace skiff {
 
+extern const OpSpec kCeluOp;
 extern const OpSpec kDropoutOp;
+extern const OpSpec kEluOp;
 extern const OpSpec kGeluOp;
+extern const OpSpec kHardshrinkOp;
 extern const OpSpec kHardsigmoidOp;
 extern const OpSpec kHardswishOp;
+extern const OpSpec kHardtanhOp;
 extern const OpSpec kLeakyReluOp;
+extern const OpSpec kLogSoftmaxOp;
+extern const OpSpec kLogsigmoidOp;
+extern const OpSpec kMaxoutOp;
+extern const OpSpec kMishOp;
+extern const OpSpec kPreluOp;
 extern const OpSpec kReluOp;
 extern const OpSpec kRelu6Op;
+extern const OpSpec kRreluOp;
+extern const OpSpec kScaleNegativesOp;
+extern const OpSpec kSeluOp;
 extern const OpSpec kSigmoidOp;
 extern const OpSpec kSiluOp;
 extern const OpSpec kSoftmaxOp;
+extern const OpSpec kSoftplusOp;
+extern const OpSpec kSoftshrinkOp;
+extern const OpSpec kSoftsignOp;
+extern const OpSpec kStanhOp;
+extern const OpSpec kSwigluOp;
 extern const OpSpec kSwishOp;
 extern const OpSpec kTanhOp;
+extern const OpSpec kTanhShrinkOp;
+extern const OpSpec kThresholdedReluOp;
 
 // Turns scores into probabilities that sum to one along an axis.
 struct SoftmaxArgs {

@@ -3,7 +3,8 @@
 #define SKIFF_GENERATED_ARGS_CONVOLUTION_H_
 
 #include "core/ops/op_call.h"
-#include "skiff/op_enums.h"
+#include "skiff/enums/data_format.h"
+#include "skiff/enums/padding_algorithm.h"
 
 namespace skiff {
 
@@ -11,6 +12,13 @@ extern const OpSpec kConv2dOp;
 extern const OpSpec kConv2dNhwcOp;
 extern const OpSpec kConv2dTransposeOp;
 extern const OpSpec kConv2dTransposeNhwcOp;
+extern const OpSpec kConv3dOp;
+extern const OpSpec kConv3dTransposeOp;
+extern const OpSpec kDeformableColumnsOp;
+extern const OpSpec kDeformableConvOp;
+extern const OpSpec kFoldOp;
+extern const OpSpec kStackDepthTapsOp;
+extern const OpSpec kUnfoldOp;
 
 // The kernel behind `conv2d`: channels-last, with an epilogue.
 struct Conv2dNhwcArgs {
@@ -73,6 +81,84 @@ struct Conv2dTransposeNhwcArgs {
 absl::Status Conv2dTransposeNhwcShape(const Conv2dTransposeNhwcArgs& args);
 PackResult Conv2dTransposeNhwcPackCpu(const Conv2dTransposeNhwcArgs& args);
 absl::Status Conv2dTransposeNhwcCpu(CpuContext& context, const Conv2dTransposeNhwcArgs& args);
+
+// Samples the pixels that each window of a deformable convolution reads.
+struct DeformableColumnsArgs {
+  const TensorView& x;
+  const TensorView& offset;
+  const TensorView& filter;
+  const TensorView* mask;
+  IntList strides;
+  IntList paddings;
+  IntList dilations;
+  int64_t deformable_groups;
+  MutableTensorView& out;
+
+  static DeformableColumnsArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.inputs[2][0], call.optional_input(3),
+        call.attr<IntList>(0), call.attr<IntList>(1), call.attr<IntList>(2), call.attr<int64_t>(3),
+        call.outputs[0][0]};
+  }
+};
+absl::Status DeformableColumnsShape(const DeformableColumnsArgs& args);
+absl::Status DeformableColumnsCpu(CpuContext& context, const DeformableColumnsArgs& args);
+
+// Adds columns up into the windows of an image: the transpose of `unfold`.
+struct FoldArgs {
+  const TensorView& x;
+  IntList output_sizes;
+  IntList kernel_sizes;
+  IntList strides;
+  IntList paddings;
+  IntList dilations;
+  MutableTensorView& out;
+
+  static FoldArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<IntList>(0), call.attr<IntList>(1), call.attr<IntList>(2),
+        call.attr<IntList>(3), call.attr<IntList>(4), call.outputs[0][0]};
+  }
+};
+absl::Status FoldShape(const FoldArgs& args);
+absl::Status FoldCpu(CpuContext& context, const FoldArgs& args);
+
+// Lays side by side the planes that the depth taps of a 3-D convolution read.
+struct StackDepthTapsArgs {
+  const TensorView& x;
+  const TensorView& filter;
+  IntList strides;
+  IntList paddings;
+  PaddingAlgorithm padding_algorithm;
+  IntList dilations;
+  IntList output_padding;
+  IntList output_size;
+  bool transposed;
+  MutableTensorView& out;
+
+  static StackDepthTapsArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.attr<IntList>(0), call.attr<IntList>(1),
+        call.attr<PaddingAlgorithm>(2), call.attr<IntList>(3), call.attr<IntList>(4),
+        call.attr<IntList>(5), call.attr<bool>(6), call.outputs[0][0]};
+  }
+};
+absl::Status StackDepthTapsShape(const StackDepthTapsArgs& args);
+absl::Status StackDepthTapsCpu(CpuContext& context, const StackDepthTapsArgs& args);
+
+// Lays each window of an image out as a column.
+struct UnfoldArgs {
+  const TensorView& x;
+  IntList kernel_sizes;
+  IntList strides;
+  IntList paddings;
+  IntList dilations;
+  MutableTensorView& out;
+
+  static UnfoldArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<IntList>(0), call.attr<IntList>(1), call.attr<IntList>(2),
+        call.attr<IntList>(3), call.outputs[0][0]};
+  }
+};
+absl::Status UnfoldShape(const UnfoldArgs& args);
+absl::Status UnfoldCpu(CpuContext& context, const UnfoldArgs& args);
 
 }  // namespace skiff
 

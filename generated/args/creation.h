@@ -3,13 +3,67 @@
 #define SKIFF_GENERATED_ARGS_CREATION_H_
 
 #include "core/ops/op_call.h"
-#include "skiff/op_enums.h"
 
 namespace skiff {
 
+extern const OpSpec kArangeOp;
+extern const OpSpec kAssignValueOp;
+extern const OpSpec kEyeOp;
 extern const OpSpec kFullOp;
 extern const OpSpec kFullBatchSizeLikeOp;
 extern const OpSpec kFullIntArrayOp;
+extern const OpSpec kFullLikeOp;
+extern const OpSpec kGaussianOp;
+extern const OpSpec kLinspaceOp;
+extern const OpSpec kRandintOp;
+extern const OpSpec kSequenceMaskOp;
+extern const OpSpec kUniformOp;
+
+// Makes a vector of numbers a fixed step apart.
+struct ArangeArgs {
+  Scalar start;
+  Scalar end;
+  Scalar step;
+  DataType dtype;
+  MutableTensorView& out;
+
+  static ArangeArgs From(const OpCall& call) {
+    return {call.attr<Scalar>(0), call.attr<Scalar>(1), call.attr<Scalar>(2),
+        call.attr<DataType>(3), call.outputs[0][0]};
+  }
+};
+absl::Status ArangeShape(const ArangeArgs& args);
+absl::Status ArangeCpu(CpuContext& context, const ArangeArgs& args);
+
+// Makes a tensor of given elements.
+struct AssignValueArgs {
+  IntList shape;
+  ScalarList values;
+  DataType dtype;
+  MutableTensorView& out;
+
+  static AssignValueArgs From(const OpCall& call) {
+    return {call.attr<IntList>(0), call.attr<ScalarList>(1), call.attr<DataType>(2),
+        call.outputs[0][0]};
+  }
+};
+absl::Status AssignValueShape(const AssignValueArgs& args);
+absl::Status AssignValueCpu(CpuContext& context, const AssignValueArgs& args);
+
+// Makes a matrix with ones on its diagonal and zeros elsewhere.
+struct EyeArgs {
+  int64_t num_rows;
+  int64_t num_columns;
+  DataType dtype;
+  MutableTensorView& out;
+
+  static EyeArgs From(const OpCall& call) {
+    return {call.attr<int64_t>(0), call.attr<int64_t>(1), call.attr<DataType>(2),
+        call.outputs[0][0]};
+  }
+};
+absl::Status EyeShape(const EyeArgs& args);
+absl::Status EyeCpu(CpuContext& context, const EyeArgs& args);
 
 // Makes a tensor whose elements are all one value.
 struct FullArgs {
@@ -56,6 +110,101 @@ struct FullIntArrayArgs {
 };
 absl::Status FullIntArrayShape(const FullIntArrayArgs& args);
 absl::Status FullIntArrayCpu(CpuContext& context, const FullIntArrayArgs& args);
+
+// Makes a tensor of one value, shaped like another.
+struct FullLikeArgs {
+  const TensorView& x;
+  Scalar value;
+  std::optional<DataType> dtype;
+  MutableTensorView& out;
+
+  static FullLikeArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<Scalar>(0), call.optional_attr<DataType>(1),
+        call.outputs[0][0]};
+  }
+};
+absl::Status FullLikeCpu(CpuContext& context, const FullLikeArgs& args);
+
+// Draws numbers from a normal distribution.
+struct GaussianArgs {
+  IntList shape;
+  double mean;
+  double std;
+  int64_t seed;
+  DataType dtype;
+  MutableTensorView& out;
+
+  static GaussianArgs From(const OpCall& call) {
+    return {call.attr<IntList>(0), call.attr<double>(1), call.attr<double>(2),
+        call.attr<int64_t>(3), call.attr<DataType>(4), call.outputs[0][0]};
+  }
+};
+absl::Status GaussianShape(const GaussianArgs& args);
+absl::Status GaussianCpu(CpuContext& context, const GaussianArgs& args);
+
+// Makes a vector of evenly spaced numbers.
+struct LinspaceArgs {
+  Scalar start;
+  Scalar stop;
+  int64_t num;
+  DataType dtype;
+  MutableTensorView& out;
+
+  static LinspaceArgs From(const OpCall& call) {
+    return {call.attr<Scalar>(0), call.attr<Scalar>(1), call.attr<int64_t>(2),
+        call.attr<DataType>(3), call.outputs[0][0]};
+  }
+};
+absl::Status LinspaceShape(const LinspaceArgs& args);
+absl::Status LinspaceCpu(CpuContext& context, const LinspaceArgs& args);
+
+// Draws integers evenly from a range.
+struct RandintArgs {
+  IntList shape;
+  int64_t low;
+  int64_t high;
+  int64_t seed;
+  DataType dtype;
+  MutableTensorView& out;
+
+  static RandintArgs From(const OpCall& call) {
+    return {call.attr<IntList>(0), call.attr<int64_t>(1), call.attr<int64_t>(2),
+        call.attr<int64_t>(3), call.attr<DataType>(4), call.outputs[0][0]};
+  }
+};
+absl::Status RandintShape(const RandintArgs& args);
+absl::Status RandintCpu(CpuContext& context, const RandintArgs& args);
+
+// Marks the positions that lie within each of some lengths.
+struct SequenceMaskArgs {
+  const TensorView& x;
+  int64_t max_len;
+  DataType dtype;
+  MutableTensorView& out;
+
+  static SequenceMaskArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<int64_t>(0), call.attr<DataType>(1), call.outputs[0][0]};
+  }
+};
+absl::Status SequenceMaskShape(const SequenceMaskArgs& args);
+absl::Status SequenceMaskCpu(CpuContext& context, const SequenceMaskArgs& args);
+
+// Draws numbers evenly from a range.
+struct UniformArgs {
+  IntList shape;
+  double min;
+  double max;
+  int64_t seed;
+  DataType dtype;
+  MutableTensorView& out;
+
+  static UniformArgs From(const OpCall& call) {
+    return {call.attr<IntList>(0), call.attr<double>(1), call.attr<double>(2),
+        call.attr<int64_t>(3), call.attr<DataType>(4), call.outputs[0][0]};
+  }
+};
+absl::Status UniformShape(const UniformArgs& args);
+absl::Status UniformCpu(CpuContext& context, const UniformArgs& args);
 
 }  // namespace skiff
 

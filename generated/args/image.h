@@ -3,12 +3,60 @@
 #define SKIFF_GENERATED_ARGS_IMAGE_H_
 
 #include "core/ops/op_call.h"
-#include "skiff/op_enums.h"
+#include "skiff/enums/data_format.h"
+#include "skiff/enums/sample_mode.h"
+#include "skiff/enums/sample_padding.h"
 
 namespace skiff {
 
+extern const OpSpec kAffineGridOp;
+extern const OpSpec kBicubicInterpOp;
 extern const OpSpec kBilinearInterpOp;
+extern const OpSpec kChannelShuffleOp;
+extern const OpSpec kGridSampleOp;
+extern const OpSpec kLinearInterpOp;
 extern const OpSpec kNearestInterpOp;
+extern const OpSpec kPixelShuffleOp;
+extern const OpSpec kPixelUnshuffleOp;
+extern const OpSpec kTemporalShiftOp;
+extern const OpSpec kTrilinearInterpOp;
+
+// Makes the grid with which `grid_sample` applies affine maps.
+struct AffineGridArgs {
+  const TensorView& theta;
+  IntList output_shape;
+  bool align_corners;
+  MutableTensorView& out;
+
+  static AffineGridArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<IntList>(0), call.attr<bool>(1), call.outputs[0][0]};
+  }
+};
+absl::Status AffineGridShape(const AffineGridArgs& args);
+absl::Status AffineGridCpu(CpuContext& context, const AffineGridArgs& args);
+
+// Resizes images by fitting cubics to the sixteen nearest pixels.
+struct BicubicInterpArgs {
+  const TensorView& x;
+  const TensorView* out_size;
+  TensorList size_tensor;
+  const TensorView* scale_tensor;
+  DataFormat data_format;
+  int64_t out_h;
+  int64_t out_w;
+  FloatList scale;
+  bool align_corners;
+  bool recompute_scale;
+  MutableTensorView& out;
+
+  static BicubicInterpArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.optional_input(1), call.inputs[2], call.optional_input(3),
+        call.attr<DataFormat>(0), call.attr<int64_t>(1), call.attr<int64_t>(2),
+        call.attr<FloatList>(3), call.attr<bool>(4), call.attr<bool>(5), call.outputs[0][0]};
+  }
+};
+absl::Status BicubicInterpShape(const BicubicInterpArgs& args);
+absl::Status BicubicInterpCpu(CpuContext& context, const BicubicInterpArgs& args);
 
 // Resizes images by blending the four nearest pixels.
 struct BilinearInterpArgs {
@@ -22,15 +70,72 @@ struct BilinearInterpArgs {
   FloatList scale;
   bool align_corners;
   int64_t align_mode;
+  bool recompute_scale;
   MutableTensorView& out;
 
   static BilinearInterpArgs From(const OpCall& call) {
     return {call.inputs[0][0], call.optional_input(1), call.inputs[2], call.optional_input(3),
         call.attr<DataFormat>(0), call.attr<int64_t>(1), call.attr<int64_t>(2),
-        call.attr<FloatList>(3), call.attr<bool>(4), call.attr<int64_t>(5), call.outputs[0][0]};
+        call.attr<FloatList>(3), call.attr<bool>(4), call.attr<int64_t>(5), call.attr<bool>(6),
+        call.outputs[0][0]};
   }
 };
+absl::Status BilinearInterpShape(const BilinearInterpArgs& args);
 absl::Status BilinearInterpCpu(CpuContext& context, const BilinearInterpArgs& args);
+
+// Interleaves groups of channels.
+struct ChannelShuffleArgs {
+  const TensorView& x;
+  int64_t groups;
+  DataFormat data_format;
+  MutableTensorView& out;
+
+  static ChannelShuffleArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<int64_t>(0), call.attr<DataFormat>(1), call.outputs[0][0]};
+  }
+};
+absl::Status ChannelShuffleShape(const ChannelShuffleArgs& args);
+absl::Status ChannelShuffleCpu(CpuContext& context, const ChannelShuffleArgs& args);
+
+// Samples images or volumes at given points.
+struct GridSampleArgs {
+  const TensorView& x;
+  const TensorView& grid;
+  SampleMode mode;
+  SamplePadding padding_mode;
+  bool align_corners;
+  MutableTensorView& out;
+
+  static GridSampleArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.attr<SampleMode>(0),
+        call.attr<SamplePadding>(1), call.attr<bool>(2), call.outputs[0][0]};
+  }
+};
+absl::Status GridSampleShape(const GridSampleArgs& args);
+absl::Status GridSampleCpu(CpuContext& context, const GridSampleArgs& args);
+
+// Resizes signals by blending the two nearest samples.
+struct LinearInterpArgs {
+  const TensorView& x;
+  const TensorView* out_size;
+  TensorList size_tensor;
+  const TensorView* scale_tensor;
+  DataFormat data_format;
+  int64_t out_w;
+  FloatList scale;
+  bool align_corners;
+  int64_t align_mode;
+  bool recompute_scale;
+  MutableTensorView& out;
+
+  static LinearInterpArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.optional_input(1), call.inputs[2], call.optional_input(3),
+        call.attr<DataFormat>(0), call.attr<int64_t>(1), call.attr<FloatList>(2),
+        call.attr<bool>(3), call.attr<int64_t>(4), call.attr<bool>(5), call.outputs[0][0]};
+  }
+};
+absl::Status LinearInterpShape(const LinearInterpArgs& args);
+absl::Status LinearInterpCpu(CpuContext& context, const LinearInterpArgs& args);
 
 // Resizes images by repeating or dropping pixels.
 struct NearestInterpArgs {
@@ -43,15 +148,87 @@ struct NearestInterpArgs {
   int64_t out_w;
   FloatList scale;
   bool align_corners;
+  bool recompute_scale;
   MutableTensorView& out;
 
   static NearestInterpArgs From(const OpCall& call) {
     return {call.inputs[0][0], call.optional_input(1), call.inputs[2], call.optional_input(3),
         call.attr<DataFormat>(0), call.attr<int64_t>(1), call.attr<int64_t>(2),
-        call.attr<FloatList>(3), call.attr<bool>(4), call.outputs[0][0]};
+        call.attr<FloatList>(3), call.attr<bool>(4), call.attr<bool>(5), call.outputs[0][0]};
   }
 };
+absl::Status NearestInterpShape(const NearestInterpArgs& args);
 absl::Status NearestInterpCpu(CpuContext& context, const NearestInterpArgs& args);
+
+// Spreads runs of channels over squares of pixels.
+struct PixelShuffleArgs {
+  const TensorView& x;
+  int64_t upscale_factor;
+  DataFormat data_format;
+  MutableTensorView& out;
+
+  static PixelShuffleArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<int64_t>(0), call.attr<DataFormat>(1), call.outputs[0][0]};
+  }
+};
+absl::Status PixelShuffleShape(const PixelShuffleArgs& args);
+absl::Status PixelShuffleCpu(CpuContext& context, const PixelShuffleArgs& args);
+
+// Gathers squares of pixels into runs of channels: the inverse of `pixel_shuffle`.
+struct PixelUnshuffleArgs {
+  const TensorView& x;
+  int64_t downscale_factor;
+  DataFormat data_format;
+  MutableTensorView& out;
+
+  static PixelUnshuffleArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<int64_t>(0), call.attr<DataFormat>(1), call.outputs[0][0]};
+  }
+};
+absl::Status PixelUnshuffleShape(const PixelUnshuffleArgs& args);
+absl::Status PixelUnshuffleCpu(CpuContext& context, const PixelUnshuffleArgs& args);
+
+// Moves some channels of a video one frame later, and as many one frame earlier.
+struct TemporalShiftArgs {
+  const TensorView& x;
+  int64_t seg_num;
+  double shift_ratio;
+  DataFormat data_format;
+  MutableTensorView& out;
+
+  static TemporalShiftArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<int64_t>(0), call.attr<double>(1),
+        call.attr<DataFormat>(2), call.outputs[0][0]};
+  }
+};
+absl::Status TemporalShiftShape(const TemporalShiftArgs& args);
+absl::Status TemporalShiftCpu(CpuContext& context, const TemporalShiftArgs& args);
+
+// Resizes volumes by blending the eight nearest voxels.
+struct TrilinearInterpArgs {
+  const TensorView& x;
+  const TensorView* out_size;
+  TensorList size_tensor;
+  const TensorView* scale_tensor;
+  DataFormat data_format;
+  int64_t out_d;
+  int64_t out_h;
+  int64_t out_w;
+  FloatList scale;
+  bool align_corners;
+  int64_t align_mode;
+  bool recompute_scale;
+  MutableTensorView& out;
+
+  static TrilinearInterpArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.optional_input(1), call.inputs[2], call.optional_input(3),
+        call.attr<DataFormat>(0), call.attr<int64_t>(1), call.attr<int64_t>(2),
+        call.attr<int64_t>(3), call.attr<FloatList>(4), call.attr<bool>(5), call.attr<int64_t>(6),
+        call.attr<bool>(7), call.outputs[0][0]};
+  }
+};
+absl::Status TrilinearInterpShape(const TrilinearInterpArgs& args);
+absl::Status TrilinearInterpCpu(CpuContext& context, const TrilinearInterpArgs& args);
 
 }  // namespace skiff
 

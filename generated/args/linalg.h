@@ -3,13 +3,63 @@
 #define SKIFF_GENERATED_ARGS_LINALG_H_
 
 #include "core/ops/op_call.h"
-#include "skiff/op_enums.h"
+#include "skiff/enums/linear_activation.h"
 
 namespace skiff {
 
+extern const OpSpec kAddmmOp;
+extern const OpSpec kBmmOp;
+extern const OpSpec kCrossOp;
+extern const OpSpec kDotOp;
+extern const OpSpec kEinsumOp;
+extern const OpSpec kFlashAttnOp;
+extern const OpSpec kInverseOp;
 extern const OpSpec kLegacyMatmulOp;
+extern const OpSpec kLinearOp;
 extern const OpSpec kMatmulOp;
 extern const OpSpec kMatmulFusedOp;
+extern const OpSpec kMatmulWithFlattenOp;
+extern const OpSpec kMvOp;
+extern const OpSpec kTraceOp;
+
+// Takes the cross products of vectors in space.
+struct CrossArgs {
+  const TensorView& x;
+  const TensorView& y;
+  int64_t axis;
+  MutableTensorView& out;
+
+  static CrossArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.attr<int64_t>(0), call.outputs[0][0]};
+  }
+};
+absl::Status CrossShape(const CrossArgs& args);
+absl::Status CrossCpu(CpuContext& context, const CrossArgs& args);
+
+// Multiplies tensors and sums over axes, as Einstein's notation says.
+struct EinsumArgs {
+  TensorList x;
+  std::string_view equation;
+  MutableTensorView& out;
+
+  static EinsumArgs From(const OpCall& call) {
+    return {call.inputs[0], call.attr<std::string_view>(0), call.outputs[0][0]};
+  }
+};
+absl::Status EinsumShape(const EinsumArgs& args);
+absl::Status EinsumCpu(CpuContext& context, const EinsumArgs& args);
+
+// Inverts square matrices.
+struct InverseArgs {
+  const TensorView& x;
+  MutableTensorView& out;
+
+  static InverseArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.outputs[0][0]};
+  }
+};
+absl::Status InverseShape(const InverseArgs& args);
+absl::Status InverseCpu(CpuContext& context, const InverseArgs& args);
 
 // The kernel behind `matmul`, with an epilogue.
 struct MatmulFusedArgs {

@@ -3,22 +3,74 @@
 #define SKIFF_GENERATED_ARGS_MATH_H_
 
 #include "core/ops/op_call.h"
-#include "skiff/op_enums.h"
 
 namespace skiff {
 
+extern const OpSpec kAbsOp;
+extern const OpSpec kAcosOp;
+extern const OpSpec kAcoshOp;
 extern const OpSpec kAddOp;
+extern const OpSpec kAddNOp;
+extern const OpSpec kAsinOp;
+extern const OpSpec kAsinhOp;
+extern const OpSpec kAtanOp;
+extern const OpSpec kAtan2Op;
+extern const OpSpec kAtanhOp;
 extern const OpSpec kCastOp;
+extern const OpSpec kCeilOp;
 extern const OpSpec kClipOp;
+extern const OpSpec kCopysignOp;
+extern const OpSpec kCosOp;
+extern const OpSpec kCoshOp;
 extern const OpSpec kDivideOp;
+extern const OpSpec kElementwisePowOp;
+extern const OpSpec kErfOp;
 extern const OpSpec kExpOp;
+extern const OpSpec kExpm1Op;
+extern const OpSpec kFloorOp;
+extern const OpSpec kFloorDivideOp;
+extern const OpSpec kFmaxOp;
+extern const OpSpec kFminOp;
+extern const OpSpec kHeavisideOp;
+extern const OpSpec kIncrementOp;
+extern const OpSpec kLerpOp;
+extern const OpSpec kLgammaOp;
+extern const OpSpec kLogOp;
+extern const OpSpec kLog10Op;
+extern const OpSpec kLog1pOp;
+extern const OpSpec kLog2Op;
+extern const OpSpec kLogitOp;
 extern const OpSpec kMaximumOp;
 extern const OpSpec kMinimumOp;
 extern const OpSpec kMultiplyOp;
 extern const OpSpec kMultiplyAddOp;
+extern const OpSpec kPowOp;
+extern const OpSpec kReciprocalOp;
+extern const OpSpec kRemainderOp;
+extern const OpSpec kRoundOp;
+extern const OpSpec kRsqrtOp;
 extern const OpSpec kScaleOp;
+extern const OpSpec kSignOp;
+extern const OpSpec kSinOp;
+extern const OpSpec kSinhOp;
 extern const OpSpec kSqrtOp;
+extern const OpSpec kSquareOp;
 extern const OpSpec kSubtractOp;
+extern const OpSpec kTanOp;
+extern const OpSpec kTruncOp;
+extern const OpSpec kTruncDivideOp;
+
+// Adds any number of tensors.
+struct AddNArgs {
+  TensorList x;
+  MutableTensorView& out;
+
+  static AddNArgs From(const OpCall& call) {
+    return {call.inputs[0], call.outputs[0][0]};
+  }
+};
+absl::Status AddNShape(const AddNArgs& args);
+absl::Status AddNCpu(CpuContext& context, const AddNArgs& args);
 
 // Converts each element to another dtype.
 struct CastArgs {

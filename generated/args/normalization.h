@@ -3,12 +3,19 @@
 #define SKIFF_GENERATED_ARGS_NORMALIZATION_H_
 
 #include "core/ops/op_call.h"
-#include "skiff/op_enums.h"
+#include "skiff/enums/data_format.h"
 
 namespace skiff {
 
+extern const OpSpec kAffineChannelOp;
 extern const OpSpec kBatchNormOp;
+extern const OpSpec kFusedRmsNormOp;
+extern const OpSpec kGroupNormOp;
+extern const OpSpec kInstanceNormOp;
 extern const OpSpec kLayerNormOp;
+extern const OpSpec kLrnOp;
+extern const OpSpec kNormOp;
+extern const OpSpec kRmsNormOp;
 
 // Normalises the last axes to a mean of zero and a variance of one.
 struct LayerNormArgs {

@@ -3,11 +3,82 @@
 #define SKIFF_GENERATED_ARGS_POOLING_H_
 
 #include "core/ops/op_call.h"
-#include "skiff/op_enums.h"
+#include "skiff/enums/data_format.h"
+#include "skiff/enums/padding_algorithm.h"
+#include "skiff/enums/pooling_type.h"
 
 namespace skiff {
 
+extern const OpSpec kLpPool2dOp;
+extern const OpSpec kMaxPool2dWithIndexOp;
+extern const OpSpec kMaxPool3dWithIndexOp;
 extern const OpSpec kPool2dOp;
+extern const OpSpec kPool3dOp;
+extern const OpSpec kUnpoolOp;
+extern const OpSpec kUnpool3dOp;
+
+// Takes a root of the sum of powers over each window of an image, channel by channel.
+struct LpPool2dArgs {
+  const TensorView& x;
+  IntList kernel_size;
+  double norm_type;
+  IntList strides;
+  IntList paddings;
+  PaddingAlgorithm padding_algorithm;
+  bool ceil_mode;
+  DataFormat data_format;
+  MutableTensorView& out;
+
+  static LpPool2dArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<IntList>(0), call.attr<double>(1), call.attr<IntList>(2),
+        call.attr<IntList>(3), call.attr<PaddingAlgorithm>(4), call.attr<bool>(5),
+        call.attr<DataFormat>(6), call.outputs[0][0]};
+  }
+};
+absl::Status LpPool2dShape(const LpPool2dArgs& args);
+absl::Status LpPool2dCpu(CpuContext& context, const LpPool2dArgs& args);
+
+// Takes the maximum of each window of an image, and tells where it is.
+struct MaxPool2dWithIndexArgs {
+  const TensorView& x;
+  IntList kernel_size;
+  IntList strides;
+  IntList paddings;
+  bool ceil_mode;
+  bool global_pooling;
+  bool adaptive;
+  MutableTensorView& out;
+  MutableTensorView& mask;
+
+  static MaxPool2dWithIndexArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<IntList>(0), call.attr<IntList>(1), call.attr<IntList>(2),
+        call.attr<bool>(3), call.attr<bool>(4), call.attr<bool>(5), call.outputs[0][0],
+        call.outputs[1][0]};
+  }
+};
+absl::Status MaxPool2dWithIndexShape(const MaxPool2dWithIndexArgs& args);
+absl::Status MaxPool2dWithIndexCpu(CpuContext& context, const MaxPool2dWithIndexArgs& args);
+
+// Takes the maximum of each window of a volume, and tells where it is.
+struct MaxPool3dWithIndexArgs {
+  const TensorView& x;
+  IntList kernel_size;
+  IntList strides;
+  IntList paddings;
+  bool ceil_mode;
+  bool global_pooling;
+  bool adaptive;
+  MutableTensorView& out;
+  MutableTensorView& mask;
+
+  static MaxPool3dWithIndexArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<IntList>(0), call.attr<IntList>(1), call.attr<IntList>(2),
+        call.attr<bool>(3), call.attr<bool>(4), call.attr<bool>(5), call.outputs[0][0],
+        call.outputs[1][0]};
+  }
+};
+absl::Status MaxPool3dWithIndexShape(const MaxPool3dWithIndexArgs& args);
+absl::Status MaxPool3dWithIndexCpu(CpuContext& context, const MaxPool3dWithIndexArgs& args);
 
 // Takes the maximum or the mean of each window of an image, channel by channel.
 struct Pool2dArgs {
@@ -33,6 +104,67 @@ struct Pool2dArgs {
 };
 absl::Status Pool2dShape(const Pool2dArgs& args);
 absl::Status Pool2dCpu(CpuContext& context, const Pool2dArgs& args);
+
+// Takes the maximum or the mean of each window of a volume, channel by channel.
+struct Pool3dArgs {
+  const TensorView& x;
+  IntList kernel_size;
+  PoolingType pooling_type;
+  IntList strides;
+  IntList paddings;
+  PaddingAlgorithm padding_algorithm;
+  bool ceil_mode;
+  bool exclusive;
+  bool global_pooling;
+  bool adaptive;
+  DataFormat data_format;
+  MutableTensorView& out;
+
+  static Pool3dArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<IntList>(0), call.attr<PoolingType>(1),
+        call.attr<IntList>(2), call.attr<IntList>(3), call.attr<PaddingAlgorithm>(4),
+        call.attr<bool>(5), call.attr<bool>(6), call.attr<bool>(7), call.attr<bool>(8),
+        call.attr<DataFormat>(9), call.outputs[0][0]};
+  }
+};
+absl::Status Pool3dShape(const Pool3dArgs& args);
+absl::Status Pool3dCpu(CpuContext& context, const Pool3dArgs& args);
+
+// Puts the results of `max_pool2d_with_index` back in their places, among zeros.
+struct UnpoolArgs {
+  const TensorView& x;
+  const TensorView& indices;
+  IntList ksize;
+  IntList strides;
+  IntList paddings;
+  IntList output_size;
+  MutableTensorView& out;
+
+  static UnpoolArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.attr<IntList>(0), call.attr<IntList>(1),
+        call.attr<IntList>(2), call.attr<IntList>(3), call.outputs[0][0]};
+  }
+};
+absl::Status UnpoolShape(const UnpoolArgs& args);
+absl::Status UnpoolCpu(CpuContext& context, const UnpoolArgs& args);
+
+// Puts the results of `max_pool3d_with_index` back in their places, among zeros.
+struct Unpool3dArgs {
+  const TensorView& x;
+  const TensorView& indices;
+  IntList ksize;
+  IntList strides;
+  IntList paddings;
+  IntList output_size;
+  MutableTensorView& out;
+
+  static Unpool3dArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.attr<IntList>(0), call.attr<IntList>(1),
+        call.attr<IntList>(2), call.attr<IntList>(3), call.outputs[0][0]};
+  }
+};
+absl::Status Unpool3dShape(const Unpool3dArgs& args);
+absl::Status Unpool3dCpu(CpuContext& context, const Unpool3dArgs& args);
 
 }  // namespace skiff
 

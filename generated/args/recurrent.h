@@ -3,7 +3,7 @@
 #define SKIFF_GENERATED_ARGS_RECURRENT_H_
 
 #include "core/ops/op_call.h"
-#include "skiff/op_enums.h"
+#include "skiff/enums/rnn_mode.h"
 
 namespace skiff {
 

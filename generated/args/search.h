@@ -3,11 +3,19 @@
 #define SKIFF_GENERATED_ARGS_SEARCH_H_
 
 #include "core/ops/op_call.h"
-#include "skiff/op_enums.h"
 
 namespace skiff {
 
 extern const OpSpec kArgmaxOp;
+extern const OpSpec kArgminOp;
+extern const OpSpec kArgsortOp;
+extern const OpSpec kBincountOp;
+extern const OpSpec kKthvalueOp;
+extern const OpSpec kMaskedSelectOp;
+extern const OpSpec kNonzeroOp;
+extern const OpSpec kSearchsortedOp;
+extern const OpSpec kTopkOp;
+extern const OpSpec kUniqueOp;
 
 // Finds the index of the largest element along an axis.
 struct ArgmaxArgs {
@@ -25,6 +33,145 @@ struct ArgmaxArgs {
 };
 absl::Status ArgmaxShape(const ArgmaxArgs& args);
 absl::Status ArgmaxCpu(CpuContext& context, const ArgmaxArgs& args);
+
+// Finds the index of the smallest element along an axis.
+struct ArgminArgs {
+  const TensorView& x;
+  int64_t axis;
+  bool keepdims;
+  bool flatten;
+  DataType dtype;
+  MutableTensorView& out;
+
+  static ArgminArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<int64_t>(0), call.attr<bool>(1), call.attr<bool>(2),
+        call.attr<DataType>(3), call.outputs[0][0]};
+  }
+};
+absl::Status ArgminShape(const ArgminArgs& args);
+absl::Status ArgminCpu(CpuContext& context, const ArgminArgs& args);
+
+// Sorts along an axis.
+struct ArgsortArgs {
+  const TensorView& x;
+  int64_t axis;
+  bool descending;
+  MutableTensorView& out;
+  MutableTensorView& indices;
+
+  static ArgsortArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<int64_t>(0), call.attr<bool>(1), call.outputs[0][0],
+        call.outputs[1][0]};
+  }
+};
+absl::Status ArgsortCpu(CpuContext& context, const ArgsortArgs& args);
+
+// Counts how often each integer occurs.
+struct BincountArgs {
+  const TensorView& x;
+  const TensorView* weights;
+  int64_t minlength;
+  MutableTensorView& out;
+
+  static BincountArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.optional_input(1), call.attr<int64_t>(0), call.outputs[0][0]};
+  }
+};
+absl::Status BincountShape(const BincountArgs& args);
+absl::Status BincountCpu(CpuContext& context, const BincountArgs& args);
+
+// Takes the k-th smallest element along an axis.
+struct KthvalueArgs {
+  const TensorView& x;
+  int64_t k;
+  int64_t axis;
+  bool keepdim;
+  MutableTensorView& out;
+  MutableTensorView& indices;
+
+  static KthvalueArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<int64_t>(0), call.attr<int64_t>(1), call.attr<bool>(2),
+        call.outputs[0][0], call.outputs[1][0]};
+  }
+};
+absl::Status KthvalueShape(const KthvalueArgs& args);
+absl::Status KthvalueCpu(CpuContext& context, const KthvalueArgs& args);
+
+// Lists the elements that a mask selects.
+struct MaskedSelectArgs {
+  const TensorView& x;
+  const TensorView& mask;
+  MutableTensorView& out;
+
+  static MaskedSelectArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.outputs[0][0]};
+  }
+};
+absl::Status MaskedSelectShape(const MaskedSelectArgs& args);
+absl::Status MaskedSelectCpu(CpuContext& context, const MaskedSelectArgs& args);
+
+// Lists the positions of the elements other than zero.
+struct NonzeroArgs {
+  const TensorView& x;
+  MutableTensorView& out;
+
+  static NonzeroArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.outputs[0][0]};
+  }
+};
+absl::Status NonzeroShape(const NonzeroArgs& args);
+absl::Status NonzeroCpu(CpuContext& context, const NonzeroArgs& args);
+
+// Finds where values would go in sorted sequences.
+struct SearchsortedArgs {
+  const TensorView& sorted_sequence;
+  const TensorView& values;
+  bool out_int32;
+  bool right;
+  MutableTensorView& out;
+
+  static SearchsortedArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.attr<bool>(0), call.attr<bool>(1),
+        call.outputs[0][0]};
+  }
+};
+absl::Status SearchsortedShape(const SearchsortedArgs& args);
+absl::Status SearchsortedCpu(CpuContext& context, const SearchsortedArgs& args);
+
+// Takes the k largest or smallest elements along an axis, the most extreme first.
+struct TopkArgs {
+  const TensorView& x;
+  int64_t k;
+  int64_t axis;
+  bool largest;
+  MutableTensorView& out;
+  MutableTensorView& indices;
+
+  static TopkArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<int64_t>(0), call.attr<int64_t>(1), call.attr<bool>(2),
+        call.outputs[0][0], call.outputs[1][0]};
+  }
+};
+absl::Status TopkShape(const TopkArgs& args);
+absl::Status TopkCpu(CpuContext& context, const TopkArgs& args);
+
+// Lists the distinct elements, or slices, in rising order.
+struct UniqueArgs {
+  const TensorView& x;
+  IntList axis;
+  DataType dtype;
+  MutableTensorView& out;
+  MutableTensorView& indices;
+  MutableTensorView& inverse;
+  MutableTensorView& counts;
+
+  static UniqueArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<IntList>(0), call.attr<DataType>(1), call.outputs[0][0],
+        call.outputs[1][0], call.outputs[2][0], call.outputs[3][0]};
+  }
+};
+absl::Status UniqueShape(const UniqueArgs& args);
+absl::Status UniqueCpu(CpuContext& context, const UniqueArgs& args);
 
 }  // namespace skiff
 

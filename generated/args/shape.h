@@ -3,7 +3,6 @@
 #define SKIFF_GENERATED_ARGS_SHAPE_H_
 
 #include "core/ops/op_call.h"
-#include "skiff/op_enums.h"
 
 namespace skiff {
 
@@ -12,8 +11,12 @@ extern const OpSpec kAssignOp;
 extern const OpSpec kAtLeast1dOp;
 extern const OpSpec kConcatOp;
 extern const OpSpec kFlattenOp;
+extern const OpSpec kFlattenToMatrixOp;
+extern const OpSpec kIsEmptyOp;
+extern const OpSpec kNumelOp;
 extern const OpSpec kPadRankOp;
 extern const OpSpec kReshapeOp;
+extern const OpSpec kReshapeLikeOp;
 extern const OpSpec kShapeOp;
 extern const OpSpec kShape64Op;
 extern const OpSpec kSliceOp;
@@ -23,6 +26,7 @@ extern const OpSpec kSqueezeOp;
 extern const OpSpec kStackOp;
 extern const OpSpec kTransposeOp;
 extern const OpSpec kTransposeShapeOp;
+extern const OpSpec kUnflattenOp;
 extern const OpSpec kUnsqueezeOp;
 
 // Gives a 0-D tensor the shape [1], and leaves others alone.
@@ -62,6 +66,18 @@ struct FlattenArgs {
 };
 absl::Status FlattenShape(const FlattenArgs& args);
 
+// Merges the axes before an axis into rows, and the others into columns.
+struct FlattenToMatrixArgs {
+  const TensorView& x;
+  int64_t axis;
+  MutableTensorView& out;
+
+  static FlattenToMatrixArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<int64_t>(0), call.outputs[0][0]};
+  }
+};
+absl::Status FlattenToMatrixShape(const FlattenToMatrixArgs& args);
+
 // The view behind `align_to_axis`.
 struct PadRankArgs {
   const TensorView& x;
@@ -86,6 +102,18 @@ struct ReshapeArgs {
   }
 };
 absl::Status ReshapeShape(const ReshapeArgs& args);
+
+// Gives the same elements the shape of another tensor.
+struct ReshapeLikeArgs {
+  const TensorView& x;
+  const TensorView& other;
+  MutableTensorView& out;
+
+  static ReshapeLikeArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.outputs[0][0]};
+  }
+};
+absl::Status ReshapeLikeShape(const ReshapeLikeArgs& args);
 
 // Gives a tensor's shape, as int64.
 struct Shape64Args {
@@ -191,6 +219,19 @@ struct TransposeShapeArgs {
     return {call.inputs[0][0], call.attr<IntList>(0), call.outputs[0][0]};
   }
 };
+
+// Splits one axis into two.
+struct UnflattenArgs {
+  const TensorView& x;
+  int64_t axis;
+  IntList sizes;
+  MutableTensorView& out;
+
+  static UnflattenArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<int64_t>(0), call.attr<IntList>(1), call.outputs[0][0]};
+  }
+};
+absl::Status UnflattenShape(const UnflattenArgs& args);
 
 // Inserts axes of size one.
 struct UnsqueezeArgs {

@@ -2,10 +2,36 @@
 namespace Skiff;
 
 /// <summary>A choice that methods of <see cref="Ops"/> take.</summary>
+public enum BoxCoding
+{
+    /// <summary>Paddle's <c>"decode_center_size"</c>.</summary>
+    DecodeCenterSize,
+    /// <summary>Paddle's <c>"encode_center_size"</c>.</summary>
+    EncodeCenterSize,
+}
+
+/// <summary>A choice that methods of <see cref="Ops"/> take.</summary>
+public enum CellActivation
+{
+    /// <summary>Paddle's <c>"identity"</c>.</summary>
+    Identity,
+    /// <summary>Paddle's <c>"relu"</c>.</summary>
+    Relu,
+    /// <summary>Paddle's <c>"sigmoid"</c>.</summary>
+    Sigmoid,
+    /// <summary>Paddle's <c>"tanh"</c>.</summary>
+    Tanh,
+}
+
+/// <summary>A choice that methods of <see cref="Ops"/> take.</summary>
 public enum DataFormat
 {
+    /// <summary>Paddle's <c>"NCDHW"</c>.</summary>
+    Ncdhw,
     /// <summary>Paddle's <c>"NCHW"</c>.</summary>
     Nchw,
+    /// <summary>Paddle's <c>"NDHWC"</c>.</summary>
+    Ndhwc,
     /// <summary>Paddle's <c>"NHWC"</c>.</summary>
     Nhwc,
 }
@@ -17,6 +43,30 @@ public enum DropoutMode
     DownscaleInInfer,
     /// <summary>Paddle's <c>"upscale_in_train"</c>.</summary>
     UpscaleInTrain,
+}
+
+/// <summary>A choice that methods of <see cref="Ops"/> take.</summary>
+public enum LinearActivation
+{
+    /// <summary>Paddle's <c>"gelu"</c>.</summary>
+    Gelu,
+    /// <summary>Paddle's <c>"identity"</c>.</summary>
+    Identity,
+    /// <summary>Paddle's <c>"relu"</c>.</summary>
+    Relu,
+}
+
+/// <summary>A choice that methods of <see cref="Ops"/> take.</summary>
+public enum PadMode
+{
+    /// <summary>Paddle's <c>"circular"</c>.</summary>
+    Circular,
+    /// <summary>Paddle's <c>"constant"</c>.</summary>
+    Constant,
+    /// <summary>Paddle's <c>"reflect"</c>.</summary>
+    Reflect,
+    /// <summary>Paddle's <c>"replicate"</c>.</summary>
+    Replicate,
 }
 
 /// <summary>A choice that methods of <see cref="Ops"/> take.</summary>
@@ -40,6 +90,17 @@ public enum PoolingType
 }
 
 /// <summary>A choice that methods of <see cref="Ops"/> take.</summary>
+public enum PreluMode
+{
+    /// <summary>Paddle's <c>"all"</c>.</summary>
+    All,
+    /// <summary>Paddle's <c>"channel"</c>.</summary>
+    Channel,
+    /// <summary>Paddle's <c>"element"</c>.</summary>
+    Element,
+}
+
+/// <summary>A choice that methods of <see cref="Ops"/> take.</summary>
 public enum RnnMode
 {
     /// <summary>Paddle's <c>"GRU"</c>.</summary>
@@ -50,4 +111,58 @@ public enum RnnMode
     RnnRelu,
     /// <summary>Paddle's <c>"RNN_TANH"</c>.</summary>
     RnnTanh,
+}
+
+/// <summary>A choice that methods of <see cref="Ops"/> take.</summary>
+public enum SampleMode
+{
+    /// <summary>Paddle's <c>"bilinear"</c>.</summary>
+    Bilinear,
+    /// <summary>Paddle's <c>"nearest"</c>.</summary>
+    Nearest,
+}
+
+/// <summary>A choice that methods of <see cref="Ops"/> take.</summary>
+public enum SamplePadding
+{
+    /// <summary>Paddle's <c>"border"</c>.</summary>
+    Border,
+    /// <summary>Paddle's <c>"reflection"</c>.</summary>
+    Reflection,
+    /// <summary>Paddle's <c>"zeros"</c>.</summary>
+    Zeros,
+}
+
+/// <summary>A choice that methods of <see cref="Ops"/> take.</summary>
+public enum ScatterReduction
+{
+    /// <summary>Paddle's <c>"add"</c>.</summary>
+    Add,
+    /// <summary>Paddle's <c>"amax"</c>.</summary>
+    Amax,
+    /// <summary>Paddle's <c>"amin"</c>.</summary>
+    Amin,
+    /// <summary>Paddle's <c>"assign"</c>.</summary>
+    Assign,
+    /// <summary>Paddle's <c>"mean"</c>.</summary>
+    Mean,
+    /// <summary>Paddle's <c>"mul"</c>.</summary>
+    Mul,
+}
+
+/// <summary>A choice that methods of <see cref="Ops"/> take.</summary>
+public enum SequencePooling
+{
+    /// <summary>Paddle's <c>"AVERAGE"</c>.</summary>
+    Average,
+    /// <summary>Paddle's <c>"FIRST"</c>.</summary>
+    First,
+    /// <summary>Paddle's <c>"LAST"</c>.</summary>
+    Last,
+    /// <summary>Paddle's <c>"MAX"</c>.</summary>
+    Max,
+    /// <summary>Paddle's <c>"SQRT"</c>.</summary>
+    Sqrt,
+    /// <summary>Paddle's <c>"SUM"</c>.</summary>
+    Sum,
 }

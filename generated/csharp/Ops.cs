@@ -8,6 +8,24 @@ namespace Skiff;
 /// cref="InvalidArgumentException"/>.</remarks>
 public static partial class Ops
 {
+    /// <summary>Takes the magnitude of each element.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Abs(Tensor x) =>
+        Native.OpAbs(x);
+
+    /// <summary>Takes the inverse cosine of each element. Angles are in radians.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Acos(Tensor x) =>
+        Native.OpAcos(x);
+
+    /// <summary>Takes the inverse hyperbolic cosine of each element.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Acosh(Tensor x) =>
+        Native.OpAcosh(x);
+
     /// <summary>Adds two tensors.</summary>
     /// <param name="x">The left operand.</param>
     /// <param name="y">The right operand.</param>
@@ -15,6 +33,99 @@ public static partial class Ops
     /// to.</returns>
     public static Tensor Add(Tensor x, Tensor y) =>
         Native.OpAdd(x, y);
+
+    /// <summary>Adds any number of tensors.</summary>
+    /// <param name="x">Tensors of one shape.</param>
+    /// <returns>Their sum.</returns>
+    public static Tensor AddN(IReadOnlyList<Tensor> x) =>
+        Native.OpAddN(x);
+
+    /// <summary>Adds a product of matrices to a tensor: beta * input + alpha * x y.</summary>
+    /// <param name="input">Broadcasts to the product.</param>
+    /// <param name="x">Matrices in the last two axes.</param>
+    /// <param name="y">Matrices in the last two axes.</param>
+    /// <param name="beta">The factor of <paramref name="input"/>, which is not read if this is
+    /// zero.</param>
+    /// <param name="alpha">The factor of the product.</param>
+    /// <returns>Shaped like the product.</returns>
+    public static Tensor Addmm(Tensor input, Tensor x, Tensor y, double beta = 1.0,
+        double alpha = 1.0) =>
+        Native.OpAddmm(input, x, y, beta, alpha);
+
+    /// <summary>Scales and shifts each channel.</summary>
+    /// <param name="x">A batch, with a channel axis and any others.</param>
+    /// <param name="scale">A factor for each channel.</param>
+    /// <param name="bias">An addend for each channel.</param>
+    /// <param name="dataFormat">Whether the channel axis is the second or the last.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor AffineChannel(Tensor x, Tensor? scale = null, Tensor? bias = null,
+        DataFormat dataFormat = DataFormat.Nchw) =>
+        Native.OpAffineChannel(x, scale, bias, dataFormat);
+
+    /// <summary>Makes the grid with which <c>grid_sample</c> applies affine maps.</summary>
+    /// <param name="theta">[batch, 2, 3] for images, or [batch, 3, 4] for volumes.</param>
+    /// <param name="outputShape">[batch, channels, the sizes of the result], of which only the
+    /// sizes matter.</param>
+    /// <param name="alignCorners">Whether -1 and 1 are the centres of the outermost pixels, rather
+    /// than their far edges.</param>
+    /// <returns>[batch, the sizes of the result, point].</returns>
+    public static Tensor AffineGrid(Tensor theta, ReadOnlySpan<long> outputShape,
+        bool alignCorners = true) =>
+        Native.OpAffineGrid(theta, outputShape, alignCorners);
+
+    /// <summary>Tells whether every element along some axes is other than zero.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="axis">The axes to reduce, or all if empty.</param>
+    /// <param name="keepdim">Whether those axes stay, with size one.</param>
+    /// <returns>The answers.</returns>
+    public static Tensor All(Tensor x, long[]? axis = null, bool keepdim = false) =>
+        Native.OpAll(x, axis ?? [], keepdim);
+
+    /// <summary>Tells whether two tensors agree everywhere within a tolerance.</summary>
+    /// <param name="x">The values to test.</param>
+    /// <param name="y">The values to expect.</param>
+    /// <param name="rtol">The tolerance, as a share of <paramref name="y"/>.</param>
+    /// <param name="atol">The tolerance that is added to that.</param>
+    /// <param name="equalNan">Whether NaN is close to NaN.</param>
+    /// <returns>The answer.</returns>
+    public static Tensor Allclose(Tensor x, Tensor y, double rtol = 1e-05, double atol = 1e-08,
+        bool equalNan = false) =>
+        Native.OpAllclose(x, y, rtol, atol, equalNan);
+
+    /// <summary>Lays the anchors of Faster R-CNN over a feature map.</summary>
+    /// <remarks>A box is [left, top, right, bottom].</remarks>
+    /// <param name="input">The feature map: [batch, channels, height, width].</param>
+    /// <param name="anchorSizes">The square roots of the areas.</param>
+    /// <param name="aspectRatios">The ratios of height to width.</param>
+    /// <param name="variances">The four numbers that every box gets as its variances.</param>
+    /// <param name="stride">The width and the height of a cell. The default is <c>[16.0,
+    /// 16.0]</c>.</param>
+    /// <param name="offset">Where in its cell an anchor is centred.</param>
+    /// <returns>Every output.</returns>
+    public static AnchorGeneratorResult AnchorGenerator(Tensor input,
+        ReadOnlySpan<double> anchorSizes, ReadOnlySpan<double> aspectRatios,
+        ReadOnlySpan<double> variances, double[]? stride = null, double offset = 0.5) =>
+        new(Native.OpAnchorGenerator(input, anchorSizes, aspectRatios, variances,
+            stride ?? [16.0, 16.0], offset));
+
+    /// <summary>Tells whether some element along some axes is other than zero.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="axis">The axes to reduce, or all if empty.</param>
+    /// <param name="keepdim">Whether those axes stay, with size one.</param>
+    /// <returns>The answers.</returns>
+    public static Tensor Any(Tensor x, long[]? axis = null, bool keepdim = false) =>
+        Native.OpAny(x, axis ?? [], keepdim);
+
+    /// <summary>Makes a vector of numbers a fixed step apart.</summary>
+    /// <param name="start">The first number.</param>
+    /// <param name="end">Where to stop.</param>
+    /// <param name="step">The difference of neighbours. The default is <c>1</c>.</param>
+    /// <param name="dtype">The dtype of the result.</param>
+    /// <returns>From <paramref name="start"/> up to <paramref name="end"/>, which is left
+    /// out.</returns>
+    public static Tensor Arange(Scalar start, Scalar end, Scalar? step = null,
+        DataType dtype = DataType.Int64) =>
+        Native.OpArange(start, end, step ?? 1, dtype);
 
     /// <summary>Finds the index of the largest element along an axis.</summary>
     /// <remarks>Of equal elements, the first wins.</remarks>
@@ -28,19 +139,82 @@ public static partial class Ops
         bool flatten = false, DataType dtype = DataType.Int64) =>
         Native.OpArgmax(x, axis, keepdims, flatten, dtype);
 
+    /// <summary>Finds the index of the smallest element along an axis.</summary>
+    /// <remarks>Of equal elements, the first wins.</remarks>
+    /// <param name="x">Values to search.</param>
+    /// <param name="axis">The axis to search along.</param>
+    /// <param name="keepdims">Whether that axis stays, with size one.</param>
+    /// <param name="flatten">Whether to search all the elements, as one vector, instead.</param>
+    /// <param name="dtype">The dtype of the indices.</param>
+    /// <returns>The indices.</returns>
+    public static Tensor Argmin(Tensor x, long axis = -1, bool keepdims = false,
+        bool flatten = false, DataType dtype = DataType.Int64) =>
+        Native.OpArgmin(x, axis, keepdims, flatten, dtype);
+
+    /// <summary>Sorts along an axis.</summary>
+    /// <remarks>Equal elements keep their order, and NaN counts as the largest.</remarks>
+    /// <param name="x">Values to sort.</param>
+    /// <param name="axis">The axis to sort along.</param>
+    /// <param name="descending">Whether the largest comes first.</param>
+    /// <returns>Every output.</returns>
+    public static ArgsortResult Argsort(Tensor x, long axis = -1, bool descending = false) =>
+        new(Native.OpArgsort(x, axis, descending));
+
+    /// <summary>Takes the inverse sine of each element. Angles are in radians.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Asin(Tensor x) =>
+        Native.OpAsin(x);
+
+    /// <summary>Takes the inverse hyperbolic sine of each element.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Asinh(Tensor x) =>
+        Native.OpAsinh(x);
+
     /// <summary>Gives its input unchanged.</summary>
     /// <param name="x">Any tensor.</param>
     /// <returns>Equal to <paramref name="x"/>.</returns>
     public static Tensor Assign(Tensor x) =>
         Native.OpAssign(x);
 
-    /// <summary>Normalises each channel with the statistics that training stored.</summary>
+    /// <summary>Makes a tensor of given elements.</summary>
+    /// <param name="shape">Its shape.</param>
+    /// <param name="values">Its elements, in row-major order.</param>
+    /// <param name="dtype">The dtype of the result.</param>
+    /// <returns>The tensor.</returns>
+    public static Tensor AssignValue(ReadOnlySpan<long> shape, ReadOnlySpan<Scalar> values,
+        DataType dtype = DataType.Float32) =>
+        Native.OpAssignValue(shape, values, dtype);
+
+    /// <summary>Takes the inverse tangent of each element. Angles are in radians.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Atan(Tensor x) =>
+        Native.OpAtan(x);
+
+    /// <summary>Gives the angle of each point, from -pi to pi.</summary>
+    /// <param name="x">The vertical coordinates.</param>
+    /// <param name="y">The horizontal coordinates.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor Atan2(Tensor x, Tensor y) =>
+        Native.OpAtan2(x, y);
+
+    /// <summary>Takes the inverse hyperbolic tangent of each element.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Atanh(Tensor x) =>
+        Native.OpAtanh(x);
+
+    /// <summary>Normalises each channel, as a rule with the statistics that training
+    /// stored.</summary>
     /// <remarks>It gives (x - mean) / sqrt(variance + epsilon) * scale + bias.</remarks>
     /// <param name="x">A batch, with a channel axis and any others.</param>
     /// <param name="mean">One for each channel.</param>
     /// <param name="variance">One for each channel.</param>
-    /// <param name="scale">One for each channel.</param>
-    /// <param name="bias">One for each channel.</param>
+    /// <param name="scale">A factor for each channel.</param>
+    /// <param name="bias">An addend for each channel.</param>
     /// <param name="epsilon">Added to each variance.</param>
     /// <param name="dataFormat">Whether the channel axis is the second or the last.</param>
     /// <param name="useGlobalStats">Whether to use <paramref name="mean"/> and <paramref
@@ -51,30 +225,159 @@ public static partial class Ops
         bool useGlobalStats = true) =>
         Native.OpBatchNorm(x, mean, variance, scale, bias, epsilon, dataFormat, useGlobalStats);
 
+    /// <summary>Resizes images by fitting cubics to the sixteen nearest pixels.</summary>
+    /// <remarks>The new size comes from the first of these that is given: <paramref
+    /// name="sizeTensor"/>, <paramref name="outSize"/>, <paramref name="scaleTensor"/>, <paramref
+    /// name="scale"/>, and <paramref name="outH"/> with <paramref name="outW"/>.</remarks>
+    /// <param name="x">A batch of images.</param>
+    /// <param name="outSize">[height, width].</param>
+    /// <param name="sizeTensor">As <paramref name="outSize"/>, in a tensor for each axis.</param>
+    /// <param name="scaleTensor">As <paramref name="scale"/>.</param>
+    /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
+    /// <c>out</c>.</param>
+    /// <param name="outH">The new height.</param>
+    /// <param name="outW">The new width.</param>
+    /// <param name="scale">A factor for all the sizes, or one for each. The products are
+    /// truncated.</param>
+    /// <param name="alignCorners">Whether the centres of the corner pixels coincide.</param>
+    /// <param name="recomputeScale">Whether a scale sets only the size, and not the distance
+    /// between samples.</param>
+    /// <returns>The resized images.</returns>
+    public static Tensor BicubicInterp(Tensor x, Tensor? outSize = null,
+        IReadOnlyList<Tensor>? sizeTensor = null, Tensor? scaleTensor = null,
+        DataFormat dataFormat = DataFormat.Nchw, long outH = -1, long outW = -1,
+        double[]? scale = null, bool alignCorners = false, bool recomputeScale = false) =>
+        Native.OpBicubicInterp(x, outSize, sizeTensor ?? [], scaleTensor, dataFormat, outH, outW,
+            scale ?? [], alignCorners, recomputeScale);
+
     /// <summary>Resizes images by blending the four nearest pixels.</summary>
     /// <remarks>The new size comes from the first of these that is given: <paramref
     /// name="sizeTensor"/>, <paramref name="outSize"/>, <paramref name="scaleTensor"/>, <paramref
     /// name="scale"/>, and <paramref name="outH"/> with <paramref name="outW"/>.</remarks>
     /// <param name="x">A batch of images.</param>
     /// <param name="outSize">[height, width].</param>
-    /// <param name="sizeTensor">The height and the width, in a tensor each.</param>
+    /// <param name="sizeTensor">As <paramref name="outSize"/>, in a tensor for each axis.</param>
     /// <param name="scaleTensor">As <paramref name="scale"/>.</param>
     /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
     /// <c>out</c>.</param>
     /// <param name="outH">The new height.</param>
     /// <param name="outW">The new width.</param>
-    /// <param name="scale">A factor for both sizes, or one for each. The products are
+    /// <param name="scale">A factor for all the sizes, or one for each. The products are
     /// truncated.</param>
     /// <param name="alignCorners">Whether the centres of the corner pixels coincide.</param>
     /// <param name="alignMode">Without <paramref name="alignCorners"/>: 0 lines up the images'
     /// edges, and 1 their first pixels.</param>
+    /// <param name="recomputeScale">Whether a scale sets only the size, and not the distance
+    /// between samples.</param>
     /// <returns>The resized images.</returns>
     public static Tensor BilinearInterp(Tensor x, Tensor? outSize = null,
         IReadOnlyList<Tensor>? sizeTensor = null, Tensor? scaleTensor = null,
         DataFormat dataFormat = DataFormat.Nchw, long outH = -1, long outW = -1,
-        double[]? scale = null, bool alignCorners = false, long alignMode = 0) =>
+        double[]? scale = null, bool alignCorners = false, long alignMode = 0,
+        bool recomputeScale = false) =>
         Native.OpBilinearInterp(x, outSize, sizeTensor ?? [], scaleTensor, dataFormat, outH, outW,
-            scale ?? [], alignCorners, alignMode);
+            scale ?? [], alignCorners, alignMode, recomputeScale);
+
+    /// <summary>Counts how often each integer occurs.</summary>
+    /// <param name="x">Integers from zero up.</param>
+    /// <param name="weights">What each element counts for, if not one.</param>
+    /// <param name="minlength">The least length of the result.</param>
+    /// <returns>The count of each integer up to the largest.</returns>
+    public static Tensor Bincount(Tensor x, Tensor? weights = null, long minlength = 0) =>
+        Native.OpBincount(x, weights, minlength);
+
+    /// <summary>Combines the bits of each pair of elements by AND.</summary>
+    /// <param name="x">The left operand.</param>
+    /// <param name="y">The right operand.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor BitwiseAnd(Tensor x, Tensor y) =>
+        Native.OpBitwiseAnd(x, y);
+
+    /// <summary>Shifts the bits of each element up.</summary>
+    /// <param name="x">The integers to shift.</param>
+    /// <param name="y">By how many bits. A negative number counts as more bits than there
+    /// are.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor BitwiseLeftShift(Tensor x, Tensor y) =>
+        Native.OpBitwiseLeftShift(x, y);
+
+    /// <summary>Flips the bits of each element.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor BitwiseNot(Tensor x) =>
+        Native.OpBitwiseNot(x);
+
+    /// <summary>Combines the bits of each pair of elements by OR.</summary>
+    /// <param name="x">The left operand.</param>
+    /// <param name="y">The right operand.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor BitwiseOr(Tensor x, Tensor y) =>
+        Native.OpBitwiseOr(x, y);
+
+    /// <summary>Shifts the bits of each element down.</summary>
+    /// <param name="x">The integers to shift.</param>
+    /// <param name="y">By how many bits. A negative number counts as more bits than there
+    /// are.</param>
+    /// <param name="isArithmetic">Whether the sign bit, rather than zero, fills the top.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor BitwiseRightShift(Tensor x, Tensor y, bool isArithmetic = true) =>
+        Native.OpBitwiseRightShift(x, y, isArithmetic);
+
+    /// <summary>Combines the bits of each pair of elements by XOR.</summary>
+    /// <param name="x">The left operand.</param>
+    /// <param name="y">The right operand.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor BitwiseXor(Tensor x, Tensor y) =>
+        Native.OpBitwiseXor(x, y);
+
+    /// <summary>Multiplies two batches of matrices, pair by pair.</summary>
+    /// <param name="x">[batch, rows, depth].</param>
+    /// <param name="y">[batch, depth, columns].</param>
+    /// <returns>[batch, rows, columns].</returns>
+    public static Tensor Bmm(Tensor x, Tensor y) =>
+        Native.OpBmm(x, y);
+
+    /// <summary>Cuts boxes to the images that they lie in, as those were before resizing.</summary>
+    /// <remarks>A box is [left, top, right, bottom].</remarks>
+    /// <param name="input">Boxes along the last axis.</param>
+    /// <param name="imInfo">For each resized image: its height, its width and the scale.</param>
+    /// <param name="boxesNum">How many rows of <paramref name="input"/> belong to each image.
+    /// Without it, there is one image.</param>
+    /// <returns>Shaped like <paramref name="input"/>.</returns>
+    public static Tensor BoxClip(Tensor input, Tensor imInfo, Tensor? boxesNum = null) =>
+        Native.OpBoxClip(input, imInfo, boxesNum);
+
+    /// <summary>Expresses boxes relative to prior boxes, or restores them.</summary>
+    /// <remarks>A box is [left, top, right, bottom]. Its code is the shift of the centre, in the
+    /// prior's width and height, and then the logarithms of the ratios of the sizes.</remarks>
+    /// <param name="priorBox">[priors, 4].</param>
+    /// <param name="targetBox">To encode: boxes, [rows, 4]. To decode: codes, [rows, columns,
+    /// 4].</param>
+    /// <param name="priorBoxVar">The units of the codes, for each prior.</param>
+    /// <param name="codeType">Which way to go.</param>
+    /// <param name="boxNormalized">If false, both corners are pixels within the box, which adds 1
+    /// to its width and height.</param>
+    /// <param name="axis">In decoding: 0 if each column has a prior, and 1 if each row has.</param>
+    /// <param name="variance">Instead of <paramref name="priorBoxVar"/>: the units for all
+    /// priors.</param>
+    /// <returns>Codes, [rows, priors, 4], or boxes shaped like <paramref
+    /// name="targetBox"/>.</returns>
+    public static Tensor BoxCoder(Tensor priorBox, Tensor targetBox, Tensor? priorBoxVar = null,
+        BoxCoding codeType = BoxCoding.EncodeCenterSize, bool boxNormalized = true, long axis = 0,
+        double[]? variance = null) =>
+        Native.OpBoxCoder(priorBox, targetBox, priorBoxVar, codeType, boxNormalized, axis,
+            variance ?? []);
+
+    /// <summary>Broadcasts tensors to one shape.</summary>
+    /// <param name="x">Tensors whose shapes broadcast together.</param>
+    /// <returns>One for each of <paramref name="x"/>.</returns>
+    public static TensorList BroadcastTensors(IReadOnlyList<Tensor> x) =>
+        new(Native.OpBroadcastTensors(x));
 
     /// <summary>Converts each element to another dtype.</summary>
     /// <remarks>A real number becomes an integer by truncation. Whatever is not zero becomes
@@ -84,6 +387,29 @@ public static partial class Ops
     /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Cast(Tensor x, DataType dtype) =>
         Native.OpCast(x, dtype);
+
+    /// <summary>Rounds each element up.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Ceil(Tensor x) =>
+        Native.OpCeil(x);
+
+    /// <summary>Bends negative elements toward -alpha, with a slope of one at zero.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="alpha">How far below zero the result can go.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Celu(Tensor x, double alpha = 1.0) =>
+        Native.OpCelu(x, alpha);
+
+    /// <summary>Interleaves groups of channels.</summary>
+    /// <param name="x">A batch of images.</param>
+    /// <param name="groups">Into how many runs the channels are cut.</param>
+    /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
+    /// <c>out</c>.</param>
+    /// <returns>The first channel of each group, then the second of each, and so on.</returns>
+    public static Tensor ChannelShuffle(Tensor x, long groups,
+        DataFormat dataFormat = DataFormat.Nchw) =>
+        Native.OpChannelShuffle(x, groups, dataFormat);
 
     /// <summary>Limits each element to a range.</summary>
     /// <param name="x">Values of any shape.</param>
@@ -146,6 +472,230 @@ public static partial class Ops
         Native.OpConv2dTranspose(x, filter, strides ?? [1, 1], paddings ?? [0, 0], paddingAlgorithm,
             dilations ?? [1, 1], groups, outputPadding ?? [], outputSize ?? [], dataFormat);
 
+    /// <summary>Slides a bank of filters through volumes.</summary>
+    /// <param name="x">A batch of volumes.</param>
+    /// <param name="filter">[output channels, input channels / groups, depth, height,
+    /// width].</param>
+    /// <param name="strides">The steps in depth, down and across. The default is <c>[1, 1,
+    /// 1]</c>.</param>
+    /// <param name="paddings">One number for each axis, or [front, back, top, bottom, left, right].
+    /// The default is <c>[0, 0, 0]</c>.</param>
+    /// <param name="paddingAlgorithm">SAME pads as for an output of ceil(size / stride), and
+    /// ignores <paramref name="dilations"/>. VALID does not pad.</param>
+    /// <param name="dilations">The distances between a window's taps. The default is <c>[1, 1,
+    /// 1]</c>.</param>
+    /// <param name="groups">Into how many separate convolutions the channels are cut.</param>
+    /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
+    /// <c>out</c>.</param>
+    /// <returns>One channel for each filter.</returns>
+    public static Tensor Conv3d(Tensor x, Tensor filter, long[]? strides = null,
+        long[]? paddings = null, PaddingAlgorithm paddingAlgorithm = PaddingAlgorithm.Explicit,
+        long[]? dilations = null, long groups = 1, DataFormat dataFormat = DataFormat.Ncdhw) =>
+        Native.OpConv3d(x, filter, strides ?? [1, 1, 1], paddings ?? [0, 0, 0], paddingAlgorithm,
+            dilations ?? [1, 1, 1], groups, dataFormat);
+
+    /// <summary>Spreads each voxel over a filter's volume: the transpose of
+    /// <c>conv3d</c>.</summary>
+    /// <param name="x">A batch of volumes.</param>
+    /// <param name="filter">[input channels, output channels / groups, depth, height,
+    /// width].</param>
+    /// <param name="strides">The steps in depth, down and across. The default is <c>[1, 1,
+    /// 1]</c>.</param>
+    /// <param name="paddings">One number for each axis, or [front, back, top, bottom, left, right].
+    /// The default is <c>[0, 0, 0]</c>.</param>
+    /// <param name="paddingAlgorithm">SAME pads as for an output of ceil(size / stride), and
+    /// ignores <paramref name="dilations"/>. VALID does not pad.</param>
+    /// <param name="dilations">The distances between a window's taps. The default is <c>[1, 1,
+    /// 1]</c>.</param>
+    /// <param name="groups">Into how many separate convolutions the channels are cut.</param>
+    /// <param name="outputPadding">Planes, rows and columns added at the far ends.</param>
+    /// <param name="outputSize">The depth, height and width of the result: less than a stride above
+    /// what the rest implies.</param>
+    /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
+    /// <c>out</c>.</param>
+    /// <returns>Each size is (size - 1) * stride + the dilated filter's - padding + <paramref
+    /// name="outputPadding"/>.</returns>
+    public static Tensor Conv3dTranspose(Tensor x, Tensor filter, long[]? strides = null,
+        long[]? paddings = null, PaddingAlgorithm paddingAlgorithm = PaddingAlgorithm.Explicit,
+        long[]? dilations = null, long groups = 1, long[]? outputPadding = null,
+        long[]? outputSize = null, DataFormat dataFormat = DataFormat.Ncdhw) =>
+        Native.OpConv3dTranspose(x, filter, strides ?? [1, 1, 1], paddings ?? [0, 0, 0],
+            paddingAlgorithm, dilations ?? [1, 1, 1], groups, outputPadding ?? [], outputSize ?? [],
+            dataFormat);
+
+    /// <summary>Gives the magnitudes of one tensor the signs of another.</summary>
+    /// <param name="x">The magnitudes.</param>
+    /// <param name="y">The signs.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor Copysign(Tensor x, Tensor y) =>
+        Native.OpCopysign(x, y);
+
+    /// <summary>Takes the cosine of each element. Angles are in radians.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Cos(Tensor x) =>
+        Native.OpCos(x);
+
+    /// <summary>Takes the hyperbolic cosine of each element.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Cosh(Tensor x) =>
+        Native.OpCosh(x);
+
+    /// <summary>Finds the likeliest tags of sequences under a linear-chain CRF.</summary>
+    /// <param name="emission">Each tag's score: [rows, tags], or [sequences, steps, tags] with
+    /// <paramref name="length"/>.</param>
+    /// <param name="transition">[2 + tags, tags]: the scores for starting at a tag, for ending at
+    /// one, and then for going from the tag of a row to that of a column.</param>
+    /// <param name="label">A tag for each step. With it, the result is 1 where the two agree and 0
+    /// elsewhere.</param>
+    /// <param name="length">The length of each padded sequence.</param>
+    /// <param name="lod">Offsets for each level of <paramref name="emission"/>. The last level
+    /// splits its rows into sequences.</param>
+    /// <returns>The tags: [rows, 1], or [sequences, steps] with zeros as padding.</returns>
+    public static Tensor CrfDecoding(Tensor emission, Tensor transition, Tensor? label = null,
+        Tensor? length = null, IReadOnlyList<Tensor>? lod = null) =>
+        Native.OpCrfDecoding(emission, transition, label, length, lod ?? []);
+
+    /// <summary>Takes a box of elements.</summary>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="shape">Its size on each axis. -1 takes the rest.</param>
+    /// <param name="offsets">Its first index on each axis; zeros if empty.</param>
+    /// <returns>The box.</returns>
+    public static Tensor Crop(Tensor x, ReadOnlySpan<long> shape, long[]? offsets = null) =>
+        Native.OpCrop(x, shape, offsets ?? []);
+
+    /// <summary>Takes the cross products of vectors in space.</summary>
+    /// <param name="x">Vectors along <paramref name="axis"/>.</param>
+    /// <param name="y">Shaped like <paramref name="x"/>.</param>
+    /// <param name="axis">An axis of size 3. The default stands for the first such axis.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Cross(Tensor x, Tensor y, long axis = 9) =>
+        Native.OpCross(x, y, axis);
+
+    /// <summary>Takes the largest element so far along an axis.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="axis">The axis to run along.</param>
+    /// <param name="dtype">The dtype of the indices.</param>
+    /// <returns>Every output.</returns>
+    public static CummaxResult Cummax(Tensor x, long axis = -1, DataType dtype = DataType.Int64) =>
+        new(Native.OpCummax(x, axis, dtype));
+
+    /// <summary>Takes the smallest element so far along an axis.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="axis">The axis to run along.</param>
+    /// <param name="dtype">The dtype of the indices.</param>
+    /// <returns>Every output.</returns>
+    public static CumminResult Cummin(Tensor x, long axis = -1, DataType dtype = DataType.Int64) =>
+        new(Native.OpCummin(x, axis, dtype));
+
+    /// <summary>Takes the running product along an axis.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="axis">The axis to run along.</param>
+    /// <param name="exclusive">Whether each result leaves out its own element.</param>
+    /// <param name="reverse">Whether to start from the end.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Cumprod(Tensor x, long axis = -1, bool exclusive = false,
+        bool reverse = false) =>
+        Native.OpCumprod(x, axis, exclusive, reverse);
+
+    /// <summary>Takes the running sum along an axis.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="axis">The axis to run along.</param>
+    /// <param name="flatten">Whether to run over all the elements, as one vector, instead.</param>
+    /// <param name="exclusive">Whether each result leaves out its own element.</param>
+    /// <param name="reverse">Whether to start from the end.</param>
+    /// <returns>Shaped like <paramref name="x"/>, or a vector if <paramref
+    /// name="flatten"/>.</returns>
+    public static Tensor Cumsum(Tensor x, long axis = -1, bool flatten = false,
+        bool exclusive = false, bool reverse = false) =>
+        Native.OpCumsum(x, axis, flatten, exclusive, reverse);
+
+    /// <summary>Convolves images with filters whose taps move by a given offset at each
+    /// position.</summary>
+    /// <param name="x">[batch, channels, height, width], which is zero beyond its edges.</param>
+    /// <param name="offset">[batch, deformable groups * taps * 2, output height, output width]: how
+    /// far down, and how far across, each tap moves.</param>
+    /// <param name="filter">[output channels, input channels / groups, height, width].</param>
+    /// <param name="mask">[batch, deformable groups * taps, output height, output width]: a factor
+    /// for each tap.</param>
+    /// <param name="strides">The steps down and across. The default is <c>[1, 1]</c>.</param>
+    /// <param name="paddings">For each axis, the padding at either end. The default is <c>[0,
+    /// 0]</c>.</param>
+    /// <param name="dilations">The distances between a window's taps. The default is <c>[1,
+    /// 1]</c>.</param>
+    /// <param name="deformableGroups">How many runs of input channels have offsets of their
+    /// own.</param>
+    /// <param name="groups">Into how many separate convolutions the channels are cut.</param>
+    /// <returns>One channel for each filter.</returns>
+    public static Tensor DeformableConv(Tensor x, Tensor offset, Tensor filter, Tensor? mask = null,
+        long[]? strides = null, long[]? paddings = null, long[]? dilations = null,
+        long deformableGroups = 1, long groups = 1) =>
+        Native.OpDeformableConv(x, offset, filter, mask, strides ?? [1, 1], paddings ?? [0, 0],
+            dilations ?? [1, 1], deformableGroups, groups);
+
+    /// <summary>Gives the values that signed integers stand for, with given scales.</summary>
+    /// <remarks>The levels are symmetric: like Paddle, Skiff reads neither a model's zero point nor
+    /// its <c>qmin</c>.</remarks>
+    /// <param name="x">The integers, in any dtype.</param>
+    /// <param name="scale">The magnitude that the highest level stands for: one number, or one for
+    /// each channel.</param>
+    /// <param name="quantAxis">The axis of the channels; negative for one scale.</param>
+    /// <param name="bitLength">The width of the integers, with their sign.</param>
+    /// <param name="qmax">The highest level, if not 0 and not the one that <paramref
+    /// name="bitLength"/> gives.</param>
+    /// <param name="onlyObserver">Whether to pass <paramref name="x"/> on unchanged.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor DequantizeLinear(Tensor x, Tensor scale, long quantAxis = 0,
+        long bitLength = 8, long qmax = 0, bool onlyObserver = false) =>
+        Native.OpDequantizeLinear(x, scale, quantAxis, bitLength, qmax, onlyObserver);
+
+    /// <summary>Lays a vector on the diagonal of a matrix, or takes the diagonal of a
+    /// matrix.</summary>
+    /// <param name="x">A vector or a matrix.</param>
+    /// <param name="offset">How far above the main diagonal.</param>
+    /// <param name="paddingValue">The elements off the diagonal. The default is <c>0</c>.</param>
+    /// <returns>The matrix or the vector.</returns>
+    public static Tensor Diag(Tensor x, long offset = 0, Scalar? paddingValue = null) =>
+        Native.OpDiag(x, offset, paddingValue ?? 0);
+
+    /// <summary>Takes a diagonal of matrices.</summary>
+    /// <param name="x">Matrices in any two axes.</param>
+    /// <param name="offset">How far above the main diagonal.</param>
+    /// <param name="axis1">The axis of the rows.</param>
+    /// <param name="axis2">The axis of the columns.</param>
+    /// <returns>The other axes, and then the diagonal.</returns>
+    public static Tensor Diagonal(Tensor x, long offset = 0, long axis1 = 0, long axis2 = 1) =>
+        Native.OpDiagonal(x, offset, axis1, axis2);
+
+    /// <summary>Takes a norm of the difference of two tensors.</summary>
+    /// <param name="x">The left operand.</param>
+    /// <param name="y">The right operand.</param>
+    /// <param name="p">The order, as for <c>p_norm</c>.</param>
+    /// <returns>The distance.</returns>
+    public static Tensor Dist(Tensor x, Tensor y, double p = 2.0) =>
+        Native.OpDist(x, y, p);
+
+    /// <summary>Sorts regions by size into the levels of a feature pyramid.</summary>
+    /// <remarks>A box is [left, top, right, bottom].</remarks>
+    /// <param name="fpnRois">The regions: [boxes, 4].</param>
+    /// <param name="minLevel">The level of the smallest regions.</param>
+    /// <param name="maxLevel">The level of the largest.</param>
+    /// <param name="referLevel">The level at which regions start at <paramref name="referScale"/>.
+    /// Each next level doubles the size.</param>
+    /// <param name="referScale">The square root of an area.</param>
+    /// <param name="roisNum">How many of <paramref name="fpnRois"/> belong to each image. Without
+    /// it, there is one image.</param>
+    /// <param name="pixelOffset">Whether both corners are pixels within the box, which adds 1 to
+    /// its width and height.</param>
+    /// <returns>Every output.</returns>
+    public static DistributeFpnProposalsResult DistributeFpnProposals(Tensor fpnRois, long minLevel,
+        long maxLevel, long referLevel, long referScale, Tensor? roisNum = null,
+        bool pixelOffset = true) =>
+        new(Native.OpDistributeFpnProposals(fpnRois, minLevel, maxLevel, referLevel, referScale,
+            roisNum, pixelOffset));
+
     /// <summary>Divides one tensor by another.</summary>
     /// <remarks>Integer division rounds toward zero, and an integer divisor of zero is an
     /// error.</remarks>
@@ -155,6 +705,13 @@ public static partial class Ops
     /// to.</returns>
     public static Tensor Divide(Tensor x, Tensor y) =>
         Native.OpDivide(x, y);
+
+    /// <summary>Takes the inner products of vectors.</summary>
+    /// <param name="x">Vectors along the last axis.</param>
+    /// <param name="y">Shaped like <paramref name="x"/>.</param>
+    /// <returns>One number for each pair.</returns>
+    public static Tensor Dot(Tensor x, Tensor y) =>
+        Native.OpDot(x, y);
 
     /// <summary>Gives the expected value of dropout, which is what inference uses.</summary>
     /// <param name="x">Values of any shape.</param>
@@ -166,11 +723,215 @@ public static partial class Ops
         DropoutMode mode = DropoutMode.UpscaleInTrain) =>
         Native.OpDropout(x, p, mode);
 
+    /// <summary>Multiplies tensors and sums over axes, as Einstein's notation says.</summary>
+    /// <remarks>An ellipsis stands for any other axes, and axes of size one broadcast. Without an
+    /// arrow, the result has the ellipsis and then, in alphabetical order, the letters that occur
+    /// once.</remarks>
+    /// <param name="x">The operands.</param>
+    /// <param name="equation">A letter for each axis, as in <c>ij,jk-&gt;ik</c>.</param>
+    /// <returns>The axes that follow the arrow.</returns>
+    public static Tensor Einsum(IReadOnlyList<Tensor> x, string equation) =>
+        Native.OpEinsum(x, equation);
+
+    /// <summary>Raises the elements of one tensor to those of another.</summary>
+    /// <param name="x">The bases.</param>
+    /// <param name="y">The exponents.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor ElementwisePow(Tensor x, Tensor y) =>
+        Native.OpElementwisePow(x, y);
+
+    /// <summary>Bends negative elements toward -alpha.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="alpha">How far below zero the result can go.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Elu(Tensor x, double alpha = 1.0) =>
+        Native.OpElu(x, alpha);
+
+    /// <summary>Looks up rows of a table.</summary>
+    /// <param name="x">The rows to take, from zero up.</param>
+    /// <param name="weight">The table.</param>
+    /// <param name="paddingIdx">An index that gives zeros; -1 for none.</param>
+    /// <returns>The axes of <paramref name="x"/>, and then the row.</returns>
+    public static Tensor Embedding(Tensor x, Tensor weight, long paddingIdx = -1) =>
+        Native.OpEmbedding(x, weight, paddingIdx);
+
+    /// <summary>Tells where <paramref name="x"/> equals <paramref name="y"/>.</summary>
+    /// <param name="x">The left operand.</param>
+    /// <param name="y">The right operand.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor Equal(Tensor x, Tensor y) =>
+        Native.OpEqual(x, y);
+
+    /// <summary>Tells whether two tensors have the same shape and elements.</summary>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="y">Any tensor.</param>
+    /// <returns>The answer.</returns>
+    public static Tensor EqualAll(Tensor x, Tensor y) =>
+        Native.OpEqualAll(x, y);
+
+    /// <summary>Takes the error function of each element.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Erf(Tensor x) =>
+        Native.OpErf(x);
+
     /// <summary>Raises e to the power of each element.</summary>
     /// <param name="x">Values of any shape.</param>
     /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Exp(Tensor x) =>
         Native.OpExp(x);
+
+    /// <summary>Broadcasts a tensor to a shape.</summary>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="shape">The shape of the result. -1 keeps the size that <paramref name="x"/>
+    /// has.</param>
+    /// <returns><paramref name="x"/>, repeated along its axes of size one and along new leading
+    /// axes.</returns>
+    public static Tensor Expand(Tensor x, ReadOnlySpan<long> shape) =>
+        Native.OpExpand(x, shape);
+
+    /// <summary>Broadcasts a tensor to the shape of another.</summary>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="y">The tensor whose shape is taken.</param>
+    /// <returns>Shaped like <paramref name="y"/>.</returns>
+    public static Tensor ExpandAs(Tensor x, Tensor y) =>
+        Native.OpExpandAs(x, y);
+
+    /// <summary>Gives exp(x) - 1, which stays accurate near zero.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Expm1(Tensor x) =>
+        Native.OpExpm1(x);
+
+    /// <summary>Makes a matrix with ones on its diagonal and zeros elsewhere.</summary>
+    /// <param name="numRows">Its height.</param>
+    /// <param name="numColumns">Its width; -1 makes it square.</param>
+    /// <param name="dtype">The dtype of the result.</param>
+    /// <returns>The matrix.</returns>
+    public static Tensor Eye(long numRows, long numColumns = -1,
+        DataType dtype = DataType.Float32) =>
+        Native.OpEye(numRows, numColumns, dtype);
+
+    /// <summary>Gives the values that integers, or their products, stand for, with a scale for each
+    /// channel.</summary>
+    /// <param name="x">The integers.</param>
+    /// <param name="scales">The scale of each channel, and for products also the one scale of the
+    /// other factor.</param>
+    /// <param name="quantBits">The width of the integers, for each of <paramref name="scales"/>.
+    /// The default is <c>[8]</c>.</param>
+    /// <param name="quantAxis">The axis of the channels, with one of <paramref
+    /// name="scales"/>.</param>
+    /// <param name="xNumColDims">The axis of the channels, with two.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor FakeChannelWiseDequantizeMaxAbs(Tensor x, IReadOnlyList<Tensor> scales,
+        long[]? quantBits = null, long quantAxis = 0, long xNumColDims = 1) =>
+        Native.OpFakeChannelWiseDequantizeMaxAbs(x, scales, quantBits ?? [8], quantAxis,
+            xNumColDims);
+
+    /// <summary>Turns values into signed integers, with a scale for each channel.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="bitLength">The width of the integers, with their sign.</param>
+    /// <param name="roundType">0 rounds ties to even, and allows one more level below zero than
+    /// above. 1 rounds them away from zero.</param>
+    /// <param name="quantAxis">The axis of the channels.</param>
+    /// <returns>Every output.</returns>
+    public static FakeChannelWiseQuantizeAbsMaxResult FakeChannelWiseQuantizeAbsMax(Tensor x,
+        long bitLength = 8, long roundType = 1, long quantAxis = 0) =>
+        new(Native.OpFakeChannelWiseQuantizeAbsMax(x, bitLength, roundType, quantAxis));
+
+    /// <summary>Rounds values as signed integers would hold them, with a scale for each
+    /// channel.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="bitLength">The width of the integers, with their sign.</param>
+    /// <param name="roundType">0 rounds ties to even, and allows one more level below zero than
+    /// above. 1 rounds them away from zero.</param>
+    /// <param name="quantAxis">The axis of the channels.</param>
+    /// <returns>Every output.</returns>
+    public static FakeChannelWiseQuantizeDequantizeAbsMaxResult FakeChannelWiseQuantizeDequantizeAbsMax(
+        Tensor x, long bitLength = 8, long roundType = 1, long quantAxis = 0) =>
+        new(Native.OpFakeChannelWiseQuantizeDequantizeAbsMax(x, bitLength, roundType, quantAxis));
+
+    /// <summary>Gives the values that integers stand for: <c>x * scale / max_range</c>.</summary>
+    /// <param name="x">The integers.</param>
+    /// <param name="scale">The magnitude that the highest level stands for: one number.</param>
+    /// <param name="maxRange">The highest level.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor FakeDequantizeMaxAbs(Tensor x, Tensor scale, double maxRange) =>
+        Native.OpFakeDequantizeMaxAbs(x, scale, maxRange);
+
+    /// <summary>Turns values into signed integers, with their largest magnitude as the
+    /// scale.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="bitLength">The width of the integers, with their sign.</param>
+    /// <param name="roundType">0 rounds ties to even, and allows one more level below zero than
+    /// above. 1 rounds them away from zero.</param>
+    /// <returns>Every output.</returns>
+    public static FakeQuantizeAbsMaxResult FakeQuantizeAbsMax(Tensor x, long bitLength = 8,
+        long roundType = 1) =>
+        new(Native.OpFakeQuantizeAbsMax(x, bitLength, roundType));
+
+    /// <summary>Rounds values as signed integers would hold them, with their largest magnitude as
+    /// the scale.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="bitLength">The width of the integers, with their sign.</param>
+    /// <param name="roundType">0 rounds ties to even, and allows one more level below zero than
+    /// above. 1 rounds them away from zero.</param>
+    /// <returns>Every output.</returns>
+    public static FakeQuantizeDequantizeAbsMaxResult FakeQuantizeDequantizeAbsMax(Tensor x,
+        long bitLength = 8, long roundType = 1) =>
+        new(Native.OpFakeQuantizeDequantizeAbsMax(x, bitLength, roundType));
+
+    /// <summary>Rounds values as signed integers would hold them, with a scale that training found
+    /// as a moving average.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="inScale">The magnitude that the highest level stands for: one number.</param>
+    /// <param name="bitLength">The width of the integers, with their sign.</param>
+    /// <param name="roundType">0 rounds ties to even, and allows one more level below zero than
+    /// above. 1 rounds them away from zero.</param>
+    /// <returns>Every output.</returns>
+    public static FakeQuantizeDequantizeMovingAverageAbsMaxResult FakeQuantizeDequantizeMovingAverageAbsMax(
+        Tensor x, Tensor inScale, long bitLength = 8, long roundType = 1) =>
+        new(Native.OpFakeQuantizeDequantizeMovingAverageAbsMax(x, inScale, bitLength, roundType));
+
+    /// <summary>Turns values into signed integers, with a scale that training found as a moving
+    /// average.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="inScale">The magnitude that the highest level stands for: one number.</param>
+    /// <param name="bitLength">The width of the integers, with their sign.</param>
+    /// <param name="roundType">0 rounds ties to even, and allows one more level below zero than
+    /// above. 1 rounds them away from zero.</param>
+    /// <returns>Every output.</returns>
+    public static FakeQuantizeMovingAverageAbsMaxResult FakeQuantizeMovingAverageAbsMax(Tensor x,
+        Tensor inScale, long bitLength = 8, long roundType = 1) =>
+        new(Native.OpFakeQuantizeMovingAverageAbsMax(x, inScale, bitLength, roundType));
+
+    /// <summary>Turns values into signed integers, with a scale that training found as the peak of
+    /// a window.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="inScale">The magnitude that the highest level stands for: one number.</param>
+    /// <param name="bitLength">The width of the integers, with their sign.</param>
+    /// <param name="roundType">0 rounds ties to even, and allows one more level below zero than
+    /// above. 1 rounds them away from zero.</param>
+    /// <returns>Every output.</returns>
+    public static FakeQuantizeRangeAbsMaxResult FakeQuantizeRangeAbsMax(Tensor x, Tensor inScale,
+        long bitLength = 8, long roundType = 1) =>
+        new(Native.OpFakeQuantizeRangeAbsMax(x, inScale, bitLength, roundType));
+
+    /// <summary>Attends from queries to keys: softmax(q k / sqrt(depth) + mask) v.</summary>
+    /// <param name="q">[batch, queries, heads, depth].</param>
+    /// <param name="k">[batch, keys, key heads, depth]. Each key head serves a run of
+    /// heads.</param>
+    /// <param name="v">[batch, keys, key heads, value depth].</param>
+    /// <param name="attnMask">Added to the scores, which are [batch, heads, queries, keys].</param>
+    /// <param name="causal">Whether a query sees no later key. The last query lines up with the
+    /// last key.</param>
+    /// <param name="dropout">The share of the weights that training drops. It must be zero.</param>
+    /// <returns>[batch, queries, heads, value depth].</returns>
+    public static Tensor FlashAttn(Tensor q, Tensor k, Tensor v, Tensor? attnMask = null,
+        bool causal = false, double dropout = 0.0) =>
+        Native.OpFlashAttn(q, k, v, attnMask, causal, dropout);
 
     /// <summary>Merges a run of axes into one.</summary>
     /// <param name="x">Any tensor.</param>
@@ -179,6 +940,79 @@ public static partial class Ops
     /// <returns>The elements of <paramref name="x"/>.</returns>
     public static Tensor Flatten(Tensor x, long startAxis = 0, long stopAxis = -1) =>
         Native.OpFlatten(x, startAxis, stopAxis);
+
+    /// <summary>Reverses the order of the elements along some axes.</summary>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="axis">The axes to reverse.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Flip(Tensor x, ReadOnlySpan<long> axis) =>
+        Native.OpFlip(x, axis);
+
+    /// <summary>Rounds each element down.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Floor(Tensor x) =>
+        Native.OpFloor(x);
+
+    /// <summary>Divides, and rounds down.</summary>
+    /// <param name="x">The dividend.</param>
+    /// <param name="y">The divisor.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor FloorDivide(Tensor x, Tensor y) =>
+        Native.OpFloorDivide(x, y);
+
+    /// <summary>Takes the larger of each pair of elements; of a number and NaN, the
+    /// number.</summary>
+    /// <param name="x">The left operand.</param>
+    /// <param name="y">The right operand.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor Fmax(Tensor x, Tensor y) =>
+        Native.OpFmax(x, y);
+
+    /// <summary>Takes the smaller of each pair of elements; of a number and NaN, the
+    /// number.</summary>
+    /// <param name="x">The left operand.</param>
+    /// <param name="y">The right operand.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor Fmin(Tensor x, Tensor y) =>
+        Native.OpFmin(x, y);
+
+    /// <summary>Adds columns up into the windows of an image: the transpose of
+    /// <c>unfold</c>.</summary>
+    /// <param name="x">[batch, channels * taps, windows].</param>
+    /// <param name="outputSizes">The height and width of the result.</param>
+    /// <param name="kernelSizes">The height and width of a window.</param>
+    /// <param name="strides">The steps down and across. The default is <c>[1, 1]</c>.</param>
+    /// <param name="paddings">[top, left, bottom, right]. The default is <c>[0, 0, 0,
+    /// 0]</c>.</param>
+    /// <param name="dilations">The distances between a window's taps. The default is <c>[1,
+    /// 1]</c>.</param>
+    /// <returns>[batch, channels, height, width].</returns>
+    public static Tensor Fold(Tensor x, ReadOnlySpan<long> outputSizes,
+        ReadOnlySpan<long> kernelSizes, long[]? strides = null, long[]? paddings = null,
+        long[]? dilations = null) =>
+        Native.OpFold(x, outputSizes, kernelSizes, strides ?? [1, 1], paddings ?? [0, 0, 0, 0],
+            dilations ?? [1, 1]);
+
+    /// <summary>Cuts a signal into windows that may overlap.</summary>
+    /// <param name="x">Signals along the first or the last axis.</param>
+    /// <param name="frameLength">The length of a window.</param>
+    /// <param name="hopLength">The step from one to the next.</param>
+    /// <param name="axis">The axis of time.</param>
+    /// <returns>[..., frame_length, frames], or [frames, frame_length, ...] for axis 0.</returns>
+    public static Tensor Frame(Tensor x, long frameLength, long hopLength, long axis = -1) =>
+        Native.OpFrame(x, frameLength, hopLength, axis);
+
+    /// <summary>Takes the root of the sum of squares along some axes.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="axis">The axes to reduce, or all if empty.</param>
+    /// <param name="keepdim">Whether those axes stay, with size one.</param>
+    /// <returns>The norms.</returns>
+    public static Tensor FrobeniusNorm(Tensor x, long[]? axis = null, bool keepdim = false) =>
+        Native.OpFrobeniusNorm(x, axis ?? [], keepdim);
 
     /// <summary>Makes a tensor whose elements are all one value.</summary>
     /// <param name="shape">The shape of the result.</param>
@@ -210,6 +1044,53 @@ public static partial class Ops
     public static Tensor FullIntArray(ReadOnlySpan<long> value, DataType dtype = DataType.Int64) =>
         Native.OpFullIntArray(value, dtype);
 
+    /// <summary>Makes a tensor of one value, shaped like another.</summary>
+    /// <param name="x">The tensor whose shape is taken.</param>
+    /// <param name="value">Every element. The default is <c>0</c>.</param>
+    /// <param name="dtype">The dtype of the result, if not that of <paramref name="x"/>.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor FullLike(Tensor x, Scalar? value = null, DataType? dtype = null) =>
+        Native.OpFullLike(x, value ?? 0, dtype is not null, dtype ?? DataType.Float32);
+
+    /// <summary>Takes slices along an axis.</summary>
+    /// <remarks>A negative index counts from the end.</remarks>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="index">Which slices: a vector, a column, or one number, which removes the
+    /// axis.</param>
+    /// <param name="axis">The axis of the slices.</param>
+    /// <returns>The slices, in that order.</returns>
+    public static Tensor Gather(Tensor x, Tensor index, long axis = 0) =>
+        Native.OpGather(x, index, axis);
+
+    /// <summary>Takes the slices at given coordinates.</summary>
+    /// <remarks>A negative index counts from the end.</remarks>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="index">Along its last axis, coordinates on the first axes of <paramref
+    /// name="x"/>.</param>
+    /// <returns>The other axes of <paramref name="index"/>, and then the other axes of <paramref
+    /// name="x"/>.</returns>
+    public static Tensor GatherNd(Tensor x, Tensor index) =>
+        Native.OpGatherNd(x, index);
+
+    /// <summary>Follows the beams of a search back from its last step.</summary>
+    /// <param name="ids">The token of each beam: [steps, batch, beams].</param>
+    /// <param name="parents">The beam of the step before that each one continues.</param>
+    /// <returns>The whole history of each final beam, shaped like <paramref name="ids"/>.</returns>
+    public static Tensor GatherTree(Tensor ids, Tensor parents) =>
+        Native.OpGatherTree(ids, parents);
+
+    /// <summary>Draws numbers from a normal distribution.</summary>
+    /// <param name="shape">The shape of the result.</param>
+    /// <param name="mean">Its mean.</param>
+    /// <param name="std">Its standard deviation.</param>
+    /// <param name="seed">Any but 0 gives the same numbers each time. They are not those that
+    /// Paddle gives.</param>
+    /// <param name="dtype">The dtype of the result.</param>
+    /// <returns>The numbers.</returns>
+    public static Tensor Gaussian(ReadOnlySpan<long> shape, double mean = 0.0, double std = 1.0,
+        long seed = 0, DataType dtype = DataType.Float32) =>
+        Native.OpGaussian(shape, mean, std, seed, dtype);
+
     /// <summary>Multiplies each element by the standard normal distribution function at
     /// it.</summary>
     /// <param name="x">Values of any shape.</param>
@@ -217,6 +1098,106 @@ public static partial class Ops
     /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Gelu(Tensor x, bool approximate = false) =>
         Native.OpGelu(x, approximate);
+
+    /// <summary>Moves anchors as a region proposal network predicts, and keeps the best.</summary>
+    /// <remarks>A box is [left, top, right, bottom].</remarks>
+    /// <param name="scores">[batch, anchors, height, width].</param>
+    /// <param name="bboxDeltas">Codes as in <c>box_coder</c>: [batch, anchors * 4, height,
+    /// width].</param>
+    /// <param name="imShape">The height and the width of each image.</param>
+    /// <param name="anchors">[height, width, anchors, 4], with its first axes merged or
+    /// not.</param>
+    /// <param name="variances">The units of the codes, likewise.</param>
+    /// <param name="preNmsTopN">How many anchors of an image compete; all if not positive.</param>
+    /// <param name="postNmsTopN">How many the suppression keeps; all if not positive.</param>
+    /// <param name="nmsThresh">The highest IoU that a box may have with a better one. If not
+    /// positive, there is no suppression.</param>
+    /// <param name="minSize">The least width and height of a proposal; never below 1.</param>
+    /// <param name="eta">If below 1, it multiplies the threshold after each kept box, while that
+    /// exceeds 0.5.</param>
+    /// <param name="pixelOffset">Whether both corners are pixels within the box, which adds 1 to
+    /// its width and height.</param>
+    /// <returns>Every output.</returns>
+    public static GenerateProposalsResult GenerateProposals(Tensor scores, Tensor bboxDeltas,
+        Tensor imShape, Tensor anchors, Tensor variances, long preNmsTopN, long postNmsTopN,
+        double nmsThresh, double minSize, double eta = 1.0, bool pixelOffset = true) =>
+        new(Native.OpGenerateProposals(scores, bboxDeltas, imShape, anchors, variances, preNmsTopN,
+            postNmsTopN, nmsThresh, minSize, eta, pixelOffset));
+
+    /// <summary>Tells where <paramref name="x"/> is at least <paramref name="y"/>.</summary>
+    /// <param name="x">The left operand.</param>
+    /// <param name="y">The right operand.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor GreaterEqual(Tensor x, Tensor y) =>
+        Native.OpGreaterEqual(x, y);
+
+    /// <summary>Tells where <paramref name="x"/> is above <paramref name="y"/>.</summary>
+    /// <param name="x">The left operand.</param>
+    /// <param name="y">The right operand.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor GreaterThan(Tensor x, Tensor y) =>
+        Native.OpGreaterThan(x, y);
+
+    /// <summary>Samples images or volumes at given points.</summary>
+    /// <param name="x">[batch, channels, height, width], or [batch, channels, depth, height,
+    /// width].</param>
+    /// <param name="grid">[batch, the sizes of the result, point]. A point is (x, y) or (x, y, z),
+    /// from -1 to 1.</param>
+    /// <param name="mode">Whether to blend the pixels around a point, or to take the nearest; a tie
+    /// goes to the even one.</param>
+    /// <param name="paddingMode">What lies beyond the edges.</param>
+    /// <param name="alignCorners">Whether -1 and 1 are the centres of the outermost pixels, rather
+    /// than their far edges.</param>
+    /// <returns>[batch, channels, the sizes of the result].</returns>
+    public static Tensor GridSample(Tensor x, Tensor grid, SampleMode mode = SampleMode.Bilinear,
+        SamplePadding paddingMode = SamplePadding.Zeros, bool alignCorners = true) =>
+        Native.OpGridSample(x, grid, mode, paddingMode, alignCorners);
+
+    /// <summary>Normalises each run of channels of each sample to a mean of zero and a variance of
+    /// one.</summary>
+    /// <param name="x">A batch, with a channel axis and any others.</param>
+    /// <param name="groups">Into how many runs the channels are cut.</param>
+    /// <param name="scale">A factor for each channel.</param>
+    /// <param name="bias">An addend for each channel.</param>
+    /// <param name="epsilon">Added to each variance.</param>
+    /// <param name="dataFormat">Whether the channel axis is the second or the last.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor GroupNorm(Tensor x, long groups, Tensor? scale = null, Tensor? bias = null,
+        double epsilon = 1e-05, DataFormat dataFormat = DataFormat.Nchw) =>
+        Native.OpGroupNorm(x, groups, scale, bias, epsilon, dataFormat);
+
+    /// <summary>Runs a GRU cell over ragged sequences.</summary>
+    /// <remarks>Columns are in the order update gate, reset gate, candidate. The reset applies
+    /// before the product with the recurrent matrix.</remarks>
+    /// <param name="input">The products with the input weights: [rows, 3 * size].</param>
+    /// <param name="weight">Shaped [size, 3 * size], but holds a matrix [size, 2 * size] for the
+    /// gates and then a matrix [size, size] for the candidate.</param>
+    /// <param name="lod">Offsets for each level of <paramref name="input"/>. The last level splits
+    /// its rows into sequences.</param>
+    /// <param name="bias">[1, 3 * size].</param>
+    /// <param name="h0">The first states, [sequences, size]; zeros if absent.</param>
+    /// <param name="activation">For the candidate.</param>
+    /// <param name="gateActivation">For the two gates.</param>
+    /// <param name="isReverse">Whether each sequence is read from its last row to its
+    /// first.</param>
+    /// <param name="originMode">Whether the update gate weighs the old state, rather than the
+    /// candidate.</param>
+    /// <returns>The state at each row: [rows, size].</returns>
+    public static Tensor Gru(Tensor input, Tensor weight, IReadOnlyList<Tensor> lod,
+        Tensor? bias = null, Tensor? h0 = null, CellActivation activation = CellActivation.Tanh,
+        CellActivation gateActivation = CellActivation.Sigmoid, bool isReverse = false,
+        bool originMode = false) =>
+        Native.OpGru(input, weight, lod, bias, h0, activation, gateActivation, isReverse,
+            originMode);
+
+    /// <summary>Sets the elements near zero to zero.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="threshold">The largest magnitude that becomes zero.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Hardshrink(Tensor x, double threshold = 0.5) =>
+        Native.OpHardshrink(x, threshold);
 
     /// <summary>Approximates the sigmoid with a straight ramp limited to [0, 1].</summary>
     /// <param name="x">Values of any shape.</param>
@@ -231,6 +1212,139 @@ public static partial class Ops
     /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Hardswish(Tensor x) =>
         Native.OpHardswish(x);
+
+    /// <summary>Limits each element to a range.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="tMin">The lowest result.</param>
+    /// <param name="tMax">The highest result.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Hardtanh(Tensor x, double tMin = 0.0, double tMax = 24.0) =>
+        Native.OpHardtanh(x, tMin, tMax);
+
+    /// <summary>Gives 0 below zero and 1 above it.</summary>
+    /// <param name="x">The values to test.</param>
+    /// <param name="y">The result at zero.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor Heaviside(Tensor x, Tensor y) =>
+        Native.OpHeaviside(x, y);
+
+    /// <summary>Adds a number to a counter.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="value">The addend. The default is <c>1</c>.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Increment(Tensor x, Scalar? value = null) =>
+        Native.OpIncrement(x, value ?? 1);
+
+    /// <summary>Adds to slices along an axis.</summary>
+    /// <remarks>A negative index counts from the end.</remarks>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="index">Which slices.</param>
+    /// <param name="addValue">A slice for each index, along that axis.</param>
+    /// <param name="axis">The axis of the slices.</param>
+    /// <returns>A changed copy of <paramref name="x"/>.</returns>
+    public static Tensor IndexAdd(Tensor x, Tensor index, Tensor addValue, long axis = 0) =>
+        Native.OpIndexAdd(x, index, addValue, axis);
+
+    /// <summary>Replaces the slices that indices or masks select.</summary>
+    /// <remarks>A negative index counts from the end.</remarks>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="indices">For the first axes of <paramref name="x"/>: indices, which broadcast
+    /// together, or masks, each of which stands for the coordinates where it holds.</param>
+    /// <param name="value">Broadcasts to the selected slices.</param>
+    /// <param name="accumulate">Whether to add instead.</param>
+    /// <returns>A changed copy of <paramref name="x"/>.</returns>
+    public static Tensor IndexPut(Tensor x, IReadOnlyList<Tensor> indices, Tensor value,
+        bool accumulate = false) =>
+        Native.OpIndexPut(x, indices, value, accumulate);
+
+    /// <summary>Takes elements from each row.</summary>
+    /// <param name="x">A matrix.</param>
+    /// <param name="index">For each row, the columns to take.</param>
+    /// <returns>Shaped like <paramref name="index"/>.</returns>
+    public static Tensor IndexSample(Tensor x, Tensor index) =>
+        Native.OpIndexSample(x, index);
+
+    /// <summary>Takes slices along an axis, which stays.</summary>
+    /// <remarks>A negative index counts from the end.</remarks>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="index">Which slices.</param>
+    /// <param name="axis">The axis of the slices.</param>
+    /// <returns>The slices, in that order.</returns>
+    public static Tensor IndexSelect(Tensor x, Tensor index, long axis = 0) =>
+        Native.OpIndexSelect(x, index, axis);
+
+    /// <summary>Normalises each channel of each sample to a mean of zero and a variance of
+    /// one.</summary>
+    /// <param name="x">A batch, with the channels on the second axis.</param>
+    /// <param name="scale">A factor for each channel.</param>
+    /// <param name="bias">An addend for each channel.</param>
+    /// <param name="epsilon">Added to each variance.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor InstanceNorm(Tensor x, Tensor? scale = null, Tensor? bias = null,
+        double epsilon = 1e-05) =>
+        Native.OpInstanceNorm(x, scale, bias, epsilon);
+
+    /// <summary>Inverts square matrices.</summary>
+    /// <param name="x">Matrices in the last two axes. A singular one is an error.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Inverse(Tensor x) =>
+        Native.OpInverse(x);
+
+    /// <summary>Divides the intersection of each pair of boxes by their union.</summary>
+    /// <remarks>A box is [left, top, right, bottom].</remarks>
+    /// <param name="x">[rows, 4].</param>
+    /// <param name="y">[columns, 4].</param>
+    /// <param name="boxNormalized">If false, both corners are pixels within the box, which adds 1
+    /// to its width and height.</param>
+    /// <returns>[rows, columns].</returns>
+    public static Tensor IouSimilarity(Tensor x, Tensor y, bool boxNormalized = true) =>
+        Native.OpIouSimilarity(x, y, boxNormalized);
+
+    /// <summary>Tells whether a tensor has no elements.</summary>
+    /// <param name="x">Any tensor.</param>
+    /// <returns>The answer.</returns>
+    public static Tensor IsEmpty(Tensor x) =>
+        Native.OpIsEmpty(x);
+
+    /// <summary>Tells where two tensors agree within a tolerance.</summary>
+    /// <param name="x">The values to test.</param>
+    /// <param name="y">The values to expect.</param>
+    /// <param name="rtol">The tolerance, as a share of <paramref name="y"/>.</param>
+    /// <param name="atol">The tolerance that is added to that.</param>
+    /// <param name="equalNan">Whether NaN is close to NaN.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor Isclose(Tensor x, Tensor y, double rtol = 1e-05, double atol = 1e-08,
+        bool equalNan = false) =>
+        Native.OpIsclose(x, y, rtol, atol, equalNan);
+
+    /// <summary>Tells where an element is neither infinite nor NaN.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Isfinite(Tensor x) =>
+        Native.OpIsfinite(x);
+
+    /// <summary>Tells where an element is infinite.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Isinf(Tensor x) =>
+        Native.OpIsinf(x);
+
+    /// <summary>Tells where an element is NaN.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Isnan(Tensor x) =>
+        Native.OpIsnan(x);
+
+    /// <summary>Takes the k-th smallest element along an axis.</summary>
+    /// <param name="x">Values to search.</param>
+    /// <param name="k">1 takes the smallest.</param>
+    /// <param name="axis">The axis to search along.</param>
+    /// <param name="keepdim">Whether that axis stays, with size one.</param>
+    /// <returns>Every output.</returns>
+    public static KthvalueResult Kthvalue(Tensor x, long k, long axis = -1, bool keepdim = false) =>
+        new(Native.OpKthvalue(x, k, axis, keepdim));
 
     /// <summary>Normalises the last axes to a mean of zero and a variance of one.</summary>
     /// <param name="x">Values to normalise.</param>
@@ -261,6 +1375,244 @@ public static partial class Ops
         bool transposeY = false, double alpha = 1.0) =>
         Native.OpLegacyMatmul(x, y, transposeX, transposeY, alpha);
 
+    /// <summary>Interpolates along a straight line.</summary>
+    /// <param name="x">The result at weight 0.</param>
+    /// <param name="y">The result at weight 1.</param>
+    /// <param name="weight">How far to go.</param>
+    /// <returns>Has the shape that the inputs broadcast to.</returns>
+    public static Tensor Lerp(Tensor x, Tensor y, Tensor weight) =>
+        Native.OpLerp(x, y, weight);
+
+    /// <summary>Tells where <paramref name="x"/> is at most <paramref name="y"/>.</summary>
+    /// <param name="x">The left operand.</param>
+    /// <param name="y">The right operand.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor LessEqual(Tensor x, Tensor y) =>
+        Native.OpLessEqual(x, y);
+
+    /// <summary>Tells where <paramref name="x"/> is below <paramref name="y"/>.</summary>
+    /// <param name="x">The left operand.</param>
+    /// <param name="y">The right operand.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor LessThan(Tensor x, Tensor y) =>
+        Native.OpLessThan(x, y);
+
+    /// <summary>Takes the logarithm of the magnitude of the gamma function of each
+    /// element.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Lgamma(Tensor x) =>
+        Native.OpLgamma(x);
+
+    /// <summary>Applies a fully connected layer: activation(x weight + bias).</summary>
+    /// <param name="x">Features along the last axis.</param>
+    /// <param name="weight">[input features, output features].</param>
+    /// <param name="bias">Broadcasts to the product.</param>
+    /// <param name="transposeX">Swaps the last axes of <paramref name="x"/>.</param>
+    /// <param name="transposeWeight">Swaps the last axes of <paramref name="weight"/>.</param>
+    /// <param name="activation">What follows the sum. <c>gelu</c> is the approximation with
+    /// tanh.</param>
+    /// <returns>The output features, along the last axis.</returns>
+    public static Tensor Linear(Tensor x, Tensor weight, Tensor? bias = null,
+        bool transposeX = false, bool transposeWeight = false,
+        LinearActivation activation = LinearActivation.Identity) =>
+        Native.OpLinear(x, weight, bias, transposeX, transposeWeight, activation);
+
+    /// <summary>Resizes signals by blending the two nearest samples.</summary>
+    /// <remarks>The new size comes from the first of these that is given: <paramref
+    /// name="sizeTensor"/>, <paramref name="outSize"/>, <paramref name="scaleTensor"/>, <paramref
+    /// name="scale"/>, and <paramref name="outW"/>.</remarks>
+    /// <param name="x">A batch of signals.</param>
+    /// <param name="outSize">[width].</param>
+    /// <param name="sizeTensor">As <paramref name="outSize"/>, in a tensor for each axis.</param>
+    /// <param name="scaleTensor">As <paramref name="scale"/>.</param>
+    /// <param name="dataFormat">Whether the channel axis is the second or the last.</param>
+    /// <param name="outW">The new width.</param>
+    /// <param name="scale">A factor for the width. The product is truncated.</param>
+    /// <param name="alignCorners">Whether the centres of the corner pixels coincide.</param>
+    /// <param name="alignMode">Without <paramref name="alignCorners"/>: 0 lines up the signals'
+    /// edges, and 1 their first pixels.</param>
+    /// <param name="recomputeScale">Whether a scale sets only the size, and not the distance
+    /// between samples.</param>
+    /// <returns>The resized signals.</returns>
+    public static Tensor LinearInterp(Tensor x, Tensor? outSize = null,
+        IReadOnlyList<Tensor>? sizeTensor = null, Tensor? scaleTensor = null,
+        DataFormat dataFormat = DataFormat.Nchw, long outW = -1, double[]? scale = null,
+        bool alignCorners = false, long alignMode = 0, bool recomputeScale = false) =>
+        Native.OpLinearInterp(x, outSize, sizeTensor ?? [], scaleTensor, dataFormat, outW,
+            scale ?? [], alignCorners, alignMode, recomputeScale);
+
+    /// <summary>Makes a vector of evenly spaced numbers.</summary>
+    /// <param name="start">The first number.</param>
+    /// <param name="stop">The last number.</param>
+    /// <param name="num">How many numbers.</param>
+    /// <param name="dtype">The dtype of the result.</param>
+    /// <returns>From <paramref name="start"/> to <paramref name="stop"/>.</returns>
+    public static Tensor Linspace(Scalar start, Scalar stop, long num,
+        DataType dtype = DataType.Float32) =>
+        Native.OpLinspace(start, stop, num, dtype);
+
+    /// <summary>Takes the natural logarithm of each element.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Log(Tensor x) =>
+        Native.OpLog(x);
+
+    /// <summary>Takes the logarithm to base 10 of each element.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Log10(Tensor x) =>
+        Native.OpLog10(x);
+
+    /// <summary>Gives log(1 + x), which stays accurate near zero.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Log1p(Tensor x) =>
+        Native.OpLog1p(x);
+
+    /// <summary>Takes the logarithm to base 2 of each element.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Log2(Tensor x) =>
+        Native.OpLog2(x);
+
+    /// <summary>Turns scores into the logarithms of probabilities along an axis.</summary>
+    /// <param name="x">Scores.</param>
+    /// <param name="axis">The axis of the classes.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor LogSoftmax(Tensor x, long axis = -1) =>
+        Native.OpLogSoftmax(x, axis);
+
+    /// <summary>Tells where both elements are other than zero.</summary>
+    /// <param name="x">The left operand.</param>
+    /// <param name="y">The right operand.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor LogicalAnd(Tensor x, Tensor y) =>
+        Native.OpLogicalAnd(x, y);
+
+    /// <summary>Tells where an element is zero.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor LogicalNot(Tensor x) =>
+        Native.OpLogicalNot(x);
+
+    /// <summary>Tells where either element is other than zero.</summary>
+    /// <param name="x">The left operand.</param>
+    /// <param name="y">The right operand.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor LogicalOr(Tensor x, Tensor y) =>
+        Native.OpLogicalOr(x, y);
+
+    /// <summary>Tells where just one of the elements is other than zero.</summary>
+    /// <param name="x">The left operand.</param>
+    /// <param name="y">The right operand.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor LogicalXor(Tensor x, Tensor y) =>
+        Native.OpLogicalXor(x, y);
+
+    /// <summary>Turns probabilities into log-odds: the inverse of <c>sigmoid</c>.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="eps">How far from 0 and 1 the probabilities are kept.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Logit(Tensor x, double eps = 1e-06) =>
+        Native.OpLogit(x, eps);
+
+    /// <summary>Takes the logarithm of the sigmoid, without underflow.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Logsigmoid(Tensor x) =>
+        Native.OpLogsigmoid(x);
+
+    /// <summary>Gives log(sum(exp(x))) along some axes, without overflow.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="axis">The axes to reduce, or all if empty.</param>
+    /// <param name="keepdim">Whether those axes stay, with size one.</param>
+    /// <returns>The results.</returns>
+    public static Tensor Logsumexp(Tensor x, long[]? axis = null, bool keepdim = false) =>
+        Native.OpLogsumexp(x, axis ?? [], keepdim);
+
+    /// <summary>Takes a root of the sum of powers over each window of an image, channel by
+    /// channel.</summary>
+    /// <param name="x">A batch of images.</param>
+    /// <param name="kernelSize">The height and width of a window.</param>
+    /// <param name="normType">The power. Negative elements keep their sign before they are raised
+    /// to it.</param>
+    /// <param name="strides">The steps down and across. The default is <c>[1, 1]</c>.</param>
+    /// <param name="paddings">[vertical, horizontal], or [top, bottom, left, right]. The default is
+    /// <c>[0, 0]</c>.</param>
+    /// <param name="paddingAlgorithm">SAME pads as for an output of ceil(size / stride). VALID does
+    /// not pad.</param>
+    /// <param name="ceilMode">Whether to keep a last window that runs past the padded
+    /// input.</param>
+    /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
+    /// <c>out</c>.</param>
+    /// <returns>One pixel for each window.</returns>
+    public static Tensor LpPool2d(Tensor x, ReadOnlySpan<long> kernelSize, double normType = 2.0,
+        long[]? strides = null, long[]? paddings = null,
+        PaddingAlgorithm paddingAlgorithm = PaddingAlgorithm.Explicit, bool ceilMode = false,
+        DataFormat dataFormat = DataFormat.Nchw) =>
+        Native.OpLpPool2d(x, kernelSize, normType, strides ?? [1, 1], paddings ?? [0, 0],
+            paddingAlgorithm, ceilMode, dataFormat);
+
+    /// <summary>Divides each element by a power of the energy in the channels around it.</summary>
+    /// <remarks>It gives x / (k + alpha * sum of squares) ^ beta.</remarks>
+    /// <param name="x">A batch of images.</param>
+    /// <param name="n">How many channels are summed: an odd number.</param>
+    /// <param name="k">Added to the scaled sum.</param>
+    /// <param name="alpha">The factor of the sum.</param>
+    /// <param name="beta">The power.</param>
+    /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
+    /// <c>out</c>.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Lrn(Tensor x, long n = 5, double k = 2.0, double alpha = 1e-04,
+        double beta = 0.75, DataFormat dataFormat = DataFormat.Nchw) =>
+        Native.OpLrn(x, n, k, alpha, beta, dataFormat);
+
+    /// <summary>Runs an LSTM cell over ragged sequences.</summary>
+    /// <remarks>Columns are in the order candidate, input gate, forget gate, output gate.</remarks>
+    /// <param name="input">The products with the input weights: [rows, 4 * size].</param>
+    /// <param name="weight">The recurrent matrix: [size, 4 * size].</param>
+    /// <param name="bias">[1, 4 * size]. With peepholes it is [1, 7 * size], and ends in their
+    /// weights for the input, forget and output gates.</param>
+    /// <param name="lod">Offsets for each level of <paramref name="input"/>. The last level splits
+    /// its rows into sequences.</param>
+    /// <param name="h0">The first hidden states, [sequences, size]; zeros if absent.</param>
+    /// <param name="c0">The first cell states, likewise.</param>
+    /// <param name="usePeepholes">Whether the gates also see the cell state.</param>
+    /// <param name="isReverse">Whether each sequence is read from its last row to its
+    /// first.</param>
+    /// <param name="gateActivation">For the three gates.</param>
+    /// <param name="cellActivation">For the cell state on its way out.</param>
+    /// <param name="candidateActivation">For the candidate.</param>
+    /// <returns>Every output.</returns>
+    public static LstmResult Lstm(Tensor input, Tensor weight, Tensor bias,
+        IReadOnlyList<Tensor> lod, Tensor? h0 = null, Tensor? c0 = null, bool usePeepholes = true,
+        bool isReverse = false, CellActivation gateActivation = CellActivation.Sigmoid,
+        CellActivation cellActivation = CellActivation.Tanh,
+        CellActivation candidateActivation = CellActivation.Tanh) =>
+        new(Native.OpLstm(input, weight, bias, lod, h0, c0, usePeepholes, isReverse, gateActivation,
+            cellActivation, candidateActivation));
+
+    /// <summary>Replaces the elements that a mask selects.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="mask">Where to replace.</param>
+    /// <param name="value">The replacement.</param>
+    /// <returns>Has the shape that the inputs broadcast to.</returns>
+    public static Tensor MaskedFill(Tensor x, Tensor mask, Tensor value) =>
+        Native.OpMaskedFill(x, mask, value);
+
+    /// <summary>Lists the elements that a mask selects.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="mask">Broadcasts with <paramref name="x"/>.</param>
+    /// <returns>The elements, in row-major order.</returns>
+    public static Tensor MaskedSelect(Tensor x, Tensor mask) =>
+        Native.OpMaskedSelect(x, mask);
+
     /// <summary>Multiplies matrices.</summary>
     /// <remarks>Leading axes broadcast. A vector on the left is a row and on the right a column,
     /// and its added axis is not in the result.</remarks>
@@ -273,6 +1625,87 @@ public static partial class Ops
         bool transposeY = false) =>
         Native.OpMatmul(x, y, transposeX, transposeY);
 
+    /// <summary>Multiplies two tensors, each seen as a matrix.</summary>
+    /// <param name="x">The left operand.</param>
+    /// <param name="y">The right operand.</param>
+    /// <param name="xNumColDims">How many of the first axes of <paramref name="x"/> make its
+    /// rows.</param>
+    /// <param name="yNumColDims">How many of the first axes of <paramref name="y"/> make its
+    /// rows.</param>
+    /// <returns>The axes of the rows of <paramref name="x"/>, and then those of the columns of
+    /// <paramref name="y"/>.</returns>
+    public static Tensor MatmulWithFlatten(Tensor x, Tensor y, long xNumColDims = 1,
+        long yNumColDims = 1) =>
+        Native.OpMatmulWithFlatten(x, y, xNumColDims, yNumColDims);
+
+    /// <summary>For each class, lowers the scores of boxes that better boxes overlap.</summary>
+    /// <remarks>A box is [left, top, right, bottom].</remarks>
+    /// <param name="bboxes">[batch, boxes, 4].</param>
+    /// <param name="scores">[batch, classes, boxes].</param>
+    /// <param name="scoreThreshold">Only higher scores count.</param>
+    /// <param name="nmsTopK">How many boxes of a class compete; all if negative.</param>
+    /// <param name="keepTopK">How many detections an image keeps; all if negative.</param>
+    /// <param name="postThreshold">Only higher lowered scores are kept.</param>
+    /// <param name="useGaussian">Whether scores fall as a Gaussian of the IoU, rather than
+    /// linearly.</param>
+    /// <param name="gaussianSigma">The factor of the squared IoU in that Gaussian.</param>
+    /// <param name="backgroundLabel">A class to skip; -1 for none.</param>
+    /// <param name="normalized">If false, both corners are pixels within the box, which adds 1 to
+    /// its width and height.</param>
+    /// <returns>Every output.</returns>
+    public static MatrixNmsResult MatrixNms(Tensor bboxes, Tensor scores, double scoreThreshold,
+        long nmsTopK, long keepTopK, double postThreshold = 0.0, bool useGaussian = false,
+        double gaussianSigma = 2.0, long backgroundLabel = 0, bool normalized = true) =>
+        new(Native.OpMatrixNms(bboxes, scores, scoreThreshold, nmsTopK, keepTopK, postThreshold,
+            useGaussian, gaussianSigma, backgroundLabel, normalized));
+
+    /// <summary>Takes the largest element along some axes, or NaN if there is one.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="axis">The axes to reduce, or all if empty.</param>
+    /// <param name="keepdim">Whether those axes stay, with size one.</param>
+    /// <returns>The largest elements.</returns>
+    public static Tensor Max(Tensor x, long[]? axis = null, bool keepdim = false) =>
+        Native.OpMax(x, axis ?? [], keepdim);
+
+    /// <summary>Takes the maximum of each window of an image, and tells where it is.</summary>
+    /// <param name="x">A batch of images, with the channels on the second axis.</param>
+    /// <param name="kernelSize">The height and width of a window; of the result, if <paramref
+    /// name="adaptive"/>.</param>
+    /// <param name="strides">The steps down and across. The default is <c>[1, 1]</c>.</param>
+    /// <param name="paddings">For each axis, the padding at either end. The default is <c>[0,
+    /// 0]</c>.</param>
+    /// <param name="ceilMode">Whether to keep a last window that runs past the padded
+    /// input.</param>
+    /// <param name="globalPooling">Whether the one window is the whole input.</param>
+    /// <param name="adaptive">Whether to fit the windows to the size of the result, with no strides
+    /// or padding.</param>
+    /// <returns>Every output.</returns>
+    public static MaxPool2dWithIndexResult MaxPool2dWithIndex(Tensor x,
+        ReadOnlySpan<long> kernelSize, long[]? strides = null, long[]? paddings = null,
+        bool ceilMode = false, bool globalPooling = false, bool adaptive = false) =>
+        new(Native.OpMaxPool2dWithIndex(x, kernelSize, strides ?? [1, 1], paddings ?? [0, 0],
+            ceilMode, globalPooling, adaptive));
+
+    /// <summary>Takes the maximum of each window of a volume, and tells where it is.</summary>
+    /// <param name="x">A batch of volumes, with the channels on the second axis.</param>
+    /// <param name="kernelSize">The depth, height and width of a window; of the result, if
+    /// <paramref name="adaptive"/>.</param>
+    /// <param name="strides">The steps in depth, down and across. The default is <c>[1, 1,
+    /// 1]</c>.</param>
+    /// <param name="paddings">For each axis, the padding at either end. The default is <c>[0, 0,
+    /// 0]</c>.</param>
+    /// <param name="ceilMode">Whether to keep a last window that runs past the padded
+    /// input.</param>
+    /// <param name="globalPooling">Whether the one window is the whole input.</param>
+    /// <param name="adaptive">Whether to fit the windows to the size of the result, with no strides
+    /// or padding.</param>
+    /// <returns>Every output.</returns>
+    public static MaxPool3dWithIndexResult MaxPool3dWithIndex(Tensor x,
+        ReadOnlySpan<long> kernelSize, long[]? strides = null, long[]? paddings = null,
+        bool ceilMode = false, bool globalPooling = false, bool adaptive = false) =>
+        new(Native.OpMaxPool3dWithIndex(x, kernelSize, strides ?? [1, 1, 1], paddings ?? [0, 0, 0],
+            ceilMode, globalPooling, adaptive));
+
     /// <summary>Takes the larger of each pair of elements, or NaN if either is NaN.</summary>
     /// <param name="x">The left operand.</param>
     /// <param name="y">The right operand.</param>
@@ -280,6 +1713,36 @@ public static partial class Ops
     /// to.</returns>
     public static Tensor Maximum(Tensor x, Tensor y) =>
         Native.OpMaximum(x, y);
+
+    /// <summary>Takes the largest of each run of channels.</summary>
+    /// <param name="x">A batch of images.</param>
+    /// <param name="groups">The channels in a run.</param>
+    /// <param name="axis">The channel axis: 1, or the last.</param>
+    /// <returns>Has <paramref name="groups"/> times fewer channels.</returns>
+    public static Tensor Maxout(Tensor x, long groups, long axis = 1) =>
+        Native.OpMaxout(x, groups, axis);
+
+    /// <summary>Averages the elements along some axes.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="axis">The axes to reduce, or all if empty.</param>
+    /// <param name="keepdim">Whether those axes stay, with size one.</param>
+    /// <returns>The means.</returns>
+    public static Tensor Mean(Tensor x, long[]? axis = null, bool keepdim = false) =>
+        Native.OpMean(x, axis ?? [], keepdim);
+
+    /// <summary>Spreads vectors of coordinates over the grid that they span.</summary>
+    /// <param name="x">The coordinates along each axis.</param>
+    /// <returns>For each axis, its coordinate at every point.</returns>
+    public static TensorList Meshgrid(IReadOnlyList<Tensor> x) =>
+        new(Native.OpMeshgrid(x));
+
+    /// <summary>Takes the smallest element along some axes, or NaN if there is one.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="axis">The axes to reduce, or all if empty.</param>
+    /// <param name="keepdim">Whether those axes stay, with size one.</param>
+    /// <returns>The smallest elements.</returns>
+    public static Tensor Min(Tensor x, long[]? axis = null, bool keepdim = false) =>
+        Native.OpMin(x, axis ?? [], keepdim);
 
     /// <summary>Takes the smaller of each pair of elements, or NaN if either is NaN.</summary>
     /// <param name="x">The left operand.</param>
@@ -289,6 +1752,46 @@ public static partial class Ops
     public static Tensor Minimum(Tensor x, Tensor y) =>
         Native.OpMinimum(x, y);
 
+    /// <summary>Multiplies each element by the hyperbolic tangent of its <c>softplus</c>.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="threshold">As for <c>softplus</c>.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Mish(Tensor x, double threshold = 20.0) =>
+        Native.OpMish(x, threshold);
+
+    /// <summary>Passes values on. In training it records their range.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns><paramref name="x"/> itself.</returns>
+    public static Tensor MovingAverageAbsMaxScale(Tensor x) =>
+        Native.OpMovingAverageAbsMaxScale(x);
+
+    /// <summary>For each class, keeps the boxes that no better box overlaps too much.</summary>
+    /// <remarks>A box is [left, top, right, bottom].</remarks>
+    /// <param name="bboxes">[batch, boxes, 4], or a box for each class: [boxes, classes,
+    /// 4].</param>
+    /// <param name="scores">[batch, classes, boxes], or in the second form [boxes,
+    /// classes].</param>
+    /// <param name="scoreThreshold">Only higher scores count.</param>
+    /// <param name="nmsTopK">How many boxes of a class compete; all if negative.</param>
+    /// <param name="keepTopK">How many detections an image keeps; all if negative.</param>
+    /// <param name="roisNum">In the second form, how many boxes belong to each image. Without it,
+    /// there is one image.</param>
+    /// <param name="nmsThreshold">The highest IoU that a box may have with a better one.</param>
+    /// <param name="normalized">If false, both corners are pixels within the box, which adds 1 to
+    /// its width and height.</param>
+    /// <param name="nmsEta">If below 1, it multiplies the threshold after each kept box, while that
+    /// exceeds 0.5.</param>
+    /// <param name="backgroundLabel">A class to skip; -1 for none.</param>
+    /// <param name="markEmpty">Whether a batch without detections gives <c>out</c> = [[-1]] and
+    /// <c>nms_rois_num</c> = [1], as old models expect.</param>
+    /// <returns>Every output.</returns>
+    public static MulticlassNms3Result MulticlassNms3(Tensor bboxes, Tensor scores,
+        double scoreThreshold, long nmsTopK, long keepTopK, Tensor? roisNum = null,
+        double nmsThreshold = 0.3, bool normalized = true, double nmsEta = 1.0,
+        long backgroundLabel = 0, bool markEmpty = false) =>
+        new(Native.OpMulticlassNms3(bboxes, scores, scoreThreshold, nmsTopK, keepTopK, roisNum,
+            nmsThreshold, normalized, nmsEta, backgroundLabel, markEmpty));
+
     /// <summary>Multiplies two tensors, element by element.</summary>
     /// <param name="x">The left operand.</param>
     /// <param name="y">The right operand.</param>
@@ -297,28 +1800,137 @@ public static partial class Ops
     public static Tensor Multiply(Tensor x, Tensor y) =>
         Native.OpMultiply(x, y);
 
+    /// <summary>Multiplies a matrix by a vector.</summary>
+    /// <param name="x">[rows, columns].</param>
+    /// <param name="vec">[columns].</param>
+    /// <returns>[rows].</returns>
+    public static Tensor Mv(Tensor x, Tensor vec) =>
+        Native.OpMv(x, vec);
+
     /// <summary>Resizes images by repeating or dropping pixels.</summary>
     /// <remarks>The new size comes from the first of these that is given: <paramref
     /// name="sizeTensor"/>, <paramref name="outSize"/>, <paramref name="scaleTensor"/>, <paramref
     /// name="scale"/>, and <paramref name="outH"/> with <paramref name="outW"/>.</remarks>
     /// <param name="x">A batch of images.</param>
     /// <param name="outSize">[height, width].</param>
-    /// <param name="sizeTensor">The height and the width, in a tensor each.</param>
+    /// <param name="sizeTensor">As <paramref name="outSize"/>, in a tensor for each axis.</param>
     /// <param name="scaleTensor">As <paramref name="scale"/>.</param>
     /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
     /// <c>out</c>.</param>
     /// <param name="outH">The new height.</param>
     /// <param name="outW">The new width.</param>
-    /// <param name="scale">A factor for both sizes, or one for each. The products are
+    /// <param name="scale">A factor for all the sizes, or one for each. The products are
     /// truncated.</param>
     /// <param name="alignCorners">Whether the centres of the corner pixels coincide.</param>
+    /// <param name="recomputeScale">Whether a scale sets only the size, and not the distance
+    /// between samples.</param>
     /// <returns>The resized images.</returns>
     public static Tensor NearestInterp(Tensor x, Tensor? outSize = null,
         IReadOnlyList<Tensor>? sizeTensor = null, Tensor? scaleTensor = null,
         DataFormat dataFormat = DataFormat.Nchw, long outH = -1, long outW = -1,
-        double[]? scale = null, bool alignCorners = false) =>
+        double[]? scale = null, bool alignCorners = false, bool recomputeScale = false) =>
         Native.OpNearestInterp(x, outSize, sizeTensor ?? [], scaleTensor, dataFormat, outH, outW,
-            scale ?? [], alignCorners);
+            scale ?? [], alignCorners, recomputeScale);
+
+    /// <summary>Keeps the boxes that no earlier kept box overlaps too much.</summary>
+    /// <remarks>A box is [left, top, right, bottom].</remarks>
+    /// <param name="x">[boxes, 4], the best first.</param>
+    /// <param name="threshold">The highest IoU that a box may have with an earlier one.</param>
+    /// <returns>The positions of the kept boxes.</returns>
+    public static Tensor Nms(Tensor x, double threshold = 1.0) =>
+        Native.OpNms(x, threshold);
+
+    /// <summary>Lists the positions of the elements other than zero.</summary>
+    /// <param name="x">Values to search.</param>
+    /// <returns>[elements, rank of <paramref name="x"/>], in row-major order.</returns>
+    public static Tensor Nonzero(Tensor x) =>
+        Native.OpNonzero(x);
+
+    /// <summary>Scales the vectors along an axis to a length of one.</summary>
+    /// <param name="x">Vectors along <paramref name="axis"/>.</param>
+    /// <param name="axis">The axis of the vectors.</param>
+    /// <param name="epsilon">Added to each sum of squares.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Norm(Tensor x, long axis, double epsilon = 1e-10) =>
+        Native.OpNorm(x, axis, epsilon);
+
+    /// <summary>Tells where <paramref name="x"/> differs from <paramref name="y"/>.</summary>
+    /// <param name="x">The left operand.</param>
+    /// <param name="y">The right operand.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor NotEqual(Tensor x, Tensor y) =>
+        Native.OpNotEqual(x, y);
+
+    /// <summary>Counts the elements of a tensor.</summary>
+    /// <param name="x">Any tensor.</param>
+    /// <returns>The count.</returns>
+    public static Tensor Numel(Tensor x) =>
+        Native.OpNumel(x);
+
+    /// <summary>Turns each class into a vector that is 1 there and 0 elsewhere.</summary>
+    /// <param name="x">The classes, from zero up.</param>
+    /// <param name="numClasses">The length of the vectors.</param>
+    /// <returns>The axes of <paramref name="x"/>, and then the vector.</returns>
+    public static Tensor OneHot(Tensor x, long numClasses) =>
+        Native.OpOneHot(x, numClasses);
+
+    /// <summary>Takes a norm of the vectors along an axis.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="porder">The order. 0 counts the elements other than zero, and the infinities
+    /// take the extreme magnitudes.</param>
+    /// <param name="axis">The axis of the vectors.</param>
+    /// <param name="keepdim">Whether that axis stays, with size one.</param>
+    /// <param name="asvector">Whether all the elements are one vector instead.</param>
+    /// <returns>The norms.</returns>
+    public static Tensor PNorm(Tensor x, double porder = 2.0, long axis = -1, bool keepdim = false,
+        bool asvector = false) =>
+        Native.OpPNorm(x, porder, axis, keepdim, asvector);
+
+    /// <summary>Adds a border to each axis.</summary>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="paddings">For each axis in turn, the size before and the size after.</param>
+    /// <param name="padValue">The elements of a constant border. The default is <c>0</c>.</param>
+    /// <param name="mode">What fills the border: <paramref name="padValue"/>, the mirror image
+    /// without the edge, the edge, or the opposite side.</param>
+    /// <returns><paramref name="x"/> within its border.</returns>
+    public static Tensor Pad(Tensor x, ReadOnlySpan<long> paddings, Scalar? padValue = null,
+        PadMode mode = PadMode.Constant) =>
+        Native.OpPad(x, paddings, padValue ?? 0, mode);
+
+    /// <summary>Adds a border to volumes.</summary>
+    /// <param name="x">A batch of volumes.</param>
+    /// <param name="paddings">[left, right, top, bottom, front, back].</param>
+    /// <param name="padValue">The elements of a constant border. The default is <c>0</c>.</param>
+    /// <param name="mode">What fills the border: <paramref name="padValue"/>, the mirror image
+    /// without the edge, the edge, or the opposite side.</param>
+    /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
+    /// <c>out</c>.</param>
+    /// <returns>The volumes within their borders.</returns>
+    public static Tensor Pad3d(Tensor x, ReadOnlySpan<long> paddings, Scalar? padValue = null,
+        PadMode mode = PadMode.Constant, DataFormat dataFormat = DataFormat.Ncdhw) =>
+        Native.OpPad3d(x, paddings, padValue ?? 0, mode, dataFormat);
+
+    /// <summary>Spreads runs of channels over squares of pixels.</summary>
+    /// <param name="x">A batch of images.</param>
+    /// <param name="upscaleFactor">The side of a square.</param>
+    /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
+    /// <c>out</c>.</param>
+    /// <returns>Larger images with fewer channels.</returns>
+    public static Tensor PixelShuffle(Tensor x, long upscaleFactor = 1,
+        DataFormat dataFormat = DataFormat.Nchw) =>
+        Native.OpPixelShuffle(x, upscaleFactor, dataFormat);
+
+    /// <summary>Gathers squares of pixels into runs of channels: the inverse of
+    /// <c>pixel_shuffle</c>.</summary>
+    /// <param name="x">A batch of images.</param>
+    /// <param name="downscaleFactor">The side of a square.</param>
+    /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
+    /// <c>out</c>.</param>
+    /// <returns>Smaller images with more channels.</returns>
+    public static Tensor PixelUnshuffle(Tensor x, long downscaleFactor = 1,
+        DataFormat dataFormat = DataFormat.Nchw) =>
+        Native.OpPixelUnshuffle(x, downscaleFactor, dataFormat);
 
     /// <summary>Takes the maximum or the mean of each window of an image, channel by
     /// channel.</summary>
@@ -348,6 +1960,136 @@ public static partial class Ops
         Native.OpPool2d(x, kernelSize, poolingType, strides ?? [1, 1], paddings ?? [0, 0],
             paddingAlgorithm, ceilMode, exclusive, globalPooling, adaptive, dataFormat);
 
+    /// <summary>Takes the maximum or the mean of each window of a volume, channel by
+    /// channel.</summary>
+    /// <param name="x">A batch of volumes.</param>
+    /// <param name="kernelSize">The depth, height and width of a window; of the result, if
+    /// <paramref name="adaptive"/>.</param>
+    /// <param name="poolingType">What to take.</param>
+    /// <param name="strides">The steps in depth, down and across. The default is <c>[1, 1,
+    /// 1]</c>.</param>
+    /// <param name="paddings">One number for each axis, or [front, back, top, bottom, left, right].
+    /// The default is <c>[0, 0, 0]</c>.</param>
+    /// <param name="paddingAlgorithm">SAME pads as for an output of ceil(size / stride). VALID does
+    /// not pad.</param>
+    /// <param name="ceilMode">Whether to keep a last window that runs past the padded
+    /// input.</param>
+    /// <param name="exclusive">Whether a mean leaves out the padding.</param>
+    /// <param name="globalPooling">Whether the one window is the whole input.</param>
+    /// <param name="adaptive">Whether to fit the windows to the size of the result, with no strides
+    /// or padding.</param>
+    /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
+    /// <c>out</c>.</param>
+    /// <returns>One voxel for each window.</returns>
+    public static Tensor Pool3d(Tensor x, ReadOnlySpan<long> kernelSize,
+        PoolingType poolingType = PoolingType.Max, long[]? strides = null, long[]? paddings = null,
+        PaddingAlgorithm paddingAlgorithm = PaddingAlgorithm.Explicit, bool ceilMode = false,
+        bool exclusive = true, bool globalPooling = false, bool adaptive = false,
+        DataFormat dataFormat = DataFormat.Ncdhw) =>
+        Native.OpPool3d(x, kernelSize, poolingType, strides ?? [1, 1, 1], paddings ?? [0, 0, 0],
+            paddingAlgorithm, ceilMode, exclusive, globalPooling, adaptive, dataFormat);
+
+    /// <summary>Raises each element to one power.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="y">The exponent. The default is <c>1</c>.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Pow(Tensor x, Scalar? y = null) =>
+        Native.OpPow(x, y ?? 1);
+
+    /// <summary>Scales negative elements by learned slopes.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="alpha">The slopes.</param>
+    /// <param name="mode">Whether there is one slope, one for each channel, or one for each element
+    /// of a sample.</param>
+    /// <param name="dataFormat">Whether the channel axis is the second or the last.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Prelu(Tensor x, Tensor alpha, PreluMode mode = PreluMode.All,
+        DataFormat dataFormat = DataFormat.Nchw) =>
+        Native.OpPrelu(x, alpha, mode, dataFormat);
+
+    /// <summary>Lays the default boxes of SSD over a feature map.</summary>
+    /// <remarks>A box is [left, top, right, bottom].</remarks>
+    /// <param name="input">The feature map: [batch, channels, height, width].</param>
+    /// <param name="image">The images, likewise.</param>
+    /// <param name="minSizes">The sizes of the boxes, in pixels.</param>
+    /// <param name="variances">The four numbers that every box gets as its variances.</param>
+    /// <param name="maxSizes">None, or one for each of <paramref name="minSizes"/>: adds a square
+    /// of their geometric mean.</param>
+    /// <param name="aspectRatios">The ratios of width to height, besides 1.</param>
+    /// <param name="flip">Whether to add the inverse of each ratio.</param>
+    /// <param name="clip">Whether boxes are cut to the image.</param>
+    /// <param name="stepW">The width of a cell. If either step is zero, the cells cover the
+    /// image.</param>
+    /// <param name="stepH">The height of a cell.</param>
+    /// <param name="offset">Where in its cell a box is centred.</param>
+    /// <param name="minMaxAspectRatiosOrder">Whether the square for <paramref name="maxSizes"/>
+    /// comes second, rather than last.</param>
+    /// <returns>Every output.</returns>
+    public static PriorBoxResult PriorBox(Tensor input, Tensor image, ReadOnlySpan<double> minSizes,
+        ReadOnlySpan<double> variances, double[]? maxSizes = null, double[]? aspectRatios = null,
+        bool flip = true, bool clip = true, double stepW = 0.0, double stepH = 0.0,
+        double offset = 0.5, bool minMaxAspectRatiosOrder = false) =>
+        new(Native.OpPriorBox(input, image, minSizes, variances, maxSizes ?? [], aspectRatios ?? [],
+            flip, clip, stepW, stepH, offset, minMaxAspectRatiosOrder));
+
+    /// <summary>Multiplies the elements along some axes.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="axis">The axes to reduce, or all if empty.</param>
+    /// <param name="keepdim">Whether those axes stay, with size one.</param>
+    /// <returns>The products.</returns>
+    public static Tensor Prod(Tensor x, long[]? axis = null, bool keepdim = false) =>
+        Native.OpProd(x, axis ?? [], keepdim);
+
+    /// <summary>Changes elements along an axis, with an index for each value.</summary>
+    /// <remarks>A negative index counts from the end.</remarks>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="index">Has the rank of <paramref name="x"/>, and is no larger on the other
+    /// axes.</param>
+    /// <param name="values">At least as large as <paramref name="index"/> on each axis.</param>
+    /// <param name="axis">The axis that the indices run along.</param>
+    /// <param name="reduce">How the values for one element combine.</param>
+    /// <param name="includeSelf">Whether the old element is among them.</param>
+    /// <returns>A changed copy of <paramref name="x"/>.</returns>
+    public static Tensor PutAlongAxis(Tensor x, Tensor index, Tensor values, long axis,
+        ScatterReduction reduce = ScatterReduction.Assign, bool includeSelf = true) =>
+        Native.OpPutAlongAxis(x, index, values, axis, reduce, includeSelf);
+
+    /// <summary>Turns values into signed integers, with given scales.</summary>
+    /// <remarks>The levels are symmetric: like Paddle, Skiff reads neither a model's zero point nor
+    /// its <c>qmin</c>.</remarks>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="scale">The magnitude that the highest level stands for: one number, or one for
+    /// each channel.</param>
+    /// <param name="quantAxis">The axis of the channels; negative for one scale.</param>
+    /// <param name="bitLength">The width of the integers, with their sign.</param>
+    /// <param name="qmax">The highest level, if not 0 and not the one that <paramref
+    /// name="bitLength"/> gives.</param>
+    /// <param name="onlyObserver">Whether to pass <paramref name="x"/> on unchanged.</param>
+    /// <param name="roundType">0 rounds ties to even, and allows one more level below zero than
+    /// above. 1 rounds them away from zero.</param>
+    /// <returns>Whole numbers, shaped like <paramref name="x"/>.</returns>
+    public static Tensor QuantizeLinear(Tensor x, Tensor scale, long quantAxis = 0,
+        long bitLength = 8, long qmax = 0, bool onlyObserver = false, long roundType = 0) =>
+        Native.OpQuantizeLinear(x, scale, quantAxis, bitLength, qmax, onlyObserver, roundType);
+
+    /// <summary>Draws integers evenly from a range.</summary>
+    /// <param name="shape">The shape of the result.</param>
+    /// <param name="low">The lowest integer.</param>
+    /// <param name="high">One more than the highest.</param>
+    /// <param name="seed">Any but 0 gives the same numbers each time. They are not those that
+    /// Paddle gives.</param>
+    /// <param name="dtype">The dtype of the result.</param>
+    /// <returns>The numbers.</returns>
+    public static Tensor Randint(ReadOnlySpan<long> shape, long low, long high, long seed = 0,
+        DataType dtype = DataType.Int64) =>
+        Native.OpRandint(shape, low, high, seed, dtype);
+
+    /// <summary>Divides one by each element.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Reciprocal(Tensor x) =>
+        Native.OpReciprocal(x);
+
     /// <summary>Replaces negative elements with zero.</summary>
     /// <param name="x">Values of any shape.</param>
     /// <returns>Shaped like <paramref name="x"/>.</returns>
@@ -360,6 +2102,23 @@ public static partial class Ops
     public static Tensor Relu6(Tensor x) =>
         Native.OpRelu6(x);
 
+    /// <summary>Takes what is left after <c>floor_divide</c>. It has the sign of the
+    /// divisor.</summary>
+    /// <param name="x">The dividend.</param>
+    /// <param name="y">The divisor.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor Remainder(Tensor x, Tensor y) =>
+        Native.OpRemainder(x, y);
+
+    /// <summary>Repeats each slice along an axis where it stands.</summary>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="repeats">How often: one number for all, or one for each slice.</param>
+    /// <param name="axis">The axis of the slices.</param>
+    /// <returns>The slices and their copies.</returns>
+    public static Tensor RepeatInterleave(Tensor x, ReadOnlySpan<long> repeats, long axis = 0) =>
+        Native.OpRepeatInterleave(x, repeats, axis);
+
     /// <summary>Gives the same elements, in the same order, another shape.</summary>
     /// <param name="x">Any tensor.</param>
     /// <param name="shape">The new shape. 0 keeps the size that <paramref name="x"/> has on that
@@ -367,6 +2126,16 @@ public static partial class Ops
     /// <returns>The elements of <paramref name="x"/>.</returns>
     public static Tensor Reshape(Tensor x, ReadOnlySpan<long> shape) =>
         Native.OpReshape(x, shape);
+
+    /// <summary>Divides the last axes by the root of the mean of their squares.</summary>
+    /// <param name="x">Values to normalise.</param>
+    /// <param name="scale">A factor for each element of those axes.</param>
+    /// <param name="epsilon">Added to each mean of squares.</param>
+    /// <param name="beginNormAxis">The first of those axes.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor RmsNorm(Tensor x, Tensor? scale = null, double epsilon = 1e-05,
+        long beginNormAxis = -1) =>
+        Native.OpRmsNorm(x, scale, epsilon, beginNormAxis);
 
     /// <summary>Runs layers of LSTM, GRU or simple recurrent cells over sequences.</summary>
     /// <remarks>LSTM gates are in the order input, forget, cell, output. GRU gates are in the order
@@ -391,6 +2160,76 @@ public static partial class Ops
         new(Native.OpRnn(x, preState, weightList, hiddenSize, sequenceLength, numLayers, isBidirec,
             mode));
 
+    /// <summary>Cuts regions into bins, and averages bilinear samples in each.</summary>
+    /// <remarks>A box is [left, top, right, bottom].</remarks>
+    /// <param name="x">Feature maps: [batch, channels, height, width].</param>
+    /// <param name="boxes">The regions: [boxes, 4].</param>
+    /// <param name="boxesNum">How many of <paramref name="boxes"/> belong to each image. Without
+    /// it, there is one image.</param>
+    /// <param name="pooledHeight">How many rows of bins.</param>
+    /// <param name="pooledWidth">How many columns of bins.</param>
+    /// <param name="spatialScale">Turns the coordinates of <paramref name="boxes"/> into those of
+    /// <paramref name="x"/>.</param>
+    /// <param name="samplingRatio">Samples along each side of a bin. If not positive, its length
+    /// rounded up.</param>
+    /// <param name="aligned">Whether the centre of the first pixel is at 0.5. If not, regions are
+    /// at least one pixel in size.</param>
+    /// <returns>[boxes, channels, pooled_height, pooled_width].</returns>
+    public static Tensor RoiAlign(Tensor x, Tensor boxes, Tensor? boxesNum = null,
+        long pooledHeight = 1, long pooledWidth = 1, double spatialScale = 1.0,
+        long samplingRatio = -1, bool aligned = false) =>
+        Native.OpRoiAlign(x, boxes, boxesNum, pooledHeight, pooledWidth, spatialScale,
+            samplingRatio, aligned);
+
+    /// <summary>Cuts regions into bins of whole pixels, and takes the largest value in
+    /// each.</summary>
+    /// <remarks>A box is [left, top, right, bottom].</remarks>
+    /// <param name="x">Feature maps: [batch, channels, height, width].</param>
+    /// <param name="boxes">The regions: [boxes, 4].</param>
+    /// <param name="boxesNum">How many of <paramref name="boxes"/> belong to each image. Without
+    /// it, there is one image.</param>
+    /// <param name="pooledHeight">How many rows of bins.</param>
+    /// <param name="pooledWidth">How many columns of bins.</param>
+    /// <param name="spatialScale">Turns the coordinates of <paramref name="boxes"/> into those of
+    /// <paramref name="x"/>.</param>
+    /// <returns>Every output.</returns>
+    public static RoiPoolResult RoiPool(Tensor x, Tensor boxes, Tensor? boxesNum = null,
+        long pooledHeight = 1, long pooledWidth = 1, double spatialScale = 1.0) =>
+        new(Native.OpRoiPool(x, boxes, boxesNum, pooledHeight, pooledWidth, spatialScale));
+
+    /// <summary>Shifts the elements along some axes; those that leave at one end return at the
+    /// other.</summary>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="shifts">How far, for each of <paramref name="axis"/>.</param>
+    /// <param name="axis">The axes to shift along; if empty, all the elements shift as one
+    /// vector.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Roll(Tensor x, ReadOnlySpan<long> shifts, long[]? axis = null) =>
+        Native.OpRoll(x, shifts, axis ?? []);
+
+    /// <summary>Rounds each element to the nearest number with so many decimals.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="decimals">The digits to keep after the point; before it, if negative.</param>
+    /// <param name="halfToEven">Whether a tie goes to the even number, or away from zero.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Round(Tensor x, long decimals = 0, bool halfToEven = true) =>
+        Native.OpRound(x, decimals, halfToEven);
+
+    /// <summary>Gives the expected value of a <c>leaky_relu</c> whose slope is random in
+    /// training.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="lower">The lowest slope.</param>
+    /// <param name="upper">The highest slope.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Rrelu(Tensor x, double lower = 0.125, double upper = 0.333333333) =>
+        Native.OpRrelu(x, lower, upper);
+
+    /// <summary>Divides one by the square root of each element.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Rsqrt(Tensor x) =>
+        Native.OpRsqrt(x);
+
     /// <summary>Multiplies by one number and adds another.</summary>
     /// <remarks>For an integer tensor, both numbers are truncated first.</remarks>
     /// <param name="x">Values of any shape.</param>
@@ -401,6 +2240,101 @@ public static partial class Ops
     public static Tensor Scale(Tensor x, Scalar? scale = null, Scalar? bias = null,
         bool biasAfterScale = true) =>
         Native.OpScale(x, scale ?? 1, bias ?? 0, biasAfterScale);
+
+    /// <summary>Replaces slices along the first axis.</summary>
+    /// <remarks>A negative index counts from the end.</remarks>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="index">Which slices.</param>
+    /// <param name="updates">A slice for each index.</param>
+    /// <param name="overwrite">Whether the last of several updates to one slice wins, rather than
+    /// their sum.</param>
+    /// <returns>A changed copy of <paramref name="x"/>.</returns>
+    public static Tensor Scatter(Tensor x, Tensor index, Tensor updates, bool overwrite = true) =>
+        Native.OpScatter(x, index, updates, overwrite);
+
+    /// <summary>Adds to the slices at given coordinates.</summary>
+    /// <remarks>A negative index counts from the end.</remarks>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="index">Along its last axis, coordinates on the first axes of <paramref
+    /// name="x"/>.</param>
+    /// <param name="updates">Shaped like the result of <c>gather_nd</c>.</param>
+    /// <returns>A changed copy of <paramref name="x"/>.</returns>
+    public static Tensor ScatterNdAdd(Tensor x, Tensor index, Tensor updates) =>
+        Native.OpScatterNdAdd(x, index, updates);
+
+    /// <summary>Finds where values would go in sorted sequences.</summary>
+    /// <param name="sortedSequence">Rising along the last axis: one vector, or one for each row of
+    /// <paramref name="values"/>.</param>
+    /// <param name="values">The values to place.</param>
+    /// <param name="outInt32">Whether the indices are int32 rather than int64.</param>
+    /// <param name="right">Whether a value goes after those that equal it.</param>
+    /// <returns>Shaped like <paramref name="values"/>.</returns>
+    public static Tensor Searchsorted(Tensor sortedSequence, Tensor values, bool outInt32 = false,
+        bool right = false) =>
+        Native.OpSearchsorted(sortedSequence, values, outInt32, right);
+
+    /// <summary>Applies <c>elu</c>, scaled so that layers keep their mean and variance.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="scale">The factor.</param>
+    /// <param name="alpha">As for <c>elu</c>.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Selu(Tensor x, double scale = 1.05070099, double alpha = 1.67326324) =>
+        Native.OpSelu(x, scale, alpha);
+
+    /// <summary>Marks the positions that lie within each of some lengths.</summary>
+    /// <param name="x">The lengths.</param>
+    /// <param name="maxLen">The size of the new axis; if negative, the longest length.</param>
+    /// <param name="dtype">The dtype of the result.</param>
+    /// <returns>Has one more axis than <paramref name="x"/>: 1 within the length, and 0 past
+    /// it.</returns>
+    public static Tensor SequenceMask(Tensor x, long maxLen = -1,
+        DataType dtype = DataType.Int64) =>
+        Native.OpSequenceMask(x, maxLen, dtype);
+
+    /// <summary>Reduces each ragged sequence to one row.</summary>
+    /// <param name="x">Rows of any shape.</param>
+    /// <param name="lod">Offsets for each level of <paramref name="x"/>. The last level splits its
+    /// rows into sequences.</param>
+    /// <param name="pooltype">How the rows combine. SQRT divides their sum by the square root of
+    /// their number.</param>
+    /// <param name="padValue">The result for an empty sequence.</param>
+    /// <returns>A row for each sequence.</returns>
+    public static Tensor SequencePool(Tensor x, IReadOnlyList<Tensor> lod,
+        SequencePooling pooltype = SequencePooling.Average, double padValue = 0.0) =>
+        Native.OpSequencePool(x, lod, pooltype, padValue);
+
+    /// <summary>Reverses the rows of each ragged sequence.</summary>
+    /// <param name="x">Rows of any shape.</param>
+    /// <param name="lod">Offsets for each level of <paramref name="x"/>. The last level splits its
+    /// rows into sequences.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor SequenceReverse(Tensor x, IReadOnlyList<Tensor> lod) =>
+        Native.OpSequenceReverse(x, lod);
+
+    /// <summary>Takes the softmax of each ragged sequence of numbers.</summary>
+    /// <param name="x">One number in each row.</param>
+    /// <param name="lod">Offsets for each level of <paramref name="x"/>. The last level splits its
+    /// rows into sequences.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor SequenceSoftmax(Tensor x, IReadOnlyList<Tensor> lod) =>
+        Native.OpSequenceSoftmax(x, lod);
+
+    /// <summary>Replaces the elements that <c>strided_slice</c> would take.</summary>
+    /// <remarks>A negative bound counts from the end, and bounds outside the axis are moved to its
+    /// ends. With a negative step, an end of -1 runs through index 0.</remarks>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="values">Broadcasts to the slice.</param>
+    /// <param name="axes">The axes to cut.</param>
+    /// <param name="starts">The first index on each of <paramref name="axes"/>.</param>
+    /// <param name="ends">Where to stop on each; that index is left out.</param>
+    /// <param name="steps">The step on each.</param>
+    /// <param name="decreaseAxes">Axes of size one that the slice lacks.</param>
+    /// <param name="noneAxes">The slice has a new axis of size one before each of these.</param>
+    /// <returns>A changed copy of <paramref name="x"/>.</returns>
+    public static Tensor SetValue(Tensor x, Tensor values, ReadOnlySpan<long> axes,
+        ReadOnlySpan<long> starts, ReadOnlySpan<long> ends, ReadOnlySpan<long> steps,
+        long[]? decreaseAxes = null, long[]? noneAxes = null) =>
+        Native.OpSetValue(x, values, axes, starts, ends, steps, decreaseAxes ?? [], noneAxes ?? []);
 
     /// <summary>Gives a tensor's shape, as int32.</summary>
     /// <param name="x">Any tensor.</param>
@@ -420,11 +2354,29 @@ public static partial class Ops
     public static Tensor Sigmoid(Tensor x) =>
         Native.OpSigmoid(x);
 
+    /// <summary>Gives -1, 0 or 1 for the sign of each element.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Sign(Tensor x) =>
+        Native.OpSign(x);
+
     /// <summary>Multiplies each element by its sigmoid.</summary>
     /// <param name="x">Values of any shape.</param>
     /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Silu(Tensor x) =>
         Native.OpSilu(x);
+
+    /// <summary>Takes the sine of each element. Angles are in radians.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Sin(Tensor x) =>
+        Native.OpSin(x);
+
+    /// <summary>Takes the hyperbolic sine of each element.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Sinh(Tensor x) =>
+        Native.OpSinh(x);
 
     /// <summary>Takes a range along each of some axes.</summary>
     /// <remarks>A negative bound counts from the end, and bounds outside the axis are moved to its
@@ -446,6 +2398,28 @@ public static partial class Ops
     /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Softmax(Tensor x, long axis = -1) =>
         Native.OpSoftmax(x, axis);
+
+    /// <summary>Applies a smooth <c>relu</c>.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="beta">How sharp the bend is.</param>
+    /// <param name="threshold">Where <c>beta * x</c> is above this, the result is <paramref
+    /// name="x"/>.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Softplus(Tensor x, double beta = 1.0, double threshold = 20.0) =>
+        Native.OpSoftplus(x, beta, threshold);
+
+    /// <summary>Moves each element toward zero, and no further.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="threshold">How far.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Softshrink(Tensor x, double threshold = 0.5) =>
+        Native.OpSoftshrink(x, threshold);
+
+    /// <summary>Squeezes each element into (-1, 1), more gently than <c>tanh</c>.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Softsign(Tensor x) =>
+        Native.OpSoftsign(x);
 
     /// <summary>Cuts a tensor along an axis into parts of given sizes.</summary>
     /// <param name="x">The tensor to cut.</param>
@@ -469,6 +2443,12 @@ public static partial class Ops
     public static Tensor Sqrt(Tensor x) =>
         Native.OpSqrt(x);
 
+    /// <summary>Multiplies each element by itself.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Square(Tensor x) =>
+        Native.OpSquare(x);
+
     /// <summary>Removes axes of size one.</summary>
     /// <param name="x">Any tensor.</param>
     /// <param name="axis">The axes to remove, or all if empty. One whose size is not one
@@ -484,6 +2464,29 @@ public static partial class Ops
     public static Tensor Stack(IReadOnlyList<Tensor> x, long axis = 0) =>
         Native.OpStack(x, axis);
 
+    /// <summary>Applies <c>tanh</c> between two factors.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="scaleA">The inner factor.</param>
+    /// <param name="scaleB">The outer factor.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Stanh(Tensor x, double scaleA = 0.67, double scaleB = 1.7159) =>
+        Native.OpStanh(x, scaleA, scaleB);
+
+    /// <summary>Takes every so many elements of a range along each of some axes.</summary>
+    /// <remarks>A negative bound counts from the end, and bounds outside the axis are moved to its
+    /// ends. With a negative step, an end of -1 runs through index 0.</remarks>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="axes">The axes to cut.</param>
+    /// <param name="starts">The first index on each of <paramref name="axes"/>.</param>
+    /// <param name="ends">Where to stop on each; that index is left out.</param>
+    /// <param name="strides">The step on each.</param>
+    /// <param name="decreaseAxis">Axes to remove from the result, where their size must be
+    /// one.</param>
+    /// <returns>The elements within all the ranges.</returns>
+    public static Tensor StridedSlice(Tensor x, ReadOnlySpan<long> axes, ReadOnlySpan<long> starts,
+        ReadOnlySpan<long> ends, ReadOnlySpan<long> strides, long[]? decreaseAxis = null) =>
+        Native.OpStridedSlice(x, axes, starts, ends, strides, decreaseAxis ?? []);
+
     /// <summary>Subtracts one tensor from another.</summary>
     /// <param name="x">The left operand.</param>
     /// <param name="y">The right operand.</param>
@@ -492,17 +2495,105 @@ public static partial class Ops
     public static Tensor Subtract(Tensor x, Tensor y) =>
         Native.OpSubtract(x, y);
 
+    /// <summary>Adds up the elements along some axes.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="axis">The axes to reduce, or all if empty.</param>
+    /// <param name="keepdim">Whether those axes stay, with size one.</param>
+    /// <param name="dtype">The dtype of the sums. By default it is that of <paramref name="x"/>, or
+    /// int64 for bool and int32.</param>
+    /// <returns>The sums.</returns>
+    public static Tensor Sum(Tensor x, long[]? axis = null, bool keepdim = false,
+        DataType? dtype = null) =>
+        Native.OpSum(x, axis ?? [], keepdim, dtype is not null, dtype ?? DataType.Float32);
+
+    /// <summary>Gates one tensor by the <c>silu</c> of another.</summary>
+    /// <param name="x">The gates; without <paramref name="y"/>, the gates and then the values along
+    /// the last axis.</param>
+    /// <param name="y">The values.</param>
+    /// <returns>The gated values.</returns>
+    public static Tensor Swiglu(Tensor x, Tensor? y = null) =>
+        Native.OpSwiglu(x, y);
+
     /// <summary>Multiplies each element by its sigmoid; the same as <c>silu</c>.</summary>
     /// <param name="x">Values of any shape.</param>
     /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Swish(Tensor x) =>
         Native.OpSwish(x);
 
+    /// <summary>Takes elements along an axis, with an index for each result.</summary>
+    /// <remarks>A negative index counts from the end.</remarks>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="index">Has the rank of <paramref name="x"/>, and is no larger on the other
+    /// axes.</param>
+    /// <param name="axis">The axis that the indices run along.</param>
+    /// <returns>Shaped like <paramref name="index"/>.</returns>
+    public static Tensor TakeAlongAxis(Tensor x, Tensor index, long axis) =>
+        Native.OpTakeAlongAxis(x, index, axis);
+
+    /// <summary>Takes the tangent of each element. Angles are in radians.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Tan(Tensor x) =>
+        Native.OpTan(x);
+
     /// <summary>Takes the hyperbolic tangent of each element.</summary>
     /// <param name="x">Values of any shape.</param>
     /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Tanh(Tensor x) =>
         Native.OpTanh(x);
+
+    /// <summary>Subtracts from each element its hyperbolic tangent.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor TanhShrink(Tensor x) =>
+        Native.OpTanhShrink(x);
+
+    /// <summary>Moves some channels of a video one frame later, and as many one frame
+    /// earlier.</summary>
+    /// <param name="x">The frames of each clip in turn.</param>
+    /// <param name="segNum">The number of frames in a clip.</param>
+    /// <param name="shiftRatio">The share of the channels that moves each way.</param>
+    /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
+    /// <c>out</c>.</param>
+    /// <returns>Shaped like <paramref name="x"/>, with zeros where no frame moved in.</returns>
+    public static Tensor TemporalShift(Tensor x, long segNum, double shiftRatio = 0.25,
+        DataFormat dataFormat = DataFormat.Nchw) =>
+        Native.OpTemporalShift(x, segNum, shiftRatio, dataFormat);
+
+    /// <summary>Keeps the elements above a threshold, and replaces the others.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="threshold">The largest element that is replaced.</param>
+    /// <param name="value">The replacement.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor ThresholdedRelu(Tensor x, double threshold = 1.0, double value = 0.0) =>
+        Native.OpThresholdedRelu(x, threshold, value);
+
+    /// <summary>Repeats a whole tensor along each axis.</summary>
+    /// <param name="x">Any tensor.</param>
+    /// <param name="repeatTimes">How many copies along each of the last axes.</param>
+    /// <returns>The copies, side by side.</returns>
+    public static Tensor Tile(Tensor x, ReadOnlySpan<long> repeatTimes) =>
+        Native.OpTile(x, repeatTimes);
+
+    /// <summary>Takes the k largest or smallest elements along an axis, the most extreme
+    /// first.</summary>
+    /// <remarks>Equal elements keep their order, and NaN counts as the largest.</remarks>
+    /// <param name="x">Values to search.</param>
+    /// <param name="k">How many to take.</param>
+    /// <param name="axis">The axis to search along.</param>
+    /// <param name="largest">Whether to take the largest.</param>
+    /// <returns>Every output.</returns>
+    public static TopkResult Topk(Tensor x, long k, long axis = -1, bool largest = true) =>
+        new(Native.OpTopk(x, k, axis, largest));
+
+    /// <summary>Adds up a diagonal of matrices.</summary>
+    /// <param name="x">Matrices in any two axes.</param>
+    /// <param name="offset">How far above the main diagonal.</param>
+    /// <param name="axis1">The axis of the rows.</param>
+    /// <param name="axis2">The axis of the columns.</param>
+    /// <returns>The other axes of <paramref name="x"/>.</returns>
+    public static Tensor Trace(Tensor x, long offset = 0, long axis1 = 0, long axis2 = 1) =>
+        Native.OpTrace(x, offset, axis1, axis2);
 
     /// <summary>Reorders the axes.</summary>
     /// <param name="x">Any tensor.</param>
@@ -511,6 +2602,135 @@ public static partial class Ops
     public static Tensor Transpose(Tensor x, ReadOnlySpan<long> perm) =>
         Native.OpTranspose(x, perm);
 
+    /// <summary>Sets the elements above a diagonal to zero.</summary>
+    /// <param name="x">Matrices in the last two axes.</param>
+    /// <param name="diagonal">How far above the main diagonal it is.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Tril(Tensor x, long diagonal = 0) =>
+        Native.OpTril(x, diagonal);
+
+    /// <summary>Resizes volumes by blending the eight nearest voxels.</summary>
+    /// <remarks>The new size comes from the first of these that is given: <paramref
+    /// name="sizeTensor"/>, <paramref name="outSize"/>, <paramref name="scaleTensor"/>, <paramref
+    /// name="scale"/>, and <paramref name="outD"/> with <paramref name="outH"/> and <paramref
+    /// name="outW"/>.</remarks>
+    /// <param name="x">A batch of volumes.</param>
+    /// <param name="outSize">[depth, height, width].</param>
+    /// <param name="sizeTensor">As <paramref name="outSize"/>, in a tensor for each axis.</param>
+    /// <param name="scaleTensor">As <paramref name="scale"/>.</param>
+    /// <param name="dataFormat">The order of the axes of <paramref name="x"/> and
+    /// <c>out</c>.</param>
+    /// <param name="outD">The new depth.</param>
+    /// <param name="outH">The new height.</param>
+    /// <param name="outW">The new width.</param>
+    /// <param name="scale">A factor for all the sizes, or one for each. The products are
+    /// truncated.</param>
+    /// <param name="alignCorners">Whether the centres of the corner pixels coincide.</param>
+    /// <param name="alignMode">Without <paramref name="alignCorners"/>: 0 lines up the volumes'
+    /// edges, and 1 their first pixels.</param>
+    /// <param name="recomputeScale">Whether a scale sets only the size, and not the distance
+    /// between samples.</param>
+    /// <returns>The resized volumes.</returns>
+    public static Tensor TrilinearInterp(Tensor x, Tensor? outSize = null,
+        IReadOnlyList<Tensor>? sizeTensor = null, Tensor? scaleTensor = null,
+        DataFormat dataFormat = DataFormat.Ncdhw, long outD = -1, long outH = -1, long outW = -1,
+        double[]? scale = null, bool alignCorners = false, long alignMode = 0,
+        bool recomputeScale = false) =>
+        Native.OpTrilinearInterp(x, outSize, sizeTensor ?? [], scaleTensor, dataFormat, outD, outH,
+            outW, scale ?? [], alignCorners, alignMode, recomputeScale);
+
+    /// <summary>Sets the elements below a diagonal to zero.</summary>
+    /// <param name="x">Matrices in the last two axes.</param>
+    /// <param name="diagonal">How far above the main diagonal it is.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Triu(Tensor x, long diagonal = 0) =>
+        Native.OpTriu(x, diagonal);
+
+    /// <summary>Rounds each element toward zero.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Trunc(Tensor x) =>
+        Native.OpTrunc(x);
+
+    /// <summary>Divides, and rounds toward zero.</summary>
+    /// <remarks>Before 2.5, Paddle's floor division did this.</remarks>
+    /// <param name="x">The dividend.</param>
+    /// <param name="y">The divisor.</param>
+    /// <returns>Has the shape that <paramref name="x"/> and <paramref name="y"/> broadcast
+    /// to.</returns>
+    public static Tensor TruncDivide(Tensor x, Tensor y) =>
+        Native.OpTruncDivide(x, y);
+
+    /// <summary>Lays each window of an image out as a column.</summary>
+    /// <param name="x">[batch, channels, height, width].</param>
+    /// <param name="kernelSizes">The height and width of a window.</param>
+    /// <param name="strides">The steps down and across. The default is <c>[1, 1]</c>.</param>
+    /// <param name="paddings">[top, left, bottom, right]. The default is <c>[0, 0, 0,
+    /// 0]</c>.</param>
+    /// <param name="dilations">The distances between a window's taps. The default is <c>[1,
+    /// 1]</c>.</param>
+    /// <returns>[batch, channels * taps, windows].</returns>
+    public static Tensor Unfold(Tensor x, ReadOnlySpan<long> kernelSizes, long[]? strides = null,
+        long[]? paddings = null, long[]? dilations = null) =>
+        Native.OpUnfold(x, kernelSizes, strides ?? [1, 1], paddings ?? [0, 0, 0, 0],
+            dilations ?? [1, 1]);
+
+    /// <summary>Draws numbers evenly from a range.</summary>
+    /// <param name="shape">The shape of the result.</param>
+    /// <param name="min">The start of the range.</param>
+    /// <param name="max">Its end.</param>
+    /// <param name="seed">Any but 0 gives the same numbers each time. They are not those that
+    /// Paddle gives.</param>
+    /// <param name="dtype">The dtype of the result.</param>
+    /// <returns>The numbers.</returns>
+    public static Tensor Uniform(ReadOnlySpan<long> shape, double min = -1.0, double max = 1.0,
+        long seed = 0, DataType dtype = DataType.Float32) =>
+        Native.OpUniform(shape, min, max, seed, dtype);
+
+    /// <summary>Lists the distinct elements, or slices, in rising order.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="axis">The axis whose slices are compared; if empty, the elements are.</param>
+    /// <param name="dtype">The dtype of the indices and the counts.</param>
+    /// <returns>Every output.</returns>
+    public static UniqueResult Unique(Tensor x, long[]? axis = null,
+        DataType dtype = DataType.Int64) =>
+        new(Native.OpUnique(x, axis ?? [], dtype));
+
+    /// <summary>Puts the results of <c>max_pool2d_with_index</c> back in their places, among
+    /// zeros.</summary>
+    /// <param name="x">A batch of images, with the channels on the second axis.</param>
+    /// <param name="indices">Shaped like <paramref name="x"/>: the place of each element, counted
+    /// through its channel.</param>
+    /// <param name="ksize">The size of the windows that were pooled.</param>
+    /// <param name="strides">The steps down and across. The default is <c>[1, 1]</c>.</param>
+    /// <param name="paddings">For each axis, the padding at either end. The default is <c>[0,
+    /// 0]</c>.</param>
+    /// <param name="outputSize">The size of the result. Where it is not positive, the least that
+    /// the windows imply. The default is <c>[0, 0]</c>.</param>
+    /// <returns>The images.</returns>
+    public static Tensor Unpool(Tensor x, Tensor indices, ReadOnlySpan<long> ksize,
+        long[]? strides = null, long[]? paddings = null, long[]? outputSize = null) =>
+        Native.OpUnpool(x, indices, ksize, strides ?? [1, 1], paddings ?? [0, 0],
+            outputSize ?? [0, 0]);
+
+    /// <summary>Puts the results of <c>max_pool3d_with_index</c> back in their places, among
+    /// zeros.</summary>
+    /// <param name="x">A batch of volumes, with the channels on the second axis.</param>
+    /// <param name="indices">Shaped like <paramref name="x"/>: the place of each element, counted
+    /// through its channel.</param>
+    /// <param name="ksize">The size of the windows that were pooled.</param>
+    /// <param name="strides">The steps in depth, down and across. The default is <c>[1, 1,
+    /// 1]</c>.</param>
+    /// <param name="paddings">For each axis, the padding at either end. The default is <c>[0, 0,
+    /// 0]</c>.</param>
+    /// <param name="outputSize">The size of the result. Where it is not positive, the least that
+    /// the windows imply. The default is <c>[0, 0, 0]</c>.</param>
+    /// <returns>The volumes.</returns>
+    public static Tensor Unpool3d(Tensor x, Tensor indices, ReadOnlySpan<long> ksize,
+        long[]? strides = null, long[]? paddings = null, long[]? outputSize = null) =>
+        Native.OpUnpool3d(x, indices, ksize, strides ?? [1, 1, 1], paddings ?? [0, 0, 0],
+            outputSize ?? [0, 0, 0]);
+
     /// <summary>Inserts axes of size one.</summary>
     /// <param name="x">Any tensor.</param>
     /// <param name="axis">Where to insert, one after another: each counts the axes that were
@@ -518,6 +2738,553 @@ public static partial class Ops
     /// <returns>The elements of <paramref name="x"/>.</returns>
     public static Tensor Unsqueeze(Tensor x, ReadOnlySpan<long> axis) =>
         Native.OpUnsqueeze(x, axis);
+
+    /// <summary>Cuts a tensor into its slices along an axis.</summary>
+    /// <param name="x">The tensor to cut.</param>
+    /// <param name="num">The size of the axis.</param>
+    /// <param name="axis">The axis to cut.</param>
+    /// <returns>The slices, without that axis.</returns>
+    public static TensorList Unstack(Tensor x, long num, long axis = 0) =>
+        new(Native.OpUnstack(x, num, axis));
+
+    /// <summary>Takes the variance along some axes.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="axis">The axes to reduce, or all if empty.</param>
+    /// <param name="keepdim">Whether those axes stay, with size one.</param>
+    /// <param name="correction">What is taken from the count before dividing by it.</param>
+    /// <returns>The variances.</returns>
+    public static Tensor Var(Tensor x, long[]? axis = null, bool keepdim = false,
+        double correction = 1.0) =>
+        Native.OpVar(x, axis ?? [], keepdim, correction);
+
+    /// <summary>Finds the tags of padded sequences that have the highest total score.</summary>
+    /// <param name="potentials">Each tag's score: [sequences, steps, tags].</param>
+    /// <param name="transitionParams">The score for going from the tag of a row to that of a
+    /// column.</param>
+    /// <param name="lengths">The length of each sequence.</param>
+    /// <param name="includeBosEosTag">Whether the last row of <paramref name="transitionParams"/>
+    /// also scores the first tag, and the row before it the last tag.</param>
+    /// <returns>Every output.</returns>
+    public static ViterbiDecodeResult ViterbiDecode(Tensor potentials, Tensor transitionParams,
+        Tensor lengths, bool includeBosEosTag = true) =>
+        new(Native.OpViterbiDecode(potentials, transitionParams, lengths, includeBosEosTag));
+
+    /// <summary>Chooses each element from one of two tensors.</summary>
+    /// <param name="condition">Which to take.</param>
+    /// <param name="x">The result where it holds.</param>
+    /// <param name="y">The result elsewhere.</param>
+    /// <returns>Has the shape that the inputs broadcast to.</returns>
+    public static Tensor Where(Tensor condition, Tensor x, Tensor y) =>
+        Native.OpWhere(condition, x, y);
+
+    /// <summary>Turns the output of a YOLO head into boxes and their scores.</summary>
+    /// <remarks>A box is [left, top, right, bottom].</remarks>
+    /// <param name="x">[batch, anchors * (5 + class_num), height, width]. Each anchor has channels
+    /// for x, y, width, height, confidence and the classes.</param>
+    /// <param name="imgSize">The height and the width of each image.</param>
+    /// <param name="anchors">The width and the height of each anchor, in pixels of the network's
+    /// input.</param>
+    /// <param name="classNum">How many classes.</param>
+    /// <param name="confThresh">With less confidence than this, a box and its scores are
+    /// zeros.</param>
+    /// <param name="downsampleRatio">The size of a cell, in pixels of the network's input.</param>
+    /// <param name="clipBbox">Whether boxes are cut to the image.</param>
+    /// <param name="scaleXY">How far a centre can move, in cells.</param>
+    /// <param name="iouAware">Whether <paramref name="x"/> starts with one more channel for each
+    /// anchor, which predicts the IoU.</param>
+    /// <param name="iouAwareFactor">The weight of that IoU in its geometric mean with the
+    /// confidence.</param>
+    /// <returns>Every output.</returns>
+    public static YoloBoxResult YoloBox(Tensor x, Tensor imgSize, ReadOnlySpan<long> anchors,
+        long classNum = 1, double confThresh = 0.01, long downsampleRatio = 32,
+        bool clipBbox = true, double scaleXY = 1.0, bool iouAware = false,
+        double iouAwareFactor = 0.5) =>
+        new(Native.OpYoloBox(x, imgSize, anchors, classNum, confThresh, downsampleRatio, clipBbox,
+            scaleXY, iouAware, iouAwareFactor));
+}
+
+/// <summary>The results of <see cref="Ops.AnchorGenerator"/>.</summary>
+public sealed class AnchorGeneratorResult : IDisposable
+{
+    internal AnchorGeneratorResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Anchors = groups[0][0];
+        VariancesOut = groups[1][0];
+    }
+
+    /// <summary>[height, width, ratios * sizes, 4], in pixels.</summary>
+    public Tensor Anchors { get; }
+
+    /// <summary>Shaped like <c>anchors</c>.</summary>
+    public Tensor VariancesOut { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Anchors.Dispose();
+        VariancesOut.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.Argsort"/>.</summary>
+public sealed class ArgsortResult : IDisposable
+{
+    internal ArgsortResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        Indices = groups[1][0];
+    }
+
+    /// <summary>The sorted values.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>Where each was along that axis.</summary>
+    public Tensor Indices { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        Indices.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.Cummax"/>.</summary>
+public sealed class CummaxResult : IDisposable
+{
+    internal CummaxResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        Indices = groups[1][0];
+    }
+
+    /// <summary>Shaped like <c>x</c>.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>Where each was last seen.</summary>
+    public Tensor Indices { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        Indices.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.Cummin"/>.</summary>
+public sealed class CumminResult : IDisposable
+{
+    internal CumminResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        Indices = groups[1][0];
+    }
+
+    /// <summary>Shaped like <c>x</c>.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>Where each was last seen.</summary>
+    public Tensor Indices { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        Indices.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.DistributeFpnProposals"/>.</summary>
+public sealed class DistributeFpnProposalsResult : IDisposable
+{
+    internal DistributeFpnProposalsResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        MultiFpnRois = new(groups[0]);
+        MultiLevelRoisNum = new(groups[1]);
+        RestoreIndex = groups[2][0];
+    }
+
+    /// <summary>For each level, its regions in their old order.</summary>
+    public TensorList MultiFpnRois { get; }
+
+    /// <summary>For each level, how many regions each image has there.</summary>
+    public TensorList MultiLevelRoisNum { get; }
+
+    /// <summary>[boxes, 1]: each region's position once the levels are concatenated.</summary>
+    public Tensor RestoreIndex { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        MultiFpnRois.Dispose();
+        MultiLevelRoisNum.Dispose();
+        RestoreIndex.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.FakeChannelWiseQuantizeAbsMax"/>.</summary>
+public sealed class FakeChannelWiseQuantizeAbsMaxResult : IDisposable
+{
+    internal FakeChannelWiseQuantizeAbsMaxResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        OutScale = groups[1][0];
+    }
+
+    /// <summary>Whole numbers, shaped like <c>x</c>.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>The largest magnitude in each channel.</summary>
+    public Tensor OutScale { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        OutScale.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.FakeChannelWiseQuantizeDequantizeAbsMax"/>.</summary>
+public sealed class FakeChannelWiseQuantizeDequantizeAbsMaxResult : IDisposable
+{
+    internal FakeChannelWiseQuantizeDequantizeAbsMaxResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        OutScale = groups[1][0];
+    }
+
+    /// <summary>The rounded values, shaped like <c>x</c>.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>The largest magnitude in each channel.</summary>
+    public Tensor OutScale { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        OutScale.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.FakeQuantizeAbsMax"/>.</summary>
+public sealed class FakeQuantizeAbsMaxResult : IDisposable
+{
+    internal FakeQuantizeAbsMaxResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        OutScale = groups[1][0];
+    }
+
+    /// <summary>Whole numbers, shaped like <c>x</c>.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>That magnitude: [1].</summary>
+    public Tensor OutScale { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        OutScale.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.FakeQuantizeDequantizeAbsMax"/>.</summary>
+public sealed class FakeQuantizeDequantizeAbsMaxResult : IDisposable
+{
+    internal FakeQuantizeDequantizeAbsMaxResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        OutScale = groups[1][0];
+    }
+
+    /// <summary>The rounded values, shaped like <c>x</c>.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>That magnitude: [1].</summary>
+    public Tensor OutScale { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        OutScale.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.FakeQuantizeDequantizeMovingAverageAbsMax"/>.</summary>
+public sealed class FakeQuantizeDequantizeMovingAverageAbsMaxResult : IDisposable
+{
+    internal FakeQuantizeDequantizeMovingAverageAbsMaxResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        OutScale = groups[1][0];
+    }
+
+    /// <summary>The rounded values, shaped like <c>x</c>.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>The same scale.</summary>
+    public Tensor OutScale { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        OutScale.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.FakeQuantizeMovingAverageAbsMax"/>.</summary>
+public sealed class FakeQuantizeMovingAverageAbsMaxResult : IDisposable
+{
+    internal FakeQuantizeMovingAverageAbsMaxResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        OutScale = groups[1][0];
+    }
+
+    /// <summary>Whole numbers, shaped like <c>x</c>.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>The same scale.</summary>
+    public Tensor OutScale { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        OutScale.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.FakeQuantizeRangeAbsMax"/>.</summary>
+public sealed class FakeQuantizeRangeAbsMaxResult : IDisposable
+{
+    internal FakeQuantizeRangeAbsMaxResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        OutScale = groups[1][0];
+    }
+
+    /// <summary>Whole numbers, shaped like <c>x</c>.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>The same scale.</summary>
+    public Tensor OutScale { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        OutScale.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.GenerateProposals"/>.</summary>
+public sealed class GenerateProposalsResult : IDisposable
+{
+    internal GenerateProposalsResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        RpnRois = groups[0][0];
+        RpnRoiProbs = groups[1][0];
+        RpnRoisNum = groups[2][0];
+    }
+
+    /// <summary>[proposals, 4], by image and then by falling score. An image with none gets one of
+    /// zeros.</summary>
+    public Tensor RpnRois { get; }
+
+    /// <summary>Their scores: [proposals, 1].</summary>
+    public Tensor RpnRoiProbs { get; }
+
+    /// <summary>How many each image has.</summary>
+    public Tensor RpnRoisNum { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        RpnRois.Dispose();
+        RpnRoiProbs.Dispose();
+        RpnRoisNum.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.Kthvalue"/>.</summary>
+public sealed class KthvalueResult : IDisposable
+{
+    internal KthvalueResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        Indices = groups[1][0];
+    }
+
+    /// <summary>The elements.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>Where each was along that axis.</summary>
+    public Tensor Indices { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        Indices.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.Lstm"/>.</summary>
+public sealed class LstmResult : IDisposable
+{
+    internal LstmResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Hidden = groups[0][0];
+        Cell = groups[1][0];
+    }
+
+    /// <summary>The hidden state at each row: [rows, size].</summary>
+    public Tensor Hidden { get; }
+
+    /// <summary>The cell state at each row.</summary>
+    public Tensor Cell { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Hidden.Dispose();
+        Cell.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.MatrixNms"/>.</summary>
+public sealed class MatrixNmsResult : IDisposable
+{
+    internal MatrixNmsResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        Index = groups[1][0];
+        RoisNum = groups[2][0];
+    }
+
+    /// <summary>Rows of [class, lowered score, box], by image and then by falling score.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>[rows, 1]: each row's position among all the boxes of <c>bboxes</c>.</summary>
+    public Tensor Index { get; }
+
+    /// <summary>How many rows each image has.</summary>
+    public Tensor RoisNum { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        Index.Dispose();
+        RoisNum.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.MaxPool2dWithIndex"/>.</summary>
+public sealed class MaxPool2dWithIndexResult : IDisposable
+{
+    internal MaxPool2dWithIndexResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        Mask = groups[1][0];
+    }
+
+    /// <summary>One element for each window.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>The first place of each maximum, counted through its channel; -1 if there is
+    /// none.</summary>
+    public Tensor Mask { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        Mask.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.MaxPool3dWithIndex"/>.</summary>
+public sealed class MaxPool3dWithIndexResult : IDisposable
+{
+    internal MaxPool3dWithIndexResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        Mask = groups[1][0];
+    }
+
+    /// <summary>One element for each window.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>The first place of each maximum, counted through its channel; -1 if there is
+    /// none.</summary>
+    public Tensor Mask { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        Mask.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.MulticlassNms3"/>.</summary>
+public sealed class MulticlassNms3Result : IDisposable
+{
+    internal MulticlassNms3Result(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        Index = groups[1][0];
+        NmsRoisNum = groups[2][0];
+    }
+
+    /// <summary>Rows of [class, score, box], by image and then by class. Within a class they go by
+    /// falling score, or in the second form by position.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>[rows, 1]: each row's position among all the boxes of <c>bboxes</c>.</summary>
+    public Tensor Index { get; }
+
+    /// <summary>How many rows each image has.</summary>
+    public Tensor NmsRoisNum { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        Index.Dispose();
+        NmsRoisNum.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.PriorBox"/>.</summary>
+public sealed class PriorBoxResult : IDisposable
+{
+    internal PriorBoxResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        Var = groups[1][0];
+    }
+
+    /// <summary>[height, width, boxes, 4], as fractions of the image.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>Shaped like <c>out</c>.</summary>
+    public Tensor Var { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        Var.Dispose();
+    }
 }
 
 /// <summary>The results of <see cref="Ops.Rnn"/>.</summary>
@@ -540,5 +3307,130 @@ public sealed class RnnResult : IDisposable
     {
         Out.Dispose();
         State.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.RoiPool"/>.</summary>
+public sealed class RoiPoolResult : IDisposable
+{
+    internal RoiPoolResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        ArgMax = groups[1][0];
+    }
+
+    /// <summary>[boxes, channels, pooled_height, pooled_width].</summary>
+    public Tensor Out { get; }
+
+    /// <summary>Where in its plane each value lies. An empty bin has -1, and the value 0.</summary>
+    public Tensor ArgMax { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        ArgMax.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.Topk"/>.</summary>
+public sealed class TopkResult : IDisposable
+{
+    internal TopkResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        Indices = groups[1][0];
+    }
+
+    /// <summary>Has size <c>k</c> on that axis.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>Where each was along that axis.</summary>
+    public Tensor Indices { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        Indices.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.Unique"/>.</summary>
+public sealed class UniqueResult : IDisposable
+{
+    internal UniqueResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        Indices = groups[1][0];
+        Inverse = groups[2][0];
+        Counts = groups[3][0];
+    }
+
+    /// <summary>The distinct ones.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>Where each first occurs.</summary>
+    public Tensor Indices { get; }
+
+    /// <summary>For each of <c>x</c>, its place in <c>out</c>.</summary>
+    public Tensor Inverse { get; }
+
+    /// <summary>How often each occurs.</summary>
+    public Tensor Counts { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        Indices.Dispose();
+        Inverse.Dispose();
+        Counts.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.ViterbiDecode"/>.</summary>
+public sealed class ViterbiDecodeResult : IDisposable
+{
+    internal ViterbiDecodeResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Scores = groups[0][0];
+        Path = groups[1][0];
+    }
+
+    /// <summary>The total for each sequence; zero for an empty one.</summary>
+    public Tensor Scores { get; }
+
+    /// <summary>The tags, padded with zeros to the longest sequence.</summary>
+    public Tensor Path { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Scores.Dispose();
+        Path.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.YoloBox"/>.</summary>
+public sealed class YoloBoxResult : IDisposable
+{
+    internal YoloBoxResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Boxes = groups[0][0];
+        Scores = groups[1][0];
+    }
+
+    /// <summary>[batch, anchors * height * width, 4], in pixels.</summary>
+    public Tensor Boxes { get; }
+
+    /// <summary>[batch, anchors * height * width, class_num].</summary>
+    public Tensor Scores { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Boxes.Dispose();
+        Scores.Dispose();
     }
 }

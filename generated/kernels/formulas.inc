@@ -2,12 +2,158 @@
 // Included once for each kind of arithmetic, in a namespace of its own, with SKIFF_FORMULA defined
 // as the attributes that its functions need.
 
+// abs(x)
+template <class M>
+struct AbsFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Abs(x);
+  }
+};
+
+// acos(x)
+template <class M>
+struct AcosFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Acos(x);
+  }
+};
+
+// acosh(x)
+template <class M>
+struct AcoshFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Acosh(x);
+  }
+};
+
 // x + y
 template <class M>
 struct AddFormula {
   const Scalar* attrs;
   SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
     return M::Add(x, y);
+  }
+};
+
+// asin(x)
+template <class M>
+struct AsinFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Asin(x);
+  }
+};
+
+// asinh(x)
+template <class M>
+struct AsinhFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Asinh(x);
+  }
+};
+
+// atan(x)
+template <class M>
+struct AtanFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Atan(x);
+  }
+};
+
+// atan2(x, y)
+template <class M>
+struct Atan2Formula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::Atan2(x, y);
+  }
+};
+
+// atanh(x)
+template <class M>
+struct AtanhFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Atanh(x);
+  }
+};
+
+// bit_and(x, y)
+template <class M>
+struct BitwiseAndFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::BitAnd(x, y);
+  }
+};
+
+// shift_left(x, y)
+template <class M>
+struct BitwiseLeftShiftFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::ShiftLeft(x, y);
+  }
+};
+
+// bit_not(x)
+template <class M>
+struct BitwiseNotFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::BitNot(x);
+  }
+};
+
+// bit_or(x, y)
+template <class M>
+struct BitwiseOrFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::BitOr(x, y);
+  }
+};
+
+// is_arithmetic ? shift_right(x, y) : shift_right_unsigned(x, y)
+template <class M>
+struct BitwiseRightShiftFormula {
+  const Scalar* attrs;
+  bool is_arithmetic = attrs[0].integer() != 0;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return (is_arithmetic ? M::ShiftRight(x, y) : M::ShiftRightUnsigned(x, y));
+  }
+};
+
+// bit_xor(x, y)
+template <class M>
+struct BitwiseXorFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::BitXor(x, y);
+  }
+};
+
+// ceil(x)
+template <class M>
+struct CeilFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Ceil(x);
+  }
+};
+
+// x > 0 ? x : alpha * expm1(x / alpha)
+template <class M>
+struct CeluFormula {
+  const Scalar* attrs;
+  M::Number alpha = M::Splat(attrs[0]);
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Select(M::Greater(x, M::Splat(0)), x, M::Multiply(alpha, M::Expm1(M::Divide(x, alpha))));
   }
 };
 
@@ -19,6 +165,33 @@ struct ClipFormula {
   M::Number max = M::Splat(attrs[1]);
   SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
     return M::Clamp(x, min, max);
+  }
+};
+
+// copysign(x, y)
+template <class M>
+struct CopysignFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::CopySign(x, y);
+  }
+};
+
+// cos(x)
+template <class M>
+struct CosFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Cos(x);
+  }
+};
+
+// cosh(x)
+template <class M>
+struct CoshFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Cosh(x);
   }
 };
 
@@ -42,12 +215,94 @@ struct DropoutFormula {
   }
 };
 
+// pow(x, y)
+template <class M>
+struct ElementwisePowFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::Pow(x, y);
+  }
+};
+
+// x > 0 ? x : alpha * expm1(x)
+template <class M>
+struct EluFormula {
+  const Scalar* attrs;
+  M::Number alpha = M::Splat(attrs[0]);
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Select(M::Greater(x, M::Splat(0)), x, M::Multiply(alpha, M::Expm1(x)));
+  }
+};
+
+// x == y
+template <class M>
+struct EqualFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::Equal(x, y);
+  }
+};
+
+// erf(x)
+template <class M>
+struct ErfFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Erf(x);
+  }
+};
+
 // exp(x)
 template <class M>
 struct ExpFormula {
   const Scalar* attrs;
   SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
     return M::Exp(x);
+  }
+};
+
+// expm1(x)
+template <class M>
+struct Expm1Formula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Expm1(x);
+  }
+};
+
+// floor(x)
+template <class M>
+struct FloorFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Floor(x);
+  }
+};
+
+// floor_divide(x, y)
+template <class M>
+struct FloorDivideFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::FloorDivide(x, y);
+  }
+};
+
+// x != x ? y : max(x, y)
+template <class M>
+struct FmaxFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::Select(M::NotEqual(x, x), y, M::Max(x, y));
+  }
+};
+
+// x != x ? y : min(x, y)
+template <class M>
+struct FminFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::Select(M::NotEqual(x, x), y, M::Min(x, y));
   }
 };
 
@@ -59,6 +314,34 @@ struct GeluFormula {
   bool approximate = attrs[0].integer() != 0;
   SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
     return M::Multiply(M::Multiply(M::Splat(0.5), x), M::Add(M::Splat(1), (approximate ? M::Tanh(M::Multiply(M::Splat(0.7978845608028654), M::Add(x, M::Multiply(M::Multiply(M::Multiply(M::Splat(0.044715), x), x), x)))) : M::Erf(M::Multiply(x, M::Splat(0.7071067811865476))))));
+  }
+};
+
+// x >= y
+template <class M>
+struct GreaterEqualFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::GreaterEqual(x, y);
+  }
+};
+
+// x > y
+template <class M>
+struct GreaterThanFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::Greater(x, y);
+  }
+};
+
+// abs(x) <= threshold ? 0 : x
+template <class M>
+struct HardshrinkFormula {
+  const Scalar* attrs;
+  M::Number threshold = M::Splat(attrs[0]);
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Select(M::LessEqual(M::Abs(x), threshold), M::Splat(0), x);
   }
 };
 
@@ -82,6 +365,76 @@ struct HardswishFormula {
   }
 };
 
+// clamp(x, t_min, t_max)
+template <class M>
+struct HardtanhFormula {
+  const Scalar* attrs;
+  M::Number t_min = M::Splat(attrs[0]);
+  M::Number t_max = M::Splat(attrs[1]);
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Clamp(x, t_min, t_max);
+  }
+};
+
+// x == 0 ? y : x > 0 ? 1 : 0
+template <class M>
+struct HeavisideFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::Select(M::Equal(x, M::Splat(0)), y, M::Select(M::Greater(x, M::Splat(0)), M::Splat(1), M::Splat(0)));
+  }
+};
+
+// x + value
+template <class M>
+struct IncrementFormula {
+  const Scalar* attrs;
+  M::Number value = M::Splat(attrs[0]);
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Add(x, value);
+  }
+};
+
+// x == y || abs(x - y) <= atol + rtol * abs(y) && abs(y) < inf || (equal_nan ? x != x && y != y : x
+// < x)
+template <class M>
+struct IscloseFormula {
+  const Scalar* attrs;
+  M::Number rtol = M::Splat(attrs[0]);
+  M::Number atol = M::Splat(attrs[1]);
+  bool equal_nan = attrs[2].integer() != 0;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::Or(M::Or(M::Equal(x, y), M::And(M::LessEqual(M::Abs(M::Subtract(x, y)), M::Add(atol, M::Multiply(rtol, M::Abs(y)))), M::Less(M::Abs(y), M::Splat(std::numeric_limits<double>::infinity())))), (equal_nan ? M::And(M::NotEqual(x, x), M::NotEqual(y, y)) : M::Less(x, x)));
+  }
+};
+
+// x - x == 0
+template <class M>
+struct IsfiniteFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Equal(M::Subtract(x, x), M::Splat(0));
+  }
+};
+
+// x - x != 0 && x == x
+template <class M>
+struct IsinfFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::And(M::NotEqual(M::Subtract(x, x), M::Splat(0)), M::Equal(x, x));
+  }
+};
+
+// x != x
+template <class M>
+struct IsnanFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::NotEqual(x, x);
+  }
+};
+
 // x < 0 ? x * negative_slope : x
 template <class M>
 struct LeakyReluFormula {
@@ -89,6 +442,154 @@ struct LeakyReluFormula {
   M::Number negative_slope = M::Splat(attrs[0]);
   SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
     return M::Select(M::Less(x, M::Splat(0)), M::Multiply(x, negative_slope), x);
+  }
+};
+
+// x + weight * (y - x)
+template <class M>
+struct LerpFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y,
+      [[maybe_unused]] M::Number weight) const {
+    return M::Add(x, M::Multiply(weight, M::Subtract(y, x)));
+  }
+};
+
+// x <= y
+template <class M>
+struct LessEqualFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::LessEqual(x, y);
+  }
+};
+
+// x < y
+template <class M>
+struct LessThanFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::Less(x, y);
+  }
+};
+
+// levels * (1 / (scale <= 1e-30 ? scale + 1e-6 : scale))
+template <class M>
+struct LevelsPerUnitFormula {
+  const Scalar* attrs;
+  M::Number levels = M::Splat(attrs[0]);
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number scale) const {
+    return M::Multiply(levels, M::Divide(M::Splat(1), M::Select(M::LessEqual(scale, M::Splat(1e-30)), M::Add(scale, M::Splat(1e-06)), scale)));
+  }
+};
+
+// lgamma(x)
+template <class M>
+struct LgammaFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Lgamma(x);
+  }
+};
+
+// log(x)
+template <class M>
+struct LogFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Log(x);
+  }
+};
+
+// log10(x)
+template <class M>
+struct Log10Formula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Log10(x);
+  }
+};
+
+// log1p(x)
+template <class M>
+struct Log1pFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Log1p(x);
+  }
+};
+
+// log2(x)
+template <class M>
+struct Log2Formula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Log2(x);
+  }
+};
+
+// x != 0 && y != 0
+template <class M>
+struct LogicalAndFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::And(M::NotEqual(x, M::Splat(0)), M::NotEqual(y, M::Splat(0)));
+  }
+};
+
+// x == 0
+template <class M>
+struct LogicalNotFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Equal(x, M::Splat(0));
+  }
+};
+
+// x != 0 || y != 0
+template <class M>
+struct LogicalOrFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::Or(M::NotEqual(x, M::Splat(0)), M::NotEqual(y, M::Splat(0)));
+  }
+};
+
+// (x != 0 || y != 0) && (x == 0 || y == 0)
+template <class M>
+struct LogicalXorFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::And(M::Or(M::NotEqual(x, M::Splat(0)), M::NotEqual(y, M::Splat(0))), M::Or(M::Equal(x, M::Splat(0)), M::Equal(y, M::Splat(0))));
+  }
+};
+
+// eps > 0 ? log(clamp(x, eps, 1 - eps) / (1 - clamp(x, eps, 1 - eps))) : log(x / (1 - x))
+template <class M>
+struct LogitFormula {
+  const Scalar* attrs;
+  M::Number eps = M::Splat(attrs[0]);
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Select(M::Greater(eps, M::Splat(0)), M::Log(M::Divide(M::Clamp(x, eps, M::Subtract(M::Splat(1), eps)), M::Subtract(M::Splat(1), M::Clamp(x, eps, M::Subtract(M::Splat(1), eps))))), M::Log(M::Divide(x, M::Subtract(M::Splat(1), x))));
+  }
+};
+
+// min(x, 0) - log1p(exp(-abs(x)))
+template <class M>
+struct LogsigmoidFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Subtract(M::Min(x, M::Splat(0)), M::Log1p(M::Exp(M::Negate(M::Abs(x)))));
+  }
+};
+
+// mask ? value : x
+template <class M>
+struct MaskedFillFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Mask mask,
+      [[maybe_unused]] M::Number value) const {
+    return M::Select(mask, value, x);
   }
 };
 
@@ -107,6 +608,16 @@ struct MinimumFormula {
   const Scalar* attrs;
   SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
     return M::Select(M::NotEqual(x, x), x, M::Min(y, x));
+  }
+};
+
+// x * tanh(x > threshold ? x : log1p(exp(x)))
+template <class M>
+struct MishFormula {
+  const Scalar* attrs;
+  M::Number threshold = M::Splat(attrs[0]);
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Multiply(x, M::Tanh(M::Select(M::Greater(x, threshold), x, M::Log1p(M::Exp(x)))));
   }
 };
 
@@ -129,6 +640,24 @@ struct MultiplyAddFormula {
   }
 };
 
+// x != y
+template <class M>
+struct NotEqualFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::NotEqual(x, y);
+  }
+};
+
+// 1 / x
+template <class M>
+struct ReciprocalFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Divide(M::Splat(1), x);
+  }
+};
+
 // max(0, x)
 template <class M>
 struct ReluFormula {
@@ -147,6 +676,60 @@ struct Relu6Formula {
   }
 };
 
+// x % y
+template <class M>
+struct RemainderFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::Remainder(x, y);
+  }
+};
+
+// x * scale / levels
+template <class M>
+struct RestoreLevelFormula {
+  const Scalar* attrs;
+  M::Number levels = M::Splat(attrs[0]);
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x,
+      [[maybe_unused]] M::Number scale) const {
+    return M::Divide(M::Multiply(x, scale), levels);
+  }
+};
+
+// (half_to_even ? rint(x * pow(10, decimals)) : round(x * pow(10, decimals))) / pow(10, decimals)
+template <class M>
+struct RoundFormula {
+  const Scalar* attrs;
+  M::Number decimals = M::Splat(attrs[0]);
+  bool half_to_even = attrs[1].integer() != 0;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Divide((half_to_even ? M::Rint(M::Multiply(x, M::Pow(M::Splat(10), decimals))) : M::Round(M::Multiply(x, M::Pow(M::Splat(10), decimals)))), M::Pow(M::Splat(10), decimals));
+  }
+};
+
+// (ties_to_even ? clamp(rint(gain * x), -levels - 1, levels) : round(gain * clamp(x, -scale,
+// scale))) * (restore ? scale : 1) / (restore ? levels : 1)
+template <class M>
+struct RoundToLevelFormula {
+  const Scalar* attrs;
+  M::Number levels = M::Splat(attrs[0]);
+  bool ties_to_even = attrs[1].integer() != 0;
+  bool restore = attrs[2].integer() != 0;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number scale,
+      [[maybe_unused]] M::Number gain) const {
+    return M::Divide(M::Multiply((ties_to_even ? M::Clamp(M::Rint(M::Multiply(gain, x)), M::Subtract(M::Negate(levels), M::Splat(1)), levels) : M::Round(M::Multiply(gain, M::Clamp(x, M::Negate(scale), scale)))), (restore ? scale : M::Splat(1))), (restore ? levels : M::Splat(1)));
+  }
+};
+
+// 1 / sqrt(x)
+template <class M>
+struct RsqrtFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Divide(M::Splat(1), M::Sqrt(x));
+  }
+};
+
 // bias_after_scale ? x * scale + bias : (x + bias) * scale
 template <class M>
 struct ScaleFormula {
@@ -159,12 +742,42 @@ struct ScaleFormula {
   }
 };
 
+// x > 0 ? x : x * slope
+template <class M>
+struct ScaleNegativesFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x,
+      [[maybe_unused]] M::Number slope) const {
+    return M::Select(M::Greater(x, M::Splat(0)), x, M::Multiply(x, slope));
+  }
+};
+
+// scale * (x > 0 ? x : alpha * expm1(x))
+template <class M>
+struct SeluFormula {
+  const Scalar* attrs;
+  M::Number scale = M::Splat(attrs[0]);
+  M::Number alpha = M::Splat(attrs[1]);
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Multiply(scale, M::Select(M::Greater(x, M::Splat(0)), x, M::Multiply(alpha, M::Expm1(x))));
+  }
+};
+
 // sigmoid(x)
 template <class M>
 struct SigmoidFormula {
   const Scalar* attrs;
   SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
     return M::Sigmoid(x);
+  }
+};
+
+// x > 0 ? 1 : x < 0 ? -1 : 0
+template <class M>
+struct SignFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Select(M::Greater(x, M::Splat(0)), M::Splat(1), M::Select(M::Less(x, M::Splat(0)), M::Negate(M::Splat(1)), M::Splat(0)));
   }
 };
 
@@ -177,12 +790,80 @@ struct SiluFormula {
   }
 };
 
+// sin(x)
+template <class M>
+struct SinFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Sin(x);
+  }
+};
+
+// sinh(x)
+template <class M>
+struct SinhFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Sinh(x);
+  }
+};
+
+// beta * x > threshold ? x : log1p(exp(beta * x)) / beta
+template <class M>
+struct SoftplusFormula {
+  const Scalar* attrs;
+  M::Number beta = M::Splat(attrs[0]);
+  M::Number threshold = M::Splat(attrs[1]);
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Select(M::Greater(M::Multiply(beta, x), threshold), x, M::Divide(M::Log1p(M::Exp(M::Multiply(beta, x))), beta));
+  }
+};
+
+// x - clamp(x, -threshold, threshold)
+template <class M>
+struct SoftshrinkFormula {
+  const Scalar* attrs;
+  M::Number threshold = M::Splat(attrs[0]);
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Subtract(x, M::Clamp(x, M::Negate(threshold), threshold));
+  }
+};
+
+// x / (1 + abs(x))
+template <class M>
+struct SoftsignFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Divide(x, M::Add(M::Splat(1), M::Abs(x)));
+  }
+};
+
 // sqrt(x)
 template <class M>
 struct SqrtFormula {
   const Scalar* attrs;
   SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
     return M::Sqrt(x);
+  }
+};
+
+// x * x
+template <class M>
+struct SquareFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Multiply(x, x);
+  }
+};
+
+// scale_b * tanh(scale_a * x)
+template <class M>
+struct StanhFormula {
+  const Scalar* attrs;
+  M::Number scale_a = M::Splat(attrs[0]);
+  M::Number scale_b = M::Splat(attrs[1]);
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Multiply(scale_b, M::Tanh(M::Multiply(scale_a, x)));
   }
 };
 
@@ -204,12 +885,69 @@ struct SwishFormula {
   }
 };
 
+// tan(x)
+template <class M>
+struct TanFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Tan(x);
+  }
+};
+
 // tanh(x)
 template <class M>
 struct TanhFormula {
   const Scalar* attrs;
   SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
     return M::Tanh(x);
+  }
+};
+
+// x - tanh(x)
+template <class M>
+struct TanhShrinkFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Subtract(x, M::Tanh(x));
+  }
+};
+
+// x > threshold ? x : value
+template <class M>
+struct ThresholdedReluFormula {
+  const Scalar* attrs;
+  M::Number threshold = M::Splat(attrs[0]);
+  M::Number value = M::Splat(attrs[1]);
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Select(M::Greater(x, threshold), x, value);
+  }
+};
+
+// trunc(x)
+template <class M>
+struct TruncFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Trunc(x);
+  }
+};
+
+// trunc(x / y)
+template <class M>
+struct TruncDivideFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number y) const {
+    return M::Trunc(M::Divide(x, y));
+  }
+};
+
+// condition ? x : y
+template <class M>
+struct WhereFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Mask condition, [[maybe_unused]] M::Number x,
+      [[maybe_unused]] M::Number y) const {
+    return M::Select(condition, x, y);
   }
 };
 

@@ -8,6 +8,55 @@ namespace skiff {
 
 using enum DataType;
 
+namespace celu_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "alpha", .doc = "How far below zero the result can go.", .kind = AttrKind::kFloat,
+      .default_value = "1.0"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"alpha"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"X", "alpha"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom2},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames2[] = {"alpha", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "celu", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "celu", .bindings = kBindings2, .operands = kFrom4,
+      .results = kFrom5, .known_names = kKnownNames2},
+};
+}  // namespace celu_tables
+
+constinit const OpSpec kCeluOp = {
+  .name = "celu",
+  .family = "activation",
+  .summary = "Bends negative elements toward -alpha, with a slope of one at zero.",
+  .inputs = celu_tables::kInputs,
+  .attrs = celu_tables::kAttrs,
+  .outputs = celu_tables::kOutputs,
+  .spellings = celu_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "x > 0 ? x : alpha * expm1(x / alpha)",
+};
+
 namespace dropout_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
@@ -79,6 +128,55 @@ constinit const OpSpec kDropoutOp = {
   .formula = "mode == 'upscale_in_train' ? x : x * (1 - p)",
 };
 
+namespace elu_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "alpha", .doc = "How far below zero the result can go.", .kind = AttrKind::kFloat,
+      .default_value = "1.0"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"alpha"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"X", "alpha"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom2},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames2[] = {"alpha", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "elu", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "elu", .bindings = kBindings2, .operands = kFrom4,
+      .results = kFrom5, .known_names = kKnownNames2},
+};
+}  // namespace elu_tables
+
+constinit const OpSpec kEluOp = {
+  .name = "elu",
+  .family = "activation",
+  .summary = "Bends negative elements toward -alpha.",
+  .inputs = elu_tables::kInputs,
+  .attrs = elu_tables::kAttrs,
+  .outputs = elu_tables::kOutputs,
+  .spellings = elu_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "x > 0 ? x : alpha * expm1(x)",
+};
+
 namespace gelu_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
@@ -126,6 +224,56 @@ constinit const OpSpec kGeluOp = {
   .spellings = gelu_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "0.5 * x * (1 + (approximate ? tanh(0.7978845608028654 * (x + 0.044715 * x * x * x)) : erf(x * 0.7071067811865476)))",
+};
+
+namespace hardshrink_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "threshold", .doc = "The largest magnitude that becomes zero.", .kind = AttrKind::kFloat,
+      .default_value = "0.5"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"threshold"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"X", "threshold"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom2},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames2[] = {"threshold", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "hard_shrink", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "hardshrink", .bindings = kBindings2, .operands = kFrom4,
+      .results = kFrom5, .known_names = kKnownNames2},
+};
+}  // namespace hardshrink_tables
+
+constinit const OpSpec kHardshrinkOp = {
+  .name = "hardshrink",
+  .family = "activation",
+  .summary = "Sets the elements near zero to zero.",
+  .inputs = hardshrink_tables::kInputs,
+  .attrs = hardshrink_tables::kAttrs,
+  .outputs = hardshrink_tables::kOutputs,
+  .spellings = hardshrink_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "abs(x) <= threshold ? 0 : x",
 };
 
 namespace hardsigmoid_tables {
@@ -229,6 +377,59 @@ constinit const OpSpec kHardswishOp = {
   .formula = "x * clamp(x + 3, 0, 6) * 0.16666666666666666",
 };
 
+namespace hardtanh_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "t_min", .doc = "The lowest result.", .kind = AttrKind::kFloat, .default_value = "0.0"},
+  {.name = "t_max", .doc = "The highest result.", .kind = AttrKind::kFloat,
+      .default_value = "24.0"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"t_min"};
+constexpr std::string_view kFrom3[] = {"t_max"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"X", "t_max", "t_min"};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames2[] = {"t_max", "t_min", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "brelu", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "hardtanh", .bindings = kBindings2, .operands = kFrom5,
+      .results = kFrom6, .known_names = kKnownNames2},
+};
+}  // namespace hardtanh_tables
+
+constinit const OpSpec kHardtanhOp = {
+  .name = "hardtanh",
+  .family = "activation",
+  .summary = "Limits each element to a range.",
+  .inputs = hardtanh_tables::kInputs,
+  .attrs = hardtanh_tables::kAttrs,
+  .outputs = hardtanh_tables::kOutputs,
+  .spellings = hardtanh_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "clamp(x, t_min, t_max)",
+};
+
 namespace leaky_relu_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
@@ -278,6 +479,278 @@ constinit const OpSpec kLeakyReluOp = {
   .spellings = leaky_relu_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "x < 0 ? x * negative_slope : x",
+};
+
+namespace log_softmax_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Scores.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .doc = "The axis of the classes.", .kind = AttrKind::kInt,
+      .default_value = "-1"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .shape = "x"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"axis"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"X", "axis"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom2},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames2[] = {"axis", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "log_softmax", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "log_softmax", .bindings = kBindings2, .operands = kFrom4,
+      .results = kFrom5, .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {
+    "shifted = subtract(x, max(x, axis = [axis], keepdim = true))",
+    "out = subtract(shifted, log(sum(exp(shifted), axis = [axis], keepdim = true)))"};
+}  // namespace log_softmax_tables
+
+constinit const OpSpec kLogSoftmaxOp = {
+  .name = "log_softmax",
+  .family = "activation",
+  .summary = "Turns scores into the logarithms of probabilities along an axis.",
+  .inputs = log_softmax_tables::kInputs,
+  .attrs = log_softmax_tables::kAttrs,
+  .outputs = log_softmax_tables::kOutputs,
+  .spellings = log_softmax_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = log_softmax_tables::kNodes,
+};
+
+namespace logsigmoid_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "logsigmoid", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "logsigmoid", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace logsigmoid_tables
+
+constinit const OpSpec kLogsigmoidOp = {
+  .name = "logsigmoid",
+  .family = "activation",
+  .summary = "Takes the logarithm of the sigmoid, without underflow.",
+  .inputs = logsigmoid_tables::kInputs,
+  .outputs = logsigmoid_tables::kOutputs,
+  .spellings = logsigmoid_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "min(x, 0) - log1p(exp(-abs(x)))",
+};
+
+namespace maxout_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch of images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank = 4},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "groups", .doc = "The channels in a run.", .kind = AttrKind::kInt, .min = 1.0},
+  {.name = "axis", .doc = "The channel axis: 1, or the last.", .kind = AttrKind::kInt,
+      .default_value = "1"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Has `groups` times fewer channels.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 4},
+};
+constexpr CheckSpec kChecks[] = {
+  {.that = "axis == 1 || axis == 3 || axis == -1",
+      .message = "the channel axis must be the second or the last"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"groups"};
+constexpr std::string_view kFrom3[] = {"axis"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"X", "axis", "groups"};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames2[] = {"axis", "groups", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "maxout", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "maxout", .bindings = kBindings2, .operands = kFrom5,
+      .results = kFrom6, .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {"last = axis == 1 ? transpose(x, perm = [0, 2, 3, 1]) : x",
+    "largest = max(reshape(last, shape = [0, 0, 0, -1, groups]), axis = [4])",
+    "out = axis == 1 ? transpose(largest, perm = [0, 3, 1, 2]) : largest"};
+}  // namespace maxout_tables
+
+constinit const OpSpec kMaxoutOp = {
+  .name = "maxout",
+  .family = "activation",
+  .summary = "Takes the largest of each run of channels.",
+  .inputs = maxout_tables::kInputs,
+  .attrs = maxout_tables::kAttrs,
+  .outputs = maxout_tables::kOutputs,
+  .checks = maxout_tables::kChecks,
+  .spellings = maxout_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = maxout_tables::kNodes,
+};
+
+namespace mish_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "threshold", .doc = "As for `softplus`.", .kind = AttrKind::kFloat,
+      .default_value = "20.0"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"threshold"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"X", "threshold"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"lambda"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames2[] = {"lambda", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "mish", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "mish", .bindings = kBindings2, .operands = kFrom4,
+      .results = kFrom6, .known_names = kKnownNames2},
+};
+}  // namespace mish_tables
+
+constinit const OpSpec kMishOp = {
+  .name = "mish",
+  .family = "activation",
+  .summary = "Multiplies each element by the hyperbolic tangent of its `softplus`.",
+  .inputs = mish_tables::kInputs,
+  .attrs = mish_tables::kAttrs,
+  .outputs = mish_tables::kOutputs,
+  .spellings = mish_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "x * tanh(x > threshold ? x : log1p(exp(x)))",
+};
+
+namespace prelu_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+  {.name = "alpha", .doc = "The slopes.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr Enumerator kAllowed[] = {Allow(PreluMode::kAll), Allow(PreluMode::kChannel),
+    Allow(PreluMode::kElement)};
+constexpr Enumerator kAllowed2[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "mode",
+      .doc = "Whether there is one slope, one for each channel, or one for each element of a sample.",
+      .kind = AttrKind::kEnum, .default_value = "'all'", .enum_name = "PreluMode",
+      .allowed = kAllowed},
+  {.name = "data_format", .doc = "Whether the channel axis is the second or the last.",
+      .kind = AttrKind::kEnum, .default_value = "'NCHW'", .enum_name = "DataFormat",
+      .allowed = kAllowed2},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0, .shape = "x"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Alpha"};
+constexpr std::string_view kFrom3[] = {"mode"};
+constexpr std::string_view kFrom4[] = {"data_format"};
+constexpr std::string_view kFrom5[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames[] = {"Alpha", "X", "data_format", "mode"};
+constexpr std::string_view kFrom6[] = {"x"};
+constexpr std::string_view kFrom7[] = {"alpha"};
+constexpr std::string_view kFrom8[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom8},
+};
+constexpr std::string_view kOperands[] = {"x", "alpha"};
+constexpr std::string_view kKnownNames2[] = {"alpha", "data_format", "mode", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "prelu", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "prelu", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom8, .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {
+    "slopes = mode == 'all' ? reshape(alpha, shape = []) : mode == 'element' ? alpha : data_format == 'NHWC' ? flatten(alpha) : align_to_axis(flatten(alpha), x, axis = 1)",
+    "out = scale_negatives(x, slopes)"};
+}  // namespace prelu_tables
+
+constinit const OpSpec kPreluOp = {
+  .name = "prelu",
+  .family = "activation",
+  .summary = "Scales negative elements by learned slopes.",
+  .inputs = prelu_tables::kInputs,
+  .attrs = prelu_tables::kAttrs,
+  .outputs = prelu_tables::kOutputs,
+  .spellings = prelu_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = prelu_tables::kNodes,
 };
 
 namespace relu_tables {
@@ -361,6 +834,142 @@ constinit const OpSpec kRelu6Op = {
   .spellings = relu6_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "clamp(x, 0, 6)",
+};
+
+namespace rrelu_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "lower", .doc = "The lowest slope.", .kind = AttrKind::kFloat, .default_value = "0.125"},
+  {.name = "upper", .doc = "The highest slope.", .kind = AttrKind::kFloat,
+      .default_value = "0.333333333"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"lower"};
+constexpr std::string_view kFrom3[] = {"upper"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "is_test", .only = "true"},
+};
+constexpr std::string_view kKnownNames[] = {"X", "is_test", "lower", "upper"};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom6},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "is_test", .only = "true"},
+};
+constexpr std::string_view kKnownNames2[] = {"is_test", "lower", "upper", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "rrelu", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "rrelu", .bindings = kBindings2, .foreign_attrs = kForeignAttrs2,
+      .operands = kFrom5, .results = kFrom6, .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {
+    "out = leaky_relu(x, negative_slope = (lower + upper) / 2)"};
+}  // namespace rrelu_tables
+
+constinit const OpSpec kRreluOp = {
+  .name = "rrelu",
+  .family = "activation",
+  .summary = "Gives the expected value of a `leaky_relu` whose slope is random in training.",
+  .inputs = rrelu_tables::kInputs,
+  .attrs = rrelu_tables::kAttrs,
+  .outputs = rrelu_tables::kOutputs,
+  .spellings = rrelu_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = rrelu_tables::kNodes,
+};
+
+namespace scale_negatives_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+  {.name = "slope", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+}  // namespace scale_negatives_tables
+
+constinit const OpSpec kScaleNegativesOp = {
+  .name = "scale_negatives",
+  .family = "activation",
+  .summary = "The formula behind `prelu`.",
+  .inputs = scale_negatives_tables::kInputs,
+  .outputs = scale_negatives_tables::kOutputs,
+  .body = Body::kElementwise,
+  .formula = "x > 0 ? x : x * slope",
+  .internal = true,
+};
+
+namespace selu_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "scale", .doc = "The factor.", .kind = AttrKind::kFloat, .default_value = "1.05070099"},
+  {.name = "alpha", .doc = "As for `elu`.", .kind = AttrKind::kFloat,
+      .default_value = "1.67326324"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"scale"};
+constexpr std::string_view kFrom3[] = {"alpha"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"X", "alpha", "scale"};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames2[] = {"alpha", "scale", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "selu", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "selu", .bindings = kBindings2, .operands = kFrom5,
+      .results = kFrom6, .known_names = kKnownNames2},
+};
+}  // namespace selu_tables
+
+constinit const OpSpec kSeluOp = {
+  .name = "selu",
+  .family = "activation",
+  .summary = "Applies `elu`, scaled so that layers keep their mean and variance.",
+  .inputs = selu_tables::kInputs,
+  .attrs = selu_tables::kAttrs,
+  .outputs = selu_tables::kOutputs,
+  .spellings = selu_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "scale * (x > 0 ? x : alpha * expm1(x))",
 };
 
 namespace sigmoid_tables {
@@ -498,6 +1107,244 @@ constinit const OpSpec kSoftmaxOp = {
   .infer_shapes = softmax_tables::Infer,
 };
 
+namespace softplus_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "beta", .doc = "How sharp the bend is.", .kind = AttrKind::kFloat,
+      .default_value = "1.0"},
+  {.name = "threshold", .doc = "Where `beta * x` is above this, the result is `x`.",
+      .kind = AttrKind::kFloat, .default_value = "20.0"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"beta"};
+constexpr std::string_view kFrom3[] = {"threshold"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"X", "beta", "threshold"};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames2[] = {"beta", "threshold", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "softplus", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "softplus", .bindings = kBindings2, .operands = kFrom5,
+      .results = kFrom6, .known_names = kKnownNames2},
+};
+}  // namespace softplus_tables
+
+constinit const OpSpec kSoftplusOp = {
+  .name = "softplus",
+  .family = "activation",
+  .summary = "Applies a smooth `relu`.",
+  .inputs = softplus_tables::kInputs,
+  .attrs = softplus_tables::kAttrs,
+  .outputs = softplus_tables::kOutputs,
+  .spellings = softplus_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "beta * x > threshold ? x : log1p(exp(beta * x)) / beta",
+};
+
+namespace softshrink_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "threshold", .doc = "How far.", .kind = AttrKind::kFloat, .default_value = "0.5"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"lambda"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"X", "lambda"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"threshold"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames2[] = {"threshold", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "softshrink", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "softshrink", .bindings = kBindings2, .operands = kFrom4,
+      .results = kFrom6, .known_names = kKnownNames2},
+};
+}  // namespace softshrink_tables
+
+constinit const OpSpec kSoftshrinkOp = {
+  .name = "softshrink",
+  .family = "activation",
+  .summary = "Moves each element toward zero, and no further.",
+  .inputs = softshrink_tables::kInputs,
+  .attrs = softshrink_tables::kAttrs,
+  .outputs = softshrink_tables::kOutputs,
+  .spellings = softshrink_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "x - clamp(x, -threshold, threshold)",
+};
+
+namespace softsign_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "softsign", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "softsign", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace softsign_tables
+
+constinit const OpSpec kSoftsignOp = {
+  .name = "softsign",
+  .family = "activation",
+  .summary = "Squeezes each element into (-1, 1), more gently than `tanh`.",
+  .inputs = softsign_tables::kInputs,
+  .outputs = softsign_tables::kOutputs,
+  .spellings = softsign_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "x / (1 + abs(x))",
+};
+
+namespace stanh_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "scale_a", .doc = "The inner factor.", .kind = AttrKind::kFloat,
+      .default_value = "0.67"},
+  {.name = "scale_b", .doc = "The outer factor.", .kind = AttrKind::kFloat,
+      .default_value = "1.7159"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"scale_a"};
+constexpr std::string_view kFrom3[] = {"scale_b"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"X", "scale_a", "scale_b"};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames2[] = {"scale_a", "scale_b", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "stanh", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "stanh", .bindings = kBindings2, .operands = kFrom5,
+      .results = kFrom6, .known_names = kKnownNames2},
+};
+}  // namespace stanh_tables
+
+constinit const OpSpec kStanhOp = {
+  .name = "stanh",
+  .family = "activation",
+  .summary = "Applies `tanh` between two factors.",
+  .inputs = stanh_tables::kInputs,
+  .attrs = stanh_tables::kAttrs,
+  .outputs = stanh_tables::kOutputs,
+  .spellings = stanh_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "scale_b * tanh(scale_a * x)",
+};
+
+namespace swiglu_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "The gates; without `y`, the gates and then the values along the last axis.",
+      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+  {.name = "y", .doc = "The values.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0, .optional = true},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The gated values.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"x"};
+constexpr std::string_view kFrom2[] = {"y"};
+constexpr std::string_view kFrom3[] = {"out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPir, .type = "swiglu", .bindings = kBindings, .operands = kOperands,
+      .results = kFrom3, .known_names = kOperands},
+};
+constexpr std::string_view kNodes[] = {
+    "parts = y ? [x, y] : split_with_num(x, num = 2, axis = -1)",
+    "out = multiply(silu(parts[0]), parts[1])"};
+}  // namespace swiglu_tables
+
+constinit const OpSpec kSwigluOp = {
+  .name = "swiglu",
+  .family = "activation",
+  .summary = "Gates one tensor by the `silu` of another.",
+  .inputs = swiglu_tables::kInputs,
+  .outputs = swiglu_tables::kOutputs,
+  .spellings = swiglu_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = swiglu_tables::kNodes,
+};
+
 namespace swish_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
@@ -579,6 +1426,99 @@ constinit const OpSpec kTanhOp = {
   .spellings = tanh_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "tanh(x)",
+};
+
+namespace tanh_shrink_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "tanh_shrink", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "tanh_shrink", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace tanh_shrink_tables
+
+constinit const OpSpec kTanhShrinkOp = {
+  .name = "tanh_shrink",
+  .family = "activation",
+  .summary = "Subtracts from each element its hyperbolic tangent.",
+  .inputs = tanh_shrink_tables::kInputs,
+  .outputs = tanh_shrink_tables::kOutputs,
+  .spellings = tanh_shrink_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "x - tanh(x)",
+};
+
+namespace thresholded_relu_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "threshold", .doc = "The largest element that is replaced.", .kind = AttrKind::kFloat,
+      .default_value = "1.0"},
+  {.name = "value", .doc = "The replacement.", .kind = AttrKind::kFloat, .default_value = "0.0"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"threshold"};
+constexpr std::string_view kFrom3[] = {"value"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"X", "threshold", "value"};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames2[] = {"threshold", "value", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "thresholded_relu", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "thresholded_relu", .bindings = kBindings2, .operands = kFrom5,
+      .results = kFrom6, .known_names = kKnownNames2},
+};
+}  // namespace thresholded_relu_tables
+
+constinit const OpSpec kThresholdedReluOp = {
+  .name = "thresholded_relu",
+  .family = "activation",
+  .summary = "Keeps the elements above a threshold, and replaces the others.",
+  .inputs = thresholded_relu_tables::kInputs,
+  .attrs = thresholded_relu_tables::kAttrs,
+  .outputs = thresholded_relu_tables::kOutputs,
+  .spellings = thresholded_relu_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "x > threshold ? x : value",
 };
 
 }  // namespace skiff

@@ -452,4 +452,600 @@ constinit const OpSpec kConv2dTransposeNhwcOp = {
   .infer_shapes = conv2d_transpose_nhwc_tables::Infer,
 };
 
+namespace conv3d_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch of volumes.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank = 5},
+  {.name = "filter", .doc = "[output channels, input channels / groups, depth, height, width].",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
+};
+constexpr int64_t kLengths[] = {3};
+constexpr int64_t kLengths2[] = {3, 6};
+constexpr Enumerator kAllowed[] = {Allow(PaddingAlgorithm::kExplicit),
+    Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
+constexpr Enumerator kAllowed2[] = {Allow(DataFormat::kNcdhw), Allow(DataFormat::kNdhwc)};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "strides", .doc = "The steps in depth, down and across.", .kind = AttrKind::kInts,
+      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "paddings",
+      .doc = "One number for each axis, or [front, back, top, bottom, left, right].",
+      .kind = AttrKind::kInts, .default_value = "[0, 0, 0]", .min = 0.0, .max = 16777216.0,
+      .lengths = kLengths2},
+  {.name = "padding_algorithm",
+      .doc = "SAME pads as for an output of ceil(size / stride), and ignores `dilations`. VALID does not pad.",
+      .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'", .enum_name = "PaddingAlgorithm",
+      .allowed = kAllowed},
+  {.name = "dilations", .doc = "The distances between a window's taps.", .kind = AttrKind::kInts,
+      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "groups", .doc = "Into how many separate convolutions the channels are cut.",
+      .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
+  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
+      .default_value = "'NCDHW'", .enum_name = "DataFormat", .allowed = kAllowed2},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "One channel for each filter.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 5},
+};
+constexpr std::string_view kFrom[] = {"Input"};
+constexpr std::string_view kFrom2[] = {"Filter"};
+constexpr std::string_view kFrom3[] = {"strides"};
+constexpr std::string_view kFrom4[] = {"paddings"};
+constexpr std::string_view kFrom5[] = {"padding_algorithm"};
+constexpr std::string_view kFrom6[] = {"dilations"};
+constexpr std::string_view kFrom7[] = {"groups"};
+constexpr std::string_view kFrom8[] = {"data_format"};
+constexpr std::string_view kFrom9[] = {"Output"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8,
+      .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
+  {.from = kFrom9},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "fuse_activation", .only = "''"},
+  {.name = "fuse_relu", .only = "false"},
+  {.name = "fuse_alpha"},
+  {.name = "fuse_beta"},
+  {.name = "fuse_residual_connection", .only = "false"},
+};
+constexpr std::string_view kKnownNames[] = {"Filter", "Input", "data_format", "dilations",
+    "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_relu", "fuse_residual_connection", "groups",
+    "padding_algorithm", "paddings", "strides"};
+constexpr std::string_view kFrom10[] = {"x"};
+constexpr std::string_view kFrom11[] = {"filter"};
+constexpr std::string_view kFrom12[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom10},
+  {.from = kFrom11},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8,
+      .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
+  {.from = kFrom12},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "fuse_activation", .only = "''"},
+  {.name = "fuse_relu", .only = "false"},
+  {.name = "fuse_alpha"},
+  {.name = "fuse_beta"},
+  {.name = "fuse_residual_connection", .only = "false"},
+};
+constexpr std::string_view kOperands[] = {"x", "filter"};
+constexpr std::string_view kKnownNames2[] = {"data_format", "dilations", "filter",
+    "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_relu", "fuse_residual_connection", "groups",
+    "padding_algorithm", "paddings", "strides", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "conv3d", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "conv3d", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom12,
+      .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {
+    "volume = data_format == 'NDHWC' ? x : transpose(x, perm = [0, 2, 3, 4, 1])",
+    "planes = stack_depth_taps(volume, filter, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations)",
+    "border = len(paddings) == 3 ? [paddings[1], paddings[2]] : [paddings[2], paddings[3], paddings[4], paddings[5]]",
+    "taps = flatten(filter, start_axis = 1, stop_axis = 2)",
+    "images = conv2d_nhwc(flatten(planes, stop_axis = 1), taps, strides = [strides[1], strides[2]], paddings = border, padding_algorithm = padding_algorithm, dilations = [dilations[1], dilations[2]], groups = groups)",
+    "leading = slice(shape64(planes), axes = [0], starts = [0], ends = [2])",
+    "result = unflatten(images, axis = 0, sizes = leading)",
+    "out = data_format == 'NDHWC' ? result : transpose(result, perm = [0, 4, 1, 2, 3])"};
+}  // namespace conv3d_tables
+
+constinit const OpSpec kConv3dOp = {
+  .name = "conv3d",
+  .family = "convolution",
+  .summary = "Slides a bank of filters through volumes.",
+  .inputs = conv3d_tables::kInputs,
+  .attrs = conv3d_tables::kAttrs,
+  .outputs = conv3d_tables::kOutputs,
+  .spellings = conv3d_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = conv3d_tables::kNodes,
+};
+
+namespace conv3d_transpose_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch of volumes.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank = 5},
+  {.name = "filter", .doc = "[input channels, output channels / groups, depth, height, width].",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
+};
+constexpr int64_t kLengths[] = {3};
+constexpr int64_t kLengths2[] = {3, 6};
+constexpr Enumerator kAllowed[] = {Allow(PaddingAlgorithm::kExplicit),
+    Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
+constexpr int64_t kLengths3[] = {0, 3};
+constexpr Enumerator kAllowed2[] = {Allow(DataFormat::kNcdhw), Allow(DataFormat::kNdhwc)};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "strides", .doc = "The steps in depth, down and across.", .kind = AttrKind::kInts,
+      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "paddings",
+      .doc = "One number for each axis, or [front, back, top, bottom, left, right].",
+      .kind = AttrKind::kInts, .default_value = "[0, 0, 0]", .min = 0.0, .max = 16777216.0,
+      .lengths = kLengths2},
+  {.name = "padding_algorithm",
+      .doc = "SAME pads as for an output of ceil(size / stride), and ignores `dilations`. VALID does not pad.",
+      .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'", .enum_name = "PaddingAlgorithm",
+      .allowed = kAllowed},
+  {.name = "dilations", .doc = "The distances between a window's taps.", .kind = AttrKind::kInts,
+      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "groups", .doc = "Into how many separate convolutions the channels are cut.",
+      .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
+  {.name = "output_padding", .doc = "Planes, rows and columns added at the far ends.",
+      .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0, .max = 16777216.0,
+      .lengths = kLengths3},
+  {.name = "output_size",
+      .doc = "The depth, height and width of the result: less than a stride above what the rest implies.",
+      .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0, .lengths = kLengths3},
+  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
+      .default_value = "'NCDHW'", .enum_name = "DataFormat", .allowed = kAllowed2},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out",
+      .doc = "Each size is (size - 1) * stride + the dilated filter's - padding + `output_padding`.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
+};
+constexpr std::string_view kFrom[] = {"Input"};
+constexpr std::string_view kFrom2[] = {"Filter"};
+constexpr std::string_view kFrom3[] = {"strides"};
+constexpr std::string_view kFrom4[] = {"paddings"};
+constexpr std::string_view kFrom5[] = {"padding_algorithm"};
+constexpr std::string_view kFrom6[] = {"dilations"};
+constexpr std::string_view kFrom7[] = {"groups"};
+constexpr std::string_view kFrom8[] = {"output_padding"};
+constexpr std::string_view kFrom9[] = {"output_size"};
+constexpr std::string_view kFrom10[] = {"data_format"};
+constexpr std::string_view kFrom11[] = {"Output"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10,
+      .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
+  {.from = kFrom11},
+};
+constexpr std::string_view kKnownNames[] = {"Filter", "Input", "data_format", "dilations", "groups",
+    "output_padding", "output_size", "padding_algorithm", "paddings", "strides"};
+constexpr std::string_view kFrom12[] = {"x"};
+constexpr std::string_view kFrom13[] = {"filter"};
+constexpr std::string_view kFrom14[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom12},
+  {.from = kFrom13},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10,
+      .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
+  {.from = kFrom14},
+};
+constexpr std::string_view kOperands[] = {"x", "filter"};
+constexpr std::string_view kKnownNames2[] = {"data_format", "dilations", "filter", "groups",
+    "output_padding", "output_size", "padding_algorithm", "paddings", "strides", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "conv3d_transpose", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "conv3d_transpose", .bindings = kBindings2,
+      .operands = kOperands, .results = kFrom14, .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {
+    "volume = data_format == 'NDHWC' ? x : transpose(x, perm = [0, 2, 3, 4, 1])",
+    "planes = stack_depth_taps(volume, filter, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, output_padding = output_padding, output_size = output_size, transposed = true)",
+    "border = len(paddings) == 3 ? [paddings[1], paddings[2]] : [paddings[2], paddings[3], paddings[4], paddings[5]]",
+    "taps = flatten(transpose(filter, perm = [0, 2, 1, 3, 4]), stop_axis = 1)",
+    "images = conv2d_transpose_nhwc(flatten(planes, stop_axis = 1), taps, strides = [strides[1], strides[2]], paddings = border, padding_algorithm = padding_algorithm, dilations = [dilations[1], dilations[2]], groups = groups, output_padding = output_padding && [output_padding[1], output_padding[2]], output_size = output_size && [output_size[1], output_size[2]])",
+    "leading = slice(shape64(planes), axes = [0], starts = [0], ends = [2])",
+    "result = unflatten(images, axis = 0, sizes = leading)",
+    "out = data_format == 'NDHWC' ? result : transpose(result, perm = [0, 4, 1, 2, 3])"};
+}  // namespace conv3d_transpose_tables
+
+constinit const OpSpec kConv3dTransposeOp = {
+  .name = "conv3d_transpose",
+  .family = "convolution",
+  .summary = "Spreads each voxel over a filter's volume: the transpose of `conv3d`.",
+  .inputs = conv3d_transpose_tables::kInputs,
+  .attrs = conv3d_transpose_tables::kAttrs,
+  .outputs = conv3d_transpose_tables::kOutputs,
+  .spellings = conv3d_transpose_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = conv3d_transpose_tables::kNodes,
+};
+
+namespace deformable_columns_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "offset", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "filter", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4, .use = Use::kShape},
+  {.name = "mask", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4, .optional = true},
+};
+constexpr int64_t kLengths[] = {2};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
+      .max = 16777216.0, .lengths = kLengths},
+  {.name = "paddings", .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0,
+      .max = 16777216.0, .lengths = kLengths},
+  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
+      .max = 16777216.0, .lengths = kLengths},
+  {.name = "deformable_groups", .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = DeformableColumnsArgs::From(call);
+  return DeformableColumnsShape(args);
+}
+}  // namespace deformable_columns_tables
+
+constinit const OpSpec kDeformableColumnsOp = {
+  .name = "deformable_columns",
+  .family = "convolution",
+  .summary = "Samples the pixels that each window of a deformable convolution reads.",
+  .description = "It turns [batch, height, width, channels] into [batch, output height, output width, channels * taps], over which a 1x1 convolution does the rest.",
+  .inputs = deformable_columns_tables::kInputs,
+  .attrs = deformable_columns_tables::kAttrs,
+  .outputs = deformable_columns_tables::kOutputs,
+  .body = Body::kKernel,
+  .internal = true,
+  .infer_shapes = deformable_columns_tables::Infer,
+};
+
+namespace deformable_conv_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "[batch, channels, height, width], which is zero beyond its edges.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "offset",
+      .doc = "[batch, deformable groups * taps * 2, output height, output width]: how far down, and how far across, each tap moves.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "filter", .doc = "[output channels, input channels / groups, height, width].",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "mask",
+      .doc = "[batch, deformable groups * taps, output height, output width]: a factor for each tap.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4, .optional = true},
+};
+constexpr int64_t kLengths[] = {2};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "paddings", .doc = "For each axis, the padding at either end.", .kind = AttrKind::kInts,
+      .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "dilations", .doc = "The distances between a window's taps.", .kind = AttrKind::kInts,
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "deformable_groups", .doc = "How many runs of input channels have offsets of their own.",
+      .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
+  {.name = "groups", .doc = "Into how many separate convolutions the channels are cut.",
+      .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "One channel for each filter.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 4},
+};
+constexpr std::string_view kFrom[] = {"Input"};
+constexpr std::string_view kFrom2[] = {"Offset"};
+constexpr std::string_view kFrom3[] = {"Filter"};
+constexpr std::string_view kFrom4[] = {"Mask"};
+constexpr std::string_view kFrom5[] = {"strides"};
+constexpr std::string_view kFrom6[] = {"paddings"};
+constexpr std::string_view kFrom7[] = {"dilations"};
+constexpr std::string_view kFrom8[] = {"deformable_groups"};
+constexpr std::string_view kFrom9[] = {"groups"};
+constexpr std::string_view kFrom10[] = {"Output"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "im2col_step"},
+};
+constexpr std::string_view kKnownNames[] = {"Filter", "Input", "Mask", "Offset",
+    "deformable_groups", "dilations", "groups", "im2col_step", "paddings", "strides"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "im2col_step"},
+};
+constexpr std::string_view kFrom11[] = {"x"};
+constexpr std::string_view kFrom12[] = {"offset"};
+constexpr std::string_view kFrom13[] = {"filter"};
+constexpr std::string_view kFrom14[] = {"mask"};
+constexpr std::string_view kFrom15[] = {"out"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom11},
+  {.from = kFrom12},
+  {.from = kFrom13},
+  {.from = kFrom14},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom15},
+};
+constexpr ForeignAttrSpec kForeignAttrs3[] = {
+  {.name = "im2col_step"},
+};
+constexpr std::string_view kOperands[] = {"x", "offset", "filter", "mask"};
+constexpr std::string_view kKnownNames2[] = {"deformable_groups", "dilations", "filter", "groups",
+    "im2col_step", "mask", "offset", "paddings", "strides", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "deformable_conv", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "deformable_conv_v1", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "deformable_conv", .bindings = kBindings3,
+      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom15,
+      .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {
+    "columns = deformable_columns(transpose(x, perm = [0, 2, 3, 1]), offset, filter, mask, strides = strides, paddings = paddings, dilations = dilations, deformable_groups = deformable_groups)",
+    "pointwise = unsqueeze(flatten(filter, start_axis = 1), axis = [2, 3])",
+    "out = transpose(conv2d_nhwc(columns, pointwise, groups = groups), perm = [0, 3, 1, 2])"};
+}  // namespace deformable_conv_tables
+
+constinit const OpSpec kDeformableConvOp = {
+  .name = "deformable_conv",
+  .family = "convolution",
+  .summary = "Convolves images with filters whose taps move by a given offset at each position.",
+  .inputs = deformable_conv_tables::kInputs,
+  .attrs = deformable_conv_tables::kAttrs,
+  .outputs = deformable_conv_tables::kOutputs,
+  .spellings = deformable_conv_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = deformable_conv_tables::kNodes,
+};
+
+namespace fold_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "[batch, channels * taps, windows].", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 3},
+};
+constexpr int64_t kLengths[] = {2};
+constexpr int64_t kLengths2[] = {4};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "output_sizes", .doc = "The height and width of the result.", .kind = AttrKind::kInts,
+      .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "kernel_sizes", .doc = "The height and width of a window.", .kind = AttrKind::kInts,
+      .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "paddings", .doc = "[top, left, bottom, right].", .kind = AttrKind::kInts,
+      .default_value = "[0, 0, 0, 0]", .min = 0.0, .max = 16777216.0, .lengths = kLengths2},
+  {.name = "dilations", .doc = "The distances between a window's taps.", .kind = AttrKind::kInts,
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "[batch, channels, height, width].", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 4},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"output_sizes"};
+constexpr std::string_view kFrom3[] = {"kernel_sizes"};
+constexpr std::string_view kFrom4[] = {"strides"};
+constexpr std::string_view kFrom5[] = {"paddings"};
+constexpr std::string_view kFrom6[] = {"dilations"};
+constexpr std::string_view kFrom7[] = {"Y"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+};
+constexpr std::string_view kKnownNames[] = {"X", "dilations", "kernel_sizes", "output_sizes",
+    "paddings", "strides"};
+constexpr std::string_view kFrom8[] = {"x"};
+constexpr std::string_view kFrom9[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom8},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom9},
+};
+constexpr std::string_view kKnownNames2[] = {"dilations", "kernel_sizes", "output_sizes",
+    "paddings", "strides", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "fold", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "fold", .bindings = kBindings2, .operands = kFrom8,
+      .results = kFrom9, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = FoldArgs::From(call);
+  return FoldShape(args);
+}
+}  // namespace fold_tables
+
+constinit const OpSpec kFoldOp = {
+  .name = "fold",
+  .family = "convolution",
+  .summary = "Adds columns up into the windows of an image: the transpose of `unfold`.",
+  .inputs = fold_tables::kInputs,
+  .attrs = fold_tables::kAttrs,
+  .outputs = fold_tables::kOutputs,
+  .spellings = fold_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = fold_tables::Infer,
+};
+
+namespace stack_depth_taps_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
+  {.name = "filter", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5, .use = Use::kShape},
+};
+constexpr int64_t kLengths[] = {3};
+constexpr int64_t kLengths2[] = {3, 6};
+constexpr Enumerator kAllowed[] = {Allow(PaddingAlgorithm::kExplicit),
+    Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
+constexpr int64_t kLengths3[] = {0, 3};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[1, 1, 1]", .min = 1.0,
+      .max = 16777216.0, .lengths = kLengths},
+  {.name = "paddings", .kind = AttrKind::kInts, .default_value = "[0, 0, 0]", .min = 0.0,
+      .max = 16777216.0, .lengths = kLengths2},
+  {.name = "padding_algorithm", .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'",
+      .enum_name = "PaddingAlgorithm", .allowed = kAllowed},
+  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[1, 1, 1]", .min = 1.0,
+      .max = 16777216.0, .lengths = kLengths},
+  {.name = "output_padding", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0,
+      .max = 16777216.0, .lengths = kLengths3},
+  {.name = "output_size", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0,
+      .lengths = kLengths3},
+  {.name = "transposed", .kind = AttrKind::kBool, .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = StackDepthTapsArgs::From(call);
+  return StackDepthTapsShape(args);
+}
+}  // namespace stack_depth_taps_tables
+
+constinit const OpSpec kStackDepthTapsOp = {
+  .name = "stack_depth_taps",
+  .family = "convolution",
+  .summary = "Lays side by side the planes that the depth taps of a 3-D convolution read.",
+  .description = "It turns [batch, depth, height, width, channels] into [batch, output depth, height, width, channels * taps], over which a 2-D convolution does the rest.",
+  .inputs = stack_depth_taps_tables::kInputs,
+  .attrs = stack_depth_taps_tables::kAttrs,
+  .outputs = stack_depth_taps_tables::kOutputs,
+  .body = Body::kKernel,
+  .internal = true,
+  .infer_shapes = stack_depth_taps_tables::Infer,
+};
+
+namespace unfold_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "[batch, channels, height, width].", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 4},
+};
+constexpr int64_t kLengths[] = {2};
+constexpr int64_t kLengths2[] = {4};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "kernel_sizes", .doc = "The height and width of a window.", .kind = AttrKind::kInts,
+      .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "paddings", .doc = "[top, left, bottom, right].", .kind = AttrKind::kInts,
+      .default_value = "[0, 0, 0, 0]", .min = 0.0, .max = 16777216.0, .lengths = kLengths2},
+  {.name = "dilations", .doc = "The distances between a window's taps.", .kind = AttrKind::kInts,
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "[batch, channels * taps, windows].", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 3},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"kernel_sizes"};
+constexpr std::string_view kFrom3[] = {"strides"};
+constexpr std::string_view kFrom4[] = {"paddings"};
+constexpr std::string_view kFrom5[] = {"dilations"};
+constexpr std::string_view kFrom6[] = {"Y"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames[] = {"X", "dilations", "kernel_sizes", "paddings",
+    "strides"};
+constexpr std::string_view kFrom7[] = {"x"};
+constexpr std::string_view kFrom8[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom7},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom8},
+};
+constexpr std::string_view kKnownNames2[] = {"dilations", "kernel_sizes", "paddings", "strides",
+    "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "unfold", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "unfold", .bindings = kBindings2, .operands = kFrom7,
+      .results = kFrom8, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = UnfoldArgs::From(call);
+  return UnfoldShape(args);
+}
+}  // namespace unfold_tables
+
+constinit const OpSpec kUnfoldOp = {
+  .name = "unfold",
+  .family = "convolution",
+  .summary = "Lays each window of an image out as a column.",
+  .inputs = unfold_tables::kInputs,
+  .attrs = unfold_tables::kAttrs,
+  .outputs = unfold_tables::kOutputs,
+  .spellings = unfold_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = unfold_tables::Infer,
+};
+
 }  // namespace skiff

@@ -8,6 +8,186 @@ namespace skiff {
 
 using enum DataType;
 
+namespace arange_tables {
+constexpr AttrSpec kAttrs[] = {
+  {.name = "start", .doc = "The first number.", .kind = AttrKind::kScalar, .tensor = true},
+  {.name = "end", .doc = "Where to stop.", .kind = AttrKind::kScalar, .tensor = true},
+  {.name = "step", .doc = "The difference of neighbours.", .kind = AttrKind::kScalar,
+      .default_value = "1", .tensor = true},
+  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
+      .default_value = "'int64'"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "From `start` up to `end`, which is left out.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0, .rank = 1,
+      .dtype_rule = "dtype"},
+};
+constexpr std::string_view kFrom[] = {"Start"};
+constexpr std::string_view kFrom2[] = {"End"};
+constexpr std::string_view kFrom3[] = {"Step"};
+constexpr std::string_view kFrom4[] = {"dtype"};
+constexpr std::string_view kFrom5[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4, .value = "dtype(Start)"},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames[] = {"End", "Start", "Step", "dtype"};
+constexpr std::string_view kFrom6[] = {"start"};
+constexpr std::string_view kFrom7[] = {"end"};
+constexpr std::string_view kFrom8[] = {"step"};
+constexpr std::string_view kFrom9[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom4},
+  {.from = kFrom9},
+};
+constexpr std::string_view kOperands[] = {"start", "end", "step"};
+constexpr std::string_view kKnownNames2[] = {"dtype", "end", "start", "step"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "range", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "arange", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom9, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = ArangeArgs::From(call);
+  return ArangeShape(args);
+}
+}  // namespace arange_tables
+
+constinit const OpSpec kArangeOp = {
+  .name = "arange",
+  .family = "creation",
+  .summary = "Makes a vector of numbers a fixed step apart.",
+  .attrs = arange_tables::kAttrs,
+  .outputs = arange_tables::kOutputs,
+  .spellings = arange_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = arange_tables::Infer,
+};
+
+namespace assign_value_tables {
+constexpr AttrSpec kAttrs[] = {
+  {.name = "shape", .doc = "Its shape.", .kind = AttrKind::kInts, .min = 0.0},
+  {.name = "values", .doc = "Its elements, in row-major order.", .kind = AttrKind::kScalars},
+  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
+      .default_value = "'float32'"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The tensor.", .dtypes = DataTypeSet::All(), .type_var = 0,
+      .rank_rule = "len(shape)", .dtype_rule = "dtype"},
+};
+constexpr std::string_view kFrom[] = {"shape"};
+constexpr std::string_view kFrom2[] = {"values", "bool_values", "fp32_values", "fp64_values",
+    "int32_values", "int64_values"};
+constexpr std::string_view kFrom3[] = {"dtype"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"bool_values", "dtype", "fp32_values", "fp64_values",
+    "int32_values", "int64_values", "shape", "values"};
+constexpr std::string_view kFrom5[] = {"values"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom5},
+  {.from = kFrom3},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames2[] = {"dtype", "shape", "values"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom},
+  {.from = kFrom5},
+  {.from = kFrom3},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames3[] = {"dtype", "out", "shape", "values"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "assign_value", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "assign_value", .bindings = kBindings2, .results = kFrom6,
+      .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "assign_value_", .bindings = kBindings3, .operands = kFrom6,
+      .results = kFrom6, .known_names = kKnownNames3},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = AssignValueArgs::From(call);
+  return AssignValueShape(args);
+}
+}  // namespace assign_value_tables
+
+constinit const OpSpec kAssignValueOp = {
+  .name = "assign_value",
+  .family = "creation",
+  .summary = "Makes a tensor of given elements.",
+  .attrs = assign_value_tables::kAttrs,
+  .outputs = assign_value_tables::kOutputs,
+  .spellings = assign_value_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = assign_value_tables::Infer,
+};
+
+namespace eye_tables {
+constexpr AttrSpec kAttrs[] = {
+  {.name = "num_rows", .doc = "Its height.", .kind = AttrKind::kInt, .min = 0.0, .tensor = true},
+  {.name = "num_columns", .doc = "Its width; -1 makes it square.", .kind = AttrKind::kInt,
+      .default_value = "-1", .min = -1.0, .tensor = true},
+  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
+      .default_value = "'float32'"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The matrix.", .dtypes = DataTypeSet::All(), .type_var = 0, .rank = 2,
+      .dtype_rule = "dtype"},
+};
+constexpr std::string_view kFrom[] = {"num_rows"};
+constexpr std::string_view kFrom2[] = {"num_columns"};
+constexpr std::string_view kFrom3[] = {"dtype"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"dtype", "num_columns", "num_rows"};
+constexpr std::string_view kFrom5[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom5},
+};
+constexpr std::string_view kOperands[] = {"num_rows", "num_columns"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "eye", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "eye", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom5, .known_names = kKnownNames},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = EyeArgs::From(call);
+  return EyeShape(args);
+}
+}  // namespace eye_tables
+
+constinit const OpSpec kEyeOp = {
+  .name = "eye",
+  .family = "creation",
+  .summary = "Makes a matrix with ones on its diagonal and zeros elsewhere.",
+  .attrs = eye_tables::kAttrs,
+  .outputs = eye_tables::kOutputs,
+  .spellings = eye_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = eye_tables::Infer,
+};
+
 namespace full_tables {
 constexpr AttrSpec kAttrs[] = {
   {.name = "shape", .doc = "The shape of the result.", .kind = AttrKind::kInts, .min = 0.0,
@@ -32,20 +212,34 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"ShapeTensor", "ShapeTensorList", "ValueTensor",
     "dtype", "shape", "str_value", "value"};
-constexpr std::string_view kFrom5[] = {"shape"};
-constexpr std::string_view kFrom6[] = {"value"};
-constexpr std::string_view kFrom7[] = {"out"};
+constexpr std::string_view kFrom5[] = {"value"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
+  {.from = kFrom},
+  {.from = kFrom5, .default_value = "0"},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames2[] = {"ShapeTensor", "ShapeTensorList", "dtype", "shape",
+    "value"};
+constexpr std::string_view kFrom6[] = {"shape"};
+constexpr std::string_view kFrom7[] = {"out"};
+constexpr BindingSpec kBindings3[] = {
   {.from = kFrom6},
+  {.from = kFrom5},
   {.from = kFrom3},
   {.from = kFrom7},
 };
 constexpr std::string_view kOperands[] = {"shape", "value"};
-constexpr std::string_view kKnownNames2[] = {"dtype", "shape", "value"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom5},
+constexpr std::string_view kKnownNames3[] = {"dtype", "shape", "value"};
+constexpr BindingSpec kBindings4[] = {
   {.from = kFrom6},
+  {.from = kFrom5, .default_value = "0"},
+  {.from = kFrom3},
+  {.from = kFrom7},
+};
+constexpr BindingSpec kBindings5[] = {
+  {.from = kFrom6},
+  {.from = kFrom5},
   {.from = kFrom3},
   {.from = kFrom7},
 };
@@ -53,10 +247,14 @@ constexpr std::string_view kOperands2[] = {"value", "shape"};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fill_constant", .bindings = kBindings,
       .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "full", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "full_with_tensor", .bindings = kBindings3,
-      .operands = kOperands2, .results = kFrom7, .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "empty", .bindings = kBindings2,
+      .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "full", .bindings = kBindings3, .operands = kOperands,
+      .results = kFrom7, .known_names = kKnownNames3},
+  {.format = Format::kPir, .type = "empty", .bindings = kBindings4, .operands = kOperands,
+      .results = kFrom7, .known_names = kKnownNames3},
+  {.format = Format::kPir, .type = "full_with_tensor", .bindings = kBindings5,
+      .operands = kOperands2, .results = kFrom7, .known_names = kKnownNames3},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = FullArgs::From(call);
@@ -189,6 +387,420 @@ constinit const OpSpec kFullIntArrayOp = {
   .spellings = full_int_array_tables::kSpellings,
   .body = Body::kKernel,
   .infer_shapes = full_int_array_tables::Infer,
+};
+
+namespace full_like_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "The tensor whose shape is taken.", .dtypes = DataTypeSet::All(),
+      .type_var = 0, .use = Use::kShape},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "value", .doc = "Every element.", .kind = AttrKind::kScalar, .default_value = "0",
+      .tensor = true},
+  {.name = "dtype", .doc = "The dtype of the result, if not that of `x`.",
+      .kind = AttrKind::kDataType, .default_value = "none"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = DataTypeSet::All(), .type_var = 1,
+      .shape = "x", .dtype_rule = "dtype || dtype(x)"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"value"};
+constexpr std::string_view kFrom3[] = {"dtype"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"X", "dtype", "value"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom5},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom6},
+};
+constexpr std::string_view kOperands[] = {"x", "value"};
+constexpr std::string_view kKnownNames2[] = {"dtype", "value", "x"};
+constexpr BindingSpec kBindings4[] = {
+  {.from = kFrom5},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom6},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "fill_any_like", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "fill_zeros_like", .bindings = kBindings2,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "full_like", .bindings = kBindings3, .operands = kOperands,
+      .results = kFrom6, .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "empty_like", .bindings = kBindings4, .operands = kOperands,
+      .results = kFrom6, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = FullLikeArgs::From(call);
+  return SetShape(args.out, args.x.shape());
+}
+}  // namespace full_like_tables
+
+constinit const OpSpec kFullLikeOp = {
+  .name = "full_like",
+  .family = "creation",
+  .summary = "Makes a tensor of one value, shaped like another.",
+  .inputs = full_like_tables::kInputs,
+  .attrs = full_like_tables::kAttrs,
+  .outputs = full_like_tables::kOutputs,
+  .spellings = full_like_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = full_like_tables::Infer,
+};
+
+namespace gaussian_tables {
+constexpr AttrSpec kAttrs[] = {
+  {.name = "shape", .doc = "The shape of the result.", .kind = AttrKind::kInts, .min = 0.0,
+      .tensor = true},
+  {.name = "mean", .doc = "Its mean.", .kind = AttrKind::kFloat, .default_value = "0.0"},
+  {.name = "std", .doc = "Its standard deviation.", .kind = AttrKind::kFloat,
+      .default_value = "1.0"},
+  {.name = "seed",
+      .doc = "Any but 0 gives the same numbers each time. They are not those that Paddle gives.",
+      .kind = AttrKind::kInt, .default_value = "0"},
+  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
+      .default_value = "'float32'"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The numbers.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0, .rank_rule = "len(shape)", .dtype_rule = "dtype"},
+};
+constexpr std::string_view kFrom[] = {"ShapeTensor", "ShapeTensorList", "shape"};
+constexpr std::string_view kFrom2[] = {"mean"};
+constexpr std::string_view kFrom3[] = {"std"};
+constexpr std::string_view kFrom4[] = {"seed"};
+constexpr std::string_view kFrom5[] = {"dtype"};
+constexpr std::string_view kFrom6[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames[] = {"ShapeTensor", "ShapeTensorList", "dtype", "mean",
+    "seed", "shape", "std"};
+constexpr std::string_view kFrom7[] = {"shape"};
+constexpr std::string_view kFrom8[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom7},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom8},
+};
+constexpr std::string_view kKnownNames2[] = {"dtype", "mean", "seed", "shape", "std"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "gaussian_random", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "gaussian", .bindings = kBindings2, .operands = kFrom7,
+      .results = kFrom8, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = GaussianArgs::From(call);
+  return GaussianShape(args);
+}
+}  // namespace gaussian_tables
+
+constinit const OpSpec kGaussianOp = {
+  .name = "gaussian",
+  .family = "creation",
+  .summary = "Draws numbers from a normal distribution.",
+  .attrs = gaussian_tables::kAttrs,
+  .outputs = gaussian_tables::kOutputs,
+  .spellings = gaussian_tables::kSpellings,
+  .body = Body::kKernel,
+  .random = true,
+  .infer_shapes = gaussian_tables::Infer,
+};
+
+namespace linspace_tables {
+constexpr AttrSpec kAttrs[] = {
+  {.name = "start", .doc = "The first number.", .kind = AttrKind::kScalar, .tensor = true},
+  {.name = "stop", .doc = "The last number.", .kind = AttrKind::kScalar, .tensor = true},
+  {.name = "num", .doc = "How many numbers.", .kind = AttrKind::kInt, .min = 0.0, .tensor = true},
+  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
+      .default_value = "'float32'"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "From `start` to `stop`.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0, .rank = 1,
+      .dtype_rule = "dtype"},
+};
+constexpr std::string_view kFrom[] = {"Start"};
+constexpr std::string_view kFrom2[] = {"Stop"};
+constexpr std::string_view kFrom3[] = {"Num"};
+constexpr std::string_view kFrom4[] = {"dtype"};
+constexpr std::string_view kFrom5[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames[] = {"Num", "Start", "Stop", "dtype"};
+constexpr std::string_view kFrom6[] = {"start"};
+constexpr std::string_view kFrom7[] = {"stop"};
+constexpr std::string_view kFrom8[] = {"num"};
+constexpr std::string_view kFrom9[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom4},
+  {.from = kFrom9},
+};
+constexpr std::string_view kOperands[] = {"start", "stop", "num"};
+constexpr std::string_view kKnownNames2[] = {"dtype", "num", "start", "stop"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "linspace", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "linspace", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom9, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = LinspaceArgs::From(call);
+  return LinspaceShape(args);
+}
+}  // namespace linspace_tables
+
+constinit const OpSpec kLinspaceOp = {
+  .name = "linspace",
+  .family = "creation",
+  .summary = "Makes a vector of evenly spaced numbers.",
+  .attrs = linspace_tables::kAttrs,
+  .outputs = linspace_tables::kOutputs,
+  .spellings = linspace_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = linspace_tables::Infer,
+};
+
+namespace randint_tables {
+constexpr AttrSpec kAttrs[] = {
+  {.name = "shape", .doc = "The shape of the result.", .kind = AttrKind::kInts, .min = 0.0,
+      .tensor = true},
+  {.name = "low", .doc = "The lowest integer.", .kind = AttrKind::kInt},
+  {.name = "high", .doc = "One more than the highest.", .kind = AttrKind::kInt},
+  {.name = "seed",
+      .doc = "Any but 0 gives the same numbers each time. They are not those that Paddle gives.",
+      .kind = AttrKind::kInt, .default_value = "0"},
+  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
+      .default_value = "'int64'"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The numbers.", .dtypes = {kInt32, kInt64}, .type_var = 0,
+      .rank_rule = "len(shape)", .dtype_rule = "dtype"},
+};
+constexpr CheckSpec kChecks[] = {
+  {.that = "low < high", .message = "low must be below high"},
+};
+constexpr std::string_view kFrom[] = {"ShapeTensor", "ShapeTensorList", "shape"};
+constexpr std::string_view kFrom2[] = {"low"};
+constexpr std::string_view kFrom3[] = {"high"};
+constexpr std::string_view kFrom4[] = {"seed"};
+constexpr std::string_view kFrom5[] = {"dtype"};
+constexpr std::string_view kFrom6[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames[] = {"ShapeTensor", "ShapeTensorList", "dtype", "high",
+    "low", "seed", "shape"};
+constexpr std::string_view kFrom7[] = {"shape"};
+constexpr std::string_view kFrom8[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom7},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom8},
+};
+constexpr std::string_view kKnownNames2[] = {"dtype", "high", "low", "seed", "shape"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "randint", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "randint", .bindings = kBindings2, .operands = kFrom7,
+      .results = kFrom8, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = RandintArgs::From(call);
+  return RandintShape(args);
+}
+}  // namespace randint_tables
+
+constinit const OpSpec kRandintOp = {
+  .name = "randint",
+  .family = "creation",
+  .summary = "Draws integers evenly from a range.",
+  .attrs = randint_tables::kAttrs,
+  .outputs = randint_tables::kOutputs,
+  .checks = randint_tables::kChecks,
+  .spellings = randint_tables::kSpellings,
+  .body = Body::kKernel,
+  .random = true,
+  .infer_shapes = randint_tables::Infer,
+};
+
+namespace sequence_mask_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "The lengths.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0, .use = Use::kHostValues},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "max_len", .doc = "The size of the new axis; if negative, the longest length.",
+      .kind = AttrKind::kInt, .default_value = "-1", .tensor = true},
+  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
+      .default_value = "'int64'"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Has one more axis than `x`: 1 within the length, and 0 past it.",
+      .dtypes = DataTypeSet::All(), .type_var = 1, .rank_rule = "rank(x) + 1",
+      .dtype_rule = "dtype"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"MaxLenTensor", "maxlen"};
+constexpr std::string_view kFrom3[] = {"out_dtype"};
+constexpr std::string_view kFrom4[] = {"Y"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"MaxLenTensor", "X", "maxlen", "out_dtype"};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"max_len"};
+constexpr std::string_view kFrom7[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom3},
+  {.from = kFrom7},
+};
+constexpr std::string_view kOperands[] = {"x", "max_len"};
+constexpr std::string_view kKnownNames2[] = {"max_len", "out_dtype", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "sequence_mask", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "sequence_mask", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom7, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = SequenceMaskArgs::From(call);
+  return SequenceMaskShape(args);
+}
+}  // namespace sequence_mask_tables
+
+constinit const OpSpec kSequenceMaskOp = {
+  .name = "sequence_mask",
+  .family = "creation",
+  .summary = "Marks the positions that lie within each of some lengths.",
+  .inputs = sequence_mask_tables::kInputs,
+  .attrs = sequence_mask_tables::kAttrs,
+  .outputs = sequence_mask_tables::kOutputs,
+  .spellings = sequence_mask_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = sequence_mask_tables::Infer,
+};
+
+namespace uniform_tables {
+constexpr AttrSpec kAttrs[] = {
+  {.name = "shape", .doc = "The shape of the result.", .kind = AttrKind::kInts, .min = 0.0,
+      .tensor = true},
+  {.name = "min", .doc = "The start of the range.", .kind = AttrKind::kFloat,
+      .default_value = "-1.0", .tensor = true},
+  {.name = "max", .doc = "Its end.", .kind = AttrKind::kFloat, .default_value = "1.0",
+      .tensor = true},
+  {.name = "seed",
+      .doc = "Any but 0 gives the same numbers each time. They are not those that Paddle gives.",
+      .kind = AttrKind::kInt, .default_value = "0"},
+  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
+      .default_value = "'float32'"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The numbers.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0, .rank_rule = "len(shape)", .dtype_rule = "dtype"},
+};
+constexpr std::string_view kFrom[] = {"ShapeTensor", "ShapeTensorList", "shape"};
+constexpr std::string_view kFrom2[] = {"min"};
+constexpr std::string_view kFrom3[] = {"max"};
+constexpr std::string_view kFrom4[] = {"seed"};
+constexpr std::string_view kFrom5[] = {"dtype"};
+constexpr std::string_view kFrom6[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "diag_num", .only = "0"},
+  {.name = "diag_step"},
+  {.name = "diag_val"},
+};
+constexpr std::string_view kKnownNames[] = {"ShapeTensor", "ShapeTensorList", "diag_num",
+    "diag_step", "diag_val", "dtype", "max", "min", "seed", "shape"};
+constexpr std::string_view kFrom7[] = {"shape"};
+constexpr std::string_view kFrom8[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom7},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom8},
+};
+constexpr std::string_view kOperands[] = {"shape", "min", "max"};
+constexpr std::string_view kKnownNames2[] = {"dtype", "max", "min", "seed", "shape"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "uniform_random", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "uniform", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom8, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = UniformArgs::From(call);
+  return UniformShape(args);
+}
+}  // namespace uniform_tables
+
+constinit const OpSpec kUniformOp = {
+  .name = "uniform",
+  .family = "creation",
+  .summary = "Draws numbers evenly from a range.",
+  .attrs = uniform_tables::kAttrs,
+  .outputs = uniform_tables::kOutputs,
+  .spellings = uniform_tables::kSpellings,
+  .body = Body::kKernel,
+  .random = true,
+  .infer_shapes = uniform_tables::Infer,
 };
 
 }  // namespace skiff

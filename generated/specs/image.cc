@@ -8,13 +8,78 @@ namespace skiff {
 
 using enum DataType;
 
-namespace bilinear_interp_tables {
+namespace affine_grid_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "theta", .doc = "[batch, 2, 3] for images, or [batch, 3, 4] for volumes.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 3},
+};
+constexpr int64_t kLengths[] = {4, 5};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "output_shape",
+      .doc = "[batch, channels, the sizes of the result], of which only the sizes matter.",
+      .kind = AttrKind::kInts, .lengths = kLengths, .tensor = true},
+  {.name = "align_corners",
+      .doc = "Whether -1 and 1 are the centres of the outermost pixels, rather than their far edges.",
+      .kind = AttrKind::kBool, .default_value = "true"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "[batch, the sizes of the result, point].", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank_rule = "len(output_shape)"},
+};
+constexpr std::string_view kFrom[] = {"Theta"};
+constexpr std::string_view kFrom2[] = {"OutputShape", "output_shape"};
+constexpr std::string_view kFrom3[] = {"align_corners"};
+constexpr std::string_view kFrom4[] = {"Output"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"OutputShape", "Theta", "align_corners",
+    "output_shape"};
+constexpr std::string_view kFrom5[] = {"theta"};
+constexpr std::string_view kFrom6[] = {"output_shape"};
+constexpr std::string_view kFrom7[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom3},
+  {.from = kFrom7},
+};
+constexpr std::string_view kOperands[] = {"theta", "output_shape"};
+constexpr std::string_view kKnownNames2[] = {"align_corners", "output_shape", "theta"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "affine_grid", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "affine_grid", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom7, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = AffineGridArgs::From(call);
+  return AffineGridShape(args);
+}
+}  // namespace affine_grid_tables
+
+constinit const OpSpec kAffineGridOp = {
+  .name = "affine_grid",
+  .family = "image",
+  .summary = "Makes the grid with which `grid_sample` applies affine maps.",
+  .inputs = affine_grid_tables::kInputs,
+  .attrs = affine_grid_tables::kAttrs,
+  .outputs = affine_grid_tables::kOutputs,
+  .spellings = affine_grid_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = affine_grid_tables::Infer,
+};
+
+namespace bicubic_interp_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "A batch of images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
       .rank = 4},
   {.name = "out_size", .doc = "[height, width].", .dtypes = {kInt32, kInt64}, .type_var = 1,
       .optional = true, .use = Use::kHostValues},
-  {.name = "size_tensor", .doc = "The height and the width, in a tensor each.",
+  {.name = "size_tensor", .doc = "As `out_size`, in a tensor for each axis.",
       .dtypes = {kInt32, kInt64}, .type_var = 1, .list = true, .optional = true,
       .use = Use::kHostValues},
   {.name = "scale_tensor", .doc = "As `scale`.", .dtypes = {kFloat32, kFloat64}, .type_var = 2,
@@ -28,18 +93,18 @@ constexpr AttrSpec kAttrs[] = {
       .role = AttrRole::kLayout},
   {.name = "out_h", .doc = "The new height.", .kind = AttrKind::kInt, .default_value = "-1"},
   {.name = "out_w", .doc = "The new width.", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "scale", .doc = "A factor for both sizes, or one for each. The products are truncated.",
+  {.name = "scale",
+      .doc = "A factor for all the sizes, or one for each. The products are truncated.",
       .kind = AttrKind::kFloats, .default_value = "[]", .lengths = kLengths},
   {.name = "align_corners", .doc = "Whether the centres of the corner pixels coincide.",
       .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "align_mode",
-      .doc = "Without `align_corners`: 0 lines up the images' edges, and 1 their first pixels.",
-      .kind = AttrKind::kInt, .default_value = "0", .min = 0.0, .max = 1.0},
+  {.name = "recompute_scale",
+      .doc = "Whether a scale sets only the size, and not the distance between samples.",
+      .kind = AttrKind::kBool, .default_value = "false"},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The resized images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 4,
-      .shape = "resized(x, out_size, size_tensor, scale_tensor, data_format, out_h, out_w, scale)"},
+      .rank = 4},
 };
 constexpr std::string_view kFrom[] = {"X"};
 constexpr std::string_view kFrom2[] = {"OutSize"};
@@ -50,7 +115,7 @@ constexpr std::string_view kFrom6[] = {"out_h"};
 constexpr std::string_view kFrom7[] = {"out_w"};
 constexpr std::string_view kFrom8[] = {"scale"};
 constexpr std::string_view kFrom9[] = {"align_corners"};
-constexpr std::string_view kFrom10[] = {"align_mode"};
+constexpr std::string_view kFrom10[] = {"recompute_scale"};
 constexpr std::string_view kFrom11[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
@@ -62,22 +127,42 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom7},
   {.from = kFrom8},
   {.from = kFrom9, .default_value = "true"},
-  {.from = kFrom10, .default_value = "1"},
+  {.from = kFrom10},
   {.from = kFrom11},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "out_d"},
-  {.name = "interp_method", .only = "'bilinear'"},
+  {.name = "interp_method", .only = "'bicubic'"},
+  {.name = "align_mode"},
 };
 constexpr std::string_view kKnownNames[] = {"OutSize", "Scale", "SizeTensor", "X", "align_corners",
-    "align_mode", "data_layout", "interp_method", "out_d", "out_h", "out_w", "scale"};
+    "align_mode", "data_layout", "interp_method", "out_d", "out_h", "out_w", "recompute_scale",
+    "scale"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8, .value = "it && it > 0 ? [it] : []"},
+  {.from = kFrom9, .default_value = "true"},
+  {.from = kFrom10, .value = "true"},
+  {.from = kFrom11},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "out_d"},
+  {.name = "interp_method", .only = "'bicubic'"},
+  {.name = "align_mode"},
+};
 constexpr std::string_view kFrom12[] = {"x"};
 constexpr std::string_view kFrom13[] = {"out_size"};
 constexpr std::string_view kFrom14[] = {"size_tensor"};
 constexpr std::string_view kFrom15[] = {"scale_tensor"};
 constexpr std::string_view kFrom16[] = {"data_format"};
 constexpr std::string_view kFrom17[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
+constexpr BindingSpec kBindings3[] = {
   {.from = kFrom12},
   {.from = kFrom13},
   {.from = kFrom14},
@@ -90,24 +175,170 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom10},
   {.from = kFrom17},
 };
+constexpr ForeignAttrSpec kForeignAttrs3[] = {
+  {.name = "out_d"},
+  {.name = "interp_method", .only = "'bicubic'"},
+  {.name = "align_mode"},
+};
+constexpr std::string_view kOperands[] = {"x", "out_size", "size_tensor", "scale_tensor"};
+constexpr std::string_view kKnownNames2[] = {"align_corners", "align_mode", "data_format",
+    "interp_method", "out_d", "out_h", "out_size", "out_w", "recompute_scale", "scale",
+    "scale_tensor", "size_tensor", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "bicubic_interp_v2", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "bicubic_interp", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "bicubic_interp", .bindings = kBindings3,
+      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom17,
+      .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = BicubicInterpArgs::From(call);
+  return BicubicInterpShape(args);
+}
+}  // namespace bicubic_interp_tables
+
+constinit const OpSpec kBicubicInterpOp = {
+  .name = "bicubic_interp",
+  .family = "image",
+  .summary = "Resizes images by fitting cubics to the sixteen nearest pixels.",
+  .description = "The new size comes from the first of these that is given: `size_tensor`, `out_size`, `scale_tensor`, `scale`, and `out_h` with `out_w`.",
+  .inputs = bicubic_interp_tables::kInputs,
+  .attrs = bicubic_interp_tables::kAttrs,
+  .outputs = bicubic_interp_tables::kOutputs,
+  .spellings = bicubic_interp_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = bicubic_interp_tables::Infer,
+};
+
+namespace bilinear_interp_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch of images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank = 4},
+  {.name = "out_size", .doc = "[height, width].", .dtypes = {kInt32, kInt64}, .type_var = 1,
+      .optional = true, .use = Use::kHostValues},
+  {.name = "size_tensor", .doc = "As `out_size`, in a tensor for each axis.",
+      .dtypes = {kInt32, kInt64}, .type_var = 1, .list = true, .optional = true,
+      .use = Use::kHostValues},
+  {.name = "scale_tensor", .doc = "As `scale`.", .dtypes = {kFloat32, kFloat64}, .type_var = 2,
+      .optional = true, .use = Use::kHostValues},
+};
+constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
+constexpr int64_t kLengths[] = {0, 1, 2};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
+      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed,
+      .role = AttrRole::kLayout},
+  {.name = "out_h", .doc = "The new height.", .kind = AttrKind::kInt, .default_value = "-1"},
+  {.name = "out_w", .doc = "The new width.", .kind = AttrKind::kInt, .default_value = "-1"},
+  {.name = "scale",
+      .doc = "A factor for all the sizes, or one for each. The products are truncated.",
+      .kind = AttrKind::kFloats, .default_value = "[]", .lengths = kLengths},
+  {.name = "align_corners", .doc = "Whether the centres of the corner pixels coincide.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "align_mode",
+      .doc = "Without `align_corners`: 0 lines up the images' edges, and 1 their first pixels.",
+      .kind = AttrKind::kInt, .default_value = "0", .min = 0.0, .max = 1.0},
+  {.name = "recompute_scale",
+      .doc = "Whether a scale sets only the size, and not the distance between samples.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The resized images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank = 4},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"OutSize"};
+constexpr std::string_view kFrom3[] = {"SizeTensor"};
+constexpr std::string_view kFrom4[] = {"Scale"};
+constexpr std::string_view kFrom5[] = {"data_layout"};
+constexpr std::string_view kFrom6[] = {"out_h"};
+constexpr std::string_view kFrom7[] = {"out_w"};
+constexpr std::string_view kFrom8[] = {"scale"};
+constexpr std::string_view kFrom9[] = {"align_corners"};
+constexpr std::string_view kFrom10[] = {"align_mode"};
+constexpr std::string_view kFrom11[] = {"recompute_scale"};
+constexpr std::string_view kFrom12[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9, .default_value = "true"},
+  {.from = kFrom10, .default_value = "1"},
+  {.from = kFrom11},
+  {.from = kFrom12},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "out_d"},
+  {.name = "interp_method", .only = "'bilinear'"},
+};
+constexpr std::string_view kKnownNames[] = {"OutSize", "Scale", "SizeTensor", "X", "align_corners",
+    "align_mode", "data_layout", "interp_method", "out_d", "out_h", "out_w", "recompute_scale",
+    "scale"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8, .value = "it && it > 0 ? [it] : []"},
+  {.from = kFrom9, .default_value = "true"},
+  {.from = kFrom10, .default_value = "1"},
+  {.from = kFrom11, .value = "true"},
+  {.from = kFrom12},
+};
 constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "out_d"},
+  {.name = "interp_method", .only = "'bilinear'"},
+};
+constexpr std::string_view kFrom13[] = {"x"};
+constexpr std::string_view kFrom14[] = {"out_size"};
+constexpr std::string_view kFrom15[] = {"size_tensor"};
+constexpr std::string_view kFrom16[] = {"scale_tensor"};
+constexpr std::string_view kFrom17[] = {"data_format"};
+constexpr std::string_view kFrom18[] = {"out"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom13},
+  {.from = kFrom14},
+  {.from = kFrom15},
+  {.from = kFrom16},
+  {.from = kFrom17},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom11},
+  {.from = kFrom18},
+};
+constexpr ForeignAttrSpec kForeignAttrs3[] = {
   {.name = "out_d"},
   {.name = "interp_method", .only = "'bilinear'"},
 };
 constexpr std::string_view kOperands[] = {"x", "out_size", "size_tensor", "scale_tensor"};
 constexpr std::string_view kKnownNames2[] = {"align_corners", "align_mode", "data_format",
-    "interp_method", "out_d", "out_h", "out_size", "out_w", "scale", "scale_tensor", "size_tensor",
-    "x"};
+    "interp_method", "out_d", "out_h", "out_size", "out_w", "recompute_scale", "scale",
+    "scale_tensor", "size_tensor", "x"};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "bilinear_interp_v2", .bindings = kBindings,
       .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "bilinear_interp", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom17,
+  {.format = Format::kPdmodel, .type = "bilinear_interp", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "bilinear_interp", .bindings = kBindings3,
+      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom18,
       .known_names = kKnownNames2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = BilinearInterpArgs::From(call);
-  return SetShape(args.out, shapes::Resized(args.x, args.out_size, args.size_tensor, args.scale_tensor, args.data_format, args.out_h, args.out_w, args.scale));
+  return BilinearInterpShape(args);
 }
 }  // namespace bilinear_interp_tables
 
@@ -124,13 +355,312 @@ constinit const OpSpec kBilinearInterpOp = {
   .infer_shapes = bilinear_interp_tables::Infer,
 };
 
+namespace channel_shuffle_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch of images.", .dtypes = DataTypeSet::All(), .type_var = 0,
+      .rank = 4},
+};
+constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "groups", .doc = "Into how many runs the channels are cut.", .kind = AttrKind::kInt,
+      .min = 1.0},
+  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
+      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed,
+      .role = AttrRole::kLayout},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The first channel of each group, then the second of each, and so on.",
+      .dtypes = DataTypeSet::All(), .type_var = 0, .rank = 4},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"groups"};
+constexpr std::string_view kFrom3[] = {"data_format"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"X", "data_format", "groups"};
+constexpr std::string_view kFrom5[] = {"group"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom5, .default_value = "1"},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames2[] = {"X", "data_format", "group"};
+constexpr std::string_view kFrom6[] = {"x"};
+constexpr std::string_view kFrom7[] = {"out"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom6},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom7},
+};
+constexpr std::string_view kKnownNames3[] = {"data_format", "groups", "x"};
+constexpr BindingSpec kBindings4[] = {
+  {.from = kFrom6},
+  {.from = kFrom5, .default_value = "1"},
+  {.from = kFrom3},
+  {.from = kFrom7},
+};
+constexpr std::string_view kKnownNames4[] = {"data_format", "group", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "channel_shuffle", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "shuffle_channel", .bindings = kBindings2,
+      .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "channel_shuffle", .bindings = kBindings3, .operands = kFrom6,
+      .results = kFrom7, .known_names = kKnownNames3},
+  {.format = Format::kPir, .type = "shuffle_channel", .bindings = kBindings4, .operands = kFrom6,
+      .results = kFrom7, .known_names = kKnownNames4},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = ChannelShuffleArgs::From(call);
+  return ChannelShuffleShape(args);
+}
+}  // namespace channel_shuffle_tables
+
+constinit const OpSpec kChannelShuffleOp = {
+  .name = "channel_shuffle",
+  .family = "image",
+  .summary = "Interleaves groups of channels.",
+  .inputs = channel_shuffle_tables::kInputs,
+  .attrs = channel_shuffle_tables::kAttrs,
+  .outputs = channel_shuffle_tables::kOutputs,
+  .spellings = channel_shuffle_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = channel_shuffle_tables::Infer,
+};
+
+namespace grid_sample_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x",
+      .doc = "[batch, channels, height, width], or [batch, channels, depth, height, width].",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "grid",
+      .doc = "[batch, the sizes of the result, point]. A point is (x, y) or (x, y, z), from -1 to 1.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr Enumerator kAllowed[] = {Allow(SampleMode::kBilinear), Allow(SampleMode::kNearest)};
+constexpr Enumerator kAllowed2[] = {Allow(SamplePadding::kZeros), Allow(SamplePadding::kBorder),
+    Allow(SamplePadding::kReflection)};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "mode",
+      .doc = "Whether to blend the pixels around a point, or to take the nearest; a tie goes to the even one.",
+      .kind = AttrKind::kEnum, .default_value = "'bilinear'", .enum_name = "SampleMode",
+      .allowed = kAllowed},
+  {.name = "padding_mode", .doc = "What lies beyond the edges.", .kind = AttrKind::kEnum,
+      .default_value = "'zeros'", .enum_name = "SamplePadding", .allowed = kAllowed2},
+  {.name = "align_corners",
+      .doc = "Whether -1 and 1 are the centres of the outermost pixels, rather than their far edges.",
+      .kind = AttrKind::kBool, .default_value = "true"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "[batch, channels, the sizes of the result].",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank_rule = "rank(x)"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Grid"};
+constexpr std::string_view kFrom3[] = {"mode"};
+constexpr std::string_view kFrom4[] = {"padding_mode"};
+constexpr std::string_view kFrom5[] = {"align_corners"};
+constexpr std::string_view kFrom6[] = {"Output"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames[] = {"Grid", "X", "align_corners", "mode", "padding_mode"};
+constexpr std::string_view kFrom7[] = {"x"};
+constexpr std::string_view kFrom8[] = {"grid"};
+constexpr std::string_view kFrom9[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom9},
+};
+constexpr std::string_view kOperands[] = {"x", "grid"};
+constexpr std::string_view kKnownNames2[] = {"align_corners", "grid", "mode", "padding_mode", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "grid_sampler", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "grid_sample", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom9, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = GridSampleArgs::From(call);
+  return GridSampleShape(args);
+}
+}  // namespace grid_sample_tables
+
+constinit const OpSpec kGridSampleOp = {
+  .name = "grid_sample",
+  .family = "image",
+  .summary = "Samples images or volumes at given points.",
+  .inputs = grid_sample_tables::kInputs,
+  .attrs = grid_sample_tables::kAttrs,
+  .outputs = grid_sample_tables::kOutputs,
+  .spellings = grid_sample_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = grid_sample_tables::Infer,
+};
+
+namespace linear_interp_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch of signals.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank = 3},
+  {.name = "out_size", .doc = "[width].", .dtypes = {kInt32, kInt64}, .type_var = 1,
+      .optional = true, .use = Use::kHostValues},
+  {.name = "size_tensor", .doc = "As `out_size`, in a tensor for each axis.",
+      .dtypes = {kInt32, kInt64}, .type_var = 1, .list = true, .optional = true,
+      .use = Use::kHostValues},
+  {.name = "scale_tensor", .doc = "As `scale`.", .dtypes = {kFloat32, kFloat64}, .type_var = 2,
+      .optional = true, .use = Use::kHostValues},
+};
+constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
+constexpr int64_t kLengths[] = {0, 1};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "data_format", .doc = "Whether the channel axis is the second or the last.",
+      .kind = AttrKind::kEnum, .default_value = "'NCHW'", .enum_name = "DataFormat",
+      .allowed = kAllowed},
+  {.name = "out_w", .doc = "The new width.", .kind = AttrKind::kInt, .default_value = "-1"},
+  {.name = "scale", .doc = "A factor for the width. The product is truncated.",
+      .kind = AttrKind::kFloats, .default_value = "[]", .lengths = kLengths},
+  {.name = "align_corners", .doc = "Whether the centres of the corner pixels coincide.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "align_mode",
+      .doc = "Without `align_corners`: 0 lines up the signals' edges, and 1 their first pixels.",
+      .kind = AttrKind::kInt, .default_value = "0", .min = 0.0, .max = 1.0},
+  {.name = "recompute_scale",
+      .doc = "Whether a scale sets only the size, and not the distance between samples.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The resized signals.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank = 3},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"OutSize"};
+constexpr std::string_view kFrom3[] = {"SizeTensor"};
+constexpr std::string_view kFrom4[] = {"Scale"};
+constexpr std::string_view kFrom5[] = {"data_layout"};
+constexpr std::string_view kFrom6[] = {"out_w"};
+constexpr std::string_view kFrom7[] = {"scale"};
+constexpr std::string_view kFrom8[] = {"align_corners"};
+constexpr std::string_view kFrom9[] = {"align_mode"};
+constexpr std::string_view kFrom10[] = {"recompute_scale"};
+constexpr std::string_view kFrom11[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8, .default_value = "true"},
+  {.from = kFrom9, .default_value = "1"},
+  {.from = kFrom10},
+  {.from = kFrom11},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "out_d"},
+  {.name = "out_h"},
+  {.name = "interp_method", .only = "'linear'"},
+};
+constexpr std::string_view kKnownNames[] = {"OutSize", "Scale", "SizeTensor", "X", "align_corners",
+    "align_mode", "data_layout", "interp_method", "out_d", "out_h", "out_w", "recompute_scale",
+    "scale"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7, .value = "it && it > 0 ? [it] : []"},
+  {.from = kFrom8, .default_value = "true"},
+  {.from = kFrom9, .default_value = "1"},
+  {.from = kFrom10, .value = "true"},
+  {.from = kFrom11},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "out_d"},
+  {.name = "out_h"},
+  {.name = "interp_method", .only = "'linear'"},
+};
+constexpr std::string_view kFrom12[] = {"x"};
+constexpr std::string_view kFrom13[] = {"out_size"};
+constexpr std::string_view kFrom14[] = {"size_tensor"};
+constexpr std::string_view kFrom15[] = {"scale_tensor"};
+constexpr std::string_view kFrom16[] = {"data_format"};
+constexpr std::string_view kFrom17[] = {"out"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom12},
+  {.from = kFrom13},
+  {.from = kFrom14},
+  {.from = kFrom15},
+  {.from = kFrom16},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom17},
+};
+constexpr ForeignAttrSpec kForeignAttrs3[] = {
+  {.name = "out_d"},
+  {.name = "out_h"},
+  {.name = "interp_method", .only = "'linear'"},
+};
+constexpr std::string_view kOperands[] = {"x", "out_size", "size_tensor", "scale_tensor"};
+constexpr std::string_view kKnownNames2[] = {"align_corners", "align_mode", "data_format",
+    "interp_method", "out_d", "out_h", "out_size", "out_w", "recompute_scale", "scale",
+    "scale_tensor", "size_tensor", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "linear_interp_v2", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "linear_interp", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "linear_interp", .bindings = kBindings3,
+      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom17,
+      .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = LinearInterpArgs::From(call);
+  return LinearInterpShape(args);
+}
+}  // namespace linear_interp_tables
+
+constinit const OpSpec kLinearInterpOp = {
+  .name = "linear_interp",
+  .family = "image",
+  .summary = "Resizes signals by blending the two nearest samples.",
+  .description = "The new size comes from the first of these that is given: `size_tensor`, `out_size`, `scale_tensor`, `scale`, and `out_w`.",
+  .inputs = linear_interp_tables::kInputs,
+  .attrs = linear_interp_tables::kAttrs,
+  .outputs = linear_interp_tables::kOutputs,
+  .spellings = linear_interp_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = linear_interp_tables::Infer,
+};
+
 namespace nearest_interp_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "A batch of images.", .dtypes = {kUint8, kInt32, kInt64, kFloat32, kFloat64},
       .type_var = 0, .rank = 4},
   {.name = "out_size", .doc = "[height, width].", .dtypes = {kInt32, kInt64}, .type_var = 1,
       .optional = true, .use = Use::kHostValues},
-  {.name = "size_tensor", .doc = "The height and the width, in a tensor each.",
+  {.name = "size_tensor", .doc = "As `out_size`, in a tensor for each axis.",
       .dtypes = {kInt32, kInt64}, .type_var = 1, .list = true, .optional = true,
       .use = Use::kHostValues},
   {.name = "scale_tensor", .doc = "As `scale`.", .dtypes = {kFloat32, kFloat64}, .type_var = 2,
@@ -144,15 +674,18 @@ constexpr AttrSpec kAttrs[] = {
       .role = AttrRole::kLayout},
   {.name = "out_h", .doc = "The new height.", .kind = AttrKind::kInt, .default_value = "-1"},
   {.name = "out_w", .doc = "The new width.", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "scale", .doc = "A factor for both sizes, or one for each. The products are truncated.",
+  {.name = "scale",
+      .doc = "A factor for all the sizes, or one for each. The products are truncated.",
       .kind = AttrKind::kFloats, .default_value = "[]", .lengths = kLengths},
   {.name = "align_corners", .doc = "Whether the centres of the corner pixels coincide.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "recompute_scale",
+      .doc = "Whether a scale sets only the size, and not the distance between samples.",
       .kind = AttrKind::kBool, .default_value = "false"},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The resized images.",
-      .dtypes = {kUint8, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0, .rank = 4,
-      .shape = "resized(x, out_size, size_tensor, scale_tensor, data_format, out_h, out_w, scale)"},
+      .dtypes = {kUint8, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0, .rank = 4},
 };
 constexpr std::string_view kFrom[] = {"X"};
 constexpr std::string_view kFrom2[] = {"OutSize"};
@@ -163,7 +696,8 @@ constexpr std::string_view kFrom6[] = {"out_h"};
 constexpr std::string_view kFrom7[] = {"out_w"};
 constexpr std::string_view kFrom8[] = {"scale"};
 constexpr std::string_view kFrom9[] = {"align_corners"};
-constexpr std::string_view kFrom10[] = {"Out"};
+constexpr std::string_view kFrom10[] = {"recompute_scale"};
+constexpr std::string_view kFrom11[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -175,6 +709,7 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom8},
   {.from = kFrom9, .default_value = "true"},
   {.from = kFrom10},
+  {.from = kFrom11},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "out_d"},
@@ -182,44 +717,66 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "align_mode"},
 };
 constexpr std::string_view kKnownNames[] = {"OutSize", "Scale", "SizeTensor", "X", "align_corners",
-    "align_mode", "data_layout", "interp_method", "out_d", "out_h", "out_w", "scale"};
-constexpr std::string_view kFrom11[] = {"x"};
-constexpr std::string_view kFrom12[] = {"out_size"};
-constexpr std::string_view kFrom13[] = {"size_tensor"};
-constexpr std::string_view kFrom14[] = {"scale_tensor"};
-constexpr std::string_view kFrom15[] = {"data_format"};
-constexpr std::string_view kFrom16[] = {"out"};
+    "align_mode", "data_layout", "interp_method", "out_d", "out_h", "out_w", "recompute_scale",
+    "scale"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom15},
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
   {.from = kFrom6},
   {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom16},
+  {.from = kFrom8, .value = "it && it > 0 ? [it] : []"},
+  {.from = kFrom9, .default_value = "true"},
+  {.from = kFrom10, .value = "true"},
+  {.from = kFrom11},
 };
 constexpr ForeignAttrSpec kForeignAttrs2[] = {
   {.name = "out_d"},
   {.name = "interp_method", .only = "'nearest'"},
   {.name = "align_mode"},
 };
+constexpr std::string_view kFrom12[] = {"x"};
+constexpr std::string_view kFrom13[] = {"out_size"};
+constexpr std::string_view kFrom14[] = {"size_tensor"};
+constexpr std::string_view kFrom15[] = {"scale_tensor"};
+constexpr std::string_view kFrom16[] = {"data_format"};
+constexpr std::string_view kFrom17[] = {"out"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom12},
+  {.from = kFrom13},
+  {.from = kFrom14},
+  {.from = kFrom15},
+  {.from = kFrom16},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom17},
+};
+constexpr ForeignAttrSpec kForeignAttrs3[] = {
+  {.name = "out_d"},
+  {.name = "interp_method", .only = "'nearest'"},
+  {.name = "align_mode"},
+};
 constexpr std::string_view kOperands[] = {"x", "out_size", "size_tensor", "scale_tensor"};
 constexpr std::string_view kKnownNames2[] = {"align_corners", "align_mode", "data_format",
-    "interp_method", "out_d", "out_h", "out_size", "out_w", "scale", "scale_tensor", "size_tensor",
-    "x"};
+    "interp_method", "out_d", "out_h", "out_size", "out_w", "recompute_scale", "scale",
+    "scale_tensor", "size_tensor", "x"};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "nearest_interp_v2", .bindings = kBindings,
       .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "nearest_interp", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom16,
+  {.format = Format::kPdmodel, .type = "nearest_interp", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "nearest_interp", .bindings = kBindings3,
+      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom17,
       .known_names = kKnownNames2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = NearestInterpArgs::From(call);
-  return SetShape(args.out, shapes::Resized(args.x, args.out_size, args.size_tensor, args.scale_tensor, args.data_format, args.out_h, args.out_w, args.scale));
+  return NearestInterpShape(args);
 }
 }  // namespace nearest_interp_tables
 
@@ -234,6 +791,340 @@ constinit const OpSpec kNearestInterpOp = {
   .spellings = nearest_interp_tables::kSpellings,
   .body = Body::kKernel,
   .infer_shapes = nearest_interp_tables::Infer,
+};
+
+namespace pixel_shuffle_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch of images.", .dtypes = DataTypeSet::All(), .type_var = 0,
+      .rank = 4},
+};
+constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "upscale_factor", .doc = "The side of a square.", .kind = AttrKind::kInt,
+      .default_value = "1", .min = 1.0, .max = 16777216.0},
+  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
+      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed,
+      .role = AttrRole::kLayout},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Larger images with fewer channels.", .dtypes = DataTypeSet::All(),
+      .type_var = 0, .rank = 4},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"upscale_factor"};
+constexpr std::string_view kFrom3[] = {"data_format"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"X", "data_format", "upscale_factor"};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames2[] = {"data_format", "upscale_factor", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "pixel_shuffle", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "pixel_shuffle", .bindings = kBindings2, .operands = kFrom5,
+      .results = kFrom6, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = PixelShuffleArgs::From(call);
+  return PixelShuffleShape(args);
+}
+}  // namespace pixel_shuffle_tables
+
+constinit const OpSpec kPixelShuffleOp = {
+  .name = "pixel_shuffle",
+  .family = "image",
+  .summary = "Spreads runs of channels over squares of pixels.",
+  .inputs = pixel_shuffle_tables::kInputs,
+  .attrs = pixel_shuffle_tables::kAttrs,
+  .outputs = pixel_shuffle_tables::kOutputs,
+  .spellings = pixel_shuffle_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = pixel_shuffle_tables::Infer,
+};
+
+namespace pixel_unshuffle_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch of images.", .dtypes = DataTypeSet::All(), .type_var = 0,
+      .rank = 4},
+};
+constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "downscale_factor", .doc = "The side of a square.", .kind = AttrKind::kInt,
+      .default_value = "1", .min = 1.0, .max = 16777216.0},
+  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
+      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed,
+      .role = AttrRole::kLayout},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Smaller images with more channels.", .dtypes = DataTypeSet::All(),
+      .type_var = 0, .rank = 4},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"downscale_factor"};
+constexpr std::string_view kFrom3[] = {"data_format"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"X", "data_format", "downscale_factor"};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames2[] = {"data_format", "downscale_factor", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "pixel_unshuffle", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "pixel_unshuffle", .bindings = kBindings2, .operands = kFrom5,
+      .results = kFrom6, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = PixelUnshuffleArgs::From(call);
+  return PixelUnshuffleShape(args);
+}
+}  // namespace pixel_unshuffle_tables
+
+constinit const OpSpec kPixelUnshuffleOp = {
+  .name = "pixel_unshuffle",
+  .family = "image",
+  .summary = "Gathers squares of pixels into runs of channels: the inverse of `pixel_shuffle`.",
+  .inputs = pixel_unshuffle_tables::kInputs,
+  .attrs = pixel_unshuffle_tables::kAttrs,
+  .outputs = pixel_unshuffle_tables::kOutputs,
+  .spellings = pixel_unshuffle_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = pixel_unshuffle_tables::Infer,
+};
+
+namespace temporal_shift_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "The frames of each clip in turn.", .dtypes = DataTypeSet::All(),
+      .type_var = 0, .rank = 4},
+};
+constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "seg_num", .doc = "The number of frames in a clip.", .kind = AttrKind::kInt, .min = 1.0},
+  {.name = "shift_ratio", .doc = "The share of the channels that moves each way.",
+      .kind = AttrKind::kFloat, .default_value = "0.25", .min = 0.0, .max = 0.5},
+  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
+      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed,
+      .role = AttrRole::kLayout},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`, with zeros where no frame moved in.",
+      .dtypes = DataTypeSet::All(), .type_var = 0, .rank = 4},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"seg_num"};
+constexpr std::string_view kFrom3[] = {"shift_ratio"};
+constexpr std::string_view kFrom4[] = {"data_format"};
+constexpr std::string_view kFrom5[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames[] = {"X", "data_format", "seg_num", "shift_ratio"};
+constexpr std::string_view kFrom6[] = {"x"};
+constexpr std::string_view kFrom7[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom6},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom7},
+};
+constexpr std::string_view kKnownNames2[] = {"data_format", "seg_num", "shift_ratio", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "temporal_shift", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "temporal_shift", .bindings = kBindings2, .operands = kFrom6,
+      .results = kFrom7, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = TemporalShiftArgs::From(call);
+  return TemporalShiftShape(args);
+}
+}  // namespace temporal_shift_tables
+
+constinit const OpSpec kTemporalShiftOp = {
+  .name = "temporal_shift",
+  .family = "image",
+  .summary = "Moves some channels of a video one frame later, and as many one frame earlier.",
+  .inputs = temporal_shift_tables::kInputs,
+  .attrs = temporal_shift_tables::kAttrs,
+  .outputs = temporal_shift_tables::kOutputs,
+  .spellings = temporal_shift_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = temporal_shift_tables::Infer,
+};
+
+namespace trilinear_interp_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch of volumes.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank = 5},
+  {.name = "out_size", .doc = "[depth, height, width].", .dtypes = {kInt32, kInt64}, .type_var = 1,
+      .optional = true, .use = Use::kHostValues},
+  {.name = "size_tensor", .doc = "As `out_size`, in a tensor for each axis.",
+      .dtypes = {kInt32, kInt64}, .type_var = 1, .list = true, .optional = true,
+      .use = Use::kHostValues},
+  {.name = "scale_tensor", .doc = "As `scale`.", .dtypes = {kFloat32, kFloat64}, .type_var = 2,
+      .optional = true, .use = Use::kHostValues},
+};
+constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNcdhw), Allow(DataFormat::kNdhwc)};
+constexpr int64_t kLengths[] = {0, 1, 3};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
+      .default_value = "'NCDHW'", .enum_name = "DataFormat", .allowed = kAllowed},
+  {.name = "out_d", .doc = "The new depth.", .kind = AttrKind::kInt, .default_value = "-1"},
+  {.name = "out_h", .doc = "The new height.", .kind = AttrKind::kInt, .default_value = "-1"},
+  {.name = "out_w", .doc = "The new width.", .kind = AttrKind::kInt, .default_value = "-1"},
+  {.name = "scale",
+      .doc = "A factor for all the sizes, or one for each. The products are truncated.",
+      .kind = AttrKind::kFloats, .default_value = "[]", .lengths = kLengths},
+  {.name = "align_corners", .doc = "Whether the centres of the corner pixels coincide.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "align_mode",
+      .doc = "Without `align_corners`: 0 lines up the volumes' edges, and 1 their first pixels.",
+      .kind = AttrKind::kInt, .default_value = "0", .min = 0.0, .max = 1.0},
+  {.name = "recompute_scale",
+      .doc = "Whether a scale sets only the size, and not the distance between samples.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The resized volumes.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank = 5},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"OutSize"};
+constexpr std::string_view kFrom3[] = {"SizeTensor"};
+constexpr std::string_view kFrom4[] = {"Scale"};
+constexpr std::string_view kFrom5[] = {"data_layout"};
+constexpr std::string_view kFrom6[] = {"out_d"};
+constexpr std::string_view kFrom7[] = {"out_h"};
+constexpr std::string_view kFrom8[] = {"out_w"};
+constexpr std::string_view kFrom9[] = {"scale"};
+constexpr std::string_view kFrom10[] = {"align_corners"};
+constexpr std::string_view kFrom11[] = {"align_mode"};
+constexpr std::string_view kFrom12[] = {"recompute_scale"};
+constexpr std::string_view kFrom13[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5,
+      .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10, .default_value = "true"},
+  {.from = kFrom11, .default_value = "1"},
+  {.from = kFrom12},
+  {.from = kFrom13},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "interp_method", .only = "'trilinear'"},
+};
+constexpr std::string_view kKnownNames[] = {"OutSize", "Scale", "SizeTensor", "X", "align_corners",
+    "align_mode", "data_layout", "interp_method", "out_d", "out_h", "out_w", "recompute_scale",
+    "scale"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5,
+      .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9, .value = "it && it > 0 ? [it] : []"},
+  {.from = kFrom10, .default_value = "true"},
+  {.from = kFrom11, .default_value = "1"},
+  {.from = kFrom12, .value = "true"},
+  {.from = kFrom13},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "interp_method", .only = "'trilinear'"},
+};
+constexpr std::string_view kFrom14[] = {"x"};
+constexpr std::string_view kFrom15[] = {"out_size"};
+constexpr std::string_view kFrom16[] = {"size_tensor"};
+constexpr std::string_view kFrom17[] = {"scale_tensor"};
+constexpr std::string_view kFrom18[] = {"data_format"};
+constexpr std::string_view kFrom19[] = {"out"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom14},
+  {.from = kFrom15},
+  {.from = kFrom16},
+  {.from = kFrom17},
+  {.from = kFrom18,
+      .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom11},
+  {.from = kFrom12},
+  {.from = kFrom19},
+};
+constexpr ForeignAttrSpec kForeignAttrs3[] = {
+  {.name = "interp_method", .only = "'trilinear'"},
+};
+constexpr std::string_view kOperands[] = {"x", "out_size", "size_tensor", "scale_tensor"};
+constexpr std::string_view kKnownNames2[] = {"align_corners", "align_mode", "data_format",
+    "interp_method", "out_d", "out_h", "out_size", "out_w", "recompute_scale", "scale",
+    "scale_tensor", "size_tensor", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "trilinear_interp_v2", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "trilinear_interp", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "trilinear_interp", .bindings = kBindings3,
+      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom19,
+      .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = TrilinearInterpArgs::From(call);
+  return TrilinearInterpShape(args);
+}
+}  // namespace trilinear_interp_tables
+
+constinit const OpSpec kTrilinearInterpOp = {
+  .name = "trilinear_interp",
+  .family = "image",
+  .summary = "Resizes volumes by blending the eight nearest voxels.",
+  .description = "The new size comes from the first of these that is given: `size_tensor`, `out_size`, `scale_tensor`, `scale`, and `out_d` with `out_h` and `out_w`.",
+  .inputs = trilinear_interp_tables::kInputs,
+  .attrs = trilinear_interp_tables::kAttrs,
+  .outputs = trilinear_interp_tables::kOutputs,
+  .spellings = trilinear_interp_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = trilinear_interp_tables::Infer,
 };
 
 }  // namespace skiff

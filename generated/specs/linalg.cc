@@ -8,6 +8,443 @@ namespace skiff {
 
 using enum DataType;
 
+namespace addmm_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "input", .doc = "Broadcasts to the product.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0},
+  {.name = "x", .doc = "Matrices in the last two axes.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0},
+  {.name = "y", .doc = "Matrices in the last two axes.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "beta", .doc = "The factor of `input`, which is not read if this is zero.",
+      .kind = AttrKind::kFloat, .default_value = "1.0"},
+  {.name = "alpha", .doc = "The factor of the product.", .kind = AttrKind::kFloat,
+      .default_value = "1.0"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like the product.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"Input"};
+constexpr std::string_view kFrom2[] = {"X"};
+constexpr std::string_view kFrom3[] = {"Y"};
+constexpr std::string_view kFrom4[] = {"Beta"};
+constexpr std::string_view kFrom5[] = {"Alpha"};
+constexpr std::string_view kFrom6[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames[] = {"Alpha", "Beta", "Input", "X", "Y"};
+constexpr std::string_view kFrom7[] = {"input"};
+constexpr std::string_view kFrom8[] = {"x"};
+constexpr std::string_view kFrom9[] = {"y"};
+constexpr std::string_view kFrom10[] = {"beta"};
+constexpr std::string_view kFrom11[] = {"alpha"};
+constexpr std::string_view kFrom12[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom11},
+  {.from = kFrom12},
+};
+constexpr std::string_view kOperands[] = {"input", "x", "y"};
+constexpr std::string_view kKnownNames2[] = {"alpha", "beta", "input", "x", "y"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom11},
+  {.from = kFrom12},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "addmm", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "addmm", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom12, .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "baddbmm", .bindings = kBindings3, .operands = kOperands,
+      .results = kFrom12, .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {"product = scale(matmul(x, y), scale = alpha)",
+    "out = beta == 0 ? product : add(product, scale(input, scale = beta))"};
+}  // namespace addmm_tables
+
+constinit const OpSpec kAddmmOp = {
+  .name = "addmm",
+  .family = "linalg",
+  .summary = "Adds a product of matrices to a tensor: beta * input + alpha * x y.",
+  .inputs = addmm_tables::kInputs,
+  .attrs = addmm_tables::kAttrs,
+  .outputs = addmm_tables::kOutputs,
+  .spellings = addmm_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = addmm_tables::kNodes,
+};
+
+namespace bmm_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "[batch, rows, depth].", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0, .rank = 3},
+  {.name = "y", .doc = "[batch, depth, columns].", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0, .rank = 3},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "[batch, rows, columns].", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0, .rank = 3},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Y"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"X", "Y"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"y"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "bmm", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "bmm", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom6, .known_names = kOperands},
+};
+constexpr std::string_view kNodes[] = {"out = matmul(x, y)"};
+}  // namespace bmm_tables
+
+constinit const OpSpec kBmmOp = {
+  .name = "bmm",
+  .family = "linalg",
+  .summary = "Multiplies two batches of matrices, pair by pair.",
+  .inputs = bmm_tables::kInputs,
+  .outputs = bmm_tables::kOutputs,
+  .spellings = bmm_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = bmm_tables::kNodes,
+};
+
+namespace cross_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Vectors along `axis`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0},
+  {.name = "y", .doc = "Shaped like `x`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .doc = "An axis of size 3. The default stands for the first such axis.",
+      .kind = AttrKind::kInt, .default_value = "9"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0, .rank_rule = "rank(x)"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Y"};
+constexpr std::string_view kFrom3[] = {"dim"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"X", "Y", "dim"};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"y"};
+constexpr std::string_view kFrom7[] = {"axis"};
+constexpr std::string_view kFrom8[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+};
+constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr std::string_view kKnownNames2[] = {"axis", "x", "y"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "cross", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "cross", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom8, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = CrossArgs::From(call);
+  return CrossShape(args);
+}
+}  // namespace cross_tables
+
+constinit const OpSpec kCrossOp = {
+  .name = "cross",
+  .family = "linalg",
+  .summary = "Takes the cross products of vectors in space.",
+  .inputs = cross_tables::kInputs,
+  .attrs = cross_tables::kAttrs,
+  .outputs = cross_tables::kOutputs,
+  .spellings = cross_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = cross_tables::Infer,
+};
+
+namespace dot_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Vectors along the last axis.",
+      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
+  {.name = "y", .doc = "Shaped like `x`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "One number for each pair.",
+      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Y"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"X", "Y"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"y"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "dot", .bindings = kBindings, .known_names = kKnownNames,
+      .declares_scalar_rank = true},
+  {.format = Format::kPir, .type = "dot", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom6, .known_names = kOperands},
+};
+constexpr std::string_view kNodes[] = {"out = sum(multiply(x, y), axis = [-1], dtype = dtype(x))"};
+}  // namespace dot_tables
+
+constinit const OpSpec kDotOp = {
+  .name = "dot",
+  .family = "linalg",
+  .summary = "Takes the inner products of vectors.",
+  .inputs = dot_tables::kInputs,
+  .outputs = dot_tables::kOutputs,
+  .spellings = dot_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = dot_tables::kNodes,
+};
+
+namespace einsum_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "The operands.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0, .list = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "equation", .doc = "A letter for each axis, as in `ij,jk->ik`.",
+      .kind = AttrKind::kString},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The axes that follow the arrow.",
+      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"Operands"};
+constexpr std::string_view kFrom2[] = {"equation"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"Operands", "equation"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom2},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames2[] = {"equation", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "einsum", .bindings = kBindings, .known_names = kKnownNames,
+      .declares_scalar_rank = true},
+  {.format = Format::kPir, .type = "einsum", .bindings = kBindings2, .operands = kFrom4,
+      .results = kFrom5, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = EinsumArgs::From(call);
+  return EinsumShape(args);
+}
+}  // namespace einsum_tables
+
+constinit const OpSpec kEinsumOp = {
+  .name = "einsum",
+  .family = "linalg",
+  .summary = "Multiplies tensors and sums over axes, as Einstein's notation says.",
+  .description = "An ellipsis stands for any other axes, and axes of size one broadcast. Without an arrow, the result has the ellipsis and then, in alphabetical order, the letters that occur once.",
+  .inputs = einsum_tables::kInputs,
+  .attrs = einsum_tables::kAttrs,
+  .outputs = einsum_tables::kOutputs,
+  .spellings = einsum_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = einsum_tables::Infer,
+};
+
+namespace flash_attn_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "q", .doc = "[batch, queries, heads, depth].",
+      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "k", .doc = "[batch, keys, key heads, depth]. Each key head serves a run of heads.",
+      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "v", .doc = "[batch, keys, key heads, value depth].",
+      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "attn_mask", .doc = "Added to the scores, which are [batch, heads, queries, keys].",
+      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "causal",
+      .doc = "Whether a query sees no later key. The last query lines up with the last key.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "dropout", .doc = "The share of the weights that training drops. It must be zero.",
+      .kind = AttrKind::kFloat, .default_value = "0.0"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "[batch, queries, heads, value depth].",
+      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+};
+constexpr CheckSpec kChecks[] = {
+  {.that = "dropout == 0",
+      .message = "dropout is not zero, as in training; export the model in eval mode",
+      .unimplemented = true},
+};
+constexpr std::string_view kFrom[] = {"q"};
+constexpr std::string_view kFrom2[] = {"k"};
+constexpr std::string_view kFrom3[] = {"v"};
+constexpr std::string_view kFrom4[] = {"attn_mask"};
+constexpr std::string_view kFrom5[] = {"causal"};
+constexpr std::string_view kFrom6[] = {"dropout"};
+constexpr std::string_view kFrom7[] = {"out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6, .value = "is_test ? 0 : it"},
+  {.from = kFrom7},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "is_test", .default_value = "false"},
+  {.name = "return_softmax", .only = "false"},
+  {.name = "rng_name"},
+};
+constexpr std::string_view kKnownNames[] = {"attn_mask", "causal", "dropout", "fixed_seed_offset",
+    "is_test", "k", "q", "return_softmax", "rng_name", "v"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6, .value = "is_test ? 0 : it"},
+  {.from = kFrom7},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "is_test", .default_value = "false"},
+  {.name = "return_softmax", .only = "false"},
+  {.name = "rng_name"},
+};
+constexpr std::string_view kOperands[] = {"q", "k", "v", "fixed_seed_offset", "attn_mask"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "flash_attn", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "flash_attn", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom7,
+      .known_names = kKnownNames},
+};
+constexpr std::string_view kNodes[] = {"wide = dtype(q) == 'float64' ? 'float64' : 'float32'",
+    "batch, queries, heads, depth = split_with_num(shape64(q), num = 4)",
+    "key_batch, keys, key_heads, key_depth = split_with_num(shape64(k), num = 4)",
+    "scaled = multiply(cast(q, dtype = wide), rsqrt(cast(depth, dtype = wide)))",
+    "left = unflatten(transpose(scaled, perm = [0, 2, 1, 3]), axis = 1, sizes = [key_heads, -1])",
+    "right = unsqueeze(transpose(cast(k, dtype = wide), perm = [0, 2, 1, 3]), axis = [2])",
+    "values = unsqueeze(transpose(cast(v, dtype = wide), perm = [0, 2, 1, 3]), axis = [2])",
+    "grouped = matmul(left, right, transpose_y = true)",
+    "scores = flatten(grouped, start_axis = 1, stop_axis = 2)",
+    "scores = attn_mask ? add(scores, cast(attn_mask, dtype = wide)) : scores",
+    "future = causal && triu(full(shape = [queries, keys], value = -inf, dtype = wide), diagonal = scale(subtract(keys, queries), bias = 1))",
+    "weights = reshape_like(softmax(causal ? add(scores, future) : scores), grouped)",
+    "mixed = flatten(matmul(weights, values), start_axis = 1, stop_axis = 2)",
+    "out = cast(transpose(mixed, perm = [0, 2, 1, 3]), dtype = dtype(q))"};
+}  // namespace flash_attn_tables
+
+constinit const OpSpec kFlashAttnOp = {
+  .name = "flash_attn",
+  .family = "linalg",
+  .summary = "Attends from queries to keys: softmax(q k / sqrt(depth) + mask) v.",
+  .inputs = flash_attn_tables::kInputs,
+  .attrs = flash_attn_tables::kAttrs,
+  .outputs = flash_attn_tables::kOutputs,
+  .checks = flash_attn_tables::kChecks,
+  .spellings = flash_attn_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = flash_attn_tables::kNodes,
+};
+
+namespace inverse_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Matrices in the last two axes. A singular one is an error.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank_rule = "rank(x)"},
+};
+constexpr std::string_view kFrom[] = {"Input"};
+constexpr std::string_view kFrom2[] = {"Output"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "inverse", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "inverse", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = InverseArgs::From(call);
+  return InverseShape(args);
+}
+}  // namespace inverse_tables
+
+constinit const OpSpec kInverseOp = {
+  .name = "inverse",
+  .family = "linalg",
+  .summary = "Inverts square matrices.",
+  .inputs = inverse_tables::kInputs,
+  .outputs = inverse_tables::kOutputs,
+  .spellings = inverse_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = inverse_tables::Infer,
+};
+
 namespace legacy_matmul_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Matrices in the last two axes, or a vector.",
@@ -99,6 +536,139 @@ constinit const OpSpec kLegacyMatmulOp = {
   .spellings = legacy_matmul_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = legacy_matmul_tables::kNodes,
+};
+
+namespace linear_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Features along the last axis.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0},
+  {.name = "weight", .doc = "[input features, output features].", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0},
+  {.name = "bias", .doc = "Broadcasts to the product.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .optional = true},
+};
+constexpr Enumerator kAllowed[] = {Allow(LinearActivation::kIdentity),
+    Allow(LinearActivation::kRelu), Allow(LinearActivation::kGelu)};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "transpose_x", .doc = "Swaps the last axes of `x`.", .kind = AttrKind::kBool,
+      .default_value = "false"},
+  {.name = "transpose_weight", .doc = "Swaps the last axes of `weight`.", .kind = AttrKind::kBool,
+      .default_value = "false"},
+  {.name = "activation", .doc = "What follows the sum. `gelu` is the approximation with tanh.",
+      .kind = AttrKind::kEnum, .default_value = "'identity'", .enum_name = "LinearActivation",
+      .allowed = kAllowed},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The output features, along the last axis.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"Input"};
+constexpr std::string_view kFrom2[] = {"W"};
+constexpr std::string_view kFrom3[] = {"Bias"};
+constexpr std::string_view kFrom4[] = {"transpose_x"};
+constexpr std::string_view kFrom5[] = {"transpose_weight"};
+constexpr std::string_view kFrom6[] = {"activation_type"};
+constexpr std::string_view kFrom7[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom, .value = "flatten(it, start_axis = in_num_col_dims)"},
+  {.from = kFrom2},
+  {.from = kFrom3, .value = "it && flatten(it)"},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6, .value = "it || 'identity'"},
+  {.from = kFrom7},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "in_num_col_dims", .default_value = "1"},
+  {.name = "padding_weights", .only = "false"},
+};
+constexpr std::string_view kKnownNames[] = {"Bias", "Input", "W", "activation_type",
+    "in_num_col_dims", "padding_weights", "transpose_weight", "transpose_x"};
+constexpr std::string_view kFrom8[] = {"X"};
+constexpr std::string_view kFrom9[] = {"Y"};
+constexpr std::string_view kFrom10[] = {"trans_x"};
+constexpr std::string_view kFrom11[] = {"trans_y"};
+constexpr std::string_view kFrom12[] = {"activation"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom3},
+  {.from = kFrom10},
+  {.from = kFrom11},
+  {.from = kFrom12, .value = "it == 'none' ? 'identity' : it"},
+  {.from = kFrom7},
+};
+constexpr std::string_view kKnownNames2[] = {"Bias", "X", "Y", "activation", "trans_x", "trans_y"};
+constexpr std::string_view kFrom13[] = {"x"};
+constexpr std::string_view kFrom14[] = {"weight"};
+constexpr std::string_view kFrom15[] = {"bias"};
+constexpr std::string_view kFrom16[] = {"out"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom13},
+  {.from = kFrom14},
+  {.from = kFrom15},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom12},
+  {.from = kFrom16},
+};
+constexpr std::string_view kOperands[] = {"x", "weight", "bias"};
+constexpr std::string_view kKnownNames3[] = {"activation", "bias", "transpose_weight",
+    "transpose_x", "weight", "x"};
+constexpr BindingSpec kBindings4[] = {
+  {.from = kFrom13, .value = "flatten(it, start_axis = in_num_col_dims)"},
+  {.from = kFrom14},
+  {.from = kFrom15, .value = "it && flatten(it)"},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6, .value = "it || 'identity'"},
+  {.from = kFrom16},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "in_num_col_dims", .default_value = "1"},
+  {.name = "padding_weights", .only = "false"},
+};
+constexpr std::string_view kKnownNames4[] = {"activation_type", "bias", "in_num_col_dims",
+    "padding_weights", "transpose_weight", "transpose_x", "weight", "x"};
+constexpr BindingSpec kBindings5[] = {
+  {.from = kFrom13},
+  {.from = kFrom14},
+  {.from = kFrom15},
+  {.from = kFrom10},
+  {.from = kFrom11},
+  {.from = kFrom12, .value = "it == 'none' ? 'identity' : it"},
+  {.from = kFrom16},
+};
+constexpr std::string_view kKnownNames5[] = {"activation", "bias", "trans_x", "trans_y", "weight",
+    "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "fc", .bindings = kBindings, .foreign_attrs = kForeignAttrs,
+      .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "fused_gemm_epilogue", .bindings = kBindings2,
+      .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "linear_v2", .bindings = kBindings3, .operands = kOperands,
+      .results = kFrom16, .known_names = kKnownNames3},
+  {.format = Format::kPir, .type = "fc", .bindings = kBindings4, .foreign_attrs = kForeignAttrs2,
+      .operands = kOperands, .results = kFrom16, .known_names = kKnownNames4},
+  {.format = Format::kPir, .type = "fused_gemm_epilogue", .bindings = kBindings5,
+      .operands = kOperands, .results = kFrom16, .known_names = kKnownNames5},
+};
+constexpr std::string_view kNodes[] = {
+    "product = matmul(x, weight, transpose_x = transpose_x, transpose_y = transpose_weight)",
+    "total = bias ? add(product, bias) : product",
+    "out = activation == 'relu' ? relu(total) : activation == 'gelu' ? gelu(total, approximate = true) : total"};
+}  // namespace linear_tables
+
+constinit const OpSpec kLinearOp = {
+  .name = "linear",
+  .family = "linalg",
+  .summary = "Applies a fully connected layer: activation(x weight + bias).",
+  .inputs = linear_tables::kInputs,
+  .attrs = linear_tables::kAttrs,
+  .outputs = linear_tables::kOutputs,
+  .spellings = linear_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = linear_tables::kNodes,
 };
 
 namespace matmul_tables {
@@ -229,6 +799,197 @@ constinit const OpSpec kMatmulFusedOp = {
   .internal = true,
   .epilogue_channels = "rank(y) == 2 ? dim(y, transpose_y ? 0 : 1) : none",
   .infer_shapes = matmul_fused_tables::Infer,
+};
+
+namespace matmul_with_flatten_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "The left operand.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "y", .doc = "The right operand.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "x_num_col_dims", .doc = "How many of the first axes of `x` make its rows.",
+      .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
+  {.name = "y_num_col_dims", .doc = "How many of the first axes of `y` make its rows.",
+      .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The axes of the rows of `x`, and then those of the columns of `y`.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Y"};
+constexpr std::string_view kFrom3[] = {"x_num_col_dims"};
+constexpr std::string_view kFrom4[] = {"y_num_col_dims"};
+constexpr std::string_view kFrom5[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "scale_x"},
+  {.name = "scale_y"},
+  {.name = "scale_out"},
+};
+constexpr std::string_view kKnownNames[] = {"X", "Y", "scale_out", "scale_x", "scale_y",
+    "x_num_col_dims", "y_num_col_dims"};
+constexpr std::string_view kFrom6[] = {"x"};
+constexpr std::string_view kFrom7[] = {"y"};
+constexpr std::string_view kFrom8[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom8},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "scale_x"},
+  {.name = "scale_y"},
+  {.name = "scale_out"},
+};
+constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr std::string_view kKnownNames2[] = {"scale_out", "scale_x", "scale_y", "x",
+    "x_num_col_dims", "y", "y_num_col_dims"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "mul", .bindings = kBindings, .foreign_attrs = kForeignAttrs,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "matmul_with_flatten", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom8,
+      .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {
+    "is_matrix = has_rank(y) && rank(y) == 2 && y_num_col_dims == 1",
+    "right = is_matrix ? y : flatten_to_matrix(y, axis = y_num_col_dims)",
+    "product = matmul(flatten(x, start_axis = x_num_col_dims), right)",
+    "rows = slice(shape64(x), axes = [0], starts = [0], ends = [x_num_col_dims])",
+    "columns = slice(shape64(y), axes = [0], starts = [y_num_col_dims], ends = [9])",
+    "out = is_matrix ? product : reshape(product, shape = concat([rows, columns]))"};
+}  // namespace matmul_with_flatten_tables
+
+constinit const OpSpec kMatmulWithFlattenOp = {
+  .name = "matmul_with_flatten",
+  .family = "linalg",
+  .summary = "Multiplies two tensors, each seen as a matrix.",
+  .inputs = matmul_with_flatten_tables::kInputs,
+  .attrs = matmul_with_flatten_tables::kAttrs,
+  .outputs = matmul_with_flatten_tables::kOutputs,
+  .spellings = matmul_with_flatten_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = matmul_with_flatten_tables::kNodes,
+};
+
+namespace mv_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "[rows, columns].", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0, .rank = 2},
+  {.name = "vec", .doc = "[columns].", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0, .rank = 1},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "[rows].", .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0,
+      .rank = 1},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Vec"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"Vec", "X"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"vec"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kOperands[] = {"x", "vec"};
+constexpr std::string_view kKnownNames2[] = {"vec", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "mv", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "mv", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom6, .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {"out = matmul(x, vec)"};
+}  // namespace mv_tables
+
+constinit const OpSpec kMvOp = {
+  .name = "mv",
+  .family = "linalg",
+  .summary = "Multiplies a matrix by a vector.",
+  .inputs = mv_tables::kInputs,
+  .outputs = mv_tables::kOutputs,
+  .spellings = mv_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = mv_tables::kNodes,
+};
+
+namespace trace_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Matrices in any two axes.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "offset", .doc = "How far above the main diagonal.", .kind = AttrKind::kInt,
+      .default_value = "0"},
+  {.name = "axis1", .doc = "The axis of the rows.", .kind = AttrKind::kInt, .default_value = "0"},
+  {.name = "axis2", .doc = "The axis of the columns.", .kind = AttrKind::kInt,
+      .default_value = "1"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The other axes of `x`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"Input"};
+constexpr std::string_view kFrom2[] = {"offset"};
+constexpr std::string_view kFrom3[] = {"axis1"};
+constexpr std::string_view kFrom4[] = {"axis2"};
+constexpr std::string_view kFrom5[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames[] = {"Input", "axis1", "axis2", "offset"};
+constexpr std::string_view kFrom6[] = {"x"};
+constexpr std::string_view kFrom7[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom6},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom7},
+};
+constexpr std::string_view kKnownNames2[] = {"axis1", "axis2", "offset", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "trace", .bindings = kBindings, .known_names = kKnownNames,
+      .declares_scalar_rank = true},
+  {.format = Format::kPir, .type = "trace", .bindings = kBindings2, .operands = kFrom6,
+      .results = kFrom7, .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {
+    "elements = diagonal(x, offset = offset, axis1 = axis1, axis2 = axis2)",
+    "out = sum(elements, axis = [-1], dtype = dtype(x))"};
+}  // namespace trace_tables
+
+constinit const OpSpec kTraceOp = {
+  .name = "trace",
+  .family = "linalg",
+  .summary = "Adds up a diagonal of matrices.",
+  .inputs = trace_tables::kInputs,
+  .attrs = trace_tables::kAttrs,
+  .outputs = trace_tables::kOutputs,
+  .spellings = trace_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = trace_tables::kNodes,
 };
 
 }  // namespace skiff

@@ -8,6 +8,123 @@ namespace skiff {
 
 using enum DataType;
 
+namespace abs_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "abs", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "abs", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace abs_tables
+
+constinit const OpSpec kAbsOp = {
+  .name = "abs",
+  .family = "math",
+  .summary = "Takes the magnitude of each element.",
+  .inputs = abs_tables::kInputs,
+  .outputs = abs_tables::kOutputs,
+  .spellings = abs_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "abs(x)",
+};
+
+namespace acos_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "acos", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "acos", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace acos_tables
+
+constinit const OpSpec kAcosOp = {
+  .name = "acos",
+  .family = "math",
+  .summary = "Takes the inverse cosine of each element. Angles are in radians.",
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
+  .spellings = acos_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "acos(x)",
+};
+
+namespace acosh_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "acosh", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "acosh", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace acosh_tables
+
+constinit const OpSpec kAcoshOp = {
+  .name = "acosh",
+  .family = "math",
+  .summary = "Takes the inverse hyperbolic cosine of each element.",
+  .inputs = acosh_tables::kInputs,
+  .outputs = acosh_tables::kOutputs,
+  .spellings = acosh_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "acosh(x)",
+};
+
 namespace add_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "The left operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
@@ -55,6 +172,254 @@ constinit const OpSpec kAddOp = {
   .spellings = add_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "x + y",
+};
+
+namespace add_n_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Tensors of one shape.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0,
+      .list = true},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Their sum.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0,
+      .rank_rule = "rank(x)"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "sum", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "add_n", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = AddNArgs::From(call);
+  return AddNShape(args);
+}
+}  // namespace add_n_tables
+
+constinit const OpSpec kAddNOp = {
+  .name = "add_n",
+  .family = "math",
+  .summary = "Adds any number of tensors.",
+  .inputs = add_n_tables::kInputs,
+  .outputs = add_n_tables::kOutputs,
+  .spellings = add_n_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = add_n_tables::Infer,
+};
+
+namespace asin_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "asin", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "asin", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace asin_tables
+
+constinit const OpSpec kAsinOp = {
+  .name = "asin",
+  .family = "math",
+  .summary = "Takes the inverse sine of each element. Angles are in radians.",
+  .inputs = asin_tables::kInputs,
+  .outputs = asin_tables::kOutputs,
+  .spellings = asin_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "asin(x)",
+};
+
+namespace asinh_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "asinh", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "asinh", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace asinh_tables
+
+constinit const OpSpec kAsinhOp = {
+  .name = "asinh",
+  .family = "math",
+  .summary = "Takes the inverse hyperbolic sine of each element.",
+  .inputs = asinh_tables::kInputs,
+  .outputs = asinh_tables::kOutputs,
+  .spellings = asinh_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "asinh(x)",
+};
+
+namespace atan_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "atan", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "atan", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace atan_tables
+
+constinit const OpSpec kAtanOp = {
+  .name = "atan",
+  .family = "math",
+  .summary = "Takes the inverse tangent of each element. Angles are in radians.",
+  .inputs = atan_tables::kInputs,
+  .outputs = atan_tables::kOutputs,
+  .spellings = atan_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "atan(x)",
+};
+
+namespace atan2_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "The vertical coordinates.",
+      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+  {.name = "y", .doc = "The horizontal coordinates.",
+      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
+      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X1"};
+constexpr std::string_view kFrom2[] = {"X2"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"X1", "X2"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"y"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "atan2", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "atan2", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom6, .known_names = kOperands},
+};
+}  // namespace atan2_tables
+
+constinit const OpSpec kAtan2Op = {
+  .name = "atan2",
+  .family = "math",
+  .summary = "Gives the angle of each point, from -pi to pi.",
+  .inputs = atan2_tables::kInputs,
+  .outputs = atan2_tables::kOutputs,
+  .spellings = atan2_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "atan2(x, y)",
+};
+
+namespace atanh_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "atanh", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "atanh", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace atanh_tables
+
+constinit const OpSpec kAtanhOp = {
+  .name = "atanh",
+  .family = "math",
+  .summary = "Takes the inverse hyperbolic tangent of each element.",
+  .inputs = atanh_tables::kInputs,
+  .outputs = atanh_tables::kOutputs,
+  .spellings = atanh_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "atanh(x)",
 };
 
 namespace cast_tables {
@@ -114,6 +479,47 @@ constinit const OpSpec kCastOp = {
   .infer_shapes = cast_tables::Infer,
 };
 
+namespace ceil_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.",
+      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.",
+      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "ceil", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "ceil", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace ceil_tables
+
+constinit const OpSpec kCeilOp = {
+  .name = "ceil",
+  .family = "math",
+  .summary = "Rounds each element up.",
+  .inputs = ceil_tables::kInputs,
+  .outputs = ceil_tables::kOutputs,
+  .spellings = ceil_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "ceil(x)",
+};
+
 namespace clip_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Values of any shape.",
@@ -167,6 +573,121 @@ constinit const OpSpec kClipOp = {
   .spellings = clip_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "clamp(x, min, max)",
+};
+
+namespace copysign_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "The magnitudes.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+  {.name = "y", .doc = "The signs.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
+      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"x"};
+constexpr std::string_view kFrom2[] = {"y"};
+constexpr std::string_view kFrom3[] = {"out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPir, .type = "copysign", .bindings = kBindings, .operands = kOperands,
+      .results = kFrom3, .known_names = kOperands},
+};
+}  // namespace copysign_tables
+
+constinit const OpSpec kCopysignOp = {
+  .name = "copysign",
+  .family = "math",
+  .summary = "Gives the magnitudes of one tensor the signs of another.",
+  .inputs = copysign_tables::kInputs,
+  .outputs = copysign_tables::kOutputs,
+  .spellings = copysign_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "copysign(x, y)",
+};
+
+namespace cos_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "cos", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "cos", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace cos_tables
+
+constinit const OpSpec kCosOp = {
+  .name = "cos",
+  .family = "math",
+  .summary = "Takes the cosine of each element. Angles are in radians.",
+  .inputs = cos_tables::kInputs,
+  .outputs = cos_tables::kOutputs,
+  .spellings = cos_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "cos(x)",
+};
+
+namespace cosh_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "cosh", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "cosh", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace cosh_tables
+
+constinit const OpSpec kCoshOp = {
+  .name = "cosh",
+  .family = "math",
+  .summary = "Takes the hyperbolic cosine of each element.",
+  .inputs = cosh_tables::kInputs,
+  .outputs = cosh_tables::kOutputs,
+  .spellings = cosh_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "cosh(x)",
 };
 
 namespace divide_tables {
@@ -225,6 +746,96 @@ constinit const OpSpec kDivideOp = {
   .divisor = 1,
 };
 
+namespace elementwise_pow_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "The bases.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+  {.name = "y", .doc = "The exponents.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Y"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
+  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
+  {.from = kFrom3},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "axis", .default_value = "-1"},
+};
+constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"y"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "elementwise_pow", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "elementwise_pow", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom6, .known_names = kOperands},
+};
+}  // namespace elementwise_pow_tables
+
+constinit const OpSpec kElementwisePowOp = {
+  .name = "elementwise_pow",
+  .family = "math",
+  .summary = "Raises the elements of one tensor to those of another.",
+  .inputs = elementwise_pow_tables::kInputs,
+  .outputs = elementwise_pow_tables::kOutputs,
+  .spellings = elementwise_pow_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "pow(x, y)",
+};
+
+namespace erf_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "erf", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "erf", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace erf_tables
+
+constinit const OpSpec kErfOp = {
+  .name = "erf",
+  .family = "math",
+  .summary = "Takes the error function of each element.",
+  .inputs = erf_tables::kInputs,
+  .outputs = erf_tables::kOutputs,
+  .spellings = erf_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "erf(x)",
+};
+
 namespace exp_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
@@ -262,6 +873,643 @@ constinit const OpSpec kExpOp = {
   .spellings = exp_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "exp(x)",
+};
+
+namespace expm1_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "expm1", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "expm1", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace expm1_tables
+
+constinit const OpSpec kExpm1Op = {
+  .name = "expm1",
+  .family = "math",
+  .summary = "Gives exp(x) - 1, which stays accurate near zero.",
+  .inputs = expm1_tables::kInputs,
+  .outputs = expm1_tables::kOutputs,
+  .spellings = expm1_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "expm1(x)",
+};
+
+namespace floor_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.",
+      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.",
+      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "floor", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "floor", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace floor_tables
+
+constinit const OpSpec kFloorOp = {
+  .name = "floor",
+  .family = "math",
+  .summary = "Rounds each element down.",
+  .inputs = floor_tables::kInputs,
+  .outputs = floor_tables::kOutputs,
+  .spellings = floor_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "floor(x)",
+};
+
+namespace floor_divide_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "The dividend.",
+      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+  {.name = "y", .doc = "The divisor.",
+      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
+      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Y"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
+  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
+  {.from = kFrom3},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "axis", .default_value = "-1"},
+};
+constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"y"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "elementwise_floordiv", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
+      .when = "paddle_version() == 0 || paddle_version() >= 2005000"},
+  {.format = Format::kPir, .type = "floor_divide", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom6, .known_names = kOperands},
+};
+}  // namespace floor_divide_tables
+
+constinit const OpSpec kFloorDivideOp = {
+  .name = "floor_divide",
+  .family = "math",
+  .summary = "Divides, and rounds down.",
+  .inputs = floor_divide_tables::kInputs,
+  .outputs = floor_divide_tables::kOutputs,
+  .spellings = floor_divide_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "floor_divide(x, y)",
+  .divisor = 1,
+};
+
+namespace fmax_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "The left operand.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+  {.name = "y", .doc = "The right operand.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Y"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "axis", .only = "-1"},
+};
+constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"y"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "elementwise_fmax", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "fmax", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom6, .known_names = kOperands},
+};
+}  // namespace fmax_tables
+
+constinit const OpSpec kFmaxOp = {
+  .name = "fmax",
+  .family = "math",
+  .summary = "Takes the larger of each pair of elements; of a number and NaN, the number.",
+  .inputs = fmax_tables::kInputs,
+  .outputs = fmax_tables::kOutputs,
+  .spellings = fmax_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "x != x ? y : max(x, y)",
+};
+
+namespace fmin_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "The left operand.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+  {.name = "y", .doc = "The right operand.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Y"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "axis", .only = "-1"},
+};
+constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"y"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "elementwise_fmin", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "fmin", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom6, .known_names = kOperands},
+};
+}  // namespace fmin_tables
+
+constinit const OpSpec kFminOp = {
+  .name = "fmin",
+  .family = "math",
+  .summary = "Takes the smaller of each pair of elements; of a number and NaN, the number.",
+  .inputs = fmin_tables::kInputs,
+  .outputs = fmin_tables::kOutputs,
+  .spellings = fmin_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "x != x ? y : min(x, y)",
+};
+
+namespace heaviside_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "The values to test.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0},
+  {.name = "y", .doc = "The result at zero.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
+      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Y"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "axis", .only = "-1"},
+};
+constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"y"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "elementwise_heaviside", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "heaviside", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom6, .known_names = kOperands},
+};
+}  // namespace heaviside_tables
+
+constinit const OpSpec kHeavisideOp = {
+  .name = "heaviside",
+  .family = "math",
+  .summary = "Gives 0 below zero and 1 above it.",
+  .inputs = heaviside_tables::kInputs,
+  .outputs = heaviside_tables::kOutputs,
+  .spellings = heaviside_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "x == 0 ? y : x > 0 ? 1 : 0",
+};
+
+namespace increment_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "value", .doc = "The addend.", .kind = AttrKind::kScalar, .default_value = "1"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"step"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"X", "step"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"value"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames2[] = {"value", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "increment", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "increment", .bindings = kBindings2, .operands = kFrom4,
+      .results = kFrom6, .known_names = kKnownNames2},
+};
+}  // namespace increment_tables
+
+constinit const OpSpec kIncrementOp = {
+  .name = "increment",
+  .family = "math",
+  .summary = "Adds a number to a counter.",
+  .inputs = increment_tables::kInputs,
+  .attrs = increment_tables::kAttrs,
+  .outputs = increment_tables::kOutputs,
+  .spellings = increment_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "x + value",
+};
+
+namespace lerp_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "The result at weight 0.",
+      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+  {.name = "y", .doc = "The result at weight 1.",
+      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+  {.name = "weight", .doc = "How far to go.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Has the shape that the inputs broadcast to.",
+      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Y"};
+constexpr std::string_view kFrom3[] = {"Weight"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"Weight", "X", "Y"};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"y"};
+constexpr std::string_view kFrom7[] = {"weight"};
+constexpr std::string_view kFrom8[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+};
+constexpr std::string_view kOperands[] = {"x", "y", "weight"};
+constexpr std::string_view kKnownNames2[] = {"weight", "x", "y"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "lerp", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "lerp", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom8, .known_names = kKnownNames2},
+};
+}  // namespace lerp_tables
+
+constinit const OpSpec kLerpOp = {
+  .name = "lerp",
+  .family = "math",
+  .summary = "Interpolates along a straight line.",
+  .inputs = lerp_tables::kInputs,
+  .outputs = lerp_tables::kOutputs,
+  .spellings = lerp_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "x + weight * (y - x)",
+};
+
+namespace lgamma_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "lgamma", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "lgamma", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace lgamma_tables
+
+constinit const OpSpec kLgammaOp = {
+  .name = "lgamma",
+  .family = "math",
+  .summary = "Takes the logarithm of the magnitude of the gamma function of each element.",
+  .inputs = lgamma_tables::kInputs,
+  .outputs = lgamma_tables::kOutputs,
+  .spellings = lgamma_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "lgamma(x)",
+};
+
+namespace log_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "log", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "log", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace log_tables
+
+constinit const OpSpec kLogOp = {
+  .name = "log",
+  .family = "math",
+  .summary = "Takes the natural logarithm of each element.",
+  .inputs = log_tables::kInputs,
+  .outputs = log_tables::kOutputs,
+  .spellings = log_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "log(x)",
+};
+
+namespace log10_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "log10", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "log10", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace log10_tables
+
+constinit const OpSpec kLog10Op = {
+  .name = "log10",
+  .family = "math",
+  .summary = "Takes the logarithm to base 10 of each element.",
+  .inputs = log10_tables::kInputs,
+  .outputs = log10_tables::kOutputs,
+  .spellings = log10_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "log10(x)",
+};
+
+namespace log1p_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "log1p", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "log1p", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace log1p_tables
+
+constinit const OpSpec kLog1pOp = {
+  .name = "log1p",
+  .family = "math",
+  .summary = "Gives log(1 + x), which stays accurate near zero.",
+  .inputs = log1p_tables::kInputs,
+  .outputs = log1p_tables::kOutputs,
+  .spellings = log1p_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "log1p(x)",
+};
+
+namespace log2_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "log2", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "log2", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace log2_tables
+
+constinit const OpSpec kLog2Op = {
+  .name = "log2",
+  .family = "math",
+  .summary = "Takes the logarithm to base 2 of each element.",
+  .inputs = log2_tables::kInputs,
+  .outputs = log2_tables::kOutputs,
+  .spellings = log2_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "log2(x)",
+};
+
+namespace logit_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "eps", .doc = "How far from 0 and 1 the probabilities are kept.",
+      .kind = AttrKind::kFloat, .default_value = "1e-06"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"eps"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"X", "eps"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom2},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames2[] = {"eps", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "logit", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "logit", .bindings = kBindings2, .operands = kFrom4,
+      .results = kFrom5, .known_names = kKnownNames2},
+};
+}  // namespace logit_tables
+
+constinit const OpSpec kLogitOp = {
+  .name = "logit",
+  .family = "math",
+  .summary = "Turns probabilities into log-odds: the inverse of `sigmoid`.",
+  .inputs = logit_tables::kInputs,
+  .attrs = logit_tables::kAttrs,
+  .outputs = logit_tables::kOutputs,
+  .spellings = logit_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "eps > 0 ? log(clamp(x, eps, 1 - eps) / (1 - clamp(x, eps, 1 - eps))) : log(x / (1 - x))",
 };
 
 namespace maximum_tables {
@@ -443,6 +1691,245 @@ constinit const OpSpec kMultiplyAddOp = {
   .internal = true,
 };
 
+namespace pow_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "y", .doc = "The exponent.", .kind = AttrKind::kScalar, .default_value = "1",
+      .tensor = true},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"FactorTensor", "factor"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"FactorTensor", "X", "factor"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"y"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames2[] = {"x", "y"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "pow", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "pow", .bindings = kBindings2, .operands = kFrom4,
+      .results = kFrom6, .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {"known = is_constant(y) ? y : none",
+    "out = known == 1 ? x : known == 2 ? square(x) : known == 3 ? multiply(square(x), x) : elementwise_pow(x, full(shape = [], value = y, dtype = dtype(x)))"};
+}  // namespace pow_tables
+
+constinit const OpSpec kPowOp = {
+  .name = "pow",
+  .family = "math",
+  .summary = "Raises each element to one power.",
+  .inputs = pow_tables::kInputs,
+  .attrs = pow_tables::kAttrs,
+  .outputs = pow_tables::kOutputs,
+  .spellings = pow_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = pow_tables::kNodes,
+};
+
+namespace reciprocal_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "reciprocal", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "reciprocal", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace reciprocal_tables
+
+constinit const OpSpec kReciprocalOp = {
+  .name = "reciprocal",
+  .family = "math",
+  .summary = "Divides one by each element.",
+  .inputs = reciprocal_tables::kInputs,
+  .outputs = reciprocal_tables::kOutputs,
+  .spellings = reciprocal_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "1 / x",
+};
+
+namespace remainder_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "The dividend.",
+      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+  {.name = "y", .doc = "The divisor.",
+      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
+      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Y"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
+  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
+  {.from = kFrom3},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "axis", .default_value = "-1"},
+};
+constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"y"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "elementwise_mod", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "remainder", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom6, .known_names = kOperands},
+};
+}  // namespace remainder_tables
+
+constinit const OpSpec kRemainderOp = {
+  .name = "remainder",
+  .family = "math",
+  .summary = "Takes what is left after `floor_divide`. It has the sign of the divisor.",
+  .inputs = remainder_tables::kInputs,
+  .outputs = remainder_tables::kOutputs,
+  .spellings = remainder_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "x % y",
+  .divisor = 1,
+};
+
+namespace round_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "decimals", .doc = "The digits to keep after the point; before it, if negative.",
+      .kind = AttrKind::kInt, .default_value = "0"},
+  {.name = "half_to_even", .doc = "Whether a tie goes to the even number, or away from zero.",
+      .kind = AttrKind::kBool, .default_value = "true"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"decimals"};
+constexpr std::string_view kFrom3[] = {"half_to_even"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3, .default_value = "false"},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"X", "decimals", "half_to_even"};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames2[] = {"decimals", "half_to_even", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "round", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "round", .bindings = kBindings2, .operands = kFrom5,
+      .results = kFrom6, .known_names = kKnownNames2},
+};
+}  // namespace round_tables
+
+constinit const OpSpec kRoundOp = {
+  .name = "round",
+  .family = "math",
+  .summary = "Rounds each element to the nearest number with so many decimals.",
+  .inputs = round_tables::kInputs,
+  .attrs = round_tables::kAttrs,
+  .outputs = round_tables::kOutputs,
+  .spellings = round_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "(half_to_even ? rint(x * pow(10, decimals)) : round(x * pow(10, decimals))) / pow(10, decimals)",
+};
+
+namespace rsqrt_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "rsqrt", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "rsqrt", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace rsqrt_tables
+
+constinit const OpSpec kRsqrtOp = {
+  .name = "rsqrt",
+  .family = "math",
+  .summary = "Divides one by the square root of each element.",
+  .inputs = rsqrt_tables::kInputs,
+  .outputs = rsqrt_tables::kOutputs,
+  .spellings = rsqrt_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "1 / sqrt(x)",
+};
+
 namespace scale_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Values of any shape.",
@@ -509,6 +1996,125 @@ constinit const OpSpec kScaleOp = {
   .formula = "bias_after_scale ? x * scale + bias : (x + bias) * scale",
 };
 
+namespace sign_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.",
+      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.",
+      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "sign", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "sign", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace sign_tables
+
+constinit const OpSpec kSignOp = {
+  .name = "sign",
+  .family = "math",
+  .summary = "Gives -1, 0 or 1 for the sign of each element.",
+  .inputs = sign_tables::kInputs,
+  .outputs = sign_tables::kOutputs,
+  .spellings = sign_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "x > 0 ? 1 : x < 0 ? -1 : 0",
+};
+
+namespace sin_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "sin", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "sin", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace sin_tables
+
+constinit const OpSpec kSinOp = {
+  .name = "sin",
+  .family = "math",
+  .summary = "Takes the sine of each element. Angles are in radians.",
+  .inputs = sin_tables::kInputs,
+  .outputs = sin_tables::kOutputs,
+  .spellings = sin_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "sin(x)",
+};
+
+namespace sinh_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "sinh", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "sinh", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace sinh_tables
+
+constinit const OpSpec kSinhOp = {
+  .name = "sinh",
+  .family = "math",
+  .summary = "Takes the hyperbolic sine of each element.",
+  .inputs = sinh_tables::kInputs,
+  .outputs = sinh_tables::kOutputs,
+  .spellings = sinh_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "sinh(x)",
+};
+
 namespace sqrt_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
@@ -546,6 +2152,45 @@ constinit const OpSpec kSqrtOp = {
   .spellings = sqrt_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "sqrt(x)",
+};
+
+namespace square_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "square", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "square", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace square_tables
+
+constinit const OpSpec kSquareOp = {
+  .name = "square",
+  .family = "math",
+  .summary = "Multiplies each element by itself.",
+  .inputs = square_tables::kInputs,
+  .outputs = square_tables::kOutputs,
+  .spellings = square_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "x * x",
 };
 
 namespace subtract_tables {
@@ -600,6 +2245,143 @@ constinit const OpSpec kSubtractOp = {
   .spellings = subtract_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "x - y",
+};
+
+namespace tan_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "tan", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "tan", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace tan_tables
+
+constinit const OpSpec kTanOp = {
+  .name = "tan",
+  .family = "math",
+  .summary = "Takes the tangent of each element. Angles are in radians.",
+  .inputs = tan_tables::kInputs,
+  .outputs = tan_tables::kOutputs,
+  .spellings = tan_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "tan(x)",
+};
+
+namespace trunc_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.",
+      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.",
+      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "trunc", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "trunc", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+}  // namespace trunc_tables
+
+constinit const OpSpec kTruncOp = {
+  .name = "trunc",
+  .family = "math",
+  .summary = "Rounds each element toward zero.",
+  .inputs = trunc_tables::kInputs,
+  .outputs = trunc_tables::kOutputs,
+  .spellings = trunc_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "trunc(x)",
+};
+
+namespace trunc_divide_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "The dividend.",
+      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+  {.name = "y", .doc = "The divisor.",
+      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
+      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Y"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
+  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
+  {.from = kFrom3},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "axis", .default_value = "-1"},
+};
+constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"y"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "elementwise_floordiv", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
+      .when = "paddle_version() > 0 && paddle_version() < 2005000"},
+  {.format = Format::kPir, .type = "trunc_divide", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom6, .known_names = kOperands},
+};
+}  // namespace trunc_divide_tables
+
+constinit const OpSpec kTruncDivideOp = {
+  .name = "trunc_divide",
+  .family = "math",
+  .summary = "Divides, and rounds toward zero.",
+  .description = "Before 2.5, Paddle's floor division did this.",
+  .inputs = trunc_divide_tables::kInputs,
+  .outputs = trunc_divide_tables::kOutputs,
+  .spellings = trunc_divide_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "trunc(x / y)",
+  .divisor = 1,
 };
 
 }  // namespace skiff

@@ -8,6 +8,75 @@ namespace skiff {
 
 using enum DataType;
 
+namespace affine_channel_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch, with a channel axis and any others.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "scale", .doc = "A factor for each channel.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 1, .optional = true},
+  {.name = "bias", .doc = "An addend for each channel.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 1, .optional = true},
+};
+constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "data_format", .doc = "Whether the channel axis is the second or the last.",
+      .kind = AttrKind::kEnum, .default_value = "'NCHW'", .enum_name = "DataFormat",
+      .allowed = kAllowed},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .shape = "x"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Scale"};
+constexpr std::string_view kFrom3[] = {"Bias"};
+constexpr std::string_view kFrom4[] = {"data_layout"};
+constexpr std::string_view kFrom5[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4, .value = "it == 'AnyLayout' ? 'NHWC' : it"},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames[] = {"Bias", "Scale", "X", "data_layout"};
+constexpr std::string_view kFrom6[] = {"x"};
+constexpr std::string_view kFrom7[] = {"scale"};
+constexpr std::string_view kFrom8[] = {"bias"};
+constexpr std::string_view kFrom9[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom4, .value = "it == 'AnyLayout' ? 'NHWC' : it"},
+  {.from = kFrom9},
+};
+constexpr std::string_view kOperands[] = {"x", "scale", "bias"};
+constexpr std::string_view kKnownNames2[] = {"bias", "data_layout", "scale", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "affine_channel", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "affine_channel", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom9, .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {
+    "gain = scale && data_format == 'NCHW' ? align_to_axis(scale, x, axis = 1) : scale",
+    "shift = bias && data_format == 'NCHW' ? align_to_axis(bias, x, axis = 1) : bias",
+    "out = gain && shift ? multiply_add(x, gain, shift) : gain ? multiply(x, gain) : shift ? add(x, shift) : x"};
+}  // namespace affine_channel_tables
+
+constinit const OpSpec kAffineChannelOp = {
+  .name = "affine_channel",
+  .family = "normalization",
+  .summary = "Scales and shifts each channel.",
+  .inputs = affine_channel_tables::kInputs,
+  .attrs = affine_channel_tables::kAttrs,
+  .outputs = affine_channel_tables::kOutputs,
+  .spellings = affine_channel_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = affine_channel_tables::kNodes,
+};
+
 namespace batch_norm_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "A batch, with a channel axis and any others.",
@@ -16,10 +85,10 @@ constexpr OperandSpec kInputs[] = {
       .rank = 1},
   {.name = "variance", .doc = "One for each channel.", .dtypes = {kFloat32, kFloat64},
       .type_var = 0, .rank = 1},
-  {.name = "scale", .doc = "One for each channel.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 1, .optional = true},
-  {.name = "bias", .doc = "One for each channel.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 1, .optional = true},
+  {.name = "scale", .doc = "A factor for each channel.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 1, .optional = true},
+  {.name = "bias", .doc = "An addend for each channel.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 1, .optional = true},
 };
 constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
 constexpr AttrSpec kAttrs[] = {
@@ -35,11 +104,6 @@ constexpr AttrSpec kAttrs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
       .shape = "x"},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "use_global_stats",
-      .message = "use_global_stats is false, as in training; export the model in eval mode",
-      .unimplemented = true},
 };
 constexpr std::string_view kFrom[] = {"X"};
 constexpr std::string_view kFrom2[] = {"Mean"};
@@ -70,23 +134,16 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 constexpr std::string_view kKnownNames[] = {"Bias", "Mean", "MomentumTensor", "Scale", "Variance",
     "X", "data_layout", "epsilon", "fuse_with_relu", "is_test", "momentum", "trainable_statistics",
     "use_global_stats"};
-constexpr std::string_view kFrom10[] = {"x"};
-constexpr std::string_view kFrom11[] = {"mean"};
-constexpr std::string_view kFrom12[] = {"variance"};
-constexpr std::string_view kFrom13[] = {"scale"};
-constexpr std::string_view kFrom14[] = {"bias"};
-constexpr std::string_view kFrom15[] = {"data_format"};
-constexpr std::string_view kFrom16[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
   {.from = kFrom6},
-  {.from = kFrom15},
+  {.from = kFrom7, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
   {.from = kFrom8, .value = "it || is_test && !trainable_statistics"},
-  {.from = kFrom16},
+  {.from = kFrom9},
 };
 constexpr ForeignAttrSpec kForeignAttrs2[] = {
   {.name = "momentum"},
@@ -94,10 +151,13 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
   {.name = "trainable_statistics"},
   {.name = "fuse_with_relu", .only = "false"},
 };
-constexpr std::string_view kOperands[] = {"x", "mean", "variance", "scale", "bias"};
-constexpr std::string_view kKnownNames2[] = {"bias", "data_format", "epsilon", "fuse_with_relu",
-    "is_test", "mean", "momentum", "scale", "trainable_statistics", "use_global_stats", "variance",
-    "x"};
+constexpr std::string_view kFrom10[] = {"x"};
+constexpr std::string_view kFrom11[] = {"mean"};
+constexpr std::string_view kFrom12[] = {"variance"};
+constexpr std::string_view kFrom13[] = {"scale"};
+constexpr std::string_view kFrom14[] = {"bias"};
+constexpr std::string_view kFrom15[] = {"data_format"};
+constexpr std::string_view kFrom16[] = {"out"};
 constexpr BindingSpec kBindings3[] = {
   {.from = kFrom10},
   {.from = kFrom11},
@@ -115,34 +175,366 @@ constexpr ForeignAttrSpec kForeignAttrs3[] = {
   {.name = "trainable_statistics"},
   {.name = "fuse_with_relu", .only = "false"},
 };
+constexpr std::string_view kOperands[] = {"x", "mean", "variance", "scale", "bias"};
+constexpr std::string_view kKnownNames2[] = {"bias", "data_format", "epsilon", "fuse_with_relu",
+    "is_test", "mean", "momentum", "scale", "trainable_statistics", "use_global_stats", "variance",
+    "x"};
+constexpr BindingSpec kBindings4[] = {
+  {.from = kFrom10},
+  {.from = kFrom11},
+  {.from = kFrom12},
+  {.from = kFrom13},
+  {.from = kFrom14},
+  {.from = kFrom6},
+  {.from = kFrom15},
+  {.from = kFrom8, .value = "it || is_test && !trainable_statistics"},
+  {.from = kFrom16},
+};
+constexpr ForeignAttrSpec kForeignAttrs4[] = {
+  {.name = "momentum"},
+  {.name = "is_test", .default_value = "false"},
+  {.name = "trainable_statistics"},
+  {.name = "fuse_with_relu", .only = "false"},
+};
+constexpr BindingSpec kBindings5[] = {
+  {.from = kFrom10},
+  {.from = kFrom11},
+  {.from = kFrom12},
+  {.from = kFrom13},
+  {.from = kFrom14},
+  {.from = kFrom6},
+  {.from = kFrom15},
+  {.from = kFrom8, .value = "it || is_test && !trainable_statistics"},
+  {.from = kFrom16},
+};
+constexpr ForeignAttrSpec kForeignAttrs5[] = {
+  {.name = "momentum"},
+  {.name = "is_test", .default_value = "false"},
+  {.name = "trainable_statistics"},
+  {.name = "fuse_with_relu", .only = "false"},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "batch_norm", .bindings = kBindings,
       .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "batch_norm", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom16,
-      .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "batch_norm_", .bindings = kBindings3,
+  {.format = Format::kPdmodel, .type = "sync_batch_norm", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "batch_norm", .bindings = kBindings3,
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom16,
       .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "batch_norm_", .bindings = kBindings4,
+      .foreign_attrs = kForeignAttrs4, .operands = kOperands, .results = kFrom16,
+      .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "sync_batch_norm_", .bindings = kBindings5,
+      .foreign_attrs = kForeignAttrs5, .operands = kOperands, .results = kFrom16,
+      .known_names = kKnownNames2},
 };
-constexpr std::string_view kNodes[] = {"deviation = sqrt(scale(variance, bias = epsilon))",
+constexpr std::string_view kNodes[] = {"axes = data_format == 'NHWC' ? [0] : [0, 2]",
+    "samples = use_global_stats ? none : data_format == 'NHWC' ? flatten(x, stop_axis = -2) : flatten(unsqueeze(x, axis = [-1]), start_axis = 2)",
+    "centre = samples ? mean(samples, axis = axes) : mean",
+    "spread = samples ? var(samples, axis = axes, correction = 0) : variance",
+    "deviation = sqrt(scale(spread, bias = epsilon))",
     "gain = divide(scale || scale(deviation, scale = 0, bias = 1), deviation)",
-    "shift = scale(multiply(mean, gain), scale = -1)", "shift = bias ? add(shift, bias) : shift",
-    "out = data_format == 'NHWC' ? multiply_add(x, gain, shift) : multiply_add(x, align_to_axis(gain, x, axis = 1), align_to_axis(shift, x, axis = 1))"};
+    "shift = scale(multiply(centre, gain), scale = -1)",
+    "out = affine_channel(x, gain, bias ? add(shift, bias) : shift, data_format = data_format)"};
 }  // namespace batch_norm_tables
 
 constinit const OpSpec kBatchNormOp = {
   .name = "batch_norm",
   .family = "normalization",
-  .summary = "Normalises each channel with the statistics that training stored.",
+  .summary = "Normalises each channel, as a rule with the statistics that training stored.",
   .description = "It gives (x - mean) / sqrt(variance + epsilon) * scale + bias.",
   .inputs = batch_norm_tables::kInputs,
   .attrs = batch_norm_tables::kAttrs,
   .outputs = batch_norm_tables::kOutputs,
-  .checks = batch_norm_tables::kChecks,
   .spellings = batch_norm_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = batch_norm_tables::kNodes,
+};
+
+namespace fused_rms_norm_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+  {.name = "bias", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0,
+      .optional = true},
+  {.name = "residual", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0,
+      .optional = true},
+  {.name = "norm_weight", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 1},
+  {.name = "norm_bias", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 1,
+      .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "epsilon", .kind = AttrKind::kFloat, .default_value = "1e-05"},
+  {.name = "begin_norm_axis", .kind = AttrKind::kInt, .default_value = "-1"},
+  {.name = "quant_scale", .kind = AttrKind::kFloat, .default_value = "0.0"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+  {.name = "residual_out", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr CheckSpec kChecks[] = {
+  {.that = "quant_scale <= 0",
+      .message = "quant_scale is positive, which asks for a quantised result",
+      .unimplemented = true},
+};
+constexpr std::string_view kFrom[] = {"x"};
+constexpr std::string_view kFrom2[] = {"bias"};
+constexpr std::string_view kFrom3[] = {"residual"};
+constexpr std::string_view kFrom4[] = {"norm_weight"};
+constexpr std::string_view kFrom5[] = {"norm_bias"};
+constexpr std::string_view kFrom6[] = {"epsilon"};
+constexpr std::string_view kFrom7[] = {"begin_norm_axis"};
+constexpr std::string_view kFrom8[] = {"quant_scale"};
+constexpr std::string_view kFrom9[] = {"out"};
+constexpr std::string_view kFrom10[] = {"residual_out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "quant_round_type"},
+  {.name = "quant_max_bound"},
+  {.name = "quant_min_bound"},
+};
+constexpr std::string_view kKnownNames[] = {"begin_norm_axis", "bias", "epsilon", "norm_bias",
+    "norm_weight", "quant_max_bound", "quant_min_bound", "quant_round_type", "quant_scale",
+    "residual", "x"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "quant_round_type"},
+  {.name = "quant_max_bound"},
+  {.name = "quant_min_bound"},
+};
+constexpr std::string_view kOperands[] = {"x", "bias", "residual", "norm_weight", "norm_bias"};
+constexpr std::string_view kResults[] = {"out", "residual_out"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+};
+constexpr ForeignAttrSpec kForeignAttrs3[] = {
+  {.name = "quant_round_type"},
+  {.name = "quant_max_bound"},
+  {.name = "quant_min_bound"},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "rms_norm", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
+      .when = "residual || norm_bias || quant_scale > 0"},
+  {.format = Format::kPir, .type = "rms_norm", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kResults,
+      .known_names = kKnownNames, .when = "begin_norm_axis != none"},
+  {.format = Format::kPir, .type = "fused_rms_norm_quant", .bindings = kBindings3,
+      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kResults,
+      .known_names = kKnownNames},
+};
+constexpr std::string_view kNodes[] = {"total = residual ? add(x, residual) : x",
+    "residual_out = residual && bias ? add(total, bias) : total",
+    "normal = rms_norm(residual_out, norm_weight, epsilon = epsilon, begin_norm_axis = begin_norm_axis)",
+    "rows = flatten(normal, start_axis = begin_norm_axis)",
+    "out = norm_bias ? reshape_like(add(rows, cast(flatten(norm_bias), dtype = dtype(x))), x) : normal"};
+}  // namespace fused_rms_norm_tables
+
+constinit const OpSpec kFusedRmsNormOp = {
+  .name = "fused_rms_norm",
+  .family = "normalization",
+  .summary = "Adds a bias and a residual, and gives the sum both normalised and as it is.",
+  .description = "Without a residual the bias is not added either, as in Paddle.",
+  .inputs = fused_rms_norm_tables::kInputs,
+  .attrs = fused_rms_norm_tables::kAttrs,
+  .outputs = fused_rms_norm_tables::kOutputs,
+  .checks = fused_rms_norm_tables::kChecks,
+  .spellings = fused_rms_norm_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = fused_rms_norm_tables::kNodes,
+  .internal = true,
+};
+
+namespace group_norm_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch, with a channel axis and any others.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "scale", .doc = "A factor for each channel.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 1, .optional = true},
+  {.name = "bias", .doc = "An addend for each channel.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 1, .optional = true},
+};
+constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "groups", .doc = "Into how many runs the channels are cut.", .kind = AttrKind::kInt,
+      .min = 1.0},
+  {.name = "epsilon", .doc = "Added to each variance.", .kind = AttrKind::kFloat,
+      .default_value = "1e-05"},
+  {.name = "data_format", .doc = "Whether the channel axis is the second or the last.",
+      .kind = AttrKind::kEnum, .default_value = "'NCHW'", .enum_name = "DataFormat",
+      .allowed = kAllowed},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .shape = "x"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Scale"};
+constexpr std::string_view kFrom3[] = {"Bias"};
+constexpr std::string_view kFrom4[] = {"groups"};
+constexpr std::string_view kFrom5[] = {"epsilon"};
+constexpr std::string_view kFrom6[] = {"data_layout"};
+constexpr std::string_view kFrom7[] = {"Y"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
+  {.from = kFrom7},
+};
+constexpr std::string_view kKnownNames[] = {"Bias", "Scale", "X", "data_layout", "epsilon",
+    "groups"};
+constexpr std::string_view kFrom8[] = {"x"};
+constexpr std::string_view kFrom9[] = {"scale"};
+constexpr std::string_view kFrom10[] = {"bias"};
+constexpr std::string_view kFrom11[] = {"data_format"};
+constexpr std::string_view kFrom12[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom11},
+  {.from = kFrom12},
+};
+constexpr std::string_view kOperands[] = {"x", "scale", "bias"};
+constexpr std::string_view kKnownNames2[] = {"bias", "data_format", "epsilon", "groups", "scale",
+    "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "group_norm", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "group_norm", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom12, .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {"is_last = data_format == 'NHWC'",
+    "pixels = is_last && flatten(unsqueeze(x, axis = [1]), start_axis = 1, stop_axis = -2)",
+    "planes = is_last ? transpose(pixels, perm = [0, 2, 1]) : x",
+    "runs = unflatten(planes, axis = 1, sizes = [groups, -1])",
+    "normal = reshape_like(layer_norm(runs, epsilon = epsilon, begin_norm_axis = 2), planes)",
+    "normal = is_last ? reshape_like(transpose(normal, perm = [0, 2, 1]), x) : normal",
+    "out = affine_channel(normal, scale, bias, data_format = data_format)"};
+}  // namespace group_norm_tables
+
+constinit const OpSpec kGroupNormOp = {
+  .name = "group_norm",
+  .family = "normalization",
+  .summary = "Normalises each run of channels of each sample to a mean of zero and a variance of one.",
+  .inputs = group_norm_tables::kInputs,
+  .attrs = group_norm_tables::kAttrs,
+  .outputs = group_norm_tables::kOutputs,
+  .spellings = group_norm_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = group_norm_tables::kNodes,
+};
+
+namespace instance_norm_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch, with the channels on the second axis.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "scale", .doc = "A factor for each channel.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 1, .optional = true},
+  {.name = "bias", .doc = "An addend for each channel.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 1, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "epsilon", .doc = "Added to each variance.", .kind = AttrKind::kFloat,
+      .default_value = "1e-05"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .shape = "x"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Scale"};
+constexpr std::string_view kFrom3[] = {"Bias"};
+constexpr std::string_view kFrom4[] = {"epsilon"};
+constexpr std::string_view kFrom5[] = {"Y"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "momentum"},
+  {.name = "data_format", .only = "'NCHW'"},
+};
+constexpr std::string_view kKnownNames[] = {"Bias", "Scale", "X", "data_format", "epsilon",
+    "momentum"};
+constexpr std::string_view kFrom6[] = {"x"};
+constexpr std::string_view kFrom7[] = {"scale"};
+constexpr std::string_view kFrom8[] = {"bias"};
+constexpr std::string_view kFrom9[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom4},
+  {.from = kFrom9},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "momentum"},
+  {.name = "data_format", .only = "'NCHW'"},
+};
+constexpr std::string_view kOperands[] = {"x", "scale", "bias"};
+constexpr std::string_view kKnownNames2[] = {"bias", "data_format", "epsilon", "momentum", "scale",
+    "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "instance_norm", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "instance_norm", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom9,
+      .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {
+    "normal = layer_norm(unsqueeze(x, axis = [-1]), epsilon = epsilon, begin_norm_axis = 2)",
+    "out = affine_channel(reshape_like(normal, x), scale, bias)"};
+}  // namespace instance_norm_tables
+
+constinit const OpSpec kInstanceNormOp = {
+  .name = "instance_norm",
+  .family = "normalization",
+  .summary = "Normalises each channel of each sample to a mean of zero and a variance of one.",
+  .inputs = instance_norm_tables::kInputs,
+  .attrs = instance_norm_tables::kAttrs,
+  .outputs = instance_norm_tables::kOutputs,
+  .spellings = instance_norm_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = instance_norm_tables::kNodes,
 };
 
 namespace layer_norm_tables {
@@ -215,6 +607,227 @@ constinit const OpSpec kLayerNormOp = {
   .body = Body::kKernel,
   .in_place = 0,
   .infer_shapes = layer_norm_tables::Infer,
+};
+
+namespace lrn_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch of images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank = 4},
+};
+constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "n", .doc = "How many channels are summed: an odd number.", .kind = AttrKind::kInt,
+      .default_value = "5", .min = 1.0, .max = 16777216.0},
+  {.name = "k", .doc = "Added to the scaled sum.", .kind = AttrKind::kFloat,
+      .default_value = "2.0"},
+  {.name = "alpha", .doc = "The factor of the sum.", .kind = AttrKind::kFloat,
+      .default_value = "1e-04"},
+  {.name = "beta", .doc = "The power.", .kind = AttrKind::kFloat, .default_value = "0.75"},
+  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
+      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .shape = "x"},
+};
+constexpr CheckSpec kChecks[] = {
+  {.that = "n % 2 == 1", .message = "n must be odd"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"n"};
+constexpr std::string_view kFrom3[] = {"k"};
+constexpr std::string_view kFrom4[] = {"alpha"};
+constexpr std::string_view kFrom5[] = {"beta"};
+constexpr std::string_view kFrom6[] = {"data_format"};
+constexpr std::string_view kFrom7[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
+  {.from = kFrom7},
+};
+constexpr std::string_view kKnownNames[] = {"X", "alpha", "beta", "data_format", "k", "n"};
+constexpr std::string_view kFrom8[] = {"x"};
+constexpr std::string_view kFrom9[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom8},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
+  {.from = kFrom9},
+};
+constexpr std::string_view kKnownNames2[] = {"alpha", "beta", "data_format", "k", "n", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "lrn", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "lrn", .bindings = kBindings2, .operands = kFrom8,
+      .results = kFrom9, .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {"is_last = data_format == 'NHWC'",
+    "energy = pool2d(square(x), kernel_size = is_last ? [1, n] : [n, 1], paddings = is_last ? [0, n / 2] : [n / 2, 0], pooling_type = 'avg', exclusive = false, data_format = is_last ? 'NCHW' : 'NHWC')",
+    "out = multiply(x, pow(scale(energy, scale = alpha * n, bias = k), y = -beta))"};
+}  // namespace lrn_tables
+
+constinit const OpSpec kLrnOp = {
+  .name = "lrn",
+  .family = "normalization",
+  .summary = "Divides each element by a power of the energy in the channels around it.",
+  .description = "It gives x / (k + alpha * sum of squares) ^ beta.",
+  .inputs = lrn_tables::kInputs,
+  .attrs = lrn_tables::kAttrs,
+  .outputs = lrn_tables::kOutputs,
+  .checks = lrn_tables::kChecks,
+  .spellings = lrn_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = lrn_tables::kNodes,
+};
+
+namespace norm_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Vectors along `axis`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .doc = "The axis of the vectors.", .kind = AttrKind::kInt},
+  {.name = "epsilon", .doc = "Added to each sum of squares.", .kind = AttrKind::kFloat,
+      .default_value = "1e-10"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .shape = "x"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"axis"};
+constexpr std::string_view kFrom3[] = {"epsilon"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"X", "axis", "epsilon"};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames2[] = {"axis", "epsilon", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "norm", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "norm", .bindings = kBindings2, .operands = kFrom5,
+      .results = kFrom6, .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {"squares = sum(square(x), axis = [axis], keepdim = true)",
+    "out = divide(x, sqrt(scale(squares, bias = epsilon)))"};
+}  // namespace norm_tables
+
+constinit const OpSpec kNormOp = {
+  .name = "norm",
+  .family = "normalization",
+  .summary = "Scales the vectors along an axis to a length of one.",
+  .inputs = norm_tables::kInputs,
+  .attrs = norm_tables::kAttrs,
+  .outputs = norm_tables::kOutputs,
+  .spellings = norm_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = norm_tables::kNodes,
+};
+
+namespace rms_norm_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values to normalise.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0},
+  {.name = "scale", .doc = "A factor for each element of those axes.",
+      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 1, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "epsilon", .doc = "Added to each mean of squares.", .kind = AttrKind::kFloat,
+      .default_value = "1e-05"},
+  {.name = "begin_norm_axis", .doc = "The first of those axes.", .kind = AttrKind::kInt,
+      .default_value = "-1"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
+      .type_var = 0, .shape = "x"},
+};
+constexpr std::string_view kFrom[] = {"x"};
+constexpr std::string_view kFrom2[] = {"norm_weight"};
+constexpr std::string_view kFrom3[] = {"epsilon"};
+constexpr std::string_view kFrom4[] = {"begin_norm_axis"};
+constexpr std::string_view kFrom5[] = {"out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "quant_scale"},
+  {.name = "quant_round_type"},
+  {.name = "quant_max_bound"},
+  {.name = "quant_min_bound"},
+};
+constexpr std::string_view kKnownNames[] = {"begin_norm_axis", "bias", "epsilon", "norm_bias",
+    "norm_weight", "quant_max_bound", "quant_min_bound", "quant_round_type", "quant_scale",
+    "residual", "x"};
+constexpr std::string_view kFrom6[] = {"scale"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom6},
+  {.from = kFrom3},
+  {.from = kFrom4, .value = "normalized_shape ? -len(normalized_shape) : -1"},
+  {.from = kFrom5},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "normalized_shape"},
+};
+constexpr std::string_view kOperands[] = {"x", "scale"};
+constexpr std::string_view kKnownNames2[] = {"begin_norm_axis", "epsilon", "normalized_shape",
+    "scale", "x"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom},
+  {.from = kFrom6},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames3[] = {"begin_norm_axis", "epsilon", "scale", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "rms_norm", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
+      .when = "!residual && !norm_bias && quant_scale <= 0"},
+  {.format = Format::kPir, .type = "rms_norm", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom5,
+      .known_names = kKnownNames2, .when = "normalized_shape != none"},
+  {.format = Format::kPir, .type = "fused_rms_norm_ext", .bindings = kBindings3,
+      .operands = kOperands, .results = kFrom5, .known_names = kKnownNames3},
+};
+constexpr std::string_view kNodes[] = {"wide = dtype(x) == 'float64' ? 'float64' : 'float32'",
+    "rows = flatten(dtype(x) == wide ? x : cast(x, dtype = wide), start_axis = begin_norm_axis)",
+    "power = mean(square(rows), axis = [-1], keepdim = true)",
+    "normal = multiply(rows, rsqrt(scale(power, bias = epsilon)))",
+    "scaled = scale ? multiply(normal, cast(flatten(scale), dtype = wide)) : normal",
+    "out = reshape_like(dtype(x) == wide ? scaled : cast(scaled, dtype = dtype(x)), x)"};
+}  // namespace rms_norm_tables
+
+constinit const OpSpec kRmsNormOp = {
+  .name = "rms_norm",
+  .family = "normalization",
+  .summary = "Divides the last axes by the root of the mean of their squares.",
+  .inputs = rms_norm_tables::kInputs,
+  .attrs = rms_norm_tables::kAttrs,
+  .outputs = rms_norm_tables::kOutputs,
+  .spellings = rms_norm_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = rms_norm_tables::kNodes,
 };
 
 }  // namespace skiff

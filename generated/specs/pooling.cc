@@ -8,6 +8,307 @@ namespace skiff {
 
 using enum DataType;
 
+namespace lp_pool2d_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch of images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank = 4},
+};
+constexpr int64_t kLengths[] = {2};
+constexpr int64_t kLengths2[] = {2, 4};
+constexpr Enumerator kAllowed[] = {Allow(PaddingAlgorithm::kExplicit),
+    Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
+constexpr Enumerator kAllowed2[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "kernel_size", .doc = "The height and width of a window.", .kind = AttrKind::kInts,
+      .max = 16777216.0, .lengths = kLengths},
+  {.name = "norm_type",
+      .doc = "The power. Negative elements keep their sign before they are raised to it.",
+      .kind = AttrKind::kFloat, .default_value = "2.0"},
+  {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "paddings", .doc = "[vertical, horizontal], or [top, bottom, left, right].",
+      .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0,
+      .lengths = kLengths2},
+  {.name = "padding_algorithm",
+      .doc = "SAME pads as for an output of ceil(size / stride). VALID does not pad.",
+      .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'", .enum_name = "PaddingAlgorithm",
+      .allowed = kAllowed},
+  {.name = "ceil_mode", .doc = "Whether to keep a last window that runs past the padded input.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
+      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed2,
+      .role = AttrRole::kLayout},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "One pixel for each window.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 4},
+};
+constexpr CheckSpec kChecks[] = {
+  {.that = "norm_type != 0", .message = "norm_type cannot be zero"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"ksize"};
+constexpr std::string_view kFrom3[] = {"norm_type"};
+constexpr std::string_view kFrom4[] = {"strides"};
+constexpr std::string_view kFrom5[] = {"paddings"};
+constexpr std::string_view kFrom6[] = {"padding_algorithm"};
+constexpr std::string_view kFrom7[] = {"ceil_mode"};
+constexpr std::string_view kFrom8[] = {"data_format"};
+constexpr std::string_view kFrom9[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "exclusive"},
+  {.name = "pooling_type", .only = "'lp'"},
+  {.name = "global_pooling", .only = "false"},
+  {.name = "adaptive", .only = "false"},
+};
+constexpr std::string_view kKnownNames[] = {"X", "adaptive", "ceil_mode", "data_format",
+    "exclusive", "global_pooling", "ksize", "norm_type", "padding_algorithm", "paddings",
+    "pooling_type", "strides"};
+constexpr std::string_view kFrom10[] = {"x"};
+constexpr std::string_view kFrom11[] = {"kernel_size"};
+constexpr std::string_view kFrom12[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom10},
+  {.from = kFrom11},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom12},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "exclusive"},
+  {.name = "pooling_type", .only = "'lp'"},
+  {.name = "global_pooling", .only = "false"},
+  {.name = "adaptive", .only = "false"},
+};
+constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "data_format", "exclusive",
+    "global_pooling", "kernel_size", "norm_type", "padding_algorithm", "paddings", "pooling_type",
+    "strides", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "lp_pool2d", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "lp_pool2d", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .operands = kFrom10, .results = kFrom12,
+      .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = LpPool2dArgs::From(call);
+  return LpPool2dShape(args);
+}
+}  // namespace lp_pool2d_tables
+
+constinit const OpSpec kLpPool2dOp = {
+  .name = "lp_pool2d",
+  .family = "pooling",
+  .summary = "Takes a root of the sum of powers over each window of an image, channel by channel.",
+  .inputs = lp_pool2d_tables::kInputs,
+  .attrs = lp_pool2d_tables::kAttrs,
+  .outputs = lp_pool2d_tables::kOutputs,
+  .checks = lp_pool2d_tables::kChecks,
+  .spellings = lp_pool2d_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = lp_pool2d_tables::Infer,
+};
+
+namespace max_pool2d_with_index_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch of images, with the channels on the second axis.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+};
+constexpr int64_t kLengths[] = {2};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "kernel_size", .doc = "The height and width of a window; of the result, if `adaptive`.",
+      .kind = AttrKind::kInts, .max = 16777216.0, .lengths = kLengths},
+  {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "paddings", .doc = "For each axis, the padding at either end.", .kind = AttrKind::kInts,
+      .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "ceil_mode", .doc = "Whether to keep a last window that runs past the padded input.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "global_pooling", .doc = "Whether the one window is the whole input.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "adaptive",
+      .doc = "Whether to fit the windows to the size of the result, with no strides or padding.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "One element for each window.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 4},
+  {.name = "mask",
+      .doc = "The first place of each maximum, counted through its channel; -1 if there is none.",
+      .dtypes = {kInt32}, .rank = 4},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"ksize"};
+constexpr std::string_view kFrom3[] = {"strides"};
+constexpr std::string_view kFrom4[] = {"paddings"};
+constexpr std::string_view kFrom5[] = {"ceil_mode"};
+constexpr std::string_view kFrom6[] = {"global_pooling"};
+constexpr std::string_view kFrom7[] = {"adaptive"};
+constexpr std::string_view kFrom8[] = {"Out"};
+constexpr std::string_view kFrom9[] = {"Mask"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+};
+constexpr std::string_view kKnownNames[] = {"X", "adaptive", "ceil_mode", "global_pooling", "ksize",
+    "paddings", "strides"};
+constexpr std::string_view kFrom10[] = {"x"};
+constexpr std::string_view kFrom11[] = {"kernel_size"};
+constexpr std::string_view kFrom12[] = {"out"};
+constexpr std::string_view kFrom13[] = {"mask"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom10},
+  {.from = kFrom11},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom12},
+  {.from = kFrom13},
+};
+constexpr std::string_view kResults[] = {"out", "mask"};
+constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "global_pooling",
+    "kernel_size", "paddings", "strides", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "max_pool2d_with_index", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "max_pool2d_with_index", .bindings = kBindings2,
+      .operands = kFrom10, .results = kResults, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = MaxPool2dWithIndexArgs::From(call);
+  return MaxPool2dWithIndexShape(args);
+}
+}  // namespace max_pool2d_with_index_tables
+
+constinit const OpSpec kMaxPool2dWithIndexOp = {
+  .name = "max_pool2d_with_index",
+  .family = "pooling",
+  .summary = "Takes the maximum of each window of an image, and tells where it is.",
+  .inputs = max_pool2d_with_index_tables::kInputs,
+  .attrs = max_pool2d_with_index_tables::kAttrs,
+  .outputs = max_pool2d_with_index_tables::kOutputs,
+  .spellings = max_pool2d_with_index_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = max_pool2d_with_index_tables::Infer,
+};
+
+namespace max_pool3d_with_index_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch of volumes, with the channels on the second axis.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
+};
+constexpr int64_t kLengths[] = {3};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "kernel_size",
+      .doc = "The depth, height and width of a window; of the result, if `adaptive`.",
+      .kind = AttrKind::kInts, .max = 16777216.0, .lengths = kLengths},
+  {.name = "strides", .doc = "The steps in depth, down and across.", .kind = AttrKind::kInts,
+      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "paddings", .doc = "For each axis, the padding at either end.", .kind = AttrKind::kInts,
+      .default_value = "[0, 0, 0]", .min = 0.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "ceil_mode", .doc = "Whether to keep a last window that runs past the padded input.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "global_pooling", .doc = "Whether the one window is the whole input.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "adaptive",
+      .doc = "Whether to fit the windows to the size of the result, with no strides or padding.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "One element for each window.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 5},
+  {.name = "mask",
+      .doc = "The first place of each maximum, counted through its channel; -1 if there is none.",
+      .dtypes = {kInt32}, .rank = 5},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"ksize"};
+constexpr std::string_view kFrom3[] = {"strides"};
+constexpr std::string_view kFrom4[] = {"paddings"};
+constexpr std::string_view kFrom5[] = {"ceil_mode"};
+constexpr std::string_view kFrom6[] = {"global_pooling"};
+constexpr std::string_view kFrom7[] = {"adaptive"};
+constexpr std::string_view kFrom8[] = {"Out"};
+constexpr std::string_view kFrom9[] = {"Mask"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+};
+constexpr std::string_view kKnownNames[] = {"X", "adaptive", "ceil_mode", "global_pooling", "ksize",
+    "paddings", "strides"};
+constexpr std::string_view kFrom10[] = {"x"};
+constexpr std::string_view kFrom11[] = {"kernel_size"};
+constexpr std::string_view kFrom12[] = {"out"};
+constexpr std::string_view kFrom13[] = {"mask"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom10},
+  {.from = kFrom11},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom12},
+  {.from = kFrom13},
+};
+constexpr std::string_view kResults[] = {"out", "mask"};
+constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "global_pooling",
+    "kernel_size", "paddings", "strides", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "max_pool3d_with_index", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "max_pool3d_with_index", .bindings = kBindings2,
+      .operands = kFrom10, .results = kResults, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = MaxPool3dWithIndexArgs::From(call);
+  return MaxPool3dWithIndexShape(args);
+}
+}  // namespace max_pool3d_with_index_tables
+
+constinit const OpSpec kMaxPool3dWithIndexOp = {
+  .name = "max_pool3d_with_index",
+  .family = "pooling",
+  .summary = "Takes the maximum of each window of a volume, and tells where it is.",
+  .inputs = max_pool3d_with_index_tables::kInputs,
+  .attrs = max_pool3d_with_index_tables::kAttrs,
+  .outputs = max_pool3d_with_index_tables::kOutputs,
+  .spellings = max_pool3d_with_index_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = max_pool3d_with_index_tables::Infer,
+};
+
 namespace pool2d_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "A batch of images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
@@ -126,6 +427,307 @@ constinit const OpSpec kPool2dOp = {
   .spellings = pool2d_tables::kSpellings,
   .body = Body::kKernel,
   .infer_shapes = pool2d_tables::Infer,
+};
+
+namespace pool3d_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch of volumes.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank = 5},
+};
+constexpr int64_t kLengths[] = {3};
+constexpr Enumerator kAllowed[] = {Allow(PoolingType::kMax), Allow(PoolingType::kAvg)};
+constexpr int64_t kLengths2[] = {3, 6};
+constexpr Enumerator kAllowed2[] = {Allow(PaddingAlgorithm::kExplicit),
+    Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
+constexpr Enumerator kAllowed3[] = {Allow(DataFormat::kNcdhw), Allow(DataFormat::kNdhwc)};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "kernel_size",
+      .doc = "The depth, height and width of a window; of the result, if `adaptive`.",
+      .kind = AttrKind::kInts, .max = 16777216.0, .lengths = kLengths},
+  {.name = "pooling_type", .doc = "What to take.", .kind = AttrKind::kEnum,
+      .default_value = "'max'", .enum_name = "PoolingType", .allowed = kAllowed},
+  {.name = "strides", .doc = "The steps in depth, down and across.", .kind = AttrKind::kInts,
+      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "paddings",
+      .doc = "One number for each axis, or [front, back, top, bottom, left, right].",
+      .kind = AttrKind::kInts, .default_value = "[0, 0, 0]", .min = 0.0, .max = 16777216.0,
+      .lengths = kLengths2},
+  {.name = "padding_algorithm",
+      .doc = "SAME pads as for an output of ceil(size / stride). VALID does not pad.",
+      .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'", .enum_name = "PaddingAlgorithm",
+      .allowed = kAllowed2},
+  {.name = "ceil_mode", .doc = "Whether to keep a last window that runs past the padded input.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "exclusive", .doc = "Whether a mean leaves out the padding.", .kind = AttrKind::kBool,
+      .default_value = "true"},
+  {.name = "global_pooling", .doc = "Whether the one window is the whole input.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "adaptive",
+      .doc = "Whether to fit the windows to the size of the result, with no strides or padding.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
+      .default_value = "'NCDHW'", .enum_name = "DataFormat", .allowed = kAllowed3},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "One voxel for each window.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 5},
+};
+constexpr CheckSpec kChecks[] = {
+  {.that = "!adaptive || global_pooling || pooling_type == 'avg'",
+      .message = "pool3d cannot be adaptive when pooling_type is 'max'", .unimplemented = true},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"ksize"};
+constexpr std::string_view kFrom3[] = {"pooling_type"};
+constexpr std::string_view kFrom4[] = {"strides"};
+constexpr std::string_view kFrom5[] = {"paddings"};
+constexpr std::string_view kFrom6[] = {"padding_algorithm"};
+constexpr std::string_view kFrom7[] = {"ceil_mode"};
+constexpr std::string_view kFrom8[] = {"exclusive"};
+constexpr std::string_view kFrom9[] = {"global_pooling"};
+constexpr std::string_view kFrom10[] = {"adaptive"};
+constexpr std::string_view kFrom11[] = {"data_format"};
+constexpr std::string_view kFrom12[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom11,
+      .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
+  {.from = kFrom12},
+};
+constexpr std::string_view kKnownNames[] = {"X", "adaptive", "ceil_mode", "data_format",
+    "exclusive", "global_pooling", "ksize", "padding_algorithm", "paddings", "pooling_type",
+    "strides"};
+constexpr std::string_view kFrom13[] = {"x"};
+constexpr std::string_view kFrom14[] = {"kernel_size"};
+constexpr std::string_view kFrom15[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom13},
+  {.from = kFrom14},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom11,
+      .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
+  {.from = kFrom15},
+};
+constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "data_format", "exclusive",
+    "global_pooling", "kernel_size", "padding_algorithm", "paddings", "pooling_type", "strides",
+    "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "pool3d", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "pool3d", .bindings = kBindings2, .operands = kFrom13,
+      .results = kFrom15, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = Pool3dArgs::From(call);
+  return Pool3dShape(args);
+}
+}  // namespace pool3d_tables
+
+constinit const OpSpec kPool3dOp = {
+  .name = "pool3d",
+  .family = "pooling",
+  .summary = "Takes the maximum or the mean of each window of a volume, channel by channel.",
+  .inputs = pool3d_tables::kInputs,
+  .attrs = pool3d_tables::kAttrs,
+  .outputs = pool3d_tables::kOutputs,
+  .checks = pool3d_tables::kChecks,
+  .spellings = pool3d_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = pool3d_tables::Infer,
+};
+
+namespace unpool_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch of images, with the channels on the second axis.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "indices",
+      .doc = "Shaped like `x`: the place of each element, counted through its channel.",
+      .dtypes = {kInt32, kInt64}, .type_var = 1, .rank = 4},
+};
+constexpr int64_t kLengths[] = {2};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "ksize", .doc = "The size of the windows that were pooled.", .kind = AttrKind::kInts,
+      .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "paddings", .doc = "For each axis, the padding at either end.", .kind = AttrKind::kInts,
+      .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "output_size",
+      .doc = "The size of the result. Where it is not positive, the least that the windows imply.",
+      .kind = AttrKind::kInts, .default_value = "[0, 0]", .lengths = kLengths, .tensor = true},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Indices"};
+constexpr std::string_view kFrom3[] = {"ksize"};
+constexpr std::string_view kFrom4[] = {"strides"};
+constexpr std::string_view kFrom5[] = {"paddings"};
+constexpr std::string_view kFrom6[] = {"output_size"};
+constexpr std::string_view kFrom7[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "unpooling_type", .only = "'max'"},
+  {.name = "data_format", .only = "'NCHW'"},
+};
+constexpr std::string_view kKnownNames[] = {"Indices", "X", "data_format", "ksize", "output_size",
+    "paddings", "strides", "unpooling_type"};
+constexpr std::string_view kFrom8[] = {"x"};
+constexpr std::string_view kFrom9[] = {"indices"};
+constexpr std::string_view kFrom10[] = {"padding", "paddings"};
+constexpr std::string_view kFrom11[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom10},
+  {.from = kFrom6},
+  {.from = kFrom11},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "unpooling_type", .only = "'max'"},
+  {.name = "data_format", .only = "'NCHW'"},
+};
+constexpr std::string_view kOperands[] = {"x", "indices", "output_size"};
+constexpr std::string_view kKnownNames2[] = {"data_format", "indices", "ksize", "output_size",
+    "padding", "paddings", "strides", "unpooling_type", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "unpool", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "unpool", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom11,
+      .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = UnpoolArgs::From(call);
+  return UnpoolShape(args);
+}
+}  // namespace unpool_tables
+
+constinit const OpSpec kUnpoolOp = {
+  .name = "unpool",
+  .family = "pooling",
+  .summary = "Puts the results of `max_pool2d_with_index` back in their places, among zeros.",
+  .inputs = unpool_tables::kInputs,
+  .attrs = unpool_tables::kAttrs,
+  .outputs = unpool_tables::kOutputs,
+  .spellings = unpool_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = unpool_tables::Infer,
+};
+
+namespace unpool3d_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "A batch of volumes, with the channels on the second axis.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
+  {.name = "indices",
+      .doc = "Shaped like `x`: the place of each element, counted through its channel.",
+      .dtypes = {kInt32, kInt64}, .type_var = 1, .rank = 5},
+};
+constexpr int64_t kLengths[] = {3};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "ksize", .doc = "The size of the windows that were pooled.", .kind = AttrKind::kInts,
+      .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "strides", .doc = "The steps in depth, down and across.", .kind = AttrKind::kInts,
+      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "paddings", .doc = "For each axis, the padding at either end.", .kind = AttrKind::kInts,
+      .default_value = "[0, 0, 0]", .min = 0.0, .max = 16777216.0, .lengths = kLengths},
+  {.name = "output_size",
+      .doc = "The size of the result. Where it is not positive, the least that the windows imply.",
+      .kind = AttrKind::kInts, .default_value = "[0, 0, 0]", .lengths = kLengths},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The volumes.", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Indices"};
+constexpr std::string_view kFrom3[] = {"ksize"};
+constexpr std::string_view kFrom4[] = {"strides"};
+constexpr std::string_view kFrom5[] = {"paddings"};
+constexpr std::string_view kFrom6[] = {"output_size"};
+constexpr std::string_view kFrom7[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "unpooling_type", .only = "'max'"},
+  {.name = "data_format", .only = "'NCDHW'"},
+};
+constexpr std::string_view kKnownNames[] = {"Indices", "X", "data_format", "ksize", "output_size",
+    "paddings", "strides", "unpooling_type"};
+constexpr std::string_view kFrom8[] = {"x"};
+constexpr std::string_view kFrom9[] = {"indices"};
+constexpr std::string_view kFrom10[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom10},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "unpooling_type", .only = "'max'"},
+  {.name = "data_format", .only = "'NCDHW'"},
+};
+constexpr std::string_view kOperands[] = {"x", "indices"};
+constexpr std::string_view kKnownNames2[] = {"data_format", "indices", "ksize", "output_size",
+    "paddings", "strides", "unpooling_type", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "unpool3d", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "unpool3d", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom10,
+      .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = Unpool3dArgs::From(call);
+  return Unpool3dShape(args);
+}
+}  // namespace unpool3d_tables
+
+constinit const OpSpec kUnpool3dOp = {
+  .name = "unpool3d",
+  .family = "pooling",
+  .summary = "Puts the results of `max_pool3d_with_index` back in their places, among zeros.",
+  .inputs = unpool3d_tables::kInputs,
+  .attrs = unpool3d_tables::kAttrs,
+  .outputs = unpool3d_tables::kOutputs,
+  .spellings = unpool3d_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = unpool3d_tables::Infer,
 };
 
 }  // namespace skiff

@@ -19,7 +19,8 @@ constexpr OperandSpec kInputs[] = {
       .dtypes = {kFloat32}, .type_var = 0, .list = true, .packed = true},
   {.name = "sequence_length",
       .doc = "The length of each sequence. Past it, outputs are zero and states stand still.",
-      .dtypes = {kInt32, kInt64}, .type_var = 1, .rank = 1, .optional = true},
+      .dtypes = {kInt32, kInt64}, .type_var = 1, .rank = 1, .optional = true,
+      .use = Use::kHostValues},
 };
 constexpr Enumerator kAllowed[] = {Allow(RnnMode::kLstm), Allow(RnnMode::kGru),
     Allow(RnnMode::kRnnTanh), Allow(RnnMode::kRnnRelu)};

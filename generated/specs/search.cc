@@ -80,4 +80,634 @@ constinit const OpSpec kArgmaxOp = {
   .infer_shapes = argmax_tables::Infer,
 };
 
+namespace argmin_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values to search.",
+      .dtypes = {kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .doc = "The axis to search along.", .kind = AttrKind::kInt,
+      .default_value = "-1", .tensor = true},
+  {.name = "keepdims", .doc = "Whether that axis stays, with size one.", .kind = AttrKind::kBool,
+      .default_value = "false"},
+  {.name = "flatten", .doc = "Whether to search all the elements, as one vector, instead.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "dtype", .doc = "The dtype of the indices.", .kind = AttrKind::kDataType,
+      .default_value = "'int64'"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The indices.", .dtypes = {kInt32, kInt64}, .type_var = 1,
+      .rank_rule = "keepdims ? rank(x) : flatten || rank(x) == 0 ? 0 : rank(x) - 1",
+      .dtype_rule = "dtype"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"axis"};
+constexpr std::string_view kFrom3[] = {"keepdims"};
+constexpr std::string_view kFrom4[] = {"flatten"};
+constexpr std::string_view kFrom5[] = {"dtype"};
+constexpr std::string_view kFrom6[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames[] = {"X", "axis", "dtype", "flatten", "keepdims"};
+constexpr std::string_view kFrom7[] = {"x"};
+constexpr std::string_view kFrom8[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom7},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom8},
+};
+constexpr std::string_view kOperands[] = {"x", "axis"};
+constexpr std::string_view kKnownNames2[] = {"axis", "dtype", "flatten", "keepdims", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "arg_min", .bindings = kBindings, .known_names = kKnownNames,
+      .declares_scalar_rank = true},
+  {.format = Format::kPir, .type = "argmin", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom8, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = ArgminArgs::From(call);
+  return ArgminShape(args);
+}
+}  // namespace argmin_tables
+
+constinit const OpSpec kArgminOp = {
+  .name = "argmin",
+  .family = "search",
+  .summary = "Finds the index of the smallest element along an axis.",
+  .description = "Of equal elements, the first wins.",
+  .inputs = argmin_tables::kInputs,
+  .attrs = argmin_tables::kAttrs,
+  .outputs = argmin_tables::kOutputs,
+  .spellings = argmin_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = argmin_tables::Infer,
+};
+
+namespace argsort_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values to sort.",
+      .dtypes = {kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .doc = "The axis to sort along.", .kind = AttrKind::kInt, .default_value = "-1"},
+  {.name = "descending", .doc = "Whether the largest comes first.", .kind = AttrKind::kBool,
+      .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The sorted values.",
+      .dtypes = {kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0,
+      .shape = "same_with_axis(x, axis)", .rank_rule = "rank(x)"},
+  {.name = "indices", .doc = "Where each was along that axis.", .dtypes = {kInt64},
+      .shape = "same_with_axis(x, axis)", .rank_rule = "rank(x)"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"axis"};
+constexpr std::string_view kFrom3[] = {"descending"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom5[] = {"Indices"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "stable"},
+};
+constexpr std::string_view kKnownNames[] = {"X", "axis", "descending", "stable"};
+constexpr std::string_view kFrom6[] = {"x"};
+constexpr std::string_view kFrom7[] = {"out"};
+constexpr std::string_view kFrom8[] = {"indices"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom6},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom7},
+  {.from = kFrom8},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "stable"},
+};
+constexpr std::string_view kResults[] = {"out", "indices"};
+constexpr std::string_view kKnownNames2[] = {"axis", "descending", "stable", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "argsort", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "argsort", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .operands = kFrom6, .results = kResults,
+      .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = ArgsortArgs::From(call);
+  SKIFF_RETURN_IF_ERROR(SetShape(args.out, shapes::SameWithAxis(args.x, args.axis)));
+  return SetShape(args.indices, shapes::SameWithAxis(args.x, args.axis));
+}
+}  // namespace argsort_tables
+
+constinit const OpSpec kArgsortOp = {
+  .name = "argsort",
+  .family = "search",
+  .summary = "Sorts along an axis.",
+  .description = "Equal elements keep their order, and NaN counts as the largest.",
+  .inputs = argsort_tables::kInputs,
+  .attrs = argsort_tables::kAttrs,
+  .outputs = argsort_tables::kOutputs,
+  .spellings = argsort_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = argsort_tables::Infer,
+};
+
+namespace bincount_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Integers from zero up.", .dtypes = {kInt32, kInt64}, .type_var = 1,
+      .rank = 1, .use = Use::kHostValues},
+  {.name = "weights", .doc = "What each element counts for, if not one.",
+      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0, .rank = 1, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "minlength", .doc = "The least length of the result.", .kind = AttrKind::kInt,
+      .default_value = "0", .min = 0.0, .tensor = true},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The count of each integer up to the largest.",
+      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0, .rank = 1,
+      .dtype_rule = "!weights ? 'int64' : dtype(weights) == 'float32' ? 'float32' : 'float64'"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Weights"};
+constexpr std::string_view kFrom3[] = {"minlength"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"Weights", "X", "minlength"};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"weights"};
+constexpr std::string_view kFrom7[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom3},
+  {.from = kFrom7},
+};
+constexpr std::string_view kOperands[] = {"x", "weights", "minlength"};
+constexpr std::string_view kKnownNames2[] = {"minlength", "weights", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "bincount", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "bincount", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom7, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = BincountArgs::From(call);
+  return BincountShape(args);
+}
+}  // namespace bincount_tables
+
+constinit const OpSpec kBincountOp = {
+  .name = "bincount",
+  .family = "search",
+  .summary = "Counts how often each integer occurs.",
+  .inputs = bincount_tables::kInputs,
+  .attrs = bincount_tables::kAttrs,
+  .outputs = bincount_tables::kOutputs,
+  .spellings = bincount_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = bincount_tables::Infer,
+};
+
+namespace kthvalue_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values to search.",
+      .dtypes = {kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "k", .doc = "1 takes the smallest.", .kind = AttrKind::kInt, .min = 1.0},
+  {.name = "axis", .doc = "The axis to search along.", .kind = AttrKind::kInt,
+      .default_value = "-1"},
+  {.name = "keepdim", .doc = "Whether that axis stays, with size one.", .kind = AttrKind::kBool,
+      .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The elements.",
+      .dtypes = {kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0,
+      .rank_rule = "keepdim || rank(x) == 0 ? rank(x) : rank(x) - 1"},
+  {.name = "indices", .doc = "Where each was along that axis.", .dtypes = {kInt64},
+      .rank_rule = "keepdim || rank(x) == 0 ? rank(x) : rank(x) - 1"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"k"};
+constexpr std::string_view kFrom3[] = {"axis"};
+constexpr std::string_view kFrom4[] = {"keepdim"};
+constexpr std::string_view kFrom5[] = {"Out"};
+constexpr std::string_view kFrom6[] = {"Indices"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames[] = {"X", "axis", "k", "keepdim"};
+constexpr std::string_view kFrom7[] = {"x"};
+constexpr std::string_view kFrom8[] = {"out"};
+constexpr std::string_view kFrom9[] = {"indices"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom7},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom8},
+  {.from = kFrom9},
+};
+constexpr std::string_view kResults[] = {"out", "indices"};
+constexpr std::string_view kKnownNames2[] = {"axis", "k", "keepdim", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "kthvalue", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "kthvalue", .bindings = kBindings2, .operands = kFrom7,
+      .results = kResults, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = KthvalueArgs::From(call);
+  return KthvalueShape(args);
+}
+}  // namespace kthvalue_tables
+
+constinit const OpSpec kKthvalueOp = {
+  .name = "kthvalue",
+  .family = "search",
+  .summary = "Takes the k-th smallest element along an axis.",
+  .inputs = kthvalue_tables::kInputs,
+  .attrs = kthvalue_tables::kAttrs,
+  .outputs = kthvalue_tables::kOutputs,
+  .spellings = kthvalue_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = kthvalue_tables::Infer,
+};
+
+namespace masked_select_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = DataTypeSet::All(), .type_var = 0},
+  {.name = "mask", .doc = "Broadcasts with `x`.", .dtypes = {kBool}},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The elements, in row-major order.", .dtypes = DataTypeSet::All(),
+      .type_var = 0, .rank = 1},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Mask"};
+constexpr std::string_view kFrom3[] = {"Y"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"Mask", "X"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"mask"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kOperands[] = {"x", "mask"};
+constexpr std::string_view kKnownNames2[] = {"mask", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "masked_select", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "masked_select", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom6, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = MaskedSelectArgs::From(call);
+  return MaskedSelectShape(args);
+}
+}  // namespace masked_select_tables
+
+constinit const OpSpec kMaskedSelectOp = {
+  .name = "masked_select",
+  .family = "search",
+  .summary = "Lists the elements that a mask selects.",
+  .inputs = masked_select_tables::kInputs,
+  .outputs = masked_select_tables::kOutputs,
+  .spellings = masked_select_tables::kSpellings,
+  .body = Body::kKernel,
+  .data_dependent_shape = true,
+  .infer_shapes = masked_select_tables::Infer,
+};
+
+namespace nonzero_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values to search.", .dtypes = DataTypeSet::All(), .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "[elements, rank of `x`], in row-major order.", .dtypes = {kInt64},
+      .rank = 2},
+};
+constexpr std::string_view kFrom[] = {"Condition"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "where_index", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "nonzero", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = NonzeroArgs::From(call);
+  return NonzeroShape(args);
+}
+}  // namespace nonzero_tables
+
+constinit const OpSpec kNonzeroOp = {
+  .name = "nonzero",
+  .family = "search",
+  .summary = "Lists the positions of the elements other than zero.",
+  .inputs = nonzero_tables::kInputs,
+  .outputs = nonzero_tables::kOutputs,
+  .spellings = nonzero_tables::kSpellings,
+  .body = Body::kKernel,
+  .data_dependent_shape = true,
+  .infer_shapes = nonzero_tables::Infer,
+};
+
+namespace searchsorted_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "sorted_sequence",
+      .doc = "Rising along the last axis: one vector, or one for each row of `values`.",
+      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
+  {.name = "values", .doc = "The values to place.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "out_int32", .doc = "Whether the indices are int32 rather than int64.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "right", .doc = "Whether a value goes after those that equal it.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `values`.", .dtypes = {kInt32, kInt64}, .type_var = 1,
+      .rank_rule = "rank(values)", .dtype_rule = "out_int32 ? 'int32' : 'int64'"},
+};
+constexpr std::string_view kFrom[] = {"SortedSequence"};
+constexpr std::string_view kFrom2[] = {"Values"};
+constexpr std::string_view kFrom3[] = {"out_int32"};
+constexpr std::string_view kFrom4[] = {"right"};
+constexpr std::string_view kFrom5[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames[] = {"SortedSequence", "Values", "out_int32", "right"};
+constexpr std::string_view kFrom6[] = {"sorted_sequence"};
+constexpr std::string_view kFrom7[] = {"values"};
+constexpr std::string_view kFrom8[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom8},
+};
+constexpr std::string_view kOperands[] = {"sorted_sequence", "values"};
+constexpr std::string_view kKnownNames2[] = {"out_int32", "right", "sorted_sequence", "values"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "searchsorted", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "searchsorted", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom8, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = SearchsortedArgs::From(call);
+  return SearchsortedShape(args);
+}
+}  // namespace searchsorted_tables
+
+constinit const OpSpec kSearchsortedOp = {
+  .name = "searchsorted",
+  .family = "search",
+  .summary = "Finds where values would go in sorted sequences.",
+  .inputs = searchsorted_tables::kInputs,
+  .attrs = searchsorted_tables::kAttrs,
+  .outputs = searchsorted_tables::kOutputs,
+  .spellings = searchsorted_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = searchsorted_tables::Infer,
+};
+
+namespace topk_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values to search.",
+      .dtypes = {kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "k", .doc = "How many to take.", .kind = AttrKind::kInt, .min = 0.0, .tensor = true},
+  {.name = "axis", .doc = "The axis to search along.", .kind = AttrKind::kInt,
+      .default_value = "-1"},
+  {.name = "largest", .doc = "Whether to take the largest.", .kind = AttrKind::kBool,
+      .default_value = "true"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Has size `k` on that axis.",
+      .dtypes = {kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0,
+      .rank_rule = "rank(x)"},
+  {.name = "indices", .doc = "Where each was along that axis.", .dtypes = {kInt64},
+      .rank_rule = "rank(x)"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"K", "k"};
+constexpr std::string_view kFrom3[] = {"axis"};
+constexpr std::string_view kFrom4[] = {"largest"};
+constexpr std::string_view kFrom5[] = {"Out"};
+constexpr std::string_view kFrom6[] = {"Indices"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "sorted"},
+};
+constexpr std::string_view kKnownNames[] = {"K", "X", "axis", "k", "largest", "sorted"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "sorted"},
+};
+constexpr std::string_view kFrom7[] = {"x"};
+constexpr std::string_view kFrom8[] = {"k"};
+constexpr std::string_view kFrom9[] = {"out"};
+constexpr std::string_view kFrom10[] = {"indices"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom9},
+  {.from = kFrom10},
+};
+constexpr ForeignAttrSpec kForeignAttrs3[] = {
+  {.name = "sorted"},
+};
+constexpr std::string_view kOperands[] = {"x", "k"};
+constexpr std::string_view kResults[] = {"out", "indices"};
+constexpr std::string_view kKnownNames2[] = {"axis", "k", "largest", "sorted", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "top_k_v2", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "top_k", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "topk", .bindings = kBindings3, .foreign_attrs = kForeignAttrs3,
+      .operands = kOperands, .results = kResults, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = TopkArgs::From(call);
+  return TopkShape(args);
+}
+}  // namespace topk_tables
+
+constinit const OpSpec kTopkOp = {
+  .name = "topk",
+  .family = "search",
+  .summary = "Takes the k largest or smallest elements along an axis, the most extreme first.",
+  .description = "Equal elements keep their order, and NaN counts as the largest.",
+  .inputs = topk_tables::kInputs,
+  .attrs = topk_tables::kAttrs,
+  .outputs = topk_tables::kOutputs,
+  .spellings = topk_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = topk_tables::Infer,
+};
+
+namespace unique_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr int64_t kLengths[] = {0, 1};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .doc = "The axis whose slices are compared; if empty, the elements are.",
+      .kind = AttrKind::kInts, .default_value = "[]", .lengths = kLengths},
+  {.name = "dtype", .doc = "The dtype of the indices and the counts.", .kind = AttrKind::kDataType,
+      .default_value = "'int64'"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The distinct ones.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0},
+  {.name = "indices", .doc = "Where each first occurs.", .dtypes = {kInt32, kInt64}, .type_var = 1,
+      .rank = 1, .dtype_rule = "dtype"},
+  {.name = "inverse", .doc = "For each of `x`, its place in `out`.", .dtypes = {kInt32, kInt64},
+      .type_var = 1, .rank = 1, .dtype_rule = "dtype"},
+  {.name = "counts", .doc = "How often each occurs.", .dtypes = {kInt32, kInt64}, .type_var = 1,
+      .rank = 1, .dtype_rule = "dtype"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"axis"};
+constexpr std::string_view kFrom3[] = {"dtype"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom5[] = {"Indices"};
+constexpr std::string_view kFrom6[] = {"Index"};
+constexpr std::string_view kFrom7[] = {"Counts"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "return_index"},
+  {.name = "return_inverse"},
+  {.name = "return_counts"},
+  {.name = "is_sorted", .only = "true"},
+};
+constexpr std::string_view kKnownNames[] = {"X", "axis", "dtype", "is_sorted", "return_counts",
+    "return_index", "return_inverse"};
+constexpr std::string_view kFrom8[] = {"x"};
+constexpr std::string_view kFrom9[] = {"out"};
+constexpr std::string_view kFrom10[] = {"indices"};
+constexpr std::string_view kFrom11[] = {"inverse"};
+constexpr std::string_view kFrom12[] = {"counts"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom8},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom11},
+  {.from = kFrom12},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "return_index"},
+  {.name = "return_inverse"},
+  {.name = "return_counts"},
+  {.name = "is_sorted", .only = "true"},
+};
+constexpr std::string_view kResults[] = {"out", "indices", "inverse", "counts"};
+constexpr std::string_view kKnownNames2[] = {"axis", "dtype", "is_sorted", "return_counts",
+    "return_index", "return_inverse", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "unique", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "unique", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .operands = kFrom8, .results = kResults,
+      .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = UniqueArgs::From(call);
+  return UniqueShape(args);
+}
+}  // namespace unique_tables
+
+constinit const OpSpec kUniqueOp = {
+  .name = "unique",
+  .family = "search",
+  .summary = "Lists the distinct elements, or slices, in rising order.",
+  .inputs = unique_tables::kInputs,
+  .attrs = unique_tables::kAttrs,
+  .outputs = unique_tables::kOutputs,
+  .spellings = unique_tables::kSpellings,
+  .body = Body::kKernel,
+  .data_dependent_shape = true,
+  .infer_shapes = unique_tables::Infer,
+};
+
 }  // namespace skiff

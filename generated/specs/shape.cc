@@ -52,16 +52,105 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "dst_place_type"},
+};
+constexpr std::string_view kKnownNames[] = {"X", "dst_place_type"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "dst_place_type"},
+};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr ForeignAttrSpec kForeignAttrs3[] = {
+  {.name = "dst_place_type"},
+};
+constexpr BindingSpec kBindings4[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr ForeignAttrSpec kForeignAttrs4[] = {
+  {.name = "dst_place_type"},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
+constexpr BindingSpec kBindings5[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr ForeignAttrSpec kForeignAttrs5[] = {
+  {.name = "dst_place_type"},
+};
+constexpr std::string_view kKnownNames2[] = {"dst_place_type", "x"};
+constexpr BindingSpec kBindings6[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr ForeignAttrSpec kForeignAttrs6[] = {
+  {.name = "dst_place_type"},
+};
+constexpr BindingSpec kBindings7[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr ForeignAttrSpec kForeignAttrs7[] = {
+  {.name = "dst_place_type"},
+};
+constexpr BindingSpec kBindings8[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr ForeignAttrSpec kForeignAttrs8[] = {
+  {.name = "dst_place_type"},
+};
+constexpr BindingSpec kBindings9[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr ForeignAttrSpec kForeignAttrs9[] = {
+  {.name = "dst_place_type"},
+};
+constexpr BindingSpec kBindings10[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr ForeignAttrSpec kForeignAttrs10[] = {
+  {.name = "dst_place_type"},
+};
+constexpr std::string_view kOperands[] = {"x", "out"};
+constexpr std::string_view kKnownNames3[] = {"dst_place_type", "out", "x"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "assign", .bindings = kBindings, .known_names = kFrom},
-  {.format = Format::kPir, .type = "assign", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+  {.format = Format::kPdmodel, .type = "assign", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "share_data", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "memcpy", .bindings = kBindings3,
+      .foreign_attrs = kForeignAttrs3, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "memcpy_d2h", .bindings = kBindings4,
+      .foreign_attrs = kForeignAttrs4, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "assign", .bindings = kBindings5,
+      .foreign_attrs = kForeignAttrs5, .operands = kFrom3, .results = kFrom4,
+      .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "share_data", .bindings = kBindings6,
+      .foreign_attrs = kForeignAttrs6, .operands = kFrom3, .results = kFrom4,
+      .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "memcpy", .bindings = kBindings7,
+      .foreign_attrs = kForeignAttrs7, .operands = kFrom3, .results = kFrom4,
+      .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "memcpy_d2h", .bindings = kBindings8,
+      .foreign_attrs = kForeignAttrs8, .operands = kFrom3, .results = kFrom4,
+      .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "assign_array", .bindings = kBindings9,
+      .foreign_attrs = kForeignAttrs9, .operands = kFrom3, .results = kFrom4,
+      .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "assign_out_", .bindings = kBindings10,
+      .foreign_attrs = kForeignAttrs10, .operands = kOperands, .results = kFrom4,
+      .known_names = kKnownNames3},
 };
 constexpr std::string_view kNodes[] = {"out = x"};
 }  // namespace assign_tables
@@ -217,6 +306,138 @@ constinit const OpSpec kFlattenOp = {
   .infer_shapes = flatten_tables::Infer,
 };
 
+namespace flatten_to_matrix_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .doc = "The first axis of the columns.", .kind = AttrKind::kInt,
+      .default_value = "1", .min = 0.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The elements of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
+      .rank = 2},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"axis"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"X", "axis"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "flatten2", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "flatten", .bindings = kBindings2,
+      .known_names = kKnownNames},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = FlattenToMatrixArgs::From(call);
+  return FlattenToMatrixShape(args);
+}
+}  // namespace flatten_to_matrix_tables
+
+constinit const OpSpec kFlattenToMatrixOp = {
+  .name = "flatten_to_matrix",
+  .family = "shape",
+  .summary = "Merges the axes before an axis into rows, and the others into columns.",
+  .inputs = flatten_to_matrix_tables::kInputs,
+  .attrs = flatten_to_matrix_tables::kAttrs,
+  .outputs = flatten_to_matrix_tables::kOutputs,
+  .spellings = flatten_to_matrix_tables::kSpellings,
+  .body = Body::kKernel,
+  .view_of = 0,
+  .internal = true,
+  .infer_shapes = flatten_to_matrix_tables::Infer,
+};
+
+namespace is_empty_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0,
+      .use = Use::kShape},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The answer.", .dtypes = {kBool}, .rank = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "is_empty", .bindings = kBindings, .known_names = kFrom,
+      .declares_scalar_rank = true},
+  {.format = Format::kPir, .type = "is_empty", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+constexpr std::string_view kNodes[] = {"out = logical_not(numel(x))"};
+}  // namespace is_empty_tables
+
+constinit const OpSpec kIsEmptyOp = {
+  .name = "is_empty",
+  .family = "shape",
+  .summary = "Tells whether a tensor has no elements.",
+  .inputs = is_empty_tables::kInputs,
+  .outputs = is_empty_tables::kOutputs,
+  .spellings = is_empty_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = is_empty_tables::kNodes,
+};
+
+namespace numel_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0,
+      .use = Use::kShape},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The count.", .dtypes = {kInt64}, .rank = 0},
+};
+constexpr std::string_view kFrom[] = {"Input"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "size", .bindings = kBindings, .known_names = kFrom,
+      .declares_scalar_rank = true},
+  {.format = Format::kPir, .type = "numel", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+constexpr std::string_view kNodes[] = {"out = prod(shape64(x))"};
+}  // namespace numel_tables
+
+constinit const OpSpec kNumelOp = {
+  .name = "numel",
+  .family = "shape",
+  .summary = "Counts the elements of a tensor.",
+  .inputs = numel_tables::kInputs,
+  .outputs = numel_tables::kOutputs,
+  .spellings = numel_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = numel_tables::kNodes,
+};
+
 namespace pad_rank_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
@@ -314,6 +535,32 @@ constinit const OpSpec kReshapeOp = {
   .body = Body::kKernel,
   .view_of = 0,
   .infer_shapes = reshape_tables::Infer,
+};
+
+namespace reshape_like_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
+  {.name = "other", .dtypes = DataTypeSet::All(), .type_var = 1, .use = Use::kShape},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .rank_rule = "rank(other)"},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = ReshapeLikeArgs::From(call);
+  return ReshapeLikeShape(args);
+}
+}  // namespace reshape_like_tables
+
+constinit const OpSpec kReshapeLikeOp = {
+  .name = "reshape_like",
+  .family = "shape",
+  .summary = "Gives the same elements the shape of another tensor.",
+  .inputs = reshape_like_tables::kInputs,
+  .outputs = reshape_like_tables::kOutputs,
+  .body = Body::kKernel,
+  .view_of = 0,
+  .internal = true,
+  .infer_shapes = reshape_like_tables::Infer,
 };
 
 namespace shape_tables {
@@ -813,6 +1060,38 @@ constinit const OpSpec kTransposeShapeOp = {
   .view_of = 0,
   .internal = true,
   .infer_shapes = transpose_shape_tables::Infer,
+};
+
+namespace unflatten_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
+};
+constexpr int64_t kLengths[] = {2};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .kind = AttrKind::kInt},
+  {.name = "sizes", .kind = AttrKind::kInts, .min = -1.0, .lengths = kLengths, .tensor = true},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .rank_rule = "rank(x) + 1"},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = UnflattenArgs::From(call);
+  return UnflattenShape(args);
+}
+}  // namespace unflatten_tables
+
+constinit const OpSpec kUnflattenOp = {
+  .name = "unflatten",
+  .family = "shape",
+  .summary = "Splits one axis into two.",
+  .description = "The second size may be -1, which takes the rest.",
+  .inputs = unflatten_tables::kInputs,
+  .attrs = unflatten_tables::kAttrs,
+  .outputs = unflatten_tables::kOutputs,
+  .body = Body::kKernel,
+  .view_of = 0,
+  .internal = true,
+  .infer_shapes = unflatten_tables::Infer,
 };
 
 namespace unsqueeze_tables {

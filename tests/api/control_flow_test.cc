@@ -24,7 +24,8 @@ Model EndlessLoop(const LoadOptions& options = {}, std::string_view step = "1.ad
       {"#": "1.fetch", "I": [{"%": 3}], "A": [{"N": "name", "AT": {"#": "0.a_str", "D": "out"}}],
        "O": [{"%": 6, "TT": VECTOR}]}]}]}]}})";
   program = Replaced(program, "STEP", step);
-  program = Replaced(program, "OPERANDS", step == "1.add" ? R"([{"%": -1}, {"%": -1}])" : R"([{"%": 4}])");
+  program = Replaced(program, "OPERANDS",
+                     step == "1.add" ? R"([{"%": -1}, {"%": -1}])" : R"([{"%": 4}])");
   while (program.find("VECTOR") != std::string::npos) {
     program = Replaced(program, "VECTOR", R"({"#": "0.t_dtensor", "D": [{"#": "0.t_f32"}, [-1]]})");
   }
@@ -40,19 +41,22 @@ TEST(LoopConcurrency, AnotherThreadCancelsIt) {
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
     stop.request_stop();
   });
-  EXPECT_TRUE(Fails([&] { model.Run(Start(true), {.stop_token = stop.get_token()}); }, ErrorCode::kCancelled, {"cancelled"}));
+  EXPECT_TRUE(Fails([&] { model.Run(Start(true), {.stop_token = stop.get_token()}); },
+                    ErrorCode::kCancelled, {"cancelled"}));
   EXPECT_TRUE(IsSame(model.Run(Start(false))[0], ops::Full({3}, 1)));
 }
 
 TEST(Loop, StopsAtADeadline) {
   const Model model = EndlessLoop();
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(20);
-  EXPECT_TRUE(Fails([&] { model.Run(Start(true), {.deadline = deadline}); }, ErrorCode::kDeadlineExceeded, {"deadline"}));
+  EXPECT_TRUE(Fails([&] { model.Run(Start(true), {.deadline = deadline}); },
+                    ErrorCode::kDeadlineExceeded, {"deadline"}));
 }
 
 TEST(Loop, StopsAtTheMemoryLimit) {
   const Model model = EndlessLoop({.memory_limit = 1 << 20}, "1.concat");
-  EXPECT_TRUE(Fails([&] { model.Run(Start(true)); }, ErrorCode::kResourceExhausted, {"while", "concat", "limit"}));
+  EXPECT_TRUE(Fails([&] { model.Run(Start(true)); }, ErrorCode::kResourceExhausted,
+                    {"while", "concat", "limit"}));
   EXPECT_TRUE(IsSame(model.Run(Start(false))[0], ops::Full({3}, 1)));
 }
 

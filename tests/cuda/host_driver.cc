@@ -16,7 +16,6 @@
 #include "core/kernels/cuda/device/kernels.h"
 #include "gtest/gtest.h"
 
-
 namespace skiff::testing {
 namespace {
 
@@ -29,7 +28,9 @@ class CardMemory {
   // While one lives, the memory can be read and written.
   class Access {
    public:
-    explicit Access(CardMemory& memory) : base_(memory.base_) { mprotect(base_, kReserved, PROT_READ | PROT_WRITE); }
+    explicit Access(CardMemory& memory) : base_(memory.base_) {
+      mprotect(base_, kReserved, PROT_READ | PROT_WRITE);
+    }
     ~Access() { mprotect(base_, kReserved, PROT_NONE); }
 
    private:
@@ -55,7 +56,8 @@ class CardMemory {
   void Free(void* block) {
     const auto [start, size] = *blocks_.find(static_cast<std::byte*>(block));
     const Access access(*this);
-    EXPECT_EQ(std::count(start + size, start + size + kMargin, std::byte{0xFF}), kMargin) << "a kernel wrote past a block";
+    EXPECT_EQ(std::count(start + size, start + size + kMargin, std::byte{0xFF}), kMargin)
+        << "a kernel wrote past a block";
     counts.live_bytes -= size;
     blocks_.erase(start);
   }
@@ -64,14 +66,16 @@ class CardMemory {
   bool Holds(const void* first, int64_t bytes) const {
     auto* begin = static_cast<std::byte*>(const_cast<void*>(first));
     const auto after = blocks_.upper_bound(begin);
-    return after != blocks_.begin() && begin + bytes <= std::prev(after)->first + std::prev(after)->second;
+    return after != blocks_.begin() &&
+           begin + bytes <= std::prev(after)->first + std::prev(after)->second;
   }
 
  private:
   static constexpr int64_t kReserved = 4 * kHostCheckMemory;
   static constexpr int64_t kMargin = 512;
 
-  std::byte* base_ = static_cast<std::byte*>(mmap(nullptr, kReserved, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+  std::byte* base_ = static_cast<std::byte*>(
+      mmap(nullptr, kReserved, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
   std::map<std::byte*, int64_t> blocks_;
 };
 
@@ -113,7 +117,8 @@ void RunKernel(const Kernel& kernel, int64_t count) {
 
 // The definition of SGEMM: column-major, and nothing else.
 void MultiplyByDefinition(const BlasProduct& p) {
-  const auto at = [](const BlasProduct::Operand& matrix, int64_t batch, int64_t row, int64_t column) {
+  const auto at = [](const BlasProduct::Operand& matrix, int64_t batch, int64_t row,
+                     int64_t column) {
     if (matrix.transposed) std::swap(row, column);
     return matrix.data[batch * matrix.batch_stride + column * matrix.leading_dimension + row];
   };
@@ -122,7 +127,8 @@ void MultiplyByDefinition(const BlasProduct& p) {
       for (int64_t row = 0; row < p.m; ++row) {
         double sum = 0;
         for (int64_t i = 0; i < p.k; ++i) sum += at(p.a, batch, row, i) * at(p.b, batch, i, column);
-        p.c[batch * p.c_batch_stride + column * p.c_leading_dimension + row] = static_cast<float>(sum);
+        p.c[batch * p.c_batch_stride + column * p.c_leading_dimension + row] =
+            static_cast<float>(sum);
       }
     }
   }
@@ -134,7 +140,8 @@ class HostQueue : public GpuQueue {
 
   const char* Copy(void* to, const void* from, size_t bytes, CopyKind kind) override {
     const std::scoped_lock lock(mutex);
-    if (memory_.Holds(to, bytes) != (kind != CopyKind::kToHost) || memory_.Holds(from, bytes) != (kind != CopyKind::kToDevice)) {
+    if (memory_.Holds(to, bytes) != (kind != CopyKind::kToHost) ||
+        memory_.Holds(from, bytes) != (kind != CopyKind::kToDevice)) {
       return "a copy's memory is not where its kind says";
     }
     if (kind == CopyKind::kToDevice) counts.uploaded_bytes += static_cast<int64_t>(bytes);
@@ -154,10 +161,13 @@ class HostQueue : public GpuQueue {
     const std::scoped_lock lock(mutex);
     const auto is_sound = [&](const BlasProduct::Operand& matrix, int64_t rows, int64_t columns) {
       if (matrix.transposed) std::swap(rows, columns);
-      const int64_t extent = (p.batch - 1) * matrix.batch_stride + (columns - 1) * matrix.leading_dimension + rows;
-      return rows > 0 && columns > 0 && matrix.leading_dimension >= rows && memory_.Holds(matrix.data, extent * sizeof(float));
+      const int64_t extent =
+          (p.batch - 1) * matrix.batch_stride + (columns - 1) * matrix.leading_dimension + rows;
+      return rows > 0 && columns > 0 && matrix.leading_dimension >= rows &&
+             memory_.Holds(matrix.data, extent * sizeof(float));
     };
-    if (!is_sound(p.a, p.m, p.k) || !is_sound(p.b, p.k, p.n) || !is_sound({p.c, false, p.c_leading_dimension, p.c_batch_stride}, p.m, p.n)) {
+    if (!is_sound(p.a, p.m, p.k) || !is_sound(p.b, p.k, p.n) ||
+        !is_sound({p.c, false, p.c_leading_dimension, p.c_batch_stride}, p.m, p.n)) {
       return "cuBLAS would refuse these arguments, or leave their memory";
     }
     if (p.allow_tf32) ++counts.tf32_products;
@@ -198,7 +208,8 @@ class HostDriver final : public GpuDriver {
 
   const char* Allocate(int, MemoryKind kind, size_t bytes, void*& memory) override {
     const std::scoped_lock lock(mutex);
-    memory = kind == MemoryKind::kPinned ? std::malloc(bytes) : memory_.Allocate(static_cast<int64_t>(bytes));
+    memory = kind == MemoryKind::kPinned ? std::malloc(bytes)
+                                         : memory_.Allocate(static_cast<int64_t>(bytes));
     return memory != nullptr ? nullptr : "out of memory";
   }
 

@@ -15,7 +15,9 @@ Model Digits(LoadOptions options = {}) {
   return Model::Load(SourcePath("tools/demo/pir"), options);
 }
 
-Tensor OnCpu(const Tensor& images) { return Model::Load(SourcePath("tools/demo/pir")).Run({images})[0]; }
+Tensor OnCpu(const Tensor& images) {
+  return Model::Load(SourcePath("tools/demo/pir")).Run({images})[0];
+}
 
 // How much one count grows during `action`.
 int64_t Growth(int64_t DriverCounts::* count, const std::function<void()>& action) {
@@ -30,7 +32,8 @@ std::vector<std::string> Placements(const Model& model, const Inputs& inputs) {
   model.Run(inputs, {.profile = &profile});
   std::vector<std::string> placements;
   placements.reserve(profile.size());
-  for (const OpTime& op : profile) placements.push_back(op.op + (op.device == Place() ? "@cpu" : "@gpu"));
+  for (const OpTime& op : profile)
+    placements.push_back(op.op + (op.device == Place() ? "@cpu" : "@gpu"));
   return placements;
 }
 
@@ -39,23 +42,32 @@ TEST(HostCheck, WeightsGoUpOnceAndARunWaitsOnce) {
   const Tensor images = Random({5, 1, 8, 8});
   EXPECT_TRUE(IsNear(model.Run({images})[0], OnCpu(images)));
   EXPECT_EQ(Growth(&DriverCounts::waits, [&] { model.Run({images}); }), 1);
-  EXPECT_LT(Growth(&DriverCounts::uploaded_bytes, [&] { model.Run({images}); }), 2 * std::ssize(images.bytes()));
+  EXPECT_LT(Growth(&DriverCounts::uploaded_bytes, [&] { model.Run({images}); }),
+            2 * std::ssize(images.bytes()));
 }
 
 TEST(HostCheck, ShapesStayOnTheHostAndOpsWithoutKernelsFallBack) {
   const NamedTensors inputs = {{"x", Random({4, 6})}};
-  const std::vector<std::string> script = {"rows = slice(shape64(x), axes = [0], starts = [0], ends = [1])", "y = reshape(exp(x), shape = [scale(rows, scale = 2), -1])", "out = tanh(cumsum(y))"};
+  const std::vector<std::string> script = {
+      "rows = slice(shape64(x), axes = [0], starts = [0], ends = [1])",
+      "y = reshape(exp(x), shape = [scale(rows, scale = 2), -1])", "out = tanh(cumsum(y))"};
   const Model model = ScriptedModel(script, inputs, {}, {.device = HostCheckPlace()});
-  EXPECT_THAT(Placements(model, InputsOf(inputs)), ElementsAre("shape64@cpu", "slice@cpu", "upload@gpu", "exp@gpu", "scale@cpu", "reshape@cpu", "download@gpu", "cumsum@cpu", "upload@gpu", "tanh@gpu", "download@gpu"));
-  EXPECT_TRUE(IsNear(model.Run(InputsOf(inputs))[0], ScriptedModel(script, inputs, {}).Run(InputsOf(inputs))[0]));
+  EXPECT_THAT(
+      Placements(model, InputsOf(inputs)),
+      ElementsAre("shape64@cpu", "slice@cpu", "upload@gpu", "exp@gpu", "scale@cpu", "reshape@cpu",
+                  "download@gpu", "cumsum@cpu", "upload@gpu", "tanh@gpu", "download@gpu"));
+  EXPECT_TRUE(IsNear(model.Run(InputsOf(inputs))[0],
+                     ScriptedModel(script, inputs, {}).Run(InputsOf(inputs))[0]));
   EXPECT_THAT(DescribeOp("cumsum").devices, ElementsAre("cpu"));
   EXPECT_THAT(DescribeOp("conv2d").devices, ElementsAre("cpu", "cuda"));
 }
 
 TEST(HostCheck, ADataTypeWithoutAKernelFallsBack) {
   const NamedTensors inputs = {{"x", Random({2, 3})}};
-  const Model model = ScriptedModel({"out = exp(cast(relu(x), dtype = 'float64'))"}, inputs, {}, {.device = HostCheckPlace()});
-  EXPECT_THAT(Placements(model, InputsOf(inputs)), ElementsAre("upload@gpu", "relu@gpu", "download@gpu", "cast@cpu", "exp@cpu"));
+  const Model model = ScriptedModel({"out = exp(cast(relu(x), dtype = 'float64'))"}, inputs, {},
+                                    {.device = HostCheckPlace()});
+  EXPECT_THAT(Placements(model, InputsOf(inputs)),
+              ElementsAre("upload@gpu", "relu@gpu", "download@gpu", "cast@cpu", "exp@cpu"));
 }
 
 TEST(HostCheck, TensorsMoveBetweenPlaces) {
@@ -65,8 +77,10 @@ TEST(HostCheck, TensorsMoveBetweenPlaces) {
   EXPECT_EQ(there.place(), gpu);
   EXPECT_EQ(there.ToString(), "int64[5000000] on cuda:1000");
   EXPECT_TRUE(ops::EqualAll(there.Clone().CopyTo({}), large).ToVector<bool>()[0]);
-  EXPECT_TRUE(Fails([&] { there.ToVector<int64_t>(); }, ErrorCode::kInvalidArgument, {"on cuda:1000", "copy it"}));
-  EXPECT_TRUE(IsSame(Tensor::Allocate(DataType::kInt32, {2, 3}, gpu).CopyTo({}), Tensor::Allocate(DataType::kInt32, {2, 3})));
+  EXPECT_TRUE(Fails([&] { there.ToVector<int64_t>(); }, ErrorCode::kInvalidArgument,
+                    {"on cuda:1000", "copy it"}));
+  EXPECT_TRUE(IsSame(Tensor::Allocate(DataType::kInt32, {2, 3}, gpu).CopyTo({}),
+                     Tensor::Allocate(DataType::kInt32, {2, 3})));
 }
 
 TEST(HostCheck, ResultsStayOnTheGpuThatTheInputsAreOn) {
@@ -84,28 +98,37 @@ TEST(HostCheck, ResultsStayOnTheGpuThatTheInputsAreOn) {
 TEST(HostCheck, NewShapesReuseMemory) {
   const Model model = Digits();
   for (const int64_t batch : {64, 4}) model.Run({Random({batch, 1, 8, 8})});
-  EXPECT_LE(Growth(&DriverCounts::allocations, [&] {
-    for (int64_t batch = 63; batch > 4; batch -= 3) model.Run({Random({batch, 1, 8, 8})});
-  }), 2);
+  EXPECT_LE(Growth(&DriverCounts::allocations,
+                   [&] {
+                     for (int64_t batch = 63; batch > 4; batch -= 3)
+                       model.Run({Random({batch, 1, 8, 8})});
+                   }),
+            2);
   EXPECT_LT(Growth(&DriverCounts::live_bytes, [&] { model.ReleaseIdleMemory(); }), -64 * 64 * 4);
 }
 
 TEST(HostCheck, RunningOutOfMemoryLeavesTheModelUsable) {
   const Model limited = Digits({.memory_limit = 1 << 20});
-  EXPECT_TRUE(Fails([&] { limited.Run({Random({2000, 1, 8, 8})}); }, ErrorCode::kResourceExhausted, {"limit is 1048576"}));
+  EXPECT_TRUE(Fails([&] { limited.Run({Random({2000, 1, 8, 8})}); }, ErrorCode::kResourceExhausted,
+                    {"limit is 1048576"}));
   const Tensor image = Random({1, 1, 8, 8});
   EXPECT_TRUE(IsNear(limited.Run({image})[0], OnCpu(image)));
 
-  const auto sizes = [](int64_t rows) { return NamedTensors{{"size", Tensor::Of<int64_t>({rows, 1024}, {2})}, {"x", Random({1, 1})}}; };
-  const Model model = ScriptedModel({"out = sum(expand(x, shape = size))"}, sizes(1), {}, {.device = HostCheckPlace()});
-  EXPECT_TRUE(Fails([&] { model.Run(InputsOf(sizes(kHostCheckMemory / 4000))); }, ErrorCode::kResourceExhausted, {"expand", "the GPU cannot give"}));
+  const auto sizes = [](int64_t rows) {
+    return NamedTensors{{"size", Tensor::Of<int64_t>({rows, 1024}, {2})}, {"x", Random({1, 1})}};
+  };
+  const Model model = ScriptedModel({"out = sum(expand(x, shape = size))"}, sizes(1), {},
+                                    {.device = HostCheckPlace()});
+  EXPECT_TRUE(Fails([&] { model.Run(InputsOf(sizes(kHostCheckMemory / 4000))); },
+                    ErrorCode::kResourceExhausted, {"expand", "the GPU cannot give"}));
   EXPECT_EQ(model.Run(InputsOf(sizes(2)))[0].size(), 1);
 }
 
 TEST(HostCheck, Tf32IsUsedOnlyWhenAllowed) {
   const Tensor image = Random({1, 1, 8, 8});
   EXPECT_EQ(Growth(&DriverCounts::tf32_products, [&] { Digits().Run({image}); }), 0);
-  EXPECT_GT(Growth(&DriverCounts::tf32_products, [&] { Digits({.allow_tf32 = true}).Run({image}); }), 0);
+  EXPECT_GT(
+      Growth(&DriverCounts::tf32_products, [&] { Digits({.allow_tf32 = true}).Run({image}); }), 0);
 }
 
 TEST(HostCheckConcurrency, RunsAtOnceHaveStreamsOfTheirOwn) {
@@ -125,21 +148,31 @@ TEST(HostCheckConcurrency, RunsAtOnceHaveStreamsOfTheirOwn) {
 
 TEST(HostCheck, PublishedModelsNeverComeBackToTheHostMidway) {
   if (!ZooPath("")) GTEST_SKIP() << "SKIFF_MODEL_ZOO is not set";
-  const std::pair<const char*, Dims> models[] = {{"ppocrv3_det_ch", {1, 3, 32, 64}}, {"ppocr_v2.0_rec_en_number", {2, 3, 32, 24}}, {"pplcnet_x0_25_textline_ori", {1, 3, 80, 160}}};
+  const std::pair<const char*, Dims> models[] = {{"ppocrv3_det_ch", {1, 3, 32, 64}},
+                                                 {"ppocr_v2.0_rec_en_number", {2, 3, 32, 24}},
+                                                 {"pplcnet_x0_25_textline_ori", {1, 3, 80, 160}}};
   for (const auto& [name, shape] : models) {
     const std::filesystem::path path = *ZooPath("trained") / name;
     const Tensor x = Random(shape);
     const Model model = Model::Load(path, {.device = HostCheckPlace()});
     const Tensor wanted = Model::Load(path).Run({x})[0];
-    EXPECT_EQ(Growth(&DriverCounts::waits, [&] { EXPECT_TRUE(IsNear(model.Run({x})[0], wanted, 1e-4)) << name; }), 1) << name;
+    EXPECT_EQ(Growth(&DriverCounts::waits,
+                     [&] { EXPECT_TRUE(IsNear(model.Run({x})[0], wanted, 1e-4)) << name; }),
+              1)
+        << name;
   }
 }
 
 TEST(HostCheck, EveryOpOfTheCommonModelsHasAKernel) {
   if (!ZooPath("")) GTEST_SKIP() << "SKIFF_MODEL_ZOO is not set";
-  for (const char* name : {"trained/ppocr_v2.0_det", "trained/ppocrv3_det_ch", "trained/ppocr_v2.0_rec_japan", "graphs/ppocrv3_rec_ch", "graphs/ppocrv4_mobile_det", "graphs/ppocrv4_mobile_rec",
-                           "graphs/ppocrv4_server_det", "graphs/pir_ppocrv4_mobile_rec", "graphs/pir_ppocrv5_mobile_det", "graphs/pir_ppocrv5_mobile_rec", "graphs/pir_ppocrv5_server_det", "graphs/resnet50", "graphs/mobilenetv2"}) {
-    for (const OpUse& op : Inspect(*ZooPath(name)).ops) EXPECT_FALSE(op.is_cpu_only) << name << ": " << op.name;
+  for (const char* name :
+       {"trained/ppocr_v2.0_det", "trained/ppocrv3_det_ch", "trained/ppocr_v2.0_rec_japan",
+        "graphs/ppocrv3_rec_ch", "graphs/ppocrv4_mobile_det", "graphs/ppocrv4_mobile_rec",
+        "graphs/ppocrv4_server_det", "graphs/pir_ppocrv4_mobile_rec",
+        "graphs/pir_ppocrv5_mobile_det", "graphs/pir_ppocrv5_mobile_rec",
+        "graphs/pir_ppocrv5_server_det", "graphs/resnet50", "graphs/mobilenetv2"}) {
+    for (const OpUse& op : Inspect(*ZooPath(name)).ops)
+      EXPECT_FALSE(op.is_cpu_only) << name << ": " << op.name;
   }
 }
 

@@ -26,13 +26,16 @@ TEST(Elementwise, VectorsMatchScalars) {
     if (op.inputs.size() != 1 || needs_attribute ||
         (op.family != "activation" && op.family != "math"))
       continue;
-    const Tensor wanted = ops::Cast(CallOp(op.name, {{"x", ops::Cast(x, DataType::kFloat64)}})[0],
-                                    DataType::kFloat32);
+    const auto call = [&](const Tensor& input) {
+      // By default logit clamps at 1 - 1e-6, which is a different number in each precision.
+      return op.name == "logit" ? ops::Logit(input, {.eps = 0x1p-20}) : CallOp(op.name, {{"x", input}})[0];
+    };
+    const Tensor wanted = ops::Cast(call(ops::Cast(x, DataType::kFloat64)), DataType::kFloat32);
     ForEachInstructionSet(
-        [&] { EXPECT_TRUE(IsNear(CallOp(op.name, {{"x", x}})[0], wanted, 1e-6)) << op.name; });
+        [&] { EXPECT_TRUE(IsNear(call(x), wanted, 1e-6)) << op.name; });
     ++tested;
   }
-  EXPECT_GE(tested, 12);
+  EXPECT_GE(tested, 50);
 }
 
 TEST(Elementwise, BroadcastsInEveryPattern) {

@@ -129,7 +129,8 @@ class Disturber {
 
   void ChangeAttribute(const AttrSpec& attr, schema::Example& example) {
     auto& attrs = *example.mutable_attr();
-    const auto found = std::ranges::find_if(attrs, [&](const Value& value) { return value.name() == attr.name; });
+    const auto found =
+        std::ranges::find_if(attrs, [&](const Value& value) { return value.name() == attr.name; });
     Value& value = found != attrs.end() ? *found : *attrs.Add();
     value.set_name(attr.name);
     if (!attr.allowed.empty()) {

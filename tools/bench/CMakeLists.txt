@@ -2,3 +2,6 @@ find_package(benchmark CONFIG REQUIRED)
 
 add_executable(call_overhead EXCLUDE_FROM_ALL call_overhead.cc)
 target_link_libraries(call_overhead PRIVATE Skiff::skiff benchmark::benchmark_main)
+
+add_executable(new_shapes EXCLUDE_FROM_ALL new_shapes.cc)
+target_link_libraries(new_shapes PRIVATE Skiff::skiff skiff_older_libstdcxx)

@@ -105,7 +105,7 @@ Json Profile(const Model& model, const Inputs& inputs, const BenchFlags& flags) 
     profile.push_back({{"op", ops[i].op},
                        {"origin", ops[i].origin},
                        {"shapes", ops[i].shapes},
- {"device", ops[i].device.ToString()},
+                       {"device", ops[i].device.ToString()},
                        {"ms", Median(times[i])}});
   }
   return profile;
@@ -140,7 +140,8 @@ void PrintProfile(const Json& profile) {
 void PrintReport(const Json& report) {
   std::cout << absl::StrFormat("%.3f ms, the median of %d runs on %s\n",
                                report["median_ms"].get<double>(), report["runs"].get<int>(),
-                               report["device"] == "cpu" ? std::string(CpuInstructionSet()) : report["device"].get<std::string>());
+                               report["device"] == "cpu" ? std::string(CpuInstructionSet())
+                                                         : report["device"].get<std::string>());
   const auto row = [&](const char* label, const char* key) {
     return std::vector<std::string>{label, absl::StrFormat("%9.3f ms", report[key].get<double>())};
   };

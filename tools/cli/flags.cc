@@ -10,7 +10,7 @@ LoadOptions LoadOptionsOf(const ModelFlags& flags) {
     return {.device = Place::Parse(flags.device),
             .threads = flags.threads,
             .optimize = !flags.no_optimize,
- .allow_tf32 = flags.tf32};
+            .allow_tf32 = flags.tf32};
   } catch (const Error& error) {
     throw UsageError(error.what());
   }

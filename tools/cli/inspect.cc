@@ -32,7 +32,7 @@ Json ToJson(const ModelSummary& summary) {
     ops.push_back({{"name", op.name},
                    {"count", op.count},
                    {"schema", op.schema.empty() ? Json() : Json(op.schema)},
- {"cpu_only", op.is_cpu_only}});
+                   {"cpu_only", op.is_cpu_only}});
   }
   return {{"format", summary.format},
           {"inputs", ToJson(summary.inputs)},
@@ -79,8 +79,10 @@ void Inspect(const std::string& path, bool json) {
   std::vector<std::vector<std::string>> rows;
   rows.reserve(summary.ops.size());
   for (const OpUse& op : summary.ops) {
-    rows.push_back(
-        {absl::StrFormat("%4d", op.count), op.name, op.schema.empty() ? "unsupported" : op.is_cpu_only ? "CPU only" : ""});
+    rows.push_back({absl::StrFormat("%4d", op.count), op.name,
+                    op.schema.empty() ? "unsupported"
+                    : op.is_cpu_only  ? "CPU only"
+                                      : ""});
   }
   std::cout << "Ops:\n";
   PrintTable(rows);

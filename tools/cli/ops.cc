@@ -28,7 +28,7 @@ Json ToJson(const OpInfo& op) {
           {"outputs", ToJson(op.outputs)},
           {"pdmodel_names", op.pdmodel_names},
           {"pir_names", op.pir_names},
- {"devices", op.devices}};
+          {"devices", op.devices}};
 }
 
 void PrintParameters(std::string_view title, const std::vector<ParameterInfo>& parameters) {

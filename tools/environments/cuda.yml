@@ -1,5 +1,7 @@
-# What libskiff_cuda.so needs beside environment.yml. It is about 2 GB, so only CUDA builds install it.
-channels: [conda-forge, nodefaults]
+# What libskiff_cuda.so needs beside environment.yml. It is large, so only CUDA builds install it.
+name: skiff-cuda
+channels:
+  - conda-forge
 dependencies:
   - cuda-version=13.0
   - cuda-nvcc-impl

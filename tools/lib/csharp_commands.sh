@@ -3,7 +3,7 @@
 
 package_csharp() {
   local staged=$PWD/build/csharp/staged package=$dist/Skiff.$version.nupkg
-  rm -rf "$staged" "$dist"/Skiff.*.nupkg
+  rm -rf "$staged" "$dist"/Skiff.[0-9]*.nupkg
   stage_libraries "$staged/native" build/csharp/libskiff_csharp.so
   stage_licences "$staged/licences"
   dotnet pack csharp/Skiff/Skiff.csproj --no-build --configuration Release --verbosity quiet \
@@ -23,12 +23,16 @@ dotnet_project() (
   as_a_user runtime/dotnet/dotnet "$2/app/Consumer.dll" "${@:3}"
 )
 
+# The toolchain's runtime finds conda's libstdc++ by a relative path; a copy gets the system's.
+copy_dotnet_runtime() {
+  mkdir -p "$1/runtime/dotnet/shared"
+  cp -RL "$DOTNET_ROOT"/{dotnet,host} "$1/runtime/dotnet"
+  cp -RL "$DOTNET_ROOT/shared/Microsoft.NETCore.App" "$1/runtime/dotnet/shared"
+}
+
 consume_csharp() {
   local folder=$1 libraries library
-  # The toolchain's runtime finds conda's libstdc++ by a relative path; a copy gets the system's.
-  mkdir -p "$folder/runtime/dotnet/shared"
-  cp -RL "$DOTNET_ROOT"/{dotnet,host} "$folder/runtime/dotnet"
-  cp -RL "$DOTNET_ROOT/shared/Microsoft.NETCore.App" "$folder/runtime/dotnet/shared"
+  copy_dotnet_runtime "$folder"
   cp -R tools/demo "$folder/demo"
 
   cp -R csharp/consumer "$folder/consumer"

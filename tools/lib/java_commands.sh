@@ -27,32 +27,38 @@ package_java_api() {
   jar --create --file "$stem-javadoc.jar" -C "$stage/javadoc" .
 }
 
-# NativesJar.java reads what this writes.
-package_java_natives() {
-  local stage=$1 platform stem libraries
+# natives_jar KIND FOLDER INDEX: makes the libraries in FOLDER an artifact. NativesJar.java reads it.
+natives_jar() {
+  local kind=$1 stage=$2.jar platform stem libraries
   platform=$(java_platform)
-  stem=$(start_artifact "skiff-natives-$platform" java/package/natives.pom)
-  libraries=$stage/natives/dev/skiff/natives/$platform
-  stage_libraries "$libraries" build/java/libskiff_java.so
+  stem=$(start_artifact "skiff-$kind-$platform" "java/package/$kind.pom")
+  libraries=$stage/dev/skiff/natives/$platform
+  mkdir -p "${libraries%/*}"
+  mv "$2" "$libraries"
   (
     cd "$libraries" || exit
     sha256sum lib* | sha256sum | cut -c1-32
     stat --format='%s %n' lib*
-  ) >"$libraries/index"
-  stage_licences "$stage/natives/META-INF"
-  echo "Automatic-Module-Name: dev.skiff.natives.${platform/-/_}" >"$stage/manifest"
-  jar --create --file "$stem.jar" --manifest "$stage/manifest" -C "$stage/natives" .
+  ) >"$libraries/$3"
+  stage_licences "$stage/META-INF"
+  echo "Automatic-Module-Name: dev.skiff.$kind.${platform/-/_}" >"$stage.manifest"
+  jar --create --file "$stem.jar" --manifest "$stage.manifest" -C "$stage" .
+  add_checksums "$stem".{jar,pom}
+}
+
+add_checksums() {
+  local file
+  for file; do sha1sum <"$file" | cut -d' ' -f1 >"$file.sha1"; done
 }
 
 package_java() {
   local stage=build/package/java file
-  rm -rf "$stage" "$dist/maven"
+  rm -rf "$stage" "$dist"/maven/dev/skiff/{skiff,skiff-natives-*}
   package_java_api "$stage"
-  package_java_natives "$stage"
-  for file in "$dist"/maven/dev/skiff/*/*/*; do
-    check_size "$file"
-    sha1sum <"$file" | cut -d' ' -f1 >"$file.sha1"
-  done
+  add_checksums "$dist"/maven/dev/skiff/skiff/*/*
+  stage_libraries "$stage/natives" build/java/libskiff_java.so
+  natives_jar natives "$stage/natives" index
+  for file in "$dist"/maven/dev/skiff/{skiff,skiff-natives-*}/*/*.jar; do check_size "$file"; done
 }
 
 consume_java() {

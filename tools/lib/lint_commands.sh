@@ -16,8 +16,8 @@ sources() {
 ruff() { "$linters/ruff" "$@" --config tools/pyproject.toml --no-cache; }
 
 lint_cpp() {
-  sources '*.cc' '*.h' | xargs -0 "$linters/clang-format" --dry-run --Werror
-  compile call_overhead
+  sources '*.cc' '*.cu' '*.h' | xargs -0 "$linters/clang-format" --dry-run --Werror
+  compile call_overhead new_shapes
   # Clang uses GCC's standard library. One instruction set is enough: the source is the same for all.
   "$(python_environment mypy)/bin/python" tools/lib/tidy.py build "$linters/clang-tidy" --quiet \
     --extra-arg=-Wno-unknown-warning-option --extra-arg=-DHWY_COMPILE_ONLY_STATIC \
@@ -51,7 +51,7 @@ command_lint() {
 command_format() {
   command_build
   use_linters
-  sources '*.cc' '*.h' | xargs -0 "$linters/clang-format" -i
+  sources '*.cc' '*.cu' '*.h' | xargs -0 "$linters/clang-format" -i
   ruff format
   format_java
   format_csharp

@@ -40,7 +40,7 @@ check_size() {
   (($(stat --format=%s "$1") <= 8000000)) || fail "$1 is larger than 8 MB"
 }
 
-# The arguments choose among cpp, java and csharp.
+# The arguments choose among cpp, java, csharp and cuda.
 command_package() {
   local languages=("$@") language
   ((${#languages[@]})) || languages=(cpp java csharp)

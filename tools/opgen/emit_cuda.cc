@@ -12,12 +12,17 @@ namespace {
 constexpr size_t kMostInputs = 4;
 constexpr size_t kMostAttrs = 8;
 
-constexpr std::pair<DataType, std::string_view> kFormulaTypes[] = {{DataType::kBool, "bool"}, {DataType::kInt32, "int32_t"}, {DataType::kInt64, "int64_t"}, {DataType::kFloat32, "float"}};
+constexpr std::pair<DataType, std::string_view> kFormulaTypes[] = {{DataType::kBool, "bool"},
+                                                                   {DataType::kInt32, "int32_t"},
+                                                                   {DataType::kInt64, "int64_t"},
+                                                                   {DataType::kFloat32, "float"}};
 
 // An integer division stays on the CPU, which reports a zero divisor.
 DataTypeSet FormulaDataTypes(const OpSpec& op) {
   DataTypeSet dtypes;
-  if (op.body != Body::kElementwise || op.inputs.size() > kMostInputs || op.attrs.size() > kMostAttrs) return dtypes;
+  if (op.body != Body::kElementwise || op.inputs.size() > kMostInputs ||
+      op.attrs.size() > kMostAttrs)
+    return dtypes;
   const DataTypeSet allowed = std::ranges::find(op.inputs, 0, &OperandSpec::type_var)->dtypes;
   for (const auto& [dtype, type] : kFormulaTypes) {
     if (allowed.contains(dtype) && (op.divisor == kAbsent || IsFloat(dtype))) dtypes.insert(dtype);
@@ -34,7 +39,8 @@ void EmitCase(const OpSpec& op, int number, Code& code) {
   for (size_t i = 0; i < op.inputs.size(); ++i) operands.push_back(absl::StrCat("x[", i, "]"));
   code.Line("case ", number, ":");
   code.Line("  if constexpr (Among<T, ", absl::StrJoin(types, ", "), ">) {");
-  code.Line("    return ", CamelCase(op.name), "Formula<M>{attrs}(", absl::StrJoin(operands, ", "), ");");
+  code.Line("    return ", CamelCase(op.name), "Formula<M>{attrs}(", absl::StrJoin(operands, ", "),
+            ");");
   code.Line("  }");
   code.Line("  break;");
 }
@@ -43,14 +49,16 @@ std::string DeclarationsCode(const Catalog& catalog) {
   Code code;
   code.OpenGuard("generated/kernels/cuda_kernels.h");
   for (const auto& [family, ops] : catalog.Families()) {
-    if (std::ranges::any_of(ops, [&](const OpSpec* op) { return catalog.cuda_dtypes.contains(op->name); })) {
+    if (std::ranges::any_of(
+            ops, [&](const OpSpec* op) { return catalog.cuda_dtypes.contains(op->name); })) {
       code.Line("#include \"generated/args/", family, ".h\"");
     }
   }
   code.Line("\nnamespace skiff {\n\nclass CudaContext;\n");
   for (const auto& [op, dtypes] : catalog.cuda_dtypes) {
     const std::string name = CamelCase(op);
-    code.List(absl::StrCat("absl::Status ", name, "Cuda("), {"CudaContext& context", absl::StrCat("const ", name, "Args& args")}, ");");
+    code.List(absl::StrCat("absl::Status ", name, "Cuda("),
+              {"CudaContext& context", absl::StrCat("const ", name, "Args& args")}, ");");
   }
   code.Line("\n}  // namespace skiff");
   code.CloseGuard();
@@ -58,18 +66,25 @@ std::string DeclarationsCode(const Catalog& catalog) {
 }
 
 bool CallsOnlyCuda(const Expression& expression, const Catalog& catalog) {
-  const OpSpec* callee = expression.kind == Expression::Kind::kCall ? catalog.Find(expression.name) : nullptr;
-  return (callee == nullptr || RunsOnCuda(*callee, catalog)) && std::ranges::all_of(expression.operands, [&](const Expression& operand) { return CallsOnlyCuda(operand, catalog); });
+  const OpSpec* callee =
+      expression.kind == Expression::Kind::kCall ? catalog.Find(expression.name) : nullptr;
+  return (callee == nullptr || RunsOnCuda(*callee, catalog)) &&
+         std::ranges::all_of(expression.operands, [&](const Expression& operand) {
+           return CallsOnlyCuda(operand, catalog);
+         });
 }
 
 }  // namespace
 
 bool RunsOnCuda(const OpSpec& op, const Catalog& catalog) {
   if (op.body == Body::kElementwise) return FormulaDataTypes(op) != DataTypeSet();
-  if (op.view_of != kAbsent || catalog.cuda_dtypes.contains(op.name) || std::ranges::count(op.inputs, Use::kValues, &OperandSpec::use) == 0) {
+  if (op.view_of != kAbsent || catalog.cuda_dtypes.contains(op.name) ||
+      std::ranges::count(op.inputs, Use::kValues, &OperandSpec::use) == 0) {
     return true;
   }
-  return op.body == Body::kComposite && std::ranges::all_of(op.nodes, [&](std::string_view node) { return CallsOnlyCuda(ParseAssignment(node)->value, catalog); });
+  return op.body == Body::kComposite && std::ranges::all_of(op.nodes, [&](std::string_view node) {
+           return CallsOnlyCuda(ParseAssignment(node)->value, catalog);
+         });
 }
 
 void EmitCuda(const Catalog& catalog, Files& files) {
@@ -78,9 +93,11 @@ void EmitCuda(const Catalog& catalog, Files& files) {
   table.Line("#include \"generated/kernels/cuda_kernels.h\"\n");
   table.Line("#include \"core/kernels/cuda/device/elementwise.h\"");
   table.Line("#include \"core/kernels/cuda/kernel_registry.h\"\n\nnamespace skiff {\n");
-  table.Line("static_assert(cuda::Formula::kMostInputs == ", kMostInputs, " && cuda::Formula::kMostAttrs == ", kMostAttrs, ");\n");
+  table.Line("static_assert(cuda::Formula::kMostInputs == ", kMostInputs,
+             " && cuda::Formula::kMostAttrs == ", kMostAttrs, ");\n");
   for (const OpSpec& op : catalog.ops) {
-    if (FormulaDataTypes(op) != DataTypeSet()) table.Line("extern const OpSpec ", SpecName(op.name), ";");
+    if (FormulaDataTypes(op) != DataTypeSet())
+      table.Line("extern const OpSpec ", SpecName(op.name), ";");
   }
   table.Line();
   table.Open("absl::Span<const CudaKernelEntry> CudaKernels() {");
@@ -90,10 +107,17 @@ void EmitCuda(const Catalog& catalog, Files& files) {
   for (int formulas = 0; const OpSpec& op : catalog.ops) {
     const std::string name = CamelCase(op.name);
     if (RunsOnCuda(op, catalog)) on_cuda.push_back(CppString(op.name));
-    if (const auto kernel = catalog.cuda_dtypes.find(op.name); kernel != catalog.cuda_dtypes.end()) {
-      table.List("{", {"&" + SpecName(op.name), DataTypesCode(kernel->second), absl::StrCat("RunOnCuda<", name, "Args, ", name, "Cuda>")}, "},");
+    if (const auto kernel = catalog.cuda_dtypes.find(op.name);
+        kernel != catalog.cuda_dtypes.end()) {
+      table.List("{",
+                 {"&" + SpecName(op.name), DataTypesCode(kernel->second),
+                  absl::StrCat("RunOnCuda<", name, "Args, ", name, "Cuda>")},
+                 "},");
     } else if (FormulaDataTypes(op) != DataTypeSet()) {
-      table.List("{", {"&" + SpecName(op.name), DataTypesCode(FormulaDataTypes(op)), "nullptr", absl::StrCat(formulas)}, "},");
+      table.List("{",
+                 {"&" + SpecName(op.name), DataTypesCode(FormulaDataTypes(op)), "nullptr",
+                  absl::StrCat(formulas)},
+                 "},");
       EmitCase(op, formulas++, cases);
     }
   }

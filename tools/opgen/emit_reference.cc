@@ -41,7 +41,8 @@ void AppendOp(const OpSpec& op, const Catalog& catalog, std::string& page) {
   }
   for (const OperandSpec& output : op.outputs) row("Output", output, "", "");
   absl::StrAppend(&page, "\nIn `.pdmodel`: ", Names(SpellingNames(op, Format::kPdmodel)),
-                  ". In PIR: ", Names(SpellingNames(op, Format::kPir)), ". Devices: CPU", RunsOnCuda(op, catalog) ? ", CUDA" : "", ".\n");
+                  ". In PIR: ", Names(SpellingNames(op, Format::kPir)), ". Devices: CPU",
+                  RunsOnCuda(op, catalog) ? ", CUDA" : "", ".\n");
 }
 
 }  // namespace

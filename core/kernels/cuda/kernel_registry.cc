@@ -30,11 +30,14 @@ void RunFormula(CudaContext& context, const CudaKernelEntry& entry, const OpCall
 }  // namespace
 
 absl::Status CudaKernelEntry::Run(CudaContext& context, const OpCall& call) const {
-  const auto all_empty = [](MutableTensorList outputs) { return std::ranges::all_of(outputs, &TensorView::empty); };
+  const auto all_empty = [](MutableTensorList outputs) {
+    return std::ranges::all_of(outputs, &TensorView::empty);
+  };
   if (std::ranges::all_of(call.outputs, all_empty)) return absl::OkStatus();
   if (run != nullptr) return run(context, call);
   const auto typed = std::ranges::find(op->inputs, 0, &OperandSpec::type_var) - op->inputs.begin();
-  VisitAmong<float, int32_t, int64_t, bool>(call.inputs[typed][0].dtype(), [&]<class T> { RunFormula<T>(context, *this, call); });
+  VisitAmong<float, int32_t, int64_t, bool>(call.inputs[typed][0].dtype(),
+                                            [&]<class T> { RunFormula<T>(context, *this, call); });
   return absl::OkStatus();
 }
 

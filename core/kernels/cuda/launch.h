@@ -23,7 +23,8 @@ Walk<kOperands> WalkOf(IntList shape, absl::Span<const Shape> strides) {
     if (shape[axis] == 1) continue;
     const int last = walk.rank - 1;
     bool continues = last >= 0;
-    for (size_t i = 0; continues && i < strides.size(); ++i) continues = strides[i][axis] == walk.strides[last][i] * walk.sizes[last];
+    for (size_t i = 0; continues && i < strides.size(); ++i)
+      continues = strides[i][axis] == walk.strides[last][i] * walk.sizes[last];
     if (continues) {
       walk.sizes[last] *= shape[axis];
       continue;
@@ -34,7 +35,9 @@ Walk<kOperands> WalkOf(IntList shape, absl::Span<const Shape> strides) {
   return walk;
 }
 
-inline const float* FloatsOrNull(const TensorView* tensor) { return tensor != nullptr ? tensor->data<float>() : nullptr; }
+inline const float* FloatsOrNull(const TensorView* tensor) {
+  return tensor != nullptr ? tensor->data<float>() : nullptr;
+}
 
 }  // namespace skiff
 

@@ -33,7 +33,14 @@ struct Product {
 // The arguments that an op with `epilogue_channels` has for its epilogue.
 struct EpilogueArgs {
   template <class Args>
-  explicit EpilogueArgs(const Args& args) : gain(args.gain), bias(args.bias), residual(args.residual), ramp(args.ramp), tail(args.tail), tail_attrs(args.tail_attrs), out(args.out) {}
+  explicit EpilogueArgs(const Args& args)
+      : gain(args.gain),
+        bias(args.bias),
+        residual(args.residual),
+        ramp(args.ramp),
+        tail(args.tail),
+        tail_attrs(args.tail_attrs),
+        out(args.out) {}
 
   const TensorView* gain;
   const TensorView* bias;
@@ -45,7 +52,9 @@ struct EpilogueArgs {
 };
 
 // Has `kernel` write its own result, of `shape`, and gives the op's output the epilogue of that.
-absl::Status RunWithEpilogue(CudaContext& context, const Shape& shape, int64_t channels, const EpilogueArgs& args, absl::FunctionRef<absl::Status(float*)> kernel);
+absl::Status RunWithEpilogue(CudaContext& context, const Shape& shape, int64_t channels,
+                             const EpilogueArgs& args,
+                             absl::FunctionRef<absl::Status(float*)> kernel);
 
 }  // namespace skiff
 

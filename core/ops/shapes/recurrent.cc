@@ -2,16 +2,9 @@
 
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/ops/shapes/expect.h"
 
 namespace skiff {
-namespace {
-
-absl::Status ExpectShape(const TensorView& tensor, const Shape& shape, std::string_view what) {
-  if (tensor.shape() == shape) return absl::OkStatus();
-  return InvalidArgument(what, " has shape ", ToString(tensor.shape()), ", not ", ToString(shape));
-}
-
-}  // namespace
 
 absl::StatusOr<RnnWeights> RnnWeights::Of(const RnnArgs& args) {
   const RnnWeights weights(args);
@@ -46,7 +39,8 @@ absl::Status RnnShape(const RnnArgs& args) {
     SKIFF_RETURN_IF_ERROR(ExpectShape(*args.sequence_length, {batch}, "sequence_length"));
     for (int64_t i = 0; i < batch; ++i) {
       const int64_t length = args.sequence_length->at(i).integer();
-      if (length < 0 || length > steps) return InvalidArgument("sequence ", i, " has length ", length, ", not 0 to ", steps);
+      if (length < 0 || length > steps)
+        return InvalidArgument("sequence ", i, " has length ", length, ", not 0 to ", steps);
     }
   }
   const size_t states = args.mode == RnnMode::kLstm ? 2 : 1;

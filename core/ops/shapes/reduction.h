@@ -10,7 +10,8 @@ using ReductionPasses = absl::InlinedVector<AxisSplit, 2>;
 
 // One pass for each run of neighbouring `axes`, from the last. No axes means all.
 inline absl::StatusOr<ReductionPasses> PassesToReduce(IntList shape, IntList axes) {
-  SKIFF_ASSIGN_OR_RETURN(const AxisSet reduced, AxisSet::OfOrAll(axes, static_cast<int>(shape.size())));
+  SKIFF_ASSIGN_OR_RETURN(const AxisSet reduced,
+                         AxisSet::OfOrAll(axes, static_cast<int>(shape.size())));
   ReductionPasses passes;
   int64_t inner = 1;
   for (size_t axis = shape.size(); axis > 0;) {

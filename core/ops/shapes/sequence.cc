@@ -7,7 +7,7 @@ namespace {
 
 // The offsets themselves are checked by the kernel, which sees them.
 absl::StatusOr<int64_t> SequenceCount(TensorList lod) {
-  if (lod.back().empty()) return InvalidArgument("the LoD has no offsets");
+  if (lod.back().empty()) return InvalidArgument("it takes ragged sequences; give the model's input its LoD");
   return lod.back().size() - 1;
 }
 

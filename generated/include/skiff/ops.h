@@ -8,18 +8,168 @@
 #include <string>
 #include <vector>
 
-#include "skiff/op_enums.h"
+#include "skiff/enums/box_coding.h"
+#include "skiff/enums/cell_activation.h"
+#include "skiff/enums/data_format.h"
+#include "skiff/enums/dropout_mode.h"
+#include "skiff/enums/linear_activation.h"
+#include "skiff/enums/pad_mode.h"
+#include "skiff/enums/padding_algorithm.h"
+#include "skiff/enums/pooling_type.h"
+#include "skiff/enums/prelu_mode.h"
+#include "skiff/enums/rnn_mode.h"
+#include "skiff/enums/sample_mode.h"
+#include "skiff/enums/sample_padding.h"
+#include "skiff/enums/scatter_reduction.h"
+#include "skiff/enums/sequence_pooling.h"
 #include "skiff/scalar.h"
 #include "skiff/tensor.h"
 
 /// One function for each op. Inputs are never written, and results are new tensors.
 namespace skiff::ops {
 
+/// Takes the magnitude of each element.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Abs(const Tensor& x);
+
+/// Takes the inverse cosine of each element. Angles are in radians.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Acos(const Tensor& x);
+
+/// Takes the inverse hyperbolic cosine of each element.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Acosh(const Tensor& x);
+
 /// Adds two tensors.
 /// @param x The left operand.
 /// @param y The right operand.
 /// @return Has the shape that `x` and `y` broadcast to.
 SKIFF_API Tensor Add(const Tensor& x, const Tensor& y);
+
+/// Adds any number of tensors.
+/// @param x Tensors of one shape.
+/// @return Their sum.
+SKIFF_API Tensor AddN(const std::vector<Tensor>& x);
+
+struct AddmmOptions {
+  /// The factor of `input`, which is not read if this is zero.
+  double beta = 1.0;
+  /// The factor of the product.
+  double alpha = 1.0;
+};
+
+/// Adds a product of matrices to a tensor: beta * input + alpha * x y.
+/// @param input Broadcasts to the product.
+/// @param x Matrices in the last two axes.
+/// @param y Matrices in the last two axes.
+/// @return Shaped like the product.
+SKIFF_API Tensor Addmm(const Tensor& input, const Tensor& x, const Tensor& y,
+    const AddmmOptions& options = {});
+
+struct AffineChannelOptions {
+  /// A factor for each channel.
+  std::optional<Tensor> scale = {};
+  /// An addend for each channel.
+  std::optional<Tensor> bias = {};
+  /// Whether the channel axis is the second or the last.
+  DataFormat data_format = DataFormat::kNchw;
+};
+
+/// Scales and shifts each channel.
+/// @param x A batch, with a channel axis and any others.
+/// @return Shaped like `x`.
+SKIFF_API Tensor AffineChannel(const Tensor& x, const AffineChannelOptions& options = {});
+
+struct AffineGridOptions {
+  /// Whether -1 and 1 are the centres of the outermost pixels, rather than their far edges.
+  bool align_corners = true;
+};
+
+/// Makes the grid with which `grid_sample` applies affine maps.
+/// @param theta [batch, 2, 3] for images, or [batch, 3, 4] for volumes.
+/// @param output_shape [batch, channels, the sizes of the result], of which only the sizes matter.
+/// @return [batch, the sizes of the result, point].
+SKIFF_API Tensor AffineGrid(const Tensor& theta, const std::vector<int64_t>& output_shape,
+    const AffineGridOptions& options = {});
+
+struct AllOptions {
+  /// The axes to reduce, or all if empty.
+  std::vector<int64_t> axis = {};
+  /// Whether those axes stay, with size one.
+  bool keepdim = false;
+};
+
+/// Tells whether every element along some axes is other than zero.
+/// @param x Values of any shape.
+/// @return The answers.
+SKIFF_API Tensor All(const Tensor& x, const AllOptions& options = {});
+
+struct AllcloseOptions {
+  /// The tolerance, as a share of `y`.
+  double rtol = 1e-05;
+  /// The tolerance that is added to that.
+  double atol = 1e-08;
+  /// Whether NaN is close to NaN.
+  bool equal_nan = false;
+};
+
+/// Tells whether two tensors agree everywhere within a tolerance.
+/// @param x The values to test.
+/// @param y The values to expect.
+/// @return The answer.
+SKIFF_API Tensor Allclose(const Tensor& x, const Tensor& y, const AllcloseOptions& options = {});
+
+struct AnchorGeneratorOptions {
+  /// The width and the height of a cell.
+  std::vector<double> stride = {16.0, 16.0};
+  /// Where in its cell an anchor is centred.
+  double offset = 0.5;
+};
+
+struct AnchorGeneratorResult {
+  /// [height, width, ratios * sizes, 4], in pixels.
+  Tensor anchors;
+  /// Shaped like `anchors`.
+  Tensor variances_out;
+};
+
+/// Lays the anchors of Faster R-CNN over a feature map.
+/// A box is [left, top, right, bottom].
+/// @param input The feature map: [batch, channels, height, width].
+/// @param anchor_sizes The square roots of the areas.
+/// @param aspect_ratios The ratios of height to width.
+/// @param variances The four numbers that every box gets as its variances.
+SKIFF_API AnchorGeneratorResult AnchorGenerator(const Tensor& input,
+    const std::vector<double>& anchor_sizes, const std::vector<double>& aspect_ratios,
+    const std::vector<double>& variances, const AnchorGeneratorOptions& options = {});
+
+struct AnyOptions {
+  /// The axes to reduce, or all if empty.
+  std::vector<int64_t> axis = {};
+  /// Whether those axes stay, with size one.
+  bool keepdim = false;
+};
+
+/// Tells whether some element along some axes is other than zero.
+/// @param x Values of any shape.
+/// @return The answers.
+SKIFF_API Tensor Any(const Tensor& x, const AnyOptions& options = {});
+
+struct ArangeOptions {
+  /// The difference of neighbours.
+  Scalar step = 1;
+  /// The dtype of the result.
+  DataType dtype = DataType::kInt64;
+};
+
+/// Makes a vector of numbers a fixed step apart.
+/// @param start The first number.
+/// @param end Where to stop.
+/// @return From `start` up to `end`, which is left out.
+SKIFF_API Tensor Arange(Scalar start, Scalar end, const ArangeOptions& options = {});
 
 struct ArgmaxOptions {
   /// The axis to search along.
@@ -38,15 +188,89 @@ struct ArgmaxOptions {
 /// @return The indices.
 SKIFF_API Tensor Argmax(const Tensor& x, const ArgmaxOptions& options = {});
 
+struct ArgminOptions {
+  /// The axis to search along.
+  int64_t axis = -1;
+  /// Whether that axis stays, with size one.
+  bool keepdims = false;
+  /// Whether to search all the elements, as one vector, instead.
+  bool flatten = false;
+  /// The dtype of the indices.
+  DataType dtype = DataType::kInt64;
+};
+
+/// Finds the index of the smallest element along an axis.
+/// Of equal elements, the first wins.
+/// @param x Values to search.
+/// @return The indices.
+SKIFF_API Tensor Argmin(const Tensor& x, const ArgminOptions& options = {});
+
+struct ArgsortOptions {
+  /// The axis to sort along.
+  int64_t axis = -1;
+  /// Whether the largest comes first.
+  bool descending = false;
+};
+
+struct ArgsortResult {
+  /// The sorted values.
+  Tensor out;
+  /// Where each was along that axis.
+  Tensor indices;
+};
+
+/// Sorts along an axis.
+/// Equal elements keep their order, and NaN counts as the largest.
+/// @param x Values to sort.
+SKIFF_API ArgsortResult Argsort(const Tensor& x, const ArgsortOptions& options = {});
+
+/// Takes the inverse sine of each element. Angles are in radians.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Asin(const Tensor& x);
+
+/// Takes the inverse hyperbolic sine of each element.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Asinh(const Tensor& x);
+
 /// Gives its input unchanged.
 /// @param x Any tensor.
 /// @return Equal to `x`.
 SKIFF_API Tensor Assign(const Tensor& x);
 
+struct AssignValueOptions {
+  /// The dtype of the result.
+  DataType dtype = DataType::kFloat32;
+};
+
+/// Makes a tensor of given elements.
+/// @param shape Its shape.
+/// @param values Its elements, in row-major order.
+/// @return The tensor.
+SKIFF_API Tensor AssignValue(const std::vector<int64_t>& shape, const std::vector<Scalar>& values,
+    const AssignValueOptions& options = {});
+
+/// Takes the inverse tangent of each element. Angles are in radians.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Atan(const Tensor& x);
+
+/// Gives the angle of each point, from -pi to pi.
+/// @param x The vertical coordinates.
+/// @param y The horizontal coordinates.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor Atan2(const Tensor& x, const Tensor& y);
+
+/// Takes the inverse hyperbolic tangent of each element.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Atanh(const Tensor& x);
+
 struct BatchNormOptions {
-  /// One for each channel.
+  /// A factor for each channel.
   std::optional<Tensor> scale = {};
-  /// One for each channel.
+  /// An addend for each channel.
   std::optional<Tensor> bias = {};
   /// Added to each variance.
   double epsilon = 1e-05;
@@ -56,7 +280,7 @@ struct BatchNormOptions {
   bool use_global_stats = true;
 };
 
-/// Normalises each channel with the statistics that training stored.
+/// Normalises each channel, as a rule with the statistics that training stored.
 /// It gives (x - mean) / sqrt(variance + epsilon) * scale + bias.
 /// @param x A batch, with a channel axis and any others.
 /// @param mean One for each channel.
@@ -65,10 +289,10 @@ struct BatchNormOptions {
 SKIFF_API Tensor BatchNorm(const Tensor& x, const Tensor& mean, const Tensor& variance,
     const BatchNormOptions& options = {});
 
-struct BilinearInterpOptions {
+struct BicubicInterpOptions {
   /// [height, width].
   std::optional<Tensor> out_size = {};
-  /// The height and the width, in a tensor each.
+  /// As `out_size`, in a tensor for each axis.
   std::vector<Tensor> size_tensor = {};
   /// As `scale`.
   std::optional<Tensor> scale_tensor = {};
@@ -78,12 +302,42 @@ struct BilinearInterpOptions {
   int64_t out_h = -1;
   /// The new width.
   int64_t out_w = -1;
-  /// A factor for both sizes, or one for each. The products are truncated.
+  /// A factor for all the sizes, or one for each. The products are truncated.
+  std::vector<double> scale = {};
+  /// Whether the centres of the corner pixels coincide.
+  bool align_corners = false;
+  /// Whether a scale sets only the size, and not the distance between samples.
+  bool recompute_scale = false;
+};
+
+/// Resizes images by fitting cubics to the sixteen nearest pixels.
+/// The new size comes from the first of these that is given: `size_tensor`, `out_size`,
+/// `scale_tensor`, `scale`, and `out_h` with `out_w`.
+/// @param x A batch of images.
+/// @return The resized images.
+SKIFF_API Tensor BicubicInterp(const Tensor& x, const BicubicInterpOptions& options = {});
+
+struct BilinearInterpOptions {
+  /// [height, width].
+  std::optional<Tensor> out_size = {};
+  /// As `out_size`, in a tensor for each axis.
+  std::vector<Tensor> size_tensor = {};
+  /// As `scale`.
+  std::optional<Tensor> scale_tensor = {};
+  /// The order of the axes of `x` and `out`.
+  DataFormat data_format = DataFormat::kNchw;
+  /// The new height.
+  int64_t out_h = -1;
+  /// The new width.
+  int64_t out_w = -1;
+  /// A factor for all the sizes, or one for each. The products are truncated.
   std::vector<double> scale = {};
   /// Whether the centres of the corner pixels coincide.
   bool align_corners = false;
   /// Without `align_corners`: 0 lines up the images' edges, and 1 their first pixels.
   int64_t align_mode = 0;
+  /// Whether a scale sets only the size, and not the distance between samples.
+  bool recompute_scale = false;
 };
 
 /// Resizes images by blending the four nearest pixels.
@@ -93,12 +347,138 @@ struct BilinearInterpOptions {
 /// @return The resized images.
 SKIFF_API Tensor BilinearInterp(const Tensor& x, const BilinearInterpOptions& options = {});
 
+struct BincountOptions {
+  /// What each element counts for, if not one.
+  std::optional<Tensor> weights = {};
+  /// The least length of the result.
+  int64_t minlength = 0;
+};
+
+/// Counts how often each integer occurs.
+/// @param x Integers from zero up.
+/// @return The count of each integer up to the largest.
+SKIFF_API Tensor Bincount(const Tensor& x, const BincountOptions& options = {});
+
+/// Combines the bits of each pair of elements by AND.
+/// @param x The left operand.
+/// @param y The right operand.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor BitwiseAnd(const Tensor& x, const Tensor& y);
+
+/// Shifts the bits of each element up.
+/// @param x The integers to shift.
+/// @param y By how many bits. A negative number counts as more bits than there are.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor BitwiseLeftShift(const Tensor& x, const Tensor& y);
+
+/// Flips the bits of each element.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor BitwiseNot(const Tensor& x);
+
+/// Combines the bits of each pair of elements by OR.
+/// @param x The left operand.
+/// @param y The right operand.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor BitwiseOr(const Tensor& x, const Tensor& y);
+
+struct BitwiseRightShiftOptions {
+  /// Whether the sign bit, rather than zero, fills the top.
+  bool is_arithmetic = true;
+};
+
+/// Shifts the bits of each element down.
+/// @param x The integers to shift.
+/// @param y By how many bits. A negative number counts as more bits than there are.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor BitwiseRightShift(const Tensor& x, const Tensor& y,
+    const BitwiseRightShiftOptions& options = {});
+
+/// Combines the bits of each pair of elements by XOR.
+/// @param x The left operand.
+/// @param y The right operand.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor BitwiseXor(const Tensor& x, const Tensor& y);
+
+/// Multiplies two batches of matrices, pair by pair.
+/// @param x [batch, rows, depth].
+/// @param y [batch, depth, columns].
+/// @return [batch, rows, columns].
+SKIFF_API Tensor Bmm(const Tensor& x, const Tensor& y);
+
+struct BoxClipOptions {
+  /// How many rows of `input` belong to each image. Without it, there is one image.
+  std::optional<Tensor> boxes_num = {};
+};
+
+/// Cuts boxes to the images that they lie in, as those were before resizing.
+/// A box is [left, top, right, bottom].
+/// @param input Boxes along the last axis.
+/// @param im_info For each resized image: its height, its width and the scale.
+/// @return Shaped like `input`.
+SKIFF_API Tensor BoxClip(const Tensor& input, const Tensor& im_info,
+    const BoxClipOptions& options = {});
+
+struct BoxCoderOptions {
+  /// The units of the codes, for each prior.
+  std::optional<Tensor> prior_box_var = {};
+  /// Which way to go.
+  BoxCoding code_type = BoxCoding::kEncodeCenterSize;
+  /// If false, both corners are pixels within the box, which adds 1 to its width and height.
+  bool box_normalized = true;
+  /// In decoding: 0 if each column has a prior, and 1 if each row has.
+  int64_t axis = 0;
+  /// Instead of `prior_box_var`: the units for all priors.
+  std::vector<double> variance = {};
+};
+
+/// Expresses boxes relative to prior boxes, or restores them.
+/// A box is [left, top, right, bottom]. Its code is the shift of the centre, in the prior's width
+/// and height, and then the logarithms of the ratios of the sizes.
+/// @param prior_box [priors, 4].
+/// @param target_box To encode: boxes, [rows, 4]. To decode: codes, [rows, columns, 4].
+/// @return Codes, [rows, priors, 4], or boxes shaped like `target_box`.
+SKIFF_API Tensor BoxCoder(const Tensor& prior_box, const Tensor& target_box,
+    const BoxCoderOptions& options = {});
+
+/// Broadcasts tensors to one shape.
+/// @param x Tensors whose shapes broadcast together.
+/// @return One for each of `x`.
+SKIFF_API std::vector<Tensor> BroadcastTensors(const std::vector<Tensor>& x);
+
 /// Converts each element to another dtype.
 /// A real number becomes an integer by truncation. Whatever is not zero becomes true.
 /// @param x Values of any shape.
 /// @param dtype The dtype of the result.
 /// @return Shaped like `x`.
 SKIFF_API Tensor Cast(const Tensor& x, DataType dtype);
+
+/// Rounds each element up.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Ceil(const Tensor& x);
+
+struct CeluOptions {
+  /// How far below zero the result can go.
+  double alpha = 1.0;
+};
+
+/// Bends negative elements toward -alpha, with a slope of one at zero.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Celu(const Tensor& x, const CeluOptions& options = {});
+
+struct ChannelShuffleOptions {
+  /// The order of the axes of `x` and `out`.
+  DataFormat data_format = DataFormat::kNchw;
+};
+
+/// Interleaves groups of channels.
+/// @param x A batch of images.
+/// @param groups Into how many runs the channels are cut.
+/// @return The first channel of each group, then the second of each, and so on.
+SKIFF_API Tensor ChannelShuffle(const Tensor& x, int64_t groups,
+    const ChannelShuffleOptions& options = {});
 
 /// Limits each element to a range.
 /// @param x Values of any shape.
@@ -166,12 +546,298 @@ struct Conv2dTransposeOptions {
 SKIFF_API Tensor Conv2dTranspose(const Tensor& x, const Tensor& filter,
     const Conv2dTransposeOptions& options = {});
 
+struct Conv3dOptions {
+  /// The steps in depth, down and across.
+  std::vector<int64_t> strides = {1, 1, 1};
+  /// One number for each axis, or [front, back, top, bottom, left, right].
+  std::vector<int64_t> paddings = {0, 0, 0};
+  /// SAME pads as for an output of ceil(size / stride), and ignores `dilations`. VALID does not
+  /// pad.
+  PaddingAlgorithm padding_algorithm = PaddingAlgorithm::kExplicit;
+  /// The distances between a window's taps.
+  std::vector<int64_t> dilations = {1, 1, 1};
+  /// Into how many separate convolutions the channels are cut.
+  int64_t groups = 1;
+  /// The order of the axes of `x` and `out`.
+  DataFormat data_format = DataFormat::kNcdhw;
+};
+
+/// Slides a bank of filters through volumes.
+/// @param x A batch of volumes.
+/// @param filter [output channels, input channels / groups, depth, height, width].
+/// @return One channel for each filter.
+SKIFF_API Tensor Conv3d(const Tensor& x, const Tensor& filter, const Conv3dOptions& options = {});
+
+struct Conv3dTransposeOptions {
+  /// The steps in depth, down and across.
+  std::vector<int64_t> strides = {1, 1, 1};
+  /// One number for each axis, or [front, back, top, bottom, left, right].
+  std::vector<int64_t> paddings = {0, 0, 0};
+  /// SAME pads as for an output of ceil(size / stride), and ignores `dilations`. VALID does not
+  /// pad.
+  PaddingAlgorithm padding_algorithm = PaddingAlgorithm::kExplicit;
+  /// The distances between a window's taps.
+  std::vector<int64_t> dilations = {1, 1, 1};
+  /// Into how many separate convolutions the channels are cut.
+  int64_t groups = 1;
+  /// Planes, rows and columns added at the far ends.
+  std::vector<int64_t> output_padding = {};
+  /// The depth, height and width of the result: less than a stride above what the rest implies.
+  std::vector<int64_t> output_size = {};
+  /// The order of the axes of `x` and `out`.
+  DataFormat data_format = DataFormat::kNcdhw;
+};
+
+/// Spreads each voxel over a filter's volume: the transpose of `conv3d`.
+/// @param x A batch of volumes.
+/// @param filter [input channels, output channels / groups, depth, height, width].
+/// @return Each size is (size - 1) * stride + the dilated filter's - padding + `output_padding`.
+SKIFF_API Tensor Conv3dTranspose(const Tensor& x, const Tensor& filter,
+    const Conv3dTransposeOptions& options = {});
+
+/// Gives the magnitudes of one tensor the signs of another.
+/// @param x The magnitudes.
+/// @param y The signs.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor Copysign(const Tensor& x, const Tensor& y);
+
+/// Takes the cosine of each element. Angles are in radians.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Cos(const Tensor& x);
+
+/// Takes the hyperbolic cosine of each element.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Cosh(const Tensor& x);
+
+struct CrfDecodingOptions {
+  /// A tag for each step. With it, the result is 1 where the two agree and 0 elsewhere.
+  std::optional<Tensor> label = {};
+  /// The length of each padded sequence.
+  std::optional<Tensor> length = {};
+  /// Offsets for each level of `emission`. The last level splits its rows into sequences.
+  std::vector<Tensor> lod = {};
+};
+
+/// Finds the likeliest tags of sequences under a linear-chain CRF.
+/// @param emission Each tag's score: [rows, tags], or [sequences, steps, tags] with `length`.
+/// @param transition [2 + tags, tags]: the scores for starting at a tag, for ending at one, and
+/// then for going from the tag of a row to that of a column.
+/// @return The tags: [rows, 1], or [sequences, steps] with zeros as padding.
+SKIFF_API Tensor CrfDecoding(const Tensor& emission, const Tensor& transition,
+    const CrfDecodingOptions& options = {});
+
+struct CropOptions {
+  /// Its first index on each axis; zeros if empty.
+  std::vector<int64_t> offsets = {};
+};
+
+/// Takes a box of elements.
+/// @param x Any tensor.
+/// @param shape Its size on each axis. -1 takes the rest.
+/// @return The box.
+SKIFF_API Tensor Crop(const Tensor& x, const std::vector<int64_t>& shape,
+    const CropOptions& options = {});
+
+struct CrossOptions {
+  /// An axis of size 3. The default stands for the first such axis.
+  int64_t axis = 9;
+};
+
+/// Takes the cross products of vectors in space.
+/// @param x Vectors along `axis`.
+/// @param y Shaped like `x`.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Cross(const Tensor& x, const Tensor& y, const CrossOptions& options = {});
+
+struct CummaxOptions {
+  /// The axis to run along.
+  int64_t axis = -1;
+  /// The dtype of the indices.
+  DataType dtype = DataType::kInt64;
+};
+
+struct CummaxResult {
+  /// Shaped like `x`.
+  Tensor out;
+  /// Where each was last seen.
+  Tensor indices;
+};
+
+/// Takes the largest element so far along an axis.
+/// @param x Values of any shape.
+SKIFF_API CummaxResult Cummax(const Tensor& x, const CummaxOptions& options = {});
+
+struct CumminOptions {
+  /// The axis to run along.
+  int64_t axis = -1;
+  /// The dtype of the indices.
+  DataType dtype = DataType::kInt64;
+};
+
+struct CumminResult {
+  /// Shaped like `x`.
+  Tensor out;
+  /// Where each was last seen.
+  Tensor indices;
+};
+
+/// Takes the smallest element so far along an axis.
+/// @param x Values of any shape.
+SKIFF_API CumminResult Cummin(const Tensor& x, const CumminOptions& options = {});
+
+struct CumprodOptions {
+  /// The axis to run along.
+  int64_t axis = -1;
+  /// Whether each result leaves out its own element.
+  bool exclusive = false;
+  /// Whether to start from the end.
+  bool reverse = false;
+};
+
+/// Takes the running product along an axis.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Cumprod(const Tensor& x, const CumprodOptions& options = {});
+
+struct CumsumOptions {
+  /// The axis to run along.
+  int64_t axis = -1;
+  /// Whether to run over all the elements, as one vector, instead.
+  bool flatten = false;
+  /// Whether each result leaves out its own element.
+  bool exclusive = false;
+  /// Whether to start from the end.
+  bool reverse = false;
+};
+
+/// Takes the running sum along an axis.
+/// @param x Values of any shape.
+/// @return Shaped like `x`, or a vector if `flatten`.
+SKIFF_API Tensor Cumsum(const Tensor& x, const CumsumOptions& options = {});
+
+struct DeformableConvOptions {
+  /// [batch, deformable groups * taps, output height, output width]: a factor for each tap.
+  std::optional<Tensor> mask = {};
+  /// The steps down and across.
+  std::vector<int64_t> strides = {1, 1};
+  /// For each axis, the padding at either end.
+  std::vector<int64_t> paddings = {0, 0};
+  /// The distances between a window's taps.
+  std::vector<int64_t> dilations = {1, 1};
+  /// How many runs of input channels have offsets of their own.
+  int64_t deformable_groups = 1;
+  /// Into how many separate convolutions the channels are cut.
+  int64_t groups = 1;
+};
+
+/// Convolves images with filters whose taps move by a given offset at each position.
+/// @param x [batch, channels, height, width], which is zero beyond its edges.
+/// @param offset [batch, deformable groups * taps * 2, output height, output width]: how far down,
+/// and how far across, each tap moves.
+/// @param filter [output channels, input channels / groups, height, width].
+/// @return One channel for each filter.
+SKIFF_API Tensor DeformableConv(const Tensor& x, const Tensor& offset, const Tensor& filter,
+    const DeformableConvOptions& options = {});
+
+struct DequantizeLinearOptions {
+  /// The axis of the channels; negative for one scale.
+  int64_t quant_axis = 0;
+  /// The width of the integers, with their sign.
+  int64_t bit_length = 8;
+  /// The highest level, if not 0 and not the one that `bit_length` gives.
+  int64_t qmax = 0;
+  /// Whether to pass `x` on unchanged.
+  bool only_observer = false;
+};
+
+/// Gives the values that signed integers stand for, with given scales.
+/// The levels are symmetric: like Paddle, Skiff reads neither a model's zero point nor its `qmin`.
+/// @param x The integers, in any dtype.
+/// @param scale The magnitude that the highest level stands for: one number, or one for each
+/// channel.
+/// @return Shaped like `x`.
+SKIFF_API Tensor DequantizeLinear(const Tensor& x, const Tensor& scale,
+    const DequantizeLinearOptions& options = {});
+
+struct DiagOptions {
+  /// How far above the main diagonal.
+  int64_t offset = 0;
+  /// The elements off the diagonal.
+  Scalar padding_value = 0;
+};
+
+/// Lays a vector on the diagonal of a matrix, or takes the diagonal of a matrix.
+/// @param x A vector or a matrix.
+/// @return The matrix or the vector.
+SKIFF_API Tensor Diag(const Tensor& x, const DiagOptions& options = {});
+
+struct DiagonalOptions {
+  /// How far above the main diagonal.
+  int64_t offset = 0;
+  /// The axis of the rows.
+  int64_t axis1 = 0;
+  /// The axis of the columns.
+  int64_t axis2 = 1;
+};
+
+/// Takes a diagonal of matrices.
+/// @param x Matrices in any two axes.
+/// @return The other axes, and then the diagonal.
+SKIFF_API Tensor Diagonal(const Tensor& x, const DiagonalOptions& options = {});
+
+struct DistOptions {
+  /// The order, as for `p_norm`.
+  double p = 2.0;
+};
+
+/// Takes a norm of the difference of two tensors.
+/// @param x The left operand.
+/// @param y The right operand.
+/// @return The distance.
+SKIFF_API Tensor Dist(const Tensor& x, const Tensor& y, const DistOptions& options = {});
+
+struct DistributeFpnProposalsOptions {
+  /// How many of `fpn_rois` belong to each image. Without it, there is one image.
+  std::optional<Tensor> rois_num = {};
+  /// Whether both corners are pixels within the box, which adds 1 to its width and height.
+  bool pixel_offset = true;
+};
+
+struct DistributeFpnProposalsResult {
+  /// For each level, its regions in their old order.
+  std::vector<Tensor> multi_fpn_rois;
+  /// For each level, how many regions each image has there.
+  std::vector<Tensor> multi_level_rois_num;
+  /// [boxes, 1]: each region's position once the levels are concatenated.
+  Tensor restore_index;
+};
+
+/// Sorts regions by size into the levels of a feature pyramid.
+/// A box is [left, top, right, bottom].
+/// @param fpn_rois The regions: [boxes, 4].
+/// @param min_level The level of the smallest regions.
+/// @param max_level The level of the largest.
+/// @param refer_level The level at which regions start at `refer_scale`. Each next level doubles
+/// the size.
+/// @param refer_scale The square root of an area.
+SKIFF_API DistributeFpnProposalsResult DistributeFpnProposals(const Tensor& fpn_rois,
+    int64_t min_level, int64_t max_level, int64_t refer_level, int64_t refer_scale,
+    const DistributeFpnProposalsOptions& options = {});
+
 /// Divides one tensor by another.
 /// Integer division rounds toward zero, and an integer divisor of zero is an error.
 /// @param x The dividend.
 /// @param y The divisor.
 /// @return Has the shape that `x` and `y` broadcast to.
 SKIFF_API Tensor Divide(const Tensor& x, const Tensor& y);
+
+/// Takes the inner products of vectors.
+/// @param x Vectors along the last axis.
+/// @param y Shaped like `x`.
+/// @return One number for each pair.
+SKIFF_API Tensor Dot(const Tensor& x, const Tensor& y);
 
 struct DropoutOptions {
   /// The chance of dropping an element in training.
@@ -185,10 +851,282 @@ struct DropoutOptions {
 /// @return Shaped like `x`.
 SKIFF_API Tensor Dropout(const Tensor& x, const DropoutOptions& options = {});
 
+/// Multiplies tensors and sums over axes, as Einstein's notation says.
+/// An ellipsis stands for any other axes, and axes of size one broadcast. Without an arrow, the
+/// result has the ellipsis and then, in alphabetical order, the letters that occur once.
+/// @param x The operands.
+/// @param equation A letter for each axis, as in `ij,jk->ik`.
+/// @return The axes that follow the arrow.
+SKIFF_API Tensor Einsum(const std::vector<Tensor>& x, const std::string& equation);
+
+/// Raises the elements of one tensor to those of another.
+/// @param x The bases.
+/// @param y The exponents.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor ElementwisePow(const Tensor& x, const Tensor& y);
+
+struct EluOptions {
+  /// How far below zero the result can go.
+  double alpha = 1.0;
+};
+
+/// Bends negative elements toward -alpha.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Elu(const Tensor& x, const EluOptions& options = {});
+
+struct EmbeddingOptions {
+  /// An index that gives zeros; -1 for none.
+  int64_t padding_idx = -1;
+};
+
+/// Looks up rows of a table.
+/// @param x The rows to take, from zero up.
+/// @param weight The table.
+/// @return The axes of `x`, and then the row.
+SKIFF_API Tensor Embedding(const Tensor& x, const Tensor& weight,
+    const EmbeddingOptions& options = {});
+
+/// Tells where `x` equals `y`.
+/// @param x The left operand.
+/// @param y The right operand.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor Equal(const Tensor& x, const Tensor& y);
+
+/// Tells whether two tensors have the same shape and elements.
+/// @param x Any tensor.
+/// @param y Any tensor.
+/// @return The answer.
+SKIFF_API Tensor EqualAll(const Tensor& x, const Tensor& y);
+
+/// Takes the error function of each element.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Erf(const Tensor& x);
+
 /// Raises e to the power of each element.
 /// @param x Values of any shape.
 /// @return Shaped like `x`.
 SKIFF_API Tensor Exp(const Tensor& x);
+
+/// Broadcasts a tensor to a shape.
+/// @param x Any tensor.
+/// @param shape The shape of the result. -1 keeps the size that `x` has.
+/// @return `x`, repeated along its axes of size one and along new leading axes.
+SKIFF_API Tensor Expand(const Tensor& x, const std::vector<int64_t>& shape);
+
+/// Broadcasts a tensor to the shape of another.
+/// @param x Any tensor.
+/// @param y The tensor whose shape is taken.
+/// @return Shaped like `y`.
+SKIFF_API Tensor ExpandAs(const Tensor& x, const Tensor& y);
+
+/// Gives exp(x) - 1, which stays accurate near zero.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Expm1(const Tensor& x);
+
+struct EyeOptions {
+  /// Its width; -1 makes it square.
+  int64_t num_columns = -1;
+  /// The dtype of the result.
+  DataType dtype = DataType::kFloat32;
+};
+
+/// Makes a matrix with ones on its diagonal and zeros elsewhere.
+/// @param num_rows Its height.
+/// @return The matrix.
+SKIFF_API Tensor Eye(int64_t num_rows, const EyeOptions& options = {});
+
+struct FakeChannelWiseDequantizeMaxAbsOptions {
+  /// The width of the integers, for each of `scales`.
+  std::vector<int64_t> quant_bits = {8};
+  /// The axis of the channels, with one of `scales`.
+  int64_t quant_axis = 0;
+  /// The axis of the channels, with two.
+  int64_t x_num_col_dims = 1;
+};
+
+/// Gives the values that integers, or their products, stand for, with a scale for each channel.
+/// @param x The integers.
+/// @param scales The scale of each channel, and for products also the one scale of the other
+/// factor.
+/// @return Shaped like `x`.
+SKIFF_API Tensor FakeChannelWiseDequantizeMaxAbs(const Tensor& x, const std::vector<Tensor>& scales,
+    const FakeChannelWiseDequantizeMaxAbsOptions& options = {});
+
+struct FakeChannelWiseQuantizeAbsMaxOptions {
+  /// The width of the integers, with their sign.
+  int64_t bit_length = 8;
+  /// 0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away
+  /// from zero.
+  int64_t round_type = 1;
+  /// The axis of the channels.
+  int64_t quant_axis = 0;
+};
+
+struct FakeChannelWiseQuantizeAbsMaxResult {
+  /// Whole numbers, shaped like `x`.
+  Tensor out;
+  /// The largest magnitude in each channel.
+  Tensor out_scale;
+};
+
+/// Turns values into signed integers, with a scale for each channel.
+/// @param x Values of any shape.
+SKIFF_API FakeChannelWiseQuantizeAbsMaxResult FakeChannelWiseQuantizeAbsMax(const Tensor& x,
+    const FakeChannelWiseQuantizeAbsMaxOptions& options = {});
+
+struct FakeChannelWiseQuantizeDequantizeAbsMaxOptions {
+  /// The width of the integers, with their sign.
+  int64_t bit_length = 8;
+  /// 0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away
+  /// from zero.
+  int64_t round_type = 1;
+  /// The axis of the channels.
+  int64_t quant_axis = 0;
+};
+
+struct FakeChannelWiseQuantizeDequantizeAbsMaxResult {
+  /// The rounded values, shaped like `x`.
+  Tensor out;
+  /// The largest magnitude in each channel.
+  Tensor out_scale;
+};
+
+/// Rounds values as signed integers would hold them, with a scale for each channel.
+/// @param x Values of any shape.
+SKIFF_API FakeChannelWiseQuantizeDequantizeAbsMaxResult FakeChannelWiseQuantizeDequantizeAbsMax(
+    const Tensor& x, const FakeChannelWiseQuantizeDequantizeAbsMaxOptions& options = {});
+
+/// Gives the values that integers stand for: `x * scale / max_range`.
+/// @param x The integers.
+/// @param scale The magnitude that the highest level stands for: one number.
+/// @param max_range The highest level.
+/// @return Shaped like `x`.
+SKIFF_API Tensor FakeDequantizeMaxAbs(const Tensor& x, const Tensor& scale, double max_range);
+
+struct FakeQuantizeAbsMaxOptions {
+  /// The width of the integers, with their sign.
+  int64_t bit_length = 8;
+  /// 0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away
+  /// from zero.
+  int64_t round_type = 1;
+};
+
+struct FakeQuantizeAbsMaxResult {
+  /// Whole numbers, shaped like `x`.
+  Tensor out;
+  /// That magnitude: [1].
+  Tensor out_scale;
+};
+
+/// Turns values into signed integers, with their largest magnitude as the scale.
+/// @param x Values of any shape.
+SKIFF_API FakeQuantizeAbsMaxResult FakeQuantizeAbsMax(const Tensor& x,
+    const FakeQuantizeAbsMaxOptions& options = {});
+
+struct FakeQuantizeDequantizeAbsMaxOptions {
+  /// The width of the integers, with their sign.
+  int64_t bit_length = 8;
+  /// 0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away
+  /// from zero.
+  int64_t round_type = 1;
+};
+
+struct FakeQuantizeDequantizeAbsMaxResult {
+  /// The rounded values, shaped like `x`.
+  Tensor out;
+  /// That magnitude: [1].
+  Tensor out_scale;
+};
+
+/// Rounds values as signed integers would hold them, with their largest magnitude as the scale.
+/// @param x Values of any shape.
+SKIFF_API FakeQuantizeDequantizeAbsMaxResult FakeQuantizeDequantizeAbsMax(const Tensor& x,
+    const FakeQuantizeDequantizeAbsMaxOptions& options = {});
+
+struct FakeQuantizeDequantizeMovingAverageAbsMaxOptions {
+  /// The width of the integers, with their sign.
+  int64_t bit_length = 8;
+  /// 0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away
+  /// from zero.
+  int64_t round_type = 1;
+};
+
+struct FakeQuantizeDequantizeMovingAverageAbsMaxResult {
+  /// The rounded values, shaped like `x`.
+  Tensor out;
+  /// The same scale.
+  Tensor out_scale;
+};
+
+/// Rounds values as signed integers would hold them, with a scale that training found as a moving
+/// average.
+/// @param x Values of any shape.
+/// @param in_scale The magnitude that the highest level stands for: one number.
+SKIFF_API FakeQuantizeDequantizeMovingAverageAbsMaxResult FakeQuantizeDequantizeMovingAverageAbsMax(
+    const Tensor& x, const Tensor& in_scale,
+    const FakeQuantizeDequantizeMovingAverageAbsMaxOptions& options = {});
+
+struct FakeQuantizeMovingAverageAbsMaxOptions {
+  /// The width of the integers, with their sign.
+  int64_t bit_length = 8;
+  /// 0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away
+  /// from zero.
+  int64_t round_type = 1;
+};
+
+struct FakeQuantizeMovingAverageAbsMaxResult {
+  /// Whole numbers, shaped like `x`.
+  Tensor out;
+  /// The same scale.
+  Tensor out_scale;
+};
+
+/// Turns values into signed integers, with a scale that training found as a moving average.
+/// @param x Values of any shape.
+/// @param in_scale The magnitude that the highest level stands for: one number.
+SKIFF_API FakeQuantizeMovingAverageAbsMaxResult FakeQuantizeMovingAverageAbsMax(const Tensor& x,
+    const Tensor& in_scale, const FakeQuantizeMovingAverageAbsMaxOptions& options = {});
+
+struct FakeQuantizeRangeAbsMaxOptions {
+  /// The width of the integers, with their sign.
+  int64_t bit_length = 8;
+  /// 0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away
+  /// from zero.
+  int64_t round_type = 1;
+};
+
+struct FakeQuantizeRangeAbsMaxResult {
+  /// Whole numbers, shaped like `x`.
+  Tensor out;
+  /// The same scale.
+  Tensor out_scale;
+};
+
+/// Turns values into signed integers, with a scale that training found as the peak of a window.
+/// @param x Values of any shape.
+/// @param in_scale The magnitude that the highest level stands for: one number.
+SKIFF_API FakeQuantizeRangeAbsMaxResult FakeQuantizeRangeAbsMax(const Tensor& x,
+    const Tensor& in_scale, const FakeQuantizeRangeAbsMaxOptions& options = {});
+
+struct FlashAttnOptions {
+  /// Added to the scores, which are [batch, heads, queries, keys].
+  std::optional<Tensor> attn_mask = {};
+  /// Whether a query sees no later key. The last query lines up with the last key.
+  bool causal = false;
+  /// The share of the weights that training drops. It must be zero.
+  double dropout = 0.0;
+};
+
+/// Attends from queries to keys: softmax(q k / sqrt(depth) + mask) v.
+/// @param q [batch, queries, heads, depth].
+/// @param k [batch, keys, key heads, depth]. Each key head serves a run of heads.
+/// @param v [batch, keys, key heads, value depth].
+/// @return [batch, queries, heads, value depth].
+SKIFF_API Tensor FlashAttn(const Tensor& q, const Tensor& k, const Tensor& v,
+    const FlashAttnOptions& options = {});
 
 struct FlattenOptions {
   /// The first axis to merge.
@@ -201,6 +1139,77 @@ struct FlattenOptions {
 /// @param x Any tensor.
 /// @return The elements of `x`.
 SKIFF_API Tensor Flatten(const Tensor& x, const FlattenOptions& options = {});
+
+/// Reverses the order of the elements along some axes.
+/// @param x Any tensor.
+/// @param axis The axes to reverse.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Flip(const Tensor& x, const std::vector<int64_t>& axis);
+
+/// Rounds each element down.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Floor(const Tensor& x);
+
+/// Divides, and rounds down.
+/// @param x The dividend.
+/// @param y The divisor.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor FloorDivide(const Tensor& x, const Tensor& y);
+
+/// Takes the larger of each pair of elements; of a number and NaN, the number.
+/// @param x The left operand.
+/// @param y The right operand.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor Fmax(const Tensor& x, const Tensor& y);
+
+/// Takes the smaller of each pair of elements; of a number and NaN, the number.
+/// @param x The left operand.
+/// @param y The right operand.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor Fmin(const Tensor& x, const Tensor& y);
+
+struct FoldOptions {
+  /// The steps down and across.
+  std::vector<int64_t> strides = {1, 1};
+  /// [top, left, bottom, right].
+  std::vector<int64_t> paddings = {0, 0, 0, 0};
+  /// The distances between a window's taps.
+  std::vector<int64_t> dilations = {1, 1};
+};
+
+/// Adds columns up into the windows of an image: the transpose of `unfold`.
+/// @param x [batch, channels * taps, windows].
+/// @param output_sizes The height and width of the result.
+/// @param kernel_sizes The height and width of a window.
+/// @return [batch, channels, height, width].
+SKIFF_API Tensor Fold(const Tensor& x, const std::vector<int64_t>& output_sizes,
+    const std::vector<int64_t>& kernel_sizes, const FoldOptions& options = {});
+
+struct FrameOptions {
+  /// The axis of time.
+  int64_t axis = -1;
+};
+
+/// Cuts a signal into windows that may overlap.
+/// @param x Signals along the first or the last axis.
+/// @param frame_length The length of a window.
+/// @param hop_length The step from one to the next.
+/// @return [..., frame_length, frames], or [frames, frame_length, ...] for axis 0.
+SKIFF_API Tensor Frame(const Tensor& x, int64_t frame_length, int64_t hop_length,
+    const FrameOptions& options = {});
+
+struct FrobeniusNormOptions {
+  /// The axes to reduce, or all if empty.
+  std::vector<int64_t> axis = {};
+  /// Whether those axes stay, with size one.
+  bool keepdim = false;
+};
+
+/// Takes the root of the sum of squares along some axes.
+/// @param x Values of any shape.
+/// @return The norms.
+SKIFF_API Tensor FrobeniusNorm(const Tensor& x, const FrobeniusNormOptions& options = {});
 
 struct FullOptions {
   /// The dtype of the result.
@@ -243,6 +1252,59 @@ struct FullIntArrayOptions {
 SKIFF_API Tensor FullIntArray(const std::vector<int64_t>& value,
     const FullIntArrayOptions& options = {});
 
+struct FullLikeOptions {
+  /// Every element.
+  Scalar value = 0;
+  /// The dtype of the result, if not that of `x`.
+  std::optional<DataType> dtype = {};
+};
+
+/// Makes a tensor of one value, shaped like another.
+/// @param x The tensor whose shape is taken.
+/// @return Shaped like `x`.
+SKIFF_API Tensor FullLike(const Tensor& x, const FullLikeOptions& options = {});
+
+struct GatherOptions {
+  /// The axis of the slices.
+  int64_t axis = 0;
+};
+
+/// Takes slices along an axis.
+/// A negative index counts from the end.
+/// @param x Any tensor.
+/// @param index Which slices: a vector, a column, or one number, which removes the axis.
+/// @return The slices, in that order.
+SKIFF_API Tensor Gather(const Tensor& x, const Tensor& index, const GatherOptions& options = {});
+
+/// Takes the slices at given coordinates.
+/// A negative index counts from the end.
+/// @param x Any tensor.
+/// @param index Along its last axis, coordinates on the first axes of `x`.
+/// @return The other axes of `index`, and then the other axes of `x`.
+SKIFF_API Tensor GatherNd(const Tensor& x, const Tensor& index);
+
+/// Follows the beams of a search back from its last step.
+/// @param ids The token of each beam: [steps, batch, beams].
+/// @param parents The beam of the step before that each one continues.
+/// @return The whole history of each final beam, shaped like `ids`.
+SKIFF_API Tensor GatherTree(const Tensor& ids, const Tensor& parents);
+
+struct GaussianOptions {
+  /// Its mean.
+  double mean = 0.0;
+  /// Its standard deviation.
+  double std = 1.0;
+  /// Any but 0 gives the same numbers each time. They are not those that Paddle gives.
+  int64_t seed = 0;
+  /// The dtype of the result.
+  DataType dtype = DataType::kFloat32;
+};
+
+/// Draws numbers from a normal distribution.
+/// @param shape The shape of the result.
+/// @return The numbers.
+SKIFF_API Tensor Gaussian(const std::vector<int64_t>& shape, const GaussianOptions& options = {});
+
 struct GeluOptions {
   /// Whether to use the approximation by tanh.
   bool approximate = false;
@@ -252,6 +1314,122 @@ struct GeluOptions {
 /// @param x Values of any shape.
 /// @return Shaped like `x`.
 SKIFF_API Tensor Gelu(const Tensor& x, const GeluOptions& options = {});
+
+struct GenerateProposalsOptions {
+  /// If below 1, it multiplies the threshold after each kept box, while that exceeds 0.5.
+  double eta = 1.0;
+  /// Whether both corners are pixels within the box, which adds 1 to its width and height.
+  bool pixel_offset = true;
+};
+
+struct GenerateProposalsResult {
+  /// [proposals, 4], by image and then by falling score. An image with none gets one of zeros.
+  Tensor rpn_rois;
+  /// Their scores: [proposals, 1].
+  Tensor rpn_roi_probs;
+  /// How many each image has.
+  Tensor rpn_rois_num;
+};
+
+/// Moves anchors as a region proposal network predicts, and keeps the best.
+/// A box is [left, top, right, bottom].
+/// @param scores [batch, anchors, height, width].
+/// @param bbox_deltas Codes as in `box_coder`: [batch, anchors * 4, height, width].
+/// @param im_shape The height and the width of each image.
+/// @param anchors [height, width, anchors, 4], with its first axes merged or not.
+/// @param variances The units of the codes, likewise.
+/// @param pre_nms_top_n How many anchors of an image compete; all if not positive.
+/// @param post_nms_top_n How many the suppression keeps; all if not positive.
+/// @param nms_thresh The highest IoU that a box may have with a better one. If not positive, there
+/// is no suppression.
+/// @param min_size The least width and height of a proposal; never below 1.
+SKIFF_API GenerateProposalsResult GenerateProposals(const Tensor& scores, const Tensor& bbox_deltas,
+    const Tensor& im_shape, const Tensor& anchors, const Tensor& variances, int64_t pre_nms_top_n,
+    int64_t post_nms_top_n, double nms_thresh, double min_size,
+    const GenerateProposalsOptions& options = {});
+
+/// Tells where `x` is at least `y`.
+/// @param x The left operand.
+/// @param y The right operand.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor GreaterEqual(const Tensor& x, const Tensor& y);
+
+/// Tells where `x` is above `y`.
+/// @param x The left operand.
+/// @param y The right operand.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor GreaterThan(const Tensor& x, const Tensor& y);
+
+struct GridSampleOptions {
+  /// Whether to blend the pixels around a point, or to take the nearest; a tie goes to the even
+  /// one.
+  SampleMode mode = SampleMode::kBilinear;
+  /// What lies beyond the edges.
+  SamplePadding padding_mode = SamplePadding::kZeros;
+  /// Whether -1 and 1 are the centres of the outermost pixels, rather than their far edges.
+  bool align_corners = true;
+};
+
+/// Samples images or volumes at given points.
+/// @param x [batch, channels, height, width], or [batch, channels, depth, height, width].
+/// @param grid [batch, the sizes of the result, point]. A point is (x, y) or (x, y, z), from -1 to
+/// 1.
+/// @return [batch, channels, the sizes of the result].
+SKIFF_API Tensor GridSample(const Tensor& x, const Tensor& grid,
+    const GridSampleOptions& options = {});
+
+struct GroupNormOptions {
+  /// A factor for each channel.
+  std::optional<Tensor> scale = {};
+  /// An addend for each channel.
+  std::optional<Tensor> bias = {};
+  /// Added to each variance.
+  double epsilon = 1e-05;
+  /// Whether the channel axis is the second or the last.
+  DataFormat data_format = DataFormat::kNchw;
+};
+
+/// Normalises each run of channels of each sample to a mean of zero and a variance of one.
+/// @param x A batch, with a channel axis and any others.
+/// @param groups Into how many runs the channels are cut.
+/// @return Shaped like `x`.
+SKIFF_API Tensor GroupNorm(const Tensor& x, int64_t groups, const GroupNormOptions& options = {});
+
+struct GruOptions {
+  /// [1, 3 * size].
+  std::optional<Tensor> bias = {};
+  /// The first states, [sequences, size]; zeros if absent.
+  std::optional<Tensor> h0 = {};
+  /// For the candidate.
+  CellActivation activation = CellActivation::kTanh;
+  /// For the two gates.
+  CellActivation gate_activation = CellActivation::kSigmoid;
+  /// Whether each sequence is read from its last row to its first.
+  bool is_reverse = false;
+  /// Whether the update gate weighs the old state, rather than the candidate.
+  bool origin_mode = false;
+};
+
+/// Runs a GRU cell over ragged sequences.
+/// Columns are in the order update gate, reset gate, candidate. The reset applies before the
+/// product with the recurrent matrix.
+/// @param input The products with the input weights: [rows, 3 * size].
+/// @param weight Shaped [size, 3 * size], but holds a matrix [size, 2 * size] for the gates and
+/// then a matrix [size, size] for the candidate.
+/// @param lod Offsets for each level of `input`. The last level splits its rows into sequences.
+/// @return The state at each row: [rows, size].
+SKIFF_API Tensor Gru(const Tensor& input, const Tensor& weight, const std::vector<Tensor>& lod,
+    const GruOptions& options = {});
+
+struct HardshrinkOptions {
+  /// The largest magnitude that becomes zero.
+  double threshold = 0.5;
+};
+
+/// Sets the elements near zero to zero.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Hardshrink(const Tensor& x, const HardshrinkOptions& options = {});
 
 struct HardsigmoidOptions {
   /// Steepness of the ramp.
@@ -269,6 +1447,168 @@ SKIFF_API Tensor Hardsigmoid(const Tensor& x, const HardsigmoidOptions& options 
 /// @param x Values of any shape.
 /// @return Shaped like `x`.
 SKIFF_API Tensor Hardswish(const Tensor& x);
+
+struct HardtanhOptions {
+  /// The lowest result.
+  double t_min = 0.0;
+  /// The highest result.
+  double t_max = 24.0;
+};
+
+/// Limits each element to a range.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Hardtanh(const Tensor& x, const HardtanhOptions& options = {});
+
+/// Gives 0 below zero and 1 above it.
+/// @param x The values to test.
+/// @param y The result at zero.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor Heaviside(const Tensor& x, const Tensor& y);
+
+struct IncrementOptions {
+  /// The addend.
+  Scalar value = 1;
+};
+
+/// Adds a number to a counter.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Increment(const Tensor& x, const IncrementOptions& options = {});
+
+struct IndexAddOptions {
+  /// The axis of the slices.
+  int64_t axis = 0;
+};
+
+/// Adds to slices along an axis.
+/// A negative index counts from the end.
+/// @param x Any tensor.
+/// @param index Which slices.
+/// @param add_value A slice for each index, along that axis.
+/// @return A changed copy of `x`.
+SKIFF_API Tensor IndexAdd(const Tensor& x, const Tensor& index, const Tensor& add_value,
+    const IndexAddOptions& options = {});
+
+struct IndexPutOptions {
+  /// Whether to add instead.
+  bool accumulate = false;
+};
+
+/// Replaces the slices that indices or masks select.
+/// A negative index counts from the end.
+/// @param x Any tensor.
+/// @param indices For the first axes of `x`: indices, which broadcast together, or masks, each of
+/// which stands for the coordinates where it holds.
+/// @param value Broadcasts to the selected slices.
+/// @return A changed copy of `x`.
+SKIFF_API Tensor IndexPut(const Tensor& x, const std::vector<Tensor>& indices, const Tensor& value,
+    const IndexPutOptions& options = {});
+
+/// Takes elements from each row.
+/// @param x A matrix.
+/// @param index For each row, the columns to take.
+/// @return Shaped like `index`.
+SKIFF_API Tensor IndexSample(const Tensor& x, const Tensor& index);
+
+struct IndexSelectOptions {
+  /// The axis of the slices.
+  int64_t axis = 0;
+};
+
+/// Takes slices along an axis, which stays.
+/// A negative index counts from the end.
+/// @param x Any tensor.
+/// @param index Which slices.
+/// @return The slices, in that order.
+SKIFF_API Tensor IndexSelect(const Tensor& x, const Tensor& index,
+    const IndexSelectOptions& options = {});
+
+struct InstanceNormOptions {
+  /// A factor for each channel.
+  std::optional<Tensor> scale = {};
+  /// An addend for each channel.
+  std::optional<Tensor> bias = {};
+  /// Added to each variance.
+  double epsilon = 1e-05;
+};
+
+/// Normalises each channel of each sample to a mean of zero and a variance of one.
+/// @param x A batch, with the channels on the second axis.
+/// @return Shaped like `x`.
+SKIFF_API Tensor InstanceNorm(const Tensor& x, const InstanceNormOptions& options = {});
+
+/// Inverts square matrices.
+/// @param x Matrices in the last two axes. A singular one is an error.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Inverse(const Tensor& x);
+
+struct IouSimilarityOptions {
+  /// If false, both corners are pixels within the box, which adds 1 to its width and height.
+  bool box_normalized = true;
+};
+
+/// Divides the intersection of each pair of boxes by their union.
+/// A box is [left, top, right, bottom].
+/// @param x [rows, 4].
+/// @param y [columns, 4].
+/// @return [rows, columns].
+SKIFF_API Tensor IouSimilarity(const Tensor& x, const Tensor& y,
+    const IouSimilarityOptions& options = {});
+
+/// Tells whether a tensor has no elements.
+/// @param x Any tensor.
+/// @return The answer.
+SKIFF_API Tensor IsEmpty(const Tensor& x);
+
+struct IscloseOptions {
+  /// The tolerance, as a share of `y`.
+  double rtol = 1e-05;
+  /// The tolerance that is added to that.
+  double atol = 1e-08;
+  /// Whether NaN is close to NaN.
+  bool equal_nan = false;
+};
+
+/// Tells where two tensors agree within a tolerance.
+/// @param x The values to test.
+/// @param y The values to expect.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor Isclose(const Tensor& x, const Tensor& y, const IscloseOptions& options = {});
+
+/// Tells where an element is neither infinite nor NaN.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Isfinite(const Tensor& x);
+
+/// Tells where an element is infinite.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Isinf(const Tensor& x);
+
+/// Tells where an element is NaN.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Isnan(const Tensor& x);
+
+struct KthvalueOptions {
+  /// The axis to search along.
+  int64_t axis = -1;
+  /// Whether that axis stays, with size one.
+  bool keepdim = false;
+};
+
+struct KthvalueResult {
+  /// The elements.
+  Tensor out;
+  /// Where each was along that axis.
+  Tensor indices;
+};
+
+/// Takes the k-th smallest element along an axis.
+/// @param x Values to search.
+/// @param k 1 takes the smallest.
+SKIFF_API KthvalueResult Kthvalue(const Tensor& x, int64_t k, const KthvalueOptions& options = {});
 
 struct LayerNormOptions {
   /// A factor for each element of those axes.
@@ -312,6 +1652,256 @@ struct LegacyMatmulOptions {
 SKIFF_API Tensor LegacyMatmul(const Tensor& x, const Tensor& y,
     const LegacyMatmulOptions& options = {});
 
+/// Interpolates along a straight line.
+/// @param x The result at weight 0.
+/// @param y The result at weight 1.
+/// @param weight How far to go.
+/// @return Has the shape that the inputs broadcast to.
+SKIFF_API Tensor Lerp(const Tensor& x, const Tensor& y, const Tensor& weight);
+
+/// Tells where `x` is at most `y`.
+/// @param x The left operand.
+/// @param y The right operand.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor LessEqual(const Tensor& x, const Tensor& y);
+
+/// Tells where `x` is below `y`.
+/// @param x The left operand.
+/// @param y The right operand.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor LessThan(const Tensor& x, const Tensor& y);
+
+/// Takes the logarithm of the magnitude of the gamma function of each element.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Lgamma(const Tensor& x);
+
+struct LinearOptions {
+  /// Broadcasts to the product.
+  std::optional<Tensor> bias = {};
+  /// Swaps the last axes of `x`.
+  bool transpose_x = false;
+  /// Swaps the last axes of `weight`.
+  bool transpose_weight = false;
+  /// What follows the sum. `gelu` is the approximation with tanh.
+  LinearActivation activation = LinearActivation::kIdentity;
+};
+
+/// Applies a fully connected layer: activation(x weight + bias).
+/// @param x Features along the last axis.
+/// @param weight [input features, output features].
+/// @return The output features, along the last axis.
+SKIFF_API Tensor Linear(const Tensor& x, const Tensor& weight, const LinearOptions& options = {});
+
+struct LinearInterpOptions {
+  /// [width].
+  std::optional<Tensor> out_size = {};
+  /// As `out_size`, in a tensor for each axis.
+  std::vector<Tensor> size_tensor = {};
+  /// As `scale`.
+  std::optional<Tensor> scale_tensor = {};
+  /// Whether the channel axis is the second or the last.
+  DataFormat data_format = DataFormat::kNchw;
+  /// The new width.
+  int64_t out_w = -1;
+  /// A factor for the width. The product is truncated.
+  std::vector<double> scale = {};
+  /// Whether the centres of the corner pixels coincide.
+  bool align_corners = false;
+  /// Without `align_corners`: 0 lines up the signals' edges, and 1 their first pixels.
+  int64_t align_mode = 0;
+  /// Whether a scale sets only the size, and not the distance between samples.
+  bool recompute_scale = false;
+};
+
+/// Resizes signals by blending the two nearest samples.
+/// The new size comes from the first of these that is given: `size_tensor`, `out_size`,
+/// `scale_tensor`, `scale`, and `out_w`.
+/// @param x A batch of signals.
+/// @return The resized signals.
+SKIFF_API Tensor LinearInterp(const Tensor& x, const LinearInterpOptions& options = {});
+
+struct LinspaceOptions {
+  /// The dtype of the result.
+  DataType dtype = DataType::kFloat32;
+};
+
+/// Makes a vector of evenly spaced numbers.
+/// @param start The first number.
+/// @param stop The last number.
+/// @param num How many numbers.
+/// @return From `start` to `stop`.
+SKIFF_API Tensor Linspace(Scalar start, Scalar stop, int64_t num,
+    const LinspaceOptions& options = {});
+
+/// Takes the natural logarithm of each element.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Log(const Tensor& x);
+
+/// Takes the logarithm to base 10 of each element.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Log10(const Tensor& x);
+
+/// Gives log(1 + x), which stays accurate near zero.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Log1p(const Tensor& x);
+
+/// Takes the logarithm to base 2 of each element.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Log2(const Tensor& x);
+
+struct LogSoftmaxOptions {
+  /// The axis of the classes.
+  int64_t axis = -1;
+};
+
+/// Turns scores into the logarithms of probabilities along an axis.
+/// @param x Scores.
+/// @return Shaped like `x`.
+SKIFF_API Tensor LogSoftmax(const Tensor& x, const LogSoftmaxOptions& options = {});
+
+/// Tells where both elements are other than zero.
+/// @param x The left operand.
+/// @param y The right operand.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor LogicalAnd(const Tensor& x, const Tensor& y);
+
+/// Tells where an element is zero.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor LogicalNot(const Tensor& x);
+
+/// Tells where either element is other than zero.
+/// @param x The left operand.
+/// @param y The right operand.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor LogicalOr(const Tensor& x, const Tensor& y);
+
+/// Tells where just one of the elements is other than zero.
+/// @param x The left operand.
+/// @param y The right operand.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor LogicalXor(const Tensor& x, const Tensor& y);
+
+struct LogitOptions {
+  /// How far from 0 and 1 the probabilities are kept.
+  double eps = 1e-06;
+};
+
+/// Turns probabilities into log-odds: the inverse of `sigmoid`.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Logit(const Tensor& x, const LogitOptions& options = {});
+
+/// Takes the logarithm of the sigmoid, without underflow.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Logsigmoid(const Tensor& x);
+
+struct LogsumexpOptions {
+  /// The axes to reduce, or all if empty.
+  std::vector<int64_t> axis = {};
+  /// Whether those axes stay, with size one.
+  bool keepdim = false;
+};
+
+/// Gives log(sum(exp(x))) along some axes, without overflow.
+/// @param x Values of any shape.
+/// @return The results.
+SKIFF_API Tensor Logsumexp(const Tensor& x, const LogsumexpOptions& options = {});
+
+struct LpPool2dOptions {
+  /// The power. Negative elements keep their sign before they are raised to it.
+  double norm_type = 2.0;
+  /// The steps down and across.
+  std::vector<int64_t> strides = {1, 1};
+  /// [vertical, horizontal], or [top, bottom, left, right].
+  std::vector<int64_t> paddings = {0, 0};
+  /// SAME pads as for an output of ceil(size / stride). VALID does not pad.
+  PaddingAlgorithm padding_algorithm = PaddingAlgorithm::kExplicit;
+  /// Whether to keep a last window that runs past the padded input.
+  bool ceil_mode = false;
+  /// The order of the axes of `x` and `out`.
+  DataFormat data_format = DataFormat::kNchw;
+};
+
+/// Takes a root of the sum of powers over each window of an image, channel by channel.
+/// @param x A batch of images.
+/// @param kernel_size The height and width of a window.
+/// @return One pixel for each window.
+SKIFF_API Tensor LpPool2d(const Tensor& x, const std::vector<int64_t>& kernel_size,
+    const LpPool2dOptions& options = {});
+
+struct LrnOptions {
+  /// How many channels are summed: an odd number.
+  int64_t n = 5;
+  /// Added to the scaled sum.
+  double k = 2.0;
+  /// The factor of the sum.
+  double alpha = 1e-04;
+  /// The power.
+  double beta = 0.75;
+  /// The order of the axes of `x` and `out`.
+  DataFormat data_format = DataFormat::kNchw;
+};
+
+/// Divides each element by a power of the energy in the channels around it.
+/// It gives x / (k + alpha * sum of squares) ^ beta.
+/// @param x A batch of images.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Lrn(const Tensor& x, const LrnOptions& options = {});
+
+struct LstmOptions {
+  /// The first hidden states, [sequences, size]; zeros if absent.
+  std::optional<Tensor> h0 = {};
+  /// The first cell states, likewise.
+  std::optional<Tensor> c0 = {};
+  /// Whether the gates also see the cell state.
+  bool use_peepholes = true;
+  /// Whether each sequence is read from its last row to its first.
+  bool is_reverse = false;
+  /// For the three gates.
+  CellActivation gate_activation = CellActivation::kSigmoid;
+  /// For the cell state on its way out.
+  CellActivation cell_activation = CellActivation::kTanh;
+  /// For the candidate.
+  CellActivation candidate_activation = CellActivation::kTanh;
+};
+
+struct LstmResult {
+  /// The hidden state at each row: [rows, size].
+  Tensor hidden;
+  /// The cell state at each row.
+  Tensor cell;
+};
+
+/// Runs an LSTM cell over ragged sequences.
+/// Columns are in the order candidate, input gate, forget gate, output gate.
+/// @param input The products with the input weights: [rows, 4 * size].
+/// @param weight The recurrent matrix: [size, 4 * size].
+/// @param bias [1, 4 * size]. With peepholes it is [1, 7 * size], and ends in their weights for the
+/// input, forget and output gates.
+/// @param lod Offsets for each level of `input`. The last level splits its rows into sequences.
+SKIFF_API LstmResult Lstm(const Tensor& input, const Tensor& weight, const Tensor& bias,
+    const std::vector<Tensor>& lod, const LstmOptions& options = {});
+
+/// Replaces the elements that a mask selects.
+/// @param x Values of any shape.
+/// @param mask Where to replace.
+/// @param value The replacement.
+/// @return Has the shape that the inputs broadcast to.
+SKIFF_API Tensor MaskedFill(const Tensor& x, const Tensor& mask, const Tensor& value);
+
+/// Lists the elements that a mask selects.
+/// @param x Values of any shape.
+/// @param mask Broadcasts with `x`.
+/// @return The elements, in row-major order.
+SKIFF_API Tensor MaskedSelect(const Tensor& x, const Tensor& mask);
+
 struct MatmulOptions {
   /// Swaps the last axes of `x`.
   bool transpose_x = false;
@@ -327,11 +1917,162 @@ struct MatmulOptions {
 /// @return The products.
 SKIFF_API Tensor Matmul(const Tensor& x, const Tensor& y, const MatmulOptions& options = {});
 
+struct MatmulWithFlattenOptions {
+  /// How many of the first axes of `x` make its rows.
+  int64_t x_num_col_dims = 1;
+  /// How many of the first axes of `y` make its rows.
+  int64_t y_num_col_dims = 1;
+};
+
+/// Multiplies two tensors, each seen as a matrix.
+/// @param x The left operand.
+/// @param y The right operand.
+/// @return The axes of the rows of `x`, and then those of the columns of `y`.
+SKIFF_API Tensor MatmulWithFlatten(const Tensor& x, const Tensor& y,
+    const MatmulWithFlattenOptions& options = {});
+
+struct MatrixNmsOptions {
+  /// Only higher lowered scores are kept.
+  double post_threshold = 0.0;
+  /// Whether scores fall as a Gaussian of the IoU, rather than linearly.
+  bool use_gaussian = false;
+  /// The factor of the squared IoU in that Gaussian.
+  double gaussian_sigma = 2.0;
+  /// A class to skip; -1 for none.
+  int64_t background_label = 0;
+  /// If false, both corners are pixels within the box, which adds 1 to its width and height.
+  bool normalized = true;
+};
+
+struct MatrixNmsResult {
+  /// Rows of [class, lowered score, box], by image and then by falling score.
+  Tensor out;
+  /// [rows, 1]: each row's position among all the boxes of `bboxes`.
+  Tensor index;
+  /// How many rows each image has.
+  Tensor rois_num;
+};
+
+/// For each class, lowers the scores of boxes that better boxes overlap.
+/// A box is [left, top, right, bottom].
+/// @param bboxes [batch, boxes, 4].
+/// @param scores [batch, classes, boxes].
+/// @param score_threshold Only higher scores count.
+/// @param nms_top_k How many boxes of a class compete; all if negative.
+/// @param keep_top_k How many detections an image keeps; all if negative.
+SKIFF_API MatrixNmsResult MatrixNms(const Tensor& bboxes, const Tensor& scores,
+    double score_threshold, int64_t nms_top_k, int64_t keep_top_k,
+    const MatrixNmsOptions& options = {});
+
+struct MaxOptions {
+  /// The axes to reduce, or all if empty.
+  std::vector<int64_t> axis = {};
+  /// Whether those axes stay, with size one.
+  bool keepdim = false;
+};
+
+/// Takes the largest element along some axes, or NaN if there is one.
+/// @param x Values of any shape.
+/// @return The largest elements.
+SKIFF_API Tensor Max(const Tensor& x, const MaxOptions& options = {});
+
+struct MaxPool2dWithIndexOptions {
+  /// The steps down and across.
+  std::vector<int64_t> strides = {1, 1};
+  /// For each axis, the padding at either end.
+  std::vector<int64_t> paddings = {0, 0};
+  /// Whether to keep a last window that runs past the padded input.
+  bool ceil_mode = false;
+  /// Whether the one window is the whole input.
+  bool global_pooling = false;
+  /// Whether to fit the windows to the size of the result, with no strides or padding.
+  bool adaptive = false;
+};
+
+struct MaxPool2dWithIndexResult {
+  /// One element for each window.
+  Tensor out;
+  /// The first place of each maximum, counted through its channel; -1 if there is none.
+  Tensor mask;
+};
+
+/// Takes the maximum of each window of an image, and tells where it is.
+/// @param x A batch of images, with the channels on the second axis.
+/// @param kernel_size The height and width of a window; of the result, if `adaptive`.
+SKIFF_API MaxPool2dWithIndexResult MaxPool2dWithIndex(const Tensor& x,
+    const std::vector<int64_t>& kernel_size, const MaxPool2dWithIndexOptions& options = {});
+
+struct MaxPool3dWithIndexOptions {
+  /// The steps in depth, down and across.
+  std::vector<int64_t> strides = {1, 1, 1};
+  /// For each axis, the padding at either end.
+  std::vector<int64_t> paddings = {0, 0, 0};
+  /// Whether to keep a last window that runs past the padded input.
+  bool ceil_mode = false;
+  /// Whether the one window is the whole input.
+  bool global_pooling = false;
+  /// Whether to fit the windows to the size of the result, with no strides or padding.
+  bool adaptive = false;
+};
+
+struct MaxPool3dWithIndexResult {
+  /// One element for each window.
+  Tensor out;
+  /// The first place of each maximum, counted through its channel; -1 if there is none.
+  Tensor mask;
+};
+
+/// Takes the maximum of each window of a volume, and tells where it is.
+/// @param x A batch of volumes, with the channels on the second axis.
+/// @param kernel_size The depth, height and width of a window; of the result, if `adaptive`.
+SKIFF_API MaxPool3dWithIndexResult MaxPool3dWithIndex(const Tensor& x,
+    const std::vector<int64_t>& kernel_size, const MaxPool3dWithIndexOptions& options = {});
+
 /// Takes the larger of each pair of elements, or NaN if either is NaN.
 /// @param x The left operand.
 /// @param y The right operand.
 /// @return Has the shape that `x` and `y` broadcast to.
 SKIFF_API Tensor Maximum(const Tensor& x, const Tensor& y);
+
+struct MaxoutOptions {
+  /// The channel axis: 1, or the last.
+  int64_t axis = 1;
+};
+
+/// Takes the largest of each run of channels.
+/// @param x A batch of images.
+/// @param groups The channels in a run.
+/// @return Has `groups` times fewer channels.
+SKIFF_API Tensor Maxout(const Tensor& x, int64_t groups, const MaxoutOptions& options = {});
+
+struct MeanOptions {
+  /// The axes to reduce, or all if empty.
+  std::vector<int64_t> axis = {};
+  /// Whether those axes stay, with size one.
+  bool keepdim = false;
+};
+
+/// Averages the elements along some axes.
+/// @param x Values of any shape.
+/// @return The means.
+SKIFF_API Tensor Mean(const Tensor& x, const MeanOptions& options = {});
+
+/// Spreads vectors of coordinates over the grid that they span.
+/// @param x The coordinates along each axis.
+/// @return For each axis, its coordinate at every point.
+SKIFF_API std::vector<Tensor> Meshgrid(const std::vector<Tensor>& x);
+
+struct MinOptions {
+  /// The axes to reduce, or all if empty.
+  std::vector<int64_t> axis = {};
+  /// Whether those axes stay, with size one.
+  bool keepdim = false;
+};
+
+/// Takes the smallest element along some axes, or NaN if there is one.
+/// @param x Values of any shape.
+/// @return The smallest elements.
+SKIFF_API Tensor Min(const Tensor& x, const MinOptions& options = {});
 
 /// Takes the smaller of each pair of elements, or NaN if either is NaN.
 /// @param x The left operand.
@@ -339,16 +2080,74 @@ SKIFF_API Tensor Maximum(const Tensor& x, const Tensor& y);
 /// @return Has the shape that `x` and `y` broadcast to.
 SKIFF_API Tensor Minimum(const Tensor& x, const Tensor& y);
 
+struct MishOptions {
+  /// As for `softplus`.
+  double threshold = 20.0;
+};
+
+/// Multiplies each element by the hyperbolic tangent of its `softplus`.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Mish(const Tensor& x, const MishOptions& options = {});
+
+/// Passes values on. In training it records their range.
+/// @param x Values of any shape.
+/// @return `x` itself.
+SKIFF_API Tensor MovingAverageAbsMaxScale(const Tensor& x);
+
+struct MulticlassNms3Options {
+  /// In the second form, how many boxes belong to each image. Without it, there is one image.
+  std::optional<Tensor> rois_num = {};
+  /// The highest IoU that a box may have with a better one.
+  double nms_threshold = 0.3;
+  /// If false, both corners are pixels within the box, which adds 1 to its width and height.
+  bool normalized = true;
+  /// If below 1, it multiplies the threshold after each kept box, while that exceeds 0.5.
+  double nms_eta = 1.0;
+  /// A class to skip; -1 for none.
+  int64_t background_label = 0;
+  /// Whether a batch without detections gives `out` = [[-1]] and `nms_rois_num` = [1], as old
+  /// models expect.
+  bool mark_empty = false;
+};
+
+struct MulticlassNms3Result {
+  /// Rows of [class, score, box], by image and then by class. Within a class they go by falling
+  /// score, or in the second form by position.
+  Tensor out;
+  /// [rows, 1]: each row's position among all the boxes of `bboxes`.
+  Tensor index;
+  /// How many rows each image has.
+  Tensor nms_rois_num;
+};
+
+/// For each class, keeps the boxes that no better box overlaps too much.
+/// A box is [left, top, right, bottom].
+/// @param bboxes [batch, boxes, 4], or a box for each class: [boxes, classes, 4].
+/// @param scores [batch, classes, boxes], or in the second form [boxes, classes].
+/// @param score_threshold Only higher scores count.
+/// @param nms_top_k How many boxes of a class compete; all if negative.
+/// @param keep_top_k How many detections an image keeps; all if negative.
+SKIFF_API MulticlassNms3Result MulticlassNms3(const Tensor& bboxes, const Tensor& scores,
+    double score_threshold, int64_t nms_top_k, int64_t keep_top_k,
+    const MulticlassNms3Options& options = {});
+
 /// Multiplies two tensors, element by element.
 /// @param x The left operand.
 /// @param y The right operand.
 /// @return Has the shape that `x` and `y` broadcast to.
 SKIFF_API Tensor Multiply(const Tensor& x, const Tensor& y);
 
+/// Multiplies a matrix by a vector.
+/// @param x [rows, columns].
+/// @param vec [columns].
+/// @return [rows].
+SKIFF_API Tensor Mv(const Tensor& x, const Tensor& vec);
+
 struct NearestInterpOptions {
   /// [height, width].
   std::optional<Tensor> out_size = {};
-  /// The height and the width, in a tensor each.
+  /// As `out_size`, in a tensor for each axis.
   std::vector<Tensor> size_tensor = {};
   /// As `scale`.
   std::optional<Tensor> scale_tensor = {};
@@ -358,10 +2157,12 @@ struct NearestInterpOptions {
   int64_t out_h = -1;
   /// The new width.
   int64_t out_w = -1;
-  /// A factor for both sizes, or one for each. The products are truncated.
+  /// A factor for all the sizes, or one for each. The products are truncated.
   std::vector<double> scale = {};
   /// Whether the centres of the corner pixels coincide.
   bool align_corners = false;
+  /// Whether a scale sets only the size, and not the distance between samples.
+  bool recompute_scale = false;
 };
 
 /// Resizes images by repeating or dropping pixels.
@@ -370,6 +2171,123 @@ struct NearestInterpOptions {
 /// @param x A batch of images.
 /// @return The resized images.
 SKIFF_API Tensor NearestInterp(const Tensor& x, const NearestInterpOptions& options = {});
+
+struct NmsOptions {
+  /// The highest IoU that a box may have with an earlier one.
+  double threshold = 1.0;
+};
+
+/// Keeps the boxes that no earlier kept box overlaps too much.
+/// A box is [left, top, right, bottom].
+/// @param x [boxes, 4], the best first.
+/// @return The positions of the kept boxes.
+SKIFF_API Tensor Nms(const Tensor& x, const NmsOptions& options = {});
+
+/// Lists the positions of the elements other than zero.
+/// @param x Values to search.
+/// @return [elements, rank of `x`], in row-major order.
+SKIFF_API Tensor Nonzero(const Tensor& x);
+
+struct NormOptions {
+  /// Added to each sum of squares.
+  double epsilon = 1e-10;
+};
+
+/// Scales the vectors along an axis to a length of one.
+/// @param x Vectors along `axis`.
+/// @param axis The axis of the vectors.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Norm(const Tensor& x, int64_t axis, const NormOptions& options = {});
+
+/// Tells where `x` differs from `y`.
+/// @param x The left operand.
+/// @param y The right operand.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor NotEqual(const Tensor& x, const Tensor& y);
+
+/// Counts the elements of a tensor.
+/// @param x Any tensor.
+/// @return The count.
+SKIFF_API Tensor Numel(const Tensor& x);
+
+/// Turns each class into a vector that is 1 there and 0 elsewhere.
+/// @param x The classes, from zero up.
+/// @param num_classes The length of the vectors.
+/// @return The axes of `x`, and then the vector.
+SKIFF_API Tensor OneHot(const Tensor& x, int64_t num_classes);
+
+struct PNormOptions {
+  /// The order. 0 counts the elements other than zero, and the infinities take the extreme
+  /// magnitudes.
+  double porder = 2.0;
+  /// The axis of the vectors.
+  int64_t axis = -1;
+  /// Whether that axis stays, with size one.
+  bool keepdim = false;
+  /// Whether all the elements are one vector instead.
+  bool asvector = false;
+};
+
+/// Takes a norm of the vectors along an axis.
+/// @param x Values of any shape.
+/// @return The norms.
+SKIFF_API Tensor PNorm(const Tensor& x, const PNormOptions& options = {});
+
+struct PadOptions {
+  /// The elements of a constant border.
+  Scalar pad_value = 0;
+  /// What fills the border: `pad_value`, the mirror image without the edge, the edge, or the
+  /// opposite side.
+  PadMode mode = PadMode::kConstant;
+};
+
+/// Adds a border to each axis.
+/// @param x Any tensor.
+/// @param paddings For each axis in turn, the size before and the size after.
+/// @return `x` within its border.
+SKIFF_API Tensor Pad(const Tensor& x, const std::vector<int64_t>& paddings,
+    const PadOptions& options = {});
+
+struct Pad3dOptions {
+  /// The elements of a constant border.
+  Scalar pad_value = 0;
+  /// What fills the border: `pad_value`, the mirror image without the edge, the edge, or the
+  /// opposite side.
+  PadMode mode = PadMode::kConstant;
+  /// The order of the axes of `x` and `out`.
+  DataFormat data_format = DataFormat::kNcdhw;
+};
+
+/// Adds a border to volumes.
+/// @param x A batch of volumes.
+/// @param paddings [left, right, top, bottom, front, back].
+/// @return The volumes within their borders.
+SKIFF_API Tensor Pad3d(const Tensor& x, const std::vector<int64_t>& paddings,
+    const Pad3dOptions& options = {});
+
+struct PixelShuffleOptions {
+  /// The side of a square.
+  int64_t upscale_factor = 1;
+  /// The order of the axes of `x` and `out`.
+  DataFormat data_format = DataFormat::kNchw;
+};
+
+/// Spreads runs of channels over squares of pixels.
+/// @param x A batch of images.
+/// @return Larger images with fewer channels.
+SKIFF_API Tensor PixelShuffle(const Tensor& x, const PixelShuffleOptions& options = {});
+
+struct PixelUnshuffleOptions {
+  /// The side of a square.
+  int64_t downscale_factor = 1;
+  /// The order of the axes of `x` and `out`.
+  DataFormat data_format = DataFormat::kNchw;
+};
+
+/// Gathers squares of pixels into runs of channels: the inverse of `pixel_shuffle`.
+/// @param x A batch of images.
+/// @return Smaller images with more channels.
+SKIFF_API Tensor PixelUnshuffle(const Tensor& x, const PixelUnshuffleOptions& options = {});
 
 struct Pool2dOptions {
   /// What to take.
@@ -399,6 +2317,165 @@ struct Pool2dOptions {
 SKIFF_API Tensor Pool2d(const Tensor& x, const std::vector<int64_t>& kernel_size,
     const Pool2dOptions& options = {});
 
+struct Pool3dOptions {
+  /// What to take.
+  PoolingType pooling_type = PoolingType::kMax;
+  /// The steps in depth, down and across.
+  std::vector<int64_t> strides = {1, 1, 1};
+  /// One number for each axis, or [front, back, top, bottom, left, right].
+  std::vector<int64_t> paddings = {0, 0, 0};
+  /// SAME pads as for an output of ceil(size / stride). VALID does not pad.
+  PaddingAlgorithm padding_algorithm = PaddingAlgorithm::kExplicit;
+  /// Whether to keep a last window that runs past the padded input.
+  bool ceil_mode = false;
+  /// Whether a mean leaves out the padding.
+  bool exclusive = true;
+  /// Whether the one window is the whole input.
+  bool global_pooling = false;
+  /// Whether to fit the windows to the size of the result, with no strides or padding.
+  bool adaptive = false;
+  /// The order of the axes of `x` and `out`.
+  DataFormat data_format = DataFormat::kNcdhw;
+};
+
+/// Takes the maximum or the mean of each window of a volume, channel by channel.
+/// @param x A batch of volumes.
+/// @param kernel_size The depth, height and width of a window; of the result, if `adaptive`.
+/// @return One voxel for each window.
+SKIFF_API Tensor Pool3d(const Tensor& x, const std::vector<int64_t>& kernel_size,
+    const Pool3dOptions& options = {});
+
+struct PowOptions {
+  /// The exponent.
+  Scalar y = 1;
+};
+
+/// Raises each element to one power.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Pow(const Tensor& x, const PowOptions& options = {});
+
+struct PreluOptions {
+  /// Whether there is one slope, one for each channel, or one for each element of a sample.
+  PreluMode mode = PreluMode::kAll;
+  /// Whether the channel axis is the second or the last.
+  DataFormat data_format = DataFormat::kNchw;
+};
+
+/// Scales negative elements by learned slopes.
+/// @param x Values of any shape.
+/// @param alpha The slopes.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Prelu(const Tensor& x, const Tensor& alpha, const PreluOptions& options = {});
+
+struct PriorBoxOptions {
+  /// None, or one for each of `min_sizes`: adds a square of their geometric mean.
+  std::vector<double> max_sizes = {};
+  /// The ratios of width to height, besides 1.
+  std::vector<double> aspect_ratios = {};
+  /// Whether to add the inverse of each ratio.
+  bool flip = true;
+  /// Whether boxes are cut to the image.
+  bool clip = true;
+  /// The width of a cell. If either step is zero, the cells cover the image.
+  double step_w = 0.0;
+  /// The height of a cell.
+  double step_h = 0.0;
+  /// Where in its cell a box is centred.
+  double offset = 0.5;
+  /// Whether the square for `max_sizes` comes second, rather than last.
+  bool min_max_aspect_ratios_order = false;
+};
+
+struct PriorBoxResult {
+  /// [height, width, boxes, 4], as fractions of the image.
+  Tensor out;
+  /// Shaped like `out`.
+  Tensor var;
+};
+
+/// Lays the default boxes of SSD over a feature map.
+/// A box is [left, top, right, bottom].
+/// @param input The feature map: [batch, channels, height, width].
+/// @param image The images, likewise.
+/// @param min_sizes The sizes of the boxes, in pixels.
+/// @param variances The four numbers that every box gets as its variances.
+SKIFF_API PriorBoxResult PriorBox(const Tensor& input, const Tensor& image,
+    const std::vector<double>& min_sizes, const std::vector<double>& variances,
+    const PriorBoxOptions& options = {});
+
+struct ProdOptions {
+  /// The axes to reduce, or all if empty.
+  std::vector<int64_t> axis = {};
+  /// Whether those axes stay, with size one.
+  bool keepdim = false;
+};
+
+/// Multiplies the elements along some axes.
+/// @param x Values of any shape.
+/// @return The products.
+SKIFF_API Tensor Prod(const Tensor& x, const ProdOptions& options = {});
+
+struct PutAlongAxisOptions {
+  /// How the values for one element combine.
+  ScatterReduction reduce = ScatterReduction::kAssign;
+  /// Whether the old element is among them.
+  bool include_self = true;
+};
+
+/// Changes elements along an axis, with an index for each value.
+/// A negative index counts from the end.
+/// @param x Any tensor.
+/// @param index Has the rank of `x`, and is no larger on the other axes.
+/// @param values At least as large as `index` on each axis.
+/// @param axis The axis that the indices run along.
+/// @return A changed copy of `x`.
+SKIFF_API Tensor PutAlongAxis(const Tensor& x, const Tensor& index, const Tensor& values,
+    int64_t axis, const PutAlongAxisOptions& options = {});
+
+struct QuantizeLinearOptions {
+  /// The axis of the channels; negative for one scale.
+  int64_t quant_axis = 0;
+  /// The width of the integers, with their sign.
+  int64_t bit_length = 8;
+  /// The highest level, if not 0 and not the one that `bit_length` gives.
+  int64_t qmax = 0;
+  /// Whether to pass `x` on unchanged.
+  bool only_observer = false;
+  /// 0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away
+  /// from zero.
+  int64_t round_type = 0;
+};
+
+/// Turns values into signed integers, with given scales.
+/// The levels are symmetric: like Paddle, Skiff reads neither a model's zero point nor its `qmin`.
+/// @param x Values of any shape.
+/// @param scale The magnitude that the highest level stands for: one number, or one for each
+/// channel.
+/// @return Whole numbers, shaped like `x`.
+SKIFF_API Tensor QuantizeLinear(const Tensor& x, const Tensor& scale,
+    const QuantizeLinearOptions& options = {});
+
+struct RandintOptions {
+  /// Any but 0 gives the same numbers each time. They are not those that Paddle gives.
+  int64_t seed = 0;
+  /// The dtype of the result.
+  DataType dtype = DataType::kInt64;
+};
+
+/// Draws integers evenly from a range.
+/// @param shape The shape of the result.
+/// @param low The lowest integer.
+/// @param high One more than the highest.
+/// @return The numbers.
+SKIFF_API Tensor Randint(const std::vector<int64_t>& shape, int64_t low, int64_t high,
+    const RandintOptions& options = {});
+
+/// Divides one by each element.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Reciprocal(const Tensor& x);
+
 /// Replaces negative elements with zero.
 /// @param x Values of any shape.
 /// @return Shaped like `x`.
@@ -409,12 +2486,44 @@ SKIFF_API Tensor Relu(const Tensor& x);
 /// @return Shaped like `x`.
 SKIFF_API Tensor Relu6(const Tensor& x);
 
+/// Takes what is left after `floor_divide`. It has the sign of the divisor.
+/// @param x The dividend.
+/// @param y The divisor.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor Remainder(const Tensor& x, const Tensor& y);
+
+struct RepeatInterleaveOptions {
+  /// The axis of the slices.
+  int64_t axis = 0;
+};
+
+/// Repeats each slice along an axis where it stands.
+/// @param x Any tensor.
+/// @param repeats How often: one number for all, or one for each slice.
+/// @return The slices and their copies.
+SKIFF_API Tensor RepeatInterleave(const Tensor& x, const std::vector<int64_t>& repeats,
+    const RepeatInterleaveOptions& options = {});
+
 /// Gives the same elements, in the same order, another shape.
 /// @param x Any tensor.
 /// @param shape The new shape. 0 keeps the size that `x` has on that axis, and one -1 takes what is
 /// left.
 /// @return The elements of `x`.
 SKIFF_API Tensor Reshape(const Tensor& x, const std::vector<int64_t>& shape);
+
+struct RmsNormOptions {
+  /// A factor for each element of those axes.
+  std::optional<Tensor> scale = {};
+  /// Added to each mean of squares.
+  double epsilon = 1e-05;
+  /// The first of those axes.
+  int64_t begin_norm_axis = -1;
+};
+
+/// Divides the last axes by the root of the mean of their squares.
+/// @param x Values to normalise.
+/// @return Shaped like `x`.
+SKIFF_API Tensor RmsNorm(const Tensor& x, const RmsNormOptions& options = {});
 
 struct RnnOptions {
   /// The length of each sequence. Past it, outputs are zero and states stand still.
@@ -446,6 +2555,96 @@ struct RnnResult {
 SKIFF_API RnnResult Rnn(const Tensor& x, const std::vector<Tensor>& pre_state,
     const std::vector<Tensor>& weight_list, int64_t hidden_size, const RnnOptions& options = {});
 
+struct RoiAlignOptions {
+  /// How many of `boxes` belong to each image. Without it, there is one image.
+  std::optional<Tensor> boxes_num = {};
+  /// How many rows of bins.
+  int64_t pooled_height = 1;
+  /// How many columns of bins.
+  int64_t pooled_width = 1;
+  /// Turns the coordinates of `boxes` into those of `x`.
+  double spatial_scale = 1.0;
+  /// Samples along each side of a bin. If not positive, its length rounded up.
+  int64_t sampling_ratio = -1;
+  /// Whether the centre of the first pixel is at 0.5. If not, regions are at least one pixel in
+  /// size.
+  bool aligned = false;
+};
+
+/// Cuts regions into bins, and averages bilinear samples in each.
+/// A box is [left, top, right, bottom].
+/// @param x Feature maps: [batch, channels, height, width].
+/// @param boxes The regions: [boxes, 4].
+/// @return [boxes, channels, pooled_height, pooled_width].
+SKIFF_API Tensor RoiAlign(const Tensor& x, const Tensor& boxes,
+    const RoiAlignOptions& options = {});
+
+struct RoiPoolOptions {
+  /// How many of `boxes` belong to each image. Without it, there is one image.
+  std::optional<Tensor> boxes_num = {};
+  /// How many rows of bins.
+  int64_t pooled_height = 1;
+  /// How many columns of bins.
+  int64_t pooled_width = 1;
+  /// Turns the coordinates of `boxes` into those of `x`.
+  double spatial_scale = 1.0;
+};
+
+struct RoiPoolResult {
+  /// [boxes, channels, pooled_height, pooled_width].
+  Tensor out;
+  /// Where in its plane each value lies. An empty bin has -1, and the value 0.
+  Tensor arg_max;
+};
+
+/// Cuts regions into bins of whole pixels, and takes the largest value in each.
+/// A box is [left, top, right, bottom].
+/// @param x Feature maps: [batch, channels, height, width].
+/// @param boxes The regions: [boxes, 4].
+SKIFF_API RoiPoolResult RoiPool(const Tensor& x, const Tensor& boxes,
+    const RoiPoolOptions& options = {});
+
+struct RollOptions {
+  /// The axes to shift along; if empty, all the elements shift as one vector.
+  std::vector<int64_t> axis = {};
+};
+
+/// Shifts the elements along some axes; those that leave at one end return at the other.
+/// @param x Any tensor.
+/// @param shifts How far, for each of `axis`.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Roll(const Tensor& x, const std::vector<int64_t>& shifts,
+    const RollOptions& options = {});
+
+struct RoundOptions {
+  /// The digits to keep after the point; before it, if negative.
+  int64_t decimals = 0;
+  /// Whether a tie goes to the even number, or away from zero.
+  bool half_to_even = true;
+};
+
+/// Rounds each element to the nearest number with so many decimals.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Round(const Tensor& x, const RoundOptions& options = {});
+
+struct RreluOptions {
+  /// The lowest slope.
+  double lower = 0.125;
+  /// The highest slope.
+  double upper = 0.333333333;
+};
+
+/// Gives the expected value of a `leaky_relu` whose slope is random in training.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Rrelu(const Tensor& x, const RreluOptions& options = {});
+
+/// Divides one by the square root of each element.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Rsqrt(const Tensor& x);
+
 struct ScaleOptions {
   /// The factor.
   Scalar scale = 1;
@@ -460,6 +2659,113 @@ struct ScaleOptions {
 /// @param x Values of any shape.
 /// @return Shaped like `x`.
 SKIFF_API Tensor Scale(const Tensor& x, const ScaleOptions& options = {});
+
+struct ScatterOptions {
+  /// Whether the last of several updates to one slice wins, rather than their sum.
+  bool overwrite = true;
+};
+
+/// Replaces slices along the first axis.
+/// A negative index counts from the end.
+/// @param x Any tensor.
+/// @param index Which slices.
+/// @param updates A slice for each index.
+/// @return A changed copy of `x`.
+SKIFF_API Tensor Scatter(const Tensor& x, const Tensor& index, const Tensor& updates,
+    const ScatterOptions& options = {});
+
+/// Adds to the slices at given coordinates.
+/// A negative index counts from the end.
+/// @param x Any tensor.
+/// @param index Along its last axis, coordinates on the first axes of `x`.
+/// @param updates Shaped like the result of `gather_nd`.
+/// @return A changed copy of `x`.
+SKIFF_API Tensor ScatterNdAdd(const Tensor& x, const Tensor& index, const Tensor& updates);
+
+struct SearchsortedOptions {
+  /// Whether the indices are int32 rather than int64.
+  bool out_int32 = false;
+  /// Whether a value goes after those that equal it.
+  bool right = false;
+};
+
+/// Finds where values would go in sorted sequences.
+/// @param sorted_sequence Rising along the last axis: one vector, or one for each row of `values`.
+/// @param values The values to place.
+/// @return Shaped like `values`.
+SKIFF_API Tensor Searchsorted(const Tensor& sorted_sequence, const Tensor& values,
+    const SearchsortedOptions& options = {});
+
+struct SeluOptions {
+  /// The factor.
+  double scale = 1.05070099;
+  /// As for `elu`.
+  double alpha = 1.67326324;
+};
+
+/// Applies `elu`, scaled so that layers keep their mean and variance.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Selu(const Tensor& x, const SeluOptions& options = {});
+
+struct SequenceMaskOptions {
+  /// The size of the new axis; if negative, the longest length.
+  int64_t max_len = -1;
+  /// The dtype of the result.
+  DataType dtype = DataType::kInt64;
+};
+
+/// Marks the positions that lie within each of some lengths.
+/// @param x The lengths.
+/// @return Has one more axis than `x`: 1 within the length, and 0 past it.
+SKIFF_API Tensor SequenceMask(const Tensor& x, const SequenceMaskOptions& options = {});
+
+struct SequencePoolOptions {
+  /// How the rows combine. SQRT divides their sum by the square root of their number.
+  SequencePooling pooltype = SequencePooling::kAverage;
+  /// The result for an empty sequence.
+  double pad_value = 0.0;
+};
+
+/// Reduces each ragged sequence to one row.
+/// @param x Rows of any shape.
+/// @param lod Offsets for each level of `x`. The last level splits its rows into sequences.
+/// @return A row for each sequence.
+SKIFF_API Tensor SequencePool(const Tensor& x, const std::vector<Tensor>& lod,
+    const SequencePoolOptions& options = {});
+
+/// Reverses the rows of each ragged sequence.
+/// @param x Rows of any shape.
+/// @param lod Offsets for each level of `x`. The last level splits its rows into sequences.
+/// @return Shaped like `x`.
+SKIFF_API Tensor SequenceReverse(const Tensor& x, const std::vector<Tensor>& lod);
+
+/// Takes the softmax of each ragged sequence of numbers.
+/// @param x One number in each row.
+/// @param lod Offsets for each level of `x`. The last level splits its rows into sequences.
+/// @return Shaped like `x`.
+SKIFF_API Tensor SequenceSoftmax(const Tensor& x, const std::vector<Tensor>& lod);
+
+struct SetValueOptions {
+  /// Axes of size one that the slice lacks.
+  std::vector<int64_t> decrease_axes = {};
+  /// The slice has a new axis of size one before each of these.
+  std::vector<int64_t> none_axes = {};
+};
+
+/// Replaces the elements that `strided_slice` would take.
+/// A negative bound counts from the end, and bounds outside the axis are moved to its ends. With a
+/// negative step, an end of -1 runs through index 0.
+/// @param x Any tensor.
+/// @param values Broadcasts to the slice.
+/// @param axes The axes to cut.
+/// @param starts The first index on each of `axes`.
+/// @param ends Where to stop on each; that index is left out.
+/// @param steps The step on each.
+/// @return A changed copy of `x`.
+SKIFF_API Tensor SetValue(const Tensor& x, const Tensor& values, const std::vector<int64_t>& axes,
+    const std::vector<int64_t>& starts, const std::vector<int64_t>& ends,
+    const std::vector<int64_t>& steps, const SetValueOptions& options = {});
 
 /// Gives a tensor's shape, as int32.
 /// @param x Any tensor.
@@ -476,10 +2782,25 @@ SKIFF_API Tensor Shape64(const Tensor& x);
 /// @return Shaped like `x`.
 SKIFF_API Tensor Sigmoid(const Tensor& x);
 
+/// Gives -1, 0 or 1 for the sign of each element.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Sign(const Tensor& x);
+
 /// Multiplies each element by its sigmoid.
 /// @param x Values of any shape.
 /// @return Shaped like `x`.
 SKIFF_API Tensor Silu(const Tensor& x);
+
+/// Takes the sine of each element. Angles are in radians.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Sin(const Tensor& x);
+
+/// Takes the hyperbolic sine of each element.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Sinh(const Tensor& x);
 
 struct SliceOptions {
   /// Axes to remove from the result, where their size must be one.
@@ -506,6 +2827,33 @@ struct SoftmaxOptions {
 /// @param x Scores.
 /// @return Shaped like `x`.
 SKIFF_API Tensor Softmax(const Tensor& x, const SoftmaxOptions& options = {});
+
+struct SoftplusOptions {
+  /// How sharp the bend is.
+  double beta = 1.0;
+  /// Where `beta * x` is above this, the result is `x`.
+  double threshold = 20.0;
+};
+
+/// Applies a smooth `relu`.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Softplus(const Tensor& x, const SoftplusOptions& options = {});
+
+struct SoftshrinkOptions {
+  /// How far.
+  double threshold = 0.5;
+};
+
+/// Moves each element toward zero, and no further.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Softshrink(const Tensor& x, const SoftshrinkOptions& options = {});
+
+/// Squeezes each element into (-1, 1), more gently than `tanh`.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Softsign(const Tensor& x);
 
 struct SplitOptions {
   /// The axis to cut.
@@ -536,6 +2884,11 @@ SKIFF_API std::vector<Tensor> SplitWithNum(const Tensor& x, int64_t num,
 /// @return Shaped like `x`.
 SKIFF_API Tensor Sqrt(const Tensor& x);
 
+/// Multiplies each element by itself.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Square(const Tensor& x);
+
 struct SqueezeOptions {
   /// The axes to remove, or all if empty. One whose size is not one stays.
   std::vector<int64_t> axis = {};
@@ -556,21 +2909,159 @@ struct StackOptions {
 /// @return Index i on `axis` is `x[i]`.
 SKIFF_API Tensor Stack(const std::vector<Tensor>& x, const StackOptions& options = {});
 
+struct StanhOptions {
+  /// The inner factor.
+  double scale_a = 0.67;
+  /// The outer factor.
+  double scale_b = 1.7159;
+};
+
+/// Applies `tanh` between two factors.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Stanh(const Tensor& x, const StanhOptions& options = {});
+
+struct StridedSliceOptions {
+  /// Axes to remove from the result, where their size must be one.
+  std::vector<int64_t> decrease_axis = {};
+};
+
+/// Takes every so many elements of a range along each of some axes.
+/// A negative bound counts from the end, and bounds outside the axis are moved to its ends. With a
+/// negative step, an end of -1 runs through index 0.
+/// @param x Any tensor.
+/// @param axes The axes to cut.
+/// @param starts The first index on each of `axes`.
+/// @param ends Where to stop on each; that index is left out.
+/// @param strides The step on each.
+/// @return The elements within all the ranges.
+SKIFF_API Tensor StridedSlice(const Tensor& x, const std::vector<int64_t>& axes,
+    const std::vector<int64_t>& starts, const std::vector<int64_t>& ends,
+    const std::vector<int64_t>& strides, const StridedSliceOptions& options = {});
+
 /// Subtracts one tensor from another.
 /// @param x The left operand.
 /// @param y The right operand.
 /// @return Has the shape that `x` and `y` broadcast to.
 SKIFF_API Tensor Subtract(const Tensor& x, const Tensor& y);
 
+struct SumOptions {
+  /// The axes to reduce, or all if empty.
+  std::vector<int64_t> axis = {};
+  /// Whether those axes stay, with size one.
+  bool keepdim = false;
+  /// The dtype of the sums. By default it is that of `x`, or int64 for bool and int32.
+  std::optional<DataType> dtype = {};
+};
+
+/// Adds up the elements along some axes.
+/// @param x Values of any shape.
+/// @return The sums.
+SKIFF_API Tensor Sum(const Tensor& x, const SumOptions& options = {});
+
+struct SwigluOptions {
+  /// The values.
+  std::optional<Tensor> y = {};
+};
+
+/// Gates one tensor by the `silu` of another.
+/// @param x The gates; without `y`, the gates and then the values along the last axis.
+/// @return The gated values.
+SKIFF_API Tensor Swiglu(const Tensor& x, const SwigluOptions& options = {});
+
 /// Multiplies each element by its sigmoid; the same as `silu`.
 /// @param x Values of any shape.
 /// @return Shaped like `x`.
 SKIFF_API Tensor Swish(const Tensor& x);
 
+/// Takes elements along an axis, with an index for each result.
+/// A negative index counts from the end.
+/// @param x Any tensor.
+/// @param index Has the rank of `x`, and is no larger on the other axes.
+/// @param axis The axis that the indices run along.
+/// @return Shaped like `index`.
+SKIFF_API Tensor TakeAlongAxis(const Tensor& x, const Tensor& index, int64_t axis);
+
+/// Takes the tangent of each element. Angles are in radians.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Tan(const Tensor& x);
+
 /// Takes the hyperbolic tangent of each element.
 /// @param x Values of any shape.
 /// @return Shaped like `x`.
 SKIFF_API Tensor Tanh(const Tensor& x);
+
+/// Subtracts from each element its hyperbolic tangent.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor TanhShrink(const Tensor& x);
+
+struct TemporalShiftOptions {
+  /// The share of the channels that moves each way.
+  double shift_ratio = 0.25;
+  /// The order of the axes of `x` and `out`.
+  DataFormat data_format = DataFormat::kNchw;
+};
+
+/// Moves some channels of a video one frame later, and as many one frame earlier.
+/// @param x The frames of each clip in turn.
+/// @param seg_num The number of frames in a clip.
+/// @return Shaped like `x`, with zeros where no frame moved in.
+SKIFF_API Tensor TemporalShift(const Tensor& x, int64_t seg_num,
+    const TemporalShiftOptions& options = {});
+
+struct ThresholdedReluOptions {
+  /// The largest element that is replaced.
+  double threshold = 1.0;
+  /// The replacement.
+  double value = 0.0;
+};
+
+/// Keeps the elements above a threshold, and replaces the others.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor ThresholdedRelu(const Tensor& x, const ThresholdedReluOptions& options = {});
+
+/// Repeats a whole tensor along each axis.
+/// @param x Any tensor.
+/// @param repeat_times How many copies along each of the last axes.
+/// @return The copies, side by side.
+SKIFF_API Tensor Tile(const Tensor& x, const std::vector<int64_t>& repeat_times);
+
+struct TopkOptions {
+  /// The axis to search along.
+  int64_t axis = -1;
+  /// Whether to take the largest.
+  bool largest = true;
+};
+
+struct TopkResult {
+  /// Has size `k` on that axis.
+  Tensor out;
+  /// Where each was along that axis.
+  Tensor indices;
+};
+
+/// Takes the k largest or smallest elements along an axis, the most extreme first.
+/// Equal elements keep their order, and NaN counts as the largest.
+/// @param x Values to search.
+/// @param k How many to take.
+SKIFF_API TopkResult Topk(const Tensor& x, int64_t k, const TopkOptions& options = {});
+
+struct TraceOptions {
+  /// How far above the main diagonal.
+  int64_t offset = 0;
+  /// The axis of the rows.
+  int64_t axis1 = 0;
+  /// The axis of the columns.
+  int64_t axis2 = 1;
+};
+
+/// Adds up a diagonal of matrices.
+/// @param x Matrices in any two axes.
+/// @return The other axes of `x`.
+SKIFF_API Tensor Trace(const Tensor& x, const TraceOptions& options = {});
 
 /// Reorders the axes.
 /// @param x Any tensor.
@@ -578,12 +3069,251 @@ SKIFF_API Tensor Tanh(const Tensor& x);
 /// @return Its axis i is axis `perm[i]` of `x`.
 SKIFF_API Tensor Transpose(const Tensor& x, const std::vector<int64_t>& perm);
 
+struct TrilOptions {
+  /// How far above the main diagonal it is.
+  int64_t diagonal = 0;
+};
+
+/// Sets the elements above a diagonal to zero.
+/// @param x Matrices in the last two axes.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Tril(const Tensor& x, const TrilOptions& options = {});
+
+struct TrilinearInterpOptions {
+  /// [depth, height, width].
+  std::optional<Tensor> out_size = {};
+  /// As `out_size`, in a tensor for each axis.
+  std::vector<Tensor> size_tensor = {};
+  /// As `scale`.
+  std::optional<Tensor> scale_tensor = {};
+  /// The order of the axes of `x` and `out`.
+  DataFormat data_format = DataFormat::kNcdhw;
+  /// The new depth.
+  int64_t out_d = -1;
+  /// The new height.
+  int64_t out_h = -1;
+  /// The new width.
+  int64_t out_w = -1;
+  /// A factor for all the sizes, or one for each. The products are truncated.
+  std::vector<double> scale = {};
+  /// Whether the centres of the corner pixels coincide.
+  bool align_corners = false;
+  /// Without `align_corners`: 0 lines up the volumes' edges, and 1 their first pixels.
+  int64_t align_mode = 0;
+  /// Whether a scale sets only the size, and not the distance between samples.
+  bool recompute_scale = false;
+};
+
+/// Resizes volumes by blending the eight nearest voxels.
+/// The new size comes from the first of these that is given: `size_tensor`, `out_size`,
+/// `scale_tensor`, `scale`, and `out_d` with `out_h` and `out_w`.
+/// @param x A batch of volumes.
+/// @return The resized volumes.
+SKIFF_API Tensor TrilinearInterp(const Tensor& x, const TrilinearInterpOptions& options = {});
+
+struct TriuOptions {
+  /// How far above the main diagonal it is.
+  int64_t diagonal = 0;
+};
+
+/// Sets the elements below a diagonal to zero.
+/// @param x Matrices in the last two axes.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Triu(const Tensor& x, const TriuOptions& options = {});
+
+/// Rounds each element toward zero.
+/// @param x Values of any shape.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Trunc(const Tensor& x);
+
+/// Divides, and rounds toward zero.
+/// Before 2.5, Paddle's floor division did this.
+/// @param x The dividend.
+/// @param y The divisor.
+/// @return Has the shape that `x` and `y` broadcast to.
+SKIFF_API Tensor TruncDivide(const Tensor& x, const Tensor& y);
+
+struct UnfoldOptions {
+  /// The steps down and across.
+  std::vector<int64_t> strides = {1, 1};
+  /// [top, left, bottom, right].
+  std::vector<int64_t> paddings = {0, 0, 0, 0};
+  /// The distances between a window's taps.
+  std::vector<int64_t> dilations = {1, 1};
+};
+
+/// Lays each window of an image out as a column.
+/// @param x [batch, channels, height, width].
+/// @param kernel_sizes The height and width of a window.
+/// @return [batch, channels * taps, windows].
+SKIFF_API Tensor Unfold(const Tensor& x, const std::vector<int64_t>& kernel_sizes,
+    const UnfoldOptions& options = {});
+
+struct UniformOptions {
+  /// The start of the range.
+  double min = -1.0;
+  /// Its end.
+  double max = 1.0;
+  /// Any but 0 gives the same numbers each time. They are not those that Paddle gives.
+  int64_t seed = 0;
+  /// The dtype of the result.
+  DataType dtype = DataType::kFloat32;
+};
+
+/// Draws numbers evenly from a range.
+/// @param shape The shape of the result.
+/// @return The numbers.
+SKIFF_API Tensor Uniform(const std::vector<int64_t>& shape, const UniformOptions& options = {});
+
+struct UniqueOptions {
+  /// The axis whose slices are compared; if empty, the elements are.
+  std::vector<int64_t> axis = {};
+  /// The dtype of the indices and the counts.
+  DataType dtype = DataType::kInt64;
+};
+
+struct UniqueResult {
+  /// The distinct ones.
+  Tensor out;
+  /// Where each first occurs.
+  Tensor indices;
+  /// For each of `x`, its place in `out`.
+  Tensor inverse;
+  /// How often each occurs.
+  Tensor counts;
+};
+
+/// Lists the distinct elements, or slices, in rising order.
+/// @param x Values of any shape.
+SKIFF_API UniqueResult Unique(const Tensor& x, const UniqueOptions& options = {});
+
+struct UnpoolOptions {
+  /// The steps down and across.
+  std::vector<int64_t> strides = {1, 1};
+  /// For each axis, the padding at either end.
+  std::vector<int64_t> paddings = {0, 0};
+  /// The size of the result. Where it is not positive, the least that the windows imply.
+  std::vector<int64_t> output_size = {0, 0};
+};
+
+/// Puts the results of `max_pool2d_with_index` back in their places, among zeros.
+/// @param x A batch of images, with the channels on the second axis.
+/// @param indices Shaped like `x`: the place of each element, counted through its channel.
+/// @param ksize The size of the windows that were pooled.
+/// @return The images.
+SKIFF_API Tensor Unpool(const Tensor& x, const Tensor& indices, const std::vector<int64_t>& ksize,
+    const UnpoolOptions& options = {});
+
+struct Unpool3dOptions {
+  /// The steps in depth, down and across.
+  std::vector<int64_t> strides = {1, 1, 1};
+  /// For each axis, the padding at either end.
+  std::vector<int64_t> paddings = {0, 0, 0};
+  /// The size of the result. Where it is not positive, the least that the windows imply.
+  std::vector<int64_t> output_size = {0, 0, 0};
+};
+
+/// Puts the results of `max_pool3d_with_index` back in their places, among zeros.
+/// @param x A batch of volumes, with the channels on the second axis.
+/// @param indices Shaped like `x`: the place of each element, counted through its channel.
+/// @param ksize The size of the windows that were pooled.
+/// @return The volumes.
+SKIFF_API Tensor Unpool3d(const Tensor& x, const Tensor& indices, const std::vector<int64_t>& ksize,
+    const Unpool3dOptions& options = {});
+
 /// Inserts axes of size one.
 /// @param x Any tensor.
 /// @param axis Where to insert, one after another: each counts the axes that were inserted before
 /// it.
 /// @return The elements of `x`.
 SKIFF_API Tensor Unsqueeze(const Tensor& x, const std::vector<int64_t>& axis);
+
+struct UnstackOptions {
+  /// The axis to cut.
+  int64_t axis = 0;
+};
+
+/// Cuts a tensor into its slices along an axis.
+/// @param x The tensor to cut.
+/// @param num The size of the axis.
+/// @return The slices, without that axis.
+SKIFF_API std::vector<Tensor> Unstack(const Tensor& x, int64_t num,
+    const UnstackOptions& options = {});
+
+struct VarOptions {
+  /// The axes to reduce, or all if empty.
+  std::vector<int64_t> axis = {};
+  /// Whether those axes stay, with size one.
+  bool keepdim = false;
+  /// What is taken from the count before dividing by it.
+  double correction = 1.0;
+};
+
+/// Takes the variance along some axes.
+/// @param x Values of any shape.
+/// @return The variances.
+SKIFF_API Tensor Var(const Tensor& x, const VarOptions& options = {});
+
+struct ViterbiDecodeOptions {
+  /// Whether the last row of `transition_params` also scores the first tag, and the row before it
+  /// the last tag.
+  bool include_bos_eos_tag = true;
+};
+
+struct ViterbiDecodeResult {
+  /// The total for each sequence; zero for an empty one.
+  Tensor scores;
+  /// The tags, padded with zeros to the longest sequence.
+  Tensor path;
+};
+
+/// Finds the tags of padded sequences that have the highest total score.
+/// @param potentials Each tag's score: [sequences, steps, tags].
+/// @param transition_params The score for going from the tag of a row to that of a column.
+/// @param lengths The length of each sequence.
+SKIFF_API ViterbiDecodeResult ViterbiDecode(const Tensor& potentials,
+    const Tensor& transition_params, const Tensor& lengths,
+    const ViterbiDecodeOptions& options = {});
+
+/// Chooses each element from one of two tensors.
+/// @param condition Which to take.
+/// @param x The result where it holds.
+/// @param y The result elsewhere.
+/// @return Has the shape that the inputs broadcast to.
+SKIFF_API Tensor Where(const Tensor& condition, const Tensor& x, const Tensor& y);
+
+struct YoloBoxOptions {
+  /// How many classes.
+  int64_t class_num = 1;
+  /// With less confidence than this, a box and its scores are zeros.
+  double conf_thresh = 0.01;
+  /// The size of a cell, in pixels of the network's input.
+  int64_t downsample_ratio = 32;
+  /// Whether boxes are cut to the image.
+  bool clip_bbox = true;
+  /// How far a centre can move, in cells.
+  double scale_x_y = 1.0;
+  /// Whether `x` starts with one more channel for each anchor, which predicts the IoU.
+  bool iou_aware = false;
+  /// The weight of that IoU in its geometric mean with the confidence.
+  double iou_aware_factor = 0.5;
+};
+
+struct YoloBoxResult {
+  /// [batch, anchors * height * width, 4], in pixels.
+  Tensor boxes;
+  /// [batch, anchors * height * width, class_num].
+  Tensor scores;
+};
+
+/// Turns the output of a YOLO head into boxes and their scores.
+/// A box is [left, top, right, bottom].
+/// @param x [batch, anchors * (5 + class_num), height, width]. Each anchor has channels for x, y,
+/// width, height, confidence and the classes.
+/// @param img_size The height and the width of each image.
+/// @param anchors The width and the height of each anchor, in pixels of the network's input.
+SKIFF_API YoloBoxResult YoloBox(const Tensor& x, const Tensor& img_size,
+    const std::vector<int64_t>& anchors, const YoloBoxOptions& options = {});
 
 }  // namespace skiff::ops
 

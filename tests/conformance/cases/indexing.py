@@ -68,7 +68,15 @@ for reduce in ("assign", "add", "mul", "mean", "amax", "amin"):
         operands = rand(4, 5), index(4, 6, below=5), rand(4, 6)
         name = f"put_along_axis_{reduce}_{include_self}"
         case(name, paddle.put_along_axis, *operands, 1, reduce, include_self, False)
-case("put_along_axis_number", paddle.put_along_axis, rand(4, 5), index(1, 1, below=4), 9.0, 0, only=PIR)
+case(
+    "put_along_axis_number",
+    paddle.put_along_axis,
+    rand(4, 5),
+    index(1, 1, below=4),
+    9.0,
+    0,
+    only=PIR,
+)
 
 SUBSCRIPTS = {
     "index": ((1,), [5, 3]),

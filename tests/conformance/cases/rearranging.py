@@ -53,12 +53,16 @@ for mode in ("constant", "reflect", "edge"):
     for layout in ("NCHW", "NHWC"):
         case(
             f"pad2d_{mode}_{layout}",
-            lambda x, mode, layout: legacy_op("pad2d", X=x, paddings=[1, 2, 0, 1], mode=mode, data_format=layout),
+            lambda x, mode, layout: legacy_op(
+                "pad2d", X=x, paddings=[1, 2, 0, 1], mode=mode, data_format=layout
+            ),
             rand(2, 3, 4, 5),
             mode,
             layout,
             only=PDMODEL,
-            oracle=lambda x, mode, layout: F.pad(x, [0, 1, 1, 2], mode.replace("edge", "replicate"), 0.0, layout),
+            oracle=lambda x, mode, layout: F.pad(
+                x, [0, 1, 1, 2], mode.replace("edge", "replicate"), 0.0, layout
+            ),
         )
 
 case(

@@ -63,7 +63,13 @@ case("softplus_beta", F.softplus, x, 2.0, 3.0)
 case("stanh", paddle.stanh, x, 0.5, 2.0)
 case("thresholded_relu_value", F.thresholded_relu, x, -0.5, 7.0, only=PIR)
 case("rrelu", F.rrelu, x, 0.1, 0.4, training=False, only=PIR)
-case("rrelu_legacy", lambda x: F.rrelu(x, 0.1, 0.4, False), x, only=PDMODEL, oracle=lambda x: F.leaky_relu(x, 0.25))
+case(
+    "rrelu_legacy",
+    lambda x: F.rrelu(x, 0.1, 0.4, False),
+    x,
+    only=PDMODEL,
+    oracle=lambda x: F.leaky_relu(x, 0.25),
+)
 case("prelu_one_slope", F.prelu, x, rand(1).stored())
 case("prelu_channels", F.prelu, rand(2, 3, 4, 5).dynamic(0, 2, 3), rand(3).stored())
 case("prelu_matrix", F.prelu, rand(2, 3), rand(3).stored())

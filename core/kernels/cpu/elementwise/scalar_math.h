@@ -70,7 +70,9 @@ struct ScalarMath {
   SKIFF_HOST_DEVICE static T BitOr(T a, T b) { return a | b; }
   SKIFF_HOST_DEVICE static T BitXor(T a, T b) { return a ^ b; }
   SKIFF_HOST_DEVICE static T BitNot(T a) { return BitXor(a, Narrow(-1)); }
-  SKIFF_HOST_DEVICE static T ShiftLeft(T a, T b) { return Wide(b) < kBits ? Narrow(Wide(a) << b) : 0; }
+  SKIFF_HOST_DEVICE static T ShiftLeft(T a, T b) {
+    return Wide(b) < kBits ? Narrow(Wide(a) << b) : 0;
+  }
   SKIFF_HOST_DEVICE static T ShiftRight(T a, T b) {
     return Wide(b) < kBits ? a >> b : Select(Less(a, 0), Narrow(-1), 0);
   }

@@ -27,7 +27,7 @@ absl::StatusOr<Epilogue> Epilogue::From(FloatList ramp, std::string_view tail,
     epilogue.tail = FindRow(*op, DataType::kFloat32);
   }
   if (epilogue.tail == nullptr)
-    return absl::InternalError(Quoted(tail) + " cannot end an epilogue");
+    return InvalidArgument(Quoted(tail), " cannot end an epilogue");
   epilogue.tail_attrs.assign(tail_attrs.begin(), tail_attrs.end());
   return epilogue;
 }

@@ -129,7 +129,8 @@ class Reduction {
   absl::Status Reduce(IntList axes, Pass pass) {
     SKIFF_ASSIGN_OR_RETURN(const ReductionPasses splits, PassesToReduce(values_.shape(), axes));
     for (const AxisSplit& split : splits) {
-      SKIFF_ASSIGN_OR_RETURN(const MutableTensorView smaller, Temporary(values_.dtype(), {split.outer, split.inner}));
+      SKIFF_ASSIGN_OR_RETURN(const MutableTensorView smaller,
+                             Temporary(values_.dtype(), {split.outer, split.inner}));
       pass(context_, values_.bytes(), split, smaller.bytes());
       values_ = smaller;
     }

@@ -64,16 +64,19 @@ struct Im2col {
 
 // Adds up the taps that reach each output element. `term(source pixel, channel, tap)` gives one.
 template <bool kSpread, class Term>
-SKIFF_HOST_DEVICE float SumOfTaps(int64_t index, const Slide& rows, const Slide& columns, int64_t channels, const Term& term) {
+SKIFF_HOST_DEVICE float SumOfTaps(int64_t index, const Slide& rows, const Slide& columns,
+                                  int64_t channels, const Term& term) {
   const int64_t channel = TakeCoordinate(index, channels);
   const Pixel pixel = Pixel::Of(index, rows.output, columns.output);
   float sum = 0;
   for (int64_t down = 0; down < rows.taps; ++down) {
     const int64_t row = kSpread ? rows.SpreadSource(pixel.row, down) : rows.Source(pixel.row, down);
     for (int64_t across = 0; row >= 0 && across < columns.taps; ++across) {
-      const int64_t column = kSpread ? columns.SpreadSource(pixel.column, across) : columns.Source(pixel.column, across);
+      const int64_t column = kSpread ? columns.SpreadSource(pixel.column, across)
+                                     : columns.Source(pixel.column, across);
       if (column < 0) continue;
-      sum += term((pixel.image * rows.input + row) * columns.input + column, channel, down * columns.taps + across);
+      sum += term((pixel.image * rows.input + row) * columns.input + column, channel,
+                  down * columns.taps + across);
     }
   }
   return sum;
@@ -82,9 +85,10 @@ SKIFF_HOST_DEVICE float SumOfTaps(int64_t index, const Slide& rows, const Slide&
 struct Depthwise {
   SKIFF_HOST_DEVICE void operator()(int64_t index) const {
     const int64_t taps = rows.taps * columns.taps;
-    out[index] = SumOfTaps<false>(index, rows, columns, channels, [&](int64_t pixel, int64_t channel, int64_t tap) {
-      return x[pixel * channels + channel] * filter[channel * taps + tap];
-    });
+    out[index] = SumOfTaps<false>(
+        index, rows, columns, channels, [&](int64_t pixel, int64_t channel, int64_t tap) {
+          return x[pixel * channels + channel] * filter[channel * taps + tap];
+        });
   }
 
   Slide rows;
@@ -99,9 +103,10 @@ struct Depthwise {
 struct Col2im {
   SKIFF_HOST_DEVICE void operator()(int64_t index) const {
     const int64_t taps = rows.taps * columns.taps;
-    out[index] = SumOfTaps<true>(index, rows, columns, channels, [&](int64_t pixel, int64_t channel, int64_t tap) {
-      return products[(pixel * channels + channel) * taps + tap];
-    });
+    out[index] = SumOfTaps<true>(index, rows, columns, channels,
+                                 [&](int64_t pixel, int64_t channel, int64_t tap) {
+                                   return products[(pixel * channels + channel) * taps + tap];
+                                 });
   }
 
   Slide rows;

@@ -47,7 +47,8 @@ struct Map {
     T x[Formula::kMostInputs] = {};
     for (int i = 0; i < Formula::kMostInputs; ++i) {
       if (inputs[i] == nullptr) continue;
-      x[i] = is_condition[i] ? static_cast<const bool*>(inputs[i])[offsets.of[i]] : static_cast<const T*>(inputs[i])[offsets.of[i]];
+      x[i] = is_condition[i] ? static_cast<const bool*>(inputs[i])[offsets.of[i]]
+                             : static_cast<const T*>(inputs[i])[offsets.of[i]];
     }
     const T result = formula(x);
     if (gives_condition) {

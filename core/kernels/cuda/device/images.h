@@ -13,7 +13,9 @@ namespace skiff::cuda {
 template <class Entry>
 struct Resampling {
   struct Source {
-    SKIFF_HOST_DEVICE float operator()(int64_t row, int64_t column) const { return plane[(row * width + column) * channels]; }
+    SKIFF_HOST_DEVICE float operator()(int64_t row, int64_t column) const {
+      return plane[(row * width + column) * channels];
+    }
 
     const Entry& down;
     const Entry& across;
@@ -25,7 +27,8 @@ struct Resampling {
   SKIFF_HOST_DEVICE Source SourceOf(int64_t index) const {
     const int64_t channel = TakeCoordinate(index, channels);
     const Pixel pixel = Pixel::Of(index, out_height, out_width);
-    return {table[pixel.row], table[out_height + pixel.column], x + pixel.image * height * width * channels + channel, width, channels};
+    return {table[pixel.row], table[out_height + pixel.column],
+            x + pixel.image * height * width * channels + channel, width, channels};
   }
 
   const float* x;
@@ -54,7 +57,8 @@ struct Pool {
         result = takes_largest ? (value > result ? value : result) : result + value;
       }
     }
-    images.out[index] = takes_largest ? result : result / static_cast<float>(x.down.divisor * x.across.divisor);
+    images.out[index] =
+        takes_largest ? result : result / static_cast<float>(x.down.divisor * x.across.divisor);
   }
 
   Resampling<Entry> images;
@@ -70,8 +74,13 @@ struct Resize {
 
   SKIFF_HOST_DEVICE void operator()(int64_t index) const {
     const auto x = images.SourceOf(index);
-    const auto widened = [&](int64_t row) { return x(row, x.across.first) * (1 - x.across.share) + x(row, x.across.second) * x.across.share; };
-    images.out[index] = blends ? widened(x.down.first) * (1 - x.down.share) + widened(x.down.second) * x.down.share : x(x.down.first, x.across.first);
+    const auto widened = [&](int64_t row) {
+      return x(row, x.across.first) * (1 - x.across.share) +
+             x(row, x.across.second) * x.across.share;
+    };
+    images.out[index] =
+        blends ? widened(x.down.first) * (1 - x.down.share) + widened(x.down.second) * x.down.share
+               : x(x.down.first, x.across.first);
   }
 
   Resampling<Entry> images;

@@ -31,7 +31,9 @@ struct KernelList {
   }
 };
 
-using Kernels = KernelList<Map<float>, Map<int32_t>, Map<int64_t>, Map<bool>, Finish<float>, Cast, CopyStrided, Fill, Gather, Im2col, Depthwise, Col2im, Pool, Resize, Reduce, Softmax, LayerNorm, RnnStep>;
+using Kernels = KernelList<Map<float>, Map<int32_t>, Map<int64_t>, Map<bool>, Finish<float>, Cast,
+                           CopyStrided, Fill, Gather, Im2col, Depthwise, Col2im, Pool, Resize,
+                           Reduce, Softmax, LayerNorm, RnnStep>;
 
 // Whether each of a kernel's items takes a team of threads, and not just one.
 template <class Kernel>

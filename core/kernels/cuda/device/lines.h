@@ -69,7 +69,8 @@ struct Softmax {
     const float most = lines.Fold(team, Combiner{Combiner::kLargest}, score);
     const auto power = [&](int64_t i) { return std::exp(score(i) - most); };
     const float sum = lines.Fold(team, Combiner{Combiner::kSum}, power);
-    for (int64_t i = team.lane(); i < lines.length; i += team.size()) out[start + i * lines.inner] = power(i) / sum;
+    for (int64_t i = team.lane(); i < lines.length; i += team.size())
+      out[start + i * lines.inner] = power(i) / sum;
   }
 
   Lines lines;
@@ -81,7 +82,9 @@ struct LayerNorm {
   template <class Team>
   SKIFF_HOST_DEVICE void operator()(int64_t line, const Team& team) const {
     const float* from = x + lines.Start(line);
-    const auto average = [&](const auto& term) { return lines.Fold(team, Combiner{Combiner::kSum}, term) / static_cast<float>(lines.length); };
+    const auto average = [&](const auto& term) {
+      return lines.Fold(team, Combiner{Combiner::kSum}, term) / static_cast<float>(lines.length);
+    };
     const float mean = average([&](int64_t i) { return from[i]; });
     const float variance = average([&](int64_t i) { return (from[i] - mean) * (from[i] - mean); });
     const float factor = 1 / std::sqrt(variance + epsilon);

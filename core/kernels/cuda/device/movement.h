@@ -6,7 +6,8 @@
 
 namespace skiff::cuda {
 
-SKIFF_HOST_DEVICE inline void CopyElement(int width, const void* from, int64_t from_index, void* to, int64_t to_index) {
+SKIFF_HOST_DEVICE inline void CopyElement(int width, const void* from, int64_t from_index, void* to,
+                                          int64_t to_index) {
   const auto copy = [&](auto element) {
     using T = decltype(element);
     static_cast<T*>(to)[to_index] = static_cast<const T*>(from)[from_index];
@@ -42,12 +43,14 @@ struct Gather {
     int64_t outer = index;
     const int64_t within = TakeCoordinate(outer, inner);
     const int64_t position = TakeCoordinate(outer, count);
-    const int64_t slice = has_wide_indices ? static_cast<const int64_t*>(indices)[position] : static_cast<const int32_t*>(indices)[position];
+    const int64_t slice = has_wide_indices ? static_cast<const int64_t*>(indices)[position]
+                                           : static_cast<const int32_t*>(indices)[position];
     const bool is_outside = slice >= size || slice < (wraps ? -size : 0);
     if (is_outside) *fault = {1, slice, size};
     const uint64_t zero = 0;
     if (is_outside || (!wraps && slice == padding)) return CopyElement(width, &zero, 0, out, index);
-    CopyElement(width, x, (outer * size + (slice < 0 ? slice + size : slice)) * inner + within, out, index);
+    CopyElement(width, x, (outer * size + (slice < 0 ? slice + size : slice)) * inner + within, out,
+                index);
   }
 
   const void* x;

@@ -26,14 +26,16 @@ struct RnnStep {
     }
     const auto read = [&](const Product& product, int gate) {
       const int64_t column = gate * size + unit;
-      return product.values[sequence * gate_width + column] + (product.bias != nullptr ? product.bias[column] : 0);
+      return product.values[sequence * gate_width + column] +
+             (product.bias != nullptr ? product.bias[column] : 0);
     };
     const auto sum = [&](int gate) { return read(from_input, gate) + read(from_hidden, gate); };
     if (mode == RnnMode::kLstm) {
       memory[index] = M::Sigmoid(sum(1)) * memory[index] + M::Sigmoid(sum(0)) * M::Tanh(sum(2));
       hidden[index] = M::Sigmoid(sum(3)) * M::Tanh(memory[index]);
     } else if (mode == RnnMode::kGru) {
-      const float candidate = M::Tanh(M::Sigmoid(sum(0)) * read(from_hidden, 2) + read(from_input, 2));
+      const float candidate =
+          M::Tanh(M::Sigmoid(sum(0)) * read(from_hidden, 2) + read(from_input, 2));
       hidden[index] = M::Sigmoid(sum(1)) * (hidden[index] - candidate) + candidate;
     } else {
       hidden[index] = mode == RnnMode::kRnnTanh ? M::Tanh(sum(0)) : M::Max(0, sum(0));

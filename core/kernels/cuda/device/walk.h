@@ -12,7 +12,8 @@ namespace skiff {
 SKIFF_HOST_DEVICE inline int64_t TakeCoordinate(int64_t& index, int64_t size) {
   const int64_t whole = index;
   // A GPU takes several times longer to divide in 64 bits.
-  index = ((whole | size) >> 32) == 0 ? static_cast<uint32_t>(whole) / static_cast<uint32_t>(size) : whole / size;
+  index = ((whole | size) >> 32) == 0 ? static_cast<uint32_t>(whole) / static_cast<uint32_t>(size)
+                                      : whole / size;
   return whole - index * size;
 }
 

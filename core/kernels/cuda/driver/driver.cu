@@ -38,13 +38,15 @@ struct Block {
 };
 
 template <class Kernel>
-__global__ void __launch_bounds__(kThreadsPerBlock) RunItems(const __grid_constant__ Kernel kernel, int64_t count) {
+__global__ void __launch_bounds__(kThreadsPerBlock)
+    RunItems(const __grid_constant__ Kernel kernel, int64_t count) {
   const int64_t step = int64_t{gridDim.x} * blockDim.x;
   for (int64_t i = int64_t{blockIdx.x} * blockDim.x + threadIdx.x; i < count; i += step) kernel(i);
 }
 
 template <class Kernel>
-__global__ void __launch_bounds__(kMostTeamSize) RunTeams(const __grid_constant__ Kernel kernel, int64_t count) {
+__global__ void __launch_bounds__(kMostTeamSize)
+    RunTeams(const __grid_constant__ Kernel kernel, int64_t count) {
   for (int64_t line = blockIdx.x; line < count; line += gridDim.x) kernel(line, Block());
 }
 
@@ -61,7 +63,9 @@ const char* Failure(cudaError_t error) {
 }
 
 const char* Failure(cublasStatus_t status) {
-  return status == CUBLAS_STATUS_SUCCESS ? nullptr : Keep(std::string("cuBLAS: ") + cublasGetStatusString(status));
+  return status == CUBLAS_STATUS_SUCCESS
+             ? nullptr
+             : Keep(std::string("cuBLAS: ") + cublasGetStatusString(status));
 }
 
 // Makes a card the thread's current one, and then puts back the host program's choice.
@@ -91,14 +95,17 @@ class Queue : public GpuQueue {
 
   const char* Open() {
     const UsingCard card(card_);
-    if (const char* failure = Failure(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking))) return failure;
+    if (const char* failure = Failure(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking)))
+      return failure;
     if (const char* failure = Failure(cublasCreate(&blas_))) return failure;
     return Failure(cublasSetStream(blas_, stream_));
   }
 
   const char* Copy(void* to, const void* from, size_t bytes, CopyKind kind) override {
     const UsingCard card(card_);
-    const cudaMemcpyKind direction = kind == CopyKind::kToDevice ? cudaMemcpyHostToDevice : kind == CopyKind::kToHost ? cudaMemcpyDeviceToHost : cudaMemcpyDeviceToDevice;
+    const cudaMemcpyKind direction = kind == CopyKind::kToDevice ? cudaMemcpyHostToDevice
+                                     : kind == CopyKind::kToHost ? cudaMemcpyDeviceToHost
+                                                                 : cudaMemcpyDeviceToDevice;
     return Failure(cudaMemcpyAsync(to, from, bytes, direction, stream_));
   }
 
@@ -110,14 +117,21 @@ class Queue : public GpuQueue {
 
   const char* Multiply(const BlasProduct& p) override {
     const UsingCard card(card_);
-    const auto operation = [](const BlasProduct::Operand& operand) { return operand.transposed ? CUBLAS_OP_T : CUBLAS_OP_N; };
+    const auto operation = [](const BlasProduct::Operand& operand) {
+      return operand.transposed ? CUBLAS_OP_T : CUBLAS_OP_N;
+    };
     const float one = 1;
     const float zero = 0;
     cublasSetMathMode(blas_, p.allow_tf32 ? CUBLAS_TF32_TENSOR_OP_MATH : CUBLAS_DEFAULT_MATH);
     if (p.batch == 1) {
-      return Failure(cublasSgemm_64(blas_, operation(p.a), operation(p.b), p.m, p.n, p.k, &one, p.a.data, p.a.leading_dimension, p.b.data, p.b.leading_dimension, &zero, p.c, p.c_leading_dimension));
+      return Failure(cublasSgemm_64(blas_, operation(p.a), operation(p.b), p.m, p.n, p.k, &one,
+                                    p.a.data, p.a.leading_dimension, p.b.data,
+                                    p.b.leading_dimension, &zero, p.c, p.c_leading_dimension));
     }
-    return Failure(cublasSgemmStridedBatched_64(blas_, operation(p.a), operation(p.b), p.m, p.n, p.k, &one, p.a.data, p.a.leading_dimension, p.a.batch_stride, p.b.data, p.b.leading_dimension, p.b.batch_stride, &zero, p.c, p.c_leading_dimension, p.c_batch_stride, p.batch));
+    return Failure(cublasSgemmStridedBatched_64(
+        blas_, operation(p.a), operation(p.b), p.m, p.n, p.k, &one, p.a.data, p.a.leading_dimension,
+        p.a.batch_stride, p.b.data, p.b.leading_dimension, p.b.batch_stride, &zero, p.c,
+        p.c_leading_dimension, p.c_batch_stride, p.batch));
   }
 
   const char* Wait() override {
@@ -129,7 +143,8 @@ class Queue : public GpuQueue {
   void Start(const Kernel& kernel, int64_t count) {
     if constexpr (TakesTeams<Kernel>) {
       // About four elements to a thread.
-      const int64_t warps = std::clamp<int64_t>(kernel.lines.length / (4 * kWarp), 1, kMostTeamSize / kWarp);
+      const int64_t warps =
+          std::clamp<int64_t>(kernel.lines.length / (4 * kWarp), 1, kMostTeamSize / kWarp);
       RunTeams<<<std::min(count, kMostBlocks), warps * kWarp, 0, stream_>>>(kernel, count);
     } else {
       const int64_t blocks = (count + kThreadsPerBlock - 1) / kThreadsPerBlock;
@@ -148,7 +163,8 @@ const char* CheckCardExists(int card) {
   cudaDriverGetVersion(&version);
   if (version == 0) return "no NVIDIA driver is installed";
   if (version / 1000 < CUDART_VERSION / 1000) {
-    return Keep("the NVIDIA driver is for CUDA " + std::to_string(version / 1000) + ", and Skiff needs one for CUDA " + std::to_string(CUDART_VERSION / 1000));
+    return Keep("the NVIDIA driver is for CUDA " + std::to_string(version / 1000) +
+                ", and Skiff needs one for CUDA " + std::to_string(CUDART_VERSION / 1000));
   }
   int cards = 0;
   if (const char* failure = Failure(cudaGetDeviceCount(&cards))) return failure;
@@ -166,7 +182,9 @@ class Driver final : public GpuDriver {
     // On a card that the library has no code for, kernels would fail only when they run.
     cudaFuncAttributes attributes{};
     if (const char* failure = Failure(cudaFuncGetAttributes(&attributes, RunItems<Fill>))) {
-      return Keep(std::string(properties.name) + " (sm_" + std::to_string(10 * properties.major + properties.minor) + ") cannot run Skiff's kernels: " + failure);
+      return Keep(std::string(properties.name) + " (sm_" +
+                  std::to_string(10 * properties.major + properties.minor) +
+                  ") cannot run Skiff's kernels: " + failure);
     }
     name = strdup(properties.name);
     return name != nullptr ? nullptr : "out of memory";
@@ -181,7 +199,8 @@ class Driver final : public GpuDriver {
 
   const char* Allocate(int index, MemoryKind kind, size_t bytes, void*& memory) override {
     const UsingCard card(index);
-    return Failure(kind == MemoryKind::kPinned ? cudaMallocHost(&memory, bytes) : cudaMalloc(&memory, bytes));
+    return Failure(kind == MemoryKind::kPinned ? cudaMallocHost(&memory, bytes)
+                                               : cudaMalloc(&memory, bytes));
   }
 
   void Free(int index, MemoryKind kind, void* memory) override {

@@ -3,8 +3,12 @@ package dev.skiff;
 
 /** A choice that methods of {@link Ops} take. */
 public enum DataFormat {
+  /** Paddle's {@code "NCDHW"}. */
+  NCDHW("NCDHW"),
   /** Paddle's {@code "NCHW"}. */
   NCHW("NCHW"),
+  /** Paddle's {@code "NDHWC"}. */
+  NDHWC("NDHWC"),
   /** Paddle's {@code "NHWC"}. */
   NHWC("NHWC");
 

@@ -30,6 +30,36 @@ public final class Ops {
   }
 
   /**
+   * Takes the magnitude of each element.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor abs(Tensor x) {
+    return Native.opAbs(x);
+  }
+
+  /**
+   * Takes the inverse cosine of each element. Angles are in radians.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor acos(Tensor x) {
+    return Native.opAcos(x);
+  }
+
+  /**
+   * Takes the inverse hyperbolic cosine of each element.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor acosh(Tensor x) {
+    return Native.opAcosh(x);
+  }
+
+  /**
    * Adds two tensors.
    *
    * @param x The left operand.
@@ -38,6 +68,420 @@ public final class Ops {
    */
   public static Tensor add(Tensor x, Tensor y) {
     return Native.opAdd(x, y);
+  }
+
+  /**
+   * Adds any number of tensors.
+   *
+   * @param x Tensors of one shape.
+   * @return Their sum.
+   */
+  public static Tensor addN(List<Tensor> x) {
+    return Native.opAddN(x);
+  }
+
+  /**
+   * Adds a product of matrices to a tensor: beta * input + alpha * x y.
+   *
+   * @param input Broadcasts to the product.
+   * @param x Matrices in the last two axes.
+   * @param y Matrices in the last two axes.
+   * @return Shaped like the product.
+   */
+  public static Tensor addmm(Tensor input, Tensor x, Tensor y) {
+    return addmm(input, x, y, new AddmmOptions());
+  }
+
+  /**
+   * Adds a product of matrices to a tensor: beta * input + alpha * x y.
+   *
+   * @param input Broadcasts to the product.
+   * @param x Matrices in the last two axes.
+   * @param y Matrices in the last two axes.
+   * @param options The optional arguments.
+   * @return Shaped like the product.
+   */
+  public static Tensor addmm(Tensor input, Tensor x, Tensor y, AddmmOptions options) {
+    return Native.opAddmm(input, x, y, options.beta, options.alpha);
+  }
+
+  /** The optional arguments of {@link Ops#addmm}. */
+  public static final class AddmmOptions {
+    private double beta = 1.0;
+    private double alpha = 1.0;
+
+    /** Starts from the defaults. */
+    public AddmmOptions() {}
+
+    /**
+     * The factor of <code>input</code>, which is not read if this is zero. The default is
+     * <code>1.0</code>.
+     */
+    public AddmmOptions beta(double beta) {
+      this.beta = beta;
+      return this;
+    }
+
+    /** The factor of the product. The default is <code>1.0</code>. */
+    public AddmmOptions alpha(double alpha) {
+      this.alpha = alpha;
+      return this;
+    }
+  }
+
+  /**
+   * Scales and shifts each channel.
+   *
+   * @param x A batch, with a channel axis and any others.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor affineChannel(Tensor x) {
+    return affineChannel(x, new AffineChannelOptions());
+  }
+
+  /**
+   * Scales and shifts each channel.
+   *
+   * @param x A batch, with a channel axis and any others.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor affineChannel(Tensor x, AffineChannelOptions options) {
+    return Native.opAffineChannel(x, options.scale, options.bias, options.dataFormat);
+  }
+
+  /** The optional arguments of {@link Ops#affineChannel}. */
+  public static final class AffineChannelOptions {
+    private Tensor scale;
+    private Tensor bias;
+    private DataFormat dataFormat = DataFormat.NCHW;
+
+    /** Starts from the defaults. */
+    public AffineChannelOptions() {}
+
+    /** A factor for each channel. */
+    public AffineChannelOptions scale(Tensor scale) {
+      this.scale = scale;
+      return this;
+    }
+
+    /** An addend for each channel. */
+    public AffineChannelOptions bias(Tensor bias) {
+      this.bias = bias;
+      return this;
+    }
+
+    /**
+     * Whether the channel axis is the second or the last. The default is
+     * <code>DataFormat.NCHW</code>.
+     */
+    public AffineChannelOptions dataFormat(DataFormat dataFormat) {
+      this.dataFormat = dataFormat;
+      return this;
+    }
+  }
+
+  /**
+   * Makes the grid with which <code>grid_sample</code> applies affine maps.
+   *
+   * @param theta [batch, 2, 3] for images, or [batch, 3, 4] for volumes.
+   * @param outputShape [batch, channels, the sizes of the result], of which only the sizes matter.
+   * @return [batch, the sizes of the result, point].
+   */
+  public static Tensor affineGrid(Tensor theta, long[] outputShape) {
+    return affineGrid(theta, outputShape, new AffineGridOptions());
+  }
+
+  /**
+   * Makes the grid with which <code>grid_sample</code> applies affine maps.
+   *
+   * @param theta [batch, 2, 3] for images, or [batch, 3, 4] for volumes.
+   * @param outputShape [batch, channels, the sizes of the result], of which only the sizes matter.
+   * @param options The optional arguments.
+   * @return [batch, the sizes of the result, point].
+   */
+  public static Tensor affineGrid(Tensor theta, long[] outputShape, AffineGridOptions options) {
+    return Native.opAffineGrid(theta, outputShape, options.alignCorners);
+  }
+
+  /** The optional arguments of {@link Ops#affineGrid}. */
+  public static final class AffineGridOptions {
+    private boolean alignCorners = true;
+
+    /** Starts from the defaults. */
+    public AffineGridOptions() {}
+
+    /**
+     * Whether -1 and 1 are the centres of the outermost pixels, rather than their far edges. The
+     * default is <code>true</code>.
+     */
+    public AffineGridOptions alignCorners(boolean alignCorners) {
+      this.alignCorners = alignCorners;
+      return this;
+    }
+  }
+
+  /**
+   * Tells whether every element along some axes is other than zero.
+   *
+   * @param x Values of any shape.
+   * @return The answers.
+   */
+  public static Tensor all(Tensor x) {
+    return all(x, new AllOptions());
+  }
+
+  /**
+   * Tells whether every element along some axes is other than zero.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return The answers.
+   */
+  public static Tensor all(Tensor x, AllOptions options) {
+    return Native.opAll(x, options.axis, options.keepdim);
+  }
+
+  /** The optional arguments of {@link Ops#all}. */
+  public static final class AllOptions {
+    private long[] axis = {};
+    private boolean keepdim = false;
+
+    /** Starts from the defaults. */
+    public AllOptions() {}
+
+    /** The axes to reduce, or all if empty. */
+    public AllOptions axis(long... axis) {
+      this.axis = axis.clone();
+      return this;
+    }
+
+    /** Whether those axes stay, with size one. The default is <code>false</code>. */
+    public AllOptions keepdim(boolean keepdim) {
+      this.keepdim = keepdim;
+      return this;
+    }
+  }
+
+  /**
+   * Tells whether two tensors agree everywhere within a tolerance.
+   *
+   * @param x The values to test.
+   * @param y The values to expect.
+   * @return The answer.
+   */
+  public static Tensor allclose(Tensor x, Tensor y) {
+    return allclose(x, y, new AllcloseOptions());
+  }
+
+  /**
+   * Tells whether two tensors agree everywhere within a tolerance.
+   *
+   * @param x The values to test.
+   * @param y The values to expect.
+   * @param options The optional arguments.
+   * @return The answer.
+   */
+  public static Tensor allclose(Tensor x, Tensor y, AllcloseOptions options) {
+    return Native.opAllclose(x, y, options.rtol, options.atol, options.equalNan);
+  }
+
+  /** The optional arguments of {@link Ops#allclose}. */
+  public static final class AllcloseOptions {
+    private double rtol = 1e-05;
+    private double atol = 1e-08;
+    private boolean equalNan = false;
+
+    /** Starts from the defaults. */
+    public AllcloseOptions() {}
+
+    /** The tolerance, as a share of <code>y</code>. The default is <code>1e-05</code>. */
+    public AllcloseOptions rtol(double rtol) {
+      this.rtol = rtol;
+      return this;
+    }
+
+    /** The tolerance that is added to that. The default is <code>1e-08</code>. */
+    public AllcloseOptions atol(double atol) {
+      this.atol = atol;
+      return this;
+    }
+
+    /** Whether NaN is close to NaN. The default is <code>false</code>. */
+    public AllcloseOptions equalNan(boolean equalNan) {
+      this.equalNan = equalNan;
+      return this;
+    }
+  }
+
+  /**
+   * Lays the anchors of Faster R-CNN over a feature map.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param input The feature map: [batch, channels, height, width].
+   * @param anchorSizes The square roots of the areas.
+   * @param aspectRatios The ratios of height to width.
+   * @param variances The four numbers that every box gets as its variances.
+   * @return Every output.
+   */
+  public static AnchorGeneratorResult anchorGenerator(Tensor input, double[] anchorSizes,
+      double[] aspectRatios, double[] variances) {
+    return anchorGenerator(input, anchorSizes, aspectRatios, variances,
+        new AnchorGeneratorOptions());
+  }
+
+  /**
+   * Lays the anchors of Faster R-CNN over a feature map.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param input The feature map: [batch, channels, height, width].
+   * @param anchorSizes The square roots of the areas.
+   * @param aspectRatios The ratios of height to width.
+   * @param variances The four numbers that every box gets as its variances.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static AnchorGeneratorResult anchorGenerator(Tensor input, double[] anchorSizes,
+      double[] aspectRatios, double[] variances, AnchorGeneratorOptions options) {
+    return new AnchorGeneratorResult(Native.opAnchorGenerator(input, anchorSizes, aspectRatios,
+        variances, options.stride, options.offset));
+  }
+
+  /** The optional arguments of {@link Ops#anchorGenerator}. */
+  public static final class AnchorGeneratorOptions {
+    private double[] stride = {16.0, 16.0};
+    private double offset = 0.5;
+
+    /** Starts from the defaults. */
+    public AnchorGeneratorOptions() {}
+
+    /** The width and the height of a cell. The default is <code>{16.0, 16.0}</code>. */
+    public AnchorGeneratorOptions stride(double... stride) {
+      this.stride = stride.clone();
+      return this;
+    }
+
+    /** Where in its cell an anchor is centred. The default is <code>0.5</code>. */
+    public AnchorGeneratorOptions offset(double offset) {
+      this.offset = offset;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#anchorGenerator}. */
+  public static final class AnchorGeneratorResult implements AutoCloseable {
+    private final Tensor anchors;
+    private final Tensor variancesOut;
+
+    private AnchorGeneratorResult(List<List<Tensor>> groups) {
+      this.anchors = groups.get(0).get(0);
+      this.variancesOut = groups.get(1).get(0);
+    }
+
+    /** [height, width, ratios * sizes, 4], in pixels. */
+    public Tensor anchors() {
+      return anchors;
+    }
+
+    /** Shaped like <code>anchors</code>. */
+    public Tensor variancesOut() {
+      return variancesOut;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      anchors.close();
+      variancesOut.close();
+    }
+  }
+
+  /**
+   * Tells whether some element along some axes is other than zero.
+   *
+   * @param x Values of any shape.
+   * @return The answers.
+   */
+  public static Tensor any(Tensor x) {
+    return any(x, new AnyOptions());
+  }
+
+  /**
+   * Tells whether some element along some axes is other than zero.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return The answers.
+   */
+  public static Tensor any(Tensor x, AnyOptions options) {
+    return Native.opAny(x, options.axis, options.keepdim);
+  }
+
+  /** The optional arguments of {@link Ops#any}. */
+  public static final class AnyOptions {
+    private long[] axis = {};
+    private boolean keepdim = false;
+
+    /** Starts from the defaults. */
+    public AnyOptions() {}
+
+    /** The axes to reduce, or all if empty. */
+    public AnyOptions axis(long... axis) {
+      this.axis = axis.clone();
+      return this;
+    }
+
+    /** Whether those axes stay, with size one. The default is <code>false</code>. */
+    public AnyOptions keepdim(boolean keepdim) {
+      this.keepdim = keepdim;
+      return this;
+    }
+  }
+
+  /**
+   * Makes a vector of numbers a fixed step apart.
+   *
+   * @param start The first number.
+   * @param end Where to stop.
+   * @return From <code>start</code> up to <code>end</code>, which is left out.
+   */
+  public static Tensor arange(Number start, Number end) {
+    return arange(start, end, new ArangeOptions());
+  }
+
+  /**
+   * Makes a vector of numbers a fixed step apart.
+   *
+   * @param start The first number.
+   * @param end Where to stop.
+   * @param options The optional arguments.
+   * @return From <code>start</code> up to <code>end</code>, which is left out.
+   */
+  public static Tensor arange(Number start, Number end, ArangeOptions options) {
+    return Native.opArange(start, end, options.step, options.dtype);
+  }
+
+  /** The optional arguments of {@link Ops#arange}. */
+  public static final class ArangeOptions {
+    private Number step = 1;
+    private DataType dtype = DataType.INT64;
+
+    /** Starts from the defaults. */
+    public ArangeOptions() {}
+
+    /** The difference of neighbours. The default is <code>1</code>. */
+    public ArangeOptions step(Number step) {
+      this.step = step;
+      return this;
+    }
+
+    /** The dtype of the result. The default is <code>DataType.INT64</code>. */
+    public ArangeOptions dtype(DataType dtype) {
+      this.dtype = dtype;
+      return this;
+    }
   }
 
   /**
@@ -104,6 +548,163 @@ public final class Ops {
   }
 
   /**
+   * Finds the index of the smallest element along an axis.
+   *
+   * <p>Of equal elements, the first wins.
+   *
+   * @param x Values to search.
+   * @return The indices.
+   */
+  public static Tensor argmin(Tensor x) {
+    return argmin(x, new ArgminOptions());
+  }
+
+  /**
+   * Finds the index of the smallest element along an axis.
+   *
+   * <p>Of equal elements, the first wins.
+   *
+   * @param x Values to search.
+   * @param options The optional arguments.
+   * @return The indices.
+   */
+  public static Tensor argmin(Tensor x, ArgminOptions options) {
+    return Native.opArgmin(x, options.axis, options.keepdims, options.flatten, options.dtype);
+  }
+
+  /** The optional arguments of {@link Ops#argmin}. */
+  public static final class ArgminOptions {
+    private long axis = -1;
+    private boolean keepdims = false;
+    private boolean flatten = false;
+    private DataType dtype = DataType.INT64;
+
+    /** Starts from the defaults. */
+    public ArgminOptions() {}
+
+    /** The axis to search along. The default is <code>-1</code>. */
+    public ArgminOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+
+    /** Whether that axis stays, with size one. The default is <code>false</code>. */
+    public ArgminOptions keepdims(boolean keepdims) {
+      this.keepdims = keepdims;
+      return this;
+    }
+
+    /**
+     * Whether to search all the elements, as one vector, instead. The default is
+     * <code>false</code>.
+     */
+    public ArgminOptions flatten(boolean flatten) {
+      this.flatten = flatten;
+      return this;
+    }
+
+    /** The dtype of the indices. The default is <code>DataType.INT64</code>. */
+    public ArgminOptions dtype(DataType dtype) {
+      this.dtype = dtype;
+      return this;
+    }
+  }
+
+  /**
+   * Sorts along an axis.
+   *
+   * <p>Equal elements keep their order, and NaN counts as the largest.
+   *
+   * @param x Values to sort.
+   * @return Every output.
+   */
+  public static ArgsortResult argsort(Tensor x) {
+    return argsort(x, new ArgsortOptions());
+  }
+
+  /**
+   * Sorts along an axis.
+   *
+   * <p>Equal elements keep their order, and NaN counts as the largest.
+   *
+   * @param x Values to sort.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static ArgsortResult argsort(Tensor x, ArgsortOptions options) {
+    return new ArgsortResult(Native.opArgsort(x, options.axis, options.descending));
+  }
+
+  /** The optional arguments of {@link Ops#argsort}. */
+  public static final class ArgsortOptions {
+    private long axis = -1;
+    private boolean descending = false;
+
+    /** Starts from the defaults. */
+    public ArgsortOptions() {}
+
+    /** The axis to sort along. The default is <code>-1</code>. */
+    public ArgsortOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+
+    /** Whether the largest comes first. The default is <code>false</code>. */
+    public ArgsortOptions descending(boolean descending) {
+      this.descending = descending;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#argsort}. */
+  public static final class ArgsortResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor indices;
+
+    private ArgsortResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.indices = groups.get(1).get(0);
+    }
+
+    /** The sorted values. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** Where each was along that axis. */
+    public Tensor indices() {
+      return indices;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      indices.close();
+    }
+  }
+
+  /**
+   * Takes the inverse sine of each element. Angles are in radians.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor asin(Tensor x) {
+    return Native.opAsin(x);
+  }
+
+  /**
+   * Takes the inverse hyperbolic sine of each element.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor asinh(Tensor x) {
+    return Native.opAsinh(x);
+  }
+
+  /**
    * Gives its input unchanged.
    *
    * @param x Any tensor.
@@ -114,7 +715,75 @@ public final class Ops {
   }
 
   /**
-   * Normalises each channel with the statistics that training stored.
+   * Makes a tensor of given elements.
+   *
+   * @param shape Its shape.
+   * @param values Its elements, in row-major order.
+   * @return The tensor.
+   */
+  public static Tensor assignValue(long[] shape, Number[] values) {
+    return assignValue(shape, values, new AssignValueOptions());
+  }
+
+  /**
+   * Makes a tensor of given elements.
+   *
+   * @param shape Its shape.
+   * @param values Its elements, in row-major order.
+   * @param options The optional arguments.
+   * @return The tensor.
+   */
+  public static Tensor assignValue(long[] shape, Number[] values, AssignValueOptions options) {
+    return Native.opAssignValue(shape, values, options.dtype);
+  }
+
+  /** The optional arguments of {@link Ops#assignValue}. */
+  public static final class AssignValueOptions {
+    private DataType dtype = DataType.FLOAT32;
+
+    /** Starts from the defaults. */
+    public AssignValueOptions() {}
+
+    /** The dtype of the result. The default is <code>DataType.FLOAT32</code>. */
+    public AssignValueOptions dtype(DataType dtype) {
+      this.dtype = dtype;
+      return this;
+    }
+  }
+
+  /**
+   * Takes the inverse tangent of each element. Angles are in radians.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor atan(Tensor x) {
+    return Native.opAtan(x);
+  }
+
+  /**
+   * Gives the angle of each point, from -pi to pi.
+   *
+   * @param x The vertical coordinates.
+   * @param y The horizontal coordinates.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor atan2(Tensor x, Tensor y) {
+    return Native.opAtan2(x, y);
+  }
+
+  /**
+   * Takes the inverse hyperbolic tangent of each element.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor atanh(Tensor x) {
+    return Native.opAtanh(x);
+  }
+
+  /**
+   * Normalises each channel, as a rule with the statistics that training stored.
    *
    * <p>It gives (x - mean) / sqrt(variance + epsilon) * scale + bias.
    *
@@ -128,7 +797,7 @@ public final class Ops {
   }
 
   /**
-   * Normalises each channel with the statistics that training stored.
+   * Normalises each channel, as a rule with the statistics that training stored.
    *
    * <p>It gives (x - mean) / sqrt(variance + epsilon) * scale + bias.
    *
@@ -154,13 +823,13 @@ public final class Ops {
     /** Starts from the defaults. */
     public BatchNormOptions() {}
 
-    /** One for each channel. */
+    /** A factor for each channel. */
     public BatchNormOptions scale(Tensor scale) {
       this.scale = scale;
       return this;
     }
 
-    /** One for each channel. */
+    /** An addend for each channel. */
     public BatchNormOptions bias(Tensor bias) {
       this.bias = bias;
       return this;
@@ -187,6 +856,113 @@ public final class Ops {
      */
     public BatchNormOptions useGlobalStats(boolean useGlobalStats) {
       this.useGlobalStats = useGlobalStats;
+      return this;
+    }
+  }
+
+  /**
+   * Resizes images by fitting cubics to the sixteen nearest pixels.
+   *
+   * <p>The new size comes from the first of these that is given: <code>sizeTensor</code>,
+   * <code>outSize</code>, <code>scaleTensor</code>, <code>scale</code>, and <code>outH</code> with
+   * <code>outW</code>.
+   *
+   * @param x A batch of images.
+   * @return The resized images.
+   */
+  public static Tensor bicubicInterp(Tensor x) {
+    return bicubicInterp(x, new BicubicInterpOptions());
+  }
+
+  /**
+   * Resizes images by fitting cubics to the sixteen nearest pixels.
+   *
+   * <p>The new size comes from the first of these that is given: <code>sizeTensor</code>,
+   * <code>outSize</code>, <code>scaleTensor</code>, <code>scale</code>, and <code>outH</code> with
+   * <code>outW</code>.
+   *
+   * @param x A batch of images.
+   * @param options The optional arguments.
+   * @return The resized images.
+   */
+  public static Tensor bicubicInterp(Tensor x, BicubicInterpOptions options) {
+    return Native.opBicubicInterp(x, options.outSize, options.sizeTensor, options.scaleTensor,
+        options.dataFormat, options.outH, options.outW, options.scale, options.alignCorners,
+        options.recomputeScale);
+  }
+
+  /** The optional arguments of {@link Ops#bicubicInterp}. */
+  public static final class BicubicInterpOptions {
+    private Tensor outSize;
+    private List<Tensor> sizeTensor = List.of();
+    private Tensor scaleTensor;
+    private DataFormat dataFormat = DataFormat.NCHW;
+    private long outH = -1;
+    private long outW = -1;
+    private double[] scale = {};
+    private boolean alignCorners = false;
+    private boolean recomputeScale = false;
+
+    /** Starts from the defaults. */
+    public BicubicInterpOptions() {}
+
+    /** [height, width]. */
+    public BicubicInterpOptions outSize(Tensor outSize) {
+      this.outSize = outSize;
+      return this;
+    }
+
+    /** As <code>outSize</code>, in a tensor for each axis. */
+    public BicubicInterpOptions sizeTensor(List<Tensor> sizeTensor) {
+      this.sizeTensor = List.copyOf(sizeTensor);
+      return this;
+    }
+
+    /** As <code>scale</code>. */
+    public BicubicInterpOptions scaleTensor(Tensor scaleTensor) {
+      this.scaleTensor = scaleTensor;
+      return this;
+    }
+
+    /**
+     * The order of the axes of <code>x</code> and <code>out</code>. The default is
+     * <code>DataFormat.NCHW</code>.
+     */
+    public BicubicInterpOptions dataFormat(DataFormat dataFormat) {
+      this.dataFormat = dataFormat;
+      return this;
+    }
+
+    /** The new height. The default is <code>-1</code>. */
+    public BicubicInterpOptions outH(long outH) {
+      this.outH = outH;
+      return this;
+    }
+
+    /** The new width. The default is <code>-1</code>. */
+    public BicubicInterpOptions outW(long outW) {
+      this.outW = outW;
+      return this;
+    }
+
+    /** A factor for all the sizes, or one for each. The products are truncated. */
+    public BicubicInterpOptions scale(double... scale) {
+      this.scale = scale.clone();
+      return this;
+    }
+
+    /** Whether the centres of the corner pixels coincide. The default is <code>false</code>. */
+    public BicubicInterpOptions alignCorners(boolean alignCorners) {
+      this.alignCorners = alignCorners;
+      return this;
+    }
+
+    /**
+     * Whether a scale sets only the size, and not the distance between samples. The default is
+     * <code>false</code>.
+     */
+    public BicubicInterpOptions recomputeScale(boolean recomputeScale) {
+      this.recomputeScale = recomputeScale;
       return this;
     }
   }
@@ -219,7 +995,7 @@ public final class Ops {
   public static Tensor bilinearInterp(Tensor x, BilinearInterpOptions options) {
     return Native.opBilinearInterp(x, options.outSize, options.sizeTensor, options.scaleTensor,
         options.dataFormat, options.outH, options.outW, options.scale, options.alignCorners,
-        options.alignMode);
+        options.alignMode, options.recomputeScale);
   }
 
   /** The optional arguments of {@link Ops#bilinearInterp}. */
@@ -233,6 +1009,7 @@ public final class Ops {
     private double[] scale = {};
     private boolean alignCorners = false;
     private long alignMode = 0;
+    private boolean recomputeScale = false;
 
     /** Starts from the defaults. */
     public BilinearInterpOptions() {}
@@ -243,7 +1020,7 @@ public final class Ops {
       return this;
     }
 
-    /** The height and the width, in a tensor each. */
+    /** As <code>outSize</code>, in a tensor for each axis. */
     public BilinearInterpOptions sizeTensor(List<Tensor> sizeTensor) {
       this.sizeTensor = List.copyOf(sizeTensor);
       return this;
@@ -276,7 +1053,7 @@ public final class Ops {
       return this;
     }
 
-    /** A factor for both sizes, or one for each. The products are truncated. */
+    /** A factor for all the sizes, or one for each. The products are truncated. */
     public BilinearInterpOptions scale(double... scale) {
       this.scale = scale.clone();
       return this;
@@ -296,6 +1073,290 @@ public final class Ops {
       this.alignMode = alignMode;
       return this;
     }
+
+    /**
+     * Whether a scale sets only the size, and not the distance between samples. The default is
+     * <code>false</code>.
+     */
+    public BilinearInterpOptions recomputeScale(boolean recomputeScale) {
+      this.recomputeScale = recomputeScale;
+      return this;
+    }
+  }
+
+  /**
+   * Counts how often each integer occurs.
+   *
+   * @param x Integers from zero up.
+   * @return The count of each integer up to the largest.
+   */
+  public static Tensor bincount(Tensor x) {
+    return bincount(x, new BincountOptions());
+  }
+
+  /**
+   * Counts how often each integer occurs.
+   *
+   * @param x Integers from zero up.
+   * @param options The optional arguments.
+   * @return The count of each integer up to the largest.
+   */
+  public static Tensor bincount(Tensor x, BincountOptions options) {
+    return Native.opBincount(x, options.weights, options.minlength);
+  }
+
+  /** The optional arguments of {@link Ops#bincount}. */
+  public static final class BincountOptions {
+    private Tensor weights;
+    private long minlength = 0;
+
+    /** Starts from the defaults. */
+    public BincountOptions() {}
+
+    /** What each element counts for, if not one. */
+    public BincountOptions weights(Tensor weights) {
+      this.weights = weights;
+      return this;
+    }
+
+    /** The least length of the result. The default is <code>0</code>. */
+    public BincountOptions minlength(long minlength) {
+      this.minlength = minlength;
+      return this;
+    }
+  }
+
+  /**
+   * Combines the bits of each pair of elements by AND.
+   *
+   * @param x The left operand.
+   * @param y The right operand.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor bitwiseAnd(Tensor x, Tensor y) {
+    return Native.opBitwiseAnd(x, y);
+  }
+
+  /**
+   * Shifts the bits of each element up.
+   *
+   * @param x The integers to shift.
+   * @param y By how many bits. A negative number counts as more bits than there are.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor bitwiseLeftShift(Tensor x, Tensor y) {
+    return Native.opBitwiseLeftShift(x, y);
+  }
+
+  /**
+   * Flips the bits of each element.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor bitwiseNot(Tensor x) {
+    return Native.opBitwiseNot(x);
+  }
+
+  /**
+   * Combines the bits of each pair of elements by OR.
+   *
+   * @param x The left operand.
+   * @param y The right operand.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor bitwiseOr(Tensor x, Tensor y) {
+    return Native.opBitwiseOr(x, y);
+  }
+
+  /**
+   * Shifts the bits of each element down.
+   *
+   * @param x The integers to shift.
+   * @param y By how many bits. A negative number counts as more bits than there are.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor bitwiseRightShift(Tensor x, Tensor y) {
+    return bitwiseRightShift(x, y, new BitwiseRightShiftOptions());
+  }
+
+  /**
+   * Shifts the bits of each element down.
+   *
+   * @param x The integers to shift.
+   * @param y By how many bits. A negative number counts as more bits than there are.
+   * @param options The optional arguments.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor bitwiseRightShift(Tensor x, Tensor y, BitwiseRightShiftOptions options) {
+    return Native.opBitwiseRightShift(x, y, options.isArithmetic);
+  }
+
+  /** The optional arguments of {@link Ops#bitwiseRightShift}. */
+  public static final class BitwiseRightShiftOptions {
+    private boolean isArithmetic = true;
+
+    /** Starts from the defaults. */
+    public BitwiseRightShiftOptions() {}
+
+    /** Whether the sign bit, rather than zero, fills the top. The default is <code>true</code>. */
+    public BitwiseRightShiftOptions isArithmetic(boolean isArithmetic) {
+      this.isArithmetic = isArithmetic;
+      return this;
+    }
+  }
+
+  /**
+   * Combines the bits of each pair of elements by XOR.
+   *
+   * @param x The left operand.
+   * @param y The right operand.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor bitwiseXor(Tensor x, Tensor y) {
+    return Native.opBitwiseXor(x, y);
+  }
+
+  /**
+   * Multiplies two batches of matrices, pair by pair.
+   *
+   * @param x [batch, rows, depth].
+   * @param y [batch, depth, columns].
+   * @return [batch, rows, columns].
+   */
+  public static Tensor bmm(Tensor x, Tensor y) {
+    return Native.opBmm(x, y);
+  }
+
+  /**
+   * Cuts boxes to the images that they lie in, as those were before resizing.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param input Boxes along the last axis.
+   * @param imInfo For each resized image: its height, its width and the scale.
+   * @return Shaped like <code>input</code>.
+   */
+  public static Tensor boxClip(Tensor input, Tensor imInfo) {
+    return boxClip(input, imInfo, new BoxClipOptions());
+  }
+
+  /**
+   * Cuts boxes to the images that they lie in, as those were before resizing.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param input Boxes along the last axis.
+   * @param imInfo For each resized image: its height, its width and the scale.
+   * @param options The optional arguments.
+   * @return Shaped like <code>input</code>.
+   */
+  public static Tensor boxClip(Tensor input, Tensor imInfo, BoxClipOptions options) {
+    return Native.opBoxClip(input, imInfo, options.boxesNum);
+  }
+
+  /** The optional arguments of {@link Ops#boxClip}. */
+  public static final class BoxClipOptions {
+    private Tensor boxesNum;
+
+    /** Starts from the defaults. */
+    public BoxClipOptions() {}
+
+    /**
+     * How many rows of <code>input</code> belong to each image. Without it, there is one image.
+     */
+    public BoxClipOptions boxesNum(Tensor boxesNum) {
+      this.boxesNum = boxesNum;
+      return this;
+    }
+  }
+
+  /**
+   * Expresses boxes relative to prior boxes, or restores them.
+   *
+   * <p>A box is [left, top, right, bottom]. Its code is the shift of the centre, in the prior's
+   * width and height, and then the logarithms of the ratios of the sizes.
+   *
+   * @param priorBox [priors, 4].
+   * @param targetBox To encode: boxes, [rows, 4]. To decode: codes, [rows, columns, 4].
+   * @return Codes, [rows, priors, 4], or boxes shaped like <code>targetBox</code>.
+   */
+  public static Tensor boxCoder(Tensor priorBox, Tensor targetBox) {
+    return boxCoder(priorBox, targetBox, new BoxCoderOptions());
+  }
+
+  /**
+   * Expresses boxes relative to prior boxes, or restores them.
+   *
+   * <p>A box is [left, top, right, bottom]. Its code is the shift of the centre, in the prior's
+   * width and height, and then the logarithms of the ratios of the sizes.
+   *
+   * @param priorBox [priors, 4].
+   * @param targetBox To encode: boxes, [rows, 4]. To decode: codes, [rows, columns, 4].
+   * @param options The optional arguments.
+   * @return Codes, [rows, priors, 4], or boxes shaped like <code>targetBox</code>.
+   */
+  public static Tensor boxCoder(Tensor priorBox, Tensor targetBox, BoxCoderOptions options) {
+    return Native.opBoxCoder(priorBox, targetBox, options.priorBoxVar, options.codeType,
+        options.boxNormalized, options.axis, options.variance);
+  }
+
+  /** The optional arguments of {@link Ops#boxCoder}. */
+  public static final class BoxCoderOptions {
+    private Tensor priorBoxVar;
+    private BoxCoding codeType = BoxCoding.ENCODE_CENTER_SIZE;
+    private boolean boxNormalized = true;
+    private long axis = 0;
+    private double[] variance = {};
+
+    /** Starts from the defaults. */
+    public BoxCoderOptions() {}
+
+    /** The units of the codes, for each prior. */
+    public BoxCoderOptions priorBoxVar(Tensor priorBoxVar) {
+      this.priorBoxVar = priorBoxVar;
+      return this;
+    }
+
+    /** Which way to go. The default is <code>BoxCoding.ENCODE_CENTER_SIZE</code>. */
+    public BoxCoderOptions codeType(BoxCoding codeType) {
+      this.codeType = codeType;
+      return this;
+    }
+
+    /**
+     * If false, both corners are pixels within the box, which adds 1 to its width and height. The
+     * default is <code>true</code>.
+     */
+    public BoxCoderOptions boxNormalized(boolean boxNormalized) {
+      this.boxNormalized = boxNormalized;
+      return this;
+    }
+
+    /**
+     * In decoding: 0 if each column has a prior, and 1 if each row has. The default is
+     * <code>0</code>.
+     */
+    public BoxCoderOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+
+    /** Instead of <code>priorBoxVar</code>: the units for all priors. */
+    public BoxCoderOptions variance(double... variance) {
+      this.variance = variance.clone();
+      return this;
+    }
+  }
+
+  /**
+   * Broadcasts tensors to one shape.
+   *
+   * @param x Tensors whose shapes broadcast together.
+   * @return One for each of <code>x</code>.
+   */
+  public static TensorList broadcastTensors(List<Tensor> x) {
+    return new TensorList(Native.opBroadcastTensors(x));
   }
 
   /**
@@ -309,6 +1370,91 @@ public final class Ops {
    */
   public static Tensor cast(Tensor x, DataType dtype) {
     return Native.opCast(x, dtype);
+  }
+
+  /**
+   * Rounds each element up.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor ceil(Tensor x) {
+    return Native.opCeil(x);
+  }
+
+  /**
+   * Bends negative elements toward -alpha, with a slope of one at zero.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor celu(Tensor x) {
+    return celu(x, new CeluOptions());
+  }
+
+  /**
+   * Bends negative elements toward -alpha, with a slope of one at zero.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor celu(Tensor x, CeluOptions options) {
+    return Native.opCelu(x, options.alpha);
+  }
+
+  /** The optional arguments of {@link Ops#celu}. */
+  public static final class CeluOptions {
+    private double alpha = 1.0;
+
+    /** Starts from the defaults. */
+    public CeluOptions() {}
+
+    /** How far below zero the result can go. The default is <code>1.0</code>. */
+    public CeluOptions alpha(double alpha) {
+      this.alpha = alpha;
+      return this;
+    }
+  }
+
+  /**
+   * Interleaves groups of channels.
+   *
+   * @param x A batch of images.
+   * @param groups Into how many runs the channels are cut.
+   * @return The first channel of each group, then the second of each, and so on.
+   */
+  public static Tensor channelShuffle(Tensor x, long groups) {
+    return channelShuffle(x, groups, new ChannelShuffleOptions());
+  }
+
+  /**
+   * Interleaves groups of channels.
+   *
+   * @param x A batch of images.
+   * @param groups Into how many runs the channels are cut.
+   * @param options The optional arguments.
+   * @return The first channel of each group, then the second of each, and so on.
+   */
+  public static Tensor channelShuffle(Tensor x, long groups, ChannelShuffleOptions options) {
+    return Native.opChannelShuffle(x, groups, options.dataFormat);
+  }
+
+  /** The optional arguments of {@link Ops#channelShuffle}. */
+  public static final class ChannelShuffleOptions {
+    private DataFormat dataFormat = DataFormat.NCHW;
+
+    /** Starts from the defaults. */
+    public ChannelShuffleOptions() {}
+
+    /**
+     * The order of the axes of <code>x</code> and <code>out</code>. The default is
+     * <code>DataFormat.NCHW</code>.
+     */
+    public ChannelShuffleOptions dataFormat(DataFormat dataFormat) {
+      this.dataFormat = dataFormat;
+      return this;
+    }
   }
 
   /**
@@ -540,6 +1686,979 @@ public final class Ops {
   }
 
   /**
+   * Slides a bank of filters through volumes.
+   *
+   * @param x A batch of volumes.
+   * @param filter [output channels, input channels / groups, depth, height, width].
+   * @return One channel for each filter.
+   */
+  public static Tensor conv3d(Tensor x, Tensor filter) {
+    return conv3d(x, filter, new Conv3dOptions());
+  }
+
+  /**
+   * Slides a bank of filters through volumes.
+   *
+   * @param x A batch of volumes.
+   * @param filter [output channels, input channels / groups, depth, height, width].
+   * @param options The optional arguments.
+   * @return One channel for each filter.
+   */
+  public static Tensor conv3d(Tensor x, Tensor filter, Conv3dOptions options) {
+    return Native.opConv3d(x, filter, options.strides, options.paddings, options.paddingAlgorithm,
+        options.dilations, options.groups, options.dataFormat);
+  }
+
+  /** The optional arguments of {@link Ops#conv3d}. */
+  public static final class Conv3dOptions {
+    private long[] strides = {1, 1, 1};
+    private long[] paddings = {0, 0, 0};
+    private PaddingAlgorithm paddingAlgorithm = PaddingAlgorithm.EXPLICIT;
+    private long[] dilations = {1, 1, 1};
+    private long groups = 1;
+    private DataFormat dataFormat = DataFormat.NCDHW;
+
+    /** Starts from the defaults. */
+    public Conv3dOptions() {}
+
+    /** The steps in depth, down and across. The default is <code>{1, 1, 1}</code>. */
+    public Conv3dOptions strides(long... strides) {
+      this.strides = strides.clone();
+      return this;
+    }
+
+    /**
+     * One number for each axis, or [front, back, top, bottom, left, right]. The default is
+     * <code>{0, 0, 0}</code>.
+     */
+    public Conv3dOptions paddings(long... paddings) {
+      this.paddings = paddings.clone();
+      return this;
+    }
+
+    /**
+     * SAME pads as for an output of ceil(size / stride), and ignores <code>dilations</code>. VALID
+     * does not pad. The default is <code>PaddingAlgorithm.EXPLICIT</code>.
+     */
+    public Conv3dOptions paddingAlgorithm(PaddingAlgorithm paddingAlgorithm) {
+      this.paddingAlgorithm = paddingAlgorithm;
+      return this;
+    }
+
+    /** The distances between a window's taps. The default is <code>{1, 1, 1}</code>. */
+    public Conv3dOptions dilations(long... dilations) {
+      this.dilations = dilations.clone();
+      return this;
+    }
+
+    /** Into how many separate convolutions the channels are cut. The default is <code>1</code>. */
+    public Conv3dOptions groups(long groups) {
+      this.groups = groups;
+      return this;
+    }
+
+    /**
+     * The order of the axes of <code>x</code> and <code>out</code>. The default is
+     * <code>DataFormat.NCDHW</code>.
+     */
+    public Conv3dOptions dataFormat(DataFormat dataFormat) {
+      this.dataFormat = dataFormat;
+      return this;
+    }
+  }
+
+  /**
+   * Spreads each voxel over a filter's volume: the transpose of <code>conv3d</code>.
+   *
+   * @param x A batch of volumes.
+   * @param filter [input channels, output channels / groups, depth, height, width].
+   * @return Each size is (size - 1) * stride + the dilated filter's - padding +
+   * <code>outputPadding</code>.
+   */
+  public static Tensor conv3dTranspose(Tensor x, Tensor filter) {
+    return conv3dTranspose(x, filter, new Conv3dTransposeOptions());
+  }
+
+  /**
+   * Spreads each voxel over a filter's volume: the transpose of <code>conv3d</code>.
+   *
+   * @param x A batch of volumes.
+   * @param filter [input channels, output channels / groups, depth, height, width].
+   * @param options The optional arguments.
+   * @return Each size is (size - 1) * stride + the dilated filter's - padding +
+   * <code>outputPadding</code>.
+   */
+  public static Tensor conv3dTranspose(Tensor x, Tensor filter, Conv3dTransposeOptions options) {
+    return Native.opConv3dTranspose(x, filter, options.strides, options.paddings,
+        options.paddingAlgorithm, options.dilations, options.groups, options.outputPadding,
+        options.outputSize, options.dataFormat);
+  }
+
+  /** The optional arguments of {@link Ops#conv3dTranspose}. */
+  public static final class Conv3dTransposeOptions {
+    private long[] strides = {1, 1, 1};
+    private long[] paddings = {0, 0, 0};
+    private PaddingAlgorithm paddingAlgorithm = PaddingAlgorithm.EXPLICIT;
+    private long[] dilations = {1, 1, 1};
+    private long groups = 1;
+    private long[] outputPadding = {};
+    private long[] outputSize = {};
+    private DataFormat dataFormat = DataFormat.NCDHW;
+
+    /** Starts from the defaults. */
+    public Conv3dTransposeOptions() {}
+
+    /** The steps in depth, down and across. The default is <code>{1, 1, 1}</code>. */
+    public Conv3dTransposeOptions strides(long... strides) {
+      this.strides = strides.clone();
+      return this;
+    }
+
+    /**
+     * One number for each axis, or [front, back, top, bottom, left, right]. The default is
+     * <code>{0, 0, 0}</code>.
+     */
+    public Conv3dTransposeOptions paddings(long... paddings) {
+      this.paddings = paddings.clone();
+      return this;
+    }
+
+    /**
+     * SAME pads as for an output of ceil(size / stride), and ignores <code>dilations</code>. VALID
+     * does not pad. The default is <code>PaddingAlgorithm.EXPLICIT</code>.
+     */
+    public Conv3dTransposeOptions paddingAlgorithm(PaddingAlgorithm paddingAlgorithm) {
+      this.paddingAlgorithm = paddingAlgorithm;
+      return this;
+    }
+
+    /** The distances between a window's taps. The default is <code>{1, 1, 1}</code>. */
+    public Conv3dTransposeOptions dilations(long... dilations) {
+      this.dilations = dilations.clone();
+      return this;
+    }
+
+    /** Into how many separate convolutions the channels are cut. The default is <code>1</code>. */
+    public Conv3dTransposeOptions groups(long groups) {
+      this.groups = groups;
+      return this;
+    }
+
+    /** Planes, rows and columns added at the far ends. */
+    public Conv3dTransposeOptions outputPadding(long... outputPadding) {
+      this.outputPadding = outputPadding.clone();
+      return this;
+    }
+
+    /**
+     * The depth, height and width of the result: less than a stride above what the rest implies.
+     */
+    public Conv3dTransposeOptions outputSize(long... outputSize) {
+      this.outputSize = outputSize.clone();
+      return this;
+    }
+
+    /**
+     * The order of the axes of <code>x</code> and <code>out</code>. The default is
+     * <code>DataFormat.NCDHW</code>.
+     */
+    public Conv3dTransposeOptions dataFormat(DataFormat dataFormat) {
+      this.dataFormat = dataFormat;
+      return this;
+    }
+  }
+
+  /**
+   * Gives the magnitudes of one tensor the signs of another.
+   *
+   * @param x The magnitudes.
+   * @param y The signs.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor copysign(Tensor x, Tensor y) {
+    return Native.opCopysign(x, y);
+  }
+
+  /**
+   * Takes the cosine of each element. Angles are in radians.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor cos(Tensor x) {
+    return Native.opCos(x);
+  }
+
+  /**
+   * Takes the hyperbolic cosine of each element.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor cosh(Tensor x) {
+    return Native.opCosh(x);
+  }
+
+  /**
+   * Finds the likeliest tags of sequences under a linear-chain CRF.
+   *
+   * @param emission Each tag's score: [rows, tags], or [sequences, steps, tags] with
+   * <code>length</code>.
+   * @param transition [2 + tags, tags]: the scores for starting at a tag, for ending at one, and
+   * then for going from the tag of a row to that of a column.
+   * @return The tags: [rows, 1], or [sequences, steps] with zeros as padding.
+   */
+  public static Tensor crfDecoding(Tensor emission, Tensor transition) {
+    return crfDecoding(emission, transition, new CrfDecodingOptions());
+  }
+
+  /**
+   * Finds the likeliest tags of sequences under a linear-chain CRF.
+   *
+   * @param emission Each tag's score: [rows, tags], or [sequences, steps, tags] with
+   * <code>length</code>.
+   * @param transition [2 + tags, tags]: the scores for starting at a tag, for ending at one, and
+   * then for going from the tag of a row to that of a column.
+   * @param options The optional arguments.
+   * @return The tags: [rows, 1], or [sequences, steps] with zeros as padding.
+   */
+  public static Tensor crfDecoding(Tensor emission, Tensor transition, CrfDecodingOptions options) {
+    return Native.opCrfDecoding(emission, transition, options.label, options.length, options.lod);
+  }
+
+  /** The optional arguments of {@link Ops#crfDecoding}. */
+  public static final class CrfDecodingOptions {
+    private Tensor label;
+    private Tensor length;
+    private List<Tensor> lod = List.of();
+
+    /** Starts from the defaults. */
+    public CrfDecodingOptions() {}
+
+    /** A tag for each step. With it, the result is 1 where the two agree and 0 elsewhere. */
+    public CrfDecodingOptions label(Tensor label) {
+      this.label = label;
+      return this;
+    }
+
+    /** The length of each padded sequence. */
+    public CrfDecodingOptions length(Tensor length) {
+      this.length = length;
+      return this;
+    }
+
+    /**
+     * Offsets for each level of <code>emission</code>. The last level splits its rows into
+     * sequences.
+     */
+    public CrfDecodingOptions lod(List<Tensor> lod) {
+      this.lod = List.copyOf(lod);
+      return this;
+    }
+  }
+
+  /**
+   * Takes a box of elements.
+   *
+   * @param x Any tensor.
+   * @param shape Its size on each axis. -1 takes the rest.
+   * @return The box.
+   */
+  public static Tensor crop(Tensor x, long[] shape) {
+    return crop(x, shape, new CropOptions());
+  }
+
+  /**
+   * Takes a box of elements.
+   *
+   * @param x Any tensor.
+   * @param shape Its size on each axis. -1 takes the rest.
+   * @param options The optional arguments.
+   * @return The box.
+   */
+  public static Tensor crop(Tensor x, long[] shape, CropOptions options) {
+    return Native.opCrop(x, shape, options.offsets);
+  }
+
+  /** The optional arguments of {@link Ops#crop}. */
+  public static final class CropOptions {
+    private long[] offsets = {};
+
+    /** Starts from the defaults. */
+    public CropOptions() {}
+
+    /** Its first index on each axis; zeros if empty. */
+    public CropOptions offsets(long... offsets) {
+      this.offsets = offsets.clone();
+      return this;
+    }
+  }
+
+  /**
+   * Takes the cross products of vectors in space.
+   *
+   * @param x Vectors along <code>axis</code>.
+   * @param y Shaped like <code>x</code>.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor cross(Tensor x, Tensor y) {
+    return cross(x, y, new CrossOptions());
+  }
+
+  /**
+   * Takes the cross products of vectors in space.
+   *
+   * @param x Vectors along <code>axis</code>.
+   * @param y Shaped like <code>x</code>.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor cross(Tensor x, Tensor y, CrossOptions options) {
+    return Native.opCross(x, y, options.axis);
+  }
+
+  /** The optional arguments of {@link Ops#cross}. */
+  public static final class CrossOptions {
+    private long axis = 9;
+
+    /** Starts from the defaults. */
+    public CrossOptions() {}
+
+    /**
+     * An axis of size 3. The default stands for the first such axis. The default is <code>9</code>.
+     */
+    public CrossOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+  }
+
+  /**
+   * Takes the largest element so far along an axis.
+   *
+   * @param x Values of any shape.
+   * @return Every output.
+   */
+  public static CummaxResult cummax(Tensor x) {
+    return cummax(x, new CummaxOptions());
+  }
+
+  /**
+   * Takes the largest element so far along an axis.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static CummaxResult cummax(Tensor x, CummaxOptions options) {
+    return new CummaxResult(Native.opCummax(x, options.axis, options.dtype));
+  }
+
+  /** The optional arguments of {@link Ops#cummax}. */
+  public static final class CummaxOptions {
+    private long axis = -1;
+    private DataType dtype = DataType.INT64;
+
+    /** Starts from the defaults. */
+    public CummaxOptions() {}
+
+    /** The axis to run along. The default is <code>-1</code>. */
+    public CummaxOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+
+    /** The dtype of the indices. The default is <code>DataType.INT64</code>. */
+    public CummaxOptions dtype(DataType dtype) {
+      this.dtype = dtype;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#cummax}. */
+  public static final class CummaxResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor indices;
+
+    private CummaxResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.indices = groups.get(1).get(0);
+    }
+
+    /** Shaped like <code>x</code>. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** Where each was last seen. */
+    public Tensor indices() {
+      return indices;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      indices.close();
+    }
+  }
+
+  /**
+   * Takes the smallest element so far along an axis.
+   *
+   * @param x Values of any shape.
+   * @return Every output.
+   */
+  public static CumminResult cummin(Tensor x) {
+    return cummin(x, new CumminOptions());
+  }
+
+  /**
+   * Takes the smallest element so far along an axis.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static CumminResult cummin(Tensor x, CumminOptions options) {
+    return new CumminResult(Native.opCummin(x, options.axis, options.dtype));
+  }
+
+  /** The optional arguments of {@link Ops#cummin}. */
+  public static final class CumminOptions {
+    private long axis = -1;
+    private DataType dtype = DataType.INT64;
+
+    /** Starts from the defaults. */
+    public CumminOptions() {}
+
+    /** The axis to run along. The default is <code>-1</code>. */
+    public CumminOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+
+    /** The dtype of the indices. The default is <code>DataType.INT64</code>. */
+    public CumminOptions dtype(DataType dtype) {
+      this.dtype = dtype;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#cummin}. */
+  public static final class CumminResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor indices;
+
+    private CumminResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.indices = groups.get(1).get(0);
+    }
+
+    /** Shaped like <code>x</code>. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** Where each was last seen. */
+    public Tensor indices() {
+      return indices;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      indices.close();
+    }
+  }
+
+  /**
+   * Takes the running product along an axis.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor cumprod(Tensor x) {
+    return cumprod(x, new CumprodOptions());
+  }
+
+  /**
+   * Takes the running product along an axis.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor cumprod(Tensor x, CumprodOptions options) {
+    return Native.opCumprod(x, options.axis, options.exclusive, options.reverse);
+  }
+
+  /** The optional arguments of {@link Ops#cumprod}. */
+  public static final class CumprodOptions {
+    private long axis = -1;
+    private boolean exclusive = false;
+    private boolean reverse = false;
+
+    /** Starts from the defaults. */
+    public CumprodOptions() {}
+
+    /** The axis to run along. The default is <code>-1</code>. */
+    public CumprodOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+
+    /** Whether each result leaves out its own element. The default is <code>false</code>. */
+    public CumprodOptions exclusive(boolean exclusive) {
+      this.exclusive = exclusive;
+      return this;
+    }
+
+    /** Whether to start from the end. The default is <code>false</code>. */
+    public CumprodOptions reverse(boolean reverse) {
+      this.reverse = reverse;
+      return this;
+    }
+  }
+
+  /**
+   * Takes the running sum along an axis.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>, or a vector if <code>flatten</code>.
+   */
+  public static Tensor cumsum(Tensor x) {
+    return cumsum(x, new CumsumOptions());
+  }
+
+  /**
+   * Takes the running sum along an axis.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>, or a vector if <code>flatten</code>.
+   */
+  public static Tensor cumsum(Tensor x, CumsumOptions options) {
+    return Native.opCumsum(x, options.axis, options.flatten, options.exclusive, options.reverse);
+  }
+
+  /** The optional arguments of {@link Ops#cumsum}. */
+  public static final class CumsumOptions {
+    private long axis = -1;
+    private boolean flatten = false;
+    private boolean exclusive = false;
+    private boolean reverse = false;
+
+    /** Starts from the defaults. */
+    public CumsumOptions() {}
+
+    /** The axis to run along. The default is <code>-1</code>. */
+    public CumsumOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+
+    /**
+     * Whether to run over all the elements, as one vector, instead. The default is
+     * <code>false</code>.
+     */
+    public CumsumOptions flatten(boolean flatten) {
+      this.flatten = flatten;
+      return this;
+    }
+
+    /** Whether each result leaves out its own element. The default is <code>false</code>. */
+    public CumsumOptions exclusive(boolean exclusive) {
+      this.exclusive = exclusive;
+      return this;
+    }
+
+    /** Whether to start from the end. The default is <code>false</code>. */
+    public CumsumOptions reverse(boolean reverse) {
+      this.reverse = reverse;
+      return this;
+    }
+  }
+
+  /**
+   * Convolves images with filters whose taps move by a given offset at each position.
+   *
+   * @param x [batch, channels, height, width], which is zero beyond its edges.
+   * @param offset [batch, deformable groups * taps * 2, output height, output width]: how far down,
+   * and how far across, each tap moves.
+   * @param filter [output channels, input channels / groups, height, width].
+   * @return One channel for each filter.
+   */
+  public static Tensor deformableConv(Tensor x, Tensor offset, Tensor filter) {
+    return deformableConv(x, offset, filter, new DeformableConvOptions());
+  }
+
+  /**
+   * Convolves images with filters whose taps move by a given offset at each position.
+   *
+   * @param x [batch, channels, height, width], which is zero beyond its edges.
+   * @param offset [batch, deformable groups * taps * 2, output height, output width]: how far down,
+   * and how far across, each tap moves.
+   * @param filter [output channels, input channels / groups, height, width].
+   * @param options The optional arguments.
+   * @return One channel for each filter.
+   */
+  public static Tensor deformableConv(Tensor x, Tensor offset, Tensor filter,
+      DeformableConvOptions options) {
+    return Native.opDeformableConv(x, offset, filter, options.mask, options.strides,
+        options.paddings, options.dilations, options.deformableGroups, options.groups);
+  }
+
+  /** The optional arguments of {@link Ops#deformableConv}. */
+  public static final class DeformableConvOptions {
+    private Tensor mask;
+    private long[] strides = {1, 1};
+    private long[] paddings = {0, 0};
+    private long[] dilations = {1, 1};
+    private long deformableGroups = 1;
+    private long groups = 1;
+
+    /** Starts from the defaults. */
+    public DeformableConvOptions() {}
+
+    /** [batch, deformable groups * taps, output height, output width]: a factor for each tap. */
+    public DeformableConvOptions mask(Tensor mask) {
+      this.mask = mask;
+      return this;
+    }
+
+    /** The steps down and across. The default is <code>{1, 1}</code>. */
+    public DeformableConvOptions strides(long... strides) {
+      this.strides = strides.clone();
+      return this;
+    }
+
+    /** For each axis, the padding at either end. The default is <code>{0, 0}</code>. */
+    public DeformableConvOptions paddings(long... paddings) {
+      this.paddings = paddings.clone();
+      return this;
+    }
+
+    /** The distances between a window's taps. The default is <code>{1, 1}</code>. */
+    public DeformableConvOptions dilations(long... dilations) {
+      this.dilations = dilations.clone();
+      return this;
+    }
+
+    /**
+     * How many runs of input channels have offsets of their own. The default is <code>1</code>.
+     */
+    public DeformableConvOptions deformableGroups(long deformableGroups) {
+      this.deformableGroups = deformableGroups;
+      return this;
+    }
+
+    /** Into how many separate convolutions the channels are cut. The default is <code>1</code>. */
+    public DeformableConvOptions groups(long groups) {
+      this.groups = groups;
+      return this;
+    }
+  }
+
+  /**
+   * Gives the values that signed integers stand for, with given scales.
+   *
+   * <p>The levels are symmetric: like Paddle, Skiff reads neither a model's zero point nor its
+   * <code>qmin</code>.
+   *
+   * @param x The integers, in any dtype.
+   * @param scale The magnitude that the highest level stands for: one number, or one for each
+   * channel.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor dequantizeLinear(Tensor x, Tensor scale) {
+    return dequantizeLinear(x, scale, new DequantizeLinearOptions());
+  }
+
+  /**
+   * Gives the values that signed integers stand for, with given scales.
+   *
+   * <p>The levels are symmetric: like Paddle, Skiff reads neither a model's zero point nor its
+   * <code>qmin</code>.
+   *
+   * @param x The integers, in any dtype.
+   * @param scale The magnitude that the highest level stands for: one number, or one for each
+   * channel.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor dequantizeLinear(Tensor x, Tensor scale, DequantizeLinearOptions options) {
+    return Native.opDequantizeLinear(x, scale, options.quantAxis, options.bitLength, options.qmax,
+        options.onlyObserver);
+  }
+
+  /** The optional arguments of {@link Ops#dequantizeLinear}. */
+  public static final class DequantizeLinearOptions {
+    private long quantAxis = 0;
+    private long bitLength = 8;
+    private long qmax = 0;
+    private boolean onlyObserver = false;
+
+    /** Starts from the defaults. */
+    public DequantizeLinearOptions() {}
+
+    /** The axis of the channels; negative for one scale. The default is <code>0</code>. */
+    public DequantizeLinearOptions quantAxis(long quantAxis) {
+      this.quantAxis = quantAxis;
+      return this;
+    }
+
+    /** The width of the integers, with their sign. The default is <code>8</code>. */
+    public DequantizeLinearOptions bitLength(long bitLength) {
+      this.bitLength = bitLength;
+      return this;
+    }
+
+    /**
+     * The highest level, if not 0 and not the one that <code>bitLength</code> gives. The default is
+     * <code>0</code>.
+     */
+    public DequantizeLinearOptions qmax(long qmax) {
+      this.qmax = qmax;
+      return this;
+    }
+
+    /** Whether to pass <code>x</code> on unchanged. The default is <code>false</code>. */
+    public DequantizeLinearOptions onlyObserver(boolean onlyObserver) {
+      this.onlyObserver = onlyObserver;
+      return this;
+    }
+  }
+
+  /**
+   * Lays a vector on the diagonal of a matrix, or takes the diagonal of a matrix.
+   *
+   * @param x A vector or a matrix.
+   * @return The matrix or the vector.
+   */
+  public static Tensor diag(Tensor x) {
+    return diag(x, new DiagOptions());
+  }
+
+  /**
+   * Lays a vector on the diagonal of a matrix, or takes the diagonal of a matrix.
+   *
+   * @param x A vector or a matrix.
+   * @param options The optional arguments.
+   * @return The matrix or the vector.
+   */
+  public static Tensor diag(Tensor x, DiagOptions options) {
+    return Native.opDiag(x, options.offset, options.paddingValue);
+  }
+
+  /** The optional arguments of {@link Ops#diag}. */
+  public static final class DiagOptions {
+    private long offset = 0;
+    private Number paddingValue = 0;
+
+    /** Starts from the defaults. */
+    public DiagOptions() {}
+
+    /** How far above the main diagonal. The default is <code>0</code>. */
+    public DiagOptions offset(long offset) {
+      this.offset = offset;
+      return this;
+    }
+
+    /** The elements off the diagonal. The default is <code>0</code>. */
+    public DiagOptions paddingValue(Number paddingValue) {
+      this.paddingValue = paddingValue;
+      return this;
+    }
+  }
+
+  /**
+   * Takes a diagonal of matrices.
+   *
+   * @param x Matrices in any two axes.
+   * @return The other axes, and then the diagonal.
+   */
+  public static Tensor diagonal(Tensor x) {
+    return diagonal(x, new DiagonalOptions());
+  }
+
+  /**
+   * Takes a diagonal of matrices.
+   *
+   * @param x Matrices in any two axes.
+   * @param options The optional arguments.
+   * @return The other axes, and then the diagonal.
+   */
+  public static Tensor diagonal(Tensor x, DiagonalOptions options) {
+    return Native.opDiagonal(x, options.offset, options.axis1, options.axis2);
+  }
+
+  /** The optional arguments of {@link Ops#diagonal}. */
+  public static final class DiagonalOptions {
+    private long offset = 0;
+    private long axis1 = 0;
+    private long axis2 = 1;
+
+    /** Starts from the defaults. */
+    public DiagonalOptions() {}
+
+    /** How far above the main diagonal. The default is <code>0</code>. */
+    public DiagonalOptions offset(long offset) {
+      this.offset = offset;
+      return this;
+    }
+
+    /** The axis of the rows. The default is <code>0</code>. */
+    public DiagonalOptions axis1(long axis1) {
+      this.axis1 = axis1;
+      return this;
+    }
+
+    /** The axis of the columns. The default is <code>1</code>. */
+    public DiagonalOptions axis2(long axis2) {
+      this.axis2 = axis2;
+      return this;
+    }
+  }
+
+  /**
+   * Takes a norm of the difference of two tensors.
+   *
+   * @param x The left operand.
+   * @param y The right operand.
+   * @return The distance.
+   */
+  public static Tensor dist(Tensor x, Tensor y) {
+    return dist(x, y, new DistOptions());
+  }
+
+  /**
+   * Takes a norm of the difference of two tensors.
+   *
+   * @param x The left operand.
+   * @param y The right operand.
+   * @param options The optional arguments.
+   * @return The distance.
+   */
+  public static Tensor dist(Tensor x, Tensor y, DistOptions options) {
+    return Native.opDist(x, y, options.p);
+  }
+
+  /** The optional arguments of {@link Ops#dist}. */
+  public static final class DistOptions {
+    private double p = 2.0;
+
+    /** Starts from the defaults. */
+    public DistOptions() {}
+
+    /** The order, as for <code>p_norm</code>. The default is <code>2.0</code>. */
+    public DistOptions p(double p) {
+      this.p = p;
+      return this;
+    }
+  }
+
+  /**
+   * Sorts regions by size into the levels of a feature pyramid.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param fpnRois The regions: [boxes, 4].
+   * @param minLevel The level of the smallest regions.
+   * @param maxLevel The level of the largest.
+   * @param referLevel The level at which regions start at <code>referScale</code>. Each next level
+   * doubles the size.
+   * @param referScale The square root of an area.
+   * @return Every output.
+   */
+  public static DistributeFpnProposalsResult distributeFpnProposals(Tensor fpnRois, long minLevel,
+      long maxLevel, long referLevel, long referScale) {
+    return distributeFpnProposals(fpnRois, minLevel, maxLevel, referLevel, referScale,
+        new DistributeFpnProposalsOptions());
+  }
+
+  /**
+   * Sorts regions by size into the levels of a feature pyramid.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param fpnRois The regions: [boxes, 4].
+   * @param minLevel The level of the smallest regions.
+   * @param maxLevel The level of the largest.
+   * @param referLevel The level at which regions start at <code>referScale</code>. Each next level
+   * doubles the size.
+   * @param referScale The square root of an area.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static DistributeFpnProposalsResult distributeFpnProposals(Tensor fpnRois, long minLevel,
+      long maxLevel, long referLevel, long referScale, DistributeFpnProposalsOptions options) {
+    return new DistributeFpnProposalsResult(Native.opDistributeFpnProposals(fpnRois, minLevel,
+        maxLevel, referLevel, referScale, options.roisNum, options.pixelOffset));
+  }
+
+  /** The optional arguments of {@link Ops#distributeFpnProposals}. */
+  public static final class DistributeFpnProposalsOptions {
+    private Tensor roisNum;
+    private boolean pixelOffset = true;
+
+    /** Starts from the defaults. */
+    public DistributeFpnProposalsOptions() {}
+
+    /** How many of <code>fpnRois</code> belong to each image. Without it, there is one image. */
+    public DistributeFpnProposalsOptions roisNum(Tensor roisNum) {
+      this.roisNum = roisNum;
+      return this;
+    }
+
+    /**
+     * Whether both corners are pixels within the box, which adds 1 to its width and height. The
+     * default is <code>true</code>.
+     */
+    public DistributeFpnProposalsOptions pixelOffset(boolean pixelOffset) {
+      this.pixelOffset = pixelOffset;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#distributeFpnProposals}. */
+  public static final class DistributeFpnProposalsResult implements AutoCloseable {
+    private final TensorList multiFpnRois;
+    private final TensorList multiLevelRoisNum;
+    private final Tensor restoreIndex;
+
+    private DistributeFpnProposalsResult(List<List<Tensor>> groups) {
+      this.multiFpnRois = new TensorList(groups.get(0));
+      this.multiLevelRoisNum = new TensorList(groups.get(1));
+      this.restoreIndex = groups.get(2).get(0);
+    }
+
+    /** For each level, its regions in their old order. */
+    public TensorList multiFpnRois() {
+      return multiFpnRois;
+    }
+
+    /** For each level, how many regions each image has there. */
+    public TensorList multiLevelRoisNum() {
+      return multiLevelRoisNum;
+    }
+
+    /** [boxes, 1]: each region's position once the levels are concatenated. */
+    public Tensor restoreIndex() {
+      return restoreIndex;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      multiFpnRois.close();
+      multiLevelRoisNum.close();
+      restoreIndex.close();
+    }
+  }
+
+  /**
    * Divides one tensor by another.
    *
    * <p>Integer division rounds toward zero, and an integer divisor of zero is an error.
@@ -550,6 +2669,17 @@ public final class Ops {
    */
   public static Tensor divide(Tensor x, Tensor y) {
     return Native.opDivide(x, y);
+  }
+
+  /**
+   * Takes the inner products of vectors.
+   *
+   * @param x Vectors along the last axis.
+   * @param y Shaped like <code>x</code>.
+   * @return One number for each pair.
+   */
+  public static Tensor dot(Tensor x, Tensor y) {
+    return Native.opDot(x, y);
   }
 
   /**
@@ -598,6 +2728,135 @@ public final class Ops {
   }
 
   /**
+   * Multiplies tensors and sums over axes, as Einstein's notation says.
+   *
+   * <p>An ellipsis stands for any other axes, and axes of size one broadcast. Without an arrow, the
+   * result has the ellipsis and then, in alphabetical order, the letters that occur once.
+   *
+   * @param x The operands.
+   * @param equation A letter for each axis, as in <code>ij,jk-&gt;ik</code>.
+   * @return The axes that follow the arrow.
+   */
+  public static Tensor einsum(List<Tensor> x, String equation) {
+    return Native.opEinsum(x, equation);
+  }
+
+  /**
+   * Raises the elements of one tensor to those of another.
+   *
+   * @param x The bases.
+   * @param y The exponents.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor elementwisePow(Tensor x, Tensor y) {
+    return Native.opElementwisePow(x, y);
+  }
+
+  /**
+   * Bends negative elements toward -alpha.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor elu(Tensor x) {
+    return elu(x, new EluOptions());
+  }
+
+  /**
+   * Bends negative elements toward -alpha.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor elu(Tensor x, EluOptions options) {
+    return Native.opElu(x, options.alpha);
+  }
+
+  /** The optional arguments of {@link Ops#elu}. */
+  public static final class EluOptions {
+    private double alpha = 1.0;
+
+    /** Starts from the defaults. */
+    public EluOptions() {}
+
+    /** How far below zero the result can go. The default is <code>1.0</code>. */
+    public EluOptions alpha(double alpha) {
+      this.alpha = alpha;
+      return this;
+    }
+  }
+
+  /**
+   * Looks up rows of a table.
+   *
+   * @param x The rows to take, from zero up.
+   * @param weight The table.
+   * @return The axes of <code>x</code>, and then the row.
+   */
+  public static Tensor embedding(Tensor x, Tensor weight) {
+    return embedding(x, weight, new EmbeddingOptions());
+  }
+
+  /**
+   * Looks up rows of a table.
+   *
+   * @param x The rows to take, from zero up.
+   * @param weight The table.
+   * @param options The optional arguments.
+   * @return The axes of <code>x</code>, and then the row.
+   */
+  public static Tensor embedding(Tensor x, Tensor weight, EmbeddingOptions options) {
+    return Native.opEmbedding(x, weight, options.paddingIdx);
+  }
+
+  /** The optional arguments of {@link Ops#embedding}. */
+  public static final class EmbeddingOptions {
+    private long paddingIdx = -1;
+
+    /** Starts from the defaults. */
+    public EmbeddingOptions() {}
+
+    /** An index that gives zeros; -1 for none. The default is <code>-1</code>. */
+    public EmbeddingOptions paddingIdx(long paddingIdx) {
+      this.paddingIdx = paddingIdx;
+      return this;
+    }
+  }
+
+  /**
+   * Tells where <code>x</code> equals <code>y</code>.
+   *
+   * @param x The left operand.
+   * @param y The right operand.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor equal(Tensor x, Tensor y) {
+    return Native.opEqual(x, y);
+  }
+
+  /**
+   * Tells whether two tensors have the same shape and elements.
+   *
+   * @param x Any tensor.
+   * @param y Any tensor.
+   * @return The answer.
+   */
+  public static Tensor equalAll(Tensor x, Tensor y) {
+    return Native.opEqualAll(x, y);
+  }
+
+  /**
+   * Takes the error function of each element.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor erf(Tensor x) {
+    return Native.opErf(x);
+  }
+
+  /**
    * Raises e to the power of each element.
    *
    * @param x Values of any shape.
@@ -605,6 +2864,763 @@ public final class Ops {
    */
   public static Tensor exp(Tensor x) {
     return Native.opExp(x);
+  }
+
+  /**
+   * Broadcasts a tensor to a shape.
+   *
+   * @param x Any tensor.
+   * @param shape The shape of the result. -1 keeps the size that <code>x</code> has.
+   * @return <code>x</code>, repeated along its axes of size one and along new leading axes.
+   */
+  public static Tensor expand(Tensor x, long... shape) {
+    return Native.opExpand(x, shape);
+  }
+
+  /**
+   * Broadcasts a tensor to the shape of another.
+   *
+   * @param x Any tensor.
+   * @param y The tensor whose shape is taken.
+   * @return Shaped like <code>y</code>.
+   */
+  public static Tensor expandAs(Tensor x, Tensor y) {
+    return Native.opExpandAs(x, y);
+  }
+
+  /**
+   * Gives exp(x) - 1, which stays accurate near zero.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor expm1(Tensor x) {
+    return Native.opExpm1(x);
+  }
+
+  /**
+   * Makes a matrix with ones on its diagonal and zeros elsewhere.
+   *
+   * @param numRows Its height.
+   * @return The matrix.
+   */
+  public static Tensor eye(long numRows) {
+    return eye(numRows, new EyeOptions());
+  }
+
+  /**
+   * Makes a matrix with ones on its diagonal and zeros elsewhere.
+   *
+   * @param numRows Its height.
+   * @param options The optional arguments.
+   * @return The matrix.
+   */
+  public static Tensor eye(long numRows, EyeOptions options) {
+    return Native.opEye(numRows, options.numColumns, options.dtype);
+  }
+
+  /** The optional arguments of {@link Ops#eye}. */
+  public static final class EyeOptions {
+    private long numColumns = -1;
+    private DataType dtype = DataType.FLOAT32;
+
+    /** Starts from the defaults. */
+    public EyeOptions() {}
+
+    /** Its width; -1 makes it square. The default is <code>-1</code>. */
+    public EyeOptions numColumns(long numColumns) {
+      this.numColumns = numColumns;
+      return this;
+    }
+
+    /** The dtype of the result. The default is <code>DataType.FLOAT32</code>. */
+    public EyeOptions dtype(DataType dtype) {
+      this.dtype = dtype;
+      return this;
+    }
+  }
+
+  /**
+   * Gives the values that integers, or their products, stand for, with a scale for each channel.
+   *
+   * @param x The integers.
+   * @param scales The scale of each channel, and for products also the one scale of the other
+   * factor.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor fakeChannelWiseDequantizeMaxAbs(Tensor x, List<Tensor> scales) {
+    return fakeChannelWiseDequantizeMaxAbs(x, scales, new FakeChannelWiseDequantizeMaxAbsOptions());
+  }
+
+  /**
+   * Gives the values that integers, or their products, stand for, with a scale for each channel.
+   *
+   * @param x The integers.
+   * @param scales The scale of each channel, and for products also the one scale of the other
+   * factor.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor fakeChannelWiseDequantizeMaxAbs(Tensor x, List<Tensor> scales,
+      FakeChannelWiseDequantizeMaxAbsOptions options) {
+    return Native.opFakeChannelWiseDequantizeMaxAbs(x, scales, options.quantBits, options.quantAxis,
+        options.xNumColDims);
+  }
+
+  /** The optional arguments of {@link Ops#fakeChannelWiseDequantizeMaxAbs}. */
+  public static final class FakeChannelWiseDequantizeMaxAbsOptions {
+    private long[] quantBits = {8};
+    private long quantAxis = 0;
+    private long xNumColDims = 1;
+
+    /** Starts from the defaults. */
+    public FakeChannelWiseDequantizeMaxAbsOptions() {}
+
+    /**
+     * The width of the integers, for each of <code>scales</code>. The default is <code>{8}</code>.
+     */
+    public FakeChannelWiseDequantizeMaxAbsOptions quantBits(long... quantBits) {
+      this.quantBits = quantBits.clone();
+      return this;
+    }
+
+    /**
+     * The axis of the channels, with one of <code>scales</code>. The default is <code>0</code>.
+     */
+    public FakeChannelWiseDequantizeMaxAbsOptions quantAxis(long quantAxis) {
+      this.quantAxis = quantAxis;
+      return this;
+    }
+
+    /** The axis of the channels, with two. The default is <code>1</code>. */
+    public FakeChannelWiseDequantizeMaxAbsOptions xNumColDims(long xNumColDims) {
+      this.xNumColDims = xNumColDims;
+      return this;
+    }
+  }
+
+  /**
+   * Turns values into signed integers, with a scale for each channel.
+   *
+   * @param x Values of any shape.
+   * @return Every output.
+   */
+  public static FakeChannelWiseQuantizeAbsMaxResult fakeChannelWiseQuantizeAbsMax(Tensor x) {
+    return fakeChannelWiseQuantizeAbsMax(x, new FakeChannelWiseQuantizeAbsMaxOptions());
+  }
+
+  /**
+   * Turns values into signed integers, with a scale for each channel.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static FakeChannelWiseQuantizeAbsMaxResult fakeChannelWiseQuantizeAbsMax(Tensor x,
+      FakeChannelWiseQuantizeAbsMaxOptions options) {
+    return new FakeChannelWiseQuantizeAbsMaxResult(Native.opFakeChannelWiseQuantizeAbsMax(x,
+        options.bitLength, options.roundType, options.quantAxis));
+  }
+
+  /** The optional arguments of {@link Ops#fakeChannelWiseQuantizeAbsMax}. */
+  public static final class FakeChannelWiseQuantizeAbsMaxOptions {
+    private long bitLength = 8;
+    private long roundType = 1;
+    private long quantAxis = 0;
+
+    /** Starts from the defaults. */
+    public FakeChannelWiseQuantizeAbsMaxOptions() {}
+
+    /** The width of the integers, with their sign. The default is <code>8</code>. */
+    public FakeChannelWiseQuantizeAbsMaxOptions bitLength(long bitLength) {
+      this.bitLength = bitLength;
+      return this;
+    }
+
+    /**
+     * 0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away
+     * from zero. The default is <code>1</code>.
+     */
+    public FakeChannelWiseQuantizeAbsMaxOptions roundType(long roundType) {
+      this.roundType = roundType;
+      return this;
+    }
+
+    /** The axis of the channels. The default is <code>0</code>. */
+    public FakeChannelWiseQuantizeAbsMaxOptions quantAxis(long quantAxis) {
+      this.quantAxis = quantAxis;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#fakeChannelWiseQuantizeAbsMax}. */
+  public static final class FakeChannelWiseQuantizeAbsMaxResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor outScale;
+
+    private FakeChannelWiseQuantizeAbsMaxResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.outScale = groups.get(1).get(0);
+    }
+
+    /** Whole numbers, shaped like <code>x</code>. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** The largest magnitude in each channel. */
+    public Tensor outScale() {
+      return outScale;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      outScale.close();
+    }
+  }
+
+  /**
+   * Rounds values as signed integers would hold them, with a scale for each channel.
+   *
+   * @param x Values of any shape.
+   * @return Every output.
+   */
+  public static FakeChannelWiseQuantizeDequantizeAbsMaxResult fakeChannelWiseQuantizeDequantizeAbsMax(
+      Tensor x) {
+    return fakeChannelWiseQuantizeDequantizeAbsMax(x,
+        new FakeChannelWiseQuantizeDequantizeAbsMaxOptions());
+  }
+
+  /**
+   * Rounds values as signed integers would hold them, with a scale for each channel.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static FakeChannelWiseQuantizeDequantizeAbsMaxResult fakeChannelWiseQuantizeDequantizeAbsMax(
+      Tensor x, FakeChannelWiseQuantizeDequantizeAbsMaxOptions options) {
+    return new FakeChannelWiseQuantizeDequantizeAbsMaxResult(Native.opFakeChannelWiseQuantizeDequantizeAbsMax(
+        x, options.bitLength, options.roundType, options.quantAxis));
+  }
+
+  /** The optional arguments of {@link Ops#fakeChannelWiseQuantizeDequantizeAbsMax}. */
+  public static final class FakeChannelWiseQuantizeDequantizeAbsMaxOptions {
+    private long bitLength = 8;
+    private long roundType = 1;
+    private long quantAxis = 0;
+
+    /** Starts from the defaults. */
+    public FakeChannelWiseQuantizeDequantizeAbsMaxOptions() {}
+
+    /** The width of the integers, with their sign. The default is <code>8</code>. */
+    public FakeChannelWiseQuantizeDequantizeAbsMaxOptions bitLength(long bitLength) {
+      this.bitLength = bitLength;
+      return this;
+    }
+
+    /**
+     * 0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away
+     * from zero. The default is <code>1</code>.
+     */
+    public FakeChannelWiseQuantizeDequantizeAbsMaxOptions roundType(long roundType) {
+      this.roundType = roundType;
+      return this;
+    }
+
+    /** The axis of the channels. The default is <code>0</code>. */
+    public FakeChannelWiseQuantizeDequantizeAbsMaxOptions quantAxis(long quantAxis) {
+      this.quantAxis = quantAxis;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#fakeChannelWiseQuantizeDequantizeAbsMax}. */
+  public static final class FakeChannelWiseQuantizeDequantizeAbsMaxResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor outScale;
+
+    private FakeChannelWiseQuantizeDequantizeAbsMaxResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.outScale = groups.get(1).get(0);
+    }
+
+    /** The rounded values, shaped like <code>x</code>. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** The largest magnitude in each channel. */
+    public Tensor outScale() {
+      return outScale;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      outScale.close();
+    }
+  }
+
+  /**
+   * Gives the values that integers stand for: <code>x * scale / max_range</code>.
+   *
+   * @param x The integers.
+   * @param scale The magnitude that the highest level stands for: one number.
+   * @param maxRange The highest level.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor fakeDequantizeMaxAbs(Tensor x, Tensor scale, double maxRange) {
+    return Native.opFakeDequantizeMaxAbs(x, scale, maxRange);
+  }
+
+  /**
+   * Turns values into signed integers, with their largest magnitude as the scale.
+   *
+   * @param x Values of any shape.
+   * @return Every output.
+   */
+  public static FakeQuantizeAbsMaxResult fakeQuantizeAbsMax(Tensor x) {
+    return fakeQuantizeAbsMax(x, new FakeQuantizeAbsMaxOptions());
+  }
+
+  /**
+   * Turns values into signed integers, with their largest magnitude as the scale.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static FakeQuantizeAbsMaxResult fakeQuantizeAbsMax(Tensor x,
+      FakeQuantizeAbsMaxOptions options) {
+    return new FakeQuantizeAbsMaxResult(Native.opFakeQuantizeAbsMax(x, options.bitLength,
+        options.roundType));
+  }
+
+  /** The optional arguments of {@link Ops#fakeQuantizeAbsMax}. */
+  public static final class FakeQuantizeAbsMaxOptions {
+    private long bitLength = 8;
+    private long roundType = 1;
+
+    /** Starts from the defaults. */
+    public FakeQuantizeAbsMaxOptions() {}
+
+    /** The width of the integers, with their sign. The default is <code>8</code>. */
+    public FakeQuantizeAbsMaxOptions bitLength(long bitLength) {
+      this.bitLength = bitLength;
+      return this;
+    }
+
+    /**
+     * 0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away
+     * from zero. The default is <code>1</code>.
+     */
+    public FakeQuantizeAbsMaxOptions roundType(long roundType) {
+      this.roundType = roundType;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#fakeQuantizeAbsMax}. */
+  public static final class FakeQuantizeAbsMaxResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor outScale;
+
+    private FakeQuantizeAbsMaxResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.outScale = groups.get(1).get(0);
+    }
+
+    /** Whole numbers, shaped like <code>x</code>. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** That magnitude: [1]. */
+    public Tensor outScale() {
+      return outScale;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      outScale.close();
+    }
+  }
+
+  /**
+   * Rounds values as signed integers would hold them, with their largest magnitude as the scale.
+   *
+   * @param x Values of any shape.
+   * @return Every output.
+   */
+  public static FakeQuantizeDequantizeAbsMaxResult fakeQuantizeDequantizeAbsMax(Tensor x) {
+    return fakeQuantizeDequantizeAbsMax(x, new FakeQuantizeDequantizeAbsMaxOptions());
+  }
+
+  /**
+   * Rounds values as signed integers would hold them, with their largest magnitude as the scale.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static FakeQuantizeDequantizeAbsMaxResult fakeQuantizeDequantizeAbsMax(Tensor x,
+      FakeQuantizeDequantizeAbsMaxOptions options) {
+    return new FakeQuantizeDequantizeAbsMaxResult(Native.opFakeQuantizeDequantizeAbsMax(x,
+        options.bitLength, options.roundType));
+  }
+
+  /** The optional arguments of {@link Ops#fakeQuantizeDequantizeAbsMax}. */
+  public static final class FakeQuantizeDequantizeAbsMaxOptions {
+    private long bitLength = 8;
+    private long roundType = 1;
+
+    /** Starts from the defaults. */
+    public FakeQuantizeDequantizeAbsMaxOptions() {}
+
+    /** The width of the integers, with their sign. The default is <code>8</code>. */
+    public FakeQuantizeDequantizeAbsMaxOptions bitLength(long bitLength) {
+      this.bitLength = bitLength;
+      return this;
+    }
+
+    /**
+     * 0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away
+     * from zero. The default is <code>1</code>.
+     */
+    public FakeQuantizeDequantizeAbsMaxOptions roundType(long roundType) {
+      this.roundType = roundType;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#fakeQuantizeDequantizeAbsMax}. */
+  public static final class FakeQuantizeDequantizeAbsMaxResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor outScale;
+
+    private FakeQuantizeDequantizeAbsMaxResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.outScale = groups.get(1).get(0);
+    }
+
+    /** The rounded values, shaped like <code>x</code>. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** That magnitude: [1]. */
+    public Tensor outScale() {
+      return outScale;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      outScale.close();
+    }
+  }
+
+  /**
+   * Rounds values as signed integers would hold them, with a scale that training found as a moving
+   * average.
+   *
+   * @param x Values of any shape.
+   * @param inScale The magnitude that the highest level stands for: one number.
+   * @return Every output.
+   */
+  public static FakeQuantizeDequantizeMovingAverageAbsMaxResult fakeQuantizeDequantizeMovingAverageAbsMax(
+      Tensor x, Tensor inScale) {
+    return fakeQuantizeDequantizeMovingAverageAbsMax(x, inScale,
+        new FakeQuantizeDequantizeMovingAverageAbsMaxOptions());
+  }
+
+  /**
+   * Rounds values as signed integers would hold them, with a scale that training found as a moving
+   * average.
+   *
+   * @param x Values of any shape.
+   * @param inScale The magnitude that the highest level stands for: one number.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static FakeQuantizeDequantizeMovingAverageAbsMaxResult fakeQuantizeDequantizeMovingAverageAbsMax(
+      Tensor x, Tensor inScale, FakeQuantizeDequantizeMovingAverageAbsMaxOptions options) {
+    return new FakeQuantizeDequantizeMovingAverageAbsMaxResult(Native.opFakeQuantizeDequantizeMovingAverageAbsMax(
+        x, inScale, options.bitLength, options.roundType));
+  }
+
+  /** The optional arguments of {@link Ops#fakeQuantizeDequantizeMovingAverageAbsMax}. */
+  public static final class FakeQuantizeDequantizeMovingAverageAbsMaxOptions {
+    private long bitLength = 8;
+    private long roundType = 1;
+
+    /** Starts from the defaults. */
+    public FakeQuantizeDequantizeMovingAverageAbsMaxOptions() {}
+
+    /** The width of the integers, with their sign. The default is <code>8</code>. */
+    public FakeQuantizeDequantizeMovingAverageAbsMaxOptions bitLength(long bitLength) {
+      this.bitLength = bitLength;
+      return this;
+    }
+
+    /**
+     * 0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away
+     * from zero. The default is <code>1</code>.
+     */
+    public FakeQuantizeDequantizeMovingAverageAbsMaxOptions roundType(long roundType) {
+      this.roundType = roundType;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#fakeQuantizeDequantizeMovingAverageAbsMax}. */
+  public static final class FakeQuantizeDequantizeMovingAverageAbsMaxResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor outScale;
+
+    private FakeQuantizeDequantizeMovingAverageAbsMaxResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.outScale = groups.get(1).get(0);
+    }
+
+    /** The rounded values, shaped like <code>x</code>. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** The same scale. */
+    public Tensor outScale() {
+      return outScale;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      outScale.close();
+    }
+  }
+
+  /**
+   * Turns values into signed integers, with a scale that training found as a moving average.
+   *
+   * @param x Values of any shape.
+   * @param inScale The magnitude that the highest level stands for: one number.
+   * @return Every output.
+   */
+  public static FakeQuantizeMovingAverageAbsMaxResult fakeQuantizeMovingAverageAbsMax(Tensor x,
+      Tensor inScale) {
+    return fakeQuantizeMovingAverageAbsMax(x, inScale,
+        new FakeQuantizeMovingAverageAbsMaxOptions());
+  }
+
+  /**
+   * Turns values into signed integers, with a scale that training found as a moving average.
+   *
+   * @param x Values of any shape.
+   * @param inScale The magnitude that the highest level stands for: one number.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static FakeQuantizeMovingAverageAbsMaxResult fakeQuantizeMovingAverageAbsMax(Tensor x,
+      Tensor inScale, FakeQuantizeMovingAverageAbsMaxOptions options) {
+    return new FakeQuantizeMovingAverageAbsMaxResult(Native.opFakeQuantizeMovingAverageAbsMax(x,
+        inScale, options.bitLength, options.roundType));
+  }
+
+  /** The optional arguments of {@link Ops#fakeQuantizeMovingAverageAbsMax}. */
+  public static final class FakeQuantizeMovingAverageAbsMaxOptions {
+    private long bitLength = 8;
+    private long roundType = 1;
+
+    /** Starts from the defaults. */
+    public FakeQuantizeMovingAverageAbsMaxOptions() {}
+
+    /** The width of the integers, with their sign. The default is <code>8</code>. */
+    public FakeQuantizeMovingAverageAbsMaxOptions bitLength(long bitLength) {
+      this.bitLength = bitLength;
+      return this;
+    }
+
+    /**
+     * 0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away
+     * from zero. The default is <code>1</code>.
+     */
+    public FakeQuantizeMovingAverageAbsMaxOptions roundType(long roundType) {
+      this.roundType = roundType;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#fakeQuantizeMovingAverageAbsMax}. */
+  public static final class FakeQuantizeMovingAverageAbsMaxResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor outScale;
+
+    private FakeQuantizeMovingAverageAbsMaxResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.outScale = groups.get(1).get(0);
+    }
+
+    /** Whole numbers, shaped like <code>x</code>. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** The same scale. */
+    public Tensor outScale() {
+      return outScale;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      outScale.close();
+    }
+  }
+
+  /**
+   * Turns values into signed integers, with a scale that training found as the peak of a window.
+   *
+   * @param x Values of any shape.
+   * @param inScale The magnitude that the highest level stands for: one number.
+   * @return Every output.
+   */
+  public static FakeQuantizeRangeAbsMaxResult fakeQuantizeRangeAbsMax(Tensor x, Tensor inScale) {
+    return fakeQuantizeRangeAbsMax(x, inScale, new FakeQuantizeRangeAbsMaxOptions());
+  }
+
+  /**
+   * Turns values into signed integers, with a scale that training found as the peak of a window.
+   *
+   * @param x Values of any shape.
+   * @param inScale The magnitude that the highest level stands for: one number.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static FakeQuantizeRangeAbsMaxResult fakeQuantizeRangeAbsMax(Tensor x, Tensor inScale,
+      FakeQuantizeRangeAbsMaxOptions options) {
+    return new FakeQuantizeRangeAbsMaxResult(Native.opFakeQuantizeRangeAbsMax(x, inScale,
+        options.bitLength, options.roundType));
+  }
+
+  /** The optional arguments of {@link Ops#fakeQuantizeRangeAbsMax}. */
+  public static final class FakeQuantizeRangeAbsMaxOptions {
+    private long bitLength = 8;
+    private long roundType = 1;
+
+    /** Starts from the defaults. */
+    public FakeQuantizeRangeAbsMaxOptions() {}
+
+    /** The width of the integers, with their sign. The default is <code>8</code>. */
+    public FakeQuantizeRangeAbsMaxOptions bitLength(long bitLength) {
+      this.bitLength = bitLength;
+      return this;
+    }
+
+    /**
+     * 0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away
+     * from zero. The default is <code>1</code>.
+     */
+    public FakeQuantizeRangeAbsMaxOptions roundType(long roundType) {
+      this.roundType = roundType;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#fakeQuantizeRangeAbsMax}. */
+  public static final class FakeQuantizeRangeAbsMaxResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor outScale;
+
+    private FakeQuantizeRangeAbsMaxResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.outScale = groups.get(1).get(0);
+    }
+
+    /** Whole numbers, shaped like <code>x</code>. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** The same scale. */
+    public Tensor outScale() {
+      return outScale;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      outScale.close();
+    }
+  }
+
+  /**
+   * Attends from queries to keys: softmax(q k / sqrt(depth) + mask) v.
+   *
+   * @param q [batch, queries, heads, depth].
+   * @param k [batch, keys, key heads, depth]. Each key head serves a run of heads.
+   * @param v [batch, keys, key heads, value depth].
+   * @return [batch, queries, heads, value depth].
+   */
+  public static Tensor flashAttn(Tensor q, Tensor k, Tensor v) {
+    return flashAttn(q, k, v, new FlashAttnOptions());
+  }
+
+  /**
+   * Attends from queries to keys: softmax(q k / sqrt(depth) + mask) v.
+   *
+   * @param q [batch, queries, heads, depth].
+   * @param k [batch, keys, key heads, depth]. Each key head serves a run of heads.
+   * @param v [batch, keys, key heads, value depth].
+   * @param options The optional arguments.
+   * @return [batch, queries, heads, value depth].
+   */
+  public static Tensor flashAttn(Tensor q, Tensor k, Tensor v, FlashAttnOptions options) {
+    return Native.opFlashAttn(q, k, v, options.attnMask, options.causal, options.dropout);
+  }
+
+  /** The optional arguments of {@link Ops#flashAttn}. */
+  public static final class FlashAttnOptions {
+    private Tensor attnMask;
+    private boolean causal = false;
+    private double dropout = 0.0;
+
+    /** Starts from the defaults. */
+    public FlashAttnOptions() {}
+
+    /** Added to the scores, which are [batch, heads, queries, keys]. */
+    public FlashAttnOptions attnMask(Tensor attnMask) {
+      this.attnMask = attnMask;
+      return this;
+    }
+
+    /**
+     * Whether a query sees no later key. The last query lines up with the last key. The default is
+     * <code>false</code>.
+     */
+    public FlashAttnOptions causal(boolean causal) {
+      this.causal = causal;
+      return this;
+    }
+
+    /**
+     * The share of the weights that training drops. It must be zero. The default is
+     * <code>0.0</code>.
+     */
+    public FlashAttnOptions dropout(double dropout) {
+      this.dropout = dropout;
+      return this;
+    }
   }
 
   /**
@@ -645,6 +3661,195 @@ public final class Ops {
     /** The last axis to merge. The default is <code>-1</code>. */
     public FlattenOptions stopAxis(long stopAxis) {
       this.stopAxis = stopAxis;
+      return this;
+    }
+  }
+
+  /**
+   * Reverses the order of the elements along some axes.
+   *
+   * @param x Any tensor.
+   * @param axis The axes to reverse.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor flip(Tensor x, long... axis) {
+    return Native.opFlip(x, axis);
+  }
+
+  /**
+   * Rounds each element down.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor floor(Tensor x) {
+    return Native.opFloor(x);
+  }
+
+  /**
+   * Divides, and rounds down.
+   *
+   * @param x The dividend.
+   * @param y The divisor.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor floorDivide(Tensor x, Tensor y) {
+    return Native.opFloorDivide(x, y);
+  }
+
+  /**
+   * Takes the larger of each pair of elements; of a number and NaN, the number.
+   *
+   * @param x The left operand.
+   * @param y The right operand.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor fmax(Tensor x, Tensor y) {
+    return Native.opFmax(x, y);
+  }
+
+  /**
+   * Takes the smaller of each pair of elements; of a number and NaN, the number.
+   *
+   * @param x The left operand.
+   * @param y The right operand.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor fmin(Tensor x, Tensor y) {
+    return Native.opFmin(x, y);
+  }
+
+  /**
+   * Adds columns up into the windows of an image: the transpose of <code>unfold</code>.
+   *
+   * @param x [batch, channels * taps, windows].
+   * @param outputSizes The height and width of the result.
+   * @param kernelSizes The height and width of a window.
+   * @return [batch, channels, height, width].
+   */
+  public static Tensor fold(Tensor x, long[] outputSizes, long[] kernelSizes) {
+    return fold(x, outputSizes, kernelSizes, new FoldOptions());
+  }
+
+  /**
+   * Adds columns up into the windows of an image: the transpose of <code>unfold</code>.
+   *
+   * @param x [batch, channels * taps, windows].
+   * @param outputSizes The height and width of the result.
+   * @param kernelSizes The height and width of a window.
+   * @param options The optional arguments.
+   * @return [batch, channels, height, width].
+   */
+  public static Tensor fold(Tensor x, long[] outputSizes, long[] kernelSizes, FoldOptions options) {
+    return Native.opFold(x, outputSizes, kernelSizes, options.strides, options.paddings,
+        options.dilations);
+  }
+
+  /** The optional arguments of {@link Ops#fold}. */
+  public static final class FoldOptions {
+    private long[] strides = {1, 1};
+    private long[] paddings = {0, 0, 0, 0};
+    private long[] dilations = {1, 1};
+
+    /** Starts from the defaults. */
+    public FoldOptions() {}
+
+    /** The steps down and across. The default is <code>{1, 1}</code>. */
+    public FoldOptions strides(long... strides) {
+      this.strides = strides.clone();
+      return this;
+    }
+
+    /** [top, left, bottom, right]. The default is <code>{0, 0, 0, 0}</code>. */
+    public FoldOptions paddings(long... paddings) {
+      this.paddings = paddings.clone();
+      return this;
+    }
+
+    /** The distances between a window's taps. The default is <code>{1, 1}</code>. */
+    public FoldOptions dilations(long... dilations) {
+      this.dilations = dilations.clone();
+      return this;
+    }
+  }
+
+  /**
+   * Cuts a signal into windows that may overlap.
+   *
+   * @param x Signals along the first or the last axis.
+   * @param frameLength The length of a window.
+   * @param hopLength The step from one to the next.
+   * @return [..., frame_length, frames], or [frames, frame_length, ...] for axis 0.
+   */
+  public static Tensor frame(Tensor x, long frameLength, long hopLength) {
+    return frame(x, frameLength, hopLength, new FrameOptions());
+  }
+
+  /**
+   * Cuts a signal into windows that may overlap.
+   *
+   * @param x Signals along the first or the last axis.
+   * @param frameLength The length of a window.
+   * @param hopLength The step from one to the next.
+   * @param options The optional arguments.
+   * @return [..., frame_length, frames], or [frames, frame_length, ...] for axis 0.
+   */
+  public static Tensor frame(Tensor x, long frameLength, long hopLength, FrameOptions options) {
+    return Native.opFrame(x, frameLength, hopLength, options.axis);
+  }
+
+  /** The optional arguments of {@link Ops#frame}. */
+  public static final class FrameOptions {
+    private long axis = -1;
+
+    /** Starts from the defaults. */
+    public FrameOptions() {}
+
+    /** The axis of time. The default is <code>-1</code>. */
+    public FrameOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+  }
+
+  /**
+   * Takes the root of the sum of squares along some axes.
+   *
+   * @param x Values of any shape.
+   * @return The norms.
+   */
+  public static Tensor frobeniusNorm(Tensor x) {
+    return frobeniusNorm(x, new FrobeniusNormOptions());
+  }
+
+  /**
+   * Takes the root of the sum of squares along some axes.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return The norms.
+   */
+  public static Tensor frobeniusNorm(Tensor x, FrobeniusNormOptions options) {
+    return Native.opFrobeniusNorm(x, options.axis, options.keepdim);
+  }
+
+  /** The optional arguments of {@link Ops#frobeniusNorm}. */
+  public static final class FrobeniusNormOptions {
+    private long[] axis = {};
+    private boolean keepdim = false;
+
+    /** Starts from the defaults. */
+    public FrobeniusNormOptions() {}
+
+    /** The axes to reduce, or all if empty. */
+    public FrobeniusNormOptions axis(long... axis) {
+      this.axis = axis.clone();
+      return this;
+    }
+
+    /** Whether those axes stay, with size one. The default is <code>false</code>. */
+    public FrobeniusNormOptions keepdim(boolean keepdim) {
+      this.keepdim = keepdim;
       return this;
     }
   }
@@ -781,6 +3986,174 @@ public final class Ops {
   }
 
   /**
+   * Makes a tensor of one value, shaped like another.
+   *
+   * @param x The tensor whose shape is taken.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor fullLike(Tensor x) {
+    return fullLike(x, new FullLikeOptions());
+  }
+
+  /**
+   * Makes a tensor of one value, shaped like another.
+   *
+   * @param x The tensor whose shape is taken.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor fullLike(Tensor x, FullLikeOptions options) {
+    return Native.opFullLike(x, options.value, options.dtype_given, options.dtype);
+  }
+
+  /** The optional arguments of {@link Ops#fullLike}. */
+  public static final class FullLikeOptions {
+    private Number value = 0;
+    private boolean dtype_given;
+    private DataType dtype = DataType.FLOAT32;
+
+    /** Starts from the defaults. */
+    public FullLikeOptions() {}
+
+    /** Every element. The default is <code>0</code>. */
+    public FullLikeOptions value(Number value) {
+      this.value = value;
+      return this;
+    }
+
+    /** The dtype of the result, if not that of <code>x</code>. */
+    public FullLikeOptions dtype(DataType dtype) {
+      this.dtype = dtype;
+      this.dtype_given = true;
+      return this;
+    }
+  }
+
+  /**
+   * Takes slices along an axis.
+   *
+   * <p>A negative index counts from the end.
+   *
+   * @param x Any tensor.
+   * @param index Which slices: a vector, a column, or one number, which removes the axis.
+   * @return The slices, in that order.
+   */
+  public static Tensor gather(Tensor x, Tensor index) {
+    return gather(x, index, new GatherOptions());
+  }
+
+  /**
+   * Takes slices along an axis.
+   *
+   * <p>A negative index counts from the end.
+   *
+   * @param x Any tensor.
+   * @param index Which slices: a vector, a column, or one number, which removes the axis.
+   * @param options The optional arguments.
+   * @return The slices, in that order.
+   */
+  public static Tensor gather(Tensor x, Tensor index, GatherOptions options) {
+    return Native.opGather(x, index, options.axis);
+  }
+
+  /** The optional arguments of {@link Ops#gather}. */
+  public static final class GatherOptions {
+    private long axis = 0;
+
+    /** Starts from the defaults. */
+    public GatherOptions() {}
+
+    /** The axis of the slices. The default is <code>0</code>. */
+    public GatherOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+  }
+
+  /**
+   * Takes the slices at given coordinates.
+   *
+   * <p>A negative index counts from the end.
+   *
+   * @param x Any tensor.
+   * @param index Along its last axis, coordinates on the first axes of <code>x</code>.
+   * @return The other axes of <code>index</code>, and then the other axes of <code>x</code>.
+   */
+  public static Tensor gatherNd(Tensor x, Tensor index) {
+    return Native.opGatherNd(x, index);
+  }
+
+  /**
+   * Follows the beams of a search back from its last step.
+   *
+   * @param ids The token of each beam: [steps, batch, beams].
+   * @param parents The beam of the step before that each one continues.
+   * @return The whole history of each final beam, shaped like <code>ids</code>.
+   */
+  public static Tensor gatherTree(Tensor ids, Tensor parents) {
+    return Native.opGatherTree(ids, parents);
+  }
+
+  /**
+   * Draws numbers from a normal distribution.
+   *
+   * @param shape The shape of the result.
+   * @return The numbers.
+   */
+  public static Tensor gaussian(long[] shape) {
+    return gaussian(shape, new GaussianOptions());
+  }
+
+  /**
+   * Draws numbers from a normal distribution.
+   *
+   * @param shape The shape of the result.
+   * @param options The optional arguments.
+   * @return The numbers.
+   */
+  public static Tensor gaussian(long[] shape, GaussianOptions options) {
+    return Native.opGaussian(shape, options.mean, options.std, options.seed, options.dtype);
+  }
+
+  /** The optional arguments of {@link Ops#gaussian}. */
+  public static final class GaussianOptions {
+    private double mean = 0.0;
+    private double std = 1.0;
+    private long seed = 0;
+    private DataType dtype = DataType.FLOAT32;
+
+    /** Starts from the defaults. */
+    public GaussianOptions() {}
+
+    /** Its mean. The default is <code>0.0</code>. */
+    public GaussianOptions mean(double mean) {
+      this.mean = mean;
+      return this;
+    }
+
+    /** Its standard deviation. The default is <code>1.0</code>. */
+    public GaussianOptions std(double std) {
+      this.std = std;
+      return this;
+    }
+
+    /**
+     * Any but 0 gives the same numbers each time. They are not those that Paddle gives. The default
+     * is <code>0</code>.
+     */
+    public GaussianOptions seed(long seed) {
+      this.seed = seed;
+      return this;
+    }
+
+    /** The dtype of the result. The default is <code>DataType.FLOAT32</code>. */
+    public GaussianOptions dtype(DataType dtype) {
+      this.dtype = dtype;
+      return this;
+    }
+  }
+
+  /**
    * Multiplies each element by the standard normal distribution function at it.
    *
    * @param x Values of any shape.
@@ -811,6 +4184,390 @@ public final class Ops {
     /** Whether to use the approximation by tanh. The default is <code>false</code>. */
     public GeluOptions approximate(boolean approximate) {
       this.approximate = approximate;
+      return this;
+    }
+  }
+
+  /**
+   * Moves anchors as a region proposal network predicts, and keeps the best.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param scores [batch, anchors, height, width].
+   * @param bboxDeltas Codes as in <code>box_coder</code>: [batch, anchors * 4, height, width].
+   * @param imShape The height and the width of each image.
+   * @param anchors [height, width, anchors, 4], with its first axes merged or not.
+   * @param variances The units of the codes, likewise.
+   * @param preNmsTopN How many anchors of an image compete; all if not positive.
+   * @param postNmsTopN How many the suppression keeps; all if not positive.
+   * @param nmsThresh The highest IoU that a box may have with a better one. If not positive, there
+   * is no suppression.
+   * @param minSize The least width and height of a proposal; never below 1.
+   * @return Every output.
+   */
+  public static GenerateProposalsResult generateProposals(Tensor scores, Tensor bboxDeltas,
+      Tensor imShape, Tensor anchors, Tensor variances, long preNmsTopN, long postNmsTopN,
+      double nmsThresh, double minSize) {
+    return generateProposals(scores, bboxDeltas, imShape, anchors, variances, preNmsTopN,
+        postNmsTopN, nmsThresh, minSize, new GenerateProposalsOptions());
+  }
+
+  /**
+   * Moves anchors as a region proposal network predicts, and keeps the best.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param scores [batch, anchors, height, width].
+   * @param bboxDeltas Codes as in <code>box_coder</code>: [batch, anchors * 4, height, width].
+   * @param imShape The height and the width of each image.
+   * @param anchors [height, width, anchors, 4], with its first axes merged or not.
+   * @param variances The units of the codes, likewise.
+   * @param preNmsTopN How many anchors of an image compete; all if not positive.
+   * @param postNmsTopN How many the suppression keeps; all if not positive.
+   * @param nmsThresh The highest IoU that a box may have with a better one. If not positive, there
+   * is no suppression.
+   * @param minSize The least width and height of a proposal; never below 1.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static GenerateProposalsResult generateProposals(Tensor scores, Tensor bboxDeltas,
+      Tensor imShape, Tensor anchors, Tensor variances, long preNmsTopN, long postNmsTopN,
+      double nmsThresh, double minSize, GenerateProposalsOptions options) {
+    return new GenerateProposalsResult(Native.opGenerateProposals(scores, bboxDeltas, imShape,
+        anchors, variances, preNmsTopN, postNmsTopN, nmsThresh, minSize, options.eta,
+        options.pixelOffset));
+  }
+
+  /** The optional arguments of {@link Ops#generateProposals}. */
+  public static final class GenerateProposalsOptions {
+    private double eta = 1.0;
+    private boolean pixelOffset = true;
+
+    /** Starts from the defaults. */
+    public GenerateProposalsOptions() {}
+
+    /**
+     * If below 1, it multiplies the threshold after each kept box, while that exceeds 0.5. The
+     * default is <code>1.0</code>.
+     */
+    public GenerateProposalsOptions eta(double eta) {
+      this.eta = eta;
+      return this;
+    }
+
+    /**
+     * Whether both corners are pixels within the box, which adds 1 to its width and height. The
+     * default is <code>true</code>.
+     */
+    public GenerateProposalsOptions pixelOffset(boolean pixelOffset) {
+      this.pixelOffset = pixelOffset;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#generateProposals}. */
+  public static final class GenerateProposalsResult implements AutoCloseable {
+    private final Tensor rpnRois;
+    private final Tensor rpnRoiProbs;
+    private final Tensor rpnRoisNum;
+
+    private GenerateProposalsResult(List<List<Tensor>> groups) {
+      this.rpnRois = groups.get(0).get(0);
+      this.rpnRoiProbs = groups.get(1).get(0);
+      this.rpnRoisNum = groups.get(2).get(0);
+    }
+
+    /**
+     * [proposals, 4], by image and then by falling score. An image with none gets one of zeros.
+     */
+    public Tensor rpnRois() {
+      return rpnRois;
+    }
+
+    /** Their scores: [proposals, 1]. */
+    public Tensor rpnRoiProbs() {
+      return rpnRoiProbs;
+    }
+
+    /** How many each image has. */
+    public Tensor rpnRoisNum() {
+      return rpnRoisNum;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      rpnRois.close();
+      rpnRoiProbs.close();
+      rpnRoisNum.close();
+    }
+  }
+
+  /**
+   * Tells where <code>x</code> is at least <code>y</code>.
+   *
+   * @param x The left operand.
+   * @param y The right operand.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor greaterEqual(Tensor x, Tensor y) {
+    return Native.opGreaterEqual(x, y);
+  }
+
+  /**
+   * Tells where <code>x</code> is above <code>y</code>.
+   *
+   * @param x The left operand.
+   * @param y The right operand.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor greaterThan(Tensor x, Tensor y) {
+    return Native.opGreaterThan(x, y);
+  }
+
+  /**
+   * Samples images or volumes at given points.
+   *
+   * @param x [batch, channels, height, width], or [batch, channels, depth, height, width].
+   * @param grid [batch, the sizes of the result, point]. A point is (x, y) or (x, y, z), from -1 to
+   * 1.
+   * @return [batch, channels, the sizes of the result].
+   */
+  public static Tensor gridSample(Tensor x, Tensor grid) {
+    return gridSample(x, grid, new GridSampleOptions());
+  }
+
+  /**
+   * Samples images or volumes at given points.
+   *
+   * @param x [batch, channels, height, width], or [batch, channels, depth, height, width].
+   * @param grid [batch, the sizes of the result, point]. A point is (x, y) or (x, y, z), from -1 to
+   * 1.
+   * @param options The optional arguments.
+   * @return [batch, channels, the sizes of the result].
+   */
+  public static Tensor gridSample(Tensor x, Tensor grid, GridSampleOptions options) {
+    return Native.opGridSample(x, grid, options.mode, options.paddingMode, options.alignCorners);
+  }
+
+  /** The optional arguments of {@link Ops#gridSample}. */
+  public static final class GridSampleOptions {
+    private SampleMode mode = SampleMode.BILINEAR;
+    private SamplePadding paddingMode = SamplePadding.ZEROS;
+    private boolean alignCorners = true;
+
+    /** Starts from the defaults. */
+    public GridSampleOptions() {}
+
+    /**
+     * Whether to blend the pixels around a point, or to take the nearest; a tie goes to the even
+     * one. The default is <code>SampleMode.BILINEAR</code>.
+     */
+    public GridSampleOptions mode(SampleMode mode) {
+      this.mode = mode;
+      return this;
+    }
+
+    /** What lies beyond the edges. The default is <code>SamplePadding.ZEROS</code>. */
+    public GridSampleOptions paddingMode(SamplePadding paddingMode) {
+      this.paddingMode = paddingMode;
+      return this;
+    }
+
+    /**
+     * Whether -1 and 1 are the centres of the outermost pixels, rather than their far edges. The
+     * default is <code>true</code>.
+     */
+    public GridSampleOptions alignCorners(boolean alignCorners) {
+      this.alignCorners = alignCorners;
+      return this;
+    }
+  }
+
+  /**
+   * Normalises each run of channels of each sample to a mean of zero and a variance of one.
+   *
+   * @param x A batch, with a channel axis and any others.
+   * @param groups Into how many runs the channels are cut.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor groupNorm(Tensor x, long groups) {
+    return groupNorm(x, groups, new GroupNormOptions());
+  }
+
+  /**
+   * Normalises each run of channels of each sample to a mean of zero and a variance of one.
+   *
+   * @param x A batch, with a channel axis and any others.
+   * @param groups Into how many runs the channels are cut.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor groupNorm(Tensor x, long groups, GroupNormOptions options) {
+    return Native.opGroupNorm(x, groups, options.scale, options.bias, options.epsilon,
+        options.dataFormat);
+  }
+
+  /** The optional arguments of {@link Ops#groupNorm}. */
+  public static final class GroupNormOptions {
+    private Tensor scale;
+    private Tensor bias;
+    private double epsilon = 1e-05;
+    private DataFormat dataFormat = DataFormat.NCHW;
+
+    /** Starts from the defaults. */
+    public GroupNormOptions() {}
+
+    /** A factor for each channel. */
+    public GroupNormOptions scale(Tensor scale) {
+      this.scale = scale;
+      return this;
+    }
+
+    /** An addend for each channel. */
+    public GroupNormOptions bias(Tensor bias) {
+      this.bias = bias;
+      return this;
+    }
+
+    /** Added to each variance. The default is <code>1e-05</code>. */
+    public GroupNormOptions epsilon(double epsilon) {
+      this.epsilon = epsilon;
+      return this;
+    }
+
+    /**
+     * Whether the channel axis is the second or the last. The default is
+     * <code>DataFormat.NCHW</code>.
+     */
+    public GroupNormOptions dataFormat(DataFormat dataFormat) {
+      this.dataFormat = dataFormat;
+      return this;
+    }
+  }
+
+  /**
+   * Runs a GRU cell over ragged sequences.
+   *
+   * <p>Columns are in the order update gate, reset gate, candidate. The reset applies before the
+   * product with the recurrent matrix.
+   *
+   * @param input The products with the input weights: [rows, 3 * size].
+   * @param weight Shaped [size, 3 * size], but holds a matrix [size, 2 * size] for the gates and
+   * then a matrix [size, size] for the candidate.
+   * @param lod Offsets for each level of <code>input</code>. The last level splits its rows into
+   * sequences.
+   * @return The state at each row: [rows, size].
+   */
+  public static Tensor gru(Tensor input, Tensor weight, List<Tensor> lod) {
+    return gru(input, weight, lod, new GruOptions());
+  }
+
+  /**
+   * Runs a GRU cell over ragged sequences.
+   *
+   * <p>Columns are in the order update gate, reset gate, candidate. The reset applies before the
+   * product with the recurrent matrix.
+   *
+   * @param input The products with the input weights: [rows, 3 * size].
+   * @param weight Shaped [size, 3 * size], but holds a matrix [size, 2 * size] for the gates and
+   * then a matrix [size, size] for the candidate.
+   * @param lod Offsets for each level of <code>input</code>. The last level splits its rows into
+   * sequences.
+   * @param options The optional arguments.
+   * @return The state at each row: [rows, size].
+   */
+  public static Tensor gru(Tensor input, Tensor weight, List<Tensor> lod, GruOptions options) {
+    return Native.opGru(input, weight, lod, options.bias, options.h0, options.activation,
+        options.gateActivation, options.isReverse, options.originMode);
+  }
+
+  /** The optional arguments of {@link Ops#gru}. */
+  public static final class GruOptions {
+    private Tensor bias;
+    private Tensor h0;
+    private CellActivation activation = CellActivation.TANH;
+    private CellActivation gateActivation = CellActivation.SIGMOID;
+    private boolean isReverse = false;
+    private boolean originMode = false;
+
+    /** Starts from the defaults. */
+    public GruOptions() {}
+
+    /** [1, 3 * size]. */
+    public GruOptions bias(Tensor bias) {
+      this.bias = bias;
+      return this;
+    }
+
+    /** The first states, [sequences, size]; zeros if absent. */
+    public GruOptions h0(Tensor h0) {
+      this.h0 = h0;
+      return this;
+    }
+
+    /** For the candidate. The default is <code>CellActivation.TANH</code>. */
+    public GruOptions activation(CellActivation activation) {
+      this.activation = activation;
+      return this;
+    }
+
+    /** For the two gates. The default is <code>CellActivation.SIGMOID</code>. */
+    public GruOptions gateActivation(CellActivation gateActivation) {
+      this.gateActivation = gateActivation;
+      return this;
+    }
+
+    /**
+     * Whether each sequence is read from its last row to its first. The default is
+     * <code>false</code>.
+     */
+    public GruOptions isReverse(boolean isReverse) {
+      this.isReverse = isReverse;
+      return this;
+    }
+
+    /**
+     * Whether the update gate weighs the old state, rather than the candidate. The default is
+     * <code>false</code>.
+     */
+    public GruOptions originMode(boolean originMode) {
+      this.originMode = originMode;
+      return this;
+    }
+  }
+
+  /**
+   * Sets the elements near zero to zero.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor hardshrink(Tensor x) {
+    return hardshrink(x, new HardshrinkOptions());
+  }
+
+  /**
+   * Sets the elements near zero to zero.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor hardshrink(Tensor x, HardshrinkOptions options) {
+    return Native.opHardshrink(x, options.threshold);
+  }
+
+  /** The optional arguments of {@link Ops#hardshrink}. */
+  public static final class HardshrinkOptions {
+    private double threshold = 0.5;
+
+    /** Starts from the defaults. */
+    public HardshrinkOptions() {}
+
+    /** The largest magnitude that becomes zero. The default is <code>0.5</code>. */
+    public HardshrinkOptions threshold(double threshold) {
+      this.threshold = threshold;
       return this;
     }
   }
@@ -865,6 +4622,501 @@ public final class Ops {
    */
   public static Tensor hardswish(Tensor x) {
     return Native.opHardswish(x);
+  }
+
+  /**
+   * Limits each element to a range.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor hardtanh(Tensor x) {
+    return hardtanh(x, new HardtanhOptions());
+  }
+
+  /**
+   * Limits each element to a range.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor hardtanh(Tensor x, HardtanhOptions options) {
+    return Native.opHardtanh(x, options.tMin, options.tMax);
+  }
+
+  /** The optional arguments of {@link Ops#hardtanh}. */
+  public static final class HardtanhOptions {
+    private double tMin = 0.0;
+    private double tMax = 24.0;
+
+    /** Starts from the defaults. */
+    public HardtanhOptions() {}
+
+    /** The lowest result. The default is <code>0.0</code>. */
+    public HardtanhOptions tMin(double tMin) {
+      this.tMin = tMin;
+      return this;
+    }
+
+    /** The highest result. The default is <code>24.0</code>. */
+    public HardtanhOptions tMax(double tMax) {
+      this.tMax = tMax;
+      return this;
+    }
+  }
+
+  /**
+   * Gives 0 below zero and 1 above it.
+   *
+   * @param x The values to test.
+   * @param y The result at zero.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor heaviside(Tensor x, Tensor y) {
+    return Native.opHeaviside(x, y);
+  }
+
+  /**
+   * Adds a number to a counter.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor increment(Tensor x) {
+    return increment(x, new IncrementOptions());
+  }
+
+  /**
+   * Adds a number to a counter.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor increment(Tensor x, IncrementOptions options) {
+    return Native.opIncrement(x, options.value);
+  }
+
+  /** The optional arguments of {@link Ops#increment}. */
+  public static final class IncrementOptions {
+    private Number value = 1;
+
+    /** Starts from the defaults. */
+    public IncrementOptions() {}
+
+    /** The addend. The default is <code>1</code>. */
+    public IncrementOptions value(Number value) {
+      this.value = value;
+      return this;
+    }
+  }
+
+  /**
+   * Adds to slices along an axis.
+   *
+   * <p>A negative index counts from the end.
+   *
+   * @param x Any tensor.
+   * @param index Which slices.
+   * @param addValue A slice for each index, along that axis.
+   * @return A changed copy of <code>x</code>.
+   */
+  public static Tensor indexAdd(Tensor x, Tensor index, Tensor addValue) {
+    return indexAdd(x, index, addValue, new IndexAddOptions());
+  }
+
+  /**
+   * Adds to slices along an axis.
+   *
+   * <p>A negative index counts from the end.
+   *
+   * @param x Any tensor.
+   * @param index Which slices.
+   * @param addValue A slice for each index, along that axis.
+   * @param options The optional arguments.
+   * @return A changed copy of <code>x</code>.
+   */
+  public static Tensor indexAdd(Tensor x, Tensor index, Tensor addValue, IndexAddOptions options) {
+    return Native.opIndexAdd(x, index, addValue, options.axis);
+  }
+
+  /** The optional arguments of {@link Ops#indexAdd}. */
+  public static final class IndexAddOptions {
+    private long axis = 0;
+
+    /** Starts from the defaults. */
+    public IndexAddOptions() {}
+
+    /** The axis of the slices. The default is <code>0</code>. */
+    public IndexAddOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+  }
+
+  /**
+   * Replaces the slices that indices or masks select.
+   *
+   * <p>A negative index counts from the end.
+   *
+   * @param x Any tensor.
+   * @param indices For the first axes of <code>x</code>: indices, which broadcast together, or
+   * masks, each of which stands for the coordinates where it holds.
+   * @param value Broadcasts to the selected slices.
+   * @return A changed copy of <code>x</code>.
+   */
+  public static Tensor indexPut(Tensor x, List<Tensor> indices, Tensor value) {
+    return indexPut(x, indices, value, new IndexPutOptions());
+  }
+
+  /**
+   * Replaces the slices that indices or masks select.
+   *
+   * <p>A negative index counts from the end.
+   *
+   * @param x Any tensor.
+   * @param indices For the first axes of <code>x</code>: indices, which broadcast together, or
+   * masks, each of which stands for the coordinates where it holds.
+   * @param value Broadcasts to the selected slices.
+   * @param options The optional arguments.
+   * @return A changed copy of <code>x</code>.
+   */
+  public static Tensor indexPut(Tensor x, List<Tensor> indices, Tensor value,
+      IndexPutOptions options) {
+    return Native.opIndexPut(x, indices, value, options.accumulate);
+  }
+
+  /** The optional arguments of {@link Ops#indexPut}. */
+  public static final class IndexPutOptions {
+    private boolean accumulate = false;
+
+    /** Starts from the defaults. */
+    public IndexPutOptions() {}
+
+    /** Whether to add instead. The default is <code>false</code>. */
+    public IndexPutOptions accumulate(boolean accumulate) {
+      this.accumulate = accumulate;
+      return this;
+    }
+  }
+
+  /**
+   * Takes elements from each row.
+   *
+   * @param x A matrix.
+   * @param index For each row, the columns to take.
+   * @return Shaped like <code>index</code>.
+   */
+  public static Tensor indexSample(Tensor x, Tensor index) {
+    return Native.opIndexSample(x, index);
+  }
+
+  /**
+   * Takes slices along an axis, which stays.
+   *
+   * <p>A negative index counts from the end.
+   *
+   * @param x Any tensor.
+   * @param index Which slices.
+   * @return The slices, in that order.
+   */
+  public static Tensor indexSelect(Tensor x, Tensor index) {
+    return indexSelect(x, index, new IndexSelectOptions());
+  }
+
+  /**
+   * Takes slices along an axis, which stays.
+   *
+   * <p>A negative index counts from the end.
+   *
+   * @param x Any tensor.
+   * @param index Which slices.
+   * @param options The optional arguments.
+   * @return The slices, in that order.
+   */
+  public static Tensor indexSelect(Tensor x, Tensor index, IndexSelectOptions options) {
+    return Native.opIndexSelect(x, index, options.axis);
+  }
+
+  /** The optional arguments of {@link Ops#indexSelect}. */
+  public static final class IndexSelectOptions {
+    private long axis = 0;
+
+    /** Starts from the defaults. */
+    public IndexSelectOptions() {}
+
+    /** The axis of the slices. The default is <code>0</code>. */
+    public IndexSelectOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+  }
+
+  /**
+   * Normalises each channel of each sample to a mean of zero and a variance of one.
+   *
+   * @param x A batch, with the channels on the second axis.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor instanceNorm(Tensor x) {
+    return instanceNorm(x, new InstanceNormOptions());
+  }
+
+  /**
+   * Normalises each channel of each sample to a mean of zero and a variance of one.
+   *
+   * @param x A batch, with the channels on the second axis.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor instanceNorm(Tensor x, InstanceNormOptions options) {
+    return Native.opInstanceNorm(x, options.scale, options.bias, options.epsilon);
+  }
+
+  /** The optional arguments of {@link Ops#instanceNorm}. */
+  public static final class InstanceNormOptions {
+    private Tensor scale;
+    private Tensor bias;
+    private double epsilon = 1e-05;
+
+    /** Starts from the defaults. */
+    public InstanceNormOptions() {}
+
+    /** A factor for each channel. */
+    public InstanceNormOptions scale(Tensor scale) {
+      this.scale = scale;
+      return this;
+    }
+
+    /** An addend for each channel. */
+    public InstanceNormOptions bias(Tensor bias) {
+      this.bias = bias;
+      return this;
+    }
+
+    /** Added to each variance. The default is <code>1e-05</code>. */
+    public InstanceNormOptions epsilon(double epsilon) {
+      this.epsilon = epsilon;
+      return this;
+    }
+  }
+
+  /**
+   * Inverts square matrices.
+   *
+   * @param x Matrices in the last two axes. A singular one is an error.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor inverse(Tensor x) {
+    return Native.opInverse(x);
+  }
+
+  /**
+   * Divides the intersection of each pair of boxes by their union.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param x [rows, 4].
+   * @param y [columns, 4].
+   * @return [rows, columns].
+   */
+  public static Tensor iouSimilarity(Tensor x, Tensor y) {
+    return iouSimilarity(x, y, new IouSimilarityOptions());
+  }
+
+  /**
+   * Divides the intersection of each pair of boxes by their union.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param x [rows, 4].
+   * @param y [columns, 4].
+   * @param options The optional arguments.
+   * @return [rows, columns].
+   */
+  public static Tensor iouSimilarity(Tensor x, Tensor y, IouSimilarityOptions options) {
+    return Native.opIouSimilarity(x, y, options.boxNormalized);
+  }
+
+  /** The optional arguments of {@link Ops#iouSimilarity}. */
+  public static final class IouSimilarityOptions {
+    private boolean boxNormalized = true;
+
+    /** Starts from the defaults. */
+    public IouSimilarityOptions() {}
+
+    /**
+     * If false, both corners are pixels within the box, which adds 1 to its width and height. The
+     * default is <code>true</code>.
+     */
+    public IouSimilarityOptions boxNormalized(boolean boxNormalized) {
+      this.boxNormalized = boxNormalized;
+      return this;
+    }
+  }
+
+  /**
+   * Tells whether a tensor has no elements.
+   *
+   * @param x Any tensor.
+   * @return The answer.
+   */
+  public static Tensor isEmpty(Tensor x) {
+    return Native.opIsEmpty(x);
+  }
+
+  /**
+   * Tells where two tensors agree within a tolerance.
+   *
+   * @param x The values to test.
+   * @param y The values to expect.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor isclose(Tensor x, Tensor y) {
+    return isclose(x, y, new IscloseOptions());
+  }
+
+  /**
+   * Tells where two tensors agree within a tolerance.
+   *
+   * @param x The values to test.
+   * @param y The values to expect.
+   * @param options The optional arguments.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor isclose(Tensor x, Tensor y, IscloseOptions options) {
+    return Native.opIsclose(x, y, options.rtol, options.atol, options.equalNan);
+  }
+
+  /** The optional arguments of {@link Ops#isclose}. */
+  public static final class IscloseOptions {
+    private double rtol = 1e-05;
+    private double atol = 1e-08;
+    private boolean equalNan = false;
+
+    /** Starts from the defaults. */
+    public IscloseOptions() {}
+
+    /** The tolerance, as a share of <code>y</code>. The default is <code>1e-05</code>. */
+    public IscloseOptions rtol(double rtol) {
+      this.rtol = rtol;
+      return this;
+    }
+
+    /** The tolerance that is added to that. The default is <code>1e-08</code>. */
+    public IscloseOptions atol(double atol) {
+      this.atol = atol;
+      return this;
+    }
+
+    /** Whether NaN is close to NaN. The default is <code>false</code>. */
+    public IscloseOptions equalNan(boolean equalNan) {
+      this.equalNan = equalNan;
+      return this;
+    }
+  }
+
+  /**
+   * Tells where an element is neither infinite nor NaN.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor isfinite(Tensor x) {
+    return Native.opIsfinite(x);
+  }
+
+  /**
+   * Tells where an element is infinite.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor isinf(Tensor x) {
+    return Native.opIsinf(x);
+  }
+
+  /**
+   * Tells where an element is NaN.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor isnan(Tensor x) {
+    return Native.opIsnan(x);
+  }
+
+  /**
+   * Takes the k-th smallest element along an axis.
+   *
+   * @param x Values to search.
+   * @param k 1 takes the smallest.
+   * @return Every output.
+   */
+  public static KthvalueResult kthvalue(Tensor x, long k) {
+    return kthvalue(x, k, new KthvalueOptions());
+  }
+
+  /**
+   * Takes the k-th smallest element along an axis.
+   *
+   * @param x Values to search.
+   * @param k 1 takes the smallest.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static KthvalueResult kthvalue(Tensor x, long k, KthvalueOptions options) {
+    return new KthvalueResult(Native.opKthvalue(x, k, options.axis, options.keepdim));
+  }
+
+  /** The optional arguments of {@link Ops#kthvalue}. */
+  public static final class KthvalueOptions {
+    private long axis = -1;
+    private boolean keepdim = false;
+
+    /** Starts from the defaults. */
+    public KthvalueOptions() {}
+
+    /** The axis to search along. The default is <code>-1</code>. */
+    public KthvalueOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+
+    /** Whether that axis stays, with size one. The default is <code>false</code>. */
+    public KthvalueOptions keepdim(boolean keepdim) {
+      this.keepdim = keepdim;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#kthvalue}. */
+  public static final class KthvalueResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor indices;
+
+    private KthvalueResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.indices = groups.get(1).get(0);
+    }
+
+    /** The elements. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** Where each was along that axis. */
+    public Tensor indices() {
+      return indices;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      indices.close();
+    }
   }
 
   /**
@@ -1011,6 +5263,769 @@ public final class Ops {
   }
 
   /**
+   * Interpolates along a straight line.
+   *
+   * @param x The result at weight 0.
+   * @param y The result at weight 1.
+   * @param weight How far to go.
+   * @return Has the shape that the inputs broadcast to.
+   */
+  public static Tensor lerp(Tensor x, Tensor y, Tensor weight) {
+    return Native.opLerp(x, y, weight);
+  }
+
+  /**
+   * Tells where <code>x</code> is at most <code>y</code>.
+   *
+   * @param x The left operand.
+   * @param y The right operand.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor lessEqual(Tensor x, Tensor y) {
+    return Native.opLessEqual(x, y);
+  }
+
+  /**
+   * Tells where <code>x</code> is below <code>y</code>.
+   *
+   * @param x The left operand.
+   * @param y The right operand.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor lessThan(Tensor x, Tensor y) {
+    return Native.opLessThan(x, y);
+  }
+
+  /**
+   * Takes the logarithm of the magnitude of the gamma function of each element.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor lgamma(Tensor x) {
+    return Native.opLgamma(x);
+  }
+
+  /**
+   * Applies a fully connected layer: activation(x weight + bias).
+   *
+   * @param x Features along the last axis.
+   * @param weight [input features, output features].
+   * @return The output features, along the last axis.
+   */
+  public static Tensor linear(Tensor x, Tensor weight) {
+    return linear(x, weight, new LinearOptions());
+  }
+
+  /**
+   * Applies a fully connected layer: activation(x weight + bias).
+   *
+   * @param x Features along the last axis.
+   * @param weight [input features, output features].
+   * @param options The optional arguments.
+   * @return The output features, along the last axis.
+   */
+  public static Tensor linear(Tensor x, Tensor weight, LinearOptions options) {
+    return Native.opLinear(x, weight, options.bias, options.transposeX, options.transposeWeight,
+        options.activation);
+  }
+
+  /** The optional arguments of {@link Ops#linear}. */
+  public static final class LinearOptions {
+    private Tensor bias;
+    private boolean transposeX = false;
+    private boolean transposeWeight = false;
+    private LinearActivation activation = LinearActivation.IDENTITY;
+
+    /** Starts from the defaults. */
+    public LinearOptions() {}
+
+    /** Broadcasts to the product. */
+    public LinearOptions bias(Tensor bias) {
+      this.bias = bias;
+      return this;
+    }
+
+    /** Swaps the last axes of <code>x</code>. The default is <code>false</code>. */
+    public LinearOptions transposeX(boolean transposeX) {
+      this.transposeX = transposeX;
+      return this;
+    }
+
+    /** Swaps the last axes of <code>weight</code>. The default is <code>false</code>. */
+    public LinearOptions transposeWeight(boolean transposeWeight) {
+      this.transposeWeight = transposeWeight;
+      return this;
+    }
+
+    /**
+     * What follows the sum. <code>gelu</code> is the approximation with tanh. The default is
+     * <code>LinearActivation.IDENTITY</code>.
+     */
+    public LinearOptions activation(LinearActivation activation) {
+      this.activation = activation;
+      return this;
+    }
+  }
+
+  /**
+   * Resizes signals by blending the two nearest samples.
+   *
+   * <p>The new size comes from the first of these that is given: <code>sizeTensor</code>,
+   * <code>outSize</code>, <code>scaleTensor</code>, <code>scale</code>, and <code>outW</code>.
+   *
+   * @param x A batch of signals.
+   * @return The resized signals.
+   */
+  public static Tensor linearInterp(Tensor x) {
+    return linearInterp(x, new LinearInterpOptions());
+  }
+
+  /**
+   * Resizes signals by blending the two nearest samples.
+   *
+   * <p>The new size comes from the first of these that is given: <code>sizeTensor</code>,
+   * <code>outSize</code>, <code>scaleTensor</code>, <code>scale</code>, and <code>outW</code>.
+   *
+   * @param x A batch of signals.
+   * @param options The optional arguments.
+   * @return The resized signals.
+   */
+  public static Tensor linearInterp(Tensor x, LinearInterpOptions options) {
+    return Native.opLinearInterp(x, options.outSize, options.sizeTensor, options.scaleTensor,
+        options.dataFormat, options.outW, options.scale, options.alignCorners, options.alignMode,
+        options.recomputeScale);
+  }
+
+  /** The optional arguments of {@link Ops#linearInterp}. */
+  public static final class LinearInterpOptions {
+    private Tensor outSize;
+    private List<Tensor> sizeTensor = List.of();
+    private Tensor scaleTensor;
+    private DataFormat dataFormat = DataFormat.NCHW;
+    private long outW = -1;
+    private double[] scale = {};
+    private boolean alignCorners = false;
+    private long alignMode = 0;
+    private boolean recomputeScale = false;
+
+    /** Starts from the defaults. */
+    public LinearInterpOptions() {}
+
+    /** [width]. */
+    public LinearInterpOptions outSize(Tensor outSize) {
+      this.outSize = outSize;
+      return this;
+    }
+
+    /** As <code>outSize</code>, in a tensor for each axis. */
+    public LinearInterpOptions sizeTensor(List<Tensor> sizeTensor) {
+      this.sizeTensor = List.copyOf(sizeTensor);
+      return this;
+    }
+
+    /** As <code>scale</code>. */
+    public LinearInterpOptions scaleTensor(Tensor scaleTensor) {
+      this.scaleTensor = scaleTensor;
+      return this;
+    }
+
+    /**
+     * Whether the channel axis is the second or the last. The default is
+     * <code>DataFormat.NCHW</code>.
+     */
+    public LinearInterpOptions dataFormat(DataFormat dataFormat) {
+      this.dataFormat = dataFormat;
+      return this;
+    }
+
+    /** The new width. The default is <code>-1</code>. */
+    public LinearInterpOptions outW(long outW) {
+      this.outW = outW;
+      return this;
+    }
+
+    /** A factor for the width. The product is truncated. */
+    public LinearInterpOptions scale(double... scale) {
+      this.scale = scale.clone();
+      return this;
+    }
+
+    /** Whether the centres of the corner pixels coincide. The default is <code>false</code>. */
+    public LinearInterpOptions alignCorners(boolean alignCorners) {
+      this.alignCorners = alignCorners;
+      return this;
+    }
+
+    /**
+     * Without <code>alignCorners</code>: 0 lines up the signals' edges, and 1 their first pixels.
+     * The default is <code>0</code>.
+     */
+    public LinearInterpOptions alignMode(long alignMode) {
+      this.alignMode = alignMode;
+      return this;
+    }
+
+    /**
+     * Whether a scale sets only the size, and not the distance between samples. The default is
+     * <code>false</code>.
+     */
+    public LinearInterpOptions recomputeScale(boolean recomputeScale) {
+      this.recomputeScale = recomputeScale;
+      return this;
+    }
+  }
+
+  /**
+   * Makes a vector of evenly spaced numbers.
+   *
+   * @param start The first number.
+   * @param stop The last number.
+   * @param num How many numbers.
+   * @return From <code>start</code> to <code>stop</code>.
+   */
+  public static Tensor linspace(Number start, Number stop, long num) {
+    return linspace(start, stop, num, new LinspaceOptions());
+  }
+
+  /**
+   * Makes a vector of evenly spaced numbers.
+   *
+   * @param start The first number.
+   * @param stop The last number.
+   * @param num How many numbers.
+   * @param options The optional arguments.
+   * @return From <code>start</code> to <code>stop</code>.
+   */
+  public static Tensor linspace(Number start, Number stop, long num, LinspaceOptions options) {
+    return Native.opLinspace(start, stop, num, options.dtype);
+  }
+
+  /** The optional arguments of {@link Ops#linspace}. */
+  public static final class LinspaceOptions {
+    private DataType dtype = DataType.FLOAT32;
+
+    /** Starts from the defaults. */
+    public LinspaceOptions() {}
+
+    /** The dtype of the result. The default is <code>DataType.FLOAT32</code>. */
+    public LinspaceOptions dtype(DataType dtype) {
+      this.dtype = dtype;
+      return this;
+    }
+  }
+
+  /**
+   * Takes the natural logarithm of each element.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor log(Tensor x) {
+    return Native.opLog(x);
+  }
+
+  /**
+   * Takes the logarithm to base 10 of each element.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor log10(Tensor x) {
+    return Native.opLog10(x);
+  }
+
+  /**
+   * Gives log(1 + x), which stays accurate near zero.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor log1p(Tensor x) {
+    return Native.opLog1p(x);
+  }
+
+  /**
+   * Takes the logarithm to base 2 of each element.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor log2(Tensor x) {
+    return Native.opLog2(x);
+  }
+
+  /**
+   * Turns scores into the logarithms of probabilities along an axis.
+   *
+   * @param x Scores.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor logSoftmax(Tensor x) {
+    return logSoftmax(x, new LogSoftmaxOptions());
+  }
+
+  /**
+   * Turns scores into the logarithms of probabilities along an axis.
+   *
+   * @param x Scores.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor logSoftmax(Tensor x, LogSoftmaxOptions options) {
+    return Native.opLogSoftmax(x, options.axis);
+  }
+
+  /** The optional arguments of {@link Ops#logSoftmax}. */
+  public static final class LogSoftmaxOptions {
+    private long axis = -1;
+
+    /** Starts from the defaults. */
+    public LogSoftmaxOptions() {}
+
+    /** The axis of the classes. The default is <code>-1</code>. */
+    public LogSoftmaxOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+  }
+
+  /**
+   * Tells where both elements are other than zero.
+   *
+   * @param x The left operand.
+   * @param y The right operand.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor logicalAnd(Tensor x, Tensor y) {
+    return Native.opLogicalAnd(x, y);
+  }
+
+  /**
+   * Tells where an element is zero.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor logicalNot(Tensor x) {
+    return Native.opLogicalNot(x);
+  }
+
+  /**
+   * Tells where either element is other than zero.
+   *
+   * @param x The left operand.
+   * @param y The right operand.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor logicalOr(Tensor x, Tensor y) {
+    return Native.opLogicalOr(x, y);
+  }
+
+  /**
+   * Tells where just one of the elements is other than zero.
+   *
+   * @param x The left operand.
+   * @param y The right operand.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor logicalXor(Tensor x, Tensor y) {
+    return Native.opLogicalXor(x, y);
+  }
+
+  /**
+   * Turns probabilities into log-odds: the inverse of <code>sigmoid</code>.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor logit(Tensor x) {
+    return logit(x, new LogitOptions());
+  }
+
+  /**
+   * Turns probabilities into log-odds: the inverse of <code>sigmoid</code>.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor logit(Tensor x, LogitOptions options) {
+    return Native.opLogit(x, options.eps);
+  }
+
+  /** The optional arguments of {@link Ops#logit}. */
+  public static final class LogitOptions {
+    private double eps = 1e-06;
+
+    /** Starts from the defaults. */
+    public LogitOptions() {}
+
+    /** How far from 0 and 1 the probabilities are kept. The default is <code>1e-06</code>. */
+    public LogitOptions eps(double eps) {
+      this.eps = eps;
+      return this;
+    }
+  }
+
+  /**
+   * Takes the logarithm of the sigmoid, without underflow.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor logsigmoid(Tensor x) {
+    return Native.opLogsigmoid(x);
+  }
+
+  /**
+   * Gives log(sum(exp(x))) along some axes, without overflow.
+   *
+   * @param x Values of any shape.
+   * @return The results.
+   */
+  public static Tensor logsumexp(Tensor x) {
+    return logsumexp(x, new LogsumexpOptions());
+  }
+
+  /**
+   * Gives log(sum(exp(x))) along some axes, without overflow.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return The results.
+   */
+  public static Tensor logsumexp(Tensor x, LogsumexpOptions options) {
+    return Native.opLogsumexp(x, options.axis, options.keepdim);
+  }
+
+  /** The optional arguments of {@link Ops#logsumexp}. */
+  public static final class LogsumexpOptions {
+    private long[] axis = {};
+    private boolean keepdim = false;
+
+    /** Starts from the defaults. */
+    public LogsumexpOptions() {}
+
+    /** The axes to reduce, or all if empty. */
+    public LogsumexpOptions axis(long... axis) {
+      this.axis = axis.clone();
+      return this;
+    }
+
+    /** Whether those axes stay, with size one. The default is <code>false</code>. */
+    public LogsumexpOptions keepdim(boolean keepdim) {
+      this.keepdim = keepdim;
+      return this;
+    }
+  }
+
+  /**
+   * Takes a root of the sum of powers over each window of an image, channel by channel.
+   *
+   * @param x A batch of images.
+   * @param kernelSize The height and width of a window.
+   * @return One pixel for each window.
+   */
+  public static Tensor lpPool2d(Tensor x, long[] kernelSize) {
+    return lpPool2d(x, kernelSize, new LpPool2dOptions());
+  }
+
+  /**
+   * Takes a root of the sum of powers over each window of an image, channel by channel.
+   *
+   * @param x A batch of images.
+   * @param kernelSize The height and width of a window.
+   * @param options The optional arguments.
+   * @return One pixel for each window.
+   */
+  public static Tensor lpPool2d(Tensor x, long[] kernelSize, LpPool2dOptions options) {
+    return Native.opLpPool2d(x, kernelSize, options.normType, options.strides, options.paddings,
+        options.paddingAlgorithm, options.ceilMode, options.dataFormat);
+  }
+
+  /** The optional arguments of {@link Ops#lpPool2d}. */
+  public static final class LpPool2dOptions {
+    private double normType = 2.0;
+    private long[] strides = {1, 1};
+    private long[] paddings = {0, 0};
+    private PaddingAlgorithm paddingAlgorithm = PaddingAlgorithm.EXPLICIT;
+    private boolean ceilMode = false;
+    private DataFormat dataFormat = DataFormat.NCHW;
+
+    /** Starts from the defaults. */
+    public LpPool2dOptions() {}
+
+    /**
+     * The power. Negative elements keep their sign before they are raised to it. The default is
+     * <code>2.0</code>.
+     */
+    public LpPool2dOptions normType(double normType) {
+      this.normType = normType;
+      return this;
+    }
+
+    /** The steps down and across. The default is <code>{1, 1}</code>. */
+    public LpPool2dOptions strides(long... strides) {
+      this.strides = strides.clone();
+      return this;
+    }
+
+    /**
+     * [vertical, horizontal], or [top, bottom, left, right]. The default is <code>{0, 0}</code>.
+     */
+    public LpPool2dOptions paddings(long... paddings) {
+      this.paddings = paddings.clone();
+      return this;
+    }
+
+    /**
+     * SAME pads as for an output of ceil(size / stride). VALID does not pad. The default is
+     * <code>PaddingAlgorithm.EXPLICIT</code>.
+     */
+    public LpPool2dOptions paddingAlgorithm(PaddingAlgorithm paddingAlgorithm) {
+      this.paddingAlgorithm = paddingAlgorithm;
+      return this;
+    }
+
+    /**
+     * Whether to keep a last window that runs past the padded input. The default is
+     * <code>false</code>.
+     */
+    public LpPool2dOptions ceilMode(boolean ceilMode) {
+      this.ceilMode = ceilMode;
+      return this;
+    }
+
+    /**
+     * The order of the axes of <code>x</code> and <code>out</code>. The default is
+     * <code>DataFormat.NCHW</code>.
+     */
+    public LpPool2dOptions dataFormat(DataFormat dataFormat) {
+      this.dataFormat = dataFormat;
+      return this;
+    }
+  }
+
+  /**
+   * Divides each element by a power of the energy in the channels around it.
+   *
+   * <p>It gives x / (k + alpha * sum of squares) ^ beta.
+   *
+   * @param x A batch of images.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor lrn(Tensor x) {
+    return lrn(x, new LrnOptions());
+  }
+
+  /**
+   * Divides each element by a power of the energy in the channels around it.
+   *
+   * <p>It gives x / (k + alpha * sum of squares) ^ beta.
+   *
+   * @param x A batch of images.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor lrn(Tensor x, LrnOptions options) {
+    return Native.opLrn(x, options.n, options.k, options.alpha, options.beta, options.dataFormat);
+  }
+
+  /** The optional arguments of {@link Ops#lrn}. */
+  public static final class LrnOptions {
+    private long n = 5;
+    private double k = 2.0;
+    private double alpha = 1e-04;
+    private double beta = 0.75;
+    private DataFormat dataFormat = DataFormat.NCHW;
+
+    /** Starts from the defaults. */
+    public LrnOptions() {}
+
+    /** How many channels are summed: an odd number. The default is <code>5</code>. */
+    public LrnOptions n(long n) {
+      this.n = n;
+      return this;
+    }
+
+    /** Added to the scaled sum. The default is <code>2.0</code>. */
+    public LrnOptions k(double k) {
+      this.k = k;
+      return this;
+    }
+
+    /** The factor of the sum. The default is <code>1e-04</code>. */
+    public LrnOptions alpha(double alpha) {
+      this.alpha = alpha;
+      return this;
+    }
+
+    /** The power. The default is <code>0.75</code>. */
+    public LrnOptions beta(double beta) {
+      this.beta = beta;
+      return this;
+    }
+
+    /**
+     * The order of the axes of <code>x</code> and <code>out</code>. The default is
+     * <code>DataFormat.NCHW</code>.
+     */
+    public LrnOptions dataFormat(DataFormat dataFormat) {
+      this.dataFormat = dataFormat;
+      return this;
+    }
+  }
+
+  /**
+   * Runs an LSTM cell over ragged sequences.
+   *
+   * <p>Columns are in the order candidate, input gate, forget gate, output gate.
+   *
+   * @param input The products with the input weights: [rows, 4 * size].
+   * @param weight The recurrent matrix: [size, 4 * size].
+   * @param bias [1, 4 * size]. With peepholes it is [1, 7 * size], and ends in their weights for
+   * the input, forget and output gates.
+   * @param lod Offsets for each level of <code>input</code>. The last level splits its rows into
+   * sequences.
+   * @return Every output.
+   */
+  public static LstmResult lstm(Tensor input, Tensor weight, Tensor bias, List<Tensor> lod) {
+    return lstm(input, weight, bias, lod, new LstmOptions());
+  }
+
+  /**
+   * Runs an LSTM cell over ragged sequences.
+   *
+   * <p>Columns are in the order candidate, input gate, forget gate, output gate.
+   *
+   * @param input The products with the input weights: [rows, 4 * size].
+   * @param weight The recurrent matrix: [size, 4 * size].
+   * @param bias [1, 4 * size]. With peepholes it is [1, 7 * size], and ends in their weights for
+   * the input, forget and output gates.
+   * @param lod Offsets for each level of <code>input</code>. The last level splits its rows into
+   * sequences.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static LstmResult lstm(Tensor input, Tensor weight, Tensor bias, List<Tensor> lod,
+      LstmOptions options) {
+    return new LstmResult(Native.opLstm(input, weight, bias, lod, options.h0, options.c0,
+        options.usePeepholes, options.isReverse, options.gateActivation, options.cellActivation,
+        options.candidateActivation));
+  }
+
+  /** The optional arguments of {@link Ops#lstm}. */
+  public static final class LstmOptions {
+    private Tensor h0;
+    private Tensor c0;
+    private boolean usePeepholes = true;
+    private boolean isReverse = false;
+    private CellActivation gateActivation = CellActivation.SIGMOID;
+    private CellActivation cellActivation = CellActivation.TANH;
+    private CellActivation candidateActivation = CellActivation.TANH;
+
+    /** Starts from the defaults. */
+    public LstmOptions() {}
+
+    /** The first hidden states, [sequences, size]; zeros if absent. */
+    public LstmOptions h0(Tensor h0) {
+      this.h0 = h0;
+      return this;
+    }
+
+    /** The first cell states, likewise. */
+    public LstmOptions c0(Tensor c0) {
+      this.c0 = c0;
+      return this;
+    }
+
+    /** Whether the gates also see the cell state. The default is <code>true</code>. */
+    public LstmOptions usePeepholes(boolean usePeepholes) {
+      this.usePeepholes = usePeepholes;
+      return this;
+    }
+
+    /**
+     * Whether each sequence is read from its last row to its first. The default is
+     * <code>false</code>.
+     */
+    public LstmOptions isReverse(boolean isReverse) {
+      this.isReverse = isReverse;
+      return this;
+    }
+
+    /** For the three gates. The default is <code>CellActivation.SIGMOID</code>. */
+    public LstmOptions gateActivation(CellActivation gateActivation) {
+      this.gateActivation = gateActivation;
+      return this;
+    }
+
+    /** For the cell state on its way out. The default is <code>CellActivation.TANH</code>. */
+    public LstmOptions cellActivation(CellActivation cellActivation) {
+      this.cellActivation = cellActivation;
+      return this;
+    }
+
+    /** For the candidate. The default is <code>CellActivation.TANH</code>. */
+    public LstmOptions candidateActivation(CellActivation candidateActivation) {
+      this.candidateActivation = candidateActivation;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#lstm}. */
+  public static final class LstmResult implements AutoCloseable {
+    private final Tensor hidden;
+    private final Tensor cell;
+
+    private LstmResult(List<List<Tensor>> groups) {
+      this.hidden = groups.get(0).get(0);
+      this.cell = groups.get(1).get(0);
+    }
+
+    /** The hidden state at each row: [rows, size]. */
+    public Tensor hidden() {
+      return hidden;
+    }
+
+    /** The cell state at each row. */
+    public Tensor cell() {
+      return cell;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      hidden.close();
+      cell.close();
+    }
+  }
+
+  /**
+   * Replaces the elements that a mask selects.
+   *
+   * @param x Values of any shape.
+   * @param mask Where to replace.
+   * @param value The replacement.
+   * @return Has the shape that the inputs broadcast to.
+   */
+  public static Tensor maskedFill(Tensor x, Tensor mask, Tensor value) {
+    return Native.opMaskedFill(x, mask, value);
+  }
+
+  /**
+   * Lists the elements that a mask selects.
+   *
+   * @param x Values of any shape.
+   * @param mask Broadcasts with <code>x</code>.
+   * @return The elements, in row-major order.
+   */
+  public static Tensor maskedSelect(Tensor x, Tensor mask) {
+    return Native.opMaskedSelect(x, mask);
+  }
+
+  /**
    * Multiplies matrices.
    *
    * <p>Leading axes broadcast. A vector on the left is a row and on the right a column, and its
@@ -1061,6 +6076,423 @@ public final class Ops {
   }
 
   /**
+   * Multiplies two tensors, each seen as a matrix.
+   *
+   * @param x The left operand.
+   * @param y The right operand.
+   * @return The axes of the rows of <code>x</code>, and then those of the columns of
+   * <code>y</code>.
+   */
+  public static Tensor matmulWithFlatten(Tensor x, Tensor y) {
+    return matmulWithFlatten(x, y, new MatmulWithFlattenOptions());
+  }
+
+  /**
+   * Multiplies two tensors, each seen as a matrix.
+   *
+   * @param x The left operand.
+   * @param y The right operand.
+   * @param options The optional arguments.
+   * @return The axes of the rows of <code>x</code>, and then those of the columns of
+   * <code>y</code>.
+   */
+  public static Tensor matmulWithFlatten(Tensor x, Tensor y, MatmulWithFlattenOptions options) {
+    return Native.opMatmulWithFlatten(x, y, options.xNumColDims, options.yNumColDims);
+  }
+
+  /** The optional arguments of {@link Ops#matmulWithFlatten}. */
+  public static final class MatmulWithFlattenOptions {
+    private long xNumColDims = 1;
+    private long yNumColDims = 1;
+
+    /** Starts from the defaults. */
+    public MatmulWithFlattenOptions() {}
+
+    /**
+     * How many of the first axes of <code>x</code> make its rows. The default is <code>1</code>.
+     */
+    public MatmulWithFlattenOptions xNumColDims(long xNumColDims) {
+      this.xNumColDims = xNumColDims;
+      return this;
+    }
+
+    /**
+     * How many of the first axes of <code>y</code> make its rows. The default is <code>1</code>.
+     */
+    public MatmulWithFlattenOptions yNumColDims(long yNumColDims) {
+      this.yNumColDims = yNumColDims;
+      return this;
+    }
+  }
+
+  /**
+   * For each class, lowers the scores of boxes that better boxes overlap.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param bboxes [batch, boxes, 4].
+   * @param scores [batch, classes, boxes].
+   * @param scoreThreshold Only higher scores count.
+   * @param nmsTopK How many boxes of a class compete; all if negative.
+   * @param keepTopK How many detections an image keeps; all if negative.
+   * @return Every output.
+   */
+  public static MatrixNmsResult matrixNms(Tensor bboxes, Tensor scores, double scoreThreshold,
+      long nmsTopK, long keepTopK) {
+    return matrixNms(bboxes, scores, scoreThreshold, nmsTopK, keepTopK, new MatrixNmsOptions());
+  }
+
+  /**
+   * For each class, lowers the scores of boxes that better boxes overlap.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param bboxes [batch, boxes, 4].
+   * @param scores [batch, classes, boxes].
+   * @param scoreThreshold Only higher scores count.
+   * @param nmsTopK How many boxes of a class compete; all if negative.
+   * @param keepTopK How many detections an image keeps; all if negative.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static MatrixNmsResult matrixNms(Tensor bboxes, Tensor scores, double scoreThreshold,
+      long nmsTopK, long keepTopK, MatrixNmsOptions options) {
+    return new MatrixNmsResult(Native.opMatrixNms(bboxes, scores, scoreThreshold, nmsTopK, keepTopK,
+        options.postThreshold, options.useGaussian, options.gaussianSigma, options.backgroundLabel,
+        options.normalized));
+  }
+
+  /** The optional arguments of {@link Ops#matrixNms}. */
+  public static final class MatrixNmsOptions {
+    private double postThreshold = 0.0;
+    private boolean useGaussian = false;
+    private double gaussianSigma = 2.0;
+    private long backgroundLabel = 0;
+    private boolean normalized = true;
+
+    /** Starts from the defaults. */
+    public MatrixNmsOptions() {}
+
+    /** Only higher lowered scores are kept. The default is <code>0.0</code>. */
+    public MatrixNmsOptions postThreshold(double postThreshold) {
+      this.postThreshold = postThreshold;
+      return this;
+    }
+
+    /**
+     * Whether scores fall as a Gaussian of the IoU, rather than linearly. The default is
+     * <code>false</code>.
+     */
+    public MatrixNmsOptions useGaussian(boolean useGaussian) {
+      this.useGaussian = useGaussian;
+      return this;
+    }
+
+    /** The factor of the squared IoU in that Gaussian. The default is <code>2.0</code>. */
+    public MatrixNmsOptions gaussianSigma(double gaussianSigma) {
+      this.gaussianSigma = gaussianSigma;
+      return this;
+    }
+
+    /** A class to skip; -1 for none. The default is <code>0</code>. */
+    public MatrixNmsOptions backgroundLabel(long backgroundLabel) {
+      this.backgroundLabel = backgroundLabel;
+      return this;
+    }
+
+    /**
+     * If false, both corners are pixels within the box, which adds 1 to its width and height. The
+     * default is <code>true</code>.
+     */
+    public MatrixNmsOptions normalized(boolean normalized) {
+      this.normalized = normalized;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#matrixNms}. */
+  public static final class MatrixNmsResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor index;
+    private final Tensor roisNum;
+
+    private MatrixNmsResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.index = groups.get(1).get(0);
+      this.roisNum = groups.get(2).get(0);
+    }
+
+    /** Rows of [class, lowered score, box], by image and then by falling score. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** [rows, 1]: each row's position among all the boxes of <code>bboxes</code>. */
+    public Tensor index() {
+      return index;
+    }
+
+    /** How many rows each image has. */
+    public Tensor roisNum() {
+      return roisNum;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      index.close();
+      roisNum.close();
+    }
+  }
+
+  /**
+   * Takes the largest element along some axes, or NaN if there is one.
+   *
+   * @param x Values of any shape.
+   * @return The largest elements.
+   */
+  public static Tensor max(Tensor x) {
+    return max(x, new MaxOptions());
+  }
+
+  /**
+   * Takes the largest element along some axes, or NaN if there is one.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return The largest elements.
+   */
+  public static Tensor max(Tensor x, MaxOptions options) {
+    return Native.opMax(x, options.axis, options.keepdim);
+  }
+
+  /** The optional arguments of {@link Ops#max}. */
+  public static final class MaxOptions {
+    private long[] axis = {};
+    private boolean keepdim = false;
+
+    /** Starts from the defaults. */
+    public MaxOptions() {}
+
+    /** The axes to reduce, or all if empty. */
+    public MaxOptions axis(long... axis) {
+      this.axis = axis.clone();
+      return this;
+    }
+
+    /** Whether those axes stay, with size one. The default is <code>false</code>. */
+    public MaxOptions keepdim(boolean keepdim) {
+      this.keepdim = keepdim;
+      return this;
+    }
+  }
+
+  /**
+   * Takes the maximum of each window of an image, and tells where it is.
+   *
+   * @param x A batch of images, with the channels on the second axis.
+   * @param kernelSize The height and width of a window; of the result, if <code>adaptive</code>.
+   * @return Every output.
+   */
+  public static MaxPool2dWithIndexResult maxPool2dWithIndex(Tensor x, long[] kernelSize) {
+    return maxPool2dWithIndex(x, kernelSize, new MaxPool2dWithIndexOptions());
+  }
+
+  /**
+   * Takes the maximum of each window of an image, and tells where it is.
+   *
+   * @param x A batch of images, with the channels on the second axis.
+   * @param kernelSize The height and width of a window; of the result, if <code>adaptive</code>.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static MaxPool2dWithIndexResult maxPool2dWithIndex(Tensor x, long[] kernelSize,
+      MaxPool2dWithIndexOptions options) {
+    return new MaxPool2dWithIndexResult(Native.opMaxPool2dWithIndex(x, kernelSize, options.strides,
+        options.paddings, options.ceilMode, options.globalPooling, options.adaptive));
+  }
+
+  /** The optional arguments of {@link Ops#maxPool2dWithIndex}. */
+  public static final class MaxPool2dWithIndexOptions {
+    private long[] strides = {1, 1};
+    private long[] paddings = {0, 0};
+    private boolean ceilMode = false;
+    private boolean globalPooling = false;
+    private boolean adaptive = false;
+
+    /** Starts from the defaults. */
+    public MaxPool2dWithIndexOptions() {}
+
+    /** The steps down and across. The default is <code>{1, 1}</code>. */
+    public MaxPool2dWithIndexOptions strides(long... strides) {
+      this.strides = strides.clone();
+      return this;
+    }
+
+    /** For each axis, the padding at either end. The default is <code>{0, 0}</code>. */
+    public MaxPool2dWithIndexOptions paddings(long... paddings) {
+      this.paddings = paddings.clone();
+      return this;
+    }
+
+    /**
+     * Whether to keep a last window that runs past the padded input. The default is
+     * <code>false</code>.
+     */
+    public MaxPool2dWithIndexOptions ceilMode(boolean ceilMode) {
+      this.ceilMode = ceilMode;
+      return this;
+    }
+
+    /** Whether the one window is the whole input. The default is <code>false</code>. */
+    public MaxPool2dWithIndexOptions globalPooling(boolean globalPooling) {
+      this.globalPooling = globalPooling;
+      return this;
+    }
+
+    /**
+     * Whether to fit the windows to the size of the result, with no strides or padding. The default
+     * is <code>false</code>.
+     */
+    public MaxPool2dWithIndexOptions adaptive(boolean adaptive) {
+      this.adaptive = adaptive;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#maxPool2dWithIndex}. */
+  public static final class MaxPool2dWithIndexResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor mask;
+
+    private MaxPool2dWithIndexResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.mask = groups.get(1).get(0);
+    }
+
+    /** One element for each window. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** The first place of each maximum, counted through its channel; -1 if there is none. */
+    public Tensor mask() {
+      return mask;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      mask.close();
+    }
+  }
+
+  /**
+   * Takes the maximum of each window of a volume, and tells where it is.
+   *
+   * @param x A batch of volumes, with the channels on the second axis.
+   * @param kernelSize The depth, height and width of a window; of the result, if
+   * <code>adaptive</code>.
+   * @return Every output.
+   */
+  public static MaxPool3dWithIndexResult maxPool3dWithIndex(Tensor x, long[] kernelSize) {
+    return maxPool3dWithIndex(x, kernelSize, new MaxPool3dWithIndexOptions());
+  }
+
+  /**
+   * Takes the maximum of each window of a volume, and tells where it is.
+   *
+   * @param x A batch of volumes, with the channels on the second axis.
+   * @param kernelSize The depth, height and width of a window; of the result, if
+   * <code>adaptive</code>.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static MaxPool3dWithIndexResult maxPool3dWithIndex(Tensor x, long[] kernelSize,
+      MaxPool3dWithIndexOptions options) {
+    return new MaxPool3dWithIndexResult(Native.opMaxPool3dWithIndex(x, kernelSize, options.strides,
+        options.paddings, options.ceilMode, options.globalPooling, options.adaptive));
+  }
+
+  /** The optional arguments of {@link Ops#maxPool3dWithIndex}. */
+  public static final class MaxPool3dWithIndexOptions {
+    private long[] strides = {1, 1, 1};
+    private long[] paddings = {0, 0, 0};
+    private boolean ceilMode = false;
+    private boolean globalPooling = false;
+    private boolean adaptive = false;
+
+    /** Starts from the defaults. */
+    public MaxPool3dWithIndexOptions() {}
+
+    /** The steps in depth, down and across. The default is <code>{1, 1, 1}</code>. */
+    public MaxPool3dWithIndexOptions strides(long... strides) {
+      this.strides = strides.clone();
+      return this;
+    }
+
+    /** For each axis, the padding at either end. The default is <code>{0, 0, 0}</code>. */
+    public MaxPool3dWithIndexOptions paddings(long... paddings) {
+      this.paddings = paddings.clone();
+      return this;
+    }
+
+    /**
+     * Whether to keep a last window that runs past the padded input. The default is
+     * <code>false</code>.
+     */
+    public MaxPool3dWithIndexOptions ceilMode(boolean ceilMode) {
+      this.ceilMode = ceilMode;
+      return this;
+    }
+
+    /** Whether the one window is the whole input. The default is <code>false</code>. */
+    public MaxPool3dWithIndexOptions globalPooling(boolean globalPooling) {
+      this.globalPooling = globalPooling;
+      return this;
+    }
+
+    /**
+     * Whether to fit the windows to the size of the result, with no strides or padding. The default
+     * is <code>false</code>.
+     */
+    public MaxPool3dWithIndexOptions adaptive(boolean adaptive) {
+      this.adaptive = adaptive;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#maxPool3dWithIndex}. */
+  public static final class MaxPool3dWithIndexResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor mask;
+
+    private MaxPool3dWithIndexResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.mask = groups.get(1).get(0);
+    }
+
+    /** One element for each window. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** The first place of each maximum, counted through its channel; -1 if there is none. */
+    public Tensor mask() {
+      return mask;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      mask.close();
+    }
+  }
+
+  /**
    * Takes the larger of each pair of elements, or NaN if either is NaN.
    *
    * @param x The left operand.
@@ -1069,6 +6501,137 @@ public final class Ops {
    */
   public static Tensor maximum(Tensor x, Tensor y) {
     return Native.opMaximum(x, y);
+  }
+
+  /**
+   * Takes the largest of each run of channels.
+   *
+   * @param x A batch of images.
+   * @param groups The channels in a run.
+   * @return Has <code>groups</code> times fewer channels.
+   */
+  public static Tensor maxout(Tensor x, long groups) {
+    return maxout(x, groups, new MaxoutOptions());
+  }
+
+  /**
+   * Takes the largest of each run of channels.
+   *
+   * @param x A batch of images.
+   * @param groups The channels in a run.
+   * @param options The optional arguments.
+   * @return Has <code>groups</code> times fewer channels.
+   */
+  public static Tensor maxout(Tensor x, long groups, MaxoutOptions options) {
+    return Native.opMaxout(x, groups, options.axis);
+  }
+
+  /** The optional arguments of {@link Ops#maxout}. */
+  public static final class MaxoutOptions {
+    private long axis = 1;
+
+    /** Starts from the defaults. */
+    public MaxoutOptions() {}
+
+    /** The channel axis: 1, or the last. The default is <code>1</code>. */
+    public MaxoutOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+  }
+
+  /**
+   * Averages the elements along some axes.
+   *
+   * @param x Values of any shape.
+   * @return The means.
+   */
+  public static Tensor mean(Tensor x) {
+    return mean(x, new MeanOptions());
+  }
+
+  /**
+   * Averages the elements along some axes.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return The means.
+   */
+  public static Tensor mean(Tensor x, MeanOptions options) {
+    return Native.opMean(x, options.axis, options.keepdim);
+  }
+
+  /** The optional arguments of {@link Ops#mean}. */
+  public static final class MeanOptions {
+    private long[] axis = {};
+    private boolean keepdim = false;
+
+    /** Starts from the defaults. */
+    public MeanOptions() {}
+
+    /** The axes to reduce, or all if empty. */
+    public MeanOptions axis(long... axis) {
+      this.axis = axis.clone();
+      return this;
+    }
+
+    /** Whether those axes stay, with size one. The default is <code>false</code>. */
+    public MeanOptions keepdim(boolean keepdim) {
+      this.keepdim = keepdim;
+      return this;
+    }
+  }
+
+  /**
+   * Spreads vectors of coordinates over the grid that they span.
+   *
+   * @param x The coordinates along each axis.
+   * @return For each axis, its coordinate at every point.
+   */
+  public static TensorList meshgrid(List<Tensor> x) {
+    return new TensorList(Native.opMeshgrid(x));
+  }
+
+  /**
+   * Takes the smallest element along some axes, or NaN if there is one.
+   *
+   * @param x Values of any shape.
+   * @return The smallest elements.
+   */
+  public static Tensor min(Tensor x) {
+    return min(x, new MinOptions());
+  }
+
+  /**
+   * Takes the smallest element along some axes, or NaN if there is one.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return The smallest elements.
+   */
+  public static Tensor min(Tensor x, MinOptions options) {
+    return Native.opMin(x, options.axis, options.keepdim);
+  }
+
+  /** The optional arguments of {@link Ops#min}. */
+  public static final class MinOptions {
+    private long[] axis = {};
+    private boolean keepdim = false;
+
+    /** Starts from the defaults. */
+    public MinOptions() {}
+
+    /** The axes to reduce, or all if empty. */
+    public MinOptions axis(long... axis) {
+      this.axis = axis.clone();
+      return this;
+    }
+
+    /** Whether those axes stay, with size one. The default is <code>false</code>. */
+    public MinOptions keepdim(boolean keepdim) {
+      this.keepdim = keepdim;
+      return this;
+    }
   }
 
   /**
@@ -1083,6 +6646,186 @@ public final class Ops {
   }
 
   /**
+   * Multiplies each element by the hyperbolic tangent of its <code>softplus</code>.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor mish(Tensor x) {
+    return mish(x, new MishOptions());
+  }
+
+  /**
+   * Multiplies each element by the hyperbolic tangent of its <code>softplus</code>.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor mish(Tensor x, MishOptions options) {
+    return Native.opMish(x, options.threshold);
+  }
+
+  /** The optional arguments of {@link Ops#mish}. */
+  public static final class MishOptions {
+    private double threshold = 20.0;
+
+    /** Starts from the defaults. */
+    public MishOptions() {}
+
+    /** As for <code>softplus</code>. The default is <code>20.0</code>. */
+    public MishOptions threshold(double threshold) {
+      this.threshold = threshold;
+      return this;
+    }
+  }
+
+  /**
+   * Passes values on. In training it records their range.
+   *
+   * @param x Values of any shape.
+   * @return <code>x</code> itself.
+   */
+  public static Tensor movingAverageAbsMaxScale(Tensor x) {
+    return Native.opMovingAverageAbsMaxScale(x);
+  }
+
+  /**
+   * For each class, keeps the boxes that no better box overlaps too much.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param bboxes [batch, boxes, 4], or a box for each class: [boxes, classes, 4].
+   * @param scores [batch, classes, boxes], or in the second form [boxes, classes].
+   * @param scoreThreshold Only higher scores count.
+   * @param nmsTopK How many boxes of a class compete; all if negative.
+   * @param keepTopK How many detections an image keeps; all if negative.
+   * @return Every output.
+   */
+  public static MulticlassNms3Result multiclassNms3(Tensor bboxes, Tensor scores,
+      double scoreThreshold, long nmsTopK, long keepTopK) {
+    return multiclassNms3(bboxes, scores, scoreThreshold, nmsTopK, keepTopK,
+        new MulticlassNms3Options());
+  }
+
+  /**
+   * For each class, keeps the boxes that no better box overlaps too much.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param bboxes [batch, boxes, 4], or a box for each class: [boxes, classes, 4].
+   * @param scores [batch, classes, boxes], or in the second form [boxes, classes].
+   * @param scoreThreshold Only higher scores count.
+   * @param nmsTopK How many boxes of a class compete; all if negative.
+   * @param keepTopK How many detections an image keeps; all if negative.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static MulticlassNms3Result multiclassNms3(Tensor bboxes, Tensor scores,
+      double scoreThreshold, long nmsTopK, long keepTopK, MulticlassNms3Options options) {
+    return new MulticlassNms3Result(Native.opMulticlassNms3(bboxes, scores, scoreThreshold, nmsTopK,
+        keepTopK, options.roisNum, options.nmsThreshold, options.normalized, options.nmsEta,
+        options.backgroundLabel, options.markEmpty));
+  }
+
+  /** The optional arguments of {@link Ops#multiclassNms3}. */
+  public static final class MulticlassNms3Options {
+    private Tensor roisNum;
+    private double nmsThreshold = 0.3;
+    private boolean normalized = true;
+    private double nmsEta = 1.0;
+    private long backgroundLabel = 0;
+    private boolean markEmpty = false;
+
+    /** Starts from the defaults. */
+    public MulticlassNms3Options() {}
+
+    /** In the second form, how many boxes belong to each image. Without it, there is one image. */
+    public MulticlassNms3Options roisNum(Tensor roisNum) {
+      this.roisNum = roisNum;
+      return this;
+    }
+
+    /** The highest IoU that a box may have with a better one. The default is <code>0.3</code>. */
+    public MulticlassNms3Options nmsThreshold(double nmsThreshold) {
+      this.nmsThreshold = nmsThreshold;
+      return this;
+    }
+
+    /**
+     * If false, both corners are pixels within the box, which adds 1 to its width and height. The
+     * default is <code>true</code>.
+     */
+    public MulticlassNms3Options normalized(boolean normalized) {
+      this.normalized = normalized;
+      return this;
+    }
+
+    /**
+     * If below 1, it multiplies the threshold after each kept box, while that exceeds 0.5. The
+     * default is <code>1.0</code>.
+     */
+    public MulticlassNms3Options nmsEta(double nmsEta) {
+      this.nmsEta = nmsEta;
+      return this;
+    }
+
+    /** A class to skip; -1 for none. The default is <code>0</code>. */
+    public MulticlassNms3Options backgroundLabel(long backgroundLabel) {
+      this.backgroundLabel = backgroundLabel;
+      return this;
+    }
+
+    /**
+     * Whether a batch without detections gives <code>out</code> = [[-1]] and
+     * <code>nms_rois_num</code> = [1], as old models expect. The default is <code>false</code>.
+     */
+    public MulticlassNms3Options markEmpty(boolean markEmpty) {
+      this.markEmpty = markEmpty;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#multiclassNms3}. */
+  public static final class MulticlassNms3Result implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor index;
+    private final Tensor nmsRoisNum;
+
+    private MulticlassNms3Result(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.index = groups.get(1).get(0);
+      this.nmsRoisNum = groups.get(2).get(0);
+    }
+
+    /**
+     * Rows of [class, score, box], by image and then by class. Within a class they go by falling
+     * score, or in the second form by position.
+     */
+    public Tensor out() {
+      return out;
+    }
+
+    /** [rows, 1]: each row's position among all the boxes of <code>bboxes</code>. */
+    public Tensor index() {
+      return index;
+    }
+
+    /** How many rows each image has. */
+    public Tensor nmsRoisNum() {
+      return nmsRoisNum;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      index.close();
+      nmsRoisNum.close();
+    }
+  }
+
+  /**
    * Multiplies two tensors, element by element.
    *
    * @param x The left operand.
@@ -1091,6 +6834,17 @@ public final class Ops {
    */
   public static Tensor multiply(Tensor x, Tensor y) {
     return Native.opMultiply(x, y);
+  }
+
+  /**
+   * Multiplies a matrix by a vector.
+   *
+   * @param x [rows, columns].
+   * @param vec [columns].
+   * @return [rows].
+   */
+  public static Tensor mv(Tensor x, Tensor vec) {
+    return Native.opMv(x, vec);
   }
 
   /**
@@ -1120,7 +6874,8 @@ public final class Ops {
    */
   public static Tensor nearestInterp(Tensor x, NearestInterpOptions options) {
     return Native.opNearestInterp(x, options.outSize, options.sizeTensor, options.scaleTensor,
-        options.dataFormat, options.outH, options.outW, options.scale, options.alignCorners);
+        options.dataFormat, options.outH, options.outW, options.scale, options.alignCorners,
+        options.recomputeScale);
   }
 
   /** The optional arguments of {@link Ops#nearestInterp}. */
@@ -1133,6 +6888,7 @@ public final class Ops {
     private long outW = -1;
     private double[] scale = {};
     private boolean alignCorners = false;
+    private boolean recomputeScale = false;
 
     /** Starts from the defaults. */
     public NearestInterpOptions() {}
@@ -1143,7 +6899,7 @@ public final class Ops {
       return this;
     }
 
-    /** The height and the width, in a tensor each. */
+    /** As <code>outSize</code>, in a tensor for each axis. */
     public NearestInterpOptions sizeTensor(List<Tensor> sizeTensor) {
       this.sizeTensor = List.copyOf(sizeTensor);
       return this;
@@ -1176,7 +6932,7 @@ public final class Ops {
       return this;
     }
 
-    /** A factor for both sizes, or one for each. The products are truncated. */
+    /** A factor for all the sizes, or one for each. The products are truncated. */
     public NearestInterpOptions scale(double... scale) {
       this.scale = scale.clone();
       return this;
@@ -1185,6 +6941,388 @@ public final class Ops {
     /** Whether the centres of the corner pixels coincide. The default is <code>false</code>. */
     public NearestInterpOptions alignCorners(boolean alignCorners) {
       this.alignCorners = alignCorners;
+      return this;
+    }
+
+    /**
+     * Whether a scale sets only the size, and not the distance between samples. The default is
+     * <code>false</code>.
+     */
+    public NearestInterpOptions recomputeScale(boolean recomputeScale) {
+      this.recomputeScale = recomputeScale;
+      return this;
+    }
+  }
+
+  /**
+   * Keeps the boxes that no earlier kept box overlaps too much.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param x [boxes, 4], the best first.
+   * @return The positions of the kept boxes.
+   */
+  public static Tensor nms(Tensor x) {
+    return nms(x, new NmsOptions());
+  }
+
+  /**
+   * Keeps the boxes that no earlier kept box overlaps too much.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param x [boxes, 4], the best first.
+   * @param options The optional arguments.
+   * @return The positions of the kept boxes.
+   */
+  public static Tensor nms(Tensor x, NmsOptions options) {
+    return Native.opNms(x, options.threshold);
+  }
+
+  /** The optional arguments of {@link Ops#nms}. */
+  public static final class NmsOptions {
+    private double threshold = 1.0;
+
+    /** Starts from the defaults. */
+    public NmsOptions() {}
+
+    /**
+     * The highest IoU that a box may have with an earlier one. The default is <code>1.0</code>.
+     */
+    public NmsOptions threshold(double threshold) {
+      this.threshold = threshold;
+      return this;
+    }
+  }
+
+  /**
+   * Lists the positions of the elements other than zero.
+   *
+   * @param x Values to search.
+   * @return [elements, rank of <code>x</code>], in row-major order.
+   */
+  public static Tensor nonzero(Tensor x) {
+    return Native.opNonzero(x);
+  }
+
+  /**
+   * Scales the vectors along an axis to a length of one.
+   *
+   * @param x Vectors along <code>axis</code>.
+   * @param axis The axis of the vectors.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor norm(Tensor x, long axis) {
+    return norm(x, axis, new NormOptions());
+  }
+
+  /**
+   * Scales the vectors along an axis to a length of one.
+   *
+   * @param x Vectors along <code>axis</code>.
+   * @param axis The axis of the vectors.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor norm(Tensor x, long axis, NormOptions options) {
+    return Native.opNorm(x, axis, options.epsilon);
+  }
+
+  /** The optional arguments of {@link Ops#norm}. */
+  public static final class NormOptions {
+    private double epsilon = 1e-10;
+
+    /** Starts from the defaults. */
+    public NormOptions() {}
+
+    /** Added to each sum of squares. The default is <code>1e-10</code>. */
+    public NormOptions epsilon(double epsilon) {
+      this.epsilon = epsilon;
+      return this;
+    }
+  }
+
+  /**
+   * Tells where <code>x</code> differs from <code>y</code>.
+   *
+   * @param x The left operand.
+   * @param y The right operand.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor notEqual(Tensor x, Tensor y) {
+    return Native.opNotEqual(x, y);
+  }
+
+  /**
+   * Counts the elements of a tensor.
+   *
+   * @param x Any tensor.
+   * @return The count.
+   */
+  public static Tensor numel(Tensor x) {
+    return Native.opNumel(x);
+  }
+
+  /**
+   * Turns each class into a vector that is 1 there and 0 elsewhere.
+   *
+   * @param x The classes, from zero up.
+   * @param numClasses The length of the vectors.
+   * @return The axes of <code>x</code>, and then the vector.
+   */
+  public static Tensor oneHot(Tensor x, long numClasses) {
+    return Native.opOneHot(x, numClasses);
+  }
+
+  /**
+   * Takes a norm of the vectors along an axis.
+   *
+   * @param x Values of any shape.
+   * @return The norms.
+   */
+  public static Tensor pNorm(Tensor x) {
+    return pNorm(x, new PNormOptions());
+  }
+
+  /**
+   * Takes a norm of the vectors along an axis.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return The norms.
+   */
+  public static Tensor pNorm(Tensor x, PNormOptions options) {
+    return Native.opPNorm(x, options.porder, options.axis, options.keepdim, options.asvector);
+  }
+
+  /** The optional arguments of {@link Ops#pNorm}. */
+  public static final class PNormOptions {
+    private double porder = 2.0;
+    private long axis = -1;
+    private boolean keepdim = false;
+    private boolean asvector = false;
+
+    /** Starts from the defaults. */
+    public PNormOptions() {}
+
+    /**
+     * The order. 0 counts the elements other than zero, and the infinities take the extreme
+     * magnitudes. The default is <code>2.0</code>.
+     */
+    public PNormOptions porder(double porder) {
+      this.porder = porder;
+      return this;
+    }
+
+    /** The axis of the vectors. The default is <code>-1</code>. */
+    public PNormOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+
+    /** Whether that axis stays, with size one. The default is <code>false</code>. */
+    public PNormOptions keepdim(boolean keepdim) {
+      this.keepdim = keepdim;
+      return this;
+    }
+
+    /** Whether all the elements are one vector instead. The default is <code>false</code>. */
+    public PNormOptions asvector(boolean asvector) {
+      this.asvector = asvector;
+      return this;
+    }
+  }
+
+  /**
+   * Adds a border to each axis.
+   *
+   * @param x Any tensor.
+   * @param paddings For each axis in turn, the size before and the size after.
+   * @return <code>x</code> within its border.
+   */
+  public static Tensor pad(Tensor x, long[] paddings) {
+    return pad(x, paddings, new PadOptions());
+  }
+
+  /**
+   * Adds a border to each axis.
+   *
+   * @param x Any tensor.
+   * @param paddings For each axis in turn, the size before and the size after.
+   * @param options The optional arguments.
+   * @return <code>x</code> within its border.
+   */
+  public static Tensor pad(Tensor x, long[] paddings, PadOptions options) {
+    return Native.opPad(x, paddings, options.padValue, options.mode);
+  }
+
+  /** The optional arguments of {@link Ops#pad}. */
+  public static final class PadOptions {
+    private Number padValue = 0;
+    private PadMode mode = PadMode.CONSTANT;
+
+    /** Starts from the defaults. */
+    public PadOptions() {}
+
+    /** The elements of a constant border. The default is <code>0</code>. */
+    public PadOptions padValue(Number padValue) {
+      this.padValue = padValue;
+      return this;
+    }
+
+    /**
+     * What fills the border: <code>padValue</code>, the mirror image without the edge, the edge, or
+     * the opposite side. The default is <code>PadMode.CONSTANT</code>.
+     */
+    public PadOptions mode(PadMode mode) {
+      this.mode = mode;
+      return this;
+    }
+  }
+
+  /**
+   * Adds a border to volumes.
+   *
+   * @param x A batch of volumes.
+   * @param paddings [left, right, top, bottom, front, back].
+   * @return The volumes within their borders.
+   */
+  public static Tensor pad3d(Tensor x, long[] paddings) {
+    return pad3d(x, paddings, new Pad3dOptions());
+  }
+
+  /**
+   * Adds a border to volumes.
+   *
+   * @param x A batch of volumes.
+   * @param paddings [left, right, top, bottom, front, back].
+   * @param options The optional arguments.
+   * @return The volumes within their borders.
+   */
+  public static Tensor pad3d(Tensor x, long[] paddings, Pad3dOptions options) {
+    return Native.opPad3d(x, paddings, options.padValue, options.mode, options.dataFormat);
+  }
+
+  /** The optional arguments of {@link Ops#pad3d}. */
+  public static final class Pad3dOptions {
+    private Number padValue = 0;
+    private PadMode mode = PadMode.CONSTANT;
+    private DataFormat dataFormat = DataFormat.NCDHW;
+
+    /** Starts from the defaults. */
+    public Pad3dOptions() {}
+
+    /** The elements of a constant border. The default is <code>0</code>. */
+    public Pad3dOptions padValue(Number padValue) {
+      this.padValue = padValue;
+      return this;
+    }
+
+    /**
+     * What fills the border: <code>padValue</code>, the mirror image without the edge, the edge, or
+     * the opposite side. The default is <code>PadMode.CONSTANT</code>.
+     */
+    public Pad3dOptions mode(PadMode mode) {
+      this.mode = mode;
+      return this;
+    }
+
+    /**
+     * The order of the axes of <code>x</code> and <code>out</code>. The default is
+     * <code>DataFormat.NCDHW</code>.
+     */
+    public Pad3dOptions dataFormat(DataFormat dataFormat) {
+      this.dataFormat = dataFormat;
+      return this;
+    }
+  }
+
+  /**
+   * Spreads runs of channels over squares of pixels.
+   *
+   * @param x A batch of images.
+   * @return Larger images with fewer channels.
+   */
+  public static Tensor pixelShuffle(Tensor x) {
+    return pixelShuffle(x, new PixelShuffleOptions());
+  }
+
+  /**
+   * Spreads runs of channels over squares of pixels.
+   *
+   * @param x A batch of images.
+   * @param options The optional arguments.
+   * @return Larger images with fewer channels.
+   */
+  public static Tensor pixelShuffle(Tensor x, PixelShuffleOptions options) {
+    return Native.opPixelShuffle(x, options.upscaleFactor, options.dataFormat);
+  }
+
+  /** The optional arguments of {@link Ops#pixelShuffle}. */
+  public static final class PixelShuffleOptions {
+    private long upscaleFactor = 1;
+    private DataFormat dataFormat = DataFormat.NCHW;
+
+    /** Starts from the defaults. */
+    public PixelShuffleOptions() {}
+
+    /** The side of a square. The default is <code>1</code>. */
+    public PixelShuffleOptions upscaleFactor(long upscaleFactor) {
+      this.upscaleFactor = upscaleFactor;
+      return this;
+    }
+
+    /**
+     * The order of the axes of <code>x</code> and <code>out</code>. The default is
+     * <code>DataFormat.NCHW</code>.
+     */
+    public PixelShuffleOptions dataFormat(DataFormat dataFormat) {
+      this.dataFormat = dataFormat;
+      return this;
+    }
+  }
+
+  /**
+   * Gathers squares of pixels into runs of channels: the inverse of <code>pixel_shuffle</code>.
+   *
+   * @param x A batch of images.
+   * @return Smaller images with more channels.
+   */
+  public static Tensor pixelUnshuffle(Tensor x) {
+    return pixelUnshuffle(x, new PixelUnshuffleOptions());
+  }
+
+  /**
+   * Gathers squares of pixels into runs of channels: the inverse of <code>pixel_shuffle</code>.
+   *
+   * @param x A batch of images.
+   * @param options The optional arguments.
+   * @return Smaller images with more channels.
+   */
+  public static Tensor pixelUnshuffle(Tensor x, PixelUnshuffleOptions options) {
+    return Native.opPixelUnshuffle(x, options.downscaleFactor, options.dataFormat);
+  }
+
+  /** The optional arguments of {@link Ops#pixelUnshuffle}. */
+  public static final class PixelUnshuffleOptions {
+    private long downscaleFactor = 1;
+    private DataFormat dataFormat = DataFormat.NCHW;
+
+    /** Starts from the defaults. */
+    public PixelUnshuffleOptions() {}
+
+    /** The side of a square. The default is <code>1</code>. */
+    public PixelUnshuffleOptions downscaleFactor(long downscaleFactor) {
+      this.downscaleFactor = downscaleFactor;
+      return this;
+    }
+
+    /**
+     * The order of the axes of <code>x</code> and <code>out</code>. The default is
+     * <code>DataFormat.NCHW</code>.
+     */
+    public PixelUnshuffleOptions dataFormat(DataFormat dataFormat) {
+      this.dataFormat = dataFormat;
       return this;
     }
   }
@@ -1299,6 +7437,571 @@ public final class Ops {
   }
 
   /**
+   * Takes the maximum or the mean of each window of a volume, channel by channel.
+   *
+   * @param x A batch of volumes.
+   * @param kernelSize The depth, height and width of a window; of the result, if
+   * <code>adaptive</code>.
+   * @return One voxel for each window.
+   */
+  public static Tensor pool3d(Tensor x, long[] kernelSize) {
+    return pool3d(x, kernelSize, new Pool3dOptions());
+  }
+
+  /**
+   * Takes the maximum or the mean of each window of a volume, channel by channel.
+   *
+   * @param x A batch of volumes.
+   * @param kernelSize The depth, height and width of a window; of the result, if
+   * <code>adaptive</code>.
+   * @param options The optional arguments.
+   * @return One voxel for each window.
+   */
+  public static Tensor pool3d(Tensor x, long[] kernelSize, Pool3dOptions options) {
+    return Native.opPool3d(x, kernelSize, options.poolingType, options.strides, options.paddings,
+        options.paddingAlgorithm, options.ceilMode, options.exclusive, options.globalPooling,
+        options.adaptive, options.dataFormat);
+  }
+
+  /** The optional arguments of {@link Ops#pool3d}. */
+  public static final class Pool3dOptions {
+    private PoolingType poolingType = PoolingType.MAX;
+    private long[] strides = {1, 1, 1};
+    private long[] paddings = {0, 0, 0};
+    private PaddingAlgorithm paddingAlgorithm = PaddingAlgorithm.EXPLICIT;
+    private boolean ceilMode = false;
+    private boolean exclusive = true;
+    private boolean globalPooling = false;
+    private boolean adaptive = false;
+    private DataFormat dataFormat = DataFormat.NCDHW;
+
+    /** Starts from the defaults. */
+    public Pool3dOptions() {}
+
+    /** What to take. The default is <code>PoolingType.MAX</code>. */
+    public Pool3dOptions poolingType(PoolingType poolingType) {
+      this.poolingType = poolingType;
+      return this;
+    }
+
+    /** The steps in depth, down and across. The default is <code>{1, 1, 1}</code>. */
+    public Pool3dOptions strides(long... strides) {
+      this.strides = strides.clone();
+      return this;
+    }
+
+    /**
+     * One number for each axis, or [front, back, top, bottom, left, right]. The default is
+     * <code>{0, 0, 0}</code>.
+     */
+    public Pool3dOptions paddings(long... paddings) {
+      this.paddings = paddings.clone();
+      return this;
+    }
+
+    /**
+     * SAME pads as for an output of ceil(size / stride). VALID does not pad. The default is
+     * <code>PaddingAlgorithm.EXPLICIT</code>.
+     */
+    public Pool3dOptions paddingAlgorithm(PaddingAlgorithm paddingAlgorithm) {
+      this.paddingAlgorithm = paddingAlgorithm;
+      return this;
+    }
+
+    /**
+     * Whether to keep a last window that runs past the padded input. The default is
+     * <code>false</code>.
+     */
+    public Pool3dOptions ceilMode(boolean ceilMode) {
+      this.ceilMode = ceilMode;
+      return this;
+    }
+
+    /** Whether a mean leaves out the padding. The default is <code>true</code>. */
+    public Pool3dOptions exclusive(boolean exclusive) {
+      this.exclusive = exclusive;
+      return this;
+    }
+
+    /** Whether the one window is the whole input. The default is <code>false</code>. */
+    public Pool3dOptions globalPooling(boolean globalPooling) {
+      this.globalPooling = globalPooling;
+      return this;
+    }
+
+    /**
+     * Whether to fit the windows to the size of the result, with no strides or padding. The default
+     * is <code>false</code>.
+     */
+    public Pool3dOptions adaptive(boolean adaptive) {
+      this.adaptive = adaptive;
+      return this;
+    }
+
+    /**
+     * The order of the axes of <code>x</code> and <code>out</code>. The default is
+     * <code>DataFormat.NCDHW</code>.
+     */
+    public Pool3dOptions dataFormat(DataFormat dataFormat) {
+      this.dataFormat = dataFormat;
+      return this;
+    }
+  }
+
+  /**
+   * Raises each element to one power.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor pow(Tensor x) {
+    return pow(x, new PowOptions());
+  }
+
+  /**
+   * Raises each element to one power.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor pow(Tensor x, PowOptions options) {
+    return Native.opPow(x, options.y);
+  }
+
+  /** The optional arguments of {@link Ops#pow}. */
+  public static final class PowOptions {
+    private Number y = 1;
+
+    /** Starts from the defaults. */
+    public PowOptions() {}
+
+    /** The exponent. The default is <code>1</code>. */
+    public PowOptions y(Number y) {
+      this.y = y;
+      return this;
+    }
+  }
+
+  /**
+   * Scales negative elements by learned slopes.
+   *
+   * @param x Values of any shape.
+   * @param alpha The slopes.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor prelu(Tensor x, Tensor alpha) {
+    return prelu(x, alpha, new PreluOptions());
+  }
+
+  /**
+   * Scales negative elements by learned slopes.
+   *
+   * @param x Values of any shape.
+   * @param alpha The slopes.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor prelu(Tensor x, Tensor alpha, PreluOptions options) {
+    return Native.opPrelu(x, alpha, options.mode, options.dataFormat);
+  }
+
+  /** The optional arguments of {@link Ops#prelu}. */
+  public static final class PreluOptions {
+    private PreluMode mode = PreluMode.ALL;
+    private DataFormat dataFormat = DataFormat.NCHW;
+
+    /** Starts from the defaults. */
+    public PreluOptions() {}
+
+    /**
+     * Whether there is one slope, one for each channel, or one for each element of a sample. The
+     * default is <code>PreluMode.ALL</code>.
+     */
+    public PreluOptions mode(PreluMode mode) {
+      this.mode = mode;
+      return this;
+    }
+
+    /**
+     * Whether the channel axis is the second or the last. The default is
+     * <code>DataFormat.NCHW</code>.
+     */
+    public PreluOptions dataFormat(DataFormat dataFormat) {
+      this.dataFormat = dataFormat;
+      return this;
+    }
+  }
+
+  /**
+   * Lays the default boxes of SSD over a feature map.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param input The feature map: [batch, channels, height, width].
+   * @param image The images, likewise.
+   * @param minSizes The sizes of the boxes, in pixels.
+   * @param variances The four numbers that every box gets as its variances.
+   * @return Every output.
+   */
+  public static PriorBoxResult priorBox(Tensor input, Tensor image, double[] minSizes,
+      double[] variances) {
+    return priorBox(input, image, minSizes, variances, new PriorBoxOptions());
+  }
+
+  /**
+   * Lays the default boxes of SSD over a feature map.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param input The feature map: [batch, channels, height, width].
+   * @param image The images, likewise.
+   * @param minSizes The sizes of the boxes, in pixels.
+   * @param variances The four numbers that every box gets as its variances.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static PriorBoxResult priorBox(Tensor input, Tensor image, double[] minSizes,
+      double[] variances, PriorBoxOptions options) {
+    return new PriorBoxResult(Native.opPriorBox(input, image, minSizes, variances, options.maxSizes,
+        options.aspectRatios, options.flip, options.clip, options.stepW, options.stepH,
+        options.offset, options.minMaxAspectRatiosOrder));
+  }
+
+  /** The optional arguments of {@link Ops#priorBox}. */
+  public static final class PriorBoxOptions {
+    private double[] maxSizes = {};
+    private double[] aspectRatios = {};
+    private boolean flip = true;
+    private boolean clip = true;
+    private double stepW = 0.0;
+    private double stepH = 0.0;
+    private double offset = 0.5;
+    private boolean minMaxAspectRatiosOrder = false;
+
+    /** Starts from the defaults. */
+    public PriorBoxOptions() {}
+
+    /** None, or one for each of <code>minSizes</code>: adds a square of their geometric mean. */
+    public PriorBoxOptions maxSizes(double... maxSizes) {
+      this.maxSizes = maxSizes.clone();
+      return this;
+    }
+
+    /** The ratios of width to height, besides 1. */
+    public PriorBoxOptions aspectRatios(double... aspectRatios) {
+      this.aspectRatios = aspectRatios.clone();
+      return this;
+    }
+
+    /** Whether to add the inverse of each ratio. The default is <code>true</code>. */
+    public PriorBoxOptions flip(boolean flip) {
+      this.flip = flip;
+      return this;
+    }
+
+    /** Whether boxes are cut to the image. The default is <code>true</code>. */
+    public PriorBoxOptions clip(boolean clip) {
+      this.clip = clip;
+      return this;
+    }
+
+    /**
+     * The width of a cell. If either step is zero, the cells cover the image. The default is
+     * <code>0.0</code>.
+     */
+    public PriorBoxOptions stepW(double stepW) {
+      this.stepW = stepW;
+      return this;
+    }
+
+    /** The height of a cell. The default is <code>0.0</code>. */
+    public PriorBoxOptions stepH(double stepH) {
+      this.stepH = stepH;
+      return this;
+    }
+
+    /** Where in its cell a box is centred. The default is <code>0.5</code>. */
+    public PriorBoxOptions offset(double offset) {
+      this.offset = offset;
+      return this;
+    }
+
+    /**
+     * Whether the square for <code>maxSizes</code> comes second, rather than last. The default is
+     * <code>false</code>.
+     */
+    public PriorBoxOptions minMaxAspectRatiosOrder(boolean minMaxAspectRatiosOrder) {
+      this.minMaxAspectRatiosOrder = minMaxAspectRatiosOrder;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#priorBox}. */
+  public static final class PriorBoxResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor var;
+
+    private PriorBoxResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.var = groups.get(1).get(0);
+    }
+
+    /** [height, width, boxes, 4], as fractions of the image. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** Shaped like <code>out</code>. */
+    public Tensor var() {
+      return var;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      var.close();
+    }
+  }
+
+  /**
+   * Multiplies the elements along some axes.
+   *
+   * @param x Values of any shape.
+   * @return The products.
+   */
+  public static Tensor prod(Tensor x) {
+    return prod(x, new ProdOptions());
+  }
+
+  /**
+   * Multiplies the elements along some axes.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return The products.
+   */
+  public static Tensor prod(Tensor x, ProdOptions options) {
+    return Native.opProd(x, options.axis, options.keepdim);
+  }
+
+  /** The optional arguments of {@link Ops#prod}. */
+  public static final class ProdOptions {
+    private long[] axis = {};
+    private boolean keepdim = false;
+
+    /** Starts from the defaults. */
+    public ProdOptions() {}
+
+    /** The axes to reduce, or all if empty. */
+    public ProdOptions axis(long... axis) {
+      this.axis = axis.clone();
+      return this;
+    }
+
+    /** Whether those axes stay, with size one. The default is <code>false</code>. */
+    public ProdOptions keepdim(boolean keepdim) {
+      this.keepdim = keepdim;
+      return this;
+    }
+  }
+
+  /**
+   * Changes elements along an axis, with an index for each value.
+   *
+   * <p>A negative index counts from the end.
+   *
+   * @param x Any tensor.
+   * @param index Has the rank of <code>x</code>, and is no larger on the other axes.
+   * @param values At least as large as <code>index</code> on each axis.
+   * @param axis The axis that the indices run along.
+   * @return A changed copy of <code>x</code>.
+   */
+  public static Tensor putAlongAxis(Tensor x, Tensor index, Tensor values, long axis) {
+    return putAlongAxis(x, index, values, axis, new PutAlongAxisOptions());
+  }
+
+  /**
+   * Changes elements along an axis, with an index for each value.
+   *
+   * <p>A negative index counts from the end.
+   *
+   * @param x Any tensor.
+   * @param index Has the rank of <code>x</code>, and is no larger on the other axes.
+   * @param values At least as large as <code>index</code> on each axis.
+   * @param axis The axis that the indices run along.
+   * @param options The optional arguments.
+   * @return A changed copy of <code>x</code>.
+   */
+  public static Tensor putAlongAxis(Tensor x, Tensor index, Tensor values, long axis,
+      PutAlongAxisOptions options) {
+    return Native.opPutAlongAxis(x, index, values, axis, options.reduce, options.includeSelf);
+  }
+
+  /** The optional arguments of {@link Ops#putAlongAxis}. */
+  public static final class PutAlongAxisOptions {
+    private ScatterReduction reduce = ScatterReduction.ASSIGN;
+    private boolean includeSelf = true;
+
+    /** Starts from the defaults. */
+    public PutAlongAxisOptions() {}
+
+    /**
+     * How the values for one element combine. The default is <code>ScatterReduction.ASSIGN</code>.
+     */
+    public PutAlongAxisOptions reduce(ScatterReduction reduce) {
+      this.reduce = reduce;
+      return this;
+    }
+
+    /** Whether the old element is among them. The default is <code>true</code>. */
+    public PutAlongAxisOptions includeSelf(boolean includeSelf) {
+      this.includeSelf = includeSelf;
+      return this;
+    }
+  }
+
+  /**
+   * Turns values into signed integers, with given scales.
+   *
+   * <p>The levels are symmetric: like Paddle, Skiff reads neither a model's zero point nor its
+   * <code>qmin</code>.
+   *
+   * @param x Values of any shape.
+   * @param scale The magnitude that the highest level stands for: one number, or one for each
+   * channel.
+   * @return Whole numbers, shaped like <code>x</code>.
+   */
+  public static Tensor quantizeLinear(Tensor x, Tensor scale) {
+    return quantizeLinear(x, scale, new QuantizeLinearOptions());
+  }
+
+  /**
+   * Turns values into signed integers, with given scales.
+   *
+   * <p>The levels are symmetric: like Paddle, Skiff reads neither a model's zero point nor its
+   * <code>qmin</code>.
+   *
+   * @param x Values of any shape.
+   * @param scale The magnitude that the highest level stands for: one number, or one for each
+   * channel.
+   * @param options The optional arguments.
+   * @return Whole numbers, shaped like <code>x</code>.
+   */
+  public static Tensor quantizeLinear(Tensor x, Tensor scale, QuantizeLinearOptions options) {
+    return Native.opQuantizeLinear(x, scale, options.quantAxis, options.bitLength, options.qmax,
+        options.onlyObserver, options.roundType);
+  }
+
+  /** The optional arguments of {@link Ops#quantizeLinear}. */
+  public static final class QuantizeLinearOptions {
+    private long quantAxis = 0;
+    private long bitLength = 8;
+    private long qmax = 0;
+    private boolean onlyObserver = false;
+    private long roundType = 0;
+
+    /** Starts from the defaults. */
+    public QuantizeLinearOptions() {}
+
+    /** The axis of the channels; negative for one scale. The default is <code>0</code>. */
+    public QuantizeLinearOptions quantAxis(long quantAxis) {
+      this.quantAxis = quantAxis;
+      return this;
+    }
+
+    /** The width of the integers, with their sign. The default is <code>8</code>. */
+    public QuantizeLinearOptions bitLength(long bitLength) {
+      this.bitLength = bitLength;
+      return this;
+    }
+
+    /**
+     * The highest level, if not 0 and not the one that <code>bitLength</code> gives. The default is
+     * <code>0</code>.
+     */
+    public QuantizeLinearOptions qmax(long qmax) {
+      this.qmax = qmax;
+      return this;
+    }
+
+    /** Whether to pass <code>x</code> on unchanged. The default is <code>false</code>. */
+    public QuantizeLinearOptions onlyObserver(boolean onlyObserver) {
+      this.onlyObserver = onlyObserver;
+      return this;
+    }
+
+    /**
+     * 0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away
+     * from zero. The default is <code>0</code>.
+     */
+    public QuantizeLinearOptions roundType(long roundType) {
+      this.roundType = roundType;
+      return this;
+    }
+  }
+
+  /**
+   * Draws integers evenly from a range.
+   *
+   * @param shape The shape of the result.
+   * @param low The lowest integer.
+   * @param high One more than the highest.
+   * @return The numbers.
+   */
+  public static Tensor randint(long[] shape, long low, long high) {
+    return randint(shape, low, high, new RandintOptions());
+  }
+
+  /**
+   * Draws integers evenly from a range.
+   *
+   * @param shape The shape of the result.
+   * @param low The lowest integer.
+   * @param high One more than the highest.
+   * @param options The optional arguments.
+   * @return The numbers.
+   */
+  public static Tensor randint(long[] shape, long low, long high, RandintOptions options) {
+    return Native.opRandint(shape, low, high, options.seed, options.dtype);
+  }
+
+  /** The optional arguments of {@link Ops#randint}. */
+  public static final class RandintOptions {
+    private long seed = 0;
+    private DataType dtype = DataType.INT64;
+
+    /** Starts from the defaults. */
+    public RandintOptions() {}
+
+    /**
+     * Any but 0 gives the same numbers each time. They are not those that Paddle gives. The default
+     * is <code>0</code>.
+     */
+    public RandintOptions seed(long seed) {
+      this.seed = seed;
+      return this;
+    }
+
+    /** The dtype of the result. The default is <code>DataType.INT64</code>. */
+    public RandintOptions dtype(DataType dtype) {
+      this.dtype = dtype;
+      return this;
+    }
+  }
+
+  /**
+   * Divides one by each element.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor reciprocal(Tensor x) {
+    return Native.opReciprocal(x);
+  }
+
+  /**
    * Replaces negative elements with zero.
    *
    * @param x Values of any shape.
@@ -1319,6 +8022,54 @@ public final class Ops {
   }
 
   /**
+   * Takes what is left after <code>floor_divide</code>. It has the sign of the divisor.
+   *
+   * @param x The dividend.
+   * @param y The divisor.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor remainder(Tensor x, Tensor y) {
+    return Native.opRemainder(x, y);
+  }
+
+  /**
+   * Repeats each slice along an axis where it stands.
+   *
+   * @param x Any tensor.
+   * @param repeats How often: one number for all, or one for each slice.
+   * @return The slices and their copies.
+   */
+  public static Tensor repeatInterleave(Tensor x, long[] repeats) {
+    return repeatInterleave(x, repeats, new RepeatInterleaveOptions());
+  }
+
+  /**
+   * Repeats each slice along an axis where it stands.
+   *
+   * @param x Any tensor.
+   * @param repeats How often: one number for all, or one for each slice.
+   * @param options The optional arguments.
+   * @return The slices and their copies.
+   */
+  public static Tensor repeatInterleave(Tensor x, long[] repeats, RepeatInterleaveOptions options) {
+    return Native.opRepeatInterleave(x, repeats, options.axis);
+  }
+
+  /** The optional arguments of {@link Ops#repeatInterleave}. */
+  public static final class RepeatInterleaveOptions {
+    private long axis = 0;
+
+    /** Starts from the defaults. */
+    public RepeatInterleaveOptions() {}
+
+    /** The axis of the slices. The default is <code>0</code>. */
+    public RepeatInterleaveOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+  }
+
+  /**
    * Gives the same elements, in the same order, another shape.
    *
    * @param x Any tensor.
@@ -1328,6 +8079,55 @@ public final class Ops {
    */
   public static Tensor reshape(Tensor x, long... shape) {
     return Native.opReshape(x, shape);
+  }
+
+  /**
+   * Divides the last axes by the root of the mean of their squares.
+   *
+   * @param x Values to normalise.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor rmsNorm(Tensor x) {
+    return rmsNorm(x, new RmsNormOptions());
+  }
+
+  /**
+   * Divides the last axes by the root of the mean of their squares.
+   *
+   * @param x Values to normalise.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor rmsNorm(Tensor x, RmsNormOptions options) {
+    return Native.opRmsNorm(x, options.scale, options.epsilon, options.beginNormAxis);
+  }
+
+  /** The optional arguments of {@link Ops#rmsNorm}. */
+  public static final class RmsNormOptions {
+    private Tensor scale;
+    private double epsilon = 1e-05;
+    private long beginNormAxis = -1;
+
+    /** Starts from the defaults. */
+    public RmsNormOptions() {}
+
+    /** A factor for each element of those axes. */
+    public RmsNormOptions scale(Tensor scale) {
+      this.scale = scale;
+      return this;
+    }
+
+    /** Added to each mean of squares. The default is <code>1e-05</code>. */
+    public RmsNormOptions epsilon(double epsilon) {
+      this.epsilon = epsilon;
+      return this;
+    }
+
+    /** The first of those axes. The default is <code>-1</code>. */
+    public RmsNormOptions beginNormAxis(long beginNormAxis) {
+      this.beginNormAxis = beginNormAxis;
+      return this;
+    }
   }
 
   /**
@@ -1434,6 +8234,321 @@ public final class Ops {
   }
 
   /**
+   * Cuts regions into bins, and averages bilinear samples in each.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param x Feature maps: [batch, channels, height, width].
+   * @param boxes The regions: [boxes, 4].
+   * @return [boxes, channels, pooled_height, pooled_width].
+   */
+  public static Tensor roiAlign(Tensor x, Tensor boxes) {
+    return roiAlign(x, boxes, new RoiAlignOptions());
+  }
+
+  /**
+   * Cuts regions into bins, and averages bilinear samples in each.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param x Feature maps: [batch, channels, height, width].
+   * @param boxes The regions: [boxes, 4].
+   * @param options The optional arguments.
+   * @return [boxes, channels, pooled_height, pooled_width].
+   */
+  public static Tensor roiAlign(Tensor x, Tensor boxes, RoiAlignOptions options) {
+    return Native.opRoiAlign(x, boxes, options.boxesNum, options.pooledHeight, options.pooledWidth,
+        options.spatialScale, options.samplingRatio, options.aligned);
+  }
+
+  /** The optional arguments of {@link Ops#roiAlign}. */
+  public static final class RoiAlignOptions {
+    private Tensor boxesNum;
+    private long pooledHeight = 1;
+    private long pooledWidth = 1;
+    private double spatialScale = 1.0;
+    private long samplingRatio = -1;
+    private boolean aligned = false;
+
+    /** Starts from the defaults. */
+    public RoiAlignOptions() {}
+
+    /** How many of <code>boxes</code> belong to each image. Without it, there is one image. */
+    public RoiAlignOptions boxesNum(Tensor boxesNum) {
+      this.boxesNum = boxesNum;
+      return this;
+    }
+
+    /** How many rows of bins. The default is <code>1</code>. */
+    public RoiAlignOptions pooledHeight(long pooledHeight) {
+      this.pooledHeight = pooledHeight;
+      return this;
+    }
+
+    /** How many columns of bins. The default is <code>1</code>. */
+    public RoiAlignOptions pooledWidth(long pooledWidth) {
+      this.pooledWidth = pooledWidth;
+      return this;
+    }
+
+    /**
+     * Turns the coordinates of <code>boxes</code> into those of <code>x</code>. The default is
+     * <code>1.0</code>.
+     */
+    public RoiAlignOptions spatialScale(double spatialScale) {
+      this.spatialScale = spatialScale;
+      return this;
+    }
+
+    /**
+     * Samples along each side of a bin. If not positive, its length rounded up. The default is
+     * <code>-1</code>.
+     */
+    public RoiAlignOptions samplingRatio(long samplingRatio) {
+      this.samplingRatio = samplingRatio;
+      return this;
+    }
+
+    /**
+     * Whether the centre of the first pixel is at 0.5. If not, regions are at least one pixel in
+     * size. The default is <code>false</code>.
+     */
+    public RoiAlignOptions aligned(boolean aligned) {
+      this.aligned = aligned;
+      return this;
+    }
+  }
+
+  /**
+   * Cuts regions into bins of whole pixels, and takes the largest value in each.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param x Feature maps: [batch, channels, height, width].
+   * @param boxes The regions: [boxes, 4].
+   * @return Every output.
+   */
+  public static RoiPoolResult roiPool(Tensor x, Tensor boxes) {
+    return roiPool(x, boxes, new RoiPoolOptions());
+  }
+
+  /**
+   * Cuts regions into bins of whole pixels, and takes the largest value in each.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param x Feature maps: [batch, channels, height, width].
+   * @param boxes The regions: [boxes, 4].
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static RoiPoolResult roiPool(Tensor x, Tensor boxes, RoiPoolOptions options) {
+    return new RoiPoolResult(Native.opRoiPool(x, boxes, options.boxesNum, options.pooledHeight,
+        options.pooledWidth, options.spatialScale));
+  }
+
+  /** The optional arguments of {@link Ops#roiPool}. */
+  public static final class RoiPoolOptions {
+    private Tensor boxesNum;
+    private long pooledHeight = 1;
+    private long pooledWidth = 1;
+    private double spatialScale = 1.0;
+
+    /** Starts from the defaults. */
+    public RoiPoolOptions() {}
+
+    /** How many of <code>boxes</code> belong to each image. Without it, there is one image. */
+    public RoiPoolOptions boxesNum(Tensor boxesNum) {
+      this.boxesNum = boxesNum;
+      return this;
+    }
+
+    /** How many rows of bins. The default is <code>1</code>. */
+    public RoiPoolOptions pooledHeight(long pooledHeight) {
+      this.pooledHeight = pooledHeight;
+      return this;
+    }
+
+    /** How many columns of bins. The default is <code>1</code>. */
+    public RoiPoolOptions pooledWidth(long pooledWidth) {
+      this.pooledWidth = pooledWidth;
+      return this;
+    }
+
+    /**
+     * Turns the coordinates of <code>boxes</code> into those of <code>x</code>. The default is
+     * <code>1.0</code>.
+     */
+    public RoiPoolOptions spatialScale(double spatialScale) {
+      this.spatialScale = spatialScale;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#roiPool}. */
+  public static final class RoiPoolResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor argMax;
+
+    private RoiPoolResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.argMax = groups.get(1).get(0);
+    }
+
+    /** [boxes, channels, pooled_height, pooled_width]. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** Where in its plane each value lies. An empty bin has -1, and the value 0. */
+    public Tensor argMax() {
+      return argMax;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      argMax.close();
+    }
+  }
+
+  /**
+   * Shifts the elements along some axes; those that leave at one end return at the other.
+   *
+   * @param x Any tensor.
+   * @param shifts How far, for each of <code>axis</code>.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor roll(Tensor x, long[] shifts) {
+    return roll(x, shifts, new RollOptions());
+  }
+
+  /**
+   * Shifts the elements along some axes; those that leave at one end return at the other.
+   *
+   * @param x Any tensor.
+   * @param shifts How far, for each of <code>axis</code>.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor roll(Tensor x, long[] shifts, RollOptions options) {
+    return Native.opRoll(x, shifts, options.axis);
+  }
+
+  /** The optional arguments of {@link Ops#roll}. */
+  public static final class RollOptions {
+    private long[] axis = {};
+
+    /** Starts from the defaults. */
+    public RollOptions() {}
+
+    /** The axes to shift along; if empty, all the elements shift as one vector. */
+    public RollOptions axis(long... axis) {
+      this.axis = axis.clone();
+      return this;
+    }
+  }
+
+  /**
+   * Rounds each element to the nearest number with so many decimals.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor round(Tensor x) {
+    return round(x, new RoundOptions());
+  }
+
+  /**
+   * Rounds each element to the nearest number with so many decimals.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor round(Tensor x, RoundOptions options) {
+    return Native.opRound(x, options.decimals, options.halfToEven);
+  }
+
+  /** The optional arguments of {@link Ops#round}. */
+  public static final class RoundOptions {
+    private long decimals = 0;
+    private boolean halfToEven = true;
+
+    /** Starts from the defaults. */
+    public RoundOptions() {}
+
+    /**
+     * The digits to keep after the point; before it, if negative. The default is <code>0</code>.
+     */
+    public RoundOptions decimals(long decimals) {
+      this.decimals = decimals;
+      return this;
+    }
+
+    /**
+     * Whether a tie goes to the even number, or away from zero. The default is <code>true</code>.
+     */
+    public RoundOptions halfToEven(boolean halfToEven) {
+      this.halfToEven = halfToEven;
+      return this;
+    }
+  }
+
+  /**
+   * Gives the expected value of a <code>leaky_relu</code> whose slope is random in training.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor rrelu(Tensor x) {
+    return rrelu(x, new RreluOptions());
+  }
+
+  /**
+   * Gives the expected value of a <code>leaky_relu</code> whose slope is random in training.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor rrelu(Tensor x, RreluOptions options) {
+    return Native.opRrelu(x, options.lower, options.upper);
+  }
+
+  /** The optional arguments of {@link Ops#rrelu}. */
+  public static final class RreluOptions {
+    private double lower = 0.125;
+    private double upper = 0.333333333;
+
+    /** Starts from the defaults. */
+    public RreluOptions() {}
+
+    /** The lowest slope. The default is <code>0.125</code>. */
+    public RreluOptions lower(double lower) {
+      this.lower = lower;
+      return this;
+    }
+
+    /** The highest slope. The default is <code>0.333333333</code>. */
+    public RreluOptions upper(double upper) {
+      this.upper = upper;
+      return this;
+    }
+  }
+
+  /**
+   * Divides one by the square root of each element.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor rsqrt(Tensor x) {
+    return Native.opRsqrt(x);
+  }
+
+  /**
    * Multiplies by one number and adds another.
    *
    * <p>For an integer tensor, both numbers are truncated first.
@@ -1487,6 +8602,333 @@ public final class Ops {
   }
 
   /**
+   * Replaces slices along the first axis.
+   *
+   * <p>A negative index counts from the end.
+   *
+   * @param x Any tensor.
+   * @param index Which slices.
+   * @param updates A slice for each index.
+   * @return A changed copy of <code>x</code>.
+   */
+  public static Tensor scatter(Tensor x, Tensor index, Tensor updates) {
+    return scatter(x, index, updates, new ScatterOptions());
+  }
+
+  /**
+   * Replaces slices along the first axis.
+   *
+   * <p>A negative index counts from the end.
+   *
+   * @param x Any tensor.
+   * @param index Which slices.
+   * @param updates A slice for each index.
+   * @param options The optional arguments.
+   * @return A changed copy of <code>x</code>.
+   */
+  public static Tensor scatter(Tensor x, Tensor index, Tensor updates, ScatterOptions options) {
+    return Native.opScatter(x, index, updates, options.overwrite);
+  }
+
+  /** The optional arguments of {@link Ops#scatter}. */
+  public static final class ScatterOptions {
+    private boolean overwrite = true;
+
+    /** Starts from the defaults. */
+    public ScatterOptions() {}
+
+    /**
+     * Whether the last of several updates to one slice wins, rather than their sum. The default is
+     * <code>true</code>.
+     */
+    public ScatterOptions overwrite(boolean overwrite) {
+      this.overwrite = overwrite;
+      return this;
+    }
+  }
+
+  /**
+   * Adds to the slices at given coordinates.
+   *
+   * <p>A negative index counts from the end.
+   *
+   * @param x Any tensor.
+   * @param index Along its last axis, coordinates on the first axes of <code>x</code>.
+   * @param updates Shaped like the result of <code>gather_nd</code>.
+   * @return A changed copy of <code>x</code>.
+   */
+  public static Tensor scatterNdAdd(Tensor x, Tensor index, Tensor updates) {
+    return Native.opScatterNdAdd(x, index, updates);
+  }
+
+  /**
+   * Finds where values would go in sorted sequences.
+   *
+   * @param sortedSequence Rising along the last axis: one vector, or one for each row of
+   * <code>values</code>.
+   * @param values The values to place.
+   * @return Shaped like <code>values</code>.
+   */
+  public static Tensor searchsorted(Tensor sortedSequence, Tensor values) {
+    return searchsorted(sortedSequence, values, new SearchsortedOptions());
+  }
+
+  /**
+   * Finds where values would go in sorted sequences.
+   *
+   * @param sortedSequence Rising along the last axis: one vector, or one for each row of
+   * <code>values</code>.
+   * @param values The values to place.
+   * @param options The optional arguments.
+   * @return Shaped like <code>values</code>.
+   */
+  public static Tensor searchsorted(Tensor sortedSequence, Tensor values,
+      SearchsortedOptions options) {
+    return Native.opSearchsorted(sortedSequence, values, options.outInt32, options.right);
+  }
+
+  /** The optional arguments of {@link Ops#searchsorted}. */
+  public static final class SearchsortedOptions {
+    private boolean outInt32 = false;
+    private boolean right = false;
+
+    /** Starts from the defaults. */
+    public SearchsortedOptions() {}
+
+    /** Whether the indices are int32 rather than int64. The default is <code>false</code>. */
+    public SearchsortedOptions outInt32(boolean outInt32) {
+      this.outInt32 = outInt32;
+      return this;
+    }
+
+    /** Whether a value goes after those that equal it. The default is <code>false</code>. */
+    public SearchsortedOptions right(boolean right) {
+      this.right = right;
+      return this;
+    }
+  }
+
+  /**
+   * Applies <code>elu</code>, scaled so that layers keep their mean and variance.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor selu(Tensor x) {
+    return selu(x, new SeluOptions());
+  }
+
+  /**
+   * Applies <code>elu</code>, scaled so that layers keep their mean and variance.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor selu(Tensor x, SeluOptions options) {
+    return Native.opSelu(x, options.scale, options.alpha);
+  }
+
+  /** The optional arguments of {@link Ops#selu}. */
+  public static final class SeluOptions {
+    private double scale = 1.05070099;
+    private double alpha = 1.67326324;
+
+    /** Starts from the defaults. */
+    public SeluOptions() {}
+
+    /** The factor. The default is <code>1.05070099</code>. */
+    public SeluOptions scale(double scale) {
+      this.scale = scale;
+      return this;
+    }
+
+    /** As for <code>elu</code>. The default is <code>1.67326324</code>. */
+    public SeluOptions alpha(double alpha) {
+      this.alpha = alpha;
+      return this;
+    }
+  }
+
+  /**
+   * Marks the positions that lie within each of some lengths.
+   *
+   * @param x The lengths.
+   * @return Has one more axis than <code>x</code>: 1 within the length, and 0 past it.
+   */
+  public static Tensor sequenceMask(Tensor x) {
+    return sequenceMask(x, new SequenceMaskOptions());
+  }
+
+  /**
+   * Marks the positions that lie within each of some lengths.
+   *
+   * @param x The lengths.
+   * @param options The optional arguments.
+   * @return Has one more axis than <code>x</code>: 1 within the length, and 0 past it.
+   */
+  public static Tensor sequenceMask(Tensor x, SequenceMaskOptions options) {
+    return Native.opSequenceMask(x, options.maxLen, options.dtype);
+  }
+
+  /** The optional arguments of {@link Ops#sequenceMask}. */
+  public static final class SequenceMaskOptions {
+    private long maxLen = -1;
+    private DataType dtype = DataType.INT64;
+
+    /** Starts from the defaults. */
+    public SequenceMaskOptions() {}
+
+    /**
+     * The size of the new axis; if negative, the longest length. The default is <code>-1</code>.
+     */
+    public SequenceMaskOptions maxLen(long maxLen) {
+      this.maxLen = maxLen;
+      return this;
+    }
+
+    /** The dtype of the result. The default is <code>DataType.INT64</code>. */
+    public SequenceMaskOptions dtype(DataType dtype) {
+      this.dtype = dtype;
+      return this;
+    }
+  }
+
+  /**
+   * Reduces each ragged sequence to one row.
+   *
+   * @param x Rows of any shape.
+   * @param lod Offsets for each level of <code>x</code>. The last level splits its rows into
+   * sequences.
+   * @return A row for each sequence.
+   */
+  public static Tensor sequencePool(Tensor x, List<Tensor> lod) {
+    return sequencePool(x, lod, new SequencePoolOptions());
+  }
+
+  /**
+   * Reduces each ragged sequence to one row.
+   *
+   * @param x Rows of any shape.
+   * @param lod Offsets for each level of <code>x</code>. The last level splits its rows into
+   * sequences.
+   * @param options The optional arguments.
+   * @return A row for each sequence.
+   */
+  public static Tensor sequencePool(Tensor x, List<Tensor> lod, SequencePoolOptions options) {
+    return Native.opSequencePool(x, lod, options.pooltype, options.padValue);
+  }
+
+  /** The optional arguments of {@link Ops#sequencePool}. */
+  public static final class SequencePoolOptions {
+    private SequencePooling pooltype = SequencePooling.AVERAGE;
+    private double padValue = 0.0;
+
+    /** Starts from the defaults. */
+    public SequencePoolOptions() {}
+
+    /**
+     * How the rows combine. SQRT divides their sum by the square root of their number. The default
+     * is <code>SequencePooling.AVERAGE</code>.
+     */
+    public SequencePoolOptions pooltype(SequencePooling pooltype) {
+      this.pooltype = pooltype;
+      return this;
+    }
+
+    /** The result for an empty sequence. The default is <code>0.0</code>. */
+    public SequencePoolOptions padValue(double padValue) {
+      this.padValue = padValue;
+      return this;
+    }
+  }
+
+  /**
+   * Reverses the rows of each ragged sequence.
+   *
+   * @param x Rows of any shape.
+   * @param lod Offsets for each level of <code>x</code>. The last level splits its rows into
+   * sequences.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor sequenceReverse(Tensor x, List<Tensor> lod) {
+    return Native.opSequenceReverse(x, lod);
+  }
+
+  /**
+   * Takes the softmax of each ragged sequence of numbers.
+   *
+   * @param x One number in each row.
+   * @param lod Offsets for each level of <code>x</code>. The last level splits its rows into
+   * sequences.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor sequenceSoftmax(Tensor x, List<Tensor> lod) {
+    return Native.opSequenceSoftmax(x, lod);
+  }
+
+  /**
+   * Replaces the elements that <code>strided_slice</code> would take.
+   *
+   * <p>A negative bound counts from the end, and bounds outside the axis are moved to its ends.
+   * With a negative step, an end of -1 runs through index 0.
+   *
+   * @param x Any tensor.
+   * @param values Broadcasts to the slice.
+   * @param axes The axes to cut.
+   * @param starts The first index on each of <code>axes</code>.
+   * @param ends Where to stop on each; that index is left out.
+   * @param steps The step on each.
+   * @return A changed copy of <code>x</code>.
+   */
+  public static Tensor setValue(Tensor x, Tensor values, long[] axes, long[] starts, long[] ends,
+      long[] steps) {
+    return setValue(x, values, axes, starts, ends, steps, new SetValueOptions());
+  }
+
+  /**
+   * Replaces the elements that <code>strided_slice</code> would take.
+   *
+   * <p>A negative bound counts from the end, and bounds outside the axis are moved to its ends.
+   * With a negative step, an end of -1 runs through index 0.
+   *
+   * @param x Any tensor.
+   * @param values Broadcasts to the slice.
+   * @param axes The axes to cut.
+   * @param starts The first index on each of <code>axes</code>.
+   * @param ends Where to stop on each; that index is left out.
+   * @param steps The step on each.
+   * @param options The optional arguments.
+   * @return A changed copy of <code>x</code>.
+   */
+  public static Tensor setValue(Tensor x, Tensor values, long[] axes, long[] starts, long[] ends,
+      long[] steps, SetValueOptions options) {
+    return Native.opSetValue(x, values, axes, starts, ends, steps, options.decreaseAxes,
+        options.noneAxes);
+  }
+
+  /** The optional arguments of {@link Ops#setValue}. */
+  public static final class SetValueOptions {
+    private long[] decreaseAxes = {};
+    private long[] noneAxes = {};
+
+    /** Starts from the defaults. */
+    public SetValueOptions() {}
+
+    /** Axes of size one that the slice lacks. */
+    public SetValueOptions decreaseAxes(long... decreaseAxes) {
+      this.decreaseAxes = decreaseAxes.clone();
+      return this;
+    }
+
+    /** The slice has a new axis of size one before each of these. */
+    public SetValueOptions noneAxes(long... noneAxes) {
+      this.noneAxes = noneAxes.clone();
+      return this;
+    }
+  }
+
+  /**
    * Gives a tensor's shape, as int32.
    *
    * @param x Any tensor.
@@ -1517,6 +8959,16 @@ public final class Ops {
   }
 
   /**
+   * Gives -1, 0 or 1 for the sign of each element.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor sign(Tensor x) {
+    return Native.opSign(x);
+  }
+
+  /**
    * Multiplies each element by its sigmoid.
    *
    * @param x Values of any shape.
@@ -1524,6 +8976,26 @@ public final class Ops {
    */
   public static Tensor silu(Tensor x) {
     return Native.opSilu(x);
+  }
+
+  /**
+   * Takes the sine of each element. Angles are in radians.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor sin(Tensor x) {
+    return Native.opSin(x);
+  }
+
+  /**
+   * Takes the hyperbolic sine of each element.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor sinh(Tensor x) {
+    return Native.opSinh(x);
   }
 
   /**
@@ -1605,6 +9077,96 @@ public final class Ops {
       this.axis = axis;
       return this;
     }
+  }
+
+  /**
+   * Applies a smooth <code>relu</code>.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor softplus(Tensor x) {
+    return softplus(x, new SoftplusOptions());
+  }
+
+  /**
+   * Applies a smooth <code>relu</code>.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor softplus(Tensor x, SoftplusOptions options) {
+    return Native.opSoftplus(x, options.beta, options.threshold);
+  }
+
+  /** The optional arguments of {@link Ops#softplus}. */
+  public static final class SoftplusOptions {
+    private double beta = 1.0;
+    private double threshold = 20.0;
+
+    /** Starts from the defaults. */
+    public SoftplusOptions() {}
+
+    /** How sharp the bend is. The default is <code>1.0</code>. */
+    public SoftplusOptions beta(double beta) {
+      this.beta = beta;
+      return this;
+    }
+
+    /**
+     * Where <code>beta * x</code> is above this, the result is <code>x</code>. The default is
+     * <code>20.0</code>.
+     */
+    public SoftplusOptions threshold(double threshold) {
+      this.threshold = threshold;
+      return this;
+    }
+  }
+
+  /**
+   * Moves each element toward zero, and no further.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor softshrink(Tensor x) {
+    return softshrink(x, new SoftshrinkOptions());
+  }
+
+  /**
+   * Moves each element toward zero, and no further.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor softshrink(Tensor x, SoftshrinkOptions options) {
+    return Native.opSoftshrink(x, options.threshold);
+  }
+
+  /** The optional arguments of {@link Ops#softshrink}. */
+  public static final class SoftshrinkOptions {
+    private double threshold = 0.5;
+
+    /** Starts from the defaults. */
+    public SoftshrinkOptions() {}
+
+    /** How far. The default is <code>0.5</code>. */
+    public SoftshrinkOptions threshold(double threshold) {
+      this.threshold = threshold;
+      return this;
+    }
+  }
+
+  /**
+   * Squeezes each element into (-1, 1), more gently than <code>tanh</code>.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor softsign(Tensor x) {
+    return Native.opSoftsign(x);
   }
 
   /**
@@ -1692,6 +9254,16 @@ public final class Ops {
   }
 
   /**
+   * Multiplies each element by itself.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor square(Tensor x) {
+    return Native.opSquare(x);
+  }
+
+  /**
    * Removes axes of size one.
    *
    * @param x Any tensor.
@@ -1762,6 +9334,99 @@ public final class Ops {
   }
 
   /**
+   * Applies <code>tanh</code> between two factors.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor stanh(Tensor x) {
+    return stanh(x, new StanhOptions());
+  }
+
+  /**
+   * Applies <code>tanh</code> between two factors.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor stanh(Tensor x, StanhOptions options) {
+    return Native.opStanh(x, options.scaleA, options.scaleB);
+  }
+
+  /** The optional arguments of {@link Ops#stanh}. */
+  public static final class StanhOptions {
+    private double scaleA = 0.67;
+    private double scaleB = 1.7159;
+
+    /** Starts from the defaults. */
+    public StanhOptions() {}
+
+    /** The inner factor. The default is <code>0.67</code>. */
+    public StanhOptions scaleA(double scaleA) {
+      this.scaleA = scaleA;
+      return this;
+    }
+
+    /** The outer factor. The default is <code>1.7159</code>. */
+    public StanhOptions scaleB(double scaleB) {
+      this.scaleB = scaleB;
+      return this;
+    }
+  }
+
+  /**
+   * Takes every so many elements of a range along each of some axes.
+   *
+   * <p>A negative bound counts from the end, and bounds outside the axis are moved to its ends.
+   * With a negative step, an end of -1 runs through index 0.
+   *
+   * @param x Any tensor.
+   * @param axes The axes to cut.
+   * @param starts The first index on each of <code>axes</code>.
+   * @param ends Where to stop on each; that index is left out.
+   * @param strides The step on each.
+   * @return The elements within all the ranges.
+   */
+  public static Tensor stridedSlice(Tensor x, long[] axes, long[] starts, long[] ends,
+      long[] strides) {
+    return stridedSlice(x, axes, starts, ends, strides, new StridedSliceOptions());
+  }
+
+  /**
+   * Takes every so many elements of a range along each of some axes.
+   *
+   * <p>A negative bound counts from the end, and bounds outside the axis are moved to its ends.
+   * With a negative step, an end of -1 runs through index 0.
+   *
+   * @param x Any tensor.
+   * @param axes The axes to cut.
+   * @param starts The first index on each of <code>axes</code>.
+   * @param ends Where to stop on each; that index is left out.
+   * @param strides The step on each.
+   * @param options The optional arguments.
+   * @return The elements within all the ranges.
+   */
+  public static Tensor stridedSlice(Tensor x, long[] axes, long[] starts, long[] ends,
+      long[] strides, StridedSliceOptions options) {
+    return Native.opStridedSlice(x, axes, starts, ends, strides, options.decreaseAxis);
+  }
+
+  /** The optional arguments of {@link Ops#stridedSlice}. */
+  public static final class StridedSliceOptions {
+    private long[] decreaseAxis = {};
+
+    /** Starts from the defaults. */
+    public StridedSliceOptions() {}
+
+    /** Axes to remove from the result, where their size must be one. */
+    public StridedSliceOptions decreaseAxis(long... decreaseAxis) {
+      this.decreaseAxis = decreaseAxis.clone();
+      return this;
+    }
+  }
+
+  /**
    * Subtracts one tensor from another.
    *
    * @param x The left operand.
@@ -1770,6 +9435,94 @@ public final class Ops {
    */
   public static Tensor subtract(Tensor x, Tensor y) {
     return Native.opSubtract(x, y);
+  }
+
+  /**
+   * Adds up the elements along some axes.
+   *
+   * @param x Values of any shape.
+   * @return The sums.
+   */
+  public static Tensor sum(Tensor x) {
+    return sum(x, new SumOptions());
+  }
+
+  /**
+   * Adds up the elements along some axes.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return The sums.
+   */
+  public static Tensor sum(Tensor x, SumOptions options) {
+    return Native.opSum(x, options.axis, options.keepdim, options.dtype_given, options.dtype);
+  }
+
+  /** The optional arguments of {@link Ops#sum}. */
+  public static final class SumOptions {
+    private long[] axis = {};
+    private boolean keepdim = false;
+    private boolean dtype_given;
+    private DataType dtype = DataType.FLOAT32;
+
+    /** Starts from the defaults. */
+    public SumOptions() {}
+
+    /** The axes to reduce, or all if empty. */
+    public SumOptions axis(long... axis) {
+      this.axis = axis.clone();
+      return this;
+    }
+
+    /** Whether those axes stay, with size one. The default is <code>false</code>. */
+    public SumOptions keepdim(boolean keepdim) {
+      this.keepdim = keepdim;
+      return this;
+    }
+
+    /**
+     * The dtype of the sums. By default it is that of <code>x</code>, or int64 for bool and int32.
+     */
+    public SumOptions dtype(DataType dtype) {
+      this.dtype = dtype;
+      this.dtype_given = true;
+      return this;
+    }
+  }
+
+  /**
+   * Gates one tensor by the <code>silu</code> of another.
+   *
+   * @param x The gates; without <code>y</code>, the gates and then the values along the last axis.
+   * @return The gated values.
+   */
+  public static Tensor swiglu(Tensor x) {
+    return swiglu(x, new SwigluOptions());
+  }
+
+  /**
+   * Gates one tensor by the <code>silu</code> of another.
+   *
+   * @param x The gates; without <code>y</code>, the gates and then the values along the last axis.
+   * @param options The optional arguments.
+   * @return The gated values.
+   */
+  public static Tensor swiglu(Tensor x, SwigluOptions options) {
+    return Native.opSwiglu(x, options.y);
+  }
+
+  /** The optional arguments of {@link Ops#swiglu}. */
+  public static final class SwigluOptions {
+    private Tensor y;
+
+    /** Starts from the defaults. */
+    public SwigluOptions() {}
+
+    /** The values. */
+    public SwigluOptions y(Tensor y) {
+      this.y = y;
+      return this;
+    }
   }
 
   /**
@@ -1783,6 +9536,30 @@ public final class Ops {
   }
 
   /**
+   * Takes elements along an axis, with an index for each result.
+   *
+   * <p>A negative index counts from the end.
+   *
+   * @param x Any tensor.
+   * @param index Has the rank of <code>x</code>, and is no larger on the other axes.
+   * @param axis The axis that the indices run along.
+   * @return Shaped like <code>index</code>.
+   */
+  public static Tensor takeAlongAxis(Tensor x, Tensor index, long axis) {
+    return Native.opTakeAlongAxis(x, index, axis);
+  }
+
+  /**
+   * Takes the tangent of each element. Angles are in radians.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor tan(Tensor x) {
+    return Native.opTan(x);
+  }
+
+  /**
    * Takes the hyperbolic tangent of each element.
    *
    * @param x Values of any shape.
@@ -1790,6 +9567,241 @@ public final class Ops {
    */
   public static Tensor tanh(Tensor x) {
     return Native.opTanh(x);
+  }
+
+  /**
+   * Subtracts from each element its hyperbolic tangent.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor tanhShrink(Tensor x) {
+    return Native.opTanhShrink(x);
+  }
+
+  /**
+   * Moves some channels of a video one frame later, and as many one frame earlier.
+   *
+   * @param x The frames of each clip in turn.
+   * @param segNum The number of frames in a clip.
+   * @return Shaped like <code>x</code>, with zeros where no frame moved in.
+   */
+  public static Tensor temporalShift(Tensor x, long segNum) {
+    return temporalShift(x, segNum, new TemporalShiftOptions());
+  }
+
+  /**
+   * Moves some channels of a video one frame later, and as many one frame earlier.
+   *
+   * @param x The frames of each clip in turn.
+   * @param segNum The number of frames in a clip.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>, with zeros where no frame moved in.
+   */
+  public static Tensor temporalShift(Tensor x, long segNum, TemporalShiftOptions options) {
+    return Native.opTemporalShift(x, segNum, options.shiftRatio, options.dataFormat);
+  }
+
+  /** The optional arguments of {@link Ops#temporalShift}. */
+  public static final class TemporalShiftOptions {
+    private double shiftRatio = 0.25;
+    private DataFormat dataFormat = DataFormat.NCHW;
+
+    /** Starts from the defaults. */
+    public TemporalShiftOptions() {}
+
+    /** The share of the channels that moves each way. The default is <code>0.25</code>. */
+    public TemporalShiftOptions shiftRatio(double shiftRatio) {
+      this.shiftRatio = shiftRatio;
+      return this;
+    }
+
+    /**
+     * The order of the axes of <code>x</code> and <code>out</code>. The default is
+     * <code>DataFormat.NCHW</code>.
+     */
+    public TemporalShiftOptions dataFormat(DataFormat dataFormat) {
+      this.dataFormat = dataFormat;
+      return this;
+    }
+  }
+
+  /**
+   * Keeps the elements above a threshold, and replaces the others.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor thresholdedRelu(Tensor x) {
+    return thresholdedRelu(x, new ThresholdedReluOptions());
+  }
+
+  /**
+   * Keeps the elements above a threshold, and replaces the others.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor thresholdedRelu(Tensor x, ThresholdedReluOptions options) {
+    return Native.opThresholdedRelu(x, options.threshold, options.value);
+  }
+
+  /** The optional arguments of {@link Ops#thresholdedRelu}. */
+  public static final class ThresholdedReluOptions {
+    private double threshold = 1.0;
+    private double value = 0.0;
+
+    /** Starts from the defaults. */
+    public ThresholdedReluOptions() {}
+
+    /** The largest element that is replaced. The default is <code>1.0</code>. */
+    public ThresholdedReluOptions threshold(double threshold) {
+      this.threshold = threshold;
+      return this;
+    }
+
+    /** The replacement. The default is <code>0.0</code>. */
+    public ThresholdedReluOptions value(double value) {
+      this.value = value;
+      return this;
+    }
+  }
+
+  /**
+   * Repeats a whole tensor along each axis.
+   *
+   * @param x Any tensor.
+   * @param repeatTimes How many copies along each of the last axes.
+   * @return The copies, side by side.
+   */
+  public static Tensor tile(Tensor x, long... repeatTimes) {
+    return Native.opTile(x, repeatTimes);
+  }
+
+  /**
+   * Takes the k largest or smallest elements along an axis, the most extreme first.
+   *
+   * <p>Equal elements keep their order, and NaN counts as the largest.
+   *
+   * @param x Values to search.
+   * @param k How many to take.
+   * @return Every output.
+   */
+  public static TopkResult topk(Tensor x, long k) {
+    return topk(x, k, new TopkOptions());
+  }
+
+  /**
+   * Takes the k largest or smallest elements along an axis, the most extreme first.
+   *
+   * <p>Equal elements keep their order, and NaN counts as the largest.
+   *
+   * @param x Values to search.
+   * @param k How many to take.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static TopkResult topk(Tensor x, long k, TopkOptions options) {
+    return new TopkResult(Native.opTopk(x, k, options.axis, options.largest));
+  }
+
+  /** The optional arguments of {@link Ops#topk}. */
+  public static final class TopkOptions {
+    private long axis = -1;
+    private boolean largest = true;
+
+    /** Starts from the defaults. */
+    public TopkOptions() {}
+
+    /** The axis to search along. The default is <code>-1</code>. */
+    public TopkOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+
+    /** Whether to take the largest. The default is <code>true</code>. */
+    public TopkOptions largest(boolean largest) {
+      this.largest = largest;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#topk}. */
+  public static final class TopkResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor indices;
+
+    private TopkResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.indices = groups.get(1).get(0);
+    }
+
+    /** Has size <code>k</code> on that axis. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** Where each was along that axis. */
+    public Tensor indices() {
+      return indices;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      indices.close();
+    }
+  }
+
+  /**
+   * Adds up a diagonal of matrices.
+   *
+   * @param x Matrices in any two axes.
+   * @return The other axes of <code>x</code>.
+   */
+  public static Tensor trace(Tensor x) {
+    return trace(x, new TraceOptions());
+  }
+
+  /**
+   * Adds up a diagonal of matrices.
+   *
+   * @param x Matrices in any two axes.
+   * @param options The optional arguments.
+   * @return The other axes of <code>x</code>.
+   */
+  public static Tensor trace(Tensor x, TraceOptions options) {
+    return Native.opTrace(x, options.offset, options.axis1, options.axis2);
+  }
+
+  /** The optional arguments of {@link Ops#trace}. */
+  public static final class TraceOptions {
+    private long offset = 0;
+    private long axis1 = 0;
+    private long axis2 = 1;
+
+    /** Starts from the defaults. */
+    public TraceOptions() {}
+
+    /** How far above the main diagonal. The default is <code>0</code>. */
+    public TraceOptions offset(long offset) {
+      this.offset = offset;
+      return this;
+    }
+
+    /** The axis of the rows. The default is <code>0</code>. */
+    public TraceOptions axis1(long axis1) {
+      this.axis1 = axis1;
+      return this;
+    }
+
+    /** The axis of the columns. The default is <code>1</code>. */
+    public TraceOptions axis2(long axis2) {
+      this.axis2 = axis2;
+      return this;
+    }
   }
 
   /**
@@ -1804,6 +9816,537 @@ public final class Ops {
   }
 
   /**
+   * Sets the elements above a diagonal to zero.
+   *
+   * @param x Matrices in the last two axes.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor tril(Tensor x) {
+    return tril(x, new TrilOptions());
+  }
+
+  /**
+   * Sets the elements above a diagonal to zero.
+   *
+   * @param x Matrices in the last two axes.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor tril(Tensor x, TrilOptions options) {
+    return Native.opTril(x, options.diagonal);
+  }
+
+  /** The optional arguments of {@link Ops#tril}. */
+  public static final class TrilOptions {
+    private long diagonal = 0;
+
+    /** Starts from the defaults. */
+    public TrilOptions() {}
+
+    /** How far above the main diagonal it is. The default is <code>0</code>. */
+    public TrilOptions diagonal(long diagonal) {
+      this.diagonal = diagonal;
+      return this;
+    }
+  }
+
+  /**
+   * Resizes volumes by blending the eight nearest voxels.
+   *
+   * <p>The new size comes from the first of these that is given: <code>sizeTensor</code>,
+   * <code>outSize</code>, <code>scaleTensor</code>, <code>scale</code>, and <code>outD</code> with
+   * <code>outH</code> and <code>outW</code>.
+   *
+   * @param x A batch of volumes.
+   * @return The resized volumes.
+   */
+  public static Tensor trilinearInterp(Tensor x) {
+    return trilinearInterp(x, new TrilinearInterpOptions());
+  }
+
+  /**
+   * Resizes volumes by blending the eight nearest voxels.
+   *
+   * <p>The new size comes from the first of these that is given: <code>sizeTensor</code>,
+   * <code>outSize</code>, <code>scaleTensor</code>, <code>scale</code>, and <code>outD</code> with
+   * <code>outH</code> and <code>outW</code>.
+   *
+   * @param x A batch of volumes.
+   * @param options The optional arguments.
+   * @return The resized volumes.
+   */
+  public static Tensor trilinearInterp(Tensor x, TrilinearInterpOptions options) {
+    return Native.opTrilinearInterp(x, options.outSize, options.sizeTensor, options.scaleTensor,
+        options.dataFormat, options.outD, options.outH, options.outW, options.scale,
+        options.alignCorners, options.alignMode, options.recomputeScale);
+  }
+
+  /** The optional arguments of {@link Ops#trilinearInterp}. */
+  public static final class TrilinearInterpOptions {
+    private Tensor outSize;
+    private List<Tensor> sizeTensor = List.of();
+    private Tensor scaleTensor;
+    private DataFormat dataFormat = DataFormat.NCDHW;
+    private long outD = -1;
+    private long outH = -1;
+    private long outW = -1;
+    private double[] scale = {};
+    private boolean alignCorners = false;
+    private long alignMode = 0;
+    private boolean recomputeScale = false;
+
+    /** Starts from the defaults. */
+    public TrilinearInterpOptions() {}
+
+    /** [depth, height, width]. */
+    public TrilinearInterpOptions outSize(Tensor outSize) {
+      this.outSize = outSize;
+      return this;
+    }
+
+    /** As <code>outSize</code>, in a tensor for each axis. */
+    public TrilinearInterpOptions sizeTensor(List<Tensor> sizeTensor) {
+      this.sizeTensor = List.copyOf(sizeTensor);
+      return this;
+    }
+
+    /** As <code>scale</code>. */
+    public TrilinearInterpOptions scaleTensor(Tensor scaleTensor) {
+      this.scaleTensor = scaleTensor;
+      return this;
+    }
+
+    /**
+     * The order of the axes of <code>x</code> and <code>out</code>. The default is
+     * <code>DataFormat.NCDHW</code>.
+     */
+    public TrilinearInterpOptions dataFormat(DataFormat dataFormat) {
+      this.dataFormat = dataFormat;
+      return this;
+    }
+
+    /** The new depth. The default is <code>-1</code>. */
+    public TrilinearInterpOptions outD(long outD) {
+      this.outD = outD;
+      return this;
+    }
+
+    /** The new height. The default is <code>-1</code>. */
+    public TrilinearInterpOptions outH(long outH) {
+      this.outH = outH;
+      return this;
+    }
+
+    /** The new width. The default is <code>-1</code>. */
+    public TrilinearInterpOptions outW(long outW) {
+      this.outW = outW;
+      return this;
+    }
+
+    /** A factor for all the sizes, or one for each. The products are truncated. */
+    public TrilinearInterpOptions scale(double... scale) {
+      this.scale = scale.clone();
+      return this;
+    }
+
+    /** Whether the centres of the corner pixels coincide. The default is <code>false</code>. */
+    public TrilinearInterpOptions alignCorners(boolean alignCorners) {
+      this.alignCorners = alignCorners;
+      return this;
+    }
+
+    /**
+     * Without <code>alignCorners</code>: 0 lines up the volumes' edges, and 1 their first pixels.
+     * The default is <code>0</code>.
+     */
+    public TrilinearInterpOptions alignMode(long alignMode) {
+      this.alignMode = alignMode;
+      return this;
+    }
+
+    /**
+     * Whether a scale sets only the size, and not the distance between samples. The default is
+     * <code>false</code>.
+     */
+    public TrilinearInterpOptions recomputeScale(boolean recomputeScale) {
+      this.recomputeScale = recomputeScale;
+      return this;
+    }
+  }
+
+  /**
+   * Sets the elements below a diagonal to zero.
+   *
+   * @param x Matrices in the last two axes.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor triu(Tensor x) {
+    return triu(x, new TriuOptions());
+  }
+
+  /**
+   * Sets the elements below a diagonal to zero.
+   *
+   * @param x Matrices in the last two axes.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor triu(Tensor x, TriuOptions options) {
+    return Native.opTriu(x, options.diagonal);
+  }
+
+  /** The optional arguments of {@link Ops#triu}. */
+  public static final class TriuOptions {
+    private long diagonal = 0;
+
+    /** Starts from the defaults. */
+    public TriuOptions() {}
+
+    /** How far above the main diagonal it is. The default is <code>0</code>. */
+    public TriuOptions diagonal(long diagonal) {
+      this.diagonal = diagonal;
+      return this;
+    }
+  }
+
+  /**
+   * Rounds each element toward zero.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor trunc(Tensor x) {
+    return Native.opTrunc(x);
+  }
+
+  /**
+   * Divides, and rounds toward zero.
+   *
+   * <p>Before 2.5, Paddle's floor division did this.
+   *
+   * @param x The dividend.
+   * @param y The divisor.
+   * @return Has the shape that <code>x</code> and <code>y</code> broadcast to.
+   */
+  public static Tensor truncDivide(Tensor x, Tensor y) {
+    return Native.opTruncDivide(x, y);
+  }
+
+  /**
+   * Lays each window of an image out as a column.
+   *
+   * @param x [batch, channels, height, width].
+   * @param kernelSizes The height and width of a window.
+   * @return [batch, channels * taps, windows].
+   */
+  public static Tensor unfold(Tensor x, long[] kernelSizes) {
+    return unfold(x, kernelSizes, new UnfoldOptions());
+  }
+
+  /**
+   * Lays each window of an image out as a column.
+   *
+   * @param x [batch, channels, height, width].
+   * @param kernelSizes The height and width of a window.
+   * @param options The optional arguments.
+   * @return [batch, channels * taps, windows].
+   */
+  public static Tensor unfold(Tensor x, long[] kernelSizes, UnfoldOptions options) {
+    return Native.opUnfold(x, kernelSizes, options.strides, options.paddings, options.dilations);
+  }
+
+  /** The optional arguments of {@link Ops#unfold}. */
+  public static final class UnfoldOptions {
+    private long[] strides = {1, 1};
+    private long[] paddings = {0, 0, 0, 0};
+    private long[] dilations = {1, 1};
+
+    /** Starts from the defaults. */
+    public UnfoldOptions() {}
+
+    /** The steps down and across. The default is <code>{1, 1}</code>. */
+    public UnfoldOptions strides(long... strides) {
+      this.strides = strides.clone();
+      return this;
+    }
+
+    /** [top, left, bottom, right]. The default is <code>{0, 0, 0, 0}</code>. */
+    public UnfoldOptions paddings(long... paddings) {
+      this.paddings = paddings.clone();
+      return this;
+    }
+
+    /** The distances between a window's taps. The default is <code>{1, 1}</code>. */
+    public UnfoldOptions dilations(long... dilations) {
+      this.dilations = dilations.clone();
+      return this;
+    }
+  }
+
+  /**
+   * Draws numbers evenly from a range.
+   *
+   * @param shape The shape of the result.
+   * @return The numbers.
+   */
+  public static Tensor uniform(long[] shape) {
+    return uniform(shape, new UniformOptions());
+  }
+
+  /**
+   * Draws numbers evenly from a range.
+   *
+   * @param shape The shape of the result.
+   * @param options The optional arguments.
+   * @return The numbers.
+   */
+  public static Tensor uniform(long[] shape, UniformOptions options) {
+    return Native.opUniform(shape, options.min, options.max, options.seed, options.dtype);
+  }
+
+  /** The optional arguments of {@link Ops#uniform}. */
+  public static final class UniformOptions {
+    private double min = -1.0;
+    private double max = 1.0;
+    private long seed = 0;
+    private DataType dtype = DataType.FLOAT32;
+
+    /** Starts from the defaults. */
+    public UniformOptions() {}
+
+    /** The start of the range. The default is <code>-1.0</code>. */
+    public UniformOptions min(double min) {
+      this.min = min;
+      return this;
+    }
+
+    /** Its end. The default is <code>1.0</code>. */
+    public UniformOptions max(double max) {
+      this.max = max;
+      return this;
+    }
+
+    /**
+     * Any but 0 gives the same numbers each time. They are not those that Paddle gives. The default
+     * is <code>0</code>.
+     */
+    public UniformOptions seed(long seed) {
+      this.seed = seed;
+      return this;
+    }
+
+    /** The dtype of the result. The default is <code>DataType.FLOAT32</code>. */
+    public UniformOptions dtype(DataType dtype) {
+      this.dtype = dtype;
+      return this;
+    }
+  }
+
+  /**
+   * Lists the distinct elements, or slices, in rising order.
+   *
+   * @param x Values of any shape.
+   * @return Every output.
+   */
+  public static UniqueResult unique(Tensor x) {
+    return unique(x, new UniqueOptions());
+  }
+
+  /**
+   * Lists the distinct elements, or slices, in rising order.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static UniqueResult unique(Tensor x, UniqueOptions options) {
+    return new UniqueResult(Native.opUnique(x, options.axis, options.dtype));
+  }
+
+  /** The optional arguments of {@link Ops#unique}. */
+  public static final class UniqueOptions {
+    private long[] axis = {};
+    private DataType dtype = DataType.INT64;
+
+    /** Starts from the defaults. */
+    public UniqueOptions() {}
+
+    /** The axis whose slices are compared; if empty, the elements are. */
+    public UniqueOptions axis(long... axis) {
+      this.axis = axis.clone();
+      return this;
+    }
+
+    /** The dtype of the indices and the counts. The default is <code>DataType.INT64</code>. */
+    public UniqueOptions dtype(DataType dtype) {
+      this.dtype = dtype;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#unique}. */
+  public static final class UniqueResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor indices;
+    private final Tensor inverse;
+    private final Tensor counts;
+
+    private UniqueResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.indices = groups.get(1).get(0);
+      this.inverse = groups.get(2).get(0);
+      this.counts = groups.get(3).get(0);
+    }
+
+    /** The distinct ones. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** Where each first occurs. */
+    public Tensor indices() {
+      return indices;
+    }
+
+    /** For each of <code>x</code>, its place in <code>out</code>. */
+    public Tensor inverse() {
+      return inverse;
+    }
+
+    /** How often each occurs. */
+    public Tensor counts() {
+      return counts;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      indices.close();
+      inverse.close();
+      counts.close();
+    }
+  }
+
+  /**
+   * Puts the results of <code>max_pool2d_with_index</code> back in their places, among zeros.
+   *
+   * @param x A batch of images, with the channels on the second axis.
+   * @param indices Shaped like <code>x</code>: the place of each element, counted through its
+   * channel.
+   * @param ksize The size of the windows that were pooled.
+   * @return The images.
+   */
+  public static Tensor unpool(Tensor x, Tensor indices, long[] ksize) {
+    return unpool(x, indices, ksize, new UnpoolOptions());
+  }
+
+  /**
+   * Puts the results of <code>max_pool2d_with_index</code> back in their places, among zeros.
+   *
+   * @param x A batch of images, with the channels on the second axis.
+   * @param indices Shaped like <code>x</code>: the place of each element, counted through its
+   * channel.
+   * @param ksize The size of the windows that were pooled.
+   * @param options The optional arguments.
+   * @return The images.
+   */
+  public static Tensor unpool(Tensor x, Tensor indices, long[] ksize, UnpoolOptions options) {
+    return Native.opUnpool(x, indices, ksize, options.strides, options.paddings,
+        options.outputSize);
+  }
+
+  /** The optional arguments of {@link Ops#unpool}. */
+  public static final class UnpoolOptions {
+    private long[] strides = {1, 1};
+    private long[] paddings = {0, 0};
+    private long[] outputSize = {0, 0};
+
+    /** Starts from the defaults. */
+    public UnpoolOptions() {}
+
+    /** The steps down and across. The default is <code>{1, 1}</code>. */
+    public UnpoolOptions strides(long... strides) {
+      this.strides = strides.clone();
+      return this;
+    }
+
+    /** For each axis, the padding at either end. The default is <code>{0, 0}</code>. */
+    public UnpoolOptions paddings(long... paddings) {
+      this.paddings = paddings.clone();
+      return this;
+    }
+
+    /**
+     * The size of the result. Where it is not positive, the least that the windows imply. The
+     * default is <code>{0, 0}</code>.
+     */
+    public UnpoolOptions outputSize(long... outputSize) {
+      this.outputSize = outputSize.clone();
+      return this;
+    }
+  }
+
+  /**
+   * Puts the results of <code>max_pool3d_with_index</code> back in their places, among zeros.
+   *
+   * @param x A batch of volumes, with the channels on the second axis.
+   * @param indices Shaped like <code>x</code>: the place of each element, counted through its
+   * channel.
+   * @param ksize The size of the windows that were pooled.
+   * @return The volumes.
+   */
+  public static Tensor unpool3d(Tensor x, Tensor indices, long[] ksize) {
+    return unpool3d(x, indices, ksize, new Unpool3dOptions());
+  }
+
+  /**
+   * Puts the results of <code>max_pool3d_with_index</code> back in their places, among zeros.
+   *
+   * @param x A batch of volumes, with the channels on the second axis.
+   * @param indices Shaped like <code>x</code>: the place of each element, counted through its
+   * channel.
+   * @param ksize The size of the windows that were pooled.
+   * @param options The optional arguments.
+   * @return The volumes.
+   */
+  public static Tensor unpool3d(Tensor x, Tensor indices, long[] ksize, Unpool3dOptions options) {
+    return Native.opUnpool3d(x, indices, ksize, options.strides, options.paddings,
+        options.outputSize);
+  }
+
+  /** The optional arguments of {@link Ops#unpool3d}. */
+  public static final class Unpool3dOptions {
+    private long[] strides = {1, 1, 1};
+    private long[] paddings = {0, 0, 0};
+    private long[] outputSize = {0, 0, 0};
+
+    /** Starts from the defaults. */
+    public Unpool3dOptions() {}
+
+    /** The steps in depth, down and across. The default is <code>{1, 1, 1}</code>. */
+    public Unpool3dOptions strides(long... strides) {
+      this.strides = strides.clone();
+      return this;
+    }
+
+    /** For each axis, the padding at either end. The default is <code>{0, 0, 0}</code>. */
+    public Unpool3dOptions paddings(long... paddings) {
+      this.paddings = paddings.clone();
+      return this;
+    }
+
+    /**
+     * The size of the result. Where it is not positive, the least that the windows imply. The
+     * default is <code>{0, 0, 0}</code>.
+     */
+    public Unpool3dOptions outputSize(long... outputSize) {
+      this.outputSize = outputSize.clone();
+      return this;
+    }
+  }
+
+  /**
    * Inserts axes of size one.
    *
    * @param x Any tensor.
@@ -1813,6 +10356,304 @@ public final class Ops {
    */
   public static Tensor unsqueeze(Tensor x, long... axis) {
     return Native.opUnsqueeze(x, axis);
+  }
+
+  /**
+   * Cuts a tensor into its slices along an axis.
+   *
+   * @param x The tensor to cut.
+   * @param num The size of the axis.
+   * @return The slices, without that axis.
+   */
+  public static TensorList unstack(Tensor x, long num) {
+    return unstack(x, num, new UnstackOptions());
+  }
+
+  /**
+   * Cuts a tensor into its slices along an axis.
+   *
+   * @param x The tensor to cut.
+   * @param num The size of the axis.
+   * @param options The optional arguments.
+   * @return The slices, without that axis.
+   */
+  public static TensorList unstack(Tensor x, long num, UnstackOptions options) {
+    return new TensorList(Native.opUnstack(x, num, options.axis));
+  }
+
+  /** The optional arguments of {@link Ops#unstack}. */
+  public static final class UnstackOptions {
+    private long axis = 0;
+
+    /** Starts from the defaults. */
+    public UnstackOptions() {}
+
+    /** The axis to cut. The default is <code>0</code>. */
+    public UnstackOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+  }
+
+  /**
+   * Takes the variance along some axes.
+   *
+   * @param x Values of any shape.
+   * @return The variances.
+   */
+  public static Tensor var(Tensor x) {
+    return var(x, new VarOptions());
+  }
+
+  /**
+   * Takes the variance along some axes.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return The variances.
+   */
+  public static Tensor var(Tensor x, VarOptions options) {
+    return Native.opVar(x, options.axis, options.keepdim, options.correction);
+  }
+
+  /** The optional arguments of {@link Ops#var}. */
+  public static final class VarOptions {
+    private long[] axis = {};
+    private boolean keepdim = false;
+    private double correction = 1.0;
+
+    /** Starts from the defaults. */
+    public VarOptions() {}
+
+    /** The axes to reduce, or all if empty. */
+    public VarOptions axis(long... axis) {
+      this.axis = axis.clone();
+      return this;
+    }
+
+    /** Whether those axes stay, with size one. The default is <code>false</code>. */
+    public VarOptions keepdim(boolean keepdim) {
+      this.keepdim = keepdim;
+      return this;
+    }
+
+    /** What is taken from the count before dividing by it. The default is <code>1.0</code>. */
+    public VarOptions correction(double correction) {
+      this.correction = correction;
+      return this;
+    }
+  }
+
+  /**
+   * Finds the tags of padded sequences that have the highest total score.
+   *
+   * @param potentials Each tag's score: [sequences, steps, tags].
+   * @param transitionParams The score for going from the tag of a row to that of a column.
+   * @param lengths The length of each sequence.
+   * @return Every output.
+   */
+  public static ViterbiDecodeResult viterbiDecode(Tensor potentials, Tensor transitionParams,
+      Tensor lengths) {
+    return viterbiDecode(potentials, transitionParams, lengths, new ViterbiDecodeOptions());
+  }
+
+  /**
+   * Finds the tags of padded sequences that have the highest total score.
+   *
+   * @param potentials Each tag's score: [sequences, steps, tags].
+   * @param transitionParams The score for going from the tag of a row to that of a column.
+   * @param lengths The length of each sequence.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static ViterbiDecodeResult viterbiDecode(Tensor potentials, Tensor transitionParams,
+      Tensor lengths, ViterbiDecodeOptions options) {
+    return new ViterbiDecodeResult(Native.opViterbiDecode(potentials, transitionParams, lengths,
+        options.includeBosEosTag));
+  }
+
+  /** The optional arguments of {@link Ops#viterbiDecode}. */
+  public static final class ViterbiDecodeOptions {
+    private boolean includeBosEosTag = true;
+
+    /** Starts from the defaults. */
+    public ViterbiDecodeOptions() {}
+
+    /**
+     * Whether the last row of <code>transitionParams</code> also scores the first tag, and the row
+     * before it the last tag. The default is <code>true</code>.
+     */
+    public ViterbiDecodeOptions includeBosEosTag(boolean includeBosEosTag) {
+      this.includeBosEosTag = includeBosEosTag;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#viterbiDecode}. */
+  public static final class ViterbiDecodeResult implements AutoCloseable {
+    private final Tensor scores;
+    private final Tensor path;
+
+    private ViterbiDecodeResult(List<List<Tensor>> groups) {
+      this.scores = groups.get(0).get(0);
+      this.path = groups.get(1).get(0);
+    }
+
+    /** The total for each sequence; zero for an empty one. */
+    public Tensor scores() {
+      return scores;
+    }
+
+    /** The tags, padded with zeros to the longest sequence. */
+    public Tensor path() {
+      return path;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      scores.close();
+      path.close();
+    }
+  }
+
+  /**
+   * Chooses each element from one of two tensors.
+   *
+   * @param condition Which to take.
+   * @param x The result where it holds.
+   * @param y The result elsewhere.
+   * @return Has the shape that the inputs broadcast to.
+   */
+  public static Tensor where(Tensor condition, Tensor x, Tensor y) {
+    return Native.opWhere(condition, x, y);
+  }
+
+  /**
+   * Turns the output of a YOLO head into boxes and their scores.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param x [batch, anchors * (5 + class_num), height, width]. Each anchor has channels for x, y,
+   * width, height, confidence and the classes.
+   * @param imgSize The height and the width of each image.
+   * @param anchors The width and the height of each anchor, in pixels of the network's input.
+   * @return Every output.
+   */
+  public static YoloBoxResult yoloBox(Tensor x, Tensor imgSize, long[] anchors) {
+    return yoloBox(x, imgSize, anchors, new YoloBoxOptions());
+  }
+
+  /**
+   * Turns the output of a YOLO head into boxes and their scores.
+   *
+   * <p>A box is [left, top, right, bottom].
+   *
+   * @param x [batch, anchors * (5 + class_num), height, width]. Each anchor has channels for x, y,
+   * width, height, confidence and the classes.
+   * @param imgSize The height and the width of each image.
+   * @param anchors The width and the height of each anchor, in pixels of the network's input.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static YoloBoxResult yoloBox(Tensor x, Tensor imgSize, long[] anchors,
+      YoloBoxOptions options) {
+    return new YoloBoxResult(Native.opYoloBox(x, imgSize, anchors, options.classNum,
+        options.confThresh, options.downsampleRatio, options.clipBbox, options.scaleXY,
+        options.iouAware, options.iouAwareFactor));
+  }
+
+  /** The optional arguments of {@link Ops#yoloBox}. */
+  public static final class YoloBoxOptions {
+    private long classNum = 1;
+    private double confThresh = 0.01;
+    private long downsampleRatio = 32;
+    private boolean clipBbox = true;
+    private double scaleXY = 1.0;
+    private boolean iouAware = false;
+    private double iouAwareFactor = 0.5;
+
+    /** Starts from the defaults. */
+    public YoloBoxOptions() {}
+
+    /** How many classes. The default is <code>1</code>. */
+    public YoloBoxOptions classNum(long classNum) {
+      this.classNum = classNum;
+      return this;
+    }
+
+    /**
+     * With less confidence than this, a box and its scores are zeros. The default is
+     * <code>0.01</code>.
+     */
+    public YoloBoxOptions confThresh(double confThresh) {
+      this.confThresh = confThresh;
+      return this;
+    }
+
+    /** The size of a cell, in pixels of the network's input. The default is <code>32</code>. */
+    public YoloBoxOptions downsampleRatio(long downsampleRatio) {
+      this.downsampleRatio = downsampleRatio;
+      return this;
+    }
+
+    /** Whether boxes are cut to the image. The default is <code>true</code>. */
+    public YoloBoxOptions clipBbox(boolean clipBbox) {
+      this.clipBbox = clipBbox;
+      return this;
+    }
+
+    /** How far a centre can move, in cells. The default is <code>1.0</code>. */
+    public YoloBoxOptions scaleXY(double scaleXY) {
+      this.scaleXY = scaleXY;
+      return this;
+    }
+
+    /**
+     * Whether <code>x</code> starts with one more channel for each anchor, which predicts the IoU.
+     * The default is <code>false</code>.
+     */
+    public YoloBoxOptions iouAware(boolean iouAware) {
+      this.iouAware = iouAware;
+      return this;
+    }
+
+    /**
+     * The weight of that IoU in its geometric mean with the confidence. The default is
+     * <code>0.5</code>.
+     */
+    public YoloBoxOptions iouAwareFactor(double iouAwareFactor) {
+      this.iouAwareFactor = iouAwareFactor;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#yoloBox}. */
+  public static final class YoloBoxResult implements AutoCloseable {
+    private final Tensor boxes;
+    private final Tensor scores;
+
+    private YoloBoxResult(List<List<Tensor>> groups) {
+      this.boxes = groups.get(0).get(0);
+      this.scores = groups.get(1).get(0);
+    }
+
+    /** [batch, anchors * height * width, 4], in pixels. */
+    public Tensor boxes() {
+      return boxes;
+    }
+
+    /** [batch, anchors * height * width, class_num]. */
+    public Tensor scores() {
+      return scores;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      boxes.close();
+      scores.close();
+    }
   }
 
   private Ops() {}

@@ -27,9 +27,9 @@ final class Monitor implements AutoCloseable {
     String[] texts = Native.monitorTexts(this);
     List<OpTime> times = new ArrayList<>();
     for (long nanos : Native.monitorNumbers(this)) {
-      int first = 3 * times.size();
+      int first = 4 * times.size();
       times.add(
-          new OpTime(texts[first], texts[first + 1], texts[first + 2], Duration.ofNanos(nanos)));
+          new OpTime(texts[first], texts[first + 1], texts[first + 2], texts[first + 3], Duration.ofNanos(nanos)));
     }
     return List.copyOf(times);
   }

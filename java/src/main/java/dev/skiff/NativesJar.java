@@ -24,7 +24,7 @@ import java.util.Set;
  *
  * <p>The jar's index has the digest of all the libraries on its first line, and "SIZE NAME" on each
  * other. A file appears whole, by a rename, so processes that race need no lock, and one that is
- * missing or cut short is simply written again.
+ * missing or cut short is simply written again. The CUDA jar, if there is one, has an index of its own.
  */
 final class NativesJar {
   private static final String PLATFORM = platform();
@@ -32,6 +32,7 @@ final class NativesJar {
   static final String RESOURCES = "dev/skiff/natives/" + PLATFORM + "/";
 
   private static final String INDEX = "index";
+  private static final String CUDA_INDEX = "cuda-index";
   private static final Set<PosixFilePermission> PRIVATE =
       PosixFilePermissions.fromString("rwx------");
 
@@ -39,15 +40,11 @@ final class NativesJar {
   private final Path folder;
 
   NativesJar(Path cache) throws IOException {
-    String[] lines;
-    try (InputStream index = open(INDEX)) {
-      lines = new String(index.readAllBytes(), UTF_8).split("\n");
+    String digest = readIndex(INDEX);
+    if (loader().getResource(RESOURCES + CUDA_INDEX) != null) {
+      digest += "-" + readIndex(CUDA_INDEX);
     }
-    for (int i = 1; i < lines.length; i++) {
-      String[] sizeAndName = lines[i].split(" ", 2);
-      sizes.put(sizeAndName[1], Long.valueOf(sizeAndName[0]));
-    }
-    folder = Files.createDirectories(privateFolderIn(cache.toAbsolutePath()).resolve(lines[0]));
+    folder = Files.createDirectories(privateFolderIn(cache.toAbsolutePath()).resolve(digest));
   }
 
   static boolean isPresent() {
@@ -77,6 +74,19 @@ final class NativesJar {
       Files.deleteIfExists(partial);
     }
     return file;
+  }
+
+  /** Notes the libraries that an index lists, and returns their digest. */
+  private String readIndex(String name) throws IOException {
+    String[] lines;
+    try (InputStream index = open(name)) {
+      lines = new String(index.readAllBytes(), UTF_8).split("\n");
+    }
+    for (int i = 1; i < lines.length; i++) {
+      String[] sizeAndName = lines[i].split(" ", 2);
+      sizes.put(sizeAndName[1], Long.valueOf(sizeAndName[0]));
+    }
+    return lines[0];
   }
 
   /** Code is loaded from this folder, so one that another user made or can enter is refused. */

@@ -1,0 +1,101 @@
+# shellcheck shell=bash disable=SC2154  # package_commands.sh sets dist and version.
+# libskiff_cuda.so, its packages, and the folder that checks it on a machine with a GPU.
+
+# build_cuda FOLDER ARCHITECTURES: builds FOLDER/libskiff_cuda.so, once generated/ is current.
+build_cuda() {
+  local cuda
+  cuda=$(conda_environment tools/environments/cuda.yml)
+  read_version
+  cmake -S core/kernels/cuda/driver -B "$1" -G Ninja --log-level=WARNING \
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_CUDA_COMPILER="$cuda/bin/nvcc" \
+    -DCMAKE_CUDA_HOST_COMPILER="$CXX" -DCMAKE_CUDA_ARCHITECTURES="$2" \
+    -DSkiff_VERSION="$version" -DSKIFF_WERROR=ON
+  cmake --build "$1"
+}
+
+command_cuda() {
+  command_generate
+  build_cuda build/cuda "${SKIFF_CUDA_ARCHITECTURE:-80}"
+  mkdir -p build/lib
+  cp build/cuda/libskiff_cuda.so build/lib
+}
+
+# stage_cuda FOLDER: machine code for sm_80 and sm_90, and PTX for any card from sm_75 on.
+stage_cuda() {
+  build_cuda build/cuda-release '75-virtual;80-real;90-real'
+  stage_binary build/cuda-release/libskiff_cuda.so "$1" "\$ORIGIN:/usr/local/cuda/lib64"
+}
+
+package_cuda() {
+  local stage=$PWD/build/package/cuda name
+  name=$(archive_name)
+  rm -rf "$stage" "$dist"/maven/dev/skiff/skiff-cuda-* "$dist"/Skiff.Cuda.*.nupkg
+  stage_cuda "$stage/native"
+  stage_licences "$stage/licences"
+
+  # The C++ archive unpacks over the CPU one.
+  tar --create --gzip --owner=0 --group=0 --file "$dist/$name-cuda.tar.gz" -C "$stage" \
+    --transform "s|^native|$name/lib|" native
+  dotnet pack csharp/cuda --verbosity quiet --disable-build-servers -p:Version="$version" \
+    -p:SkiffStaged="$stage" -p:PackageOutputPath="$dist"
+  natives_jar cuda "$stage/native" cuda-index
+}
+
+# Each language must find its CUDA package, and get as far as asking for cuBLAS or for a card.
+consume_cuda() {
+  local folder=$1 name
+  package_cpp
+  name=$(archive_name)
+  tar --extract --file "$dist/$name.tar.gz" -C "$folder"
+  local run=(as_a_user "$folder/$name/bin/skiff" bench tools/demo/pir --device cuda:99)
+  fails_with "CUDA package is not installed" "${run[@]}"
+  tar --extract --file "$dist/$name-cuda.tar.gz" -C "$folder"
+  fails_with "$past_the_package" "${run[@]}"
+
+  package_java
+  fails_with "$past_the_package" java -Djava.io.tmpdir="$folder" \
+    -cp "$(printf '%s:' "$dist"/maven/dev/skiff/*/*/*"$version".jar)" \
+    tests/consumer/cuda/AskForGpu.java
+
+  package_csharp
+  copy_dotnet_runtime "$folder"
+  cp -R tests/consumer/cuda "$folder/project"
+  fails_with "$past_the_package" dotnet_project "$folder" project
+}
+
+past_the_package='cuBLAS 13 is not installed|NVIDIA driver|no CUDA-capable|the last of this machine'
+
+# fails_with PATTERN COMMAND...
+fails_with() {
+  local output
+  if output=$("${@:2}" 2>&1) || ! grep -E "cannot use cuda:99: .*($1)" <<<"$output"; then
+    fail "expected '$1', but got: $output"
+  fi
+}
+
+command_gpu-pack() {
+  local pack=build/gpu-pack library model
+  [[ -d ${SKIFF_MODEL_ZOO:-} ]] || fail "SKIFF_MODEL_ZOO must name the folder of models"
+  command_build skiff_cli skiff_cuda_tests new_shapes
+  rm -rf "$pack"
+  stage_libraries "$pack/lib"
+  stage_cuda "$pack/lib"
+  stage_binary build/bin/skiff "$pack/bin" "\$ORIGIN/../lib"
+  stage_binary build/bin/new_shapes "$pack/bin" "\$ORIGIN/../lib"
+  stage_binary build/lib/skiff_cuda_tests "$pack/lib" "\$ORIGIN"
+  ldd build/lib/skiff_cuda_tests | while read -r name _ library _; do
+    if [[ $name == @(libabsl|libhwy|libgmock|libgtest)* ]]; then cp -L "$library" "$pack/lib/$name"; fi
+  done
+  cp tools/gpu/check.py tools/gpu/torch_peer.py "$pack"
+
+  mkdir "$pack/models"
+  for model in trained/{ppocrv3_det_ch,ppocr_v2.0_rec_en_number,ppyolo_tiny_coco} \
+    graphs/{ppocrv4_mobile_rec,mobilenetv2,resnet50}; do
+    cp -r --no-preserve=mode "$SKIFF_MODEL_ZOO/$model" "$pack/models"
+  done
+  for model in ppocrv3_det_ch/receipt ppocr_v2.0_rec_en_number/word ppyolo_tiny_coco/street; do
+    cp -r --no-preserve=mode "$SKIFF_MODEL_ZOO/cases/$model/inputs" "$pack/models/${model%/*}"
+  done
+  (($(du --summarize --bytes "$pack" | cut -f1) < 50000000)) || fail "$pack is larger than 50 MB"
+  say "On a machine with a GPU, run: python3 gpu-pack/check.py"
+}
