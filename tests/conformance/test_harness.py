@@ -10,6 +10,7 @@ from harness.catalog import load_family
 from harness.compare import assert_agree
 from harness.formats import Format
 from harness.oracle import Oracle
+from harness.ranking import in_order_of
 from harness.worker_process import PaddleError
 
 DISAGREEMENTS = {
@@ -50,6 +51,13 @@ def test_comparison_allows_rounding_but_no_missing_output():
     assert_agree([want * 1.00005], [want])
     with pytest.raises(AssertionError, match="got 1 outputs, want 2"):
         assert_agree([want], [want, want])
+
+
+def test_row_matching_undoes_a_swap_but_not_a_repeat():
+    want = np.arange(8.0).reshape(4, 2)
+    assert_agree([in_order_of(want, want[[0, 2, 1, 3]])], [want])
+    with pytest.raises(AssertionError, match="output 0"):
+        assert_agree([in_order_of(want, want[[0, 2, 2, 3]])], [want])
 
 
 def write_family(folder, source):

@@ -1,34 +1,127 @@
 """Skiff gives Paddle's answer on published models."""
 
+import ast
 import itertools
 
+import numpy as np
 import pytest
 
-from harness.arrays import load_inputs, load_outputs
-from harness.compare import TOLERANCE, assert_agree, relative_error
+from harness.arrays import Ragged, load_inputs, load_outputs
+from harness.compare import assert_agree
+from harness.formats import Format
+from harness.gains import Gains
+from harness.ranking import in_order_of
+from harness.seeded import Seeded, images
 from harness.zoo import Zoo, synthetic_images, tiled_to
 
 # Each model's samples, and one more shape, to which the first sample is cropped or repeated.
 TRAINED = {
-    "ppocrv3_det_ch": (["receipt", "sheet"], (2, 3, 160, 96)),
-    "ppocr_v2.0_det": (["receipt", "sheet"], (2, 3, 160, 96)),
-    "ppocr_v2.0_cls": (["upright_and_flipped"], (3, 3, 32, 100)),
-    "ppocr_v2.0_rec_en_number": (["word", "batch_of_wide"], (3, 3, 32, 57)),
-    "ppocr_v2.0_rec_japan": (["word"], (2, 3, 32, 172)),
+    "gesture_rec": (["street"], (2, 3, 224, 224)),
+    "mtcnn_pnet": (["street"], (2, 3, 31, 45)),
+    "mtcnn_rnet": (["street"], (5, 3, 24, 24)),
     "pphumanseg_lite_portrait": (["street"], (2, 3, 97, 131)),
     "pplcnet_x0_25_textline_ori": (["upright_and_flipped"], (1, 3, 80, 160)),
+    "ppocr_v2.0_cls": (["upright_and_flipped"], (3, 3, 32, 100)),
+    "ppocr_v2.0_cls_quant": (["upright_and_flipped"], (3, 3, 32, 100)),
+    "ppocr_v2.0_det": (["receipt", "sheet"], (2, 3, 160, 96)),
+    "ppocr_v2.0_rec_en_number": (["word", "batch_of_wide"], (3, 3, 32, 57)),
+    "ppocr_v2.0_rec_japan": (["word"], (2, 3, 32, 172)),
+    "ppocrv3_det_ch": (["receipt", "sheet"], (2, 3, 160, 96)),
+    "ppyolo_tiny_coco": (["street"], (2, 3, 256, 288)),
 }
-# The samples come with OpenVINO's outputs, except for pplcnet_x0_25_textline_ori. Those for
-# ppocr_v2.0_cls are not Paddle's: OpenVINO cut a pooling window to fit the declared input size.
-RECORDED = [m for m in TRAINED if m not in ("pplcnet_x0_25_textline_ori", "ppocr_v2.0_cls")]
-# Each model's input, and its shapes.
+# These samples come with OpenVINO's outputs. So does ppocr_v2.0_cls, but those are not Paddle's:
+# OpenVINO cut a pooling window to fit the declared input size.
+RECORDED = [
+    "pphumanseg_lite_portrait",
+    "ppocr_v2.0_det",
+    "ppocr_v2.0_rec_en_number",
+    "ppocr_v2.0_rec_japan",
+    "ppocrv3_det_ch",
+]
+# Models of ragged text, and how to read each one's vocabulary.
+RAGGED = {
+    "lac_seg": (
+        "word.dic",
+        lambda text: dict(row.split("\t")[::-1] for row in text.split("\n")[:-1]),
+    ),
+    "rumor_lstm": ("dict.txt", ast.literal_eval),
+}
+SENTENCES = ["今天天气很好我们去公园散步", "好", "北京是中国的首都"]
+
+
+def assert_detections_agree(got, want):
+    """The first output has a row for each box: its class, its score, its corners, and any ranks."""
+    assert_agree([got[0][:, 1]], [want[0][:, 1]])  # Only near-ties may have changed places.
+    boxes = in_order_of(want[0], got[0], columns=6)
+    others = [in_order_of(*pair) for pair in zip(want[1:], got[1:], strict=True)]
+    # Column by column, since the corners would drown out the rest.
+    assert_agree([*boxes.T[:6], *others], [*want[0].T[:6], *want[1:]])
+    # Ranks in reading order come from a sort of their own, in which near-ties can swap too.
+    reranked = (boxes[:, 6:] != want[0][:, 6:]).any(axis=1)
+    assert reranked.sum() <= 0.03 * len(boxes)
+
+
+def assert_quantized_agree(got, want):
+    """Rounding tips a value over a step of 1/127, and that tips more in each later layer.
+
+    Paddle's own answer moves by 0.02 to 0.03 when one input value moves by one step.
+    """
+    assert_agree(got, want, tolerance=0.05)
+
+
+def pages(batch):
+    return lambda seed: {
+        "image": synthetic_images((batch, 3, 800, 800), seed),
+        "im_shape": np.full((batch, 2), 800, np.float32),
+        "scale_factor": np.linspace(0.5, 1.5, 2 * batch, dtype=np.float32).reshape(batch, 2),
+    }
+
+
+def tokens(*lengths):
+    return lambda seed: {
+        "token_ids": np.random.default_rng(seed).integers(
+            50_000, size=(len(lengths), max(lengths))
+        ),
+        "length": np.array(lengths),
+    }
+
+
+DETECTION = images("x", (1, 3, 96, 128), (2, 3, 64, 32))
+RECOGNITION = images("x", (1, 3, 48, 320), (2, 3, 48, 104))
+CLASSIFICATION = images("inputs", (1, 3, 224, 224), (2, 3, 96, 64))
+PAGES = [pages(1), pages(2)]
+TABLES = images("x", (1, 3, 128, 128), (2, 3, 64, 96))
 SEEDED = {
-    "ppocrv4_mobile_det": ("x", [(1, 3, 160, 224), (2, 3, 96, 64)]),
-    "ppocrv4_mobile_rec": ("x", [(1, 3, 48, 320), (2, 3, 48, 104)]),
-    "pir_ppocrv5_mobile_det": ("x", [(1, 3, 160, 224), (2, 3, 96, 64)]),
-    "pir_ppocrv5_mobile_rec": ("x", [(1, 3, 48, 320), (2, 3, 48, 104)]),
-    "mobilenetv2": ("inputs", [(1, 3, 224, 224), (2, 3, 160, 128)]),
-    "resnet50": ("inputs", [(1, 3, 224, 224), (2, 3, 160, 128)]),
+    "lac_bigru_crf": Seeded([tokens(12), tokens(7, 19, 1)]),
+    "mobilenetv2": Seeded(CLASSIFICATION),
+    "picodet_layout": Seeded(images("image", (1, 3, 800, 608)), Gains(1.2, 1.2)),
+    "pir_ppdoclayout_plus_l": Seeded(PAGES, Gains(1.17, 0.7), compare=assert_detections_agree),
+    "pir_pplcnet_x1_0_doc_ori": Seeded(
+        images("x", (1, 3, 224, 224), (2, 3, 224, 224)), Gains(1.15, 1.15)
+    ),
+    "pir_ppocrv4_mobile_rec": Seeded(RECOGNITION),
+    "pir_ppocrv5_mobile_det": Seeded(DETECTION),
+    "pir_ppocrv5_mobile_rec": Seeded(RECOGNITION),
+    "pir_ppocrv5_server_det": Seeded(DETECTION),
+    "pir_slanet": Seeded(TABLES, Gains(1.3, 1.3)),
+    "pir_uvdoc": Seeded(images("image", (1, 3, 96, 128), (2, 3, 75, 50)), Gains(0.7)),
+    # Paddle 3 wrote this .pdmodel, with constants that 2.6 cannot read.
+    "ppdoclayout_v2": Seeded(
+        PAGES, Gains(1.15, 0.5), compare=assert_detections_agree, run_by=Format.PIR
+    ),
+    "ppocrv3_rec_ch": Seeded(RECOGNITION, Gains(1.15, 1.15)),
+    "ppocrv3_rec_ch_quant": Seeded(RECOGNITION, Gains(1.3, 1.3), compare=assert_quantized_agree),
+    "ppocrv4_mobile_det": Seeded(DETECTION, Gains(1.2)),
+    "ppocrv4_mobile_rec": Seeded(RECOGNITION),
+    "ppocrv4_server_det": Seeded(DETECTION),
+    "resnet50": Seeded(CLASSIFICATION),
+    "slanet": Seeded(TABLES, Gains(1.3, 1.3)),
+}
+
+
+COMPARISONS = {
+    "ppocr_v2.0_cls_quant": assert_quantized_agree,
+    "ppyolo_tiny_coco": assert_detections_agree,
 }
 
 
@@ -41,6 +134,24 @@ def zoo():
     return Zoo.from_environment() or pytest.skip("SKIFF_MODEL_ZOO is not set")
 
 
+@pytest.fixture
+def check(zoo, oracle, skiff):
+    """Compares a trained model with and without the passes, and returns Skiff's outputs."""
+
+    def check(model, label, inputs):
+        reference = oracle.run(f"{model}-{label}", zoo.model(model, oracle), inputs)
+        for options in (["--no-optimize"], []):
+            outputs = skiff.run(reference.model, reference.inputs, *options)
+            COMPARISONS.get(model, assert_agree)(outputs, reference.expected)
+        return outputs
+
+    return check
+
+
+def test_every_model_is_listed(zoo):
+    assert zoo.names() == {*TRAINED, *RAGGED, *SEEDED}
+
+
 @pytest.mark.parametrize(("model", "sample"), samples(RECORDED))
 def test_trained_model_gives_recorded_outputs(zoo, oracle, skiff, model, sample):
     folder = zoo.sample(model, sample)
@@ -49,19 +160,35 @@ def test_trained_model_gives_recorded_outputs(zoo, oracle, skiff, model, sample)
 
 
 @pytest.mark.parametrize(("model", "sample"), samples(TRAINED))
-def test_trained_model_agrees(zoo, oracle, skiff, model, sample, options):
-    inputs = load_inputs(zoo.sample(model, sample) / "inputs")
-    reference = oracle.run(f"{model}-{sample}", zoo.model(model, oracle), inputs)
-    assert_agree(skiff.run(reference.model, reference.inputs, *options), reference.expected)
+def test_trained_model_agrees(zoo, check, model, sample):
+    check(model, sample, load_inputs(zoo.sample(model, sample) / "inputs"))
 
 
 @pytest.mark.parametrize("model", TRAINED)
-def test_trained_model_agrees_at_another_shape(zoo, oracle, skiff, model, options):
+def test_trained_model_agrees_at_another_shape(zoo, check, model):
     (sample, *_), shape = TRAINED[model]
-    photos = load_inputs(zoo.sample(model, sample) / "inputs")
-    inputs = {name: tiled_to(shape, photo) for name, photo in photos.items()}
-    reference = oracle.run(f"{model}-tiled", zoo.model(model, oracle), inputs)
-    assert_agree(skiff.run(reference.model, reference.inputs, *options), reference.expected)
+    inputs = {
+        name: tiled_to(shape if array.ndim == 4 else (shape[0], *array.shape[1:]), array)
+        for name, array in load_inputs(zoo.sample(model, sample) / "inputs").items()
+    }
+    check(model, "tiled", inputs)
+
+
+@pytest.mark.parametrize("count", [1, len(SENTENCES)])
+@pytest.mark.parametrize("model", RAGGED)
+def test_ragged_model_agrees(zoo, oracle, check, model, count):
+    file, parse = RAGGED[model]
+    vocabulary = parse(zoo.model(model, oracle).with_name(file).read_text("utf-8"))
+    ids = np.array([[int(vocabulary[character])] for character in "".join(SENTENCES[:count])])
+    offsets = [0, *itertools.accumulate(map(len, SENTENCES[:count]))]
+    check(model, count, {"words": Ragged(ids, [offsets])})
+
+
+def test_detector_finds_nothing_in_a_blank_image(zoo, check):
+    model = "ppyolo_tiny_coco"
+    inputs = load_inputs(zoo.sample(model, "street") / "inputs")
+    boxes, counts = check(model, "blank", inputs | {"image": np.zeros_like(inputs["image"])})
+    assert (boxes.shape, counts.tolist()) == ((0, 6), [0])
 
 
 def test_recogniser_reads_a_word(zoo, oracle, skiff):
@@ -72,30 +199,6 @@ def test_recogniser_reads_a_word(zoo, oracle, skiff):
     assert "".join(alphabet[best] for best, _ in itertools.groupby(scores[0].argmax(-1))) == "JOINT"
 
 
-def seeded_reference(zoo, oracle, model, *, shape, probed, seed=0):
-    input_name, shapes = SEEDED[model]
-    program = zoo.model(model, oracle)
-    if probed:
-        program = oracle.with_probes(model, program)
-    inputs = {input_name: synthetic_images(shapes[shape], seed)}
-    return oracle.run(f"{model}-{shape}-{probed}-{seed}", program, inputs)
-
-
-# A probe keeps its tensor from being fused away, so the model also runs as published.
-@pytest.mark.parametrize("probed", [False, True], ids=["published", "probed"])
-@pytest.mark.parametrize("shape", [0, 1], ids=["usual_shape", "other_shape"])
 @pytest.mark.parametrize("model", SEEDED)
-def test_seeded_model_agrees(zoo, oracle, skiff, model, shape, probed, options):
-    reference = seeded_reference(zoo, oracle, model, shape=shape, probed=probed)
-    assert_agree(skiff.run(reference.model, reference.inputs, *options), reference.expected)
-
-
-@pytest.mark.parametrize("model", SEEDED)
-def test_seeded_model_depends_on_its_input(zoo, oracle, model):
-    """If the signal died or saturated, a wrong runtime could agree with Paddle."""
-    first, second = (
-        seeded_reference(zoo, oracle, model, shape=0, probed=True, seed=seed).expected
-        for seed in (0, 1)
-    )
-    movements = [relative_error(*pair) for pair in zip(second, first, strict=True)]
-    assert min(movements) > 100 * TOLERANCE, movements
+def test_seeded_model_agrees(zoo, oracle, skiff, model):
+    SEEDED[model].check(oracle, skiff, model, zoo.graph(model))

@@ -23,6 +23,8 @@ struct ModelFlags {
   bool no_optimize = false;
   // NAME=FILE.npy
   std::vector<std::string> inputs;
+  // NAME=0,3,5, once for each level.
+  std::vector<std::string> lods;
 };
 
 struct RunFlags {

@@ -16,7 +16,7 @@ LoadOptions LoadOptionsOf(const ModelFlags& flags);
 std::map<std::string, std::string> NamedValues(const std::vector<std::string>& arguments,
                                                std::string_view flag, std::string_view form);
 
-// The tensors that --input names.
+// The tensors that --input names, split into sequences where --lod says so.
 std::map<std::string, Tensor> ReadInputs(const ModelFlags& flags);
 
 }  // namespace skiff::cli

@@ -20,6 +20,9 @@ void AddModelFlags(CLI::App& command, ModelFlags& flags) {
   command.add_option("-i,--input", flags.inputs, "An input, from a NumPy file; may be repeated")
       ->type_name("NAME=FILE.npy")
       ->allow_extra_args(false);
+  command.add_option("--lod", flags.lods, "Row offsets that make an input ragged; one per level")
+      ->type_name("NAME=0,3,5")
+      ->allow_extra_args(false);
   command.add_option("--threads", flags.threads, "The most threads to use (default: one per core)")
       ->check(CLI::Range(0, 1 << 20).description(""));
   command.add_option("--device", flags.device, "Where to run (default: cpu)");

@@ -13,6 +13,8 @@ command_conformance() {
   local environment
   prepare_oracles
   environment=$(python_environment conformance)
+  # Each process starts both Paddles, which pays only on a long run.
+  (($#)) || set -- --numprocesses=auto --maxprocesses=8 --dist=worksteal
   "$environment/bin/python" -m pytest --config-file=tools/pyproject.toml --rootdir=. "$@"
 }
 

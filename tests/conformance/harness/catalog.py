@@ -24,6 +24,7 @@ class Case:
     arguments: tuple[Any, ...]
     keywords: Mapping[str, Any]
     formats: tuple[Format, ...]
+    oracle: Callable[..., Any] | None = None
 
     def __str__(self) -> str:
         return f"{self.family.stem}.{self.name}"
@@ -38,15 +39,21 @@ def case(
     /,
     *arguments: Any,
     only: Format | None = None,
+    oracle: Callable[..., Any] | None = None,
     **keywords: Any,
 ) -> None:
-    """Declares a case, for both formats or `only` one. `build` returns a tensor or several."""
+    """Declares a case, for both formats or `only` one. `build` returns a tensor or several.
+
+    Where Paddle cannot run that model on a CPU, `oracle` computes the answer from the same
+    arguments, with ops that it can.
+    """
     family, cases = _loading.get()
     if not re.fullmatch(r"\w+", name):
         raise ValueError(f"{family.name}: {name!r} is not made of letters, digits and underscores")
     if name in cases:
         raise ValueError(f"{family.name} declares {name} twice")
-    cases[name] = Case(family, name, build, arguments, keywords, (only,) if only else (*Format,))
+    formats = (only,) if only else (*Format,)
+    cases[name] = Case(family, name, build, arguments, keywords, formats, oracle)
 
 
 @functools.cache

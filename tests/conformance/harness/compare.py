@@ -24,7 +24,7 @@ def _element(flat_index: np.intp, got: Array, want: Array) -> str:
     return f"at {list(index)} got {got[index]}, want {want[index]}"
 
 
-def difference(got: Array, want: Array) -> str | None:
+def difference(got: Array, want: Array, tolerance: float = TOLERANCE) -> str | None:
     """Says how `got` departs from `want`, or returns None if they agree."""
     if (got.dtype, got.shape) != (want.dtype, want.shape):
         return f"got {got.dtype}{list(got.shape)}, want {want.dtype}{list(want.shape)}"
@@ -36,19 +36,19 @@ def difference(got: Array, want: Array) -> str | None:
 
     got_finite, want_finite = np.where(approximate, got, 0.0), np.where(approximate, want, 0.0)
     error = relative_error(got_finite, want_finite)
-    if error <= TOLERANCE:
+    if error <= tolerance:
         return None
     worst = np.abs(got_finite - want_finite).argmax()
-    return f"relative error {error:.3g} exceeds {TOLERANCE}; {_element(worst, got, want)}"
+    return f"relative error {error:.3g} exceeds {tolerance}; {_element(worst, got, want)}"
 
 
-def assert_agree(got: Sequence[Array], want: Sequence[Array]) -> None:
+def assert_agree(got: Sequence[Array], want: Sequence[Array], tolerance: float = TOLERANCE) -> None:
     """Raises AssertionError, with a line for each output that differs."""
     __tracebackhide__ = True
     if not want:
         raise AssertionError("the reference has no outputs")
     if len(got) != len(want):
         raise AssertionError(f"got {len(got)} outputs, want {len(want)}")
-    differences = enumerate(map(difference, got, want))
+    differences = enumerate(difference(*pair, tolerance) for pair in zip(got, want, strict=True))
     if lines := [f"output {position}: {text}" for position, text in differences if text]:
         raise AssertionError("\n".join(lines))

@@ -5,6 +5,7 @@ functions. So the names here look their targets up only when they are called.
 """
 
 import pkgutil
+from functools import partial
 from math import inf, nan
 from typing import Any
 
@@ -27,6 +28,7 @@ __all__ = [
     "paddle",
     "rand",
     "tensor",
+    "to_static",
     "weight",
 ]
 
@@ -52,9 +54,10 @@ nn = paddle.nn
 F = nn.functional
 c_ops = paddle._C_ops
 tensor = Deferred("harness.in_paddle.export.tensor")
+to_static = Deferred("harness.in_paddle.dynamic.to_static")
 legacy_op = Deferred("harness.in_paddle.legacy.legacy_op")
 
 
 def legacy_case(name: str, op_type: str, /, **slots_and_attributes: Any) -> None:
     """Declares a .pdmodel case that is one `legacy_op`."""
-    case(name, legacy_op, op_type, only=PDMODEL, **slots_and_attributes)
+    case(name, partial(legacy_op, op_type), only=PDMODEL, **slots_and_attributes)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness.arrays import Array, input_files, load_outputs
+from harness.arrays import Array, input_files, load_lods, load_outputs
 
 TIMEOUT_SECONDS = 300
 
@@ -26,11 +26,9 @@ class Engine:
 
     def run(self, model: Path, inputs: Path, *options: str) -> list[Array]:
         """Runs `model` on the .npy files in the folder `inputs`."""
-        feeds = [
-            argument
-            for name, path in input_files(inputs).items()
-            for argument in ("--input", f"{name}={path}")
-        ]
+        feeds = [f"--input={name}={path}" for name, path in input_files(inputs).items()]
+        for name, lod in load_lods(inputs).items():
+            feeds += [f"--lod={name}={','.join(map(str, level))}" for level in lod]
         with tempfile.TemporaryDirectory() as outputs:
             self._call("run", str(model), *feeds, *options, "--output-dir", outputs)
             return load_outputs(Path(outputs))

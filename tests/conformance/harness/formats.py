@@ -3,6 +3,8 @@
 from enum import StrEnum
 from pathlib import Path
 
+OLD_PROGRAM = "__model__"
+
 
 class Format(StrEnum):
     PDMODEL = "pdmodel"
@@ -18,8 +20,9 @@ class Format(StrEnum):
 
 
 def program_in(folder: Path) -> Path:
-    """The folder's one program file. Its weights have the same stem."""
-    programs = [path for format in Format for path in folder.glob(f"*{format.suffix}")]
+    """The folder's one program file."""
+    patterns = [OLD_PROGRAM, *(f"*{format.suffix}" for format in Format)]
+    programs = [path for pattern in patterns for path in folder.glob(pattern)]
     if len(programs) != 1:
         raise FileNotFoundError(f"{folder} holds {len(programs)} programs, not one")
     return programs[0]

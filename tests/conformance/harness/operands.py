@@ -1,13 +1,13 @@
 """Descriptions of the tensors that a case feeds or stores."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from harness.arrays import Array
+from harness.arrays import Array, Lod
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Operand:
     draw: Callable[[np.random.Generator], Array]
     is_stored: bool = False
     dynamic_axes: tuple[int, ...] | None = ()  # None stands for every axis.
+    lod: Lod = ()
 
     def stored(self) -> "Operand":
         """The same values as a weight, which the model's passes can see."""
@@ -25,6 +26,10 @@ class Operand:
     def dynamic(self, *axes: int) -> "Operand":
         """The same values, with the sizes of `axes` (by default all) declared as unknown."""
         return replace(self, dynamic_axes=axes or None)
+
+    def ragged(self, *levels: Sequence[int]) -> "Operand":
+        """The same rows, split into sequences at these offsets. The outermost level is first."""
+        return replace(self.dynamic(0), lod=[[int(at) for at in level] for level in levels])
 
     def declared_shape(self, shape: tuple[int, ...]) -> list[int]:
         declared = list(shape)

@@ -2,20 +2,30 @@
 
 import functools
 import os
-from collections.abc import Mapping
+import pickle
+import shutil
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-from harness.arrays import Array, load_outputs, save_inputs
+from harness.arrays import Array, Inputs, load_outputs, save_inputs
 from harness.cache import digest, make_once
 from harness.catalog import Case
 from harness.formats import Format, program_in
+from harness.gains import NEUTRAL, Gains
 from harness.worker_process import WorkerProcess
 
 HARNESS = Path(__file__).parent
 CACHE = HARNESS.parents[2] / "build/conformance"
 ENVIRONMENT_VARIABLES = {Format.PDMODEL: "SKIFF_PADDLE2", Format.PIR: "SKIFF_PADDLE3"}
+# The modules that decide what each job writes. An edit to any other keeps its results.
+MODULES = {
+    "export": ["arrays", "catalog", "dsl", "operands", "export", "legacy", "dynamic", "run"],
+    "run": ["arrays", "published", "run"],
+    "seed": ["seeding", "stored_program"],
+    "probe": ["probes", "stored_program"],
+    "architecture": ["layers"],
+}
 
 
 @dataclass(frozen=True)
@@ -42,11 +52,11 @@ def _environment(format: Format) -> Path:
 
 
 @functools.cache
-def _key(format: Format, *sources: Path) -> str:
-    """Changes with `sources`, with the harness, and with the version of Paddle."""
+def _key(job: str, format: Format, *sources: Path) -> str:
+    """Changes with `sources`, with the job's code, and with the version of Paddle."""
     site_packages = [str(path) for path in _environment(format).glob("lib/*/site-packages")]
     (paddle,) = metadata.distributions(name="paddlepaddle", path=site_packages)
-    files = [*sources, *sorted(HARNESS.rglob("*.py"))]
+    files = [*sources, *(next(HARNESS.rglob(f"{module}.py")) for module in MODULES[job])]
     return digest(paddle.version.encode(), *(file.read_bytes() for file in files))
 
 
@@ -62,42 +72,62 @@ class Oracle:
             self._worker(format).call("export", family=case.family, name=case.name, folder=folder)
 
         slot = self._cache / format / case.family.stem
-        folder = make_once(slot, _key(format, case.family), case.name, fill)
+        folder = make_once(slot, _key("export", format, case.family), case.name, fill)
         return Reference(program_in(folder), folder)
 
-    def run(self, name: str, model: Path, inputs: Mapping[str, Array]) -> Reference:
-        """Runs an existing model. `name` tells this run from the others in the cache."""
-        format = Format.of(model)
+    def run(self, name: str, model: Path, inputs: Inputs, by: Format | None = None) -> Reference:
+        """Runs an existing model, in the release that exports its format or the format `by`.
+
+        `name` tells this run from the others in the cache.
+        """
+        format = by or Format.of(model)
 
         def fill(folder: Path) -> None:
             save_inputs(folder / "inputs", inputs)
             self._worker(format).call("run", model=model, folder=folder)
 
-        key = digest(
-            _key(format, model, model.with_suffix(".pdiparams")).encode(),
-            *(f"{n}{a.dtype}{a.shape}".encode() + a.tobytes() for n, a in inputs.items()),
-        )
+        files = sorted(filter(Path.is_file, model.parent.iterdir()))
+        key = digest(_key("run", format, *files).encode(), pickle.dumps(inputs))
         return Reference(model, make_once(self._cache / "runs" / name, key, "run", fill))
 
-    def with_seeded_weights(self, name: str, graph: Path) -> Path:
+    def architecture(self, name: str, format: Format) -> Path:
+        """The program, without weights, of a network that comes with Paddle."""
+
+        def fill(folder: Path) -> None:
+            self._worker(format).call("architecture", name=name, folder=folder)
+
+        slot = self._cache / format / "architectures"
+        return program_in(make_once(slot, _key("architecture", format), name, fill))
+
+    def text_encoder(self, checkpoint: Path, format: Format, folder: Path) -> Path:
+        """Exports a BERT checkpoint into `folder`."""
+        self._worker(format).call("text_encoder", source=checkpoint, folder=folder)
+        return program_in(folder)
+
+    def with_seeded_weights(self, name: str, graph: Path, gains: Gains = NEUTRAL) -> Path:
         """Completes a program that came without weights."""
-        return self._derive("seed", name, graph)
+        return self._derive("seed", name, graph, gains=gains)
 
     def with_probes(self, name: str, model: Path) -> Path:
         """Copies a model, with some of its inner tensors as further outputs."""
         return self._derive("probe", name, model, model.with_suffix(".pdiparams"))
 
+    def discard_weights(self, name: str) -> None:
+        """Seeded weights are large and quick to make again. Paddle's answers for them stay."""
+        for job in ("seed", "probe"):
+            shutil.rmtree(self._cache / job / name, ignore_errors=True)
+
     def close(self) -> None:
         while self._workers:
             self._workers.popitem()[1].close()
 
-    def _derive(self, job: str, name: str, model: Path, *other_sources: Path) -> Path:
+    def _derive(self, job: str, name: str, model: Path, *sources: Path, **options: object) -> Path:
         format = Format.of(model)
 
         def fill(folder: Path) -> None:
-            self._worker(format).call(job, model=model, folder=folder)
+            self._worker(format).call(job, model=model, folder=folder, **options)
 
-        key = _key(format, model, *other_sources)
+        key = digest(_key(job, format, model, *sources).encode(), repr(options).encode())
         return program_in(make_once(self._cache / job / name, key, "model", fill))
 
     def _worker(self, format: Format) -> WorkerProcess:

@@ -37,7 +37,7 @@ class WorkerProcess:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def call(self, job: str, **arguments: Path | str) -> None:
+    def call(self, job: str, **arguments: object) -> None:
         assert self._process.stdin and self._process.stdout
         self._log.truncate(0)
         print(json.dumps([job, arguments], default=str), file=self._process.stdin, flush=True)

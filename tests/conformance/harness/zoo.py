@@ -22,11 +22,20 @@ class Zoo:
         root = os.environ.get("SKIFF_MODEL_ZOO")
         return Zoo(Path(root).resolve(strict=True)) if root else None
 
+    def names(self) -> set[str]:
+        return {
+            path.name for kind in ("trained", "graphs") for path in self.root.glob(f"{kind}/*/")
+        }
+
+    def graph(self, name: str) -> Path:
+        """The program file of a model that has no weights."""
+        return program_in(self.root / "graphs" / name)
+
     def model(self, name: str, oracle: Oracle) -> Path:
         """The model's program file, beside trained weights if it has any, else seeded ones."""
         if (trained := self.root / "trained" / name).exists():
             return program_in(trained)
-        return oracle.with_seeded_weights(name, program_in(self.root / "graphs" / name))
+        return oracle.with_seeded_weights(name, self.graph(name))
 
     def sample(self, model: str, name: str) -> Path:
         """A folder with inputs/ made from a photo, and for some models expected/."""

@@ -1,6 +1,8 @@
 """Builds a case as a static program, and saves it with its inputs and Paddle's outputs."""
 
+import tempfile
 import zlib
+from collections.abc import Callable
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
@@ -8,7 +10,7 @@ from typing import Any
 import numpy as np
 import paddle
 
-from harness.arrays import Array, save_inputs
+from harness.arrays import Array, Ragged, save_inputs
 from harness.catalog import Case
 from harness.in_paddle import FORMAT
 from harness.in_paddle.run import run
@@ -21,7 +23,7 @@ class Tensors:
     def __init__(self, seed: int) -> None:
         self._random = np.random.default_rng(seed)
         self.feeds: list[Any] = []
-        self.inputs: dict[str, Array] = {}
+        self.inputs: dict[str, Array | Ragged] = {}
         self.weights: dict[str, Array] = {}
 
     def declare(self, operand: Operand) -> Any:
@@ -33,8 +35,8 @@ class Tensors:
             attributes = paddle.ParamAttr(name, paddle.nn.initializer.Constant())
             return paddle.create_parameter(shape, dtype, attr=attributes)
         name = f"x{len(self.inputs)}"
-        self.inputs[name] = values
-        self.feeds.append(paddle.static.data(name, shape, dtype))
+        self.inputs[name] = Ragged(values, operand.lod) if operand.lod else values
+        self.feeds.append(paddle.static.data(name, shape, dtype, lod_level=len(operand.lod)))
         return self.feeds[-1]
 
 
@@ -54,7 +56,8 @@ def tensor(value: Any) -> Any:
             return value
 
 
-def export(case: Case, folder: Path) -> None:
+def _save(case: Case, build: Callable[..., Any], folder: Path) -> Path:
+    """Writes a model and its inputs, and returns its program file."""
     seed = zlib.crc32(case.name.encode())
     paddle.seed(seed)  # For layers that initialise their own weights.
     tensors = Tensors(seed)
@@ -69,7 +72,7 @@ def export(case: Case, folder: Path) -> None:
         paddle.static.scope_guard(scope),
         paddle.utils.unique_name.guard(),
     ):
-        results = case.build(*tensor(case.arguments), **tensor(case.keywords))
+        results = build(*tensor(case.arguments), **tensor(case.keywords))
         executor = paddle.static.Executor(paddle.CPUPlace())
         executor.run(startup)
         for name, values in tensors.weights.items():
@@ -79,4 +82,10 @@ def export(case: Case, folder: Path) -> None:
             str(folder / "model"), tensors.feeds, fetches, executor, program=program
         )
     save_inputs(folder / "inputs", tensors.inputs)
-    run(folder / f"model{FORMAT.suffix}", folder)
+    return folder / f"model{FORMAT.suffix}"
+
+
+def export(case: Case, folder: Path) -> None:
+    model = _save(case, case.build, folder)
+    with tempfile.TemporaryDirectory() as scratch:
+        run(_save(case, case.oracle, Path(scratch)) if case.oracle else model, folder)

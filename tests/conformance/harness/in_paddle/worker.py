@@ -8,16 +8,21 @@ from collections.abc import Callable
 from pathlib import Path
 
 from harness.catalog import load_family
+from harness.gains import Gains
 from harness.in_paddle.export import export
+from harness.in_paddle.layers import export_architecture
 from harness.in_paddle.probes import add_probes
-from harness.in_paddle.run import run
+from harness.in_paddle.published import run_published
 from harness.in_paddle.seeding import seed_weights
+from harness.in_paddle.text_encoder import export_text_encoder
 
 JOBS: dict[str, Callable[..., None]] = {
     "export": lambda family, name, folder: export(load_family(Path(family))[name], Path(folder)),
-    "run": lambda model, folder: run(Path(model), Path(folder)),
-    "seed": lambda model, folder: seed_weights(Path(model), Path(folder)),
+    "run": lambda model, folder: run_published(Path(model), Path(folder)),
+    "seed": lambda model, folder, gains: seed_weights(Path(model), Path(folder), Gains(*gains)),
     "probe": lambda model, folder: add_probes(Path(model), Path(folder)),
+    "architecture": lambda name, folder: export_architecture(name, Path(folder)),
+    "text_encoder": lambda source, folder: export_text_encoder(Path(source), Path(folder)),
 }
 
 
