@@ -107,14 +107,14 @@ absl::Status SpelledView::CheckAllIsKnown() const {
 
 std::optional<Match> MatchOp(const StoredProgram& program, const StoredOp& stored) {
   std::string_view type = stored.type;
-  const bool in_place = program.format == Format::kPir && type.ends_with('_');
+  const bool is_pir = program.format == Format::kPir;
   if (const auto spelled = Choose(program, type, stored)) {
-    // Some listed forms, such as `batch_norm_`, overwrite only state that inference does not keep.
+    // A listed name tells nothing: `batch_norm_` keeps its input, and `array_pop` does not.
     const SpellingSpec& spelling = *spelled->spelling;
     return Match{*spelled,
-                 in_place && std::ranges::count(spelling.operands, spelling.results[0]) > 0};
+                 is_pir && std::ranges::count(spelling.operands, spelling.results[0]) > 0};
   }
-  if (!in_place) return std::nullopt;
+  if (!is_pir || !type.ends_with('_')) return std::nullopt;
   type.remove_suffix(1);
   if (const auto spelled = Choose(program, type, stored)) return Match{*spelled, true};
   return std::nullopt;
