@@ -24,6 +24,8 @@ struct ModelFlags {
   bool tf32 = false;
   // NAME=FILE.npy
   std::vector<std::string> inputs;
+  // NAME=0,3,5, once for each level.
+  std::vector<std::string> lods;
 };
 
 struct RunFlags {
