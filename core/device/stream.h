@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "core/device/gpu_driver.h"
 
 namespace skiff {

@@ -60,18 +60,17 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "rest", .dtypes = DataTypeSet::All(), .type_var = 0},
   {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"array"};
+constexpr std::string_view kFrom[] = {"rest"};
 constexpr std::string_view kFrom2[] = {"index"};
-constexpr std::string_view kFrom3[] = {"rest"};
-constexpr std::string_view kFrom4[] = {"out"};
+constexpr std::string_view kFrom3[] = {"out"};
 constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
+  {.from = kFrom},
   {.from = kFrom3},
-  {.from = kFrom4},
 };
 constexpr std::string_view kResults[] = {"rest", "out"};
-constexpr std::string_view kKnownNames[] = {"array", "index"};
+constexpr std::string_view kKnownNames[] = {"index", "rest"};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "array_pop", .bindings = kBindings, .operands = kFrom,
       .results = kResults, .known_names = kKnownNames},

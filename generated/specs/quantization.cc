@@ -104,11 +104,28 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 constexpr std::string_view kOperands[] = {"x", "scale", "zero_point", "in_accum", "in_state"};
 constexpr std::string_view kKnownNames2[] = {"bit_length", "in_accum", "in_state", "moving_rate",
     "only_observer", "qmax", "qmin", "quant_axis", "round_type", "scale", "x", "zero_point"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom10},
+};
+constexpr ForeignAttrSpec kForeignAttrs3[] = {
+  {.name = "moving_rate"},
+  {.name = "qmin"},
+  {.name = "round_type"},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "dequantize_linear", .bindings = kBindings,
       .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
   {.format = Format::kPir, .type = "dequantize_linear", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom10,
+      .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "dequantize_linear_", .bindings = kBindings3,
+      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom10,
       .known_names = kKnownNames2},
 };
 constexpr std::string_view kNodes[] = {"levels = qmax || highest_level(bit_length = bit_length)",
@@ -592,11 +609,25 @@ constexpr std::string_view kOperands[] = {"x", "in_scale", "in_accum", "in_state
 constexpr std::string_view kResults[] = {"out", "out_scale"};
 constexpr std::string_view kKnownNames2[] = {"bit_length", "in_accum", "in_scale", "in_state",
     "moving_rate", "round_type", "x"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom9},
+  {.from = kFrom10},
+};
+constexpr ForeignAttrSpec kForeignAttrs3[] = {
+  {.name = "moving_rate"},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fake_quantize_dequantize_moving_average_abs_max",
       .bindings = kBindings, .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
   {.format = Format::kPir, .type = "fake_quantize_dequantize_moving_average_abs_max",
       .bindings = kBindings2, .foreign_attrs = kForeignAttrs2, .operands = kOperands,
+      .results = kResults, .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "fake_quantize_dequantize_moving_average_abs_max_",
+      .bindings = kBindings3, .foreign_attrs = kForeignAttrs3, .operands = kOperands,
       .results = kResults, .known_names = kKnownNames2},
 };
 constexpr std::string_view kNodes[] = {"levels = highest_level(bit_length = bit_length)",
@@ -673,11 +704,25 @@ constexpr std::string_view kOperands[] = {"x", "in_scale", "in_accum", "in_state
 constexpr std::string_view kResults[] = {"out", "out_scale"};
 constexpr std::string_view kKnownNames2[] = {"bit_length", "in_accum", "in_scale", "in_state",
     "moving_rate", "round_type", "x"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom9},
+  {.from = kFrom10},
+};
+constexpr ForeignAttrSpec kForeignAttrs3[] = {
+  {.name = "moving_rate"},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fake_quantize_moving_average_abs_max",
       .bindings = kBindings, .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
   {.format = Format::kPir, .type = "fake_quantize_moving_average_abs_max", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kResults,
+      .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "fake_quantize_moving_average_abs_max_", .bindings = kBindings3,
+      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kResults,
       .known_names = kKnownNames2},
 };
 constexpr std::string_view kNodes[] = {"levels = highest_level(bit_length = bit_length)",
@@ -754,11 +799,25 @@ constexpr std::string_view kOperands[] = {"x", "in_scale", "iter"};
 constexpr std::string_view kResults[] = {"out", "out_scale"};
 constexpr std::string_view kKnownNames2[] = {"bit_length", "in_scale", "iter", "round_type",
     "window_size", "x"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom9},
+  {.from = kFrom10},
+};
+constexpr ForeignAttrSpec kForeignAttrs3[] = {
+  {.name = "window_size"},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fake_quantize_range_abs_max", .bindings = kBindings,
       .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
   {.format = Format::kPir, .type = "fake_quantize_range_abs_max", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kResults,
+      .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "fake_quantize_range_abs_max_", .bindings = kBindings3,
+      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kResults,
       .known_names = kKnownNames2},
 };
 constexpr std::string_view kNodes[] = {"levels = highest_level(bit_length = bit_length)",
@@ -978,11 +1037,28 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 constexpr std::string_view kOperands[] = {"x", "scale", "zero_point", "in_accum", "in_state"};
 constexpr std::string_view kKnownNames2[] = {"bit_length", "in_accum", "in_state", "moving_rate",
     "only_observer", "qmax", "qmin", "quant_axis", "round_type", "scale", "x", "zero_point"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom11},
+};
+constexpr ForeignAttrSpec kForeignAttrs3[] = {
+  {.name = "moving_rate"},
+  {.name = "qmin"},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "quantize_linear", .bindings = kBindings,
       .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
   {.format = Format::kPir, .type = "quantize_linear", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom11,
+      .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "quantize_linear_", .bindings = kBindings3,
+      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom11,
       .known_names = kKnownNames2},
 };
 constexpr std::string_view kNodes[] = {"levels = qmax || highest_level(bit_length = bit_length)",

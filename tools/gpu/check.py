@@ -118,7 +118,9 @@ def torch_milliseconds(device: str, name: str) -> str:
 
 
 def check_models(device: str, scratch: Path) -> bool:
-    print(f"\n| Model | Error | CPU ms | {device} ms | TF32 ms | New shape / repeated | PyTorch ms |")
+    print(
+        f"\n| Model | Error | CPU ms | {device} ms | TF32 ms | New shape / repeated | PyTorch ms |"
+    )
     print("|---" * 7 + "|")
     agree = True
     for packed in sorted((PACK / "models").iterdir()):

@@ -13,8 +13,8 @@ template <class Kernel>
 absl::Status Resample(CudaContext& context, const auto& args, bool how, const auto& entry) {
   const TensorView& x = args.x;
   const MutableTensorView& out = args.out;
-  const Images from(x, args.data_format);
-  const Images to(out, args.data_format);
+  const Images from = Images::Of(x, args.data_format);
+  const Images to = Images::Of(out, args.data_format);
   std::vector<typename Kernel::Entry> entries;
   for (int64_t i = 0; i < to.height + to.width; ++i)
     entries.push_back(i < to.height ? entry(0, i) : entry(1, i - to.height));
@@ -35,7 +35,7 @@ cuda::Resize::Entry EntryOf(const Ruler::Sample& sample) {
 absl::Status Pool2dCuda(CudaContext& context, const Pool2dArgs& args) {
   SKIFF_ASSIGN_OR_RETURN(const PoolAxes axes, AxesOf(args));
   const bool takes_largest = args.pooling_type == PoolingType::kMax;
-  const Images images(args.x, args.data_format);
+  const Images images = Images::Of(args.x, args.data_format);
   // A mean of whole images has few results, so each needs more than one thread.
   if (!takes_largest && axes[0].adaptive && args.out.size() == images.count * images.channels) {
     const int64_t pixels = images.height * images.width;
