@@ -15,8 +15,9 @@ namespace skiff::bindings {
 namespace {
 
 LoadOptions OptionsOf(const std::string& device, int threads, bool optimize, int64_t memory_limit,
-                      bool allow_tf32, Monitor* monitor) {
-  LoadOptions options{Place::Parse(device), threads, optimize, memory_limit, allow_tf32};
+                      int precision, Monitor* monitor) {
+  LoadOptions options{Place::Parse(device), threads, optimize, memory_limit,
+                      static_cast<Precision>(precision)};
   if (monitor == nullptr) return options;
   options.log = [monitor](LogLevel level, std::string_view message) {
     monitor->texts.emplace_back(message);
@@ -107,7 +108,7 @@ Ints TensorShape(const Tensor& tensor) { return {tensor.shape().begin(), tensor.
 int TensorLodLevel(const Tensor& tensor) { return static_cast<int>(tensor.lod().size()); }
 Ints TensorOffsets(const Tensor& tensor, int level) { return tensor.lod().at(level); }
 int64_t TensorSize(const Tensor& tensor) { return tensor.size(); }
-std::string TensorDevice(const Tensor& tensor) { return tensor.place().ToString(); }
+std::string TensorDevice(const Tensor& tensor) { return tensor.device().ToString(); }
 std::string TensorText(const Tensor& tensor) { return tensor.ToString(); }
 
 ByteView TensorBytes(const Tensor& tensor) {
@@ -121,34 +122,34 @@ ByteView TensorBytes(const Tensor& tensor) {
 }
 
 NewModel LoadModel(Path path, std::string device, int threads, bool optimize, int64_t memory_limit,
-                   bool allow_tf32, OptionalMonitor monitor) {
+                   int precision, OptionalMonitor monitor) {
   return std::make_unique<Model>(
-      Model::Load(path, OptionsOf(device, threads, optimize, memory_limit, allow_tf32, monitor)));
+      Model::Load(path, OptionsOf(device, threads, optimize, memory_limit, precision, monitor)));
 }
 
 NewModel ModelFromBytes(Bytes program, Bytes weights, std::string device, int threads,
-                        bool optimize, int64_t memory_limit, bool allow_tf32,
+                        bool optimize, int64_t memory_limit, int precision,
                         OptionalMonitor monitor) {
   return std::make_unique<Model>(Model::FromBytes(
-      program, weights, OptionsOf(device, threads, optimize, memory_limit, allow_tf32, monitor)));
+      program, weights, OptionsOf(device, threads, optimize, memory_limit, precision, monitor)));
 }
 
 NewModel BuildModel(const GraphBuilder& graph, Strings names, Tensors outputs, std::string device,
-                    int threads, bool optimize, int64_t memory_limit, bool allow_tf32,
+                    int threads, bool optimize, int64_t memory_limit, int precision,
                     OptionalMonitor monitor) {
   std::vector<std::pair<std::string, Tensor>> named;
   for (size_t i = 0; i < outputs.size(); ++i) named.emplace_back(names.at(i), outputs[i]);
   return std::make_unique<Model>(
-      graph.Build(named, OptionsOf(device, threads, optimize, memory_limit, allow_tf32, monitor)));
+      graph.Build(named, OptionsOf(device, threads, optimize, memory_limit, precision, monitor)));
 }
 
 Tensors RunModel(const Model& model, Strings names, Tensors inputs, int64_t timeout_nanoseconds,
-                 bool profile, OptionalMonitor monitor) {
+                 bool profile, std::string output_device, OptionalMonitor monitor) {
   Inputs all;
   for (size_t i = 0; i < inputs.size(); ++i) {
     all.Add(names.empty() ? "" : std::move(names.at(i)), std::move(inputs[i]));
   }
-  RunOptions options;
+  RunOptions options{.output_device = Place::Parse(output_device)};
   std::vector<OpTime> times;
   if (timeout_nanoseconds >= 0) {
     options.deadline = DeadlineAfter(std::chrono::nanoseconds(timeout_nanoseconds));

@@ -39,18 +39,18 @@ ByteView TensorBytes(const Tensor& tensor);
 
 // The last six parameters of these are LoadOptions. Log messages go to the monitor.
 NewModel LoadModel(Path path, std::string device, int threads, bool optimize, int64_t memory_limit,
-                   bool allow_tf32, OptionalMonitor monitor);
+                   int precision, OptionalMonitor monitor);
 NewModel ModelFromBytes(Bytes program, Bytes weights, std::string device, int threads,
-                        bool optimize, int64_t memory_limit, bool allow_tf32,
+                        bool optimize, int64_t memory_limit, int precision,
                         OptionalMonitor monitor);
 NewModel BuildModel(const GraphBuilder& graph, Strings names, Tensors outputs, std::string device,
-                    int threads, bool optimize, int64_t memory_limit, bool allow_tf32,
+                    int threads, bool optimize, int64_t memory_limit, int precision,
                     OptionalMonitor monitor);
 
 // `names` has one entry for each of `inputs`, or none to give them by position. A negative timeout
 // is none. The monitor can stop the run, and gets its profile if `profile` is set.
 Tensors RunModel(const Model& model, Strings names, Tensors inputs, int64_t timeout_nanoseconds,
-                 bool profile, OptionalMonitor monitor);
+                 bool profile, std::string output_device, OptionalMonitor monitor);
 void ReleaseIdleMemory(const Model& model);
 void FreeModel(const Model* model);
 

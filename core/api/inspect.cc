@@ -1,7 +1,5 @@
 #include "skiff/inspect.h"
 
-#include <algorithm>
-
 #include "core/api/errors.h"
 #include "core/formats/model_files.h"
 #include "core/formats/spelling.h"
@@ -29,9 +27,8 @@ ModelSummary Inspect(const std::filesystem::path& path) {
                          .weights = InfosOf(program.weights),
                          .ops = {}};
     for (const auto& [key, count] : CountOps(program)) {
-      summary.ops.push_back(
-          {key.first, std::string(key.second), count,
-           FindOp(key.second) != nullptr && !std::ranges::binary_search(OpsOnCuda(), key.second)});
+      OpUse& use = summary.ops.emplace_back(key.first, std::string(key.second), count);
+      if (!use.schema.empty()) use.devices = DevicesOf(use.schema);
     }
     return summary;
   });

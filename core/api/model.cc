@@ -6,6 +6,7 @@
 #include "core/api/recording.h"
 #include "core/base/os.h"
 #include "core/base/text.h"
+#include "core/device/device_pool.h"
 #include "core/formats/model_files.h"
 #include "core/tensor/lod.h"
 #include "skiff/model.h"
@@ -131,10 +132,12 @@ std::vector<Tensor> RunSession(const Session& session, absl::Span<const Tensor> 
     on_gpu.push_back(gpu != nullptr && !is_elsewhere);
   }
   if (options.profile != nullptr) options.profile->clear();
-  Gpu* results_gpu = std::ranges::count(on_gpu, true) > 0 ? session.gpu() : nullptr;
+  Gpu* wanted = ValueOrThrow(DevicePool::GpuAt(options.output_device));
+  Gpu* given = wanted == session.gpu() ? wanted : nullptr;
   std::vector<Tensor> results;
-  for (DenseTensor& result : ValueOrThrow(session.Run(views, options, on_gpu))) {
-    results.push_back(TensorAccess::Wrap(std::move(result), results_gpu));
+  for (DenseTensor& dense : ValueOrThrow(session.Run(views, options, on_gpu))) {
+    Tensor& result = results.emplace_back(TensorAccess::Wrap(std::move(dense), given));
+    if (given != wanted) result = result.CopyTo(options.output_device);
   }
   return results;
 }

@@ -24,7 +24,7 @@ std::vector<std::vector<Tensor>> RunNow(const OpSpec& op, absl::Span<const Named
   LoadOptions options;
   Arguments arguments = ArrangeArguments(op, named, [&](const Tensor& tensor) {
     inputs.push_back(tensor);
-    if (options.device == Place()) options.device = tensor.place();
+    if (options.device == Place()) options.device = tensor.device();
     return graph.inputs.emplace_back("", Ints(), graph.AddValue(tensor.dtype(), tensor.rank()))
         .value;
   });
@@ -35,7 +35,7 @@ std::vector<std::vector<Tensor>> RunNow(const OpSpec& op, absl::Span<const Named
   }
 
   const auto session = ValueOrThrow(Session::Create(std::move(graph), options));
-  std::vector<Tensor> tensors = RunSession(*session, inputs, {});
+  std::vector<Tensor> tensors = RunSession(*session, inputs, {.output_device = options.device});
   std::vector<std::vector<Tensor>> grouped;
   auto tensor = tensors.begin();
   for (const ValueList& ids : results) {

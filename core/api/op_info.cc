@@ -1,7 +1,5 @@
 #include "skiff/op_info.h"
 
-#include <algorithm>
-
 #include "core/api/op_functions.h"
 #include "core/kernels/cuda/kernel_registry.h"
 #include "core/ops/registry.h"
@@ -36,8 +34,7 @@ OpInfo InfoOf(const OpSpec& op) {
           .outputs = InfosOf(op.outputs),
           .pdmodel_names = SpellingNames(op, Format::kPdmodel),
           .pir_names = SpellingNames(op, Format::kPir),
-          .devices = std::ranges::binary_search(OpsOnCuda(), op.name) ? Strings{"cpu", "cuda"}
-                                                                      : Strings{"cpu"}};
+          .devices = DevicesOf(op.name)};
 }
 
 }  // namespace

@@ -72,7 +72,7 @@ const DenseTensor& TensorAccess::Anywhere(const Tensor& tensor) {
 
 const DenseTensor& TensorAccess::Dense(const Tensor& tensor) {
   if (GpuOf(tensor) == nullptr) return Anywhere(tensor);
-  Throw(InvalidArgument("the tensor is on ", tensor.place().ToString(),
+  Throw(InvalidArgument("the tensor is on ", tensor.device().ToString(),
                         "; copy it to the CPU to reach its elements"));
 }
 
@@ -91,10 +91,10 @@ const TensorAccess::Symbol* TensorAccess::SymbolOf(const Tensor& tensor) {
 Tensor::Tensor() = default;
 Tensor::Tensor(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
 
-Tensor Tensor::Allocate(DataType dtype, const std::vector<int64_t>& shape, Place place) {
+Tensor Tensor::Allocate(DataType dtype, const std::vector<int64_t>& shape, Place device) {
   CheckDataType(dtype);
   const Tensor zeros = TensorAccess::Wrap(ValueOrThrow(DenseTensor::Zeros(dtype, shape)));
-  return place.kind == DeviceKind::kCpu ? zeros : zeros.CopyTo(place);
+  return device.kind == DeviceKind::kCpu ? zeros : zeros.CopyTo(device);
 }
 
 Tensor Tensor::FromBytes(DataType dtype, std::span<const std::byte> bytes,
@@ -141,7 +141,7 @@ std::span<const int64_t> Tensor::shape() const { return TensorAccess::Anywhere(*
 int Tensor::rank() const { return TensorAccess::Anywhere(*this).rank(); }
 int64_t Tensor::size() const { return TensorAccess::Anywhere(*this).size(); }
 
-Place Tensor::place() const {
+Place Tensor::device() const {
   const Gpu* gpu = TensorAccess::GpuOf(*this);
   return gpu != nullptr ? gpu->place() : Place();
 }
@@ -158,11 +158,11 @@ void* Tensor::Data(DataType wanted) const {
   return TensorAccess::Dense(*this).bytes();
 }
 
-Tensor Tensor::Clone() const { return CopyTo(place()); }
+Tensor Tensor::Clone() const { return CopyTo(device()); }
 
-Tensor Tensor::CopyTo(Place place) const {
+Tensor Tensor::CopyTo(Place device) const {
   Gpu* from = TensorAccess::GpuOf(*this);
-  Gpu* to = ValueOrThrow(DevicePool::GpuAt(place));
+  Gpu* to = ValueOrThrow(DevicePool::GpuAt(device));
   DenseTensor dense = TensorAccess::Anywhere(*this);
   if (from != nullptr) dense = ValueOrThrow(from->Download(dense));
   if (to != nullptr) dense = ValueOrThrow(to->Upload(dense));
@@ -186,7 +186,7 @@ std::string Tensor::ToString() const {
   if (is_symbolic()) return absl::StrCat("symbolic ", dtype());
   const DenseTensor& dense = TensorAccess::Anywhere(*this);
   if (TensorAccess::GpuOf(*this) == nullptr) return FormatElements(dense);
-  return absl::StrCat(dense.Describe(), " on ", place().ToString());
+  return absl::StrCat(dense.Describe(), " on ", device().ToString());
 }
 
 std::ostream& operator<<(std::ostream& stream, const Tensor& tensor) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
 #include "core/base/arithmetic.h"
 #include "core/base/status.h"
@@ -18,29 +19,66 @@ int64_t BlockSize(int64_t bytes) {
 // A block may serve a request this many times smaller.
 constexpr int64_t kMostSlack = 16;
 
+struct AllCaches {
+  static AllCaches& Get() {
+    static auto* const all = new AllCaches();
+    return *all;
+  }
+
+  // It is taken before any cache's own.
+  std::mutex mutex;
+  std::set<BlockCache*> caches;
+};
+
 }  // namespace
 
+BlockCache::BlockCache(GpuDriver& driver, int card, Limits limits)
+    : driver_(driver), card_(card), limits_(limits) {
+  const std::scoped_lock lock(AllCaches::Get().mutex);
+  AllCaches::Get().caches.insert(this);
+}
+
+BlockCache::~BlockCache() {
+  const std::scoped_lock lock(AllCaches::Get().mutex);
+  AllCaches::Get().caches.erase(this);
+  FreeIdle({.idle = 0});
+}
+
 absl::StatusOr<GpuMemory> BlockCache::Allocate(int64_t bytes) {
-  int64_t size = BlockSize(bytes);
-  void* block = nullptr;
+  const auto lend = [this](int64_t size, void* block) {
+    return GpuMemory(block, [this, size](void* used) { GiveBack(size, used); });
+  };
+  const int64_t size = BlockSize(bytes);
   std::unique_lock lock(mutex_);
   if (const auto fit = idle_.lower_bound(size);
       fit != idle_.end() && fit->first <= kMostSlack * size) {
-    std::tie(size, block) = *fit;
-    idle_.erase(fit);
-    idle_bytes_ -= size;
-  } else {
-    FreeIdle({.total = limits_.total - size});
-    if (driver_.Allocate(card_, MemoryKind::kDevice, size, block) != nullptr) {
-      FreeIdle({.idle = 0});
-      if (const char* failure = driver_.Allocate(card_, MemoryKind::kDevice, size, block)) {
-        return ResourceExhausted("the GPU cannot give ", size, " bytes: ", failure);
-      }
-    }
-    total_bytes_ += size;
+    const auto found = idle_.extract(fit);
+    idle_bytes_ -= found.key();
+    lock.unlock();
+    return lend(found.key(), found.mapped());
   }
+  FreeIdle({.total = limits_.total - size});
   lock.unlock();
-  return GpuMemory(block, [this, size](void* used) { GiveBack(size, used); });
+
+  void* block = nullptr;
+  if (driver_.Allocate(card_, MemoryKind::kDevice, size, block) != nullptr) {
+    FreeAllIdle();
+    if (const char* failure = driver_.Allocate(card_, MemoryKind::kDevice, size, block)) {
+      return ResourceExhausted("the GPU cannot give ", size, " bytes: ", failure);
+    }
+  }
+  lock.lock();
+  total_bytes_ += size;
+  lock.unlock();
+  return lend(size, block);
+}
+
+void BlockCache::FreeAllIdle() {
+  const std::scoped_lock all(AllCaches::Get().mutex);
+  for (BlockCache* cache : AllCaches::Get().caches) {
+    const std::scoped_lock lock(cache->mutex_);
+    cache->FreeIdle({.idle = 0});
+  }
 }
 
 void BlockCache::GiveBack(int64_t bytes, void* block) {

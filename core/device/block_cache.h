@@ -26,13 +26,14 @@ class BlockCache {
     int64_t total = std::numeric_limits<int64_t>::max();
   };
 
-  BlockCache(GpuDriver& driver, int card, Limits limits)
-      : driver_(driver), card_(card), limits_(limits) {}
-  ~BlockCache() { FreeIdle({.idle = 0}); }
+  BlockCache(GpuDriver& driver, int card, Limits limits);
+  ~BlockCache();
 
+  // If the card is full, every cache first frees its idle blocks.
   absl::StatusOr<GpuMemory> Allocate(int64_t bytes);
 
  private:
+  static void FreeAllIdle();
   void GiveBack(int64_t bytes, void* block);
   // The caller holds the lock.
   void FreeIdle(Limits limits);

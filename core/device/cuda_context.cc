@@ -11,22 +11,12 @@ constexpr size_t kMostWatchers = 256;
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<CudaContext>> CudaContext::Create(Gpu& gpu, MemoryBudget& budget,
-                                                                 int64_t budget_limit,
-                                                                 bool allow_tf32) {
-  SKIFF_ASSIGN_OR_RETURN(std::unique_ptr<Stream> stream,
-                         Stream::Create(gpu.driver(), gpu.place().index));
-  return std::unique_ptr<CudaContext>(
-      new CudaContext(gpu, budget, budget_limit, allow_tf32, std::move(stream)));
-}
-
-CudaContext::CudaContext(Gpu& gpu, MemoryBudget& budget, int64_t budget_limit, bool allow_tf32,
-                         std::unique_ptr<Stream> stream)
+CudaContext::CudaContext(Gpu& gpu, Gpu::StreamLoan stream, int64_t memory_limit, bool allow_tf32)
     : gpu_(gpu),
-      budget_(budget),
+      budget_(memory_limit),
       allow_tf32_(allow_tf32),
       stream_(std::move(stream)),
-      blocks_(gpu.driver(), gpu.place().index, {.total = budget_limit}) {}
+      blocks_(gpu.driver(), gpu.place().index, {.total = memory_limit}) {}
 
 absl::StatusOr<GpuMemory> CudaContext::Allocate(int64_t bytes) {
   SKIFF_RETURN_IF_ERROR(budget_.Take(bytes));

@@ -16,11 +16,11 @@ namespace skiff {
 // What a CUDA kernel works with: a stream and its memory. One run uses a context at a time.
 class CudaContext {
  public:
-  static absl::StatusOr<std::unique_ptr<CudaContext>> Create(Gpu& gpu, MemoryBudget& budget,
-                                                             int64_t budget_limit, bool allow_tf32);
+  CudaContext(Gpu& gpu, Gpu::StreamLoan stream, int64_t memory_limit, bool allow_tf32);
 
   Gpu& gpu() const { return gpu_; }
   Stream& stream() const { return *stream_; }
+  MemoryBudget& budget() { return budget_; }
   bool allow_tf32() const { return allow_tf32_; }
 
   // For this stream alone, and charged to the run for as long as it is held.
@@ -52,13 +52,10 @@ class CudaContext {
   absl::Status Wait() { return Download(nullptr, nullptr, 0); }
 
  private:
-  CudaContext(Gpu& gpu, MemoryBudget& budget, int64_t budget_limit, bool allow_tf32,
-              std::unique_ptr<Stream> stream);
-
   Gpu& gpu_;
-  MemoryBudget& budget_;
+  MemoryBudget budget_;
   bool allow_tf32_;
-  std::unique_ptr<Stream> stream_;
+  Gpu::StreamLoan stream_;
   BlockCache blocks_;
   std::vector<GpuMemory> scratch_;
   // One fault for each op that has watched its indices since the last Wait, and what that op was.

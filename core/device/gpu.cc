@@ -15,16 +15,33 @@ constexpr int64_t kCachedBytes = 256 << 20;
 absl::StatusOr<std::unique_ptr<Gpu>> Gpu::Open(GpuDriver& driver, int card) {
   const char* name = nullptr;
   if (const char* failure = driver.Open(card, name)) return absl::UnavailableError(failure);
-  SKIFF_ASSIGN_OR_RETURN(std::unique_ptr<Stream> stream, Stream::Create(driver, card));
-  return std::unique_ptr<Gpu>(new Gpu(driver, card, name, std::move(stream)));
+  std::unique_ptr<Gpu> gpu(new Gpu(driver, card, name));
+  SKIFF_RETURN_IF_ERROR(gpu->BorrowStream().status());
+  return gpu;
 }
 
-Gpu::Gpu(GpuDriver& driver, int card, std::string name, std::unique_ptr<Stream> stream)
+Gpu::Gpu(GpuDriver& driver, int card, std::string name)
     : driver_(driver),
       card_(card),
       name_(std::move(name)),
-      blocks_(driver, card, BlockCache::Limits{.idle = kCachedBytes}),
-      stream_(std::move(stream)) {}
+      blocks_(driver, card, {.idle = kCachedBytes}) {}
+
+absl::StatusOr<Gpu::StreamLoan> Gpu::BorrowStream() {
+  std::unique_ptr<Stream> stream;
+  if (const std::scoped_lock lock(mutex_); !idle_streams_.empty()) {
+    stream = std::move(idle_streams_.back());
+    idle_streams_.pop_back();
+  }
+  if (stream == nullptr) {
+    SKIFF_ASSIGN_OR_RETURN(stream, Stream::Create(driver_, card_));
+  }
+  return StreamLoan(stream.release(), {this});
+}
+
+void Gpu::StreamReturn::operator()(Stream* stream) const {
+  const std::scoped_lock lock(gpu->mutex_);
+  gpu->idle_streams_.emplace_back(stream);
+}
 
 absl::StatusOr<DenseTensor> Gpu::Allocate(DataType dtype, IntList shape) {
   SKIFF_RETURN_IF_ERROR(CheckShape(shape));
@@ -35,16 +52,16 @@ absl::StatusOr<DenseTensor> Gpu::Allocate(DataType dtype, IntList shape) {
 
 absl::StatusOr<DenseTensor> Gpu::Upload(const TensorView& on_host) {
   SKIFF_ASSIGN_OR_RETURN(DenseTensor copy, Allocate(on_host.dtype(), on_host.shape()));
-  const std::scoped_lock lock(mutex_);
-  stream_->Upload(copy.bytes(), on_host.bytes(), copy.byte_size());
-  SKIFF_RETURN_IF_ERROR(stream_->Wait());
+  SKIFF_ASSIGN_OR_RETURN(const StreamLoan stream, BorrowStream());
+  stream->Upload(copy.bytes(), on_host.bytes(), copy.byte_size());
+  SKIFF_RETURN_IF_ERROR(stream->Wait());
   return copy;
 }
 
 absl::StatusOr<DenseTensor> Gpu::Download(const TensorView& on_gpu) {
   SKIFF_ASSIGN_OR_RETURN(DenseTensor copy, DenseTensor::Allocate(on_gpu.dtype(), on_gpu.shape()));
-  const std::scoped_lock lock(mutex_);
-  SKIFF_RETURN_IF_ERROR(stream_->Download(copy.bytes(), on_gpu.bytes(), copy.byte_size()));
+  SKIFF_ASSIGN_OR_RETURN(const StreamLoan stream, BorrowStream());
+  SKIFF_RETURN_IF_ERROR(stream->Download(copy.bytes(), on_gpu.bytes(), copy.byte_size()));
   return copy;
 }
 

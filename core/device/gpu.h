@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <vector>
 
 #include "core/device/block_cache.h"
 #include "core/device/stream.h"
@@ -21,6 +22,15 @@ class Gpu {
   const std::string& name() const { return name_; }
   GpuDriver& driver() const { return driver_; }
 
+  // Puts a stream back among the idle ones. None is ever destroyed: they are slow to make, and
+  // cuBLAS may have shut down before a program's global models go.
+  struct StreamReturn {
+    void operator()(Stream* stream) const;
+    Gpu* gpu;
+  };
+  using StreamLoan = std::unique_ptr<Stream, StreamReturn>;
+  absl::StatusOr<StreamLoan> BorrowStream();
+
   // For memory that outlives a run. It may be let go of only when no work that uses it is queued.
   absl::StatusOr<DenseTensor> Allocate(DataType dtype, IntList shape);
 
@@ -29,14 +39,14 @@ class Gpu {
   absl::StatusOr<DenseTensor> Download(const TensorView& on_gpu);
 
  private:
-  Gpu(GpuDriver& driver, int card, std::string name, std::unique_ptr<Stream> stream);
+  Gpu(GpuDriver& driver, int card, std::string name);
 
   GpuDriver& driver_;
   const int card_;
   const std::string name_;
   BlockCache blocks_;
   std::mutex mutex_;
-  std::unique_ptr<Stream> stream_;
+  std::vector<std::unique_ptr<Stream>> idle_streams_;
 };
 
 }  // namespace skiff

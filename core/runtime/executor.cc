@@ -100,7 +100,8 @@ absl::Status Executor::RunOp(size_t position) {
   return binding.kernel.Run(context_, frame_.call());
 }
 
-absl::Status Executor::Call(const Node& call, const RunOptions& options) {
+absl::Status Executor::Call(const Node& call, RunOptions options) {
+  options.output_device = {};
   SKIFF_ASSIGN_OR_RETURN(const std::vector<DenseTensor> results,
                          call.callee->Run(frame_.inputs(), options));
   for (size_t i = 0; i < results.size(); ++i) {

@@ -51,7 +51,7 @@ class Executor {
 
   absl::Status RunNode(size_t position, const RunOptions& options);
   absl::Status RunOp(size_t position);
-  absl::Status Call(const Node& call, const RunOptions& options);
+  absl::Status Call(const Node& call, RunOptions options);
   absl::Status Branch(size_t position, const RunOptions& options);
   absl::Status Loop(size_t position, const RunOptions& options);
 

@@ -79,6 +79,7 @@ absl::StatusOr<std::vector<DenseTensor>> Executor::TakeResultsOnGpu() {
   std::vector<DenseTensor> results;
   for (const Port& output : graph_.outputs) {
     const TensorView view = View(output.value);
+    SKIFF_RETURN_IF_ERROR(cuda_->budget().Take(view.byte_size()));
     SKIFF_ASSIGN_OR_RETURN(DenseTensor result, cuda_->gpu().Allocate(view.dtype(), view.shape()));
     results.push_back(std::move(result));
   }

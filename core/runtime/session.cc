@@ -25,12 +25,13 @@ absl::StatusOr<std::shared_ptr<const Session>> Session::Create(Graph graph,
 
 Session::Session(Program program, Gpu* gpu, const LoadOptions& options)
     : program_(std::move(program)),
-      settings_{.gpu = gpu,
-                .allow_tf32 = options.allow_tf32,
-                .threads = std::min(options.threads > 0 ? options.threads : ThreadPool::kMaxThreads,
-                                    DevicePool::Threads().threads()),
-                .memory_limit =
-                    options.memory_limit > 0 ? options.memory_limit : os::UsableMemoryBytes()} {}
+      settings_{
+          .gpu = gpu,
+          .allow_tf32 = options.precision == Precision::kTf32,
+          .threads = std::min(options.threads > 0 ? options.threads : ThreadPool::kMaxThreads,
+                              DevicePool::Threads().threads()),
+          .memory_limit = options.memory_limit > 0 ? options.memory_limit : os::UsableMemoryBytes(),
+          .gpu_memory_limit = options.memory_limit > 0 ? options.memory_limit : kMaxElements} {}
 
 void Session::Describe(const LoadOptions& options) const {
   if (options.threads > settings_.threads) {

@@ -22,7 +22,7 @@ class Session {
   Gpu* gpu() const { return settings_.gpu; }
 
   // Checks each input's dtype and rank. Sizes are left to the ops: declared ones are only hints.
-  // Entries are added to any profile. The results are on the GPU if any input is.
+  // Entries are added to any profile.
   absl::StatusOr<std::vector<DenseTensor>> Run(TensorList inputs, const RunOptions& options,
                                                OnGpu on_gpu = {}) const;
 

@@ -1,6 +1,5 @@
 #include "core/runtime/workspace.h"
 
-#include "absl/algorithm/container.h"
 #include "absl/cleanup/cleanup.h"
 #include "core/base/os.h"
 #include "core/device/device_pool.h"
@@ -16,9 +15,9 @@ absl::StatusOr<std::unique_ptr<Workspace>> Workspace::Create(const Program& prog
                                                              const Settings& settings) {
   std::unique_ptr<Workspace> made(new Workspace(settings));
   if (settings.gpu != nullptr) {
-    SKIFF_ASSIGN_OR_RETURN(made->cuda_,
-                           CudaContext::Create(*settings.gpu, made->budget_, settings.memory_limit,
-                                               settings.allow_tf32));
+    SKIFF_ASSIGN_OR_RETURN(Gpu::StreamLoan stream, settings.gpu->BorrowStream());
+    made->cuda_ = std::make_unique<CudaContext>(*settings.gpu, std::move(stream),
+                                                settings.gpu_memory_limit, settings.allow_tf32);
   }
   made->executor_.emplace(program, made->context_, made->arena_, made->cuda_.get());
   return made;
@@ -35,14 +34,16 @@ absl::StatusOr<std::vector<DenseTensor>> Workspace::Run(TensorList inputs, OnGpu
     executor_->Clear();
     arena_.Clear();
     budget_.Reset();
+    if (cuda_ != nullptr) cuda_->budget().Reset();
   };
   for (size_t i = 0; i < inputs.size(); ++i) {
     !on_gpu.empty() && on_gpu[i] ? executor_->FeedOnGpu(i, inputs[i])
                                  : executor_->Feed(i, inputs[i]);
   }
   SKIFF_RETURN_IF_ERROR(executor_->Run(options));
-  return absl::c_linear_search(on_gpu, true) ? executor_->TakeResultsOnGpu()
-                                             : executor_->TakeResults(options);
+  return cuda_ != nullptr && options.output_device == cuda_->gpu().place()
+             ? executor_->TakeResultsOnGpu()
+             : executor_->TakeResults(options);
 }
 
 }  // namespace skiff

@@ -23,13 +23,14 @@ class Workspace {
     bool allow_tf32;
     int threads;
     int64_t memory_limit;
+    int64_t gpu_memory_limit;
   };
 
   static absl::StatusOr<std::unique_ptr<Workspace>> Create(const Program& program,
                                                            const Settings& settings);
 
   // `inputs` have the dtypes and ranks of the program's. The results share memory with nothing, and
-  // are on the GPU if any input is.
+  // are on the host unless the options ask for the program's own GPU.
   absl::StatusOr<std::vector<DenseTensor>> Run(TensorList inputs, OnGpu on_gpu,
                                                const RunOptions& options);
 

@@ -16,21 +16,30 @@ public sealed record LoadOptions
     public bool Optimize { get; init; } = true;
 
     /// <summary>
-    /// The most bytes that one run may hold for its results and temporaries; a run that needs more
-    /// throws <see cref="ResourceExhaustedException"/>. Weights and inputs do not count. The
-    /// default, 0, means all that the process may use.
+    /// The most bytes that one run may hold on each device for its results and temporaries; a run
+    /// that needs more throws <see cref="ResourceExhaustedException"/>. Weights and inputs do not
+    /// count. The default, 0, means all that the process may use.
     /// </summary>
     public long MemoryLimit { get; init; }
 
-    /// <summary>
-    /// On a GPU, lets products round their operands to 10 bits of mantissa, which is much faster.
-    /// </summary>
-    public bool AllowTf32 { get; init; }
+    /// <summary>The least precision in which float32 products may be computed.</summary>
+    public Precision Precision { get; init; }
 
     /// <summary>
     /// Is told how the model was prepared, on the loading thread and before the load returns.
     /// </summary>
     public Action<SkiffLogLevel, string>? Log { get; init; }
+}
+
+/// <summary>The least precision in which float32 products may be computed.</summary>
+public enum Precision
+{
+    // The order is that of skiff::Precision.
+
+    /// <summary>True float32.</summary>
+    Float32,
+    /// <summary>A GPU may round their operands to 10 bits of mantissa, which is much faster.</summary>
+    Tf32,
 }
 
 /// <summary>How much a message to <see cref="LoadOptions.Log"/> matters.</summary>

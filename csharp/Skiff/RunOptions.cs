@@ -12,4 +12,7 @@ public sealed record RunOptions
 
     /// <summary>Whether to time each op, for <see cref="Outputs.Profile"/>.</summary>
     public bool Profile { get; init; }
+
+    /// <summary>Where the results are to be, wherever the model runs.</summary>
+    public string OutputDevice { get; init; } = "cpu";
 }

@@ -120,8 +120,8 @@ public sealed class Tensor : IDisposable
 
     /// <summary>A copy on a device, named as for <see cref="LoadOptions.Device"/>.</summary>
     /// <remarks>
-    /// Only the CPU's tensors can be read or written. A model that is given a tensor on its GPU
-    /// leaves its results there.
+    /// Only the CPU's tensors can be read or written. An op that is given a tensor on a GPU runs
+    /// there.
     /// </remarks>
     public Tensor CopyTo(string device)
     {

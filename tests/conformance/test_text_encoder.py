@@ -60,3 +60,8 @@ def test_text_encoder_agrees_and_finds_paraphrases(oracle, skiff, model):
     similarity = first @ second.T
     alike = np.eye(len(PARAPHRASES), dtype=bool)
     assert similarity[alike].min() > similarity[~alike].max() + 0.3, similarity
+
+
+def test_text_encoder_has_cuda_kernels(skiff, model):
+    ops = skiff.query("inspect", str(model))["ops"]
+    assert ops and [op["name"] for op in ops if "cuda" not in op["devices"]] == []

@@ -1,26 +1,17 @@
 // Holds each CUDA kernel against the CPU's: as a host check, and on a GPU where there is one.
 #include <cmath>
-#include <set>
 
-#include "core/api/op_functions.h"
-#include "core/device/device_pool.h"
+#include "absl/strings/str_cat.h"
 #include "core/kernels/cuda/kernel_registry.h"
-#include "tests/cuda/host_driver.h"
+#include "tests/cuda/on_each_gpu.h"
 #include "tests/support/scripted_model.h"
 #include "tests/support/testing.h"
 
 namespace skiff::testing {
 namespace {
 
-// The parameter says whether to use a real GPU.
-class CudaKernels : public ::testing::TestWithParam<bool> {
+class CudaKernels : public OnEachGpu {
  protected:
-  void SetUp() override {
-    place_ = GetParam() ? Place::Parse("cuda:0") : HostCheckPlace();
-    if (const auto gpu = DevicePool::GpuAt(place_); !gpu.ok())
-      GTEST_SKIP() << gpu.status().message();
-  }
-
   // Runs a script both ways. No op that computes may fall back to the CPU.
   void Check(const std::vector<std::string>& script, const NamedTensors& inputs,
              const NamedTensors& weights = {}) {
@@ -43,8 +34,6 @@ class CudaKernels : public ::testing::TestWithParam<bool> {
     return ops::Cast(
         ops::Scale(Random(shape), {.scale = 5, .bias = dtype == DataType::kUint8 ? 5 : 0}), dtype);
   }
-
-  Place place_;
 };
 
 TEST_P(CudaKernels, EveryFormulaInEveryDataType) {
@@ -140,8 +129,8 @@ TEST_P(CudaKernels, Epilogues) {
   for (const char* end : {"relu(sum)", "hardswish(sum)", "hardsigmoid(sum)",
                           "leaky_relu(sum, negative_slope = 0.3)", "gelu(scale(sum, scale = 2))"}) {
     for (const Dims& residual : {Dims{5, 3}, Dims{3}, Dims{2, 5, 3}}) {
-      Check({"sum = add(add(multiply(matmul(x, w), gain), bias), residual)",
-             absl::StrCat("out = ", end)},
+      Check(std::vector<std::string>{"sum = add(add(multiply(matmul(x, w), gain), bias), residual)",
+                                     absl::StrCat("out = ", end)},
             {{"x", Random({5, 7})}, {"residual", Random(residual)}}, weights);
     }
   }

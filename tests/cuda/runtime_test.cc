@@ -1,17 +1,17 @@
-// Host checks of placement, copies, streams and memory, on the stand-in for a GPU.
-#include <atomic>
+// Placement, copies, streams and memory. What needs the stand-in's counts is a host check alone.
 #include <thread>
 
-#include "core/base/os.h"
-#include "tests/cuda/host_driver.h"
+#include "core/device/gpu.h"
+#include "tests/cuda/on_each_gpu.h"
 #include "tests/support/scripted_model.h"
 #include "tests/support/testing.h"
 
 namespace skiff::testing {
 namespace {
 
-Model Digits(LoadOptions options = {}) {
-  options.device = HostCheckPlace();
+using CudaRuntime = OnEachGpu;
+
+Model Digits(LoadOptions options = {.device = HostCheckPlace()}) {
   return Model::Load(SourcePath("tools/demo/pir"), options);
 }
 
@@ -70,30 +70,73 @@ TEST(HostCheck, ADataTypeWithoutAKernelFallsBack) {
               ElementsAre("upload@gpu", "relu@gpu", "download@gpu", "cast@cpu", "exp@cpu"));
 }
 
-TEST(HostCheck, TensorsMoveBetweenPlaces) {
-  const Place gpu = HostCheckPlace();
+TEST_P(CudaRuntime, TensorsMoveBetweenPlaces) {
+  const Place gpu = place_;
   const Tensor large = ops::Arange(0, 5'000'000);  // More than the staging memory holds.
   const Tensor there = large.CopyTo(gpu);
-  EXPECT_EQ(there.place(), gpu);
-  EXPECT_EQ(there.ToString(), "int64[5000000] on cuda:1000");
+  EXPECT_EQ(there.device(), gpu);
+  EXPECT_EQ(there.ToString(), "int64[5000000] on " + gpu.ToString());
   EXPECT_TRUE(ops::EqualAll(there.Clone().CopyTo({}), large).ToVector<bool>()[0]);
   EXPECT_TRUE(Fails([&] { there.ToVector<int64_t>(); }, ErrorCode::kInvalidArgument,
-                    {"on cuda:1000", "copy it"}));
+                    {gpu.ToString(), "copy it"}));
   EXPECT_TRUE(IsSame(Tensor::Allocate(DataType::kInt32, {2, 3}, gpu).CopyTo({}),
                      Tensor::Allocate(DataType::kInt32, {2, 3})));
 }
 
-TEST(HostCheck, ResultsStayOnTheGpuThatTheInputsAreOn) {
+TEST_P(CudaRuntime, InputsAndResultsMayBeOnEitherSide) {
   const Tensor images = Random({3, 1, 8, 8});
-  const Tensor there = images.CopyTo(HostCheckPlace());
-  const Tensor scores = Digits().Run({there})[0];
-  EXPECT_EQ(scores.place(), HostCheckPlace());
-  EXPECT_TRUE(IsNear(scores.CopyTo({}), OnCpu(images)));
-  EXPECT_TRUE(IsSame(OnCpu(there), OnCpu(images)));
-  const Tensor sum = ops::Add(images, there);
-  EXPECT_EQ(sum.place(), HostCheckPlace());
+  for (const Place model : {Place(), place_}) {
+    for (const Place input : {Place(), place_}) {
+      for (const Place output : {Place(), place_}) {
+        const Tensor scores =
+            Digits({.device = model}).Run({images.CopyTo(input)}, {.output_device = output})[0];
+        EXPECT_EQ(scores.device(), output);
+        EXPECT_TRUE(IsNear(scores.CopyTo({}), OnCpu(images)));
+      }
+    }
+  }
+  const Tensor sum = ops::Add(images, images.CopyTo(place_));
+  EXPECT_EQ(sum.device(), place_);
   EXPECT_TRUE(IsSame(sum.CopyTo({}), ops::Add(images, images)));
 }
+
+TEST_P(CudaRuntime, AModelRunsWithinAnother) {
+  GraphBuilder graph;
+  const Tensor scores =
+      Digits({.device = place_})
+          .Run({ops::Abs(graph.Input("x", DataType::kFloat32, {-1, 1, 8, 8}))})[0];
+  const Model outer = graph.Build({{"roots", ops::Sqrt(scores)}}, {.device = place_});
+  const Tensor images = Random({3, 1, 8, 8});
+  EXPECT_TRUE(IsNear(outer.Run({images}, {.output_device = place_})[0].CopyTo({}),
+                     ops::Sqrt(OnCpu(ops::Abs(images)))));
+}
+
+TEST_P(CudaRuntime, ALoopTestsItsConditionOnTheHost) {
+  const Model model = PirLoop(R"(
+      {"#": "1.add", "I": [{"%": -1}, {"%": 2}], "A": [], "O": [{"%": 5, "TT": VECTOR}]},
+      {"#": "1.multiply", "I": [{"%": 2}, {"%": 2}], "A": [], "O": [{"%": 7, "TT": VECTOR}]},
+      {"#": "1.less_than", "I": [{"%": 5}, {"%": 7}], "A": [], "O": [{"%": 8, "TT": VECTOR}]},
+      {"#": "2.yield", "I": [{"%": 8}, {"%": 5}], "A": [], "O": []})",
+                              {.device = place_});
+  const Inputs inputs = {Tensor::Of({true}, {}), Tensor::Of({4.5F}, {1})};
+  EXPECT_TRUE(IsSame(model.Run(inputs)[0], Tensor::Of({22.5F}, {1})));
+  EXPECT_THAT(Placements(model, inputs), ::testing::Contains("less_than@gpu").Times(4));
+}
+
+TEST_P(CudaRuntime, ConcurrencyGivesTheSerialResults) {
+  const Model model = Digits({.device = place_});
+  const Tensor images = Random({8, 1, 8, 8});
+  const Tensor wanted = model.Run({images})[0];
+  std::jthread threads[4];
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      for (int run = 0; run < 10; ++run) EXPECT_TRUE(IsSame(model.Run({images})[0], wanted));
+    });
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(HostCheck, CudaRuntime, ::testing::Values(false));
+INSTANTIATE_TEST_SUITE_P(OnGpu, CudaRuntime, ::testing::Values(true));
 
 TEST(HostCheck, NewShapesReuseMemory) {
   const Model model = Digits();
@@ -108,7 +151,7 @@ TEST(HostCheck, NewShapesReuseMemory) {
 }
 
 TEST(HostCheck, RunningOutOfMemoryLeavesTheModelUsable) {
-  const Model limited = Digits({.memory_limit = 1 << 20});
+  const Model limited = Digits({.device = HostCheckPlace(), .memory_limit = 1 << 20});
   EXPECT_TRUE(Fails([&] { limited.Run({Random({2000, 1, 8, 8})}); }, ErrorCode::kResourceExhausted,
                     {"limit is 1048576"}));
   const Tensor image = Random({1, 1, 8, 8});
@@ -128,22 +171,31 @@ TEST(HostCheck, Tf32IsUsedOnlyWhenAllowed) {
   const Tensor image = Random({1, 1, 8, 8});
   EXPECT_EQ(Growth(&DriverCounts::tf32_products, [&] { Digits().Run({image}); }), 0);
   EXPECT_GT(
-      Growth(&DriverCounts::tf32_products, [&] { Digits({.allow_tf32 = true}).Run({image}); }), 0);
+      Growth(&DriverCounts::tf32_products,
+             [&] {
+               Digits({.device = HostCheckPlace(), .precision = Precision::kTf32}).Run({image});
+             }),
+      0);
 }
 
-TEST(HostCheckConcurrency, RunsAtOnceHaveStreamsOfTheirOwn) {
-  const Model model = Digits();
-  const Tensor images = Random({8, 1, 8, 8});
-  const Tensor wanted = model.Run({images})[0];
-  const int64_t streams = Growth(&DriverCounts::queues, [&] {
-    std::jthread threads[4];
-    for (std::jthread& thread : threads) {
-      thread = std::jthread([&] {
-        for (int run = 0; run < 10; ++run) EXPECT_TRUE(IsSame(model.Run({images})[0], wanted));
-      });
-    }
-  });
-  EXPECT_THAT(streams, AllOf(::testing::Ge(1), ::testing::Le(3)));
+TEST(HostCheck, AStreamHasOneUserAtATimeAndIsKept) {
+  Gpu& gpu = **DevicePool::GpuAt(HostCheckPlace());
+  const auto borrow_two = [&] { EXPECT_NE(*gpu.BorrowStream(), *gpu.BorrowStream()); };
+  borrow_two();
+  EXPECT_EQ(Growth(&DriverCounts::queues, borrow_two), 0);
+}
+
+TEST(HostCheck, AFullCardTakesBackTheIdleMemoryOfEveryModel) {
+  const NamedTensors inputs = {{"x", Random({1, 1})}};
+  const Model idle = ScriptedModel(
+      {"out = slice(expand(x, shape = [1024, 2]), axes = [0], starts = [0], ends = [1])"}, inputs,
+      {}, {.device = HostCheckPlace()});
+  idle.Run(InputsOf(inputs));
+  Gpu& gpu = **DevicePool::GpuAt(HostCheckPlace());
+  EXPECT_LT(
+      Growth(&DriverCounts::live_bytes,
+             [&] { EXPECT_FALSE(gpu.Allocate(DataType::kInt8, {2 * kHostCheckMemory}).ok()); }),
+      -8191);
 }
 
 TEST(HostCheck, PublishedModelsNeverComeBackToTheHostMidway) {
@@ -172,7 +224,7 @@ TEST(HostCheck, EveryOpOfTheCommonModelsHasAKernel) {
         "graphs/pir_ppocrv5_mobile_det", "graphs/pir_ppocrv5_mobile_rec",
         "graphs/pir_ppocrv5_server_det", "graphs/resnet50", "graphs/mobilenetv2"}) {
     for (const OpUse& op : Inspect(*ZooPath(name)).ops)
-      EXPECT_FALSE(op.is_cpu_only) << name << ": " << op.name;
+      EXPECT_THAT(op.devices, ElementsAre("cpu", "cuda")) << name << ": " << op.name;
   }
 }
 

@@ -6,6 +6,7 @@
 #include "core/api/errors.h"
 #include "core/graph/graph_environment.h"
 #include "core/graph/make_node.h"
+#include "tests/support/testing.h"
 
 namespace skiff::testing {
 
@@ -34,6 +35,24 @@ Model ScriptedModel(const std::vector<std::string>& nodes, const NamedTensors& i
     }
   }
   return ModelAccess::Compile(std::move(graph), options);
+}
+
+Model PirLoop(std::string_view body, const LoadOptions& options) {
+  std::string program = R"({"base_code": {"version": 1}, "program": {"regions": [{"blocks": [{
+    "args": [], "ops": [
+      {"#": "1.data", "I": [], "A": [{"N": "name", "AT": {"#": "0.a_str", "D": "go"}}],
+       "O": [{"%": 1, "TT": {"#": "0.t_dtensor", "D": [{"#": "0.t_bool"}, []]}}]},
+      {"#": "1.data", "I": [], "A": [{"N": "name", "AT": {"#": "0.a_str", "D": "x"}}],
+       "O": [{"%": 2, "TT": VECTOR}]},
+      {"#": "1.while", "I": [{"%": 1}, {"%": 2}], "A": [], "O": [{"%": 3, "TT": VECTOR}],
+       "regions": [{"blocks": [{"args": [{"#": -1, "TT": VECTOR}], "ops": [BODY]}]}]},
+      {"#": "1.fetch", "I": [{"%": 3}], "A": [{"N": "name", "AT": {"#": "0.a_str", "D": "out"}}],
+       "O": [{"%": 6, "TT": VECTOR}]}]}]}]}})";
+  program = Replaced(program, "BODY", body);
+  while (program.find("VECTOR") != std::string::npos) {
+    program = Replaced(program, "VECTOR", R"({"#": "0.t_dtensor", "D": [{"#": "0.t_f32"}, [-1]]})");
+  }
+  return Model::FromBytes(BytesOf(program), {}, options);
 }
 
 Inputs InputsOf(const NamedTensors& tensors) {

@@ -16,6 +16,11 @@ using NamedTensors = std::map<std::string, Tensor>;
 Model ScriptedModel(const std::vector<std::string>& nodes, const NamedTensors& inputs,
                     const NamedTensors& weights, const LoadOptions& options = {});
 
+// A model that is one `while`. Its inputs are the first condition, value 1, and a float32 vector,
+// value 2, which the loop carries as value -1. `body` is ops in PIR's JSON, where VECTOR is that
+// type.
+Model PirLoop(std::string_view body, const LoadOptions& options);
+
 Inputs InputsOf(const NamedTensors& tensors);
 
 // The labels of the ops that a run executes.

@@ -1,8 +1,11 @@
 // Usage: new_shapes MODEL DEVICE STEP SIZE...
 // Prints how many times longer a model takes on a shape that it has not seen than on the same shape
-// again. The sizes are those of its largest input, whose last axis shrinks by STEP at a time.
+// again. The sizes are those of its largest input, whose last axis takes multiples of STEP,
+// shuffled.
+#include <algorithm>
 #include <chrono>
 #include <iostream>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -21,10 +24,16 @@ int main(int argc, char** argv) try {
     model.Run({input});
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   };
-  seconds();
+  std::vector<int64_t> widths;
+  for (int64_t width = shape.back(); step > 0 && width >= 4 * step; width -= step)
+    widths.push_back(width);
+  std::ranges::shuffle(widths, std::mt19937());
+  shape.back() = 3 * step;
+  seconds();  // The first run of all also starts the device.
   double fresh = 0;
   double repeated = 0;
-  for (shape.back() -= step; step > 0 && shape.back() >= 4 * step; shape.back() -= step) {
+  for (const int64_t width : widths) {
+    shape.back() = width;
     fresh += seconds();
     repeated += seconds();
   }

@@ -40,7 +40,7 @@ LoadOptions LoadOptionsOf(const ModelFlags& flags) {
     return {.device = Place::Parse(flags.device),
             .threads = flags.threads,
             .optimize = !flags.no_optimize,
-            .allow_tf32 = flags.tf32};
+            .precision = flags.tf32 ? Precision::kTf32 : Precision::kFloat32};
   } catch (const Error& error) {
     throw UsageError(error.what());
   }

@@ -32,7 +32,7 @@ Json ToJson(const ModelSummary& summary) {
     ops.push_back({{"name", op.name},
                    {"count", op.count},
                    {"schema", op.schema.empty() ? Json() : Json(op.schema)},
-                   {"cpu_only", op.is_cpu_only}});
+                   {"devices", op.devices}});
   }
   return {{"format", summary.format},
           {"inputs", ToJson(summary.inputs)},
@@ -80,9 +80,9 @@ void Inspect(const std::string& path, bool json) {
   rows.reserve(summary.ops.size());
   for (const OpUse& op : summary.ops) {
     rows.push_back({absl::StrFormat("%4d", op.count), op.name,
-                    op.schema.empty() ? "unsupported"
-                    : op.is_cpu_only  ? "CPU only"
-                                      : ""});
+                    op.schema.empty()        ? "unsupported"
+                    : op.devices.size() == 1 ? "CPU only"
+                                             : ""});
   }
   std::cout << "Ops:\n";
   PrintTable(rows);

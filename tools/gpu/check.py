@@ -6,11 +6,13 @@
 import argparse
 import importlib.util
 import json
+import os
 import shutil
 import struct
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 PACK = Path(__file__).resolve().parent
+TESTS = PACK / "lib/skiff_cuda_tests"
+# Only the kernels that work in teams share memory and wait for each other.
+SANITIZERS = {"memcheck": "OnGpu/*", "racecheck": "OnGpu/*Lines*", "synccheck": "OnGpu/*Lines*"}
 TOLERANCE = 1e-4
 # For models that come without photos: the input's name and shape.
 SYNTHETIC = {
@@ -30,11 +35,18 @@ VARYING = {"ppocrv3_det_ch": (32, 1, 3, 640, 960), "ppocrv4_mobile_rec": (8, 1, 
 TORCHVISION = {"mobilenetv2": "mobilenet_v2", "resnet50": "resnet50"}
 
 
+class CheckError(Exception):
+    """A command failed, or took too long."""
+
+
 def output_of(*command: Any) -> str:
     words = [str(word) for word in command]
-    result = subprocess.run(words, capture_output=True, text=True, timeout=300)
+    try:
+        result = subprocess.run(words, capture_output=True, text=True, timeout=90)
+    except subprocess.TimeoutExpired as error:
+        raise CheckError(error) from None
     if result.returncode != 0:
-        sys.exit(f"{' '.join(words)} failed:\n{result.stdout[-4000:]}{result.stderr}")
+        raise CheckError(f"{' '.join(words)}:\n{result.stdout[-4000:]}{result.stderr}")
     return result.stdout
 
 
@@ -42,17 +54,24 @@ def skiff(*arguments: Any) -> str:
     return output_of(PACK / "bin/skiff", *arguments)
 
 
-def check_kernels() -> None:
-    tests = [PACK / "lib/skiff_cuda_tests", "--gtest_filter=OnGpu/*"]
-    report = output_of(*tests)
+def check_kernels() -> bool:
+    report = output_of(TESTS, "--gtest_filter=OnGpu/*")
     if "SKIPPED" in report or "[       OK ]" not in report:
-        sys.exit(f"The kernel checks did not run:\n{report[:2000]}")
-    print(f"{report.count('[       OK ]')} groups of kernels agree with the CPU")
-    if sanitizer := shutil.which("compute-sanitizer"):
-        output_of(sanitizer, "--error-exitcode", 1, *tests)
-        print("compute-sanitizer found nothing")
-    else:
-        print("compute-sanitizer is not on PATH: skipped")
+        raise CheckError(f"the kernel checks did not run:\n{report[:1000]}")
+    print(f"{report.count('[       OK ]')} groups of checks agree with the CPU")
+    return True
+
+
+def sanitize(tool: str, tests: str) -> bool:
+    path = f"{os.environ.get('PATH', '')}:/usr/local/cuda/bin"
+    if sanitizer := shutil.which("compute-sanitizer", path=path):
+        output_of(
+            sanitizer, f"--tool={tool}", "--error-exitcode=1", TESTS, f"--gtest_filter={tests}"
+        )
+    print(
+        f"compute-sanitizer's {tool}:", "found nothing" if sanitizer else "skipped, not installed"
+    )
+    return True
 
 
 def varint(number: int) -> bytes:
@@ -117,37 +136,50 @@ def torch_milliseconds(device: str, name: str) -> str:
     return output_of(sys.executable, PACK / "torch_peer.py", TORCHVISION[name], device).strip()
 
 
-def check_models(device: str, scratch: Path) -> bool:
-    print(
-        f"\n| Model | Error | CPU ms | {device} ms | TF32 ms | New shape / repeated | PyTorch ms |"
-    )
-    print("|---" * 7 + "|")
-    agree = True
-    for packed in sorted((PACK / "models").iterdir()):
-        model, inputs = prepare(packed, scratch)
-        error = relative_error(device, model, inputs)
-        agree &= error <= TOLERANCE
-        cells = [
-            model.name,
-            f"{error:.1e}" + ("" if error <= TOLERANCE else " FAILED"),
-            milliseconds(model, *inputs),
-            milliseconds(model, *inputs, "--device", device),
-            milliseconds(model, *inputs, "--device", device, "--tf32"),
-            cost_of_a_new_shape(device, model),
-            torch_milliseconds(device, model.name),
-        ]
-        print("|", " | ".join(cells), "|", flush=True)
-    return agree
+def check_model(device: str, packed: Path, scratch: Path) -> bool:
+    model, inputs = prepare(packed, scratch)
+    error = relative_error(device, model, inputs)
+    ours = milliseconds(model, *inputs, "--device", device)
+    new_shape = cost_of_a_new_shape(device, model)
+    theirs = torch_milliseconds(device, model.name)
+    cells = [
+        model.name,
+        f"{error:.1e}" + ("" if error <= TOLERANCE else " FAILED"),
+        milliseconds(model, *inputs),
+        ours,
+        milliseconds(model, *inputs, "--device", device, "--tf32"),
+        new_shape + (" (over 1.2)" if new_shape and float(new_shape) > 1.2 else ""),
+        theirs + (" (faster)" if theirs and float(theirs) < float(ours) else ""),
+    ]
+    print("|", " | ".join(cells), "|", flush=True)
+    return error <= TOLERANCE
+
+
+def passes(check: Callable[..., bool], *arguments: Any) -> bool:
+    """A failure does not stop the other checks, since a GPU may be hard to come by."""
+    try:
+        return check(*arguments)
+    except CheckError as error:
+        print(f"FAILED: {error}", flush=True)
+        return False
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="cuda:0", help="'cpu' tries this script with no GPU")
     device = parser.parse_args().device
+    results = []
     if device != "cpu":
-        check_kernels()
+        results.append(passes(check_kernels))
+        results += [passes(sanitize, tool, tests) for tool, tests in SANITIZERS.items()]
+    print(
+        f"\n| Model | Error | CPU ms | {device} ms | TF32 ms | New shape / repeated | PyTorch ms |"
+    )
+    print("|---" * 7 + "|")
     with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(0 if check_models(device, Path(scratch)) else 1)
+        for model in sorted((PACK / "models").iterdir()):
+            results.append(passes(check_model, device, model, Path(scratch)))
+    sys.exit(0 if all(results) else 1)
 
 
 if __name__ == "__main__":

@@ -42,9 +42,9 @@ package_cuda() {
 }
 
 # Each language must find its CUDA package, and get as far as asking for cuBLAS or for a card.
+# It needs the other three packages too.
 consume_cuda() {
   local folder=$1 name
-  package_cpp
   name=$(archive_name)
   tar --extract --file "$dist/$name.tar.gz" -C "$folder"
   local run=(as_a_user "$folder/$name/bin/skiff" bench tools/demo/pir --device cuda:99)
@@ -52,12 +52,10 @@ consume_cuda() {
   tar --extract --file "$dist/$name-cuda.tar.gz" -C "$folder"
   fails_with "$past_the_package" "${run[@]}"
 
-  package_java
   fails_with "$past_the_package" java -Djava.io.tmpdir="$folder" \
     -cp "$(printf '%s:' "$dist"/maven/dev/skiff/*/*/*"$version".jar)" \
     tests/consumer/cuda/AskForGpu.java
 
-  package_csharp
   copy_dotnet_runtime "$folder"
   cp -R tests/consumer/cuda "$folder/project"
   fails_with "$past_the_package" dotnet_project "$folder" project

@@ -18,8 +18,8 @@ struct OpUse {
   // The op of Skiff's that it loads as; empty if there is none.
   std::string schema;
   int64_t count = 0;
-  // Whether a model on a GPU has to run it on the CPU.
-  bool is_cpu_only = false;
+  // As for OpInfo.
+  std::vector<std::string> devices = {};
 };
 
 // What a program file says of itself.

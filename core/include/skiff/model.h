@@ -36,6 +36,13 @@ struct TensorInfo {
 
 enum class LogLevel { kInfo, kWarning };
 
+// The least precision in which float32 products may be computed.
+enum class Precision {
+  kFloat32,
+  // A GPU may round their operands to 10 bits of mantissa, which is much faster.
+  kTf32,
+};
+
 struct LoadOptions {
   Place device = {};
   // The most threads that one run uses, the caller's among them. 0 means one for each core that
@@ -43,12 +50,11 @@ struct LoadOptions {
   int threads = 0;
   // False runs the program op by op, with nothing fused or rearranged.
   bool optimize = true;
-  // The most bytes that one run may hold for its results and temporaries; a run that needs more
-  // throws kResourceExhausted. Weights and inputs do not count. 0 means all that the process may
-  // use.
+  // The most bytes that one run may hold on each device for its results and temporaries; a run that
+  // needs more throws kResourceExhausted. Weights and inputs do not count. 0 means all that the
+  // process may use.
   int64_t memory_limit = 0;
-  // On a GPU, lets products round their operands to 10 bits of mantissa, which is much faster.
-  bool allow_tf32 = false;
+  Precision precision = Precision::kFloat32;
   // Is told how the model was prepared, on the loading thread and only until loading ends.
   std::function<void(LogLevel level, std::string_view message)> log = nullptr;
 };
@@ -73,6 +79,8 @@ struct RunOptions {
   std::optional<std::chrono::steady_clock::time_point> deadline = {};
   // If not null, is filled with the time of each op, in the order in which they ran.
   std::vector<OpTime>* profile = nullptr;
+  // Where the results are to be, wherever the model runs.
+  Place output_device = {};
 };
 
 // The inputs of one run: all by position, or all by name.
@@ -142,7 +150,6 @@ class SKIFF_API Model {
   const std::vector<TensorInfo>& outputs() const;
 
   // `inputs` are never written. The results are the caller's: later runs leave them intact.
-  // They are on the model's GPU if any input is, and otherwise on the CPU.
   // A wrong name, dtype, rank or size throws kInvalidArgument.
   //
   // If any input is symbolic, the call is recorded in its GraphBuilder, and `options` are unused.

@@ -35,7 +35,7 @@ class SKIFF_API Tensor {
   Tensor();
 
   // A tensor of zeros.
-  static Tensor Allocate(DataType dtype, const std::vector<int64_t>& shape, Place place = {});
+  static Tensor Allocate(DataType dtype, const std::vector<int64_t>& shape, Place device = {});
 
   // Copies `values`, which must fill `shape` exactly.
   template <std::ranges::contiguous_range Values>
@@ -78,7 +78,7 @@ class SKIFF_API Tensor {
   int rank() const;
   // The number of elements.
   int64_t size() const;
-  Place place() const;
+  Place device() const;
 
   // The elements, in place; valid while any copy of the tensor lives. Throws kInvalidArgument
   // unless T is the tensor's type, and on writing to a tensor that is read-only.
@@ -107,9 +107,9 @@ class SKIFF_API Tensor {
 
   Tensor Clone() const;
 
-  // A copy on `place`, even if the tensor is there already. Only the CPU's tensors can be read or
-  // written in place. Throws kUnavailable if the place cannot be used.
-  Tensor CopyTo(Place place) const;
+  // A copy on `device`, even if the tensor is there already. Only the CPU's tensors can be read or
+  // written in place. Throws kUnavailable if the device cannot be used.
+  Tensor CopyTo(Place device) const;
 
   // The same elements, as ragged sequences. Only models read and give LoD; ops take plain offsets.
   // Throws kInvalidArgument unless the offsets fit the first axis.

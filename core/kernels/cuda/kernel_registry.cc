@@ -4,6 +4,7 @@
 
 #include "core/kernels/cpu/movement/blocked_loop.h"
 #include "core/kernels/cuda/launch.h"
+#include "core/ops/registry.h"
 
 namespace skiff {
 namespace {
@@ -39,6 +40,11 @@ absl::Status CudaKernelEntry::Run(CudaContext& context, const OpCall& call) cons
   VisitAmong<float, int32_t, int64_t, bool>(call.inputs[typed][0].dtype(),
                                             [&]<class T> { RunFormula<T>(context, *this, call); });
   return absl::OkStatus();
+}
+
+Strings DevicesOf(std::string_view op) {
+  if (FindOp(op) != nullptr && !std::ranges::binary_search(OpsOnCuda(), op)) return {"cpu"};
+  return {"cpu", "cuda"};
 }
 
 const CudaKernelEntry* FindCudaKernel(const OpSpec& op, DataType dtype) {

@@ -14,7 +14,7 @@ struct CudaKernelEntry {
   absl::Status Run(CudaContext& context, const OpCall& call) const;
 
   const OpSpec* op;
-  // Every operand of a type variable with a say in the kernel has one of these.
+  // What the inputs of the first type variable, and the first output, may be.
   DataTypeSet dtypes;
   // One or the other is set.
   absl::Status (*run)(CudaContext& context, const OpCall& call) = nullptr;
@@ -23,6 +23,9 @@ struct CudaKernelEntry {
 
 // Null if there is no kernel for that dtype.
 const CudaKernelEntry* FindCudaKernel(const OpSpec& op, DataType dtype);
+
+// "cpu", and "cuda" unless the op is one with a schema that OpsOnCuda lacks.
+Strings DevicesOf(std::string_view op);
 
 // These two are defined by generated code.
 absl::Span<const CudaKernelEntry> CudaKernels();

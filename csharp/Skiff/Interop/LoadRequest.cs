@@ -9,17 +9,17 @@ internal sealed class LoadRequest(LoadOptions? options) : IDisposable
     public Model FromPath(string path) =>
         Finish(Native.LoadModel(path,
             _options.Device, _options.Threads, _options.Optimize, _options.MemoryLimit,
-            _options.AllowTf32, _monitor));
+            (int)_options.Precision, _monitor));
 
     public Model FromBytes(ReadOnlySpan<byte> program, ReadOnlySpan<byte> weights) =>
         Finish(Native.ModelFromBytes(program, weights,
             _options.Device, _options.Threads, _options.Optimize, _options.MemoryLimit,
-            _options.AllowTf32, _monitor));
+            (int)_options.Precision, _monitor));
 
     public Model FromGraph(GraphBuilderHandle graph, string[] names, Tensor[] outputs) =>
         Finish(Native.BuildModel(graph, names, outputs,
             _options.Device, _options.Threads, _options.Optimize, _options.MemoryLimit,
-            _options.AllowTf32, _monitor));
+            (int)_options.Precision, _monitor));
 
     public void Dispose() => _monitor?.Dispose();
 

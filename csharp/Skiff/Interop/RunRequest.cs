@@ -45,7 +45,8 @@ internal readonly record struct RunRequest(
             static monitor => Native.RequestStop((MonitorHandle)monitor!), monitor);
         try
         {
-            var results = Native.RunModel(model, Names, Tensors, NanosecondsLeft(), profile, monitor);
+            var results = Native.RunModel(model, Names, Tensors, NanosecondsLeft(), profile,
+                Options?.OutputDevice ?? "cpu", monitor);
             return new Outputs(infos, results, profile ? OpTime.ReadAll(monitor!) : []);
         }
         catch (OperationCanceledException stopped)

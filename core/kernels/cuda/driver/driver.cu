@@ -1,5 +1,6 @@
 // libskiff_cuda.so: the kernels as GPU code, and the calls to CUDA and cuBLAS.
 #include <cublas_v2.h>
+#include <cuda.h>
 #include <cuda_runtime.h>
 
 #include <algorithm>
@@ -68,20 +69,32 @@ const char* Failure(cublasStatus_t status) {
              : Keep(std::string("cuBLAS: ") + cublasGetStatusString(status));
 }
 
-// Makes a card the thread's current one, and then puts back the host program's choice.
+template <class Function>
+Function DriverFunction(const char* name) {
+  void* function = nullptr;
+  cudaGetDriverEntryPointByVersion(name, &function, CUDART_VERSION, cudaEnableDefault);
+  return reinterpret_cast<Function>(function);
+}
+
+// Makes a card the thread's current one, and then puts back the host program's context. To put back
+// a device instead would make a context on card 0 for a thread that had none.
 class UsingCard {
  public:
-  explicit UsingCard(int card) : card_(card) {
-    cudaGetDevice(&before_);
-    if (before_ != card_) cudaSetDevice(card_);
+  explicit UsingCard(int card) {
+    static const auto get = DriverFunction<decltype(&cuCtxGetCurrent)>("cuCtxGetCurrent");
+    if (get != nullptr) get(&before_);
+    failure_ = Failure(cudaSetDevice(card));
   }
   ~UsingCard() {
-    if (before_ != card_) cudaSetDevice(before_);
+    static const auto set = DriverFunction<decltype(&cuCtxSetCurrent)>("cuCtxSetCurrent");
+    if (set != nullptr && before_ != nullptr) set(before_);
   }
 
+  const char* failure() const { return failure_; }
+
  private:
-  int card_;
-  int before_ = 0;
+  CUcontext before_ = nullptr;
+  const char* failure_;
 };
 
 class Queue : public GpuQueue {
@@ -177,6 +190,7 @@ class Driver final : public GpuDriver {
   const char* Open(int index, const char*& name) override {
     if (const char* failure = CheckCardExists(index)) return failure;
     const UsingCard card(index);
+    if (card.failure() != nullptr) return card.failure();
     cudaDeviceProp properties{};
     if (const char* failure = Failure(cudaGetDeviceProperties(&properties, index))) return failure;
     // On a card that the library has no code for, kernels would fail only when they run.

@@ -9,7 +9,7 @@ public final class LoadOptions {
   int threads = 0;
   boolean optimize = true;
   long memoryLimit = 0;
-  boolean allowTf32 = false;
+  Precision precision = Precision.FLOAT32;
   BiConsumer<LogLevel, String> log = (level, message) -> {};
 
   /** Starts from the defaults. */
@@ -37,7 +37,7 @@ public final class LoadOptions {
   }
 
   /**
-   * The most bytes that one run may hold for its results and temporaries; a run that needs more
+   * The most bytes that one run may hold on each device for its results and temporaries; a run that needs more
    * throws {@link SkiffException.ResourceExhausted}. Weights and inputs do not count. The default,
    * 0, means all that the process may use.
    */
@@ -46,9 +46,9 @@ public final class LoadOptions {
     return this;
   }
 
-  /** On a GPU, lets products round their operands to 10 bits of mantissa, which is much faster. */
-  public LoadOptions allowTf32(boolean allowTf32) {
-    this.allowTf32 = allowTf32;
+  /** The least precision in which float32 products may be computed. */
+  public LoadOptions precision(Precision precision) {
+    this.precision = Objects.requireNonNull(precision, "precision");
     return this;
   }
 

@@ -48,7 +48,7 @@ public final class Model implements AutoCloseable {
    * @throws SkiffException.Unimplemented listing every op that Skiff lacks
    */
   public static Model load(Path path, LoadOptions options) {
-    return logged(options, monitor -> Native.loadModel(path, options.device, options.threads, options.optimize, options.memoryLimit, options.allowTf32, monitor));
+    return logged(options, monitor -> Native.loadModel(path, options.device, options.threads, options.optimize, options.memoryLimit, options.precision.ordinal(), monitor));
   }
 
   /** As {@link #load(byte[], byte[], LoadOptions)}, with the default options. */
@@ -59,7 +59,7 @@ public final class Model implements AutoCloseable {
   /** Loads from the contents of a model's two files, and keeps no reference to either. */
   public static Model load(byte[] program, byte[] weights, LoadOptions options) {
     return logged(options, monitor -> Native.modelFromBytes(
-        program, weights, options.device, options.threads, options.optimize, options.memoryLimit, options.allowTf32, monitor));
+        program, weights, options.device, options.threads, options.optimize, options.memoryLimit, options.precision.ordinal(), monitor));
   }
 
   /** As {@link #load(InputStream, InputStream, LoadOptions)}, with the default options. */

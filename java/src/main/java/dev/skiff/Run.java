@@ -12,6 +12,7 @@ final class Run {
   private final long timeoutNanos;
   private final long startNanos;
   private final boolean profile;
+  private final String outputDevice;
   private final List<Cancellation> cancellations = new ArrayList<>();
 
   Run(RunOptions options) {
@@ -19,6 +20,7 @@ final class Run {
     timeoutNanos = timed ? Math.max(0, NANOSECONDS.convert(options.timeout)) : NO_TIMEOUT;
     startNanos = timed ? System.nanoTime() : 0;
     profile = options.profile;
+    outputDevice = options.outputDevice;
     if (options.cancellation != null) {
       stopOn(options.cancellation);
     }
@@ -44,7 +46,7 @@ final class Run {
 
   private Outputs execute(Model model, NamedTensors inputs, Monitor monitor) {
     List<Tensor> results =
-        Native.runModel(model, inputs.names, inputs.tensors, nanosLeft(), profile, monitor);
+        Native.runModel(model, inputs.names, inputs.tensors, nanosLeft(), profile, outputDevice, monitor);
     return new Outputs(model.outputs(), results, profile ? monitor.profile() : List.of());
   }
 

@@ -15,6 +15,7 @@ public final class RunOptions {
   Executor executor;
 
   boolean profile;
+  String outputDevice = "cpu";
 
   /** Starts from the defaults: no limit and no profile. */
   public RunOptions() {}
@@ -31,6 +32,12 @@ public final class RunOptions {
   /** Lets another thread stop the run. */
   public RunOptions cancellation(Cancellation cancellation) {
     this.cancellation = Objects.requireNonNull(cancellation, "cancellation");
+    return this;
+  }
+
+  /** Where the results are to be, wherever the model runs. The default is "cpu". */
+  public RunOptions outputDevice(String device) {
+    this.outputDevice = Objects.requireNonNull(device, "device");
     return this;
   }
 

@@ -260,7 +260,7 @@ public final class Tensor implements AutoCloseable {
 
   /**
    * A copy on a device, named as for {@link LoadOptions#device}. Only the CPU's tensors can be read
-   * or written. A model that is given a tensor on its GPU leaves its results there.
+   * or written. An op that is given a tensor on a GPU runs there.
    */
   public Tensor copyTo(String device) {
     return Native.copyTensorTo(this, device);
