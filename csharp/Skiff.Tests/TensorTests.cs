@@ -24,7 +24,7 @@ internal static class TensorTests
         Assert.Same<long>([0, 1, 3], ragged.Lod[1]);
         Assert.Same<long>([7, 8, 9], ragged.ToArray<long>());
         Assert.Equal(0, rows.Lod.Count);
-        Assert.Throws<InvalidArgumentException>(() => rows.WithLod([0, 4]), "[0, 4]");
+        Assert.Throws<InvalidArgumentException>(() => rows.WithLod([0, 4]), "end at 4");
     }
 
     public static void BFloat16RoundsAsTheCoreDoes()

@@ -47,7 +47,8 @@ TEST_F(Zoo, ErrorsNameTheOpItsPlaceAndTheShapes) {
 TEST_F(Zoo, ARaggedInputNeedsItsOffsets) {
   const Tensor words = ops::Full({2, 1}, 5, {.dtype = DataType::kInt64});
   const Model model = Load("rumor_lstm");
-  EXPECT_TRUE(Fails([&] { model.Run({words}); }, ErrorCode::kInvalidArgument, {"lstm", "give the model's input its LoD"}));
+  EXPECT_TRUE(Fails([&] { model.Run({words}); }, ErrorCode::kInvalidArgument,
+                    {"lstm", "give the model's input its LoD"}));
   EXPECT_EQ(ShapeOf(model.Run({words.WithLod({{0, 1, 2}})})[0]), Dims({2, 2}));
 }
 

@@ -28,11 +28,11 @@ TEST(Elementwise, VectorsMatchScalars) {
       continue;
     const auto call = [&](const Tensor& input) {
       // By default logit clamps at 1 - 1e-6, which is a different number in each precision.
-      return op.name == "logit" ? ops::Logit(input, {.eps = 0x1p-20}) : CallOp(op.name, {{"x", input}})[0];
+      return op.name == "logit" ? ops::Logit(input, {.eps = 0x1p-20})
+                                : CallOp(op.name, {{"x", input}})[0];
     };
     const Tensor wanted = ops::Cast(call(ops::Cast(x, DataType::kFloat64)), DataType::kFloat32);
-    ForEachInstructionSet(
-        [&] { EXPECT_TRUE(IsNear(call(x), wanted, 1e-6)) << op.name; });
+    ForEachInstructionSet([&] { EXPECT_TRUE(IsNear(call(x), wanted, 1e-6)) << op.name; });
     ++tested;
   }
   EXPECT_GE(tested, 50);

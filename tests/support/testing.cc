@@ -12,7 +12,8 @@
 namespace skiff::testing {
 
 std::filesystem::path SourcePath(std::string_view relative) {
-  return std::filesystem::path(SKIFF_SOURCE_DIR) / relative;
+  const char* moved = std::getenv("SKIFF_SOURCE_DIR");
+  return std::filesystem::path(moved != nullptr ? moved : SKIFF_SOURCE_DIR) / relative;
 }
 
 std::optional<std::filesystem::path> ZooPath(std::string_view relative) {

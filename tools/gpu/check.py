@@ -168,6 +168,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="cuda:0", help="'cpu' tries this script with no GPU")
     device = parser.parse_args().device
+    os.environ["SKIFF_SOURCE_DIR"] = str(PACK)  # Where the tests find the demo's model.
     results = []
     if device != "cpu":
         results.append(passes(check_kernels))

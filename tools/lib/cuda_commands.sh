@@ -85,6 +85,7 @@ command_gpu-pack() {
     if [[ $name == @(libabsl|libhwy|libgmock|libgtest)* ]]; then cp -L "$library" "$pack/lib/$name"; fi
   done
   cp tools/gpu/check.py tools/gpu/torch_peer.py "$pack"
+  cp -r --parents tools/demo/pir "$pack"
 
   mkdir "$pack/models"
   for model in trained/{ppocrv3_det_ch,ppocr_v2.0_rec_en_number,ppyolo_tiny_coco} \

@@ -7,7 +7,8 @@ namespace {
 
 // The offsets themselves are checked by the kernel, which sees them.
 absl::StatusOr<int64_t> SequenceCount(TensorList lod) {
-  if (lod.back().empty()) return InvalidArgument("it takes ragged sequences; give the model's input its LoD");
+  if (lod.back().empty())
+    return InvalidArgument("it takes ragged sequences; give the model's input its LoD");
   return lod.back().size() - 1;
 }
 

@@ -26,8 +26,7 @@ absl::StatusOr<Epilogue> Epilogue::From(FloatList ramp, std::string_view tail,
   if (op != nullptr && op->inputs.size() == 1 && op->attrs.size() == tail_attrs.size()) {
     epilogue.tail = FindRow(*op, DataType::kFloat32);
   }
-  if (epilogue.tail == nullptr)
-    return InvalidArgument(Quoted(tail), " cannot end an epilogue");
+  if (epilogue.tail == nullptr) return InvalidArgument(Quoted(tail), " cannot end an epilogue");
   epilogue.tail_attrs.assign(tail_attrs.begin(), tail_attrs.end());
   return epilogue;
 }

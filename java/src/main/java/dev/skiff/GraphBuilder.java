@@ -53,7 +53,16 @@ public final class GraphBuilder implements AutoCloseable {
     return Model.logged(
         options,
         monitor ->
-            Native.buildModel(this, named.names, named.tensors, options.device, options.threads, options.optimize, options.memoryLimit, options.precision.ordinal(), monitor));
+            Native.buildModel(
+                this,
+                named.names,
+                named.tensors,
+                options.device,
+                options.threads,
+                options.optimize,
+                options.memoryLimit,
+                options.precision.ordinal(),
+                monitor));
   }
 
   /** Frees the graph, once its symbolic tensors are closed too. Its models are unaffected. */

@@ -37,9 +37,9 @@ public final class LoadOptions {
   }
 
   /**
-   * The most bytes that one run may hold on each device for its results and temporaries; a run that needs more
-   * throws {@link SkiffException.ResourceExhausted}. Weights and inputs do not count. The default,
-   * 0, means all that the process may use.
+   * The most bytes that one run may hold on each device for its results and temporaries; a run that
+   * needs more throws {@link SkiffException.ResourceExhausted}. Weights and inputs do not count.
+   * The default, 0, means all that the process may use.
    */
   public LoadOptions memoryLimit(long bytes) {
     this.memoryLimit = bytes;

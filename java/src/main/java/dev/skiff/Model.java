@@ -48,7 +48,17 @@ public final class Model implements AutoCloseable {
    * @throws SkiffException.Unimplemented listing every op that Skiff lacks
    */
   public static Model load(Path path, LoadOptions options) {
-    return logged(options, monitor -> Native.loadModel(path, options.device, options.threads, options.optimize, options.memoryLimit, options.precision.ordinal(), monitor));
+    return logged(
+        options,
+        monitor ->
+            Native.loadModel(
+                path,
+                options.device,
+                options.threads,
+                options.optimize,
+                options.memoryLimit,
+                options.precision.ordinal(),
+                monitor));
   }
 
   /** As {@link #load(byte[], byte[], LoadOptions)}, with the default options. */
@@ -58,8 +68,18 @@ public final class Model implements AutoCloseable {
 
   /** Loads from the contents of a model's two files, and keeps no reference to either. */
   public static Model load(byte[] program, byte[] weights, LoadOptions options) {
-    return logged(options, monitor -> Native.modelFromBytes(
-        program, weights, options.device, options.threads, options.optimize, options.memoryLimit, options.precision.ordinal(), monitor));
+    return logged(
+        options,
+        monitor ->
+            Native.modelFromBytes(
+                program,
+                weights,
+                options.device,
+                options.threads,
+                options.optimize,
+                options.memoryLimit,
+                options.precision.ordinal(),
+                monitor));
   }
 
   /** As {@link #load(InputStream, InputStream, LoadOptions)}, with the default options. */
@@ -185,6 +205,10 @@ public final class Model implements AutoCloseable {
 
   private TensorInfo port(int port) {
     return new TensorInfo(
-        Native.portName(this, port), Native.portDataType(this, port), Native.portHasRank(this, port), Native.portLodLevel(this, port), Native.portShape(this, port));
+        Native.portName(this, port),
+        Native.portDataType(this, port),
+        Native.portHasRank(this, port),
+        Native.portLodLevel(this, port),
+        Native.portShape(this, port));
   }
 }

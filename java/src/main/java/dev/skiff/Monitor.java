@@ -29,7 +29,12 @@ final class Monitor implements AutoCloseable {
     for (long nanos : Native.monitorNumbers(this)) {
       int first = 4 * times.size();
       times.add(
-          new OpTime(texts[first], texts[first + 1], texts[first + 2], texts[first + 3], Duration.ofNanos(nanos)));
+          new OpTime(
+              texts[first],
+              texts[first + 1],
+              texts[first + 2],
+              texts[first + 3],
+              Duration.ofNanos(nanos)));
     }
     return List.copyOf(times);
   }

@@ -24,7 +24,8 @@ import java.util.Set;
  *
  * <p>The jar's index has the digest of all the libraries on its first line, and "SIZE NAME" on each
  * other. A file appears whole, by a rename, so processes that race need no lock, and one that is
- * missing or cut short is simply written again. The CUDA jar, if there is one, has an index of its own.
+ * missing or cut short is simply written again. The CUDA jar, if there is one, has an index of its
+ * own.
  */
 final class NativesJar {
   private static final String PLATFORM = platform();

@@ -46,7 +46,8 @@ final class Run {
 
   private Outputs execute(Model model, NamedTensors inputs, Monitor monitor) {
     List<Tensor> results =
-        Native.runModel(model, inputs.names, inputs.tensors, nanosLeft(), profile, outputDevice, monitor);
+        Native.runModel(
+            model, inputs.names, inputs.tensors, nanosLeft(), profile, outputDevice, monitor);
     return new Outputs(model.outputs(), results, profile ? monitor.profile() : List.of());
   }
 

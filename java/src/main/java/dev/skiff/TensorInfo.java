@@ -50,7 +50,11 @@ public final class TensorInfo {
       return false;
     }
     TensorInfo that = (TensorInfo) other;
-    return name.equals(that.name) && dataType == that.dataType && hasRank == that.hasRank && lodLevel == that.lodLevel && Arrays.equals(shape, that.shape);
+    return name.equals(that.name)
+        && dataType == that.dataType
+        && hasRank == that.hasRank
+        && lodLevel == that.lodLevel
+        && Arrays.equals(shape, that.shape);
   }
 
   @Override

@@ -2,23 +2,23 @@ package dev.skiff;
 
 import static dev.skiff.Fixtures.DEMO;
 import static dev.skiff.Fixtures.assertFails;
+import static dev.skiff.Fixtures.floatsOf;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.skiff.SkiffException.DataLoss;
 import dev.skiff.SkiffException.InvalidArgument;
 import dev.skiff.SkiffException.NotFound;
-import static dev.skiff.Fixtures.floatsOf;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.skiff.SkiffException.ResourceExhausted;
 import dev.skiff.SkiffException.Unimplemented;
+import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
-import java.util.ArrayList;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -59,18 +59,23 @@ final class ModelTest {
       assertEquals(-1, weights.read());
       assertFails(NullPointerException.class, () -> Model.load(program, null), "weights");
     }
-    assertFails(InvalidArgument.class, () -> Model.load(Path.of(URI.create("jrt:/java.base"))), "stream");
+    assertFails(
+        InvalidArgument.class, () -> Model.load(Path.of(URI.create("jrt:/java.base"))), "stream");
   }
 
   @Test
   void logsHowItWasPrepared() {
     List<String> lines = new ArrayList<>();
-    LoadOptions options = new LoadOptions().threads(1000).log((level, text) -> lines.add(level + " " + text));
+    LoadOptions options =
+        new LoadOptions().threads(1000).log((level, text) -> lines.add(level + " " + text));
     Model.load(PROGRAM, options).close();
     assertTrue(lines.get(0).startsWith("WARNING 1000 threads"), lines::toString);
     assertTrue(lines.get(1).matches("INFO .*" + Skiff.cpuInstructionSet() + ".*"), lines::toString);
 
-    options.log((level, text) -> { throw new ArithmeticException("the log's own"); });
+    options.log(
+        (level, text) -> {
+          throw new ArithmeticException("the log's own");
+        });
     assertFails(ArithmeticException.class, () -> Model.load(PROGRAM, options), "the log's own");
   }
 
@@ -89,8 +94,10 @@ final class ModelTest {
         Tensor images = Fixtures.images()) {
       float[] batch = floatsOf(model.run(images));
       for (int row = 0; row < 10; row++) {
-        try (Tensor image = Tensor.wrap(images.floats().position(64 * row).limit(64 * row + 64), 1, 1, 8, 8)) {
-          assertArrayEquals(Arrays.copyOfRange(batch, 10 * row, 10 * row + 10), floatsOf(model.run(image)));
+        try (Tensor image =
+            Tensor.wrap(images.floats().position(64 * row).limit(64 * row + 64), 1, 1, 8, 8)) {
+          assertArrayEquals(
+              Arrays.copyOfRange(batch, 10 * row, 10 * row + 10), floatsOf(model.run(image)));
         }
       }
     }
@@ -129,7 +136,8 @@ final class ModelTest {
   @Test
   void describesItself() {
     try (Model model = Fixtures.digits()) {
-      assertEquals(List.of(new TensorInfo("image", DataType.FLOAT32, true, 0, -1, 1, 8, 8)), model.inputs());
+      assertEquals(
+          List.of(new TensorInfo("image", DataType.FLOAT32, true, 0, -1, 1, 8, 8)), model.inputs());
       assertEquals("image: float32[-1, 1, 8, 8]", model.inputs().get(0).toString());
       assertEquals(1, model.outputs().size());
       assertArrayEquals(new long[] {-1, 10}, model.outputs().get(0).shape());

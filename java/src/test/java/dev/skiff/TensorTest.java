@@ -34,7 +34,7 @@ final class TensorTest {
       assertArrayEquals(levels, ragged.lod());
       assertArrayEquals(rows.toLongArray(), ragged.toLongArray());
       assertEquals(0, rows.lod().length);
-      assertFails(InvalidArgument.class, () -> rows.withLod(new long[] {0, 4}), "[0, 4]");
+      assertFails(InvalidArgument.class, () -> rows.withLod(new long[] {0, 4}), "end at 4");
     }
   }
 
