@@ -138,6 +138,7 @@ NewModel BuildModel(const GraphBuilder& graph, Strings names, Tensors outputs, s
                     int threads, bool optimize, int64_t memory_limit, int precision,
                     OptionalMonitor monitor) {
   std::vector<std::pair<std::string, Tensor>> named;
+  named.reserve(outputs.size());
   for (size_t i = 0; i < outputs.size(); ++i) named.emplace_back(names.at(i), outputs[i]);
   return std::make_unique<Model>(
       graph.Build(named, OptionsOf(device, threads, optimize, memory_limit, precision, monitor)));

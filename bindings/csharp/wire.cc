@@ -36,7 +36,7 @@ Slice CopyOf(const Container& values) {
   return {copy, std::ssize(values)};
 }
 
-Slice ViewOf(std::string_view text) { return {text.data(), std::ssize(text)}; }
+Slice ViewOf(std::string_view text) { return {std::to_address(text.begin()), std::ssize(text)}; }
 
 Slice HandOver(Handover handover) {
   const Slice addresses = CopyOf(handover.addresses());

@@ -16,8 +16,10 @@ int main(int argc, char** argv) try {
     const auto best = std::ranges::max_element(scores);
     for (int i = 0; i < 64; ++i) {
       std::cout << (pixels[i] > 0.6F ? "##" : pixels[i] > 0.2F ? "::" : "  ");
-      if (i == 31)
-        std::cout << "  is a " << best - scores.begin() << " (" << int(*best * 100) << "%)";
+      if (i == 31) {
+        std::cout << "  is a " << best - scores.begin() << " (" << static_cast<int>(*best * 100)
+                  << "%)";
+      }
       if (i % 8 == 7) std::cout << '\n';
     }
     std::cout << '\n';

@@ -128,7 +128,7 @@ class ControlFlowImporter {
     if (is_pir()) SKIFF_RETURN_IF_ERROR(ImportBlock(program_, stored_.blocks[1], no.variables));
     const Strings shared = SharedWrites({&yes, &no});
     const auto and_shared = [&](Strings names) {
-      if (!is_pir()) return shared;
+      if (!is_pir()) names.clear();
       names.insert(names.end(), shared.begin(), shared.end());
       return names;
     };

@@ -6,14 +6,14 @@
 namespace skiff {
 
 bool Variables::Has(const std::string& name) const {
-  const std::string& storage = StorageOf(name);
+  const std::string storage = StorageOf(name);
   const auto found = states_.find(storage);
   if (found != states_.end()) return found->second.value != kAbsent;
   return outer_ != nullptr && outer_->Has(storage);
 }
 
 absl::StatusOr<ValueId> Variables::Read(const std::string& name) {
-  const std::string& storage = StorageOf(name);
+  const std::string storage = StorageOf(name);
   if (const auto found = states_.find(storage); found != states_.end()) {
     if (found->second.value != kAbsent) return found->second.value;
     return Unimplemented(Quoted(name), " is an output that only training uses; it is not computed");
@@ -34,7 +34,7 @@ absl::StatusOr<ValueList> Variables::Read(const Strings& names) {
 }
 
 void Variables::Write(const std::string& name, ValueId id) {
-  const std::string& storage = StorageOf(name);
+  const std::string storage = StorageOf(name);
   if (!std::exchange(states_[storage], {id, true}).is_written) written_.push_back(storage);
 }
 
@@ -56,7 +56,7 @@ void Variables::SetLod(ValueId id, const ValueList& offsets) {
   if (!offsets.empty()) lods_[id] = offsets;
 }
 
-const std::string& Variables::StorageOf(const std::string& name) const {
+std::string Variables::StorageOf(const std::string& name) const {
   if (const auto alias = aliases_.find(name); alias != aliases_.end()) return alias->second;
   return outer_ != nullptr ? outer_->StorageOf(name) : name;
 }

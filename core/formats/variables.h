@@ -51,7 +51,7 @@ class Variables {
     bool is_written = false;
   };
 
-  const std::string& StorageOf(const std::string& name) const;
+  std::string StorageOf(const std::string& name) const;
 
   Graph& graph_;
   Variables* outer_;

@@ -43,7 +43,38 @@ struct Origin {
 // A program that is already compiled. Only the runtime can look inside.
 class Session;
 
-struct Graph;
+struct Node;
+
+// An input or output of a graph.
+struct Port {
+  std::string name;
+  // As the program declares it, with -1 for a size that varies.
+  Ints shape;
+  ValueId value = 0;
+  // So many ports follow this one, which hold its offsets at each level of LoD.
+  int lod_level = 0;
+};
+
+struct Graph {
+  ValueId AddValue(DataType dtype, int rank);
+  ValueId AddConstant(DenseTensor tensor);
+  // Null unless the value is a constant.
+  const DenseTensor* constant(ValueId id) const {
+    const std::optional<DenseTensor>& tensor = values[id].constant;
+    return tensor ? &*tensor : nullptr;
+  }
+
+  // How often each value is read, by nodes and as an output of the graph.
+  std::vector<int> CountUses() const;
+
+  // A deque, so that references to values survive the adding of more.
+  std::deque<Value> values;
+  std::vector<Node> nodes;
+  std::vector<Port> inputs;
+  std::vector<Port> outputs;
+  // The bytes that constant folding may still make. Past them, ops are left to the run.
+  int64_t folding_budget = 0;
+};
 
 // The ops of control flow have no schemas, and passes leave them as they are. Each has one output,
 // a list of any tensors.
@@ -85,37 +116,6 @@ struct Node {
 
 // The position in Arguments of an input or attribute, or kAbsent.
 int ArgumentIndex(const OpSpec& op, std::string_view name);
-
-// An input or output of a graph.
-struct Port {
-  std::string name;
-  // As the program declares it, with -1 for a size that varies.
-  Ints shape;
-  ValueId value = 0;
-  // So many ports follow this one, which hold its offsets at each level of LoD.
-  int lod_level = 0;
-};
-
-struct Graph {
-  ValueId AddValue(DataType dtype, int rank);
-  ValueId AddConstant(DenseTensor tensor);
-  // Null unless the value is a constant.
-  const DenseTensor* constant(ValueId id) const {
-    const std::optional<DenseTensor>& tensor = values[id].constant;
-    return tensor ? &*tensor : nullptr;
-  }
-
-  // How often each value is read, by nodes and as an output of the graph.
-  std::vector<int> CountUses() const;
-
-  // A deque, so that references to values survive the adding of more.
-  std::deque<Value> values;
-  std::vector<Node> nodes;
-  std::vector<Port> inputs;
-  std::vector<Port> outputs;
-  // The bytes that constant folding may still make. Past them, ops are left to the run.
-  int64_t folding_budget = 0;
-};
 
 }  // namespace skiff
 

@@ -114,6 +114,7 @@ absl::StatusOr<Argument> Environment::Lookup(std::string_view name) {
   return InvalidArgument("unknown name ", Quoted(name));
 }
 
+// NOLINTBEGIN(performance-unnecessary-value-param): the overrides move from these.
 absl::StatusOr<Argument> Environment::Call(std::string_view function, std::vector<CallOperand>) {
   return InvalidArgument("unknown function ", Quoted(function));
 }
@@ -121,6 +122,7 @@ absl::StatusOr<Argument> Environment::Call(std::string_view function, std::vecto
 absl::StatusOr<Argument> Environment::TensorList(std::vector<Argument>) {
   return InvalidArgument("a list of tensors cannot be made here");
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 absl::StatusOr<Argument> Evaluate(const Expression& expression, Environment& environment) {
   using enum Expression::Kind;
@@ -134,6 +136,7 @@ absl::StatusOr<Argument> Evaluate(const Expression& expression, Environment& env
   }
   if (expression.kind == kList) return MakeList(std::move(values), environment);
   std::vector<CallOperand> operands;
+  operands.reserve(values.size());
   for (size_t i = 0; i < values.size(); ++i) {
     operands.push_back({expression.operands[i].keyword, std::move(values[i])});
   }

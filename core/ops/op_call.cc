@@ -33,8 +33,9 @@ absl::Status InferShapes(const OpSpec& op, const OpCall& call) {
 }
 
 absl::Status SetShape(MutableTensorView& output, absl::StatusOr<Shape> shape) {
-  if (shape.ok()) output.set_shape(*std::move(shape));
-  return shape.status();
+  if (!shape.ok()) return shape.status();
+  output.set_shape(*std::move(shape));
+  return absl::OkStatus();
 }
 
 }  // namespace skiff

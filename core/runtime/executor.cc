@@ -149,7 +149,7 @@ absl::Status Executor::Loop(size_t position, const RunOptions& options) {
 }
 
 Executor& Executor::BodyOf(size_t position, size_t body) {
-  const Program& program = program_.binding(position).bodies[body];
+  const Program& program = *program_.binding(position).bodies[body];
   if (!bodies_.contains(&program)) {
     bodies_.emplace(&program, std::make_unique<Executor>(program, context_, arena_, cuda_));
   }

@@ -37,7 +37,7 @@ absl::Status Program::Bind(Node& node, Gpu* gpu, Placement& placement,
         placement.DataAmong(node.input(1 + binding.bodies.size()));
     SKIFF_ASSIGN_OR_RETURN(Program bound,
                            BindAll(std::move(body), /*is_body=*/true, gpu, data_inputs));
-    binding.bodies.push_back(std::move(bound));
+    binding.bodies.push_back(std::make_unique<const Program>(std::move(bound)));
   }
   if (gpu != nullptr) binding.cuda_kernel = placement.Place(node);
   if (binding.cuda_kernel != nullptr) return UploadConstants(node, *gpu, use_counts);

@@ -24,13 +24,11 @@ class Program {
     std::unique_ptr<const PackedWeights> packed;
     // If set, the node runs on the GPU instead.
     const CudaKernelEntry* cuda_kernel = nullptr;
-    std::vector<Program> bodies;
+    std::vector<std::unique_ptr<const Program>> bodies;
   };
 
   // `gpu` is null for the CPU.
   static absl::StatusOr<Program> Compile(Graph graph, bool optimize, Gpu* gpu);
-
-  Program(Program&&) = default;
 
   const Graph& graph() const { return graph_; }
   const MemoryPlan& plan() const { return plan_; }

@@ -11,7 +11,7 @@ namespace {
 
 using CudaRuntime = OnEachGpu;
 
-Model Digits(LoadOptions options = {.device = HostCheckPlace()}) {
+Model Digits(const LoadOptions& options = {.device = HostCheckPlace()}) {
   return Model::Load(SourcePath("tools/demo/pir"), options);
 }
 

@@ -9,7 +9,10 @@ Tensor Tabulate(const Dims& shape, const std::function<double(const Dims&)>& ele
   Dims index(shape.size());
   for (float& value : tensor.mutable_values<float>()) {
     value = static_cast<float>(element(index));
-    for (size_t axis = shape.size(); axis-- > 0 && ++index[axis] == shape[axis];) index[axis] = 0;
+    for (size_t axis = shape.size(); axis-- > 0;) {
+      if (++index[axis] < shape[axis]) break;
+      index[axis] = 0;
+    }
   }
   return tensor;
 }

@@ -1,6 +1,6 @@
 """Usage: torch_peer.py MODEL DEVICE. Prints the median milliseconds of a torchvision model.
 
-It runs eagerly in true float32 and, like Skiff, takes its input from the host and gives it the result.
+It runs eagerly in true float32. As with Skiff, the input and the result are on the host.
 """
 
 import statistics

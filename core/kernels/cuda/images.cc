@@ -16,6 +16,7 @@ absl::Status Resample(CudaContext& context, const auto& args, bool how, const au
   const Images from = Images::Of(x, args.data_format);
   const Images to = Images::Of(out, args.data_format);
   std::vector<typename Kernel::Entry> entries;
+  entries.reserve(to.height + to.width);
   for (int64_t i = 0; i < to.height + to.width; ++i)
     entries.push_back(i < to.height ? entry(0, i) : entry(1, i - to.height));
   SKIFF_ASSIGN_OR_RETURN(const auto* table, context.ScratchCopy(entries));

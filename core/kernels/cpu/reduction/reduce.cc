@@ -37,7 +37,8 @@ struct Extreme {
   // NaN wins from either side.
   template <class T>
   static T Combine(T a, T b) {
-    return (kLargest ? b > a : b < a) | (b != b) ? b : a;
+    const T extreme = (kLargest ? b > a : b < a) ? b : a;
+    return std::isnan(b) ? b : extreme;
   }
 };
 

@@ -14,7 +14,7 @@ absl::StatusOr<TensorView> Broadcast(CpuContext& context, const TensorView& x, c
   if (x.size() == ElementCount(shape)) return x;
   SKIFF_ASSIGN_OR_RETURN(std::byte * data,
                          context.Scratch<std::byte>(ElementCount(shape) * x.element_size()));
-  const MutableTensorView copy(x.dtype(), shape, data);
+  MutableTensorView copy(x.dtype(), shape, data);
   SKIFF_RETURN_IF_ERROR(CopyView(context, x, StridedView(x).BroadcastTo(shape), copy));
   return copy;
 }
