@@ -35,7 +35,9 @@ extern const OpSpec kAtanOp;
 extern const OpSpec kAtan2Op;
 extern const OpSpec kAtanhOp;
 extern const OpSpec kBatchNormOp;
+extern const OpSpec kBernoulliOp;
 extern const OpSpec kBicubicInterpOp;
+extern const OpSpec kBilinearOp;
 extern const OpSpec kBilinearInterpOp;
 extern const OpSpec kBincountOp;
 extern const OpSpec kBitwiseAndOp;
@@ -75,6 +77,7 @@ extern const OpSpec kDeformableColumnsOp;
 extern const OpSpec kDeformableConvOp;
 extern const OpSpec kDequantizeLinearOp;
 extern const OpSpec kDiagOp;
+extern const OpSpec kDiagEmbedOp;
 extern const OpSpec kDiagonalOp;
 extern const OpSpec kDistOp;
 extern const OpSpec kDistributeFpnProposalsOp;
@@ -118,6 +121,8 @@ extern const OpSpec kFullBatchSizeLikeOp;
 extern const OpSpec kFullIntArrayOp;
 extern const OpSpec kFullLikeOp;
 extern const OpSpec kFusedRmsNormOp;
+extern const OpSpec kFusedSoftmaxMaskOp;
+extern const OpSpec kFusedSoftmaxMaskUpperTriangleOp;
 extern const OpSpec kGatherOp;
 extern const OpSpec kGatherNdOp;
 extern const OpSpec kGatherTreeOp;
@@ -166,6 +171,7 @@ extern const OpSpec kLog10Op;
 extern const OpSpec kLog1pOp;
 extern const OpSpec kLog2Op;
 extern const OpSpec kLogSoftmaxOp;
+extern const OpSpec kLogcumsumexpOp;
 extern const OpSpec kLogicalAndOp;
 extern const OpSpec kLogicalNotOp;
 extern const OpSpec kLogicalOrOp;
@@ -192,6 +198,7 @@ extern const OpSpec kMeshgridOp;
 extern const OpSpec kMinOp;
 extern const OpSpec kMinimumOp;
 extern const OpSpec kMishOp;
+extern const OpSpec kModeOp;
 extern const OpSpec kMovingAverageAbsMaxScaleOp;
 extern const OpSpec kMulticlassNms3Op;
 extern const OpSpec kMultiplyOp;
@@ -205,6 +212,7 @@ extern const OpSpec kNotEqualOp;
 extern const OpSpec kNumelOp;
 extern const OpSpec kOffsetsToLengthsOp;
 extern const OpSpec kOneHotOp;
+extern const OpSpec kOverlapAddOp;
 extern const OpSpec kPNormOp;
 extern const OpSpec kPadOp;
 extern const OpSpec kPad3dOp;
@@ -288,14 +296,17 @@ extern const OpSpec kTraceOp;
 extern const OpSpec kTransposeOp;
 extern const OpSpec kTransposeShapeOp;
 extern const OpSpec kTrilOp;
+extern const OpSpec kTrilIndicesOp;
 extern const OpSpec kTrilinearInterpOp;
 extern const OpSpec kTriuOp;
+extern const OpSpec kTriuIndicesOp;
 extern const OpSpec kTruncOp;
 extern const OpSpec kTruncDivideOp;
 extern const OpSpec kUnflattenOp;
 extern const OpSpec kUnfoldOp;
 extern const OpSpec kUniformOp;
 extern const OpSpec kUniqueOp;
+extern const OpSpec kUniqueConsecutiveOp;
 extern const OpSpec kUnpoolOp;
 extern const OpSpec kUnpool3dOp;
 extern const OpSpec kUnsqueezeOp;
@@ -340,7 +351,9 @@ constexpr const OpSpec* kOps[] = {
   &kAtan2Op,
   &kAtanhOp,
   &kBatchNormOp,
+  &kBernoulliOp,
   &kBicubicInterpOp,
+  &kBilinearOp,
   &kBilinearInterpOp,
   &kBincountOp,
   &kBitwiseAndOp,
@@ -380,6 +393,7 @@ constexpr const OpSpec* kOps[] = {
   &kDeformableConvOp,
   &kDequantizeLinearOp,
   &kDiagOp,
+  &kDiagEmbedOp,
   &kDiagonalOp,
   &kDistOp,
   &kDistributeFpnProposalsOp,
@@ -423,6 +437,8 @@ constexpr const OpSpec* kOps[] = {
   &kFullIntArrayOp,
   &kFullLikeOp,
   &kFusedRmsNormOp,
+  &kFusedSoftmaxMaskOp,
+  &kFusedSoftmaxMaskUpperTriangleOp,
   &kGatherOp,
   &kGatherNdOp,
   &kGatherTreeOp,
@@ -471,6 +487,7 @@ constexpr const OpSpec* kOps[] = {
   &kLog1pOp,
   &kLog2Op,
   &kLogSoftmaxOp,
+  &kLogcumsumexpOp,
   &kLogicalAndOp,
   &kLogicalNotOp,
   &kLogicalOrOp,
@@ -497,6 +514,7 @@ constexpr const OpSpec* kOps[] = {
   &kMinOp,
   &kMinimumOp,
   &kMishOp,
+  &kModeOp,
   &kMovingAverageAbsMaxScaleOp,
   &kMulticlassNms3Op,
   &kMultiplyOp,
@@ -510,6 +528,7 @@ constexpr const OpSpec* kOps[] = {
   &kNumelOp,
   &kOffsetsToLengthsOp,
   &kOneHotOp,
+  &kOverlapAddOp,
   &kPNormOp,
   &kPadOp,
   &kPad3dOp,
@@ -593,14 +612,17 @@ constexpr const OpSpec* kOps[] = {
   &kTransposeOp,
   &kTransposeShapeOp,
   &kTrilOp,
+  &kTrilIndicesOp,
   &kTrilinearInterpOp,
   &kTriuOp,
+  &kTriuIndicesOp,
   &kTruncOp,
   &kTruncDivideOp,
   &kUnflattenOp,
   &kUnfoldOp,
   &kUniformOp,
   &kUniqueOp,
+  &kUniqueConsecutiveOp,
   &kUnpoolOp,
   &kUnpool3dOp,
   &kUnsqueezeOp,

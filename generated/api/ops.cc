@@ -155,6 +155,11 @@ Tensor BatchNorm(const Tensor& x, const Tensor& mean, const Tensor& variance,
   return std::move(results[0][0]);
 }
 
+Tensor Bernoulli(const Tensor& x) {
+  auto results = CallOpGrouped("bernoulli", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
 Tensor BicubicInterp(const Tensor& x, const BicubicInterpOptions& options) {
   auto results = CallOpGrouped("bicubic_interp", {{"x", ToOpArgument(x)},
     {"out_size", ToOpArgument(options.out_size)},
@@ -164,6 +169,13 @@ Tensor BicubicInterp(const Tensor& x, const BicubicInterpOptions& options) {
     {"out_w", ToOpArgument(options.out_w)}, {"scale", ToOpArgument(options.scale)},
     {"align_corners", ToOpArgument(options.align_corners)},
     {"recompute_scale", ToOpArgument(options.recompute_scale)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Bilinear(const Tensor& x, const Tensor& y, const Tensor& weight,
+    const BilinearOptions& options) {
+  auto results = CallOpGrouped("bilinear", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
+    {"weight", ToOpArgument(weight)}, {"bias", ToOpArgument(options.bias)}});
   return std::move(results[0][0]);
 }
 
@@ -408,6 +420,13 @@ Tensor Diag(const Tensor& x, const DiagOptions& options) {
   auto results = CallOpGrouped("diag", {{"x", ToOpArgument(x)},
     {"offset", ToOpArgument(options.offset)},
     {"padding_value", ToOpArgument(options.padding_value)}});
+  return std::move(results[0][0]);
+}
+
+Tensor DiagEmbed(const Tensor& x, const DiagEmbedOptions& options) {
+  auto results = CallOpGrouped("diag_embed", {{"x", ToOpArgument(x)},
+    {"offset", ToOpArgument(options.offset)}, {"dim1", ToOpArgument(options.dim1)},
+    {"dim2", ToOpArgument(options.dim2)}});
   return std::move(results[0][0]);
 }
 
@@ -677,6 +696,17 @@ Tensor FullIntArray(const std::vector<int64_t>& value, const FullIntArrayOptions
 Tensor FullLike(const Tensor& x, const FullLikeOptions& options) {
   auto results = CallOpGrouped("full_like", {{"x", ToOpArgument(x)},
     {"value", ToOpArgument(options.value)}, {"dtype", ToOpArgument(options.dtype)}});
+  return std::move(results[0][0]);
+}
+
+Tensor FusedSoftmaxMask(const Tensor& x, const Tensor& mask) {
+  auto results = CallOpGrouped("fused_softmax_mask", {{"x", ToOpArgument(x)},
+    {"mask", ToOpArgument(mask)}});
+  return std::move(results[0][0]);
+}
+
+Tensor FusedSoftmaxMaskUpperTriangle(const Tensor& x) {
+  auto results = CallOpGrouped("fused_softmax_mask_upper_triangle", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
@@ -969,6 +999,13 @@ Tensor LogSoftmax(const Tensor& x, const LogSoftmaxOptions& options) {
   return std::move(results[0][0]);
 }
 
+Tensor Logcumsumexp(const Tensor& x, const LogcumsumexpOptions& options) {
+  auto results = CallOpGrouped("logcumsumexp", {{"x", ToOpArgument(x)},
+    {"axis", ToOpArgument(options.axis)}, {"flatten", ToOpArgument(options.flatten)},
+    {"exclusive", ToOpArgument(options.exclusive)}, {"reverse", ToOpArgument(options.reverse)}});
+  return std::move(results[0][0]);
+}
+
 Tensor LogicalAnd(const Tensor& x, const Tensor& y) {
   auto results = CallOpGrouped("logical_and", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
@@ -1142,6 +1179,12 @@ Tensor Mish(const Tensor& x, const MishOptions& options) {
   return std::move(results[0][0]);
 }
 
+ModeResult Mode(const Tensor& x, const ModeOptions& options) {
+  auto results = CallOpGrouped("mode", {{"x", ToOpArgument(x)},
+    {"axis", ToOpArgument(options.axis)}, {"keepdim", ToOpArgument(options.keepdim)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
 Tensor MovingAverageAbsMaxScale(const Tensor& x) {
   auto results = CallOpGrouped("moving_average_abs_max_scale", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
@@ -1213,6 +1256,12 @@ Tensor Numel(const Tensor& x) {
 Tensor OneHot(const Tensor& x, int64_t num_classes) {
   auto results = CallOpGrouped("one_hot", {{"x", ToOpArgument(x)},
     {"num_classes", ToOpArgument(num_classes)}});
+  return std::move(results[0][0]);
+}
+
+Tensor OverlapAdd(const Tensor& x, int64_t hop_length, const OverlapAddOptions& options) {
+  auto results = CallOpGrouped("overlap_add", {{"x", ToOpArgument(x)},
+    {"hop_length", ToOpArgument(hop_length)}, {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 
@@ -1699,6 +1748,13 @@ Tensor Tril(const Tensor& x, const TrilOptions& options) {
   return std::move(results[0][0]);
 }
 
+Tensor TrilIndices(int64_t rows, int64_t cols, const TrilIndicesOptions& options) {
+  auto results = CallOpGrouped("tril_indices", {{"rows", ToOpArgument(rows)},
+    {"cols", ToOpArgument(cols)}, {"offset", ToOpArgument(options.offset)},
+    {"dtype", ToOpArgument(options.dtype)}});
+  return std::move(results[0][0]);
+}
+
 Tensor TrilinearInterp(const Tensor& x, const TrilinearInterpOptions& options) {
   auto results = CallOpGrouped("trilinear_interp", {{"x", ToOpArgument(x)},
     {"out_size", ToOpArgument(options.out_size)},
@@ -1715,6 +1771,13 @@ Tensor TrilinearInterp(const Tensor& x, const TrilinearInterpOptions& options) {
 Tensor Triu(const Tensor& x, const TriuOptions& options) {
   auto results = CallOpGrouped("triu", {{"x", ToOpArgument(x)},
     {"diagonal", ToOpArgument(options.diagonal)}});
+  return std::move(results[0][0]);
+}
+
+Tensor TriuIndices(int64_t rows, int64_t cols, const TriuIndicesOptions& options) {
+  auto results = CallOpGrouped("triu_indices", {{"rows", ToOpArgument(rows)},
+    {"cols", ToOpArgument(cols)}, {"offset", ToOpArgument(options.offset)},
+    {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
@@ -1748,6 +1811,13 @@ UniqueResult Unique(const Tensor& x, const UniqueOptions& options) {
     {"axis", ToOpArgument(options.axis)}, {"dtype", ToOpArgument(options.dtype)}});
   return {std::move(results[0][0]), std::move(results[1][0]), std::move(results[2][0]),
     std::move(results[3][0])};
+}
+
+UniqueConsecutiveResult UniqueConsecutive(const Tensor& x,
+    const UniqueConsecutiveOptions& options) {
+  auto results = CallOpGrouped("unique_consecutive", {{"x", ToOpArgument(x)},
+    {"axis", ToOpArgument(options.axis)}, {"dtype", ToOpArgument(options.dtype)}});
+  return {std::move(results[0][0]), std::move(results[1][0]), std::move(results[2][0])};
 }
 
 Tensor Unpool(const Tensor& x, const Tensor& indices, const std::vector<int64_t>& ksize,

@@ -12,6 +12,8 @@ namespace skiff {
 extern const OpSpec kCeluOp;
 extern const OpSpec kDropoutOp;
 extern const OpSpec kEluOp;
+extern const OpSpec kFusedSoftmaxMaskOp;
+extern const OpSpec kFusedSoftmaxMaskUpperTriangleOp;
 extern const OpSpec kGeluOp;
 extern const OpSpec kHardshrinkOp;
 extern const OpSpec kHardsigmoidOp;

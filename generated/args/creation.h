@@ -8,6 +8,7 @@ namespace skiff {
 
 extern const OpSpec kArangeOp;
 extern const OpSpec kAssignValueOp;
+extern const OpSpec kBernoulliOp;
 extern const OpSpec kEyeOp;
 extern const OpSpec kFullOp;
 extern const OpSpec kFullBatchSizeLikeOp;
@@ -17,6 +18,8 @@ extern const OpSpec kGaussianOp;
 extern const OpSpec kLinspaceOp;
 extern const OpSpec kRandintOp;
 extern const OpSpec kSequenceMaskOp;
+extern const OpSpec kTrilIndicesOp;
+extern const OpSpec kTriuIndicesOp;
 extern const OpSpec kUniformOp;
 
 // Makes a vector of numbers a fixed step apart.

@@ -8,6 +8,7 @@
 namespace skiff {
 
 extern const OpSpec kAddmmOp;
+extern const OpSpec kBilinearOp;
 extern const OpSpec kBmmOp;
 extern const OpSpec kCrossOp;
 extern const OpSpec kDotOp;

@@ -11,12 +11,14 @@ namespace skiff {
 extern const OpSpec kBroadcastTensorsOp;
 extern const OpSpec kCropOp;
 extern const OpSpec kDiagOp;
+extern const OpSpec kDiagEmbedOp;
 extern const OpSpec kDiagonalOp;
 extern const OpSpec kExpandOp;
 extern const OpSpec kExpandAsOp;
 extern const OpSpec kFlipOp;
 extern const OpSpec kFrameOp;
 extern const OpSpec kMeshgridOp;
+extern const OpSpec kOverlapAddOp;
 extern const OpSpec kPadOp;
 extern const OpSpec kPad3dOp;
 extern const OpSpec kRepeatInterleaveOp;
@@ -66,6 +68,22 @@ struct DiagArgs {
 };
 absl::Status DiagShape(const DiagArgs& args);
 absl::Status DiagCpu(CpuContext& context, const DiagArgs& args);
+
+// Lays each vector on the diagonal of a matrix of zeros.
+struct DiagEmbedArgs {
+  const TensorView& x;
+  int64_t offset;
+  int64_t dim1;
+  int64_t dim2;
+  MutableTensorView& out;
+
+  static DiagEmbedArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<int64_t>(0), call.attr<int64_t>(1), call.attr<int64_t>(2),
+        call.outputs[0][0]};
+  }
+};
+absl::Status DiagEmbedShape(const DiagEmbedArgs& args);
+absl::Status DiagEmbedCpu(CpuContext& context, const DiagEmbedArgs& args);
 
 // Takes a diagonal of matrices.
 struct DiagonalArgs {
@@ -149,6 +167,20 @@ struct MeshgridArgs {
 };
 absl::Status MeshgridShape(const MeshgridArgs& args);
 absl::Status MeshgridCpu(CpuContext& context, const MeshgridArgs& args);
+
+// Adds windows that may overlap into one signal: the reverse of `frame`.
+struct OverlapAddArgs {
+  const TensorView& x;
+  int64_t hop_length;
+  int64_t axis;
+  MutableTensorView& out;
+
+  static OverlapAddArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<int64_t>(0), call.attr<int64_t>(1), call.outputs[0][0]};
+  }
+};
+absl::Status OverlapAddShape(const OverlapAddArgs& args);
+absl::Status OverlapAddCpu(CpuContext& context, const OverlapAddArgs& args);
 
 // Adds a border to each axis.
 struct PadArgs {

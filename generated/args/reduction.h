@@ -14,6 +14,7 @@ extern const OpSpec kCumprodOp;
 extern const OpSpec kCumsumOp;
 extern const OpSpec kDistOp;
 extern const OpSpec kFrobeniusNormOp;
+extern const OpSpec kLogcumsumexpOp;
 extern const OpSpec kLogsumexpOp;
 extern const OpSpec kMaxOp;
 extern const OpSpec kMeanOp;
@@ -110,6 +111,23 @@ struct CumsumArgs {
 };
 absl::Status CumsumShape(const CumsumArgs& args);
 absl::Status CumsumCpu(CpuContext& context, const CumsumArgs& args);
+
+// Gives log(cumsum(exp(x))) along an axis, without overflow.
+struct LogcumsumexpArgs {
+  const TensorView& x;
+  int64_t axis;
+  bool flatten;
+  bool exclusive;
+  bool reverse;
+  MutableTensorView& out;
+
+  static LogcumsumexpArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<int64_t>(0), call.attr<bool>(1), call.attr<bool>(2),
+        call.attr<bool>(3), call.outputs[0][0]};
+  }
+};
+absl::Status LogcumsumexpShape(const LogcumsumexpArgs& args);
+absl::Status LogcumsumexpCpu(CpuContext& context, const LogcumsumexpArgs& args);
 
 // Takes the largest element along some axes, or NaN if there is one.
 struct MaxArgs {

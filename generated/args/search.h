@@ -12,10 +12,12 @@ extern const OpSpec kArgsortOp;
 extern const OpSpec kBincountOp;
 extern const OpSpec kKthvalueOp;
 extern const OpSpec kMaskedSelectOp;
+extern const OpSpec kModeOp;
 extern const OpSpec kNonzeroOp;
 extern const OpSpec kSearchsortedOp;
 extern const OpSpec kTopkOp;
 extern const OpSpec kUniqueOp;
+extern const OpSpec kUniqueConsecutiveOp;
 
 // Finds the index of the largest element along an axis.
 struct ArgmaxArgs {
@@ -110,6 +112,22 @@ struct MaskedSelectArgs {
 absl::Status MaskedSelectShape(const MaskedSelectArgs& args);
 absl::Status MaskedSelectCpu(CpuContext& context, const MaskedSelectArgs& args);
 
+// Takes the most frequent element along an axis.
+struct ModeArgs {
+  const TensorView& x;
+  int64_t axis;
+  bool keepdim;
+  MutableTensorView& out;
+  MutableTensorView& indices;
+
+  static ModeArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<int64_t>(0), call.attr<bool>(1), call.outputs[0][0],
+        call.outputs[1][0]};
+  }
+};
+absl::Status ModeShape(const ModeArgs& args);
+absl::Status ModeCpu(CpuContext& context, const ModeArgs& args);
+
 // Lists the positions of the elements other than zero.
 struct NonzeroArgs {
   const TensorView& x;
@@ -172,6 +190,23 @@ struct UniqueArgs {
 };
 absl::Status UniqueShape(const UniqueArgs& args);
 absl::Status UniqueCpu(CpuContext& context, const UniqueArgs& args);
+
+// Keeps one of each run of equal elements, or slices.
+struct UniqueConsecutiveArgs {
+  const TensorView& x;
+  IntList axis;
+  DataType dtype;
+  MutableTensorView& out;
+  MutableTensorView& inverse;
+  MutableTensorView& counts;
+
+  static UniqueConsecutiveArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<IntList>(0), call.attr<DataType>(1), call.outputs[0][0],
+        call.outputs[1][0], call.outputs[2][0]};
+  }
+};
+absl::Status UniqueConsecutiveShape(const UniqueConsecutiveArgs& args);
+absl::Status UniqueConsecutiveCpu(CpuContext& context, const UniqueConsecutiveArgs& args);
 
 }  // namespace skiff
 

@@ -173,6 +173,7 @@ public static partial class Ops
         Native.OpAsinh(x);
 
     /// <summary>Gives its input unchanged.</summary>
+    /// <remarks>A model's <c>print</c> loads as this: Skiff never prints.</remarks>
     /// <param name="x">Any tensor.</param>
     /// <returns>Equal to <paramref name="x"/>.</returns>
     public static Tensor Assign(Tensor x) =>
@@ -225,6 +226,12 @@ public static partial class Ops
         bool useGlobalStats = true) =>
         Native.OpBatchNorm(x, mean, variance, scale, bias, epsilon, dataFormat, useGlobalStats);
 
+    /// <summary>Draws 1 with each given chance, and otherwise 0.</summary>
+    /// <param name="x">The chances.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor Bernoulli(Tensor x) =>
+        Native.OpBernoulli(x);
+
     /// <summary>Resizes images by fitting cubics to the sixteen nearest pixels.</summary>
     /// <remarks>The new size comes from the first of these that is given: <paramref
     /// name="sizeTensor"/>, <paramref name="outSize"/>, <paramref name="scaleTensor"/>, <paramref
@@ -249,6 +256,15 @@ public static partial class Ops
         double[]? scale = null, bool alignCorners = false, bool recomputeScale = false) =>
         Native.OpBicubicInterp(x, outSize, sizeTensor ?? [], scaleTensor, dataFormat, outH, outW,
             scale ?? [], alignCorners, recomputeScale);
+
+    /// <summary>Gives x * weight[k] * y for each k, in each row.</summary>
+    /// <param name="x">[batch, m].</param>
+    /// <param name="y">[batch, n].</param>
+    /// <param name="weight">[results, m, n].</param>
+    /// <param name="bias">Added to each row.</param>
+    /// <returns>[batch, results].</returns>
+    public static Tensor Bilinear(Tensor x, Tensor y, Tensor weight, Tensor? bias = null) =>
+        Native.OpBilinear(x, y, weight, bias);
 
     /// <summary>Resizes images by blending the four nearest pixels.</summary>
     /// <remarks>The new size comes from the first of these that is given: <paramref
@@ -660,6 +676,15 @@ public static partial class Ops
     public static Tensor Diag(Tensor x, long offset = 0, Scalar? paddingValue = null) =>
         Native.OpDiag(x, offset, paddingValue ?? 0);
 
+    /// <summary>Lays each vector on the diagonal of a matrix of zeros.</summary>
+    /// <param name="x">Vectors in the last axis.</param>
+    /// <param name="offset">How far above the main diagonal.</param>
+    /// <param name="dim1">The axis of their rows in the result.</param>
+    /// <param name="dim2">The axis of their columns.</param>
+    /// <returns>The matrices.</returns>
+    public static Tensor DiagEmbed(Tensor x, long offset = 0, long dim1 = -2, long dim2 = -1) =>
+        Native.OpDiagEmbed(x, offset, dim1, dim2);
+
     /// <summary>Takes a diagonal of matrices.</summary>
     /// <param name="x">Matrices in any two axes.</param>
     /// <param name="offset">How far above the main diagonal.</param>
@@ -1051,6 +1076,21 @@ public static partial class Ops
     /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor FullLike(Tensor x, Scalar? value = null, DataType? dtype = null) =>
         Native.OpFullLike(x, value ?? 0, dtype is not null, dtype ?? DataType.Float32);
+
+    /// <summary>Adds a mask to attention scores, and applies <c>softmax</c> along the last
+    /// axis.</summary>
+    /// <param name="x">Scores.</param>
+    /// <param name="mask">Broadcasts to <paramref name="x"/>.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor FusedSoftmaxMask(Tensor x, Tensor mask) =>
+        Native.OpFusedSoftmaxMask(x, mask);
+
+    /// <summary>Applies <c>softmax</c> along the last axis, where no query sees a later
+    /// key.</summary>
+    /// <param name="x">Scores, with queries and keys in the last two axes.</param>
+    /// <returns>Shaped like <paramref name="x"/>.</returns>
+    public static Tensor FusedSoftmaxMaskUpperTriangle(Tensor x) =>
+        Native.OpFusedSoftmaxMaskUpperTriangle(x);
 
     /// <summary>Takes slices along an axis.</summary>
     /// <remarks>A negative index counts from the end.</remarks>
@@ -1485,6 +1525,18 @@ public static partial class Ops
     public static Tensor LogSoftmax(Tensor x, long axis = -1) =>
         Native.OpLogSoftmax(x, axis);
 
+    /// <summary>Gives log(cumsum(exp(x))) along an axis, without overflow.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="axis">The axis to run along.</param>
+    /// <param name="flatten">Whether to run over all the elements, as one vector, instead.</param>
+    /// <param name="exclusive">Whether each result leaves out its own element.</param>
+    /// <param name="reverse">Whether to start from the end.</param>
+    /// <returns>Shaped like <paramref name="x"/>, or a vector if <paramref
+    /// name="flatten"/>.</returns>
+    public static Tensor Logcumsumexp(Tensor x, long axis = -1, bool flatten = false,
+        bool exclusive = false, bool reverse = false) =>
+        Native.OpLogcumsumexp(x, axis, flatten, exclusive, reverse);
+
     /// <summary>Tells where both elements are other than zero.</summary>
     /// <param name="x">The left operand.</param>
     /// <param name="y">The right operand.</param>
@@ -1759,6 +1811,15 @@ public static partial class Ops
     public static Tensor Mish(Tensor x, double threshold = 20.0) =>
         Native.OpMish(x, threshold);
 
+    /// <summary>Takes the most frequent element along an axis.</summary>
+    /// <remarks>Of equally frequent elements, the smallest wins.</remarks>
+    /// <param name="x">Values to search.</param>
+    /// <param name="axis">The axis to search along.</param>
+    /// <param name="keepdim">Whether that axis stays, with size one.</param>
+    /// <returns>Every output.</returns>
+    public static ModeResult Mode(Tensor x, long axis = -1, bool keepdim = false) =>
+        new(Native.OpMode(x, axis, keepdim));
+
     /// <summary>Passes values on. In training it records their range.</summary>
     /// <param name="x">Values of any shape.</param>
     /// <returns><paramref name="x"/> itself.</returns>
@@ -1874,6 +1935,16 @@ public static partial class Ops
     /// <returns>The axes of <paramref name="x"/>, and then the vector.</returns>
     public static Tensor OneHot(Tensor x, long numClasses) =>
         Native.OpOneHot(x, numClasses);
+
+    /// <summary>Adds windows that may overlap into one signal: the reverse of
+    /// <c>frame</c>.</summary>
+    /// <param name="x">[..., frame_length, frames], or [frames, frame_length, ...] for axis
+    /// 0.</param>
+    /// <param name="hopLength">The step from one window to the next.</param>
+    /// <param name="axis">The axis of time.</param>
+    /// <returns>The signals.</returns>
+    public static Tensor OverlapAdd(Tensor x, long hopLength, long axis = -1) =>
+        Native.OpOverlapAdd(x, hopLength, axis);
 
     /// <summary>Takes a norm of the vectors along an axis.</summary>
     /// <param name="x">Values of any shape.</param>
@@ -2609,6 +2680,16 @@ public static partial class Ops
     public static Tensor Tril(Tensor x, long diagonal = 0) =>
         Native.OpTril(x, diagonal);
 
+    /// <summary>Lists the positions on and below a diagonal of a matrix.</summary>
+    /// <param name="rows">The height of the matrix.</param>
+    /// <param name="cols">Its width.</param>
+    /// <param name="offset">How far above the main diagonal.</param>
+    /// <param name="dtype">The dtype of the result.</param>
+    /// <returns>The rows, and then the columns: [2, positions].</returns>
+    public static Tensor TrilIndices(long rows, long cols, long offset = 0,
+        DataType dtype = DataType.Int64) =>
+        Native.OpTrilIndices(rows, cols, offset, dtype);
+
     /// <summary>Resizes volumes by blending the eight nearest voxels.</summary>
     /// <remarks>The new size comes from the first of these that is given: <paramref
     /// name="sizeTensor"/>, <paramref name="outSize"/>, <paramref name="scaleTensor"/>, <paramref
@@ -2645,6 +2726,16 @@ public static partial class Ops
     /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Triu(Tensor x, long diagonal = 0) =>
         Native.OpTriu(x, diagonal);
+
+    /// <summary>Lists the positions on and above a diagonal of a matrix.</summary>
+    /// <param name="rows">The height of the matrix.</param>
+    /// <param name="cols">Its width.</param>
+    /// <param name="offset">How far above the main diagonal.</param>
+    /// <param name="dtype">The dtype of the result.</param>
+    /// <returns>The rows, and then the columns: [2, positions].</returns>
+    public static Tensor TriuIndices(long rows, long cols, long offset = 0,
+        DataType dtype = DataType.Int64) =>
+        Native.OpTriuIndices(rows, cols, offset, dtype);
 
     /// <summary>Rounds each element toward zero.</summary>
     /// <param name="x">Values of any shape.</param>
@@ -2695,6 +2786,15 @@ public static partial class Ops
     public static UniqueResult Unique(Tensor x, long[]? axis = null,
         DataType dtype = DataType.Int64) =>
         new(Native.OpUnique(x, axis ?? [], dtype));
+
+    /// <summary>Keeps one of each run of equal elements, or slices.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="axis">The axis whose slices are compared; if empty, the elements are.</param>
+    /// <param name="dtype">The dtype of the indices and the counts.</param>
+    /// <returns>Every output.</returns>
+    public static UniqueConsecutiveResult UniqueConsecutive(Tensor x, long[]? axis = null,
+        DataType dtype = DataType.Int64) =>
+        new(Native.OpUniqueConsecutive(x, axis ?? [], dtype));
 
     /// <summary>Puts the results of <c>max_pool2d_with_index</c> back in their places, among
     /// zeros.</summary>
@@ -3235,6 +3335,29 @@ public sealed class MaxPool3dWithIndexResult : IDisposable
     }
 }
 
+/// <summary>The results of <see cref="Ops.Mode"/>.</summary>
+public sealed class ModeResult : IDisposable
+{
+    internal ModeResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        Indices = groups[1][0];
+    }
+
+    /// <summary>The elements.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>Where each last occurs.</summary>
+    public Tensor Indices { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        Indices.Dispose();
+    }
+}
+
 /// <summary>The results of <see cref="Ops.MulticlassNms3"/>.</summary>
 public sealed class MulticlassNms3Result : IDisposable
 {
@@ -3384,6 +3507,34 @@ public sealed class UniqueResult : IDisposable
     {
         Out.Dispose();
         Indices.Dispose();
+        Inverse.Dispose();
+        Counts.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.UniqueConsecutive"/>.</summary>
+public sealed class UniqueConsecutiveResult : IDisposable
+{
+    internal UniqueConsecutiveResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        Inverse = groups[1][0];
+        Counts = groups[2][0];
+    }
+
+    /// <summary>The first of each run.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>For each of <c>x</c>, its place in <c>out</c>.</summary>
+    public Tensor Inverse { get; }
+
+    /// <summary>The length of each run.</summary>
+    public Tensor Counts { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
         Inverse.Dispose();
         Counts.Dispose();
     }

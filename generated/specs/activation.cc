@@ -177,6 +177,94 @@ constinit const OpSpec kEluOp = {
   .formula = "x > 0 ? x : alpha * expm1(x)",
 };
 
+namespace fused_softmax_mask_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Scores.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "mask", .doc = "Broadcasts to `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Mask"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"Mask", "X"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"mask"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kOperands[] = {"x", "mask"};
+constexpr std::string_view kKnownNames2[] = {"mask", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "fused_softmax_mask", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "fused_softmax_mask", .bindings = kBindings2,
+      .operands = kOperands, .results = kFrom6, .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {"out = softmax(add(x, mask))"};
+}  // namespace fused_softmax_mask_tables
+
+constinit const OpSpec kFusedSoftmaxMaskOp = {
+  .name = "fused_softmax_mask",
+  .family = "activation",
+  .summary = "Adds a mask to attention scores, and applies `softmax` along the last axis.",
+  .inputs = fused_softmax_mask_tables::kInputs,
+  .outputs = fused_softmax_mask_tables::kOutputs,
+  .spellings = fused_softmax_mask_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = fused_softmax_mask_tables::kNodes,
+};
+
+namespace fused_softmax_mask_upper_triangle_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Scores, with queries and keys in the last two axes.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "fused_softmax_mask_upper_triangle", .bindings = kBindings,
+      .known_names = kFrom},
+  {.format = Format::kPir, .type = "fused_softmax_mask_upper_triangle", .bindings = kBindings2,
+      .operands = kFrom3, .results = kFrom4, .known_names = kFrom3},
+};
+constexpr std::string_view kNodes[] = {
+    "out = softmax(add(x, triu(full_like(x, value = -inf), diagonal = 1)))"};
+}  // namespace fused_softmax_mask_upper_triangle_tables
+
+constinit const OpSpec kFusedSoftmaxMaskUpperTriangleOp = {
+  .name = "fused_softmax_mask_upper_triangle",
+  .family = "activation",
+  .summary = "Applies `softmax` along the last axis, where no query sees a later key.",
+  .inputs = fused_softmax_mask_upper_triangle_tables::kInputs,
+  .outputs = fused_softmax_mask_upper_triangle_tables::kOutputs,
+  .spellings = fused_softmax_mask_upper_triangle_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = fused_softmax_mask_upper_triangle_tables::kNodes,
+};
+
 namespace gelu_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},

@@ -135,6 +135,47 @@ constinit const OpSpec kAssignValueOp = {
   .infer_shapes = assign_value_tables::Infer,
 };
 
+namespace bernoulli_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "The chances.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .shape = "x"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "bernoulli", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPir, .type = "bernoulli", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3},
+};
+constexpr std::string_view kNodes[] = {
+    "draws = reshape_like(uniform(shape = shape64(x), min = 0, max = 1, dtype = dtype(x)), x)",
+    "out = cast(less_than(draws, x), dtype = dtype(x))"};
+}  // namespace bernoulli_tables
+
+constinit const OpSpec kBernoulliOp = {
+  .name = "bernoulli",
+  .family = "creation",
+  .summary = "Draws 1 with each given chance, and otherwise 0.",
+  .inputs = bernoulli_tables::kInputs,
+  .outputs = bernoulli_tables::kOutputs,
+  .spellings = bernoulli_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = bernoulli_tables::kNodes,
+};
+
 namespace eye_tables {
 constexpr AttrSpec kAttrs[] = {
   {.name = "num_rows", .doc = "Its height.", .kind = AttrKind::kInt, .min = 0.0, .tensor = true},
@@ -726,6 +767,116 @@ constinit const OpSpec kSequenceMaskOp = {
   .spellings = sequence_mask_tables::kSpellings,
   .body = Body::kKernel,
   .infer_shapes = sequence_mask_tables::Infer,
+};
+
+namespace tril_indices_tables {
+constexpr AttrSpec kAttrs[] = {
+  {.name = "rows", .doc = "The height of the matrix.", .kind = AttrKind::kInt, .min = 0.0},
+  {.name = "cols", .doc = "Its width.", .kind = AttrKind::kInt, .min = 0.0},
+  {.name = "offset", .doc = "How far above the main diagonal.", .kind = AttrKind::kInt,
+      .default_value = "0"},
+  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
+      .default_value = "'int64'"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The rows, and then the columns: [2, positions].",
+      .dtypes = {kInt32, kInt64}, .type_var = 0, .rank = 2, .dtype_rule = "dtype"},
+};
+constexpr std::string_view kFrom[] = {"rows"};
+constexpr std::string_view kFrom2[] = {"cols"};
+constexpr std::string_view kFrom3[] = {"offset"};
+constexpr std::string_view kFrom4[] = {"dtype"};
+constexpr std::string_view kFrom5[] = {"out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames[] = {"cols", "dtype", "offset", "rows"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "tril_indices", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "tril_indices", .bindings = kBindings2, .results = kFrom5,
+      .known_names = kKnownNames},
+};
+constexpr std::string_view kNodes[] = {
+    "inside = tril(full(shape = [rows, cols], value = 1, dtype = 'bool'), diagonal = offset)",
+    "out = cast(transpose(nonzero(inside), perm = [1, 0]), dtype = dtype)"};
+}  // namespace tril_indices_tables
+
+constinit const OpSpec kTrilIndicesOp = {
+  .name = "tril_indices",
+  .family = "creation",
+  .summary = "Lists the positions on and below a diagonal of a matrix.",
+  .attrs = tril_indices_tables::kAttrs,
+  .outputs = tril_indices_tables::kOutputs,
+  .spellings = tril_indices_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = tril_indices_tables::kNodes,
+};
+
+namespace triu_indices_tables {
+constexpr AttrSpec kAttrs[] = {
+  {.name = "rows", .doc = "The height of the matrix.", .kind = AttrKind::kInt, .min = 0.0},
+  {.name = "cols", .doc = "Its width.", .kind = AttrKind::kInt, .min = 0.0},
+  {.name = "offset", .doc = "How far above the main diagonal.", .kind = AttrKind::kInt,
+      .default_value = "0"},
+  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
+      .default_value = "'int64'"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The rows, and then the columns: [2, positions].",
+      .dtypes = {kInt32, kInt64}, .type_var = 0, .rank = 2, .dtype_rule = "dtype"},
+};
+constexpr std::string_view kFrom[] = {"row"};
+constexpr std::string_view kFrom2[] = {"col"};
+constexpr std::string_view kFrom3[] = {"offset"};
+constexpr std::string_view kFrom4[] = {"dtype"};
+constexpr std::string_view kFrom5[] = {"out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames[] = {"col", "dtype", "offset", "row"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "triu_indices", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "triu_indices", .bindings = kBindings2, .results = kFrom5,
+      .known_names = kKnownNames},
+};
+constexpr std::string_view kNodes[] = {
+    "inside = triu(full(shape = [rows, cols], value = 1, dtype = 'bool'), diagonal = offset)",
+    "out = cast(transpose(nonzero(inside), perm = [1, 0]), dtype = dtype)"};
+}  // namespace triu_indices_tables
+
+constinit const OpSpec kTriuIndicesOp = {
+  .name = "triu_indices",
+  .family = "creation",
+  .summary = "Lists the positions on and above a diagonal of a matrix.",
+  .attrs = triu_indices_tables::kAttrs,
+  .outputs = triu_indices_tables::kOutputs,
+  .spellings = triu_indices_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = triu_indices_tables::kNodes,
 };
 
 namespace uniform_tables {

@@ -88,6 +88,68 @@ constinit const OpSpec kAddmmOp = {
   .nodes = addmm_tables::kNodes,
 };
 
+namespace bilinear_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "[batch, m].", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
+  {.name = "y", .doc = "[batch, n].", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
+  {.name = "weight", .doc = "[results, m, n].", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank = 3},
+  {.name = "bias", .doc = "Added to each row.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .optional = true},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "[batch, results].", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank = 2},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Y"};
+constexpr std::string_view kFrom3[] = {"Weight"};
+constexpr std::string_view kFrom4[] = {"Bias"};
+constexpr std::string_view kFrom5[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames[] = {"Bias", "Weight", "X", "Y"};
+constexpr std::string_view kFrom6[] = {"x"};
+constexpr std::string_view kFrom7[] = {"y"};
+constexpr std::string_view kFrom8[] = {"weight"};
+constexpr std::string_view kFrom9[] = {"bias"};
+constexpr std::string_view kFrom10[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+};
+constexpr std::string_view kOperands[] = {"x", "y", "weight", "bias"};
+constexpr std::string_view kKnownNames2[] = {"bias", "weight", "x", "y"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "bilinear_tensor_product", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "bilinear", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom10, .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {
+    "products = einsum([x, weight, y], equation = 'bm,kmn,bn->bk')",
+    "out = bias ? add(products, bias) : products"};
+}  // namespace bilinear_tables
+
+constinit const OpSpec kBilinearOp = {
+  .name = "bilinear",
+  .family = "linalg",
+  .summary = "Gives x * weight[k] * y for each k, in each row.",
+  .inputs = bilinear_tables::kInputs,
+  .outputs = bilinear_tables::kOutputs,
+  .spellings = bilinear_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = bilinear_tables::kNodes,
+};
+
 namespace bmm_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "[batch, rows, depth].", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},

@@ -172,6 +172,69 @@ constinit const OpSpec kDiagOp = {
   .infer_shapes = diag_tables::Infer,
 };
 
+namespace diag_embed_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Vectors in the last axis.", .dtypes = DataTypeSet::All(), .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "offset", .doc = "How far above the main diagonal.", .kind = AttrKind::kInt,
+      .default_value = "0"},
+  {.name = "dim1", .doc = "The axis of their rows in the result.", .kind = AttrKind::kInt,
+      .default_value = "-2"},
+  {.name = "dim2", .doc = "The axis of their columns.", .kind = AttrKind::kInt,
+      .default_value = "-1"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The matrices.", .dtypes = DataTypeSet::All(), .type_var = 0,
+      .rank_rule = "rank(x) + 1"},
+};
+constexpr std::string_view kFrom[] = {"Input"};
+constexpr std::string_view kFrom2[] = {"offset"};
+constexpr std::string_view kFrom3[] = {"dim1"};
+constexpr std::string_view kFrom4[] = {"dim2"};
+constexpr std::string_view kFrom5[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames[] = {"Input", "dim1", "dim2", "offset"};
+constexpr std::string_view kFrom6[] = {"x"};
+constexpr std::string_view kFrom7[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom6},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom7},
+};
+constexpr std::string_view kKnownNames2[] = {"dim1", "dim2", "offset", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "diag_embed", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "diag_embed", .bindings = kBindings2, .operands = kFrom6,
+      .results = kFrom7, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = DiagEmbedArgs::From(call);
+  return DiagEmbedShape(args);
+}
+}  // namespace diag_embed_tables
+
+constinit const OpSpec kDiagEmbedOp = {
+  .name = "diag_embed",
+  .family = "movement",
+  .summary = "Lays each vector on the diagonal of a matrix of zeros.",
+  .inputs = diag_embed_tables::kInputs,
+  .attrs = diag_embed_tables::kAttrs,
+  .outputs = diag_embed_tables::kOutputs,
+  .spellings = diag_embed_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = diag_embed_tables::Infer,
+};
+
 namespace diagonal_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Matrices in any two axes.", .dtypes = DataTypeSet::All(), .type_var = 0},
@@ -512,6 +575,65 @@ constinit const OpSpec kMeshgridOp = {
   .spellings = meshgrid_tables::kSpellings,
   .body = Body::kKernel,
   .infer_shapes = meshgrid_tables::Infer,
+};
+
+namespace overlap_add_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "[..., frame_length, frames], or [frames, frame_length, ...] for axis 0.",
+      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "hop_length", .doc = "The step from one window to the next.", .kind = AttrKind::kInt,
+      .min = 1.0},
+  {.name = "axis", .doc = "The axis of time.", .kind = AttrKind::kInt, .default_value = "-1",
+      .min = -1.0, .max = 0.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The signals.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0, .rank_rule = "rank(x) - 1"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"hop_length"};
+constexpr std::string_view kFrom3[] = {"axis"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"X", "axis", "hop_length"};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames2[] = {"axis", "hop_length", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "overlap_add", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "overlap_add", .bindings = kBindings2, .operands = kFrom5,
+      .results = kFrom6, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = OverlapAddArgs::From(call);
+  return OverlapAddShape(args);
+}
+}  // namespace overlap_add_tables
+
+constinit const OpSpec kOverlapAddOp = {
+  .name = "overlap_add",
+  .family = "movement",
+  .summary = "Adds windows that may overlap into one signal: the reverse of `frame`.",
+  .inputs = overlap_add_tables::kInputs,
+  .attrs = overlap_add_tables::kAttrs,
+  .outputs = overlap_add_tables::kOutputs,
+  .spellings = overlap_add_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = overlap_add_tables::Infer,
 };
 
 namespace pad_tables {

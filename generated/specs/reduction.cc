@@ -522,6 +522,74 @@ constinit const OpSpec kFrobeniusNormOp = {
   .nodes = frobenius_norm_tables::kNodes,
 };
 
+namespace logcumsumexp_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .doc = "The axis to run along.", .kind = AttrKind::kInt, .default_value = "-1"},
+  {.name = "flatten", .doc = "Whether to run over all the elements, as one vector, instead.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "exclusive", .doc = "Whether each result leaves out its own element.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "reverse", .doc = "Whether to start from the end.", .kind = AttrKind::kBool,
+      .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `x`, or a vector if `flatten`.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank_rule = "flatten ? 1 : rank(x)"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"axis"};
+constexpr std::string_view kFrom3[] = {"flatten"};
+constexpr std::string_view kFrom4[] = {"exclusive"};
+constexpr std::string_view kFrom5[] = {"reverse"};
+constexpr std::string_view kFrom6[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames[] = {"X", "axis", "exclusive", "flatten", "reverse"};
+constexpr std::string_view kFrom7[] = {"x"};
+constexpr std::string_view kFrom8[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom7},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom8},
+};
+constexpr std::string_view kKnownNames2[] = {"axis", "exclusive", "flatten", "reverse", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "logcumsumexp", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "logcumsumexp", .bindings = kBindings2, .operands = kFrom7,
+      .results = kFrom8, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = LogcumsumexpArgs::From(call);
+  return LogcumsumexpShape(args);
+}
+}  // namespace logcumsumexp_tables
+
+constinit const OpSpec kLogcumsumexpOp = {
+  .name = "logcumsumexp",
+  .family = "reduction",
+  .summary = "Gives log(cumsum(exp(x))) along an axis, without overflow.",
+  .inputs = logcumsumexp_tables::kInputs,
+  .attrs = logcumsumexp_tables::kAttrs,
+  .outputs = logcumsumexp_tables::kOutputs,
+  .spellings = logcumsumexp_tables::kSpellings,
+  .body = Body::kKernel,
+  .in_place = 0,
+  .infer_shapes = logcumsumexp_tables::Infer,
+};
+
 namespace logsumexp_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},

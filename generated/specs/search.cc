@@ -412,6 +412,72 @@ constinit const OpSpec kMaskedSelectOp = {
   .infer_shapes = masked_select_tables::Infer,
 };
 
+namespace mode_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values to search.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .doc = "The axis to search along.", .kind = AttrKind::kInt,
+      .default_value = "-1"},
+  {.name = "keepdim", .doc = "Whether that axis stays, with size one.", .kind = AttrKind::kBool,
+      .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The elements.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0, .rank_rule = "keepdim || rank(x) == 0 ? rank(x) : rank(x) - 1"},
+  {.name = "indices", .doc = "Where each last occurs.", .dtypes = {kInt64},
+      .rank_rule = "keepdim || rank(x) == 0 ? rank(x) : rank(x) - 1"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"axis"};
+constexpr std::string_view kFrom3[] = {"keepdim"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom5[] = {"Indices"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames[] = {"X", "axis", "keepdim"};
+constexpr std::string_view kFrom6[] = {"x"};
+constexpr std::string_view kFrom7[] = {"out"};
+constexpr std::string_view kFrom8[] = {"indices"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom6},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom7},
+  {.from = kFrom8},
+};
+constexpr std::string_view kResults[] = {"out", "indices"};
+constexpr std::string_view kKnownNames2[] = {"axis", "keepdim", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "mode", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "mode", .bindings = kBindings2, .operands = kFrom6,
+      .results = kResults, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = ModeArgs::From(call);
+  return ModeShape(args);
+}
+}  // namespace mode_tables
+
+constinit const OpSpec kModeOp = {
+  .name = "mode",
+  .family = "search",
+  .summary = "Takes the most frequent element along an axis.",
+  .description = "Of equally frequent elements, the smallest wins.",
+  .inputs = mode_tables::kInputs,
+  .attrs = mode_tables::kAttrs,
+  .outputs = mode_tables::kOutputs,
+  .spellings = mode_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = mode_tables::Infer,
+};
+
 namespace nonzero_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Values to search.", .dtypes = DataTypeSet::All(), .type_var = 0},
@@ -708,6 +774,91 @@ constinit const OpSpec kUniqueOp = {
   .body = Body::kKernel,
   .data_dependent_shape = true,
   .infer_shapes = unique_tables::Infer,
+};
+
+namespace unique_consecutive_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr int64_t kLengths[] = {0, 1};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .doc = "The axis whose slices are compared; if empty, the elements are.",
+      .kind = AttrKind::kInts, .default_value = "[]", .lengths = kLengths},
+  {.name = "dtype", .doc = "The dtype of the indices and the counts.", .kind = AttrKind::kDataType,
+      .default_value = "'int64'"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The first of each run.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0},
+  {.name = "inverse", .doc = "For each of `x`, its place in `out`.", .dtypes = {kInt32, kInt64},
+      .type_var = 1, .rank = 1, .dtype_rule = "dtype"},
+  {.name = "counts", .doc = "The length of each run.", .dtypes = {kInt32, kInt64}, .type_var = 1,
+      .rank = 1, .dtype_rule = "dtype"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"axis"};
+constexpr std::string_view kFrom3[] = {"dtype"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom5[] = {"Index"};
+constexpr std::string_view kFrom6[] = {"Counts"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "return_inverse"},
+  {.name = "return_counts"},
+};
+constexpr std::string_view kKnownNames[] = {"X", "axis", "dtype", "return_counts",
+    "return_inverse"};
+constexpr std::string_view kFrom7[] = {"x"};
+constexpr std::string_view kFrom8[] = {"out"};
+constexpr std::string_view kFrom9[] = {"inverse"};
+constexpr std::string_view kFrom10[] = {"counts"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom7},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "return_inverse"},
+  {.name = "return_counts"},
+};
+constexpr std::string_view kResults[] = {"out", "inverse", "counts"};
+constexpr std::string_view kKnownNames2[] = {"axis", "dtype", "return_counts", "return_inverse",
+    "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "unique_consecutive", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "unique_consecutive", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .operands = kFrom7, .results = kResults,
+      .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = UniqueConsecutiveArgs::From(call);
+  return UniqueConsecutiveShape(args);
+}
+}  // namespace unique_consecutive_tables
+
+constinit const OpSpec kUniqueConsecutiveOp = {
+  .name = "unique_consecutive",
+  .family = "search",
+  .summary = "Keeps one of each run of equal elements, or slices.",
+  .inputs = unique_consecutive_tables::kInputs,
+  .attrs = unique_consecutive_tables::kAttrs,
+  .outputs = unique_consecutive_tables::kOutputs,
+  .spellings = unique_consecutive_tables::kSpellings,
+  .body = Body::kKernel,
+  .data_dependent_shape = true,
+  .infer_shapes = unique_consecutive_tables::Infer,
 };
 
 }  // namespace skiff

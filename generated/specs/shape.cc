@@ -54,14 +54,36 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "dst_place_type"},
+  {.name = "first_n"},
+  {.name = "message"},
+  {.name = "summarize"},
+  {.name = "print_tensor_name"},
+  {.name = "print_tensor_type"},
+  {.name = "print_tensor_shape"},
+  {.name = "print_tensor_layout"},
+  {.name = "print_tensor_lod"},
+  {.name = "print_phase"},
+  {.name = "is_forward"},
 };
-constexpr std::string_view kKnownNames[] = {"X", "dst_place_type"};
+constexpr std::string_view kKnownNames[] = {"X", "dst_place_type", "first_n", "is_forward",
+    "message", "print_phase", "print_tensor_layout", "print_tensor_lod", "print_tensor_name",
+    "print_tensor_shape", "print_tensor_type", "summarize"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs2[] = {
   {.name = "dst_place_type"},
+  {.name = "first_n"},
+  {.name = "message"},
+  {.name = "summarize"},
+  {.name = "print_tensor_name"},
+  {.name = "print_tensor_type"},
+  {.name = "print_tensor_shape"},
+  {.name = "print_tensor_layout"},
+  {.name = "print_tensor_lod"},
+  {.name = "print_phase"},
+  {.name = "is_forward"},
 };
 constexpr BindingSpec kBindings3[] = {
   {.from = kFrom},
@@ -69,6 +91,16 @@ constexpr BindingSpec kBindings3[] = {
 };
 constexpr ForeignAttrSpec kForeignAttrs3[] = {
   {.name = "dst_place_type"},
+  {.name = "first_n"},
+  {.name = "message"},
+  {.name = "summarize"},
+  {.name = "print_tensor_name"},
+  {.name = "print_tensor_type"},
+  {.name = "print_tensor_shape"},
+  {.name = "print_tensor_layout"},
+  {.name = "print_tensor_lod"},
+  {.name = "print_phase"},
+  {.name = "is_forward"},
 };
 constexpr BindingSpec kBindings4[] = {
   {.from = kFrom},
@@ -76,54 +108,166 @@ constexpr BindingSpec kBindings4[] = {
 };
 constexpr ForeignAttrSpec kForeignAttrs4[] = {
   {.name = "dst_place_type"},
+  {.name = "first_n"},
+  {.name = "message"},
+  {.name = "summarize"},
+  {.name = "print_tensor_name"},
+  {.name = "print_tensor_type"},
+  {.name = "print_tensor_shape"},
+  {.name = "print_tensor_layout"},
+  {.name = "print_tensor_lod"},
+  {.name = "print_phase"},
+  {.name = "is_forward"},
 };
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
+constexpr std::string_view kFrom3[] = {"In"};
 constexpr BindingSpec kBindings5[] = {
   {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs5[] = {
   {.name = "dst_place_type"},
+  {.name = "first_n"},
+  {.name = "message"},
+  {.name = "summarize"},
+  {.name = "print_tensor_name"},
+  {.name = "print_tensor_type"},
+  {.name = "print_tensor_shape"},
+  {.name = "print_tensor_layout"},
+  {.name = "print_tensor_lod"},
+  {.name = "print_phase"},
+  {.name = "is_forward"},
 };
-constexpr std::string_view kKnownNames2[] = {"dst_place_type", "x"};
+constexpr std::string_view kKnownNames2[] = {"In", "dst_place_type", "first_n", "is_forward",
+    "message", "print_phase", "print_tensor_layout", "print_tensor_lod", "print_tensor_name",
+    "print_tensor_shape", "print_tensor_type", "summarize"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings6[] = {
-  {.from = kFrom3},
   {.from = kFrom4},
+  {.from = kFrom5},
 };
 constexpr ForeignAttrSpec kForeignAttrs6[] = {
   {.name = "dst_place_type"},
+  {.name = "first_n"},
+  {.name = "message"},
+  {.name = "summarize"},
+  {.name = "print_tensor_name"},
+  {.name = "print_tensor_type"},
+  {.name = "print_tensor_shape"},
+  {.name = "print_tensor_layout"},
+  {.name = "print_tensor_lod"},
+  {.name = "print_phase"},
+  {.name = "is_forward"},
 };
+constexpr std::string_view kKnownNames3[] = {"dst_place_type", "first_n", "is_forward", "message",
+    "print_phase", "print_tensor_layout", "print_tensor_lod", "print_tensor_name",
+    "print_tensor_shape", "print_tensor_type", "summarize", "x"};
 constexpr BindingSpec kBindings7[] = {
-  {.from = kFrom3},
   {.from = kFrom4},
+  {.from = kFrom5},
 };
 constexpr ForeignAttrSpec kForeignAttrs7[] = {
   {.name = "dst_place_type"},
+  {.name = "first_n"},
+  {.name = "message"},
+  {.name = "summarize"},
+  {.name = "print_tensor_name"},
+  {.name = "print_tensor_type"},
+  {.name = "print_tensor_shape"},
+  {.name = "print_tensor_layout"},
+  {.name = "print_tensor_lod"},
+  {.name = "print_phase"},
+  {.name = "is_forward"},
 };
 constexpr BindingSpec kBindings8[] = {
-  {.from = kFrom3},
   {.from = kFrom4},
+  {.from = kFrom5},
 };
 constexpr ForeignAttrSpec kForeignAttrs8[] = {
   {.name = "dst_place_type"},
+  {.name = "first_n"},
+  {.name = "message"},
+  {.name = "summarize"},
+  {.name = "print_tensor_name"},
+  {.name = "print_tensor_type"},
+  {.name = "print_tensor_shape"},
+  {.name = "print_tensor_layout"},
+  {.name = "print_tensor_lod"},
+  {.name = "print_phase"},
+  {.name = "is_forward"},
 };
 constexpr BindingSpec kBindings9[] = {
-  {.from = kFrom3},
   {.from = kFrom4},
+  {.from = kFrom5},
 };
 constexpr ForeignAttrSpec kForeignAttrs9[] = {
   {.name = "dst_place_type"},
+  {.name = "first_n"},
+  {.name = "message"},
+  {.name = "summarize"},
+  {.name = "print_tensor_name"},
+  {.name = "print_tensor_type"},
+  {.name = "print_tensor_shape"},
+  {.name = "print_tensor_layout"},
+  {.name = "print_tensor_lod"},
+  {.name = "print_phase"},
+  {.name = "is_forward"},
 };
 constexpr BindingSpec kBindings10[] = {
-  {.from = kFrom3},
   {.from = kFrom4},
+  {.from = kFrom5},
 };
 constexpr ForeignAttrSpec kForeignAttrs10[] = {
   {.name = "dst_place_type"},
+  {.name = "first_n"},
+  {.name = "message"},
+  {.name = "summarize"},
+  {.name = "print_tensor_name"},
+  {.name = "print_tensor_type"},
+  {.name = "print_tensor_shape"},
+  {.name = "print_tensor_layout"},
+  {.name = "print_tensor_lod"},
+  {.name = "print_phase"},
+  {.name = "is_forward"},
+};
+constexpr BindingSpec kBindings11[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr ForeignAttrSpec kForeignAttrs11[] = {
+  {.name = "dst_place_type"},
+  {.name = "first_n"},
+  {.name = "message"},
+  {.name = "summarize"},
+  {.name = "print_tensor_name"},
+  {.name = "print_tensor_type"},
+  {.name = "print_tensor_shape"},
+  {.name = "print_tensor_layout"},
+  {.name = "print_tensor_lod"},
+  {.name = "print_phase"},
+  {.name = "is_forward"},
+};
+constexpr BindingSpec kBindings12[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr ForeignAttrSpec kForeignAttrs12[] = {
+  {.name = "dst_place_type"},
+  {.name = "first_n"},
+  {.name = "message"},
+  {.name = "summarize"},
+  {.name = "print_tensor_name"},
+  {.name = "print_tensor_type"},
+  {.name = "print_tensor_shape"},
+  {.name = "print_tensor_layout"},
+  {.name = "print_tensor_lod"},
+  {.name = "print_phase"},
+  {.name = "is_forward"},
 };
 constexpr std::string_view kOperands[] = {"x", "out"};
-constexpr std::string_view kKnownNames3[] = {"dst_place_type", "out", "x"};
+constexpr std::string_view kKnownNames4[] = {"dst_place_type", "first_n", "is_forward", "message",
+    "out", "print_phase", "print_tensor_layout", "print_tensor_lod", "print_tensor_name",
+    "print_tensor_shape", "print_tensor_type", "summarize", "x"};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "assign", .bindings = kBindings,
       .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
@@ -133,24 +277,28 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs3, .known_names = kKnownNames},
   {.format = Format::kPdmodel, .type = "memcpy_d2h", .bindings = kBindings4,
       .foreign_attrs = kForeignAttrs4, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "assign", .bindings = kBindings5,
-      .foreign_attrs = kForeignAttrs5, .operands = kFrom3, .results = kFrom4,
-      .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "share_data", .bindings = kBindings6,
-      .foreign_attrs = kForeignAttrs6, .operands = kFrom3, .results = kFrom4,
-      .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "memcpy", .bindings = kBindings7,
-      .foreign_attrs = kForeignAttrs7, .operands = kFrom3, .results = kFrom4,
-      .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "memcpy_d2h", .bindings = kBindings8,
-      .foreign_attrs = kForeignAttrs8, .operands = kFrom3, .results = kFrom4,
-      .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "assign_array", .bindings = kBindings9,
-      .foreign_attrs = kForeignAttrs9, .operands = kFrom3, .results = kFrom4,
-      .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "assign_out_", .bindings = kBindings10,
-      .foreign_attrs = kForeignAttrs10, .operands = kOperands, .results = kFrom4,
+  {.format = Format::kPdmodel, .type = "print", .bindings = kBindings5,
+      .foreign_attrs = kForeignAttrs5, .known_names = kKnownNames2},
+  {.format = Format::kPir, .type = "assign", .bindings = kBindings6,
+      .foreign_attrs = kForeignAttrs6, .operands = kFrom4, .results = kFrom5,
       .known_names = kKnownNames3},
+  {.format = Format::kPir, .type = "print", .bindings = kBindings7, .foreign_attrs = kForeignAttrs7,
+      .operands = kFrom4, .results = kFrom5, .known_names = kKnownNames3},
+  {.format = Format::kPir, .type = "share_data", .bindings = kBindings8,
+      .foreign_attrs = kForeignAttrs8, .operands = kFrom4, .results = kFrom5,
+      .known_names = kKnownNames3},
+  {.format = Format::kPir, .type = "memcpy", .bindings = kBindings9,
+      .foreign_attrs = kForeignAttrs9, .operands = kFrom4, .results = kFrom5,
+      .known_names = kKnownNames3},
+  {.format = Format::kPir, .type = "memcpy_d2h", .bindings = kBindings10,
+      .foreign_attrs = kForeignAttrs10, .operands = kFrom4, .results = kFrom5,
+      .known_names = kKnownNames3},
+  {.format = Format::kPir, .type = "assign_array", .bindings = kBindings11,
+      .foreign_attrs = kForeignAttrs11, .operands = kFrom4, .results = kFrom5,
+      .known_names = kKnownNames3},
+  {.format = Format::kPir, .type = "assign_out_", .bindings = kBindings12,
+      .foreign_attrs = kForeignAttrs12, .operands = kOperands, .results = kFrom5,
+      .known_names = kKnownNames4},
 };
 constexpr std::string_view kNodes[] = {"out = x"};
 }  // namespace assign_tables
@@ -159,6 +307,7 @@ constinit const OpSpec kAssignOp = {
   .name = "assign",
   .family = "shape",
   .summary = "Gives its input unchanged.",
+  .description = "A model's `print` loads as this: Skiff never prints.",
   .inputs = assign_tables::kInputs,
   .outputs = assign_tables::kOutputs,
   .spellings = assign_tables::kSpellings,

@@ -124,12 +124,21 @@ static Tensor OpBatchNorm(const Tensor& x_, const Tensor& mean_, const Tensor& v
       data_format_, use_global_stats_});
 }
 
+static Tensor OpBernoulli(const Tensor& x_) {
+  return ops::Bernoulli(x_);
+}
+
 static Tensor OpBicubicInterp(const Tensor& x_, OptionalTensor out_size_, Tensors size_tensor_,
     OptionalTensor scale_tensor_, DataFormat data_format_, int64_t out_h_, int64_t out_w_,
     Floats scale_, bool align_corners_, bool recompute_scale_) {
   return ops::BicubicInterp(x_, {std::move(out_size_), std::move(size_tensor_),
       std::move(scale_tensor_), data_format_, out_h_, out_w_, std::move(scale_), align_corners_,
       recompute_scale_});
+}
+
+static Tensor OpBilinear(const Tensor& x_, const Tensor& y_, const Tensor& weight_,
+    OptionalTensor bias_) {
+  return ops::Bilinear(x_, y_, weight_, {std::move(bias_)});
 }
 
 static Tensor OpBilinearInterp(const Tensor& x_, OptionalTensor out_size_, Tensors size_tensor_,
@@ -300,6 +309,10 @@ static Tensor OpDequantizeLinear(const Tensor& x_, const Tensor& scale_, int64_t
 
 static Tensor OpDiag(const Tensor& x_, int64_t offset_, Scalar padding_value_) {
   return ops::Diag(x_, {offset_, padding_value_});
+}
+
+static Tensor OpDiagEmbed(const Tensor& x_, int64_t offset_, int64_t dim1_, int64_t dim2_) {
+  return ops::DiagEmbed(x_, {offset_, dim1_, dim2_});
 }
 
 static Tensor OpDiagonal(const Tensor& x_, int64_t offset_, int64_t axis1_, int64_t axis2_) {
@@ -493,6 +506,14 @@ static Tensor OpFullIntArray(Ints value_, DataType dtype_) {
 
 static Tensor OpFullLike(const Tensor& x_, Scalar value_, bool dtype_given, DataType dtype_) {
   return ops::FullLike(x_, {value_, dtype_given ? std::optional(dtype_) : std::nullopt});
+}
+
+static Tensor OpFusedSoftmaxMask(const Tensor& x_, const Tensor& mask_) {
+  return ops::FusedSoftmaxMask(x_, mask_);
+}
+
+static Tensor OpFusedSoftmaxMaskUpperTriangle(const Tensor& x_) {
+  return ops::FusedSoftmaxMaskUpperTriangle(x_);
 }
 
 static Tensor OpGather(const Tensor& x_, const Tensor& index_, int64_t axis_) {
@@ -697,6 +718,11 @@ static Tensor OpLogSoftmax(const Tensor& x_, int64_t axis_) {
   return ops::LogSoftmax(x_, {axis_});
 }
 
+static Tensor OpLogcumsumexp(const Tensor& x_, int64_t axis_, bool flatten_, bool exclusive_,
+    bool reverse_) {
+  return ops::Logcumsumexp(x_, {axis_, flatten_, exclusive_, reverse_});
+}
+
 static Tensor OpLogicalAnd(const Tensor& x_, const Tensor& y_) {
   return ops::LogicalAnd(x_, y_);
 }
@@ -817,6 +843,11 @@ static Tensor OpMish(const Tensor& x_, double threshold_) {
   return ops::Mish(x_, {threshold_});
 }
 
+static TensorGroups OpMode(const Tensor& x_, int64_t axis_, bool keepdim_) {
+  const auto result = ops::Mode(x_, {axis_, keepdim_});
+  return {Tensors{result.out}, Tensors{result.indices}};
+}
+
 static Tensor OpMovingAverageAbsMaxScale(const Tensor& x_) {
   return ops::MovingAverageAbsMaxScale(x_);
 }
@@ -869,6 +900,10 @@ static Tensor OpNumel(const Tensor& x_) {
 
 static Tensor OpOneHot(const Tensor& x_, int64_t num_classes_) {
   return ops::OneHot(x_, num_classes_);
+}
+
+static Tensor OpOverlapAdd(const Tensor& x_, int64_t hop_length_, int64_t axis_) {
+  return ops::OverlapAdd(x_, hop_length_, {axis_});
 }
 
 static Tensor OpPNorm(const Tensor& x_, double porder_, int64_t axis_, bool keepdim_,
@@ -1206,6 +1241,10 @@ static Tensor OpTril(const Tensor& x_, int64_t diagonal_) {
   return ops::Tril(x_, {diagonal_});
 }
 
+static Tensor OpTrilIndices(int64_t rows_, int64_t cols_, int64_t offset_, DataType dtype_) {
+  return ops::TrilIndices(rows_, cols_, {offset_, dtype_});
+}
+
 static Tensor OpTrilinearInterp(const Tensor& x_, OptionalTensor out_size_, Tensors size_tensor_,
     OptionalTensor scale_tensor_, DataFormat data_format_, int64_t out_d_, int64_t out_h_,
     int64_t out_w_, Floats scale_, bool align_corners_, int64_t align_mode_,
@@ -1217,6 +1256,10 @@ static Tensor OpTrilinearInterp(const Tensor& x_, OptionalTensor out_size_, Tens
 
 static Tensor OpTriu(const Tensor& x_, int64_t diagonal_) {
   return ops::Triu(x_, {diagonal_});
+}
+
+static Tensor OpTriuIndices(int64_t rows_, int64_t cols_, int64_t offset_, DataType dtype_) {
+  return ops::TriuIndices(rows_, cols_, {offset_, dtype_});
 }
 
 static Tensor OpTrunc(const Tensor& x_) {
@@ -1241,6 +1284,11 @@ static TensorGroups OpUnique(const Tensor& x_, Ints axis_, DataType dtype_) {
   const auto result = ops::Unique(x_, {std::move(axis_), dtype_});
   return {Tensors{result.out}, Tensors{result.indices}, Tensors{result.inverse},
       Tensors{result.counts}};
+}
+
+static TensorGroups OpUniqueConsecutive(const Tensor& x_, Ints axis_, DataType dtype_) {
+  const auto result = ops::UniqueConsecutive(x_, {std::move(axis_), dtype_});
+  return {Tensors{result.out}, Tensors{result.inverse}, Tensors{result.counts}};
 }
 
 static Tensor OpUnpool(const Tensor& x_, const Tensor& indices_, Ints ksize_, Ints strides_,

@@ -25,7 +25,11 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 
 if(SKIFF_SANITIZE)
-  add_compile_options(-fsanitize=${SKIFF_SANITIZE} -fno-sanitize-recover=all -g1)
+  # With its checks for null, GCC cannot compile Abseil's constant expressions; a null pointer still
+  # faults. The definitions keep the layouts of the prebuilt Abseil and protobuf.
+  add_compile_options(-fsanitize=${SKIFF_SANITIZE} -fno-sanitize-recover=all -g1
+                      -fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute)
+  add_compile_definitions(NDEBUG NDEBUG_SANITIZER)
   add_link_options(-fsanitize=${SKIFF_SANITIZE})
 endif()
 

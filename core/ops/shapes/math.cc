@@ -5,6 +5,14 @@
 #include "generated/args/reduction.h"
 
 namespace skiff {
+namespace {
+
+absl::Status SetScanned(const auto& args) {
+  if (args.flatten) return SetShape(args.out, Shape{args.x.size()});
+  return SetShape(args.out, shapes::SameWithAxis(args.x, args.axis));
+}
+
+}  // namespace
 
 absl::Status AddNShape(const AddNArgs& args) {
   for (const TensorView& x : args.x) {
@@ -16,9 +24,7 @@ absl::Status AddNShape(const AddNArgs& args) {
 // An output starts out 0-D.
 absl::Status EqualAllShape(const EqualAllArgs&) { return absl::OkStatus(); }
 
-absl::Status CumsumShape(const CumsumArgs& args) {
-  if (args.flatten) return SetShape(args.out, Shape{args.x.size()});
-  return SetShape(args.out, shapes::SameWithAxis(args.x, args.axis));
-}
+absl::Status CumsumShape(const CumsumArgs& args) { return SetScanned(args); }
+absl::Status LogcumsumexpShape(const LogcumsumexpArgs& args) { return SetScanned(args); }
 
 }  // namespace skiff

@@ -208,4 +208,30 @@ absl::Status RepeatInterleaveShape(const RepeatInterleaveArgs& args) {
   return SetShape(args.out, shape);
 }
 
+absl::Status DiagEmbedShape(const DiagEmbedArgs& args) {
+  if (args.x.rank() == 0) return InvalidArgument("a 0-D tensor is no vector");
+  SKIFF_ASSIGN_OR_RETURN(const int rows, CheckedAxis(args.dim1, args.x.rank() + 1));
+  SKIFF_ASSIGN_OR_RETURN(const int columns, CheckedAxis(args.dim2, args.x.rank() + 1));
+  if (rows == columns) return InvalidArgument("a diagonal needs two different axes");
+  Shape shape = args.x.shape();
+  const int64_t side =
+      shape.back() + std::abs(std::clamp(args.offset, -kMaxElements, kMaxElements));
+  shape.pop_back();
+  for (const int axis : {std::min(rows, columns), std::max(rows, columns)})
+    shape.insert(shape.begin() + axis, side);
+  return SetShape(args.out, shape);
+}
+
+absl::Status OverlapAddShape(const OverlapAddArgs& args) {
+  if (args.x.rank() < 2) return InvalidArgument("windows need two axes");
+  const int64_t frames = args.x.dim(args.axis == 0 ? 0 : -1);
+  const int64_t length = args.x.dim(args.axis == 0 ? 1 : -2);
+  if (frames == 0) return InvalidArgument("there are no windows");
+  Shape shape = args.x.shape();
+  shape.erase(args.axis == 0 ? shape.begin() : shape.end() - 1);
+  (args.axis == 0 ? shape.front() : shape.back()) =
+      std::min(SaturatingProduct({frames - 1, args.hop_length}), kMaxElements + 1) + length;
+  return SetShape(args.out, shape);
+}
+
 }  // namespace skiff

@@ -23,6 +23,16 @@ absl::Status CheckCount(const TensorView& x, int64_t axis, int64_t k) {
   return InvalidArgument("k is ", k, ", but axis ", axis, " has size ", size);
 }
 
+absl::Status SetOneOfEachLine(const auto& args, int64_t least_length) {
+  SKIFF_RETURN_IF_ERROR(CheckCount(args.x, args.axis, least_length));
+  SKIFF_RETURN_IF_ERROR(SetShape(args.out, shapes::Reduced(args.x, {args.axis}, args.keepdim)));
+  return SetShape(args.indices, args.out.shape());
+}
+
+absl::Status CheckAnyAxis(const auto& args) {
+  return args.axis.empty() ? absl::OkStatus() : ExistingAxis(args.axis[0], args.x).status();
+}
+
 }  // namespace
 
 absl::Status ArgmaxShape(const ArgmaxArgs& args) { return SetSearched(args); }
@@ -37,19 +47,17 @@ absl::Status TopkShape(const TopkArgs& args) {
   return SetShape(args.out, shape);
 }
 
-absl::Status KthvalueShape(const KthvalueArgs& args) {
-  SKIFF_RETURN_IF_ERROR(CheckCount(args.x, args.axis, args.k));
-  SKIFF_RETURN_IF_ERROR(SetShape(args.out, shapes::Reduced(args.x, {args.axis}, args.keepdim)));
-  return SetShape(args.indices, args.out.shape());
-}
+absl::Status KthvalueShape(const KthvalueArgs& args) { return SetOneOfEachLine(args, args.k); }
+absl::Status ModeShape(const ModeArgs& args) { return SetOneOfEachLine(args, 1); }
 
 absl::Status MaskedSelectShape(const MaskedSelectArgs& args) {
   SKIFF_ASSIGN_OR_RETURN(const Shape shape, shapes::Broadcast(args.x.shape(), args.mask.shape()));
   return CheckShape(shape);
 }
 
-absl::Status UniqueShape(const UniqueArgs& args) {
-  return args.axis.empty() ? absl::OkStatus() : ExistingAxis(args.axis[0], args.x).status();
+absl::Status UniqueShape(const UniqueArgs& args) { return CheckAnyAxis(args); }
+absl::Status UniqueConsecutiveShape(const UniqueConsecutiveArgs& args) {
+  return CheckAnyAxis(args);
 }
 
 absl::Status SearchsortedShape(const SearchsortedArgs& args) {

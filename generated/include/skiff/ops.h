@@ -235,6 +235,7 @@ SKIFF_API Tensor Asin(const Tensor& x);
 SKIFF_API Tensor Asinh(const Tensor& x);
 
 /// Gives its input unchanged.
+/// A model's `print` loads as this: Skiff never prints.
 /// @param x Any tensor.
 /// @return Equal to `x`.
 SKIFF_API Tensor Assign(const Tensor& x);
@@ -289,6 +290,11 @@ struct BatchNormOptions {
 SKIFF_API Tensor BatchNorm(const Tensor& x, const Tensor& mean, const Tensor& variance,
     const BatchNormOptions& options = {});
 
+/// Draws 1 with each given chance, and otherwise 0.
+/// @param x The chances.
+/// @return Shaped like `x`.
+SKIFF_API Tensor Bernoulli(const Tensor& x);
+
 struct BicubicInterpOptions {
   /// [height, width].
   std::optional<Tensor> out_size = {};
@@ -316,6 +322,19 @@ struct BicubicInterpOptions {
 /// @param x A batch of images.
 /// @return The resized images.
 SKIFF_API Tensor BicubicInterp(const Tensor& x, const BicubicInterpOptions& options = {});
+
+struct BilinearOptions {
+  /// Added to each row.
+  std::optional<Tensor> bias = {};
+};
+
+/// Gives x * weight[k] * y for each k, in each row.
+/// @param x [batch, m].
+/// @param y [batch, n].
+/// @param weight [results, m, n].
+/// @return [batch, results].
+SKIFF_API Tensor Bilinear(const Tensor& x, const Tensor& y, const Tensor& weight,
+    const BilinearOptions& options = {});
 
 struct BilinearInterpOptions {
   /// [height, width].
@@ -772,6 +791,20 @@ struct DiagOptions {
 /// @param x A vector or a matrix.
 /// @return The matrix or the vector.
 SKIFF_API Tensor Diag(const Tensor& x, const DiagOptions& options = {});
+
+struct DiagEmbedOptions {
+  /// How far above the main diagonal.
+  int64_t offset = 0;
+  /// The axis of their rows in the result.
+  int64_t dim1 = -2;
+  /// The axis of their columns.
+  int64_t dim2 = -1;
+};
+
+/// Lays each vector on the diagonal of a matrix of zeros.
+/// @param x Vectors in the last axis.
+/// @return The matrices.
+SKIFF_API Tensor DiagEmbed(const Tensor& x, const DiagEmbedOptions& options = {});
 
 struct DiagonalOptions {
   /// How far above the main diagonal.
@@ -1263,6 +1296,17 @@ struct FullLikeOptions {
 /// @param x The tensor whose shape is taken.
 /// @return Shaped like `x`.
 SKIFF_API Tensor FullLike(const Tensor& x, const FullLikeOptions& options = {});
+
+/// Adds a mask to attention scores, and applies `softmax` along the last axis.
+/// @param x Scores.
+/// @param mask Broadcasts to `x`.
+/// @return Shaped like `x`.
+SKIFF_API Tensor FusedSoftmaxMask(const Tensor& x, const Tensor& mask);
+
+/// Applies `softmax` along the last axis, where no query sees a later key.
+/// @param x Scores, with queries and keys in the last two axes.
+/// @return Shaped like `x`.
+SKIFF_API Tensor FusedSoftmaxMaskUpperTriangle(const Tensor& x);
 
 struct GatherOptions {
   /// The axis of the slices.
@@ -1764,6 +1808,22 @@ struct LogSoftmaxOptions {
 /// @return Shaped like `x`.
 SKIFF_API Tensor LogSoftmax(const Tensor& x, const LogSoftmaxOptions& options = {});
 
+struct LogcumsumexpOptions {
+  /// The axis to run along.
+  int64_t axis = -1;
+  /// Whether to run over all the elements, as one vector, instead.
+  bool flatten = false;
+  /// Whether each result leaves out its own element.
+  bool exclusive = false;
+  /// Whether to start from the end.
+  bool reverse = false;
+};
+
+/// Gives log(cumsum(exp(x))) along an axis, without overflow.
+/// @param x Values of any shape.
+/// @return Shaped like `x`, or a vector if `flatten`.
+SKIFF_API Tensor Logcumsumexp(const Tensor& x, const LogcumsumexpOptions& options = {});
+
 /// Tells where both elements are other than zero.
 /// @param x The left operand.
 /// @param y The right operand.
@@ -2090,6 +2150,25 @@ struct MishOptions {
 /// @return Shaped like `x`.
 SKIFF_API Tensor Mish(const Tensor& x, const MishOptions& options = {});
 
+struct ModeOptions {
+  /// The axis to search along.
+  int64_t axis = -1;
+  /// Whether that axis stays, with size one.
+  bool keepdim = false;
+};
+
+struct ModeResult {
+  /// The elements.
+  Tensor out;
+  /// Where each last occurs.
+  Tensor indices;
+};
+
+/// Takes the most frequent element along an axis.
+/// Of equally frequent elements, the smallest wins.
+/// @param x Values to search.
+SKIFF_API ModeResult Mode(const Tensor& x, const ModeOptions& options = {});
+
 /// Passes values on. In training it records their range.
 /// @param x Values of any shape.
 /// @return `x` itself.
@@ -2215,6 +2294,18 @@ SKIFF_API Tensor Numel(const Tensor& x);
 /// @param num_classes The length of the vectors.
 /// @return The axes of `x`, and then the vector.
 SKIFF_API Tensor OneHot(const Tensor& x, int64_t num_classes);
+
+struct OverlapAddOptions {
+  /// The axis of time.
+  int64_t axis = -1;
+};
+
+/// Adds windows that may overlap into one signal: the reverse of `frame`.
+/// @param x [..., frame_length, frames], or [frames, frame_length, ...] for axis 0.
+/// @param hop_length The step from one window to the next.
+/// @return The signals.
+SKIFF_API Tensor OverlapAdd(const Tensor& x, int64_t hop_length,
+    const OverlapAddOptions& options = {});
 
 struct PNormOptions {
   /// The order. 0 counts the elements other than zero, and the infinities take the extreme
@@ -3079,6 +3170,19 @@ struct TrilOptions {
 /// @return Shaped like `x`.
 SKIFF_API Tensor Tril(const Tensor& x, const TrilOptions& options = {});
 
+struct TrilIndicesOptions {
+  /// How far above the main diagonal.
+  int64_t offset = 0;
+  /// The dtype of the result.
+  DataType dtype = DataType::kInt64;
+};
+
+/// Lists the positions on and below a diagonal of a matrix.
+/// @param rows The height of the matrix.
+/// @param cols Its width.
+/// @return The rows, and then the columns: [2, positions].
+SKIFF_API Tensor TrilIndices(int64_t rows, int64_t cols, const TrilIndicesOptions& options = {});
+
 struct TrilinearInterpOptions {
   /// [depth, height, width].
   std::optional<Tensor> out_size = {};
@@ -3120,6 +3224,19 @@ struct TriuOptions {
 /// @param x Matrices in the last two axes.
 /// @return Shaped like `x`.
 SKIFF_API Tensor Triu(const Tensor& x, const TriuOptions& options = {});
+
+struct TriuIndicesOptions {
+  /// How far above the main diagonal.
+  int64_t offset = 0;
+  /// The dtype of the result.
+  DataType dtype = DataType::kInt64;
+};
+
+/// Lists the positions on and above a diagonal of a matrix.
+/// @param rows The height of the matrix.
+/// @param cols Its width.
+/// @return The rows, and then the columns: [2, positions].
+SKIFF_API Tensor TriuIndices(int64_t rows, int64_t cols, const TriuIndicesOptions& options = {});
 
 /// Rounds each element toward zero.
 /// @param x Values of any shape.
@@ -3186,6 +3303,27 @@ struct UniqueResult {
 /// Lists the distinct elements, or slices, in rising order.
 /// @param x Values of any shape.
 SKIFF_API UniqueResult Unique(const Tensor& x, const UniqueOptions& options = {});
+
+struct UniqueConsecutiveOptions {
+  /// The axis whose slices are compared; if empty, the elements are.
+  std::vector<int64_t> axis = {};
+  /// The dtype of the indices and the counts.
+  DataType dtype = DataType::kInt64;
+};
+
+struct UniqueConsecutiveResult {
+  /// The first of each run.
+  Tensor out;
+  /// For each of `x`, its place in `out`.
+  Tensor inverse;
+  /// The length of each run.
+  Tensor counts;
+};
+
+/// Keeps one of each run of equal elements, or slices.
+/// @param x Values of any shape.
+SKIFF_API UniqueConsecutiveResult UniqueConsecutive(const Tensor& x,
+    const UniqueConsecutiveOptions& options = {});
 
 struct UnpoolOptions {
   /// The steps down and across.

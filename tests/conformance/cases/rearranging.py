@@ -74,3 +74,6 @@ case("diagonal", lambda x: [x.diagonal(), x.diagonal(2, 2, 0), x.diagonal(-1, 1,
 case("diag_of_vector", lambda x: [paddle.diag(x), paddle.diag(x, -2, 7)], rand(3))
 case("diag_of_matrix", lambda x: [paddle.diag(x), paddle.diag(x, 1)], rand(3, 5))
 case("frame", lambda x: [paddle.signal.frame(x, 3, 2, axis) for axis in (0, -1)], rand(7, 2, 9))
+case("overlap_add", lambda x: [paddle.signal.overlap_add(x, 2, axis) for axis in (0, -1)], x)
+case("diag_embed", lambda x: [F.diag_embed(x), F.diag_embed(x, -1, 2, 0)], rand(2, 3))
+case("print", lambda x: paddle.static.Print(x, summarize=1) * x, column)

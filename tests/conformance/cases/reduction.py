@@ -50,3 +50,7 @@ for dtype in ("float32", "float64", "int32", "int64"):
 legacy_case("cumsum_backward", "cumsum", X=rand(3, 4), axis=0, exclusive=True, reverse=True)
 case("cumprod_backward", c_ops.cumprod, rand(3, 4), 1, True, True, only=PIR)
 case("cummax_nan", paddle.cummax, given([1, nan, 5, nan, 2]), 0)
+case(
+    "logcumsumexp", lambda x: [x.logcumsumexp(), x.logcumsumexp(0)], rand(3, 9, low=-200, high=200)
+)
+legacy_case("logcumsumexp_backward", "logcumsumexp", X=rand(3, 4), axis=1, reverse=True)

@@ -51,3 +51,11 @@ case("unique_rows", paddle.unique, labels, True, True, True, 0, "int32")
 case("unique_columns", paddle.unique, given([[2, 1, 2], [0, 5, 0]]), axis=1)
 case("bincount", paddle.bincount, rand(20, low=0, high=6, dtype="int64"), minlength=9)
 case("bincount_weights", paddle.bincount, rand(20, low=0, high=6, dtype="int32"), rand(20))
+case(
+    "mode",
+    lambda x: [paddle.mode(x), paddle.mode(x, 0, True)],
+    given([[7, 4, 7, 7], [7, 4, 2, 2], [3, 9, 2, 2]]),
+)
+case("mode_tie", paddle.mode, given([7, 4, 7, 4, 9], "int64"))
+case("unique_consecutive", paddle.unique_consecutive, labels, True, True)
+case("unique_consecutive_rows", paddle.unique_consecutive, labels, True, True, 0, "int32")

@@ -82,3 +82,18 @@ case("maxout", F.maxout, rand(2, 6, 3, 4), 3)
 case("maxout_channels_last", F.maxout, rand(2, 3, 4, 6), 2, 3)
 case("swiglu", lambda x: [c_ops.swiglu(x, x * x), c_ops.swiglu(x, None)], rand(3, 8), only=PIR)
 case("share_data", lambda x: x.detach() * x, x, only=PDMODEL)
+
+scores, mask = rand(2, 3, 4, 4), rand(2, 1, 4, 4)
+case(
+    "fused_softmax_mask",
+    paddle.incubate.softmax_mask_fuse,
+    scores,
+    mask,
+    oracle=lambda x, mask: F.softmax(x + mask),
+)
+case(
+    "causal_softmax",
+    paddle.incubate.softmax_mask_fuse_upper_triangle,
+    scores,
+    oracle=lambda x: F.softmax(x + paddle.triu(paddle.full_like(x, -inf), 1)),
+)

@@ -1,8 +1,10 @@
-// The ops whose result is a strided view of their input.
+// The ops whose result is a strided view of their input, and their reverses.
 #include <algorithm>
 
 #include "core/kernels/cpu/elementwise/convert.h"
+#include "core/kernels/cpu/elementwise/scalar_math.h"
 #include "core/kernels/cpu/movement/copy_view.h"
+#include "core/kernels/cpu/reduction/lines.h"
 #include "core/ops/shapes/movement.h"
 
 namespace skiff {
@@ -24,6 +26,16 @@ absl::Status ClearTriangle(CpuContext& context, const Args& args, const Columns&
     };
     std::fill(address(begin), address(end), std::byte{0});
   });
+  return absl::OkStatus();
+}
+
+// Writes all of `x` to the elements of `out` that `view` picks.
+absl::Status CopyInto(const TensorView& x, const absl::StatusOr<StridedView>& view,
+                      const MutableTensorView& out) {
+  if (!view.ok()) return view.status();
+  const int64_t width = x.element_size();
+  StridedCopy(view->shape, width, {x.bytes()}, {out.bytes() + view->offset * width, view->strides})
+      .Run();
   return absl::OkStatus();
 }
 
@@ -95,11 +107,31 @@ absl::Status DiagonalCpu(CpuContext& context, const DiagonalArgs& args) {
 absl::Status DiagCpu(CpuContext& context, const DiagArgs& args) {
   if (args.x.rank() == 2)
     return CopyView(context, args.x, StridedView(args.x).Diagonal(args.offset, 0, 1), args.out);
-  SKIFF_ASSIGN_OR_RETURN(const StridedView to, StridedView(args.out).Diagonal(args.offset, 0, 1));
-  const int64_t width = args.x.element_size();
   Fill(args.out, args.padding_value);
-  StridedCopy(to.shape, width, {args.x.bytes()}, {args.out.bytes() + to.offset * width, to.strides})
-      .Run();
+  return CopyInto(args.x, StridedView(args.out).Diagonal(args.offset, 0, 1), args.out);
+}
+
+absl::Status DiagEmbedCpu(CpuContext&, const DiagEmbedArgs& args) {
+  Fill(args.out, 0);
+  return CopyInto(args.x, StridedView(args.out).Diagonal(args.offset, args.dim1, args.dim2),
+                  args.out);
+}
+
+absl::Status OverlapAddCpu(CpuContext& context, const OverlapAddArgs& args) {
+  const AxisSplit signals = SplitAtAxis(args.out.shape(), args.axis);
+  const int64_t frames = args.x.dim(args.axis == 0 ? 0 : -1);
+  const int64_t length = args.x.dim(args.axis == 0 ? 1 : -2);
+  Fill(args.out, 0);
+  VisitAmong<float, double, int32_t, int64_t>(args.x.dtype(), [&]<class T> {
+    ForEachLine(context, signals, 4, [&](const Line& line, int) {
+      for (int64_t i = 0; i < frames * length; ++i) {
+        const int64_t time = args.axis == 0 ? i / length * args.hop_length + i % length
+                                            : i % frames * args.hop_length + i / frames;
+        T& sum = args.out.data<T>()[line.offset(time, signals.size)];
+        sum = ScalarMath<T>::Add(sum, args.x.data<T>()[line.offset(i, frames * length)]);
+      }
+    });
+  });
   return absl::OkStatus();
 }
 

@@ -1,4 +1,6 @@
+#include <cmath>
 #include <functional>
+#include <limits>
 
 #include "core/kernels/cpu/elementwise/scalar_math.h"
 #include "core/kernels/cpu/reduction/lines.h"
@@ -19,6 +21,12 @@ void Scan(CpuContext& context, const auto& args, const AxisSplit& split, T neutr
       out[at] = args.exclusive ? before : total;
     }
   });
+}
+
+template <class T>
+T LogAddExp(T a, T b) {
+  const T larger = a < b ? b : a;
+  return a == b && std::isinf(a) ? a : larger + std::log1p(std::exp(-std::abs(a - b)));
 }
 
 // Once there has been a NaN, only another replaces it.
@@ -52,6 +60,14 @@ absl::Status CumprodCpu(CpuContext& context, const CumprodArgs& args) {
   const AxisSplit split = SplitAtAxis(args.x.shape(), args.axis);
   VisitAmong<int32_t, int64_t, float, double>(
       args.x.dtype(), [&]<class T> { Scan<T, ScalarMath<T>::Multiply>(context, args, split, 1); });
+  return absl::OkStatus();
+}
+
+absl::Status LogcumsumexpCpu(CpuContext& context, const LogcumsumexpArgs& args) {
+  const AxisSplit split = SplitAtAxis(args.out.shape(), args.flatten ? 0 : args.axis);
+  VisitAmong<float, double>(args.x.dtype(), [&]<class T> {
+    Scan<T, LogAddExp<T>>(context, args, split, std::numeric_limits<T>::lowest());
+  });
   return absl::OkStatus();
 }
 

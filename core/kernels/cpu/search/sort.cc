@@ -35,11 +35,13 @@ absl::StatusOr<const int64_t*> SortKeys(CpuContext& context, const TensorView& x
   return keys;
 }
 
+// A key and an index.
+using Entry = std::pair<int64_t, int64_t>;
+
 // Takes the places [first, end) of each line's sorted order.
 absl::Status TakeRanks(CpuContext& context, const TensorView& x, int64_t axis, bool descending,
                        int64_t first, int64_t end, const MutableTensorView& out,
                        const MutableTensorView& indices) {
-  using Entry = std::pair<int64_t, int64_t>;  // A key and an index.
   const AxisSplit split = SplitAtAxis(x.shape(), axis);
   SKIFF_ASSIGN_OR_RETURN(const auto scratch, context.ScratchPerThread<Entry>(split.size));
   ForEachLine(context, split, 30, [&](const Line& line, int thread) {
@@ -79,6 +81,45 @@ struct SliceOrder {
   AxisSplit split;
 };
 
+// With `indices`, the slices are sorted first, and it says where each that is kept came from.
+absl::Status KeepOneOfEachRun(CpuContext& context, const auto& args, MutableTensorView* indices) {
+  Shape shape = args.axis.empty() ? Shape{args.x.size()} : args.x.shape();
+  const int axis = args.axis.empty() ? 0 : WrappedAxis(args.axis[0], args.x.rank());
+  const AxisSplit split = SplitAtAxis(shape, axis);
+  SKIFF_ASSIGN_OR_RETURN(const int64_t* keys, SortKeys(context, args.x));
+  SKIFF_ASSIGN_OR_RETURN(int64_t* order, context.Scratch<int64_t>(split.size));
+  const SliceOrder is_before{keys, split};
+  std::iota(order, order + split.size, 0);
+  if (indices != nullptr) std::stable_sort(order, order + split.size, is_before);
+
+  // Where each run of equal slices starts in that order, and then where the last ends.
+  SKIFF_ASSIGN_OR_RETURN(int64_t* starts, context.Scratch<int64_t>(split.size + 1));
+  SKIFF_RETURN_IF_ERROR(context.Allocate(args.inverse, {split.size}));
+  int64_t runs = 0;
+  for (int64_t i = 0; i < split.size; ++i) {
+    if (i == 0 || is_before(order[i - 1], order[i]) || is_before(order[i], order[i - 1]))
+      starts[runs++] = i;
+    SetIndex(args.inverse, order[i], runs - 1);
+  }
+  starts[runs] = split.size;
+
+  shape[axis] = runs;
+  SKIFF_RETURN_IF_ERROR(context.Allocate(args.out, shape));
+  if (indices != nullptr) SKIFF_RETURN_IF_ERROR(context.Allocate(*indices, {runs}));
+  SKIFF_RETURN_IF_ERROR(context.Allocate(args.counts, {runs}));
+  const int64_t bytes = split.inner * args.x.element_size();
+  for (int64_t run = 0; run < runs; ++run) {
+    const int64_t slice = order[starts[run]];
+    if (indices != nullptr) SetIndex(*indices, run, slice);
+    SetIndex(args.counts, run, starts[run + 1] - starts[run]);
+    for (int64_t outer = 0; bytes > 0 && outer < split.outer; ++outer) {
+      std::memcpy(args.out.bytes() + (outer * runs + run) * bytes,
+                  args.x.bytes() + (outer * split.size + slice) * bytes, bytes);
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status ArgsortCpu(CpuContext& context, const ArgsortArgs& args) {
@@ -93,6 +134,27 @@ absl::Status TopkCpu(CpuContext& context, const TopkArgs& args) {
 absl::Status KthvalueCpu(CpuContext& context, const KthvalueArgs& args) {
   return TakeRanks(context, args.x, args.axis, /*descending=*/false, args.k - 1, args.k, args.out,
                    args.indices);
+}
+
+absl::Status ModeCpu(CpuContext& context, const ModeArgs& args) {
+  const AxisSplit split = SplitAtAxis(args.x.shape(), args.axis);
+  SKIFF_ASSIGN_OR_RETURN(const int64_t* keys, SortKeys(context, args.x));
+  SKIFF_ASSIGN_OR_RETURN(const auto scratch, context.ScratchPerThread<Entry>(split.size));
+  ForEachLine(context, split, 30, [&](const Line& line, int thread) {
+    Entry* entries = scratch[thread];
+    for (int64_t i = 0; i < split.size; ++i) entries[i] = {keys[line.offset(i, split.size)], i};
+    std::sort(entries, entries + split.size);
+    int64_t best = 0;
+    for (int64_t i = 0, run = 0, longest = 0; i < split.size; ++i) {
+      run = i > 0 && entries[i].first == entries[i - 1].first ? run + 1 : 1;
+      if (run > longest) std::tie(longest, best) = std::pair(run, entries[i].second);
+    }
+    const int64_t width = args.x.element_size();
+    SetIndex(args.indices, line.offset(0, 1), best);
+    std::memcpy(args.out.bytes() + line.offset(0, 1) * width,
+                args.x.bytes() + line.offset(best, split.size) * width, width);
+  });
+  return absl::OkStatus();
 }
 
 absl::Status SearchsortedCpu(CpuContext& context, const SearchsortedArgs& args) {
@@ -111,40 +173,11 @@ absl::Status SearchsortedCpu(CpuContext& context, const SearchsortedArgs& args) 
 }
 
 absl::Status UniqueCpu(CpuContext& context, const UniqueArgs& args) {
-  Shape shape = args.axis.empty() ? Shape{args.x.size()} : args.x.shape();
-  const int axis = args.axis.empty() ? 0 : WrappedAxis(args.axis[0], args.x.rank());
-  const AxisSplit split = SplitAtAxis(shape, axis);
-  SKIFF_ASSIGN_OR_RETURN(const int64_t* keys, SortKeys(context, args.x));
-  SKIFF_ASSIGN_OR_RETURN(int64_t* order, context.Scratch<int64_t>(split.size));
-  const SliceOrder is_before{keys, split};
-  std::iota(order, order + split.size, 0);
-  std::stable_sort(order, order + split.size, is_before);
+  return KeepOneOfEachRun(context, args, &args.indices);
+}
 
-  // Where each run of equal slices starts in that order, and then where the last ends.
-  SKIFF_ASSIGN_OR_RETURN(int64_t* starts, context.Scratch<int64_t>(split.size + 1));
-  SKIFF_RETURN_IF_ERROR(context.Allocate(args.inverse, {split.size}));
-  int64_t runs = 0;
-  for (int64_t i = 0; i < split.size; ++i) {
-    if (i == 0 || is_before(order[i - 1], order[i])) starts[runs++] = i;
-    SetIndex(args.inverse, order[i], runs - 1);
-  }
-  starts[runs] = split.size;
-
-  shape[axis] = runs;
-  SKIFF_RETURN_IF_ERROR(context.Allocate(args.out, shape));
-  SKIFF_RETURN_IF_ERROR(context.Allocate(args.indices, {runs}));
-  SKIFF_RETURN_IF_ERROR(context.Allocate(args.counts, {runs}));
-  const int64_t bytes = split.inner * args.x.element_size();
-  for (int64_t run = 0; run < runs; ++run) {
-    const int64_t slice = order[starts[run]];
-    SetIndex(args.indices, run, slice);
-    SetIndex(args.counts, run, starts[run + 1] - starts[run]);
-    for (int64_t outer = 0; bytes > 0 && outer < split.outer; ++outer) {
-      std::memcpy(args.out.bytes() + (outer * runs + run) * bytes,
-                  args.x.bytes() + (outer * split.size + slice) * bytes, bytes);
-    }
-  }
-  return absl::OkStatus();
+absl::Status UniqueConsecutiveCpu(CpuContext& context, const UniqueConsecutiveArgs& args) {
+  return KeepOneOfEachRun(context, args, nullptr);
 }
 
 }  // namespace skiff

@@ -707,6 +707,8 @@ public final class Ops {
   /**
    * Gives its input unchanged.
    *
+   * <p>A model's <code>print</code> loads as this: Skiff never prints.
+   *
    * @param x Any tensor.
    * @return Equal to <code>x</code>.
    */
@@ -861,6 +863,16 @@ public final class Ops {
   }
 
   /**
+   * Draws 1 with each given chance, and otherwise 0.
+   *
+   * @param x The chances.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor bernoulli(Tensor x) {
+    return Native.opBernoulli(x);
+  }
+
+  /**
    * Resizes images by fitting cubics to the sixteen nearest pixels.
    *
    * <p>The new size comes from the first of these that is given: <code>sizeTensor</code>,
@@ -963,6 +975,45 @@ public final class Ops {
      */
     public BicubicInterpOptions recomputeScale(boolean recomputeScale) {
       this.recomputeScale = recomputeScale;
+      return this;
+    }
+  }
+
+  /**
+   * Gives x * weight[k] * y for each k, in each row.
+   *
+   * @param x [batch, m].
+   * @param y [batch, n].
+   * @param weight [results, m, n].
+   * @return [batch, results].
+   */
+  public static Tensor bilinear(Tensor x, Tensor y, Tensor weight) {
+    return bilinear(x, y, weight, new BilinearOptions());
+  }
+
+  /**
+   * Gives x * weight[k] * y for each k, in each row.
+   *
+   * @param x [batch, m].
+   * @param y [batch, n].
+   * @param weight [results, m, n].
+   * @param options The optional arguments.
+   * @return [batch, results].
+   */
+  public static Tensor bilinear(Tensor x, Tensor y, Tensor weight, BilinearOptions options) {
+    return Native.opBilinear(x, y, weight, options.bias);
+  }
+
+  /** The optional arguments of {@link Ops#bilinear}. */
+  public static final class BilinearOptions {
+    private Tensor bias;
+
+    /** Starts from the defaults. */
+    public BilinearOptions() {}
+
+    /** Added to each row. */
+    public BilinearOptions bias(Tensor bias) {
+      this.bias = bias;
       return this;
     }
   }
@@ -2469,6 +2520,55 @@ public final class Ops {
     /** The elements off the diagonal. The default is <code>0</code>. */
     public DiagOptions paddingValue(Number paddingValue) {
       this.paddingValue = paddingValue;
+      return this;
+    }
+  }
+
+  /**
+   * Lays each vector on the diagonal of a matrix of zeros.
+   *
+   * @param x Vectors in the last axis.
+   * @return The matrices.
+   */
+  public static Tensor diagEmbed(Tensor x) {
+    return diagEmbed(x, new DiagEmbedOptions());
+  }
+
+  /**
+   * Lays each vector on the diagonal of a matrix of zeros.
+   *
+   * @param x Vectors in the last axis.
+   * @param options The optional arguments.
+   * @return The matrices.
+   */
+  public static Tensor diagEmbed(Tensor x, DiagEmbedOptions options) {
+    return Native.opDiagEmbed(x, options.offset, options.dim1, options.dim2);
+  }
+
+  /** The optional arguments of {@link Ops#diagEmbed}. */
+  public static final class DiagEmbedOptions {
+    private long offset = 0;
+    private long dim1 = -2;
+    private long dim2 = -1;
+
+    /** Starts from the defaults. */
+    public DiagEmbedOptions() {}
+
+    /** How far above the main diagonal. The default is <code>0</code>. */
+    public DiagEmbedOptions offset(long offset) {
+      this.offset = offset;
+      return this;
+    }
+
+    /** The axis of their rows in the result. The default is <code>-2</code>. */
+    public DiagEmbedOptions dim1(long dim1) {
+      this.dim1 = dim1;
+      return this;
+    }
+
+    /** The axis of their columns. The default is <code>-1</code>. */
+    public DiagEmbedOptions dim2(long dim2) {
+      this.dim2 = dim2;
       return this;
     }
   }
@@ -4027,6 +4127,27 @@ public final class Ops {
       this.dtype_given = true;
       return this;
     }
+  }
+
+  /**
+   * Adds a mask to attention scores, and applies <code>softmax</code> along the last axis.
+   *
+   * @param x Scores.
+   * @param mask Broadcasts to <code>x</code>.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor fusedSoftmaxMask(Tensor x, Tensor mask) {
+    return Native.opFusedSoftmaxMask(x, mask);
+  }
+
+  /**
+   * Applies <code>softmax</code> along the last axis, where no query sees a later key.
+   *
+   * @param x Scores, with queries and keys in the last two axes.
+   * @return Shaped like <code>x</code>.
+   */
+  public static Tensor fusedSoftmaxMaskUpperTriangle(Tensor x) {
+    return Native.opFusedSoftmaxMaskUpperTriangle(x);
   }
 
   /**
@@ -5591,6 +5712,66 @@ public final class Ops {
   }
 
   /**
+   * Gives log(cumsum(exp(x))) along an axis, without overflow.
+   *
+   * @param x Values of any shape.
+   * @return Shaped like <code>x</code>, or a vector if <code>flatten</code>.
+   */
+  public static Tensor logcumsumexp(Tensor x) {
+    return logcumsumexp(x, new LogcumsumexpOptions());
+  }
+
+  /**
+   * Gives log(cumsum(exp(x))) along an axis, without overflow.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Shaped like <code>x</code>, or a vector if <code>flatten</code>.
+   */
+  public static Tensor logcumsumexp(Tensor x, LogcumsumexpOptions options) {
+    return Native.opLogcumsumexp(x, options.axis, options.flatten, options.exclusive,
+        options.reverse);
+  }
+
+  /** The optional arguments of {@link Ops#logcumsumexp}. */
+  public static final class LogcumsumexpOptions {
+    private long axis = -1;
+    private boolean flatten = false;
+    private boolean exclusive = false;
+    private boolean reverse = false;
+
+    /** Starts from the defaults. */
+    public LogcumsumexpOptions() {}
+
+    /** The axis to run along. The default is <code>-1</code>. */
+    public LogcumsumexpOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+
+    /**
+     * Whether to run over all the elements, as one vector, instead. The default is
+     * <code>false</code>.
+     */
+    public LogcumsumexpOptions flatten(boolean flatten) {
+      this.flatten = flatten;
+      return this;
+    }
+
+    /** Whether each result leaves out its own element. The default is <code>false</code>. */
+    public LogcumsumexpOptions exclusive(boolean exclusive) {
+      this.exclusive = exclusive;
+      return this;
+    }
+
+    /** Whether to start from the end. The default is <code>false</code>. */
+    public LogcumsumexpOptions reverse(boolean reverse) {
+      this.reverse = reverse;
+      return this;
+    }
+  }
+
+  /**
    * Tells where both elements are other than zero.
    *
    * @param x The left operand.
@@ -6681,6 +6862,80 @@ public final class Ops {
   }
 
   /**
+   * Takes the most frequent element along an axis.
+   *
+   * <p>Of equally frequent elements, the smallest wins.
+   *
+   * @param x Values to search.
+   * @return Every output.
+   */
+  public static ModeResult mode(Tensor x) {
+    return mode(x, new ModeOptions());
+  }
+
+  /**
+   * Takes the most frequent element along an axis.
+   *
+   * <p>Of equally frequent elements, the smallest wins.
+   *
+   * @param x Values to search.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static ModeResult mode(Tensor x, ModeOptions options) {
+    return new ModeResult(Native.opMode(x, options.axis, options.keepdim));
+  }
+
+  /** The optional arguments of {@link Ops#mode}. */
+  public static final class ModeOptions {
+    private long axis = -1;
+    private boolean keepdim = false;
+
+    /** Starts from the defaults. */
+    public ModeOptions() {}
+
+    /** The axis to search along. The default is <code>-1</code>. */
+    public ModeOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+
+    /** Whether that axis stays, with size one. The default is <code>false</code>. */
+    public ModeOptions keepdim(boolean keepdim) {
+      this.keepdim = keepdim;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#mode}. */
+  public static final class ModeResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor indices;
+
+    private ModeResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.indices = groups.get(1).get(0);
+    }
+
+    /** The elements. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** Where each last occurs. */
+    public Tensor indices() {
+      return indices;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      indices.close();
+    }
+  }
+
+  /**
    * Passes values on. In training it records their range.
    *
    * @param x Values of any shape.
@@ -7072,6 +7327,43 @@ public final class Ops {
    */
   public static Tensor oneHot(Tensor x, long numClasses) {
     return Native.opOneHot(x, numClasses);
+  }
+
+  /**
+   * Adds windows that may overlap into one signal: the reverse of <code>frame</code>.
+   *
+   * @param x [..., frame_length, frames], or [frames, frame_length, ...] for axis 0.
+   * @param hopLength The step from one window to the next.
+   * @return The signals.
+   */
+  public static Tensor overlapAdd(Tensor x, long hopLength) {
+    return overlapAdd(x, hopLength, new OverlapAddOptions());
+  }
+
+  /**
+   * Adds windows that may overlap into one signal: the reverse of <code>frame</code>.
+   *
+   * @param x [..., frame_length, frames], or [frames, frame_length, ...] for axis 0.
+   * @param hopLength The step from one window to the next.
+   * @param options The optional arguments.
+   * @return The signals.
+   */
+  public static Tensor overlapAdd(Tensor x, long hopLength, OverlapAddOptions options) {
+    return Native.opOverlapAdd(x, hopLength, options.axis);
+  }
+
+  /** The optional arguments of {@link Ops#overlapAdd}. */
+  public static final class OverlapAddOptions {
+    private long axis = -1;
+
+    /** Starts from the defaults. */
+    public OverlapAddOptions() {}
+
+    /** The axis of time. The default is <code>-1</code>. */
+    public OverlapAddOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
   }
 
   /**
@@ -9851,6 +10143,50 @@ public final class Ops {
   }
 
   /**
+   * Lists the positions on and below a diagonal of a matrix.
+   *
+   * @param rows The height of the matrix.
+   * @param cols Its width.
+   * @return The rows, and then the columns: [2, positions].
+   */
+  public static Tensor trilIndices(long rows, long cols) {
+    return trilIndices(rows, cols, new TrilIndicesOptions());
+  }
+
+  /**
+   * Lists the positions on and below a diagonal of a matrix.
+   *
+   * @param rows The height of the matrix.
+   * @param cols Its width.
+   * @param options The optional arguments.
+   * @return The rows, and then the columns: [2, positions].
+   */
+  public static Tensor trilIndices(long rows, long cols, TrilIndicesOptions options) {
+    return Native.opTrilIndices(rows, cols, options.offset, options.dtype);
+  }
+
+  /** The optional arguments of {@link Ops#trilIndices}. */
+  public static final class TrilIndicesOptions {
+    private long offset = 0;
+    private DataType dtype = DataType.INT64;
+
+    /** Starts from the defaults. */
+    public TrilIndicesOptions() {}
+
+    /** How far above the main diagonal. The default is <code>0</code>. */
+    public TrilIndicesOptions offset(long offset) {
+      this.offset = offset;
+      return this;
+    }
+
+    /** The dtype of the result. The default is <code>DataType.INT64</code>. */
+    public TrilIndicesOptions dtype(DataType dtype) {
+      this.dtype = dtype;
+      return this;
+    }
+  }
+
+  /**
    * Resizes volumes by blending the eight nearest voxels.
    *
    * <p>The new size comes from the first of these that is given: <code>sizeTensor</code>,
@@ -10005,6 +10341,50 @@ public final class Ops {
     /** How far above the main diagonal it is. The default is <code>0</code>. */
     public TriuOptions diagonal(long diagonal) {
       this.diagonal = diagonal;
+      return this;
+    }
+  }
+
+  /**
+   * Lists the positions on and above a diagonal of a matrix.
+   *
+   * @param rows The height of the matrix.
+   * @param cols Its width.
+   * @return The rows, and then the columns: [2, positions].
+   */
+  public static Tensor triuIndices(long rows, long cols) {
+    return triuIndices(rows, cols, new TriuIndicesOptions());
+  }
+
+  /**
+   * Lists the positions on and above a diagonal of a matrix.
+   *
+   * @param rows The height of the matrix.
+   * @param cols Its width.
+   * @param options The optional arguments.
+   * @return The rows, and then the columns: [2, positions].
+   */
+  public static Tensor triuIndices(long rows, long cols, TriuIndicesOptions options) {
+    return Native.opTriuIndices(rows, cols, options.offset, options.dtype);
+  }
+
+  /** The optional arguments of {@link Ops#triuIndices}. */
+  public static final class TriuIndicesOptions {
+    private long offset = 0;
+    private DataType dtype = DataType.INT64;
+
+    /** Starts from the defaults. */
+    public TriuIndicesOptions() {}
+
+    /** How far above the main diagonal. The default is <code>0</code>. */
+    public TriuIndicesOptions offset(long offset) {
+      this.offset = offset;
+      return this;
+    }
+
+    /** The dtype of the result. The default is <code>DataType.INT64</code>. */
+    public TriuIndicesOptions dtype(DataType dtype) {
+      this.dtype = dtype;
       return this;
     }
   }
@@ -10223,6 +10603,85 @@ public final class Ops {
     public void close() {
       out.close();
       indices.close();
+      inverse.close();
+      counts.close();
+    }
+  }
+
+  /**
+   * Keeps one of each run of equal elements, or slices.
+   *
+   * @param x Values of any shape.
+   * @return Every output.
+   */
+  public static UniqueConsecutiveResult uniqueConsecutive(Tensor x) {
+    return uniqueConsecutive(x, new UniqueConsecutiveOptions());
+  }
+
+  /**
+   * Keeps one of each run of equal elements, or slices.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static UniqueConsecutiveResult uniqueConsecutive(Tensor x,
+      UniqueConsecutiveOptions options) {
+    return new UniqueConsecutiveResult(Native.opUniqueConsecutive(x, options.axis, options.dtype));
+  }
+
+  /** The optional arguments of {@link Ops#uniqueConsecutive}. */
+  public static final class UniqueConsecutiveOptions {
+    private long[] axis = {};
+    private DataType dtype = DataType.INT64;
+
+    /** Starts from the defaults. */
+    public UniqueConsecutiveOptions() {}
+
+    /** The axis whose slices are compared; if empty, the elements are. */
+    public UniqueConsecutiveOptions axis(long... axis) {
+      this.axis = axis.clone();
+      return this;
+    }
+
+    /** The dtype of the indices and the counts. The default is <code>DataType.INT64</code>. */
+    public UniqueConsecutiveOptions dtype(DataType dtype) {
+      this.dtype = dtype;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#uniqueConsecutive}. */
+  public static final class UniqueConsecutiveResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor inverse;
+    private final Tensor counts;
+
+    private UniqueConsecutiveResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.inverse = groups.get(1).get(0);
+      this.counts = groups.get(2).get(0);
+    }
+
+    /** The first of each run. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** For each of <code>x</code>, its place in <code>out</code>. */
+    public Tensor inverse() {
+      return inverse;
+    }
+
+    /** The length of each run. */
+    public Tensor counts() {
+      return counts;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
       inverse.close();
       counts.close();
     }
