@@ -1200,7 +1200,7 @@ constexpr AttrSpec kAttrs[] = {
       .doc = "The width and the height of each anchor, in pixels of the network's input.",
       .kind = AttrKind::kInts},
   {.name = "class_num", .doc = "How many classes.", .kind = AttrKind::kInt, .default_value = "1",
-      .min = 1.0},
+      .min = 1.0, .max = 16777216.0},
   {.name = "conf_thresh", .doc = "With less confidence than this, a box and its scores are zeros.",
       .kind = AttrKind::kFloat, .default_value = "0.01"},
   {.name = "downsample_ratio", .doc = "The size of a cell, in pixels of the network's input.",

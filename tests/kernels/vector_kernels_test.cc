@@ -18,7 +18,7 @@ TEST(Elementwise, VectorsMatchScalars) {
   std::vector<float> values = {0,     -0.0F,  kInfinity, -kInfinity, std::nanf(""),
                                1e30F, -1e30F, 88,        89,         1e-20F};
   for (int i = -1100; i <= 1100; ++i) values.push_back(static_cast<float>(i * std::abs(i)) / 9973);
-  const Tensor x = Tensor::Of(values, {std::ssize(values)});
+  const Tensor x = Tensor::Of(values, {1, std::ssize(values)});
   int tested = 0;
   for (const OpInfo& op : ListOps()) {
     const bool needs_attribute =

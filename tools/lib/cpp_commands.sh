@@ -66,6 +66,10 @@ consume_source() {
 }
 package_source() { :; }
 
+# The prebuilt protobuf does not keep up the marks that its headers put on containers and arenas.
+# A refused allocation is an error that Skiff reports.
+export ASAN_OPTIONS=detect_container_overflow=0:allow_user_poisoning=0:allocator_may_return_null=1
+
 command_sanitize() {
   local kinds=("$@") kind flags filter
   ((${#kinds[@]})) || kinds=(address thread)
