@@ -82,7 +82,10 @@ command_gpu-pack() {
   stage_binary build/bin/new_shapes "$pack/bin" "\$ORIGIN/../lib"
   stage_binary build/lib/skiff_cuda_tests "$pack/lib" "\$ORIGIN"
   ldd build/lib/skiff_cuda_tests | while read -r name _ library _; do
-    if [[ $name == @(libabsl|libhwy|libgmock|libgtest)* ]]; then cp -L "$library" "$pack/lib/$name"; fi
+    if [[ $name == @(libabsl|libhwy|libgmock|libgtest|libstdc++|libgcc_s)* ]]; then
+      cp -L "$library" "$pack/lib/$name"
+      "$("$CXX" -print-prog-name=strip)" --strip-unneeded "$pack/lib/$name"
+    fi
   done
   cp tools/gpu/check.py tools/gpu/torch_peer.py "$pack"
   cp -r --parents tools/demo/pir "$pack"
