@@ -83,8 +83,7 @@ command_gpu-pack() {
   stage_binary build/lib/skiff_cuda_tests "$pack/lib" "\$ORIGIN"
   ldd build/lib/skiff_cuda_tests | while read -r name _ library _; do
     if [[ $name == @(libabsl|libhwy|libgmock|libgtest|libstdc++|libgcc_s)* ]]; then
-      cp -L "$library" "$pack/lib/$name"
-      "$("$CXX" -print-prog-name=strip)" --strip-unneeded "$pack/lib/$name"
+      stage_binary "$library" "$pack/lib" "\$ORIGIN"
     fi
   done
   cp tools/gpu/check.py tools/gpu/torch_peer.py "$pack"
