@@ -15,6 +15,7 @@
 namespace skiff {
 
 struct OpCall;
+struct WritingSpec;
 
 using NameList = absl::Span<const std::string_view>;
 
@@ -110,6 +111,8 @@ struct SpellingSpec {
   std::string_view when = {};
   bool declares_scalar_rank = false;
   std::string_view lod = {};
+  // Null if the spelling is only read.
+  const WritingSpec* writing = nullptr;
 };
 
 struct CheckSpec {
@@ -133,6 +136,7 @@ struct OpSpec {
 
   Body body = Body::kKernel;
   std::string_view formula = {};
+  // A composite's nodes, or those that stand in for another op in files that cannot hold it.
   NameList nodes = {};
 
   // Indices of inputs.
@@ -142,6 +146,7 @@ struct OpSpec {
 
   bool data_dependent_shape = false;
   bool random = false;
+  bool side_effects = false;
   bool internal = false;
   std::string_view epilogue_channels = {};
 

@@ -210,6 +210,7 @@ void EmitOp(const OpSpec& op, Code& code) {
           .Index("in_place", op.in_place)
           .Flag("data_dependent_shape", op.data_dependent_shape)
           .Flag("random", op.random)
+          .Flag("side_effects", op.side_effects)
           .Flag("internal", op.internal)
           .Text("epilogue_channels", op.epilogue_channels)
           .Raw("infer_shapes", scoped(EmitShapeStub(op, code)));

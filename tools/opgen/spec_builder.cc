@@ -198,6 +198,7 @@ class SpecBuilder {
     SKIFF_ASSIGN_OR_RETURN(op_.in_place, InputNamed(traits.in_place(), at));
     op_.data_dependent_shape = traits.data_dependent_shape();
     op_.random = traits.random();
+    op_.side_effects = traits.side_effects();
     op_.internal = traits.internal();
     op_.epilogue_channels = traits.epilogue_channels();
     if (!op_.epilogue_channels.empty()) {

@@ -8,6 +8,7 @@
 #include <functional>
 #include <initializer_list>
 #include <iosfwd>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -15,11 +16,13 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "skiff/export.h"
 #include "skiff/place.h"
 #include "skiff/tensor.h"
+#include "skiff/variable.h"
 
 namespace skiff {
 
@@ -43,6 +46,14 @@ enum class Precision {
   kTf32,
 };
 
+// How a run orders its ops. Both give the same results, to the bit.
+enum class Engine {
+  // One op at a time, each on all the threads that it can use.
+  kSequential,
+  // Independent branches of the graph at the same time. It suits wide graphs of small ops.
+  kParallel,
+};
+
 struct LoadOptions {
   Place device = {};
   // The most threads that one run uses, the caller's among them. 0 means one for each core that
@@ -55,9 +66,34 @@ struct LoadOptions {
   // process may use.
   int64_t memory_limit = 0;
   Precision precision = Precision::kFloat32;
+  Engine engine = Engine::kSequential;
+  // Whether the model may read and write files, through `load_combine` and `save_combine`. If not,
+  // a model that would throws kInvalidArgument.
+  bool allow_file_access = false;
+  // Whether Parameter and Save are to work. For those, a model keeps its files open, or keeps a
+  // copy of the bytes or the graph that it was made from.
+  bool keep_source = true;
   // Is told how the model was prepared, on the loading thread and only until loading ends.
   std::function<void(LogLevel level, std::string_view message)> log = nullptr;
 };
+
+enum class ModelFormat {
+  // PREFIX.pdmodel, which Paddle 2 writes.
+  kPdmodel,
+  // PREFIX.json, the PIR of Paddle 3.
+  kJson,
+};
+
+struct SaveOptions {
+  // By default, the format that the model was loaded from, and kJson for one that was built.
+  std::optional<ModelFormat> format = {};
+  // Stores float32 weights as float16. The program widens them again, and computes in float32.
+  bool fp16 = false;
+};
+
+// A value that was saved beside a model's functions.
+using Property = std::variant<int64_t, double, std::string, std::vector<int64_t>,
+                              std::vector<double>, std::vector<std::string>>;
 
 // The time that one op took in one run.
 struct OpTime {
@@ -126,7 +162,8 @@ class SKIFF_API Outputs {
   std::vector<Tensor> tensors_;
 };
 
-// A loaded model. Copies are cheap and share its weights. Any number of threads may run it at once.
+// A loaded model: its weights and its functions, of which it runs one. Copies are cheap and share
+// them all. Any number of threads may use it at once.
 class SKIFF_API Model {
  public:
   // `path` is a model's folder, its program file (.pdmodel, .json or __model__), or that file's
@@ -146,6 +183,13 @@ class SKIFF_API Model {
   Model(const Model&) = default;
   Model& operator=(const Model&) = default;
 
+  // Sorted. Most models have only "forward".
+  const std::vector<std::string>& functions() const;
+  // The one that this object runs and describes. After loading it is "forward", or else the first.
+  const std::string& function() const;
+  // The same model, running another of its functions. Throws kNotFound, listing those there are.
+  Model Function(std::string_view name) const;
+
   const std::vector<TensorInfo>& inputs() const;
   const std::vector<TensorInfo>& outputs() const;
 
@@ -154,6 +198,20 @@ class SKIFF_API Model {
   //
   // If any input is symbolic, the call is recorded in its GraphBuilder, and `options` are unused.
   Outputs Run(const Inputs& inputs, const RunOptions& options = {}) const;
+
+  const std::map<std::string, Property>& properties() const;
+  const std::map<std::string, Vocabulary>& vocabularies() const;
+  // The weights of all functions, sorted by name. A model that was built has none.
+  const std::vector<TensorInfo>& parameters() const;
+  // A copy of a weight, as it was stored. Throws kNotFound if there is none of that name, and
+  // kDataLoss if its file has been written to since loading.
+  Tensor Parameter(std::string_view name) const;
+
+  // Writes all functions, weights and properties as Paddle does, to files named after `prefix`, and
+  // makes any folders that are missing. Throws kUnimplemented, listing every op that the format
+  // cannot express. However it ends, the files are the old model or the new one, or Load refuses
+  // them.
+  void Save(const std::filesystem::path& prefix, const SaveOptions& options = {}) const;
 
   // A model keeps the working memory of its largest run, for each run that has been under way at
   // once. This gives back all that is not in use; later runs allocate it again.
