@@ -136,8 +136,8 @@ struct OpSpec {
 
   Body body = Body::kKernel;
   std::string_view formula = {};
-  // A composite's nodes, or those that stand in for another op in files that cannot hold it.
   NameList nodes = {};
+  NameList stand_in = {};
 
   // Indices of inputs.
   int divisor = kAbsent;
