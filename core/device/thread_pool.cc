@@ -30,13 +30,11 @@ bool SpinUntil(const Condition& done) {
   return false;
 }
 
-}  // namespace
-
 // Each thread starts on a range of its own, so that one layer's output is in the cache of the core
 // that reads it in the next. It then helps with the others' ranges.
-class ThreadPool::Loop {
+class Loop {
  public:
-  Loop(int64_t count, int threads, Task task) : task_(task), threads_(threads) {
+  Loop(int64_t count, int threads, ThreadPool::Task task) : task_(task), threads_(threads) {
     for (int i = 0; i < threads; ++i) {
       ranges_[i].next = count * i / threads;
       ranges_[i].end = count * (i + 1) / threads;
@@ -67,12 +65,14 @@ class ThreadPool::Loop {
     int64_t end;
   };
 
-  std::array<Range, kMaxThreads> ranges_;
-  Task task_;
+  std::array<Range, ThreadPool::kMaxThreads> ranges_;
+  ThreadPool::Task task_;
   int threads_;
   std::atomic<bool> failed_ = false;
   std::exception_ptr failure_;
 };
+
+}  // namespace
 
 class alignas(kCacheLine) ThreadPool::Worker {
  public:

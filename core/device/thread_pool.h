@@ -30,7 +30,6 @@ class ThreadPool {
   void Run(int64_t count, int threads, Task task);
 
  private:
-  class Loop;
   class Worker;
 
   std::vector<std::unique_ptr<Worker>> workers_;
