@@ -1,17 +1,15 @@
 #include "core/base/os.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <csignal>
+#include <filesystem>
 #include <fstream>
 #include <string>
 #include <system_error>
@@ -70,27 +68,6 @@ std::optional<cpu_set_t> ProcessAffinity() {
   cpu_set_t mask;
   if (sched_getaffinity(getpid(), sizeof mask, &mask) != 0) return std::nullopt;
   return mask;
-}
-
-// The system would cut the path short there.
-absl::Status CheckHasNoNull(const std::filesystem::path& path) {
-  if (path.native().find('\0') == std::string::npos) return absl::OkStatus();
-  return InvalidArgument("the path holds a null character");
-}
-
-absl::Status FileError(std::string_view action) {
-  const int number = errno;
-  return {number == ENOENT ? absl::StatusCode::kNotFound : absl::StatusCode::kPermissionDenied,
-          absl::StrCat("cannot ", action, ": ", std::generic_category().message(number))};
-}
-
-absl::Status WriteAll(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return FileError("write");
-    if (written > 0) bytes.remove_prefix(written);
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace
@@ -184,47 +161,5 @@ FlushSubnormals::FlushSubnormals() : saved_mode_(FloatMode()) {
 }
 
 FlushSubnormals::~FlushSubnormals() { SetFloatMode(saved_mode_); }
-
-absl::StatusOr<InputFile> InputFile::Open(const std::filesystem::path& path) {
-  SKIFF_RETURN_IF_ERROR(CheckHasNoNull(path));
-  // Without O_NONBLOCK, opening a pipe would wait for a writer.
-  InputFile file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status{};
-  if (file.descriptor_ < 0 || fstat(file.descriptor_, &status) != 0) return FileError("open");
-  if (!S_ISREG(status.st_mode)) return InvalidArgument("not a regular file");
-  file.size_ = status.st_size;
-  return file;
-}
-
-InputFile::InputFile(InputFile&& other) noexcept
-    : descriptor_(std::exchange(other.descriptor_, -1)), size_(other.size_) {}
-
-InputFile::~InputFile() {
-  if (descriptor_ >= 0) close(descriptor_);
-}
-
-absl::Status InputFile::Read(int64_t offset, int64_t bytes, void* destination) const {
-  for (int64_t done = 0; done < bytes;) {
-    const ssize_t count =
-        pread(descriptor_, static_cast<char*>(destination) + done, bytes - done, offset + done);
-    if (count == 0) return DataLoss("the file shrank while it was being read");
-    if (count < 0 && errno != EINTR) return FileError("read");
-    if (count > 0) done += count;
-  }
-  return absl::OkStatus();
-}
-
-absl::Status WriteFile(const std::filesystem::path& path,
-                       std::initializer_list<std::string_view> parts) {
-  SKIFF_RETURN_IF_ERROR(CheckHasNoNull(path));
-  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (descriptor < 0) return FileError("create");
-  absl::Status status;
-  for (const std::string_view part : parts) {
-    if (status.ok()) status = WriteAll(descriptor, part);
-  }
-  if (close(descriptor) != 0) status.Update(FileError("write"));
-  return status;
-}
 
 }  // namespace skiff::os

@@ -1,10 +1,9 @@
-// Every call to the operating system, and to the processor's control registers.
+// Calls to the operating system, and to the processor's control registers. Files are in file.h.
 #ifndef SKIFF_CORE_BASE_OS_H_
 #define SKIFF_CORE_BASE_OS_H_
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string_view>
 
@@ -51,29 +50,6 @@ class FlushSubnormals {
  private:
   uint64_t saved_mode_;
 };
-
-// A regular file that is open for reading.
-class InputFile {
- public:
-  static absl::StatusOr<InputFile> Open(const std::filesystem::path& path);
-
-  InputFile(InputFile&& other) noexcept;
-  InputFile& operator=(InputFile&&) = delete;
-  ~InputFile();
-
-  int64_t size() const { return size_; }
-  absl::Status Read(int64_t offset, int64_t bytes, void* destination) const;
-
- private:
-  explicit InputFile(int descriptor) : descriptor_(descriptor) {}
-
-  int descriptor_;
-  int64_t size_ = 0;
-};
-
-// Writes `parts` one after another, replacing any file at `path`.
-absl::Status WriteFile(const std::filesystem::path& path,
-                       std::initializer_list<std::string_view> parts);
 
 }  // namespace skiff::os
 

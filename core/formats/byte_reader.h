@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/base/os.h"
+#include "core/base/file.h"
 #include "core/base/status.h"
 
 namespace skiff {

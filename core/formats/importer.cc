@@ -6,11 +6,10 @@
 #include "core/base/text.h"
 #include "core/formats/import_block.h"
 #include "core/formats/spelling.h"
+#include "core/tensor/lod.h"
 
 namespace skiff {
 namespace {
-
-constexpr int kMaxLodLevels = 8;
 
 absl::Status AddInput(const StoredPort& port, Variables& variables) {
   const TensorInfo& info = port.info;

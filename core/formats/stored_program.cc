@@ -7,6 +7,16 @@
 #include "core/formats/file_kind.h"
 
 namespace skiff {
+namespace {
+
+constexpr std::pair<int, DataType> kPaddleCodes[] = {
+    {0, DataType::kBool},     {1, DataType::kInt16},   {2, DataType::kInt32},
+    {3, DataType::kInt64},    {4, DataType::kFloat16}, {5, DataType::kFloat32},
+    {6, DataType::kFloat64},  {20, DataType::kUint8},  {21, DataType::kInt8},
+    {22, DataType::kBfloat16}};
+static_assert(std::size(kPaddleCodes) == kDataTypeCount);
+
+}  // namespace
 
 absl::StatusOr<StoredProgram> ReadProgram(ByteReader& file) {
   const FileKind kind = Identify(file);
@@ -30,15 +40,15 @@ absl::StatusOr<StoredProgram> ReadProgram(ByteReader& file) {
 }
 
 absl::StatusOr<DataType> DataTypeFromPaddleCode(int64_t code) {
-  using enum DataType;
-  constexpr std::pair<int, DataType> kCodes[] = {
-      {0, kBool},    {1, kInt16},   {2, kInt32},  {3, kInt64}, {4, kFloat16},
-      {5, kFloat32}, {6, kFloat64}, {20, kUint8}, {21, kInt8}, {22, kBfloat16}};
-  for (const auto& [known, dtype] : kCodes) {
+  for (const auto& [known, dtype] : kPaddleCodes) {
     if (known == code) return dtype;
   }
   if (code == 23 || code == 24) return Unimplemented("complex numbers are not supported");
   return Unimplemented("Paddle's dtype number ", code, " is not supported");
+}
+
+int PaddleCodeOf(DataType dtype) {
+  return std::ranges::find(kPaddleCodes, dtype, &std::pair<int, DataType>::second)->first;
 }
 
 }  // namespace skiff

@@ -71,6 +71,7 @@ absl::StatusOr<StoredProgram> ParsePir(std::string_view text);
 
 // The dtype that a number means in .pdmodel files and weight records.
 absl::StatusOr<DataType> DataTypeFromPaddleCode(int64_t code);
+int PaddleCodeOf(DataType dtype);
 
 }  // namespace skiff
 

@@ -9,6 +9,9 @@
 
 namespace skiff {
 
+// In any file.
+inline constexpr int kMaxLodLevels = 8;
+
 // Fails unless `offsets` start at zero, never fall, and end at `rows`.
 absl::Status CheckOffsets(IntList offsets, int64_t rows);
 

@@ -18,5 +18,5 @@ if(EXISTS ${protobuf_folder}/libprotobuf.a AND EXISTS ${protobuf_folder}/libutf8
   target_link_libraries(skiff_protobuf INTERFACE
     ${protobuf_folder}/libprotobuf.a ${protobuf_folder}/libutf8_validity.a ${protobuf_needs})
 else()
-  target_link_libraries(skiff_protobuf INTERFACE protobuf::libprotobuf)
+  target_link_libraries(skiff_protobuf INTERFACE protobuf::libprotobuf utf8_range::utf8_validity)
 endif()

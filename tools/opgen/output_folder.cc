@@ -1,7 +1,7 @@
 #include "tools/opgen/output_folder.h"
 
 #include "absl/strings/match.h"
-#include "core/base/os.h"
+#include "core/base/file.h"
 #include "tools/opgen/schema_file.h"
 
 namespace skiff::opgen {

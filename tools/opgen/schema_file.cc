@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/strip.h"
-#include "core/base/os.h"
+#include "core/base/file.h"
 #include "google/protobuf/io/tokenizer.h"
 
 namespace skiff::opgen {

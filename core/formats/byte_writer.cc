@@ -1,0 +1,37 @@
+#include "core/formats/byte_writer.h"
+
+#include <utility>
+
+namespace skiff {
+
+absl::StatusOr<ByteWriter> ByteWriter::Create(const std::filesystem::path& path,
+                                              os::IfExists if_exists) {
+  SKIFF_ASSIGN_OR_RETURN(os::StagedFile file, os::StagedFile::Create(path, if_exists));
+  return ByteWriter(std::move(file));
+}
+
+absl::Status ByteWriter::Write(std::string_view bytes) {
+  constexpr size_t kBufferBytes = 1 << 16;
+  if (file_ && buffer_.size() + bytes.size() > kBufferBytes) {
+    SKIFF_RETURN_IF_ERROR(Drain());
+    return file_->Write(bytes);
+  }
+  buffer_ += bytes;
+  return absl::OkStatus();
+}
+
+absl::Status ByteWriter::Flush() {
+  SKIFF_RETURN_IF_ERROR(Drain());
+  return file_ ? file_->Flush() : absl::OkStatus();
+}
+
+absl::Status ByteWriter::Commit() {
+  SKIFF_RETURN_IF_ERROR(Drain());
+  return file_ ? file_->Commit() : absl::OkStatus();
+}
+
+absl::Status ByteWriter::Drain() {
+  return file_ ? file_->Write(std::exchange(buffer_, {})) : absl::OkStatus();
+}
+
+}  // namespace skiff
