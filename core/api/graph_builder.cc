@@ -65,6 +65,7 @@ std::vector<Tensor> GraphBuilder::Recording::AddCall(const std::shared_ptr<const
     results.push_back(graph_.AddValue(value.dtype, value.rank));
   }
   graph_.nodes.push_back({&kCallOp, {arguments}, {results}, NextOrigin("model"), callee});
+  graph_.nodes.back().has_side_effects = callee->graph().HasSideEffects();
   return SymbolsOf(results);
 }
 

@@ -21,7 +21,7 @@ absl::Span<const Tensor> TensorsIn(const OpArgument& argument) {
 std::vector<std::vector<Tensor>> RunNow(const OpSpec& op, absl::Span<const NamedArgument> named) {
   Graph graph;
   std::vector<Tensor> inputs;
-  LoadOptions options;
+  LoadOptions options{.allow_file_access = true};
   Arguments arguments = ArrangeArguments(op, named, [&](const Tensor& tensor) {
     inputs.push_back(tensor);
     if (options.device == Place()) options.device = tensor.device();

@@ -248,6 +248,7 @@ class ControlFlowImporter {
     node.arguments[0] = ValueList{condition_};
     for (Body* body : bodies) {
       node.arguments[1 + node.bodies.size()] = body->arguments;
+      node.has_side_effects |= body->graph.HasSideEffects();
       node.bodies.push_back(std::move(body->graph));
     }
     const Graph& body = node.bodies[0];

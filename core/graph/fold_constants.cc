@@ -45,7 +45,8 @@ absl::StatusOr<std::vector<DenseTensor>> Compute(const Graph& graph, const Node&
 absl::StatusOr<bool> FoldConstants(Graph& graph, const Node& node) {
   const OpSpec& op = *node.op;
   const auto is_constant = [&](ValueId id) { return graph.constant(id) != nullptr; };
-  if (op.random || op.data_dependent_shape || !std::ranges::all_of(node.Uses(), is_constant)) {
+  if (op.random || op.side_effects || op.data_dependent_shape ||
+      !std::ranges::all_of(node.Uses(), is_constant)) {
     return false;
   }
   CallFrame frame;

@@ -1,5 +1,6 @@
 #include "core/graph/graph.h"
 
+#include <functional>
 #include <utility>
 
 #include "absl/algorithm/container.h"
@@ -71,6 +72,10 @@ std::vector<int> Graph::CountUses() const {
   }
   for (const Port& output : outputs) ++uses[output.value];
   return uses;
+}
+
+bool Graph::HasSideEffects() const {
+  return absl::c_any_of(nodes, std::mem_fn(&Node::has_side_effects));
 }
 
 }  // namespace skiff

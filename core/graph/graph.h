@@ -66,6 +66,7 @@ struct Graph {
 
   // How often each value is read, by nodes and as an output of the graph.
   std::vector<int> CountUses() const;
+  bool HasSideEffects() const;
 
   // A deque, so that references to values survive the adding of more.
   std::deque<Value> values;
@@ -112,6 +113,8 @@ struct Node {
   std::shared_ptr<const Session> callee = nullptr;
   // Those of a branch or a loop, until they are compiled.
   std::vector<Graph> bodies = {};
+  // Its op has them, or an op at any depth of its bodies or its callee.
+  bool has_side_effects = false;
 };
 
 // The position in Arguments of an input or attribute, or kAbsent.

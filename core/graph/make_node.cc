@@ -159,6 +159,7 @@ class NodeMaker {
 absl::StatusOr<Node> MakeNode(Graph& graph, const OpSpec& op, Arguments arguments, IntList counts) {
   Node node;
   node.op = &op;
+  node.has_side_effects = op.side_effects;
   node.arguments = std::move(arguments);
   node.arguments.resize(op.inputs.size() + op.attrs.size());
   SKIFF_RETURN_IF_ERROR(NodeMaker(graph, node).Make(counts));

@@ -141,9 +141,9 @@ void RemoveDeadCode(Graph& graph) {
   std::vector<bool> needed(graph.values.size());
   for (const Port& output : graph.outputs) needed[output.value] = true;
   const auto is_needed = [&](const Node& node) {
-    return std::ranges::any_of(node.outputs, [&](const ValueList& ids) {
-      return std::ranges::any_of(ids, [&](ValueId id) -> bool { return needed[id]; });
-    });
+    return node.has_side_effects || std::ranges::any_of(node.outputs, [&](const ValueList& ids) {
+             return std::ranges::any_of(ids, [&](ValueId id) -> bool { return needed[id]; });
+           });
   };
   for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
     if (!is_needed(*node)) continue;

@@ -43,7 +43,7 @@ class Rewriter {
   absl::flat_hash_map<ValueId, size_t> producers_;
 };
 
-// Drops the nodes and frees the constants that no output needs.
+// Drops the nodes and frees the constants that no output and no side effect needs.
 void RemoveDeadCode(Graph& graph);
 
 }  // namespace skiff

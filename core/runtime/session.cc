@@ -9,12 +9,30 @@
 #include "core/kernels/cpu/simd/targets.h"
 
 namespace skiff {
+namespace {
+
+// Files are all that an op can reach outside its graph.
+absl::Status CheckTouchesNoFile(const Graph& graph) {
+  for (const Node& node : graph.nodes) {
+    if (!node.has_side_effects) continue;
+    for (const Graph& body : node.bodies) {
+      SKIFF_RETURN_IF_ERROR(WithContext(CheckTouchesNoFile(body), node.origin.ToString()));
+    }
+    return InvalidArgument(
+        node.origin.ToString(),
+        " can read or write files; if you trust the model, load it with allow_file_access");
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 absl::StatusOr<std::shared_ptr<const Session>> Session::Create(Graph graph,
                                                                const LoadOptions& options) {
   if (options.threads < 0) return InvalidArgument("threads is ", options.threads, ", below 0");
   if (options.memory_limit < 0)
     return InvalidArgument("the memory limit is ", options.memory_limit, ", below 0");
+  if (!options.allow_file_access) SKIFF_RETURN_IF_ERROR(CheckTouchesNoFile(graph));
   SKIFF_ASSIGN_OR_RETURN(Gpu * gpu, DevicePool::GpuAt(options.device));
   SKIFF_ASSIGN_OR_RETURN(Program program,
                          Program::Compile(std::move(graph), options.optimize, gpu));

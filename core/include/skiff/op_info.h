@@ -41,6 +41,10 @@ SKIFF_API std::vector<OpInfo> ListOps();
 // Throws kNotFound if there is no such op.
 SKIFF_API OpInfo DescribeOp(std::string_view name);
 
+// The op's schema without its examples, as the protobuf text of a skiff.schema.OpDef. Any thread
+// may ask. Throws kNotFound if there is no such op.
+SKIFF_API std::string OpDefText(std::string_view name);
+
 }  // namespace skiff
 
 #endif  // SKIFF_OP_INFO_H_

@@ -4,12 +4,15 @@
 
 // IWYU pragma: begin_exports
 #include "skiff/call.h"
+#include "skiff/combine.h"
 #include "skiff/error.h"
 #include "skiff/graph_builder.h"
 #include "skiff/inspect.h"
 #include "skiff/model.h"
 #include "skiff/op_info.h"
+#include "skiff/operator.h"
 #include "skiff/ops.h"
+#include "skiff/scope.h"
 #include "skiff/tensor.h"
 #include "skiff/version.h"
 // IWYU pragma: end_exports
