@@ -88,7 +88,10 @@ struct SaveOptions {
   // By default, the format that the model was loaded from, and kJson for one that was built.
   std::optional<ModelFormat> format = {};
   // Stores float32 weights as float16. The program widens them again, and computes in float32.
+  // A weight with a value that float16 cannot hold stays as it is, with a warning.
   bool fp16 = false;
+  // Is given any warnings, on the saving thread.
+  std::function<void(LogLevel level, std::string_view message)> log = nullptr;
 };
 
 // A value that was saved beside a model's functions.
