@@ -21,14 +21,16 @@ class Program {
   // What one node runs. Views and control flow have no kernel.
   struct Binding {
     CpuKernel kernel;
-    std::unique_ptr<const PackedWeights> packed;
+    std::shared_ptr<const PackedWeights> packed;
     // If set, the node runs on the GPU instead.
     const CudaKernelEntry* cuda_kernel = nullptr;
     std::vector<std::unique_ptr<const Program>> bodies;
   };
 
-  // `gpu` is null for the CPU.
-  static absl::StatusOr<Program> Compile(Graph graph, bool optimize, Gpu* gpu);
+  // Weights that the graphs share, or derive alike, are packed or uploaded once. `gpu` is null for
+  // the CPU.
+  static absl::StatusOr<std::vector<std::unique_ptr<const Program>>> CompileAll(
+      std::vector<Graph> graphs, bool optimize, Gpu* gpu);
 
   const Graph& graph() const { return graph_; }
   const MemoryPlan& plan() const { return plan_; }
@@ -37,14 +39,10 @@ class Program {
   const void* constant_on_gpu(ValueId id) const { return constants_on_gpu_.at(id).bytes(); }
 
  private:
-  Program(Graph graph, bool is_body) : graph_(std::move(graph)), plan_(graph_, is_body) {}
+  class Binder;
 
-  static absl::StatusOr<Program> BindAll(Graph lowered, bool is_body, Gpu* gpu,
-                                         const std::vector<bool>& data_inputs);
-  absl::Status Bind(Node& node, Gpu* gpu, Placement& placement, std::vector<int>& use_counts);
-  absl::Status Pack(const Node& node, Binding& binding, std::vector<int>& use_counts);
-  absl::Status UploadConstants(const Node& node, Gpu& gpu, std::vector<int>& use_counts);
-  void ForgetOneUse(ValueId constant, std::vector<int>& use_counts);
+  Program(Graph graph, bool is_body)
+      : graph_(std::move(graph)), plan_(graph_, is_body), bindings_(graph_.nodes.size()) {}
 
   Graph graph_;
   MemoryPlan plan_;

@@ -29,19 +29,32 @@ absl::Status CheckTouchesNoFile(const Graph& graph) {
 
 absl::StatusOr<std::shared_ptr<const Session>> Session::Create(Graph graph,
                                                                const LoadOptions& options) {
+  std::vector<Graph> graphs;
+  graphs.push_back(std::move(graph));
+  SKIFF_ASSIGN_OR_RETURN(auto sessions, CreateAll(std::move(graphs), options));
+  return std::move(sessions[0]);
+}
+
+absl::StatusOr<std::vector<std::shared_ptr<const Session>>> Session::CreateAll(
+    std::vector<Graph> graphs, const LoadOptions& options) {
   if (options.threads < 0) return InvalidArgument("threads is ", options.threads, ", below 0");
   if (options.memory_limit < 0)
     return InvalidArgument("the memory limit is ", options.memory_limit, ", below 0");
-  if (!options.allow_file_access) SKIFF_RETURN_IF_ERROR(CheckTouchesNoFile(graph));
+  for (const Graph& graph : graphs) {
+    if (!options.allow_file_access) SKIFF_RETURN_IF_ERROR(CheckTouchesNoFile(graph));
+  }
   SKIFF_ASSIGN_OR_RETURN(Gpu * gpu, DevicePool::GpuAt(options.device));
-  SKIFF_ASSIGN_OR_RETURN(Program program,
-                         Program::Compile(std::move(graph), options.optimize, gpu));
-  std::shared_ptr<const Session> session(new Session(std::move(program), gpu, options));
-  if (options.log) session->Describe(options);
-  return session;
+  SKIFF_ASSIGN_OR_RETURN(auto programs,
+                         Program::CompileAll(std::move(graphs), options.optimize, gpu));
+  std::vector<std::shared_ptr<const Session>> sessions;
+  for (std::unique_ptr<const Program>& program : programs) {
+    sessions.emplace_back(new Session(std::move(program), gpu, options));
+    if (options.log) sessions.back()->Describe(options);
+  }
+  return sessions;
 }
 
-Session::Session(Program program, Gpu* gpu, const LoadOptions& options)
+Session::Session(std::unique_ptr<const Program> program, Gpu* gpu, const LoadOptions& options)
     : program_(std::move(program)),
       settings_{
           .gpu = gpu,
@@ -109,7 +122,7 @@ absl::StatusOr<std::unique_ptr<Workspace>> Session::Borrow() const {
     idle_.pop_back();
     return workspace;
   }
-  return Workspace::Create(program_, settings_);
+  return Workspace::Create(*program_, settings_);
 }
 
 }  // namespace skiff

@@ -15,8 +15,13 @@ class Session {
  public:
   static absl::StatusOr<std::shared_ptr<const Session>> Create(Graph graph,
                                                                const LoadOptions& options);
+  // A session for each function of a model. They hold one copy of the weights that the graphs
+  // share, and of whatever is derived from those alike.
+  static absl::StatusOr<std::vector<std::shared_ptr<const Session>>> CreateAll(
+      std::vector<Graph> graphs, const LoadOptions& options);
 
-  const Graph& graph() const { return program_.graph(); }
+  const Program& program() const { return *program_; }
+  const Graph& graph() const { return program_->graph(); }
 
   // Null for the CPU.
   Gpu* gpu() const { return settings_.gpu; }
@@ -32,12 +37,12 @@ class Session {
   void ReleaseIdleWorkspaces() const;
 
  private:
-  Session(Program program, Gpu* gpu, const LoadOptions& options);
+  Session(std::unique_ptr<const Program> program, Gpu* gpu, const LoadOptions& options);
 
   void Describe(const LoadOptions& options) const;
   absl::StatusOr<std::unique_ptr<Workspace>> Borrow() const;
 
-  Program program_;
+  std::unique_ptr<const Program> program_;
   Workspace::Settings settings_;
 
   mutable std::mutex mutex_;

@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "core/device/gpu.h"
+#include "core/runtime/session.h"
 #include "tests/cuda/on_each_gpu.h"
 #include "tests/support/scripted_model.h"
 #include "tests/support/testing.h"
@@ -44,6 +45,15 @@ TEST(HostCheck, WeightsGoUpOnceAndARunWaitsOnce) {
   EXPECT_EQ(Growth(&DriverCounts::waits, [&] { model.Run({images}); }), 1);
   EXPECT_LT(Growth(&DriverCounts::uploaded_bytes, [&] { model.Run({images}); }),
             2 * std::ssize(images.bytes()));
+}
+
+TEST(HostCheck, FunctionsShareOneUploadOfAWeight) {
+  const NamedTensors weights = {{"w", Random({64, 64})}};
+  const Graph graph = ScriptedGraph({"out = matmul(x, exp(w))"}, {{"x", Random({2, 64})}}, weights);
+  const auto load = [&] {
+    EXPECT_TRUE(Session::CreateAll({graph, graph, graph}, {.device = HostCheckPlace()}).ok());
+  };
+  EXPECT_EQ(Growth(&DriverCounts::uploaded_bytes, load), weights.at("w").bytes().size());
 }
 
 TEST(HostCheck, ShapesStayOnTheHostAndOpsWithoutKernelsFallBack) {

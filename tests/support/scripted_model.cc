@@ -12,6 +12,11 @@ namespace skiff::testing {
 
 Model ScriptedModel(const std::vector<std::string>& nodes, const NamedTensors& inputs,
                     const NamedTensors& weights, const LoadOptions& options) {
+  return ModelAccess::Compile(ScriptedGraph(nodes, inputs, weights), options);
+}
+
+Graph ScriptedGraph(const std::vector<std::string>& nodes, const NamedTensors& inputs,
+                    const NamedTensors& weights) {
   Graph graph;
   GraphEnvironment scope(graph, [&](const OpSpec& op, Arguments arguments) {
     return AppendNode(graph, op, std::move(arguments), {std::string(op.name)});
@@ -34,7 +39,7 @@ Model ScriptedModel(const std::vector<std::string>& nodes, const NamedTensors& i
       if (name.starts_with("out")) graph.outputs.push_back({name, {}, id});
     }
   }
-  return ModelAccess::Compile(std::move(graph), options);
+  return graph;
 }
 
 Model PirLoop(std::string_view body, const LoadOptions& options) {

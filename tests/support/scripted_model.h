@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/graph/graph.h"
 #include "skiff/model.h"
 
 namespace skiff::testing {
@@ -15,6 +16,9 @@ using NamedTensors = std::map<std::string, Tensor>;
 // and ranks of `inputs`, in order of name, and its outputs are the values named "out...".
 Model ScriptedModel(const std::vector<std::string>& nodes, const NamedTensors& inputs,
                     const NamedTensors& weights, const LoadOptions& options = {});
+// Its graph, whose constants share the memory of `weights`.
+Graph ScriptedGraph(const std::vector<std::string>& nodes, const NamedTensors& inputs,
+                    const NamedTensors& weights);
 
 // A model that is one `while`. Its inputs are the first condition, value 1, and a float32 vector,
 // value 2, which the loop carries as value -1. `body` is ops in PIR's JSON, where VECTOR is that
