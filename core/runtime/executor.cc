@@ -25,9 +25,11 @@ absl::StatusOr<bool> IsTrue(const TensorView& condition) {
 
 }  // namespace
 
-Executor::Executor(const Program& program, CpuContext& context, Arena& arena, CudaContext* cuda)
+Executor::Executor(const Program& program, const MemoryPlan& plan, CpuContext& context,
+                   Arena& arena, CudaContext* cuda)
     : program_(program),
       graph_(program.graph()),
+      plan_(plan),
       context_(context),
       arena_(arena),
       cuda_(cuda),
@@ -42,22 +44,36 @@ void Executor::Clear() {
 
 absl::Status Executor::Run(const RunOptions& options) {
   for (size_t position = 0; position < graph_.nodes.size(); ++position) {
-    SKIFF_RETURN_IF_ERROR(CheckNotStopped(options));
-    const Node& node = graph_.nodes[position];
-    if (cuda_ != nullptr) SKIFF_RETURN_IF_ERROR(Stage(position, options));
-    // The ops within a call, a branch or a loop add their own entries.
-    const bool is_timed = options.profile != nullptr && !node.is_control_flow();
-    const auto start = is_timed ? Clock::now() : Clock::time_point();
-    if (const absl::Status status = RunNode(position, options); !status.ok()) {
-      return WithContext(status, frame_.Describe(node));
-    }
-    if (!is_timed) continue;
-    const bool on_gpu = program_.binding(position).cuda_kernel != nullptr;
-    SKIFF_RETURN_IF_ERROR(Record(options, node.origin,
-                                 frame_.DescribeInputs() + " -> " + frame_.DescribeOutputs(),
-                                 on_gpu, start));
+    SKIFF_RETURN_IF_ERROR(Step(position, options));
   }
   return absl::OkStatus();
+}
+
+absl::Status Executor::RunStrand(const Strand& strand, Executor& shared,
+                                 const RunOptions& options) {
+  for (const ValueId id : strand.imports) slots_[id] = shared.slots_[id];
+  for (const int position : strand.positions) SKIFF_RETURN_IF_ERROR(Step(position, options));
+  for (const ValueId id : strand.imports) Release(id);
+  for (const ValueId id : strand.exports) {
+    SKIFF_ASSIGN_OR_RETURN(shared.slots_[id], Export(id));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Executor::Step(size_t position, const RunOptions& options) {
+  SKIFF_RETURN_IF_ERROR(CheckNotStopped(options));
+  const Node& node = graph_.nodes[position];
+  if (cuda_ != nullptr) SKIFF_RETURN_IF_ERROR(Stage(position, options));
+  // The ops within a call, a branch or a loop add their own entries.
+  const bool is_timed = options.profile != nullptr && !node.is_control_flow();
+  const auto start = is_timed ? Clock::now() : Clock::time_point();
+  if (const absl::Status status = RunNode(position, options); !status.ok()) {
+    return WithContext(status, frame_.Describe(node));
+  }
+  if (!is_timed) return absl::OkStatus();
+  const bool on_gpu = program_.binding(position).cuda_kernel != nullptr;
+  return Record(options, node.origin, frame_.DescribeInputs() + " -> " + frame_.DescribeOutputs(),
+                on_gpu, start);
 }
 
 absl::Status Executor::Record(const RunOptions& options, const Origin& origin, std::string shapes,
@@ -77,7 +93,7 @@ absl::Status Executor::RunNode(size_t position, const RunOptions& options) {
                         : node.op == &kWhileOp  ? Loop(position, options)
                                                 : Call(node, options));
   context_.EndKernel();
-  for (const ValueId id : program_.plan().steps[position].dying) Release(slots_[id]);
+  for (const ValueId id : plan_.steps[position].dying) Release(id);
   return absl::OkStatus();
 }
 
@@ -96,7 +112,7 @@ absl::Status Executor::RunOp(size_t position) {
     SKIFF_RETURN_IF_ERROR(binding.kernel.Run(context_, frame_.call()));
     return AdoptAllocatedOutputs(node);
   }
-  SKIFF_RETURN_IF_ERROR(PlaceOutputs(node, program_.plan().steps[position]));
+  SKIFF_RETURN_IF_ERROR(PlaceOutputs(node, plan_.steps[position]));
   return binding.kernel.Run(context_, frame_.call());
 }
 
@@ -151,7 +167,8 @@ absl::Status Executor::Loop(size_t position, const RunOptions& options) {
 Executor& Executor::BodyOf(size_t position, size_t body) {
   const Program& program = *program_.binding(position).bodies[body];
   if (!bodies_.contains(&program)) {
-    bodies_.emplace(&program, std::make_unique<Executor>(program, context_, arena_, cuda_));
+    bodies_.emplace(&program,
+                    std::make_unique<Executor>(program, program.plan(), context_, arena_, cuda_));
   }
   return *bodies_[&program];
 }
@@ -162,8 +179,8 @@ absl::Status Executor::PlaceOutputs(const Node& node, const MemoryPlan::Step& st
   for (const ValueList& ids : node.outputs) {
     for (const ValueId id : ids) {
       slots_[id].view = *output++;
-      SKIFF_RETURN_IF_ERROR(Place(slots_[id], program_.plan().escapes[id],
-                                  id == node.output() ? step.overwritable : none));
+      SKIFF_RETURN_IF_ERROR(
+          Place(slots_[id], plan_.escapes[id], id == node.output() ? step.overwritable : none));
     }
   }
   // Only now are addresses final: the arena may have moved.
@@ -220,6 +237,16 @@ absl::Status Executor::Own(Slot& slot, const DenseTensor& tensor) {
   slot.owner = tensor.owner();
   slot.charge = tensor.byte_size();
   return absl::OkStatus();
+}
+
+absl::StatusOr<Executor::Slot> Executor::Export(ValueId id) {
+  if (slots_[id].block == kAbsent) return std::exchange(slots_[id], {});
+  // Only the results of a branch or a loop get here: the plan keeps the rest out of the arena.
+  SKIFF_ASSIGN_OR_RETURN(const DenseTensor copy, DenseTensor::CopyOf(View(id)));
+  Release(id);
+  Slot slot = {copy};
+  SKIFF_RETURN_IF_ERROR(Own(slot, copy));
+  return slot;
 }
 
 Executor::Slot Executor::Share(ValueId id) {

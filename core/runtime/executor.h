@@ -10,6 +10,7 @@
 #include "core/graph/call_frame.h"
 #include "core/runtime/arena.h"
 #include "core/runtime/program.h"
+#include "core/runtime/schedule.h"
 #include "skiff/model.h"
 
 namespace skiff {
@@ -22,7 +23,8 @@ namespace skiff {
 class Executor {
  public:
   // `cuda` is null unless the program was compiled for a GPU.
-  Executor(const Program& program, CpuContext& context, Arena& arena, CudaContext* cuda);
+  Executor(const Program& program, const MemoryPlan& plan, CpuContext& context, Arena& arena,
+           CudaContext* cuda);
 
   // The memory stays the caller's, and is never written.
   void Feed(size_t input, const TensorView& view);
@@ -33,6 +35,11 @@ class Executor {
   absl::StatusOr<std::vector<DenseTensor>> TakeResultsOnGpu();
   // Lets go of every value, however far the run got.
   void Clear();
+
+  // Runs the nodes of one strand. Its imports come from `shared`, and its exports go there. Several
+  // executors may do so at once, for strands that do not wait for each other.
+  absl::Status RunStrand(const Strand& strand, Executor& shared, const RunOptions& options);
+  void Release(ValueId id) { Release(slots_[id]); }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -49,6 +56,7 @@ class Executor {
     std::shared_ptr<void> on_gpu = nullptr;
   };
 
+  absl::Status Step(size_t position, const RunOptions& options);
   absl::Status RunNode(size_t position, const RunOptions& options);
   absl::Status RunOp(size_t position);
   absl::Status Call(const Node& call, RunOptions options);
@@ -69,6 +77,8 @@ class Executor {
   absl::Status Place(Slot& slot, bool escapes, const ValueList& overwritable);
   absl::Status AdoptAllocatedOutputs(const Node& node);
   absl::Status Own(Slot& slot, const DenseTensor& tensor);
+  // Takes a value out of its slot, and out of the arena.
+  absl::StatusOr<Slot> Export(ValueId id);
   // Another reference to a value's memory, which must be released in its turn.
   Slot Share(ValueId id);
   void Release(Slot& slot);
@@ -80,6 +90,7 @@ class Executor {
 
   const Program& program_;
   const Graph& graph_;
+  const MemoryPlan& plan_;
   CpuContext& context_;
   Arena& arena_;
   CudaContext* cuda_;

@@ -4,10 +4,11 @@
 
 namespace skiff {
 
-MemoryPlan::MemoryPlan(const Graph& graph, bool is_body)
+MemoryPlan::MemoryPlan(const Graph& graph, bool is_body, const ValueList& kept)
     : steps(graph.nodes.size()), escapes(graph.values.size()) {
   std::vector<bool> read_later(graph.values.size());
   for (const Port& output : graph.outputs) read_later[output.value] = true;
+  for (const ValueId id : kept) read_later[id] = true;
   if (!is_body) escapes = read_later;
 
   for (size_t position = steps.size(); position-- > 0;) {

@@ -16,8 +16,9 @@ struct MemoryPlan {
     ValueList overwritable;
   };
 
-  // The results of a branch's or a loop's body stay in the arena.
-  MemoryPlan(const Graph& graph, bool is_body);
+  // The results of a branch's or a loop's body stay in the arena. Values that are `kept` are
+  // treated as results.
+  MemoryPlan(const Graph& graph, bool is_body, const ValueList& kept = {});
 
   // One for each node.
   std::vector<Step> steps;

@@ -62,7 +62,12 @@ Session::Session(std::unique_ptr<const Program> program, Gpu* gpu, const LoadOpt
           .threads = std::min(options.threads > 0 ? options.threads : ThreadPool::kMaxThreads,
                               DevicePool::Threads().threads()),
           .memory_limit = options.memory_limit > 0 ? options.memory_limit : os::UsableMemoryBytes(),
-          .gpu_memory_limit = options.memory_limit > 0 ? options.memory_limit : kMaxElements} {}
+          .gpu_memory_limit = options.memory_limit > 0 ? options.memory_limit : kMaxElements} {
+  if (options.engine == Engine::kParallel && gpu == nullptr && settings_.threads > 1) {
+    schedule_ = Schedule::Of(*program_);
+    if (schedule_) settings_.schedule = &*schedule_;
+  }
+}
 
 void Session::Describe(const LoadOptions& options) const {
   if (options.threads > settings_.threads) {
@@ -75,7 +80,10 @@ void Session::Describe(const LoadOptions& options) const {
       absl::StrCat("the model runs as ", Counted(std::ssize(graph().nodes), "op"), " on ",
                    options.device.ToString(), gpu() != nullptr ? " (" + gpu()->name() + ")" : "",
                    ", with ", ChosenInstructionSet(), " and up to ",
-                   Counted(settings_.threads, "thread")));
+                   Counted(settings_.threads, "thread"),
+                   schedule_ ? ", in " + Counted(std::ssize(schedule_->strands), "strand")
+                   : options.engine == Engine::kParallel ? ", one op at a time"
+                                                         : ""));
 }
 
 absl::StatusOr<std::vector<DenseTensor>> Session::Run(TensorList inputs, const RunOptions& options,

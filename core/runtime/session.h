@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "core/runtime/workspace.h"
@@ -43,6 +44,7 @@ class Session {
   absl::StatusOr<std::unique_ptr<Workspace>> Borrow() const;
 
   std::unique_ptr<const Program> program_;
+  std::optional<Schedule> schedule_;
   Workspace::Settings settings_;
 
   mutable std::mutex mutex_;

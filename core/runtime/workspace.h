@@ -7,6 +7,7 @@
 
 #include "core/device/cuda_context.h"
 #include "core/runtime/executor.h"
+#include "core/runtime/parallel_engine.h"
 
 namespace skiff {
 
@@ -24,6 +25,8 @@ class Workspace {
     int threads;
     int64_t memory_limit;
     int64_t gpu_memory_limit;
+    // Null for the sequential engine.
+    const Schedule* schedule = nullptr;
   };
 
   static absl::StatusOr<std::unique_ptr<Workspace>> Create(const Program& program,
@@ -37,11 +40,15 @@ class Workspace {
  private:
   explicit Workspace(const Settings& settings);
 
+  absl::StatusOr<std::vector<DenseTensor>> RunWith(Engine engine, TensorList inputs, OnGpu on_gpu,
+                                                   const RunOptions& options);
+
   MemoryBudget budget_;
   CpuContext context_;
   Arena arena_;
   std::unique_ptr<CudaContext> cuda_;
   std::optional<Executor> executor_;
+  std::unique_ptr<ParallelEngine> parallel_;
 };
 
 }  // namespace skiff
