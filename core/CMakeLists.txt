@@ -20,7 +20,7 @@ add_library(skiff_core OBJECT ${core_sources})
 target_compile_definitions(skiff_core PRIVATE SKIFF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(skiff_core
   PUBLIC skiff_foundation hwy::hwy skiff_paddle_program_proto
-  PRIVATE nlohmann_json::nlohmann_json)
+  PRIVATE nlohmann_json::nlohmann_json skiff_paddle_properties_proto)
 add_dependencies(skiff_core skiff_check_generated)
 
 # Fusing a multiply with an add changes its rounding, so kernels do it only where they say so.

@@ -14,3 +14,4 @@ endfunction()
 
 skiff_add_proto(op_def)
 skiff_add_proto(paddle_program)
+skiff_add_proto(paddle_properties)

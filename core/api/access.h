@@ -2,10 +2,12 @@
 #ifndef SKIFF_CORE_API_ACCESS_H_
 #define SKIFF_CORE_API_ACCESS_H_
 
+#include <functional>
 #include <memory>
 #include <utility>
 #include <variant>
 
+#include "core/formats/model_source.h"
 #include "core/runtime/session.h"
 #include "core/tensor/dense_tensor.h"
 #include "skiff/graph_builder.h"
@@ -36,15 +38,35 @@ struct TensorAccess {
   static const Symbol* SymbolOf(const Tensor& tensor);
 };
 
-struct Model::Impl {
+struct CompiledFunction {
   std::shared_ptr<const Session> session;
   std::vector<TensorInfo> inputs;
   // Shared with results, which may outlive the model.
   std::shared_ptr<const std::vector<TensorInfo>> outputs;
+  // Gives the unlowered graph, whether it was loaded or built. Null without `keep_source`.
+  std::function<absl::StatusOr<Graph>()> graph_source;
 };
 
 struct ModelAccess {
+  // What the functions of one model have in common.
+  struct Shared {
+    // In the order of `contents->functions`.
+    std::vector<CompiledFunction> functions;
+    std::shared_ptr<const ModelContents> contents;
+    // Null for a model that was built, and without `keep_source`.
+    std::shared_ptr<const ModelSource> source;
+  };
+
+  // A model that runs the first function.
+  static Model Wrap(Shared shared);
   static Model Compile(Graph graph, const LoadOptions& options);
+};
+
+struct Model::Impl {
+  const CompiledFunction& function() const { return shared->functions[position]; }
+
+  std::shared_ptr<const ModelAccess::Shared> shared;
+  size_t position = 0;
 };
 
 // Runs a session on tensors that may be anywhere.

@@ -51,8 +51,9 @@ std::vector<std::vector<Tensor>> GraphBuilder::Recording::AddOp(
   return outputs;
 }
 
-std::vector<Tensor> GraphBuilder::Recording::AddCall(const std::shared_ptr<const Session>& callee,
+std::vector<Tensor> GraphBuilder::Recording::AddCall(const CompiledFunction& function,
                                                      absl::Span<const Tensor> inputs) {
+  const std::shared_ptr<const Session>& callee = function.session;
   const std::scoped_lock lock(mutex_);
   ValueList arguments;
   for (const Tensor& input : inputs) {
@@ -66,6 +67,7 @@ std::vector<Tensor> GraphBuilder::Recording::AddCall(const std::shared_ptr<const
   }
   graph_.nodes.push_back({&kCallOp, {arguments}, {results}, NextOrigin("model"), callee});
   graph_.nodes.back().has_side_effects = callee->graph().HasSideEffects();
+  graph_.nodes.back().callee_source = function.graph_source;
   return SymbolsOf(results);
 }
 

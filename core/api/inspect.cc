@@ -17,15 +17,22 @@ std::vector<TensorInfo> InfosOf(const std::vector<StoredPort>& ports) {
 
 }  // namespace
 
-ModelSummary Inspect(const std::filesystem::path& path) {
+ModelSummary Inspect(const std::filesystem::path& path, std::string_view function) {
   return Guarded([&] {
-    const StoredProgram program =
-        ValueOrThrow(ReadProgramFile(ValueOrThrow(FindProgramFile(path))));
+    const ModelFiles files = ValueOrThrow(OpenModel(path));
+    Strings names;
+    for (const auto& [name, file] : files.functions) names.push_back(name);
+    const std::string& chosen = names[ValueOrThrow(FindFunction(
+        names, files.left_out, function.empty() ? std::string_view(files.selected) : function))];
+    const StoredProgram& program = files.functions.at(chosen).program;
     ModelSummary summary{.format = program.format == Format::kPir ? "pir" : "pdmodel",
                          .inputs = InfosOf(program.inputs),
                          .outputs = InfosOf(program.outputs),
                          .weights = InfosOf(program.weights),
-                         .ops = {}};
+                         .ops = {},
+                         .function = chosen,
+                         .functions = names,
+                         .properties = files.properties};
     for (const auto& [key, count] : CountOps(program)) {
       OpUse& use = summary.ops.emplace_back(key.first, std::string(key.second), count);
       if (!use.schema.empty()) use.devices = DevicesOf(use.schema);

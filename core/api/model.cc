@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <istream>
 
 #include "absl/strings/str_join.h"
 #include "core/api/errors.h"
@@ -7,7 +6,6 @@
 #include "core/base/os.h"
 #include "core/base/text.h"
 #include "core/device/device_pool.h"
-#include "core/formats/model_files.h"
 #include "core/tensor/lod.h"
 #include "skiff/model.h"
 
@@ -22,17 +20,6 @@ std::string NamesOf(const std::vector<TensorInfo>& infos) {
 
 size_t PositionOf(const std::vector<TensorInfo>& infos, std::string_view name) {
   return std::ranges::find(infos, name, &TensorInfo::name) - infos.begin();
-}
-
-std::vector<TensorInfo> InfosOf(const Graph& graph, const std::vector<Port>& ports) {
-  std::vector<TensorInfo> infos;
-  for (size_t i = 0; i < ports.size(); i += 1 + ports[i].lod_level) {
-    const Port& port = ports[i];
-    const Value& value = graph.values[port.value];
-    infos.push_back({port.name, value.dtype, port.shape, !port.shape.empty() || value.rank == 0,
-                     port.lod_level});
-  }
-  return infos;
 }
 
 // A session takes each level of LoD as an input of its own. Offsets that are not given are empty,
@@ -96,27 +83,6 @@ absl::StatusOr<std::vector<Tensor>> Arrange(
   return arranged;
 }
 
-std::string ReadToEnd(std::istream& stream, std::string_view what) {
-  if (stream.fail())
-    throw Error(ErrorCode::kIo, absl::StrCat("the stream of the ", what, " is not open"));
-  std::string bytes;
-  try {
-    constexpr size_t kChunk = 1 << 16;
-    for (std::streamsize count = kChunk; count > 0;) {
-      bytes.resize(bytes.size() + kChunk);
-      count = stream.rdbuf()->sgetn(&bytes[bytes.size() - kChunk], kChunk);
-      bytes.resize(bytes.size() - kChunk + count);
-    }
-  } catch (const std::ios_base::failure& failure) {
-    throw Error(ErrorCode::kIo, absl::StrCat("cannot read the ", what, ": ", failure.what()));
-  }
-  return bytes;
-}
-
-std::string_view AsChars(std::span<const std::byte> bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
 }  // namespace
 
 std::vector<Tensor> RunSession(const Session& session, absl::Span<const Tensor> inputs,
@@ -158,55 +124,75 @@ const std::string& Outputs::name(size_t position) const {
   return (*infos_)[&(*this)[position] - tensors_.data()].name;
 }
 
-Model ModelAccess::Compile(Graph graph, const LoadOptions& options) {
-  auto impl = std::make_shared<Model::Impl>();
-  impl->inputs = InfosOf(graph, graph.inputs);
-  impl->outputs = std::make_shared<const std::vector<TensorInfo>>(InfosOf(graph, graph.outputs));
-  impl->session = ValueOrThrow(Session::Create(std::move(graph), options));
-  return Model(std::move(impl));
+Model ModelAccess::Wrap(Shared shared) {
+  return Model(
+      std::make_shared<const Model::Impl>(std::make_shared<const Shared>(std::move(shared))));
 }
 
 Model::Model(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
 
-Model Model::Load(const std::filesystem::path& path, const LoadOptions& options) {
-  return Guarded([&] { return ModelAccess::Compile(ValueOrThrow(LoadGraph(path)), options); });
+const std::vector<std::string>& Model::functions() const {
+  return impl_->shared->contents->functions;
+}
+const std::string& Model::function() const { return functions()[impl_->position]; }
+
+Model Model::Function(std::string_view name) const {
+  const ModelContents& contents = *impl_->shared->contents;
+  const size_t position = ValueOrThrow(FindFunction(contents.functions, contents.left_out, name));
+  return Model(std::make_shared<const Impl>(impl_->shared, position));
 }
 
-Model Model::FromBytes(std::span<const std::byte> program, std::span<const std::byte> weights,
-                       const LoadOptions& options) {
+const std::vector<TensorInfo>& Model::inputs() const { return impl_->function().inputs; }
+const std::vector<TensorInfo>& Model::outputs() const { return *impl_->function().outputs; }
+
+const std::map<std::string, Property>& Model::properties() const {
+  return impl_->shared->contents->properties;
+}
+
+const std::map<std::string, Vocabulary>& Model::vocabularies() const {
+  return impl_->shared->contents->vocabularies;
+}
+
+const std::vector<TensorInfo>& Model::parameters() const {
+  return impl_->shared->contents->parameters;
+}
+
+Tensor Model::Parameter(std::string_view name) const {
   return Guarded([&] {
-    return ModelAccess::Compile(
-        ValueOrThrow(LoadGraphFromBytes(AsChars(program), AsChars(weights))), options);
+    if (!std::ranges::binary_search(parameters(), name, std::less(), &TensorInfo::name)) {
+      Throw(NotFound("the model has no parameter ", Quoted(name)));
+    }
+    const ModelSource* source = impl_->shared->source.get();
+    if (source == nullptr) {
+      Throw(InvalidArgument("the model was loaded without keep_source, so it cannot read ",
+                            Quoted(name)));
+    }
+    const StoredWeight weight = ValueOrThrow(source->Weight(std::string(name)));
+    const Tensor tensor = TensorAccess::Wrap(weight.tensor);
+    const bool is_ragged = !weight.lod.empty() && CheckLod(weight.lod, weight.tensor).ok();
+    return is_ragged ? tensor.WithLod(weight.lod) : tensor;
   });
 }
-
-Model Model::FromStreams(std::istream& program, std::istream& weights, const LoadOptions& options) {
-  return Guarded([&] {
-    Graph graph = ValueOrThrow(
-        LoadGraphFromBytes(ReadToEnd(program, "program"), ReadToEnd(weights, "weights")));
-    return ModelAccess::Compile(std::move(graph), options);
-  });
-}
-
-const std::vector<TensorInfo>& Model::inputs() const { return impl_->inputs; }
-const std::vector<TensorInfo>& Model::outputs() const { return *impl_->outputs; }
 
 Outputs Model::Run(const Inputs& inputs, const RunOptions& options) const {
   return Guarded([&] {
-    const std::vector<Tensor> tensors = ValueOrThrow(Arrange(inputs.entries_, impl_->inputs));
+    const CompiledFunction& function = impl_->function();
+    const std::vector<Tensor> tensors = ValueOrThrow(Arrange(inputs.entries_, function.inputs));
     Recording* recording = Recording::Of(tensors);
     Outputs outputs;
-    outputs.infos_ = impl_->outputs;
+    outputs.infos_ = function.outputs;
     outputs.tensors_ =
-        JoinOffsets(recording != nullptr ? recording->AddCall(impl_->session, tensors)
-                                         : RunSession(*impl_->session, tensors, options),
-                    *impl_->outputs);
+        JoinOffsets(recording != nullptr ? recording->AddCall(function, tensors)
+                                         : RunSession(*function.session, tensors, options),
+                    *function.outputs);
     return outputs;
   });
 }
 
 void Model::ReleaseIdleMemory() const {
-  impl_->session->ReleaseIdleWorkspaces();
+  for (const CompiledFunction& function : impl_->shared->functions) {
+    function.session->ReleaseIdleWorkspaces();
+  }
   os::TrimHeap();
 }
 

@@ -20,8 +20,7 @@ class GraphBuilder::Recording : public std::enable_shared_from_this<Recording> {
   Tensor AddInput(const std::string& name, DataType dtype, const std::vector<int64_t>& shape);
   std::vector<std::vector<Tensor>> AddOp(const OpSpec& op,
                                          absl::Span<const NamedArgument> arguments);
-  std::vector<Tensor> AddCall(const std::shared_ptr<const Session>& callee,
-                              absl::Span<const Tensor> inputs);
+  std::vector<Tensor> AddCall(const CompiledFunction& function, absl::Span<const Tensor> inputs);
   // A copy of the graph, with these outputs.
   Graph Finish(const std::vector<std::pair<std::string, Tensor>>& outputs);
 

@@ -107,6 +107,13 @@ absl::Status InputFile::Read(int64_t offset, int64_t bytes, void* destination) c
   return absl::OkStatus();
 }
 
+bool InputFile::IsAt(const std::filesystem::path& path) const {
+  struct stat own{};
+  struct stat other{};
+  return fstat(descriptor_, &own) == 0 && stat(path.c_str(), &other) == 0 &&
+         own.st_dev == other.st_dev && own.st_ino == other.st_ino;
+}
+
 absl::StatusOr<StagedFile> StagedFile::Create(const std::filesystem::path& destination,
                                               IfExists if_exists) {
   SKIFF_RETURN_IF_ERROR(CheckHasNoNull(destination));

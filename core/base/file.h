@@ -25,6 +25,9 @@ class InputFile {
   int64_t size() const { return size_; }
   absl::Status Read(int64_t offset, int64_t bytes, void* destination) const;
 
+  // Whether `path` leads to this very file, and not to one that has replaced it.
+  bool IsAt(const std::filesystem::path& path) const;
+
  private:
   explicit InputFile(int descriptor) : descriptor_(descriptor) {}
 

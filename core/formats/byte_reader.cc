@@ -10,10 +10,20 @@ absl::StatusOr<ByteReader> ByteReader::Open(const std::filesystem::path& path) {
   return ByteReader(std::move(file));
 }
 
+ByteReader::ByteReader(os::InputFile file)
+    : size_(file.size()), file_(std::make_shared<const os::InputFile>(std::move(file))) {}
+
+ByteReader ByteReader::Owning(std::string bytes) {
+  auto owned = std::make_shared<const std::string>(std::move(bytes));
+  ByteReader reader(*owned);
+  reader.owned_ = std::move(owned);
+  return reader;
+}
+
 absl::Status ByteReader::Require(uint64_t bytes) const {
   if (bytes <= static_cast<uint64_t>(remaining())) return absl::OkStatus();
   return DataLoss("the file is cut short: it ends at byte ", size_, ", but ", bytes,
-                  " bytes should follow byte ", position_);
+                  " bytes should follow byte ", position_, "; copy or download it again");
 }
 
 absl::Status ByteReader::Read(int64_t bytes, void* destination) {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <filesystem>
-#include <optional>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -14,10 +14,15 @@
 namespace skiff {
 
 // Reads a file or a block of memory from front to back. Reading past the end is kDataLoss.
+// Copies share the file, and each has a position of its own.
 class ByteReader {
  public:
   explicit ByteReader(std::string_view bytes) : bytes_(bytes), size_(std::ssize(bytes)) {}
   static absl::StatusOr<ByteReader> Open(const std::filesystem::path& path);
+  static ByteReader Owning(std::string bytes);
+
+  // Whether this reads the file that is now at `path`.
+  bool IsAt(const std::filesystem::path& path) const { return file_ && file_->IsAt(path); }
 
   int64_t size() const { return size_; }
   int64_t remaining() const { return size_ - position_; }
@@ -42,13 +47,14 @@ class ByteReader {
   std::string Head(int64_t bytes) const;
 
  private:
-  explicit ByteReader(os::InputFile file) : size_(file.size()), file_(std::move(file)) {}
+  explicit ByteReader(os::InputFile file);
 
   absl::Status ReadAt(int64_t offset, int64_t bytes, void* destination) const;
 
   std::string_view bytes_;
   int64_t size_;
-  std::optional<os::InputFile> file_;
+  std::shared_ptr<const std::string> owned_;
+  std::shared_ptr<const os::InputFile> file_;
   int64_t position_ = 0;
 };
 

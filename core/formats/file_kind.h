@@ -15,14 +15,24 @@ enum class FileKind {
   kPdmodel,
   kJson,
   kWeights,
+  kProperties,
   kPickle,
   kGitLfsPointer,
   kOnnx,
   kArchive,
   kNpy,
+  kUtf16,
+  kWebPage,
 };
 
 FileKind Identify(const ByteReader& file);
+
+inline bool IsProgram(FileKind kind) {
+  return kind == FileKind::kPdmodel || kind == FileKind::kJson;
+}
+
+// What a file of this kind seems to be, and what to do about it.
+std::string_view Describe(FileKind kind);
 
 // Says what the file seems to be instead of `wanted`, such as "a Paddle program", and what to do.
 absl::Status WrongKindOfFile(FileKind kind, std::string_view wanted);

@@ -1,22 +1,18 @@
 #include "core/formats/importer.h"
 
+#include <set>
 #include <utility>
 
 #include "absl/strings/str_join.h"
 #include "core/base/text.h"
 #include "core/formats/import_block.h"
 #include "core/formats/spelling.h"
-#include "core/tensor/lod.h"
 
 namespace skiff {
 namespace {
 
-absl::Status AddInput(const StoredPort& port, Variables& variables) {
+void AddInput(const StoredPort& port, Variables& variables) {
   const TensorInfo& info = port.info;
-  if (info.shape.size() > kMaxRank) return DataLoss(Quoted(info.name), " has too many axes");
-  if (info.lod_level < 0 || info.lod_level > kMaxLodLevels) {
-    return DataLoss(Quoted(info.name), " has ", info.lod_level, " levels of LoD");
-  }
   Graph& graph = variables.graph();
   const ValueId id = graph.AddValue(
       info.dtype, info.has_rank ? static_cast<int>(info.shape.size()) : kUnknownRank);
@@ -28,7 +24,6 @@ absl::Status AddInput(const StoredPort& port, Variables& variables) {
   }
   variables.SetLod(id, lod);
   variables.Write(port.variable, id);
-  return absl::OkStatus();
 }
 
 absl::Status AddOutput(const StoredPort& port, Variables& variables) {
@@ -42,10 +37,12 @@ absl::Status AddOutput(const StoredPort& port, Variables& variables) {
 
 }  // namespace
 
-absl::Status CheckOpsAreKnown(const StoredProgram& program) {
-  Strings unknown;
-  for (const auto& [key, count] : CountOps(program)) {
-    if (key.second.empty()) unknown.push_back(Printable(key.first));
+absl::Status CheckOpsAreKnown(absl::Span<const StoredProgram* const> programs) {
+  std::set<std::string> unknown;
+  for (const StoredProgram* program : programs) {
+    for (const auto& [key, count] : CountOps(*program)) {
+      if (key.second.empty()) unknown.insert(Printable(key.first));
+    }
   }
   if (unknown.empty()) return absl::OkStatus();
   return Unimplemented("the model uses ", Counted(std::ssize(unknown), "op"),
@@ -58,7 +55,7 @@ absl::StatusOr<Graph> Import(const StoredProgram& program, std::vector<DenseTens
   for (size_t i = 0; i < weights.size(); ++i) {
     variables.Write(program.weights[i].variable, graph.AddConstant(std::move(weights[i])));
   }
-  for (const StoredPort& input : program.inputs) SKIFF_RETURN_IF_ERROR(AddInput(input, variables));
+  for (const StoredPort& input : program.inputs) AddInput(input, variables);
   SKIFF_RETURN_IF_ERROR(ImportBlock(program, program.body, variables));
   for (const StoredPort& output : program.outputs)
     SKIFF_RETURN_IF_ERROR(AddOutput(output, variables));

@@ -8,8 +8,8 @@
 
 namespace skiff {
 
-// Fails with kUnimplemented, listing every op of the program that Skiff lacks.
-absl::Status CheckOpsAreKnown(const StoredProgram& program);
+// Fails with kUnimplemented, listing every op of the programs that Skiff lacks.
+absl::Status CheckOpsAreKnown(absl::Span<const StoredProgram* const> programs);
 
 // Turns a stored program into a graph of checked nodes. `weights` are the values of
 // `program.weights`.

@@ -1,24 +1,59 @@
-// Finds and reads a model's files.
+// Finds and opens a model's files.
 #ifndef SKIFF_CORE_FORMATS_MODEL_FILES_H_
 #define SKIFF_CORE_FORMATS_MODEL_FILES_H_
 
 #include <filesystem>
-#include <string_view>
+#include <map>
+#include <optional>
+#include <string>
 
-#include "core/formats/stored_program.h"
-#include "core/graph/graph.h"
+#include "core/formats/model_paths.h"
+#include "core/formats/properties.h"
+#include "core/formats/weights.h"
 
 namespace skiff {
 
-// The program file that `path` means: the file itself, its name without the extension, its
-// weights file, or a folder that holds one model.
-absl::StatusOr<std::filesystem::path> FindProgramFile(const std::filesystem::path& path);
+struct ProgramFile {
+  // Empty for bytes in memory.
+  std::filesystem::path path;
+  ByteReader bytes;
+  size_t checksum;
+  StoredProgram program;
+  // Whether the model is whole without it: it may be an unrelated neighbour.
+  bool is_optional = false;
+};
 
-// Errors name the file at fault.
-absl::StatusOr<StoredProgram> ReadProgramFile(const std::filesystem::path& program_file);
-absl::StatusOr<Graph> LoadGraph(const std::filesystem::path& path);
-absl::StatusOr<Graph> LoadGraphFromBytes(std::string_view program_bytes,
-                                         std::string_view weights_bytes);
+// A model whose programs are parsed, and whose weights are found but not read.
+struct ModelFiles {
+  // Takes an optional function out of the model.
+  void LeaveOut(const std::string& function, const absl::Status& reason);
+
+  std::map<std::string, ProgramFile> functions;
+  // The one that the path named; otherwise "forward", or else the first.
+  std::string selected;
+  // Programs that are named like functions of the model, but are not, and why.
+  std::map<std::string, absl::Status> left_out;
+  // A model can be described without them, so their failure is left to whoever needs them.
+  absl::StatusOr<WeightIndex> weights;
+  // The contents of the .meta file, if there is one.
+  std::optional<std::string> meta;
+  Properties properties;
+};
+
+// `path` is a model's folder, its prefix or one of its files. Errors name the file at fault. The
+// files that are returned were all in place at one moment, when no save was under way.
+absl::StatusOr<ModelFiles> OpenModel(const std::filesystem::path& path);
+
+// The same for the contents of two files.
+absl::StatusOr<ModelFiles> OpenModel(ByteReader program, ByteReader weights);
+
+// The position of `name` among `functions`. If it is not there, says why, or lists those that are.
+absl::StatusOr<size_t> FindFunction(const Strings& functions,
+                                    const std::map<std::string, absl::Status>& left_out,
+                                    std::string_view name);
+
+// Notices a change in `bytes`, within one process.
+size_t ChecksumOf(std::string_view bytes);
 
 }  // namespace skiff
 

@@ -11,6 +11,7 @@
 #include "core/base/arithmetic.h"
 #include "core/base/text.h"
 #include "core/formats/file_kind.h"
+#include "core/formats/limits.h"
 #include "core/kernels/cpu/movement/strided_copy.h"
 
 namespace skiff {
@@ -81,8 +82,13 @@ absl::StatusOr<DenseTensor> ReadNpy(ByteReader& file) {
     return WrongKindOfFile(kind, "a .npy file");
   }
   SKIFF_ASSIGN_OR_RETURN(const std::string preamble, file.ReadString(kMagic.size() + 2));
+  const int version = static_cast<uint8_t>(preamble[kMagic.size()]);
+  if (version < 1 || version > 3) {
+    return Unimplemented("it has version ", version, " of the .npy format, and Skiff reads 1 to 3");
+  }
   uint32_t header_bytes = 0;
-  SKIFF_RETURN_IF_ERROR(file.Read(preamble[kMagic.size()] == 1 ? 2 : 4, &header_bytes));
+  SKIFF_RETURN_IF_ERROR(file.Read(version == 1 ? 2 : 4, &header_bytes));
+  SKIFF_RETURN_IF_ERROR(CheckLimit(header_bytes, kMaxNpyHeaderBytes, "bytes of header"));
   SKIFF_ASSIGN_OR_RETURN(const std::string text, file.ReadString(header_bytes));
   SKIFF_ASSIGN_OR_RETURN(const Header header, ParseHeader(text));
 

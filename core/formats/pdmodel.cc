@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "core/base/text.h"
+#include "core/formats/limits.h"
+#include "core/formats/pdmodel_size.h"
 #include "core/formats/stored_program.h"
 #include "core/ops/registry.h"
 #include "schema/paddle_program.pb.h"
@@ -40,7 +42,8 @@ enum VariableKind {
   kFetchList = 10,
   kTensorArray = 13,
   kReader = 15,
-  kRaw = 17
+  kRaw = 17,
+  kVocabulary = 27,
 };
 
 template <class List>
@@ -117,7 +120,11 @@ class PdmodelParser {
       const bool is_saved =
           kind != kFeedList && kind != kFetchList && kind != kReader && kind != kRaw;
       if (!variable.persistable() || !is_saved) continue;
-      SKIFF_ASSIGN_OR_RETURN(program_.weights.emplace_back(), PortOf(variable.name()));
+      if (kind == kVocabulary) {
+        program_.vocabularies.push_back(variable.name());
+      } else {
+        SKIFF_ASSIGN_OR_RETURN(program_.weights.emplace_back(), PortOf(variable.name()));
+      }
     }
     for (const auto& [column, name] : feeds_) {
       SKIFF_ASSIGN_OR_RETURN(program_.inputs.emplace_back(), PortOf(name));
@@ -233,9 +240,10 @@ class PdmodelParser {
     SKIFF_ASSIGN_OR_RETURN(const DataType dtype,
                            WithContext(DataTypeFromPaddleCode(tensor.dtype()), Quoted(name)));
     // An empty shape may only mean that none was recorded.
-    return StoredPort{{name, dtype, Copy<Ints>(tensor.dims()), /*has_rank=*/!tensor.dims().empty(),
-                       type.dense().lod_level()},
-                      name};
+    TensorInfo info{name, dtype, Copy<Ints>(tensor.dims()), /*has_rank=*/!tensor.dims().empty(),
+                    type.dense().lod_level()};
+    SKIFF_RETURN_IF_ERROR(CheckDeclaration(info));
+    return StoredPort{std::move(info), name};
   }
 
   const paddle::Program& proto_;
@@ -249,9 +257,10 @@ class PdmodelParser {
 }  // namespace
 
 absl::StatusOr<StoredProgram> ParsePdmodel(std::string_view bytes) {
+  SKIFF_RETURN_IF_ERROR(CheckPdmodelSize(bytes));
   google::protobuf::Arena arena;
   auto* proto = google::protobuf::Arena::Create<paddle::Program>(&arena);
-  if (!proto->ParseFromString(bytes)) return DataLoss("the program is cut short or damaged");
+  if (!proto->ParseFromString(bytes)) return CutOrDamagedProgram();
   return PdmodelParser(*proto).Parse();
 }
 

@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/strip.h"
 #include "core/base/text.h"
+#include "core/formats/limits.h"
 #include "core/formats/stored_program.h"
 #include "core/ops/evaluate.h"
 #include "nlohmann/json.hpp"
@@ -70,11 +71,30 @@ absl::StatusOr<Argument> AttributeValue(const Json& attribute) {
   return Evaluate(list, none);
 }
 
+absl::Status CheckJsonDepth(std::string_view text) {
+  int64_t depth = 0;
+  int64_t deepest = 0;
+  bool is_in_string = false;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '"') is_in_string = !is_in_string;
+    if (c == '\\') ++i;
+    if (is_in_string) continue;
+    if (c == '[' || c == '{') deepest = std::max(deepest, ++depth);
+    if (c == ']' || c == '}') --depth;
+  }
+  return CheckLimit(deepest, kMaxJsonDepth, "levels of nesting");
+}
+
 class PirParser {
  public:
+  explicit PirParser(int64_t file_bytes) : most_operand_bytes_(file_bytes * kMaxOperandExpansion) {}
+
   absl::StatusOr<StoredProgram> Parse(const Json& root) {
     if (!root.contains("base_code") || !root.contains("program")) {
-      return DataLoss("not a Paddle program: it is JSON, but lacks \"base_code\" or \"program\"");
+      return DataLoss(
+          "not a Paddle program: it is JSON, but lacks \"base_code\" or \"program\"; give the file "
+          "that paddle.jit.save wrote");
     }
     if (const auto version = root["base_code"].at("version").get<int64_t>();
         version > kNewestVersion) {
@@ -90,6 +110,7 @@ class PirParser {
  private:
   absl::StatusOr<StoredBlock> ParseRegion(const Json& region, int depth) {
     if (depth > kMaxBlockDepth) return DataLoss("blocks nest deeper than ", kMaxBlockDepth);
+    SKIFF_RETURN_IF_ERROR(CheckLimit(++blocks_, kMaxBlocks, "blocks or more"));
     const Json& json = region.at("blocks").at(0);
     StoredBlock block;
     for (const Json& argument : ArrayAt(json, "args")) {
@@ -101,6 +122,7 @@ class PirParser {
   }
 
   absl::Status ParseOp(const Json& json, int depth, StoredBlock& block) {
+    SKIFF_RETURN_IF_ERROR(CheckLimit(++ops_, kMaxOps, "ops or more"));
     const std::string& tag = TagOf(json);
     if (tag == "p") return ParseParameter(json, depth);
 
@@ -111,6 +133,7 @@ class PirParser {
       if (id != 0 && !values_.contains(id))
         return DataLoss("value ", id, " is read but not defined");
       op.inputs.push_back({"", id == 0 ? Strings() : values_[id]});
+      SKIFF_RETURN_IF_ERROR(Charge(op.inputs.back().variables));
     }
     for (const Json& attribute : ArrayAt(json, "A")) {
       SKIFF_ASSIGN_OR_RETURN(Argument value, AttributeValue(attribute.at("AT")));
@@ -167,10 +190,17 @@ class PirParser {
       if (op.type != "combine" && next >= members.size()) {
         return DataLoss("a list of ", members.size(), " tensors has no member ", next);
       }
-      values_[result.at("%").get<int64_t>()] =
-          op.type == "combine" ? members : Strings{members[next++]};
+      Strings& variables = values_[result.at("%").get<int64_t>()];
+      variables = op.type == "combine" ? members : Strings{members[next++]};
+      SKIFF_RETURN_IF_ERROR(Charge(variables));
     }
     return absl::OkStatus();
+  }
+
+  // Counts a copy of names that the file spells only once.
+  absl::Status Charge(const Strings& variables) {
+    for (const std::string& name : variables) operand_bytes_ += sizeof name + name.size();
+    return CheckLimit(operand_bytes_, most_operand_bytes_, "bytes or more of operands");
   }
 
   // Names the variables of a value: none if it is absent, and several if it is a list.
@@ -211,9 +241,15 @@ class PirParser {
     }
     SKIFF_ASSIGN_OR_RETURN(const DataType dtype,
                            WithContext(ElementType(TagOf(type.at("D").at(0))), Quoted(name)));
-    return TensorInfo{name, dtype, type.at("D").at(1).get<Ints>()};
+    TensorInfo info{name, dtype, type.at("D").at(1).get<Ints>()};
+    SKIFF_RETURN_IF_ERROR(CheckDeclaration(info));
+    return info;
   }
 
+  const int64_t most_operand_bytes_;
+  int64_t operand_bytes_ = 0;
+  int64_t ops_ = 0;
+  int64_t blocks_ = 0;
   StoredProgram program_;
   absl::flat_hash_map<int64_t, Strings> values_;
   absl::flat_hash_set<std::string> weight_names_;
@@ -223,11 +259,12 @@ class PirParser {
 }  // namespace
 
 absl::StatusOr<StoredProgram> ParsePir(std::string_view text) {
+  SKIFF_RETURN_IF_ERROR(CheckJsonDepth(text));
   try {
-    return PirParser().Parse(Json::parse(text));
+    return PirParser(std::ssize(text)).Parse(Json::parse(text));
   } catch (const Json::parse_error& error) {
     return DataLoss("the program is cut short or damaged: its JSON breaks off at byte ", error.byte,
-                    " of ", text.size());
+                    " of ", text.size(), "; copy or download it again");
   } catch (const Json::exception& error) {
     return DataLoss("the program's JSON lacks the structure of PIR: ", Printable(error.what()));
   }

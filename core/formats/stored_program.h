@@ -55,19 +55,25 @@ struct StoredProgram {
   std::vector<StoredPort> outputs;
   // In the order of the weights file: by name.
   std::vector<StoredPort> weights;
+  // The names of the vocabularies that are stored among the weights.
+  Strings vocabularies;
   StoredBlock body;
   // The shapes that a .pdmodel declares for its variables.
   absl::flat_hash_map<std::string, Ints> declared_shapes;
 };
 
-// How deep loops and branches may nest.
-inline constexpr int kMaxBlockDepth = 32;
+// The contents of a program file. Fails on any other file, saying what that seems to be.
+absl::StatusOr<std::string> ReadProgramBytes(ByteReader file);
 
-// Reads a program in either format.
-absl::StatusOr<StoredProgram> ReadProgram(ByteReader& file);
+// Parses a program in either format, and holds it to the limits.
+absl::StatusOr<StoredProgram> ParseProgram(std::string_view bytes);
 
 absl::StatusOr<StoredProgram> ParsePdmodel(std::string_view bytes);
 absl::StatusOr<StoredProgram> ParsePir(std::string_view text);
+
+// For the parsers: these hold a name, and an input, output or weight, to the limits.
+absl::Status CheckName(std::string_view name);
+absl::Status CheckDeclaration(const TensorInfo& info);
 
 // The dtype that a number means in .pdmodel files and weight records.
 absl::StatusOr<DataType> DataTypeFromPaddleCode(int64_t code);

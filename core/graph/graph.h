@@ -4,6 +4,7 @@
 #define SKIFF_CORE_GRAPH_GRAPH_H_
 
 #include <deque>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -115,6 +116,8 @@ struct Node {
   std::vector<Graph> bodies = {};
   // Its op has them, or an op at any depth of its bodies or its callee.
   bool has_side_effects = false;
+  // Gives the graph of `callee` as it was before lowering. Null if its model kept no source.
+  std::function<absl::StatusOr<Graph>()> callee_source = nullptr;
 };
 
 // The position in Arguments of an input or attribute, or kAbsent.

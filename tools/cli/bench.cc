@@ -156,7 +156,7 @@ void Bench(const BenchFlags& flags) {
   const LoadOptions options = LoadOptionsOf(flags.model);
   const Shapes shapes = ParseShapes(flags.shapes);
   const Clock::time_point load_start = Clock::now();
-  const Model model = Model::Load(flags.model.path, options);
+  const Model model = LoadModel(flags.model, options);
   Json report = {{"median_ms", 0}, {"load_ms", MillisecondsSince(load_start)}};
 
   Inputs inputs;

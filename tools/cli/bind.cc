@@ -94,7 +94,7 @@ void Bind(const BindFlags& flags) {
   const ClassTemplate& form = TemplateFor(flags.language);
   const std::string reserved = ReservedIn(form);
   if (!flags.class_name.empty()) CheckIdentifier("--class", flags.class_name, reserved);
-  const ModelSummary model = skiff::Inspect(flags.path);
+  const ModelSummary model = skiff::Inspect(flags.path, flags.function);
   const auto inputs = FillingsOf(model.inputs, form, {form.input_casing, reserved}, "input");
   const auto outputs = FillingsOf(model.outputs, form, {form.output_casing, reserved}, "output");
 
@@ -102,6 +102,11 @@ void Bind(const BindFlags& flags) {
       {"$CLASS", flags.class_name.empty() ? DefaultClassName(flags.path, form) : flags.class_name},
       {"$ARGUMENTS", Repeat({.placeholder = "", .for_inputs = true, .text = "$MEMBER, "}, inputs)},
       {"$COMMA", inputs.empty() ? "" : ", "}};
+  // Loading picks `forward` where there is one, and any other function must be asked for.
+  fillings["$SELECT"] =
+      model.function == "forward"
+          ? ""
+          : absl::StrReplaceAll(form.select_function, {{"$NAME", Literal(form, model.function)}});
   FillNamespace(flags.namespace_name, form, fillings);
   for (const PortTemplate& part : form.ports) {
     fillings[part.placeholder] = Repeat(part, part.for_inputs ? inputs : outputs);

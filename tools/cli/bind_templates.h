@@ -28,6 +28,8 @@ struct ClassTemplate {
   std::string_view open_namespace;
   std::string_view close_namespace;
   std::string_view namespace_separator;
+  // What stands for $SELECT, after a model, if the class is for the function $NAME.
+  std::string_view select_function;
   PortTemplate ports[4];
   std::string_view text;
 };
@@ -41,6 +43,7 @@ inline constexpr ClassTemplate kCppTemplate = {
     .open_namespace = "namespace $NAMESPACE {\n\n",
     .close_namespace = "\n}  // namespace $NAMESPACE\n",
     .namespace_separator = "::",
+    .select_function = ".Function($NAME)",
     .ports = {{"$INPUTS", true, "    skiff::Tensor $MEMBER;  ///< $TYPE\n"},
               {"$OUTPUTS", false, "    skiff::Tensor $MEMBER;  ///< $TYPE\n"},
               {"$FEED", true, "    named.Add($NAME, inputs.$MEMBER);\n"},
@@ -61,9 +64,9 @@ $INPUTS  };
   struct Result {
 $OUTPUTS  };
 
-  explicit $CLASS(const skiff::Model& model) : model_(model) {}
+  explicit $CLASS(const skiff::Model& model) : model_(model$SELECT) {}
   explicit $CLASS(const std::filesystem::path& path, const skiff::LoadOptions& options = {})
-      : model_(skiff::Model::Load(path, options)) {}
+      : $CLASS(skiff::Model::Load(path, options)) {}
 
   const skiff::Model& model() const { return model_; }
 
@@ -89,6 +92,7 @@ inline constexpr ClassTemplate kJavaTemplate = {
     .open_namespace = "package $NAMESPACE;\n\n",
     .close_namespace = "",
     .namespace_separator = ".",
+    .select_function = ".function($NAME)",
     .ports = {{"$DOCS", true, "   * @param $MEMBER $TYPE\n"},
               {"$INPUTS", true, "Tensor $MEMBER", ", "},
               {"$FEED", true, "    named.put($NAME, $MEMBER);\n"},
@@ -178,6 +182,7 @@ inline constexpr ClassTemplate kCsharpTemplate = {
     .open_namespace = "namespace $NAMESPACE;\n\n",
     .close_namespace = "",
     .namespace_separator = ".",
+    .select_function = ".Function($NAME)",
     .ports = {{"$DOCS", true, "    /// <param name=\"$MEMBER\">$TYPE.</param>\n"},
               {"$INPUTS", true, "Tensor $MEMBER", ", "},
               {"$FEED", true, "                ($NAME, $MEMBER),\n"},

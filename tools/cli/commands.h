@@ -18,7 +18,11 @@ class UsageError : public std::runtime_error {
 
 struct ModelFlags {
   std::string path;
+  // Empty means the one that loading chooses.
+  std::string function;
   std::string device = "cpu";
+  Engine engine = Engine::kSequential;
+  bool allow_file_access = false;
   int threads = 0;
   bool no_optimize = false;
   bool tf32 = false;
@@ -46,6 +50,7 @@ struct BenchFlags {
 
 struct BindFlags {
   std::string path;
+  std::string function;
   std::string language;
   std::string class_name;
   std::string namespace_name;
@@ -56,7 +61,7 @@ struct BindFlags {
 void Run(const RunFlags& flags);
 void Bench(const BenchFlags& flags);
 void Bind(const BindFlags& flags);
-void Inspect(const std::string& path, bool json);
+void Inspect(const std::string& path, const std::string& function, bool json);
 // Lists all ops if `name` is empty.
 void Ops(const std::string& name, bool json);
 

@@ -40,10 +40,18 @@ LoadOptions LoadOptionsOf(const ModelFlags& flags) {
     return {.device = Place::Parse(flags.device),
             .threads = flags.threads,
             .optimize = !flags.no_optimize,
-            .precision = flags.tf32 ? Precision::kTf32 : Precision::kFloat32};
+            .precision = flags.tf32 ? Precision::kTf32 : Precision::kFloat32,
+            .engine = flags.engine,
+            .allow_file_access = flags.allow_file_access,
+            .keep_source = false};
   } catch (const Error& error) {
     throw UsageError(error.what());
   }
+}
+
+Model LoadModel(const ModelFlags& flags, const LoadOptions& options) {
+  const Model model = Model::Load(flags.path, options);
+  return flags.function.empty() ? model : model.Function(flags.function);
 }
 
 std::map<std::string, std::string> NamedValues(const std::vector<std::string>& arguments,

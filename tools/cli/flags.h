@@ -12,6 +12,9 @@ namespace skiff::cli {
 
 LoadOptions LoadOptionsOf(const ModelFlags& flags);
 
+// The function that the flags name.
+Model LoadModel(const ModelFlags& flags, const LoadOptions& options);
+
 // Splits each NAME=VALUE. Throws UsageError, naming `flag`, on another form or a repeated name.
 std::map<std::string, std::string> NamedValues(const std::vector<std::string>& arguments,
                                                std::string_view flag, std::string_view form);

@@ -18,6 +18,14 @@ Json ToJson(const std::vector<TensorInfo>& infos) {
   return list;
 }
 
+Json ToJson(const std::map<std::string, Property>& properties) {
+  Json object = Json::object();
+  for (const auto& [name, property] : properties) {
+    object[name] = std::visit([](const auto& value) { return Json(value); }, property);
+  }
+  return object;
+}
+
 std::vector<std::string> UnsupportedOps(const ModelSummary& summary) {
   std::vector<std::string> names;
   for (const OpUse& op : summary.ops) {
@@ -35,6 +43,9 @@ Json ToJson(const ModelSummary& summary) {
                    {"devices", op.devices}});
   }
   return {{"format", summary.format},
+          {"function", summary.function},
+          {"functions", summary.functions},
+          {"properties", ToJson(summary.properties)},
           {"inputs", ToJson(summary.inputs)},
           {"outputs", ToJson(summary.outputs)},
           {"weights", ToJson(summary.weights)},
@@ -48,6 +59,27 @@ void PrintTensors(std::string_view title, const std::vector<TensorInfo>& infos) 
   for (const TensorInfo& info : infos)
     rows.push_back({info.name, TypeText(info.dtype, info.shape)});
   std::cout << title << ":\n";
+  PrintTable(rows);
+}
+
+// Says nothing of a model that has only `forward`, and no properties.
+void PrintFunctionsAndProperties(const ModelSummary& summary) {
+  std::vector<std::vector<std::string>> rows;
+  if (summary.functions != std::vector<std::string>{"forward"}) {
+    for (const std::string& name : summary.functions) {
+      rows.push_back({name, name == summary.function ? "described below" : ""});
+    }
+    std::cout << "Functions:\n";
+    PrintTable(rows);
+  }
+  if (summary.properties.empty()) return;
+  rows.clear();
+  const Json properties = ToJson(summary.properties);
+  for (const auto& [name, value] : properties.items()) {
+    rows.push_back(
+        {name, value.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace)});
+  }
+  std::cout << "Properties:\n";
   PrintTable(rows);
 }
 
@@ -68,11 +100,12 @@ void PrintWeights(const std::vector<TensorInfo>& weights) {
 
 }  // namespace
 
-void Inspect(const std::string& path, bool json) {
-  const ModelSummary summary = skiff::Inspect(path);
+void Inspect(const std::string& path, const std::string& function, bool json) {
+  const ModelSummary summary = skiff::Inspect(path, function);
   if (json) return PrintJson(ToJson(summary));
 
   std::cout << "Format: " << summary.format << '\n';
+  PrintFunctionsAndProperties(summary);
   PrintTensors("Inputs", summary.inputs);
   PrintTensors("Outputs", summary.outputs);
   PrintWeights(summary.weights);

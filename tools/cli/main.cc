@@ -15,8 +15,14 @@ constexpr int kWrongUsage = 2;
 
 constexpr const char* kModelHelp = "The model's folder, program file or prefix";
 
+void AddModelAndFunction(CLI::App& command, std::string& path, std::string& function) {
+  command.add_option("MODEL", path, kModelHelp)->required();
+  command.add_option("--function", function, "One of the model's functions (default: forward)")
+      ->type_name("NAME");
+}
+
 void AddModelFlags(CLI::App& command, ModelFlags& flags) {
-  command.add_option("MODEL", flags.path, kModelHelp)->required();
+  AddModelAndFunction(command, flags.path, flags.function);
   command.add_option("-i,--input", flags.inputs, "An input, from a NumPy file; may be repeated")
       ->type_name("NAME=FILE.npy")
       ->allow_extra_args(false);
@@ -28,6 +34,15 @@ void AddModelFlags(CLI::App& command, ModelFlags& flags) {
   command.add_option("--device", flags.device, "Where to run: cpu (the default) or cuda:INDEX");
   command.add_flag("--tf32", flags.tf32, "On a GPU, multiply in TF32 rather than float32");
   command.add_flag("--no-optimize", flags.no_optimize, "Run op by op, with nothing fused");
+  const auto set_engine = [&](const std::string& name) {
+    flags.engine = name == "parallel" ? Engine::kParallel : Engine::kSequential;
+  };
+  command
+      .add_option_function<std::string>(
+          "--engine", set_engine, "sequential (the default), or parallel to run branches at once")
+      ->check(CLI::IsMember({"sequential", "parallel"}).description(""));
+  command.add_flag("--allow-file-access", flags.allow_file_access,
+                   "Let the model's ops read and write files");
 }
 
 void AddRun(CLI::App& app, RunFlags& flags) {
@@ -55,7 +70,7 @@ void AddBench(CLI::App& app, BenchFlags& flags) {
 
 void AddBind(CLI::App& app, BindFlags& flags) {
   CLI::App* command = app.add_subcommand("bind", "Write a typed class for one model");
-  command->add_option("MODEL", flags.path, kModelHelp)->required();
+  AddModelAndFunction(*command, flags.path, flags.function);
   command->add_option("--lang", flags.language, "cpp, java or csharp")->required();
   command->add_option("--class", flags.class_name, "Its name (default: after the model)");
   command->add_option("--namespace", flags.namespace_name, "Its namespace, or Java package");
@@ -77,11 +92,12 @@ int Main(int argc, char** argv) {
   AddBind(app, bind);
 
   std::string subject;
+  std::string function;
   bool json = false;
   CLI::App* inspect = app.add_subcommand("inspect", "Describe a model; its weights are not needed");
-  inspect->add_option("MODEL", subject, kModelHelp)->required();
+  AddModelAndFunction(*inspect, subject, function);
   inspect->add_flag("--json", json, "Print JSON");
-  inspect->callback([&] { Inspect(subject, json); });
+  inspect->callback([&] { Inspect(subject, function, json); });
 
   CLI::App* ops = app.add_subcommand("ops", "List the ops, or describe one");
   ops->add_option("NAME", subject, "The op to describe");

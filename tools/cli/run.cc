@@ -32,7 +32,7 @@ void Run(const RunFlags& flags) {
   const LoadOptions options = LoadOptionsOf(flags.model);
   Inputs inputs;
   for (const auto& [name, tensor] : ReadInputs(flags.model)) inputs.Add(name, tensor);
-  const Model model = Model::Load(flags.model.path, options);
+  const Model model = LoadModel(flags.model, options);
 
   const auto start = std::chrono::steady_clock::now();
   const Outputs outputs = model.Run(inputs);

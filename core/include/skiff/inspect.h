@@ -3,7 +3,9 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "skiff/export.h"
@@ -22,7 +24,7 @@ struct OpUse {
   std::vector<std::string> devices = {};
 };
 
-// What a program file says of itself.
+// What a model's files say of it, and of one of its functions.
 struct ModelSummary {
   // "pdmodel" or "pir".
   std::string format;
@@ -31,11 +33,16 @@ struct ModelSummary {
   std::vector<TensorInfo> weights;
   // Sorted by name.
   std::vector<OpUse> ops;
+  // The function that all the above describes.
+  std::string function;
+  // As for Model. Here they include any function that Skiff cannot run.
+  std::vector<std::string> functions;
+  std::map<std::string, Property> properties;
 };
 
 // Describes a model without loading it, so it needs no weights and may hold ops that Skiff lacks.
-// `path` is as for Model::Load.
-SKIFF_API ModelSummary Inspect(const std::filesystem::path& path);
+// `path` is as for Model::Load, and by default so is the choice of `function`.
+SKIFF_API ModelSummary Inspect(const std::filesystem::path& path, std::string_view function = {});
 
 }  // namespace skiff
 

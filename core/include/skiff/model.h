@@ -170,11 +170,13 @@ class SKIFF_API Outputs {
 class SKIFF_API Model {
  public:
   // `path` is a model's folder, its program file (.pdmodel, .json or __model__), or that file's
-  // name without the extension. Throws kNotFound if there is no model there, kDataLoss if its files
-  // are damaged or do not belong together, and kUnimplemented listing every op that Skiff lacks.
+  // name without the extension. The file PREFIX.NAME.pdmodel or .json selects function NAME. Throws
+  // kNotFound if there is no model there, kDataLoss if its files are damaged or do not belong
+  // together, and kUnimplemented listing every op that Skiff lacks.
   static Model Load(const std::filesystem::path& path, const LoadOptions& options = {});
 
-  // Loads from the contents of the two files, and keeps no reference to either.
+  // Loads from the contents of the two files, and keeps no reference to either. The model has
+  // one function, "forward".
   static Model FromBytes(std::span<const std::byte> program, std::span<const std::byte> weights,
                          const LoadOptions& options = {});
 

@@ -25,6 +25,7 @@ MODULES = {
     "seed": ["seeding", "stored_program"],
     "probe": ["probes", "stored_program"],
     "architecture": ["layers"],
+    "layout": ["layouts"],
 }
 
 
@@ -98,6 +99,14 @@ class Oracle:
 
         slot = self._cache / format / "architectures"
         return program_in(make_once(slot, _key("architecture", format), name, fill))
+
+    def layout(self, name: str, format: Format) -> Path:
+        """A folder with files/, inputs/ and expected/FUNCTION/, for one way to save a model."""
+
+        def fill(folder: Path) -> None:
+            self._worker(format).call("layout", name=name, folder=folder)
+
+        return make_once(self._cache / format / "layouts", _key("layout", format), name, fill)
 
     def text_encoder(self, checkpoint: Path, format: Format, folder: Path) -> Path:
         """Exports a BERT checkpoint into `folder`."""

@@ -11,6 +11,7 @@ from harness.catalog import load_family
 from harness.gains import Gains
 from harness.in_paddle.export import export
 from harness.in_paddle.layers import export_architecture
+from harness.in_paddle.layouts import export_layout
 from harness.in_paddle.probes import add_probes
 from harness.in_paddle.published import run_published
 from harness.in_paddle.seeding import seed_weights
@@ -22,6 +23,7 @@ JOBS: dict[str, Callable[..., None]] = {
     "seed": lambda model, folder, gains: seed_weights(Path(model), Path(folder), Gains(*gains)),
     "probe": lambda model, folder: add_probes(Path(model), Path(folder)),
     "architecture": lambda name, folder: export_architecture(name, Path(folder)),
+    "layout": lambda name, folder: export_layout(name, Path(folder)),
     "text_encoder": lambda source, folder: export_text_encoder(Path(source), Path(folder)),
 }
 

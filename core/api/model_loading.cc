@@ -1,0 +1,136 @@
+// Makes models from files, bytes and graphs.
+#include <algorithm>
+#include <istream>
+#include <utility>
+
+#include "core/api/access.h"
+#include "core/api/errors.h"
+#include "core/base/text.h"
+
+namespace skiff {
+namespace {
+
+using Shared = ModelAccess::Shared;
+
+std::vector<TensorInfo> InfosOf(const Graph& graph, const std::vector<Port>& ports) {
+  std::vector<TensorInfo> infos;
+  for (size_t i = 0; i < ports.size(); i += 1 + ports[i].lod_level) {
+    const Port& port = ports[i];
+    const Value& value = graph.values[port.value];
+    infos.push_back({port.name, value.dtype, port.shape, !port.shape.empty() || value.rank == 0,
+                     port.lod_level});
+  }
+  return infos;
+}
+
+CompiledFunction PortsOf(const Graph& graph) {
+  return {.session = nullptr,
+          .inputs = InfosOf(graph, graph.inputs),
+          .outputs = std::make_shared<const std::vector<TensorInfo>>(InfosOf(graph, graph.outputs)),
+          .graph_source = nullptr};
+}
+
+absl::StatusOr<Shared> CompileFunctions(const ModelFiles& files, const LoadOptions& options) {
+  SKIFF_ASSIGN_OR_RETURN(ModelSource::Loaded loaded, ModelSource::Load(files, options.keep_source));
+  Shared shared{.functions = {}, .contents = loaded.contents, .source = loaded.source};
+  for (const Graph& graph : loaded.graphs) shared.functions.push_back(PortsOf(graph));
+  SKIFF_ASSIGN_OR_RETURN(const auto sessions,
+                         Session::CreateAll(std::move(loaded.graphs), options));
+  for (size_t i = 0; i < sessions.size(); ++i) {
+    shared.functions[i].session = sessions[i];
+    if (!options.keep_source) continue;
+    shared.functions[i].graph_source = [source = shared.source,
+                                        name = shared.contents->functions[i]] {
+      return source->GraphOf(name);
+    };
+  }
+  return shared;
+}
+
+// Tries each optional function on its own. Returns whether any was left out.
+bool LeaveOutFailures(ModelFiles& files, LoadOptions options) {
+  if (!files.weights.ok()) return false;
+  options.log = nullptr;
+  options.keep_source = false;
+  std::map<std::string, absl::Status> failures;
+  ModelFiles alone;
+  alone.weights = files.weights;
+  for (const auto& [name, function] : files.functions) {
+    if (!function.is_optional || name == files.selected) continue;
+    alone.functions = {{name, function}};
+    const absl::Status status = CompileFunctions(alone, options).status();
+    if (!status.ok()) failures[name] = status;
+  }
+  for (const auto& [name, status] : failures) files.LeaveOut(name, status);
+  return !failures.empty();
+}
+
+Model LoadModel(ModelFiles files, const LoadOptions& options) {
+  absl::StatusOr<Shared> shared = CompileFunctions(files, options);
+  if (!shared.ok() && LeaveOutFailures(files, options)) shared = CompileFunctions(files, options);
+  const Model model = ModelAccess::Wrap(ValueOrThrow(std::move(shared)));
+  for (const auto& [name, reason] : files.left_out) {
+    if (!options.log) break;
+    options.log(LogLevel::kWarning,
+                absl::StrCat("function ", Quoted(name), " is left out: ", reason.message()));
+  }
+  return model.Function(files.selected);
+}
+
+ByteReader ReadToEnd(std::istream& stream, std::string_view what) {
+  if (stream.fail())
+    throw Error(ErrorCode::kIo, absl::StrCat("the stream of the ", what, " is not open"));
+  std::string bytes;
+  try {
+    constexpr size_t kChunk = 1 << 16;
+    for (std::streamsize count = kChunk; count > 0;) {
+      bytes.resize(bytes.size() + kChunk);
+      count = stream.rdbuf()->sgetn(&bytes[bytes.size() - kChunk], kChunk);
+      bytes.resize(bytes.size() - kChunk + count);
+    }
+  } catch (const std::ios_base::failure& failure) {
+    throw Error(ErrorCode::kIo, absl::StrCat("cannot read the ", what, ": ", failure.what()));
+  }
+  return ByteReader::Owning(std::move(bytes));
+}
+
+ByteReader ReaderOf(std::span<const std::byte> bytes, bool copy) {
+  const std::string_view chars(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  return copy ? ByteReader::Owning(std::string(chars)) : ByteReader(chars);
+}
+
+}  // namespace
+
+Model ModelAccess::Compile(Graph graph, const LoadOptions& options) {
+  CompiledFunction function = PortsOf(graph);
+  if (options.keep_source) {
+    function.graph_source = [kept = std::make_shared<const Graph>(graph)] { return *kept; };
+  }
+  function.session = ValueOrThrow(Session::Create(std::move(graph), options));
+  auto contents = std::make_shared<ModelContents>();
+  contents->functions.emplace_back(kForward);
+  return Wrap({.functions = {std::move(function)}, .contents = contents, .source = nullptr});
+}
+
+Model Model::Load(const std::filesystem::path& path, const LoadOptions& options) {
+  return Guarded([&] { return LoadModel(ValueOrThrow(OpenModel(path)), options); });
+}
+
+Model Model::FromBytes(std::span<const std::byte> program, std::span<const std::byte> weights,
+                       const LoadOptions& options) {
+  return Guarded([&] {
+    return LoadModel(ValueOrThrow(OpenModel(ReaderOf(program, options.keep_source),
+                                            ReaderOf(weights, options.keep_source))),
+                     options);
+  });
+}
+
+Model Model::FromStreams(std::istream& program, std::istream& weights, const LoadOptions& options) {
+  return Guarded([&] {
+    const ByteReader program_bytes = ReadToEnd(program, "program");
+    return LoadModel(ValueOrThrow(OpenModel(program_bytes, ReadToEnd(weights, "weights"))),
+                     options);
+  });
+}
+
+}  // namespace skiff
