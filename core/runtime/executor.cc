@@ -49,8 +49,9 @@ absl::Status Executor::Run(const RunOptions& options) {
   return absl::OkStatus();
 }
 
-absl::Status Executor::RunStrand(const Strand& strand, Executor& shared,
+absl::Status Executor::RunStrand(const Strand& strand, Executor& shared, BlockPool& blocks,
                                  const RunOptions& options) {
+  blocks_ = &blocks;
   for (const ValueId id : strand.imports) slots_[id] = shared.slots_[id];
   for (const int position : strand.positions) SKIFF_RETURN_IF_ERROR(Step(position, options));
   for (const ValueId id : strand.imports) Release(id);
@@ -179,8 +180,7 @@ absl::Status Executor::PlaceOutputs(const Node& node, const MemoryPlan::Step& st
   for (const ValueList& ids : node.outputs) {
     for (const ValueId id : ids) {
       slots_[id].view = *output++;
-      SKIFF_RETURN_IF_ERROR(
-          Place(slots_[id], plan_.escapes[id], id == node.output() ? step.overwritable : none));
+      SKIFF_RETURN_IF_ERROR(Place(id, id == node.output() ? step.overwritable : none));
     }
   }
   // Only now are addresses final: the arena may have moved.
@@ -198,14 +198,23 @@ absl::Status Executor::PlaceOutputs(const Node& node, const MemoryPlan::Step& st
   return absl::OkStatus();
 }
 
-absl::Status Executor::Place(Slot& slot, bool escapes, const ValueList& overwritable) {
-  if (escapes || !kPackTemporaries) {
+absl::Status Executor::Place(ValueId id, const ValueList& overwritable) {
+  Slot& slot = slots_[id];
+  if (plan_.escapes[id] || !kPackTemporaries) {
+    const bool is_export = plan_.escapes[id] && !program_.plan().escapes[id];
+    if (is_export && slot.view.byte_size() >= BlockPool::kLeastBytes) {
+      SKIFF_ASSIGN_OR_RETURN(slot.owner, blocks_->Lend(slot.view.byte_size()));
+      slot.view.set_data(slot.owner.get());
+      slot.charge = 0;
+      slot.is_on_loan = true;
+      return absl::OkStatus();
+    }
     SKIFF_ASSIGN_OR_RETURN(const DenseTensor tensor,
                            DenseTensor::Allocate(slot.view.dtype(), slot.view.shape()));
     return Own(slot, tensor);
   }
-  for (const ValueId id : overwritable) {
-    const Slot& input = slots_[id];
+  for (const ValueId dying : overwritable) {
+    const Slot& input = slots_[dying];
     if (input.block != kAbsent && arena_.HasOneUser(input.block) &&
         input.view.dtype() == slot.view.dtype() && input.view.size() == slot.view.size()) {
       slot.block = input.block;
@@ -260,6 +269,7 @@ void Executor::Release(Slot& slot) {
   if (slot.block != kAbsent) arena_.RemoveUser(std::exchange(slot.block, kAbsent));
   if (slot.owner.use_count() == 1) context_.budget().Return(slot.charge);
   slot.owner = nullptr;
+  slot.is_on_loan = false;
   slot.on_gpu = nullptr;
   slot.is_on_host = true;
 }
@@ -270,7 +280,7 @@ absl::StatusOr<std::vector<DenseTensor>> Executor::TakeResults(const RunOptions&
     SKIFF_RETURN_IF_ERROR(BringToHost(output.value, options));
     const Slot& slot = slots_[output.value];
     const TensorView view = View(output.value);
-    if (slot.owner.use_count() == 1) {
+    if (slot.owner.use_count() == 1 && !slot.is_on_loan) {
       results.emplace_back(view.dtype(), view.shape(), slot.owner.get(), slot.owner);
     } else {
       SKIFF_ASSIGN_OR_RETURN(DenseTensor copy, DenseTensor::CopyOf(view));

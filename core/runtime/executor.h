@@ -9,6 +9,7 @@
 #include "core/device/cpu_context.h"
 #include "core/graph/call_frame.h"
 #include "core/runtime/arena.h"
+#include "core/runtime/block_pool.h"
 #include "core/runtime/program.h"
 #include "core/runtime/schedule.h"
 #include "skiff/model.h"
@@ -36,9 +37,10 @@ class Executor {
   // Lets go of every value, however far the run got.
   void Clear();
 
-  // Runs the nodes of one strand. Its imports come from `shared`, and its exports go there. Several
-  // executors may do so at once, for strands that do not wait for each other.
-  absl::Status RunStrand(const Strand& strand, Executor& shared, const RunOptions& options);
+  // Runs the nodes of one strand. Its imports come from `shared`, and its exports go there, the
+  // large ones in `blocks`. Several executors may do so at once, for strands that are independent.
+  absl::Status RunStrand(const Strand& strand, Executor& shared, BlockPool& blocks,
+                         const RunOptions& options);
   void Release(ValueId id) { Release(slots_[id]); }
 
  private:
@@ -51,6 +53,8 @@ class Executor {
     std::shared_ptr<void> owner = nullptr;
     // What the budget was charged for `owner`.
     int64_t charge = 0;
+    // `owner` is a block of a pool, which charges for it and wants it back.
+    bool is_on_loan = false;
     // A value may be in either memory or both. It is copied when an op first wants it in the other.
     bool is_on_host = true;
     std::shared_ptr<void> on_gpu = nullptr;
@@ -74,7 +78,7 @@ class Executor {
   absl::Status RunOnGpu(const Node& node, const CudaKernelEntry& kernel);
 
   absl::Status PlaceOutputs(const Node& node, const MemoryPlan::Step& step);
-  absl::Status Place(Slot& slot, bool escapes, const ValueList& overwritable);
+  absl::Status Place(ValueId id, const ValueList& overwritable);
   absl::Status AdoptAllocatedOutputs(const Node& node);
   absl::Status Own(Slot& slot, const DenseTensor& tensor);
   // Takes a value out of its slot, and out of the arena.
@@ -94,6 +98,7 @@ class Executor {
   CpuContext& context_;
   Arena& arena_;
   CudaContext* cuda_;
+  BlockPool* blocks_ = nullptr;
   CallFrame frame_;
   // By ValueId.
   std::vector<Slot> slots_;

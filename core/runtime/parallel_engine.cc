@@ -4,7 +4,6 @@
 #include <iterator>
 #include <utility>
 
-#include "absl/cleanup/cleanup.h"
 #include "core/device/device_pool.h"
 
 namespace skiff {
@@ -29,6 +28,7 @@ ParallelEngine::ParallelEngine(const Program& program, const Schedule& schedule,
       schedule_(schedule),
       shared_(shared),
       context_(context),
+      blocks_(context.budget()),
       team_(DevicePool::Threads(), context.threads()),
       lanes_(context.threads()) {}
 
@@ -36,13 +36,6 @@ ParallelEngine::~ParallelEngine() = default;
 
 absl::Status ParallelEngine::Run(const RunOptions& options) {
   Start();
-  const absl::Cleanup clear = [this] {
-    for (std::unique_ptr<Lane>& lane : lanes_) {
-      // A strand that was cut short has left its values there.
-      if (unfinished_ > 0) lane = nullptr;
-      if (lane != nullptr) lane->arena.Clear();
-    }
-  };
   const std::stop_callback pass_on(options.stop_token, [this] { abort_.request_stop(); });
   team_.Run([&](int member) {
     try {
@@ -53,6 +46,15 @@ absl::Status ParallelEngine::Run(const RunOptions& options) {
     }
   });
   return status_;
+}
+
+void ParallelEngine::EndRun() {
+  for (std::unique_ptr<Lane>& lane : lanes_) {
+    // A strand that was cut short has left its values there.
+    if (unfinished_ > 0) lane = nullptr;
+    if (lane != nullptr) lane->arena.Clear();
+  }
+  blocks_.EndRun();
 }
 
 void ParallelEngine::Start() {
@@ -94,7 +96,7 @@ void ParallelEngine::Work(int member, const RunOptions& options) {
 absl::Status ParallelEngine::RunStrand(const Strand& strand, Lane& lane,
                                        const RunOptions& options) {
   if (strand.uses_arrays) lane.context.arrays().swap(context_.arrays());
-  absl::Status status = lane.executor.RunStrand(strand, shared_, options);
+  absl::Status status = lane.executor.RunStrand(strand, shared_, blocks_, options);
   if (strand.uses_arrays) lane.context.arrays().swap(context_.arrays());
   return status;
 }

@@ -27,6 +27,8 @@ class ParallelEngine {
 
   // Fails as soon as any strand does, with that strand's error.
   absl::Status Run(const RunOptions& options);
+  // To follow each run, once `shared` has been cleared.
+  void EndRun();
 
  private:
   struct Lane;
@@ -42,6 +44,7 @@ class ParallelEngine {
   const Schedule& schedule_;
   Executor& shared_;
   CpuContext& context_;
+  BlockPool blocks_;
   Team team_;
   // By member of the team, and made on first use.
   std::vector<std::unique_ptr<Lane>> lanes_;

@@ -45,12 +45,13 @@ absl::StatusOr<std::vector<DenseTensor>> Workspace::Run(TensorList inputs, OnGpu
 absl::StatusOr<std::vector<DenseTensor>> Workspace::RunWith(Engine engine, TensorList inputs,
                                                             OnGpu on_gpu,
                                                             const RunOptions& options) {
-  const absl::Cleanup clear = [this] {
+  const absl::Cleanup clear = [this, engine] {
     // After a failure, queued work may still be reading the caller's tensors.
     if (cuda_ != nullptr) cuda_->Wait().IgnoreError();
     context_.EndKernel();
     context_.arrays().clear();
     executor_->Clear();
+    if (engine == Engine::kParallel) parallel_->EndRun();
     arena_.Clear();
     budget_.Reset();
     if (cuda_ != nullptr) cuda_->budget().Reset();

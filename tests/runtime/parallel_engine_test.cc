@@ -79,6 +79,15 @@ TEST(Schedule, CutsOnlyWhereBranchesPartAndMeet) {
                                      ElementsAre(6, 7)));
 }
 
+TEST(BlockPool, ReusesBlocksAndChargesOnlyForThoseThatItKeeps) {
+  MemoryBudget budget(1000);
+  BlockPool pool(budget);
+  const void* first = ValueOrThrow(pool.Lend(600)).get();
+  EXPECT_EQ(ValueOrThrow(pool.Lend(100)).get(), first);
+  const std::shared_ptr<void> larger = ValueOrThrow(pool.Lend(900));
+  EXPECT_EQ(pool.Lend(200).status().code(), absl::StatusCode::kResourceExhausted);
+}
+
 TEST(TeamConcurrency, IdleMembersHelpWithTheLoopsOfAnyOther) {
   ThreadPool pool(3);
   Team team(pool, 3);
@@ -124,7 +133,9 @@ class ParallelEngineConcurrency : public ::testing::Test {
     Arena arena(budget);
     Executor shared(program, program.plan(), context, arena, nullptr);
     shared.Feed(0, TensorAccess::Dense(inputs_.at("x")));
-    EXPECT_EQ(ParallelEngine(program, *schedule, shared, context).Run({}), absl::OkStatus());
+    ParallelEngine engine(program, *schedule, shared, context);
+    EXPECT_EQ(engine.Run({}), absl::OkStatus());
+    shared.Clear();
   }
 
   NamedTensors inputs_ = {{"x", Random({3, 64})}};
@@ -238,6 +249,26 @@ class ParallelLoopsConcurrency : public ParallelEngineConcurrency {
 
   Model model_ = Build();
 };
+
+TEST_F(ParallelEngineConcurrency, ResultsOutliveTheModelThoughALoopPassesThemOn) {
+  const Tensor x = Random({100'000});
+  const Outputs outputs = [&] {
+    Graph graph = ScriptedGraph({"out0 = exp(x)", "out1 = sin(x)"}, {{"x", x}}, {});
+    // out0 goes through a loop that never runs.
+    const ValueId never = graph.AddConstant(ValueOrThrow(DenseTensor::Zeros(DataType::kBool, {})));
+    Graph body;
+    body.inputs = {{"x", {}, body.AddValue(DataType::kFloat32, 1)}};
+    body.outputs = {{"go", {}, body.AddConstant(*graph.constant(never))}, body.inputs[0]};
+    Node& loop = graph.nodes.emplace_back();
+    loop.op = &kWhileOp;
+    loop.arguments = {ValueList{never}, ValueList{graph.outputs[0].value}, ValueList{}};
+    loop.outputs = {{graph.AddValue(DataType::kFloat32, 1)}};
+    loop.bodies = {body};
+    graph.outputs[0].value = loop.output();
+    return ModelAccess::Compile(graph, With(Engine::kParallel)).Run({x});
+  }();
+  EXPECT_TRUE(IsSame(outputs[0], ops::Exp(x)));
+}
 
 TEST_F(ParallelLoopsConcurrency, EndWhenAnotherStrandFails) {
   EXPECT_TRUE(Fails([&] { Run(true, 4); }, ErrorCode::kInvalidArgument, {"reshape"}));
