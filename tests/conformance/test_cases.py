@@ -5,12 +5,16 @@ import pytest
 from harness.catalog import all_cases
 from harness.compare import assert_agree
 
+# The families whose graphs have independent branches.
+BRANCHING = {"control_flow", "random_graphs"}
+
 
 @pytest.mark.parametrize(("case", "format"), all_cases(), ids=str)
 def test_agrees(oracle, skiff, case, format, options):
     reference = oracle.export(case, format)
     print(f"The model, its inputs and Paddle's outputs are in {reference.folder}")
-    assert_agree(skiff.run(reference.model, reference.inputs, *options), reference.expected)
+    run = skiff.run_on_both_engines if case.family.stem in BRANCHING else skiff.run
+    assert_agree(run(reference.model, reference.inputs, *options), reference.expected)
 
 
 def test_every_op_is_reached(oracle, skiff):

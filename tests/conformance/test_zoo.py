@@ -140,10 +140,11 @@ def check(zoo, oracle, skiff):
 
     def check(model, label, inputs):
         reference = oracle.run(f"{model}-{label}", zoo.model(model, oracle), inputs)
-        for options in (["--no-optimize"], []):
-            outputs = skiff.run(reference.model, reference.inputs, *options)
+        plain = skiff.run(reference.model, reference.inputs, "--no-optimize")
+        tuned = skiff.run_on_both_engines(reference.model, reference.inputs)
+        for outputs in (plain, tuned):
             COMPARISONS.get(model, assert_agree)(outputs, reference.expected)
-        return outputs
+        return tuned
 
     return check
 

@@ -33,6 +33,15 @@ class Engine:
             self._call("run", str(model), *feeds, *options, "--output-dir", outputs)
             return load_outputs(Path(outputs))
 
+    def run_on_both_engines(self, model: Path, inputs: Path, *options: str) -> list[Array]:
+        """The same, checking that the parallel engine gives the sequential one's bits."""
+        outputs = self.run(model, inputs, *options)
+        parallel = self.run(model, inputs, *options, "--engine", "parallel")
+        for position, (got, want) in enumerate(zip(parallel, outputs, strict=True)):
+            if (got.shape, got.tobytes()) != (want.shape, want.tobytes()):
+                raise AssertionError(f"the engines differ in output {position}")
+        return outputs
+
     def query(self, *arguments: str) -> Any:
         """Returns what a subcommand prints under --json."""
         return json.loads(self._call(*arguments, "--json"))

@@ -47,7 +47,7 @@ class Seeded:
         for other in others or [usual]:
             self.compare(skiff.run(probed, other.inputs), other.expected)
         # A probe keeps its tensor from being fused away, so the model also runs as published.
-        published = skiff.run(model, usual.inputs)
+        published = skiff.run_on_both_engines(model, usual.inputs)
         self.compare(published, usual.expected[: len(published)])
 
         oracle.discard_weights(name)
