@@ -71,6 +71,13 @@ absl::StatusOr<Argument> AttributeValue(const Json& attribute) {
   return Evaluate(list, none);
 }
 
+// Without the library's own code before it, or all of a long token after it.
+std::string CauseOf(const Json::exception& error) {
+  constexpr size_t kMostBytes = 200;
+  const std::string_view text = error.what();
+  return Printable(text.substr(text.find("] ") + 2, kMostBytes));
+}
+
 absl::Status CheckJsonDepth(std::string_view text) {
   int64_t depth = 0;
   int64_t deepest = 0;
@@ -263,10 +270,10 @@ absl::StatusOr<StoredProgram> ParsePir(std::string_view text) {
   try {
     return PirParser(std::ssize(text)).Parse(Json::parse(text));
   } catch (const Json::parse_error& error) {
-    return DataLoss("the program is cut short or damaged: its JSON breaks off at byte ", error.byte,
-                    " of ", text.size(), "; copy or download it again");
+    return DataLoss("the program is cut short or damaged: ", CauseOf(error),
+                    "; copy or export it again");
   } catch (const Json::exception& error) {
-    return DataLoss("the program's JSON lacks the structure of PIR: ", Printable(error.what()));
+    return DataLoss("the program's JSON lacks the structure of PIR: ", CauseOf(error));
   }
 }
 

@@ -4,7 +4,8 @@
 #include <unistd.h>
 
 #include "nlohmann/json.hpp"
-#include "tests/support/testing.h"
+#include "schema/paddle_program.pb.h"
+#include "tests/support/model_folder.h"
 
 namespace skiff::testing {
 namespace {
@@ -47,6 +48,79 @@ TEST(Command, RunWritesOutputsByPosition) {
   EXPECT_THAT(run.out, HasSubstr("float32[10, 10]"));
   EXPECT_TRUE(
       IsNear(Tensor::Load(folder.path() / "new/0.npy"), Tensor::Load(Demo("probabilities.npy"))));
+}
+
+TEST(Command, TakesAFunctionAndAnEngine) {
+  const std::string model = SourcePath(kTaggerFiles);
+  const std::string input = "x=" + TaggerArray("x").string();
+  for (const char* engine : {"sequential", "parallel"}) {
+    const TempDir folder;
+    const Finished run = Skiff({"run", model, "--function", "tags", "--engine", engine, "-i", input,
+                                "--output-dir", folder.path()});
+    ASSERT_EQ(run.status, 0) << run.err;
+    EXPECT_TRUE(IsNear(Tensor::Load(folder.path() / "0.npy"), Tensor::Load(TaggerArray("tags"))));
+  }
+  EXPECT_THAT(Skiff({"bench", model, "--function", "tags", "--runs", "1", "--profile"}).out,
+              HasSubstr("float32[1, 5]"));
+  EXPECT_THAT(Skiff({"bind", model, "--function", "tags", "--lang", "cpp"}).out,
+              AllOf(HasSubstr(R"(.Function("tags"))"), HasSubstr("float32[?, 5]")));
+  for (const char* language : {"java", "csharp"}) {
+    EXPECT_THAT(Skiff({"bind", model, "--function", "tags", "--lang", language}).out,
+                HasSubstr(R"(unction("tags");)"));
+  }
+
+  const auto summary = Skiff({"inspect", model, "--function", "hidden", "--json"}).json();
+  EXPECT_EQ(summary.at("function"), "hidden");
+  EXPECT_EQ(summary.at("functions").dump(), R"(["forward","hidden","scaled","tags"])");
+  EXPECT_EQ(summary.at("properties").at("sizes").dump(), "[4,3]");
+  EXPECT_EQ(summary.at("weights").size(), 2);
+  EXPECT_THAT(Skiff({"inspect", model}).out, AllOf(HasSubstr("scaled"), HasSubstr("étiquette")));
+}
+
+// A .pdmodel that sums each sequence of its input "x".
+std::string SequenceSums() {
+  paddle::Program program;
+  paddle::Block& block = *program.add_blocks();
+  block.set_index(0);
+  for (const std::string name : {"x", "sums"}) {
+    paddle::Variable& variable = *block.add_variables();
+    variable.set_name(name);
+    variable.mutable_type()->set_kind(7);
+    paddle::Variable::Dense& dense = *variable.mutable_type()->mutable_dense();
+    dense.mutable_tensor()->set_dtype(5);
+    dense.set_lod_level(name == "x" ? 1 : 0);
+  }
+  const auto add_op = [&](const char* type, const char* input, const char* output,
+                          const char* attribute) {
+    paddle::Op& op = *block.add_ops();
+    op.set_type(type);
+    op.add_inputs()->set_name("X");
+    op.mutable_inputs(0)->add_variables(input);
+    op.add_outputs()->set_name("Out");
+    op.mutable_outputs(0)->add_variables(output);
+    op.add_attributes()->set_name(attribute);
+    return op.mutable_attributes(0);
+  };
+  add_op("feed", "feed", "x", "col");
+  paddle::Op::Attribute& pool_type = *add_op("sequence_pool", "x", "sums", "pooltype");
+  pool_type.set_type(2);
+  pool_type.set_string_value("SUM");
+  add_op("fetch", "sums", "fetch", "col");
+  return program.SerializeAsString();
+}
+
+TEST(Command, LodSplitsAnInputIntoSequences) {
+  const TempDir folder;
+  Tensor::Of<float>({1, 2, 3, 4, 5}, {5, 1}).Save(folder.path() / "x.npy");
+  const auto run = [&](const std::string& lod) {
+    return Skiff({"run", folder.Write("m.pdmodel", SequenceSums()), "--lod", lod, "--input",
+                  "x=" + (folder.path() / "x.npy").string(), "--output-dir", folder.path()});
+  };
+  ASSERT_EQ(run("x=0,3,5").err, "");
+  EXPECT_TRUE(IsSame(Tensor::Load(folder.path() / "0.npy"), Tensor::Of<float>({6, 9}, {2, 1})));
+  EXPECT_EQ(run("x=0,3,6").status, 1);
+  EXPECT_EQ(run("x=0,three").status, 2);
+  EXPECT_THAT(run("y=0,5").err, HasSubstr("no --input does"));
 }
 
 TEST(Command, BindKeepsNamesAsText) {
@@ -114,6 +188,8 @@ TEST(Command, ExitStatusTellsFailureFromWrongUsage) {
       {{"run", Demo("pir"), "--input", "image=" + Demo("labels.npy")}, 1, "int64"},
       {{"run", Demo("pir"), "--input", "image=absent.npy"}, 1, "absent.npy"},
       {{"bench", Demo("pir"), "--shape", "x=1,2"}, 1, "no input 'x'"},
+      {{"run", Demo("pir"), "--function", "nope"}, 1, "it has 'forward'"},
+      {{"run", Demo("pir"), "--engine", "steam"}, 2, "--engine"},
       {{"ops", "nope"}, 1, "no op 'nope'"},
       {{}, 2, "run"},
       {{"fly"}, 2, "fly"},

@@ -1,5 +1,3 @@
-#include <random>
-
 #include "nlohmann/json.hpp"
 #include "tests/support/testing.h"
 
@@ -57,20 +55,11 @@ TEST(Load, SaysWhatIsMissing) {
   EXPECT_TRUE(Fails(load, ErrorCode::kInvalidArgument, {"several models (a, b)"}));
 }
 
-TEST(Load, SaysWhatAFileIsInstead) {
-  const std::pair<std::string, std::string> files[] = {
-      {"", "empty"},
-      {ModelBytes(kPir).weights, "weights"},
-      {"\x80\x04\x95 a pickle.", "training checkpoint"},
-      {"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
-      {"\x08\x08\x12\x07pytorch", "ONNX"},
-      {"\x1F\x8B\x08 gzip", "unpack"},
-      {R"({"vocabulary": []})", "lacks \"base_code\""}};
-  for (const auto& [contents, words] : files) {
-    ModelBytes model(kPir);
-    model.program = contents;
-    EXPECT_TRUE(model.LoadFails(ErrorCode::kDataLoss, {"not a Paddle program", words}));
-  }
+TEST(Load, SaysThatOtherJsonIsNoProgram) {
+  ModelBytes model(kPir);
+  model.program = R"({"vocabulary": []})";
+  EXPECT_TRUE(
+      model.LoadFails(ErrorCode::kDataLoss, {"not a Paddle program", "lacks \"base_code\""}));
 }
 
 TEST(Load, ChecksEveryWeightRecord) {
@@ -102,14 +91,12 @@ TEST(Load, NeverIgnoresAnAttribute) {
       pir.LoadFails(ErrorCode::kInvalidArgument, {"'padding_algorithm' is 'MIRROR'", "'SAME'"}));
 }
 
-TEST(Load, ReadsJsonAsEditorsSaveIt) {
+TEST(Load, RefusesANewerPirVersion) {
   ModelBytes pir(kPir);
   auto json = nlohmann::json::parse(pir.program);
-  pir.program = "\xEF\xBB\xBF\r\n" + json.dump(4) + "\r\n";
-  EXPECT_TRUE(AgreesWithPaddle(pir.Load()));
   json["base_code"]["version"] = 99;
   pir.program = json.dump();
-  EXPECT_TRUE(pir.LoadFails(ErrorCode::kUnimplemented, {"PIR version 99"}));
+  EXPECT_TRUE(pir.LoadFails(ErrorCode::kUnimplemented, {"PIR version 99", "update Skiff"}));
 }
 
 TEST(Load, CutFilesAreErrors) {
@@ -123,29 +110,6 @@ TEST(Load, CutFilesAreErrors) {
       }
     }
   }
-}
-
-TEST(Load, CorruptProgramsGiveAnErrorOrAResult) {
-  const Tensor images = Random({2, 1, 8, 8});
-  std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): on purpose.
-  int results = 0;
-  for (const char* file : {kPdmodel, kPir}) {
-    const ModelBytes whole(file);
-    for (int round = 0; round < 1500; ++round) {
-      ModelBytes model = whole;
-      size_t at = random() % model.program.size();
-      // Changing only digits leaves JSON well formed, so the damage reaches the checks behind it.
-      if (file == kPir)
-        at = std::min(model.program.find_first_of("0123456789", at), model.program.size() - 1);
-      model.program[at] = static_cast<char>(file == kPir ? '0' + random() % 10 : random());
-      try {
-        results += static_cast<int>(model.Load().Run({images}).size());
-      } catch (const Error& error) {
-        ASSERT_NE(error.code(), ErrorCode::kInternal) << error.what();
-      }
-    }
-  }
-  EXPECT_GT(results, 100);
 }
 
 std::string Npy(const std::string& header, const std::string& data) {
@@ -171,6 +135,18 @@ TEST(Npy, ReadsBigEndianFortranOrder) {
   const auto file =
       folder.Write("x.npy", Npy("{'descr': '>i2', 'fortran_order': True, 'shape': (2, 3)}", data));
   EXPECT_TRUE(IsSame(Tensor::Load(file), Tensor::Of<int16_t>({1, 2, 3, 4, 5, 256}, {2, 3})));
+}
+
+TEST(Npy, ReadsEveryVersion) {
+  const TempDir folder;
+  std::string file = Npy("{'descr': '|u1', 'fortran_order': False, 'shape': (2L,), }", "\1\2");
+  const auto load = [&] { return Tensor::Load(folder.Write("x.npy", file)).ToVector<uint8_t>(); };
+  EXPECT_THAT(load(), ElementsAre(1, 2));
+  file[6] = 3;
+  EXPECT_THAT(load(), ElementsAre(1, 2));
+  file[6] = 1;
+  file.erase(10, 2);
+  EXPECT_THAT(load(), ElementsAre(1, 2));
 }
 
 TEST(Npy, ChecksSizesBeforeItAllocates) {

@@ -103,10 +103,9 @@ void Bind(const BindFlags& flags) {
       {"$ARGUMENTS", Repeat({.placeholder = "", .for_inputs = true, .text = "$MEMBER, "}, inputs)},
       {"$COMMA", inputs.empty() ? "" : ", "}};
   // Loading picks `forward` where there is one, and any other function must be asked for.
-  fillings["$SELECT"] =
-      model.function == "forward"
-          ? ""
-          : absl::StrReplaceAll(form.select_function, {{"$NAME", Literal(form, model.function)}});
+  fillings["$KEEP"] =
+      absl::StrReplaceAll(model.function == "forward" ? form.keep_model : form.keep_function,
+                          {{"$NAME", Literal(form, model.function)}});
   FillNamespace(flags.namespace_name, form, fillings);
   for (const PortTemplate& part : form.ports) {
     fillings[part.placeholder] = Repeat(part, part.for_inputs ? inputs : outputs);

@@ -28,8 +28,9 @@ struct ClassTemplate {
   std::string_view open_namespace;
   std::string_view close_namespace;
   std::string_view namespace_separator;
-  // What stands for $SELECT, after a model, if the class is for the function $NAME.
-  std::string_view select_function;
+  // What stands for $KEEP in the constructor: for `forward`, and for the function $NAME.
+  std::string_view keep_model;
+  std::string_view keep_function;
   PortTemplate ports[4];
   std::string_view text;
 };
@@ -43,7 +44,8 @@ inline constexpr ClassTemplate kCppTemplate = {
     .open_namespace = "namespace $NAMESPACE {\n\n",
     .close_namespace = "\n}  // namespace $NAMESPACE\n",
     .namespace_separator = "::",
-    .select_function = ".Function($NAME)",
+    .keep_model = "model_(model)",
+    .keep_function = "model_(model.Function($NAME))",
     .ports = {{"$INPUTS", true, "    skiff::Tensor $MEMBER;  ///< $TYPE\n"},
               {"$OUTPUTS", false, "    skiff::Tensor $MEMBER;  ///< $TYPE\n"},
               {"$FEED", true, "    named.Add($NAME, inputs.$MEMBER);\n"},
@@ -64,7 +66,7 @@ $INPUTS  };
   struct Result {
 $OUTPUTS  };
 
-  explicit $CLASS(const skiff::Model& model) : model_(model$SELECT) {}
+  explicit $CLASS(const skiff::Model& model) : $KEEP {}
   explicit $CLASS(const std::filesystem::path& path, const skiff::LoadOptions& options = {})
       : $CLASS(skiff::Model::Load(path, options)) {}
 
@@ -92,7 +94,8 @@ inline constexpr ClassTemplate kJavaTemplate = {
     .open_namespace = "package $NAMESPACE;\n\n",
     .close_namespace = "",
     .namespace_separator = ".",
-    .select_function = ".function($NAME)",
+    .keep_model = "this.model = model;",
+    .keep_function = "try (model) {\n      this.model = model.function($NAME);\n    }",
     .ports = {{"$DOCS", true, "   * @param $MEMBER $TYPE\n"},
               {"$INPUTS", true, "Tensor $MEMBER", ", "},
               {"$FEED", true, "    named.put($NAME, $MEMBER);\n"},
@@ -117,7 +120,7 @@ public final class $CLASS implements AutoCloseable {
 
   /** Takes charge of a model that is already loaded. */
   public $CLASS(Model model) {
-    this.model = model;
+    $KEEP
   }
 
   /** Loads the model with the default options. */
@@ -182,7 +185,9 @@ inline constexpr ClassTemplate kCsharpTemplate = {
     .open_namespace = "namespace $NAMESPACE;\n\n",
     .close_namespace = "",
     .namespace_separator = ".",
-    .select_function = ".Function($NAME)",
+    .keep_model = " => Model = model;",
+    .keep_function =
+        "\n    {\n        using var whole = model;\n        Model = whole.Function($NAME);\n    }",
     .ports = {{"$DOCS", true, "    /// <param name=\"$MEMBER\">$TYPE.</param>\n"},
               {"$INPUTS", true, "Tensor $MEMBER", ", "},
               {"$FEED", true, "                ($NAME, $MEMBER),\n"},
@@ -199,7 +204,7 @@ $OPEN/// <summary>One model, with its inputs and outputs by name. Any number of 
 public sealed class $CLASS : IDisposable
 {
     /// <summary>Takes charge of a model that is already loaded.</summary>
-    public $CLASS(Model model) => Model = model;
+    public $CLASS(Model model)$KEEP
 
     /// <summary>The model underneath.</summary>
     public Model Model { get; }

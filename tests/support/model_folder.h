@@ -1,0 +1,31 @@
+#ifndef SKIFF_TESTS_SUPPORT_MODEL_FOLDER_H_
+#define SKIFF_TESTS_SUPPORT_MODEL_FOLDER_H_
+
+#include <string>
+
+#include "tests/support/testing.h"
+
+namespace skiff::testing {
+
+// A copy of a folder of the checkout, for a test to change.
+class ModelFolder : public TempDir {
+ public:
+  explicit ModelFolder(const std::filesystem::path& original) {
+    std::filesystem::copy(SourcePath(original.string()), path());
+  }
+
+  std::filesystem::path operator/(const std::string& name) const { return path() / name; }
+  std::string Read(const std::string& name) const { return ReadAll(path() / name); }
+  void Remove(const std::string& name) const { std::filesystem::remove(path() / name); }
+};
+
+inline constexpr const char* kTaggerFiles = "tests/formats/tagger/files";
+
+// "x" for the tagger's input, or a function's name for Paddle's result.
+inline std::filesystem::path TaggerArray(const std::string& name) {
+  return SourcePath("tests/formats/tagger/" + name + ".npy");
+}
+
+}  // namespace skiff::testing
+
+#endif  // SKIFF_TESTS_SUPPORT_MODEL_FOLDER_H_
