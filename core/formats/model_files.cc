@@ -282,7 +282,7 @@ absl::StatusOr<ModelFiles> OpenModel(const fs::path& path) {
                   ": there is no such file or folder, nor a .pdmodel or .json with that prefix");
 }
 
-absl::StatusOr<ModelFiles> OpenModel(ByteReader program, ByteReader weights) {
+absl::StatusOr<ModelFiles> OpenModel(const ByteReader& program, ByteReader weights) {
   if (Identify(program) == FileKind::kWeights && IsProgram(Identify(weights))) {
     return DataLoss("the arguments are swapped: the program comes first, and then the weights");
   }

@@ -45,7 +45,7 @@ struct ModelFiles {
 absl::StatusOr<ModelFiles> OpenModel(const std::filesystem::path& path);
 
 // The same for the contents of two files.
-absl::StatusOr<ModelFiles> OpenModel(ByteReader program, ByteReader weights);
+absl::StatusOr<ModelFiles> OpenModel(const ByteReader& program, ByteReader weights);
 
 // The position of `name` among `functions`. If it is not there, says why, or lists those that are.
 absl::StatusOr<size_t> FindFunction(const Strings& functions,

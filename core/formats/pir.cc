@@ -206,7 +206,8 @@ class PirParser {
 
   // Counts a copy of names that the file spells only once.
   absl::Status Charge(const Strings& variables) {
-    for (const std::string& name : variables) operand_bytes_ += sizeof name + name.size();
+    constexpr size_t kBytesPerName = 32;
+    for (const std::string& name : variables) operand_bytes_ += kBytesPerName + name.size();
     return CheckLimit(operand_bytes_, most_operand_bytes_, "bytes or more of operands");
   }
 

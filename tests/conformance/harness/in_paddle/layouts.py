@@ -1,5 +1,8 @@
 """One small layer, saved in each of the ways that Paddle can lay a model out on disk."""
 
+# Paddle has no types here, and finds its decorator by name, so no typed wrapper can stand in.
+# mypy: allow-untyped-decorators
+
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
