@@ -166,6 +166,7 @@ extern const OpSpec kLgammaOp;
 extern const OpSpec kLinearOp;
 extern const OpSpec kLinearInterpOp;
 extern const OpSpec kLinspaceOp;
+extern const OpSpec kLoadCombineOp;
 extern const OpSpec kLogOp;
 extern const OpSpec kLog10Op;
 extern const OpSpec kLog1pOp;
@@ -246,6 +247,7 @@ extern const OpSpec kRoundOp;
 extern const OpSpec kRoundToLevelOp;
 extern const OpSpec kRreluOp;
 extern const OpSpec kRsqrtOp;
+extern const OpSpec kSaveCombineOp;
 extern const OpSpec kScaleOp;
 extern const OpSpec kScaleNegativesOp;
 extern const OpSpec kScatterOp;
@@ -482,6 +484,7 @@ constexpr const OpSpec* kOps[] = {
   &kLinearOp,
   &kLinearInterpOp,
   &kLinspaceOp,
+  &kLoadCombineOp,
   &kLogOp,
   &kLog10Op,
   &kLog1pOp,
@@ -562,6 +565,7 @@ constexpr const OpSpec* kOps[] = {
   &kRoundToLevelOp,
   &kRreluOp,
   &kRsqrtOp,
+  &kSaveCombineOp,
   &kScaleOp,
   &kScaleNegativesOp,
   &kScatterOp,

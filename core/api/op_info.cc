@@ -1,5 +1,7 @@
 #include "skiff/op_info.h"
 
+#include <algorithm>
+
 #include "core/api/op_functions.h"
 #include "core/kernels/cuda/kernel_registry.h"
 #include "core/ops/registry.h"
@@ -48,5 +50,11 @@ std::vector<OpInfo> ListOps() {
 }
 
 OpInfo DescribeOp(std::string_view name) { return InfoOf(PublicOp(name)); }
+
+std::string OpDefText(std::string_view name) {
+  const OpSpec* op = FindOp(name);
+  if (op == nullptr) op = &PublicOp(name);  // Throws, and says what may have been meant.
+  return std::string(BuiltInOpDefs()[std::ranges::find(BuiltInOps(), op) - BuiltInOps().begin()]);
+}
 
 }  // namespace skiff

@@ -1,5 +1,6 @@
 #include "core/formats/byte_writer.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace skiff {
@@ -11,6 +12,12 @@ absl::StatusOr<ByteWriter> ByteWriter::Create(const std::filesystem::path& path,
 }
 
 absl::Status ByteWriter::Write(std::string_view bytes) {
+  if (memory_) {
+    if (bytes.size() > memory_->size()) return absl::InternalError("the buffer is too small");
+    std::ranges::copy(std::as_bytes(std::span(bytes)), memory_->begin());
+    memory_ = memory_->subspan(bytes.size());
+    return absl::OkStatus();
+  }
   constexpr size_t kBufferBytes = 1 << 16;
   if (file_ && buffer_.size() + bytes.size() > kBufferBytes) {
     SKIFF_RETURN_IF_ERROR(Drain());

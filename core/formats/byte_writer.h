@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -16,8 +17,10 @@ namespace skiff {
 // Writes a file or a block of memory from front to back.
 class ByteWriter {
  public:
-  // To memory.
+  // To memory of its own, which grows.
   ByteWriter() = default;
+  // To the caller's memory. Writing past its end fails.
+  explicit ByteWriter(std::span<std::byte> memory) : memory_(memory) {}
   // To a file that appears at `path` only if Commit succeeds.
   static absl::StatusOr<ByteWriter> Create(const std::filesystem::path& path,
                                            os::IfExists if_exists = os::IfExists::kReplace);
@@ -39,9 +42,7 @@ class ByteWriter {
   absl::Status Flush();
   absl::Status Commit();
 
-  // Makes room in memory for `bytes` in all, so that writing them moves none.
-  void Reserve(int64_t bytes) { buffer_.reserve(bytes); }
-  // What was written to memory.
+  // What was written to memory of its own.
   std::string TakeBytes() && { return std::move(buffer_); }
 
  private:
@@ -50,6 +51,8 @@ class ByteWriter {
   absl::Status Drain();
 
   std::optional<os::StagedFile> file_;
+  // The part that is still to be written.
+  std::optional<std::span<std::byte>> memory_;
   // What the file has not been given yet.
   std::string buffer_;
 };

@@ -7,6 +7,7 @@
 #include "core/formats/spelling.h"
 #include "core/graph/graph_environment.h"
 #include "core/graph/make_node.h"
+#include "core/ops/attribute_checker.h"
 #include "generated/args/shape.h"
 
 namespace skiff {
@@ -29,6 +30,8 @@ class StoredEnvironment : public GraphEnvironment {
   absl::StatusOr<Argument> Call(std::string_view function,
                                 std::vector<CallOperand> operands) override {
     if (std::optional<Argument> answer = view_.Call(function, operands)) return *answer;
+    if (function == "every_lod" || function == "lod_owners")
+      return LodOfList(function, operands[0].value);
     if (function != "lod" && function != "outer_lod") {
       return GraphEnvironment::Call(function, std::move(operands));
     }
@@ -53,9 +56,39 @@ class StoredEnvironment : public GraphEnvironment {
   }
 
  private:
+  Argument LodOfList(std::string_view function, const Argument& list) const {
+    ValueList levels;
+    Ints owners;
+    const auto* ids = std::get_if<ValueList>(&list);
+    for (int64_t i = 0; ids != nullptr && i < std::ssize(*ids); ++i) {
+      for (const ValueId level : variables_.LodOf((*ids)[i])) {
+        levels.push_back(level);
+        owners.push_back(i);
+      }
+    }
+    return function == "lod_owners" ? Argument(std::move(owners)) : Argument(std::move(levels));
+  }
+
   SpelledView view_;
   Variables& variables_;
   Argument it_;
+};
+
+// The same before there are tensors: whatever asks about one fails.
+class OutlineEnvironment : public StoredEnvironment {
+ public:
+  OutlineEnvironment(SpelledView view, Variables& variables)
+      : StoredEnvironment(nullptr, view, variables), view_(view) {}
+
+  absl::StatusOr<Argument> Call(std::string_view function,
+                                std::vector<CallOperand> operands) override {
+    if (std::optional<Argument> answer = view_.Call(function, operands)) return *answer;
+    if (function == "len") return StoredEnvironment::Call(function, std::move(operands));
+    return Unimplemented(function, " needs tensors");
+  }
+
+ private:
+  SpelledView view_;
 };
 
 // .pdmodel files number their dtypes, with -1 for none.
@@ -71,23 +104,6 @@ absl::Status DecodeDataTypes(const OpSpec& op, Arguments& arguments) {
     }
   }
   return absl::OkStatus();
-}
-
-// The variables that each of the op's outputs is written to.
-std::vector<absl::Span<const std::string>> OutputVariables(const StoredOp& stored,
-                                                           const SpelledOp& spelled) {
-  const size_t count = spelled.op->outputs.size();
-  std::vector<absl::Span<const std::string>> variables(count);
-  for (size_t i = 0; i < count; ++i) {
-    const NameList names = spelled.spelling->bindings.last(count)[i].from;
-    for (size_t j = 0; j < stored.outputs.size(); ++j) {
-      const StoredSlot& slot = stored.outputs[j];
-      const NameList results = spelled.spelling->results;
-      const std::string_view name = j < results.size() ? results[j] : slot.name;
-      if (std::ranges::count(names, name) > 0) variables[i] = slot.variables;
-    }
-  }
-  return variables;
 }
 
 class OpImporter {
@@ -113,12 +129,16 @@ class OpImporter {
     }
     SKIFF_RETURN_IF_ERROR(DecodeDataTypes(op_, arguments));
     Shape counts;
-    for (const auto names : written_) counts.push_back(std::ssize(names));
+    for (size_t i = 0; i < written_.size(); ++i) {
+      // No variables stand for offsets.
+      counts.push_back(op_.outputs[i].name == spelling_.lod ? kAbsent : std::ssize(written_[i]));
+    }
     SKIFF_ASSIGN_OR_RETURN(
         const Results results,
         AppendNode(variables_.graph(), op_, std::move(arguments), origin_, counts));
+    const Ints owners = LodOwners(variables_.graph().nodes.back());
     SKIFF_ASSIGN_OR_RETURN(const ValueList lod, LodOf(results));
-    return Write(results, lod);
+    return Write(results, lod, owners);
   }
 
  private:
@@ -152,7 +172,21 @@ class OpImporter {
     return levels != nullptr ? *levels : ValueList();
   }
 
-  absl::Status Write(const Results& results, const ValueList& lod) {
+  // Empty unless the op says which member of its results each level of LoD belongs to.
+  static Ints LodOwners(const Node& node) {
+    if (IndexOf(node.op->attrs, "lod_owners") == kAbsent) return {};
+    return std::get<Ints>(node.argument("lod_owners"));
+  }
+
+  static ValueList LodOfMember(size_t member, const ValueList& lod, const Ints& owners) {
+    ValueList levels;
+    for (size_t i = 0; i < lod.size(); ++i) {
+      if (owners.empty() || std::cmp_equal(owners[i], member)) levels.push_back(lod[i]);
+    }
+    return levels;
+  }
+
+  absl::Status Write(const Results& results, const ValueList& lod, const Ints& owners) {
     for (const StoredSlot& slot : stored_.outputs) {
       for (const std::string& name : slot.variables) variables_.MarkNotComputed(name);
     }
@@ -163,7 +197,7 @@ class OpImporter {
           SKIFF_ASSIGN_OR_RETURN(const Results vector, Emit(kAtLeast1dOp, {ValueList{id}}));
           id = vector[0][0];
         }
-        variables_.SetLod(id, lod);
+        variables_.SetLod(id, LodOfMember(j, lod, owners));
         variables_.Write(written_[i][j], id);
       }
     }
@@ -195,6 +229,53 @@ class OpImporter {
 };
 
 }  // namespace
+
+std::vector<absl::Span<const std::string>> OutputVariables(const StoredOp& stored,
+                                                           const SpelledOp& spelled) {
+  const size_t count = spelled.op->outputs.size();
+  std::vector<absl::Span<const std::string>> variables(count);
+  for (size_t i = 0; i < count; ++i) {
+    const NameList names = spelled.spelling->bindings.last(count)[i].from;
+    for (size_t j = 0; j < stored.outputs.size(); ++j) {
+      const StoredSlot& slot = stored.outputs[j];
+      const NameList results = spelled.spelling->results;
+      const std::string_view name = j < results.size() ? results[j] : slot.name;
+      if (std::ranges::count(names, name) > 0) variables[i] = slot.variables;
+    }
+  }
+  return variables;
+}
+
+absl::StatusOr<Arguments> OutlineArguments(const StoredProgram& program, const StoredOp& stored,
+                                           const SpelledOp& spelled, const Strings& reads) {
+  const OpSpec& op = *spelled.op;
+  const SpelledView view(program, stored, *spelled.spelling);
+  SKIFF_RETURN_IF_ERROR(view.CheckAllIsKnown());
+  Graph graph;
+  Variables variables(graph);
+  for (const std::string& name : reads)
+    variables.Write(name, graph.AddValue(DataType::kFloat32, kUnknownRank));
+  OutlineEnvironment environment(view, variables);
+
+  Arguments arguments(op.inputs.size() + op.attrs.size());
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const BindingSpec& binding = spelled.spelling->bindings[i];
+    absl::StatusOr<Argument> found = environment.Resolve(binding);
+    if (!found.ok()) continue;
+    arguments[i] = *std::move(found);
+    if (i < op.inputs.size()) {
+      if (op.inputs[i].optional || IsTruthy(arguments[i])) continue;
+      return InvalidArgument("input '", binding.from[0], "' is missing");
+    }
+    const AttrSpec& attr = op.attrs[i - op.inputs.size()];
+    SKIFF_RETURN_IF_ERROR(DecodeDataTypes(op, arguments));
+    absl::StatusOr<Argument> checked = CheckAttribute(attr, arguments[i]);
+    if (!checked.ok() && binding.from.back() != attr.name)
+      return WithContext(checked.status(), Quoted(binding.from.back()));
+    SKIFF_ASSIGN_OR_RETURN(arguments[i], std::move(checked));
+  }
+  return arguments;
+}
 
 Origin OriginOf(const StoredProgram& program, const StoredOp& stored, size_t position) {
   Origin origin{Printable(stored.type), absl::StrCat("op ", position)};

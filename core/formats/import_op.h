@@ -1,10 +1,20 @@
 #ifndef SKIFF_CORE_FORMATS_IMPORT_OP_H_
 #define SKIFF_CORE_FORMATS_IMPORT_OP_H_
 
+#include "core/formats/spelling.h"
 #include "core/formats/stored_program.h"
 #include "core/formats/variables.h"
 
 namespace skiff {
+
+// The variables that each of the op's outputs is written to.
+std::vector<absl::Span<const std::string>> OutputVariables(const StoredOp& stored,
+                                                           const SpelledOp& spelled);
+
+// The op's arguments, checked as far as they can be without tensors. Those that depend on one are
+// none. `reads` has every variable of the op's inputs, and a tensor is its position there.
+absl::StatusOr<Arguments> OutlineArguments(const StoredProgram& program, const StoredOp& stored,
+                                           const SpelledOp& spelled, const Strings& reads);
 
 // Names the op by its position in its block, and by what it writes.
 Origin OriginOf(const StoredProgram& program, const StoredOp& stored, size_t position);

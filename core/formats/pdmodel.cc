@@ -8,6 +8,7 @@
 #include "core/formats/pdmodel_size.h"
 #include "core/formats/stored_program.h"
 #include "core/ops/registry.h"
+#include "core/tensor/lod.h"
 #include "schema/paddle_program.pb.h"
 
 namespace skiff {
@@ -159,6 +160,7 @@ class PdmodelParser {
         SKIFF_RETURN_IF_ERROR(AddColumn(op, op.inputs, fetches_));
       } else {
         MakeArraysExplicit(op);
+        SKIFF_RETURN_IF_ERROR(MakeRecordsExplicit(op));
         block.ops.push_back(std::move(op));
       }
     }
@@ -214,6 +216,33 @@ class PdmodelParser {
     } else if (op.type == "slice" && std::ranges::any_of(op.inputs, holds_array)) {
       op.type = std::ranges::any_of(op.outputs, holds_array) ? "slice_array" : "slice_array_dense";
     }
+  }
+
+  // What the records of a combined file are is said only by the declarations of their variables.
+  absl::Status MakeRecordsExplicit(StoredOp& op) const {
+    const bool loads = op.type == "load_combine";
+    if (!loads && op.type != "save_combine") return absl::OkStatus();
+    Ints vocabularies;
+    Strings dtypes;
+    Ints lod_owners;
+    for (const StoredSlot& slot : loads ? op.outputs : op.inputs) {
+      for (int64_t i = 0; i < std::ssize(slot.variables); ++i) {
+        const auto found = variables_.find(slot.variables[i]);
+        if (found != variables_.end() && found->second->type().kind() == kVocabulary) {
+          vocabularies.push_back(i);
+          dtypes.emplace_back(NameOf(DataType::kUint8));
+        } else if (loads) {
+          SKIFF_ASSIGN_OR_RETURN(const StoredPort port, PortOf(slot.variables[i]));
+          dtypes.emplace_back(NameOf(port.info.dtype));
+          lod_owners.insert(lod_owners.end(), std::clamp(port.info.lod_level, 0, kMaxLodLevels), i);
+        }
+      }
+    }
+    op.attrs.emplace_back("vocabularies", std::move(vocabularies));
+    if (!loads) return absl::OkStatus();
+    op.attrs.emplace_back("dtypes", std::move(dtypes));
+    op.attrs.emplace_back("lod_owners", std::move(lod_owners));
+    return absl::OkStatus();
   }
 
   // Feeds and fetches stand in any order; their `col` is their position.

@@ -157,6 +157,11 @@ class PirParser {
     for (const Json& result : results)
       op.outputs.push_back({"", Define(result.at("%"), result.at("TT"))});
 
+    if (tag == "1.load_combine" && !results.empty()) {
+      SKIFF_ASSIGN_OR_RETURN(Strings dtypes, DataTypesIn(results[0].at("TT")));
+      op.attrs.emplace_back("dtypes", std::move(dtypes));
+    }
+
     if (tag == "1.data" || tag == "1.feed") {
       SKIFF_ASSIGN_OR_RETURN(program_.inputs.emplace_back(), PortOf(op, op.outputs, json));
     } else if (tag == "1.fetch") {
@@ -240,6 +245,17 @@ class PirParser {
     const std::string name(AsText(Attribute(op, "name")).value_or(""));
     SKIFF_ASSIGN_OR_RETURN(TensorInfo info, InfoOf(name, json.at("O").at(0).at("TT")));
     return StoredPort{std::move(info), slots[0].variables[0]};
+  }
+
+  // What the records of a combined file are is said only by the type of the list that takes them.
+  static absl::StatusOr<Strings> DataTypesIn(const Json& type) {
+    Strings dtypes;
+    for (const Json& member : TagOf(type) == "0.t_vec" ? absl::MakeConstSpan(ArrayAt(type, "D"))
+                                                       : absl::MakeConstSpan(&type, 1)) {
+      SKIFF_ASSIGN_OR_RETURN(const TensorInfo info, InfoOf("load_combine", member));
+      dtypes.emplace_back(NameOf(info.dtype));
+    }
+    return dtypes;
   }
 
   static absl::StatusOr<TensorInfo> InfoOf(const std::string& name, const Json& type) {

@@ -24,6 +24,9 @@ constexpr uint32_t kMaxTypeBytes = 1024;
 
 constexpr uint32_t kVersion = 0;
 
+// Its length, and its id.
+constexpr uint64_t kBytesAroundToken = sizeof(uint64_t) + sizeof(int32_t);
+
 absl::Status ReadVersion(ByteReader& file) {
   SKIFF_ASSIGN_OR_RETURN(const auto version, file.ReadInteger<uint32_t>());
   if (version == kVersion) return absl::OkStatus();
@@ -47,6 +50,13 @@ absl::StatusOr<Lod> ReadLod(ByteReader& file) {
   return lod;
 }
 
+std::string EncodeType(DataType dtype, IntList shape) {
+  paddle::TensorType type;
+  type.set_dtype(PaddleCodeOf(dtype));
+  type.mutable_dims()->Add(shape.begin(), shape.end());
+  return type.SerializeAsString();
+}
+
 absl::Status WriteHeader(ByteWriter& file, DataType dtype, IntList shape, const Lod& lod) {
   if (lod.size() > kMaxLodLevels) {
     return InvalidArgument("it has ", lod.size(), " levels of LoD, and the limit is ",
@@ -59,10 +69,7 @@ absl::Status WriteHeader(ByteWriter& file, DataType dtype, IntList shape, const 
     SKIFF_RETURN_IF_ERROR(file.WriteInteger(bytes));
     SKIFF_RETURN_IF_ERROR(file.Write(offsets.data(), bytes));
   }
-  paddle::TensorType type;
-  type.set_dtype(PaddleCodeOf(dtype));
-  type.mutable_dims()->Add(shape.begin(), shape.end());
-  const std::string bytes = type.SerializeAsString();
+  const std::string bytes = EncodeType(dtype, shape);
   SKIFF_RETURN_IF_ERROR(file.WriteInteger(kVersion));
   SKIFF_RETURN_IF_ERROR(file.WriteInteger(static_cast<uint32_t>(bytes.size())));
   return file.Write(bytes);
@@ -168,10 +175,16 @@ absl::Status WriteTensorRecord(ByteWriter& file, const TensorView& tensor, DataT
   });
 }
 
+int64_t TensorRecordSize(const TensorView& tensor, DataType dtype, const Lod& lod) {
+  size_t bytes = 2 * sizeof kVersion + sizeof(uint64_t) + sizeof(uint32_t) +
+                 EncodeType(dtype, tensor.shape()).size();
+  for (const std::vector<int64_t>& offsets : lod) bytes += (1 + offsets.size()) * sizeof(int64_t);
+  return static_cast<int64_t>(bytes + tensor.size() * SizeOf(dtype));
+}
+
 absl::StatusOr<Vocabulary> ReadVocabularyRecord(ByteReader& file) {
   SKIFF_ASSIGN_OR_RETURN(const auto count, file.ReadInteger<uint64_t>());
-  constexpr uint64_t kSmallestEntry = sizeof(uint64_t) + sizeof(int32_t);
-  if (count > file.remaining() / kSmallestEntry) {
+  if (count > file.remaining() / kBytesAroundToken) {
     return DataLoss("the file is cut short, or this is no vocabulary: ", count,
                     " tokens cannot fit in the ", Counted(file.remaining(), "byte"), " left");
   }
@@ -196,6 +209,12 @@ absl::Status WriteVocabularyRecord(ByteWriter& file, const Vocabulary& vocabular
     SKIFF_RETURN_IF_ERROR(file.WriteInteger(id));
   }
   return absl::OkStatus();
+}
+
+int64_t VocabularyRecordSize(const Vocabulary& vocabulary) {
+  size_t bytes = sizeof(uint64_t);
+  for (const auto& [token, id] : vocabulary) bytes += kBytesAroundToken + token.size();
+  return static_cast<int64_t>(bytes);
 }
 
 }  // namespace skiff

@@ -36,6 +36,7 @@ absl::Status ReadTensorElements(ByteReader& file, const TensorHeader& header,
 // same terms as in reading. They are on `gpu` if that is not null, and come a block at a time.
 absl::Status WriteTensorRecord(ByteWriter& file, const TensorView& tensor, DataType dtype,
                                const Lod& lod = {}, Gpu* gpu = nullptr);
+int64_t TensorRecordSize(const TensorView& tensor, DataType dtype, const Lod& lod);
 
 // What `dtype` becomes when float16 is asked for: integers and booleans stay as they are.
 constexpr DataType NarrowedToFloat16(DataType dtype) {
@@ -48,6 +49,7 @@ absl::StatusOr<Vocabulary> ReadVocabularyRecord(ByteReader& file);
 
 // Fails on a token that is not UTF-8.
 absl::Status WriteVocabularyRecord(ByteWriter& file, const Vocabulary& vocabulary);
+int64_t VocabularyRecordSize(const Vocabulary& vocabulary);
 
 }  // namespace skiff
 

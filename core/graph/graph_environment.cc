@@ -46,6 +46,15 @@ absl::StatusOr<Argument> GraphEnvironment::CallBuiltIn(
     if (const auto length = LengthOf(subject)) return *length;
     return InvalidArgument(Printable(ToString(subject)), " is not a list");
   }
+  if (const auto* given = std::get_if<Strings>(&subject);
+      given != nullptr && function == "as_float16") {
+    Strings names = *given;
+    for (std::string& name : names) {
+      if (const auto dtype = DataTypeNamed(name); dtype && IsFloat(*dtype))
+        name = NameOf(DataType::kFloat16);
+    }
+    return names;
+  }
   const auto* ids = std::get_if<ValueList>(&subject);
   const Value* value = ids != nullptr && !ids->empty() ? &graph_.values[ids->front()] : nullptr;
   if (function == "is_constant") return value == nullptr || value->constant.has_value();

@@ -14,6 +14,8 @@ namespace {
 
 constexpr int64_t kMaxListLength = 1 << 16;
 
+using DataTypes = absl::InlinedVector<DataType, 8>;
+
 // The first input tensor of a type variable, which the others must match.
 struct TypeBinding {
   const OperandSpec* input = nullptr;
@@ -33,13 +35,14 @@ class NodeMaker {
 
     for (size_t i = 0; i < op_.outputs.size(); ++i) {
       const OperandSpec& output = op_.outputs[i];
-      SKIFF_ASSIGN_OR_RETURN(const DataType dtype, InferDataType(output));
-      SKIFF_ASSIGN_OR_RETURN(const int64_t count, !output.list     ? 1
-                                                  : counts.empty() ? InferCount(output)
-                                                                   : counts[i]);
+      const bool is_counted = !counts.empty() && counts[i] != kAbsent;
+      SKIFF_ASSIGN_OR_RETURN(const int64_t count, !output.list ? 1
+                                                  : is_counted ? counts[i]
+                                                               : InferCount(output));
+      SKIFF_ASSIGN_OR_RETURN(const DataTypes dtypes, InferDataTypes(output, count));
       const int rank = InferRank(output);
       ValueList& ids = node_.outputs.emplace_back();
-      while (std::ssize(ids) < count) ids.push_back(graph_.AddValue(dtype, rank));
+      for (const DataType dtype : dtypes) ids.push_back(graph_.AddValue(dtype, rank));
     }
     return absl::OkStatus();
   }
@@ -91,14 +94,32 @@ class NodeMaker {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<DataType> InferDataType(const OperandSpec& output) {
-    if (!output.dtype_rule.empty()) {
-      SKIFF_ASSIGN_OR_RETURN(const Argument ruled, Evaluate(output.dtype_rule, scope_));
-      if (const auto dtype = DataTypeNamed(AsText(ruled).value_or(""))) {
-        if (output.dtypes.contains(*dtype)) return *dtype;
-        return InvalidArgument("output '", output.name, "' would be ", *dtype, ", not ",
-                               output.dtypes.ToString());
-      }
+  absl::StatusOr<DataTypes> InferDataTypes(const OperandSpec& output, int64_t count) {
+    SKIFF_ASSIGN_OR_RETURN(const Argument ruled, output.dtype_rule.empty()
+                                                     ? Argument()
+                                                     : Evaluate(output.dtype_rule, scope_));
+    const auto* names = std::get_if<Strings>(&ruled);
+    if (names == nullptr) {
+      SKIFF_ASSIGN_OR_RETURN(const DataType dtype, InferDataType(output, ruled));
+      return DataTypes(count, dtype);
+    }
+    if (std::ssize(*names) != count) {
+      return InvalidArgument("output '", output.name, "' is ", Counted(count, "tensor"),
+                             ", but has ", Counted(std::ssize(*names), "dtype"));
+    }
+    DataTypes dtypes;
+    for (const std::string& name : *names) {
+      if (!DataTypeNamed(name)) return InvalidArgument(Quoted(name), " is not a dtype");
+      SKIFF_ASSIGN_OR_RETURN(dtypes.emplace_back(), InferDataType(output, name));
+    }
+    return dtypes;
+  }
+
+  absl::StatusOr<DataType> InferDataType(const OperandSpec& output, const Argument& ruled) {
+    if (const auto dtype = DataTypeNamed(AsText(ruled).value_or(""))) {
+      if (output.dtypes.contains(*dtype)) return *dtype;
+      return InvalidArgument("output '", output.name, "' would be ", *dtype, ", not ",
+                             output.dtypes.ToString());
     }
     if (output.type_var != kAbsent) return Binding(output.type_var).dtype;
     int only = 0;

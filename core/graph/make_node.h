@@ -10,7 +10,8 @@ namespace skiff {
 // its dtype and, where it follows, its rank. The node itself is not added.
 //
 // An argument that is none takes its default. An attribute given as constant tensors becomes their
-// value. `counts` has the number of tensors in each output, if the caller knows it.
+// value. `counts` has the number of tensors in each output, if the caller knows it, or else
+// kAbsent.
 absl::StatusOr<Node> MakeNode(Graph& graph, const OpSpec& op, Arguments arguments,
                               IntList counts = {});
 

@@ -75,6 +75,7 @@ std::optional<Argument> Convert(const AttrSpec& attr, const Argument& value) {
       return DataTypeNamed(text.value_or(""));
     case AttrKind::kStrings:
       if (std::holds_alternative<Strings>(value)) return value;
+      if (text) return Strings{std::string(*text)};
       if (LengthOf(value) == 0) return Strings();
       return std::nullopt;
     default:

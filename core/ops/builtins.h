@@ -13,18 +13,21 @@ struct BuiltIn {
   size_t arity;
 };
 
-inline constexpr std::array<BuiltIn, 10> kBuiltIns = {{
+inline constexpr std::array<BuiltIn, 13> kBuiltIns = {{
     {"len", 1},          // The length of a list.
     {"rank", 1},         // A tensor's rank; fails if it is not known at load.
     {"has_rank", 1},     // Whether it is.
     {"dtype", 1},        // A tensor's dtype.
     {"dim", 2},          // The size of one axis of a constant.
     {"is_constant", 1},  // Whether a tensor's elements are known at load.
+    {"as_float16", 1},   // A list of dtypes, with float16 in the place of each float.
     // For spellings alone.
     {"paddle_version", 0},  // Of the exporter: 2004002 for 2.4.2, and 0 if the file does not say.
     {"writes", 1},          // Whether the stored op has a variable in the output of that name.
     {"lod", 1},             // A tensor's offsets at each level, the innermost last.
     {"outer_lod", 1},       // The same, without the innermost.
+    {"every_lod", 1},       // The offsets of each member of a list, in line.
+    {"lod_owners", 1},      // For each of those, the position of its member.
 }};
 
 }  // namespace skiff

@@ -11,6 +11,8 @@ namespace skiff {
 
 // Defined by generated code. The ops are sorted by name.
 absl::Span<const OpSpec* const> BuiltInOps();
+// The schema of each of those, as protobuf text, without its examples.
+NameList BuiltInOpDefs();
 NameList BookkeepingNames();
 NameList BookkeepingSuffixes();
 

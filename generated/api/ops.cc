@@ -973,6 +973,16 @@ Tensor Linspace(Scalar start, Scalar stop, int64_t num, const LinspaceOptions& o
   return std::move(results[0][0]);
 }
 
+LoadCombineResult LoadCombine(const LoadCombineOptions& options) {
+  auto results = CallOpGrouped("load_combine", {{"bytes", ToOpArgument(options.bytes)},
+    {"file_path", ToOpArgument(options.file_path)},
+    {"load_as_fp16", ToOpArgument(options.load_as_fp16)},
+    {"model_from_memory", ToOpArgument(options.model_from_memory)},
+    {"dtypes", ToOpArgument(options.dtypes)}, {"lod_owners", ToOpArgument(options.lod_owners)},
+    {"vocabularies", ToOpArgument(options.vocabularies)}});
+  return {std::move(results[0]), std::move(results[1])};
+}
+
 Tensor Log(const Tensor& x) {
   auto results = CallOpGrouped("log", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
@@ -1474,6 +1484,17 @@ Tensor Rrelu(const Tensor& x, const RreluOptions& options) {
 
 Tensor Rsqrt(const Tensor& x) {
   auto results = CallOpGrouped("rsqrt", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor SaveCombine(const std::vector<Tensor>& x, const SaveCombineOptions& options) {
+  auto results = CallOpGrouped("save_combine", {{"x", ToOpArgument(x)},
+    {"lod", ToOpArgument(options.lod)}, {"file_path", ToOpArgument(options.file_path)},
+    {"overwrite", ToOpArgument(options.overwrite)},
+    {"save_as_fp16", ToOpArgument(options.save_as_fp16)},
+    {"save_to_memory", ToOpArgument(options.save_to_memory)},
+    {"lod_owners", ToOpArgument(options.lod_owners)},
+    {"vocabularies", ToOpArgument(options.vocabularies)}});
   return std::move(results[0][0]);
 }
 

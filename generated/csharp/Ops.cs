@@ -1494,6 +1494,29 @@ public static partial class Ops
         DataType dtype = DataType.Float32) =>
         Native.OpLinspace(start, stop, num, dtype);
 
+    /// <summary>Reads the tensors of one file, in the format of Paddle's weights.</summary>
+    /// <remarks>The file must hold one record for each result, and no more. A model that holds this
+    /// op loads only if file access is allowed.</remarks>
+    /// <param name="bytes">A file's contents, to read in the place of <paramref
+    /// name="filePath"/>.</param>
+    /// <param name="filePath">The file to read.</param>
+    /// <param name="loadAsFp16">Gives floats as float16. A finite value that would become infinite
+    /// is an error.</param>
+    /// <param name="modelFromMemory"><paramref name="filePath"/> is not a file's name, but its
+    /// contents.</param>
+    /// <param name="dtypes">The dtype of each tensor. Floats that are stored in another precision
+    /// are converted.</param>
+    /// <param name="lodOwners">For each member of <c>lod</c>, the position of its tensor in
+    /// <c>out</c>.</param>
+    /// <param name="vocabularies">The positions in <c>out</c> of vocabularies, each given as the
+    /// uint8 bytes of its record.</param>
+    /// <returns>Every output.</returns>
+    public static LoadCombineResult LoadCombine(Tensor? bytes = null, string filePath = "",
+        bool loadAsFp16 = false, bool modelFromMemory = false, string[]? dtypes = null,
+        long[]? lodOwners = null, long[]? vocabularies = null) =>
+        new(Native.OpLoadCombine(bytes, filePath, loadAsFp16, modelFromMemory, dtypes ?? [],
+            lodOwners ?? [], vocabularies ?? []));
+
     /// <summary>Takes the natural logarithm of each element.</summary>
     /// <param name="x">Values of any shape.</param>
     /// <returns>Shaped like <paramref name="x"/>.</returns>
@@ -2300,6 +2323,29 @@ public static partial class Ops
     /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Rsqrt(Tensor x) =>
         Native.OpRsqrt(x);
+
+    /// <summary>Writes tensors to one file, in the format of Paddle's weights.</summary>
+    /// <remarks>Missing folders are made. However the op ends, the file is the old one or the new
+    /// one. A model that holds this op loads only if file access is allowed.</remarks>
+    /// <param name="x">The tensors, in the file's order.</param>
+    /// <param name="lod">Offsets for each level of each ragged tensor. Those that do not fit it are
+    /// left out.</param>
+    /// <param name="filePath">The file to write.</param>
+    /// <param name="overwrite">If false, a file that exists is an error.</param>
+    /// <param name="saveAsFp16">Stores floats as float16. A finite value that would become infinite
+    /// is an error.</param>
+    /// <param name="saveToMemory">Gives the bytes in <c>out</c>, and writes no file.</param>
+    /// <param name="lodOwners">For each member of <paramref name="lod"/>, the position of its
+    /// tensor in <paramref name="x"/>.</param>
+    /// <param name="vocabularies">The positions in <paramref name="x"/> of vocabularies, each given
+    /// as the uint8 bytes of its record.</param>
+    /// <returns>With <paramref name="saveToMemory"/>, what the file would hold. Otherwise
+    /// empty.</returns>
+    public static Tensor SaveCombine(IReadOnlyList<Tensor> x, IReadOnlyList<Tensor>? lod = null,
+        string filePath = "", bool overwrite = true, bool saveAsFp16 = false,
+        bool saveToMemory = false, long[]? lodOwners = null, long[]? vocabularies = null) =>
+        Native.OpSaveCombine(x, lod ?? [], filePath, overwrite, saveAsFp16, saveToMemory,
+            lodOwners ?? [], vocabularies ?? []);
 
     /// <summary>Multiplies by one number and adds another.</summary>
     /// <remarks>For an integer tensor, both numbers are truncated first.</remarks>
@@ -3233,6 +3279,30 @@ public sealed class KthvalueResult : IDisposable
     {
         Out.Dispose();
         Indices.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.LoadCombine"/>.</summary>
+public sealed class LoadCombineResult : IDisposable
+{
+    internal LoadCombineResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = new(groups[0]);
+        Lod = new(groups[1]);
+    }
+
+    /// <summary>The tensors, in the file's order.</summary>
+    public TensorList Out { get; }
+
+    /// <summary>Offsets for each level of each ragged tensor; empty if the file has none for
+    /// it.</summary>
+    public TensorList Lod { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        Lod.Dispose();
     }
 }
 

@@ -5,6 +5,7 @@
 #include "generated/args/convolution.h"
 #include "generated/args/creation.h"
 #include "generated/args/detection.h"
+#include "generated/args/files.h"
 #include "generated/args/image.h"
 #include "generated/args/indexing.h"
 #include "generated/args/linalg.h"
@@ -91,6 +92,7 @@ absl::Span<const CpuKernelEntry> CpuKernels() {
     {&kLayerNormOp, Run<LayerNormArgs, LayerNormCpu>},
     {&kLinearInterpOp, Run<LinearInterpArgs, LinearInterpCpu>},
     {&kLinspaceOp, Run<LinspaceArgs, LinspaceCpu>},
+    {&kLoadCombineOp, Run<LoadCombineArgs, LoadCombineCpu>},
     {&kLogcumsumexpOp, Run<LogcumsumexpArgs, LogcumsumexpCpu>},
     {&kLpPool2dOp, Run<LpPool2dArgs, LpPool2dCpu>},
     {&kLstmOp, Run<LstmArgs, LstmCpu>, Pack<LstmArgs, LstmPackCpu>},
@@ -126,6 +128,7 @@ absl::Span<const CpuKernelEntry> CpuKernels() {
     {&kRoiAlignOp, Run<RoiAlignArgs, RoiAlignCpu>},
     {&kRoiPoolOp, Run<RoiPoolArgs, RoiPoolCpu>},
     {&kRollOp, Run<RollArgs, RollCpu>},
+    {&kSaveCombineOp, Run<SaveCombineArgs, SaveCombineCpu>},
     {&kScatterOp, Run<ScatterArgs, ScatterCpu>},
     {&kScatterNdAddOp, Run<ScatterNdAddArgs, ScatterNdAddCpu>},
     {&kSearchsortedOp, Run<SearchsortedArgs, SearchsortedCpu>},

@@ -698,6 +698,13 @@ static Tensor OpLinspace(Scalar start_, Scalar stop_, int64_t num_, DataType dty
   return ops::Linspace(start_, stop_, num_, {dtype_});
 }
 
+static TensorGroups OpLoadCombine(OptionalTensor bytes_, std::string file_path_, bool load_as_fp16_,
+    bool model_from_memory_, Strings dtypes_, Ints lod_owners_, Ints vocabularies_) {
+  const auto result = ops::LoadCombine({std::move(bytes_), file_path_, load_as_fp16_,
+      model_from_memory_, std::move(dtypes_), std::move(lod_owners_), std::move(vocabularies_)});
+  return {result.out, result.lod};
+}
+
 static Tensor OpLog(const Tensor& x_) {
   return ops::Log(x_);
 }
@@ -1047,6 +1054,12 @@ static Tensor OpRrelu(const Tensor& x_, double lower_, double upper_) {
 
 static Tensor OpRsqrt(const Tensor& x_) {
   return ops::Rsqrt(x_);
+}
+
+static Tensor OpSaveCombine(Tensors x_, Tensors lod_, std::string file_path_, bool overwrite_,
+    bool save_as_fp16_, bool save_to_memory_, Ints lod_owners_, Ints vocabularies_) {
+  return ops::SaveCombine(std::move(x_), {std::move(lod_), file_path_, overwrite_, save_as_fp16_,
+      save_to_memory_, std::move(lod_owners_), std::move(vocabularies_)});
 }
 
 static Tensor OpScale(const Tensor& x_, Scalar scale_, Scalar bias_, bool bias_after_scale_) {

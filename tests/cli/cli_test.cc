@@ -172,6 +172,7 @@ TEST(Command, OpsListsAndDescribes) {
   EXPECT_EQ(list[0].at("name"), ListOps()[0].name);
   EXPECT_THAT(Skiff({"ops", "hardsigmoid"}).out,
               AllOf(HasSubstr("by default 0.2"), HasSubstr("hard_sigmoid")));
+  EXPECT_EQ(Skiff({"ops", "hardsigmoid", "--schema"}).out, OpDefText("hardsigmoid"));
 }
 
 TEST(Command, ExitStatusTellsFailureFromWrongUsage) {

@@ -20,6 +20,8 @@ def test_agrees(oracle, skiff, case, format, options):
 def test_every_op_is_reached(oracle, skiff):
     unreached = {op["name"] for op in skiff.query("ops")}
     assert unreached, "skiff lists no ops"
+    # Exporting a case would prune these, so test_combine.py runs them in programs of its own.
+    unreached -= {"save_combine", "load_combine"}
     for case, format in all_cases():
         model = oracle.export(case, format).model
         unreached -= {op["schema"] for op in skiff.query("inspect", str(model))["ops"]}

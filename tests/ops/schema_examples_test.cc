@@ -76,6 +76,24 @@ void RunExample(const OpSpec& op, const schema::Example& example) {
   }
 }
 
+// Puts the example's inputs in `scope`, and names a variable for each tensor that it expects.
+OpDesc Describe(const OpSpec& op, const schema::Example& example, Scope& scope) {
+  OpDesc desc{std::string(op.name)};
+  for (int i = 0; i < example.input_size(); ++i) {
+    scope.Set(desc.inputs[example.input(i).name()].emplace_back(absl::StrCat("in", i)),
+              TensorOf(example.input(i)));
+  }
+  for (int i = 0; i < example.expect_size(); ++i)
+    desc.outputs[example.expect(i).name()].push_back(absl::StrCat(i));
+  for (const Value& attr : example.attr()) {
+    const auto set = [&]<class T>(const T& value) {
+      if constexpr (std::is_constructible_v<Attribute, T>) desc.attributes[attr.name()] = value;
+    };
+    std::visit(set, AttributeOf(attr));
+  }
+  return desc;
+}
+
 // Makes one change to an example, of a kind that a damaged file or a careless caller might.
 class Disturber {
  public:
@@ -166,6 +184,33 @@ TEST_P(SchemaExamples, Hold) {
   ForEachInstructionSet([&] {
     for (const schema::Example& example : def_.example()) RunExample(*op_, example);
   });
+}
+
+// A shape rule that reads elements, where its schema does not say so, finds a null pointer here.
+TEST_P(SchemaExamples, HoldForOperators) {
+  // An Operator takes what the examples of the file ops spell out from the variables themselves.
+  if (op_->internal || op_->side_effects) return;
+  for (const schema::Example& example : def_.example()) {
+    if (example.has_error()) continue;
+    Scope scope;
+    const Operator op(Describe(*op_, example, scope));
+    const std::vector<TensorInfo> infos = op.InferShapes(scope);
+    op.Run(scope);
+    ASSERT_EQ(infos.size(), example.expect().size());
+    for (const TensorInfo& info : infos) {
+      const Tensor wanted = TensorOf(example.expect(std::stoi(info.name)));
+      EXPECT_EQ(info.dtype, wanted.dtype());
+      EXPECT_EQ(info.shape, ShapeOf(wanted));
+      EXPECT_TRUE(IsNear(scope.GetTensor(info.name), wanted));
+    }
+  }
+}
+
+TEST_P(SchemaExamples, AreAllThatTheRegistryLeavesOut) {
+  schema::OpDef given;
+  ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(OpDefText(def_.type()), &given));
+  def_.clear_example();
+  EXPECT_EQ(given.SerializeAsString(), def_.SerializeAsString());
 }
 
 // Under the sanitizers, this tests that each op checks all that its kernel relies on.

@@ -64,6 +64,7 @@ void Bind(const BindFlags& flags);
 void Inspect(const std::string& path, const std::string& function, bool json);
 // Lists all ops if `name` is empty.
 void Ops(const std::string& name, bool json);
+void OpSchema(const std::string& name);
 
 }  // namespace skiff::cli
 

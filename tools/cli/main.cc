@@ -100,9 +100,13 @@ int Main(int argc, char** argv) {
   inspect->callback([&] { Inspect(subject, function, json); });
 
   CLI::App* ops = app.add_subcommand("ops", "List the ops, or describe one");
-  ops->add_option("NAME", subject, "The op to describe");
-  ops->add_flag("--json", json, "Print JSON");
-  ops->callback([&] { Ops(subject, json); });
+  bool schema = false;
+  CLI::Option* name = ops->add_option("NAME", subject, "The op to describe");
+  CLI::Option* as_json = ops->add_flag("--json", json, "Print JSON");
+  ops->add_flag("--schema", schema, "Print its OpDef, as protobuf text")
+      ->needs(name)
+      ->excludes(as_json);
+  ops->callback([&] { schema ? OpSchema(subject) : Ops(subject, json); });
 
   try {
     app.parse(argc, argv);

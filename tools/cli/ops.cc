@@ -72,4 +72,6 @@ void Ops(const std::string& name, bool json) {
   json ? PrintJson(list) : PrintTable(rows);
 }
 
+void OpSchema(const std::string& name) { std::cout << OpDefText(name); }
+
 }  // namespace skiff::cli

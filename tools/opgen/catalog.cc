@@ -128,6 +128,7 @@ absl::StatusOr<Catalog> Catalog::Load(const std::filesystem::path& folder) {
     if (!errors.Add(spec.status()) || !errors.Add(CheckFileName(op))) continue;
     spec->family = catalog.storage.Keep(op.source->path.parent_path().filename().string());
     catalog.ops.push_back(*spec);
+    catalog.defs[spec->name] = &op.source->def;
     const schema::OpDef::Kernel& kernel = op.source->def.kernel();
     if (kernel.has_cuda()) catalog.cuda_dtypes[spec->name] = DataTypesOf(kernel.cuda().dtypes());
   }

@@ -11,6 +11,10 @@
 #include "core/ops/op_spec.h"
 #include "tools/opgen/spec_storage.h"
 
+namespace skiff::schema {
+class OpDef;
+}  // namespace skiff::schema
+
 namespace skiff::opgen {
 
 // Each enum's values, sorted.
@@ -29,6 +33,8 @@ struct Catalog {
 
   // Sorted by name.
   std::vector<OpSpec> ops;
+  // Each op as its file gives it.
+  std::map<std::string_view, const schema::OpDef*> defs;
   Enums enums;
   // For each op whose kernel body has a CUDA function, the dtypes that it takes.
   std::map<std::string_view, DataTypeSet> cuda_dtypes;

@@ -9,8 +9,8 @@ namespace skiff::opgen {
 
 Files EmitAll(const Catalog& catalog) {
   Files files;
-  for (const auto emit : {EmitArgs, EmitSpecs, EmitKernels, EmitCuda, EmitCppApi, EmitSwig,
-                          EmitJava, EmitCsharp, EmitReference}) {
+  for (const auto emit : {EmitArgs, EmitSpecs, EmitOpDefs, EmitKernels, EmitCuda, EmitCppApi,
+                          EmitSwig, EmitJava, EmitCsharp, EmitReference}) {
     emit(catalog, files);
   }
   return files;

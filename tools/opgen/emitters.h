@@ -13,6 +13,9 @@ void EmitArgs(const Catalog& catalog, Files& files);
 // specs/: the tables of the attribute checker and the importer, and the list of all ops.
 void EmitSpecs(const Catalog& catalog, Files& files);
 
+// op_defs.cc: each schema as text, for the registry to hand out.
+void EmitOpDefs(const Catalog& catalog, Files& files);
+
 // kernels/: element-wise formulas, and the registration of every kernel.
 void EmitKernels(const Catalog& catalog, Files& files);
 // The declarations and the table of the CUDA kernels, and the formulas that they choose among.

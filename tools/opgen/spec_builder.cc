@@ -113,6 +113,10 @@ class SpecBuilder {
                         .dtype_rule = var.dtype_rule(),
                         .count = var.count()};
     if (var.rank() < 0 || var.rank() > kMaxRank) return at.Error("`rank` must be 0 to ", kMaxRank);
+    if (var.dtype() == "ANY") {
+      operand.dtypes = DataTypeSet::All();
+      return operand;
+    }
     if (schema::DataType fixed{}; schema::DataType_Parse(var.dtype(), &fixed)) {
       operand.dtypes = {static_cast<DataType>(fixed)};
       return operand;
@@ -134,7 +138,9 @@ class SpecBuilder {
     const bool follows_input = std::ranges::any_of(op_.inputs, [&](const OperandSpec& input) {
       return input.type_var == output.type_var && !input.optional;
     });
-    if (output.type_var != kAbsent && !follows_input && output.dtype_rule.empty()) {
+    const bool is_open =
+        output.type_var == kAbsent ? output.dtypes == DataTypeSet::All() : !follows_input;
+    if (is_open && output.dtype_rule.empty()) {
       return at.Error("no required input decides the dtype of '", output.name,
                       "', so it needs a `dtype_rule`");
     }

@@ -65,7 +65,7 @@ class SKIFF_API Operator {
   std::string DebugString(const Scope& scope) const;
 
  private:
-  class Impl;
+  struct Impl;
 
   std::shared_ptr<const Impl> impl_;
 };

@@ -1778,6 +1778,35 @@ struct LinspaceOptions {
 SKIFF_API Tensor Linspace(Scalar start, Scalar stop, int64_t num,
     const LinspaceOptions& options = {});
 
+struct LoadCombineOptions {
+  /// A file's contents, to read in the place of `file_path`.
+  std::optional<Tensor> bytes = {};
+  /// The file to read.
+  std::string file_path = "";
+  /// Gives floats as float16. A finite value that would become infinite is an error.
+  bool load_as_fp16 = false;
+  /// `file_path` is not a file's name, but its contents.
+  bool model_from_memory = false;
+  /// The dtype of each tensor. Floats that are stored in another precision are converted.
+  std::vector<std::string> dtypes = {};
+  /// For each member of `lod`, the position of its tensor in `out`.
+  std::vector<int64_t> lod_owners = {};
+  /// The positions in `out` of vocabularies, each given as the uint8 bytes of its record.
+  std::vector<int64_t> vocabularies = {};
+};
+
+struct LoadCombineResult {
+  /// The tensors, in the file's order.
+  std::vector<Tensor> out;
+  /// Offsets for each level of each ragged tensor; empty if the file has none for it.
+  std::vector<Tensor> lod;
+};
+
+/// Reads the tensors of one file, in the format of Paddle's weights.
+/// The file must hold one record for each result, and no more. A model that holds this op loads
+/// only if file access is allowed.
+SKIFF_API LoadCombineResult LoadCombine(const LoadCombineOptions& options = {});
+
 /// Takes the natural logarithm of each element.
 /// @param x Values of any shape.
 /// @return Shaped like `x`.
@@ -2735,6 +2764,30 @@ SKIFF_API Tensor Rrelu(const Tensor& x, const RreluOptions& options = {});
 /// @param x Values of any shape.
 /// @return Shaped like `x`.
 SKIFF_API Tensor Rsqrt(const Tensor& x);
+
+struct SaveCombineOptions {
+  /// Offsets for each level of each ragged tensor. Those that do not fit it are left out.
+  std::vector<Tensor> lod = {};
+  /// The file to write.
+  std::string file_path = "";
+  /// If false, a file that exists is an error.
+  bool overwrite = true;
+  /// Stores floats as float16. A finite value that would become infinite is an error.
+  bool save_as_fp16 = false;
+  /// Gives the bytes in `out`, and writes no file.
+  bool save_to_memory = false;
+  /// For each member of `lod`, the position of its tensor in `x`.
+  std::vector<int64_t> lod_owners = {};
+  /// The positions in `x` of vocabularies, each given as the uint8 bytes of its record.
+  std::vector<int64_t> vocabularies = {};
+};
+
+/// Writes tensors to one file, in the format of Paddle's weights.
+/// Missing folders are made. However the op ends, the file is the old one or the new one. A model
+/// that holds this op loads only if file access is allowed.
+/// @param x The tensors, in the file's order.
+/// @return With `save_to_memory`, what the file would hold. Otherwise empty.
+SKIFF_API Tensor SaveCombine(const std::vector<Tensor>& x, const SaveCombineOptions& options = {});
 
 struct ScaleOptions {
   /// The factor.

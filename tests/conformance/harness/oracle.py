@@ -4,13 +4,14 @@ import functools
 import os
 import pickle
 import shutil
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from importlib import metadata
 from pathlib import Path
 
 from harness.arrays import Array, Inputs, load_outputs, save_inputs
 from harness.cache import digest, make_once
 from harness.catalog import Case
+from harness.combine import Program
 from harness.formats import Format, program_in
 from harness.gains import NEUTRAL, Gains
 from harness.worker_process import WorkerProcess
@@ -112,6 +113,13 @@ class Oracle:
         """Exports a BERT checkpoint into `folder`."""
         self._worker(format).call("text_encoder", source=checkpoint, folder=folder)
         return program_in(folder)
+
+    def combine(self, program: Program, inputs: Inputs, format: Format, folder: Path) -> Reference:
+        """Exports `program` into `folder` and runs it. It touches files, so nothing is cached."""
+        shutil.rmtree(folder, ignore_errors=True)
+        save_inputs(folder / "inputs", inputs)
+        self._worker(format).call("combine", folder=folder, **asdict(program))
+        return Reference(program_in(folder), folder)
 
     def with_seeded_weights(self, name: str, graph: Path, gains: Gains = NEUTRAL) -> Path:
         """Completes a program that came without weights."""

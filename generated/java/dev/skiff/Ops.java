@@ -5637,6 +5637,126 @@ public final class Ops {
   }
 
   /**
+   * Reads the tensors of one file, in the format of Paddle's weights.
+   *
+   * <p>The file must hold one record for each result, and no more. A model that holds this op loads
+   * only if file access is allowed.
+   *
+   * @return Every output.
+   */
+  public static LoadCombineResult loadCombine() {
+    return loadCombine(new LoadCombineOptions());
+  }
+
+  /**
+   * Reads the tensors of one file, in the format of Paddle's weights.
+   *
+   * <p>The file must hold one record for each result, and no more. A model that holds this op loads
+   * only if file access is allowed.
+   *
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static LoadCombineResult loadCombine(LoadCombineOptions options) {
+    return new LoadCombineResult(Native.opLoadCombine(options.bytes, options.filePath,
+        options.loadAsFp16, options.modelFromMemory, options.dtypes, options.lodOwners,
+        options.vocabularies));
+  }
+
+  /** The optional arguments of {@link Ops#loadCombine}. */
+  public static final class LoadCombineOptions {
+    private Tensor bytes;
+    private String filePath = "";
+    private boolean loadAsFp16 = false;
+    private boolean modelFromMemory = false;
+    private String[] dtypes = {};
+    private long[] lodOwners = {};
+    private long[] vocabularies = {};
+
+    /** Starts from the defaults. */
+    public LoadCombineOptions() {}
+
+    /** A file's contents, to read in the place of <code>filePath</code>. */
+    public LoadCombineOptions bytes(Tensor bytes) {
+      this.bytes = bytes;
+      return this;
+    }
+
+    /** The file to read. The default is <code>""</code>. */
+    public LoadCombineOptions filePath(String filePath) {
+      this.filePath = filePath;
+      return this;
+    }
+
+    /**
+     * Gives floats as float16. A finite value that would become infinite is an error. The default
+     * is <code>false</code>.
+     */
+    public LoadCombineOptions loadAsFp16(boolean loadAsFp16) {
+      this.loadAsFp16 = loadAsFp16;
+      return this;
+    }
+
+    /**
+     * <code>filePath</code> is not a file's name, but its contents. The default is
+     * <code>false</code>.
+     */
+    public LoadCombineOptions modelFromMemory(boolean modelFromMemory) {
+      this.modelFromMemory = modelFromMemory;
+      return this;
+    }
+
+    /** The dtype of each tensor. Floats that are stored in another precision are converted. */
+    public LoadCombineOptions dtypes(String... dtypes) {
+      this.dtypes = dtypes.clone();
+      return this;
+    }
+
+    /** For each member of <code>lod</code>, the position of its tensor in <code>out</code>. */
+    public LoadCombineOptions lodOwners(long... lodOwners) {
+      this.lodOwners = lodOwners.clone();
+      return this;
+    }
+
+    /**
+     * The positions in <code>out</code> of vocabularies, each given as the uint8 bytes of its
+     * record.
+     */
+    public LoadCombineOptions vocabularies(long... vocabularies) {
+      this.vocabularies = vocabularies.clone();
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#loadCombine}. */
+  public static final class LoadCombineResult implements AutoCloseable {
+    private final TensorList out;
+    private final TensorList lod;
+
+    private LoadCombineResult(List<List<Tensor>> groups) {
+      this.out = new TensorList(groups.get(0));
+      this.lod = new TensorList(groups.get(1));
+    }
+
+    /** The tensors, in the file's order. */
+    public TensorList out() {
+      return out;
+    }
+
+    /** Offsets for each level of each ragged tensor; empty if the file has none for it. */
+    public TensorList lod() {
+      return lod;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      lod.close();
+    }
+  }
+
+  /**
    * Takes the natural logarithm of each element.
    *
    * @param x Values of any shape.
@@ -8838,6 +8958,97 @@ public final class Ops {
    */
   public static Tensor rsqrt(Tensor x) {
     return Native.opRsqrt(x);
+  }
+
+  /**
+   * Writes tensors to one file, in the format of Paddle's weights.
+   *
+   * <p>Missing folders are made. However the op ends, the file is the old one or the new one. A
+   * model that holds this op loads only if file access is allowed.
+   *
+   * @param x The tensors, in the file's order.
+   * @return With <code>saveToMemory</code>, what the file would hold. Otherwise empty.
+   */
+  public static Tensor saveCombine(List<Tensor> x) {
+    return saveCombine(x, new SaveCombineOptions());
+  }
+
+  /**
+   * Writes tensors to one file, in the format of Paddle's weights.
+   *
+   * <p>Missing folders are made. However the op ends, the file is the old one or the new one. A
+   * model that holds this op loads only if file access is allowed.
+   *
+   * @param x The tensors, in the file's order.
+   * @param options The optional arguments.
+   * @return With <code>saveToMemory</code>, what the file would hold. Otherwise empty.
+   */
+  public static Tensor saveCombine(List<Tensor> x, SaveCombineOptions options) {
+    return Native.opSaveCombine(x, options.lod, options.filePath, options.overwrite,
+        options.saveAsFp16, options.saveToMemory, options.lodOwners, options.vocabularies);
+  }
+
+  /** The optional arguments of {@link Ops#saveCombine}. */
+  public static final class SaveCombineOptions {
+    private List<Tensor> lod = List.of();
+    private String filePath = "";
+    private boolean overwrite = true;
+    private boolean saveAsFp16 = false;
+    private boolean saveToMemory = false;
+    private long[] lodOwners = {};
+    private long[] vocabularies = {};
+
+    /** Starts from the defaults. */
+    public SaveCombineOptions() {}
+
+    /** Offsets for each level of each ragged tensor. Those that do not fit it are left out. */
+    public SaveCombineOptions lod(List<Tensor> lod) {
+      this.lod = List.copyOf(lod);
+      return this;
+    }
+
+    /** The file to write. The default is <code>""</code>. */
+    public SaveCombineOptions filePath(String filePath) {
+      this.filePath = filePath;
+      return this;
+    }
+
+    /** If false, a file that exists is an error. The default is <code>true</code>. */
+    public SaveCombineOptions overwrite(boolean overwrite) {
+      this.overwrite = overwrite;
+      return this;
+    }
+
+    /**
+     * Stores floats as float16. A finite value that would become infinite is an error. The default
+     * is <code>false</code>.
+     */
+    public SaveCombineOptions saveAsFp16(boolean saveAsFp16) {
+      this.saveAsFp16 = saveAsFp16;
+      return this;
+    }
+
+    /**
+     * Gives the bytes in <code>out</code>, and writes no file. The default is <code>false</code>.
+     */
+    public SaveCombineOptions saveToMemory(boolean saveToMemory) {
+      this.saveToMemory = saveToMemory;
+      return this;
+    }
+
+    /** For each member of <code>lod</code>, the position of its tensor in <code>x</code>. */
+    public SaveCombineOptions lodOwners(long... lodOwners) {
+      this.lodOwners = lodOwners.clone();
+      return this;
+    }
+
+    /**
+     * The positions in <code>x</code> of vocabularies, each given as the uint8 bytes of its record.
+     */
+    public SaveCombineOptions vocabularies(long... vocabularies) {
+      this.vocabularies = vocabularies.clone();
+      return this;
+    }
   }
 
   /**

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from harness.catalog import load_family
 from harness.gains import Gains
+from harness.in_paddle.combining import export_and_run
 from harness.in_paddle.export import export
 from harness.in_paddle.layers import export_architecture
 from harness.in_paddle.layouts import export_layout
@@ -22,6 +23,7 @@ JOBS: dict[str, Callable[..., None]] = {
     "run": lambda model, folder: run_published(Path(model), Path(folder)),
     "seed": lambda model, folder, gains: seed_weights(Path(model), Path(folder), Gains(*gains)),
     "probe": lambda model, folder: add_probes(Path(model), Path(folder)),
+    "combine": lambda folder, **program: export_and_run(**program, folder=Path(folder)),
     "architecture": lambda name, folder: export_architecture(name, Path(folder)),
     "layout": lambda name, folder: export_layout(name, Path(folder)),
     "text_encoder": lambda source, folder: export_text_encoder(Path(source), Path(folder)),
