@@ -21,7 +21,9 @@ target_compile_definitions(skiff_core PRIVATE SKIFF_VERSION="${PROJECT_VERSION}"
 target_link_libraries(skiff_core
   PUBLIC skiff_foundation hwy::hwy skiff_paddle_program_proto
   PRIVATE nlohmann_json::nlohmann_json skiff_paddle_properties_proto)
-add_dependencies(skiff_core skiff_check_generated)
+if(NOT SKIFF_FUZZ)  # tools/dev has checked, with an opgen that is quicker to build.
+  add_dependencies(skiff_core skiff_check_generated)
+endif()
 
 # Fusing a multiply with an add changes its rounding, so kernels do it only where they say so.
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS kernels/cpu/*.cc ${generated}/kernels/*.cc)

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <memory_resource>
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
@@ -15,7 +16,27 @@
 namespace skiff {
 namespace {
 
-using Json = nlohmann::json;
+// The millions of small nodes of a large tree would take longer to free, one by one, than to parse.
+// So they come from an arena, which lasts for one call of ParsePir.
+thread_local std::pmr::memory_resource* tree_arena = nullptr;
+
+template <class T>
+struct TreeAllocator {
+  using value_type = T;
+
+  TreeAllocator() = default;
+  template <class Other>
+  explicit TreeAllocator(const TreeAllocator<Other>& /*other*/) {}
+
+  T* allocate(size_t count) {
+    return std::pmr::polymorphic_allocator<T>(tree_arena).allocate(count);
+  }
+  void deallocate(T* /*memory*/, size_t /*count*/) {}
+  bool operator==(const TreeAllocator&) const = default;
+};
+
+using Json = nlohmann::basic_json<std::map, std::vector, std::string, bool, int64_t, uint64_t,
+                                  double, TreeAllocator>;
 
 // The newest version whose changes to attributes and operands the schemas account for.
 constexpr int64_t kNewestVersion = 4;
@@ -284,6 +305,8 @@ class PirParser {
 
 absl::StatusOr<StoredProgram> ParsePir(std::string_view text) {
   SKIFF_RETURN_IF_ERROR(CheckJsonDepth(text));
+  std::pmr::monotonic_buffer_resource arena;
+  tree_arena = &arena;
   try {
     return PirParser(std::ssize(text)).Parse(Json::parse(text));
   } catch (const Json::parse_error& error) {

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "core/base/status.h"
 #include "core/graph/passes.h"
 #include "core/graph/rewriter.h"

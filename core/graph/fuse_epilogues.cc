@@ -2,6 +2,7 @@
 #include <cmath>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "core/base/status.h"
 #include "core/graph/graph_environment.h"
 #include "core/graph/passes.h"

@@ -18,7 +18,10 @@ absl::Status Rewriter::Apply(Graph& graph, Rule rule, bool lower_bodies) {
   std::iota(replacements.begin(), replacements.end(), 0);
 
   Rewriter rewriter(graph);
-  for (Node& node : std::exchange(graph.nodes, {})) {
+  std::vector<Node> old_nodes = std::exchange(graph.nodes, {});
+  graph.nodes.reserve(old_nodes.size());
+  for (Node& old_node : old_nodes) {
+    Node node = std::move(old_node);  // Its memory serves the nodes that follow, while in cache.
     for (Argument& argument : node.arguments) {
       if (auto* ids = std::get_if<ValueList>(&argument)) {
         for (ValueId& id : *ids) id = replacements[id];
@@ -46,8 +49,8 @@ absl::Status Rewriter::Apply(Graph& graph, Rule rule, bool lower_bodies) {
 }
 
 const Node* Rewriter::Producer(ValueId id) const {
-  const auto found = producers_.find(id);
-  return found == producers_.end() ? nullptr : &graph_.nodes[found->second];
+  const bool is_written = id < std::ssize(producers_) && producers_[id] != kAbsent;
+  return is_written ? &graph_.nodes[producers_[id]] : nullptr;
 }
 
 absl::StatusOr<Results> Rewriter::EmitLike(const Node& node, Arguments arguments) {
@@ -66,8 +69,9 @@ absl::StatusOr<Results> Rewriter::Emit(const OpSpec& op, Arguments arguments, In
 }
 
 Results Rewriter::Keep(Node node) {
+  producers_.resize(graph_.values.size(), kAbsent);
   for (const ValueList& ids : node.outputs) {
-    for (const ValueId id : ids) producers_[id] = graph_.nodes.size();
+    for (const ValueId id : ids) producers_[id] = static_cast<int>(graph_.nodes.size());
   }
   node.origin = origin_;
   return graph_.nodes.emplace_back(std::move(node)).outputs;

@@ -3,7 +3,6 @@
 
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/functional/function_ref.h"
 #include "core/graph/graph.h"
 
@@ -40,7 +39,8 @@ class Rewriter {
 
   Graph& graph_;
   Origin origin_;
-  absl::flat_hash_map<ValueId, size_t> producers_;
+  // By ValueId.
+  std::vector<int> producers_;
 };
 
 // Drops the nodes and frees the constants that no output and no side effect needs.

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154  # package_commands.sh sets dist and version.
-# The C++ package and its consumers, the sanitizers, and the benchmark of a call.
+# The C++ package and its consumers, the sanitizers, and the benchmarks in C++.
 
 archive_name() { echo "skiff-$version-linux-$(uname -m)"; }
 
@@ -88,6 +88,17 @@ command_sanitize() {
     ctest --test-dir "build/$kind" --output-on-failure --parallel "$(nproc)" \
       --no-tests=error --tests-regex "$filter"
   done
+}
+
+command_engines() {
+  command_build bench_engines
+  build/bin/bench_engines "$@"
+}
+
+command_loading() {
+  command_build bench_loading
+  build/bin/bench_loading build/loading
+  rm -r build/loading
 }
 
 command_overhead() {

@@ -17,7 +17,7 @@ ruff() { "$linters/ruff" "$@" --config tools/pyproject.toml --no-cache; }
 
 lint_cpp() {
   sources '*.cc' '*.cu' '*.h' | xargs -0 "$linters/clang-format" --dry-run --Werror
-  compile call_overhead new_shapes
+  compile call_overhead new_shapes bench_engines bench_loading
   # Clang uses GCC's standard library. One instruction set is enough: the source is the same for all.
   "$(python_environment mypy)/bin/python" tools/lib/tidy.py build "$linters/clang-tidy" --quiet \
     --extra-arg=-Wno-unknown-warning-option --extra-arg=-DHWY_COMPILE_ONLY_STATIC \
