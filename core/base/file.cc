@@ -1,14 +1,17 @@
 #include "core/base/file.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <string>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 #include "core/base/status.h"
@@ -68,7 +71,8 @@ absl::Status Rename(const char* from, const char* to, IfExists if_exists) {
 // A file system that cannot sync says EINVAL.
 bool Sync(int descriptor) { return fsync(descriptor) == 0 || errno == EINVAL; }
 
-absl::Status SyncFolder(const std::filesystem::path& folder) {
+absl::Status SyncFolderOf(const std::filesystem::path& file) {
+  const std::filesystem::path folder = file.has_parent_path() ? file.parent_path() : ".";
   const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (descriptor < 0) return absl::OkStatus();  // A folder may be writable and not readable.
   absl::Status status = Sync(descriptor) ? absl::OkStatus() : FileError("write");
@@ -176,7 +180,45 @@ absl::Status StagedFile::Commit() {
   SKIFF_RETURN_IF_ERROR(Flush());
   SKIFF_RETURN_IF_ERROR(Rename(temporary_.c_str(), destination_.c_str(), if_exists_));
   temporary_.clear();
-  return SyncFolder(destination_.parent_path());
+  return SyncFolderOf(destination_);
+}
+
+Marker::Marker(std::filesystem::path path, int descriptor)
+    : path_(std::move(path)), descriptor_(descriptor) {}
+
+Marker::Marker(Marker&& other) noexcept
+    : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+Marker::~Marker() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+absl::StatusOr<Marker> Marker::Place(const std::filesystem::path& path) {
+  using std::chrono::steady_clock;
+  SKIFF_RETURN_IF_ERROR(CheckHasNoNull(path));
+  const auto deadline = steady_clock::now() + std::chrono::seconds(30);
+  for (; steady_clock::now() < deadline;
+       std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
+    Marker marker(path,
+                  open(path.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666));
+    if (marker.descriptor_ < 0) return FileError("create");
+    // Any other failure means that the file system has no locks.
+    if (flock(marker.descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) continue;
+    // The last holder may have removed the file since it was opened.
+    if (struct stat status = {}; fstat(marker.descriptor_, &status) == 0 && status.st_nlink == 0)
+      continue;
+    SKIFF_RETURN_IF_ERROR(SyncFolderOf(path));
+    return marker;
+  }
+  return absl::PermissionDeniedError("another writer holds it");
+}
+
+absl::Status Marker::Remove() { return RemoveFile(path_); }
+
+absl::Status RemoveFile(const std::filesystem::path& path) {
+  SKIFF_RETURN_IF_ERROR(CheckHasNoNull(path));
+  if (unlink(path.c_str()) == 0) return SyncFolderOf(path);
+  return errno == ENOENT ? absl::OkStatus() : FileError("remove");
 }
 
 absl::Status WriteFile(const std::filesystem::path& path,

@@ -72,6 +72,29 @@ class StagedFile {
   absl::Status status_;
 };
 
+// An empty file that says that work is under way. One that is not removed stays, as it does after a
+// crash. Only one object holds a path at a time, among all processes.
+class Marker {
+ public:
+  // Takes over one that was left behind. Waits some seconds for another holder, and then fails.
+  static absl::StatusOr<Marker> Place(const std::filesystem::path& path);
+
+  Marker(Marker&& other) noexcept;
+  Marker& operator=(Marker&&) = delete;
+  ~Marker();
+
+  absl::Status Remove();
+
+ private:
+  Marker(std::filesystem::path path, int descriptor);
+
+  std::filesystem::path path_;
+  int descriptor_;
+};
+
+// A file that is missing is no failure.
+absl::Status RemoveFile(const std::filesystem::path& path);
+
 // Writes `parts` one after another, through a StagedFile.
 absl::Status WriteFile(const std::filesystem::path& path,
                        std::initializer_list<std::string_view> parts);

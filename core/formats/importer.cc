@@ -51,9 +51,11 @@ absl::Status CheckOpsAreKnown(absl::Span<const StoredProgram* const> programs) {
 
 absl::StatusOr<Graph> Import(const StoredProgram& program, std::vector<DenseTensor> weights) {
   Graph graph;
-  Variables variables(graph);
+  Variables variables(graph, &program.declared_shapes);
   for (size_t i = 0; i < weights.size(); ++i) {
-    variables.Write(program.weights[i].variable, graph.AddConstant(std::move(weights[i])));
+    const ValueId id = graph.AddConstant(std::move(weights[i]));
+    graph.values[id].name = program.weights[i].info.name;
+    variables.Write(program.weights[i].variable, id);
   }
   for (const StoredPort& input : program.inputs) AddInput(input, variables);
   SKIFF_RETURN_IF_ERROR(ImportBlock(program, program.body, variables));

@@ -9,43 +9,16 @@
 #include "core/formats/stored_program.h"
 #include "core/ops/registry.h"
 #include "core/tensor/lod.h"
+#include "core/ops/writing_spec.h"
 #include "schema/paddle_program.pb.h"
 
 namespace skiff {
 namespace {
 
 using Attribute = paddle::Op::Attribute;
+using enum StoredType;
 
-enum AttributeType {
-  kInt,
-  kFloat,
-  kString,
-  kInts,
-  kFloats,
-  kStrings,
-  kBoolean,
-  kBooleans,
-  kBlock,
-  kLong,
-  kBlocks,
-  kLongs,
-  kFloat64s,
-  kVar,
-  kVars,
-  kFloat64,
-  kScalar,
-  kScalars,
-};
-
-enum VariableKind {
-  kDenseTensor = 7,
-  kFeedList = 9,
-  kFetchList = 10,
-  kTensorArray = 13,
-  kReader = 15,
-  kRaw = 17,
-  kVocabulary = 27,
-};
+StoredType TypeOf(const Attribute& attribute) { return static_cast<StoredType>(attribute.type()); }
 
 template <class List>
 List Copy(const auto& repeated) {
@@ -69,7 +42,7 @@ Argument ScalarsValue(const Attribute& attribute) {
 }
 
 absl::StatusOr<Argument> ValueOf(const Attribute& attribute) {
-  switch (attribute.type()) {
+  switch (TypeOf(attribute)) {
     case kInt:
       return int64_t{attribute.int32_value()};
     case kLong:
@@ -148,8 +121,9 @@ class PdmodelParser {
     StoredBlock block;
     for (const paddle::Variable& variable : proto_.blocks(index).variables()) {
       variables_.emplace(variable.name(), &variable);
-      program_.declared_shapes.emplace(variable.name(),
-                                       Copy<Ints>(variable.type().dense().tensor().dims()));
+      if (const auto& sizes = variable.type().dense().tensor().dims(); !sizes.empty()) {
+        program_.declared_shapes.emplace(variable.name(), Copy<Ints>(sizes));
+      }
       if (IsArray(variable.name())) block.ops.push_back(CreationOf(variable));
     }
     for (const paddle::Op& proto : proto_.blocks(index).ops()) {
@@ -177,13 +151,13 @@ class PdmodelParser {
       op.outputs.push_back({slot.name(), Copy<Strings>(slot.variables())});
     }
     for (const Attribute& attribute : proto.attributes()) {
-      if (attribute.type() == kVar) {
+      if (TypeOf(attribute) == kVar) {
         op.inputs.push_back({attribute.name(), {attribute.variable()}});
-      } else if (attribute.type() == kVars) {
+      } else if (TypeOf(attribute) == kVars) {
         op.inputs.push_back({attribute.name(), Copy<Strings>(attribute.variables())});
-      } else if (attribute.type() == kBlock) {
+      } else if (TypeOf(attribute) == kBlock) {
         SKIFF_ASSIGN_OR_RETURN(op.blocks.emplace_back(), ParseBlock(attribute.block(), depth + 1));
-      } else if (attribute.type() != kStrings || !IsBookkeeping(attribute.name())) {
+      } else if (TypeOf(attribute) != kStrings || !IsBookkeeping(attribute.name())) {
         // That test skips the exporter's call stacks, which can be most of a file.
         SKIFF_ASSIGN_OR_RETURN(Argument value, ValueOf(attribute));
         op.attrs.emplace_back(attribute.name(), std::move(value));

@@ -49,18 +49,6 @@ const Json::array_t& ArrayAt(const Json& object, const char* key) {
   return object.at(key).get_ref<const Json::array_t&>();
 }
 
-absl::StatusOr<DataType> ElementType(const std::string& tag) {
-  using enum DataType;
-  constexpr std::pair<std::string_view, DataType> kTags[] = {
-      {"bool", kBool},   {"i8", kInt8},       {"ui8", kUint8},   {"i16", kInt16},
-      {"i32", kInt32},   {"i64", kInt64},     {"index", kInt64}, {"f16", kFloat16},
-      {"f32", kFloat32}, {"bf16", kBfloat16}, {"f64", kFloat64}};
-  for (const auto& [name, dtype] : kTags) {
-    if (absl::StripPrefix(tag, "0.t_") == name) return dtype;
-  }
-  return Unimplemented("element type ", Quoted(tag), " is not supported");
-}
-
 // A number or a string. Non-finite numbers have no JSON, so they are spelled out under "VD".
 Argument PlainValue(const Json& attribute) {
   if (const auto special = attribute.find("VD"); special != attribute.end()) {
@@ -244,11 +232,20 @@ class PirParser {
     if (TagOf(type) == "0.t_vec") {
       for (size_t i = 0; i < ArrayAt(type, "D").size(); ++i) {
         variables.push_back(absl::StrCat("%", number, "[", i, "]"));
+        DeclareShape(variables.back(), type["D"][i]);
       }
     } else if (TagOf(type) != "NULL") {
       variables.push_back(absl::StrCat("%", number));
+      DeclareShape(variables.back(), type);
     }
     return variables;
+  }
+
+  void DeclareShape(const std::string& variable, const Json& type) {
+    if (TagOf(type) != "0.t_dtensor") return;
+    Ints shape = type.at("D").at(1).get<Ints>();
+    // That is also how Paddle writes an unknown rank.
+    if (shape != Ints{-1}) program_.declared_shapes.emplace(variable, std::move(shape));
   }
 
   static Argument Attribute(const StoredOp& op, std::string_view name) {
@@ -284,8 +281,9 @@ class PirParser {
       return Unimplemented(Quoted(name), " has type ", Quoted(TagOf(type)),
                            "; only dense tensors can be inputs, outputs and weights");
     }
-    SKIFF_ASSIGN_OR_RETURN(const DataType dtype,
-                           WithContext(ElementType(TagOf(type.at("D").at(0))), Quoted(name)));
+    SKIFF_ASSIGN_OR_RETURN(
+        const DataType dtype,
+        WithContext(DataTypeFromPirTag(TagOf(type.at("D").at(0))), Quoted(name)));
     TensorInfo info{name, dtype, type.at("D").at(1).get<Ints>()};
     SKIFF_RETURN_IF_ERROR(CheckDeclaration(info));
     return info;

@@ -10,13 +10,6 @@
 namespace skiff {
 namespace {
 
-constexpr std::pair<int, DataType> kPaddleCodes[] = {
-    {0, DataType::kBool},     {1, DataType::kInt16},   {2, DataType::kInt32},
-    {3, DataType::kInt64},    {4, DataType::kFloat16}, {5, DataType::kFloat32},
-    {6, DataType::kFloat64},  {20, DataType::kUint8},  {21, DataType::kInt8},
-    {22, DataType::kBfloat16}};
-static_assert(std::size(kPaddleCodes) == kDataTypeCount);
-
 absl::Status CheckIsProgram(const ByteReader& file) {
   const FileKind kind = Identify(file);
   if (!IsProgram(kind)) return WrongKindOfFile(kind, "a Paddle program");
@@ -76,18 +69,6 @@ absl::StatusOr<StoredProgram> ParseProgram(std::string_view bytes) {
   std::ranges::stable_sort(program.weights, {},
                            [](const StoredPort& weight) -> auto& { return weight.info.name; });
   return program;
-}
-
-absl::StatusOr<DataType> DataTypeFromPaddleCode(int64_t code) {
-  for (const auto& [known, dtype] : kPaddleCodes) {
-    if (known == code) return dtype;
-  }
-  if (code == 23 || code == 24) return Unimplemented("complex numbers are not supported");
-  return Unimplemented("Paddle's dtype number ", code, " is not supported");
-}
-
-int PaddleCodeOf(DataType dtype) {
-  return std::ranges::find(kPaddleCodes, dtype, &std::pair<int, DataType>::second)->first;
 }
 
 }  // namespace skiff

@@ -10,6 +10,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "core/formats/byte_reader.h"
+#include "core/formats/paddle_codes.h"
 #include "core/ops/op_spec.h"
 #include "skiff/model.h"
 
@@ -47,6 +48,9 @@ struct StoredPort {
   std::string variable;
 };
 
+// The shape that a file gives for each variable, where it gives one.
+using DeclaredShapes = absl::flat_hash_map<std::string, Ints>;
+
 struct StoredProgram {
   Format format = Format::kPdmodel;
   // That of the exporter: 2004002 for 2.4.2, and 0 if the file does not say.
@@ -58,8 +62,7 @@ struct StoredProgram {
   // The names of the vocabularies that are stored among the weights.
   Strings vocabularies;
   StoredBlock body;
-  // The shapes that a .pdmodel declares for its variables.
-  absl::flat_hash_map<std::string, Ints> declared_shapes;
+  DeclaredShapes declared_shapes;
 };
 
 // The contents of a program file. Fails on any other file, saying what that seems to be.
@@ -74,10 +77,6 @@ absl::StatusOr<StoredProgram> ParsePir(std::string_view text);
 // For the parsers: these hold a name, and an input, output or weight, to the limits.
 absl::Status CheckName(std::string_view name);
 absl::Status CheckDeclaration(const TensorInfo& info);
-
-// The dtype that a number means in .pdmodel files and weight records.
-absl::StatusOr<DataType> DataTypeFromPaddleCode(int64_t code);
-int PaddleCodeOf(DataType dtype);
 
 }  // namespace skiff
 

@@ -36,6 +36,10 @@ absl::StatusOr<ValueList> Variables::Read(const Strings& names) {
 void Variables::Write(const std::string& name, ValueId id) {
   const std::string storage = StorageOf(name);
   if (!std::exchange(states_[storage], {id, true}).is_written) written_.push_back(storage);
+  if (declared_ == nullptr || graph_.values[id].declared_shape) return;
+  if (const auto found = declared_->find(name); found != declared_->end()) {
+    graph_.values[id].declared_shape = found->second;
+  }
 }
 
 void Variables::Alias(const std::string& name, const std::string& other) {

@@ -8,6 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
+#include "core/formats/stored_program.h"
 #include "core/graph/graph.h"
 
 namespace skiff {
@@ -22,7 +23,11 @@ class Variables {
     ValueId inner;
   };
 
-  explicit Variables(Graph& graph, Variables* outer = nullptr) : graph_(graph), outer_(outer) {}
+  // Each value that is written takes note of its variable's shape in `declared`, if that is given.
+  explicit Variables(Graph& graph, const DeclaredShapes* declared = nullptr)
+      : graph_(graph), declared_(declared) {}
+  Variables(Graph& graph, Variables* outer)
+      : graph_(graph), declared_(outer->declared_), outer_(outer) {}
 
   Graph& graph() const { return graph_; }
 
@@ -54,7 +59,8 @@ class Variables {
   std::string StorageOf(const std::string& name) const;
 
   Graph& graph_;
-  Variables* outer_;
+  const DeclaredShapes* declared_;
+  Variables* outer_ = nullptr;
   absl::flat_hash_map<std::string, State> states_;
   absl::flat_hash_map<std::string, std::string> aliases_;
   absl::flat_hash_map<ValueId, ValueList> lods_;

@@ -23,6 +23,10 @@ struct Value {
   std::optional<DenseTensor> constant = {};
   // It stands for a variable on a path that never writes it.
   bool is_undefined = false;
+
+  // What a file says of it, for saving. Only a weight has a name.
+  std::string name = {};
+  std::optional<Ints> declared_shape = {};
 };
 
 // An op's inputs and then its attributes, in the schema's order.

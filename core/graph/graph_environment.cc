@@ -1,5 +1,7 @@
 #include "core/graph/graph_environment.h"
 
+#include <algorithm>
+
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/ops/builtins.h"
@@ -57,7 +59,9 @@ absl::StatusOr<Argument> GraphEnvironment::CallBuiltIn(
   }
   const auto* ids = std::get_if<ValueList>(&subject);
   const Value* value = ids != nullptr && !ids->empty() ? &graph_.values[ids->front()] : nullptr;
-  if (function == "is_constant") return value == nullptr || value->constant.has_value();
+  if (function == "is_constant") {
+    return ids == nullptr || std::ranges::all_of(*ids, std::bind_front(&Graph::constant, &graph_));
+  }
   if (value == nullptr) return InvalidArgument(function, " needs a tensor");
   if (function == "has_rank") return value->rank != kUnknownRank;
   if (function == "dtype") return value->dtype;

@@ -5,9 +5,8 @@
 #include <utility>
 
 #include "core/base/status.h"
-#include "core/base/text.h"
 #include "core/graph/fold_constants.h"
-#include "core/graph/graph_environment.h"
+#include "core/graph/inline_nodes.h"
 #include "core/graph/lower_bodies.h"
 #include "core/graph/make_node.h"
 
@@ -90,39 +89,9 @@ absl::Status Rewriter::RunChecks(const Node& node) {
 }
 
 absl::StatusOr<Results> Rewriter::Inline(const Node& node) {
-  const OpSpec& op = *node.op;
-  GraphEnvironment scope(graph_, [this](const OpSpec& inner, Arguments arguments) {
-    return Emit(inner, std::move(arguments));
+  return InlineNodes(graph_, node, node.op->nodes, [this](const OpSpec& op, Arguments arguments) {
+    return Emit(op, std::move(arguments));
   });
-  scope.DefineArguments(op, node.arguments);
-
-  for (const std::string_view text : op.nodes) {
-    SKIFF_ASSIGN_OR_RETURN(const Assignment* assignment, SchemaAssignment(text));
-    SKIFF_ASSIGN_OR_RETURN(const Argument value, Evaluate(assignment->value, scope));
-    const Strings& targets = assignment->targets;
-    const auto* ids = std::get_if<ValueList>(&value);
-    if (targets.size() > 1 && (ids == nullptr || ids->size() != targets.size())) {
-      return InvalidArgument("\"", text, "\" does not give ", targets.size(), " tensors");
-    }
-    for (size_t j = 0; j < targets.size(); ++j) {
-      scope.Define(targets[j], targets.size() == 1 ? value : ValueList{(*ids)[j]});
-    }
-  }
-
-  Results results;
-  for (size_t i = 0; i < op.outputs.size(); ++i) {
-    SKIFF_ASSIGN_OR_RETURN(const Argument result, scope.Lookup(op.outputs[i].name));
-    const auto* ids = std::get_if<ValueList>(&result);
-    const auto has_dtype = [&](ValueId a, ValueId b) {
-      return graph_.values[a].dtype == graph_.values[b].dtype;
-    };
-    if (ids == nullptr || !std::ranges::equal(*ids, node.outputs[i], has_dtype)) {
-      return InvalidArgument("output '", op.outputs[i].name, "' is not the expected ",
-                             Counted(std::ssize(node.outputs[i]), "tensor"));
-    }
-    results.push_back(*ids);
-  }
-  return results;
 }
 
 // An input of which only the rank is read gives way to an empty constant of that rank. The node

@@ -13,7 +13,7 @@ struct BuiltIn {
   size_t arity;
 };
 
-inline constexpr std::array<BuiltIn, 13> kBuiltIns = {{
+inline constexpr auto kBuiltIns = std::to_array<BuiltIn>({
     {"len", 1},          // The length of a list.
     {"rank", 1},         // A tensor's rank; fails if it is not known at load.
     {"has_rank", 1},     // Whether it is.
@@ -28,7 +28,9 @@ inline constexpr std::array<BuiltIn, 13> kBuiltIns = {{
     {"outer_lod", 1},       // The same, without the innermost.
     {"every_lod", 1},       // The offsets of each member of a list, in line.
     {"lod_owners", 1},      // For each of those, the position of its member.
-}};
+    // For `write` blocks alone.
+    {"is_array", 1},  // Whether a tensor stands for a tensor array.
+});
 
 }  // namespace skiff
 

@@ -76,6 +76,14 @@ absl::StatusOr<Argument> Member(const Argument& list, const Argument& index) {
   return MembersOf(list)[*position < 0 ? *position + length : *position];
 }
 
+absl::StatusOr<Argument> Repeated(const Argument& list, int64_t times, Environment& environment) {
+  constexpr int64_t kMaxTimes = 1 << 16;
+  if (times > kMaxTimes) return InvalidArgument("a list cannot be repeated ", times, " times");
+  std::vector<Argument> members;
+  while (times-- > 0) absl::c_move(MembersOf(list), std::back_inserter(members));
+  return MakeList(std::move(members), environment);
+}
+
 absl::StatusOr<Argument> Binary(std::string_view symbol, const Argument& a, const Argument& b,
                                 Environment& environment) {
   if (symbol == "[]") return Member(a, b);
@@ -83,6 +91,9 @@ absl::StatusOr<Argument> Binary(std::string_view symbol, const Argument& a, cons
     std::vector<Argument> members = MembersOf(a);
     absl::c_move(MembersOf(b), std::back_inserter(members));
     return MakeList(std::move(members), environment);
+  }
+  if (symbol == "*" && LengthOf(a) && std::holds_alternative<int64_t>(b)) {
+    return Repeated(a, std::get<int64_t>(b), environment);
   }
   if ((IsTensor(a) && !IsNone(b)) || (IsTensor(b) && !IsNone(a))) {
     return Unimplemented("a value that must be known at load is computed while the model runs");

@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -30,6 +31,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "alpha"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -38,10 +49,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"alpha", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "celu", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "celu", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "celu", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2},
+      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
 }  // namespace celu_tables
 
@@ -91,6 +113,20 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Seed", "X", "dropout_implementation", "dropout_prob",
     "fix_seed", "seed"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "p", .attr = "dropout_prob", .type = StoredType::kFloat, .slot = "dropout_prob"},
+  {.value = "mode == 'upscale_in_train' ? mode : 'downgrade_in_infer'",
+      .attr = "dropout_implementation", .type = StoredType::kString},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "Mask", .dtype = "'uint8'"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"p"};
 constexpr std::string_view kFrom7[] = {"mode"};
@@ -107,12 +143,29 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "seed_tensor", "p"};
 constexpr std::string_view kKnownNames2[] = {"fix_seed", "mode", "p", "seed", "seed_tensor", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "none", .slot = "seed_tensor"},
+  {.value = "p", .slot = "p"},
+  {.value = "mode == 'upscale_in_train' ? mode : 'downgrade_in_infer'", .attr = "mode",
+      .type = StoredType::kString},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+  {.value = "0", .attr = "seed", .type = StoredType::kInt},
+  {.value = "false", .attr = "fix_seed", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "mask", .dtype = "'uint8'"},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "dropout", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "dropout", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom8,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
 }  // namespace dropout_tables
 
@@ -150,6 +203,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "alpha"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -158,10 +221,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"alpha", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elu", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "elu", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "elu", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2},
+      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
 }  // namespace elu_tables
 
@@ -287,6 +361,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "approximate"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "approximate", .attr = "approximate", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -295,10 +379,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"approximate", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "approximate", .attr = "approximate", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "gelu", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "gelu", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "gelu", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2},
+      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
 }  // namespace gelu_tables
 
@@ -336,6 +431,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "threshold"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -344,11 +449,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"threshold", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "hard_shrink", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "hardshrink", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2},
+      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
 }  // namespace hardshrink_tables
 
@@ -390,6 +505,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "offset", "slope"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "slope", .attr = "slope", .type = StoredType::kFloat},
+  {.value = "offset", .attr = "offset", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -399,11 +525,22 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"offset", "slope", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "slope", .attr = "slope", .type = StoredType::kFloat},
+  {.value = "offset", .attr = "offset", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "hard_sigmoid", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "hardsigmoid", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 }  // namespace hardsigmoid_tables
 
@@ -440,17 +577,38 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "offset", .only = "3.0"},
 };
 constexpr std::string_view kKnownNames[] = {"X", "offset", "scale", "threshold"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "6.0", .attr = "threshold", .type = StoredType::kFloat},
+  {.value = "6.0", .attr = "scale", .type = StoredType::kFloat},
+  {.value = "3.0", .attr = "offset", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "hard_swish", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "hardswish", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 }  // namespace hardswish_tables
 
@@ -490,6 +648,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "t_max", "t_min"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "t_min", .attr = "t_min", .type = StoredType::kFloat},
+  {.value = "t_max", .attr = "t_max", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -499,10 +668,22 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"t_max", "t_min", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "t_min", .attr = "t_min", .type = StoredType::kFloat},
+  {.value = "t_max", .attr = "t_max", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "brelu", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "brelu", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "hardtanh", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 }  // namespace hardtanh_tables
 
@@ -540,6 +721,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "alpha"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "negative_slope", .attr = "alpha", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"negative_slope"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -549,11 +740,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"negative_slope", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "negative_slope", .attr = "negative_slope", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "leaky_relu", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "leaky_relu", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 }  // namespace leaky_relu_tables
 
@@ -590,6 +791,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -598,11 +809,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"axis", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "log_softmax", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "log_softmax", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2},
+      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "shifted = subtract(x, max(x, axis = [axis], keepdim = true))",
@@ -636,16 +857,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "logsigmoid", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPdmodel, .type = "logsigmoid", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "logsigmoid", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 }  // namespace logsigmoid_tables
 
@@ -689,6 +929,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "groups"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -698,10 +949,22 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"axis", "groups", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "maxout", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "maxout", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "maxout", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"last = axis == 1 ? transpose(x, perm = [0, 2, 3, 1]) : x",
     "largest = max(reshape(last, shape = [0, 0, 0, -1, groups]), axis = [4])",
@@ -743,6 +1006,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "threshold"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"lambda"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -752,10 +1025,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"lambda", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "threshold", .attr = "lambda", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "mish", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "mish", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "mish", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 }  // namespace mish_tables
 
@@ -807,6 +1091,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"Alpha", "X", "data_format", "mode"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "alpha", .slot = "Alpha"},
+  {.value = "mode", .attr = "mode", .type = StoredType::kString},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"alpha"};
 constexpr std::string_view kFrom8[] = {"out"};
@@ -819,10 +1115,23 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "alpha"};
 constexpr std::string_view kKnownNames2[] = {"alpha", "data_format", "mode", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "alpha", .slot = "alpha"},
+  {.value = "mode", .attr = "mode", .type = StoredType::kString},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "prelu", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "prelu", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "prelu", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "slopes = mode == 'all' ? reshape(alpha, shape = []) : mode == 'element' ? alpha : data_format == 'NHWC' ? flatten(alpha) : align_to_axis(flatten(alpha), x, axis = 1)",
@@ -856,16 +1165,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "relu", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPdmodel, .type = "relu", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "relu", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 }  // namespace relu_tables
 
@@ -899,17 +1227,36 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "threshold", .only = "6.0"},
 };
 constexpr std::string_view kKnownNames[] = {"X", "threshold"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "6.0", .attr = "threshold", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "relu6", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "relu6", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 }  // namespace relu6_tables
 
@@ -1032,6 +1379,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "alpha", "scale"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "scale", .attr = "scale", .type = StoredType::kFloat},
+  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -1041,10 +1399,22 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"alpha", "scale", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "scale", .attr = "scale", .type = StoredType::kFloat},
+  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "selu", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "selu", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "selu", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 }  // namespace selu_tables
 
@@ -1075,16 +1445,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sigmoid", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPdmodel, .type = "sigmoid", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "sigmoid", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 }  // namespace sigmoid_tables
 
@@ -1114,16 +1503,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "silu", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPdmodel, .type = "silu", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "silu", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 }  // namespace silu_tables
 
@@ -1162,6 +1570,16 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "data_format"},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "data_format"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -1170,11 +1588,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"axis", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "softmax", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "softmax", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2},
+      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SoftmaxArgs::From(call);
@@ -1221,6 +1649,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "beta", "threshold"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "beta", .attr = "beta", .type = StoredType::kFloat},
+  {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -1230,11 +1669,22 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"beta", "threshold", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "beta", .attr = "beta", .type = StoredType::kFloat},
+  {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "softplus", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "softplus", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 }  // namespace softplus_tables
 
@@ -1271,6 +1721,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "lambda"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "threshold", .attr = "lambda", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"threshold"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -1280,11 +1740,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"threshold", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "softshrink", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "softshrink", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 }  // namespace softshrink_tables
 
@@ -1315,16 +1785,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "softsign", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPdmodel, .type = "softsign", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "softsign", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 }  // namespace softsign_tables
 
@@ -1365,6 +1854,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "scale_a", "scale_b"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "scale_a", .attr = "scale_a", .type = StoredType::kFloat},
+  {.value = "scale_b", .attr = "scale_b", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -1374,10 +1874,22 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"scale_a", "scale_b", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "scale_a", .attr = "scale_a", .type = StoredType::kFloat},
+  {.value = "scale_b", .attr = "scale_b", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "stanh", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "stanh", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "stanh", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 }  // namespace stanh_tables
 
@@ -1413,9 +1925,19 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "swiglu", .bindings = kBindings, .operands = kOperands,
-      .results = kFrom3, .known_names = kOperands},
+      .results = kFrom3, .known_names = kOperands, .writing = kWriting},
 };
 constexpr std::string_view kNodes[] = {
     "parts = y ? [x, y] : split_with_num(x, num = 2, axis = -1)",
@@ -1452,17 +1974,36 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "beta", .only = "1.0"},
 };
 constexpr std::string_view kKnownNames[] = {"X", "beta"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "1.0", .attr = "beta", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "swish", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "swish", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 }  // namespace swish_tables
 
@@ -1492,16 +2033,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tanh", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPdmodel, .type = "tanh", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "tanh", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 }  // namespace tanh_tables
 
@@ -1531,16 +2091,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tanh_shrink", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPdmodel, .type = "tanh_shrink", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "tanh_shrink", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 }  // namespace tanh_shrink_tables
 
@@ -1580,6 +2159,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "threshold", "value"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kFrom3},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -1589,12 +2178,25 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"threshold", "value", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
+  {.value = "value", .attr = "value", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "thresholded_relu", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "thresholded_relu", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kStandIn[] = {
+    "out = where(greater_than(x, full_like(x, value = threshold)), x, full_like(x, value = value))"};
 }  // namespace thresholded_relu_tables
 
 constinit const OpSpec kThresholdedReluOp = {
@@ -1607,6 +2209,7 @@ constinit const OpSpec kThresholdedReluOp = {
   .spellings = thresholded_relu_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "x > threshold ? x : value",
+  .stand_in = thresholded_relu_tables::kStandIn,
 };
 
 }  // namespace skiff

@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -21,17 +22,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "array", .slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"array"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "array", .slot = "array"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "lod_array_length", .bindings = kBindings,
-      .known_names = kFrom},
+      .known_names = kFrom, .writing = kWriting},
   {.format = Format::kPir, .type = "array_length", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "out = slice(shape64(array), axes = [0], starts = [2], ends = [3])"};
@@ -71,9 +90,20 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kResults[] = {"rest", "out"};
 constexpr std::string_view kKnownNames[] = {"index", "rest"};
+constexpr FieldSpec kFields[] = {
+  {.value = "array", .slot = "rest"},
+  {.value = "index", .attr = "index", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "rest", .output = 0, .overwrites = "rest"},
+  {.name = "out", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "array_pop", .bindings = kBindings, .operands = kFrom,
-      .results = kResults, .known_names = kKnownNames},
+      .results = kResults, .known_names = kKnownNames, .writing = kWriting},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ArrayPopArgs::From(call);
@@ -114,6 +144,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"I", "X", "X_W"};
+constexpr FieldSpec kFields[] = {
+  {.value = "array", .slot = "X"},
+  {.value = "i", .slot = "I", .dtype = "'int64'"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.when = "!is_constant(i) || i >= 0", .fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"Input"};
 constexpr std::string_view kFrom5[] = {"StartsTensor", "StartsTensorList", "starts"};
 constexpr BindingSpec kBindings2[] = {
@@ -138,6 +178,16 @@ constexpr BindingSpec kBindings3[] = {
   {.from = kFrom8},
 };
 constexpr std::string_view kOperands[] = {"array", "i"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "array", .slot = "array"},
+  {.value = "i", .slot = "i", .dtype = "'int64'"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.when = "!is_constant(i) || i >= 0", .fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings4[] = {
   {.from = kFrom6},
   {.from = kFrom7},
@@ -145,14 +195,16 @@ constexpr BindingSpec kBindings4[] = {
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "read_from_array", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "slice_array_dense", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs, .known_names = kKnownNames2},
   {.format = Format::kPir, .type = "array_read", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom8, .known_names = kOperands},
+      .results = kFrom8, .known_names = kOperands, .writing = kWriting2},
   {.format = Format::kPir, .type = "slice_array_dense", .bindings = kBindings4,
       .operands = kOperands, .results = kFrom8, .known_names = kOperands},
 };
+constexpr std::string_view kStandIn[] = {
+    "out = array_read(array, i = scale(array_length(array), bias = i))"};
 absl::Status Infer(const OpCall& call) {
   const auto args = ArrayReadArgs::From(call);
   return ArrayReadShape(args);
@@ -168,6 +220,7 @@ constinit const OpSpec kArrayReadOp = {
   .outputs = array_read_tables::kOutputs,
   .spellings = array_read_tables::kSpellings,
   .body = Body::kKernel,
+  .stand_in = array_read_tables::kStandIn,
   .data_dependent_shape = true,
   .internal = true,
   .infer_shapes = array_read_tables::Infer,
@@ -198,6 +251,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "use_stack"};
+constexpr FieldSpec kFields[] = {
+  {.value = "array", .slot = "X"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "use_stack", .attr = "use_stack", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "OutIndex", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"array"};
 constexpr std::string_view kFrom7[] = {"out"};
 constexpr std::string_view kFrom8[] = {"out_index"};
@@ -210,11 +275,23 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kResults[] = {"out", "out_index"};
 constexpr std::string_view kKnownNames2[] = {"array", "axis", "use_stack"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "array", .slot = "array"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "use_stack", .attr = "use_stack", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "out_index", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "tensor_array_to_tensor", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "array_to_tensor", .bindings = kBindings2, .operands = kFrom6,
-      .results = kResults, .known_names = kKnownNames2},
+      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ArrayToTensorArgs::From(call);
@@ -258,6 +335,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"Array", "I", "X"};
+constexpr FieldSpec kFields[] = {
+  {.value = "array", .slot = "Array"},
+  {.value = "x", .slot = "X"},
+  {.value = "i", .slot = "I", .dtype = "'int64'"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0, .overwrites = "Array"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"out"};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"i"};
@@ -269,11 +357,22 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"out", "x", "i"};
 constexpr std::string_view kKnownNames2[] = {"i", "out", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "array", .slot = "out"},
+  {.value = "x", .slot = "x"},
+  {.value = "i", .slot = "i", .dtype = "'int64'"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0, .overwrites = "out"},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "write_to_array", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "array_write_", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom5, .known_names = kKnownNames2},
+      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ArrayWriteArgs::From(call);
@@ -308,15 +407,34 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0, .is_array = "true"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom3},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0, .is_array = "true"},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "create_array", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPdmodel, .type = "create_array", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "create_array", .bindings = kBindings2, .results = kFrom3,
-      .known_names = kFrom},
+      .known_names = kFrom, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = CreateArrayArgs::From(call);
@@ -365,6 +483,18 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"EndsTensor", "EndsTensorList", "Input", "StartsTensor",
     "StartsTensorList", "axes", "decrease_axis", "ends", "infer_flags", "starts"};
+constexpr FieldSpec kFields[] = {
+  {.value = "array", .slot = "Input"},
+  {.value = "starts", .attr = "starts", .type = StoredType::kInts, .slot = "StartsTensor"},
+  {.value = "ends", .attr = "ends", .type = StoredType::kInts, .slot = "EndsTensor"},
+  {.value = "[0]", .attr = "axes", .type = StoredType::kInts},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0, .is_array = "true"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"array"};
 constexpr std::string_view kFrom6[] = {"starts"};
 constexpr std::string_view kFrom7[] = {"ends"};
@@ -377,11 +507,22 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"array", "starts", "ends"};
 constexpr std::string_view kKnownNames2[] = {"array", "ends", "starts"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "array", .slot = "array"},
+  {.value = "starts", .slot = "starts"},
+  {.value = "ends", .slot = "ends"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0, .is_array = "true"},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "slice_array", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "slice_array", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SliceArrayArgs::From(call);

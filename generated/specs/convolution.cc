@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -75,6 +76,22 @@ constexpr std::string_view kKnownNames[] = {"Filter", "Input", "data_format", "d
     "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_brelu", "fuse_brelu_threshold", "fuse_relu",
     "fuse_relu_before_depthwise_conv", "fuse_residual_connection", "groups", "padding_algorithm",
     "paddings", "strides"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "filter", .slot = "Filter"},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
+  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Output", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -95,6 +112,22 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
   {.name = "fuse_brelu_threshold"},
   {.name = "fuse_relu_before_depthwise_conv", .only = "false"},
   {.name = "fuse_residual_connection", .only = "false"},
+};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "filter", .slot = "Filter"},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
+  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "Output", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.when = "groups > 1 && dim(filter, 1) == 1", .fields = kFields2, .results = kStoredResults2},
 };
 constexpr std::string_view kFrom10[] = {"x"};
 constexpr std::string_view kFrom11[] = {"filter"};
@@ -125,6 +158,22 @@ constexpr std::string_view kKnownNames2[] = {"data_format", "dilations", "filter
     "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_brelu", "fuse_brelu_threshold", "fuse_relu",
     "fuse_relu_before_depthwise_conv", "fuse_residual_connection", "groups", "padding_algorithm",
     "paddings", "strides", "x"};
+constexpr FieldSpec kFields3[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "filter", .slot = "filter"},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
+  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults3[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting3[] = {
+  {.fields = kFields3, .results = kStoredResults3},
+};
 constexpr BindingSpec kBindings4[] = {
   {.from = kFrom10},
   {.from = kFrom11},
@@ -146,17 +195,33 @@ constexpr ForeignAttrSpec kForeignAttrs4[] = {
   {.name = "fuse_relu_before_depthwise_conv", .only = "false"},
   {.name = "fuse_residual_connection", .only = "false"},
 };
+constexpr FieldSpec kFields4[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "filter", .slot = "filter"},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
+  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults4[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting4[] = {
+  {.when = "groups > 1 && dim(filter, 1) == 1", .fields = kFields4, .results = kStoredResults4},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "conv2d", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "depthwise_conv2d", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames, .writing = kWriting2},
   {.format = Format::kPir, .type = "conv2d", .bindings = kBindings3,
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom12,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting3},
   {.format = Format::kPir, .type = "depthwise_conv2d", .bindings = kBindings4,
       .foreign_attrs = kForeignAttrs4, .operands = kOperands, .results = kFrom12,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting4},
 };
 constexpr std::string_view kNodes[] = {
     "image = data_format == 'NHWC' ? x : transpose(x, perm = [0, 2, 3, 1])",
@@ -302,6 +367,25 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 constexpr std::string_view kKnownNames[] = {"Filter", "Input", "data_format", "dilations",
     "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_relu", "groups", "output_padding",
     "output_size", "padding_algorithm", "paddings", "strides"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "filter", .slot = "Filter"},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
+  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "output_padding", .attr = "output_padding", .type = StoredType::kInts},
+  {.value = "output_size", .attr = "output_size", .type = StoredType::kInts, .slot = "output_size",
+      .list_slot = "output_size"},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Output", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -347,6 +431,24 @@ constexpr std::string_view kOperands[] = {"x", "filter", "output_size"};
 constexpr std::string_view kKnownNames2[] = {"data_format", "dilations", "filter",
     "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_relu", "groups", "output_padding",
     "output_size", "padding_algorithm", "paddings", "strides", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "filter", .slot = "filter"},
+  {.value = "output_size", .slot = "output_size", .list_slot = "output_size"},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
+  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "output_padding", .attr = "output_padding", .type = StoredType::kInts},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings4[] = {
   {.from = kFrom12},
   {.from = kFrom13},
@@ -368,12 +470,12 @@ constexpr ForeignAttrSpec kForeignAttrs4[] = {
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "conv2d_transpose", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "depthwise_conv2d_transpose", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
   {.format = Format::kPir, .type = "conv2d_transpose", .bindings = kBindings3,
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom14,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
   {.format = Format::kPir, .type = "depthwise_conv2d_transpose", .bindings = kBindings4,
       .foreign_attrs = kForeignAttrs4, .operands = kOperands, .results = kFrom14,
       .known_names = kKnownNames2},
@@ -517,6 +619,22 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 constexpr std::string_view kKnownNames[] = {"Filter", "Input", "data_format", "dilations",
     "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_relu", "fuse_residual_connection", "groups",
     "padding_algorithm", "paddings", "strides"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "filter", .slot = "Filter"},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
+  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Output", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom10[] = {"x"};
 constexpr std::string_view kFrom11[] = {"filter"};
 constexpr std::string_view kFrom12[] = {"out"};
@@ -543,12 +661,28 @@ constexpr std::string_view kOperands[] = {"x", "filter"};
 constexpr std::string_view kKnownNames2[] = {"data_format", "dilations", "filter",
     "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_relu", "fuse_residual_connection", "groups",
     "padding_algorithm", "paddings", "strides", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "filter", .slot = "filter"},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
+  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "conv3d", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "conv3d", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom12,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "volume = data_format == 'NDHWC' ? x : transpose(x, perm = [0, 2, 3, 4, 1])",
@@ -642,6 +776,24 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Filter", "Input", "data_format", "dilations", "groups",
     "output_padding", "output_size", "padding_algorithm", "paddings", "strides"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "filter", .slot = "Filter"},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
+  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "output_padding", .attr = "output_padding", .type = StoredType::kInts},
+  {.value = "output_size", .attr = "output_size", .type = StoredType::kInts},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Output", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom12[] = {"x"};
 constexpr std::string_view kFrom13[] = {"filter"};
 constexpr std::string_view kFrom14[] = {"out"};
@@ -662,11 +814,29 @@ constexpr BindingSpec kBindings2[] = {
 constexpr std::string_view kOperands[] = {"x", "filter"};
 constexpr std::string_view kKnownNames2[] = {"data_format", "dilations", "filter", "groups",
     "output_padding", "output_size", "padding_algorithm", "paddings", "strides", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "filter", .slot = "filter"},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
+  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "output_padding", .attr = "output_padding", .type = StoredType::kInts},
+  {.value = "output_size", .attr = "output_size", .type = StoredType::kInts},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "conv3d_transpose", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "conv3d_transpose", .bindings = kBindings2,
-      .operands = kOperands, .results = kFrom14, .known_names = kKnownNames2},
+      .operands = kOperands, .results = kFrom14, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "volume = data_format == 'NDHWC' ? x : transpose(x, perm = [0, 2, 3, 4, 1])",
@@ -787,6 +957,24 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Filter", "Input", "Mask", "Offset",
     "deformable_groups", "dilations", "groups", "im2col_step", "paddings", "strides"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "offset", .slot = "Offset"},
+  {.value = "filter", .slot = "Filter"},
+  {.value = "mask", .slot = "Mask"},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
+  {.value = "deformable_groups", .attr = "deformable_groups", .type = StoredType::kInt},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "1", .attr = "im2col_step", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Output", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.when = "mask", .fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -802,22 +990,39 @@ constexpr BindingSpec kBindings2[] = {
 constexpr ForeignAttrSpec kForeignAttrs2[] = {
   {.name = "im2col_step"},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "offset", .slot = "Offset"},
+  {.value = "filter", .slot = "Filter"},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
+  {.value = "deformable_groups", .attr = "deformable_groups", .type = StoredType::kInt},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "1", .attr = "im2col_step", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "Output", .output = 0},
+};
+constexpr std::string_view kLacks[] = {"mask"};
+constexpr WritingSpec kWriting2[] = {
+  {.when = "!mask", .fields = kFields2, .results = kStoredResults2, .lacks = kLacks},
+};
 constexpr std::string_view kFrom11[] = {"x"};
 constexpr std::string_view kFrom12[] = {"offset"};
 constexpr std::string_view kFrom13[] = {"filter"};
-constexpr std::string_view kFrom14[] = {"mask"};
-constexpr std::string_view kFrom15[] = {"out"};
+constexpr std::string_view kFrom14[] = {"out"};
 constexpr BindingSpec kBindings3[] = {
   {.from = kFrom11},
   {.from = kFrom12},
   {.from = kFrom13},
-  {.from = kFrom14},
+  {.from = kLacks},
   {.from = kFrom5},
   {.from = kFrom6},
   {.from = kFrom7},
   {.from = kFrom8},
   {.from = kFrom9},
-  {.from = kFrom15},
+  {.from = kFrom14},
 };
 constexpr ForeignAttrSpec kForeignAttrs3[] = {
   {.name = "im2col_step"},
@@ -825,14 +1030,32 @@ constexpr ForeignAttrSpec kForeignAttrs3[] = {
 constexpr std::string_view kOperands[] = {"x", "offset", "filter", "mask"};
 constexpr std::string_view kKnownNames2[] = {"deformable_groups", "dilations", "filter", "groups",
     "im2col_step", "mask", "offset", "paddings", "strides", "x"};
+constexpr FieldSpec kFields3[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "offset", .slot = "offset"},
+  {.value = "filter", .slot = "filter"},
+  {.value = "mask", .slot = "mask"},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
+  {.value = "deformable_groups", .attr = "deformable_groups", .type = StoredType::kInt},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "1", .attr = "im2col_step", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults3[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting3[] = {
+  {.fields = kFields3, .results = kStoredResults3},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "deformable_conv", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "deformable_conv_v1", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames, .writing = kWriting2},
   {.format = Format::kPir, .type = "deformable_conv", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom15,
-      .known_names = kKnownNames2},
+      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom14,
+      .known_names = kKnownNames2, .writing = kWriting3},
 };
 constexpr std::string_view kNodes[] = {
     "columns = deformable_columns(transpose(x, perm = [0, 2, 3, 1]), offset, filter, mask, strides = strides, paddings = paddings, dilations = dilations, deformable_groups = deformable_groups)",
@@ -893,6 +1116,20 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"X", "dilations", "kernel_sizes", "output_sizes",
     "paddings", "strides"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "output_sizes", .attr = "output_sizes", .type = StoredType::kInts},
+  {.value = "kernel_sizes", .attr = "kernel_sizes", .type = StoredType::kInts},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Y", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom8[] = {"x"};
 constexpr std::string_view kFrom9[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -906,10 +1143,25 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kKnownNames2[] = {"dilations", "kernel_sizes", "output_sizes",
     "paddings", "strides", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "output_sizes", .attr = "output_sizes", .type = StoredType::kInts},
+  {.value = "kernel_sizes", .attr = "kernel_sizes", .type = StoredType::kInts},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fold", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "fold", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "fold", .bindings = kBindings2, .operands = kFrom8,
-      .results = kFrom9, .known_names = kKnownNames2},
+      .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = FoldArgs::From(call);
@@ -1013,6 +1265,19 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"X", "dilations", "kernel_sizes", "paddings",
     "strides"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "kernel_sizes", .attr = "kernel_sizes", .type = StoredType::kInts},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Y", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -1025,10 +1290,24 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kKnownNames2[] = {"dilations", "kernel_sizes", "paddings", "strides",
     "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "kernel_sizes", .attr = "kernel_sizes", .type = StoredType::kInts},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "unfold", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "unfold", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "unfold", .bindings = kBindings2, .operands = kFrom7,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = UnfoldArgs::From(call);

@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -35,6 +36,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"End", "Start", "Step", "dtype"};
+constexpr FieldSpec kFields[] = {
+  {.value = "start", .slot = "Start", .dtype = "dtype"},
+  {.value = "end", .slot = "End", .dtype = "dtype"},
+  {.value = "step", .slot = "Step", .dtype = "dtype"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"start"};
 constexpr std::string_view kFrom7[] = {"end"};
 constexpr std::string_view kFrom8[] = {"step"};
@@ -48,10 +60,24 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"start", "end", "step"};
 constexpr std::string_view kKnownNames2[] = {"dtype", "end", "start", "step"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "start", .slot = "start", .dtype = "dtype"},
+  {.value = "end", .slot = "end", .dtype = "dtype"},
+  {.value = "step", .slot = "step", .dtype = "dtype"},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "none", .attr = "place", .type = StoredType::kPlace},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "range", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "range", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "arange", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom9, .known_names = kKnownNames2},
+      .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ArangeArgs::From(call);
@@ -94,6 +120,22 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"bool_values", "dtype", "fp32_values", "fp64_values",
     "int32_values", "int64_values", "shape", "values"};
+constexpr FieldSpec kFields[] = {
+  {.value = "shape", .attr = "shape", .type = StoredType::kInts},
+  {.value = "dtype == 'float32' ? values : none", .attr = "fp32_values",
+      .type = StoredType::kFloats},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "dtype == 'bool' ? values : none", .attr = "bool_values", .type = StoredType::kInts},
+  {.value = "dtype == 'int32' ? values : none", .attr = "int32_values", .type = StoredType::kInts},
+  {.value = "dtype == 'int64' ? values : none", .attr = "int64_values", .type = StoredType::kLongs},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.when = "dtype == 'float32' || dtype == 'int32' || dtype == 'int64' || dtype == 'bool'",
+      .fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"values"};
 constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -103,6 +145,18 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"dtype", "shape", "values"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "shape", .attr = "shape", .type = StoredType::kInts},
+  {.value = "values", .attr = "values", .type = StoredType::kFloat64s},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "none", .attr = "place", .type = StoredType::kPlace},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings3[] = {
   {.from = kFrom},
   {.from = kFrom5},
@@ -112,12 +166,14 @@ constexpr BindingSpec kBindings3[] = {
 constexpr std::string_view kKnownNames3[] = {"dtype", "out", "shape", "values"};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "assign_value", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "assign_value", .bindings = kBindings2, .results = kFrom6,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
   {.format = Format::kPir, .type = "assign_value_", .bindings = kBindings3, .operands = kFrom6,
       .results = kFrom6, .known_names = kKnownNames3},
 };
+constexpr std::string_view kStandIn[] = {
+    "out = cast(assign_value(shape = shape, values = values), dtype = dtype)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = AssignValueArgs::From(call);
   return AssignValueShape(args);
@@ -132,6 +188,7 @@ constinit const OpSpec kAssignValueOp = {
   .outputs = assign_value_tables::kOutputs,
   .spellings = assign_value_tables::kSpellings,
   .body = Body::kKernel,
+  .stand_in = assign_value_tables::kStandIn,
   .infer_shapes = assign_value_tables::Infer,
 };
 
@@ -149,16 +206,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bernoulli", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPdmodel, .type = "bernoulli", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "bernoulli", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "draws = reshape_like(uniform(shape = shape64(x), min = 0, max = 1, dtype = dtype(x)), x)",
@@ -199,6 +275,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"dtype", "num_columns", "num_rows"};
+constexpr FieldSpec kFields[] = {
+  {.value = "num_rows", .attr = "num_rows", .type = StoredType::kLong, .slot = "num_rows"},
+  {.value = "num_columns", .attr = "num_columns", .type = StoredType::kLong, .slot = "num_columns"},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
@@ -207,10 +294,23 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kOperands[] = {"num_rows", "num_columns"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "num_rows", .slot = "num_rows"},
+  {.value = "num_columns", .slot = "num_columns"},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "none", .attr = "place", .type = StoredType::kPlace},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "eye", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "eye", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "eye", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom5, .known_names = kKnownNames},
+      .results = kFrom5, .known_names = kKnownNames, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = EyeArgs::From(call);
@@ -253,6 +353,20 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"ShapeTensor", "ShapeTensorList", "ValueTensor",
     "dtype", "shape", "str_value", "value"};
+constexpr FieldSpec kFields[] = {
+  {.value = "shape", .attr = "shape", .type = StoredType::kLongs, .slot = "ShapeTensor",
+      .list_slot = "ShapeTensorList"},
+  {.value = "value", .attr = "str_value", .type = StoredType::kString, .slot = "ValueTensor",
+      .dtype = "dtype"},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "is_constant(value) ? value * 1.0 : none", .attr = "value", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"value"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
@@ -272,6 +386,18 @@ constexpr BindingSpec kBindings3[] = {
 };
 constexpr std::string_view kOperands[] = {"shape", "value"};
 constexpr std::string_view kKnownNames3[] = {"dtype", "shape", "value"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "shape", .attr = "shape", .type = StoredType::kIntArray},
+  {.value = "value", .attr = "value", .type = StoredType::kFloat64},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "none", .attr = "place", .type = StoredType::kPlace},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings4[] = {
   {.from = kFrom6},
   {.from = kFrom5, .default_value = "0"},
@@ -285,17 +411,29 @@ constexpr BindingSpec kBindings5[] = {
   {.from = kFrom7},
 };
 constexpr std::string_view kOperands2[] = {"value", "shape"};
+constexpr FieldSpec kFields3[] = {
+  {.value = "value", .slot = "value", .dtype = "dtype"},
+  {.value = "shape", .slot = "shape", .list_slot = "shape"},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults3[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting3[] = {
+  {.when = "!is_constant(shape) || !is_constant(value)", .fields = kFields3,
+      .results = kStoredResults3},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fill_constant", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "empty", .bindings = kBindings2,
       .known_names = kKnownNames2},
   {.format = Format::kPir, .type = "full", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames3},
+      .results = kFrom7, .known_names = kKnownNames3, .writing = kWriting2},
   {.format = Format::kPir, .type = "empty", .bindings = kBindings4, .operands = kOperands,
       .results = kFrom7, .known_names = kKnownNames3},
   {.format = Format::kPir, .type = "full_with_tensor", .bindings = kBindings5,
-      .operands = kOperands2, .results = kFrom7, .known_names = kKnownNames3},
+      .operands = kOperands2, .results = kFrom7, .known_names = kKnownNames3, .writing = kWriting3},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = FullArgs::From(call);
@@ -352,6 +490,21 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Input", "dtype", "input_dim_idx", "output_dim_idx",
     "shape", "str_value", "value"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "shape", .attr = "shape", .type = StoredType::kInts},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "value", .attr = "str_value", .type = StoredType::kString},
+  {.value = "input_dim_idx", .attr = "input_dim_idx", .type = StoredType::kInt},
+  {.value = "output_dim_idx", .attr = "output_dim_idx", .type = StoredType::kInt},
+  {.value = "value * 1.0", .attr = "value", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom8[] = {"x"};
 constexpr std::string_view kFrom9[] = {"value"};
 constexpr std::string_view kFrom10[] = {"out"};
@@ -366,11 +519,26 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kKnownNames2[] = {"dtype", "input_dim_idx", "output_dim_idx", "shape",
     "value", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "shape", .attr = "shape", .type = StoredType::kInts},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "value", .attr = "value", .type = StoredType::kFloat64},
+  {.value = "input_dim_idx", .attr = "input_dim_idx", .type = StoredType::kInt},
+  {.value = "output_dim_idx", .attr = "output_dim_idx", .type = StoredType::kInt},
+  {.value = "none", .attr = "place", .type = StoredType::kPlace},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fill_constant_batch_size_like", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "full_batch_size_like", .bindings = kBindings2,
-      .operands = kFrom8, .results = kFrom10, .known_names = kKnownNames2},
+      .operands = kFrom8, .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = FullBatchSizeLikeArgs::From(call);
@@ -409,10 +577,23 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"dtype", "value"};
+constexpr FieldSpec kFields[] = {
+  {.value = "value", .attr = "value", .type = StoredType::kLongs},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "none", .attr = "place", .type = StoredType::kPlace},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "full_int_array", .bindings = kBindings, .results = kFrom3,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
 };
+constexpr std::string_view kStandIn[] = {
+    "out = len(value) < 2 ? full(shape = [len(value)], value = value ? value[0] : 0, dtype = dtype) : assign_value(shape = [len(value)], values = value, dtype = dtype)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = FullIntArrayArgs::From(call);
   return FullIntArrayShape(args);
@@ -427,6 +608,7 @@ constinit const OpSpec kFullIntArrayOp = {
   .outputs = full_int_array_tables::kOutputs,
   .spellings = full_int_array_tables::kSpellings,
   .body = Body::kKernel,
+  .stand_in = full_int_array_tables::kStandIn,
   .infer_shapes = full_int_array_tables::Infer,
 };
 
@@ -456,6 +638,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "dtype", "value"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "value", .attr = "value", .type = StoredType::kFloat, .slot = "value"},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -472,6 +665,18 @@ constexpr BindingSpec kBindings3[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "value"};
 constexpr std::string_view kKnownNames2[] = {"dtype", "value", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "value", .slot = "value"},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "none", .attr = "place", .type = StoredType::kPlace},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings4[] = {
   {.from = kFrom5},
   {.from = kFrom2},
@@ -480,14 +685,16 @@ constexpr BindingSpec kBindings4[] = {
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fill_any_like", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "fill_zeros_like", .bindings = kBindings2,
       .known_names = kKnownNames},
   {.format = Format::kPir, .type = "full_like", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
   {.format = Format::kPir, .type = "empty_like", .bindings = kBindings4, .operands = kOperands,
       .results = kFrom6, .known_names = kKnownNames2},
 };
+constexpr std::string_view kStandIn[] = {
+    "out = full(shape = shape(x), value = value, dtype = dtype || dtype(x))"};
 absl::Status Infer(const OpCall& call) {
   const auto args = FullLikeArgs::From(call);
   return SetShape(args.out, args.x.shape());
@@ -503,6 +710,7 @@ constinit const OpSpec kFullLikeOp = {
   .outputs = full_like_tables::kOutputs,
   .spellings = full_like_tables::kSpellings,
   .body = Body::kKernel,
+  .stand_in = full_like_tables::kStandIn,
   .infer_shapes = full_like_tables::Infer,
 };
 
@@ -539,6 +747,20 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"ShapeTensor", "ShapeTensorList", "dtype", "mean",
     "seed", "shape", "std"};
+constexpr FieldSpec kFields[] = {
+  {.value = "shape", .attr = "shape", .type = StoredType::kLongs, .slot = "ShapeTensor",
+      .list_slot = "ShapeTensorList"},
+  {.value = "mean", .attr = "mean", .type = StoredType::kFloat},
+  {.value = "std", .attr = "std", .type = StoredType::kFloat},
+  {.value = "seed", .attr = "seed", .type = StoredType::kInt},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"shape"};
 constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -550,11 +772,25 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom8},
 };
 constexpr std::string_view kKnownNames2[] = {"dtype", "mean", "seed", "shape", "std"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "shape", .slot = "shape", .list_slot = "shape"},
+  {.value = "mean", .attr = "mean", .type = StoredType::kFloat},
+  {.value = "std", .attr = "std", .type = StoredType::kFloat},
+  {.value = "seed", .attr = "seed", .type = StoredType::kInt},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "none", .attr = "place", .type = StoredType::kPlace},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "gaussian_random", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "gaussian", .bindings = kBindings2, .operands = kFrom7,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = GaussianArgs::From(call);
@@ -600,6 +836,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"Num", "Start", "Stop", "dtype"};
+constexpr FieldSpec kFields[] = {
+  {.value = "start", .slot = "Start"},
+  {.value = "stop", .slot = "Stop"},
+  {.value = "num", .slot = "Num", .dtype = "'int32'"},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"start"};
 constexpr std::string_view kFrom7[] = {"stop"};
 constexpr std::string_view kFrom8[] = {"num"};
@@ -613,11 +861,24 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"start", "stop", "num"};
 constexpr std::string_view kKnownNames2[] = {"dtype", "num", "start", "stop"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "start", .slot = "start"},
+  {.value = "stop", .slot = "stop"},
+  {.value = "num", .slot = "num", .dtype = "'int32'"},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "none", .attr = "place", .type = StoredType::kPlace},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "linspace", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "linspace", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom9, .known_names = kKnownNames2},
+      .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = LinspaceArgs::From(call);
@@ -671,6 +932,20 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"ShapeTensor", "ShapeTensorList", "dtype", "high",
     "low", "seed", "shape"};
+constexpr FieldSpec kFields[] = {
+  {.value = "shape", .attr = "shape", .type = StoredType::kLongs, .slot = "ShapeTensor",
+      .list_slot = "ShapeTensorList"},
+  {.value = "low", .attr = "low", .type = StoredType::kInt},
+  {.value = "high", .attr = "high", .type = StoredType::kInt},
+  {.value = "seed", .attr = "seed", .type = StoredType::kInt},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"shape"};
 constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -682,12 +957,27 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom8},
 };
 constexpr std::string_view kKnownNames2[] = {"dtype", "high", "low", "seed", "shape"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "randint", .bindings = kBindings,
-      .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "randint", .bindings = kBindings2, .operands = kFrom7,
-      .results = kFrom8, .known_names = kKnownNames2},
+constexpr FieldSpec kFields2[] = {
+  {.value = "shape", .slot = "shape", .list_slot = "shape"},
+  {.value = "low", .attr = "low", .type = StoredType::kInt},
+  {.value = "high", .attr = "high", .type = StoredType::kInt},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "none", .attr = "place", .type = StoredType::kPlace},
 };
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2, .lacks = kFrom4},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "randint", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
+  {.format = Format::kPir, .type = "randint", .bindings = kBindings2, .operands = kFrom7,
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
+};
+constexpr std::string_view kStandIn[] = {
+    "out = randint(shape = shape, low = low, high = high, dtype = dtype)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = RandintArgs::From(call);
   return RandintShape(args);
@@ -703,6 +993,7 @@ constinit const OpSpec kRandintOp = {
   .checks = randint_tables::kChecks,
   .spellings = randint_tables::kSpellings,
   .body = Body::kKernel,
+  .stand_in = randint_tables::kStandIn,
   .random = true,
   .infer_shapes = randint_tables::Infer,
 };
@@ -734,6 +1025,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"MaxLenTensor", "X", "maxlen", "out_dtype"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "max_len", .attr = "maxlen", .type = StoredType::kInt, .slot = "MaxLenTensor",
+      .dtype = "'int32'"},
+  {.value = "dtype", .attr = "out_dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Y", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"max_len"};
 constexpr std::string_view kFrom7[] = {"out"};
@@ -745,11 +1048,22 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "max_len"};
 constexpr std::string_view kKnownNames2[] = {"max_len", "out_dtype", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "max_len", .slot = "max_len"},
+  {.value = "dtype", .attr = "out_dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "sequence_mask", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "sequence_mask", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames2},
+      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SequenceMaskArgs::From(call);
@@ -795,6 +1109,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"cols", "dtype", "offset", "rows"};
+constexpr FieldSpec kFields[] = {
+  {.value = "rows", .attr = "rows", .type = StoredType::kInt},
+  {.value = "cols", .attr = "cols", .type = StoredType::kInt},
+  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -802,11 +1128,24 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom4},
   {.from = kFrom5},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "rows", .attr = "rows", .type = StoredType::kInt},
+  {.value = "cols", .attr = "cols", .type = StoredType::kInt},
+  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "none", .attr = "place", .type = StoredType::kPlace},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "tril_indices", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "tril_indices", .bindings = kBindings2, .results = kFrom5,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "inside = tril(full(shape = [rows, cols], value = 1, dtype = 'bool'), diagonal = offset)",
@@ -850,6 +1189,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"col", "dtype", "offset", "row"};
+constexpr FieldSpec kFields[] = {
+  {.value = "rows", .attr = "row", .type = StoredType::kInt},
+  {.value = "cols", .attr = "col", .type = StoredType::kInt},
+  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -857,11 +1208,24 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom4},
   {.from = kFrom5},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "rows", .attr = "row", .type = StoredType::kInt},
+  {.value = "cols", .attr = "col", .type = StoredType::kInt},
+  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "none", .attr = "place", .type = StoredType::kPlace},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "triu_indices", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "triu_indices", .bindings = kBindings2, .results = kFrom5,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "inside = triu(full(shape = [rows, cols], value = 1, dtype = 'bool'), diagonal = offset)",
@@ -918,6 +1282,21 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"ShapeTensor", "ShapeTensorList", "diag_num",
     "diag_step", "diag_val", "dtype", "max", "min", "seed", "shape"};
+constexpr FieldSpec kFields[] = {
+  {.value = "shape", .attr = "shape", .type = StoredType::kLongs, .slot = "ShapeTensor",
+      .list_slot = "ShapeTensorList"},
+  {.value = "min", .attr = "min", .type = StoredType::kFloat, .slot = "min"},
+  {.value = "max", .attr = "max", .type = StoredType::kFloat, .slot = "max"},
+  {.value = "seed", .attr = "seed", .type = StoredType::kInt},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "0", .attr = "diag_num", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"shape"};
 constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -930,11 +1309,25 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"shape", "min", "max"};
 constexpr std::string_view kKnownNames2[] = {"dtype", "max", "min", "seed", "shape"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "shape", .slot = "shape", .list_slot = "shape"},
+  {.value = "min", .slot = "min"},
+  {.value = "max", .slot = "max"},
+  {.value = "seed", .attr = "seed", .type = StoredType::kInt},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "none", .attr = "place", .type = StoredType::kPlace},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "uniform_random", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "uniform", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = UniformArgs::From(call);

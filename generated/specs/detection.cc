@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -51,6 +52,21 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Input", "anchor_sizes", "aspect_ratios", "offset",
     "stride", "variances"};
+constexpr FieldSpec kFields[] = {
+  {.value = "input", .slot = "Input"},
+  {.value = "anchor_sizes", .attr = "anchor_sizes", .type = StoredType::kFloats},
+  {.value = "aspect_ratios", .attr = "aspect_ratios", .type = StoredType::kFloats},
+  {.value = "variances", .attr = "variances", .type = StoredType::kFloats},
+  {.value = "stride", .attr = "stride", .type = StoredType::kFloats},
+  {.value = "offset", .attr = "offset", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Anchors", .output = 0},
+  {.name = "Variances", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom9[] = {"input"};
 constexpr std::string_view kFrom10[] = {"anchors"};
 constexpr std::string_view kFrom11[] = {"variances_out"};
@@ -67,11 +83,26 @@ constexpr BindingSpec kBindings2[] = {
 constexpr std::string_view kResults[] = {"anchors", "variances_out"};
 constexpr std::string_view kKnownNames2[] = {"anchor_sizes", "aspect_ratios", "input", "offset",
     "stride", "variances"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "input", .slot = "input"},
+  {.value = "anchor_sizes", .attr = "anchor_sizes", .type = StoredType::kFloats},
+  {.value = "aspect_ratios", .attr = "aspect_ratios", .type = StoredType::kFloats},
+  {.value = "variances", .attr = "variances", .type = StoredType::kFloats},
+  {.value = "stride", .attr = "stride", .type = StoredType::kFloats},
+  {.value = "offset", .attr = "offset", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "anchors", .output = 0},
+  {.name = "variances_out", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "anchor_generator", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "anchor_generator", .bindings = kBindings2, .operands = kFrom9,
-      .results = kResults, .known_names = kKnownNames2},
+      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = AnchorGeneratorArgs::From(call);
@@ -117,23 +148,43 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"BoxesNum", "ImInfo", "Input"};
+constexpr FieldSpec kFields[] = {
+  {.value = "input", .slot = "Input"},
+  {.value = "im_info", .slot = "ImInfo"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Output", .output = 0},
+};
+constexpr std::string_view kLacks[] = {"boxes_num"};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+};
 constexpr std::string_view kFrom5[] = {"input"};
 constexpr std::string_view kFrom6[] = {"im_info"};
-constexpr std::string_view kFrom7[] = {"boxes_num"};
-constexpr std::string_view kFrom8[] = {"output"};
+constexpr std::string_view kFrom7[] = {"output"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom5},
   {.from = kFrom6},
-  {.from = kFrom7, .value = "lod(input) && offsets_to_lengths(lod(input))"},
-  {.from = kFrom8},
+  {.from = kLacks, .value = "lod(input) && offsets_to_lengths(lod(input))"},
+  {.from = kFrom7},
 };
 constexpr std::string_view kOperands[] = {"input", "im_info"};
 constexpr std::string_view kKnownNames2[] = {"boxes_num", "im_info", "input"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "input", .slot = "input"},
+  {.value = "im_info", .slot = "im_info"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "output", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2, .lacks = kLacks},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "box_clip", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "box_clip", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = BoxClipArgs::From(call);
@@ -205,6 +256,21 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"PriorBox", "PriorBoxVar", "TargetBox", "axis",
     "box_normalized", "code_type", "variance"};
+constexpr FieldSpec kFields[] = {
+  {.value = "prior_box", .slot = "PriorBox"},
+  {.value = "target_box", .slot = "TargetBox"},
+  {.value = "prior_box_var", .slot = "PriorBoxVar"},
+  {.value = "code_type", .attr = "code_type", .type = StoredType::kString},
+  {.value = "box_normalized", .attr = "box_normalized", .type = StoredType::kBoolean},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "variance", .attr = "variance", .type = StoredType::kFloats},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "OutputBox", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom9[] = {"prior_box"};
 constexpr std::string_view kFrom10[] = {"target_box"};
 constexpr std::string_view kFrom11[] = {"prior_box_var"};
@@ -222,12 +288,28 @@ constexpr BindingSpec kBindings2[] = {
 constexpr std::string_view kOperands[] = {"prior_box", "prior_box_var", "target_box"};
 constexpr std::string_view kKnownNames2[] = {"axis", "box_normalized", "code_type", "prior_box",
     "prior_box_var", "target_box", "variance"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "prior_box", .slot = "prior_box"},
+  {.value = "prior_box_var", .slot = "prior_box_var"},
+  {.value = "target_box", .slot = "target_box"},
+  {.value = "code_type", .attr = "code_type", .type = StoredType::kString},
+  {.value = "box_normalized", .attr = "box_normalized", .type = StoredType::kBoolean},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "variance", .attr = "variance", .type = StoredType::kFloats},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "output_box", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "box_coder", .bindings = kBindings,
       .known_names = kKnownNames,
-      .lod = "code_type == 'decode_center_size' && axis == 1 ? lod(PriorBox) : lod(TargetBox)"},
+      .lod = "code_type == 'decode_center_size' && axis == 1 ? lod(PriorBox) : lod(TargetBox)",
+      .writing = kWriting},
   {.format = Format::kPir, .type = "box_coder", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom12, .known_names = kKnownNames2},
+      .results = kFrom12, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = BoxCoderArgs::From(call);
@@ -307,6 +389,23 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"FpnRois", "RoisNum", "max_level", "min_level",
     "pixel_offset", "refer_level", "refer_scale"};
+constexpr FieldSpec kFields[] = {
+  {.value = "fpn_rois", .slot = "FpnRois"},
+  {.value = "rois_num", .slot = "RoisNum"},
+  {.value = "min_level", .attr = "min_level", .type = StoredType::kInt},
+  {.value = "max_level", .attr = "max_level", .type = StoredType::kInt},
+  {.value = "refer_level", .attr = "refer_level", .type = StoredType::kInt},
+  {.value = "refer_scale", .attr = "refer_scale", .type = StoredType::kInt},
+  {.value = "pixel_offset", .attr = "pixel_offset", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "MultiFpnRois", .output = 0},
+  {.name = "MultiLevelRoIsNum", .output = 1},
+  {.name = "RestoreIndex", .output = 2},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom11[] = {"fpn_rois"};
 constexpr std::string_view kFrom12[] = {"rois_num"};
 constexpr std::string_view kFrom13[] = {"multi_fpn_rois"};
@@ -328,11 +427,29 @@ constexpr std::string_view kOperands[] = {"fpn_rois", "rois_num"};
 constexpr std::string_view kResults[] = {"multi_fpn_rois", "multi_level_rois_num", "restore_index"};
 constexpr std::string_view kKnownNames2[] = {"fpn_rois", "max_level", "min_level", "pixel_offset",
     "refer_level", "refer_scale", "rois_num"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "fpn_rois", .slot = "fpn_rois"},
+  {.value = "rois_num", .slot = "rois_num"},
+  {.value = "min_level", .attr = "min_level", .type = StoredType::kInt},
+  {.value = "max_level", .attr = "max_level", .type = StoredType::kInt},
+  {.value = "refer_level", .attr = "refer_level", .type = StoredType::kInt},
+  {.value = "refer_scale", .attr = "refer_scale", .type = StoredType::kInt},
+  {.value = "pixel_offset", .attr = "pixel_offset", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "multi_fpn_rois", .output = 0},
+  {.name = "multi_level_rois_num", .output = 1},
+  {.name = "restore_index", .output = 2},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "distribute_fpn_proposals", .bindings = kBindings,
-      .known_names = kKnownNames, .lod = "none"},
+      .known_names = kKnownNames, .lod = "none", .writing = kWriting},
   {.format = Format::kPir, .type = "distribute_fpn_proposals", .bindings = kBindings2,
-      .operands = kOperands, .results = kResults, .known_names = kKnownNames2},
+      .operands = kOperands, .results = kResults, .known_names = kKnownNames2,
+      .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = DistributeFpnProposalsArgs::From(call);
@@ -425,6 +542,27 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Anchors", "BboxDeltas", "ImShape", "Scores",
     "Variances", "eta", "min_size", "nms_thresh", "pixel_offset", "post_nms_topN", "pre_nms_topN"};
+constexpr FieldSpec kFields[] = {
+  {.value = "scores", .slot = "Scores"},
+  {.value = "bbox_deltas", .slot = "BboxDeltas"},
+  {.value = "im_shape", .slot = "ImShape"},
+  {.value = "anchors", .slot = "Anchors"},
+  {.value = "variances", .slot = "Variances"},
+  {.value = "pre_nms_top_n", .attr = "pre_nms_topN", .type = StoredType::kInt},
+  {.value = "post_nms_top_n", .attr = "post_nms_topN", .type = StoredType::kInt},
+  {.value = "nms_thresh", .attr = "nms_thresh", .type = StoredType::kFloat},
+  {.value = "min_size", .attr = "min_size", .type = StoredType::kFloat},
+  {.value = "eta", .attr = "eta", .type = StoredType::kFloat},
+  {.value = "pixel_offset", .attr = "pixel_offset", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "RpnRois", .output = 0},
+  {.name = "RpnRoiProbs", .output = 1},
+  {.name = "RpnRoisNum", .output = 2},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom15[] = {"scores"};
 constexpr std::string_view kFrom16[] = {"bbox_deltas"};
 constexpr std::string_view kFrom17[] = {"im_shape"};
@@ -457,12 +595,35 @@ constexpr std::string_view kResults[] = {"rpn_rois", "rpn_roi_probs", "rpn_rois_
 constexpr std::string_view kKnownNames2[] = {"anchors", "bbox_deltas", "eta", "im_shape",
     "min_size", "nms_thresh", "pixel_offset", "post_nms_top_n", "pre_nms_top_n", "scores",
     "variances"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "scores", .slot = "scores"},
+  {.value = "bbox_deltas", .slot = "bbox_deltas"},
+  {.value = "im_shape", .slot = "im_shape"},
+  {.value = "anchors", .slot = "anchors"},
+  {.value = "variances", .slot = "variances"},
+  {.value = "pre_nms_top_n", .attr = "pre_nms_top_n", .type = StoredType::kInt},
+  {.value = "post_nms_top_n", .attr = "post_nms_top_n", .type = StoredType::kInt},
+  {.value = "nms_thresh", .attr = "nms_thresh", .type = StoredType::kFloat},
+  {.value = "min_size", .attr = "min_size", .type = StoredType::kFloat},
+  {.value = "eta", .attr = "eta", .type = StoredType::kFloat},
+  {.value = "pixel_offset", .attr = "pixel_offset", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "rpn_rois", .output = 0},
+  {.name = "rpn_roi_probs", .output = 1},
+  {.name = "rpn_rois_num", .output = 2},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "generate_proposals_v2", .bindings = kBindings,
       .known_names = kKnownNames,
-      .lod = "writes('RpnRoisNum') ? none : [lengths_to_offsets(rpn_rois_num)]"},
+      .lod = "writes('RpnRoisNum') ? none : [lengths_to_offsets(rpn_rois_num)]",
+      .writing = kWriting},
   {.format = Format::kPir, .type = "generate_proposals", .bindings = kBindings2,
-      .operands = kOperands, .results = kResults, .known_names = kKnownNames2},
+      .operands = kOperands, .results = kResults, .known_names = kKnownNames2,
+      .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = GenerateProposalsArgs::From(call);
@@ -509,6 +670,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y", "box_normalized"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+  {.value = "box_normalized", .attr = "box_normalized", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"y"};
 constexpr std::string_view kFrom7[] = {"out"};
@@ -522,7 +694,7 @@ constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr std::string_view kKnownNames2[] = {"box_normalized", "x", "y"};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "iou_similarity", .bindings = kBindings,
-      .known_names = kKnownNames, .lod = "lod(X)"},
+      .known_names = kKnownNames, .lod = "lod(X)", .writing = kWriting},
   {.format = Format::kPir, .type = "iou_similarity", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom7, .known_names = kKnownNames2},
 };
@@ -609,6 +781,26 @@ constexpr BindingSpec kBindings[] = {
 constexpr std::string_view kKnownNames[] = {"BBoxes", "Scores", "background_label",
     "gaussian_sigma", "keep_top_k", "nms_top_k", "normalized", "post_threshold", "score_threshold",
     "use_gaussian"};
+constexpr FieldSpec kFields[] = {
+  {.value = "bboxes", .slot = "BBoxes"},
+  {.value = "scores", .slot = "Scores"},
+  {.value = "score_threshold", .attr = "score_threshold", .type = StoredType::kFloat},
+  {.value = "nms_top_k", .attr = "nms_top_k", .type = StoredType::kInt},
+  {.value = "keep_top_k", .attr = "keep_top_k", .type = StoredType::kInt},
+  {.value = "post_threshold", .attr = "post_threshold", .type = StoredType::kFloat},
+  {.value = "use_gaussian", .attr = "use_gaussian", .type = StoredType::kBoolean},
+  {.value = "gaussian_sigma", .attr = "gaussian_sigma", .type = StoredType::kFloat},
+  {.value = "background_label", .attr = "background_label", .type = StoredType::kInt},
+  {.value = "normalized", .attr = "normalized", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "Index", .output = 1},
+  {.name = "RoisNum", .output = 2},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom14[] = {"bboxes"};
 constexpr std::string_view kFrom15[] = {"scores"};
 constexpr std::string_view kFrom16[] = {"out"};
@@ -634,12 +826,32 @@ constexpr std::string_view kResults[] = {"out", "index", "rois_num"};
 constexpr std::string_view kKnownNames2[] = {"background_label", "bboxes", "gaussian_sigma",
     "keep_top_k", "nms_top_k", "normalized", "post_threshold", "score_threshold", "scores",
     "use_gaussian"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "bboxes", .slot = "bboxes"},
+  {.value = "scores", .slot = "scores"},
+  {.value = "score_threshold", .attr = "score_threshold", .type = StoredType::kFloat},
+  {.value = "nms_top_k", .attr = "nms_top_k", .type = StoredType::kInt},
+  {.value = "keep_top_k", .attr = "keep_top_k", .type = StoredType::kInt},
+  {.value = "post_threshold", .attr = "post_threshold", .type = StoredType::kFloat},
+  {.value = "use_gaussian", .attr = "use_gaussian", .type = StoredType::kBoolean},
+  {.value = "gaussian_sigma", .attr = "gaussian_sigma", .type = StoredType::kFloat},
+  {.value = "background_label", .attr = "background_label", .type = StoredType::kInt},
+  {.value = "normalized", .attr = "normalized", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "index", .output = 1},
+  {.name = "rois_num", .output = 2},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "matrix_nms", .bindings = kBindings,
       .known_names = kKnownNames,
-      .lod = "writes('RoisNum') ? none : [lengths_to_offsets(rois_num)]"},
+      .lod = "writes('RoisNum') ? none : [lengths_to_offsets(rois_num)]", .writing = kWriting},
   {.format = Format::kPir, .type = "matrix_nms", .bindings = kBindings2, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2},
+      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = MatrixNmsArgs::From(call);
@@ -732,6 +944,26 @@ constexpr BindingSpec kBindings[] = {
 constexpr std::string_view kKnownNames[] = {"BBoxes", "RoisNum", "Scores", "background_label",
     "keep_top_k", "mark_empty", "nms_eta", "nms_threshold", "nms_top_k", "normalized",
     "score_threshold"};
+constexpr FieldSpec kFields[] = {
+  {.value = "bboxes", .slot = "BBoxes"},
+  {.value = "scores", .slot = "Scores"},
+  {.value = "rois_num", .slot = "RoisNum"},
+  {.value = "score_threshold", .attr = "score_threshold", .type = StoredType::kFloat},
+  {.value = "nms_top_k", .attr = "nms_top_k", .type = StoredType::kInt},
+  {.value = "keep_top_k", .attr = "keep_top_k", .type = StoredType::kInt},
+  {.value = "nms_threshold", .attr = "nms_threshold", .type = StoredType::kFloat},
+  {.value = "normalized", .attr = "normalized", .type = StoredType::kBoolean},
+  {.value = "nms_eta", .attr = "nms_eta", .type = StoredType::kFloat},
+  {.value = "background_label", .attr = "background_label", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "Index", .output = 1},
+  {.name = "NmsRoisNum", .output = 2},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kFrom11},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -764,6 +996,24 @@ constexpr BindingSpec kBindings3[] = {
   {.from = kFrom13},
   {.from = kFrom14},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "bboxes", .slot = "BBoxes"},
+  {.value = "scores", .slot = "Scores"},
+  {.value = "score_threshold", .attr = "score_threshold", .type = StoredType::kFloat},
+  {.value = "nms_top_k", .attr = "nms_top_k", .type = StoredType::kInt},
+  {.value = "keep_top_k", .attr = "keep_top_k", .type = StoredType::kInt},
+  {.value = "nms_threshold", .attr = "nms_threshold", .type = StoredType::kFloat},
+  {.value = "normalized", .attr = "normalized", .type = StoredType::kBoolean},
+  {.value = "nms_eta", .attr = "nms_eta", .type = StoredType::kFloat},
+  {.value = "background_label", .attr = "background_label", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr std::string_view kLacks[] = {"rois_num", "index", "nms_rois_num"};
+constexpr WritingSpec kWriting2[] = {
+  {.when = "mark_empty", .fields = kFields2, .results = kStoredResults2, .lacks = kLacks},
+};
 constexpr std::string_view kFrom15[] = {"bboxes"};
 constexpr std::string_view kFrom16[] = {"scores"};
 constexpr std::string_view kFrom17[] = {"rois_num"};
@@ -791,16 +1041,38 @@ constexpr std::string_view kResults[] = {"out", "index", "nms_rois_num"};
 constexpr std::string_view kKnownNames2[] = {"background_label", "bboxes", "keep_top_k",
     "mark_empty", "nms_eta", "nms_threshold", "nms_top_k", "normalized", "rois_num",
     "score_threshold", "scores"};
+constexpr FieldSpec kFields3[] = {
+  {.value = "bboxes", .slot = "bboxes"},
+  {.value = "scores", .slot = "scores"},
+  {.value = "rois_num", .slot = "rois_num"},
+  {.value = "score_threshold", .attr = "score_threshold", .type = StoredType::kFloat},
+  {.value = "nms_top_k", .attr = "nms_top_k", .type = StoredType::kInt},
+  {.value = "keep_top_k", .attr = "keep_top_k", .type = StoredType::kInt},
+  {.value = "nms_threshold", .attr = "nms_threshold", .type = StoredType::kFloat},
+  {.value = "normalized", .attr = "normalized", .type = StoredType::kBoolean},
+  {.value = "nms_eta", .attr = "nms_eta", .type = StoredType::kFloat},
+  {.value = "background_label", .attr = "background_label", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults3[] = {
+  {.name = "out", .output = 0},
+  {.name = "index", .output = 1},
+  {.name = "nms_rois_num", .output = 2},
+};
+constexpr WritingSpec kWriting3[] = {
+  {.fields = kFields3, .results = kStoredResults3, .lacks = kFrom11},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "multiclass_nms3", .bindings = kBindings,
       .known_names = kKnownNames,
-      .lod = "writes('NmsRoisNum') ? none : [lengths_to_offsets(nms_rois_num)]"},
+      .lod = "writes('NmsRoisNum') ? none : [lengths_to_offsets(nms_rois_num)]",
+      .writing = kWriting},
   {.format = Format::kPdmodel, .type = "multiclass_nms2", .bindings = kBindings2,
       .known_names = kKnownNames, .lod = "[lengths_to_offsets(nms_rois_num)]"},
   {.format = Format::kPdmodel, .type = "multiclass_nms", .bindings = kBindings3,
-      .known_names = kKnownNames, .lod = "[lengths_to_offsets(nms_rois_num)]"},
+      .known_names = kKnownNames, .lod = "[lengths_to_offsets(nms_rois_num)]",
+      .writing = kWriting2},
   {.format = Format::kPir, .type = "multiclass_nms3", .bindings = kBindings4, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2},
+      .results = kResults, .known_names = kKnownNames2, .writing = kWriting3},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = MulticlassNms3Args::From(call);
@@ -843,6 +1115,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Boxes", "iou_threshold"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Boxes"},
+  {.value = "threshold", .attr = "iou_threshold", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "KeepBoxesIdxs", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"threshold"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -852,10 +1134,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"threshold", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "nms", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "nms", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "nms", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = NmsArgs::From(call);
@@ -954,6 +1247,28 @@ constexpr BindingSpec kBindings[] = {
 constexpr std::string_view kKnownNames[] = {"Image", "Input", "aspect_ratios", "clip", "flip",
     "max_sizes", "min_max_aspect_ratios_order", "min_sizes", "offset", "step_h", "step_w",
     "variances"};
+constexpr FieldSpec kFields[] = {
+  {.value = "input", .slot = "Input"},
+  {.value = "image", .slot = "Image"},
+  {.value = "min_sizes", .attr = "min_sizes", .type = StoredType::kFloats},
+  {.value = "variances", .attr = "variances", .type = StoredType::kFloats},
+  {.value = "max_sizes", .attr = "max_sizes", .type = StoredType::kFloats},
+  {.value = "aspect_ratios", .attr = "aspect_ratios", .type = StoredType::kFloats},
+  {.value = "flip", .attr = "flip", .type = StoredType::kBoolean},
+  {.value = "clip", .attr = "clip", .type = StoredType::kBoolean},
+  {.value = "step_w", .attr = "step_w", .type = StoredType::kFloat},
+  {.value = "step_h", .attr = "step_h", .type = StoredType::kFloat},
+  {.value = "offset", .attr = "offset", .type = StoredType::kFloat},
+  {.value = "min_max_aspect_ratios_order", .attr = "min_max_aspect_ratios_order",
+      .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Boxes", .output = 0},
+  {.name = "Variances", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom15[] = {"input"};
 constexpr std::string_view kFrom16[] = {"image"};
 constexpr std::string_view kFrom17[] = {"out"};
@@ -979,11 +1294,33 @@ constexpr std::string_view kResults[] = {"out", "var"};
 constexpr std::string_view kKnownNames2[] = {"aspect_ratios", "clip", "flip", "image", "input",
     "max_sizes", "min_max_aspect_ratios_order", "min_sizes", "offset", "step_h", "step_w",
     "variances"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "input", .slot = "input"},
+  {.value = "image", .slot = "image"},
+  {.value = "min_sizes", .attr = "min_sizes", .type = StoredType::kFloats},
+  {.value = "variances", .attr = "variances", .type = StoredType::kFloats},
+  {.value = "max_sizes", .attr = "max_sizes", .type = StoredType::kFloats},
+  {.value = "aspect_ratios", .attr = "aspect_ratios", .type = StoredType::kFloats},
+  {.value = "flip", .attr = "flip", .type = StoredType::kBoolean},
+  {.value = "clip", .attr = "clip", .type = StoredType::kBoolean},
+  {.value = "step_w", .attr = "step_w", .type = StoredType::kFloat},
+  {.value = "step_h", .attr = "step_h", .type = StoredType::kFloat},
+  {.value = "offset", .attr = "offset", .type = StoredType::kFloat},
+  {.value = "min_max_aspect_ratios_order", .attr = "min_max_aspect_ratios_order",
+      .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "var", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "prior_box", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "prior_box", .bindings = kBindings2, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2},
+      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = PriorBoxArgs::From(call);
@@ -1055,6 +1392,22 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"ROIs", "RoisNum", "X", "aligned", "pooled_height",
     "pooled_width", "sampling_ratio", "spatial_scale"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "boxes", .slot = "ROIs"},
+  {.value = "boxes_num", .slot = "RoisNum"},
+  {.value = "pooled_height", .attr = "pooled_height", .type = StoredType::kInt},
+  {.value = "pooled_width", .attr = "pooled_width", .type = StoredType::kInt},
+  {.value = "spatial_scale", .attr = "spatial_scale", .type = StoredType::kFloat},
+  {.value = "sampling_ratio", .attr = "sampling_ratio", .type = StoredType::kInt},
+  {.value = "aligned", .attr = "aligned", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom10[] = {"x"};
 constexpr std::string_view kFrom11[] = {"boxes"};
 constexpr std::string_view kFrom12[] = {"boxes_num"};
@@ -1073,11 +1426,27 @@ constexpr BindingSpec kBindings2[] = {
 constexpr std::string_view kOperands[] = {"x", "boxes", "boxes_num"};
 constexpr std::string_view kKnownNames2[] = {"aligned", "boxes", "boxes_num", "pooled_height",
     "pooled_width", "sampling_ratio", "spatial_scale", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "boxes", .slot = "boxes"},
+  {.value = "boxes_num", .slot = "boxes_num"},
+  {.value = "pooled_height", .attr = "pooled_height", .type = StoredType::kInt},
+  {.value = "pooled_width", .attr = "pooled_width", .type = StoredType::kInt},
+  {.value = "spatial_scale", .attr = "spatial_scale", .type = StoredType::kFloat},
+  {.value = "sampling_ratio", .attr = "sampling_ratio", .type = StoredType::kInt},
+  {.value = "aligned", .attr = "aligned", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "roi_align", .bindings = kBindings,
-      .known_names = kKnownNames, .lod = "none"},
+      .known_names = kKnownNames, .lod = "none", .writing = kWriting},
   {.format = Format::kPir, .type = "roi_align", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom13, .known_names = kKnownNames2},
+      .results = kFrom13, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = RoiAlignArgs::From(call);
@@ -1143,6 +1512,21 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"ROIs", "RoisNum", "X", "pooled_height", "pooled_width",
     "spatial_scale"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "boxes", .slot = "ROIs"},
+  {.value = "boxes_num", .slot = "RoisNum"},
+  {.value = "pooled_height", .attr = "pooled_height", .type = StoredType::kInt},
+  {.value = "pooled_width", .attr = "pooled_width", .type = StoredType::kInt},
+  {.value = "spatial_scale", .attr = "spatial_scale", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "Argmax", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom9[] = {"x"};
 constexpr std::string_view kFrom10[] = {"boxes"};
 constexpr std::string_view kFrom11[] = {"boxes_num"};
@@ -1162,11 +1546,26 @@ constexpr std::string_view kOperands[] = {"x", "boxes", "boxes_num"};
 constexpr std::string_view kResults[] = {"out", "arg_max"};
 constexpr std::string_view kKnownNames2[] = {"boxes", "boxes_num", "pooled_height", "pooled_width",
     "spatial_scale", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "boxes", .slot = "boxes"},
+  {.value = "boxes_num", .slot = "boxes_num"},
+  {.value = "pooled_height", .attr = "pooled_height", .type = StoredType::kInt},
+  {.value = "pooled_width", .attr = "pooled_width", .type = StoredType::kInt},
+  {.value = "spatial_scale", .attr = "spatial_scale", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "arg_max", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "roi_pool", .bindings = kBindings,
-      .known_names = kKnownNames, .lod = "none"},
+      .known_names = kKnownNames, .lod = "none", .writing = kWriting},
   {.format = Format::kPir, .type = "roi_pool", .bindings = kBindings2, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2},
+      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = RoiPoolArgs::From(call);
@@ -1254,6 +1653,25 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"ImgSize", "X", "anchors", "class_num", "clip_bbox",
     "conf_thresh", "downsample_ratio", "iou_aware", "iou_aware_factor", "scale_x_y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "img_size", .slot = "ImgSize"},
+  {.value = "anchors", .attr = "anchors", .type = StoredType::kInts},
+  {.value = "class_num", .attr = "class_num", .type = StoredType::kInt},
+  {.value = "conf_thresh", .attr = "conf_thresh", .type = StoredType::kFloat},
+  {.value = "downsample_ratio", .attr = "downsample_ratio", .type = StoredType::kInt},
+  {.value = "clip_bbox", .attr = "clip_bbox", .type = StoredType::kBoolean},
+  {.value = "scale_x_y", .attr = "scale_x_y", .type = StoredType::kFloat},
+  {.value = "iou_aware", .attr = "iou_aware", .type = StoredType::kBoolean},
+  {.value = "iou_aware_factor", .attr = "iou_aware_factor", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Boxes", .output = 0},
+  {.name = "Scores", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom13[] = {"x"};
 constexpr std::string_view kFrom14[] = {"img_size"};
 constexpr std::string_view kFrom15[] = {"boxes"};
@@ -1276,11 +1694,30 @@ constexpr std::string_view kOperands[] = {"x", "img_size"};
 constexpr std::string_view kResults[] = {"boxes", "scores"};
 constexpr std::string_view kKnownNames2[] = {"anchors", "class_num", "clip_bbox", "conf_thresh",
     "downsample_ratio", "img_size", "iou_aware", "iou_aware_factor", "scale_x_y", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "img_size", .slot = "img_size"},
+  {.value = "anchors", .attr = "anchors", .type = StoredType::kInts},
+  {.value = "class_num", .attr = "class_num", .type = StoredType::kInt},
+  {.value = "conf_thresh", .attr = "conf_thresh", .type = StoredType::kFloat},
+  {.value = "downsample_ratio", .attr = "downsample_ratio", .type = StoredType::kInt},
+  {.value = "clip_bbox", .attr = "clip_bbox", .type = StoredType::kBoolean},
+  {.value = "scale_x_y", .attr = "scale_x_y", .type = StoredType::kFloat},
+  {.value = "iou_aware", .attr = "iou_aware", .type = StoredType::kBoolean},
+  {.value = "iou_aware_factor", .attr = "iou_aware_factor", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "boxes", .output = 0},
+  {.name = "scores", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "yolo_box", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "yolo_box", .bindings = kBindings2, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2},
+      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = YoloBoxArgs::From(call);

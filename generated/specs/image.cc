@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -38,6 +39,18 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"OutputShape", "Theta", "align_corners",
     "output_shape"};
+constexpr FieldSpec kFields[] = {
+  {.value = "theta", .slot = "Theta"},
+  {.value = "output_shape", .attr = "output_shape", .type = StoredType::kInts,
+      .slot = "OutputShape"},
+  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Output", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"theta"};
 constexpr std::string_view kFrom6[] = {"output_shape"};
 constexpr std::string_view kFrom7[] = {"out"};
@@ -49,11 +62,22 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"theta", "output_shape"};
 constexpr std::string_view kKnownNames2[] = {"align_corners", "output_shape", "theta"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "theta", .slot = "theta"},
+  {.value = "output_shape", .slot = "output_shape", .list_slot = "output_shape"},
+  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "affine_grid", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "affine_grid", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames2},
+      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = AffineGridArgs::From(call);
@@ -138,6 +162,24 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 constexpr std::string_view kKnownNames[] = {"OutSize", "Scale", "SizeTensor", "X", "align_corners",
     "align_mode", "data_layout", "interp_method", "out_d", "out_h", "out_w", "recompute_scale",
     "scale"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "out_size", .slot = "OutSize", .dtype = "'int32'"},
+  {.value = "size_tensor", .list_slot = "SizeTensor", .dtype = "'int32'"},
+  {.value = "scale_tensor", .slot = "Scale", .dtype = "'float32'"},
+  {.value = "data_format", .attr = "data_layout", .type = StoredType::kString},
+  {.value = "out_h", .attr = "out_h", .type = StoredType::kInt},
+  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
+  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
+  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
+  {.value = "'bicubic'", .attr = "interp_method", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kFrom10},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -184,15 +226,39 @@ constexpr std::string_view kOperands[] = {"x", "out_size", "size_tensor", "scale
 constexpr std::string_view kKnownNames2[] = {"align_corners", "align_mode", "data_format",
     "interp_method", "out_d", "out_h", "out_size", "out_w", "recompute_scale", "scale",
     "scale_tensor", "size_tensor", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "out_size", .slot = "out_size"},
+  {.value = "size_tensor", .list_slot = "size_tensor"},
+  {.value = "scale_tensor", .slot = "scale_tensor", .dtype = "'float32'"},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+  {.value = "out_h", .attr = "out_h", .type = StoredType::kInt},
+  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
+  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
+  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
+  {.value = "-1", .attr = "out_d", .type = StoredType::kInt},
+  {.value = "'bicubic'", .attr = "interp_method", .type = StoredType::kString},
+  {.value = "0", .attr = "align_mode", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2, .lacks = kFrom10},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "bicubic_interp_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "bicubic_interp", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
   {.format = Format::kPir, .type = "bicubic_interp", .bindings = kBindings3,
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom17,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kStandIn[] = {"first = data_format == 'NHWC' ? 1 : 2",
+    "sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 2]), dtype = 'float32')",
+    "scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = 'float32')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none",
+    "out = bicubic_interp(x, out_size || scaled && cast(scaled, dtype = 'int32'), size_tensor, out_h = out_h, out_w = out_w, data_format = data_format, align_corners = align_corners)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = BicubicInterpArgs::From(call);
   return BicubicInterpShape(args);
@@ -209,6 +275,7 @@ constinit const OpSpec kBicubicInterpOp = {
   .outputs = bicubic_interp_tables::kOutputs,
   .spellings = bicubic_interp_tables::kSpellings,
   .body = Body::kKernel,
+  .stand_in = bicubic_interp_tables::kStandIn,
   .infer_shapes = bicubic_interp_tables::Infer,
 };
 
@@ -281,6 +348,25 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 constexpr std::string_view kKnownNames[] = {"OutSize", "Scale", "SizeTensor", "X", "align_corners",
     "align_mode", "data_layout", "interp_method", "out_d", "out_h", "out_w", "recompute_scale",
     "scale"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "out_size", .slot = "OutSize", .dtype = "'int32'"},
+  {.value = "size_tensor", .list_slot = "SizeTensor", .dtype = "'int32'"},
+  {.value = "scale_tensor", .slot = "Scale", .dtype = "'float32'"},
+  {.value = "data_format", .attr = "data_layout", .type = StoredType::kString},
+  {.value = "out_h", .attr = "out_h", .type = StoredType::kInt},
+  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
+  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
+  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
+  {.value = "align_mode", .attr = "align_mode", .type = StoredType::kInt},
+  {.value = "'bilinear'", .attr = "interp_method", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kFrom11},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -327,15 +413,39 @@ constexpr std::string_view kOperands[] = {"x", "out_size", "size_tensor", "scale
 constexpr std::string_view kKnownNames2[] = {"align_corners", "align_mode", "data_format",
     "interp_method", "out_d", "out_h", "out_size", "out_w", "recompute_scale", "scale",
     "scale_tensor", "size_tensor", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "out_size", .slot = "out_size"},
+  {.value = "size_tensor", .list_slot = "size_tensor"},
+  {.value = "scale_tensor", .slot = "scale_tensor", .dtype = "'float32'"},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+  {.value = "out_h", .attr = "out_h", .type = StoredType::kInt},
+  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
+  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
+  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
+  {.value = "align_mode", .attr = "align_mode", .type = StoredType::kInt},
+  {.value = "-1", .attr = "out_d", .type = StoredType::kInt},
+  {.value = "'bilinear'", .attr = "interp_method", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2, .lacks = kFrom11},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "bilinear_interp_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "bilinear_interp", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
   {.format = Format::kPir, .type = "bilinear_interp", .bindings = kBindings3,
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom18,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kStandIn[] = {"first = data_format == 'NHWC' ? 1 : 2",
+    "sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 2]), dtype = 'float32')",
+    "scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = 'float32')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none",
+    "out = bilinear_interp(x, out_size || scaled && cast(scaled, dtype = 'int32'), size_tensor, out_h = out_h, out_w = out_w, data_format = data_format, align_corners = align_corners, align_mode = align_mode)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = BilinearInterpArgs::From(call);
   return BilinearInterpShape(args);
@@ -352,6 +462,7 @@ constinit const OpSpec kBilinearInterpOp = {
   .outputs = bilinear_interp_tables::kOutputs,
   .spellings = bilinear_interp_tables::kSpellings,
   .body = Body::kKernel,
+  .stand_in = bilinear_interp_tables::kStandIn,
   .infer_shapes = bilinear_interp_tables::Infer,
 };
 
@@ -383,6 +494,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "data_format", "groups"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"group"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
@@ -400,6 +522,17 @@ constexpr BindingSpec kBindings3[] = {
   {.from = kFrom7},
 };
 constexpr std::string_view kKnownNames3[] = {"data_format", "groups", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings4[] = {
   {.from = kFrom6},
   {.from = kFrom5, .default_value = "1"},
@@ -409,11 +542,11 @@ constexpr BindingSpec kBindings4[] = {
 constexpr std::string_view kKnownNames4[] = {"data_format", "group", "x"};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "channel_shuffle", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "shuffle_channel", .bindings = kBindings2,
       .known_names = kKnownNames2},
   {.format = Format::kPir, .type = "channel_shuffle", .bindings = kBindings3, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames3},
+      .results = kFrom7, .known_names = kKnownNames3, .writing = kWriting2},
   {.format = Format::kPir, .type = "shuffle_channel", .bindings = kBindings4, .operands = kFrom6,
       .results = kFrom7, .known_names = kKnownNames4},
 };
@@ -477,6 +610,19 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"Grid", "X", "align_corners", "mode", "padding_mode"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "grid", .slot = "Grid"},
+  {.value = "mode", .attr = "mode", .type = StoredType::kString},
+  {.value = "padding_mode", .attr = "padding_mode", .type = StoredType::kString},
+  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Output", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"grid"};
 constexpr std::string_view kFrom9[] = {"out"};
@@ -490,11 +636,24 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "grid"};
 constexpr std::string_view kKnownNames2[] = {"align_corners", "grid", "mode", "padding_mode", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "grid", .slot = "grid"},
+  {.value = "mode", .attr = "mode", .type = StoredType::kString},
+  {.value = "padding_mode", .attr = "padding_mode", .type = StoredType::kString},
+  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "grid_sampler", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "grid_sample", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom9, .known_names = kKnownNames2},
+      .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = GridSampleArgs::From(call);
@@ -580,6 +739,24 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 constexpr std::string_view kKnownNames[] = {"OutSize", "Scale", "SizeTensor", "X", "align_corners",
     "align_mode", "data_layout", "interp_method", "out_d", "out_h", "out_w", "recompute_scale",
     "scale"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "out_size", .slot = "OutSize", .dtype = "'int32'"},
+  {.value = "size_tensor", .list_slot = "SizeTensor", .dtype = "'int32'"},
+  {.value = "scale_tensor", .slot = "Scale", .dtype = "'float32'"},
+  {.value = "data_format", .attr = "data_layout", .type = StoredType::kString},
+  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
+  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
+  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
+  {.value = "align_mode", .attr = "align_mode", .type = StoredType::kInt},
+  {.value = "'linear'", .attr = "interp_method", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kFrom10},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -626,15 +803,39 @@ constexpr std::string_view kOperands[] = {"x", "out_size", "size_tensor", "scale
 constexpr std::string_view kKnownNames2[] = {"align_corners", "align_mode", "data_format",
     "interp_method", "out_d", "out_h", "out_size", "out_w", "recompute_scale", "scale",
     "scale_tensor", "size_tensor", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "out_size", .slot = "out_size"},
+  {.value = "size_tensor", .list_slot = "size_tensor"},
+  {.value = "scale_tensor", .slot = "scale_tensor", .dtype = "'float32'"},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
+  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
+  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
+  {.value = "align_mode", .attr = "align_mode", .type = StoredType::kInt},
+  {.value = "-1", .attr = "out_d", .type = StoredType::kInt},
+  {.value = "-1", .attr = "out_h", .type = StoredType::kInt},
+  {.value = "'linear'", .attr = "interp_method", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2, .lacks = kFrom10},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "linear_interp_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "linear_interp", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
   {.format = Format::kPir, .type = "linear_interp", .bindings = kBindings3,
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom17,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kStandIn[] = {"first = data_format == 'NHWC' ? 1 : 2",
+    "sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 1]), dtype = 'float32')",
+    "scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = 'float32')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none",
+    "out = linear_interp(x, out_size || scaled && cast(scaled, dtype = 'int32'), size_tensor, out_w = out_w, data_format = data_format, align_corners = align_corners, align_mode = align_mode)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = LinearInterpArgs::From(call);
   return LinearInterpShape(args);
@@ -651,6 +852,7 @@ constinit const OpSpec kLinearInterpOp = {
   .outputs = linear_interp_tables::kOutputs,
   .spellings = linear_interp_tables::kSpellings,
   .body = Body::kKernel,
+  .stand_in = linear_interp_tables::kStandIn,
   .infer_shapes = linear_interp_tables::Infer,
 };
 
@@ -719,6 +921,24 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 constexpr std::string_view kKnownNames[] = {"OutSize", "Scale", "SizeTensor", "X", "align_corners",
     "align_mode", "data_layout", "interp_method", "out_d", "out_h", "out_w", "recompute_scale",
     "scale"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "out_size", .slot = "OutSize", .dtype = "'int32'"},
+  {.value = "size_tensor", .list_slot = "SizeTensor", .dtype = "'int32'"},
+  {.value = "scale_tensor", .slot = "Scale", .dtype = "'float32'"},
+  {.value = "data_format", .attr = "data_layout", .type = StoredType::kString},
+  {.value = "out_h", .attr = "out_h", .type = StoredType::kInt},
+  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
+  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
+  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
+  {.value = "'nearest'", .attr = "interp_method", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kFrom10},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -765,15 +985,39 @@ constexpr std::string_view kOperands[] = {"x", "out_size", "size_tensor", "scale
 constexpr std::string_view kKnownNames2[] = {"align_corners", "align_mode", "data_format",
     "interp_method", "out_d", "out_h", "out_size", "out_w", "recompute_scale", "scale",
     "scale_tensor", "size_tensor", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "out_size", .slot = "out_size"},
+  {.value = "size_tensor", .list_slot = "size_tensor"},
+  {.value = "scale_tensor", .slot = "scale_tensor", .dtype = "'float32'"},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+  {.value = "out_h", .attr = "out_h", .type = StoredType::kInt},
+  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
+  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
+  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
+  {.value = "-1", .attr = "out_d", .type = StoredType::kInt},
+  {.value = "'nearest'", .attr = "interp_method", .type = StoredType::kString},
+  {.value = "0", .attr = "align_mode", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2, .lacks = kFrom10},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "nearest_interp_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "nearest_interp", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
   {.format = Format::kPir, .type = "nearest_interp", .bindings = kBindings3,
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom17,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kStandIn[] = {"first = data_format == 'NHWC' ? 1 : 2",
+    "sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 2]), dtype = 'float32')",
+    "scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = 'float32')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none",
+    "out = nearest_interp(x, out_size || scaled && cast(scaled, dtype = 'int32'), size_tensor, out_h = out_h, out_w = out_w, data_format = data_format, align_corners = align_corners)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = NearestInterpArgs::From(call);
   return NearestInterpShape(args);
@@ -790,6 +1034,7 @@ constinit const OpSpec kNearestInterpOp = {
   .outputs = nearest_interp_tables::kOutputs,
   .spellings = nearest_interp_tables::kSpellings,
   .body = Body::kKernel,
+  .stand_in = nearest_interp_tables::kStandIn,
   .infer_shapes = nearest_interp_tables::Infer,
 };
 
@@ -821,6 +1066,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "data_format", "upscale_factor"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "upscale_factor", .attr = "upscale_factor", .type = StoredType::kInt},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -830,11 +1086,22 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"data_format", "upscale_factor", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "upscale_factor", .attr = "upscale_factor", .type = StoredType::kInt},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "pixel_shuffle", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "pixel_shuffle", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = PixelShuffleArgs::From(call);
@@ -882,6 +1149,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "data_format", "downscale_factor"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "downscale_factor", .attr = "downscale_factor", .type = StoredType::kInt},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -891,11 +1169,22 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"data_format", "downscale_factor", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "downscale_factor", .attr = "downscale_factor", .type = StoredType::kInt},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "pixel_unshuffle", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "pixel_unshuffle", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = PixelUnshuffleArgs::From(call);
@@ -946,6 +1235,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"X", "data_format", "seg_num", "shift_ratio"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "seg_num", .attr = "seg_num", .type = StoredType::kInt},
+  {.value = "shift_ratio", .attr = "shift_ratio", .type = StoredType::kFloat},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -956,11 +1257,23 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom7},
 };
 constexpr std::string_view kKnownNames2[] = {"data_format", "seg_num", "shift_ratio", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "seg_num", .attr = "seg_num", .type = StoredType::kInt},
+  {.value = "shift_ratio", .attr = "shift_ratio", .type = StoredType::kFloat},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "temporal_shift", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "temporal_shift", .bindings = kBindings2, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames2},
+      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = TemporalShiftArgs::From(call);
@@ -1051,6 +1364,26 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 constexpr std::string_view kKnownNames[] = {"OutSize", "Scale", "SizeTensor", "X", "align_corners",
     "align_mode", "data_layout", "interp_method", "out_d", "out_h", "out_w", "recompute_scale",
     "scale"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "out_size", .slot = "OutSize", .dtype = "'int32'"},
+  {.value = "size_tensor", .list_slot = "SizeTensor", .dtype = "'int32'"},
+  {.value = "scale_tensor", .slot = "Scale", .dtype = "'float32'"},
+  {.value = "data_format", .attr = "data_layout", .type = StoredType::kString},
+  {.value = "out_d", .attr = "out_d", .type = StoredType::kInt},
+  {.value = "out_h", .attr = "out_h", .type = StoredType::kInt},
+  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
+  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
+  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
+  {.value = "align_mode", .attr = "align_mode", .type = StoredType::kInt},
+  {.value = "'trilinear'", .attr = "interp_method", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kFrom12},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -1099,15 +1432,39 @@ constexpr std::string_view kOperands[] = {"x", "out_size", "size_tensor", "scale
 constexpr std::string_view kKnownNames2[] = {"align_corners", "align_mode", "data_format",
     "interp_method", "out_d", "out_h", "out_size", "out_w", "recompute_scale", "scale",
     "scale_tensor", "size_tensor", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "out_size", .slot = "out_size"},
+  {.value = "size_tensor", .list_slot = "size_tensor"},
+  {.value = "scale_tensor", .slot = "scale_tensor", .dtype = "'float32'"},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+  {.value = "out_d", .attr = "out_d", .type = StoredType::kInt},
+  {.value = "out_h", .attr = "out_h", .type = StoredType::kInt},
+  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
+  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
+  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
+  {.value = "align_mode", .attr = "align_mode", .type = StoredType::kInt},
+  {.value = "'trilinear'", .attr = "interp_method", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2, .lacks = kFrom12},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "trilinear_interp_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "trilinear_interp", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
   {.format = Format::kPir, .type = "trilinear_interp", .bindings = kBindings3,
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom19,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kStandIn[] = {"first = data_format == 'NDHWC' ? 1 : 2",
+    "sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 3]), dtype = 'float32')",
+    "scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = 'float32')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none",
+    "out = trilinear_interp(x, out_size || scaled && cast(scaled, dtype = 'int32'), size_tensor, out_d = out_d, out_h = out_h, out_w = out_w, data_format = data_format, align_corners = align_corners, align_mode = align_mode)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = TrilinearInterpArgs::From(call);
   return TrilinearInterpShape(args);
@@ -1124,6 +1481,7 @@ constinit const OpSpec kTrilinearInterpOp = {
   .outputs = trilinear_interp_tables::kOutputs,
   .spellings = trilinear_interp_tables::kSpellings,
   .body = Body::kKernel,
+  .stand_in = trilinear_interp_tables::kStandIn,
   .infer_shapes = trilinear_interp_tables::Infer,
 };
 

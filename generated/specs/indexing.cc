@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -50,6 +51,17 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 constexpr std::string_view kKnownNames[] = {"Ids", "W", "entry", "entry_config", "epmap",
     "grad_inplace", "height_sections", "is_distributed", "is_sparse", "padding_idx",
     "remote_prefetch", "slot", "sparse", "table_class", "table_names", "trainer_id"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Ids"},
+  {.value = "weight", .slot = "W"},
+  {.value = "padding_idx", .attr = "padding_idx", .type = StoredType::kLong},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom, .value = "flatten(it, start_axis = -2)"},
   {.from = kFrom2},
@@ -99,14 +111,26 @@ constexpr std::string_view kOperands[] = {"x", "weight"};
 constexpr std::string_view kKnownNames2[] = {"entry", "entry_config", "epmap", "grad_inplace",
     "height_sections", "is_distributed", "is_sparse", "padding_idx", "remote_prefetch", "slot",
     "sparse", "table_class", "table_names", "trainer_id", "weight", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "weight", .slot = "weight"},
+  {.value = "padding_idx", .attr = "padding_idx", .type = StoredType::kLong},
+  {.value = "false", .attr = "sparse", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "lookup_table_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "lookup_table", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
   {.format = Format::kPir, .type = "embedding", .bindings = kBindings3,
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom7,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = EmbeddingArgs::From(call);
@@ -155,6 +179,17 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "overwrite"},
 };
 constexpr std::string_view kKnownNames[] = {"Axis", "Index", "X", "axis", "overwrite"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "index", .slot = "Index"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt, .slot = "Axis"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"index"};
 constexpr std::string_view kFrom7[] = {"axis"};
@@ -170,12 +205,23 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "index", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "index", "overwrite", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "index", .slot = "index"},
+  {.value = "axis", .slot = "axis"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "gather", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "gather", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom8,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = GatherArgs::From(call);
@@ -215,6 +261,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Index", "X"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "index", .slot = "Index"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"index"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -225,11 +281,21 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "index"};
 constexpr std::string_view kKnownNames2[] = {"index", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "index", .slot = "index"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "gather_nd", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "gather_nd", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = GatherNdArgs::From(call);
@@ -276,6 +342,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"AddValue", "Index", "X", "axis"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "index", .slot = "Index"},
+  {.value = "add_value", .slot = "AddValue"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"index"};
 constexpr std::string_view kFrom8[] = {"add_value"};
@@ -289,11 +367,23 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "index", "add_value"};
 constexpr std::string_view kKnownNames2[] = {"add_value", "axis", "index", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "index", .slot = "index"},
+  {.value = "add_value", .slot = "add_value"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "index_add", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "index_add", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom9, .known_names = kKnownNames2},
+      .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = IndexAddArgs::From(call);
@@ -345,6 +435,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"accumulate", "indices", "value", "x"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "indices", .list_slot = "indices"},
+  {.value = "value", .slot = "value"},
+  {.value = "accumulate", .attr = "accumulate", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -353,11 +455,23 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kOperands[] = {"x", "indices", "value"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "indices", .list_slot = "indices"},
+  {.value = "value", .slot = "value"},
+  {.value = "accumulate", .attr = "accumulate", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "index_put", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "index_put", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom5, .known_names = kKnownNames},
+      .results = kFrom5, .known_names = kKnownNames, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = IndexPutArgs::From(call);
@@ -398,6 +512,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Index", "X"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "index", .slot = "Index"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"index"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -408,11 +532,21 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "index"};
 constexpr std::string_view kKnownNames2[] = {"index", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "index", .slot = "index"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "index_sample", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "index_sample", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out = take_along_axis(x, index, axis = 1)"};
 }  // namespace index_sample_tables
@@ -451,6 +585,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"Index", "X", "dim"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "index", .slot = "Index"},
+  {.value = "axis", .attr = "dim", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"index"};
 constexpr std::string_view kFrom7[] = {"axis"};
@@ -463,11 +608,22 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "index"};
 constexpr std::string_view kKnownNames2[] = {"axis", "index", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "index", .slot = "index"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "index_select", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "index_select", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out = gather(x, flatten(index), axis = axis)"};
 }  // namespace index_select_tables
@@ -511,6 +667,16 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"X", "allow_out_of_range", "depth", "depth_tensor",
     "dtype"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "num_classes", .attr = "depth", .type = StoredType::kInt, .slot = "depth_tensor"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom, .value = "flatten(it, start_axis = -2)"},
   {.from = kFrom2},
@@ -534,14 +700,24 @@ constexpr ForeignAttrSpec kForeignAttrs3[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "num_classes"};
 constexpr std::string_view kKnownNames2[] = {"allow_out_of_range", "dtype", "num_classes", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "num_classes", .slot = "num_classes"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "one_hot_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "one_hot", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
   {.format = Format::kPir, .type = "one_hot", .bindings = kBindings3,
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom6,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = OneHotArgs::From(call);
@@ -601,6 +777,20 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Axis", "Include_self", "Index", "Input", "Reduce",
     "Value"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "index", .slot = "Index"},
+  {.value = "values", .slot = "Value"},
+  {.value = "axis", .attr = "Axis", .type = StoredType::kInt},
+  {.value = "reduce", .attr = "Reduce", .type = StoredType::kString},
+  {.value = "include_self", .attr = "Include_self", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Result", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom8[] = {"x"};
 constexpr std::string_view kFrom9[] = {"index"};
 constexpr std::string_view kFrom10[] = {"values"};
@@ -620,11 +810,25 @@ constexpr BindingSpec kBindings2[] = {
 constexpr std::string_view kOperands[] = {"x", "index", "values"};
 constexpr std::string_view kKnownNames2[] = {"axis", "include_self", "index", "reduce", "values",
     "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "index", .slot = "index"},
+  {.value = "values", .slot = "values"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "reduce", .attr = "reduce", .type = StoredType::kString},
+  {.value = "include_self", .attr = "include_self", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "put_along_axis", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "put_along_axis", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom14, .known_names = kKnownNames2},
+      .results = kFrom14, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = PutAlongAxisArgs::From(call);
@@ -675,6 +879,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"Ids", "Updates", "X", "overwrite"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "index", .slot = "Ids"},
+  {.value = "updates", .slot = "Updates"},
+  {.value = "overwrite", .attr = "overwrite", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"index"};
 constexpr std::string_view kFrom8[] = {"updates"};
@@ -688,11 +904,23 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "index", "updates"};
 constexpr std::string_view kKnownNames2[] = {"index", "overwrite", "updates", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "index", .slot = "index"},
+  {.value = "updates", .slot = "updates"},
+  {.value = "overwrite", .attr = "overwrite", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "scatter", .bindings = kBindings,
-      .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "scatter", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "scatter", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom9, .known_names = kKnownNames2},
+      .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ScatterArgs::From(call);
@@ -737,6 +965,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"Index", "Updates", "X"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "index", .slot = "Index"},
+  {.value = "updates", .slot = "Updates"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"index"};
 constexpr std::string_view kFrom7[] = {"updates"};
@@ -749,11 +988,22 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "index", "updates"};
 constexpr std::string_view kKnownNames2[] = {"index", "updates", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "index", .slot = "index"},
+  {.value = "updates", .slot = "updates"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "scatter_nd_add", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "scatter_nd_add", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ScatterNdAddArgs::From(call);
@@ -826,6 +1076,29 @@ constexpr std::string_view kKnownNames[] = {"EndsTensorList", "Input", "StartsTe
     "StepsTensorList", "ValueTensor", "axes", "bool_values", "decrease_axes", "dtype", "ends",
     "fp16_values", "fp32_values", "fp64_values", "int32_values", "int64_values", "none_axes",
     "shape", "starts", "steps", "values"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "values", .slot = "ValueTensor"},
+  {.value = "axes", .attr = "axes", .type = StoredType::kLongs},
+  {
+      .value = "is_constant(starts) || len(starts) == len(axes) ? starts : split_with_num(starts, num = len(axes))",
+      .attr = "starts", .type = StoredType::kLongs, .list_slot = "StartsTensorList"},
+  {
+      .value = "is_constant(ends) || len(ends) == len(axes) ? ends : split_with_num(ends, num = len(axes))",
+      .attr = "ends", .type = StoredType::kLongs, .list_slot = "EndsTensorList"},
+  {
+      .value = "is_constant(steps) || len(steps) == len(axes) ? steps : split_with_num(steps, num = len(axes))",
+      .attr = "steps", .type = StoredType::kLongs, .list_slot = "StepsTensorList"},
+  {.value = "decrease_axes", .attr = "decrease_axes", .type = StoredType::kLongs},
+  {.value = "none_axes", .attr = "none_axes", .type = StoredType::kLongs},
+  {.value = "dtype(x)", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom10[] = {"x"};
 constexpr std::string_view kFrom11[] = {"values"};
 constexpr std::string_view kFrom12[] = {"starts"};
@@ -846,6 +1119,22 @@ constexpr BindingSpec kBindings2[] = {
 constexpr std::string_view kOperands[] = {"x", "values", "starts", "ends", "steps"};
 constexpr std::string_view kKnownNames2[] = {"axes", "decrease_axes", "ends", "none_axes", "starts",
     "steps", "values", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "values", .slot = "values"},
+  {.value = "starts", .slot = "starts", .list_slot = "starts"},
+  {.value = "ends", .slot = "ends", .list_slot = "ends"},
+  {.value = "steps", .slot = "steps", .list_slot = "steps"},
+  {.value = "axes", .attr = "axes", .type = StoredType::kLongs},
+  {.value = "decrease_axes", .attr = "decrease_axes", .type = StoredType::kLongs},
+  {.value = "none_axes", .attr = "none_axes", .type = StoredType::kLongs},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings3[] = {
   {.from = kFrom10},
   {.from = kFrom11, .value = "assign_value(shape = shape, values = it, dtype = dtype(x))"},
@@ -865,9 +1154,9 @@ constexpr std::string_view kKnownNames3[] = {"axes", "decrease_axes", "ends", "n
     "starts", "steps", "values", "x"};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "set_value", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "set_value_with_tensor", .bindings = kBindings2,
-      .operands = kOperands, .results = kFrom15, .known_names = kKnownNames2},
+      .operands = kOperands, .results = kFrom15, .known_names = kKnownNames2, .writing = kWriting2},
   {.format = Format::kPir, .type = "set_value", .bindings = kBindings3,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands2, .results = kFrom15,
       .known_names = kKnownNames3},
@@ -916,6 +1205,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"Axis", "Index", "Input"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "index", .slot = "Index"},
+  {.value = "axis", .attr = "Axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Result", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"index"};
 constexpr std::string_view kFrom7[] = {"axis"};
@@ -928,11 +1228,22 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "index"};
 constexpr std::string_view kKnownNames2[] = {"axis", "index", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "index", .slot = "index"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "take_along_axis", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "take_along_axis", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = TakeAlongAxisArgs::From(call);

@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -41,6 +42,19 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"Alpha", "Beta", "Input", "X", "Y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "input", .slot = "Input"},
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+  {.value = "beta", .attr = "Beta", .type = StoredType::kFloat},
+  {.value = "alpha", .attr = "Alpha", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"input"};
 constexpr std::string_view kFrom8[] = {"x"};
 constexpr std::string_view kFrom9[] = {"y"};
@@ -57,6 +71,19 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"input", "x", "y"};
 constexpr std::string_view kKnownNames2[] = {"alpha", "beta", "input", "x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "input", .slot = "input"},
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+  {.value = "beta", .attr = "beta", .type = StoredType::kFloat},
+  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings3[] = {
   {.from = kFrom7},
   {.from = kFrom8},
@@ -66,9 +93,10 @@ constexpr BindingSpec kBindings3[] = {
   {.from = kFrom12},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "addmm", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "addmm", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "addmm", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom12, .known_names = kKnownNames2},
+      .results = kFrom12, .known_names = kKnownNames2, .writing = kWriting2},
   {.format = Format::kPir, .type = "baddbmm", .bindings = kBindings3, .operands = kOperands,
       .results = kFrom12, .known_names = kKnownNames2},
 };
@@ -114,6 +142,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"Bias", "Weight", "X", "Y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+  {.value = "weight", .slot = "Weight"},
+  {.value = "bias", .slot = "Bias"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"y"};
 constexpr std::string_view kFrom8[] = {"weight"};
@@ -128,11 +168,23 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "y", "weight", "bias"};
 constexpr std::string_view kKnownNames2[] = {"bias", "weight", "x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+  {.value = "weight", .slot = "weight"},
+  {.value = "bias", .slot = "bias"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "bilinear_tensor_product", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "bilinear", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom10, .known_names = kKnownNames2},
+      .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "products = einsum([x, weight, y], equation = 'bm,kmn,bn->bk')",
@@ -170,6 +222,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"y"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -179,10 +241,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bmm", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "bmm", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "bmm", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands},
+      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out = matmul(x, y)"};
 }  // namespace bmm_tables
@@ -224,6 +297,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y", "dim"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+  {.value = "axis", .attr = "dim", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"y"};
 constexpr std::string_view kFrom7[] = {"axis"};
@@ -236,10 +320,22 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr std::string_view kKnownNames2[] = {"axis", "x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cross", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "cross", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "cross", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = CrossArgs::From(call);
@@ -279,6 +375,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"y"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -288,11 +394,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "dot", .bindings = kBindings, .known_names = kKnownNames,
-      .declares_scalar_rank = true},
+      .declares_scalar_rank = true, .writing = kWriting},
   {.format = Format::kPir, .type = "dot", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands},
+      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out = sum(multiply(x, y), axis = [-1], dtype = dtype(x))"};
 }  // namespace dot_tables
@@ -330,6 +446,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Operands", "equation"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .list_slot = "Operands"},
+  {.value = "equation", .attr = "equation", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "InnerCache", .count = "len(x)"},
+  {.name = "XShape", .count = "len(x)"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -338,11 +466,23 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"equation", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .list_slot = "x"},
+  {.value = "equation", .attr = "equation", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "inner_cache", .count = "len(x)"},
+  {.name = "xshape", .count = "len(x)"},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "einsum", .bindings = kBindings, .known_names = kKnownNames,
-      .declares_scalar_rank = true},
+      .declares_scalar_rank = true, .writing = kWriting},
   {.format = Format::kPir, .type = "einsum", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2},
+      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = EinsumArgs::From(call);
@@ -479,16 +619,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Output", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "inverse", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPdmodel, .type = "inverse", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "inverse", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = InverseArgs::From(call);
@@ -550,6 +709,19 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 constexpr std::string_view kKnownNames[] = {"X", "Y", "alpha", "fused_reshape_Out",
     "fused_reshape_X", "fused_reshape_Y", "fused_transpose_Out", "fused_transpose_X",
     "fused_transpose_Y", "head_number", "transpose_X", "transpose_Y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+  {.value = "transpose_x", .attr = "transpose_X", .type = StoredType::kBoolean},
+  {.value = "transpose_y", .attr = "transpose_Y", .type = StoredType::kBoolean},
+  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"y"};
 constexpr std::string_view kFrom9[] = {"transpose_x"};
@@ -578,7 +750,8 @@ constexpr std::string_view kKnownNames2[] = {"alpha", "fused_reshape_Out", "fuse
     "head_number", "transpose_x", "transpose_y", "x", "y"};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "matmul", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "legacy_matmul", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom11,
       .known_names = kKnownNames2},
@@ -773,6 +946,18 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 constexpr std::string_view kKnownNames[] = {"X", "Y", "fused_reshape_Out", "fused_reshape_X",
     "fused_reshape_Y", "fused_transpose_Out", "fused_transpose_X", "fused_transpose_Y", "trans_x",
     "trans_y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+  {.value = "transpose_x", .attr = "trans_x", .type = StoredType::kBoolean},
+  {.value = "transpose_y", .attr = "trans_y", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"y"};
 constexpr std::string_view kFrom8[] = {"transpose_x"};
@@ -797,12 +982,25 @@ constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr std::string_view kKnownNames2[] = {"fused_reshape_Out", "fused_reshape_X",
     "fused_reshape_Y", "fused_transpose_Out", "fused_transpose_X", "fused_transpose_Y",
     "transpose_x", "transpose_y", "x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+  {.value = "transpose_x", .attr = "transpose_x", .type = StoredType::kBoolean},
+  {.value = "transpose_y", .attr = "transpose_y", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "matmul_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "matmul", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom10,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "out = matmul_fused(x, y, transpose_x = transpose_x, transpose_y = transpose_y)"};
@@ -897,6 +1095,18 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y", "scale_out", "scale_x", "scale_y",
     "x_num_col_dims", "y_num_col_dims"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+  {.value = "x_num_col_dims", .attr = "x_num_col_dims", .type = StoredType::kInt},
+  {.value = "y_num_col_dims", .attr = "y_num_col_dims", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"y"};
 constexpr std::string_view kFrom8[] = {"out"};
@@ -915,12 +1125,24 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr std::string_view kKnownNames2[] = {"scale_out", "scale_x", "scale_y", "x",
     "x_num_col_dims", "y", "y_num_col_dims"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+  {.value = "x_num_col_dims", .attr = "x_num_col_dims", .type = StoredType::kInt},
+  {.value = "y_num_col_dims", .attr = "y_num_col_dims", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "mul", .bindings = kBindings, .foreign_attrs = kForeignAttrs,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "matmul_with_flatten", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom8,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "is_matrix = has_rank(y) && rank(y) == 2 && y_num_col_dims == 1",
@@ -963,6 +1185,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Vec", "X"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "vec", .slot = "Vec"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"vec"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -973,10 +1205,21 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "vec"};
 constexpr std::string_view kKnownNames2[] = {"vec", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "vec", .slot = "vec"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "mv", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "mv", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "mv", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out = matmul(x, vec)"};
 }  // namespace mv_tables
@@ -1021,6 +1264,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"Input", "axis1", "axis2", "offset"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
+  {.value = "axis1", .attr = "axis1", .type = StoredType::kInt},
+  {.value = "axis2", .attr = "axis2", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -1031,11 +1286,23 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom7},
 };
 constexpr std::string_view kKnownNames2[] = {"axis1", "axis2", "offset", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
+  {.value = "axis1", .attr = "axis1", .type = StoredType::kInt},
+  {.value = "axis2", .attr = "axis2", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "trace", .bindings = kBindings, .known_names = kKnownNames,
-      .declares_scalar_rank = true},
+      .declares_scalar_rank = true, .writing = kWriting},
   {.format = Format::kPir, .type = "trace", .bindings = kBindings2, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames2},
+      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "elements = diagonal(x, offset = offset, axis1 = axis1, axis2 = axis2)",

@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -42,6 +43,19 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Atol", "Input", "Other", "Rtol", "atol", "equal_nan",
     "rtol"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "y", .slot = "Other"},
+  {.value = "rtol", .attr = "rtol", .type = StoredType::kString, .slot = "Rtol"},
+  {.value = "atol", .attr = "atol", .type = StoredType::kString, .slot = "Atol"},
+  {.value = "equal_nan", .attr = "equal_nan", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"y"};
 constexpr std::string_view kFrom9[] = {"rtol"};
@@ -57,11 +71,24 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "y", "rtol", "atol"};
 constexpr std::string_view kKnownNames2[] = {"atol", "equal_nan", "rtol", "x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+  {.value = "rtol", .slot = "rtol"},
+  {.value = "atol", .slot = "atol"},
+  {.value = "equal_nan", .attr = "equal_nan", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "allclose", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "allclose", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom11, .known_names = kKnownNames2},
+      .results = kFrom11, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "out = all(isclose(x, y, rtol = rtol, atol = atol, equal_nan = equal_nan))"};
@@ -99,6 +126,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"y"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -108,11 +145,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "bitwise_and", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "bitwise_and", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands},
+      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
 }  // namespace bitwise_and_tables
 
@@ -151,10 +198,21 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr std::string_view kKnownNames[] = {"is_arithmetic", "x", "y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+  {.value = "true", .attr = "is_arithmetic", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "bitwise_left_shift", .bindings = kBindings,
       .foreign_attrs = kForeignAttrs, .operands = kOperands, .results = kFrom3,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
 };
 }  // namespace bitwise_left_shift_tables
 
@@ -184,16 +242,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bitwise_not", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPdmodel, .type = "bitwise_not", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "bitwise_not", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 }  // namespace bitwise_not_tables
 
@@ -228,6 +305,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"y"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -237,11 +324,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "bitwise_or", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "bitwise_or", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands},
+      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
 }  // namespace bitwise_or_tables
 
@@ -283,9 +380,20 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr std::string_view kKnownNames[] = {"is_arithmetic", "x", "y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+  {.value = "is_arithmetic", .attr = "is_arithmetic", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "bitwise_right_shift", .bindings = kBindings,
-      .operands = kOperands, .results = kFrom4, .known_names = kKnownNames},
+      .operands = kOperands, .results = kFrom4, .known_names = kKnownNames, .writing = kWriting},
 };
 }  // namespace bitwise_right_shift_tables
 
@@ -321,6 +429,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"y"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -330,11 +448,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "bitwise_xor", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "bitwise_xor", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands},
+      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
 }  // namespace bitwise_xor_tables
 
@@ -369,6 +497,17 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "axis", .default_value = "-1"},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"y"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -378,11 +517,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "equal", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "equal", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands},
+      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
 }  // namespace equal_tables
 
@@ -414,6 +563,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"y"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -423,11 +582,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "equal_all", .bindings = kBindings,
-      .known_names = kKnownNames, .declares_scalar_rank = true},
+      .known_names = kKnownNames, .declares_scalar_rank = true, .writing = kWriting},
   {.format = Format::kPir, .type = "equal_all", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands},
+      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = EqualAllArgs::From(call);
@@ -466,6 +635,17 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "axis", .default_value = "-1"},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"y"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -475,11 +655,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "greater_equal", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "greater_equal", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands},
+      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
 }  // namespace greater_equal_tables
 
@@ -514,6 +704,17 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "axis", .default_value = "-1"},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"y"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -523,11 +724,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "greater_than", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "greater_than", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands},
+      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
 }  // namespace greater_than_tables
 
@@ -576,6 +787,19 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Atol", "Input", "Other", "Rtol", "atol", "equal_nan",
     "rtol"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "y", .slot = "Other"},
+  {.value = "rtol", .attr = "rtol", .type = StoredType::kString, .slot = "Rtol"},
+  {.value = "atol", .attr = "atol", .type = StoredType::kString, .slot = "Atol"},
+  {.value = "equal_nan", .attr = "equal_nan", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"y"};
 constexpr std::string_view kFrom9[] = {"rtol"};
@@ -591,11 +815,24 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "y", "rtol", "atol"};
 constexpr std::string_view kKnownNames2[] = {"atol", "equal_nan", "rtol", "x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+  {.value = "rtol", .slot = "rtol"},
+  {.value = "atol", .slot = "atol"},
+  {.value = "equal_nan", .attr = "equal_nan", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "isclose", .bindings = kBindings,
-      .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "isclose", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "isclose", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom11, .known_names = kKnownNames2},
+      .results = kFrom11, .known_names = kKnownNames2, .writing = kWriting2},
 };
 }  // namespace isclose_tables
 
@@ -625,16 +862,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "isfinite_v2", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPdmodel, .type = "isfinite_v2", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "isfinite", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 }  // namespace isfinite_tables
 
@@ -663,16 +919,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "isinf_v2", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPdmodel, .type = "isinf_v2", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "isinf", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 }  // namespace isinf_tables
 
@@ -701,16 +976,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "isnan_v2", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPdmodel, .type = "isnan_v2", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "isnan", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 }  // namespace isnan_tables
 
@@ -745,6 +1039,17 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "axis", .default_value = "-1"},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"y"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -754,11 +1059,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "less_equal", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "less_equal", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands},
+      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
 }  // namespace less_equal_tables
 
@@ -793,6 +1108,17 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "axis", .default_value = "-1"},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"y"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -802,11 +1128,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "less_than", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "less_than", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands},
+      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
 }  // namespace less_than_tables
 
@@ -838,6 +1174,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"y"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -847,11 +1193,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "logical_and", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "logical_and", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands},
+      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
 }  // namespace logical_and_tables
 
@@ -879,16 +1235,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "logical_not", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPdmodel, .type = "logical_not", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "logical_not", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 }  // namespace logical_not_tables
 
@@ -920,6 +1295,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"y"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -929,11 +1314,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "logical_or", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "logical_or", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands},
+      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
 }  // namespace logical_or_tables
 
@@ -965,6 +1360,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"y"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -974,11 +1379,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "logical_xor", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "logical_xor", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands},
+      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
 }  // namespace logical_xor_tables
 
@@ -1019,6 +1434,9 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "masked_fill", .bindings = kBindings, .operands = kOperands,
       .results = kFrom4, .known_names = kKnownNames},
 };
+constexpr std::string_view kStandIn[] = {
+    "all = broadcast_tensors([x, cast(mask, dtype = dtype(x)), value])",
+    "out = where(cast(all[1], dtype = 'bool'), all[2], all[0])"};
 }  // namespace masked_fill_tables
 
 constinit const OpSpec kMaskedFillOp = {
@@ -1030,6 +1448,7 @@ constinit const OpSpec kMaskedFillOp = {
   .spellings = masked_fill_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "mask ? value : x",
+  .stand_in = masked_fill_tables::kStandIn,
 };
 
 namespace not_equal_tables {
@@ -1052,6 +1471,17 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "axis", .default_value = "-1"},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"y"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -1061,11 +1491,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "not_equal", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "not_equal", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands},
+      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
 }  // namespace not_equal_tables
 
@@ -1101,6 +1541,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"Condition", "X", "Y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "condition", .slot = "Condition"},
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"condition"};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"y"};
@@ -1112,10 +1563,22 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom8},
 };
 constexpr std::string_view kOperands[] = {"condition", "x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "condition", .slot = "condition"},
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "where", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "where", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "where", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kOperands},
+      .results = kFrom8, .known_names = kOperands, .writing = kWriting2},
 };
 }  // namespace where_tables
 

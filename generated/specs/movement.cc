@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -23,17 +24,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .list_slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .list_slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "broadcast_tensors", .bindings = kBindings,
-      .known_names = kFrom},
+      .known_names = kFrom, .writing = kWriting},
   {.format = Format::kPir, .type = "broadcast_tensors", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = BroadcastTensorsArgs::From(call);
@@ -78,6 +97,19 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Offsets", "OffsetsTensor", "Shape", "ShapeTensor", "X",
     "offsets", "shape"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "shape", .attr = "shape", .type = StoredType::kInts, .slot = "Shape",
+      .list_slot = "ShapeTensor"},
+  {.value = "offsets", .attr = "offsets", .type = StoredType::kInts, .slot = "Offsets",
+      .list_slot = "OffsetsTensor"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"shape"};
 constexpr std::string_view kFrom7[] = {"offsets"};
@@ -90,11 +122,22 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "shape", "offsets"};
 constexpr std::string_view kKnownNames2[] = {"offsets", "shape", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "shape", .slot = "shape", .list_slot = "shape"},
+  {.value = "offsets", .slot = "offsets", .list_slot = "offsets"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "crop_tensor", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "crop", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = CropArgs::From(call);
@@ -139,6 +182,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "offset", "padding_value"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
+  {.value = "padding_value", .attr = "padding_value", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -148,11 +202,22 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"offset", "padding_value", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
+  {.value = "padding_value", .attr = "padding_value", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "diag_v2", .bindings = kBindings,
-      .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "diag_v2", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "diag", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = DiagArgs::From(call);
@@ -201,6 +266,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"Input", "dim1", "dim2", "offset"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
+  {.value = "dim1", .attr = "dim1", .type = StoredType::kInt},
+  {.value = "dim2", .attr = "dim2", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -211,11 +288,23 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom7},
 };
 constexpr std::string_view kKnownNames2[] = {"dim1", "dim2", "offset", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
+  {.value = "dim1", .attr = "dim1", .type = StoredType::kInt},
+  {.value = "dim2", .attr = "dim2", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "diag_embed", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "diag_embed", .bindings = kBindings2, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames2},
+      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = DiagEmbedArgs::From(call);
@@ -263,6 +352,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"Input", "axis1", "axis2", "offset"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
+  {.value = "axis1", .attr = "axis1", .type = StoredType::kInt},
+  {.value = "axis2", .attr = "axis2", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -273,11 +374,23 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom7},
 };
 constexpr std::string_view kKnownNames2[] = {"axis1", "axis2", "offset", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
+  {.value = "axis1", .attr = "axis1", .type = StoredType::kInt},
+  {.value = "axis2", .attr = "axis2", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "diagonal", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "diagonal", .bindings = kBindings2, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames2},
+      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = DiagonalArgs::From(call);
@@ -318,6 +431,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Shape", "X", "expand_shapes_tensor", "shape"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "shape", .attr = "shape", .type = StoredType::kInts, .slot = "Shape",
+      .list_slot = "expand_shapes_tensor"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"shape"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -328,11 +452,21 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "shape"};
 constexpr std::string_view kKnownNames2[] = {"shape", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "shape", .slot = "shape", .list_slot = "shape"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "expand_v2", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "expand", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ExpandArgs::From(call);
@@ -394,6 +528,7 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom6,
       .known_names = kKnownNames2},
 };
+constexpr std::string_view kStandIn[] = {"out = expand(x, shape = shape(y))"};
 absl::Status Infer(const OpCall& call) {
   const auto args = ExpandAsArgs::From(call);
   return ExpandAsShape(args);
@@ -408,6 +543,7 @@ constinit const OpSpec kExpandAsOp = {
   .outputs = expand_as_tables::kOutputs,
   .spellings = expand_as_tables::kSpellings,
   .body = Body::kKernel,
+  .stand_in = expand_as_tables::kStandIn,
   .infer_shapes = expand_as_tables::Infer,
 };
 
@@ -432,6 +568,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInts},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -446,12 +592,23 @@ constexpr BindingSpec kBindings3[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInts},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "flip", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "flip", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPdmodel, .type = "reverse", .bindings = kBindings2,
       .known_names = kKnownNames},
   {.format = Format::kPir, .type = "flip", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom5, .known_names = kKnownNames2},
+      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = FlipArgs::From(call);
@@ -500,6 +657,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "frame_length", "hop_length"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "frame_length", .attr = "frame_length", .type = StoredType::kInt},
+  {.value = "hop_length", .attr = "hop_length", .type = StoredType::kInt},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -510,10 +679,23 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom7},
 };
 constexpr std::string_view kKnownNames2[] = {"axis", "frame_length", "hop_length", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "frame_length", .attr = "frame_length", .type = StoredType::kInt},
+  {.value = "hop_length", .attr = "hop_length", .type = StoredType::kInt},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "frame", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "frame", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "frame", .bindings = kBindings2, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames2},
+      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = FrameArgs::From(call);
@@ -549,16 +731,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .list_slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .list_slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "meshgrid", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPdmodel, .type = "meshgrid", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "meshgrid", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = MeshgridArgs::From(call);
@@ -603,6 +804,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "hop_length"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "hop_length", .attr = "hop_length", .type = StoredType::kInt},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -612,11 +824,22 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"axis", "hop_length", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "hop_length", .attr = "hop_length", .type = StoredType::kInt},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "overlap_add", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "overlap_add", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = OverlapAddArgs::From(call);
@@ -669,6 +892,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"X", "mode", "pad_value", "paddings"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "pad_value", .attr = "pad_value", .type = StoredType::kFloat, .slot = "pad_value"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kFrom4},
+};
 constexpr std::string_view kFrom6[] = {"Paddings", "paddings"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
@@ -693,12 +927,24 @@ constexpr BindingSpec kBindings3[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "pad_value"};
 constexpr std::string_view kKnownNames3[] = {"mode", "pad_value", "paddings", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "pad_value", .slot = "pad_value"},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2, .lacks = kFrom4},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "pad", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "pad", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPdmodel, .type = "pad2d", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs, .known_names = kKnownNames2},
   {.format = Format::kPir, .type = "pad", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames3},
+      .results = kFrom8, .known_names = kKnownNames3, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = PadArgs::From(call);
@@ -759,6 +1005,19 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Paddings", "X", "data_format", "mode", "paddings",
     "value"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts, .slot = "Paddings"},
+  {.value = "pad_value", .attr = "value", .type = StoredType::kFloat},
+  {.value = "mode", .attr = "mode", .type = StoredType::kString},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"paddings"};
 constexpr std::string_view kFrom9[] = {"pad_value"};
@@ -773,10 +1032,24 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "paddings"};
 constexpr std::string_view kKnownNames2[] = {"data_format", "mode", "pad_value", "paddings", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "paddings", .slot = "paddings", .list_slot = "paddings"},
+  {.value = "pad_value", .attr = "pad_value", .type = StoredType::kFloat},
+  {.value = "mode", .attr = "mode", .type = StoredType::kString},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "pad3d", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "pad3d", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "pad3d", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom10, .known_names = kKnownNames2},
+      .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = Pad3dArgs::From(call);
@@ -823,6 +1096,17 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "output_size"},
 };
 constexpr std::string_view kKnownNames[] = {"Repeats", "RepeatsTensor", "X", "dim", "output_size"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "repeats", .attr = "Repeats", .type = StoredType::kInt, .slot = "RepeatsTensor"},
+  {.value = "axis", .attr = "dim", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"repeats"};
 constexpr std::string_view kFrom7[] = {"axis"};
@@ -838,6 +1122,18 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "repeats"};
 constexpr std::string_view kKnownNames2[] = {"axis", "output_size", "repeats", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "repeats", .attr = "repeats", .type = StoredType::kInt},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.when = "is_constant(repeats) && len(repeats) == 1", .fields = kFields2,
+      .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings3[] = {
   {.from = kFrom5},
   {.from = kFrom6},
@@ -847,15 +1143,27 @@ constexpr BindingSpec kBindings3[] = {
 constexpr ForeignAttrSpec kForeignAttrs3[] = {
   {.name = "output_size"},
 };
+constexpr FieldSpec kFields3[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "repeats", .slot = "repeats", .list_slot = "repeats"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults3[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting3[] = {
+  {.when = "!is_constant(repeats) || len(repeats) != 1", .fields = kFields3,
+      .results = kStoredResults3},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "repeat_interleave", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "repeat_interleave", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom8,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
   {.format = Format::kPir, .type = "repeat_interleave_with_tensor_index", .bindings = kBindings3,
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom8,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting3},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = RepeatInterleaveArgs::From(call);
@@ -901,6 +1209,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"ShiftsTensor", "X", "axis", "shifts"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "shifts", .attr = "shifts", .type = StoredType::kLongs, .slot = "ShiftsTensor"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kLongs},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"shifts"};
 constexpr std::string_view kFrom7[] = {"out"};
@@ -912,10 +1231,22 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "shifts"};
 constexpr std::string_view kKnownNames2[] = {"axis", "shifts", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "shifts", .slot = "shifts", .list_slot = "shifts"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kLongs},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "roll", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "roll", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "roll", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames2},
+      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = RollArgs::From(call);
@@ -975,6 +1306,26 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 constexpr std::string_view kKnownNames[] = {"EndsTensor", "EndsTensorList", "Input", "StartsTensor",
     "StartsTensorList", "StridesTensor", "StridesTensorList", "axes", "decrease_axis", "ends",
     "infer_flags", "starts", "strides"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "axes", .attr = "axes", .type = StoredType::kInts},
+  {.value = "starts", .attr = "starts", .type = StoredType::kInts, .slot = "StartsTensor",
+      .list_slot = "StartsTensorList"},
+  {.value = "ends", .attr = "ends", .type = StoredType::kInts, .slot = "EndsTensor",
+      .list_slot = "EndsTensorList"},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts, .slot = "StridesTensor",
+      .list_slot = "StridesTensorList"},
+  {.value = "decrease_axis", .attr = "decrease_axis", .type = StoredType::kInts},
+  {
+      .value = "[is_constant(starts) && is_constant(ends) && is_constant(strides) ? 1 : -1] * len(axes)",
+      .attr = "infer_flags", .type = StoredType::kInts},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom8[] = {"x"};
 constexpr std::string_view kFrom9[] = {"starts"};
 constexpr std::string_view kFrom10[] = {"ends"};
@@ -995,13 +1346,30 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 constexpr std::string_view kOperands[] = {"x", "starts", "ends", "strides"};
 constexpr std::string_view kKnownNames2[] = {"axes", "decrease_axis", "ends", "infer_flags",
     "starts", "strides", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "starts", .slot = "starts", .list_slot = "starts"},
+  {.value = "ends", .slot = "ends", .list_slot = "ends"},
+  {.value = "strides", .slot = "strides", .list_slot = "strides"},
+  {.value = "axes", .attr = "axes", .type = StoredType::kInts},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2, .lacks = kFrom6},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "strided_slice", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "strided_slice", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom12,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kStandIn[] = {
+    "sliced = strided_slice(x, axes = axes, starts = starts, ends = ends, strides = strides)",
+    "out = squeeze(sliced, axis = decrease_axis)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = StridedSliceArgs::From(call);
   return StridedSliceShape(args);
@@ -1018,6 +1386,7 @@ constinit const OpSpec kStridedSliceOp = {
   .outputs = strided_slice_tables::kOutputs,
   .spellings = strided_slice_tables::kSpellings,
   .body = Body::kKernel,
+  .stand_in = strided_slice_tables::kStandIn,
   .infer_shapes = strided_slice_tables::Infer,
 };
 
@@ -1043,6 +1412,17 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"RepeatTimes", "X", "repeat_times",
     "repeat_times_tensor"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "repeat_times", .attr = "repeat_times", .type = StoredType::kInts,
+      .slot = "RepeatTimes", .list_slot = "repeat_times_tensor"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"ExpandTimes", "expand_times_tensor", "expand_times"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
@@ -1061,12 +1441,23 @@ constexpr BindingSpec kBindings3[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "repeat_times"};
 constexpr std::string_view kKnownNames3[] = {"repeat_times", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "repeat_times", .slot = "repeat_times", .list_slot = "repeat_times"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tile", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "tile", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPdmodel, .type = "expand", .bindings = kBindings2,
       .known_names = kKnownNames2},
   {.format = Format::kPir, .type = "tile", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames3},
+      .results = kFrom7, .known_names = kKnownNames3, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = TileArgs::From(call);
@@ -1111,6 +1502,17 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "lower", .default_value = "false"},
 };
 constexpr std::string_view kKnownNames[] = {"X", "diagonal", "lower"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "diagonal", .attr = "diagonal", .type = StoredType::kInt},
+  {.value = "true", .attr = "lower", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -1120,11 +1522,22 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "diagonal"};
 constexpr std::string_view kKnownNames2[] = {"diagonal", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "diagonal", .attr = "diagonal", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "tril_triu", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .when = "lower"},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .when = "lower",
+      .writing = kWriting},
   {.format = Format::kPir, .type = "tril", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom5, .known_names = kKnownNames2},
+      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = TrilArgs::From(call);
@@ -1170,6 +1583,17 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "lower", .default_value = "false"},
 };
 constexpr std::string_view kKnownNames[] = {"X", "diagonal", "lower"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "diagonal", .attr = "diagonal", .type = StoredType::kInt},
+  {.value = "false", .attr = "lower", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -1179,11 +1603,22 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "diagonal"};
 constexpr std::string_view kKnownNames2[] = {"diagonal", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "diagonal", .attr = "diagonal", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "tril_triu", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .when = "!lower"},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .when = "!lower",
+      .writing = kWriting},
   {.format = Format::kPir, .type = "triu", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom5, .known_names = kKnownNames2},
+      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = TriuArgs::From(call);
@@ -1227,6 +1662,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "num"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "num", .attr = "num", .type = StoredType::kInt},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Y", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"Out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
@@ -1243,6 +1689,17 @@ constexpr BindingSpec kBindings3[] = {
   {.from = kFrom7},
 };
 constexpr std::string_view kKnownNames2[] = {"axis", "num", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "num", .attr = "num", .type = StoredType::kInt},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings4[] = {
   {.from = kFrom6},
   {.from = kFrom2, .default_value = "0"},
@@ -1250,12 +1707,12 @@ constexpr BindingSpec kBindings4[] = {
   {.from = kFrom7},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "unstack", .bindings = kBindings,
-      .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "unstack", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPdmodel, .type = "unbind", .bindings = kBindings2,
       .known_names = kKnownNames},
   {.format = Format::kPir, .type = "unstack", .bindings = kBindings3, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames2},
+      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
   {.format = Format::kPir, .type = "unbind", .bindings = kBindings4, .operands = kFrom6,
       .results = kFrom7, .known_names = kKnownNames2},
 };

@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -40,6 +41,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"Bias", "Scale", "X", "data_layout"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "scale", .slot = "Scale"},
+  {.value = "bias", .slot = "Bias"},
+  {.value = "data_format", .attr = "data_layout", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.when = "scale && bias", .fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"scale"};
 constexpr std::string_view kFrom8[] = {"bias"};
@@ -53,11 +66,23 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "scale", "bias"};
 constexpr std::string_view kKnownNames2[] = {"bias", "data_layout", "scale", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "scale", .slot = "scale"},
+  {.value = "bias", .slot = "bias"},
+  {.value = "data_format", .attr = "data_layout", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.when = "scale && bias", .fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "affine_channel", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "affine_channel", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom9, .known_names = kKnownNames2},
+      .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "gain = scale && data_format == 'NCHW' ? align_to_axis(scale, x, axis = 1) : scale",
@@ -134,6 +159,29 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 constexpr std::string_view kKnownNames[] = {"Bias", "Mean", "MomentumTensor", "Scale", "Variance",
     "X", "data_layout", "epsilon", "fuse_with_relu", "is_test", "momentum", "trainable_statistics",
     "use_global_stats"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "mean", .slot = "Mean"},
+  {.value = "variance", .slot = "Variance"},
+  {.value = "scale", .slot = "Scale"},
+  {.value = "bias", .slot = "Bias"},
+  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
+  {.value = "data_format", .attr = "data_layout", .type = StoredType::kString},
+  {.value = "use_global_stats", .attr = "use_global_stats", .type = StoredType::kBoolean},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+  {.value = "0.9", .attr = "momentum", .type = StoredType::kFloat},
+  {.value = "false", .attr = "trainable_statistics", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Y", .output = 0},
+  {.name = "MeanOut", .overwrites = "Mean"},
+  {.name = "VarianceOut", .overwrites = "Variance"},
+  {.name = "SavedMean"},
+  {.name = "SavedVariance"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.when = "use_global_stats && scale && bias", .fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -179,6 +227,30 @@ constexpr std::string_view kOperands[] = {"x", "mean", "variance", "scale", "bia
 constexpr std::string_view kKnownNames2[] = {"bias", "data_format", "epsilon", "fuse_with_relu",
     "is_test", "mean", "momentum", "scale", "trainable_statistics", "use_global_stats", "variance",
     "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "mean", .slot = "mean"},
+  {.value = "variance", .slot = "variance"},
+  {.value = "scale", .slot = "scale"},
+  {.value = "bias", .slot = "bias"},
+  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+  {.value = "use_global_stats", .attr = "use_global_stats", .type = StoredType::kBoolean},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+  {.value = "0.9", .attr = "momentum", .type = StoredType::kFloat},
+  {.value = "false", .attr = "trainable_statistics", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "mean_out"},
+  {.name = "variance_out"},
+  {.name = "saved_mean"},
+  {.name = "saved_variance"},
+  {.name = "reserve_space", .dtype = "'uint8'"},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.when = "use_global_stats && scale && bias", .fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings4[] = {
   {.from = kFrom10},
   {.from = kFrom11},
@@ -215,12 +287,12 @@ constexpr ForeignAttrSpec kForeignAttrs5[] = {
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "batch_norm", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "sync_batch_norm", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
   {.format = Format::kPir, .type = "batch_norm", .bindings = kBindings3,
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom16,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
   {.format = Format::kPir, .type = "batch_norm_", .bindings = kBindings4,
       .foreign_attrs = kForeignAttrs4, .operands = kOperands, .results = kFrom16,
       .known_names = kKnownNames2},
@@ -416,6 +488,22 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Bias", "Scale", "X", "data_layout", "epsilon",
     "groups"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "scale", .slot = "Scale"},
+  {.value = "bias", .slot = "Bias"},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
+  {.value = "data_format", .attr = "data_layout", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Y", .output = 0},
+  {.name = "Mean"},
+  {.name = "Variance"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom8[] = {"x"};
 constexpr std::string_view kFrom9[] = {"scale"};
 constexpr std::string_view kFrom10[] = {"bias"};
@@ -433,11 +521,27 @@ constexpr BindingSpec kBindings2[] = {
 constexpr std::string_view kOperands[] = {"x", "scale", "bias"};
 constexpr std::string_view kKnownNames2[] = {"bias", "data_format", "epsilon", "groups", "scale",
     "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "scale", .slot = "scale"},
+  {.value = "bias", .slot = "bias"},
+  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
+  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "mean"},
+  {.name = "variance"},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "group_norm", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "group_norm", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom12, .known_names = kKnownNames2},
+      .results = kFrom12, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"is_last = data_format == 'NHWC'",
     "pixels = is_last && flatten(unsqueeze(x, axis = [1]), start_axis = 1, stop_axis = -2)",
@@ -495,6 +599,20 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Bias", "Scale", "X", "data_format", "epsilon",
     "momentum"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "scale", .slot = "Scale"},
+  {.value = "bias", .slot = "Bias"},
+  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Y", .output = 0},
+  {.name = "SavedMean"},
+  {.name = "SavedVariance"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"scale"};
 constexpr std::string_view kFrom8[] = {"bias"};
@@ -513,12 +631,26 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 constexpr std::string_view kOperands[] = {"x", "scale", "bias"};
 constexpr std::string_view kKnownNames2[] = {"bias", "data_format", "epsilon", "momentum", "scale",
     "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "scale", .slot = "scale"},
+  {.value = "bias", .slot = "bias"},
+  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "saved_mean"},
+  {.name = "saved_variance"},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "instance_norm", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "instance_norm", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom9,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "normal = layer_norm(unsqueeze(x, axis = [-1]), epsilon = epsilon, begin_norm_axis = 2)",
@@ -570,6 +702,21 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"Bias", "Scale", "X", "begin_norm_axis", "epsilon"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "scale", .slot = "Scale"},
+  {.value = "bias", .slot = "Bias"},
+  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
+  {.value = "begin_norm_axis", .attr = "begin_norm_axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Y", .output = 0},
+  {.name = "Mean"},
+  {.name = "Variance"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"scale"};
 constexpr std::string_view kFrom9[] = {"bias"};
@@ -584,11 +731,26 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "scale", "bias"};
 constexpr std::string_view kKnownNames2[] = {"begin_norm_axis", "bias", "epsilon", "scale", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "scale", .slot = "scale"},
+  {.value = "bias", .slot = "bias"},
+  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
+  {.value = "begin_norm_axis", .attr = "begin_norm_axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "mean"},
+  {.name = "variance"},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "layer_norm", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "layer_norm", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom10, .known_names = kKnownNames2},
+      .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = LayerNormArgs::From(call);
@@ -650,6 +812,21 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom7},
 };
 constexpr std::string_view kKnownNames[] = {"X", "alpha", "beta", "data_format", "k", "n"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "n", .attr = "n", .type = StoredType::kInt},
+  {.value = "k", .attr = "k", .type = StoredType::kFloat},
+  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
+  {.value = "beta", .attr = "beta", .type = StoredType::kFloat},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "MidOut"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom8[] = {"x"};
 constexpr std::string_view kFrom9[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -662,10 +839,26 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom9},
 };
 constexpr std::string_view kKnownNames2[] = {"alpha", "beta", "data_format", "k", "n", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "n", .attr = "n", .type = StoredType::kInt},
+  {.value = "k", .attr = "k", .type = StoredType::kFloat},
+  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
+  {.value = "beta", .attr = "beta", .type = StoredType::kFloat},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "mid_out"},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "lrn", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "lrn", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "lrn", .bindings = kBindings2, .operands = kFrom8,
-      .results = kFrom9, .known_names = kKnownNames2},
+      .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"is_last = data_format == 'NHWC'",
     "energy = pool2d(square(x), kernel_size = is_last ? [1, n] : [n, 1], paddings = is_last ? [0, n / 2] : [n / 2, 0], pooling_type = 'avg', exclusive = false, data_format = is_last ? 'NCHW' : 'NHWC')",
@@ -710,6 +903,19 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "epsilon"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "Norm"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -719,10 +925,24 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"axis", "epsilon", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "norm"},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "norm", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "norm", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "norm", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"squares = sum(square(x), axis = [axis], keepdim = true)",
     "out = divide(x, sqrt(scale(squares, bias = epsilon)))"};

@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -98,13 +99,36 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "data_format", "exclusive",
     "global_pooling", "kernel_size", "norm_type", "padding_algorithm", "paddings", "pooling_type",
     "strides", "x"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "kernel_size", .attr = "kernel_size", .type = StoredType::kIntArray},
+  {.value = "norm_type", .attr = "norm_type", .type = StoredType::kFloat},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
+  {.value = "ceil_mode", .attr = "ceil_mode", .type = StoredType::kBoolean},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+  {.value = "true", .attr = "exclusive", .type = StoredType::kBoolean},
+  {.value = "'lp'", .attr = "pooling_type", .type = StoredType::kString},
+  {.value = "false", .attr = "global_pooling", .type = StoredType::kBoolean},
+  {.value = "false", .attr = "adaptive", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "lp_pool2d", .bindings = kBindings,
       .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
   {.format = Format::kPir, .type = "lp_pool2d", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kFrom10, .results = kFrom12,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting},
 };
+constexpr std::string_view kStandIn[] = {
+    "powers = pool2d(pow(x, y = norm_type), pooling_type = 'avg', exclusive = false, kernel_size = kernel_size, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, data_format = data_format)",
+    "out = ceil_mode ? none : pow(scale(powers, scale = kernel_size[0] * kernel_size[1]), y = 1 / norm_type)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = LpPool2dArgs::From(call);
   return LpPool2dShape(args);
@@ -121,6 +145,7 @@ constinit const OpSpec kLpPool2dOp = {
   .checks = lp_pool2d_tables::kChecks,
   .spellings = lp_pool2d_tables::kSpellings,
   .body = Body::kKernel,
+  .stand_in = lp_pool2d_tables::kStandIn,
   .infer_shapes = lp_pool2d_tables::Infer,
 };
 
@@ -174,6 +199,21 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"X", "adaptive", "ceil_mode", "global_pooling", "ksize",
     "paddings", "strides"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "kernel_size", .attr = "ksize", .type = StoredType::kInts},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "global_pooling", .attr = "global_pooling", .type = StoredType::kBoolean},
+  {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "Mask", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kFrom5},
+};
 constexpr std::string_view kFrom10[] = {"x"};
 constexpr std::string_view kFrom11[] = {"kernel_size"};
 constexpr std::string_view kFrom12[] = {"out"};
@@ -192,11 +232,27 @@ constexpr BindingSpec kBindings2[] = {
 constexpr std::string_view kResults[] = {"out", "mask"};
 constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "global_pooling",
     "kernel_size", "paddings", "strides", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "kernel_size", .attr = "kernel_size", .type = StoredType::kInts},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "ceil_mode", .attr = "ceil_mode", .type = StoredType::kBoolean},
+  {.value = "global_pooling", .attr = "global_pooling", .type = StoredType::kBoolean},
+  {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "mask", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "max_pool2d_with_index", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "max_pool2d_with_index", .bindings = kBindings2,
-      .operands = kFrom10, .results = kResults, .known_names = kKnownNames2},
+      .operands = kFrom10, .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = MaxPool2dWithIndexArgs::From(call);
@@ -267,6 +323,21 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"X", "adaptive", "ceil_mode", "global_pooling", "ksize",
     "paddings", "strides"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "kernel_size", .attr = "ksize", .type = StoredType::kInts},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "global_pooling", .attr = "global_pooling", .type = StoredType::kBoolean},
+  {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "Mask", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kFrom5},
+};
 constexpr std::string_view kFrom10[] = {"x"};
 constexpr std::string_view kFrom11[] = {"kernel_size"};
 constexpr std::string_view kFrom12[] = {"out"};
@@ -285,11 +356,27 @@ constexpr BindingSpec kBindings2[] = {
 constexpr std::string_view kResults[] = {"out", "mask"};
 constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "global_pooling",
     "kernel_size", "paddings", "strides", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "kernel_size", .attr = "kernel_size", .type = StoredType::kInts},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "ceil_mode", .attr = "ceil_mode", .type = StoredType::kBoolean},
+  {.value = "global_pooling", .attr = "global_pooling", .type = StoredType::kBoolean},
+  {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "mask", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "max_pool3d_with_index", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "max_pool3d_with_index", .bindings = kBindings2,
-      .operands = kFrom10, .results = kResults, .known_names = kKnownNames2},
+      .operands = kFrom10, .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = MaxPool3dWithIndexArgs::From(call);
@@ -384,6 +471,26 @@ constexpr BindingSpec kBindings[] = {
 constexpr std::string_view kKnownNames[] = {"X", "adaptive", "ceil_mode", "data_format",
     "exclusive", "global_pooling", "ksize", "padding_algorithm", "paddings", "pooling_type",
     "strides"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "kernel_size", .attr = "ksize", .type = StoredType::kInts, .slot = "ksize",
+      .list_slot = "ksize"},
+  {.value = "pooling_type", .attr = "pooling_type", .type = StoredType::kString},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
+  {.value = "ceil_mode", .attr = "ceil_mode", .type = StoredType::kBoolean},
+  {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
+  {.value = "global_pooling", .attr = "global_pooling", .type = StoredType::kBoolean},
+  {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom13[] = {"x"};
 constexpr std::string_view kFrom14[] = {"kernel_size"};
 constexpr std::string_view kFrom15[] = {"out"};
@@ -405,10 +512,30 @@ constexpr std::string_view kOperands[] = {"x", "kernel_size"};
 constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "data_format", "exclusive",
     "global_pooling", "kernel_size", "padding_algorithm", "paddings", "pooling_type", "strides",
     "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "kernel_size", .slot = "kernel_size", .list_slot = "kernel_size"},
+  {.value = "pooling_type", .attr = "pooling_type", .type = StoredType::kString},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
+  {.value = "ceil_mode", .attr = "ceil_mode", .type = StoredType::kBoolean},
+  {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
+  {.value = "global_pooling", .attr = "global_pooling", .type = StoredType::kBoolean},
+  {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "pool2d", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "pool2d", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "pool2d", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom15, .known_names = kKnownNames2},
+      .results = kFrom15, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = Pool2dArgs::From(call);
@@ -506,6 +633,25 @@ constexpr BindingSpec kBindings[] = {
 constexpr std::string_view kKnownNames[] = {"X", "adaptive", "ceil_mode", "data_format",
     "exclusive", "global_pooling", "ksize", "padding_algorithm", "paddings", "pooling_type",
     "strides"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "kernel_size", .attr = "ksize", .type = StoredType::kInts},
+  {.value = "pooling_type", .attr = "pooling_type", .type = StoredType::kString},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
+  {.value = "ceil_mode", .attr = "ceil_mode", .type = StoredType::kBoolean},
+  {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
+  {.value = "global_pooling", .attr = "global_pooling", .type = StoredType::kBoolean},
+  {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom13[] = {"x"};
 constexpr std::string_view kFrom14[] = {"kernel_size"};
 constexpr std::string_view kFrom15[] = {"out"};
@@ -527,10 +673,30 @@ constexpr BindingSpec kBindings2[] = {
 constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "data_format", "exclusive",
     "global_pooling", "kernel_size", "padding_algorithm", "paddings", "pooling_type", "strides",
     "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "kernel_size", .attr = "kernel_size", .type = StoredType::kInts},
+  {.value = "pooling_type", .attr = "pooling_type", .type = StoredType::kString},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
+  {.value = "ceil_mode", .attr = "ceil_mode", .type = StoredType::kBoolean},
+  {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
+  {.value = "global_pooling", .attr = "global_pooling", .type = StoredType::kBoolean},
+  {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
+  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "pool3d", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "pool3d", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "pool3d", .bindings = kBindings2, .operands = kFrom13,
-      .results = kFrom15, .known_names = kKnownNames2},
+      .results = kFrom15, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = Pool3dArgs::From(call);
@@ -596,6 +762,22 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Indices", "X", "data_format", "ksize", "output_size",
     "paddings", "strides", "unpooling_type"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "indices", .slot = "Indices"},
+  {.value = "ksize", .attr = "ksize", .type = StoredType::kInts},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "output_size", .attr = "output_size", .type = StoredType::kInts, .slot = "output_size",
+      .list_slot = "output_size"},
+  {.value = "'max'", .attr = "unpooling_type", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom8[] = {"x"};
 constexpr std::string_view kFrom9[] = {"indices"};
 constexpr std::string_view kFrom10[] = {"padding", "paddings"};
@@ -616,12 +798,27 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 constexpr std::string_view kOperands[] = {"x", "indices", "output_size"};
 constexpr std::string_view kKnownNames2[] = {"data_format", "indices", "ksize", "output_size",
     "padding", "paddings", "strides", "unpooling_type", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "indices", .slot = "indices"},
+  {.value = "output_size", .slot = "output_size", .list_slot = "output_size"},
+  {.value = "ksize", .attr = "ksize", .type = StoredType::kInts},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "padding", .type = StoredType::kInts},
+  {.value = "'NCHW'", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "unpool", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "unpool", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom11,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = UnpoolArgs::From(call);
@@ -686,6 +883,20 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Indices", "X", "data_format", "ksize", "output_size",
     "paddings", "strides", "unpooling_type"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "indices", .slot = "Indices"},
+  {.value = "ksize", .attr = "ksize", .type = StoredType::kInts},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "output_size", .attr = "output_size", .type = StoredType::kInts},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom8[] = {"x"};
 constexpr std::string_view kFrom9[] = {"indices"};
 constexpr std::string_view kFrom10[] = {"out"};
@@ -705,12 +916,27 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 constexpr std::string_view kOperands[] = {"x", "indices"};
 constexpr std::string_view kKnownNames2[] = {"data_format", "indices", "ksize", "output_size",
     "paddings", "strides", "unpooling_type", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "indices", .slot = "indices"},
+  {.value = "ksize", .attr = "ksize", .type = StoredType::kInts},
+  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
+  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
+  {.value = "output_size", .attr = "output_size", .type = StoredType::kInts},
+  {.value = "'NCDHW'", .attr = "data_format", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "unpool3d", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "unpool3d", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom10,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = Unpool3dArgs::From(call);

@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -84,6 +85,21 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"InAccum", "InState", "Scale", "X", "ZeroPoint",
     "bit_length", "moving_rate", "only_observer", "qmax", "qmin", "quant_axis", "round_type"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "scale", .slot = "Scale"},
+  {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
+  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
+  {.value = "only_observer", .attr = "only_observer", .type = StoredType::kBoolean},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+  {.value = "full_like(scale)", .slot = "ZeroPoint"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Y", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.when = "!qmax || qmax == 127 && bit_length == 8", .fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom8[] = {"x"};
 constexpr std::string_view kFrom9[] = {"scale"};
 constexpr std::string_view kFrom10[] = {"y"};
@@ -120,7 +136,7 @@ constexpr ForeignAttrSpec kForeignAttrs3[] = {
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "dequantize_linear", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "dequantize_linear", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom10,
       .known_names = kKnownNames2},
@@ -186,6 +202,19 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Scales", "X", "quant_axis", "quant_bits",
     "x_num_col_dims"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "scales", .list_slot = "Scales"},
+  {.value = "quant_bits", .attr = "quant_bits", .type = StoredType::kInts},
+  {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
+  {.value = "x_num_col_dims", .attr = "x_num_col_dims", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"scales"};
 constexpr std::string_view kFrom9[] = {"out"};
@@ -200,11 +229,24 @@ constexpr BindingSpec kBindings2[] = {
 constexpr std::string_view kOperands[] = {"x", "scales"};
 constexpr std::string_view kKnownNames2[] = {"quant_axis", "quant_bits", "scales", "x",
     "x_num_col_dims"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "scales", .list_slot = "scales"},
+  {.value = "quant_bits", .attr = "quant_bits", .type = StoredType::kInts},
+  {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
+  {.value = "x_num_col_dims", .attr = "x_num_col_dims", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fake_channel_wise_dequantize_max_abs",
-      .bindings = kBindings, .known_names = kKnownNames},
+      .bindings = kBindings, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "fake_channel_wise_dequantize_max_abs", .bindings = kBindings2,
-      .operands = kOperands, .results = kFrom9, .known_names = kKnownNames2},
+      .operands = kOperands, .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"both = len(scales) == 2",
     "first = spread_scale(scales[0], x, axis = both ? x_num_col_dims : quant_axis)",
@@ -259,6 +301,19 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"X", "bit_length", "quant_axis", "round_type"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
+  {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "OutScale", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kFrom3},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"out"};
 constexpr std::string_view kFrom9[] = {"out_scale"};
@@ -272,11 +327,25 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kResults[] = {"out", "out_scale"};
 constexpr std::string_view kKnownNames2[] = {"bit_length", "quant_axis", "round_type", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
+  {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
+  {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "out_scale", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fake_channel_wise_quantize_abs_max", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "fake_channel_wise_quantize_abs_max", .bindings = kBindings2,
-      .operands = kFrom7, .results = kResults, .known_names = kKnownNames2},
+      .operands = kFrom7, .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out_scale = abs_max(x, axis = quant_axis)",
     "levels = highest_level(bit_length = bit_length)",
@@ -329,6 +398,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"X", "bit_length", "quant_axis", "round_type"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
+  {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "OutScale", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kFrom3},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"out"};
 constexpr std::string_view kFrom9[] = {"out_scale"};
@@ -342,11 +423,25 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kResults[] = {"out", "out_scale"};
 constexpr std::string_view kKnownNames2[] = {"bit_length", "quant_axis", "round_type", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
+  {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
+  {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "out_scale", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fake_channel_wise_quantize_dequantize_abs_max",
-      .bindings = kBindings, .known_names = kKnownNames},
+      .bindings = kBindings, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "fake_channel_wise_quantize_dequantize_abs_max",
-      .bindings = kBindings2, .operands = kFrom7, .results = kResults, .known_names = kKnownNames2},
+      .bindings = kBindings2, .operands = kFrom7, .results = kResults, .known_names = kKnownNames2,
+      .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out_scale = abs_max(x, axis = quant_axis)",
     "levels = highest_level(bit_length = bit_length)",
@@ -389,6 +484,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"Scale", "X", "max_range"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "scale", .slot = "Scale"},
+  {.value = "max_range", .attr = "max_range", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"scale"};
 constexpr std::string_view kFrom7[] = {"out"};
@@ -400,11 +506,22 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "scale"};
 constexpr std::string_view kKnownNames2[] = {"max_range", "scale", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "scale", .slot = "scale"},
+  {.value = "max_range", .attr = "max_range", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fake_dequantize_max_abs", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "fake_dequantize_max_abs", .bindings = kBindings2,
-      .operands = kOperands, .results = kFrom7, .known_names = kKnownNames2},
+      .operands = kOperands, .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "out = restore_level(x, spread_scale(scale, x, axis = -1), levels = max_range)"};
@@ -452,6 +569,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"X", "bit_length", "round_type"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "OutScale", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kFrom3},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"out"};
 constexpr std::string_view kFrom8[] = {"out_scale"};
@@ -464,11 +592,23 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kResults[] = {"out", "out_scale"};
 constexpr std::string_view kKnownNames2[] = {"bit_length", "round_type", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
+  {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "out_scale", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fake_quantize_abs_max", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "fake_quantize_abs_max", .bindings = kBindings2,
-      .operands = kFrom6, .results = kResults, .known_names = kKnownNames2},
+      .operands = kFrom6, .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out_scale = abs_max(x, axis = -1)",
     "levels = highest_level(bit_length = bit_length)",
@@ -517,6 +657,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"X", "bit_length", "round_type"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "OutScale", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kFrom3},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"out"};
 constexpr std::string_view kFrom8[] = {"out_scale"};
@@ -529,11 +680,23 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kResults[] = {"out", "out_scale"};
 constexpr std::string_view kKnownNames2[] = {"bit_length", "round_type", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
+  {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "out_scale", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fake_quantize_dequantize_abs_max", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "fake_quantize_dequantize_abs_max", .bindings = kBindings2,
-      .operands = kFrom6, .results = kResults, .known_names = kKnownNames2},
+      .operands = kFrom6, .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out_scale = abs_max(x, axis = -1)",
     "levels = highest_level(bit_length = bit_length)",
@@ -590,6 +753,19 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"InAccum", "InScale", "InState", "X", "bit_length",
     "moving_rate", "round_type"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "in_scale", .slot = "InScale"},
+  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "OutScale", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kFrom4},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"in_scale"};
 constexpr std::string_view kFrom9[] = {"out"};
@@ -609,6 +785,25 @@ constexpr std::string_view kOperands[] = {"x", "in_scale", "in_accum", "in_state
 constexpr std::string_view kResults[] = {"out", "out_scale"};
 constexpr std::string_view kKnownNames2[] = {"bit_length", "in_accum", "in_scale", "in_state",
     "moving_rate", "round_type", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "in_scale", .slot = "in_scale"},
+  {.value = "none", .slot = "in_accum"},
+  {.value = "none", .slot = "in_state"},
+  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
+  {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
+  {.value = "0.9", .attr = "moving_rate", .type = StoredType::kFloat},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "out_scale", .output = 1},
+  {.name = "out_state"},
+  {.name = "out_accum"},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings3[] = {
   {.from = kFrom7},
   {.from = kFrom8},
@@ -622,10 +817,11 @@ constexpr ForeignAttrSpec kForeignAttrs3[] = {
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fake_quantize_dequantize_moving_average_abs_max",
-      .bindings = kBindings, .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .bindings = kBindings, .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "fake_quantize_dequantize_moving_average_abs_max",
       .bindings = kBindings2, .foreign_attrs = kForeignAttrs2, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2},
+      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
   {.format = Format::kPir, .type = "fake_quantize_dequantize_moving_average_abs_max_",
       .bindings = kBindings3, .foreign_attrs = kForeignAttrs3, .operands = kOperands,
       .results = kResults, .known_names = kKnownNames2},
@@ -685,6 +881,19 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"InAccum", "InScale", "InState", "X", "bit_length",
     "moving_rate", "round_type"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "in_scale", .slot = "InScale"},
+  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "OutScale", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kFrom4},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"in_scale"};
 constexpr std::string_view kFrom9[] = {"out"};
@@ -704,6 +913,25 @@ constexpr std::string_view kOperands[] = {"x", "in_scale", "in_accum", "in_state
 constexpr std::string_view kResults[] = {"out", "out_scale"};
 constexpr std::string_view kKnownNames2[] = {"bit_length", "in_accum", "in_scale", "in_state",
     "moving_rate", "round_type", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "in_scale", .slot = "in_scale"},
+  {.value = "none", .slot = "in_accum"},
+  {.value = "none", .slot = "in_state"},
+  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
+  {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
+  {.value = "0.9", .attr = "moving_rate", .type = StoredType::kFloat},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "out_scale", .output = 1},
+  {.name = "out_state"},
+  {.name = "out_accum"},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings3[] = {
   {.from = kFrom7},
   {.from = kFrom8},
@@ -717,10 +945,11 @@ constexpr ForeignAttrSpec kForeignAttrs3[] = {
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fake_quantize_moving_average_abs_max",
-      .bindings = kBindings, .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .bindings = kBindings, .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "fake_quantize_moving_average_abs_max", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kResults,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
   {.format = Format::kPir, .type = "fake_quantize_moving_average_abs_max_", .bindings = kBindings3,
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kResults,
       .known_names = kKnownNames2},
@@ -780,6 +1009,19 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"InScale", "Iter", "X", "bit_length", "round_type",
     "window_size"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "in_scale", .slot = "InScale"},
+  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "OutScale", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kFrom4},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"in_scale"};
 constexpr std::string_view kFrom9[] = {"out"};
@@ -799,6 +1041,23 @@ constexpr std::string_view kOperands[] = {"x", "in_scale", "iter"};
 constexpr std::string_view kResults[] = {"out", "out_scale"};
 constexpr std::string_view kKnownNames2[] = {"bit_length", "in_scale", "iter", "round_type",
     "window_size", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "in_scale", .slot = "in_scale"},
+  {.value = "none", .slot = "iter"},
+  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
+  {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
+  {.value = "100", .attr = "window_size", .type = StoredType::kInt},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "out_scale", .output = 1},
+  {.name = "out_scales"},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings3[] = {
   {.from = kFrom7},
   {.from = kFrom8},
@@ -812,10 +1071,10 @@ constexpr ForeignAttrSpec kForeignAttrs3[] = {
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fake_quantize_range_abs_max", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "fake_quantize_range_abs_max", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kResults,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
   {.format = Format::kPir, .type = "fake_quantize_range_abs_max_", .bindings = kBindings3,
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kResults,
       .known_names = kKnownNames2},
@@ -1017,6 +1276,22 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"InAccum", "InState", "Scale", "X", "ZeroPoint",
     "bit_length", "moving_rate", "only_observer", "qmax", "qmin", "quant_axis", "round_type"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "scale", .slot = "Scale"},
+  {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
+  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
+  {.value = "only_observer", .attr = "only_observer", .type = StoredType::kBoolean},
+  {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+  {.value = "full_like(scale)", .slot = "ZeroPoint"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Y", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.when = "!qmax || qmax == 127 && bit_length == 8", .fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom9[] = {"x"};
 constexpr std::string_view kFrom10[] = {"scale"};
 constexpr std::string_view kFrom11[] = {"y"};
@@ -1037,6 +1312,29 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 constexpr std::string_view kOperands[] = {"x", "scale", "zero_point", "in_accum", "in_state"};
 constexpr std::string_view kKnownNames2[] = {"bit_length", "in_accum", "in_state", "moving_rate",
     "only_observer", "qmax", "qmin", "quant_axis", "round_type", "scale", "x", "zero_point"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "scale", .slot = "scale"},
+  {.value = "full_like(scale)", .slot = "zero_point"},
+  {.value = "none", .slot = "in_accum"},
+  {.value = "none", .slot = "in_state"},
+  {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
+  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
+  {.value = "qmax || 127", .attr = "qmax", .type = StoredType::kInt},
+  {.value = "only_observer", .attr = "only_observer", .type = StoredType::kBoolean},
+  {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
+  {.value = "-(qmax || 127) - 1", .attr = "qmin", .type = StoredType::kInt},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "y", .output = 0},
+  {.name = "out_state"},
+  {.name = "out_accum"},
+  {.name = "out_scale"},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.when = "qmax || bit_length == 8", .fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings3[] = {
   {.from = kFrom9},
   {.from = kFrom10},
@@ -1053,10 +1351,10 @@ constexpr ForeignAttrSpec kForeignAttrs3[] = {
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "quantize_linear", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "quantize_linear", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom11,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
   {.format = Format::kPir, .type = "quantize_linear_", .bindings = kBindings3,
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom11,
       .known_names = kKnownNames2},
@@ -1090,6 +1388,8 @@ constexpr AttrSpec kAttrs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = {kFloat32}, .type_var = 0},
 };
+constexpr std::string_view kStandIn[] = {
+    "out = divide(multiply(x, scale), full(shape = [], value = levels, dtype = dtype(x)))"};
 }  // namespace restore_level_tables
 
 constinit const OpSpec kRestoreLevelOp = {
@@ -1101,6 +1401,7 @@ constinit const OpSpec kRestoreLevelOp = {
   .outputs = restore_level_tables::kOutputs,
   .body = Body::kElementwise,
   .formula = "x * scale / levels",
+  .stand_in = restore_level_tables::kStandIn,
   .internal = true,
 };
 

@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -69,6 +70,28 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Input", "PreState", "SequenceLength", "WeightList",
     "dropout_prob", "hidden_size", "input_size", "is_bidirec", "mode", "num_layers", "seed"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "pre_state", .list_slot = "PreState"},
+  {.value = "weight_list", .list_slot = "WeightList"},
+  {.value = "sequence_length", .slot = "SequenceLength", .dtype = "'int32'"},
+  {.value = "hidden_size", .attr = "hidden_size", .type = StoredType::kInt},
+  {.value = "num_layers", .attr = "num_layers", .type = StoredType::kInt},
+  {.value = "is_bidirec", .attr = "is_bidirec", .type = StoredType::kBoolean},
+  {.value = "mode", .attr = "mode", .type = StoredType::kString},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+  {.value = "is_constant(weight_list) ? dim(weight_list, 1) : 1", .attr = "input_size",
+      .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "State", .output = 1},
+  {.name = "Reserve", .dtype = "'uint8'"},
+  {.name = "DropoutState", .dtype = "'uint8'"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom11[] = {"x"};
 constexpr std::string_view kFrom12[] = {"pre_state"};
 constexpr std::string_view kFrom13[] = {"weight_list"};
@@ -98,6 +121,31 @@ constexpr std::string_view kResults[] = {"out", "dropout_state", "state"};
 constexpr std::string_view kKnownNames2[] = {"dropout_prob", "dropout_state", "hidden_size",
     "input_size", "is_bidirec", "mode", "num_layers", "pre_state", "seed", "sequence_length",
     "weight_list", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "pre_state", .list_slot = "pre_state"},
+  {.value = "weight_list", .list_slot = "weight_list"},
+  {.value = "sequence_length", .slot = "sequence_length", .dtype = "'int32'"},
+  {.value = "full(shape = [], value = 0, dtype = 'uint8')", .slot = "dropout_state"},
+  {.value = "hidden_size", .attr = "hidden_size", .type = StoredType::kInt},
+  {.value = "num_layers", .attr = "num_layers", .type = StoredType::kInt},
+  {.value = "is_bidirec", .attr = "is_bidirec", .type = StoredType::kBoolean},
+  {.value = "mode", .attr = "mode", .type = StoredType::kString},
+  {.value = "0", .attr = "dropout_prob", .type = StoredType::kFloat},
+  {.value = "is_constant(weight_list) ? dim(weight_list, 1) : 1", .attr = "input_size",
+      .type = StoredType::kInt},
+  {.value = "0", .attr = "seed", .type = StoredType::kInt},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "dropout_state", .dtype = "'uint8'"},
+  {.name = "state", .output = 1},
+  {.name = "reserve", .dtype = "'uint8'"},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings3[] = {
   {.from = kFrom11},
   {.from = kFrom12},
@@ -117,9 +165,10 @@ constexpr ForeignAttrSpec kForeignAttrs3[] = {
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "rnn", .bindings = kBindings, .foreign_attrs = kForeignAttrs,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "rnn", .bindings = kBindings2, .foreign_attrs = kForeignAttrs2,
-      .operands = kOperands, .results = kResults, .known_names = kKnownNames2},
+      .operands = kOperands, .results = kResults, .known_names = kKnownNames2,
+      .writing = kWriting2},
   {.format = Format::kPir, .type = "rnn_", .bindings = kBindings3, .foreign_attrs = kForeignAttrs3,
       .operands = kOperands, .results = kResults, .known_names = kKnownNames2},
 };

@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -39,6 +40,19 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"AxisTensor", "AxisTensorList", "X", "dim", "in_dtype",
     "keep_dim", "out_dtype", "reduce_all"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "dim", .type = StoredType::kLongs, .slot = "AxisTensor",
+      .list_slot = "AxisTensorList"},
+  {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
+  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"axis"};
 constexpr std::string_view kFrom7[] = {"keepdim"};
@@ -51,11 +65,23 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "keepdim", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kLongs},
+  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "reduce_all", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "all", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = AllArgs::From(call);
@@ -106,6 +132,19 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"AxisTensor", "AxisTensorList", "X", "dim", "in_dtype",
     "keep_dim", "out_dtype", "reduce_all"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "dim", .type = StoredType::kLongs, .slot = "AxisTensor",
+      .list_slot = "AxisTensorList"},
+  {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
+  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"axis"};
 constexpr std::string_view kFrom7[] = {"keepdim"};
@@ -118,11 +157,23 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "keepdim", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kLongs},
+  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "reduce_any", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "any", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = AnyArgs::From(call);
@@ -171,6 +222,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"axis", "dtype", "x"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "out", .output = 0},
+  {.name = "indices", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -179,10 +242,23 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kResults[] = {"out", "indices"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "indices", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cummax", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "cummax", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "cummax", .bindings = kBindings2, .operands = kFrom,
-      .results = kResults, .known_names = kKnownNames},
+      .results = kResults, .known_names = kKnownNames, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = CummaxArgs::From(call);
@@ -232,6 +308,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"axis", "dtype", "x"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "out", .output = 0},
+  {.name = "indices", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -240,10 +328,23 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kResults[] = {"out", "indices"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "indices", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cummin", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "cummin", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "cummin", .bindings = kBindings2, .operands = kFrom,
-      .results = kResults, .known_names = kKnownNames},
+      .results = kResults, .known_names = kKnownNames, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = CumminArgs::From(call);
@@ -293,6 +394,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"X", "dim", "exclusive", "reverse"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "dim", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr std::string_view kLacks[] = {"exclusive", "reverse"};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -303,11 +415,23 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom7},
 };
 constexpr std::string_view kKnownNames2[] = {"dim", "exclusive", "reverse", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .attr = "dim", .type = StoredType::kInt},
+  {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
+  {.value = "reverse", .attr = "reverse", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cumprod", .bindings = kBindings,
-      .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "cumprod", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "cumprod", .bindings = kBindings2, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames2},
+      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = CumprodArgs::From(call);
@@ -363,6 +487,19 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "exclusive", "flatten", "reverse"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt, .slot = "axis"},
+  {.value = "flatten", .attr = "flatten", .type = StoredType::kBoolean},
+  {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
+  {.value = "reverse", .attr = "reverse", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -375,10 +512,24 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "exclusive", "flatten", "reverse", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .slot = "axis"},
+  {.value = "flatten", .attr = "flatten", .type = StoredType::kBoolean},
+  {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
+  {.value = "reverse", .attr = "reverse", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cumsum", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "cumsum", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "cumsum", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = CumsumArgs::From(call);
@@ -422,6 +573,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y", "p"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+  {.value = "p", .attr = "p", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"y"};
 constexpr std::string_view kFrom7[] = {"out"};
@@ -433,11 +595,22 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr std::string_view kKnownNames2[] = {"p", "x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+  {.value = "p", .attr = "p", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "dist", .bindings = kBindings, .known_names = kKnownNames,
-      .declares_scalar_rank = true},
+      .declares_scalar_rank = true, .writing = kWriting},
   {.format = Format::kPir, .type = "dist", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames2},
+      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "out = p_norm(subtract(x, y), porder = p, asvector = true)"};
@@ -485,6 +658,18 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"AxisTensor", "AxisTensorList", "X", "dim", "in_dtype",
     "keep_dim", "out_dtype", "reduce_all"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "dim", .type = StoredType::kInts, .slot = "dim", .list_slot = "dim"},
+  {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
+  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"axis"};
 constexpr std::string_view kFrom7[] = {"out"};
@@ -499,12 +684,25 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "keep_dim", "reduce_all", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .slot = "axis", .list_slot = "axis"},
+  {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
+  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "frobenius_norm", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "frobenius_norm", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom7,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "out = sqrt(sum(square(x), axis = axis, keepdim = keepdim))"};
@@ -554,6 +752,19 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "exclusive", "flatten", "reverse"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "flatten", .attr = "flatten", .type = StoredType::kBoolean},
+  {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
+  {.value = "reverse", .attr = "reverse", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -565,11 +776,24 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom8},
 };
 constexpr std::string_view kKnownNames2[] = {"axis", "exclusive", "flatten", "reverse", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "flatten", .attr = "flatten", .type = StoredType::kBoolean},
+  {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
+  {.value = "reverse", .attr = "reverse", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "logcumsumexp", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "logcumsumexp", .bindings = kBindings2, .operands = kFrom7,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = LogcumsumexpArgs::From(call);
@@ -617,6 +841,18 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "reduce_all", .default_value = "false"},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "keepdim", "reduce_all"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInts},
+  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
+  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -629,12 +865,25 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
   {.name = "reduce_all", .default_value = "false"},
 };
 constexpr std::string_view kKnownNames2[] = {"axis", "keepdim", "reduce_all", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInts},
+  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
+  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "logsumexp", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "logsumexp", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kFrom5, .results = kFrom6,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"largest = max(x, axis = axis, keepdim = true)",
     "shift = where(isfinite(largest), largest, full_like(largest, value = 0))",
@@ -689,6 +938,18 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"AxisTensor", "AxisTensorList", "X", "dim", "in_dtype",
     "keep_dim", "out_dtype", "reduce_all"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "dim", .type = StoredType::kInts, .slot = "dim", .list_slot = "dim"},
+  {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
+  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2, .value = "reduce_all ? [] : it", .default_value = "[0]"},
@@ -712,6 +973,17 @@ constexpr BindingSpec kBindings3[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "keepdim", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .slot = "axis", .list_slot = "axis"},
+  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings4[] = {
   {.from = kFrom5},
   {.from = kFrom6},
@@ -720,11 +992,12 @@ constexpr BindingSpec kBindings4[] = {
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "reduce_max", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
+      .writing = kWriting},
   {.format = Format::kPdmodel, .type = "reduce_amax", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames, .declares_scalar_rank = true},
   {.format = Format::kPir, .type = "max", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
   {.format = Format::kPir, .type = "amax", .bindings = kBindings4, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames2},
 };
@@ -780,6 +1053,18 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"AxisTensor", "AxisTensorList", "X", "dim", "in_dtype",
     "keep_dim", "out_dtype", "reduce_all"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "dim", .type = StoredType::kInts, .slot = "dim", .list_slot = "dim"},
+  {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
+  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"axis"};
 constexpr std::string_view kFrom6[] = {"keepdim"};
 constexpr BindingSpec kBindings2[] = {
@@ -799,6 +1084,17 @@ constexpr BindingSpec kBindings3[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames3[] = {"axis", "keepdim", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .slot = "axis", .list_slot = "axis"},
+  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings4[] = {
   {.from = kFrom7},
   {.from = kFrom5},
@@ -807,11 +1103,12 @@ constexpr BindingSpec kBindings4[] = {
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "reduce_mean", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
+      .writing = kWriting},
   {.format = Format::kPdmodel, .type = "mean", .bindings = kBindings2, .known_names = kKnownNames2,
       .declares_scalar_rank = true},
   {.format = Format::kPir, .type = "mean", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames3},
+      .results = kFrom8, .known_names = kKnownNames3, .writing = kWriting2},
   {.format = Format::kPir, .type = "mean_all", .bindings = kBindings4, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames3},
 };
@@ -868,6 +1165,18 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"AxisTensor", "AxisTensorList", "X", "dim", "in_dtype",
     "keep_dim", "out_dtype", "reduce_all"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "dim", .type = StoredType::kInts, .slot = "dim", .list_slot = "dim"},
+  {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
+  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2, .value = "reduce_all ? [] : it", .default_value = "[0]"},
@@ -891,6 +1200,17 @@ constexpr BindingSpec kBindings3[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "keepdim", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .slot = "axis", .list_slot = "axis"},
+  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings4[] = {
   {.from = kFrom5},
   {.from = kFrom6},
@@ -899,11 +1219,12 @@ constexpr BindingSpec kBindings4[] = {
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "reduce_min", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
+      .writing = kWriting},
   {.format = Format::kPdmodel, .type = "reduce_amin", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames, .declares_scalar_rank = true},
   {.format = Format::kPir, .type = "min", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
   {.format = Format::kPir, .type = "amin", .bindings = kBindings4, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames2},
 };
@@ -962,6 +1283,19 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"X", "asvector", "axis", "epsilon", "keepdim",
     "porder"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "porder", .attr = "porder", .type = StoredType::kFloat},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
+  {.value = "asvector", .attr = "asvector", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -977,12 +1311,27 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 };
 constexpr std::string_view kKnownNames2[] = {"asvector", "axis", "epsilon", "keepdim", "porder",
     "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "porder", .attr = "porder", .type = StoredType::kFloat},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
+  {.value = "asvector", .attr = "asvector", .type = StoredType::kBoolean},
+  {.value = "1e-12", .attr = "epsilon", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "p_norm", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "p_norm", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kFrom7, .results = kFrom8,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"axes = asvector ? [] : [axis]",
     "out = porder == inf ? max(abs(x), axis = axes, keepdim = keepdim) : porder == -inf ? min(abs(x), axis = axes, keepdim = keepdim) : porder == 0 ? sum(sign(abs(x)), axis = axes, keepdim = keepdim) : pow(sum(pow(abs(x), y = porder), axis = axes, keepdim = keepdim), y = 1 / porder)"};
@@ -1033,6 +1382,18 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"AxisTensor", "AxisTensorList", "X", "dim", "in_dtype",
     "keep_dim", "out_dtype", "reduce_all"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "dim", .type = StoredType::kInts, .slot = "dim", .list_slot = "dim"},
+  {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
+  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"axis"};
 constexpr std::string_view kFrom7[] = {"keepdim", "keep_dim"};
@@ -1048,11 +1409,24 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "keep_dim", "keepdim", "reduce_all", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .slot = "axis", .list_slot = "axis"},
+  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
+  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "reduce_prod", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "prod", .bindings = kBindings2, .foreign_attrs = kForeignAttrs2,
-      .operands = kOperands, .results = kFrom8, .known_names = kKnownNames2},
+      .operands = kOperands, .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ProdArgs::From(call);
@@ -1109,6 +1483,19 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"AxisTensor", "AxisTensorList", "X", "dim", "in_dtype",
     "keep_dim", "out_dtype", "reduce_all"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "dim", .type = StoredType::kInts, .slot = "dim", .list_slot = "dim"},
+  {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
+  {.value = "dtype", .attr = "out_dtype", .type = StoredType::kDataType},
+  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"axis"};
 constexpr std::string_view kFrom8[] = {"keepdim"};
@@ -1123,11 +1510,24 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "dtype", "keepdim", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .slot = "axis", .list_slot = "axis"},
+  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "reduce_sum", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "sum", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom10, .known_names = kKnownNames2},
+      .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SumArgs::From(call);

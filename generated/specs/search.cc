@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -43,6 +44,19 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "dtype", "flatten", "keepdims"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kLong, .slot = "axis"},
+  {.value = "keepdims", .attr = "keepdims", .type = StoredType::kBoolean},
+  {.value = "flatten", .attr = "flatten", .type = StoredType::kBoolean},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -55,11 +69,24 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "dtype", "flatten", "keepdims", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .slot = "axis"},
+  {.value = "keepdims", .attr = "keepdims", .type = StoredType::kBoolean},
+  {.value = "flatten", .attr = "flatten", .type = StoredType::kBoolean},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "arg_max", .bindings = kBindings, .known_names = kKnownNames,
-      .declares_scalar_rank = true},
+      .declares_scalar_rank = true, .writing = kWriting},
   {.format = Format::kPir, .type = "argmax", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ArgmaxArgs::From(call);
@@ -115,6 +142,19 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "dtype", "flatten", "keepdims"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kLong, .slot = "axis"},
+  {.value = "keepdims", .attr = "keepdims", .type = StoredType::kBoolean},
+  {.value = "flatten", .attr = "flatten", .type = StoredType::kBoolean},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -127,11 +167,24 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "dtype", "flatten", "keepdims", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .slot = "axis"},
+  {.value = "keepdims", .attr = "keepdims", .type = StoredType::kBoolean},
+  {.value = "flatten", .attr = "flatten", .type = StoredType::kBoolean},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "arg_min", .bindings = kBindings, .known_names = kKnownNames,
-      .declares_scalar_rank = true},
+      .declares_scalar_rank = true, .writing = kWriting},
   {.format = Format::kPir, .type = "argmin", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ArgminArgs::From(call);
@@ -185,6 +238,18 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "stable"},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "descending", "stable"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "descending", .attr = "descending", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "Indices", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"out"};
 constexpr std::string_view kFrom8[] = {"indices"};
@@ -200,12 +265,25 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 };
 constexpr std::string_view kResults[] = {"out", "indices"};
 constexpr std::string_view kKnownNames2[] = {"axis", "descending", "stable", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "descending", .attr = "descending", .type = StoredType::kBoolean},
+  {.value = "true", .attr = "stable", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "indices", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "argsort", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "argsort", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kFrom6, .results = kResults,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ArgsortArgs::From(call);
@@ -254,6 +332,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"Weights", "X", "minlength"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "weights", .slot = "Weights"},
+  {.value = "minlength", .attr = "minlength", .type = StoredType::kInt, .slot = "minlength"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"weights"};
 constexpr std::string_view kFrom7[] = {"out"};
@@ -265,11 +354,22 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "weights", "minlength"};
 constexpr std::string_view kKnownNames2[] = {"minlength", "weights", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "weights", .slot = "weights"},
+  {.value = "minlength", .slot = "minlength"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "bincount", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "bincount", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames2},
+      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = BincountArgs::From(call);
@@ -323,6 +423,19 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "k", "keepdim"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "k", .attr = "k", .type = StoredType::kInt},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "Indices", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"out"};
 constexpr std::string_view kFrom9[] = {"indices"};
@@ -336,11 +449,24 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kResults[] = {"out", "indices"};
 constexpr std::string_view kKnownNames2[] = {"axis", "k", "keepdim", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "k", .attr = "k", .type = StoredType::kInt},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "indices", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "kthvalue", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "kthvalue", .bindings = kBindings2, .operands = kFrom7,
-      .results = kResults, .known_names = kKnownNames2},
+      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = KthvalueArgs::From(call);
@@ -378,6 +504,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Mask", "X"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "mask", .slot = "Mask"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Y", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"mask"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -388,11 +524,21 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "mask"};
 constexpr std::string_view kKnownNames2[] = {"mask", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "mask", .slot = "mask"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "masked_select", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "masked_select", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = MaskedSelectArgs::From(call);
@@ -442,6 +588,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "keepdim"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "Indices", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"out"};
 constexpr std::string_view kFrom8[] = {"indices"};
@@ -454,10 +612,23 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kResults[] = {"out", "indices"};
 constexpr std::string_view kKnownNames2[] = {"axis", "keepdim", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "indices", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "mode", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "mode", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "mode", .bindings = kBindings2, .operands = kFrom6,
-      .results = kResults, .known_names = kKnownNames2},
+      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ModeArgs::From(call);
@@ -492,16 +663,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Condition"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "where_index", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPdmodel, .type = "where_index", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "nonzero", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = NonzeroArgs::From(call);
@@ -552,6 +742,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"SortedSequence", "Values", "out_int32", "right"};
+constexpr FieldSpec kFields[] = {
+  {.value = "sorted_sequence", .slot = "SortedSequence"},
+  {.value = "values", .slot = "Values"},
+  {.value = "out_int32", .attr = "out_int32", .type = StoredType::kBoolean},
+  {.value = "right", .attr = "right", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom6[] = {"sorted_sequence"};
 constexpr std::string_view kFrom7[] = {"values"};
 constexpr std::string_view kFrom8[] = {"out"};
@@ -564,11 +766,23 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"sorted_sequence", "values"};
 constexpr std::string_view kKnownNames2[] = {"out_int32", "right", "sorted_sequence", "values"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "sorted_sequence", .slot = "sorted_sequence"},
+  {.value = "values", .slot = "values"},
+  {.value = "out_int32", .attr = "out_int32", .type = StoredType::kBoolean},
+  {.value = "right", .attr = "right", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "searchsorted", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "searchsorted", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SearchsortedArgs::From(call);
@@ -625,6 +839,20 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "sorted"},
 };
 constexpr std::string_view kKnownNames[] = {"K", "X", "axis", "k", "largest", "sorted"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "k", .attr = "k", .type = StoredType::kInt, .slot = "K"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "largest", .attr = "largest", .type = StoredType::kBoolean},
+  {.value = "true", .attr = "sorted", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "Indices", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -654,13 +882,28 @@ constexpr ForeignAttrSpec kForeignAttrs3[] = {
 constexpr std::string_view kOperands[] = {"x", "k"};
 constexpr std::string_view kResults[] = {"out", "indices"};
 constexpr std::string_view kKnownNames2[] = {"axis", "k", "largest", "sorted", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "k", .slot = "k"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+  {.value = "largest", .attr = "largest", .type = StoredType::kBoolean},
+  {.value = "true", .attr = "sorted", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "indices", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "top_k_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "top_k", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
   {.format = Format::kPir, .type = "topk", .bindings = kBindings3, .foreign_attrs = kForeignAttrs3,
-      .operands = kOperands, .results = kResults, .known_names = kKnownNames2},
+      .operands = kOperands, .results = kResults, .known_names = kKnownNames2,
+      .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = TopkArgs::From(call);
@@ -727,6 +970,24 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "dtype", "is_sorted", "return_counts",
     "return_index", "return_inverse"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInts},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "true", .attr = "return_index", .type = StoredType::kBoolean},
+  {.value = "true", .attr = "return_inverse", .type = StoredType::kBoolean},
+  {.value = "true", .attr = "return_counts", .type = StoredType::kBoolean},
+  {.value = "true", .attr = "is_sorted", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "Indices", .output = 1},
+  {.name = "Index", .output = 2},
+  {.name = "Counts", .output = 3},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom8[] = {"x"};
 constexpr std::string_view kFrom9[] = {"out"};
 constexpr std::string_view kFrom10[] = {"indices"};
@@ -750,12 +1011,30 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 constexpr std::string_view kResults[] = {"out", "indices", "inverse", "counts"};
 constexpr std::string_view kKnownNames2[] = {"axis", "dtype", "is_sorted", "return_counts",
     "return_index", "return_inverse", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInts},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "true", .attr = "return_index", .type = StoredType::kBoolean},
+  {.value = "true", .attr = "return_inverse", .type = StoredType::kBoolean},
+  {.value = "true", .attr = "return_counts", .type = StoredType::kBoolean},
+  {.value = "true", .attr = "is_sorted", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "indices", .output = 1},
+  {.name = "inverse", .output = 2},
+  {.name = "counts", .output = 3},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "unique", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "unique", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kFrom8, .results = kResults,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = UniqueArgs::From(call);
@@ -816,6 +1095,21 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "dtype", "return_counts",
     "return_inverse"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInts},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "true", .attr = "return_inverse", .type = StoredType::kBoolean},
+  {.value = "true", .attr = "return_counts", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "Index", .output = 1},
+  {.name = "Counts", .output = 2},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"out"};
 constexpr std::string_view kFrom9[] = {"inverse"};
@@ -835,12 +1129,27 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 constexpr std::string_view kResults[] = {"out", "inverse", "counts"};
 constexpr std::string_view kKnownNames2[] = {"axis", "dtype", "return_counts", "return_inverse",
     "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInts},
+  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.value = "true", .attr = "return_inverse", .type = StoredType::kBoolean},
+  {.value = "true", .attr = "return_counts", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "inverse", .output = 1},
+  {.name = "counts", .output = 2},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "unique_consecutive", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "unique_consecutive", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .operands = kFrom7, .results = kResults,
-      .known_names = kKnownNames2},
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = UniqueConsecutiveArgs::From(call);

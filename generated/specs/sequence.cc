@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -45,27 +46,51 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"Emission", "Label", "Length", "Lod", "Transition"};
+constexpr FieldSpec kFields[] = {
+  {.value = "emission", .slot = "Emission"},
+  {.value = "transition", .slot = "Transition"},
+  {.value = "label", .slot = "Label"},
+  {.value = "length", .slot = "Length"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "ViterbiPath", .output = 0},
+};
+constexpr std::string_view kLacks[] = {"lod"};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+};
 constexpr std::string_view kFrom7[] = {"emission"};
 constexpr std::string_view kFrom8[] = {"transition"};
 constexpr std::string_view kFrom9[] = {"label"};
 constexpr std::string_view kFrom10[] = {"length"};
-constexpr std::string_view kFrom11[] = {"lod"};
-constexpr std::string_view kFrom12[] = {"viterbi_path"};
+constexpr std::string_view kFrom11[] = {"viterbi_path"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom7},
   {.from = kFrom8},
   {.from = kFrom9},
   {.from = kFrom10},
-  {.from = kFrom11, .value = "lod(emission)"},
-  {.from = kFrom12},
+  {.from = kLacks, .value = "lod(emission)"},
+  {.from = kFrom11},
 };
 constexpr std::string_view kOperands[] = {"emission", "transition", "label", "length"};
 constexpr std::string_view kKnownNames2[] = {"emission", "label", "length", "lod", "transition"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "emission", .slot = "emission"},
+  {.value = "transition", .slot = "transition"},
+  {.value = "label", .slot = "label"},
+  {.value = "length", .slot = "length"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "viterbi_path", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2, .lacks = kLacks},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "crf_decoding", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "crf_decoding", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom12, .known_names = kKnownNames2},
+      .results = kFrom11, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = CrfDecodingArgs::From(call);
@@ -104,6 +129,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Ids", "Parents"};
+constexpr FieldSpec kFields[] = {
+  {.value = "ids", .slot = "Ids"},
+  {.value = "parents", .slot = "Parents"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"ids"};
 constexpr std::string_view kFrom5[] = {"parents"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -113,11 +148,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kOperands[] = {"ids", "parents"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "ids", .slot = "ids"},
+  {.value = "parents", .slot = "parents"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "gather_tree", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "gather_tree", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands},
+      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = GatherTreeArgs::From(call);
@@ -192,33 +237,73 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Bias", "H0", "Input", "Lod", "Weight", "activation",
     "gate_activation", "is_reverse", "origin_mode"};
+constexpr FieldSpec kFields[] = {
+  {.value = "input", .slot = "Input"},
+  {.value = "weight", .slot = "Weight"},
+  {.value = "bias", .slot = "Bias"},
+  {.value = "h0", .slot = "H0"},
+  {.value = "activation", .attr = "activation", .type = StoredType::kString},
+  {.value = "gate_activation", .attr = "gate_activation", .type = StoredType::kString},
+  {.value = "is_reverse", .attr = "is_reverse", .type = StoredType::kBoolean},
+  {.value = "origin_mode", .attr = "origin_mode", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Hidden", .output = 0},
+  {.name = "BatchGate"},
+  {.name = "BatchResetHiddenPrev"},
+  {.name = "BatchHidden"},
+};
+constexpr std::string_view kLacks[] = {"lod"};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+};
 constexpr std::string_view kFrom11[] = {"input"};
 constexpr std::string_view kFrom12[] = {"weight"};
-constexpr std::string_view kFrom13[] = {"lod"};
-constexpr std::string_view kFrom14[] = {"bias"};
-constexpr std::string_view kFrom15[] = {"h0"};
-constexpr std::string_view kFrom16[] = {"hidden"};
+constexpr std::string_view kFrom13[] = {"bias"};
+constexpr std::string_view kFrom14[] = {"h0"};
+constexpr std::string_view kFrom15[] = {"hidden"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom11},
   {.from = kFrom12},
-  {.from = kFrom13, .value = "lod(input)"},
+  {.from = kLacks, .value = "lod(input)"},
+  {.from = kFrom13},
   {.from = kFrom14},
-  {.from = kFrom15},
   {.from = kFrom6},
   {.from = kFrom7},
   {.from = kFrom8},
   {.from = kFrom9},
-  {.from = kFrom16},
+  {.from = kFrom15},
 };
 constexpr std::string_view kOperands[] = {"input", "h0", "weight", "bias"};
 constexpr std::string_view kResults[] = {"batch_gate", "batch_reset_hidden_prev", "batch_hidden",
     "hidden"};
 constexpr std::string_view kKnownNames2[] = {"activation", "bias", "gate_activation", "h0", "input",
     "is_reverse", "lod", "origin_mode", "weight"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "input", .slot = "input"},
+  {.value = "h0", .slot = "h0"},
+  {.value = "weight", .slot = "weight"},
+  {.value = "bias", .slot = "bias"},
+  {.value = "activation", .attr = "activation", .type = StoredType::kString},
+  {.value = "gate_activation", .attr = "gate_activation", .type = StoredType::kString},
+  {.value = "is_reverse", .attr = "is_reverse", .type = StoredType::kBoolean},
+  {.value = "origin_mode", .attr = "origin_mode", .type = StoredType::kBoolean},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "batch_gate"},
+  {.name = "batch_reset_hidden_prev"},
+  {.name = "batch_hidden"},
+  {.name = "hidden", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2, .lacks = kLacks},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "gru", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "gru", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "gru", .bindings = kBindings2, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2},
+      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = GruArgs::From(call);
@@ -328,38 +413,83 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Bias", "C0", "H0", "Input", "Lod", "Weight",
     "candidate_activation", "cell_activation", "gate_activation", "is_reverse", "use_peepholes"};
+constexpr FieldSpec kFields[] = {
+  {.value = "input", .slot = "Input"},
+  {.value = "weight", .slot = "Weight"},
+  {.value = "bias", .slot = "Bias"},
+  {.value = "h0", .slot = "H0"},
+  {.value = "c0", .slot = "C0"},
+  {.value = "use_peepholes", .attr = "use_peepholes", .type = StoredType::kBoolean},
+  {.value = "is_reverse", .attr = "is_reverse", .type = StoredType::kBoolean},
+  {.value = "gate_activation", .attr = "gate_activation", .type = StoredType::kString},
+  {.value = "cell_activation", .attr = "cell_activation", .type = StoredType::kString},
+  {.value = "candidate_activation", .attr = "candidate_activation", .type = StoredType::kString},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Hidden", .output = 0},
+  {.name = "Cell", .output = 1},
+  {.name = "BatchGate"},
+  {.name = "BatchCellPreAct"},
+};
+constexpr std::string_view kLacks[] = {"lod"};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+};
 constexpr std::string_view kFrom14[] = {"input"};
 constexpr std::string_view kFrom15[] = {"weight"};
 constexpr std::string_view kFrom16[] = {"bias"};
-constexpr std::string_view kFrom17[] = {"lod"};
-constexpr std::string_view kFrom18[] = {"h0"};
-constexpr std::string_view kFrom19[] = {"c0"};
-constexpr std::string_view kFrom20[] = {"hidden"};
-constexpr std::string_view kFrom21[] = {"cell"};
+constexpr std::string_view kFrom17[] = {"h0"};
+constexpr std::string_view kFrom18[] = {"c0"};
+constexpr std::string_view kFrom19[] = {"hidden"};
+constexpr std::string_view kFrom20[] = {"cell"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom14},
   {.from = kFrom15},
   {.from = kFrom16},
-  {.from = kFrom17, .value = "lod(input)"},
+  {.from = kLacks, .value = "lod(input)"},
+  {.from = kFrom17},
   {.from = kFrom18},
-  {.from = kFrom19},
   {.from = kFrom7},
   {.from = kFrom8},
   {.from = kFrom9},
   {.from = kFrom10},
   {.from = kFrom11},
+  {.from = kFrom19},
   {.from = kFrom20},
-  {.from = kFrom21},
 };
 constexpr std::string_view kOperands[] = {"input", "h0", "c0", "weight", "bias"};
 constexpr std::string_view kResults[] = {"hidden", "cell"};
 constexpr std::string_view kKnownNames2[] = {"bias", "c0", "candidate_activation",
     "cell_activation", "gate_activation", "h0", "input", "is_reverse", "lod", "use_peepholes",
     "weight"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "input", .slot = "input"},
+  {.value = "h0", .slot = "h0"},
+  {.value = "c0", .slot = "c0"},
+  {.value = "weight", .slot = "weight"},
+  {.value = "bias", .slot = "bias"},
+  {.value = "use_peepholes", .attr = "use_peepholes", .type = StoredType::kBoolean},
+  {.value = "is_reverse", .attr = "is_reverse", .type = StoredType::kBoolean},
+  {.value = "gate_activation", .attr = "gate_activation", .type = StoredType::kString},
+  {.value = "cell_activation", .attr = "cell_activation", .type = StoredType::kString},
+  {.value = "candidate_activation", .attr = "candidate_activation", .type = StoredType::kString},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "hidden", .output = 0},
+  {.name = "cell", .output = 1},
+  {.name = "batch_gate"},
+  {.name = "batch_cell_pre_act"},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2, .lacks = kLacks},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "lstm", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "lstm", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "lstm", .bindings = kBindings2, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2},
+      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = LstmArgs::From(call);
@@ -439,22 +569,48 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"Lod", "X", "pad_value", "pooltype"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "pooltype", .attr = "pooltype", .type = StoredType::kString},
+  {.value = "pad_value", .attr = "pad_value", .type = StoredType::kFloat},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "MaxIndex", .dtype = "'int32'"},
+};
+constexpr std::string_view kLacks[] = {"lod"};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+};
 constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"lod"};
-constexpr std::string_view kFrom8[] = {"out"};
+constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
-  {.from = kFrom7, .value = "lod(x)"},
+  {.from = kLacks, .value = "lod(x)"},
   {.from = kFrom3},
   {.from = kFrom4},
-  {.from = kFrom8},
+  {.from = kFrom7},
 };
 constexpr std::string_view kKnownNames2[] = {"lod", "pad_value", "pooltype", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "pooltype", .attr = "pooltype", .type = StoredType::kString},
+  {.value = "pad_value", .attr = "pad_value", .type = StoredType::kFloat},
+  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "max_index", .dtype = "'int32'"},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2, .lacks = kLacks},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "sequence_pool", .bindings = kBindings,
-      .known_names = kKnownNames, .lod = "outer_lod(X)"},
+      .known_names = kKnownNames, .lod = "outer_lod(X)", .writing = kWriting},
   {.format = Format::kPir, .type = "sequence_pool", .bindings = kBindings2, .operands = kFrom6,
-      .results = kFrom8, .known_names = kKnownNames2, .lod = "outer_lod(x)"},
+      .results = kFrom7, .known_names = kKnownNames2, .lod = "outer_lod(x)", .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SequencePoolArgs::From(call);
@@ -494,21 +650,30 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Lod", "X"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Y", .output = 0},
+};
+constexpr std::string_view kLacks[] = {"lod"};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+};
 constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"lod"};
-constexpr std::string_view kFrom6[] = {"out"};
+constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom4},
+  {.from = kLacks},
   {.from = kFrom5},
-  {.from = kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "lod"};
 constexpr std::string_view kKnownNames2[] = {"lod", "x"};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "sequence_reverse", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "sequence_reverse", .bindings = kBindings2,
-      .operands = kOperands, .results = kFrom6, .known_names = kKnownNames2},
+      .operands = kOperands, .results = kFrom5, .known_names = kKnownNames2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SequenceReverseArgs::From(call);
@@ -550,24 +715,42 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "data_format"},
 };
 constexpr std::string_view kKnownNames[] = {"Lod", "X", "data_format"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr std::string_view kLacks[] = {"lod"};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+};
 constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"lod"};
-constexpr std::string_view kFrom6[] = {"out"};
+constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom4},
-  {.from = kFrom5, .value = "lod(x)"},
-  {.from = kFrom6},
+  {.from = kLacks, .value = "lod(x)"},
+  {.from = kFrom5},
 };
 constexpr ForeignAttrSpec kForeignAttrs2[] = {
   {.name = "data_format"},
 };
 constexpr std::string_view kKnownNames2[] = {"data_format", "lod", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2, .lacks = kLacks},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "sequence_softmax", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "sequence_softmax", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kFrom4, .results = kFrom6,
-      .known_names = kKnownNames2},
+      .foreign_attrs = kForeignAttrs2, .operands = kFrom4, .results = kFrom5,
+      .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SequenceSoftmaxArgs::From(call);
@@ -621,6 +804,19 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"Input", "Length", "Transition", "include_bos_eos_tag"};
+constexpr FieldSpec kFields[] = {
+  {.value = "potentials", .slot = "Input"},
+  {.value = "transition_params", .slot = "Transition"},
+  {.value = "lengths", .slot = "Length"},
+  {.value = "include_bos_eos_tag", .attr = "include_bos_eos_tag", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Scores", .output = 0},
+  {.name = "Path", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"potentials"};
 constexpr std::string_view kFrom8[] = {"transition_params"};
 constexpr std::string_view kFrom9[] = {"lengths"};
@@ -638,11 +834,24 @@ constexpr std::string_view kOperands[] = {"potentials", "transition_params", "le
 constexpr std::string_view kResults[] = {"scores", "path"};
 constexpr std::string_view kKnownNames2[] = {"include_bos_eos_tag", "lengths", "potentials",
     "transition_params"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "potentials", .slot = "potentials"},
+  {.value = "transition_params", .slot = "transition_params"},
+  {.value = "lengths", .slot = "lengths"},
+  {.value = "include_bos_eos_tag", .attr = "include_bos_eos_tag", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "scores", .output = 0},
+  {.name = "path", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "viterbi_decode", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "viterbi_decode", .bindings = kBindings2, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2},
+      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ViterbiDecodeArgs::From(call);

@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -68,6 +69,15 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 constexpr std::string_view kKnownNames[] = {"X", "dst_place_type", "first_n", "is_forward",
     "message", "print_phase", "print_tensor_layout", "print_tensor_lod", "print_tensor_name",
     "print_tensor_shape", "print_tensor_type", "summarize"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0, .is_array = "is_array(x)"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -162,6 +172,15 @@ constexpr ForeignAttrSpec kForeignAttrs6[] = {
 constexpr std::string_view kKnownNames3[] = {"dst_place_type", "first_n", "is_forward", "message",
     "print_phase", "print_tensor_layout", "print_tensor_lod", "print_tensor_name",
     "print_tensor_shape", "print_tensor_type", "summarize", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr BindingSpec kBindings7[] = {
   {.from = kFrom4},
   {.from = kFrom5},
@@ -247,6 +266,15 @@ constexpr ForeignAttrSpec kForeignAttrs11[] = {
   {.name = "print_phase"},
   {.name = "is_forward"},
 };
+constexpr FieldSpec kFields3[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults3[] = {
+  {.name = "out", .output = 0, .is_array = "true"},
+};
+constexpr WritingSpec kWriting3[] = {
+  {.when = "is_array(x)", .fields = kFields3, .results = kStoredResults3},
+};
 constexpr BindingSpec kBindings12[] = {
   {.from = kFrom4},
   {.from = kFrom5},
@@ -270,7 +298,7 @@ constexpr std::string_view kKnownNames4[] = {"dst_place_type", "first_n", "is_fo
     "print_tensor_shape", "print_tensor_type", "summarize", "x"};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "assign", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "share_data", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
   {.format = Format::kPdmodel, .type = "memcpy", .bindings = kBindings3,
@@ -281,7 +309,7 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs5, .known_names = kKnownNames2},
   {.format = Format::kPir, .type = "assign", .bindings = kBindings6,
       .foreign_attrs = kForeignAttrs6, .operands = kFrom4, .results = kFrom5,
-      .known_names = kKnownNames3},
+      .known_names = kKnownNames3, .writing = kWriting2},
   {.format = Format::kPir, .type = "print", .bindings = kBindings7, .foreign_attrs = kForeignAttrs7,
       .operands = kFrom4, .results = kFrom5, .known_names = kKnownNames3},
   {.format = Format::kPir, .type = "share_data", .bindings = kBindings8,
@@ -295,7 +323,7 @@ constexpr SpellingSpec kSpellings[] = {
       .known_names = kKnownNames3},
   {.format = Format::kPir, .type = "assign_array", .bindings = kBindings11,
       .foreign_attrs = kForeignAttrs11, .operands = kFrom4, .results = kFrom5,
-      .known_names = kKnownNames3},
+      .known_names = kKnownNames3, .writing = kWriting3},
   {.format = Format::kPir, .type = "assign_out_", .bindings = kBindings12,
       .foreign_attrs = kForeignAttrs12, .operands = kOperands, .results = kFrom5,
       .known_names = kKnownNames4},
@@ -323,6 +351,8 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank_rule = "rank(x) > 0 ? rank(x) : 1"},
 };
+constexpr std::string_view kStandIn[] = {
+    "out = has_rank(x) && rank(x) > 0 ? x : tile(x, repeat_times = [1])"};
 absl::Status Infer(const OpCall& call) {
   const auto args = AtLeast1dArgs::From(call);
   return AtLeast1dShape(args);
@@ -336,6 +366,7 @@ constinit const OpSpec kAtLeast1dOp = {
   .inputs = at_least_1d_tables::kInputs,
   .outputs = at_least_1d_tables::kOutputs,
   .body = Body::kKernel,
+  .stand_in = at_least_1d_tables::kStandIn,
   .view_of = 0,
   .internal = true,
   .infer_shapes = at_least_1d_tables::Infer,
@@ -363,6 +394,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"AxisTensor", "X", "axis"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .list_slot = "X"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt, .slot = "AxisTensor"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"axis"};
 constexpr std::string_view kFrom6[] = {"out"};
@@ -373,10 +414,21 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .list_slot = "x"},
+  {.value = "axis", .slot = "axis"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "concat", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "concat", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "concat", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ConcatArgs::From(call);
@@ -421,6 +473,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "start_axis", "stop_axis"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "start_axis", .attr = "start_axis", .type = StoredType::kInt},
+  {.value = "stop_axis", .attr = "stop_axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "XShape"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -430,11 +494,22 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"start_axis", "stop_axis", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "start_axis", .attr = "start_axis", .type = StoredType::kInt},
+  {.value = "stop_axis", .attr = "stop_axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "flatten_contiguous_range", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "flatten", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = FlattenArgs::From(call);
@@ -476,6 +551,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "XShape"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -483,10 +569,12 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "flatten2", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "flatten", .bindings = kBindings2,
       .known_names = kKnownNames},
 };
+constexpr std::string_view kStandIn[] = {
+    "out = flatten(flatten(unsqueeze(x, axis = [0, -1]), stop_axis = axis), start_axis = 1)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = FlattenToMatrixArgs::From(call);
   return FlattenToMatrixShape(args);
@@ -502,6 +590,7 @@ constinit const OpSpec kFlattenToMatrixOp = {
   .outputs = flatten_to_matrix_tables::kOutputs,
   .spellings = flatten_to_matrix_tables::kSpellings,
   .body = Body::kKernel,
+  .stand_in = flatten_to_matrix_tables::kStandIn,
   .view_of = 0,
   .internal = true,
   .infer_shapes = flatten_to_matrix_tables::Infer,
@@ -521,17 +610,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "is_empty", .bindings = kBindings, .known_names = kFrom,
-      .declares_scalar_rank = true},
+      .declares_scalar_rank = true, .writing = kWriting},
   {.format = Format::kPir, .type = "is_empty", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out = logical_not(numel(x))"};
 }  // namespace is_empty_tables
@@ -561,17 +668,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "size", .bindings = kBindings, .known_names = kFrom,
-      .declares_scalar_rank = true},
+      .declares_scalar_rank = true, .writing = kWriting},
   {.format = Format::kPir, .type = "numel", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out = prod(shape64(x))"};
 }  // namespace numel_tables
@@ -599,6 +724,9 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank_rule = "rank(x) > rank(other) ? rank(x) : rank(other)"},
 };
+constexpr std::string_view kStandIn[] = {"after = rank(other) - rank(x) - axis",
+    "kept = after < 0 ? flatten(x, start_axis = after - 1) : x",
+    "out = rank(x) >= rank(other) ? x : unsqueeze(kept, axis = [0] * axis + [-1] * after)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = PadRankArgs::From(call);
   return PadRankShape(args);
@@ -613,6 +741,7 @@ constinit const OpSpec kPadRankOp = {
   .attrs = pad_rank_tables::kAttrs,
   .outputs = pad_rank_tables::kOutputs,
   .body = Body::kKernel,
+  .stand_in = pad_rank_tables::kStandIn,
   .view_of = 0,
   .internal = true,
   .infer_shapes = pad_rank_tables::Infer,
@@ -640,6 +769,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Shape", "ShapeTensor", "X", "shape"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "shape", .attr = "shape", .type = StoredType::kInts, .slot = "Shape",
+      .list_slot = "ShapeTensor"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "XShape"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -659,13 +800,23 @@ constexpr BindingSpec kBindings3[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "shape"};
 constexpr std::string_view kKnownNames3[] = {"shape", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "shape", .slot = "shape", .list_slot = "shape"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "reshape2", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "reshape", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs, .known_names = kKnownNames2},
   {.format = Format::kPir, .type = "reshape", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames3},
+      .results = kFrom6, .known_names = kKnownNames3, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ReshapeArgs::From(call);
@@ -694,6 +845,7 @@ constexpr OperandSpec kInputs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .rank_rule = "rank(other)"},
 };
+constexpr std::string_view kStandIn[] = {"out = reshape(x, shape = shape(other))"};
 absl::Status Infer(const OpCall& call) {
   const auto args = ReshapeLikeArgs::From(call);
   return ReshapeLikeShape(args);
@@ -707,6 +859,7 @@ constinit const OpSpec kReshapeLikeOp = {
   .inputs = reshape_like_tables::kInputs,
   .outputs = reshape_like_tables::kOutputs,
   .body = Body::kKernel,
+  .stand_in = reshape_like_tables::kStandIn,
   .view_of = 0,
   .internal = true,
   .infer_shapes = reshape_like_tables::Infer,
@@ -726,16 +879,35 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom},
   {.from = kFrom2},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "shape", .bindings = kBindings, .known_names = kFrom},
+  {.format = Format::kPdmodel, .type = "shape", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "shape", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out = cast(shape64(x), dtype = 'int32')"};
 }  // namespace shape_tables
@@ -771,11 +943,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom3},
   {.from = kFrom4},
 };
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "shape64", .bindings = kBindings, .known_names = kFrom},
   {.format = Format::kPir, .type = "shape64", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3},
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting},
 };
+constexpr std::string_view kStandIn[] = {"out = cast(shape(x), dtype = 'int64')"};
 absl::Status Infer(const OpCall& call) {
   const auto args = Shape64Args::From(call);
   return Shape64Shape(args);
@@ -790,6 +972,7 @@ constinit const OpSpec kShape64Op = {
   .outputs = shape64_tables::kOutputs,
   .spellings = shape64_tables::kSpellings,
   .body = Body::kKernel,
+  .stand_in = shape64_tables::kStandIn,
   .infer_shapes = shape64_tables::Infer,
 };
 
@@ -829,6 +1012,23 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"EndsTensor", "EndsTensorList", "Input", "StartsTensor",
     "StartsTensorList", "axes", "decrease_axis", "ends", "infer_flags", "starts"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+  {.value = "axes", .attr = "axes", .type = StoredType::kInts},
+  {.value = "starts", .attr = "starts", .type = StoredType::kInts, .slot = "StartsTensor",
+      .list_slot = "StartsTensorList"},
+  {.value = "ends", .attr = "ends", .type = StoredType::kInts, .slot = "EndsTensor",
+      .list_slot = "EndsTensorList"},
+  {.value = "decrease_axis", .attr = "decrease_axis", .type = StoredType::kInts},
+  {.value = "[is_constant(starts) && is_constant(ends) ? 1 : -1] * len(axes)",
+      .attr = "infer_flags", .type = StoredType::kInts},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"starts"};
 constexpr std::string_view kFrom9[] = {"ends"};
@@ -847,11 +1047,27 @@ constexpr ForeignAttrSpec kForeignAttrs2[] = {
 constexpr std::string_view kOperands[] = {"x", "starts", "ends"};
 constexpr std::string_view kKnownNames2[] = {"axes", "decrease_axis", "ends", "infer_flags",
     "starts", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "starts", .slot = "starts", .list_slot = "starts"},
+  {.value = "ends", .slot = "ends", .list_slot = "ends"},
+  {.value = "axes", .attr = "axes", .type = StoredType::kLongs},
+  {.value = "decrease_axis", .attr = "decrease_axis", .type = StoredType::kLongs},
+  {.value = "[is_constant(starts) && is_constant(ends) ? 1 : -1] * len(axes)",
+      .attr = "infer_flags", .type = StoredType::kLongs},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "slice", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "slice", .bindings = kBindings2, .foreign_attrs = kForeignAttrs2,
-      .operands = kOperands, .results = kFrom10, .known_names = kKnownNames2},
+      .operands = kOperands, .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SliceArgs::From(call);
@@ -901,6 +1117,21 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"AxisTensor", "SectionsTensorList", "X", "axis", "num",
     "sections"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "sections", .attr = "sections", .type = StoredType::kInts,
+      .list_slot = "SectionsTensorList"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt, .slot = "AxisTensor"},
+  {.value = "is_constant(sections) ? none : [-1] * len(sections)", .attr = "sections",
+      .type = StoredType::kInts},
+  {.value = "0", .attr = "num", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"sections"};
 constexpr std::string_view kFrom7[] = {"axis"};
@@ -913,11 +1144,23 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "sections", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "sections", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "sections", .slot = "sections", .list_slot = "sections"},
+  {.value = "axis", .slot = "axis"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "split", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .when = "num <= 0"},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .when = "num <= 0",
+      .writing = kWriting},
   {.format = Format::kPir, .type = "split", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
+      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SplitArgs::From(call);
@@ -965,6 +1208,17 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "sections"},
 };
 constexpr std::string_view kKnownNames[] = {"AxisTensor", "X", "axis", "num", "sections"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "num", .attr = "num", .type = StoredType::kInt},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt, .slot = "AxisTensor"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"axis"};
 constexpr std::string_view kFrom7[] = {"out"};
@@ -976,11 +1230,23 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "num", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .slot = "axis"},
+  {.value = "num", .attr = "num", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "split", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .when = "num > 0"},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .when = "num > 0",
+      .writing = kWriting},
   {.format = Format::kPir, .type = "split_with_num", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames2},
+      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SplitWithNumArgs::From(call);
@@ -1020,6 +1286,17 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axes"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "axes", .type = StoredType::kInts, .slot = "axes", .list_slot = "axes"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "XShape"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -1035,13 +1312,23 @@ constexpr BindingSpec kBindings3[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .slot = "axis", .list_slot = "axis"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "squeeze2", .bindings = kBindings,
-      .known_names = kKnownNames, .declares_scalar_rank = true},
+      .known_names = kKnownNames, .declares_scalar_rank = true, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "squeeze", .bindings = kBindings2,
       .known_names = kKnownNames, .declares_scalar_rank = true},
   {.format = Format::kPir, .type = "squeeze", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SqueezeArgs::From(call);
@@ -1084,6 +1371,16 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .list_slot = "X"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Y", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
@@ -1092,10 +1389,21 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"axis", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .list_slot = "x"},
+  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "stack", .bindings = kBindings, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "stack", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
   {.format = Format::kPir, .type = "stack", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2},
+      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = StackArgs::From(call);
@@ -1138,6 +1446,17 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "data_format"},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "data_format"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "perm", .attr = "axis", .type = StoredType::kInts},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "XShape"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -1155,13 +1474,23 @@ constexpr BindingSpec kBindings3[] = {
   {.from = kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"perm", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "perm", .attr = "perm", .type = StoredType::kInts},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "transpose2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "transpose", .bindings = kBindings2,
       .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
   {.format = Format::kPir, .type = "transpose", .bindings = kBindings3, .operands = kFrom4,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = TransposeArgs::From(call);
@@ -1265,6 +1594,18 @@ constexpr BindingSpec kBindings[] = {
   {.from = kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"AxesTensor", "AxesTensorList", "X", "axes"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "axis", .attr = "axes", .type = StoredType::kInts, .slot = "AxesTensor",
+      .list_slot = "AxesTensorList"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "XShape"},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom},
   {.from = kFrom2},
@@ -1280,13 +1621,23 @@ constexpr BindingSpec kBindings3[] = {
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "axis", .slot = "axis", .list_slot = "axis"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "unsqueeze2", .bindings = kBindings,
-      .known_names = kKnownNames},
+      .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPdmodel, .type = "unsqueeze", .bindings = kBindings2,
       .known_names = kKnownNames},
   {.format = Format::kPir, .type = "unsqueeze", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2},
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = UnsqueezeArgs::From(call);

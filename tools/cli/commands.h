@@ -58,9 +58,18 @@ struct BindFlags {
   std::string output;
 };
 
+struct ConvertFlags {
+  std::string path;
+  // "pdmodel" or "json".
+  std::string format;
+  std::string output;
+  bool fp16 = false;
+};
+
 void Run(const RunFlags& flags);
 void Bench(const BenchFlags& flags);
 void Bind(const BindFlags& flags);
+void Convert(const ConvertFlags& flags);
 void Inspect(const std::string& path, const std::string& function, bool json);
 // Lists all ops if `name` is empty.
 void Ops(const std::string& name, bool json);

@@ -79,6 +79,19 @@ void AddBind(CLI::App& app, BindFlags& flags) {
   command->callback([&] { Bind(flags); });
 }
 
+void AddConvert(CLI::App& app, ConvertFlags& flags) {
+  CLI::App* command = app.add_subcommand("convert", "Save a model in either of Paddle's formats");
+  command->add_option("MODEL", flags.path, kModelHelp)->required();
+  command->add_option("--to", flags.format, "The format to write")
+      ->check(CLI::IsMember({"pdmodel", "json"}))
+      ->required();
+  command->add_option("-o,--output", flags.output, "The files' path, without an extension")
+      ->type_name("PREFIX")
+      ->required();
+  command->add_flag("--fp16", flags.fp16, "Store float32 weights as float16");
+  command->callback([&] { Convert(flags); });
+}
+
 int Main(int argc, char** argv) {
   CLI::App app("Runs PaddlePaddle models.", "skiff");
   app.set_version_flag("--version", "skiff " + std::string(Version()));
@@ -90,6 +103,8 @@ int Main(int argc, char** argv) {
   AddBench(app, bench);
   BindFlags bind;
   AddBind(app, bind);
+  ConvertFlags convert;
+  AddConvert(app, convert);
 
   std::string subject;
   std::string function;

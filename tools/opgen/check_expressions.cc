@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/ops/builtins.h"
 #include "core/ops/expression.h"
+#include "core/ops/writing_spec.h"
 #include "tools/opgen/formula.h"
 
 namespace skiff::opgen {
@@ -104,22 +105,42 @@ bool Reaches(const OpSpec& from, const OpSpec& target, const Catalog& catalog, S
          });
 }
 
-absl::Status CheckComposite(const OpSpec& op, Scope scope, const Catalog& catalog,
-                            const Location& at) {
-  for (size_t i = 0; i < op.nodes.size(); ++i) {
-    const auto node = ParseAssignment(op.nodes[i]);
+absl::Status CheckNodes(NameList nodes, const OpSpec& op, Scope scope, const Catalog& catalog,
+                        const Location& at) {
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    const auto node = ParseAssignment(nodes[i]);
     SKIFF_RETURN_IF_ERROR(Located(node.ok() ? Check(node->value, scope, &catalog) : node.status(),
-                                  op.nodes[i], at.Field("nodes", static_cast<int>(i))));
+                                  nodes[i], at.Field("nodes", static_cast<int>(i))));
     scope.insert(node->targets.begin(), node->targets.end());
   }
   for (const OperandSpec& output : op.outputs) {
     if (!scope.contains(output.name)) return at.Error("no node gives output '", output.name, "'");
   }
+  return absl::OkStatus();
+}
+
+absl::Status CheckComposite(const OpSpec& op, const Scope& scope, const Catalog& catalog,
+                            const Location& at) {
+  SKIFF_RETURN_IF_ERROR(CheckNodes(op.nodes, op, scope, catalog, at));
   Scope seen;
   return Reaches(op, op, catalog, seen) ? at.Error("the op is made of itself") : absl::OkStatus();
 }
 
-absl::Status CheckSpellings(const OpSpec& op, const Catalog& catalog, const Location& op_at) {
+absl::Status CheckWriting(const WritingSpec& writing, const Scope& scope, const Catalog& catalog,
+                          const Location& at) {
+  std::vector<std::string_view> texts = {writing.when};
+  for (const FieldSpec& field : writing.fields)
+    texts.insert(texts.end(), {field.value, field.dtype});
+  for (const ResultSpec& result : writing.results) {
+    texts.insert(texts.end(), {result.dtype, result.count, result.is_array});
+  }
+  for (const std::string_view text : texts)
+    SKIFF_RETURN_IF_ERROR(CheckText(text, scope, &catalog, at));
+  return absl::OkStatus();
+}
+
+absl::Status CheckSpellings(const OpSpec& op, const Scope& parameters, const Catalog& catalog,
+                            const Location& op_at) {
   int legacy_count = 0;
   int pir_count = 0;
   for (const SpellingSpec& spelling : op.spellings) {
@@ -133,6 +154,8 @@ absl::Status CheckSpellings(const OpSpec& op, const Catalog& catalog, const Loca
     }
     for (const OperandSpec& output : op.outputs) scope.emplace(output.name);
     SKIFF_RETURN_IF_ERROR(CheckText(spelling.lod, scope, &catalog, at));
+    if (spelling.writing == nullptr) continue;
+    SKIFF_RETURN_IF_ERROR(CheckWriting(*spelling.writing, parameters, catalog, at.Field("write")));
   }
   return absl::OkStatus();
 }
@@ -160,7 +183,10 @@ absl::Status CheckExpressions(const OpSpec& op, const Catalog& catalog, const Lo
     SKIFF_RETURN_IF_ERROR(CheckText(check.that, scope, nullptr, at.Field("check", i++)));
   }
   SKIFF_RETURN_IF_ERROR(CheckText(op.epilogue_channels, scope, nullptr, at.Field("traits")));
-  SKIFF_RETURN_IF_ERROR(CheckSpellings(op, catalog, at));
+  SKIFF_RETURN_IF_ERROR(CheckSpellings(op, scope, catalog, at));
+  if (!op.stand_in.empty()) {
+    SKIFF_RETURN_IF_ERROR(CheckNodes(op.stand_in, op, scope, catalog, at.Field("stand_in")));
+  }
 
   if (op.body == Body::kComposite) return CheckComposite(op, scope, catalog, at.Field("composite"));
   if (op.body == Body::kKernel) return absl::OkStatus();

@@ -1,8 +1,11 @@
 #include <array>
 #include <cmath>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "core/ops/expression.h"
+#include "core/ops/writing_spec.h"
+#include "schema/op_def.pb.h"
 #include "tools/opgen/emitters.h"
 #include "tools/opgen/names.h"
 
@@ -32,6 +35,12 @@ class Row {
  private:
   Strings fields_;
 };
+
+std::string StoredTypeCode(StoredType type) {
+  if (type == StoredType::kDataType) return "StoredType::kDataType";
+  const std::string name(schema::AttrDef::Type_Name(static_cast<schema::AttrDef::Type>(type)));
+  return "StoredType::k" + CamelCase(absl::AsciiStrToLower(name));
+}
 
 // Writes one op's tables. Each function returns the name of its array, or nothing if it is empty.
 class TableWriter {
@@ -136,7 +145,37 @@ class TableWriter {
         .Text("only", attr.only);
   }
 
+  static Row RowOf(const FieldSpec& field) {
+    return Row()
+        .Text("value", field.value)
+        .Text("attr", field.attr)
+        .Raw("type", field.attr.empty() ? "" : StoredTypeCode(field.type))
+        .Text("slot", field.slot)
+        .Text("list_slot", field.list_slot)
+        .Text("dtype", field.dtype);
+  }
+
+  static Row RowOf(const ResultSpec& result) {
+    return Row()
+        .Text("name", result.name)
+        .Index("output", result.output)
+        .Text("dtype", result.dtype)
+        .Text("count", result.count)
+        .Text("is_array", result.is_array)
+        .Text("overwrites", result.overwrites);
+  }
+
+  Row RowOf(const WritingSpec& writing) {
+    return Row()
+        .Text("when", writing.when)
+        .Raw("fields", Table("FieldSpec", "kFields", writing.fields))
+        .Raw("results", Table("ResultSpec", "kStoredResults", writing.results))
+        .Raw("lacks", Names("kLacks", writing.lacks));
+  }
+
   Row RowOf(const SpellingSpec& spelling) {
+    const absl::Span<const WritingSpec> writing(spelling.writing,
+                                                spelling.writing != nullptr ? 1 : 0);
     return Row()
         .Raw("format", spelling.format == Format::kPir ? "Format::kPir" : "Format::kPdmodel")
         .Text("type", spelling.type)
@@ -147,7 +186,8 @@ class TableWriter {
         .Raw("known_names", Names("kKnownNames", spelling.known_names))
         .Text("when", spelling.when)
         .Flag("declares_scalar_rank", spelling.declares_scalar_rank)
-        .Text("lod", spelling.lod);
+        .Text("lod", spelling.lod)
+        .Raw("writing", Table("WritingSpec", "kWriting", writing));
   }
 
   Code& code_;
@@ -205,6 +245,7 @@ void EmitOp(const OpSpec& op, Code& code) {
           .Raw("body", kBodies[static_cast<int>(op.body)])
           .Text("formula", op.formula)
           .Raw("nodes", scoped(tables.Names("kNodes", op.nodes)))
+          .Raw("stand_in", scoped(tables.Names("kStandIn", op.stand_in)))
           .Index("divisor", op.divisor)
           .Index("view_of", op.view_of)
           .Index("in_place", op.in_place)
@@ -246,7 +287,8 @@ void EmitSpecs(const Catalog& catalog, Files& files) {
   for (const auto& [family, ops] : catalog.Families()) {
     Code code;
     code.Line("#include \"generated/args/", family, ".h\"\n");
-    code.Line("#include \"core/base/status.h\"\n#include \"core/ops/shapes/rules.h\"\n");
+    code.Line("#include \"core/base/status.h\"\n#include \"core/ops/shapes/rules.h\"");
+    code.Line("#include \"core/ops/writing_spec.h\"\n");
     code.Line("namespace skiff {\n\nusing enum DataType;\n");
     for (const OpSpec* op : ops) EmitOp(*op, code);
     code.Line("}  // namespace skiff");

@@ -64,6 +64,7 @@ class SpecBuilder {
     SKIFF_RETURN_IF_ERROR(BuildSignature());
     SKIFF_RETURN_IF_ERROR(BuildTraits());
     SKIFF_RETURN_IF_ERROR(BuildBody());
+    op_.stand_in = storage_.KeepNames(def_.stand_in().nodes());
     SKIFF_ASSIGN_OR_RETURN(op_.spellings, BuildSpellings(def_, op_, at_, storage_));
     SKIFF_RETURN_IF_ERROR(CheckExamples());
     return op_;

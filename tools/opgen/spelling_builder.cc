@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "tools/opgen/names.h"
 #include "tools/opgen/spec_builder.h"
+#include "tools/opgen/writing_builder.h"
 
 namespace skiff::opgen {
 namespace {
@@ -116,8 +117,13 @@ absl::StatusOr<absl::Span<const SpellingSpec>> BuildSpellings(const schema::OpDe
                                                               SpecStorage& storage) {
   std::vector<SpellingSpec> spellings;
   const auto add = [&](const schema::Spelling& spelling, Format format, const Location& where) {
-    SKIFF_ASSIGN_OR_RETURN(spellings.emplace_back(),
+    const bool is_first = spellings.empty() || spellings.back().format != format;
+    SKIFF_ASSIGN_OR_RETURN(SpellingSpec spec,
                            BuildSpelling(spelling, format, def, op, where, storage));
+    if ((is_first || spelling.has_write()) && spelling.write().when() != "false") {
+      SKIFF_ASSIGN_OR_RETURN(spec.writing, BuildWriting(spelling, spec, def, op, where, storage));
+    }
+    spellings.push_back(spec);
     return absl::OkStatus();
   };
   for (int i = 0; i < def.legacy_size(); ++i) {

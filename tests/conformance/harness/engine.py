@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.arrays import Array, input_files, load_lods, load_outputs
+from harness.formats import Format
 
 TIMEOUT_SECONDS = 300
 
@@ -41,6 +42,13 @@ class Engine:
             if (got.shape, got.tobytes()) != (want.shape, want.tobytes()):
                 raise AssertionError(f"the engines differ in output {position}")
         return outputs
+    def convert(self, model: Path, format: Format, folder: Path, *options: str) -> Path:
+        """Returns the new program file."""
+        prefix = folder / "model"
+        self._call(
+            "convert", str(model), "--to", format.suffix[1:], "--output", str(prefix), *options
+        )
+        return prefix.with_suffix(format.suffix)
 
     def query(self, *arguments: str) -> Any:
         """Returns what a subcommand prints under --json."""

@@ -14,6 +14,10 @@ class Format(StrEnum):
     def suffix(self) -> str:
         return ".json" if self is Format.PIR else ".pdmodel"
 
+    @property
+    def other(self) -> "Format":
+        return Format.PDMODEL if self is Format.PIR else Format.PIR
+
     @staticmethod
     def of(program: Path) -> "Format":
         return Format.PIR if program.suffix == Format.PIR.suffix else Format.PDMODEL

@@ -5,6 +5,7 @@ import os
 import pickle
 import shutil
 from dataclasses import asdict, dataclass
+import tempfile
 from importlib import metadata
 from pathlib import Path
 
@@ -91,6 +92,13 @@ class Oracle:
         files = sorted(filter(Path.is_file, model.parent.iterdir()))
         key = digest(_key("run", format, *files).encode(), pickle.dumps(inputs))
         return Reference(model, make_once(self._cache / "runs" / name, key, "run", fill))
+
+    def rerun(self, model: Path, inputs: Path, job: str = "run") -> list[Array]:
+        """Runs a model that Skiff wrote, on a folder of inputs. The job may also be "predict"."""
+        with tempfile.TemporaryDirectory() as scratch:
+            Path(scratch, "inputs").symlink_to(inputs.resolve())
+            self._worker(Format.of(model)).call(job, model=model, folder=scratch)
+            return load_outputs(Path(scratch, "expected"))
 
     def architecture(self, name: str, format: Format) -> Path:
         """The program, without weights, of a network that comes with Paddle."""

@@ -13,6 +13,7 @@ from harness.in_paddle.combining import export_and_run
 from harness.in_paddle.export import export
 from harness.in_paddle.layers import export_architecture
 from harness.in_paddle.layouts import export_layout
+from harness.in_paddle.predictor import predict
 from harness.in_paddle.probes import add_probes
 from harness.in_paddle.published import run_published
 from harness.in_paddle.seeding import seed_weights
@@ -21,6 +22,7 @@ from harness.in_paddle.text_encoder import export_text_encoder
 JOBS: dict[str, Callable[..., None]] = {
     "export": lambda family, name, folder: export(load_family(Path(family))[name], Path(folder)),
     "run": lambda model, folder: run_published(Path(model), Path(folder)),
+    "predict": lambda model, folder: predict(Path(model), Path(folder)),
     "seed": lambda model, folder, gains: seed_weights(Path(model), Path(folder), Gains(*gains)),
     "probe": lambda model, folder: add_probes(Path(model), Path(folder)),
     "combine": lambda folder, **program: export_and_run(**program, folder=Path(folder)),

@@ -1,0 +1,18 @@
+#include "core/api/access.h"
+#include "core/api/errors.h"
+#include "core/formats/export/save_model.h"
+
+namespace skiff {
+
+void Model::Save(const std::filesystem::path& prefix, const SaveOptions& options) const {
+  ThrowIfError(Guarded([&] {
+    if (const auto& source = impl_->shared->source)
+      return SaveLoadedModel(*source, prefix, options);
+    const auto& built = impl_->function().graph_source;
+    return built != nullptr
+               ? SaveGraph(ValueOrThrow(built()), prefix, options)
+               : InvalidArgument("the model was made without keep_source, so it cannot be saved");
+  }));
+}
+
+}  // namespace skiff

@@ -1,0 +1,2 @@
+def exception_for(case, format):
+    return None
