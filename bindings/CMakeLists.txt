@@ -6,7 +6,8 @@ function(skiff_add_wire language)
   target_link_libraries(skiff_${language}_wire PUBLIC skiff_bindings ${ARGN})
 endfunction()
 
-add_library(skiff_bindings STATIC encoding.cc native.cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cc api/*.cc)
+add_library(skiff_bindings STATIC ${sources})
 target_include_directories(skiff_bindings PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(skiff_bindings PUBLIC Skiff::skiff)
 

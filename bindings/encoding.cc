@@ -36,20 +36,22 @@ Path DecodePath(std::string_view utf8) {
   return std::u8string(utf8.begin(), utf8.end());
 }
 
-Handover::Handover(const Tensors& tensors) { Add(tensors); }
+Handover::Handover(const Tensors& tensors) { AddAll(tensors); }
 
 Handover::Handover(const TensorGroups& groups) {
   for (const Tensors& group : groups) {
-    Add(group);
+    AddAll(group);
     addresses_.push_back(0);
   }
 }
 
-void Handover::Add(const Tensors& tensors) {
-  for (const Tensor& tensor : tensors) {
-    owned_.push_back(std::make_unique<Tensor>(tensor));
-    addresses_.push_back(AddressOf(owned_.back().get()));
-  }
+int64_t Handover::Add(const Tensor& tensor) {
+  owned_.push_back(std::make_unique<Tensor>(tensor));
+  return addresses_.emplace_back(AddressOf(owned_.back().get()));
+}
+
+void Handover::AddAll(const Tensors& tensors) {
+  for (const Tensor& tensor : tensors) Add(tensor);
 }
 
 void Handover::Complete() noexcept {

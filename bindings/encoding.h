@@ -31,15 +31,18 @@ Path DecodePath(std::string_view utf8);
 // Tensors on their way to managed owners. It frees them unless they arrive.
 class Handover {
  public:
+  Handover() = default;
   explicit Handover(const Tensors& tensors);
   // A zero follows the addresses of each group.
   explicit Handover(const TensorGroups& groups);
 
+  // Returns the address by which its owner is to know it.
+  int64_t Add(const Tensor& tensor);
   const Ints& addresses() const { return addresses_; }
   void Complete() noexcept;
 
  private:
-  void Add(const Tensors& tensors);
+  void AddAll(const Tensors& tensors);
 
   std::vector<std::unique_ptr<Tensor>> owned_;
   Ints addresses_;

@@ -20,13 +20,13 @@ function(skiff_add_native_library target language generated folder)
       -DSWIG_CSHARP_NO_STRING_WITH_LENGTH_HELPER -DSWIG_CSHARP_NO_IMCLASS_STATIC_CONSTRUCTOR)
   endif()
 
+  file(GLOB headers CONFIGURE_DEPENDS ${bindings}/api/*.h)
   add_custom_command(
     OUTPUT ${wrapper} ${managed}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${managed_folder}
     COMMAND ${SWIG_EXECUTABLE} -c++ -${language} ${flags} -Werror -I${PROJECT_SOURCE_DIR}
             -I${generated} -outdir ${managed_folder} -o ${wrapper} ${bindings}/skiff.i
-    DEPENDS ${bindings}/skiff.i ${bindings}/${language}/typemaps.i ${bindings}/native.h
-            ${generated}/swig/ops.i
+    DEPENDS ${bindings}/skiff.i ${bindings}/${language}/typemaps.i ${headers} ${generated}/swig/ops.i
     COMMENT "Running SWIG for ${target}"
     VERBATIM)
   add_custom_target(${target}_swig DEPENDS ${wrapper})

@@ -3,7 +3,15 @@
 %module Native
 
 %{
-#include "bindings/native.h"
+#include "bindings/api/combine.h"
+#include "bindings/api/graph_builder.h"
+#include "bindings/api/library.h"
+#include "bindings/api/model.h"
+#include "bindings/api/monitor.h"
+#include "bindings/api/operator.h"
+#include "bindings/api/registry.h"
+#include "bindings/api/scope.h"
+#include "bindings/api/tensor.h"
 #include "skiff/ops.h"
 
 using namespace skiff;
@@ -20,5 +28,15 @@ using namespace skiff::bindings;
 %include "bindings/csharp/typemaps.i"
 #endif
 
-%include "bindings/native.h"
+// All that Java and C# can call. SWIG reads these and none of the core's headers, and makes each
+// function a static method of the internal class `Native`.
+%include "bindings/api/combine.h"
+%include "bindings/api/graph_builder.h"
+%include "bindings/api/library.h"
+%include "bindings/api/model.h"
+%include "bindings/api/monitor.h"
+%include "bindings/api/operator.h"
+%include "bindings/api/registry.h"
+%include "bindings/api/scope.h"
+%include "bindings/api/tensor.h"
 %include "swig/ops.i"

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -13,9 +14,13 @@
 #include <vector>
 
 #include "bindings/monitor.h"
+#include "skiff/call.h"
+#include "skiff/combine.h"
 #include "skiff/graph_builder.h"
 #include "skiff/model.h"
+#include "skiff/operator.h"
 #include "skiff/scalar.h"
+#include "skiff/scope.h"
 #include "skiff/tensor.h"
 
 namespace skiff::bindings {
@@ -39,8 +44,18 @@ using OptionalTensor = std::optional<Tensor>;
 using Tensors = std::vector<Tensor>;
 // The results of an op with several outputs: one group for each.
 using TensorGroups = std::vector<Tensors>;
+
+// These cross as packets, and so do the other structures in packet.h.
+using TensorInfos = std::vector<TensorInfo>;
+using Properties = std::map<std::string, Property>;
+using Vocabularies = std::map<std::string, Vocabulary>;
+using Variables = std::vector<Variable>;
+using OptionalVariable = std::optional<Variable>;
+
 using NewModel = std::unique_ptr<Model>;
 using NewGraphBuilder = std::unique_ptr<GraphBuilder>;
+using NewScope = std::unique_ptr<Scope>;
+using NewOperator = std::unique_ptr<Operator>;
 using NewMonitor = std::unique_ptr<Monitor>;
 // Null if the caller has no use for one.
 using OptionalMonitor = Monitor*;

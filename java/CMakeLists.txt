@@ -24,15 +24,18 @@ if(NOT SKIFF_TESTS)
   return()
 endif()
 
+file(GLOB examples CONFIGURE_DEPENDS examples/*.java)
 add_custom_command(
   OUTPUT ${folder}/examples/ClassifyDigits.class
   COMMAND ${Java_JAVAC_EXECUTABLE} --release 11 -Xlint:all -Werror -cp ${jar} -d ${folder}/examples
-          ${CMAKE_CURRENT_SOURCE_DIR}/examples/ClassifyDigits.java
-  DEPENDS skiff_java ${jar} examples/ClassifyDigits.java
-  COMMENT "Building the Java example"
+          ${examples}
+  DEPENDS skiff_java ${jar} ${examples}
+  COMMENT "Building the Java examples"
   VERBATIM)
 add_custom_target(skiff_java_example ALL DEPENDS ${folder}/examples/ClassifyDigits.class)
-set(java_example ${Java_JAVA_EXECUTABLE} -cp ${jar}:${folder}/examples ClassifyDigits PARENT_SCOPE)
+set(run_example ${Java_JAVA_EXECUTABLE} -cp ${jar}:${folder}/examples)
+set(java_example ${run_example} ClassifyDigits PARENT_SCOPE)
+set(java_save_graph ${run_example} SaveGraph PARENT_SCOPE)
 
 add_test(NAME java.api COMMAND ${maven} -Dtest=!ZooTest surefire:test)
 add_test(NAME java.zoo COMMAND ${maven} -Dtest=ZooTest surefire:test)

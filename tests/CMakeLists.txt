@@ -28,3 +28,7 @@ skiff_add_tests(skiff_cuda_tests ${cuda_suites})
 set_source_files_properties(cuda/host_driver.cc PROPERTIES COMPILE_OPTIONS -O1)
 # They find libskiff_cuda.so beside themselves.
 set_target_properties(skiff_cuda_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+
+# For test_built_graphs.py. java/ and csharp/ set these commands, which are lists.
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/save_graph.json
+  "{\"java\": \"${java_save_graph}\", \"csharp\": \"${csharp_save_graph}\"}\n")

@@ -82,6 +82,17 @@
 %skiff_out(New##TYPE, )
 %enddef
 
+// A structure crosses as a packet: see packet.h.
+%define %skiff_packed(TYPE, CSHARP)
+%skiff_type(TYPE, CSHARP, "Slice", "Slice")
+%skiff_in(TYPE, new Packer(call).Pack)
+%enddef
+
+%define %skiff_unpacked(TYPE, CSHARP)
+%skiff_type(TYPE, CSHARP, "Slice", "Slice")
+%skiff_out(TYPE, Unpacker.To##TYPE)
+%enddef
+
 %typemap(csout) void {
     using var call = new Call();
     $imcall;
@@ -139,8 +150,27 @@
 %skiff_type(TensorGroups, "IReadOnlyList<IReadOnlyList<Tensor>>", "Slice", "Slice")
 %skiff_out(TensorGroups, Wire.ToTensorGroups)
 
+%skiff_packed(LoadOptions, "LoadOptions")
+%skiff_packed(SaveOptions, "SaveOptions")
+%skiff_packed(LoadVariablesOptions, "LoadVariablesOptions")
+%skiff_packed(SaveVariablesOptions, "SaveVariablesOptions")
+%skiff_packed(OpArguments, "IEnumerable<(string, object)>")
+%skiff_packed(OpDesc, "OpDesc")
+%skiff_packed(Variable, "Variable")
+%skiff_packed(Variables, "IReadOnlyList<Variable>")
+
+%skiff_unpacked(TensorInfos, "IReadOnlyList<TensorInfo>")
+%skiff_unpacked(Properties, "IReadOnlyDictionary<string, object>")
+%skiff_unpacked(Vocabulary, "Vocabulary")
+%skiff_unpacked(Vocabularies, "IReadOnlyDictionary<string, Vocabulary>")
+%skiff_unpacked(OpDesc, "OpDesc")
+%skiff_unpacked(OptionalVariable, "Variable")
+%skiff_unpacked(Variables, "IReadOnlyList<Variable>")
+
 %skiff_handle(Model, ModelHandle)
 %skiff_handle(GraphBuilder, GraphBuilderHandle)
+%skiff_handle(Scope, ScopeHandle)
+%skiff_handle(Operator, OperatorHandle)
 %skiff_handle(Monitor, MonitorHandle)
 
 %skiff_type(OptionalMonitor, "MonitorHandle", "MonitorHandle", "void*")

@@ -3,6 +3,7 @@
 #define SKIFF_BINDINGS_CSHARP_WIRE_H_
 
 #include "bindings/encoding.h"
+#include "bindings/packet.h"
 #include "bindings/types.h"
 
 namespace skiff::bindings {
@@ -34,6 +35,13 @@ void Read(Slice wire, Scalars& scalars);
 void Read(const void* wire, OptionalTensor& tensor);
 void Read(Slice wire, Tensors& tensors);
 
+template <Unpackable T>
+void Read(Slice wire, T& value) {
+  Bytes packet;
+  Read(wire, packet);
+  Unpack(packet, value);
+}
+
 // Except for that of a ByteView, each Slice is a copy, which C# must give back to be freed.
 int Write(DataType dtype);
 Slice Write(const std::string& text);
@@ -43,6 +51,15 @@ Slice Write(ByteView bytes);
 void* Write(const Tensor& tensor);
 Slice Write(const Tensors& tensors);
 Slice Write(const TensorGroups& groups);
+
+template <Packable T>
+Slice Write(const T& value) {
+  Packet packet = Pack(value);
+  const Slice copy = Write(packet.bytes);
+  packet.tensors.Complete();
+  return copy;
+}
+
 template <class T>
 void* Write(std::unique_ptr<T>& object) {
   return object.release();

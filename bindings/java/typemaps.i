@@ -71,6 +71,24 @@
 %typemap(in) const TYPE&, const TYPE* "$1 = ObjectAt<TYPE>($input);"
 %enddef
 
+// A structure crosses as a packet: see packet.h.
+%define %skiff_packed(TYPE, JAVA)
+%skiff_type(TYPE, JAVA, "byte[]", "jbyteArray")
+%skiff_in(TYPE, new Packer(call).pack)
+%enddef
+
+%define %skiff_unpacked(TYPE, JAVA)
+%skiff_type(TYPE, JAVA, "byte[]", "jbyteArray")
+%skiff_out(TYPE, Unpacker.to##TYPE)
+%enddef
+
+// An object whose managed owner takes the address of a new one.
+%define %skiff_owned(TYPE)
+%skiff_object(TYPE)
+%skiff_type(New##TYPE, "long", "long", "jlong")
+%skiff_out(New##TYPE, )
+%enddef
+
 %typemap(javaout) void {
     try (Call call = new Call()) {
       $jnicall;
@@ -140,13 +158,27 @@
 %skiff_type(TensorGroups, "java.util.List<java.util.List<Tensor>>", "long[]", "jlongArray")
 %skiff_out(TensorGroups, Wire.toTensorGroups)
 
-%skiff_object(Model)
-%skiff_type(NewModel, "Model", "long", "jlong")
-%skiff_out(NewModel, new Model)
+%skiff_packed(LoadOptions, "LoadOptions")
+%skiff_packed(SaveOptions, "SaveOptions")
+%skiff_packed(LoadVariablesOptions, "LoadVariablesOptions")
+%skiff_packed(SaveVariablesOptions, "SaveVariablesOptions")
+%skiff_packed(OpArguments, "java.util.Map<String, ?>")
+%skiff_packed(OpDesc, "OpDesc")
+%skiff_packed(Variable, "Variable")
+%skiff_packed(Variables, "java.util.List<? extends Variable>")
 
-%skiff_object(GraphBuilder)
-%skiff_type(NewGraphBuilder, "long", "long", "jlong")
-%skiff_out(NewGraphBuilder, )
+%skiff_unpacked(TensorInfos, "java.util.List<TensorInfo>")
+%skiff_unpacked(Properties, "java.util.Map<String, Object>")
+%skiff_unpacked(Vocabulary, "Vocabulary")
+%skiff_unpacked(Vocabularies, "java.util.Map<String, Vocabulary>")
+%skiff_unpacked(OpDesc, "OpDesc")
+%skiff_unpacked(OptionalVariable, "java.util.Optional<Variable>")
+%skiff_unpacked(Variables, "java.util.List<? extends Variable>")
+
+%skiff_owned(Model)
+%skiff_owned(GraphBuilder)
+%skiff_owned(Scope)
+%skiff_owned(Operator)
 
 %skiff_object(Monitor)
 %skiff_type(NewMonitor, "Monitor", "long", "jlong")

@@ -5,6 +5,7 @@
 #include <jni.h>
 
 #include "bindings/encoding.h"
+#include "bindings/packet.h"
 #include "bindings/types.h"
 
 namespace skiff::bindings {
@@ -26,6 +27,13 @@ void Read(JNIEnv* env, jlongArray wire, PinnedBytes& memory);
 void Read(JNIEnv* env, jlong wire, OptionalTensor& tensor);
 void Read(JNIEnv* env, jlongArray wire, Tensors& tensors);
 
+template <Unpackable T>
+void Read(JNIEnv* env, jbyteArray wire, T& value) {
+  std::string packet;
+  Read(env, wire, packet);
+  Unpack(std::as_bytes(std::span(packet)), value);
+}
+
 jint Write(JNIEnv* env, DataType dtype);
 jbyteArray Write(JNIEnv* env, std::string_view text);
 jobjectArray Write(JNIEnv* env, const Strings& texts);
@@ -34,6 +42,14 @@ jobject Write(JNIEnv* env, ByteView bytes);
 jlong Write(JNIEnv* env, const Tensor& tensor);
 jlongArray Write(JNIEnv* env, const Tensors& tensors);
 jlongArray Write(JNIEnv* env, const TensorGroups& groups);
+
+template <Packable T>
+jbyteArray Write(JNIEnv* env, const T& value) {
+  Packet packet = Pack(value);
+  jbyteArray array = Write(env, packet.bytes);
+  packet.tensors.Complete();
+  return array;
+}
 
 template <class T>
 jlong Write(JNIEnv* /*env*/, std::unique_ptr<T>& object) {

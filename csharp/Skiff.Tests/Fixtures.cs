@@ -19,6 +19,14 @@ internal static class Demo
     }
 }
 
+/// <summary>A model of four functions and six properties, with Paddle's results for it.</summary>
+internal static class Tagger
+{
+    public static string PathOf(string name) => Demo.PathOf($"../../tests/formats/tagger/{name}");
+
+    public static Model Load(LoadOptions? options = null) => Model.Load(PathOf("files"), options);
+}
+
 internal static class Setting
 {
     /// <summary>An environment variable that CTest sets.</summary>

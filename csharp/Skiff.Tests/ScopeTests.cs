@@ -2,67 +2,78 @@ namespace Skiff.Tests;
 
 internal static class ScopeTests
 {
-    private static Tensor One() => Tensor.Create([1f], [1]);
+    private static readonly Vocabulary Words = Vocabulary.Create([new("船", 7)]);
 
-    public static void DisposesOfAllThatIsMadeInIt()
+    public static void ReadsItsAncestorsAndWritesItself()
     {
-        using var before = One();
-        using var model = Demo.Digits();
-        List<Tensor> made;
+        using var tensors = new TensorScope();
+        using var scope = new Scope();
+        scope.Set("权重", Tensor.Create([1], []));
+        scope.Set("🚤", Words);
+        Assert.Same<string>(["权重", "🚤"], [.. scope.Names]);
+        Assert.Equal(null, scope.GetParent());
+
+        using var child = scope.NewChild();
+        using var parent = child.GetParent()!;
+        Assert.Equal(7, child.GetVocabulary("🚤")["船"]);
+        Assert.Equal(7, ((Vocabulary)child.Find("🚤")!)["船"]);
+        Assert.Equal(false, child.Erase("权重"));
+
+        child.Set("权重", Tensor.Create([2], []));
+        Assert.Equal("权重", child.Names.Single());
+        Assert.Equal("int32[] 2", $"{child.Find("权重")}");
+        Assert.Equal("int32[] 1", $"{parent.GetTensor("权重")}");
+        Assert.Equal((true, true), (child.Erase("权重"), child.Contains("权重")));
+    }
+
+    public static void SaysWhatIsWrong()
+    {
+        using var scope = new Scope();
+        using var graph = new GraphBuilder();
+        using var symbolic = graph.Input("x", DataType.Float32, []);
+        scope.Set("words", Words);
+        Assert.Equal((false, null), (scope.Contains("没有"), scope.Find("没有")));
+        Assert.Throws<NotFoundException>(() => scope.GetTensor("没有"), "'没有'");
+        Assert.Throws<InvalidArgumentException>(() => scope.GetTensor("words"), "not a tensor");
+        Assert.Throws<InvalidArgumentException>(() => scope.Set("", Words), "name");
+        Assert.Throws<InvalidArgumentException>(() => scope.Set("x", symbolic), "symbolic");
+        Assert.Throws<ArgumentNullException>(() => scope.Set("x", null!));
+    }
+
+    public static void SharesATensorsElementsButCopiesWrappedMemory()
+    {
+        using var tensors = new TensorScope();
+        using var scope = new Scope();
+        var own = Tensor.Create([1f], []);
+        float[] memory = [1];
+        scope.Set("own", own);
+        scope.Set("wrapped", Tensor.Wrap(memory, []));
+        using (var lease = own.Lease<float>())
+        {
+            lease.WritableSpan[0] = memory[0] = 2;
+        }
+        Assert.Near([2], scope.GetTensor("own"));
+        Assert.Near([1], scope.GetTensor("wrapped"));
+    }
+
+    public static void EverythingMayBeDisposedOfInAnyOrder()
+    {
+        var scope = new Scope();
+        Tensor read;
         using (new TensorScope())
         {
-            made = [One(), Tensor.Wrap(new int[1], []), Ops.Relu(before), .. model.Run(Demo.Images())];
+            scope.Set("a", Tensor.Create([1f], []));
+            read = scope.GetTensor("a");
         }
-        made.ForEach(Assert.Disposed);
-        Assert.Near([1], before);
-    }
+        Assert.Disposed(read);
+        Assert.Throws<ObjectDisposedException>(() => scope.Set("b", read), "Tensor");
 
-    public static void AKeptTensorMovesOutByOneScope()
-    {
-        using var outer = new TensorScope();
-        Tensor once, twice;
-        using (var inner = new TensorScope())
-        {
-            once = inner.Keep(inner.Keep(One()));
-            twice = inner.Keep(Ops.Split(One(), [1]))[0];
-        }
-        Assert.Near([1], once);
-        outer.Keep(twice);
-        outer.Dispose();
-        Assert.Disposed(once);
-        Assert.Near([1], twice);
-        Assert.Throws<ObjectDisposedException>(() => outer.Keep(once), "TensorScope");
-    }
-
-    public static async Task FollowsItsCodeAcrossAwaitAndNoOther()
-    {
-        using var model = Demo.Digits();
-        var resume = new TaskCompletionSource();
-        async Task<Tensor[]> MakeInAScope()
-        {
-            using var scope = new TensorScope();
-            await resume.Task;
-            return [await Task.Run(One), .. await model.RunAsync([Demo.Images()]), One()];
-        }
-        var suspended = MakeInAScope();
-        using var meanwhile = One();
-        resume.SetResult();
-        Array.ForEach(await suspended, Assert.Disposed);
-        Assert.Near([1], meanwhile);
-    }
-
-    public static async Task ATaskThatOutlastsItsScopeUsesTheOuterOne()
-    {
-        var resume = new TaskCompletionSource();
-        using var outer = new TensorScope();
-        Task<Tensor> late;
-        using (new TensorScope())
-        {
-            late = resume.Task.ContinueWith(_ => One());
-        }
-        resume.SetResult();
-        Assert.Near([1], await late);
-        outer.Dispose();
-        Assert.Disposed(await late);
+        var child = scope.NewChild();
+        scope.Dispose();
+        scope.Dispose();
+        Assert.Throws<ObjectDisposedException>(() => _ = scope.Names, "Scope");
+        using var survivor = child.GetTensor("a");
+        child.Dispose();
+        Assert.Near([1], survivor);
     }
 }

@@ -36,8 +36,8 @@ public sealed class GraphBuilder : IDisposable
         IReadOnlyList<(string Name, Tensor Tensor)> outputs, LoadOptions? options = null)
     {
         var (names, tensors) = Wire.Unzip(outputs);
-        using var load = new LoadRequest(options);
-        return load.FromGraph(Handle, names, tensors);
+        using var log = new LogRelay(options?.Log);
+        return log.Finish(Native.BuildModel(Handle, names, tensors, options ?? new(), log.Monitor));
     }
 
     /// <summary>Frees the graph, once its symbolic tensors are disposed of too.</summary>

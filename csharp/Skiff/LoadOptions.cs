@@ -25,6 +25,22 @@ public sealed record LoadOptions
     /// <summary>The least precision in which float32 products may be computed.</summary>
     public Precision Precision { get; init; }
 
+    /// <summary>How a run orders its ops.</summary>
+    public Engine Engine { get; init; }
+
+    /// <summary>
+    /// Whether the model may read and write files, through the ops load_combine and save_combine. If
+    /// not, one that would throws <see cref="InvalidArgumentException"/> as it loads.
+    /// </summary>
+    public bool AllowFileAccess { get; init; }
+
+    /// <summary>
+    /// Whether <see cref="Model.Parameter"/> and <see cref="Model.Save"/> are to work, as they do by
+    /// default. For those, a model keeps its files open, or keeps a copy of the bytes or the graph
+    /// that it was made from.
+    /// </summary>
+    public bool KeepSource { get; init; } = true;
+
     /// <summary>
     /// Is told how the model was prepared, on the loading thread and before the load returns.
     /// </summary>
@@ -42,7 +58,20 @@ public enum Precision
     Tf32,
 }
 
-/// <summary>How much a message to <see cref="LoadOptions.Log"/> matters.</summary>
+/// <summary>How a run orders its ops. Both give the same results, to the bit.</summary>
+public enum Engine
+{
+    // The order is that of skiff::Engine.
+
+    /// <summary>One op at a time, each on all the threads that it can use.</summary>
+    Sequential,
+    /// <summary>
+    /// Independent branches of the graph at the same time. It suits wide graphs of small ops.
+    /// </summary>
+    Parallel,
+}
+
+/// <summary>How much a message from a load or a save matters.</summary>
 /// <remarks>The prefix keeps it apart from the <c>LogLevel</c> that ASP.NET imports.</remarks>
 public enum SkiffLogLevel
 {

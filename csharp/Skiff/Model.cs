@@ -1,18 +1,30 @@
 namespace Skiff;
 
 /// <summary>
-/// A loaded model. Any number of threads may run it at once, and they share its weights.
+/// A loaded model: its weights and its functions, of which it runs one. Any number of threads may
+/// use it at once, and they share its weights.
 /// </summary>
 public sealed class Model : IDisposable
 {
+    private readonly ModelContents _contents;
     private ModelHandle? _handle;
 
-    internal Model(ModelHandle handle)
+    internal Model(ModelHandle handle, ModelContents? contents = null)
     {
         _handle = handle;
-        Inputs = Ports(0, Native.InputCount(handle));
-        Outputs = Ports(Inputs.Count, Native.OutputCount(handle));
+        _contents = contents ?? new(handle);
+        CurrentFunction = Native.ModelFunction(handle);
+        Inputs = Native.ModelInputs(handle);
+        Outputs = Native.ModelOutputs(handle);
     }
+
+    /// <summary>The names of its functions, sorted. Most models have only "forward".</summary>
+    public IReadOnlyList<string> Functions => _contents.Functions;
+
+    /// <summary>
+    /// The function that this object runs and describes: by default "forward", or else the first.
+    /// </summary>
+    public string CurrentFunction { get; }
 
     /// <summary>What the model takes, in order.</summary>
     public IReadOnlyList<TensorInfo> Inputs { get; }
@@ -20,12 +32,26 @@ public sealed class Model : IDisposable
     /// <summary>What the model gives, in order.</summary>
     public IReadOnlyList<TensorInfo> Outputs { get; }
 
+    /// <summary>
+    /// The values that were saved beside its functions. Each is a long, a double, a string, or an
+    /// <see cref="IReadOnlyList{T}"/> of one of those.
+    /// </summary>
+    public IReadOnlyDictionary<string, object> Properties => _contents.Properties;
+
+    /// <summary>The vocabularies that are among its weights.</summary>
+    public IReadOnlyDictionary<string, Vocabulary> Vocabularies => _contents.Vocabularies;
+
+    /// <summary>
+    /// The weights of all functions, sorted by name. A model that was built has none.
+    /// </summary>
+    public IReadOnlyList<TensorInfo> Parameters => _contents.Parameters;
+
     internal ModelHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Model));
 
     /// <summary>Loads a model in either of Paddle's formats.</summary>
     /// <param name="path">
     /// A model's folder, its program file (.pdmodel or .json), or that file's name without the
-    /// extension.
+    /// extension. The file PREFIX.NAME.pdmodel or .json selects the function NAME.
     /// </param>
     /// <param name="options">Null gives the defaults.</param>
     /// <exception cref="NotFoundException">There is no model there.</exception>
@@ -34,8 +60,8 @@ public sealed class Model : IDisposable
     public static Model Load(string path, LoadOptions? options = null)
     {
         ArgumentNullException.ThrowIfNull(path);
-        using var load = new LoadRequest(options);
-        return load.FromPath(path);
+        using var log = new LogRelay(options?.Log);
+        return log.Finish(Native.LoadModel(path, options ?? new(), log.Monitor));
     }
 
     /// <summary>
@@ -44,8 +70,8 @@ public sealed class Model : IDisposable
     public static Model Load(
         ReadOnlySpan<byte> program, ReadOnlySpan<byte> weights, LoadOptions? options = null)
     {
-        using var load = new LoadRequest(options);
-        return load.FromBytes(program, weights);
+        using var log = new LogRelay(options?.Log);
+        return log.Finish(Native.ModelFromBytes(program, weights, options ?? new(), log.Monitor));
     }
 
     /// <summary>
@@ -57,6 +83,37 @@ public sealed class Model : IDisposable
         ArgumentNullException.ThrowIfNull(program);
         ArgumentNullException.ThrowIfNull(weights);
         return Load(ReadToEnd(program), ReadToEnd(weights), options);
+    }
+
+    /// <summary>
+    /// The same model, running another of its functions. It shares the weights, and is disposed of
+    /// separately.
+    /// </summary>
+    /// <exception cref="NotFoundException">Lists the functions that there are.</exception>
+    public Model Function(string name) => new(Native.ModelForFunction(Handle, name), _contents);
+
+    /// <summary>A copy of a weight, as it was stored.</summary>
+    /// <remarks>It needs <see cref="LoadOptions.KeepSource"/>.</remarks>
+    /// <exception cref="NotFoundException">There is none of that name.</exception>
+    /// <exception cref="DataLossException">Its file has been written to since loading.</exception>
+    public Tensor Parameter(string name) => Native.ModelParameter(Handle, name);
+
+    /// <summary>Writes all functions, weights and properties as Paddle does.</summary>
+    /// <remarks>
+    /// However it ends, the files are the old model or the new one, or loading refuses them. It
+    /// needs <see cref="LoadOptions.KeepSource"/>.
+    /// </remarks>
+    /// <param name="prefix">The files are named after it. Missing folders are made.</param>
+    /// <param name="options">Null gives the defaults.</param>
+    /// <exception cref="UnimplementedException">
+    /// Lists every op that the format cannot express.
+    /// </exception>
+    public void Save(string prefix, SaveOptions? options = null)
+    {
+        ArgumentNullException.ThrowIfNull(prefix);
+        using var log = new LogRelay(options?.Log);
+        Native.SaveModel(Handle, prefix, options ?? new(), log.Monitor);
+        log.Replay();
     }
 
     /// <summary>Runs the model on inputs given by name, which it never writes.</summary>
@@ -151,7 +208,4 @@ public sealed class Model : IDisposable
         return await Task.Run(() => held.Run(model, Outputs), held.Cancellation)
             .ConfigureAwait(false);
     }
-
-    private IReadOnlyList<TensorInfo> Ports(int first, int count) =>
-        [.. Enumerable.Range(first, count).Select(port => new TensorInfo(Handle, port))];
 }

@@ -17,11 +17,6 @@ public static partial class Ops
     {
         ArgumentNullException.ThrowIfNull(op);
         ArgumentNullException.ThrowIfNull(arguments);
-        var sorted = new OpArguments();
-        foreach (var (name, value) in arguments)
-        {
-            sorted.Add(name, value);
-        }
-        return new TensorList(sorted.PassTo(op));
+        return new TensorList(Native.CallOpByName(op, arguments));
     }
 }

@@ -14,6 +14,9 @@ public readonly record struct Scalar
 
     private Scalar(bool isInteger, long bits) => (_isInteger, _bits) = (isInteger ? 1 : 0, bits);
 
+    /// <summary>The long or the double.</summary>
+    internal object Value => _isInteger != 0 ? _bits : (object)BitConverter.Int64BitsToDouble(_bits);
+
     /// <summary>An integer.</summary>
     public static implicit operator Scalar(long value) => new(isInteger: true, value);
 

@@ -18,7 +18,7 @@ namespace Skiff;
 /// freed when it is collected.
 /// </para>
 /// </remarks>
-public sealed class Tensor : IDisposable
+public sealed class Tensor : Variable, IDisposable
 {
     private TensorHandle? _handle;
 

@@ -1,20 +1,16 @@
 namespace Skiff;
 
-/// <summary>An input or an output, as its model declares it.</summary>
+/// <summary>
+/// An input, an output or a weight, as its model or its <see cref="Operator"/> declares it.
+/// </summary>
 public sealed class TensorInfo
 {
     private readonly long[] _shape;
 
-    internal TensorInfo(ModelHandle model, int port)
-    {
-        Name = Native.PortName(model, port);
-        DataType = Native.PortDataType(model, port);
-        HasRank = Native.PortHasRank(model, port);
-        LodLevel = Native.PortLodLevel(model, port);
-        _shape = Native.PortShape(model, port).ToArray();
-    }
+    internal TensorInfo(string name, DataType dataType, bool hasRank, int lodLevel, long[] shape) =>
+        (Name, DataType, HasRank, LodLevel, _shape) = (name, dataType, hasRank, lodLevel, shape);
 
-    /// <summary>Its name in the model.</summary>
+    /// <summary>Its name in the model, or in the scope.</summary>
     public string Name { get; }
 
     /// <summary>The type of its elements.</summary>

@@ -4,7 +4,8 @@ namespace Skiff;
 /// <remarks>
 /// Scopes nest, and a tensor belongs to the innermost one that is open. Like an
 /// <see cref="AsyncLocal{T}"/>, a scope follows the code that opened it across <c>await</c> and into
-/// the tasks and threads that it starts, and no other code sees it.
+/// the tasks and threads that it starts, and no other code sees it. It has nothing to do with a
+/// <see cref="Scope"/>, which names variables.
 /// </remarks>
 /// <example>
 /// <code>
@@ -50,6 +51,15 @@ public sealed class TensorScope : IDisposable
             Keep(tensor);
         }
         return tensors;
+    }
+
+    /// <summary>Keeps each tensor that was loaded from a file.</summary>
+    /// <returns><paramref name="variables"/>.</returns>
+    public Variables Keep(Variables variables)
+    {
+        ArgumentNullException.ThrowIfNull(variables);
+        Keep(variables.OfType<Tensor>());
+        return variables;
     }
 
     /// <summary>Ends the scope, and disposes of its tensors.</summary>

@@ -1,9 +1,9 @@
 # shellcheck shell=bash
 # The commands of tools/dev that hold Skiff against other engines.
 
-# Builds the skiff command, unless SKIFF_BINARY names one, and installs both Paddle releases.
+# prepare_oracles TARGET...: builds those, unless SKIFF_BINARY is set, and installs both Paddles.
 prepare_oracles() {
-  [[ -n ${SKIFF_BINARY:-} ]] || command_build skiff_cli
+  [[ -n ${SKIFF_BINARY:-} ]] || command_build "$@"
   SKIFF_PADDLE2=$(python_environment paddle2)
   SKIFF_PADDLE3=$(python_environment paddle3)
   export SKIFF_PADDLE2 SKIFF_PADDLE3
@@ -11,7 +11,7 @@ prepare_oracles() {
 
 command_conformance() {
   local environment
-  prepare_oracles
+  prepare_oracles skiff_cli skiff_examples
   environment=$(python_environment conformance)
   # Each process starts both Paddles, which pays only on a long run.
   (($#)) || set -- --numprocesses=auto --maxprocesses=8 --dist=worksteal
@@ -20,7 +20,7 @@ command_conformance() {
 
 command_bench() {
   local environment
-  prepare_oracles
+  prepare_oracles skiff_cli
   environment=$(UV_EXCLUDE=tools/environments/excluded.txt python_environment bench)
   PYTHONPATH=tools:tests/conformance "$environment/bin/python" -m bench "$@"
 }

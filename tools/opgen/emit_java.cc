@@ -188,7 +188,7 @@ void EmitCallByName(Code& code) {
            "@throws SkiffException.NotFound If there is no such op."},
           code);
   code.Open("public static TensorList call(String op, Map<String, ?> arguments) {");
-  code.Line("return new OpArguments(arguments).passTo(op);");
+  code.Line("return new TensorList(Native.callOpByName(op, arguments));");
   code.Close("}\n");
 }
 

@@ -12,16 +12,26 @@ internal sealed unsafe class Call : IDisposable
     private Loan? _tensors;
     private List<nint>? _scratch;
 
+    /// <summary>Returns the native tensor's address.</summary>
+    public long Borrow(Tensor tensor) =>
+        (_tensors ??= new()).Add(Wire.HandleOf(tensor)).DangerousGetHandle();
+
     public Slice BorrowAll(IReadOnlyList<Tensor> tensors)
     {
         ArgumentNullException.ThrowIfNull(tensors);
         Slice addresses = Allocate<long>(tensors.Count);
-        _tensors ??= new();
         for (int i = 0; i < addresses.Count; i++)
         {
-            addresses.AsSpan<long>()[i] = _tensors.Add(Wire.HandleOf(tensors[i])).DangerousGetHandle();
+            addresses.AsSpan<long>()[i] = Borrow(tensors[i]);
         }
         return addresses;
+    }
+
+    public Slice FromBytes(ReadOnlySpan<byte> bytes)
+    {
+        Slice copy = Allocate<byte>(bytes.Length);
+        bytes.CopyTo(copy.AsSpan<byte>());
+        return copy;
     }
 
     public Slice FromText(string text)

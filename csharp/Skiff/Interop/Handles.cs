@@ -35,6 +35,9 @@ internal sealed class TensorHandle : NativeHandle
     private long _accounted;
     private bool _forgotten;
 
+    /// <summary>Whether the tensor wraps memory that only this handle keeps in place.</summary>
+    public bool IsPinned { get; private set; }
+
     /// <summary>Counts the tensor as native memory, until it is freed.</summary>
     public void Account(long elementBytes) =>
         MemoryPressure.Allocated(_accounted = Overhead + elementBytes);
@@ -42,7 +45,7 @@ internal sealed class TensorHandle : NativeHandle
     /// <summary>Takes the pin of the memory that the tensor wraps, until it is freed.</summary>
     public void Own(MemoryHandle pin)
     {
-        _pin = pin;
+        (_pin, IsPinned) = (pin, true);
         Account(elementBytes: 0);
     }
 
@@ -68,6 +71,16 @@ internal sealed class ModelHandle : NativeHandle
 internal sealed class GraphBuilderHandle : NativeHandle
 {
     protected override void Free() => NativePINVOKE.FreeGraphBuilder(handle);
+}
+
+internal sealed class ScopeHandle : NativeHandle
+{
+    protected override void Free() => NativePINVOKE.FreeScope(handle);
+}
+
+internal sealed class OperatorHandle : NativeHandle
+{
+    protected override void Free() => NativePINVOKE.FreeOperator(handle);
 }
 
 internal sealed class MonitorHandle : NativeHandle

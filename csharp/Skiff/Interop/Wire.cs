@@ -102,7 +102,7 @@ internal static unsafe class Wire
         return groups;
     }
 
-    private static Tensor Adopt(long address)
+    public static Tensor Adopt(long address)
     {
         var handle = new TensorHandle();
         Marshal.InitHandle(handle, (nint)address);

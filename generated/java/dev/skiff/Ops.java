@@ -26,7 +26,7 @@ public final class Ops {
    * @throws SkiffException.NotFound If there is no such op.
    */
   public static TensorList call(String op, Map<String, ?> arguments) {
-    return new OpArguments(arguments).passTo(op);
+    return new TensorList(Native.callOpByName(op, arguments));
   }
 
   /**

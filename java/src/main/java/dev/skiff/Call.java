@@ -25,6 +25,14 @@ final class Call implements AutoCloseable {
     return borrow(model, model.handle);
   }
 
+  long borrow(Operator op) {
+    return borrow(op, op.handle);
+  }
+
+  long borrow(Scope scope) {
+    return borrow(scope, scope.handle);
+  }
+
   long borrow(Tensor tensor) {
     return borrow(tensor, tensor.handle);
   }

@@ -51,18 +51,7 @@ public final class GraphBuilder implements AutoCloseable {
   public Model build(Map<String, Tensor> outputs, LoadOptions options) {
     NamedTensors named = NamedTensors.byName(outputs);
     return Model.logged(
-        options,
-        monitor ->
-            Native.buildModel(
-                this,
-                named.names,
-                named.tensors,
-                options.device,
-                options.threads,
-                options.optimize,
-                options.memoryLimit,
-                options.precision.ordinal(),
-                monitor));
+        options, monitor -> Native.buildModel(this, named.names, named.tensors, options, monitor));
   }
 
   /** Frees the graph, once its symbolic tensors are closed too. Its models are unaffected. */

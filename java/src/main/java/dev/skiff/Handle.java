@@ -46,6 +46,11 @@ final class Handle {
     charge(0);
   }
 
+  /** Whether the object is over memory that only this handle keeps for it. */
+  boolean retainsMemory() {
+    return retained != null;
+  }
+
   /** Returns the address, which is valid until the matching {@link #release}. */
   long acquire() {
     if (!isOpen(state.getAndUpdate(now -> isOpen(now) ? now + ONE_USER : now))) {

@@ -10,6 +10,9 @@ public final class LoadOptions {
   boolean optimize = true;
   long memoryLimit = 0;
   Precision precision = Precision.FLOAT32;
+  Engine engine = Engine.SEQUENTIAL;
+  boolean allowFileAccess = false;
+  boolean keepSource = true;
   BiConsumer<LogLevel, String> log = (level, message) -> {};
 
   /** Starts from the defaults. */
@@ -49,6 +52,31 @@ public final class LoadOptions {
   /** The least precision in which float32 products may be computed. */
   public LoadOptions precision(Precision precision) {
     this.precision = Objects.requireNonNull(precision, "precision");
+    return this;
+  }
+
+  /** How a run orders its ops. */
+  public LoadOptions engine(Engine engine) {
+    this.engine = Objects.requireNonNull(engine, "engine");
+    return this;
+  }
+
+  /**
+   * Whether the model may read and write files, through the ops load_combine and save_combine. By
+   * default, one that would throws {@link SkiffException.InvalidArgument} as it loads.
+   */
+  public LoadOptions allowFileAccess(boolean allow) {
+    this.allowFileAccess = allow;
+    return this;
+  }
+
+  /**
+   * Whether {@link Model#parameter} and {@link Model#save} are to work, as they do by default. For
+   * those, a model keeps its files open, or keeps a copy of the bytes or the graph that it was made
+   * from.
+   */
+  public LoadOptions keepSource(boolean keep) {
+    this.keepSource = keep;
     return this;
   }
 

@@ -1,6 +1,6 @@
 package dev.skiff;
 
-/** The weight of a message to {@link LoadOptions#log}. */
+/** The weight of a message to {@link LoadOptions#log} or {@link SaveOptions#log}. */
 public enum LogLevel {
   // The order is that of skiff::LogLevel.
 

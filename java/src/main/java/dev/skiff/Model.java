@@ -9,25 +9,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.function.ToLongFunction;
 
-/** A loaded model. Any number of threads may run it at once, and they share its weights. */
+/**
+ * A loaded model: its weights and its functions, of which it runs one. Any number of threads may
+ * use it at once, and they share its weights.
+ */
 public final class Model implements AutoCloseable {
   final Handle handle;
+  private final ModelContents contents;
+  private final String function;
   private final List<TensorInfo> inputs;
   private final List<TensorInfo> outputs;
 
-  Model(long address) {
+  /** {@code contents} is null unless another function of the model has read them. */
+  private Model(long address, ModelContents contents) {
     handle = new Handle(this, address, Native::freeModel);
-    inputs = ports(0, Native.inputCount(this));
-    outputs = ports(inputs.size(), Native.outputCount(this));
+    this.contents = contents != null ? contents : new ModelContents(this);
+    function = Native.modelFunction(this);
+    inputs = Native.modelInputs(this);
+    outputs = Native.modelOutputs(this);
   }
 
   /** Another owner of the same model, which is closed separately. */
   Model(Model shared) {
     handle = shared.handle.shareWith(this);
+    contents = shared.contents;
+    function = shared.function;
     inputs = shared.inputs;
     outputs = shared.outputs;
     Reference.reachabilityFence(shared);
@@ -42,23 +50,13 @@ public final class Model implements AutoCloseable {
    * Loads a model in either of Paddle's formats.
    *
    * @param path a model's folder, its program file (.pdmodel or .json), or that file's name without
-   *     the extension
+   *     the extension. The file PREFIX.NAME.pdmodel or .json selects the function NAME
    * @throws SkiffException.NotFound if there is no model there
    * @throws SkiffException.DataLoss if its files are damaged or do not belong together
    * @throws SkiffException.Unimplemented listing every op that Skiff lacks
    */
   public static Model load(Path path, LoadOptions options) {
-    return logged(
-        options,
-        monitor ->
-            Native.loadModel(
-                path,
-                options.device,
-                options.threads,
-                options.optimize,
-                options.memoryLimit,
-                options.precision.ordinal(),
-                monitor));
+    return logged(options, monitor -> Native.loadModel(path, options, monitor));
   }
 
   /** As {@link #load(byte[], byte[], LoadOptions)}, with the default options. */
@@ -68,18 +66,7 @@ public final class Model implements AutoCloseable {
 
   /** Loads from the contents of a model's two files, and keeps no reference to either. */
   public static Model load(byte[] program, byte[] weights, LoadOptions options) {
-    return logged(
-        options,
-        monitor ->
-            Native.modelFromBytes(
-                program,
-                weights,
-                options.device,
-                options.threads,
-                options.optimize,
-                options.memoryLimit,
-                options.precision.ordinal(),
-                monitor));
+    return logged(options, monitor -> Native.modelFromBytes(program, weights, options, monitor));
   }
 
   /** As {@link #load(InputStream, InputStream, LoadOptions)}, with the default options. */
@@ -94,6 +81,26 @@ public final class Model implements AutoCloseable {
     Objects.requireNonNull(program, "the stream of the program is null");
     Objects.requireNonNull(weights, "the stream of the weights is null");
     return load(program.readAllBytes(), weights.readAllBytes(), options);
+  }
+
+  /** The names of its functions, sorted. Most models have only "forward". */
+  public List<String> functions() {
+    return contents.functions;
+  }
+
+  /** The function that this object runs and describes: by default "forward", or else the first. */
+  public String function() {
+    return function;
+  }
+
+  /**
+   * The same model, running another of its functions. It shares the weights, and is closed
+   * separately.
+   *
+   * @throws SkiffException.NotFound listing the functions that there are
+   */
+  public Model function(String name) {
+    return new Model(Native.modelForFunction(this, name), contents);
   }
 
   /** What the model takes, in order. */
@@ -165,6 +172,53 @@ public final class Model implements AutoCloseable {
   }
 
   /**
+   * The values that were saved beside its functions. Each is a Long, a Double, a String, or a List
+   * of one of those.
+   */
+  public Map<String, Object> properties() {
+    return contents.properties;
+  }
+
+  /** The vocabularies that are among its weights. */
+  public Map<String, Vocabulary> vocabularies() {
+    return contents.vocabularies;
+  }
+
+  /** The weights of all functions, sorted by name. A model that was built has none. */
+  public List<TensorInfo> parameters() {
+    return contents.parameters;
+  }
+
+  /**
+   * A copy of a weight, as it was stored. It needs {@link LoadOptions#keepSource}.
+   *
+   * @throws SkiffException.NotFound if there is none of that name
+   * @throws SkiffException.DataLoss if its file has been written to since loading
+   */
+  public Tensor parameter(String name) {
+    return Native.modelParameter(this, name);
+  }
+
+  /** As {@link #save(Path, SaveOptions)}, with the default options. */
+  public void save(Path prefix) {
+    save(prefix, new SaveOptions());
+  }
+
+  /**
+   * Writes all functions, weights and properties as Paddle does, to files named after {@code
+   * prefix}, and makes any folders that are missing. However it ends, the files are the old model
+   * or the new one, or loading refuses them. It needs {@link LoadOptions#keepSource}.
+   *
+   * @throws SkiffException.Unimplemented listing every op that the format cannot express
+   */
+  public void save(Path prefix, SaveOptions options) {
+    try (Monitor monitor = Native.makeMonitor()) {
+      Native.saveModel(this, prefix, options, monitor);
+      monitor.replayLog(options.log);
+    }
+  }
+
+  /**
    * A model keeps the working memory of its largest run, for each run that has been under way at
    * once. This gives back all that is not in use; later runs allocate it again.
    */
@@ -184,9 +238,9 @@ public final class Model implements AutoCloseable {
   }
 
   /** Makes a model with {@code load}, and passes what that reports to the log. */
-  static Model logged(LoadOptions options, Function<Monitor, Model> load) {
+  static Model logged(LoadOptions options, ToLongFunction<Monitor> load) {
     try (Monitor monitor = Native.makeMonitor()) {
-      Model model = load.apply(monitor);
+      Model model = new Model(load.applyAsLong(monitor), null);
       try {
         monitor.replayLog(options.log);
       } catch (RuntimeException | Error failure) {
@@ -195,20 +249,5 @@ public final class Model implements AutoCloseable {
       }
       return model;
     }
-  }
-
-  private List<TensorInfo> ports(int first, int count) {
-    return IntStream.range(first, first + count)
-        .mapToObj(this::port)
-        .collect(Collectors.toUnmodifiableList());
-  }
-
-  private TensorInfo port(int port) {
-    return new TensorInfo(
-        Native.portName(this, port),
-        Native.portDataType(this, port),
-        Native.portHasRank(this, port),
-        Native.portLodLevel(this, port),
-        Native.portShape(this, port));
   }
 }

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** Accompanies one load or one run, and keeps what it reports. See bindings/monitor.h. */
+/** Accompanies one load, save or run, and keeps what it reports. See bindings/monitor.h. */
 final class Monitor implements AutoCloseable {
   final Handle handle;
 
@@ -13,7 +13,7 @@ final class Monitor implements AutoCloseable {
     handle = new Handle(this, address, Native::freeMonitor);
   }
 
-  /** Passes on the messages of a load. */
+  /** Passes on the messages of a load or a save. */
   void replayLog(BiConsumer<LogLevel, String> log) {
     String[] messages = Native.monitorTexts(this);
     long[] levels = Native.monitorNumbers(this);

@@ -32,7 +32,7 @@ import java.util.function.IntFunction;
  * <p>A symbolic tensor stands for a value in a {@link GraphBuilder}'s graph. It has a data type,
  * but no shape and no elements: asking for those throws {@link SkiffException.InvalidArgument}.
  */
-public final class Tensor implements AutoCloseable {
+public final class Tensor implements Variable, AutoCloseable {
   final Handle handle;
 
   Tensor(long address) {

@@ -3,7 +3,7 @@ package dev.skiff;
 import java.util.Arrays;
 import java.util.Objects;
 
-/** An input or an output, as its model declares it. */
+/** An input, an output or a weight, as its model or its {@link Operator} declares it. */
 public final class TensorInfo {
   private final String name;
   private final DataType dataType;
@@ -19,7 +19,7 @@ public final class TensorInfo {
     this.shape = shape;
   }
 
-  /** The name by which a run takes or gives it. */
+  /** Its name in the model, or in the scope. */
   public String name() {
     return name;
   }

@@ -15,7 +15,7 @@ import java.util.function.Supplier;
  *
  * <p>Scopes nest, and a tensor belongs to the innermost. Only the thread that opened a scope may
  * call it, though any thread may use its tensors. Models, and the results of {@code runAsync},
- * belong to no scope.
+ * belong to no scope. This has nothing to do with a {@link Scope}, which names variables.
  */
 public final class TensorScope implements AutoCloseable {
   private static final ThreadLocal<TensorScope> INNERMOST = new ThreadLocal<>();
@@ -57,6 +57,12 @@ public final class TensorScope implements AutoCloseable {
   public <T extends TensorList> T keep(T list) {
     list.forEach(this::keep);
     return list;
+  }
+
+  /** As {@link #keep(Tensor)}, for each tensor that was loaded from a file. */
+  public Variables keep(Variables variables) {
+    variables.tensors().forEach(this::keep);
+    return variables;
   }
 
   /** Closes the scope's tensors, and any scopes that are still open inside it. */

@@ -65,7 +65,7 @@ final class Wire {
     return words;
   }
 
-  private static boolean isInteger(Number number) {
+  static boolean isInteger(Number number) {
     boolean floating = number instanceof Double || number instanceof Float;
     return !floating && number.doubleValue() == (double) number.longValue();
   }

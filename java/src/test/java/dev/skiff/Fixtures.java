@@ -20,6 +20,8 @@ import org.junit.jupiter.api.function.Executable;
 /** The demo's files, and the models and assertions that the tests share. */
 final class Fixtures {
   static final Path DEMO = Path.of(System.getProperty("skiff.demo"));
+  static final Path TAGGER = DEMO.resolve("../../tests/formats/tagger");
+  static final Path WITH_VOCABULARY = DEMO.resolve("../../bindings/tests/vocabulary");
 
   static Model digits() {
     return Model.load(DEMO.resolve("pdmodel"));

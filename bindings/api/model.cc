@@ -1,0 +1,75 @@
+#include "bindings/api/model.h"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+namespace skiff::bindings {
+namespace {
+
+std::chrono::steady_clock::time_point DeadlineAfter(std::chrono::nanoseconds timeout) {
+  const auto now = std::chrono::steady_clock::now();
+  return now + std::min(timeout, std::chrono::steady_clock::time_point::max() - now);
+}
+
+}  // namespace
+
+NewModel LoadModel(Path path, LoadOptions options, OptionalMonitor monitor) {
+  options.log = LogTo(monitor);
+  return std::make_unique<Model>(Model::Load(path, options));
+}
+
+NewModel ModelFromBytes(Bytes program, Bytes weights, LoadOptions options,
+                        OptionalMonitor monitor) {
+  options.log = LogTo(monitor);
+  return std::make_unique<Model>(Model::FromBytes(program, weights, options));
+}
+
+void SaveModel(const Model& model, Path prefix, SaveOptions options, OptionalMonitor monitor) {
+  options.log = LogTo(monitor);
+  model.Save(prefix, options);
+}
+
+NewModel ModelForFunction(const Model& model, std::string name) {
+  return std::make_unique<Model>(model.Function(name));
+}
+
+Tensors RunModel(const Model& model, Strings names, Tensors inputs, int64_t timeout_nanoseconds,
+                 bool profile, std::string output_device, OptionalMonitor monitor) {
+  Inputs all;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    all.Add(names.empty() ? "" : std::move(names.at(i)), std::move(inputs[i]));
+  }
+  RunOptions options{.output_device = Place::Parse(output_device)};
+  std::vector<OpTime> times;
+  if (timeout_nanoseconds >= 0) {
+    options.deadline = DeadlineAfter(std::chrono::nanoseconds(timeout_nanoseconds));
+  }
+  if (monitor != nullptr) {
+    options.stop_token = monitor->stop.get_token();
+    if (profile) options.profile = &times;
+  }
+  const Outputs outputs = model.Run(all, options);
+  if (monitor != nullptr) {
+    for (const OpTime& time : times) {
+      monitor->texts.insert(monitor->texts.end(),
+                            {time.op, time.origin, time.shapes, time.device.ToString()});
+      monitor->numbers.push_back(time.time.count());
+    }
+  }
+  return {outputs.begin(), outputs.end()};
+}
+
+void ReleaseIdleMemory(const Model& model) { model.ReleaseIdleMemory(); }
+void FreeModel(const Model* model) { delete model; }
+
+Strings ModelFunctions(const Model& model) { return model.functions(); }
+std::string ModelFunction(const Model& model) { return model.function(); }
+TensorInfos ModelInputs(const Model& model) { return model.inputs(); }
+TensorInfos ModelOutputs(const Model& model) { return model.outputs(); }
+Properties ModelProperties(const Model& model) { return model.properties(); }
+Vocabularies ModelVocabularies(const Model& model) { return model.vocabularies(); }
+TensorInfos ModelParameters(const Model& model) { return model.parameters(); }
+Tensor ModelParameter(const Model& model, std::string name) { return model.Parameter(name); }
+
+}  // namespace skiff::bindings

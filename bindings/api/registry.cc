@@ -1,0 +1,16 @@
+#include "bindings/api/registry.h"
+
+#include "skiff/op_info.h"
+
+namespace skiff::bindings {
+
+Strings RegisteredOps() {
+  Strings names;
+  for (const OpInfo& op : ListOps()) names.push_back(op.name);
+  return names;
+}
+
+std::string RegisteredOpDef(std::string op) { return OpDefText(op); }
+Tensors CallOpByName(std::string op, OpArguments arguments) { return CallOp(op, arguments); }
+
+}  // namespace skiff::bindings

@@ -1,0 +1,38 @@
+namespace Skiff;
+
+/// <summary>Keeps the messages of one load or save, until they can go to the caller's log.</summary>
+internal sealed class LogRelay(Action<SkiffLogLevel, string>? log) : IDisposable
+{
+    /// <summary>Null if there is no log.</summary>
+    public MonitorHandle? Monitor { get; } = log is null ? null : Native.MakeMonitor();
+
+    public void Replay()
+    {
+        if (log is null)
+        {
+            return;
+        }
+        long[] levels = Native.MonitorNumbers(Monitor).ToArray();
+        foreach (var (level, text) in levels.Zip(Native.MonitorTexts(Monitor).ToArray()))
+        {
+            log((SkiffLogLevel)level, text);
+        }
+    }
+
+    /// <summary>Ends a load. The model is freed if the log throws.</summary>
+    public Model Finish(ModelHandle model)
+    {
+        try
+        {
+            Replay();
+            return new Model(model);
+        }
+        catch
+        {
+            model.Dispose();
+            throw;
+        }
+    }
+
+    public void Dispose() => Monitor?.Dispose();
+}

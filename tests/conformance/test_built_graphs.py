@@ -1,0 +1,49 @@
+"""Paddle loads the graphs that Java and C# build and save, and gives the same answers."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness.arrays import load_inputs, load_outputs
+from harness.compare import assert_agree
+from harness.engine import TIMEOUT_SECONDS
+from harness.formats import Format, program_in
+
+DEMO = Path("tools/demo")
+# CMake writes the command that runs each language's SaveGraph, or none if the language is off.
+COMMANDS = Path("build/tests/save_graph.json")
+
+
+@pytest.fixture(params=["java", "csharp"])
+def language(request):
+    return request.param
+
+
+@pytest.fixture(params=Format, ids=lambda format: f"calling_{format}")
+def called(request):
+    """The format of the demo's model, which the graph calls."""
+    return request.param
+
+
+@pytest.fixture
+def saved(language, called, tmp_path):
+    """A folder with the graph in each format, and with its inputs and outputs."""
+    if os.environ.get("SKIFF_BINARY"):
+        pytest.skip("with SKIFF_BINARY, the Java and C# programs are not built")
+    command = json.loads(COMMANDS.read_text())[language]
+    if not command:
+        pytest.skip(f"the build has SKIFF_{language.upper()}=OFF")
+    arguments = [DEMO / called, DEMO / "images.npy", tmp_path]
+    subprocess.run([*command.split(";"), *arguments], check=True, timeout=TIMEOUT_SECONDS)
+    return tmp_path
+
+
+@pytest.mark.parametrize("format", Format)
+def test_paddle_agrees_with_a_built_graph(oracle, language, called, saved, format):
+    name = f"built-{language}-{called}-{format}"
+    reference = oracle.run(name, program_in(saved / format), load_inputs(saved / "inputs"))
+    assert Format.of(reference.model) is format
+    assert_agree(load_outputs(saved / "outputs"), reference.expected)
