@@ -126,8 +126,11 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"beta\" from: \"Beta\" }\n"
   "  bind { name: \"alpha\" from: \"Alpha\" }\n"
+  "  write { when: \"rank(x) == 2\" }\n"
   "}\n"
-  "pir { }\n"
+  "pir {\n"
+  "  write { when: \"rank(x) == 2\" }\n"
+  "}\n"
   "pir {\n"
   "  type: \"baddbmm\"\n"
   "}\n",
@@ -152,16 +155,18 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"data_format\" from: \"data_layout\" value: \"it == \\'AnyLayout\\' ? \\'NHWC\\' : it\" }\n"
+  "  write { when: \"scale && bias\" }\n"
   "}\n"
   "pir {\n"
   "  bind { name: \"data_format\" from: \"data_layout\" value: \"it == \\'AnyLayout\\' ? \\'NHWC\\' : it\" }\n"
+  "  write { when: \"scale && bias\" }\n"
   "}\n",
 
   "type: \"affine_grid\"\n"
   "def {\n"
   "  inputs { name: \"theta\" doc: \"[batch, 2, 3] for images, or [batch, 3, 4] for volumes.\" dtype: \"T\" rank: 3 }\n"
   "  outputs { name: \"out\" doc: \"[batch, the sizes of the result, point].\" dtype: \"T\" rank_rule: \"len(output_shape)\" }\n"
-  "  attrs { name: \"output_shape\" type: LONGS doc: \"[batch, channels, the sizes of the result], of which only the sizes matter.\" length: [4, 5] tensor: true }\n"
+  "  attrs { name: \"output_shape\" type: INTS doc: \"[batch, channels, the sizes of the result], of which only the sizes matter.\" length: [4, 5] tensor: true }\n"
   "  attrs { name: \"align_corners\" type: BOOLEAN doc: \"Whether -1 and 1 are the centres of the outermost pixels, rather than their far edges.\" default { b: [true] } }\n"
   "}\n"
   "summary: \"Makes the grid with which `grid_sample` applies affine maps.\"\n"
@@ -173,6 +178,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"output_shape\" from: \"OutputShape\" from: \"output_shape\" }\n"
   "  bind { name: \"out\" from: \"Output\" }\n"
+  "  write { field { name: \"output_shape\" slot: \"OutputShape\" } }\n"
   "}\n",
 
   "type: \"align_to_axis\"\n"
@@ -218,6 +224,10 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"in_dtype\" }\n"
   "  attrs { name: \"out_dtype\" }\n"
   "  declares_scalar_rank: true\n"
+  "  write { field { name: \"axis\" slot: \"AxisTensor\" list_slot: \"AxisTensorList\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { name: \"axis\" type: LONGS } }\n"
   "}\n",
 
   "type: \"allclose\"\n"
@@ -242,6 +252,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"y\" from: \"Other\" }\n"
   "  bind { name: \"rtol\" from: \"Rtol\" from: \"rtol\" }\n"
   "  bind { name: \"atol\" from: \"Atol\" from: \"atol\" }\n"
+  "  write { field { name: \"rtol\" type: STRING slot: \"Rtol\" } field { name: \"atol\" type: STRING slot: \"Atol\" } }\n"
   "}\n",
 
   "type: \"anchor_generator\"\n"
@@ -286,6 +297,10 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"in_dtype\" }\n"
   "  attrs { name: \"out_dtype\" }\n"
   "  declares_scalar_rank: true\n"
+  "  write { field { name: \"axis\" slot: \"AxisTensor\" list_slot: \"AxisTensorList\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { name: \"axis\" type: LONGS } }\n"
   "}\n",
 
   "type: \"arange\"\n"
@@ -308,6 +323,10 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"end\" from: \"End\" }\n"
   "  bind { name: \"step\" from: \"Step\" }\n"
   "  bind { name: \"dtype\" value: \"dtype(Start)\" }\n"
+  "  write { field { name: \"start\" attr: \"\" slot: \"Start\" dtype: \"dtype\" } field { name: \"end\" attr: \"\" slot: \"End\" dtype: \"dtype\" } field { name: \"step\" attr: \"\" slot: \"Step\" dtype: \"dtype\" } field { name: \"dtype\" attr: \"\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { name: \"start\" dtype: \"dtype\" } field { name: \"end\" dtype: \"dtype\" } field { name: \"step\" dtype: \"dtype\" } field { attr: \"place\" type: PLACE } }\n"
   "}\n",
 
   "type: \"argmax\"\n"
@@ -333,6 +352,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  type: \"arg_max\"\n"
   "  declares_scalar_rank: true\n"
+  "  write { field { name: \"axis\" slot: \"axis\" } }\n"
   "}\n",
 
   "type: \"argmin\"\n"
@@ -358,6 +378,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  type: \"arg_min\"\n"
   "  declares_scalar_rank: true\n"
+  "  write { field { name: \"axis\" slot: \"axis\" } }\n"
   "}\n",
 
   "type: \"argsort\"\n"
@@ -378,7 +399,10 @@ constexpr std::string_view kTexts[] = {
   "  allowed: [UINT8, INT16, INT32, INT64, FLOAT32, FLOAT64]\n"
   "}\n"
   "kernel { }\n"
-  "legacy { }\n",
+  "legacy { }\n"
+  "pir {\n"
+  "  write { field { attr: \"stable\" type: BOOLEAN value: \"true\" } }\n"
+  "}\n",
 
   "type: \"array_length\"\n"
   "def {\n"
@@ -406,7 +430,7 @@ constexpr std::string_view kTexts[] = {
   "  inputs { name: \"array\" dtype: \"T\" }\n"
   "  outputs { name: \"rest\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" dtype: \"T\" }\n"
-  "  attrs { name: \"index\" type: LONG default { i: [-1] } }\n"
+  "  attrs { name: \"index\" type: INT default { i: [-1] } }\n"
   "}\n"
   "summary: \"Removes one member of a tensor array.\"\n"
   "type_var {\n"
@@ -420,6 +444,7 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  bind { name: \"array\" from: \"rest\" }\n"
   "  operands: \"rest\"\n"
+  "  write { result { name: \"rest\" overwrites: \"rest\" } }\n"
   "}\n",
 
   "type: \"array_read\"\n"
@@ -442,6 +467,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"array\" from: \"X\" }\n"
   "  bind { name: \"i\" from: \"I\" }\n"
   "  ignored_inputs: \"X_W\"\n"
+  "  write { when: \"!is_constant(i) || i >= 0\" field { name: \"i\" attr: \"\" slot: \"I\" dtype: \"\\'int64\\'\" } }\n"
   "}\n"
   "legacy {\n"
   "  type: \"slice_array_dense\"\n"
@@ -454,9 +480,14 @@ constexpr std::string_view kTexts[] = {
   "  ignored_inputs: \"EndsTensor\"\n"
   "  ignored_inputs: \"EndsTensorList\"\n"
   "}\n"
-  "pir { }\n"
+  "pir {\n"
+  "  write { when: \"!is_constant(i) || i >= 0\" field { name: \"i\" dtype: \"\\'int64\\'\" } }\n"
+  "}\n"
   "pir {\n"
   "  type: \"slice_array_dense\"\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"out = array_read(array, i = scale(array_length(array), bias = i))\"\n"
   "}\n",
 
   "type: \"array_to_tensor\"\n"
@@ -504,6 +535,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  type: \"write_to_array\"\n"
   "  bind { name: \"i\" from: \"I\" }\n"
+  "  write { field { name: \"i\" attr: \"\" slot: \"I\" dtype: \"\\'int64\\'\" } result { name: \"Out\" overwrites: \"Array\" } }\n"
   "}\n"
   "pir {\n"
   "  type: \"array_write_\"\n"
@@ -511,6 +543,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"out\"\n"
   "  operands: \"x\"\n"
   "  operands: \"i\"\n"
+  "  write { field { name: \"i\" dtype: \"\\'int64\\'\" } result { name: \"out\" overwrites: \"out\" } }\n"
   "}\n",
 
   "type: \"asin\"\n"
@@ -569,7 +602,9 @@ constexpr std::string_view kTexts[] = {
   "composite {\n"
   "  nodes: \"out = x\"\n"
   "}\n"
-  "legacy { }\n"
+  "legacy {\n"
+  "  write { result { name: \"Out\" is_array: \"is_array(x)\" } }\n"
+  "}\n"
   "legacy {\n"
   "  type: \"share_data\"\n"
   "}\n"
@@ -598,6 +633,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  type: \"assign_array\"\n"
+  "  write { when: \"is_array(x)\" result { name: \"out\" is_array: \"true\" } }\n"
   "}\n"
   "pir {\n"
   "  type: \"assign_out_\"\n"
@@ -608,7 +644,7 @@ constexpr std::string_view kTexts[] = {
   "type: \"assign_value\"\n"
   "def {\n"
   "  outputs { name: \"out\" doc: \"The tensor.\" dtype: \"T\" rank_rule: \"len(shape)\" dtype_rule: \"dtype\" }\n"
-  "  attrs { name: \"shape\" type: LONGS doc: \"Its shape.\" min: 0 }\n"
+  "  attrs { name: \"shape\" type: INTS doc: \"Its shape.\" min: 0 }\n"
   "  attrs { name: \"values\" type: SCALARS doc: \"Its elements, in row-major order.\" }\n"
   "  attrs { name: \"dtype\" type: DTYPE doc: \"The dtype of the result.\" default { s: \"float32\" } }\n"
   "}\n"
@@ -619,11 +655,17 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"values\" from: \"values\" from: \"bool_values\" from: \"fp32_values\" from: \"fp64_values\" from: \"int32_values\" from: \"int64_values\" }\n"
+  "  write { when: \"dtype == \\'float32\\' || dtype == \\'int32\\' || dtype == \\'int64\\' || dtype == \\'bool\\'\" field { name: \"values\" attr: \"fp32_values\" type: FLOATS value: \"dtype == \\'float32\\' ? values : none\" } field { attr: \"bool_values\" type: INTS value: \"dtype == \\'bool\\' ? values : none\" } field { attr: \"int32_values\" type: INTS value: \"dtype == \\'int32\\' ? values : none\" } field { attr: \"int64_values\" type: LONGS value: \"dtype == \\'int64\\' ? values : none\" } }\n"
   "}\n"
-  "pir { }\n"
+  "pir {\n"
+  "  write { field { attr: \"place\" type: PLACE } }\n"
+  "}\n"
   "pir {\n"
   "  type: \"assign_value_\"\n"
   "  operands: \"out\"\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"out = cast(assign_value(shape = shape, values = values), dtype = dtype)\"\n"
   "}\n",
 
   "type: \"at_least_1d\"\n"
@@ -639,7 +681,10 @@ constexpr std::string_view kTexts[] = {
   "  view_of: \"x\"\n"
   "  internal: true\n"
   "}\n"
-  "kernel { }\n",
+  "kernel { }\n"
+  "stand_in {\n"
+  "  nodes: \"out = has_rank(x) && rank(x) > 0 ? x : tile(x, repeat_times = [1])\"\n"
+  "}\n",
 
   "type: \"atan\"\n"
   "def {\n"
@@ -729,6 +774,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"data_format\" from: \"data_layout\" value: \"it == \\'AnyLayout\\' ? \\'NCHW\\' : it\" }\n"
   "  bind { name: \"use_global_stats\" value: \"it || is_test && !trainable_statistics\" }\n"
   "  ignored_inputs: \"MomentumTensor\"\n"
+  "  write { when: \"use_global_stats && scale && bias\" field { attr: \"is_test\" type: BOOLEAN value: \"true\" } field { attr: \"momentum\" type: FLOAT value: \"0.9\" } field { attr: \"trainable_statistics\" type: BOOLEAN value: \"false\" } result { name: \"MeanOut\" overwrites: \"Mean\" } result { name: \"VarianceOut\" overwrites: \"Variance\" } result { name: \"SavedMean\" } result { name: \"SavedVariance\" } }\n"
   "}\n"
   "legacy {\n"
   "  type: \"sync_batch_norm\"\n"
@@ -739,6 +785,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  bind { name: \"use_global_stats\" value: \"it || is_test && !trainable_statistics\" }\n"
+  "  write { when: \"use_global_stats && scale && bias\" field { attr: \"is_test\" type: BOOLEAN value: \"true\" } field { attr: \"momentum\" type: FLOAT value: \"0.9\" } field { attr: \"trainable_statistics\" type: BOOLEAN value: \"false\" } result { name: \"mean_out\" } result { name: \"variance_out\" } result { name: \"saved_mean\" } result { name: \"saved_variance\" } result { name: \"reserve_space\" dtype: \"\\'uint8\\'\" } }\n"
   "}\n"
   "pir {\n"
   "  type: \"batch_norm_\"\n"
@@ -804,6 +851,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"scale_tensor\" from: \"Scale\" }\n"
   "  bind { name: \"data_format\" from: \"data_layout\" }\n"
   "  bind { name: \"align_corners\" default { b: [true] } }\n"
+  "  write { lacks: \"recompute_scale\" field { name: \"out_size\" dtype: \"\\'int32\\'\" } field { name: \"size_tensor\" dtype: \"\\'int32\\'\" } field { name: \"scale_tensor\" dtype: \"\\'float32\\'\" } field { attr: \"interp_method\" type: STRING value: \"\\'bicubic\\'\" } }\n"
   "}\n"
   "legacy {\n"
   "  bind { name: \"scale_tensor\" from: \"Scale\" }\n"
@@ -811,6 +859,15 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"align_corners\" default { b: [true] } }\n"
   "  bind { name: \"scale\" value: \"it && it > 0 ? [it] : []\" }\n"
   "  bind { name: \"recompute_scale\" value: \"true\" }\n"
+  "}\n"
+  "pir {\n"
+  "  write { lacks: \"recompute_scale\" field { name: \"scale_tensor\" dtype: \"\\'float32\\'\" } field { attr: \"out_d\" type: INT value: \"-1\" } field { attr: \"interp_method\" type: STRING value: \"\\'bicubic\\'\" } field { attr: \"align_mode\" type: INT value: \"0\" } }\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"first = data_format == \\'NHWC\\' ? 1 : 2\"\n"
+  "  nodes: \"sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 2]), dtype = \\'float32\\')\"\n"
+  "  nodes: \"scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = \\'float32\\')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none\"\n"
+  "  nodes: \"out = bicubic_interp(x, out_size || scaled && cast(scaled, dtype = \\'int32\\'), size_tensor, out_h = out_h, out_w = out_w, data_format = data_format, align_corners = align_corners)\"\n"
   "}\n",
 
   "type: \"bilinear\"\n"
@@ -876,6 +933,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"data_format\" from: \"data_layout\" }\n"
   "  bind { name: \"align_corners\" default { b: [true] } }\n"
   "  bind { name: \"align_mode\" default { i: [1] } }\n"
+  "  write { lacks: \"recompute_scale\" field { name: \"out_size\" dtype: \"\\'int32\\'\" } field { name: \"size_tensor\" dtype: \"\\'int32\\'\" } field { name: \"scale_tensor\" dtype: \"\\'float32\\'\" } field { attr: \"interp_method\" type: STRING value: \"\\'bilinear\\'\" } }\n"
   "}\n"
   "legacy {\n"
   "  bind { name: \"scale_tensor\" from: \"Scale\" }\n"
@@ -884,6 +942,15 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"align_mode\" default { i: [1] } }\n"
   "  bind { name: \"scale\" value: \"it && it > 0 ? [it] : []\" }\n"
   "  bind { name: \"recompute_scale\" value: \"true\" }\n"
+  "}\n"
+  "pir {\n"
+  "  write { lacks: \"recompute_scale\" field { name: \"scale_tensor\" dtype: \"\\'float32\\'\" } field { attr: \"out_d\" type: INT value: \"-1\" } field { attr: \"interp_method\" type: STRING value: \"\\'bilinear\\'\" } }\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"first = data_format == \\'NHWC\\' ? 1 : 2\"\n"
+  "  nodes: \"sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 2]), dtype = \\'float32\\')\"\n"
+  "  nodes: \"scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = \\'float32\\')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none\"\n"
+  "  nodes: \"out = bilinear_interp(x, out_size || scaled && cast(scaled, dtype = \\'int32\\'), size_tensor, out_h = out_h, out_w = out_w, data_format = data_format, align_corners = align_corners, align_mode = align_mode)\"\n"
   "}\n",
 
   "type: \"bincount\"\n"
@@ -903,7 +970,9 @@ constexpr std::string_view kTexts[] = {
   "  allowed: [INT32, INT64]\n"
   "}\n"
   "kernel { }\n"
-  "legacy { }\n",
+  "legacy {\n"
+  "  write { field { name: \"minlength\" slot: \"minlength\" } }\n"
+  "}\n",
 
   "type: \"bitwise_and\"\n"
   "def {\n"
@@ -937,6 +1006,9 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "elementwise {\n"
   "  expr: \"shift_left(x, y)\"\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { attr: \"is_arithmetic\" type: BOOLEAN value: \"true\" } }\n"
   "}\n",
 
   "type: \"bitwise_not\"\n"
@@ -1038,11 +1110,13 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"boxes_num\" value: \"lod(Input) && offsets_to_lengths(lod(Input))\" }\n"
+  "  write { lacks: \"boxes_num\" }\n"
   "}\n"
   "pir {\n"
   "  bind { name: \"boxes_num\" value: \"lod(input) && offsets_to_lengths(lod(input))\" }\n"
   "  operands: \"input\"\n"
   "  operands: \"im_info\"\n"
+  "  write { lacks: \"boxes_num\" }\n"
   "}\n",
 
   "type: \"box_coder\"\n"
@@ -1108,6 +1182,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"dtype\" from: \"out_dtype\" }\n"
   "  attrs { name: \"in_dtype\" }\n"
+  "  write { field { attr: \"in_dtype\" type: DTYPE value: \"dtype(x)\" } }\n"
   "}\n",
 
   "type: \"ceil\"\n"
@@ -1182,6 +1257,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"min\" from: \"Min\" from: \"min\" }\n"
   "  bind { name: \"max\" from: \"Max\" from: \"max\" }\n"
+  "  write { field { name: \"min\" type: FLOAT slot: \"Min\" dtype: \"dtype(x)\" } field { name: \"max\" type: FLOAT slot: \"Max\" dtype: \"dtype(x)\" } field { attr: \"min\" type: FLOAT value: \"is_constant(min) ? none : 0\" } field { attr: \"max\" type: FLOAT value: \"is_constant(max) ? none : 0\" } }\n"
   "}\n",
 
   "type: \"concat\"\n"
@@ -1199,6 +1275,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"axis\" from: \"AxisTensor\" from: \"axis\" }\n"
+  "  write { field { name: \"axis\" slot: \"AxisTensor\" } }\n"
   "}\n",
 
   "type: \"conv2d\"\n"
@@ -1243,10 +1320,12 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"x\" from: \"Input\" }\n"
   "  bind { name: \"out\" from: \"Output\" }\n"
   "  bind { name: \"data_format\" value: \"it == \\'AnyLayout\\' ? \\'NCHW\\' : it\" }\n"
+  "  write { when: \"groups > 1 && dim(filter, 1) == 1\" }\n"
   "}\n"
   "pir { }\n"
   "pir {\n"
   "  type: \"depthwise_conv2d\"\n"
+  "  write { when: \"groups > 1 && dim(filter, 1) == 1\" }\n"
   "}\n",
 
   "type: \"conv2d_nhwc\"\n"
@@ -1293,7 +1372,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"dilations\" type: INTS doc: \"The distances between the filter\\'s taps.\" default { i: [1, 1] } min: 1 max: 16777216 length: [2] }\n"
   "  attrs { name: \"groups\" type: INT doc: \"Into how many separate convolutions the channels are cut.\" default { i: [1] } min: 1 }\n"
   "  attrs { name: \"output_padding\" type: INTS doc: \"Rows and columns added at the bottom and the right.\" default { } min: 0 max: 16777216 length: [0, 2] }\n"
-  "  attrs { name: \"output_size\" type: LONGS doc: \"The height and width of the result: less than a stride above what the rest implies.\" default { } min: 0 length: [0, 2] tensor: true }\n"
+  "  attrs { name: \"output_size\" type: INTS doc: \"The height and width of the result: less than a stride above what the rest implies.\" default { } min: 0 length: [0, 2] tensor: true }\n"
   "  attrs { name: \"data_format\" type: STRING doc: \"The order of the axes of `x` and `out`.\" default { s: \"NCHW\" } allowed: \"NCHW\" allowed: \"NHWC\" enum: \"DataFormat\" }\n"
   "}\n"
   "extra {\n"
@@ -1316,6 +1395,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"x\" from: \"Input\" }\n"
   "  bind { name: \"out\" from: \"Output\" }\n"
   "  bind { name: \"data_format\" value: \"it == \\'AnyLayout\\' ? \\'NCHW\\' : it\" }\n"
+  "  write { field { name: \"output_size\" slot: \"output_size\" list_slot: \"output_size\" } }\n"
   "}\n"
   "legacy {\n"
   "  type: \"depthwise_conv2d_transpose\"\n"
@@ -1417,7 +1497,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"dilations\" type: INTS doc: \"The distances between a window\\'s taps.\" default { i: [1, 1, 1] } min: 1 max: 16777216 length: [3] }\n"
   "  attrs { name: \"groups\" type: INT doc: \"Into how many separate convolutions the channels are cut.\" default { i: [1] } min: 1 }\n"
   "  attrs { name: \"output_padding\" type: INTS doc: \"Planes, rows and columns added at the far ends.\" default { } min: 0 max: 16777216 length: [0, 3] }\n"
-  "  attrs { name: \"output_size\" type: LONGS doc: \"The depth, height and width of the result: less than a stride above what the rest implies.\" default { } min: 0 length: [0, 3] }\n"
+  "  attrs { name: \"output_size\" type: INTS doc: \"The depth, height and width of the result: less than a stride above what the rest implies.\" default { } min: 0 length: [0, 3] }\n"
   "  attrs { name: \"data_format\" type: STRING doc: \"The order of the axes of `x` and `out`.\" default { s: \"NCDHW\" } allowed: \"NCDHW\" allowed: \"NDHWC\" enum: \"DataFormat\" }\n"
   "}\n"
   "summary: \"Spreads each voxel over a filter\\'s volume: the transpose of `conv3d`.\"\n"
@@ -1439,9 +1519,11 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"x\" from: \"Input\" }\n"
   "  bind { name: \"out\" from: \"Output\" }\n"
   "  bind { name: \"data_format\" value: \"it == \\'NHWC\\' ? \\'NDHWC\\' : it == \\'NCHW\\' || it == \\'AnyLayout\\' ? \\'NCDHW\\' : it\" }\n"
+  "  write { field { name: \"data_format\" value: \"data_format == \\'NDHWC\\' ? \\'NHWC\\' : \\'NCHW\\'\" } }\n"
   "}\n"
   "pir {\n"
   "  bind { name: \"data_format\" value: \"it == \\'NHWC\\' ? \\'NDHWC\\' : it == \\'NCHW\\' || it == \\'AnyLayout\\' ? \\'NCDHW\\' : it\" }\n"
+  "  write { field { name: \"data_format\" value: \"data_format == \\'NDHWC\\' ? \\'NHWC\\' : \\'NCHW\\'\" } }\n"
   "}\n",
 
   "type: \"copysign\"\n"
@@ -1457,6 +1539,10 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "elementwise {\n"
   "  expr: \"copysign(x, y)\"\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"negative = less_than(add(y, reciprocal(y)), full_like(y))\"\n"
+  "  nodes: \"out = multiply(abs(x), scale(cast(negative, dtype = dtype(x)), scale = -2, bias = 1))\"\n"
   "}\n",
 
   "type: \"cos\"\n"
@@ -1503,8 +1589,12 @@ constexpr std::string_view kTexts[] = {
   "  internal: true\n"
   "}\n"
   "kernel { }\n"
-  "legacy { }\n"
-  "pir { }\n",
+  "legacy {\n"
+  "  write { result { name: \"Out\" is_array: \"true\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { result { name: \"out\" is_array: \"true\" } }\n"
+  "}\n",
 
   "type: \"crf_decoding\"\n"
   "def {\n"
@@ -1523,6 +1613,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"lod\" value: \"lod(Emission)\" }\n"
+  "  write { lacks: \"lod\" }\n"
   "}\n"
   "pir {\n"
   "  bind { name: \"lod\" value: \"lod(emission)\" }\n"
@@ -1530,14 +1621,15 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"transition\"\n"
   "  operands: \"label\"\n"
   "  operands: \"length\"\n"
+  "  write { lacks: \"lod\" }\n"
   "}\n",
 
   "type: \"crop\"\n"
   "def {\n"
   "  inputs { name: \"x\" doc: \"Any tensor.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"The box.\" dtype: \"T\" rank_rule: \"rank(x)\" }\n"
-  "  attrs { name: \"shape\" type: LONGS doc: \"Its size on each axis. -1 takes the rest.\" min: -1 tensor: true }\n"
-  "  attrs { name: \"offsets\" type: LONGS doc: \"Its first index on each axis; zeros if empty.\" default { } min: 0 tensor: true }\n"
+  "  attrs { name: \"shape\" type: INTS doc: \"Its size on each axis. -1 takes the rest.\" min: -1 tensor: true }\n"
+  "  attrs { name: \"offsets\" type: INTS doc: \"Its first index on each axis; zeros if empty.\" default { } min: 0 tensor: true }\n"
   "}\n"
   "summary: \"Takes a box of elements.\"\n"
   "type_var {\n"
@@ -1548,6 +1640,7 @@ constexpr std::string_view kTexts[] = {
   "  type: \"crop_tensor\"\n"
   "  bind { name: \"shape\" from: \"ShapeTensor\" from: \"Shape\" from: \"shape\" }\n"
   "  bind { name: \"offsets\" from: \"OffsetsTensor\" from: \"Offsets\" from: \"offsets\" }\n"
+  "  write { field { name: \"shape\" slot: \"Shape\" list_slot: \"ShapeTensor\" } field { name: \"offsets\" slot: \"Offsets\" list_slot: \"OffsetsTensor\" } }\n"
   "}\n",
 
   "type: \"cross\"\n"
@@ -1634,6 +1727,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"axis\" from: \"dim\" }\n"
+  "  write { lacks: \"exclusive\" lacks: \"reverse\" }\n"
   "}\n"
   "pir {\n"
   "  bind { name: \"axis\" from: \"dim\" }\n"
@@ -1657,7 +1751,9 @@ constexpr std::string_view kTexts[] = {
   "  in_place: \"x\"\n"
   "}\n"
   "kernel { }\n"
-  "legacy { }\n",
+  "legacy {\n"
+  "  write { field { name: \"axis\" slot: \"axis\" } }\n"
+  "}\n",
 
   "type: \"deformable_columns\"\n"
   "def {\n"
@@ -1711,11 +1807,16 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"x\" from: \"Input\" }\n"
   "  bind { name: \"out\" from: \"Output\" }\n"
+  "  write { when: \"mask\" field { attr: \"im2col_step\" type: INT value: \"1\" } }\n"
   "}\n"
   "legacy {\n"
   "  type: \"deformable_conv_v1\"\n"
   "  bind { name: \"x\" from: \"Input\" }\n"
   "  bind { name: \"out\" from: \"Output\" }\n"
+  "  write { when: \"!mask\" lacks: \"mask\" field { attr: \"im2col_step\" type: INT value: \"1\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { attr: \"im2col_step\" type: INT value: \"1\" } }\n"
   "}\n",
 
   "type: \"dequantize_linear\"\n"
@@ -1757,6 +1858,7 @@ constexpr std::string_view kTexts[] = {
   "  ignored_inputs: \"ZeroPoint\"\n"
   "  ignored_inputs: \"InAccum\"\n"
   "  ignored_inputs: \"InState\"\n"
+  "  write { when: \"!qmax || qmax == 127 && bit_length == 8\" field { name: \"qmax\" attr: \"\" } field { attr: \"is_test\" type: BOOLEAN value: \"true\" } field { slot: \"ZeroPoint\" value: \"full_like(scale)\" } }\n"
   "}\n"
   "pir {\n"
   "  operands: \"x\"\n"
@@ -1764,6 +1866,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"zero_point\"\n"
   "  operands: \"in_accum\"\n"
   "  operands: \"in_state\"\n"
+  "  write { when: \"false\" }\n"
   "}\n"
   "pir {\n"
   "  type: \"dequantize_linear_\"\n"
@@ -1788,6 +1891,10 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  type: \"diag_v2\"\n"
+  "  write { field { name: \"padding_value\" type: FLOAT } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { name: \"padding_value\" type: FLOAT } }\n"
   "}\n",
 
   "type: \"diag_embed\"\n"
@@ -1878,6 +1985,10 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"rois_num\" from: \"RoisNum\" value: \"it || lod(FpnRois) && offsets_to_lengths(lod(FpnRois))\" }\n"
   "  bind { name: \"multi_level_rois_num\" from: \"MultiLevelRoIsNum\" }\n"
   "  lod: \"none\"\n"
+  "}\n"
+  "pir {\n"
+  "  bind { name: \"rois_num\" value: \"it || lod(fpn_rois) && offsets_to_lengths(lod(fpn_rois))\" }\n"
+  "  lod: \"none\"\n"
   "}\n",
 
   "type: \"divide\"\n"
@@ -1944,12 +2055,14 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"p\" from: \"dropout_prob\" }\n"
   "  bind { name: \"mode\" from: \"dropout_implementation\" value: \"it == \\'upscale_in_train\\' ? it : \\'downscale_in_infer\\'\" }\n"
   "  ignored_inputs: \"Seed\"\n"
+  "  write { field { name: \"p\" slot: \"dropout_prob\" } field { name: \"mode\" value: \"mode == \\'upscale_in_train\\' ? mode : \\'downgrade_in_infer\\'\" } field { attr: \"is_test\" type: BOOLEAN value: \"true\" } result { name: \"Mask\" dtype: \"\\'uint8\\'\" } }\n"
   "}\n"
   "pir {\n"
   "  bind { name: \"mode\" value: \"it == \\'upscale_in_train\\' ? it : \\'downscale_in_infer\\'\" }\n"
   "  operands: \"x\"\n"
   "  operands: \"seed_tensor\"\n"
   "  operands: \"p\"\n"
+  "  write { field { name: \"mode\" value: \"mode == \\'upscale_in_train\\' ? mode : \\'downgrade_in_infer\\'\" } field { attr: \"is_test\" type: BOOLEAN value: \"true\" } field { attr: \"seed\" type: INT value: \"0\" } field { attr: \"fix_seed\" type: BOOLEAN value: \"false\" } result { name: \"mask\" dtype: \"\\'uint8\\'\" } }\n"
   "}\n",
 
   "type: \"einsum\"\n"
@@ -1968,6 +2081,10 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"x\" from: \"Operands\" }\n"
   "  declares_scalar_rank: true\n"
+  "  write { result { name: \"InnerCache\" count: \"len(x)\" } result { name: \"XShape\" count: \"len(x)\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { result { name: \"inner_cache\" count: \"len(x)\" } result { name: \"xshape\" count: \"len(x)\" } }\n"
   "}\n",
 
   "type: \"elementwise_pow\"\n"
@@ -2048,6 +2165,9 @@ constexpr std::string_view kTexts[] = {
   "  type: \"lookup_table\"\n"
   "  bind { name: \"x\" from: \"Ids\" value: \"flatten(it, start_axis = -2)\" }\n"
   "  bind { name: \"weight\" from: \"W\" }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { attr: \"sparse\" type: BOOLEAN value: \"false\" } }\n"
   "}\n",
 
   "type: \"equal\"\n"
@@ -2118,7 +2238,7 @@ constexpr std::string_view kTexts[] = {
   "def {\n"
   "  inputs { name: \"x\" doc: \"Any tensor.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"`x`, repeated along its axes of size one and along new leading axes.\" dtype: \"T\" rank_rule: \"len(shape)\" }\n"
-  "  attrs { name: \"shape\" type: LONGS doc: \"The shape of the result. -1 keeps the size that `x` has.\" min: -1 tensor: true }\n"
+  "  attrs { name: \"shape\" type: INTS doc: \"The shape of the result. -1 keeps the size that `x` has.\" min: -1 tensor: true }\n"
   "}\n"
   "summary: \"Broadcasts a tensor to a shape.\"\n"
   "type_var {\n"
@@ -2130,6 +2250,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  type: \"expand_v2\"\n"
   "  bind { name: \"shape\" from: \"Shape\" from: \"expand_shapes_tensor\" from: \"shape\" }\n"
+  "  write { field { name: \"shape\" slot: \"Shape\" list_slot: \"expand_shapes_tensor\" } }\n"
   "}\n",
 
   "type: \"expand_as\"\n"
@@ -2154,9 +2275,14 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  type: \"expand_as_v2\"\n"
   "  bind { name: \"y\" value: \"it || full(shape = target_shape, value = 0, dtype = \\'bool\\')\" }\n"
+  "  write { when: \"false\" }\n"
   "}\n"
   "pir {\n"
   "  bind { name: \"y\" value: \"it || full(shape = target_shape, value = 0, dtype = \\'bool\\')\" }\n"
+  "  write { when: \"false\" }\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"out = expand(x, shape = shape(y))\"\n"
   "}\n",
 
   "type: \"expm1\"\n"
@@ -2186,7 +2312,12 @@ constexpr std::string_view kTexts[] = {
   "  name: \"T\"\n"
   "}\n"
   "kernel { }\n"
-  "legacy { }\n",
+  "legacy {\n"
+  "  write { field { name: \"num_rows\" slot: \"num_rows\" } field { name: \"num_columns\" slot: \"num_columns\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { attr: \"place\" type: PLACE } }\n"
+  "}\n",
 
   "type: \"fake_channel_wise_dequantize_max_abs\"\n"
   "def {\n"
@@ -2233,7 +2364,12 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"levels = highest_level(bit_length = bit_length)\"\n"
   "  nodes: \"out = quantize_by_scale(x, out_scale, levels = levels, round_type = round_type, axis = quant_axis)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy {\n"
+  "  write { lacks: \"round_type\" field { attr: \"is_test\" type: BOOLEAN value: \"false\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { attr: \"is_test\" type: BOOLEAN value: \"false\" } }\n"
+  "}\n",
 
   "type: \"fake_channel_wise_quantize_dequantize_abs_max\"\n"
   "def {\n"
@@ -2254,7 +2390,9 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"levels = highest_level(bit_length = bit_length)\"\n"
   "  nodes: \"out = quantize_by_scale(x, out_scale, levels = levels, round_type = round_type, axis = quant_axis, restore = true)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy {\n"
+  "  write { lacks: \"round_type\" }\n"
+  "}\n",
 
   "type: \"fake_dequantize_max_abs\"\n"
   "def {\n"
@@ -2291,7 +2429,9 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"levels = highest_level(bit_length = bit_length)\"\n"
   "  nodes: \"out = quantize_by_scale(x, out_scale, levels = levels, round_type = round_type)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy {\n"
+  "  write { lacks: \"round_type\" }\n"
+  "}\n",
 
   "type: \"fake_quantize_dequantize_abs_max\"\n"
   "def {\n"
@@ -2311,7 +2451,9 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"levels = highest_level(bit_length = bit_length)\"\n"
   "  nodes: \"out = quantize_by_scale(x, out_scale, levels = levels, round_type = round_type, restore = true)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy {\n"
+  "  write { lacks: \"round_type\" }\n"
+  "}\n",
 
   "type: \"fake_quantize_dequantize_moving_average_abs_max\"\n"
   "def {\n"
@@ -2338,12 +2480,14 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  ignored_inputs: \"InAccum\"\n"
   "  ignored_inputs: \"InState\"\n"
+  "  write { lacks: \"round_type\" field { attr: \"is_test\" type: BOOLEAN value: \"true\" } }\n"
   "}\n"
   "pir {\n"
   "  operands: \"x\"\n"
   "  operands: \"in_scale\"\n"
   "  operands: \"in_accum\"\n"
   "  operands: \"in_state\"\n"
+  "  write { field { attr: \"moving_rate\" type: FLOAT value: \"0.9\" } field { attr: \"is_test\" type: BOOLEAN value: \"true\" } result { name: \"out_state\" } result { name: \"out_accum\" } }\n"
   "}\n"
   "pir {\n"
   "  type: \"fake_quantize_dequantize_moving_average_abs_max_\"\n"
@@ -2378,12 +2522,14 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  ignored_inputs: \"InAccum\"\n"
   "  ignored_inputs: \"InState\"\n"
+  "  write { lacks: \"round_type\" field { attr: \"is_test\" type: BOOLEAN value: \"true\" } }\n"
   "}\n"
   "pir {\n"
   "  operands: \"x\"\n"
   "  operands: \"in_scale\"\n"
   "  operands: \"in_accum\"\n"
   "  operands: \"in_state\"\n"
+  "  write { field { attr: \"moving_rate\" type: FLOAT value: \"0.9\" } field { attr: \"is_test\" type: BOOLEAN value: \"true\" } result { name: \"out_state\" } result { name: \"out_accum\" } }\n"
   "}\n"
   "pir {\n"
   "  type: \"fake_quantize_moving_average_abs_max_\"\n"
@@ -2417,11 +2563,13 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  ignored_inputs: \"Iter\"\n"
+  "  write { lacks: \"round_type\" field { attr: \"is_test\" type: BOOLEAN value: \"true\" } }\n"
   "}\n"
   "pir {\n"
   "  operands: \"x\"\n"
   "  operands: \"in_scale\"\n"
   "  operands: \"iter\"\n"
+  "  write { field { attr: \"window_size\" type: INT value: \"100\" } field { attr: \"is_test\" type: BOOLEAN value: \"true\" } result { name: \"out_scales\" } }\n"
   "}\n"
   "pir {\n"
   "  type: \"fake_quantize_range_abs_max_\"\n"
@@ -2479,6 +2627,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"out\" from: \"out\" }\n"
   "  bind { name: \"dropout\" value: \"is_test ? 0 : it\" }\n"
   "  ignored_inputs: \"fixed_seed_offset\"\n"
+  "  write { when: \"false\" }\n"
   "}\n"
   "pir {\n"
   "  bind { name: \"dropout\" value: \"is_test ? 0 : it\" }\n"
@@ -2487,6 +2636,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"v\"\n"
   "  operands: \"fixed_seed_offset\"\n"
   "  operands: \"attn_mask\"\n"
+  "  write { when: \"false\" }\n"
   "}\n",
 
   "type: \"flatten\"\n"
@@ -2508,6 +2658,7 @@ constexpr std::string_view kTexts[] = {
   "  type: \"flatten_contiguous_range\"\n"
   "  bind { name: \"start_axis\" default { i: [1] } }\n"
   "  bind { name: \"stop_axis\" default { i: [1] } }\n"
+  "  write { result { name: \"XShape\" } }\n"
   "}\n",
 
   "type: \"flatten_to_matrix\"\n"
@@ -2527,9 +2678,13 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  type: \"flatten2\"\n"
+  "  write { result { name: \"XShape\" } }\n"
   "}\n"
   "legacy {\n"
   "  type: \"flatten\"\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"out = flatten(flatten(unsqueeze(x, axis = [0, -1]), stop_axis = axis), start_axis = 1)\"\n"
   "}\n",
 
   "type: \"flip\"\n"
@@ -2548,6 +2703,9 @@ constexpr std::string_view kTexts[] = {
   "legacy { }\n"
   "legacy {\n"
   "  type: \"reverse\"\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { name: \"axis\" type: INTS } }\n"
   "}\n",
 
   "type: \"floor\"\n"
@@ -2665,7 +2823,7 @@ constexpr std::string_view kTexts[] = {
   "def {\n"
   "  inputs { name: \"x\" doc: \"Values of any shape.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"The norms.\" dtype: \"T\" }\n"
-  "  attrs { name: \"axis\" type: LONGS doc: \"The axes to reduce, or all if empty.\" default { } tensor: true }\n"
+  "  attrs { name: \"axis\" type: INTS doc: \"The axes to reduce, or all if empty.\" default { } tensor: true }\n"
   "  attrs { name: \"keepdim\" type: BOOLEAN doc: \"Whether those axes stay, with size one.\" default { b: [false] } }\n"
   "}\n"
   "summary: \"Takes the root of the sum of squares along some axes.\"\n"
@@ -2683,6 +2841,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"in_dtype\" }\n"
   "  attrs { name: \"out_dtype\" }\n"
   "  declares_scalar_rank: true\n"
+  "  write { field { name: \"axis\" slot: \"dim\" list_slot: \"dim\" } }\n"
   "}\n"
   "pir {\n"
   "  bind { name: \"axis\" value: \"reduce_all ? [] : it\" }\n"
@@ -2708,13 +2867,16 @@ constexpr std::string_view kTexts[] = {
   "  type: \"fill_constant\"\n"
   "  bind { name: \"shape\" from: \"ShapeTensor\" from: \"ShapeTensorList\" from: \"shape\" }\n"
   "  bind { name: \"value\" from: \"ValueTensor\" from: \"str_value\" from: \"value\" default { i: [0] } }\n"
+  "  write { field { name: \"shape\" slot: \"ShapeTensor\" list_slot: \"ShapeTensorList\" } field { name: \"value\" attr: \"str_value\" type: STRING slot: \"ValueTensor\" dtype: \"dtype\" } field { attr: \"value\" type: FLOAT value: \"is_constant(value) ? value * 1.0 : none\" } }\n"
   "}\n"
   "legacy {\n"
   "  type: \"empty\"\n"
   "  bind { name: \"shape\" from: \"ShapeTensor\" from: \"ShapeTensorList\" from: \"shape\" }\n"
   "  bind { name: \"value\" default { i: [0] } }\n"
   "}\n"
-  "pir { }\n"
+  "pir {\n"
+  "  write { field { name: \"shape\" type: INT_ARRAY } field { name: \"value\" type: FLOAT64 } field { attr: \"place\" type: PLACE } }\n"
+  "}\n"
   "pir {\n"
   "  type: \"empty\"\n"
   "  bind { name: \"value\" default { i: [0] } }\n"
@@ -2723,6 +2885,7 @@ constexpr std::string_view kTexts[] = {
   "  type: \"full_with_tensor\"\n"
   "  operands: \"value\"\n"
   "  operands: \"shape\"\n"
+  "  write { when: \"!is_constant(shape) || !is_constant(value)\" field { name: \"value\" dtype: \"dtype\" } }\n"
   "}\n",
 
   "type: \"full_batch_size_like\"\n"
@@ -2749,6 +2912,10 @@ constexpr std::string_view kTexts[] = {
   "  type: \"fill_constant_batch_size_like\"\n"
   "  bind { name: \"x\" from: \"Input\" }\n"
   "  bind { name: \"value\" from: \"str_value\" from: \"value\" }\n"
+  "  write { field { name: \"value\" attr: \"str_value\" type: STRING } field { attr: \"value\" type: FLOAT value: \"value * 1.0\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { attr: \"place\" type: PLACE } }\n"
   "}\n",
 
   "type: \"full_int_array\"\n"
@@ -2762,7 +2929,13 @@ constexpr std::string_view kTexts[] = {
   "  name: \"T\"\n"
   "  allowed: [INT32, INT64]\n"
   "}\n"
-  "kernel { }\n",
+  "kernel { }\n"
+  "pir {\n"
+  "  write { field { attr: \"place\" type: PLACE } }\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"out = len(value) < 2 ? full(shape = [len(value)], value = value ? value[0] : 0, dtype = dtype) : assign_value(shape = [len(value)], values = value, dtype = dtype)\"\n"
+  "}\n",
 
   "type: \"full_like\"\n"
   "def {\n"
@@ -2783,13 +2956,19 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  type: \"fill_any_like\"\n"
+  "  write { field { name: \"value\" type: FLOAT slot: \"value\" } }\n"
   "}\n"
   "legacy {\n"
   "  type: \"fill_zeros_like\"\n"
   "}\n"
-  "pir { }\n"
+  "pir {\n"
+  "  write { field { attr: \"place\" type: PLACE } }\n"
+  "}\n"
   "pir {\n"
   "  type: \"empty_like\"\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"out = full(shape = shape(x), value = value, dtype = dtype || dtype(x))\"\n"
   "}\n",
 
   "type: \"fused_rms_norm\"\n"
@@ -2845,10 +3024,12 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"out\" from: \"out\" }\n"
   "  bind { name: \"residual_out\" from: \"residual_out\" }\n"
   "  when: \"residual || norm_bias || quant_scale > 0\"\n"
+  "  write { when: \"false\" }\n"
   "}\n"
   "pir {\n"
   "  type: \"rms_norm\"\n"
   "  when: \"begin_norm_axis != none\"\n"
+  "  write { when: \"false\" }\n"
   "}\n"
   "pir {\n"
   "  type: \"fused_rms_norm_quant\"\n"
@@ -2868,7 +3049,12 @@ constexpr std::string_view kTexts[] = {
   "composite {\n"
   "  nodes: \"out = softmax(add(x, mask))\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy {\n"
+  "  write { when: \"false\" }\n"
+  "}\n"
+  "pir {\n"
+  "  write { when: \"false\" }\n"
+  "}\n",
 
   "type: \"fused_softmax_mask_upper_triangle\"\n"
   "def {\n"
@@ -2883,7 +3069,12 @@ constexpr std::string_view kTexts[] = {
   "composite {\n"
   "  nodes: \"out = softmax(add(x, triu(full_like(x, value = -inf), diagonal = 1)))\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy {\n"
+  "  write { when: \"false\" }\n"
+  "}\n"
+  "pir {\n"
+  "  write { when: \"false\" }\n"
+  "}\n",
 
   "type: \"gather\"\n"
   "def {\n"
@@ -2909,6 +3100,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"axis\" from: \"Axis\" from: \"axis\" }\n"
+  "  write { field { name: \"axis\" slot: \"Axis\" } }\n"
   "}\n",
 
   "type: \"gather_nd\"\n"
@@ -2964,6 +3156,10 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  type: \"gaussian_random\"\n"
   "  bind { name: \"shape\" from: \"ShapeTensor\" from: \"ShapeTensorList\" from: \"shape\" }\n"
+  "  write { field { name: \"shape\" slot: \"ShapeTensor\" list_slot: \"ShapeTensorList\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { attr: \"place\" type: PLACE } }\n"
   "}\n",
 
   "type: \"gelu\"\n"
@@ -3101,6 +3297,10 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"out\" from: \"Y\" }\n"
   "  bind { name: \"data_format\" from: \"data_layout\" value: \"it == \\'AnyLayout\\' ? \\'NCHW\\' : it\" }\n"
+  "  write { result { name: \"Mean\" } result { name: \"Variance\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { result { name: \"mean\" } result { name: \"variance\" } }\n"
   "}\n",
 
   "type: \"gru\"\n"
@@ -3127,6 +3327,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"lod\" value: \"lod(Input)\" }\n"
+  "  write { lacks: \"lod\" result { name: \"BatchGate\" } result { name: \"BatchResetHiddenPrev\" } result { name: \"BatchHidden\" } }\n"
   "}\n"
   "pir {\n"
   "  bind { name: \"lod\" value: \"lod(input)\" }\n"
@@ -3138,6 +3339,7 @@ constexpr std::string_view kTexts[] = {
   "  results: \"batch_reset_hidden_prev\"\n"
   "  results: \"batch_hidden\"\n"
   "  results: \"hidden\"\n"
+  "  write { lacks: \"lod\" field { attr: \"is_test\" type: BOOLEAN value: \"true\" } }\n"
   "}\n",
 
   "type: \"hardshrink\"\n"
@@ -3264,6 +3466,13 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"value\" from: \"step\" }\n"
+  "  write { field { name: \"value\" type: FLOAT } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { when: \"false\" }\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"out = scale(x, bias = value)\"\n"
   "}\n",
 
   "type: \"index_add\"\n"
@@ -3384,6 +3593,10 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"out\" from: \"Y\" }\n"
+  "  write { result { name: \"SavedMean\" } result { name: \"SavedVariance\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { result { name: \"saved_mean\" } result { name: \"saved_variance\" } }\n"
   "}\n",
 
   "type: \"inverse\"\n"
@@ -3418,6 +3631,9 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  lod: \"lod(X)\"\n"
+  "}\n"
+  "pir {\n"
+  "  write { when: \"false\" }\n"
   "}\n",
 
   "type: \"is_empty\"\n"
@@ -3458,6 +3674,10 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"y\" from: \"Other\" }\n"
   "  bind { name: \"rtol\" from: \"Rtol\" from: \"rtol\" }\n"
   "  bind { name: \"atol\" from: \"Atol\" from: \"atol\" }\n"
+  "  write { field { name: \"rtol\" type: STRING slot: \"Rtol\" } field { name: \"atol\" type: STRING slot: \"Atol\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { name: \"rtol\" dtype: \"\\'float64\\'\" } field { name: \"atol\" dtype: \"\\'float64\\'\" } }\n"
   "}\n",
 
   "type: \"isfinite\"\n"
@@ -3516,7 +3736,7 @@ constexpr std::string_view kTexts[] = {
   "  inputs { name: \"x\" doc: \"Values to search.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"The elements.\" dtype: \"T\" rank_rule: \"keepdim || rank(x) == 0 ? rank(x) : rank(x) - 1\" }\n"
   "  outputs { name: \"indices\" doc: \"Where each was along that axis.\" dtype: \"INT64\" rank_rule: \"keepdim || rank(x) == 0 ? rank(x) : rank(x) - 1\" }\n"
-  "  attrs { name: \"k\" type: LONG doc: \"1 takes the smallest.\" min: 1 }\n"
+  "  attrs { name: \"k\" type: INT doc: \"1 takes the smallest.\" min: 1 }\n"
   "  attrs { name: \"axis\" type: INT doc: \"The axis to search along.\" default { i: [-1] } }\n"
   "  attrs { name: \"keepdim\" type: BOOLEAN doc: \"Whether that axis stays, with size one.\" default { b: [false] } }\n"
   "}\n"
@@ -3550,6 +3770,10 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"out\" from: \"Y\" }\n"
+  "  write { result { name: \"Mean\" } result { name: \"Variance\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { result { name: \"mean\" } result { name: \"variance\" } }\n"
   "}\n",
 
   "type: \"leaky_relu\"\n"
@@ -3602,6 +3826,9 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"transpose_x\" from: \"transpose_X\" }\n"
   "  bind { name: \"transpose_y\" from: \"transpose_Y\" }\n"
   "  declares_scalar_rank: true\n"
+  "}\n"
+  "pir {\n"
+  "  write { when: \"false\" }\n"
   "}\n",
 
   "type: \"lengths_to_offsets\"\n"
@@ -3733,6 +3960,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"bias\" value: \"it && flatten(it)\" }\n"
   "  attrs { name: \"in_num_col_dims\" default { i: [1] } }\n"
   "  attrs { name: \"padding_weights\" only { b: [false] } }\n"
+  "  write { when: \"false\" }\n"
   "}\n"
   "legacy {\n"
   "  type: \"fused_gemm_epilogue\"\n"
@@ -3743,6 +3971,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  type: \"linear_v2\"\n"
+  "  write { when: \"false\" }\n"
   "}\n"
   "pir {\n"
   "  type: \"fc\"\n"
@@ -3799,6 +4028,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"data_format\" from: \"data_layout\" }\n"
   "  bind { name: \"align_corners\" default { b: [true] } }\n"
   "  bind { name: \"align_mode\" default { i: [1] } }\n"
+  "  write { lacks: \"recompute_scale\" field { name: \"out_size\" dtype: \"\\'int32\\'\" } field { name: \"size_tensor\" dtype: \"\\'int32\\'\" } field { name: \"scale_tensor\" dtype: \"\\'float32\\'\" } field { attr: \"interp_method\" type: STRING value: \"\\'linear\\'\" } }\n"
   "}\n"
   "legacy {\n"
   "  bind { name: \"scale_tensor\" from: \"Scale\" }\n"
@@ -3807,6 +4037,15 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"align_mode\" default { i: [1] } }\n"
   "  bind { name: \"scale\" value: \"it && it > 0 ? [it] : []\" }\n"
   "  bind { name: \"recompute_scale\" value: \"true\" }\n"
+  "}\n"
+  "pir {\n"
+  "  write { lacks: \"recompute_scale\" field { name: \"scale_tensor\" dtype: \"\\'float32\\'\" } field { attr: \"out_d\" type: INT value: \"-1\" } field { attr: \"out_h\" type: INT value: \"-1\" } field { attr: \"interp_method\" type: STRING value: \"\\'linear\\'\" } }\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"first = data_format == \\'NHWC\\' ? 1 : 2\"\n"
+  "  nodes: \"sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 1]), dtype = \\'float32\\')\"\n"
+  "  nodes: \"scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = \\'float32\\')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none\"\n"
+  "  nodes: \"out = linear_interp(x, out_size || scaled && cast(scaled, dtype = \\'int32\\'), size_tensor, out_w = out_w, data_format = data_format, align_corners = align_corners, align_mode = align_mode)\"\n"
   "}\n",
 
   "type: \"linspace\"\n"
@@ -3827,6 +4066,10 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"start\" from: \"Start\" }\n"
   "  bind { name: \"stop\" from: \"Stop\" }\n"
   "  bind { name: \"num\" from: \"Num\" }\n"
+  "  write { field { name: \"start\" attr: \"\" slot: \"Start\" } field { name: \"stop\" attr: \"\" slot: \"Stop\" } field { name: \"num\" attr: \"\" slot: \"Num\" dtype: \"\\'int32\\'\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { name: \"num\" dtype: \"\\'int32\\'\" } field { attr: \"place\" type: PLACE } }\n"
   "}\n",
 
   "type: \"load_combine\"\n"
@@ -4046,7 +4289,7 @@ constexpr std::string_view kTexts[] = {
   "def {\n"
   "  inputs { name: \"x\" doc: \"Values of any shape.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"The results.\" dtype: \"T\" }\n"
-  "  attrs { name: \"axis\" type: LONGS doc: \"The axes to reduce, or all if empty.\" default { } }\n"
+  "  attrs { name: \"axis\" type: INTS doc: \"The axes to reduce, or all if empty.\" default { } }\n"
   "  attrs { name: \"keepdim\" type: BOOLEAN doc: \"Whether those axes stay, with size one.\" default { b: [false] } }\n"
   "}\n"
   "summary: \"Gives log(sum(exp(x))) along some axes, without overflow.\"\n"
@@ -4100,6 +4343,15 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"kernel_size\" from: \"ksize\" }\n"
+  "  write { when: \"false\" }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { name: \"kernel_size\" type: INT_ARRAY } field { attr: \"exclusive\" type: BOOLEAN value: \"true\" } field { attr: \"pooling_type\" type: STRING value: \"\\'lp\\'\" } field { attr: \"global_pooling\" type: BOOLEAN value: \"false\" } field { attr: \"adaptive\" type: BOOLEAN value: \"false\" } }\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"powers = pool2d(pow(x, y = norm_type), pooling_type = \\'avg\\', exclusive = false, kernel_size = kernel_size, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, data_format = data_format)\"\n"
+  "  nodes: \"is_even = !ceil_mode && len(paddings) == 2 && padding_algorithm != \\'SAME\\'\"\n"
+  "  nodes: \"out = is_even && pow(scale(powers, scale = kernel_size[0] * kernel_size[1]), y = 1 / norm_type)\"\n"
   "}\n",
 
   "type: \"lrn\"\n"
@@ -4129,9 +4381,11 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"data_format\" value: \"it == \\'AnyLayout\\' ? \\'NCHW\\' : it\" }\n"
+  "  write { result { name: \"MidOut\" } }\n"
   "}\n"
   "pir {\n"
   "  bind { name: \"data_format\" value: \"it == \\'AnyLayout\\' ? \\'NCHW\\' : it\" }\n"
+  "  write { result { name: \"mid_out\" } }\n"
   "}\n",
 
   "type: \"lstm\"\n"
@@ -4161,6 +4415,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"lod\" value: \"lod(Input)\" }\n"
+  "  write { lacks: \"lod\" field { attr: \"is_test\" type: BOOLEAN value: \"true\" } result { name: \"BatchGate\" } result { name: \"BatchCellPreAct\" } }\n"
   "}\n"
   "pir {\n"
   "  bind { name: \"lod\" value: \"lod(input)\" }\n"
@@ -4169,6 +4424,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"c0\"\n"
   "  operands: \"weight\"\n"
   "  operands: \"bias\"\n"
+  "  write { lacks: \"lod\" field { attr: \"is_test\" type: BOOLEAN value: \"true\" } result { name: \"batch_gate\" } result { name: \"batch_cell_pre_act\" } }\n"
   "}\n",
 
   "type: \"masked_fill\"\n"
@@ -4184,6 +4440,13 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "elementwise {\n"
   "  expr: \"mask ? value : x\"\n"
+  "}\n"
+  "pir {\n"
+  "  write { when: \"false\" }\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"all = broadcast_tensors([x, cast(mask, dtype = dtype(x)), value])\"\n"
+  "  nodes: \"out = where(cast(all[1], dtype = \\'bool\\'), all[2], all[0])\"\n"
   "}\n",
 
   "type: \"masked_select\"\n"
@@ -4331,7 +4594,7 @@ constexpr std::string_view kTexts[] = {
   "def {\n"
   "  inputs { name: \"x\" doc: \"Values of any shape.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"The largest elements.\" dtype: \"T\" shape: \"reduced(x, axis, keepdim)\" rank_rule: \"keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis)\" }\n"
-  "  attrs { name: \"axis\" type: LONGS doc: \"The axes to reduce, or all if empty.\" default { } tensor: true role: AXIS }\n"
+  "  attrs { name: \"axis\" type: INTS doc: \"The axes to reduce, or all if empty.\" default { } tensor: true role: AXIS }\n"
   "  attrs { name: \"keepdim\" type: BOOLEAN doc: \"Whether those axes stay, with size one.\" default { b: [false] } }\n"
   "}\n"
   "summary: \"Takes the largest element along some axes, or NaN if there is one.\"\n"
@@ -4350,6 +4613,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"in_dtype\" }\n"
   "  attrs { name: \"out_dtype\" }\n"
   "  declares_scalar_rank: true\n"
+  "  write { field { name: \"axis\" slot: \"dim\" list_slot: \"dim\" } }\n"
   "}\n"
   "legacy {\n"
   "  type: \"reduce_amax\"\n"
@@ -4370,7 +4634,7 @@ constexpr std::string_view kTexts[] = {
   "  inputs { name: \"x\" doc: \"A batch of images, with the channels on the second axis.\" dtype: \"T\" rank: 4 }\n"
   "  outputs { name: \"out\" doc: \"One element for each window.\" dtype: \"T\" rank: 4 }\n"
   "  outputs { name: \"mask\" doc: \"The first place of each maximum, counted through its channel; -1 if there is none.\" dtype: \"INT32\" rank: 4 }\n"
-  "  attrs { name: \"kernel_size\" type: LONGS doc: \"The height and width of a window; of the result, if `adaptive`.\" max: 16777216 length: [2] }\n"
+  "  attrs { name: \"kernel_size\" type: INTS doc: \"The height and width of a window; of the result, if `adaptive`.\" max: 16777216 length: [2] }\n"
   "  attrs { name: \"strides\" type: INTS doc: \"The steps down and across.\" default { i: [1, 1] } min: 1 max: 16777216 length: [2] }\n"
   "  attrs { name: \"paddings\" type: INTS doc: \"For each axis, the padding at either end.\" default { i: [0, 0] } min: 0 max: 16777216 length: [2] }\n"
   "  attrs { name: \"ceil_mode\" type: BOOLEAN doc: \"Whether to keep a last window that runs past the padded input.\" default { b: [false] } }\n"
@@ -4385,6 +4649,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"kernel_size\" from: \"ksize\" }\n"
+  "  write { lacks: \"ceil_mode\" }\n"
   "}\n",
 
   "type: \"max_pool3d_with_index\"\n"
@@ -4392,7 +4657,7 @@ constexpr std::string_view kTexts[] = {
   "  inputs { name: \"x\" doc: \"A batch of volumes, with the channels on the second axis.\" dtype: \"T\" rank: 5 }\n"
   "  outputs { name: \"out\" doc: \"One element for each window.\" dtype: \"T\" rank: 5 }\n"
   "  outputs { name: \"mask\" doc: \"The first place of each maximum, counted through its channel; -1 if there is none.\" dtype: \"INT32\" rank: 5 }\n"
-  "  attrs { name: \"kernel_size\" type: LONGS doc: \"The depth, height and width of a window; of the result, if `adaptive`.\" max: 16777216 length: [3] }\n"
+  "  attrs { name: \"kernel_size\" type: INTS doc: \"The depth, height and width of a window; of the result, if `adaptive`.\" max: 16777216 length: [3] }\n"
   "  attrs { name: \"strides\" type: INTS doc: \"The steps in depth, down and across.\" default { i: [1, 1, 1] } min: 1 max: 16777216 length: [3] }\n"
   "  attrs { name: \"paddings\" type: INTS doc: \"For each axis, the padding at either end.\" default { i: [0, 0, 0] } min: 0 max: 16777216 length: [3] }\n"
   "  attrs { name: \"ceil_mode\" type: BOOLEAN doc: \"Whether to keep a last window that runs past the padded input.\" default { b: [false] } }\n"
@@ -4407,6 +4672,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"kernel_size\" from: \"ksize\" }\n"
+  "  write { lacks: \"ceil_mode\" }\n"
   "}\n",
 
   "type: \"maximum\"\n"
@@ -4457,7 +4723,7 @@ constexpr std::string_view kTexts[] = {
   "def {\n"
   "  inputs { name: \"x\" doc: \"Values of any shape.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"The means.\" dtype: \"T\" shape: \"reduced(x, axis, keepdim)\" rank_rule: \"keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis)\" }\n"
-  "  attrs { name: \"axis\" type: LONGS doc: \"The axes to reduce, or all if empty.\" default { } tensor: true role: AXIS }\n"
+  "  attrs { name: \"axis\" type: INTS doc: \"The axes to reduce, or all if empty.\" default { } tensor: true role: AXIS }\n"
   "  attrs { name: \"keepdim\" type: BOOLEAN doc: \"Whether those axes stay, with size one.\" default { b: [false] } }\n"
   "}\n"
   "summary: \"Averages the elements along some axes.\"\n"
@@ -4476,6 +4742,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"in_dtype\" }\n"
   "  attrs { name: \"out_dtype\" }\n"
   "  declares_scalar_rank: true\n"
+  "  write { field { name: \"axis\" slot: \"dim\" list_slot: \"dim\" } }\n"
   "}\n"
   "legacy {\n"
   "  declares_scalar_rank: true\n"
@@ -4501,7 +4768,7 @@ constexpr std::string_view kTexts[] = {
   "def {\n"
   "  inputs { name: \"x\" doc: \"Values of any shape.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"The smallest elements.\" dtype: \"T\" shape: \"reduced(x, axis, keepdim)\" rank_rule: \"keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis)\" }\n"
-  "  attrs { name: \"axis\" type: LONGS doc: \"The axes to reduce, or all if empty.\" default { } tensor: true role: AXIS }\n"
+  "  attrs { name: \"axis\" type: INTS doc: \"The axes to reduce, or all if empty.\" default { } tensor: true role: AXIS }\n"
   "  attrs { name: \"keepdim\" type: BOOLEAN doc: \"Whether those axes stay, with size one.\" default { b: [false] } }\n"
   "}\n"
   "summary: \"Takes the smallest element along some axes, or NaN if there is one.\"\n"
@@ -4520,6 +4787,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"in_dtype\" }\n"
   "  attrs { name: \"out_dtype\" }\n"
   "  declares_scalar_rank: true\n"
+  "  write { field { name: \"axis\" slot: \"dim\" list_slot: \"dim\" } }\n"
   "}\n"
   "legacy {\n"
   "  type: \"reduce_amin\"\n"
@@ -4611,11 +4879,13 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  ignored_inputs: \"InAccum\"\n"
   "  ignored_inputs: \"InState\"\n"
+  "  write { when: \"false\" }\n"
   "}\n"
   "pir {\n"
   "  operands: \"x\"\n"
   "  operands: \"in_accum\"\n"
   "  operands: \"in_state\"\n"
+  "  write { when: \"false\" }\n"
   "}\n",
 
   "type: \"multiclass_nms3\"\n"
@@ -4654,6 +4924,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"rois_num\" from: \"RoisNum\" value: \"it || lod(BBoxes) && offsets_to_lengths(lod(BBoxes))\" }\n"
   "  bind { name: \"mark_empty\" value: \"!writes(\\'Index\\')\" }\n"
   "  lod: \"writes(\\'NmsRoisNum\\') ? none : [lengths_to_offsets(nms_rois_num)]\"\n"
+  "  write { lacks: \"mark_empty\" }\n"
   "}\n"
   "legacy {\n"
   "  type: \"multiclass_nms2\"\n"
@@ -4668,6 +4939,12 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"rois_num\" value: \"lod(BBoxes) && offsets_to_lengths(lod(BBoxes))\" }\n"
   "  bind { name: \"mark_empty\" value: \"!writes(\\'Index\\')\" }\n"
   "  lod: \"[lengths_to_offsets(nms_rois_num)]\"\n"
+  "  write { when: \"mark_empty\" lacks: \"rois_num\" lacks: \"index\" lacks: \"nms_rois_num\" field { name: \"mark_empty\" attr: \"\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  bind { name: \"rois_num\" value: \"it || lod(bboxes) && offsets_to_lengths(lod(bboxes))\" }\n"
+  "  lod: \"none\"\n"
+  "  write { lacks: \"mark_empty\" }\n"
   "}\n",
 
   "type: \"multiply\"\n"
@@ -4708,6 +4985,9 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "elementwise {\n"
   "  expr: \"x * factor + addend\"\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"out = add(multiply(x, factor), addend)\"\n"
   "}\n",
 
   "type: \"mv\"\n"
@@ -4767,6 +5047,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"scale_tensor\" from: \"Scale\" }\n"
   "  bind { name: \"data_format\" from: \"data_layout\" }\n"
   "  bind { name: \"align_corners\" default { b: [true] } }\n"
+  "  write { lacks: \"recompute_scale\" field { name: \"out_size\" dtype: \"\\'int32\\'\" } field { name: \"size_tensor\" dtype: \"\\'int32\\'\" } field { name: \"scale_tensor\" dtype: \"\\'float32\\'\" } field { attr: \"interp_method\" type: STRING value: \"\\'nearest\\'\" } }\n"
   "}\n"
   "legacy {\n"
   "  bind { name: \"scale_tensor\" from: \"Scale\" }\n"
@@ -4774,6 +5055,15 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"align_corners\" default { b: [true] } }\n"
   "  bind { name: \"scale\" value: \"it && it > 0 ? [it] : []\" }\n"
   "  bind { name: \"recompute_scale\" value: \"true\" }\n"
+  "}\n"
+  "pir {\n"
+  "  write { lacks: \"recompute_scale\" field { name: \"scale_tensor\" dtype: \"\\'float32\\'\" } field { attr: \"out_d\" type: INT value: \"-1\" } field { attr: \"interp_method\" type: STRING value: \"\\'nearest\\'\" } field { attr: \"align_mode\" type: INT value: \"0\" } }\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"first = data_format == \\'NHWC\\' ? 1 : 2\"\n"
+  "  nodes: \"sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 2]), dtype = \\'float32\\')\"\n"
+  "  nodes: \"scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = \\'float32\\')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none\"\n"
+  "  nodes: \"out = nearest_interp(x, out_size || scaled && cast(scaled, dtype = \\'int32\\'), size_tensor, out_h = out_h, out_w = out_w, data_format = data_format, align_corners = align_corners)\"\n"
   "}\n",
 
   "type: \"nms\"\n"
@@ -4832,7 +5122,12 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"squares = sum(square(x), axis = [axis], keepdim = true)\"\n"
   "  nodes: \"out = divide(x, sqrt(scale(squares, bias = epsilon)))\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy {\n"
+  "  write { field { attr: \"is_test\" type: BOOLEAN value: \"true\" } result { name: \"Norm\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { attr: \"is_test\" type: BOOLEAN value: \"true\" } result { name: \"norm\" } }\n"
+  "}\n",
 
   "type: \"not_equal\"\n"
   "def {\n"
@@ -4906,11 +5201,39 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  type: \"one_hot_v2\"\n"
   "  bind { name: \"num_classes\" from: \"depth_tensor\" from: \"depth\" }\n"
+  "  write { field { name: \"num_classes\" slot: \"depth_tensor\" } }\n"
   "}\n"
   "legacy {\n"
   "  type: \"one_hot\"\n"
   "  bind { name: \"x\" value: \"flatten(it, start_axis = -2)\" }\n"
   "  bind { name: \"num_classes\" from: \"depth_tensor\" from: \"depth\" }\n"
+  "}\n",
+
+  "type: \"open_ends\"\n"
+  "def {\n"
+  "  inputs { name: \"x\" dtype: \"T\" use: SHAPE }\n"
+  "  outputs { name: \"out\" dtype: \"INT64\" rank: 1 }\n"
+  "  attrs { name: \"axes\" type: LONGS }\n"
+  "  attrs { name: \"ends\" type: LONGS }\n"
+  "  attrs { name: \"steps\" type: LONGS }\n"
+  "  attrs { name: \"paddle\" type: INT min: 2 max: 3 }\n"
+  "}\n"
+  "summary: \"Respells the ends of backward slices that run through the first element.\"\n"
+  "description: \"Paddle 2 spells such an end -1, and stops any lower one short of that element. In Paddle 3, -1 is the last element, and any end that is low enough is open.\"\n"
+  "type_var {\n"
+  "  name: \"T\"\n"
+  "}\n"
+  "traits {\n"
+  "  internal: true\n"
+  "}\n"
+  "composite {\n"
+  "  nodes: \"given = full_int_array(value = ends, dtype = \\'int64\\')\"\n"
+  "  nodes: \"zero = full_like(given)\"\n"
+  "  nodes: \"sizes = paddle == 2 && gather(shape64(x), full_int_array(value = axes, dtype = \\'int64\\'))\"\n"
+  "  nodes: \"is_open = sizes ? less_than(add(given, sizes), zero) : equal(given, full_like(given, value = -1))\"\n"
+  "  nodes: \"goes_back = less_than(full_int_array(value = steps, dtype = \\'int64\\'), zero)\"\n"
+  "  nodes: \"open = full_like(given, value = paddle == 2 ? -1 : -2147483648)\"\n"
+  "  nodes: \"out = where(logical_and(goes_back, is_open), open, given)\"\n"
   "}\n",
 
   "type: \"overlap_add\"\n"
@@ -4951,13 +5274,16 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  declares_scalar_rank: true\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { attr: \"epsilon\" type: FLOAT value: \"1e-12\" } }\n"
   "}\n",
 
   "type: \"pad\"\n"
   "def {\n"
   "  inputs { name: \"x\" doc: \"Any tensor.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"`x` within its border.\" dtype: \"T\" rank_rule: \"rank(x)\" }\n"
-  "  attrs { name: \"paddings\" type: LONGS doc: \"For each axis in turn, the size before and the size after.\" tensor: true }\n"
+  "  attrs { name: \"paddings\" type: INTS doc: \"For each axis in turn, the size before and the size after.\" tensor: true }\n"
   "  attrs { name: \"pad_value\" type: SCALAR doc: \"The elements of a constant border.\" default { i: [0] } tensor: true }\n"
   "  attrs { name: \"mode\" type: STRING doc: \"What fills the border: `pad_value`, the mirror image without the edge, the edge, or the opposite side.\" default { s: \"constant\" } allowed: \"constant\" allowed: \"reflect\" allowed: \"replicate\" allowed: \"circular\" enum: \"PadMode\" }\n"
   "}\n"
@@ -4966,7 +5292,9 @@ constexpr std::string_view kTexts[] = {
   "  name: \"T\"\n"
   "}\n"
   "kernel { }\n"
-  "legacy { }\n"
+  "legacy {\n"
+  "  write { lacks: \"mode\" field { name: \"pad_value\" type: FLOAT slot: \"pad_value\" } }\n"
+  "}\n"
   "legacy {\n"
   "  type: \"pad2d\"\n"
   "  bind { name: \"paddings\" from: \"Paddings\" from: \"paddings\" value: \"data_format == \\'NHWC\\' ? [0, 0] + it + [0, 0] : [0, 0, 0, 0] + it\" }\n"
@@ -4976,13 +5304,22 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  operands: \"x\"\n"
   "  operands: \"pad_value\"\n"
+  "  write { lacks: \"mode\" }\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"p = paddings\"\n"
+  "  nodes: \"is_first = p == [0, 0, 0, 0, p[4], p[5], p[6], p[7]]\"\n"
+  "  nodes: \"is_last = p == [0, 0, p[2], p[3], p[4], p[5], 0, 0]\"\n"
+  "  nodes: \"sides = is_first ? [p[6], p[7], p[4], p[5]] : is_last && [p[4], p[5], p[2], p[3]]\"\n"
+  "  nodes: \"depth = [is_first ? 2 : 1]\"\n"
+  "  nodes: \"out = squeeze(pad3d(unsqueeze(x, axis = depth), paddings = sides + [0, 0], mode = mode, data_format = is_first ? \\'NCDHW\\' : \\'NDHWC\\'), axis = depth)\"\n"
   "}\n",
 
   "type: \"pad3d\"\n"
   "def {\n"
   "  inputs { name: \"x\" doc: \"A batch of volumes.\" dtype: \"T\" rank: 5 }\n"
   "  outputs { name: \"out\" doc: \"The volumes within their borders.\" dtype: \"T\" rank: 5 }\n"
-  "  attrs { name: \"paddings\" type: LONGS doc: \"[left, right, top, bottom, front, back].\" length: [6] tensor: true }\n"
+  "  attrs { name: \"paddings\" type: INTS doc: \"[left, right, top, bottom, front, back].\" length: [6] tensor: true }\n"
   "  attrs { name: \"pad_value\" type: SCALAR doc: \"The elements of a constant border.\" default { i: [0] } }\n"
   "  attrs { name: \"mode\" type: STRING doc: \"What fills the border: `pad_value`, the mirror image without the edge, the edge, or the opposite side.\" default { s: \"constant\" } allowed: \"constant\" allowed: \"reflect\" allowed: \"replicate\" allowed: \"circular\" enum: \"PadMode\" }\n"
   "  attrs { name: \"data_format\" type: STRING doc: \"The order of the axes of `x` and `out`.\" default { s: \"NCDHW\" } allowed: \"NCDHW\" allowed: \"NDHWC\" enum: \"DataFormat\" }\n"
@@ -4995,6 +5332,10 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"paddings\" from: \"Paddings\" from: \"paddings\" }\n"
   "  bind { name: \"pad_value\" from: \"value\" }\n"
+  "  write { field { name: \"paddings\" slot: \"Paddings\" } field { attr: \"paddings\" type: INTS value: \"is_constant(paddings) ? none : [0] * 6\" } field { name: \"pad_value\" type: FLOAT } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { name: \"pad_value\" type: FLOAT } }\n"
   "}\n",
 
   "type: \"pad_rank\"\n"
@@ -5015,7 +5356,12 @@ constexpr std::string_view kTexts[] = {
   "  view_of: \"x\"\n"
   "  internal: true\n"
   "}\n"
-  "kernel { }\n",
+  "kernel { }\n"
+  "stand_in {\n"
+  "  nodes: \"after = rank(other) - rank(x) - axis\"\n"
+  "  nodes: \"kept = after < 0 ? flatten(x, start_axis = after - 1) : x\"\n"
+  "  nodes: \"out = rank(x) >= rank(other) ? x : unsqueeze(kept, axis = [0] * axis + [-1] * after)\"\n"
+  "}\n",
 
   "type: \"pixel_shuffle\"\n"
   "def {\n"
@@ -5049,7 +5395,7 @@ constexpr std::string_view kTexts[] = {
   "def {\n"
   "  inputs { name: \"x\" doc: \"A batch of images.\" dtype: \"T\" rank: 4 }\n"
   "  outputs { name: \"out\" doc: \"One pixel for each window.\" dtype: \"T\" rank: 4 }\n"
-  "  attrs { name: \"kernel_size\" type: LONGS doc: \"The height and width of a window; of the result, if `adaptive`.\" max: 16777216 length: [2] tensor: true }\n"
+  "  attrs { name: \"kernel_size\" type: INTS doc: \"The height and width of a window; of the result, if `adaptive`.\" max: 16777216 length: [2] tensor: true }\n"
   "  attrs { name: \"pooling_type\" type: STRING doc: \"What to take.\" default { s: \"max\" } allowed: \"max\" allowed: \"avg\" enum: \"PoolingType\" }\n"
   "  attrs { name: \"strides\" type: INTS doc: \"The steps down and across.\" default { i: [1, 1] } min: 1 max: 16777216 length: [2] }\n"
   "  attrs { name: \"paddings\" type: INTS doc: \"[vertical, horizontal], or [top, bottom, left, right].\" default { i: [0, 0] } min: 0 max: 16777216 length: [2, 4] }\n"
@@ -5076,13 +5422,14 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"kernel_size\" from: \"ksize\" }\n"
   "  bind { name: \"data_format\" value: \"it == \\'AnyLayout\\' ? \\'NCHW\\' : it\" }\n"
+  "  write { field { name: \"kernel_size\" slot: \"ksize\" list_slot: \"ksize\" } }\n"
   "}\n",
 
   "type: \"pool3d\"\n"
   "def {\n"
   "  inputs { name: \"x\" doc: \"A batch of volumes.\" dtype: \"T\" rank: 5 }\n"
   "  outputs { name: \"out\" doc: \"One voxel for each window.\" dtype: \"T\" rank: 5 }\n"
-  "  attrs { name: \"kernel_size\" type: LONGS doc: \"The depth, height and width of a window; of the result, if `adaptive`.\" max: 16777216 length: [3] }\n"
+  "  attrs { name: \"kernel_size\" type: INTS doc: \"The depth, height and width of a window; of the result, if `adaptive`.\" max: 16777216 length: [3] }\n"
   "  attrs { name: \"pooling_type\" type: STRING doc: \"What to take.\" default { s: \"max\" } allowed: \"max\" allowed: \"avg\" enum: \"PoolingType\" }\n"
   "  attrs { name: \"strides\" type: INTS doc: \"The steps in depth, down and across.\" default { i: [1, 1, 1] } min: 1 max: 16777216 length: [3] }\n"
   "  attrs { name: \"paddings\" type: INTS doc: \"One number for each axis, or [front, back, top, bottom, left, right].\" default { i: [0, 0, 0] } min: 0 max: 16777216 length: [3, 6] }\n"
@@ -5129,9 +5476,11 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"y\" from: \"FactorTensor\" from: \"factor\" }\n"
+  "  write { field { name: \"y\" type: FLOAT slot: \"FactorTensor\" } }\n"
   "}\n"
   "pir {\n"
   "  operands: \"x\"\n"
+  "  write { field { name: \"y\" type: FLOAT } }\n"
   "}\n",
 
   "type: \"prelu\"\n"
@@ -5198,7 +5547,7 @@ constexpr std::string_view kTexts[] = {
   "def {\n"
   "  inputs { name: \"x\" doc: \"Values of any shape.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"The products.\" dtype: \"T\" shape: \"reduced(x, axis, keepdim)\" rank_rule: \"keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis)\" }\n"
-  "  attrs { name: \"axis\" type: LONGS doc: \"The axes to reduce, or all if empty.\" default { } tensor: true role: AXIS }\n"
+  "  attrs { name: \"axis\" type: INTS doc: \"The axes to reduce, or all if empty.\" default { } tensor: true role: AXIS }\n"
   "  attrs { name: \"keepdim\" type: BOOLEAN doc: \"Whether those axes stay, with size one.\" default { b: [false] } }\n"
   "}\n"
   "summary: \"Multiplies the elements along some axes.\"\n"
@@ -5217,11 +5566,13 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"in_dtype\" }\n"
   "  attrs { name: \"out_dtype\" }\n"
   "  declares_scalar_rank: true\n"
+  "  write { field { name: \"axis\" slot: \"dim\" list_slot: \"dim\" } }\n"
   "}\n"
   "pir {\n"
   "  bind { name: \"axis\" value: \"reduce_all ? [] : it\" }\n"
   "  bind { name: \"keepdim\" from: \"keepdim\" from: \"keep_dim\" }\n"
   "  attrs { name: \"reduce_all\" default { b: [false] } }\n"
+  "  write { field { name: \"keepdim\" attr: \"keepdim\" } }\n"
   "}\n",
 
   "type: \"put_along_axis\"\n"
@@ -5318,6 +5669,7 @@ constexpr std::string_view kTexts[] = {
   "  ignored_inputs: \"ZeroPoint\"\n"
   "  ignored_inputs: \"InAccum\"\n"
   "  ignored_inputs: \"InState\"\n"
+  "  write { when: \"!qmax || qmax == 127 && bit_length == 8\" field { name: \"qmax\" attr: \"\" } field { attr: \"is_test\" type: BOOLEAN value: \"true\" } field { slot: \"ZeroPoint\" value: \"full_like(scale)\" } }\n"
   "}\n"
   "pir {\n"
   "  operands: \"x\"\n"
@@ -5325,6 +5677,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"zero_point\"\n"
   "  operands: \"in_accum\"\n"
   "  operands: \"in_state\"\n"
+  "  write { when: \"qmax || bit_length == 8\" field { name: \"qmax\" value: \"qmax || 127\" } field { attr: \"qmin\" type: INT value: \"-(qmax || 127) - 1\" } field { attr: \"is_test\" type: BOOLEAN value: \"true\" } field { slot: \"zero_point\" value: \"full_like(scale)\" } field { slot: \"in_accum\" value: \"full(shape = [1], value = 0, dtype = dtype(scale))\" } field { slot: \"in_state\" value: \"full(shape = [1], value = 0, dtype = dtype(scale))\" } result { name: \"out_state\" } result { name: \"out_accum\" } result { name: \"out_scale\" } }\n"
   "}\n"
   "pir {\n"
   "  type: \"quantize_linear_\"\n"
@@ -5339,8 +5692,8 @@ constexpr std::string_view kTexts[] = {
   "def {\n"
   "  outputs { name: \"out\" doc: \"The numbers.\" dtype: \"T\" rank_rule: \"len(shape)\" dtype_rule: \"dtype\" }\n"
   "  attrs { name: \"shape\" type: LONGS doc: \"The shape of the result.\" min: 0 tensor: true }\n"
-  "  attrs { name: \"low\" type: LONG doc: \"The lowest integer.\" }\n"
-  "  attrs { name: \"high\" type: LONG doc: \"One more than the highest.\" }\n"
+  "  attrs { name: \"low\" type: INT doc: \"The lowest integer.\" }\n"
+  "  attrs { name: \"high\" type: INT doc: \"One more than the highest.\" }\n"
   "  attrs { name: \"seed\" type: INT doc: \"Any but 0 gives the same numbers each time. They are not those that Paddle gives.\" default { i: [0] } }\n"
   "  attrs { name: \"dtype\" type: DTYPE doc: \"The dtype of the result.\" default { s: \"int64\" } }\n"
   "}\n"
@@ -5359,6 +5712,13 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"shape\" from: \"ShapeTensor\" from: \"ShapeTensorList\" from: \"shape\" }\n"
+  "  write { field { name: \"shape\" slot: \"ShapeTensor\" list_slot: \"ShapeTensorList\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { lacks: \"seed\" field { attr: \"place\" type: PLACE } }\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"out = randint(shape = shape, low = low, high = high, dtype = dtype)\"\n"
   "}\n",
 
   "type: \"reciprocal\"\n"
@@ -5448,17 +5808,21 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"repeats\" from: \"RepeatsTensor\" from: \"Repeats\" }\n"
   "  bind { name: \"axis\" from: \"dim\" }\n"
+  "  write { field { name: \"repeats\" type: INT slot: \"RepeatsTensor\" } }\n"
   "}\n"
-  "pir { }\n"
+  "pir {\n"
+  "  write { when: \"is_constant(repeats) && len(repeats) == 1\" field { name: \"repeats\" type: INT } }\n"
+  "}\n"
   "pir {\n"
   "  type: \"repeat_interleave_with_tensor_index\"\n"
+  "  write { when: \"!is_constant(repeats) || len(repeats) != 1\" }\n"
   "}\n",
 
   "type: \"reshape\"\n"
   "def {\n"
   "  inputs { name: \"x\" doc: \"Any tensor.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"The elements of `x`.\" dtype: \"T\" rank_rule: \"len(shape)\" }\n"
-  "  attrs { name: \"shape\" type: LONGS doc: \"The new shape. 0 keeps the size that `x` has on that axis, and one -1 takes what is left.\" min: -1 tensor: true }\n"
+  "  attrs { name: \"shape\" type: INTS doc: \"The new shape. 0 keeps the size that `x` has on that axis, and one -1 takes what is left.\" min: -1 tensor: true }\n"
   "}\n"
   "summary: \"Gives the same elements, in the same order, another shape.\"\n"
   "type_var {\n"
@@ -5471,6 +5835,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  type: \"reshape2\"\n"
   "  bind { name: \"shape\" from: \"ShapeTensor\" from: \"Shape\" from: \"shape\" }\n"
+  "  write { field { name: \"shape\" slot: \"Shape\" list_slot: \"ShapeTensor\" } result { name: \"XShape\" } }\n"
   "}\n"
   "legacy {\n"
   "  bind { name: \"shape\" from: \"ShapeTensor\" from: \"Shape\" from: \"shape\" }\n"
@@ -5494,7 +5859,10 @@ constexpr std::string_view kTexts[] = {
   "  view_of: \"x\"\n"
   "  internal: true\n"
   "}\n"
-  "kernel { }\n",
+  "kernel { }\n"
+  "stand_in {\n"
+  "  nodes: \"out = reshape(x, shape = shape(other))\"\n"
+  "}\n",
 
   "type: \"restore_level\"\n"
   "def {\n"
@@ -5513,6 +5881,9 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "elementwise {\n"
   "  expr: \"x * scale / levels\"\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"out = divide(multiply(x, scale), full(shape = [], value = levels, dtype = dtype(x)))\"\n"
   "}\n",
 
   "type: \"rms_norm\"\n"
@@ -5552,11 +5923,13 @@ constexpr std::string_view kTexts[] = {
   "  ignored_inputs: \"bias\"\n"
   "  ignored_inputs: \"residual\"\n"
   "  ignored_inputs: \"norm_bias\"\n"
+  "  write { when: \"false\" }\n"
   "}\n"
   "pir {\n"
   "  bind { name: \"begin_norm_axis\" value: \"normalized_shape ? -len(normalized_shape) : -1\" }\n"
   "  attrs { name: \"normalized_shape\" }\n"
   "  when: \"normalized_shape != none\"\n"
+  "  write { when: \"false\" }\n"
   "}\n"
   "pir {\n"
   "  type: \"fused_rms_norm_ext\"\n"
@@ -5596,6 +5969,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"x\" from: \"Input\" }\n"
+  "  write { field { name: \"sequence_length\" dtype: \"\\'int32\\'\" } field { attr: \"is_test\" type: BOOLEAN value: \"true\" } field { attr: \"input_size\" type: INT value: \"is_constant(weight_list) ? dim(weight_list, 1) : 1\" } result { name: \"Reserve\" dtype: \"\\'uint8\\'\" } result { name: \"DropoutState\" dtype: \"\\'uint8\\'\" } }\n"
   "}\n"
   "pir {\n"
   "  operands: \"x\"\n"
@@ -5606,6 +5980,7 @@ constexpr std::string_view kTexts[] = {
   "  results: \"out\"\n"
   "  results: \"dropout_state\"\n"
   "  results: \"state\"\n"
+  "  write { field { name: \"sequence_length\" dtype: \"\\'int32\\'\" } field { attr: \"dropout_prob\" type: FLOAT value: \"0\" } field { attr: \"input_size\" type: INT value: \"is_constant(weight_list) ? dim(weight_list, 1) : 1\" } field { attr: \"seed\" type: INT value: \"0\" } field { attr: \"is_test\" type: BOOLEAN value: \"true\" } field { slot: \"dropout_state\" value: \"full(shape = [], value = 0, dtype = \\'uint8\\')\" } result { name: \"reserve\" dtype: \"\\'uint8\\'\" } result { name: \"dropout_state\" dtype: \"\\'uint8\\'\" } }\n"
   "}\n"
   "pir {\n"
   "  type: \"rnn_\"\n"
@@ -5646,6 +6021,10 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"boxes\" from: \"ROIs\" }\n"
   "  bind { name: \"boxes_num\" from: \"RoisNum\" value: \"it || lod(ROIs) && offsets_to_lengths(lod(ROIs))\" }\n"
   "  lod: \"none\"\n"
+  "}\n"
+  "pir {\n"
+  "  bind { name: \"boxes_num\" value: \"it || lod(boxes) && offsets_to_lengths(lod(boxes))\" }\n"
+  "  lod: \"none\"\n"
   "}\n",
 
   "type: \"roi_pool\"\n"
@@ -5675,6 +6054,10 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"boxes_num\" from: \"RoisNum\" value: \"it || lod(ROIs) && offsets_to_lengths(lod(ROIs))\" }\n"
   "  bind { name: \"arg_max\" from: \"Argmax\" }\n"
   "  lod: \"none\"\n"
+  "}\n"
+  "pir {\n"
+  "  bind { name: \"boxes_num\" value: \"it || lod(boxes) && offsets_to_lengths(lod(boxes))\" }\n"
+  "  lod: \"none\"\n"
   "}\n",
 
   "type: \"roll\"\n"
@@ -5691,6 +6074,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"shifts\" from: \"ShiftsTensor\" from: \"shifts\" }\n"
+  "  write { field { name: \"shifts\" slot: \"ShiftsTensor\" } }\n"
   "}\n",
 
   "type: \"round\"\n"
@@ -5710,6 +6094,20 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"half_to_even\" default { b: [false] } }\n"
+  "  write { lacks: \"decimals\" lacks: \"half_to_even\" }\n"
+  "}\n"
+  "pir {\n"
+  "  write { lacks: \"half_to_even\" }\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"unit = pow(full_like(x, value = 10), y = decimals)\"\n"
+  "  nodes: \"size = abs(multiply(x, unit))\"\n"
+  "  nodes: \"below = floor(size)\"\n"
+  "  nodes: \"rest = subtract(size, below)\"\n"
+  "  nodes: \"half = full_like(x, value = 0.5)\"\n"
+  "  nodes: \"odd = not_equal(scale(floor(scale(below, scale = 0.5)), scale = 2), below)\"\n"
+  "  nodes: \"up = half_to_even ? logical_or(greater_than(rest, half), logical_and(equal(rest, half), odd)) : greater_equal(rest, half)\"\n"
+  "  nodes: \"out = divide(multiply(sign(x), add(below, cast(up, dtype = dtype(x)))), unit)\"\n"
   "}\n",
 
   "type: \"round_to_level\"\n"
@@ -5752,7 +6150,12 @@ constexpr std::string_view kTexts[] = {
   "composite {\n"
   "  nodes: \"out = leaky_relu(x, negative_slope = (lower + upper) / 2)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy {\n"
+  "  write { when: \"false\" }\n"
+  "}\n"
+  "pir {\n"
+  "  write { when: \"false\" }\n"
+  "}\n",
 
   "type: \"rsqrt\"\n"
   "def {\n"
@@ -5821,6 +6224,14 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"scale\" from: \"ScaleTensor\" from: \"scale\" }\n"
   "  bind { name: \"bias\" from: \"BiasTensor\" from: \"bias\" }\n"
+  "  write { field { name: \"scale\" type: FLOAT slot: \"ScaleTensor\" } field { name: \"bias\" type: FLOAT } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { name: \"bias\" type: FLOAT } }\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"lift = full(shape = [], value = bias, dtype = dtype(x))\"\n"
+  "  nodes: \"out = bias_after_scale ? add(scale(x, scale = scale), lift) : scale(add(x, lift), scale = scale)\"\n"
   "}\n",
 
   "type: \"scale_negatives\"\n"
@@ -5947,6 +6358,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"max_len\" from: \"MaxLenTensor\" from: \"maxlen\" }\n"
   "  bind { name: \"dtype\" from: \"out_dtype\" }\n"
   "  bind { name: \"out\" from: \"Y\" }\n"
+  "  write { field { name: \"max_len\" slot: \"MaxLenTensor\" dtype: \"\\'int32\\'\" } }\n"
   "}\n"
   "pir {\n"
   "  bind { name: \"dtype\" from: \"out_dtype\" }\n"
@@ -5969,11 +6381,13 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"lod\" value: \"lod(X)\" }\n"
   "  lod: \"outer_lod(X)\"\n"
+  "  write { lacks: \"lod\" field { attr: \"is_test\" type: BOOLEAN value: \"true\" } result { name: \"MaxIndex\" dtype: \"\\'int32\\'\" } }\n"
   "}\n"
   "pir {\n"
   "  bind { name: \"lod\" value: \"lod(x)\" }\n"
   "  operands: \"x\"\n"
   "  lod: \"outer_lod(x)\"\n"
+  "  write { lacks: \"lod\" field { attr: \"is_test\" type: BOOLEAN value: \"true\" } result { name: \"max_index\" dtype: \"\\'int32\\'\" } }\n"
   "}\n",
 
   "type: \"sequence_reverse\"\n"
@@ -5990,6 +6404,10 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"lod\" value: \"lod(X)\" }\n"
   "  bind { name: \"out\" from: \"Y\" }\n"
+  "  write { lacks: \"lod\" }\n"
+  "}\n"
+  "pir {\n"
+  "  write { when: \"false\" }\n"
   "}\n",
 
   "type: \"sequence_softmax\"\n"
@@ -6009,10 +6427,12 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"lod\" value: \"lod(X)\" }\n"
+  "  write { lacks: \"lod\" }\n"
   "}\n"
   "pir {\n"
   "  bind { name: \"lod\" value: \"lod(x)\" }\n"
   "  operands: \"x\"\n"
+  "  write { lacks: \"lod\" }\n"
   "}\n",
 
   "type: \"set_value\"\n"
@@ -6044,9 +6464,11 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"steps\" from: \"StepsTensorList\" from: \"steps\" }\n"
   "  attrs { name: \"dtype\" }\n"
   "  attrs { name: \"shape\" }\n"
+  "  write { field { name: \"starts\" list_slot: \"StartsTensorList\" value: \"is_constant(starts) || len(starts) == len(axes) ? starts : split_with_num(starts, num = len(axes))\" } field { name: \"ends\" list_slot: \"EndsTensorList\" value: \"is_constant(ends) || len(ends) == len(axes) ? ends : split_with_num(ends, num = len(axes))\" } field { name: \"steps\" list_slot: \"StepsTensorList\" value: \"is_constant(steps) || len(steps) == len(axes) ? steps : split_with_num(steps, num = len(axes))\" } field { attr: \"dtype\" type: DTYPE value: \"dtype(x)\" } }\n"
   "}\n"
   "pir {\n"
   "  type: \"set_value_with_tensor\"\n"
+  "  write { field { name: \"ends\" value: \"least(steps) < 0 && is_constant(ends) ? open_ends(x, axes = axes, ends = ends, steps = steps, paddle = 3) : ends\" } }\n"
   "}\n"
   "pir {\n"
   "  bind { name: \"values\" value: \"assign_value(shape = shape, values = it, dtype = dtype(x))\" }\n"
@@ -6085,6 +6507,10 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"x\" from: \"Input\" }\n"
+  "  write { when: \"false\" }\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"out = cast(shape(x), dtype = \\'int64\\')\"\n"
   "}\n",
 
   "type: \"sigmoid\"\n"
@@ -6167,8 +6593,8 @@ constexpr std::string_view kTexts[] = {
   "  inputs { name: \"x\" doc: \"Any tensor.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"The elements within all the ranges.\" dtype: \"T\" rank_rule: \"rank(x) - len(decrease_axis)\" }\n"
   "  attrs { name: \"axes\" type: LONGS doc: \"The axes to cut.\" role: AXIS }\n"
-  "  attrs { name: \"starts\" type: LONGS doc: \"The first index on each of `axes`.\" tensor: true }\n"
-  "  attrs { name: \"ends\" type: LONGS doc: \"The index after the last on each.\" tensor: true }\n"
+  "  attrs { name: \"starts\" type: INTS doc: \"The first index on each of `axes`.\" tensor: true }\n"
+  "  attrs { name: \"ends\" type: INTS doc: \"The index after the last on each.\" tensor: true }\n"
   "  attrs { name: \"decrease_axis\" type: LONGS doc: \"Axes to remove from the result, where their size must be one.\" default { } }\n"
   "}\n"
   "extra {\n"
@@ -6187,6 +6613,10 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"starts\" from: \"StartsTensor\" from: \"StartsTensorList\" from: \"starts\" }\n"
   "  bind { name: \"ends\" from: \"EndsTensor\" from: \"EndsTensorList\" from: \"ends\" }\n"
   "  declares_scalar_rank: true\n"
+  "  write { field { name: \"axes\" type: INTS } field { name: \"starts\" slot: \"StartsTensor\" list_slot: \"StartsTensorList\" } field { name: \"ends\" slot: \"EndsTensor\" list_slot: \"EndsTensorList\" } field { name: \"decrease_axis\" type: INTS } field { attr: \"infer_flags\" type: INTS value: \"[is_constant(starts) && is_constant(ends) ? 1 : -1] * len(axes)\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { attr: \"infer_flags\" type: LONGS value: \"[is_constant(starts) && is_constant(ends) ? 1 : -1] * len(axes)\" } }\n"
   "}\n",
 
   "type: \"slice_array\"\n"
@@ -6212,8 +6642,11 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"axes\" }\n"
   "  attrs { name: \"decrease_axis\" }\n"
   "  attrs { name: \"infer_flags\" }\n"
+  "  write { field { name: \"starts\" type: INTS slot: \"StartsTensor\" } field { name: \"ends\" type: INTS slot: \"EndsTensor\" } field { attr: \"axes\" type: INTS value: \"[0]\" } result { name: \"Out\" is_array: \"true\" } }\n"
   "}\n"
-  "pir { }\n",
+  "pir {\n"
+  "  write { result { name: \"out\" is_array: \"true\" } }\n"
+  "}\n",
 
   "type: \"softmax\"\n"
   "def {\n"
@@ -6290,7 +6723,7 @@ constexpr std::string_view kTexts[] = {
   "def {\n"
   "  inputs { name: \"x\" doc: \"The tensor to cut.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"The parts, in order.\" dtype: \"T\" list: true rank_rule: \"rank(x)\" count: \"len(sections)\" }\n"
-  "  attrs { name: \"sections\" type: LONGS doc: \"The size of each part. One -1 takes what is left.\" min: -1 tensor: true }\n"
+  "  attrs { name: \"sections\" type: INTS doc: \"The size of each part. One -1 takes what is left.\" min: -1 tensor: true }\n"
   "  attrs { name: \"axis\" type: INT doc: \"The axis to cut.\" default { i: [0] } tensor: true role: AXIS }\n"
   "}\n"
   "summary: \"Cuts a tensor along an axis into parts of given sizes.\"\n"
@@ -6305,6 +6738,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"axis\" from: \"AxisTensor\" from: \"axis\" }\n"
   "  attrs { name: \"num\" default { i: [0] } }\n"
   "  when: \"num <= 0\"\n"
+  "  write { field { name: \"sections\" list_slot: \"SectionsTensorList\" value: \"len(sections) == len(out) ? sections : split_with_num(sections, num = len(out))\" } field { name: \"axis\" slot: \"AxisTensor\" } field { attr: \"sections\" type: INTS value: \"is_constant(sections) ? none : [-1] * len(out)\" } }\n"
   "}\n",
 
   "type: \"split_with_num\"\n"
@@ -6326,6 +6760,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"axis\" from: \"AxisTensor\" from: \"axis\" }\n"
   "  attrs { name: \"sections\" }\n"
   "  when: \"num > 0\"\n"
+  "  write { field { name: \"axis\" slot: \"AxisTensor\" } }\n"
   "}\n",
 
   "type: \"spread_scale\"\n"
@@ -6385,7 +6820,7 @@ constexpr std::string_view kTexts[] = {
   "def {\n"
   "  inputs { name: \"x\" doc: \"Any tensor.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"The elements of `x`.\" dtype: \"T\" }\n"
-  "  attrs { name: \"axis\" type: LONGS doc: \"The axes to remove, or all if empty. One whose size is not one stays.\" default { } tensor: true }\n"
+  "  attrs { name: \"axis\" type: INTS doc: \"The axes to remove, or all if empty. One whose size is not one stays.\" default { } tensor: true }\n"
   "}\n"
   "summary: \"Removes axes of size one.\"\n"
   "type_var {\n"
@@ -6399,6 +6834,7 @@ constexpr std::string_view kTexts[] = {
   "  type: \"squeeze2\"\n"
   "  bind { name: \"axis\" from: \"axes\" }\n"
   "  declares_scalar_rank: true\n"
+  "  write { field { name: \"axis\" slot: \"axes\" list_slot: \"axes\" } result { name: \"XShape\" } }\n"
   "}\n"
   "legacy {\n"
   "  bind { name: \"axis\" from: \"axes\" }\n"
@@ -6467,11 +6903,11 @@ constexpr std::string_view kTexts[] = {
   "def {\n"
   "  inputs { name: \"x\" doc: \"Any tensor.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"The elements within all the ranges.\" dtype: \"T\" rank_rule: \"rank(x) - len(decrease_axis)\" }\n"
-  "  attrs { name: \"axes\" type: LONGS doc: \"The axes to cut.\" }\n"
-  "  attrs { name: \"starts\" type: LONGS doc: \"The first index on each of `axes`.\" tensor: true }\n"
-  "  attrs { name: \"ends\" type: LONGS doc: \"Where to stop on each; that index is left out.\" tensor: true }\n"
-  "  attrs { name: \"strides\" type: LONGS doc: \"The step on each.\" tensor: true }\n"
-  "  attrs { name: \"decrease_axis\" type: LONGS doc: \"Axes to remove from the result, where their size must be one.\" default { } }\n"
+  "  attrs { name: \"axes\" type: INTS doc: \"The axes to cut.\" }\n"
+  "  attrs { name: \"starts\" type: INTS doc: \"The first index on each of `axes`.\" tensor: true }\n"
+  "  attrs { name: \"ends\" type: INTS doc: \"Where to stop on each; that index is left out.\" tensor: true }\n"
+  "  attrs { name: \"strides\" type: INTS doc: \"The step on each.\" tensor: true }\n"
+  "  attrs { name: \"decrease_axis\" type: INTS doc: \"Axes to remove from the result, where their size must be one.\" default { } }\n"
   "}\n"
   "extra {\n"
   "  attrs { name: \"infer_flags\" }\n"
@@ -6490,6 +6926,14 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"ends\" from: \"EndsTensor\" from: \"EndsTensorList\" from: \"ends\" }\n"
   "  bind { name: \"strides\" from: \"StridesTensor\" from: \"StridesTensorList\" from: \"strides\" }\n"
   "  declares_scalar_rank: true\n"
+  "  write { field { name: \"starts\" slot: \"StartsTensor\" list_slot: \"StartsTensorList\" } field { name: \"ends\" slot: \"EndsTensor\" list_slot: \"EndsTensorList\" value: \"least(strides) < 0 && is_constant(ends) ? open_ends(x, axes = axes, ends = ends, steps = strides, paddle = 2) : ends\" } field { name: \"strides\" slot: \"StridesTensor\" list_slot: \"StridesTensorList\" } field { attr: \"infer_flags\" type: INTS value: \"[is_constant(starts) && is_constant(ends) && is_constant(strides) && least(strides) == 0 ? 1 : -1] * len(axes)\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { lacks: \"decrease_axis\" field { name: \"ends\" value: \"least(strides) < 0 && is_constant(ends) ? open_ends(x, axes = axes, ends = ends, steps = strides, paddle = 3) : ends\" } }\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"sliced = strided_slice(x, axes = axes, starts = starts, ends = ends, strides = strides)\"\n"
+  "  nodes: \"out = squeeze(sliced, axis = decrease_axis)\"\n"
   "}\n",
 
   "type: \"subtract\"\n"
@@ -6517,7 +6961,7 @@ constexpr std::string_view kTexts[] = {
   "def {\n"
   "  inputs { name: \"x\" doc: \"Values of any shape.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"The sums.\" dtype: \"U\" shape: \"reduced(x, axis, keepdim)\" rank_rule: \"keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis)\" dtype_rule: \"dtype || (dtype(x) == \\'bool\\' || dtype(x) == \\'int32\\' ? \\'int64\\' : dtype(x))\" }\n"
-  "  attrs { name: \"axis\" type: LONGS doc: \"The axes to reduce, or all if empty.\" default { } tensor: true role: AXIS }\n"
+  "  attrs { name: \"axis\" type: INTS doc: \"The axes to reduce, or all if empty.\" default { } tensor: true role: AXIS }\n"
   "  attrs { name: \"keepdim\" type: BOOLEAN doc: \"Whether those axes stay, with size one.\" default { b: [false] } }\n"
   "  attrs { name: \"dtype\" type: DTYPE doc: \"The dtype of the sums. By default it is that of `x`, or int64 for bool and int32.\" default { } }\n"
   "}\n"
@@ -6539,6 +6983,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"reduce_all\" default { b: [false] } }\n"
   "  attrs { name: \"in_dtype\" }\n"
   "  declares_scalar_rank: true\n"
+  "  write { field { name: \"axis\" slot: \"dim\" list_slot: \"dim\" } }\n"
   "}\n",
 
   "type: \"swiglu\"\n"
@@ -6672,13 +7117,18 @@ constexpr std::string_view kTexts[] = {
   "elementwise {\n"
   "  expr: \"x > threshold ? x : value\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy {\n"
+  "  write { lacks: \"value\" }\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"out = where(greater_than(x, full_like(x, value = threshold)), x, full_like(x, value = value))\"\n"
+  "}\n",
 
   "type: \"tile\"\n"
   "def {\n"
   "  inputs { name: \"x\" doc: \"Any tensor.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"The copies, side by side.\" dtype: \"T\" rank_rule: \"rank(x) > len(repeat_times) ? rank(x) : len(repeat_times)\" }\n"
-  "  attrs { name: \"repeat_times\" type: LONGS doc: \"How many copies along each of the last axes.\" min: 0 tensor: true }\n"
+  "  attrs { name: \"repeat_times\" type: INTS doc: \"How many copies along each of the last axes.\" min: 0 tensor: true }\n"
   "}\n"
   "summary: \"Repeats a whole tensor along each axis.\"\n"
   "type_var {\n"
@@ -6689,6 +7139,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"repeat_times\" from: \"RepeatTimes\" from: \"repeat_times_tensor\" from: \"repeat_times\" }\n"
+  "  write { field { name: \"repeat_times\" slot: \"RepeatTimes\" list_slot: \"repeat_times_tensor\" } }\n"
   "}\n"
   "legacy {\n"
   "  type: \"expand\"\n"
@@ -6717,10 +7168,14 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  type: \"top_k_v2\"\n"
   "  bind { name: \"k\" from: \"K\" from: \"k\" }\n"
+  "  write { field { name: \"k\" slot: \"K\" } field { attr: \"sorted\" type: BOOLEAN value: \"true\" } }\n"
   "}\n"
   "legacy {\n"
   "  type: \"top_k\"\n"
   "  bind { name: \"k\" from: \"K\" from: \"k\" }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { attr: \"sorted\" type: BOOLEAN value: \"true\" } }\n"
   "}\n",
 
   "type: \"trace\"\n"
@@ -6743,6 +7198,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"x\" from: \"Input\" }\n"
   "  declares_scalar_rank: true\n"
+  "  write { when: \"0 <= axis1 && axis1 < axis2\" }\n"
   "}\n",
 
   "type: \"transpose\"\n"
@@ -6762,6 +7218,7 @@ constexpr std::string_view kTexts[] = {
   "  type: \"transpose2\"\n"
   "  bind { name: \"perm\" from: \"axis\" }\n"
   "  attrs { name: \"data_format\" }\n"
+  "  write { result { name: \"XShape\" } }\n"
   "}\n"
   "legacy {\n"
   "  bind { name: \"perm\" from: \"axis\" }\n"
@@ -6788,7 +7245,7 @@ constexpr std::string_view kTexts[] = {
   "def {\n"
   "  inputs { name: \"x\" doc: \"Matrices in the last two axes.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"Shaped like `x`.\" dtype: \"T\" rank_rule: \"rank(x)\" }\n"
-  "  attrs { name: \"diagonal\" type: LONG doc: \"How far above the main diagonal it is.\" default { i: [0] } tensor: true }\n"
+  "  attrs { name: \"diagonal\" type: INT doc: \"How far above the main diagonal it is.\" default { i: [0] } tensor: true }\n"
   "}\n"
   "summary: \"Sets the elements above a diagonal to zero.\"\n"
   "type_var {\n"
@@ -6802,6 +7259,10 @@ constexpr std::string_view kTexts[] = {
   "  type: \"tril_triu\"\n"
   "  attrs { name: \"lower\" default { b: [false] } }\n"
   "  when: \"lower\"\n"
+  "  write { field { attr: \"lower\" type: BOOLEAN value: \"true\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { name: \"diagonal\" type: INT } }\n"
   "}\n",
 
   "type: \"tril_indices\"\n"
@@ -6823,6 +7284,9 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"out\" from: \"out\" }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { attr: \"place\" type: PLACE } }\n"
   "}\n",
 
   "type: \"trilinear_interp\"\n"
@@ -6865,6 +7329,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"data_format\" from: \"data_layout\" value: \"it == \\'NHWC\\' ? \\'NDHWC\\' : it == \\'NCHW\\' || it == \\'AnyLayout\\' ? \\'NCDHW\\' : it\" }\n"
   "  bind { name: \"align_corners\" default { b: [true] } }\n"
   "  bind { name: \"align_mode\" default { i: [1] } }\n"
+  "  write { lacks: \"recompute_scale\" field { name: \"data_format\" value: \"data_format == \\'NDHWC\\' ? \\'NHWC\\' : \\'NCHW\\'\" } field { name: \"out_size\" dtype: \"\\'int32\\'\" } field { name: \"size_tensor\" dtype: \"\\'int32\\'\" } field { name: \"scale_tensor\" dtype: \"\\'float32\\'\" } field { attr: \"interp_method\" type: STRING value: \"\\'trilinear\\'\" } }\n"
   "}\n"
   "legacy {\n"
   "  bind { name: \"scale_tensor\" from: \"Scale\" }\n"
@@ -6876,13 +7341,20 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  bind { name: \"data_format\" value: \"it == \\'NHWC\\' ? \\'NDHWC\\' : it == \\'NCHW\\' || it == \\'AnyLayout\\' ? \\'NCDHW\\' : it\" }\n"
+  "  write { lacks: \"recompute_scale\" field { name: \"data_format\" value: \"data_format == \\'NDHWC\\' ? \\'NHWC\\' : \\'NCHW\\'\" } field { name: \"scale_tensor\" dtype: \"\\'float32\\'\" } field { attr: \"interp_method\" type: STRING value: \"\\'trilinear\\'\" } }\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"first = data_format == \\'NDHWC\\' ? 1 : 2\"\n"
+  "  nodes: \"sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 3]), dtype = \\'float32\\')\"\n"
+  "  nodes: \"scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = \\'float32\\')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none\"\n"
+  "  nodes: \"out = trilinear_interp(x, out_size || scaled && cast(scaled, dtype = \\'int32\\'), size_tensor, out_d = out_d, out_h = out_h, out_w = out_w, data_format = data_format, align_corners = align_corners, align_mode = align_mode)\"\n"
   "}\n",
 
   "type: \"triu\"\n"
   "def {\n"
   "  inputs { name: \"x\" doc: \"Matrices in the last two axes.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"Shaped like `x`.\" dtype: \"T\" rank_rule: \"rank(x)\" }\n"
-  "  attrs { name: \"diagonal\" type: LONG doc: \"How far above the main diagonal it is.\" default { i: [0] } tensor: true }\n"
+  "  attrs { name: \"diagonal\" type: INT doc: \"How far above the main diagonal it is.\" default { i: [0] } tensor: true }\n"
   "}\n"
   "summary: \"Sets the elements below a diagonal to zero.\"\n"
   "type_var {\n"
@@ -6896,6 +7368,9 @@ constexpr std::string_view kTexts[] = {
   "  type: \"tril_triu\"\n"
   "  attrs { name: \"lower\" default { b: [false] } }\n"
   "  when: \"!lower\"\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { name: \"diagonal\" type: INT } }\n"
   "}\n",
 
   "type: \"triu_indices\"\n"
@@ -6923,6 +7398,7 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  bind { name: \"rows\" from: \"row\" }\n"
   "  bind { name: \"cols\" from: \"col\" }\n"
+  "  write { field { attr: \"place\" type: PLACE } }\n"
   "}\n",
 
   "type: \"trunc\"\n"
@@ -6962,6 +7438,13 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"y\" value: \"axis == -1 ? Y : align_to_axis(Y, X, axis = axis)\" }\n"
   "  attrs { name: \"axis\" default { i: [-1] } }\n"
   "  when: \"paddle_version() > 0 && paddle_version() < 2005000\"\n"
+  "  write { when: \"false\" }\n"
+  "}\n"
+  "pir {\n"
+  "  write { when: \"false\" }\n"
+  "}\n"
+  "stand_in {\n"
+  "  nodes: \"out = dtype(x) == \\'int32\\' || dtype(x) == \\'int64\\' ? divide(x, y) : trunc(divide(x, y))\"\n"
   "}\n",
 
   "type: \"unflatten\"\n"
@@ -7025,6 +7508,10 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"diag_num\" only { i: [0] } }\n"
   "  attrs { name: \"diag_step\" }\n"
   "  attrs { name: \"diag_val\" }\n"
+  "  write { field { name: \"shape\" slot: \"ShapeTensor\" list_slot: \"ShapeTensorList\" } field { name: \"min\" slot: \"min\" } field { name: \"max\" slot: \"max\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { attr: \"place\" type: PLACE } }\n"
   "}\n",
 
   "type: \"unique\"\n"
@@ -7058,6 +7545,10 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"inverse\" from: \"Index\" }\n"
+  "  write { field { attr: \"return_index\" type: BOOLEAN value: \"true\" } field { attr: \"return_inverse\" type: BOOLEAN value: \"true\" } field { attr: \"return_counts\" type: BOOLEAN value: \"true\" } field { attr: \"is_sorted\" type: BOOLEAN value: \"true\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { attr: \"return_index\" type: BOOLEAN value: \"true\" } field { attr: \"return_inverse\" type: BOOLEAN value: \"true\" } field { attr: \"return_counts\" type: BOOLEAN value: \"true\" } field { attr: \"is_sorted\" type: BOOLEAN value: \"true\" } }\n"
   "}\n",
 
   "type: \"unique_consecutive\"\n"
@@ -7088,6 +7579,10 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"inverse\" from: \"Index\" }\n"
+  "  write { field { attr: \"return_inverse\" type: BOOLEAN value: \"true\" } field { attr: \"return_counts\" type: BOOLEAN value: \"true\" } }\n"
+  "}\n"
+  "pir {\n"
+  "  write { field { attr: \"return_inverse\" type: BOOLEAN value: \"true\" } field { attr: \"return_counts\" type: BOOLEAN value: \"true\" } }\n"
   "}\n",
 
   "type: \"unpool\"\n"
@@ -7098,7 +7593,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"ksize\" type: INTS doc: \"The size of the windows that were pooled.\" min: 1 max: 16777216 length: [2] }\n"
   "  attrs { name: \"strides\" type: INTS doc: \"The steps down and across.\" default { i: [1, 1] } min: 1 max: 16777216 length: [2] }\n"
   "  attrs { name: \"paddings\" type: INTS doc: \"For each axis, the padding at either end.\" default { i: [0, 0] } min: 0 max: 16777216 length: [2] }\n"
-  "  attrs { name: \"output_size\" type: LONGS doc: \"The size of the result. Where it is not positive, the least that the windows imply.\" default { i: [0, 0] } length: [2] tensor: true }\n"
+  "  attrs { name: \"output_size\" type: INTS doc: \"The size of the result. Where it is not positive, the least that the windows imply.\" default { i: [0, 0] } length: [2] tensor: true }\n"
   "}\n"
   "extra {\n"
   "  attrs { name: \"unpooling_type\" only { s: \"max\" } }\n"
@@ -7114,9 +7609,12 @@ constexpr std::string_view kTexts[] = {
   "  allowed: [INT32, INT64]\n"
   "}\n"
   "kernel { }\n"
-  "legacy { }\n"
+  "legacy {\n"
+  "  write { field { name: \"output_size\" slot: \"output_size\" list_slot: \"output_size\" } field { attr: \"unpooling_type\" type: STRING value: \"\\'max\\'\" } }\n"
+  "}\n"
   "pir {\n"
   "  bind { name: \"paddings\" from: \"padding\" from: \"paddings\" }\n"
+  "  write { field { name: \"paddings\" attr: \"padding\" } field { attr: \"data_format\" type: STRING value: \"\\'NCHW\\'\" } }\n"
   "}\n",
 
   "type: \"unpool3d\"\n"
@@ -7127,7 +7625,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"ksize\" type: INTS doc: \"The size of the windows that were pooled.\" min: 1 max: 16777216 length: [3] }\n"
   "  attrs { name: \"strides\" type: INTS doc: \"The steps in depth, down and across.\" default { i: [1, 1, 1] } min: 1 max: 16777216 length: [3] }\n"
   "  attrs { name: \"paddings\" type: INTS doc: \"For each axis, the padding at either end.\" default { i: [0, 0, 0] } min: 0 max: 16777216 length: [3] }\n"
-  "  attrs { name: \"output_size\" type: LONGS doc: \"The size of the result. Where it is not positive, the least that the windows imply.\" default { i: [0, 0, 0] } length: [3] }\n"
+  "  attrs { name: \"output_size\" type: INTS doc: \"The size of the result. Where it is not positive, the least that the windows imply.\" default { i: [0, 0, 0] } length: [3] }\n"
   "}\n"
   "extra {\n"
   "  attrs { name: \"unpooling_type\" only { s: \"max\" } }\n"
@@ -7143,13 +7641,16 @@ constexpr std::string_view kTexts[] = {
   "  allowed: [INT32, INT64]\n"
   "}\n"
   "kernel { }\n"
-  "legacy { }\n",
+  "legacy { }\n"
+  "pir {\n"
+  "  write { field { attr: \"data_format\" type: STRING value: \"\\'NCDHW\\'\" } }\n"
+  "}\n",
 
   "type: \"unsqueeze\"\n"
   "def {\n"
   "  inputs { name: \"x\" doc: \"Any tensor.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"The elements of `x`.\" dtype: \"T\" rank_rule: \"rank(x) + len(axis)\" }\n"
-  "  attrs { name: \"axis\" type: LONGS doc: \"Where to insert, one after another: each counts the axes that were inserted before it.\" tensor: true }\n"
+  "  attrs { name: \"axis\" type: INTS doc: \"Where to insert, one after another: each counts the axes that were inserted before it.\" tensor: true }\n"
   "}\n"
   "summary: \"Inserts axes of size one.\"\n"
   "type_var {\n"
@@ -7162,6 +7663,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  type: \"unsqueeze2\"\n"
   "  bind { name: \"axis\" from: \"AxesTensorList\" from: \"AxesTensor\" from: \"axes\" }\n"
+  "  write { field { name: \"axis\" slot: \"AxesTensor\" list_slot: \"AxesTensorList\" } result { name: \"XShape\" } }\n"
   "}\n"
   "legacy {\n"
   "  bind { name: \"axis\" from: \"AxesTensorList\" from: \"AxesTensor\" from: \"axes\" }\n"
@@ -7183,12 +7685,15 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"out\" from: \"Y\" }\n"
+  "  write { field { name: \"num\" value: \"len(out)\" } }\n"
   "}\n"
   "legacy {\n"
   "  type: \"unbind\"\n"
   "  bind { name: \"num\" default { i: [0] } }\n"
   "}\n"
-  "pir { }\n"
+  "pir {\n"
+  "  write { field { name: \"num\" value: \"len(out)\" } }\n"
+  "}\n"
   "pir {\n"
   "  type: \"unbind\"\n"
   "  bind { name: \"num\" default { i: [0] } }\n"
@@ -7215,6 +7720,9 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"count = cast(divide(numel(x), numel(centre)), dtype = dtype(x))\"\n"
   "  nodes: \"total = sum(square(subtract(x, centre)), axis = axis, keepdim = keepdim)\"\n"
   "  nodes: \"out = divide(total, relu(scale(count, bias = -correction)))\"\n"
+  "}\n"
+  "pir {\n"
+  "  write { when: \"false\" }\n"
   "}\n",
 
   "type: \"viterbi_decode\"\n"

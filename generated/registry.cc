@@ -213,6 +213,7 @@ extern const OpSpec kNotEqualOp;
 extern const OpSpec kNumelOp;
 extern const OpSpec kOffsetsToLengthsOp;
 extern const OpSpec kOneHotOp;
+extern const OpSpec kOpenEndsOp;
 extern const OpSpec kOverlapAddOp;
 extern const OpSpec kPNormOp;
 extern const OpSpec kPadOp;
@@ -531,6 +532,7 @@ constexpr const OpSpec* kOps[] = {
   &kNumelOp,
   &kOffsetsToLengthsOp,
   &kOneHotOp,
+  &kOpenEndsOp,
   &kOverlapAddOp,
   &kPNormOp,
   &kPadOp,

@@ -11,7 +11,7 @@
 namespace skiff {
 
 // In .pdmodel files.
-enum VariableKind {
+enum StoredKind {
   kDenseTensor = 7,
   kFeedList = 9,
   kFetchList = 10,

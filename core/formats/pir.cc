@@ -285,6 +285,9 @@ class PirParser {
         const DataType dtype,
         WithContext(DataTypeFromPirTag(TagOf(type.at("D").at(0))), Quoted(name)));
     TensorInfo info{name, dtype, type.at("D").at(1).get<Ints>()};
+    if (const Json& fields = type["D"]; fields.size() > 3 && fields[3].is_array()) {
+      info.lod_level = static_cast<int>(fields[3].size());
+    }
     SKIFF_RETURN_IF_ERROR(CheckDeclaration(info));
     return info;
   }

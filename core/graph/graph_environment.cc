@@ -48,6 +48,10 @@ absl::StatusOr<Argument> GraphEnvironment::CallBuiltIn(
     if (const auto length = LengthOf(subject)) return *length;
     return InvalidArgument(Printable(ToString(subject)), " is not a list");
   }
+  if (function == "least") {
+    const auto* numbers = std::get_if<Ints>(&subject);
+    return numbers == nullptr || numbers->empty() ? 0 : std::min<int64_t>(std::ranges::min(*numbers), 0);
+  }
   if (const auto* given = std::get_if<Strings>(&subject);
       given != nullptr && function == "as_float16") {
     Strings names = *given;

@@ -17,6 +17,7 @@ inline constexpr auto kBuiltIns = std::to_array<BuiltIn>({
     {"len", 1},          // The length of a list.
     {"rank", 1},         // A tensor's rank; fails if it is not known at load.
     {"has_rank", 1},     // Whether it is.
+    {"least", 1},        // The least of 0 and of some integers, unless those are tensors.
     {"dtype", 1},        // A tensor's dtype.
     {"dim", 2},          // The size of one axis of a constant.
     {"is_constant", 1},  // Whether a tensor's elements are known at load.

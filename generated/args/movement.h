@@ -18,6 +18,7 @@ extern const OpSpec kExpandAsOp;
 extern const OpSpec kFlipOp;
 extern const OpSpec kFrameOp;
 extern const OpSpec kMeshgridOp;
+extern const OpSpec kOpenEndsOp;
 extern const OpSpec kOverlapAddOp;
 extern const OpSpec kPadOp;
 extern const OpSpec kPad3dOp;

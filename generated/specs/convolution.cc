@@ -786,7 +786,8 @@ constexpr FieldSpec kFields[] = {
   {.value = "groups", .attr = "groups", .type = StoredType::kInt},
   {.value = "output_padding", .attr = "output_padding", .type = StoredType::kInts},
   {.value = "output_size", .attr = "output_size", .type = StoredType::kInts},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+  {.value = "data_format == 'NDHWC' ? 'NHWC' : 'NCHW'", .attr = "data_format",
+      .type = StoredType::kString},
 };
 constexpr ResultSpec kStoredResults[] = {
   {.name = "Output", .output = 0},
@@ -824,7 +825,8 @@ constexpr FieldSpec kFields2[] = {
   {.value = "groups", .attr = "groups", .type = StoredType::kInt},
   {.value = "output_padding", .attr = "output_padding", .type = StoredType::kInts},
   {.value = "output_size", .attr = "output_size", .type = StoredType::kInts},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+  {.value = "data_format == 'NDHWC' ? 'NHWC' : 'NCHW'", .attr = "data_format",
+      .type = StoredType::kString},
 };
 constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},

@@ -413,7 +413,7 @@ constexpr std::string_view kFrom14[] = {"multi_level_rois_num"};
 constexpr std::string_view kFrom15[] = {"restore_index"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom11},
-  {.from = kFrom12},
+  {.from = kFrom12, .value = "it || lod(fpn_rois) && offsets_to_lengths(lod(fpn_rois))"},
   {.from = kFrom3},
   {.from = kFrom4},
   {.from = kFrom5},
@@ -448,7 +448,7 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "distribute_fpn_proposals", .bindings = kBindings,
       .known_names = kKnownNames, .lod = "none", .writing = kWriting},
   {.format = Format::kPir, .type = "distribute_fpn_proposals", .bindings = kBindings2,
-      .operands = kOperands, .results = kResults, .known_names = kKnownNames2,
+      .operands = kOperands, .results = kResults, .known_names = kKnownNames2, .lod = "none",
       .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
@@ -1023,7 +1023,7 @@ constexpr std::string_view kFrom20[] = {"nms_rois_num"};
 constexpr BindingSpec kBindings4[] = {
   {.from = kFrom15},
   {.from = kFrom16},
-  {.from = kFrom17},
+  {.from = kFrom17, .value = "it || lod(bboxes) && offsets_to_lengths(lod(bboxes))"},
   {.from = kFrom4},
   {.from = kFrom5},
   {.from = kFrom6},
@@ -1072,7 +1072,7 @@ constexpr SpellingSpec kSpellings[] = {
       .known_names = kKnownNames, .lod = "[lengths_to_offsets(nms_rois_num)]",
       .writing = kWriting2},
   {.format = Format::kPir, .type = "multiclass_nms3", .bindings = kBindings4, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2, .writing = kWriting3},
+      .results = kResults, .known_names = kKnownNames2, .lod = "none", .writing = kWriting3},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = MulticlassNms3Args::From(call);
@@ -1415,7 +1415,7 @@ constexpr std::string_view kFrom13[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom10},
   {.from = kFrom11},
-  {.from = kFrom12},
+  {.from = kFrom12, .value = "it || lod(boxes) && offsets_to_lengths(lod(boxes))"},
   {.from = kFrom4},
   {.from = kFrom5},
   {.from = kFrom6},
@@ -1446,7 +1446,7 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "roi_align", .bindings = kBindings,
       .known_names = kKnownNames, .lod = "none", .writing = kWriting},
   {.format = Format::kPir, .type = "roi_align", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom13, .known_names = kKnownNames2, .writing = kWriting2},
+      .results = kFrom13, .known_names = kKnownNames2, .lod = "none", .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = RoiAlignArgs::From(call);
@@ -1535,7 +1535,7 @@ constexpr std::string_view kFrom13[] = {"arg_max"};
 constexpr BindingSpec kBindings2[] = {
   {.from = kFrom9},
   {.from = kFrom10},
-  {.from = kFrom11},
+  {.from = kFrom11, .value = "it || lod(boxes) && offsets_to_lengths(lod(boxes))"},
   {.from = kFrom4},
   {.from = kFrom5},
   {.from = kFrom6},
@@ -1565,7 +1565,7 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "roi_pool", .bindings = kBindings,
       .known_names = kKnownNames, .lod = "none", .writing = kWriting},
   {.format = Format::kPir, .type = "roi_pool", .bindings = kBindings2, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
+      .results = kResults, .known_names = kKnownNames2, .lod = "none", .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = RoiPoolArgs::From(call);

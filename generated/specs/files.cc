@@ -3,6 +3,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
+#include "core/ops/writing_spec.h"
 
 namespace skiff {
 
@@ -60,6 +61,22 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Bytes", "dtypes", "file_path", "load_as_fp16",
     "lod_owners", "model_from_memory", "vocabularies"};
+constexpr FieldSpec kFields[] = {
+  {.value = "bytes", .slot = "Bytes"},
+  {.value = "file_path", .attr = "file_path", .type = StoredType::kString},
+  {.value = "load_as_fp16", .attr = "load_as_fp16", .type = StoredType::kBoolean},
+  {.value = "model_from_memory", .attr = "model_from_memory", .type = StoredType::kBoolean},
+  {.value = "dtypes", .attr = "dtypes", .type = StoredType::kStrings},
+  {.value = "lod_owners", .attr = "lod_owners", .type = StoredType::kInts},
+  {.value = "vocabularies", .attr = "vocabularies", .type = StoredType::kInts},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "Lod", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom10[] = {"bytes"};
 constexpr std::string_view kFrom11[] = {"out"};
 constexpr std::string_view kFrom12[] = {"lod"};
@@ -77,11 +94,27 @@ constexpr BindingSpec kBindings2[] = {
 constexpr std::string_view kResults[] = {"out", "lod"};
 constexpr std::string_view kKnownNames2[] = {"bytes", "dtypes", "file_path", "load_as_fp16",
     "lod_owners", "model_from_memory", "vocabularies"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "bytes", .slot = "bytes"},
+  {.value = "file_path", .attr = "file_path", .type = StoredType::kString},
+  {.value = "load_as_fp16", .attr = "load_as_fp16", .type = StoredType::kBoolean},
+  {.value = "model_from_memory", .attr = "model_from_memory", .type = StoredType::kBoolean},
+  {.value = "dtypes", .attr = "dtypes", .type = StoredType::kStrings},
+  {.value = "lod_owners", .attr = "lod_owners", .type = StoredType::kInts},
+  {.value = "vocabularies", .attr = "vocabularies", .type = StoredType::kInts},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "lod", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "load_combine", .bindings = kBindings,
-      .known_names = kKnownNames, .lod = "lod"},
+      .known_names = kKnownNames, .lod = "lod", .writing = kWriting},
   {.format = Format::kPir, .type = "load_combine", .bindings = kBindings2, .operands = kFrom10,
-      .results = kResults, .known_names = kKnownNames2, .lod = "lod"},
+      .results = kResults, .known_names = kKnownNames2, .lod = "lod", .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = LoadCombineArgs::From(call);
@@ -154,6 +187,22 @@ constexpr BindingSpec kBindings[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Lod", "X", "file_path", "lod_owners", "overwrite",
     "save_as_fp16", "save_to_memory", "vocabularies"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .list_slot = "X"},
+  {.value = "lod", .list_slot = "Lod"},
+  {.value = "file_path", .attr = "file_path", .type = StoredType::kString},
+  {.value = "overwrite", .attr = "overwrite", .type = StoredType::kBoolean},
+  {.value = "save_as_fp16", .attr = "save_as_fp16", .type = StoredType::kBoolean},
+  {.value = "save_to_memory", .attr = "save_to_memory", .type = StoredType::kBoolean},
+  {.value = "lod_owners", .attr = "lod_owners", .type = StoredType::kInts},
+  {.value = "vocabularies", .attr = "vocabularies", .type = StoredType::kInts},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Y", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
 constexpr std::string_view kFrom10[] = {"x"};
 constexpr std::string_view kFrom11[] = {"lod"};
 constexpr std::string_view kFrom12[] = {"out"};
@@ -170,11 +219,26 @@ constexpr BindingSpec kBindings2[] = {
 };
 constexpr std::string_view kKnownNames2[] = {"file_path", "lod", "lod_owners", "overwrite",
     "save_as_fp16", "save_to_memory", "vocabularies", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .list_slot = "x"},
+  {.value = "file_path", .attr = "file_path", .type = StoredType::kString},
+  {.value = "overwrite", .attr = "overwrite", .type = StoredType::kBoolean},
+  {.value = "save_as_fp16", .attr = "save_as_fp16", .type = StoredType::kBoolean},
+  {.value = "save_to_memory", .attr = "save_to_memory", .type = StoredType::kBoolean},
+  {.value = "lod_owners", .attr = "lod_owners", .type = StoredType::kInts},
+  {.value = "vocabularies", .attr = "vocabularies", .type = StoredType::kInts},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "save_combine", .bindings = kBindings,
-      .known_names = kKnownNames, .lod = "none"},
+      .known_names = kKnownNames, .lod = "none", .writing = kWriting},
   {.format = Format::kPir, .type = "save_combine", .bindings = kBindings2, .operands = kFrom10,
-      .results = kFrom12, .known_names = kKnownNames2, .lod = "none"},
+      .results = kFrom12, .known_names = kKnownNames2, .lod = "none", .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SaveCombineArgs::From(call);

@@ -1123,7 +1123,9 @@ constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "values", .slot = "values"},
   {.value = "starts", .slot = "starts", .list_slot = "starts"},
-  {.value = "ends", .slot = "ends", .list_slot = "ends"},
+  {
+      .value = "least(steps) < 0 && is_constant(ends) ? open_ends(x, axes = axes, ends = ends, steps = steps, paddle = 3) : ends",
+      .slot = "ends", .list_slot = "ends"},
   {.value = "steps", .slot = "steps", .list_slot = "steps"},
   {.value = "axes", .attr = "axes", .type = StoredType::kLongs},
   {.value = "decrease_axes", .attr = "decrease_axes", .type = StoredType::kLongs},

@@ -53,7 +53,7 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.when = "rank(x) == 2", .fields = kFields, .results = kStoredResults},
 };
 constexpr std::string_view kFrom7[] = {"input"};
 constexpr std::string_view kFrom8[] = {"x"};
@@ -82,7 +82,7 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.when = "rank(x) == 2", .fields = kFields2, .results = kStoredResults2},
 };
 constexpr BindingSpec kBindings3[] = {
   {.from = kFrom7},
@@ -1274,7 +1274,7 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.when = "0 <= axis1 && axis1 < axis2", .fields = kFields, .results = kStoredResults},
 };
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"out"};

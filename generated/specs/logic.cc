@@ -818,8 +818,8 @@ constexpr std::string_view kKnownNames2[] = {"atol", "equal_nan", "rtol", "x", "
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "y", .slot = "y"},
-  {.value = "rtol", .slot = "rtol"},
-  {.value = "atol", .slot = "atol"},
+  {.value = "rtol", .slot = "rtol", .dtype = "'float64'"},
+  {.value = "atol", .slot = "atol", .dtype = "'float64'"},
   {.value = "equal_nan", .attr = "equal_nan", .type = StoredType::kBoolean},
 };
 constexpr ResultSpec kStoredResults2[] = {

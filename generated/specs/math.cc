@@ -783,6 +783,8 @@ constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "min", .attr = "min", .type = StoredType::kFloat, .slot = "Min", .dtype = "dtype(x)"},
   {.value = "max", .attr = "max", .type = StoredType::kFloat, .slot = "Max", .dtype = "dtype(x)"},
+  {.value = "is_constant(min) ? none : 0", .attr = "min", .type = StoredType::kFloat},
+  {.value = "is_constant(max) ? none : 0", .attr = "max", .type = StoredType::kFloat},
 };
 constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},

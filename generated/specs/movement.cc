@@ -778,6 +778,41 @@ constinit const OpSpec kMeshgridOp = {
   .infer_shapes = meshgrid_tables::Infer,
 };
 
+namespace open_ends_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0, .use = Use::kShape},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axes", .kind = AttrKind::kInts},
+  {.name = "ends", .kind = AttrKind::kInts},
+  {.name = "steps", .kind = AttrKind::kInts},
+  {.name = "paddle", .kind = AttrKind::kInt, .min = 2.0, .max = 3.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kInt64}, .rank = 1},
+};
+constexpr std::string_view kNodes[] = {"given = full_int_array(value = ends, dtype = 'int64')",
+    "zero = full_like(given)",
+    "sizes = paddle == 2 && gather(shape64(x), full_int_array(value = axes, dtype = 'int64'))",
+    "is_open = sizes ? less_than(add(given, sizes), zero) : equal(given, full_like(given, value = -1))",
+    "goes_back = less_than(full_int_array(value = steps, dtype = 'int64'), zero)",
+    "open = full_like(given, value = paddle == 2 ? -1 : -2147483648)",
+    "out = where(logical_and(goes_back, is_open), open, given)"};
+}  // namespace open_ends_tables
+
+constinit const OpSpec kOpenEndsOp = {
+  .name = "open_ends",
+  .family = "movement",
+  .summary = "Respells the ends of backward slices that run through the first element.",
+  .description = "Paddle 2 spells such an end -1, and stops any lower one short of that element. In Paddle 3, -1 is the last element, and any end that is low enough is open.",
+  .inputs = open_ends_tables::kInputs,
+  .attrs = open_ends_tables::kAttrs,
+  .outputs = open_ends_tables::kOutputs,
+  .body = Body::kComposite,
+  .nodes = open_ends_tables::kNodes,
+  .internal = true,
+};
+
 namespace overlap_add_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "[..., frame_length, frames], or [frames, frame_length, ...] for axis 0.",
@@ -946,6 +981,12 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "pad", .bindings = kBindings3, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames3, .writing = kWriting2},
 };
+constexpr std::string_view kStandIn[] = {"p = paddings",
+    "is_first = p == [0, 0, 0, 0, p[4], p[5], p[6], p[7]]",
+    "is_last = p == [0, 0, p[2], p[3], p[4], p[5], 0, 0]",
+    "sides = is_first ? [p[6], p[7], p[4], p[5]] : is_last && [p[4], p[5], p[2], p[3]]",
+    "depth = [is_first ? 2 : 1]",
+    "out = squeeze(pad3d(unsqueeze(x, axis = depth), paddings = sides + [0, 0], mode = mode, data_format = is_first ? 'NCDHW' : 'NDHWC'), axis = depth)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = PadArgs::From(call);
   return PadShape(args);
@@ -961,6 +1002,7 @@ constinit const OpSpec kPadOp = {
   .outputs = pad_tables::kOutputs,
   .spellings = pad_tables::kSpellings,
   .body = Body::kKernel,
+  .stand_in = pad_tables::kStandIn,
   .infer_shapes = pad_tables::Infer,
 };
 
@@ -1011,6 +1053,8 @@ constexpr FieldSpec kFields[] = {
   {.value = "pad_value", .attr = "value", .type = StoredType::kFloat},
   {.value = "mode", .attr = "mode", .type = StoredType::kString},
   {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
+  {.value = "is_constant(paddings) ? none : [0] * 6", .attr = "paddings",
+      .type = StoredType::kInts},
 };
 constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
@@ -1311,13 +1355,15 @@ constexpr FieldSpec kFields[] = {
   {.value = "axes", .attr = "axes", .type = StoredType::kInts},
   {.value = "starts", .attr = "starts", .type = StoredType::kInts, .slot = "StartsTensor",
       .list_slot = "StartsTensorList"},
-  {.value = "ends", .attr = "ends", .type = StoredType::kInts, .slot = "EndsTensor",
+  {
+      .value = "least(strides) < 0 && is_constant(ends) ? open_ends(x, axes = axes, ends = ends, steps = strides, paddle = 2) : ends",
+      .attr = "ends", .type = StoredType::kInts, .slot = "EndsTensor",
       .list_slot = "EndsTensorList"},
   {.value = "strides", .attr = "strides", .type = StoredType::kInts, .slot = "StridesTensor",
       .list_slot = "StridesTensorList"},
   {.value = "decrease_axis", .attr = "decrease_axis", .type = StoredType::kInts},
   {
-      .value = "[is_constant(starts) && is_constant(ends) && is_constant(strides) ? 1 : -1] * len(axes)",
+      .value = "[is_constant(starts) && is_constant(ends) && is_constant(strides) && least(strides) == 0 ? 1 : -1] * len(axes)",
       .attr = "infer_flags", .type = StoredType::kInts},
 };
 constexpr ResultSpec kStoredResults[] = {
@@ -1349,7 +1395,9 @@ constexpr std::string_view kKnownNames2[] = {"axes", "decrease_axis", "ends", "i
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "starts", .slot = "starts", .list_slot = "starts"},
-  {.value = "ends", .slot = "ends", .list_slot = "ends"},
+  {
+      .value = "least(strides) < 0 && is_constant(ends) ? open_ends(x, axes = axes, ends = ends, steps = strides, paddle = 3) : ends",
+      .slot = "ends", .list_slot = "ends"},
   {.value = "strides", .slot = "strides", .list_slot = "strides"},
   {.value = "axes", .attr = "axes", .type = StoredType::kInts},
 };
@@ -1664,7 +1712,7 @@ constexpr BindingSpec kBindings[] = {
 constexpr std::string_view kKnownNames[] = {"X", "axis", "num"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
-  {.value = "num", .attr = "num", .type = StoredType::kInt},
+  {.value = "len(out)", .attr = "num", .type = StoredType::kInt},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
 constexpr ResultSpec kStoredResults[] = {
@@ -1691,7 +1739,7 @@ constexpr BindingSpec kBindings3[] = {
 constexpr std::string_view kKnownNames2[] = {"axis", "num", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
-  {.value = "num", .attr = "num", .type = StoredType::kInt},
+  {.value = "len(out)", .attr = "num", .type = StoredType::kInt},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
 constexpr ResultSpec kStoredResults2[] = {

@@ -128,7 +128,8 @@ constexpr SpellingSpec kSpellings[] = {
 };
 constexpr std::string_view kStandIn[] = {
     "powers = pool2d(pow(x, y = norm_type), pooling_type = 'avg', exclusive = false, kernel_size = kernel_size, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, data_format = data_format)",
-    "out = ceil_mode ? none : pow(scale(powers, scale = kernel_size[0] * kernel_size[1]), y = 1 / norm_type)"};
+    "is_even = !ceil_mode && len(paddings) == 2 && padding_algorithm != 'SAME'",
+    "out = is_even && pow(scale(powers, scale = kernel_size[0] * kernel_size[1]), y = 1 / norm_type)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = LpPool2dArgs::From(call);
   return LpPool2dShape(args);

@@ -305,7 +305,7 @@ constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
   {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+  {.value = "false", .attr = "is_test", .type = StoredType::kBoolean},
 };
 constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
@@ -332,7 +332,7 @@ constexpr FieldSpec kFields2[] = {
   {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
   {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
   {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
+  {.value = "false", .attr = "is_test", .type = StoredType::kBoolean},
 };
 constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
@@ -1316,8 +1316,8 @@ constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "scale", .slot = "scale"},
   {.value = "full_like(scale)", .slot = "zero_point"},
-  {.value = "none", .slot = "in_accum"},
-  {.value = "none", .slot = "in_state"},
+  {.value = "full(shape = [1], value = 0, dtype = dtype(scale))", .slot = "in_accum"},
+  {.value = "full(shape = [1], value = 0, dtype = dtype(scale))", .slot = "in_state"},
   {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
   {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
   {.value = "qmax || 127", .attr = "qmax", .type = StoredType::kInt},

@@ -1119,10 +1119,10 @@ constexpr std::string_view kKnownNames[] = {"AxisTensor", "SectionsTensorList", 
     "sections"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
-  {.value = "sections", .attr = "sections", .type = StoredType::kInts,
-      .list_slot = "SectionsTensorList"},
+  {.value = "len(sections) == len(out) ? sections : split_with_num(sections, num = len(out))",
+      .attr = "sections", .type = StoredType::kInts, .list_slot = "SectionsTensorList"},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt, .slot = "AxisTensor"},
-  {.value = "is_constant(sections) ? none : [-1] * len(sections)", .attr = "sections",
+  {.value = "is_constant(sections) ? none : [-1] * len(out)", .attr = "sections",
       .type = StoredType::kInts},
   {.value = "0", .attr = "num", .type = StoredType::kInt},
 };

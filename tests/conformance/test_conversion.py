@@ -4,7 +4,7 @@ import pytest
 
 from harness.catalog import all_cases
 from harness.compare import assert_agree
-from harness.conversion import exception_for
+from harness.conversion import ONLY_SKIFF_RUNS, REFUSED, entry_for
 from harness.engine import EngineError
 
 
@@ -12,13 +12,15 @@ from harness.engine import EngineError
 def test_converted_case_agrees(oracle, skiff, case, format, tmp_path):
     reference = oracle.export(case, format)
     print(f"The model, its inputs and Paddle's outputs are in {reference.folder}")
-    exception = exception_for(case, format.other)
-    if exception and exception.refused:
-        with pytest.raises(EngineError, match=f"cannot express .*{exception.refused}"):
+    if op := entry_for(REFUSED, case, format):
+        with pytest.raises(EngineError, match=f"cannot express .*{op}"):
             skiff.convert(reference.model, format.other, tmp_path)
+        assert not list(tmp_path.iterdir())
         return
     converted = skiff.convert(reference.model, format.other, tmp_path)
     assert_agree(skiff.run(converted, reference.inputs), reference.expected)
-    if exception:
-        pytest.skip(f"only Skiff runs it: {exception.reason}")
+    if reason := entry_for(ONLY_SKIFF_RUNS, case, format):
+        pytest.skip(f"only Skiff runs it: {reason}")
     assert_agree(oracle.rerun(converted, reference.inputs), reference.expected)
+    if (weights := reference.model.with_suffix(".pdiparams")).exists():
+        assert weights.read_bytes() in converted.with_suffix(".pdiparams").read_bytes()

@@ -175,14 +175,70 @@ def test_trained_model_agrees_at_another_shape(zoo, check, model):
     check(model, "tiled", inputs)
 
 
-@pytest.mark.parametrize("count", [1, len(SENTENCES)])
-@pytest.mark.parametrize("model", RAGGED)
-def test_ragged_model_agrees(zoo, oracle, check, model, count):
+def sentences(zoo, oracle, model, count):
     file, parse = RAGGED[model]
     vocabulary = parse(zoo.model(model, oracle).with_name(file).read_text("utf-8"))
     ids = np.array([[int(vocabulary[character])] for character in "".join(SENTENCES[:count])])
     offsets = [0, *itertools.accumulate(map(len, SENTENCES[:count]))]
-    check(model, count, {"words": Ragged(ids, [offsets])})
+    return {"words": Ragged(ids, [offsets])}
+
+
+@pytest.mark.parametrize("count", [1, len(SENTENCES)])
+@pytest.mark.parametrize("model", RAGGED)
+def test_ragged_model_agrees(zoo, oracle, check, model, count):
+    check(model, count, sentences(zoo, oracle, model, count))
+
+
+@pytest.fixture(params=[*TRAINED, *RAGGED])
+def published(request, zoo, oracle):
+    """Paddle's run of a trained model, and how to compare with it."""
+    model = request.param
+    if model in RAGGED:
+        label, inputs = len(SENTENCES), sentences(zoo, oracle, model, len(SENTENCES))
+    else:
+        label = TRAINED[model][0][0]
+        inputs = load_inputs(zoo.sample(model, label) / "inputs")
+    reference = oracle.run(f"{model}-{label}", zoo.model(model, oracle), inputs)
+    return reference, COMPARISONS.get(model, assert_agree)
+
+
+def test_paddle_runs_what_skiff_saves(oracle, skiff, published, tmp_path):
+    """A copy keeps its program, so only the way there and back rewrites the original format."""
+    reference, compare = published
+    format = Format.of(reference.model)
+    copy = skiff.convert(reference.model, format, tmp_path / "copy")
+    there = skiff.convert(reference.model, format.other, tmp_path / "there")
+    back = skiff.convert(there, format, tmp_path / "back")
+    assert copy.read_bytes() == reference.model.read_bytes()
+    for model in (copy, there, back):
+        compare(skiff.run(model, reference.inputs), reference.expected)
+        for job in ("run", "predict"):
+            compare(oracle.rerun(model, reference.inputs, job), reference.expected)
+        assert model.with_suffix(".pdiparams").read_bytes() == weights_of(reference.model, copy)
+
+
+def weights_of(original, copy):
+    """Paddle's own bytes: its combined file, or else its file for each weight, by name."""
+    for name in (original.with_suffix(".pdiparams").name, "params"):
+        if original.with_name(name).exists():
+            return original.with_name(name).read_bytes()
+    names = sorted(path.name for path in original.parent.iterdir() if path != original)
+    program = copy.read_bytes()
+    return b"".join(
+        original.with_name(name).read_bytes() for name in names if name.encode() in program
+    )
+
+
+@pytest.mark.parametrize("format", Format)
+def test_paddle_runs_float16_weights(zoo, oracle, skiff, format, tmp_path):
+    name = "ppocr_v2.0_rec_en_number"
+    original, inputs = zoo.model(name, oracle), zoo.sample(name, "word") / "inputs"
+    model = skiff.convert(original, format, tmp_path, "--fp16")
+    sizes = [path.with_suffix(".pdiparams").stat().st_size for path in (model, original)]
+    assert sizes[0] < 0.51 * sizes[1]
+    outputs = skiff.run(model, inputs)
+    assert_agree(outputs, oracle.rerun(model, inputs))
+    assert_agree(outputs, skiff.run(original, inputs), tolerance=1e-2)
 
 
 def test_detector_finds_nothing_in_a_blank_image(zoo, check):

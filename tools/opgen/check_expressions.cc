@@ -155,7 +155,9 @@ absl::Status CheckSpellings(const OpSpec& op, const Scope& parameters, const Cat
     for (const OperandSpec& output : op.outputs) scope.emplace(output.name);
     SKIFF_RETURN_IF_ERROR(CheckText(spelling.lod, scope, &catalog, at));
     if (spelling.writing == nullptr) continue;
-    SKIFF_RETURN_IF_ERROR(CheckWriting(*spelling.writing, parameters, catalog, at.Field("write")));
+    scope = parameters;
+    for (const OperandSpec& output : op.outputs) scope.emplace(output.name);
+    SKIFF_RETURN_IF_ERROR(CheckWriting(*spelling.writing, scope, catalog, at.Field("write")));
   }
   return absl::OkStatus();
 }

@@ -78,7 +78,9 @@ class Exporter {
       offsets_left = input.lod_level;
       names_[input.name] = id;
       value(id).name = input.name;
-      if (source.rank != kUnknownRank) value(id).declared_shape = input.shape;
+      // A .pdmodel's input without sizes is 0-D to Paddle 3.
+      if (draft_.format() == Format::kPir) value(id).rank = static_cast<int>(input.shape.size());
+      if (value(id).rank != kUnknownRank) value(id).declared_shape = input.shape;
     }
     return arguments;
   }

@@ -121,7 +121,7 @@ class PdmodelWriter {
   }
 
   static paddle::Variable& Declare(paddle::Block& block, const std::string& name,
-                                   VariableKind kind) {
+                                   StoredKind kind) {
     paddle::Variable& variable = *block.add_variables();
     variable.set_name(name);
     variable.mutable_type()->set_kind(kind);

@@ -116,7 +116,7 @@ class PirWriter {
     const Json element = {{"#", PirTagOf(variable.dtype)}};
     return variable.kind == Kind::kArray
                ? Tagged("1.t_dense_tensor_array", {element, ShapeOf(variable), "NCHW"})
-               : Tagged("0.t_dtensor", {element, ShapeOf(variable), "NCHW", Json::array(), 0});
+               : Tagged("0.t_dtensor", {element, ShapeOf(variable), "NCHW", Json(variable.lod_level, Json::array()), 0});
   }
 
   Json ListTypeOf(const ValueList& ids) const {

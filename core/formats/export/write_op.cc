@@ -16,7 +16,7 @@ namespace {
 
 using Kind = WrittenVariable::Kind;
 
-// The names that a `write` block's expressions see: the op's own inputs and attributes.
+// The names that a `write` block's expressions see: the op's own operands and attributes.
 class WritingEnvironment : public GraphEnvironment {
  public:
   explicit WritingEnvironment(Draft& draft)
@@ -56,6 +56,9 @@ class OpWriter {
         scope_(draft),
         written_{spelling.type} {
     scope_.DefineArguments(*node.op, node.arguments);
+    for (size_t i = 0; i < node.outputs.size(); ++i) {
+      scope_.Define(node.op->outputs[i].name, node.outputs[i]);
+    }
   }
 
   absl::StatusOr<Results> Write() {

@@ -62,8 +62,8 @@ final class OperatorTest {
     assertKept(unary("nearest_interp"), "scale", List.of(1, 2.5), List.of(1.0, 2.5));
     assertKept(unary("nearest_interp"), "data_format", DataFormat.NHWC, "NHWC");
     assertKept(unary("sum"), "axis", null, null);
-    OpDesc load = new OpDesc("load_combine").output("out", "a").attribute("file_path", "文件");
-    assertKept(load, "dtypes", List.of(DataType.INT8), List.of("int8"));
+    OpDesc load = new OpDesc("load_combine").output("out", "a");
+    assertKept(load, "file_path", "文件", "文件");
   }
 
   @Test
