@@ -5,5 +5,6 @@ foreach(name program weights meta npy)
 endforeach()
 
 add_library(skiff_fuzz_support OBJECT exercise.cc)
+target_include_directories(skiff_fuzz_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(skiff_fuzz_support PRIVATE SKIFF_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(skiff_fuzz_support PRIVATE Skiff::skiff)

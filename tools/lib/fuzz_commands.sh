@@ -11,6 +11,7 @@ build_fuzzers() {
   flags+=" --gcc-install-dir=$(dirname "$("$CXX" -print-libgcc-file-name)")"
   cmake -B build/fuzz -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
     -DCMAKE_CXX_COMPILER="$clang/clang++" -DCMAKE_CXX_FLAGS="$flags" \
+    -DCMAKE_{EXE,SHARED}_LINKER_FLAGS="-Wl,-rpath,$CMAKE_PREFIX_PATH/lib,-rpath-link,$CMAKE_PREFIX_PATH/lib" \
     -DCMAKE_BUILD_TYPE=Sanitize -DSKIFF_SANITIZE=address,undefined,fuzzer-no-link \
     -DSKIFF_FUZZ=ON -DSKIFF_TESTS=OFF -DSKIFF_JAVA=OFF -DSKIFF_CSHARP=OFF
   cmake --build build/fuzz --parallel "$(nproc)" --target fuzz_{program,weights,meta,npy}
