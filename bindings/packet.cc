@@ -213,6 +213,7 @@ void Unpack(Bytes packet, Variables& variables) { Unpacker(packet).Take(variable
 Packet Pack(const TensorInfos& infos) { return Packer::Pack(infos); }
 Packet Pack(const Properties& properties) { return Packer::Pack(properties); }
 Packet Pack(const Vocabulary& vocabulary) { return Packer::Pack(vocabulary); }
+Packet Pack(const TensorsByName& tensors) { return Packer::Pack(tensors); }
 Packet Pack(const Vocabularies& vocabularies) { return Packer::Pack(vocabularies); }
 Packet Pack(const OpDesc& desc) { return Packer::Pack(desc); }
 Packet Pack(const OptionalVariable& variable) { return Packer::Pack(variable); }

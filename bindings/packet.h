@@ -38,6 +38,7 @@ Packet Pack(const TensorInfos& infos);
 Packet Pack(const Properties& properties);
 Packet Pack(const Vocabulary& vocabulary);
 Packet Pack(const Vocabularies& vocabularies);
+Packet Pack(const TensorsByName& tensors);
 Packet Pack(const OpDesc& desc);
 Packet Pack(const OptionalVariable& variable);
 Packet Pack(const Variables& variables);

@@ -49,6 +49,7 @@ using TensorGroups = std::vector<Tensors>;
 using TensorInfos = std::vector<TensorInfo>;
 using Properties = std::map<std::string, Property>;
 using Vocabularies = std::map<std::string, Vocabulary>;
+using TensorsByName = std::map<std::string, Tensor>;
 using Variables = std::vector<Variable>;
 using OptionalVariable = std::optional<Variable>;
 

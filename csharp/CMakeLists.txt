@@ -17,7 +17,7 @@ if(NOT SKIFF_TESTS)
 endif()
 
 set(csharp_example ${SKIFF_DOTNET} ${folder}/ClassifyDigits.dll PARENT_SCOPE)
-set(csharp_save_graph ${SKIFF_DOTNET} ${folder}/SaveGraph.dll PARENT_SCOPE)
+set(csharp_runner ${SKIFF_DOTNET} ${folder}/NAME.dll PARENT_SCOPE)
 
 set(runner ${SKIFF_DOTNET} ${folder}/Skiff.Tests.dll)
 add_test(NAME csharp.api COMMAND ${runner} !ZooTests)

@@ -69,6 +69,74 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy { }\n",
 
+  "type: \"adam\"\n"
+  "def {\n"
+  "  inputs { name: \"param\" doc: \"The values to improve.\" dtype: \"T\" }\n"
+  "  inputs { name: \"grad\" doc: \"Their gradient.\" dtype: \"T\" }\n"
+  "  inputs { name: \"learning_rate\" doc: \"One number.\" dtype: \"T\" }\n"
+  "  inputs { name: \"moment1\" doc: \"The mean of the gradient; zeros at first.\" dtype: \"T\" }\n"
+  "  inputs { name: \"moment2\" doc: \"The mean of its square; zeros at first.\" dtype: \"T\" }\n"
+  "  inputs { name: \"beta1_pow\" doc: \"One number; `beta1` at first.\" dtype: \"T\" }\n"
+  "  inputs { name: \"beta2_pow\" doc: \"One number; `beta2` at first.\" dtype: \"T\" }\n"
+  "  outputs { name: \"param_out\" doc: \"The new values.\" dtype: \"T\" shape: \"param\" }\n"
+  "  outputs { name: \"moment1_out\" doc: \"The next `moment1`.\" dtype: \"T\" shape: \"param\" }\n"
+  "  outputs { name: \"moment2_out\" doc: \"The next `moment2`.\" dtype: \"T\" shape: \"param\" }\n"
+  "  outputs { name: \"beta1_pow_out\" doc: \"The next `beta1_pow`.\" dtype: \"T\" shape: \"beta1_pow\" }\n"
+  "  outputs { name: \"beta2_pow_out\" doc: \"The next `beta2_pow`.\" dtype: \"T\" shape: \"beta2_pow\" }\n"
+  "  attrs { name: \"beta1\" type: FLOAT doc: \"The share of `moment1` that a step keeps.\" default { f: [0.9] } min: 0 max: 1 tensor: true }\n"
+  "  attrs { name: \"beta2\" type: FLOAT doc: \"The share of `moment2` that a step keeps.\" default { f: [0.999] } min: 0 max: 1 tensor: true }\n"
+  "  attrs { name: \"epsilon\" type: FLOAT doc: \"Keeps the divisor from zero.\" default { f: [1e-08] } tensor: true }\n"
+  "}\n"
+  "extra {\n"
+  "  attrs { name: \"lazy_mode\" }\n"
+  "  attrs { name: \"min_row_size_to_use_multithread\" }\n"
+  "  attrs { name: \"multi_precision\" only { b: [false] } }\n"
+  "  attrs { name: \"use_global_beta_pow\" only { b: [false] } }\n"
+  "  attrs { name: \"amsgrad\" only { b: [false] } }\n"
+  "}\n"
+  "summary: \"Takes one step of Adam: gradient descent, scaled by running means of the gradient.\"\n"
+  "description: \"Each output is the input of that name for the next step.\"\n"
+  "type_var {\n"
+  "  name: \"T\"\n"
+  "  allowed: [FLOAT32, FLOAT64]\n"
+  "}\n"
+  "composite {\n"
+  "  nodes: \"slope = reshape_like(grad, param)\"\n"
+  "  nodes: \"moment1_out = add(scale(reshape_like(moment1, param), scale = beta1), scale(slope, scale = 1 - beta1))\"\n"
+  "  nodes: \"moment2_out = add(scale(reshape_like(moment2, param), scale = beta2), scale(square(slope), scale = 1 - beta2))\"\n"
+  "  nodes: \"first = divide(moment1_out, scale(reshape(beta1_pow, shape = []), scale = -1, bias = 1))\"\n"
+  "  nodes: \"second = divide(moment2_out, scale(reshape(beta2_pow, shape = []), scale = -1, bias = 1))\"\n"
+  "  nodes: \"param_out = sgd(param, learning_rate, divide(first, scale(sqrt(second), bias = epsilon)))\"\n"
+  "  nodes: \"beta1_pow_out = scale(beta1_pow, scale = beta1)\"\n"
+  "  nodes: \"beta2_pow_out = scale(beta2_pow, scale = beta2)\"\n"
+  "}\n"
+  "legacy {\n"
+  "  write { when: \"false\" }\n"
+  "}\n"
+  "pir {\n"
+  "  operands: \"param\"\n"
+  "  operands: \"grad\"\n"
+  "  operands: \"learning_rate\"\n"
+  "  operands: \"moment1\"\n"
+  "  operands: \"moment2\"\n"
+  "  operands: \"moment2_max\"\n"
+  "  operands: \"beta1_pow\"\n"
+  "  operands: \"beta2_pow\"\n"
+  "  operands: \"master_param\"\n"
+  "  operands: \"skip_update\"\n"
+  "  operands: \"beta1\"\n"
+  "  operands: \"beta2\"\n"
+  "  operands: \"epsilon\"\n"
+  "  when: \"!skip_update\"\n"
+  "  results: \"param_out\"\n"
+  "  results: \"moment1_out\"\n"
+  "  results: \"moment2_out\"\n"
+  "  results: \"moment2_max_out\"\n"
+  "  results: \"beta1_pow_out\"\n"
+  "  results: \"beta2_pow_out\"\n"
+  "  write { when: \"false\" }\n"
+  "}\n",
+
   "type: \"add\"\n"
   "def {\n"
   "  inputs { name: \"x\" doc: \"The left operand.\" dtype: \"T\" }\n"
@@ -103,6 +171,9 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  type: \"sum\"\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"x_grad = out_grad * len(x)\"\n"
   "}\n",
 
   "type: \"addmm\"\n"
@@ -1183,6 +1254,9 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"dtype\" from: \"out_dtype\" }\n"
   "  attrs { name: \"in_dtype\" }\n"
   "  write { field { attr: \"in_dtype\" type: DTYPE value: \"dtype(x)\" } }\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"x_grad = cast(out_grad, dtype = dtype(x))\"\n"
   "}\n",
 
   "type: \"ceil\"\n"
@@ -1276,6 +1350,9 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"axis\" from: \"AxisTensor\" from: \"axis\" }\n"
   "  write { field { name: \"axis\" slot: \"AxisTensor\" } }\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"x_grad = split_like(out_grad, x, axis = axis)\"\n"
   "}\n",
 
   "type: \"conv2d\"\n"
@@ -1326,6 +1403,13 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  type: \"depthwise_conv2d\"\n"
   "  write { when: \"groups > 1 && dim(filter, 1) == 1\" }\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"image = data_format == \\'NHWC\\' ? x : transpose(x, perm = [0, 2, 3, 1])\"\n"
+  "  nodes: \"seed = data_format == \\'NHWC\\' ? out_grad : transpose(out_grad, perm = [0, 2, 3, 1])\"\n"
+  "  nodes: \"by_image = convolution_grad(image, filter, seed, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups)\"\n"
+  "  nodes: \"x_grad = data_format == \\'NHWC\\' ? by_image : transpose(by_image, perm = [0, 3, 1, 2])\"\n"
+  "  nodes: \"filter_grad = convolution_grad(image, filter, seed, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, of_filter = true)\"\n"
   "}\n",
 
   "type: \"conv2d_nhwc\"\n"
@@ -1406,6 +1490,13 @@ constexpr std::string_view kTexts[] = {
   "pir { }\n"
   "pir {\n"
   "  type: \"depthwise_conv2d_transpose\"\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"image = data_format == \\'NHWC\\' ? x : transpose(x, perm = [0, 2, 3, 1])\"\n"
+  "  nodes: \"seed = data_format == \\'NHWC\\' ? out_grad : transpose(out_grad, perm = [0, 2, 3, 1])\"\n"
+  "  nodes: \"by_image = convolution_grad(image, filter, seed, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, transposed = true)\"\n"
+  "  nodes: \"x_grad = data_format == \\'NHWC\\' ? by_image : transpose(by_image, perm = [0, 3, 1, 2])\"\n"
+  "  nodes: \"filter_grad = convolution_grad(image, filter, seed, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, transposed = true, of_filter = true)\"\n"
   "}\n",
 
   "type: \"conv2d_transpose_nhwc\"\n"
@@ -1525,6 +1616,30 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"data_format\" value: \"it == \\'NHWC\\' ? \\'NDHWC\\' : it == \\'NCHW\\' || it == \\'AnyLayout\\' ? \\'NCDHW\\' : it\" }\n"
   "  write { field { name: \"data_format\" value: \"data_format == \\'NDHWC\\' ? \\'NHWC\\' : \\'NCHW\\'\" } }\n"
   "}\n",
+
+  "type: \"convolution_grad\"\n"
+  "def {\n"
+  "  inputs { name: \"x\" dtype: \"T\" rank: 4 }\n"
+  "  inputs { name: \"filter\" dtype: \"T\" rank: 4 }\n"
+  "  inputs { name: \"result_grad\" dtype: \"T\" rank: 4 }\n"
+  "  outputs { name: \"out\" dtype: \"T\" rank: 4 }\n"
+  "  attrs { name: \"strides\" type: INTS default { i: [1, 1] } min: 1 max: 16777216 length: [2] }\n"
+  "  attrs { name: \"paddings\" type: INTS default { i: [0, 0] } min: 0 max: 16777216 length: [2, 4] }\n"
+  "  attrs { name: \"padding_algorithm\" type: STRING default { s: \"EXPLICIT\" } allowed: \"EXPLICIT\" allowed: \"SAME\" allowed: \"VALID\" enum: \"PaddingAlgorithm\" }\n"
+  "  attrs { name: \"dilations\" type: INTS default { i: [1, 1] } min: 1 max: 16777216 length: [2] }\n"
+  "  attrs { name: \"groups\" type: INT default { i: [1] } min: 1 }\n"
+  "  attrs { name: \"transposed\" type: BOOLEAN default { b: [false] } }\n"
+  "  attrs { name: \"of_filter\" type: BOOLEAN default { b: [false] } }\n"
+  "}\n"
+  "summary: \"The gradient of a channels-last convolution, by its images or by its filter.\"\n"
+  "type_var {\n"
+  "  name: \"T\"\n"
+  "  allowed: [FLOAT32, FLOAT64]\n"
+  "}\n"
+  "traits {\n"
+  "  internal: true\n"
+  "}\n"
+  "kernel { }\n",
 
   "type: \"copysign\"\n"
   "def {\n"
@@ -1658,6 +1773,44 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"axis\" from: \"dim\" }\n"
+  "}\n",
+
+  "type: \"cross_entropy_with_softmax\"\n"
+  "def {\n"
+  "  inputs { name: \"input\" doc: \"A score for each class, along `axis`.\" dtype: \"T\" }\n"
+  "  inputs { name: \"label\" doc: \"The right classes, shaped like `input` with a size of one on `axis`.\" dtype: \"Label\" }\n"
+  "  outputs { name: \"softmax\" doc: \"The chance of each class.\" dtype: \"T\" shape: \"input\" }\n"
+  "  outputs { name: \"loss\" doc: \"Shaped like `input`, with a size of one on `axis`.\" dtype: \"T\" rank_rule: \"rank(input)\" }\n"
+  "  attrs { name: \"soft_label\" type: BOOLEAN doc: \"Whether `label` has a weight for each class instead, in the shape and dtype of `input`.\" default { b: [false] } }\n"
+  "  attrs { name: \"use_softmax\" type: BOOLEAN doc: \"False if `input` already holds chances.\" default { b: [true] } }\n"
+  "  attrs { name: \"ignore_index\" type: INT doc: \"A label whose loss is zero.\" default { i: [-100] } }\n"
+  "  attrs { name: \"axis\" type: INT doc: \"That of the classes.\" default { i: [-1] } }\n"
+  "}\n"
+  "summary: \"Measures how far scores are from their labels: minus the log of the right class\\'s chance.\"\n"
+  "type_var {\n"
+  "  name: \"T\"\n"
+  "  allowed: [FLOAT32, FLOAT64]\n"
+  "}\n"
+  "type_var {\n"
+  "  name: \"Label\"\n"
+  "  allowed: [INT8, UINT8, INT16, INT32, INT64, FLOAT32, FLOAT64]\n"
+  "}\n"
+  "composite {\n"
+  "  nodes: \"softmax = use_softmax ? softmax(input, axis = axis) : input\"\n"
+  "  nodes: \"scores = use_softmax ? log_softmax(input, axis = axis) : soft_label ? log(input) : input\"\n"
+  "  nodes: \"classes = soft_label ? none : cast(label, dtype = \\'int64\\')\"\n"
+  "  nodes: \"ignored = classes && equal(classes, full(shape = [], value = ignore_index, dtype = \\'int64\\'))\"\n"
+  "  nodes: \"picked = soft_label ? sum(multiply(scores, label), axis = [axis], keepdim = true) : take_along_axis(scores, where(ignored, full_like(classes), classes), axis = axis)\"\n"
+  "  nodes: \"kept = ignored ? where(ignored, full_like(picked, value = use_softmax ? 0 : 1), picked) : picked\"\n"
+  "  nodes: \"loss = scale(use_softmax || soft_label ? kept : log(kept), scale = -1)\"\n"
+  "}\n"
+  "legacy {\n"
+  "  type: \"softmax_with_cross_entropy\"\n"
+  "  bind { name: \"input\" from: \"Logits\" }\n"
+  "  attrs { name: \"numeric_stable_mode\" default { b: [true] } }\n"
+  "}\n"
+  "pir {\n"
+  "  attrs { name: \"numeric_stable_mode\" default { b: [true] } }\n"
   "}\n",
 
   "type: \"cummax\"\n"
@@ -2168,6 +2321,11 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { field { attr: \"sparse\" type: BOOLEAN value: \"false\" } }\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"ids = reshape(x, shape = [-1])\"\n"
+  "  nodes: \"is_used = embedding(ids, full_like(weight, value = 1), padding_idx = padding_idx)\"\n"
+  "  nodes: \"weight_grad = index_add(full_like(weight), ids, multiply(reshape_like(out_grad, is_used), is_used))\"\n"
   "}\n",
 
   "type: \"equal\"\n"
@@ -2251,6 +2409,9 @@ constexpr std::string_view kTexts[] = {
   "  type: \"expand_v2\"\n"
   "  bind { name: \"shape\" from: \"Shape\" from: \"expand_shapes_tensor\" from: \"shape\" }\n"
   "  write { field { name: \"shape\" slot: \"Shape\" list_slot: \"expand_shapes_tensor\" } }\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"x_grad = reduce_as(out_grad, x)\"\n"
   "}\n",
 
   "type: \"expand_as\"\n"
@@ -2283,6 +2444,9 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "stand_in {\n"
   "  nodes: \"out = expand(x, shape = shape(y))\"\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"x_grad = reduce_as(out_grad, x)\"\n"
   "}\n",
 
   "type: \"expm1\"\n"
@@ -2706,6 +2870,9 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { field { name: \"axis\" type: INTS } }\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"x_grad = flip(out_grad, axis = axis)\"\n"
   "}\n",
 
   "type: \"floor\"\n"
@@ -3101,6 +3268,11 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"axis\" from: \"Axis\" from: \"axis\" }\n"
   "  write { field { name: \"axis\" slot: \"Axis\" } }\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"places = reshape(index, shape = [-1])\"\n"
+  "  nodes: \"kept = reshape_like(out_grad, gather(x, places, axis = axis))\"\n"
+  "  nodes: \"x_grad = index_add(full_like(x), places, kept, axis = axis)\"\n"
   "}\n",
 
   "type: \"gather_nd\"\n"
@@ -3481,7 +3653,7 @@ constexpr std::string_view kTexts[] = {
   "  inputs { name: \"index\" doc: \"Which slices.\" dtype: \"Index\" rank: 1 }\n"
   "  inputs { name: \"add_value\" doc: \"A slice for each index, along that axis.\" dtype: \"T\" }\n"
   "  outputs { name: \"out\" doc: \"A changed copy of `x`.\" dtype: \"T\" rank_rule: \"rank(x)\" }\n"
-  "  attrs { name: \"axis\" type: INT doc: \"The axis of the slices.\" default { i: [0] } }\n"
+  "  attrs { name: \"axis\" type: INT doc: \"The axis of the slices.\" default { i: [0] } tensor: true }\n"
   "}\n"
   "summary: \"Adds to slices along an axis.\"\n"
   "description: \"A negative index counts from the end.\"\n"
@@ -3497,7 +3669,13 @@ constexpr std::string_view kTexts[] = {
   "  in_place: \"x\"\n"
   "}\n"
   "kernel { }\n"
-  "legacy { }\n",
+  "legacy { }\n"
+  "pir {\n"
+  "  operands: \"x\"\n"
+  "  operands: \"index\"\n"
+  "  operands: \"add_value\"\n"
+  "  write { field { name: \"axis\" type: INT } }\n"
+  "}\n",
 
   "type: \"index_put\"\n"
   "def {\n"
@@ -3774,6 +3952,18 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { result { name: \"mean\" } result { name: \"variance\" } }\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"rows = flatten(x, start_axis = begin_norm_axis)\"\n"
+  "  nodes: \"seed = reshape_like(out_grad, rows)\"\n"
+  "  nodes: \"unit = layer_norm(rows, epsilon = epsilon, begin_norm_axis = -1)\"\n"
+  "  nodes: \"scaled = scale ? multiply(seed, flatten(scale)) : seed\"\n"
+  "  nodes: \"along = multiply(unit, mean(multiply(scaled, unit), axis = [-1], keepdim = true))\"\n"
+  "  nodes: \"across = subtract(subtract(scaled, mean(scaled, axis = [-1], keepdim = true)), along)\"\n"
+  "  nodes: \"spread = mean(square(subtract(rows, mean(rows, axis = [-1], keepdim = true))), axis = [-1], keepdim = true)\"\n"
+  "  nodes: \"x_grad = reshape_like(divide(across, sqrt(scale(spread, bias = epsilon))), x)\"\n"
+  "  nodes: \"scale_grad = scale && reshape_like(reduce_as(multiply(seed, unit), flatten(scale)), scale)\"\n"
+  "  nodes: \"bias_grad = bias && reshape_like(reduce_as(seed, flatten(bias)), bias)\"\n"
   "}\n",
 
   "type: \"leaky_relu\"\n"
@@ -4173,7 +4363,10 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"shifted = subtract(x, max(x, axis = [axis], keepdim = true))\"\n"
   "  nodes: \"out = subtract(shifted, log(sum(exp(shifted), axis = [axis], keepdim = true)))\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"
+  "gradient {\n"
+  "  nodes: \"x_grad = subtract(out_grad, multiply(exp(out), sum(out_grad, axis = [axis], keepdim = true)))\"\n"
+  "}\n",
 
   "type: \"logcumsumexp\"\n"
   "def {\n"
@@ -4283,7 +4476,10 @@ constexpr std::string_view kTexts[] = {
   "elementwise {\n"
   "  expr: \"min(x, 0) - log1p(exp(-abs(x)))\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"
+  "gradient {\n"
+  "  nodes: \"x_grad = multiply(out_grad, sigmoid(scale(x, scale = -1)))\"\n"
+  "}\n",
 
   "type: \"logsumexp\"\n"
   "def {\n"
@@ -4497,6 +4693,15 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"transpose_x\" from: \"trans_x\" }\n"
   "  bind { name: \"transpose_y\" from: \"trans_y\" }\n"
   "  declares_scalar_rank: true\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"left = restore_axis(x, x, axis = transpose_x ? -1 : -2)\"\n"
+  "  nodes: \"right = restore_axis(y, y, axis = transpose_y ? -2 : -1)\"\n"
+  "  nodes: \"seed = restore_axis(restore_axis(out_grad, y, axis = -1), x, axis = -2)\"\n"
+  "  nodes: \"by_left = transpose_x ? matmul(right, seed, transpose_x = transpose_y, transpose_y = true) : matmul(seed, right, transpose_y = !transpose_y)\"\n"
+  "  nodes: \"by_right = transpose_y ? matmul(seed, left, transpose_x = true, transpose_y = transpose_x) : matmul(left, seed, transpose_x = !transpose_x)\"\n"
+  "  nodes: \"x_grad = reshape_like(reduce_as(by_left, left), x)\"\n"
+  "  nodes: \"y_grad = reshape_like(reduce_as(by_right, right), y)\"\n"
   "}\n",
 
   "type: \"matmul_fused\"\n"
@@ -4627,6 +4832,10 @@ constexpr std::string_view kTexts[] = {
   "pir { }\n"
   "pir {\n"
   "  type: \"amax\"\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"best = max(x, axis = axis, keepdim = true)\"\n"
+  "  nodes: \"x_grad = where(equal(x, best), reshape_like(out_grad, best), full_like(best))\"\n"
   "}\n",
 
   "type: \"max_pool2d_with_index\"\n"
@@ -4750,6 +4959,10 @@ constexpr std::string_view kTexts[] = {
   "pir { }\n"
   "pir {\n"
   "  type: \"mean_all\"\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"count = sum(full_like(x, value = 1), axis = axis, keepdim = true)\"\n"
+  "  nodes: \"x_grad = expand_as(divide(reshape_like(out_grad, count), count), x)\"\n"
   "}\n",
 
   "type: \"meshgrid\"\n"
@@ -4801,6 +5014,10 @@ constexpr std::string_view kTexts[] = {
   "pir { }\n"
   "pir {\n"
   "  type: \"amin\"\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"best = min(x, axis = axis, keepdim = true)\"\n"
+  "  nodes: \"x_grad = where(equal(x, best), reshape_like(out_grad, best), full_like(best))\"\n"
   "}\n",
 
   "type: \"minimum\"\n"
@@ -5423,7 +5640,36 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"kernel_size\" from: \"ksize\" }\n"
   "  bind { name: \"data_format\" value: \"it == \\'AnyLayout\\' ? \\'NCHW\\' : it\" }\n"
   "  write { field { name: \"kernel_size\" slot: \"ksize\" list_slot: \"ksize\" } }\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"x_grad = pool2d_grad(x, out_grad, kernel_size = kernel_size, pooling_type = pooling_type, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, ceil_mode = ceil_mode, exclusive = exclusive, global_pooling = global_pooling, adaptive = adaptive, data_format = data_format)\"\n"
   "}\n",
+
+  "type: \"pool2d_grad\"\n"
+  "def {\n"
+  "  inputs { name: \"x\" dtype: \"T\" rank: 4 }\n"
+  "  inputs { name: \"result_grad\" dtype: \"T\" rank: 4 }\n"
+  "  outputs { name: \"out\" dtype: \"T\" rank: 4 }\n"
+  "  attrs { name: \"kernel_size\" type: INTS max: 16777216 length: [2] tensor: true }\n"
+  "  attrs { name: \"pooling_type\" type: STRING default { s: \"max\" } allowed: \"max\" allowed: \"avg\" enum: \"PoolingType\" }\n"
+  "  attrs { name: \"strides\" type: INTS default { i: [1, 1] } min: 1 max: 16777216 length: [2] }\n"
+  "  attrs { name: \"paddings\" type: INTS default { i: [0, 0] } min: 0 max: 16777216 length: [2, 4] }\n"
+  "  attrs { name: \"padding_algorithm\" type: STRING default { s: \"EXPLICIT\" } allowed: \"EXPLICIT\" allowed: \"SAME\" allowed: \"VALID\" enum: \"PaddingAlgorithm\" }\n"
+  "  attrs { name: \"ceil_mode\" type: BOOLEAN default { b: [false] } }\n"
+  "  attrs { name: \"exclusive\" type: BOOLEAN default { b: [true] } }\n"
+  "  attrs { name: \"global_pooling\" type: BOOLEAN default { b: [false] } }\n"
+  "  attrs { name: \"adaptive\" type: BOOLEAN default { b: [false] } }\n"
+  "  attrs { name: \"data_format\" type: STRING default { s: \"NCHW\" } allowed: \"NCHW\" allowed: \"NHWC\" enum: \"DataFormat\" }\n"
+  "}\n"
+  "summary: \"The gradient of `pool2d`. Of equal maxima, the first takes it all.\"\n"
+  "type_var {\n"
+  "  name: \"T\"\n"
+  "  allowed: [FLOAT32, FLOAT64]\n"
+  "}\n"
+  "traits {\n"
+  "  internal: true\n"
+  "}\n"
+  "kernel { }\n",
 
   "type: \"pool3d\"\n"
   "def {\n"
@@ -5736,6 +5982,28 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy { }\n",
 
+  "type: \"reduce_as\"\n"
+  "def {\n"
+  "  inputs { name: \"x\" doc: \"Values of any shape.\" dtype: \"T\" }\n"
+  "  inputs { name: \"target\" doc: \"Its shape must broadcast to that of `x`.\" dtype: \"U\" use: SHAPE }\n"
+  "  outputs { name: \"out\" doc: \"Shaped like `target`.\" dtype: \"T\" rank_rule: \"rank(target)\" }\n"
+  "}\n"
+  "summary: \"Sums a tensor down to the shape of another: the reverse of broadcasting.\"\n"
+  "type_var {\n"
+  "  name: \"T\"\n"
+  "  allowed: [INT32, INT64, FLOAT16, BFLOAT16, FLOAT32, FLOAT64]\n"
+  "}\n"
+  "type_var {\n"
+  "  name: \"U\"\n"
+  "}\n"
+  "traits {\n"
+  "  in_place: \"x\"\n"
+  "}\n"
+  "kernel { }\n"
+  "gradient {\n"
+  "  nodes: \"x_grad = expand_as(out_grad, x)\"\n"
+  "}\n",
+
   "type: \"relu\"\n"
   "def {\n"
   "  inputs { name: \"x\" doc: \"Values of any shape.\" dtype: \"T\" }\n"
@@ -5862,6 +6130,26 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "stand_in {\n"
   "  nodes: \"out = reshape(x, shape = shape(other))\"\n"
+  "}\n",
+
+  "type: \"restore_axis\"\n"
+  "def {\n"
+  "  inputs { name: \"x\" dtype: \"T\" }\n"
+  "  inputs { name: \"operand\" doc: \"Unless it is a vector, nothing changes.\" dtype: \"T\" use: RANK }\n"
+  "  outputs { name: \"out\" dtype: \"T\" rank_rule: \"rank(x) + (rank(operand) == 1 ? 1 : 0)\" }\n"
+  "  attrs { name: \"axis\" type: INT }\n"
+  "}\n"
+  "summary: \"Puts back the axis of size one that a product with a vector leaves out.\"\n"
+  "type_var {\n"
+  "  name: \"T\"\n"
+  "}\n"
+  "traits {\n"
+  "  view_of: \"x\"\n"
+  "  internal: true\n"
+  "}\n"
+  "kernel { }\n"
+  "stand_in {\n"
+  "  nodes: \"out = rank(operand) == 1 ? unsqueeze(x, axis = [axis]) : x\"\n"
   "}\n",
 
   "type: \"restore_level\"\n"
@@ -6479,6 +6767,31 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"steps\"\n"
   "}\n",
 
+  "type: \"sgd\"\n"
+  "def {\n"
+  "  inputs { name: \"param\" doc: \"The values to improve.\" dtype: \"T\" }\n"
+  "  inputs { name: \"learning_rate\" doc: \"One number.\" dtype: \"T\" }\n"
+  "  inputs { name: \"grad\" doc: \"Their gradient.\" dtype: \"T\" }\n"
+  "  outputs { name: \"param_out\" doc: \"The new values.\" dtype: \"T\" shape: \"param\" }\n"
+  "}\n"
+  "summary: \"Takes one step of gradient descent.\"\n"
+  "type_var {\n"
+  "  name: \"T\"\n"
+  "  allowed: [FLOAT32, FLOAT64]\n"
+  "}\n"
+  "composite {\n"
+  "  nodes: \"step = multiply(reshape_like(grad, param), reshape(learning_rate, shape = []))\"\n"
+  "  nodes: \"param_out = subtract(param, step)\"\n"
+  "}\n"
+  "legacy {\n"
+  "  attrs { name: \"multi_precision\" only { b: [false] } }\n"
+  "  write { when: \"false\" }\n"
+  "}\n"
+  "pir {\n"
+  "  attrs { name: \"multi_precision\" only { b: [false] } }\n"
+  "  write { when: \"false\" }\n"
+  "}\n",
+
   "type: \"shape\"\n"
   "def {\n"
   "  inputs { name: \"x\" doc: \"Any tensor.\" dtype: \"T\" use: SHAPE }\n"
@@ -6617,6 +6930,10 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { field { attr: \"infer_flags\" type: LONGS value: \"[is_constant(starts) && is_constant(ends) ? 1 : -1] * len(axes)\" } }\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"kept = reshape_like(out_grad, slice(x, axes = axes, starts = starts, ends = ends))\"\n"
+  "  nodes: \"x_grad = set_value(full_like(x), kept, axes = axes, starts = starts, ends = ends, steps = [1] * len(axes))\"\n"
   "}\n",
 
   "type: \"slice_array\"\n"
@@ -6667,6 +6984,10 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  attrs { name: \"data_format\" }\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"total = sum(multiply(out_grad, out), axis = [axis], keepdim = true)\"\n"
+  "  nodes: \"x_grad = multiply(out, subtract(out_grad, total))\"\n"
   "}\n",
 
   "type: \"softplus\"\n"
@@ -6739,7 +7060,26 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"num\" default { i: [0] } }\n"
   "  when: \"num <= 0\"\n"
   "  write { field { name: \"sections\" list_slot: \"SectionsTensorList\" value: \"len(sections) == len(out) ? sections : split_with_num(sections, num = len(out))\" } field { name: \"axis\" slot: \"AxisTensor\" } field { attr: \"sections\" type: INTS value: \"is_constant(sections) ? none : [-1] * len(out)\" } }\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"x_grad = concat(out_grad, axis = axis)\"\n"
   "}\n",
+
+  "type: \"split_like\"\n"
+  "def {\n"
+  "  inputs { name: \"x\" dtype: \"T\" }\n"
+  "  inputs { name: \"parts\" dtype: \"T\" list: true use: SHAPE }\n"
+  "  outputs { name: \"out\" dtype: \"T\" list: true rank_rule: \"rank(x)\" count: \"len(parts)\" }\n"
+  "  attrs { name: \"axis\" type: INT default { i: [0] } tensor: true }\n"
+  "}\n"
+  "summary: \"Cuts a tensor into parts of the sizes that `concat` joined.\"\n"
+  "type_var {\n"
+  "  name: \"T\"\n"
+  "}\n"
+  "traits {\n"
+  "  internal: true\n"
+  "}\n"
+  "kernel { }\n",
 
   "type: \"split_with_num\"\n"
   "def {\n"
@@ -6761,6 +7101,9 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"sections\" }\n"
   "  when: \"num > 0\"\n"
   "  write { field { name: \"axis\" slot: \"AxisTensor\" } }\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"x_grad = concat(out_grad, axis = axis)\"\n"
   "}\n",
 
   "type: \"spread_scale\"\n"
@@ -6856,6 +7199,9 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"out\" from: \"Y\" }\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"x_grad = unstack(out_grad, axis = axis, num = len(x))\"\n"
   "}\n",
 
   "type: \"stack_depth_taps\"\n"
@@ -6984,6 +7330,10 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"in_dtype\" }\n"
   "  declares_scalar_rank: true\n"
   "  write { field { name: \"axis\" slot: \"dim\" list_slot: \"dim\" } }\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"kept = reshape_like(out_grad, sum(x, axis = axis, keepdim = true))\"\n"
+  "  nodes: \"x_grad = expand_as(dtype ? cast(kept, dtype = dtype(x)) : kept, x)\"\n"
   "}\n",
 
   "type: \"swiglu\"\n"
@@ -7040,6 +7390,9 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"x\" from: \"Input\" }\n"
   "  bind { name: \"axis\" from: \"Axis\" }\n"
   "  bind { name: \"out\" from: \"Result\" }\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"x_grad = put_along_axis(full_like(x), index, out_grad, axis = axis, reduce = \\'add\\')\"\n"
   "}\n",
 
   "type: \"tan\"\n"
@@ -7223,6 +7576,9 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"perm\" from: \"axis\" }\n"
   "  attrs { name: \"data_format\" }\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"x_grad = transpose(out_grad, perm = inverse_order(perm))\"\n"
   "}\n",
 
   "type: \"transpose_shape\"\n"
@@ -7697,6 +8053,9 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  type: \"unbind\"\n"
   "  bind { name: \"num\" default { i: [0] } }\n"
+  "}\n"
+  "gradient {\n"
+  "  nodes: \"x_grad = stack(out_grad, axis = axis)\"\n"
   "}\n",
 
   "type: \"var\"\n"

@@ -7,6 +7,7 @@ extern const OpSpec kAbsOp;
 extern const OpSpec kAbsMaxOp;
 extern const OpSpec kAcosOp;
 extern const OpSpec kAcoshOp;
+extern const OpSpec kAdamOp;
 extern const OpSpec kAddOp;
 extern const OpSpec kAddNOp;
 extern const OpSpec kAddmmOp;
@@ -62,6 +63,7 @@ extern const OpSpec kConv2dTransposeOp;
 extern const OpSpec kConv2dTransposeNhwcOp;
 extern const OpSpec kConv3dOp;
 extern const OpSpec kConv3dTransposeOp;
+extern const OpSpec kConvolutionGradOp;
 extern const OpSpec kCopysignOp;
 extern const OpSpec kCosOp;
 extern const OpSpec kCoshOp;
@@ -69,6 +71,7 @@ extern const OpSpec kCreateArrayOp;
 extern const OpSpec kCrfDecodingOp;
 extern const OpSpec kCropOp;
 extern const OpSpec kCrossOp;
+extern const OpSpec kCrossEntropyWithSoftmaxOp;
 extern const OpSpec kCummaxOp;
 extern const OpSpec kCumminOp;
 extern const OpSpec kCumprodOp;
@@ -222,6 +225,7 @@ extern const OpSpec kPadRankOp;
 extern const OpSpec kPixelShuffleOp;
 extern const OpSpec kPixelUnshuffleOp;
 extern const OpSpec kPool2dOp;
+extern const OpSpec kPool2dGradOp;
 extern const OpSpec kPool3dOp;
 extern const OpSpec kPowOp;
 extern const OpSpec kPreluOp;
@@ -232,12 +236,14 @@ extern const OpSpec kQuantizeByScaleOp;
 extern const OpSpec kQuantizeLinearOp;
 extern const OpSpec kRandintOp;
 extern const OpSpec kReciprocalOp;
+extern const OpSpec kReduceAsOp;
 extern const OpSpec kReluOp;
 extern const OpSpec kRelu6Op;
 extern const OpSpec kRemainderOp;
 extern const OpSpec kRepeatInterleaveOp;
 extern const OpSpec kReshapeOp;
 extern const OpSpec kReshapeLikeOp;
+extern const OpSpec kRestoreAxisOp;
 extern const OpSpec kRestoreLevelOp;
 extern const OpSpec kRmsNormOp;
 extern const OpSpec kRnnOp;
@@ -260,6 +266,7 @@ extern const OpSpec kSequencePoolOp;
 extern const OpSpec kSequenceReverseOp;
 extern const OpSpec kSequenceSoftmaxOp;
 extern const OpSpec kSetValueOp;
+extern const OpSpec kSgdOp;
 extern const OpSpec kShapeOp;
 extern const OpSpec kShape64Op;
 extern const OpSpec kSigmoidOp;
@@ -274,6 +281,7 @@ extern const OpSpec kSoftplusOp;
 extern const OpSpec kSoftshrinkOp;
 extern const OpSpec kSoftsignOp;
 extern const OpSpec kSplitOp;
+extern const OpSpec kSplitLikeOp;
 extern const OpSpec kSplitWithNumOp;
 extern const OpSpec kSpreadScaleOp;
 extern const OpSpec kSqrtOp;
@@ -326,6 +334,7 @@ constexpr const OpSpec* kOps[] = {
   &kAbsMaxOp,
   &kAcosOp,
   &kAcoshOp,
+  &kAdamOp,
   &kAddOp,
   &kAddNOp,
   &kAddmmOp,
@@ -381,6 +390,7 @@ constexpr const OpSpec* kOps[] = {
   &kConv2dTransposeNhwcOp,
   &kConv3dOp,
   &kConv3dTransposeOp,
+  &kConvolutionGradOp,
   &kCopysignOp,
   &kCosOp,
   &kCoshOp,
@@ -388,6 +398,7 @@ constexpr const OpSpec* kOps[] = {
   &kCrfDecodingOp,
   &kCropOp,
   &kCrossOp,
+  &kCrossEntropyWithSoftmaxOp,
   &kCummaxOp,
   &kCumminOp,
   &kCumprodOp,
@@ -541,6 +552,7 @@ constexpr const OpSpec* kOps[] = {
   &kPixelShuffleOp,
   &kPixelUnshuffleOp,
   &kPool2dOp,
+  &kPool2dGradOp,
   &kPool3dOp,
   &kPowOp,
   &kPreluOp,
@@ -551,12 +563,14 @@ constexpr const OpSpec* kOps[] = {
   &kQuantizeLinearOp,
   &kRandintOp,
   &kReciprocalOp,
+  &kReduceAsOp,
   &kReluOp,
   &kRelu6Op,
   &kRemainderOp,
   &kRepeatInterleaveOp,
   &kReshapeOp,
   &kReshapeLikeOp,
+  &kRestoreAxisOp,
   &kRestoreLevelOp,
   &kRmsNormOp,
   &kRnnOp,
@@ -579,6 +593,7 @@ constexpr const OpSpec* kOps[] = {
   &kSequenceReverseOp,
   &kSequenceSoftmaxOp,
   &kSetValueOp,
+  &kSgdOp,
   &kShapeOp,
   &kShape64Op,
   &kSigmoidOp,
@@ -593,6 +608,7 @@ constexpr const OpSpec* kOps[] = {
   &kSoftshrinkOp,
   &kSoftsignOp,
   &kSplitOp,
+  &kSplitLikeOp,
   &kSplitWithNumOp,
   &kSpreadScaleOp,
   &kSqrtOp,

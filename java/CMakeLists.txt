@@ -35,7 +35,7 @@ add_custom_command(
 add_custom_target(skiff_java_example ALL DEPENDS ${folder}/examples/ClassifyDigits.class)
 set(run_example ${Java_JAVA_EXECUTABLE} -cp ${jar}:${folder}/examples)
 set(java_example ${run_example} ClassifyDigits PARENT_SCOPE)
-set(java_save_graph ${run_example} SaveGraph PARENT_SCOPE)
+set(java_runner ${run_example} NAME PARENT_SCOPE)
 
 add_test(NAME java.api COMMAND ${maven} -Dtest=!ZooTest surefire:test)
 add_test(NAME java.zoo COMMAND ${maven} -Dtest=ZooTest surefire:test)

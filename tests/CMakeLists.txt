@@ -1,18 +1,24 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
+# Libraries and programs then get the same flags, and so can share a precompiled header.
+unset(CMAKE_POSITION_INDEPENDENT_CODE)
 
 # Few binaries, since each link takes seconds. They hold the core's objects, and so see inside them.
 file(GLOB support CONFIGURE_DEPENDS support/*.cc)
 add_library(skiff_test_support OBJECT ${support})
 target_compile_options(skiff_test_support PUBLIC -O0)
 target_compile_definitions(skiff_test_support PUBLIC
-  SKIFF_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SKIFF_COMMAND="$<TARGET_FILE:skiff_cli>")
+  SKIFF_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SKIFF_COMMAND="$<TARGET_FILE:skiff_cli>"
+  SKIFF_PLUGIN_FOLDER="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
 target_link_libraries(skiff_test_support PUBLIC
   skiff_core skiff_opgen nlohmann_json::nlohmann_json GTest::gmock_main GTest::gmock)
+skiff_precompile(skiff_test_support gmock/gmock.h)
 
 function(skiff_add_tests name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE skiff_test_support skiff_core skiff_foundation)
+  target_link_libraries(${name} PRIVATE skiff_test_support skiff_core skiff_schema skiff_foundation)
+  target_precompile_headers(${name} REUSE_FROM skiff_test_support)
+  target_compile_options(${name} PRIVATE $<TARGET_PROPERTY:skiff_test_support,COMPILE_OPTIONS>)
   add_dependencies(${name} skiff_cli)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 endfunction()
@@ -25,10 +31,25 @@ file(GLOB cuda_suites CONFIGURE_DEPENDS cuda/*.cc)
 skiff_add_tests(skiff_tests ${suites})
 skiff_add_tests(skiff_schema_tests ops/schema_examples_test.cc)
 skiff_add_tests(skiff_cuda_tests ${cuda_suites})
-set_source_files_properties(cuda/host_driver.cc PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(cuda/host_driver.cc PROPERTIES
+  COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 # They find libskiff_cuda.so beside themselves.
 set_target_properties(skiff_cuda_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 
-# For test_built_graphs.py. java/ and csharp/ set these commands, which are lists.
-file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/save_graph.json
-  "{\"java\": \"${java_save_graph}\", \"csharp\": \"${csharp_save_graph}\"}\n")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_subdirectory(plugin)
+# The suites hold the core's objects, so they take only the headers of the typed calls.
+target_include_directories(skiff_tests PRIVATE
+  ${CMAKE_CURRENT_BINARY_DIR}/plugin/test_ops/include
+  ${PROJECT_BINARY_DIR}/core/examples/my_ops/my_ops/include)
+add_dependencies(skiff_tests my_ops test_plugins)
+add_dependencies(skiff_cuda_tests test_ops)
+
+add_executable(skiff_gradients conformance/gradients.cc)
+target_compile_options(skiff_gradients PRIVATE -O0)
+target_link_libraries(skiff_gradients PRIVATE Skiff::skiff skiff_older_libstdcxx)
+add_dependencies(skiff_gradients my_ops)
+
+# For conformance/harness/examples.py. java/ and csharp/ set these commands, which are lists.
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/examples.json
+  "{\"java\": \"${java_runner}\", \"csharp\": \"${csharp_runner}\"}\n")

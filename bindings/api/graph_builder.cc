@@ -10,6 +10,10 @@ Tensor AddGraphInput(const GraphBuilder& graph, std::string name, DataType dtype
   return GraphBuilder(graph).Input(name, dtype, shape);  // Copies share one graph.
 }
 
+TensorsByName AddGradients(const GraphBuilder& graph, const Tensor& loss, Tensors no_grad) {
+  return GraphBuilder(graph).Backward(loss, no_grad);
+}
+
 NewModel BuildModel(const GraphBuilder& graph, Strings names, Tensors outputs, LoadOptions options,
                     OptionalMonitor monitor) {
   std::vector<std::pair<std::string, Tensor>> named;

@@ -7,6 +7,7 @@ namespace skiff::bindings {
 
 NewGraphBuilder MakeGraphBuilder();
 Tensor AddGraphInput(const GraphBuilder& graph, std::string name, DataType dtype, Ints shape);
+TensorsByName AddGradients(const GraphBuilder& graph, const Tensor& loss, Tensors no_grad);
 // Log messages go to the monitor.
 NewModel BuildModel(const GraphBuilder& graph, Strings names, Tensors outputs, LoadOptions options,
                     OptionalMonitor monitor);

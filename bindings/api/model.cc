@@ -4,6 +4,8 @@
 #include <chrono>
 #include <utility>
 
+#include "skiff/error.h"
+
 namespace skiff::bindings {
 namespace {
 
@@ -32,6 +34,15 @@ void SaveModel(const Model& model, Path prefix, SaveOptions options, OptionalMon
 
 NewModel ModelForFunction(const Model& model, std::string name) {
   return std::make_unique<Model>(model.Function(name));
+}
+
+NewModel ModelWithParameters(const Model& model, Strings names, Tensors parameters) {
+  std::map<std::string, Tensor> named;
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    if (named.emplace(names.at(i), parameters[i]).second) continue;
+    throw Error(ErrorCode::kInvalidArgument, "parameter '" + names[i] + "' is given twice");
+  }
+  return std::make_unique<Model>(model.WithParameters(named));
 }
 
 Tensors RunModel(const Model& model, Strings names, Tensors inputs, int64_t timeout_nanoseconds,

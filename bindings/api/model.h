@@ -10,6 +10,7 @@ NewModel LoadModel(Path path, LoadOptions options, OptionalMonitor monitor);
 NewModel ModelFromBytes(Bytes program, Bytes weights, LoadOptions options, OptionalMonitor monitor);
 void SaveModel(const Model& model, Path prefix, SaveOptions options, OptionalMonitor monitor);
 NewModel ModelForFunction(const Model& model, std::string name);
+NewModel ModelWithParameters(const Model& model, Strings names, Tensors parameters);
 
 // `names` has one entry for each of `inputs`, or none to give them by position. A negative timeout
 // is none. The monitor can stop the run, and gets its profile if `profile` is set.

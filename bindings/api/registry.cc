@@ -1,5 +1,6 @@
 #include "bindings/api/registry.h"
 
+#include "skiff/add_ops.h"
 #include "skiff/op_info.h"
 
 namespace skiff::bindings {
@@ -12,5 +13,13 @@ Strings RegisteredOps() {
 
 std::string RegisteredOpDef(std::string op) { return OpDefText(op); }
 Tensors CallOpByName(std::string op, OpArguments arguments) { return CallOp(op, arguments); }
+
+TensorGroups CallOpGroupedByName(std::string op, OpArguments arguments) {
+  return CallOpGrouped(op, arguments);
+}
+
+Strings AddOpsFromFiles(Path path) { return RegisterOps(path); }
+Strings AddOpFromText(std::string schema) { return RegisterOpText(schema); }
+Strings AddOpsFromLibrary(Path path) { return LoadOpLibrary(path); }
 
 }  // namespace skiff::bindings

@@ -8,6 +8,11 @@ namespace skiff::bindings {
 Strings RegisteredOps();
 std::string RegisteredOpDef(std::string op);
 Tensors CallOpByName(std::string op, OpArguments arguments);
+TensorGroups CallOpGroupedByName(std::string op, OpArguments arguments);
+
+Strings AddOpsFromFiles(Path path);
+Strings AddOpFromText(std::string schema);
+Strings AddOpsFromLibrary(Path path);
 
 }  // namespace skiff::bindings
 

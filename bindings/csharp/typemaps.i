@@ -162,6 +162,7 @@
 %skiff_unpacked(TensorInfos, "IReadOnlyList<TensorInfo>")
 %skiff_unpacked(Properties, "IReadOnlyDictionary<string, object>")
 %skiff_unpacked(Vocabulary, "Vocabulary")
+%skiff_unpacked(TensorsByName, "IReadOnlyDictionary<string, Tensor>")
 %skiff_unpacked(Vocabularies, "IReadOnlyDictionary<string, Vocabulary>")
 %skiff_unpacked(OpDesc, "OpDesc")
 %skiff_unpacked(OptionalVariable, "Variable")

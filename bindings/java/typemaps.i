@@ -170,6 +170,7 @@
 %skiff_unpacked(TensorInfos, "java.util.List<TensorInfo>")
 %skiff_unpacked(Properties, "java.util.Map<String, Object>")
 %skiff_unpacked(Vocabulary, "Vocabulary")
+%skiff_unpacked(TensorsByName, "java.util.Map<String, Tensor>")
 %skiff_unpacked(Vocabularies, "java.util.Map<String, Vocabulary>")
 %skiff_unpacked(OpDesc, "OpDesc")
 %skiff_unpacked(OptionalVariable, "java.util.Optional<Variable>")

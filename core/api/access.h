@@ -3,6 +3,7 @@
 #define SKIFF_CORE_API_ACCESS_H_
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <utility>
 #include <variant>
@@ -55,11 +56,14 @@ struct ModelAccess {
     std::shared_ptr<const ModelContents> contents;
     // Null for a model that was built, and without `keep_source`.
     std::shared_ptr<const ModelSource> source;
+    // Without their log.
+    LoadOptions options = {};
   };
 
   // A model that runs the first function.
   static Model Wrap(Shared shared);
   static Model Compile(Graph graph, const LoadOptions& options);
+  static absl::StatusOr<Shared> Compile(ModelSource::Loaded loaded, const LoadOptions& options);
 };
 
 struct Model::Impl {
@@ -67,6 +71,8 @@ struct Model::Impl {
 
   std::shared_ptr<const ModelAccess::Shared> shared;
   size_t position = 0;
+  // What takes the place of weights when the model is run. Empty, or one of them is symbolic.
+  std::map<std::string, Tensor> stand_ins = {};
 };
 
 // Runs a session on tensors that may be anywhere.

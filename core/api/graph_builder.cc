@@ -3,8 +3,10 @@
 #include "core/api/errors.h"
 #include "core/api/recording.h"
 #include "core/base/text.h"
-#include "core/graph/make_node.h"
+#include "core/graph/backward.h"
+#include "core/graph/inline_nodes.h"
 #include "core/graph/rewriter.h"
+#include "core/graph/splice.h"
 #include "skiff/graph_builder.h"
 
 namespace skiff {
@@ -45,7 +47,7 @@ std::vector<std::vector<Tensor>> GraphBuilder::Recording::AddOp(
       ArrangeArguments(op, arguments, [this](const Tensor& tensor) { return ValueOf(tensor); });
   std::vector<std::vector<Tensor>> outputs;
   for (const ValueList& ids : ValueOrThrow(WithContext(
-           AppendNode(graph_, op, std::move(arranged), NextOrigin(op.name)), op.name))) {
+           AppendRankedNode(graph_, op, std::move(arranged), NextOrigin(op.name)), op.name))) {
     outputs.push_back(SymbolsOf(ids));
   }
   return outputs;
@@ -55,11 +57,7 @@ std::vector<Tensor> GraphBuilder::Recording::AddCall(const CompiledFunction& fun
                                                      absl::Span<const Tensor> inputs) {
   const std::shared_ptr<const Session>& callee = function.session;
   const std::scoped_lock lock(mutex_);
-  ValueList arguments;
-  for (const Tensor& input : inputs) {
-    const Value& value = graph_.values[arguments.emplace_back(ValueOf(input))];
-    ThrowIfError(callee->CheckInput(arguments.size() - 1, value.dtype, value.rank));
-  }
+  const ValueList arguments = ArgumentsFor(*callee, inputs);
   ValueList results;
   for (const Port& output : callee->graph().outputs) {
     const Value& value = callee->graph().values[output.value];
@@ -69,6 +67,50 @@ std::vector<Tensor> GraphBuilder::Recording::AddCall(const CompiledFunction& fun
   graph_.nodes.back().has_side_effects = callee->graph().HasSideEffects();
   graph_.nodes.back().callee_source = function.graph_source;
   return SymbolsOf(results);
+}
+
+std::vector<Tensor> GraphBuilder::Recording::AddOpsOf(
+    const CompiledFunction& function, absl::Span<const Tensor> inputs,
+    const std::map<std::string, Tensor>& weights) {
+  Graph part = ValueOrThrow(function.graph_source());
+  const std::scoped_lock lock(mutex_);
+  const ValueList arguments = ArgumentsFor(*function.session, inputs);
+  std::map<std::string, ValueId> replacements;
+  for (const Value& weight : part.values) {
+    const auto given = weights.find(weight.name);
+    if (given == weights.end()) continue;
+    const Value& value = graph_.values[replacements[weight.name] = ValueOf(given->second)];
+    if (value.dtype != weight.dtype || (value.rank != kUnknownRank && value.rank != weight.rank)) {
+      Throw(InvalidArgument("parameter ", Quoted(weight.name), " is ", weight.constant->Describe(),
+                            ", but its replacement has another dtype or rank"));
+    }
+  }
+  return SymbolsOf(
+      AllOrNothing([&] { return Splice(graph_, std::move(part), arguments, replacements); }));
+}
+
+std::map<std::string, Tensor> GraphBuilder::Recording::AddGradients(
+    const Tensor& loss, absl::Span<const Tensor> no_grad) {
+  if (!loss.is_symbolic()) Throw(InvalidArgument("the loss is not a symbolic tensor"));
+  const std::scoped_lock lock(mutex_);
+  const ValueId root = ValueOf(loss);
+  ValueList stopped;
+  for (const Tensor& tensor : no_grad) {
+    if (tensor.is_symbolic()) stopped.push_back(ValueOf(tensor));
+  }
+  Strings names;
+  ValueList wanted;
+  for (const Port& input : graph_.inputs) {
+    if (!IsFloat(graph_.values[input.value].dtype) || std::ranges::count(stopped, input.value) > 0)
+      continue;
+    names.push_back(input.name);
+    wanted.push_back(input.value);
+  }
+  const std::vector<Tensor> gradients =
+      SymbolsOf(AllOrNothing([&] { return AppendGradients(graph_, root, wanted, stopped); }));
+  std::map<std::string, Tensor> by_name;
+  for (size_t i = 0; i < names.size(); ++i) by_name.emplace(names[i], gradients[i]);
+  return by_name;
 }
 
 Graph GraphBuilder::Recording::Finish(const std::vector<std::pair<std::string, Tensor>>& outputs) {
@@ -97,6 +139,24 @@ ValueId GraphBuilder::Recording::ValueOf(const Tensor& tensor) {
   return symbol->id;
 }
 
+ValueList GraphBuilder::Recording::ArgumentsFor(const Session& callee,
+                                                absl::Span<const Tensor> inputs) {
+  ValueList arguments;
+  for (const Tensor& input : inputs) {
+    const Value& value = graph_.values[arguments.emplace_back(ValueOf(input))];
+    ThrowIfError(callee.CheckInput(arguments.size() - 1, value.dtype, value.rank));
+  }
+  return arguments;
+}
+
+ValueList GraphBuilder::Recording::AllOrNothing(
+    absl::FunctionRef<absl::StatusOr<ValueList>()> append) {
+  const size_t before = graph_.nodes.size();
+  absl::StatusOr<ValueList> results = append();
+  if (!results.ok()) graph_.nodes.resize(before);
+  return ValueOrThrow(std::move(results));
+}
+
 std::vector<Tensor> GraphBuilder::Recording::SymbolsOf(const ValueList& ids) {
   std::vector<Tensor> symbols;
   for (const ValueId id : ids) {
@@ -115,6 +175,11 @@ GraphBuilder::GraphBuilder() : recording_(std::make_shared<Recording>()) {}
 Tensor GraphBuilder::Input(const std::string& name, DataType dtype,
                            const std::vector<int64_t>& shape) {
   return recording_->AddInput(name, dtype, shape);
+}
+
+std::map<std::string, Tensor> GraphBuilder::Backward(const Tensor& loss,
+                                                     const std::vector<Tensor>& no_grad) {
+  return Guarded([&] { return recording_->AddGradients(loss, no_grad); });
 }
 
 Model GraphBuilder::Build(const std::vector<std::pair<std::string, Tensor>>& outputs,

@@ -83,6 +83,18 @@ absl::StatusOr<std::vector<Tensor>> Arrange(
   return arranged;
 }
 
+std::vector<Tensor> RunOrRecord(const CompiledFunction& function, absl::Span<const Tensor> inputs,
+                                const std::map<std::string, Tensor>& stand_ins,
+                                const RunOptions& options) {
+  for (const auto& [name, tensor] : stand_ins) {
+    if (Recording* recording = Recording::Of({tensor}))
+      return recording->AddOpsOf(function, inputs, stand_ins);
+  }
+  Recording* recording = Recording::Of(inputs);
+  return recording != nullptr ? recording->AddCall(function, inputs)
+                              : RunSession(*function.session, inputs, options);
+}
+
 }  // namespace
 
 std::vector<Tensor> RunSession(const Session& session, absl::Span<const Tensor> inputs,
@@ -139,7 +151,7 @@ const std::string& Model::function() const { return functions()[impl_->position]
 Model Model::Function(std::string_view name) const {
   const ModelContents& contents = *impl_->shared->contents;
   const size_t position = ValueOrThrow(FindFunction(contents.functions, contents.left_out, name));
-  return Model(std::make_shared<const Impl>(impl_->shared, position));
+  return Model(std::make_shared<const Impl>(impl_->shared, position, impl_->stand_ins));
 }
 
 const std::vector<TensorInfo>& Model::inputs() const { return impl_->function().inputs; }
@@ -157,34 +169,14 @@ const std::vector<TensorInfo>& Model::parameters() const {
   return impl_->shared->contents->parameters;
 }
 
-Tensor Model::Parameter(std::string_view name) const {
-  return Guarded([&] {
-    if (!std::ranges::binary_search(parameters(), name, std::less(), &TensorInfo::name)) {
-      Throw(NotFound("the model has no parameter ", Quoted(name)));
-    }
-    const ModelSource* source = impl_->shared->source.get();
-    if (source == nullptr) {
-      Throw(InvalidArgument("the model was loaded without keep_source, so it cannot read ",
-                            Quoted(name)));
-    }
-    const StoredWeight weight = ValueOrThrow(source->Weight(std::string(name)));
-    const Tensor tensor = TensorAccess::Wrap(weight.tensor);
-    const bool is_ragged = !weight.lod.empty() && CheckLod(weight.lod, weight.tensor).ok();
-    return is_ragged ? tensor.WithLod(weight.lod) : tensor;
-  });
-}
-
 Outputs Model::Run(const Inputs& inputs, const RunOptions& options) const {
   return Guarded([&] {
     const CompiledFunction& function = impl_->function();
     const std::vector<Tensor> tensors = ValueOrThrow(Arrange(inputs.entries_, function.inputs));
-    Recording* recording = Recording::Of(tensors);
     Outputs outputs;
     outputs.infos_ = function.outputs;
     outputs.tensors_ =
-        JoinOffsets(recording != nullptr ? recording->AddCall(function, tensors)
-                                         : RunSession(*function.session, tensors, options),
-                    *function.outputs);
+        JoinOffsets(RunOrRecord(function, tensors, impl_->stand_ins, options), *function.outputs);
     return outputs;
   });
 }

@@ -32,19 +32,7 @@ CompiledFunction PortsOf(const Graph& graph) {
 
 absl::StatusOr<Shared> CompileFunctions(const ModelFiles& files, const LoadOptions& options) {
   SKIFF_ASSIGN_OR_RETURN(ModelSource::Loaded loaded, ModelSource::Load(files, options.keep_source));
-  Shared shared{.functions = {}, .contents = loaded.contents, .source = loaded.source};
-  for (const Graph& graph : loaded.graphs) shared.functions.push_back(PortsOf(graph));
-  SKIFF_ASSIGN_OR_RETURN(const auto sessions,
-                         Session::CreateAll(std::move(loaded.graphs), options));
-  for (size_t i = 0; i < sessions.size(); ++i) {
-    shared.functions[i].session = sessions[i];
-    if (!options.keep_source) continue;
-    shared.functions[i].graph_source = [source = shared.source,
-                                        name = shared.contents->functions[i]] {
-      return source->GraphOf(name);
-    };
-  }
-  return shared;
+  return ModelAccess::Compile(std::move(loaded), options);
 }
 
 // Tries each optional function on its own. Returns whether any was left out.
@@ -100,6 +88,25 @@ ByteReader ReaderOf(std::span<const std::byte> bytes, bool copy) {
 }
 
 }  // namespace
+
+absl::StatusOr<Shared> ModelAccess::Compile(ModelSource::Loaded loaded,
+                                            const LoadOptions& options) {
+  Shared shared{
+      .functions = {}, .contents = loaded.contents, .source = loaded.source, .options = options};
+  shared.options.log = nullptr;
+  for (const Graph& graph : loaded.graphs) shared.functions.push_back(PortsOf(graph));
+  SKIFF_ASSIGN_OR_RETURN(const auto sessions,
+                         Session::CreateAll(std::move(loaded.graphs), options));
+  for (size_t i = 0; i < sessions.size(); ++i) {
+    shared.functions[i].session = sessions[i];
+    if (!options.keep_source) continue;
+    shared.functions[i].graph_source = [source = shared.source,
+                                        name = shared.contents->functions[i]] {
+      return source->GraphOf(name);
+    };
+  }
+  return shared;
+}
 
 Model ModelAccess::Compile(Graph graph, const LoadOptions& options) {
   CompiledFunction function = PortsOf(graph);

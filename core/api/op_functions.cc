@@ -78,8 +78,8 @@ const OpSpec& PublicOp(std::string_view name) {
                  meant.empty() ? "" : "; model files use that name for " + Alternatives(meant)));
 }
 
-std::vector<std::vector<Tensor>> CallOpGrouped(const OpSpec& op,
-                                               absl::Span<const NamedArgument> arguments) {
+std::vector<std::vector<Tensor>> Invoke(const OpSpec& op,
+                                        absl::Span<const NamedArgument> arguments) {
   return Guarded([&] {
     for (const auto& [name, value] : arguments) {
       if (Recording* recording = Recording::Of(TensorsIn(value)))
@@ -89,15 +89,19 @@ std::vector<std::vector<Tensor>> CallOpGrouped(const OpSpec& op,
   });
 }
 
+std::vector<std::vector<Tensor>> Invoke(std::string_view name,
+                                        std::initializer_list<NamedArgument> arguments) {
+  return Invoke(PublicOp(name), arguments);
+}
+
 std::vector<std::vector<Tensor>> CallOpGrouped(std::string_view name,
-                                               std::initializer_list<NamedArgument> arguments) {
-  return CallOpGrouped(PublicOp(name), arguments);
+                                               const OpArguments& arguments) {
+  return Invoke(PublicOp(name), std::vector<NamedArgument>(arguments.begin(), arguments.end()));
 }
 
 std::vector<Tensor> CallOp(std::string_view name, const OpArguments& arguments) {
-  const std::vector<NamedArgument> named(arguments.begin(), arguments.end());
   std::vector<Tensor> all;
-  for (const std::vector<Tensor>& output : CallOpGrouped(PublicOp(name), named)) {
+  for (const std::vector<Tensor>& output : CallOpGrouped(name, arguments)) {
     all.insert(all.end(), output.begin(), output.end());
   }
   return all;

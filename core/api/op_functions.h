@@ -2,9 +2,7 @@
 #ifndef SKIFF_CORE_API_OP_FUNCTIONS_H_
 #define SKIFF_CORE_API_OP_FUNCTIONS_H_
 
-#include <optional>
 #include <string>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -24,27 +22,10 @@ std::vector<Argument> ArrangeArguments(const OpSpec& op, absl::Span<const NamedA
                                        absl::FunctionRef<ValueId(const Tensor&)> value_of);
 
 // Runs or records an op, and returns a list of tensors for each of its outputs.
-std::vector<std::vector<Tensor>> CallOpGrouped(const OpSpec& op,
-                                               absl::Span<const NamedArgument> arguments);
-std::vector<std::vector<Tensor>> CallOpGrouped(std::string_view name,
-                                               std::initializer_list<NamedArgument> arguments);
-
-OpArgument ToOpArgument(Scalar number);
-OpArgument ToOpArgument(const std::vector<Scalar>& numbers);
-
-template <class T>
-OpArgument ToOpArgument(const T& value) {
-  if constexpr (std::is_enum_v<T>) {
-    return std::string(NameOf(value));
-  } else {
-    return value;
-  }
-}
-
-template <class T>
-OpArgument ToOpArgument(const std::optional<T>& value) {
-  return value ? ToOpArgument(*value) : OpArgument();
-}
+std::vector<std::vector<Tensor>> Invoke(const OpSpec& op,
+                                        absl::Span<const NamedArgument> arguments);
+std::vector<std::vector<Tensor>> Invoke(std::string_view name,
+                                        std::initializer_list<NamedArgument> arguments);
 
 }  // namespace skiff
 

@@ -1,9 +1,8 @@
 #include "skiff/op_info.h"
 
-#include <algorithm>
-
 #include "core/api/op_functions.h"
 #include "core/kernels/cuda/kernel_registry.h"
+#include "core/ops/derivative.h"
 #include "core/ops/registry.h"
 
 namespace skiff {
@@ -36,14 +35,15 @@ OpInfo InfoOf(const OpSpec& op) {
           .outputs = InfosOf(op.outputs),
           .pdmodel_names = SpellingNames(op, Format::kPdmodel),
           .pir_names = SpellingNames(op, Format::kPir),
-          .devices = DevicesOf(op.name)};
+          .devices = DevicesOf(op.name),
+          .gradient = std::string(GradientNote(op))};
 }
 
 }  // namespace
 
 std::vector<OpInfo> ListOps() {
   std::vector<OpInfo> infos;
-  for (const OpSpec* op : BuiltInOps()) {
+  for (const OpSpec* op : AllOps()) {
     if (!op->internal) infos.push_back(InfoOf(*op));
   }
   return infos;
@@ -54,7 +54,7 @@ OpInfo DescribeOp(std::string_view name) { return InfoOf(PublicOp(name)); }
 std::string OpDefText(std::string_view name) {
   const OpSpec* op = FindOp(name);
   if (op == nullptr) op = &PublicOp(name);  // Throws, and says what may have been meant.
-  return std::string(BuiltInOpDefs()[std::ranges::find(BuiltInOps(), op) - BuiltInOps().begin()]);
+  return std::string(DefinitionOf(*op));
 }
 
 }  // namespace skiff

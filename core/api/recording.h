@@ -21,11 +21,18 @@ class GraphBuilder::Recording : public std::enable_shared_from_this<Recording> {
   std::vector<std::vector<Tensor>> AddOp(const OpSpec& op,
                                          absl::Span<const NamedArgument> arguments);
   std::vector<Tensor> AddCall(const CompiledFunction& function, absl::Span<const Tensor> inputs);
+  // Adds the function's own ops, with these tensors in the place of its weights of those names.
+  std::vector<Tensor> AddOpsOf(const CompiledFunction& function, absl::Span<const Tensor> inputs,
+                               const std::map<std::string, Tensor>& weights);
+  std::map<std::string, Tensor> AddGradients(const Tensor& loss, absl::Span<const Tensor> no_grad);
   // A copy of the graph, with these outputs.
   Graph Finish(const std::vector<std::pair<std::string, Tensor>>& outputs);
 
  private:
   ValueId ValueOf(const Tensor& tensor);
+  ValueList ArgumentsFor(const Session& callee, absl::Span<const Tensor> inputs);
+  // Takes back the nodes that `append` added, if it fails.
+  ValueList AllOrNothing(absl::FunctionRef<absl::StatusOr<ValueList>()> append);
   std::vector<Tensor> SymbolsOf(const ValueList& ids);
   Origin NextOrigin(std::string_view label) const;
 

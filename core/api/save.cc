@@ -6,6 +6,8 @@ namespace skiff {
 
 void Model::Save(const std::filesystem::path& prefix, const SaveOptions& options) const {
   ThrowIfError(Guarded([&] {
+    if (!impl_->stand_ins.empty())
+      return InvalidArgument("a model with symbolic weights cannot be saved");
     if (const auto& source = impl_->shared->source)
       return SaveLoadedModel(*source, prefix, options);
     const auto& built = impl_->function().graph_source;

@@ -1,6 +1,7 @@
 #include "core/base/os.h"
 
 #include <dlfcn.h>
+#include <elf.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
@@ -9,6 +10,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <string>
@@ -19,7 +21,9 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "core/base/arithmetic.h"
+#include "core/base/file.h"
 #include "core/base/status.h"
+#include "core/base/text.h"
 
 namespace skiff::os {
 namespace {
@@ -68,6 +72,27 @@ std::optional<cpu_set_t> ProcessAffinity() {
   cpu_set_t mask;
   if (sched_getaffinity(getpid(), sizeof mask, &mask) != 0) return std::nullopt;
   return mask;
+}
+
+// The loader maps a library without looking at its length, and then faults on what is missing.
+absl::Status CheckIsWholeLibrary(const std::filesystem::path& path) {
+  SKIFF_ASSIGN_OR_RETURN(const InputFile file, InputFile::Open(path));
+  Elf64_Ehdr header{};
+  if (!file.Read(0, sizeof header, &header).ok() ||
+      std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) {
+    return InvalidArgument("it is not a shared library");
+  }
+  if (header.e_ident[EI_CLASS] != ELFCLASS64) return InvalidArgument("it is a 32-bit library");
+  const auto size = static_cast<uint64_t>(file.size());
+  for (int i = 0; i < header.e_phnum; ++i) {
+    Elf64_Phdr segment{};
+    if (header.e_phoff > size ||
+        !file.Read(header.e_phoff + i * sizeof segment, sizeof segment, &segment).ok() ||
+        segment.p_offset > size || segment.p_filesz > size - segment.p_offset) {
+      return DataLoss("it is cut short; copy or build it again");
+    }
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -138,6 +163,20 @@ absl::StatusOr<void*> LoadBesideSkiff(std::string_view library, const char* symb
   const char* cause = dlerror();
   return NotFound(cause != nullptr ? cause : symbol);
 }
+
+absl::StatusOr<SharedLibrary> SharedLibrary::Open(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::filesystem::path file = std::filesystem::canonical(path, error);
+  if (error) return NotFound(error.message());
+  SKIFF_RETURN_IF_ERROR(CheckIsWholeLibrary(file));
+  if (Handle handle(dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL), dlclose); handle != nullptr) {
+    return SharedLibrary(std::move(handle));
+  }
+  const char* cause = dlerror();
+  return InvalidArgument("it cannot be loaded: ", Printable(cause != nullptr ? cause : ""));
+}
+
+void* SharedLibrary::Find(const char* symbol) const { return dlsym(handle_.get(), symbol); }
 
 void BecomeBackgroundThread(const char* name) {
   pthread_setname_np(pthread_self(), name);

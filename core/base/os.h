@@ -4,8 +4,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
+#include <memory>
 #include <optional>
 #include <string_view>
+#include <tuple>
+#include <utility>
 
 #include "absl/status/statusor.h"
 
@@ -31,6 +35,24 @@ void TrimHeap();
 // The address of `symbol` in a shared library that lies beside Skiff's own code, or else on the
 // library path. The library is never unloaded.
 absl::StatusOr<void*> LoadBesideSkiff(std::string_view library, const char* symbol);
+
+class SharedLibrary {
+ public:
+  // `path` is a file's; no search is made for it.
+  static absl::StatusOr<SharedLibrary> Open(const std::filesystem::path& path);
+
+  // Null if the library does not export it.
+  void* Find(const char* symbol) const;
+  // Otherwise the library may be unloaded when this object goes.
+  void KeepForever() { std::ignore = handle_.release(); }
+
+ private:
+  using Handle = std::unique_ptr<void, int (*)(void*)>;
+
+  explicit SharedLibrary(Handle handle) : handle_(std::move(handle)) {}
+
+  Handle handle_;
+};
 
 // Names the calling thread, keeps the host program's signals away from it, and frees it from any
 // pinning of the thread that started it.

@@ -42,6 +42,8 @@ class GpuQueue {
   // Runs kernel number `kernel` of core/kernels/cuda/device/kernels.h on items [0, count).
   virtual const char* Launch(int kernel, const void* parameters, int64_t count) = 0;
   virtual const char* Multiply(const BlasProduct& product) = 0;
+  // Calls `queue_work` before it returns, with the card current and with the cudaStream_t.
+  virtual const char* Lend(void (*queue_work)(void* closure, void* stream), void* closure) = 0;
   virtual const char* Wait() = 0;
 };
 

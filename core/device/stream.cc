@@ -56,6 +56,13 @@ void Stream::Multiply(const BlasProduct& product) {
   if (status_.ok()) Note(queue_->Multiply(product));
 }
 
+void Stream::Lend(absl::FunctionRef<void(void* cuda_stream)> queue_work) {
+  const auto call = [](void* closure, void* stream) {
+    (*static_cast<decltype(queue_work)*>(closure))(stream);
+  };
+  if (status_.ok()) Note(queue_->Lend(call, &queue_work));
+}
+
 // The uploads that read the staging memory come earlier in the queue, so all of it is free to use.
 absl::Status Stream::Download(void* to, const void* from, int64_t bytes) {
   if (bytes == 0) return Wait();

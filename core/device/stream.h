@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "core/device/gpu_driver.h"
 
@@ -20,6 +21,8 @@ class Stream {
   void Copy(void* to, const void* from, int64_t bytes);
   void Launch(int kernel, const void* parameters, int64_t count);
   void Multiply(const BlasProduct& product);
+  // Lets a plug-in queue work of its own.
+  void Lend(absl::FunctionRef<void(void* cuda_stream)> queue_work);
 
   // These return when all the work so far is done.
   absl::Status Download(void* to, const void* from, int64_t bytes);

@@ -46,7 +46,9 @@ absl::Status CheckOpsAreKnown(absl::Span<const StoredProgram* const> programs) {
   }
   if (unknown.empty()) return absl::OkStatus();
   return Unimplemented("the model uses ", Counted(std::ssize(unknown), "op"),
-                       " that Skiff lacks: ", absl::StrJoin(unknown, ", "));
+                       " that Skiff lacks: ", absl::StrJoin(unknown, ", "),
+                       ". To add an op, register its schema (RegisterOps, --ops) or load its "
+                       "plug-in (LoadOpLibrary, --plugin): see docs/adding-an-op.md");
 }
 
 absl::StatusOr<Graph> Import(const StoredProgram& program, std::vector<DenseTensor> weights) {

@@ -1,5 +1,6 @@
 #include "core/formats/model_source.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/base/text.h"
@@ -115,10 +116,45 @@ absl::StatusOr<std::vector<DenseTensor>> ModelSource::WeightsOf(
 absl::StatusOr<StoredWeight> ModelSource::Weight(const std::string& name) const {
   const auto found = weights_.find(name);
   if (found == weights_.end()) return NotFound("the model has no parameter ", Quoted(name));
-  const auto& [record, checksum] = found->second;
+  const auto& [record, checksum, replacement] = found->second;
+  if (replacement) {
+    SKIFF_ASSIGN_OR_RETURN(DenseTensor copy, DenseTensor::CopyOf(*replacement));
+    return StoredWeight{std::move(copy), record.header.lod, record.declared_dtype};
+  }
   SKIFF_ASSIGN_OR_RETURN(DenseTensor tensor, ReadWeight(record));
   if (ChecksumOf(tensor) != checksum) return WasWrittenTo(record.file_name);
   return StoredWeight{std::move(tensor), record.header.lod, record.declared_dtype};
+}
+
+absl::StatusOr<DenseTensor> ModelSource::CheckedCopy(const std::string& name,
+                                                     const TensorView& tensor) const {
+  const WeightRecord& record = weights_.at(name).record;
+  const TensorView& stored = record.header.tensor;
+  if (tensor.shape() != stored.shape() ||
+      (tensor.dtype() != record.declared_dtype && tensor.dtype() != stored.dtype())) {
+    return InvalidArgument("parameter ", Quoted(name), " is ",
+                           TensorView(record.declared_dtype, stored.shape(), nullptr).Describe(),
+                           ", not ", tensor.Describe());
+  }
+  SKIFF_ASSIGN_OR_RETURN(DenseTensor copy, DenseTensor::CopyOf(tensor));
+  return AsDeclared(record, std::move(copy));
+}
+
+absl::StatusOr<ModelSource::Loaded> ModelSource::With(
+    const std::map<std::string, DenseTensor>& weights) const {
+  auto contents = std::make_shared<ModelContents>(*contents_);
+  auto source = std::make_shared<ModelSource>(*this);
+  source->contents_ = contents;
+  for (const auto& [name, tensor] : weights) {
+    source->weights_.at(name).replacement = tensor;
+    std::ranges::lower_bound(contents->parameters, name, {}, &TensorInfo::name)->dtype =
+        tensor.dtype();
+  }
+  Loaded loaded{{}, contents, source};
+  for (const std::string& function : contents->functions) {
+    SKIFF_ASSIGN_OR_RETURN(loaded.graphs.emplace_back(), source->GraphOf(function));
+  }
+  return loaded;
 }
 
 }  // namespace skiff

@@ -64,6 +64,12 @@ class ModelSource {
   // kNotFound if the model has none of that name.
   absl::StatusOr<StoredWeight> Weight(const std::string& name) const;
 
+  // A copy of `tensor` that can be the weight `name`, which is one of the model's. It must have its
+  // shape, and either the dtype that it is declared with or the one that it is stored in.
+  absl::StatusOr<DenseTensor> CheckedCopy(const std::string& name, const TensorView& tensor) const;
+  // The model with such copies in the place of its weights.
+  absl::StatusOr<Loaded> With(const std::map<std::string, DenseTensor>& weights) const;
+
  private:
   struct KeptProgram {
     std::string file_name;
@@ -73,6 +79,8 @@ class ModelSource {
   struct KeptWeight {
     WeightRecord record;
     size_t checksum;
+    // In the declared dtype.
+    std::optional<DenseTensor> replacement = {};
   };
 
   Format format_ = Format::kPdmodel;

@@ -8,8 +8,8 @@
 #include "core/formats/pdmodel_size.h"
 #include "core/formats/stored_program.h"
 #include "core/ops/registry.h"
-#include "core/tensor/lod.h"
 #include "core/ops/writing_spec.h"
+#include "core/tensor/lod.h"
 #include "schema/paddle_program.pb.h"
 
 namespace skiff {

@@ -8,6 +8,7 @@
 #include "core/graph/passes.h"
 #include "core/graph/ramp.h"
 #include "core/graph/rewriter.h"
+#include "core/ops/registry.h"
 
 namespace skiff {
 namespace {
@@ -113,7 +114,7 @@ class Fusion {
   }
 
   bool FoldTail() {
-    if (follower_.op->inputs.size() != 1) return false;
+    if (follower_.op->inputs.size() != 1 || !IsBuiltIn(*follower_.op)) return false;
     Floats attrs;
     for (const Argument& attr : follower_.attrs()) attrs.push_back(FormulaValue(attr).real());
     head_.argument("tail") = std::string(follower_.op->name);

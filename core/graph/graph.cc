@@ -27,6 +27,12 @@ constinit const OpSpec kCallOp = ControlFlow("call", 1);
 constinit const OpSpec kIfOp = ControlFlow("if", 3);
 constinit const OpSpec kWhileOp = ControlFlow("while", 3);
 
+Shape CountsOf(const Node& node) {
+  Shape counts;
+  for (const ValueList& ids : node.outputs) counts.push_back(std::ssize(ids));
+  return counts;
+}
+
 int ArgumentIndex(const OpSpec& op, std::string_view name) {
   if (const int input = IndexOf(op.inputs, name); input != kAbsent) return input;
   const int attr = IndexOf(op.attrs, name);

@@ -124,6 +124,9 @@ struct Node {
   std::function<absl::StatusOr<Graph>()> callee_source = nullptr;
 };
 
+// The number of tensors in each output.
+Shape CountsOf(const Node& node);
+
 // The position in Arguments of an input or attribute, or kAbsent.
 int ArgumentIndex(const OpSpec& op, std::string_view name);
 

@@ -50,7 +50,9 @@ absl::StatusOr<Argument> GraphEnvironment::CallBuiltIn(
   }
   if (function == "least") {
     const auto* numbers = std::get_if<Ints>(&subject);
-    return numbers == nullptr || numbers->empty() ? 0 : std::min<int64_t>(std::ranges::min(*numbers), 0);
+    return numbers == nullptr || numbers->empty()
+               ? 0
+               : std::min<int64_t>(std::ranges::min(*numbers), 0);
   }
   if (const auto* given = std::get_if<Strings>(&subject);
       given != nullptr && function == "as_float16") {
@@ -60,6 +62,16 @@ absl::StatusOr<Argument> GraphEnvironment::CallBuiltIn(
         name = NameOf(DataType::kFloat16);
     }
     return names;
+  }
+  if (const auto* order = std::get_if<Ints>(&subject);
+      order != nullptr && function == "inverse_order") {
+    Ints inverse(order->size());
+    for (int64_t i = 0; i < std::ssize(inverse); ++i) {
+      SKIFF_ASSIGN_OR_RETURN(const int axis,
+                             CheckedAxis((*order)[i], static_cast<int>(inverse.size())));
+      inverse[axis] = i;
+    }
+    return inverse;
   }
   const auto* ids = std::get_if<ValueList>(&subject);
   const Value* value = ids != nullptr && !ids->empty() ? &graph_.values[ids->front()] : nullptr;

@@ -3,17 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/graph/make_node.h"
 
 namespace skiff {
 
-absl::StatusOr<Results> InlineNodes(Graph& graph, const Node& node, NameList nodes,
-                                    OpEmitter emit) {
-  const OpSpec& op = *node.op;
-  GraphEnvironment scope(graph, std::move(emit));
-  scope.DefineArguments(op, node.arguments);
-
+absl::Status RunNodes(NameList nodes, GraphEnvironment& scope) {
   for (const std::string_view text : nodes) {
     SKIFF_ASSIGN_OR_RETURN(const Assignment* assignment, SchemaAssignment(text));
     SKIFF_ASSIGN_OR_RETURN(const Argument value, Evaluate(assignment->value, scope));
@@ -26,21 +21,56 @@ absl::StatusOr<Results> InlineNodes(Graph& graph, const Node& node, NameList nod
       scope.Define(targets[j], targets.size() == 1 ? value : ValueList{(*ids)[j]});
     }
   }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Results> InlineNodes(Graph& graph, const Node& node, NameList nodes,
+                                    OpEmitter emit) {
+  const OpSpec& op = *node.op;
+  GraphEnvironment scope(graph, std::move(emit));
+  scope.DefineArguments(op, node.arguments);
+  SKIFF_RETURN_IF_ERROR(RunNodes(nodes, scope));
 
   Results results;
   for (size_t i = 0; i < op.outputs.size(); ++i) {
     SKIFF_ASSIGN_OR_RETURN(const Argument result, scope.Lookup(op.outputs[i].name));
     const auto* ids = std::get_if<ValueList>(&result);
-    const auto has_dtype = [&](ValueId a, ValueId b) {
-      return graph.values[a].dtype == graph.values[b].dtype;
-    };
-    if (ids == nullptr || !std::ranges::equal(*ids, node.outputs[i], has_dtype)) {
+    if (ids == nullptr || !HaveSameDataTypes(graph, *ids, node.outputs[i])) {
       return InvalidArgument("output '", op.outputs[i].name, "' is not the expected ",
                              Counted(std::ssize(node.outputs[i]), "tensor"));
     }
     results.push_back(*ids);
   }
   return results;
+}
+
+void ProveRanks(Graph& graph, const Node& node) {
+  if (node.op->body != Body::kComposite) return;
+  const absl::StatusOr<Results> inlined = InlineNodes(
+      graph, node, node.op->nodes,
+      [&](const OpSpec& op, Arguments arguments) -> absl::StatusOr<Results> {
+        SKIFF_ASSIGN_OR_RETURN(const Node inner, MakeNode(graph, op, std::move(arguments)));
+        ProveRanks(graph, inner);
+        return inner.outputs;
+      });
+  for (size_t i = 0; inlined.ok() && i < node.outputs.size(); ++i) {
+    for (size_t j = 0; j < node.outputs[i].size(); ++j) {
+      int& rank = graph.values[node.outputs[i][j]].rank;
+      if (rank == kUnknownRank) rank = graph.values[(*inlined)[i][j]].rank;
+    }
+  }
+}
+
+absl::StatusOr<Results> AppendRankedNode(Graph& graph, const OpSpec& op, Arguments arguments,
+                                         const Origin& origin, IntList counts) {
+  absl::StatusOr<Results> results = AppendNode(graph, op, std::move(arguments), origin, counts);
+  if (results.ok()) ProveRanks(graph, graph.nodes.back());
+  return results;
+}
+
+bool HaveSameDataTypes(const Graph& graph, const ValueList& a, const ValueList& b) {
+  const auto dtype_of = [&](ValueId id) { return graph.values[id].dtype; };
+  return std::ranges::equal(a, b, {}, dtype_of, dtype_of);
 }
 
 }  // namespace skiff

@@ -53,9 +53,7 @@ const Node* Rewriter::Producer(ValueId id) const {
 }
 
 absl::StatusOr<Results> Rewriter::EmitLike(const Node& node, Arguments arguments) {
-  Shape counts;
-  for (const ValueList& ids : node.outputs) counts.push_back(std::ssize(ids));
-  return Emit(*node.op, std::move(arguments), counts);
+  return Emit(*node.op, std::move(arguments), CountsOf(node));
 }
 
 absl::StatusOr<Results> Rewriter::Emit(const OpSpec& op, Arguments arguments, IntList counts) {

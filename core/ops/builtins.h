@@ -14,14 +14,15 @@ struct BuiltIn {
 };
 
 inline constexpr auto kBuiltIns = std::to_array<BuiltIn>({
-    {"len", 1},          // The length of a list.
-    {"rank", 1},         // A tensor's rank; fails if it is not known at load.
-    {"has_rank", 1},     // Whether it is.
-    {"least", 1},        // The least of 0 and of some integers, unless those are tensors.
-    {"dtype", 1},        // A tensor's dtype.
-    {"dim", 2},          // The size of one axis of a constant.
-    {"is_constant", 1},  // Whether a tensor's elements are known at load.
-    {"as_float16", 1},   // A list of dtypes, with float16 in the place of each float.
+    {"len", 1},            // The length of a list.
+    {"inverse_order", 1},  // The order of axes that undoes this one.
+    {"rank", 1},           // A tensor's rank; fails if it is not known at load.
+    {"has_rank", 1},       // Whether it is.
+    {"least", 1},          // The least of 0 and of some integers, unless those are tensors.
+    {"dtype", 1},          // A tensor's dtype.
+    {"dim", 2},            // The size of one axis of a constant.
+    {"is_constant", 1},    // Whether a tensor's elements are known at load.
+    {"as_float16", 1},     // A list of dtypes, with float16 in the place of each float.
     // For spellings alone.
     {"paddle_version", 0},  // Of the exporter: 2004002 for 2.4.2, and 0 if the file does not say.
     {"writes", 1},          // Whether the stored op has a variable in the output of that name.

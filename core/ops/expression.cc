@@ -212,7 +212,20 @@ absl::StatusOr<const Parsed*> ParseOnce(std::string_view text,
   return &cache->entries.emplace(text, std::move(parsed)).first->second;
 }
 
+void AddCalls(const Expression& expression, Strings& names) {
+  if (expression.kind == Expression::Kind::kCall) names.push_back(expression.name);
+  for (const Expression& operand : expression.operands) AddCalls(operand, names);
+}
+
 }  // namespace
+
+Strings FunctionsCalledBy(absl::Span<const std::string_view> nodes) {
+  Strings names;
+  for (const std::string_view text : nodes) {
+    if (const auto node = ParseAssignment(text); node.ok()) AddCalls(node->value, names);
+  }
+  return names;
+}
 
 absl::StatusOr<const Expression*> SchemaExpression(std::string_view text) {
   return ParseOnce(text, ParseExpression);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "core/ops/argument.h"
 
 namespace skiff {
@@ -37,7 +38,11 @@ struct Assignment {
 absl::StatusOr<Expression> ParseExpression(std::string_view text);
 absl::StatusOr<Assignment> ParseAssignment(std::string_view text);
 
-// The same, parsed once and kept for the life of the process: for the texts of registered schemas.
+// The name of each function that the nodes call, with repeats. A faulty node calls none.
+Strings FunctionsCalledBy(absl::Span<const std::string_view> nodes);
+
+// The same as the first two, parsed once and kept for the life of the process: for the texts of
+// registered schemas.
 absl::StatusOr<const Expression*> SchemaExpression(std::string_view text);
 absl::StatusOr<const Assignment*> SchemaAssignment(std::string_view text);
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/status.h"
+#include "core/ops/foreign_kernels.h"
 #include "core/ops/shapes/rules.h"
 
 namespace skiff {
@@ -24,7 +25,8 @@ absl::Status InferShapes(const OpSpec& op, const OpCall& call) {
       SKIFF_RETURN_IF_ERROR(SetShape(out, shapes::Broadcast(out.shape(), input[0].shape())));
     }
   } else {
-    SKIFF_RETURN_IF_ERROR(op.infer_shapes(call));
+    SKIFF_RETURN_IF_ERROR(op.foreign != nullptr ? op.foreign->InferShapes(call)
+                                                : op.infer_shapes(call));
   }
   for (const MutableTensorList outputs : call.outputs) {
     for (const TensorView& output : outputs) SKIFF_RETURN_IF_ERROR(CheckShape(output.shape()));

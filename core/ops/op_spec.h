@@ -14,6 +14,7 @@
 
 namespace skiff {
 
+class ForeignKernels;
 struct OpCall;
 struct WritingSpec;
 
@@ -138,6 +139,7 @@ struct OpSpec {
   std::string_view formula = {};
   NameList nodes = {};
   NameList stand_in = {};
+  NameList gradient = {};
 
   // Indices of inputs.
   int divisor = kAbsent;
@@ -152,6 +154,8 @@ struct OpSpec {
 
   // For a kernel body: checks the inputs' shapes and sets the outputs'.
   absl::Status (*infer_shapes)(const OpCall& call) = nullptr;
+  // In the place of that, and of the generated kernels, if the op was not built in.
+  const ForeignKernels* foreign = nullptr;
 };
 
 // The position of the operand or attribute called `name`, or kAbsent.

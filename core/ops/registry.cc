@@ -1,6 +1,8 @@
 #include "core/ops/registry.h"
 
 #include <algorithm>
+#include <atomic>
+#include <memory>
 #include <utility>
 
 #include "absl/algorithm/container.h"
@@ -14,29 +16,59 @@ std::pair<Format, std::string_view> KeyOf(const SpelledOp& entry) {
   return {entry.spelling->format, entry.spelling->type};
 }
 
-const std::vector<SpelledOp>& SortedSpellings() {
-  static const auto* const sorted = [] {
-    auto* all = new std::vector<SpelledOp>;
-    for (const OpSpec* op : BuiltInOps()) {
-      for (const SpellingSpec& spelling : op->spellings) all->push_back({op, &spelling});
+// Readers take no lock: each addition makes a new index, and the old one stays for them.
+struct Index {
+  void Add(absl::Span<const OpSpec* const> more) {
+    for (const OpSpec* op : more) {
+      ops.push_back(op);
+      for (const SpellingSpec& spelling : op->spellings) spellings.push_back({op, &spelling});
     }
-    std::ranges::stable_sort(*all, {}, KeyOf);
-    return all;
+    std::ranges::sort(ops, {}, &OpSpec::name);
+    std::ranges::stable_sort(spellings, {}, KeyOf);
+  }
+
+  std::vector<const OpSpec*> ops;
+  std::vector<SpelledOp> spellings;
+  std::vector<DefinedOp> added;
+  const Index* earlier = nullptr;
+};
+
+std::atomic<const Index*>& Latest() {
+  static std::atomic<const Index*> latest = [] {
+    auto index = std::make_unique<Index>();
+    index->Add(BuiltInOps());
+    return index.release();
   }();
-  return *sorted;
+  return latest;
+}
+
+const OpSpec* const* FindIn(absl::Span<const OpSpec* const> ops, std::string_view name) {
+  const auto* found = std::ranges::lower_bound(ops, name, {}, &OpSpec::name);
+  return found != ops.end() && (*found)->name == name ? found : nullptr;
 }
 
 }  // namespace
 
+absl::Span<const OpSpec* const> AllOps() { return Latest().load()->ops; }
+
 const OpSpec* FindOp(std::string_view name) {
-  const auto ops = BuiltInOps();
-  const auto* found = std::ranges::lower_bound(ops, name, {}, &OpSpec::name);
-  return found != ops.end() && (*found)->name == name ? *found : nullptr;
+  const auto* found = FindIn(AllOps(), name);
+  return found != nullptr ? *found : nullptr;
+}
+
+bool IsBuiltIn(const OpSpec& op) {
+  const auto* found = FindIn(BuiltInOps(), op.name);
+  return found != nullptr && *found == &op;
+}
+
+std::string_view DefinitionOf(const OpSpec& op) {
+  if (IsBuiltIn(op)) return BuiltInOpDefs()[FindIn(BuiltInOps(), op.name) - BuiltInOps().begin()];
+  return std::ranges::find(Latest().load()->added, &op, &DefinedOp::op)->definition;
 }
 
 absl::Span<const SpelledOp> FindSpellings(Format format, std::string_view type) {
   const auto found =
-      std::ranges::equal_range(SortedSpellings(), std::pair(format, type), {}, KeyOf);
+      std::ranges::equal_range(Latest().load()->spellings, std::pair(format, type), {}, KeyOf);
   return {found.data(), found.size()};
 }
 
@@ -47,6 +79,16 @@ bool IsBookkeeping(std::string_view attribute) {
            return absl::ConsumeSuffix(&stem, suffix) && !stem.empty() &&
                   absl::ascii_isdigit(stem.back());
          });
+}
+
+void AddOps(absl::Span<const DefinedOp> ops) {
+  auto index = std::make_unique<Index>(*Latest().load());
+  index->earlier = Latest().load();
+  index->added.insert(index->added.end(), ops.begin(), ops.end());
+  std::vector<const OpSpec*> specs;
+  for (const DefinedOp& defined : ops) specs.push_back(defined.op);
+  index->Add(specs);
+  Latest() = index.release();
 }
 
 }  // namespace skiff

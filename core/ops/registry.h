@@ -1,3 +1,5 @@
+// The ops of the process: those that are built in, and those that were added. Thread-safe. An op
+// never changes or goes, so what these functions return stays valid.
 #ifndef SKIFF_CORE_OPS_REGISTRY_H_
 #define SKIFF_CORE_OPS_REGISTRY_H_
 
@@ -16,8 +18,15 @@ NameList BuiltInOpDefs();
 NameList BookkeepingNames();
 NameList BookkeepingSuffixes();
 
+// Sorted by name.
+absl::Span<const OpSpec* const> AllOps();
+
 // Null if there is no such op.
 const OpSpec* FindOp(std::string_view name);
+
+bool IsBuiltIn(const OpSpec& op);
+// For an op that FindOp finds: its schema as protobuf text, without its examples.
+std::string_view DefinitionOf(const OpSpec& op);
 
 struct SpelledOp {
   const OpSpec* op;
@@ -29,6 +38,15 @@ absl::Span<const SpelledOp> FindSpellings(Format format, std::string_view type);
 
 // Whether any op may carry this attribute, to no effect.
 bool IsBookkeeping(std::string_view attribute);
+
+struct DefinedOp {
+  const OpSpec* op;
+  std::string_view definition;
+};
+
+// Other threads see all of `ops` or none. The caller has checked them against AllOps, lets no other
+// thread add any meanwhile, and never frees them.
+void AddOps(absl::Span<const DefinedOp> ops);
 
 }  // namespace skiff
 

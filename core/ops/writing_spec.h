@@ -60,6 +60,7 @@ struct WritingSpec {
   absl::Span<const FieldSpec> fields = {};
   absl::Span<const ResultSpec> results = {};
   NameList lacks = {};
+  bool custom = false;
 };
 
 }  // namespace skiff

@@ -16,7 +16,9 @@ internal static class MemoryTests
                 (i % 2 == 0 ? Tensor.Create(values, [256]) : Tensor.Wrap(values, [256])).Dispose();
             }
         }
-        MakeAndDispose(1000);
+        // The collector sizes its own tables by the processor's cache, and fills them on first use.
+        MakeAndDispose(1_000_000);
+        Settled();
         long start = Settled();
         MakeAndDispose(1_000_000);
         AssertGrowth(4 * Megabyte, Settled() - start, "a million disposed tensors");

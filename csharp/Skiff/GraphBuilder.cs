@@ -25,6 +25,20 @@ public sealed class GraphBuilder : IDisposable
         return Native.AddGraphInput(Handle, name, dataType, shape);
     }
 
+    /// <summary>Adds the gradient of a loss, summed over its elements, by each float input.</summary>
+    /// <remarks>
+    /// The gradient passes through the models that the graph calls. To train one, make inputs of its
+    /// weights with <see cref="Model.WithParameters"/>.
+    /// </remarks>
+    /// <param name="loss">A symbolic tensor of this graph.</param>
+    /// <param name="noGrad">
+    /// An input among these gets no gradient, and nothing flows back through any other.
+    /// </param>
+    /// <returns>Symbolic tensors, under the inputs' names.</returns>
+    /// <exception cref="UnimplementedException">Lists every op on the way that has no gradient.</exception>
+    public IReadOnlyDictionary<string, Tensor> Backward(Tensor loss, params Tensor[] noGrad) =>
+        Native.AddGradients(Handle, loss, noGrad);
+
     /// <summary>
     /// A model with all the inputs so far and these outputs. It outlives the builder, which can go
     /// on to build others.

@@ -98,6 +98,20 @@ public sealed class Model : IDisposable
     /// <exception cref="DataLossException">Its file has been written to since loading.</exception>
     public Tensor Parameter(string name) => Native.ModelParameter(Handle, name);
 
+    /// <summary>The same model with copies of these tensors as its weights of those names.</summary>
+    /// <remarks>
+    /// It is prepared anew, which takes about as long as loading, and is disposed of separately. It
+    /// needs <see cref="LoadOptions.KeepSource"/>. If any tensor is symbolic, the result can only be
+    /// run, which adds its ops to that graph.
+    /// </remarks>
+    /// <exception cref="NotFoundException">A name is no weight's.</exception>
+    /// <exception cref="InvalidArgumentException">A tensor has another data type or shape.</exception>
+    public Model WithParameters(params (string Name, Tensor Tensor)[] parameters)
+    {
+        var (names, tensors) = Wire.Unzip(parameters);
+        return new(Native.ModelWithParameters(Handle, names, tensors));
+    }
+
     /// <summary>Writes all functions, weights and properties as Paddle does.</summary>
     /// <remarks>
     /// However it ends, the files are the old model or the new one, or loading refuses them. It

@@ -19,4 +19,14 @@ public static partial class Ops
         ArgumentNullException.ThrowIfNull(arguments);
         return new TensorList(Native.CallOpByName(op, arguments));
     }
+
+    /// <returns>A list of tensors for each of the op's outputs.</returns>
+    /// <inheritdoc cref="Call"/>
+    public static IReadOnlyList<TensorList> CallGrouped(
+        string op, params (string Name, object? Value)[] arguments)
+    {
+        ArgumentNullException.ThrowIfNull(op);
+        ArgumentNullException.ThrowIfNull(arguments);
+        return [.. Native.CallOpGroupedByName(op, arguments).Select(group => new TensorList(group))];
+    }
 }

@@ -6,39 +6,51 @@
 namespace skiff::ops {
 
 Tensor Abs(const Tensor& x) {
-  auto results = CallOpGrouped("abs", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("abs", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Acos(const Tensor& x) {
-  auto results = CallOpGrouped("acos", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("acos", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Acosh(const Tensor& x) {
-  auto results = CallOpGrouped("acosh", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("acosh", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
+AdamResult Adam(const Tensor& param, const Tensor& grad, const Tensor& learning_rate,
+    const Tensor& moment1, const Tensor& moment2, const Tensor& beta1_pow, const Tensor& beta2_pow,
+    const AdamOptions& options) {
+  auto results = Invoke("adam", {{"param", ToOpArgument(param)}, {"grad", ToOpArgument(grad)},
+    {"learning_rate", ToOpArgument(learning_rate)}, {"moment1", ToOpArgument(moment1)},
+    {"moment2", ToOpArgument(moment2)}, {"beta1_pow", ToOpArgument(beta1_pow)},
+    {"beta2_pow", ToOpArgument(beta2_pow)}, {"beta1", ToOpArgument(options.beta1)},
+    {"beta2", ToOpArgument(options.beta2)}, {"epsilon", ToOpArgument(options.epsilon)}});
+  return {std::move(results[0][0]), std::move(results[1][0]), std::move(results[2][0]),
+    std::move(results[3][0]), std::move(results[4][0])};
+}
+
 Tensor Add(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("add", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("add", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor AddN(const std::vector<Tensor>& x) {
-  auto results = CallOpGrouped("add_n", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("add_n", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Addmm(const Tensor& input, const Tensor& x, const Tensor& y, const AddmmOptions& options) {
-  auto results = CallOpGrouped("addmm", {{"input", ToOpArgument(input)}, {"x", ToOpArgument(x)},
+  auto results = Invoke("addmm", {{"input", ToOpArgument(input)}, {"x", ToOpArgument(x)},
     {"y", ToOpArgument(y)}, {"beta", ToOpArgument(options.beta)},
     {"alpha", ToOpArgument(options.alpha)}});
   return std::move(results[0][0]);
 }
 
 Tensor AffineChannel(const Tensor& x, const AffineChannelOptions& options) {
-  auto results = CallOpGrouped("affine_channel", {{"x", ToOpArgument(x)},
+  auto results = Invoke("affine_channel", {{"x", ToOpArgument(x)},
     {"scale", ToOpArgument(options.scale)}, {"bias", ToOpArgument(options.bias)},
     {"data_format", ToOpArgument(options.data_format)}});
   return std::move(results[0][0]);
@@ -46,20 +58,20 @@ Tensor AffineChannel(const Tensor& x, const AffineChannelOptions& options) {
 
 Tensor AffineGrid(const Tensor& theta, const std::vector<int64_t>& output_shape,
     const AffineGridOptions& options) {
-  auto results = CallOpGrouped("affine_grid", {{"theta", ToOpArgument(theta)},
+  auto results = Invoke("affine_grid", {{"theta", ToOpArgument(theta)},
     {"output_shape", ToOpArgument(output_shape)},
     {"align_corners", ToOpArgument(options.align_corners)}});
   return std::move(results[0][0]);
 }
 
 Tensor All(const Tensor& x, const AllOptions& options) {
-  auto results = CallOpGrouped("all", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+  auto results = Invoke("all", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
     {"keepdim", ToOpArgument(options.keepdim)}});
   return std::move(results[0][0]);
 }
 
 Tensor Allclose(const Tensor& x, const Tensor& y, const AllcloseOptions& options) {
-  auto results = CallOpGrouped("allclose", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
+  auto results = Invoke("allclose", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
     {"rtol", ToOpArgument(options.rtol)}, {"atol", ToOpArgument(options.atol)},
     {"equal_nan", ToOpArgument(options.equal_nan)}});
   return std::move(results[0][0]);
@@ -68,7 +80,7 @@ Tensor Allclose(const Tensor& x, const Tensor& y, const AllcloseOptions& options
 AnchorGeneratorResult AnchorGenerator(const Tensor& input, const std::vector<double>& anchor_sizes,
     const std::vector<double>& aspect_ratios, const std::vector<double>& variances,
     const AnchorGeneratorOptions& options) {
-  auto results = CallOpGrouped("anchor_generator", {{"input", ToOpArgument(input)},
+  auto results = Invoke("anchor_generator", {{"input", ToOpArgument(input)},
     {"anchor_sizes", ToOpArgument(anchor_sizes)}, {"aspect_ratios", ToOpArgument(aspect_ratios)},
     {"variances", ToOpArgument(variances)}, {"stride", ToOpArgument(options.stride)},
     {"offset", ToOpArgument(options.offset)}});
@@ -76,78 +88,77 @@ AnchorGeneratorResult AnchorGenerator(const Tensor& input, const std::vector<dou
 }
 
 Tensor Any(const Tensor& x, const AnyOptions& options) {
-  auto results = CallOpGrouped("any", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+  auto results = Invoke("any", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
     {"keepdim", ToOpArgument(options.keepdim)}});
   return std::move(results[0][0]);
 }
 
 Tensor Arange(Scalar start, Scalar end, const ArangeOptions& options) {
-  auto results = CallOpGrouped("arange", {{"start", ToOpArgument(start)},
-    {"end", ToOpArgument(end)}, {"step", ToOpArgument(options.step)},
-    {"dtype", ToOpArgument(options.dtype)}});
+  auto results = Invoke("arange", {{"start", ToOpArgument(start)}, {"end", ToOpArgument(end)},
+    {"step", ToOpArgument(options.step)}, {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
 Tensor Argmax(const Tensor& x, const ArgmaxOptions& options) {
-  auto results = CallOpGrouped("argmax", {{"x", ToOpArgument(x)},
-    {"axis", ToOpArgument(options.axis)}, {"keepdims", ToOpArgument(options.keepdims)},
-    {"flatten", ToOpArgument(options.flatten)}, {"dtype", ToOpArgument(options.dtype)}});
+  auto results = Invoke("argmax", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"keepdims", ToOpArgument(options.keepdims)}, {"flatten", ToOpArgument(options.flatten)},
+    {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
 Tensor Argmin(const Tensor& x, const ArgminOptions& options) {
-  auto results = CallOpGrouped("argmin", {{"x", ToOpArgument(x)},
-    {"axis", ToOpArgument(options.axis)}, {"keepdims", ToOpArgument(options.keepdims)},
-    {"flatten", ToOpArgument(options.flatten)}, {"dtype", ToOpArgument(options.dtype)}});
+  auto results = Invoke("argmin", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"keepdims", ToOpArgument(options.keepdims)}, {"flatten", ToOpArgument(options.flatten)},
+    {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
 ArgsortResult Argsort(const Tensor& x, const ArgsortOptions& options) {
-  auto results = CallOpGrouped("argsort", {{"x", ToOpArgument(x)},
-    {"axis", ToOpArgument(options.axis)}, {"descending", ToOpArgument(options.descending)}});
+  auto results = Invoke("argsort", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"descending", ToOpArgument(options.descending)}});
   return {std::move(results[0][0]), std::move(results[1][0])};
 }
 
 Tensor Asin(const Tensor& x) {
-  auto results = CallOpGrouped("asin", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("asin", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Asinh(const Tensor& x) {
-  auto results = CallOpGrouped("asinh", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("asinh", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Assign(const Tensor& x) {
-  auto results = CallOpGrouped("assign", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("assign", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor AssignValue(const std::vector<int64_t>& shape, const std::vector<Scalar>& values,
     const AssignValueOptions& options) {
-  auto results = CallOpGrouped("assign_value", {{"shape", ToOpArgument(shape)},
+  auto results = Invoke("assign_value", {{"shape", ToOpArgument(shape)},
     {"values", ToOpArgument(values)}, {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
 Tensor Atan(const Tensor& x) {
-  auto results = CallOpGrouped("atan", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("atan", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Atan2(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("atan2", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("atan2", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Atanh(const Tensor& x) {
-  auto results = CallOpGrouped("atanh", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("atanh", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor BatchNorm(const Tensor& x, const Tensor& mean, const Tensor& variance,
     const BatchNormOptions& options) {
-  auto results = CallOpGrouped("batch_norm", {{"x", ToOpArgument(x)}, {"mean", ToOpArgument(mean)},
+  auto results = Invoke("batch_norm", {{"x", ToOpArgument(x)}, {"mean", ToOpArgument(mean)},
     {"variance", ToOpArgument(variance)}, {"scale", ToOpArgument(options.scale)},
     {"bias", ToOpArgument(options.bias)}, {"epsilon", ToOpArgument(options.epsilon)},
     {"data_format", ToOpArgument(options.data_format)},
@@ -156,12 +167,12 @@ Tensor BatchNorm(const Tensor& x, const Tensor& mean, const Tensor& variance,
 }
 
 Tensor Bernoulli(const Tensor& x) {
-  auto results = CallOpGrouped("bernoulli", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("bernoulli", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor BicubicInterp(const Tensor& x, const BicubicInterpOptions& options) {
-  auto results = CallOpGrouped("bicubic_interp", {{"x", ToOpArgument(x)},
+  auto results = Invoke("bicubic_interp", {{"x", ToOpArgument(x)},
     {"out_size", ToOpArgument(options.out_size)},
     {"size_tensor", ToOpArgument(options.size_tensor)},
     {"scale_tensor", ToOpArgument(options.scale_tensor)},
@@ -174,13 +185,13 @@ Tensor BicubicInterp(const Tensor& x, const BicubicInterpOptions& options) {
 
 Tensor Bilinear(const Tensor& x, const Tensor& y, const Tensor& weight,
     const BilinearOptions& options) {
-  auto results = CallOpGrouped("bilinear", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
+  auto results = Invoke("bilinear", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
     {"weight", ToOpArgument(weight)}, {"bias", ToOpArgument(options.bias)}});
   return std::move(results[0][0]);
 }
 
 Tensor BilinearInterp(const Tensor& x, const BilinearInterpOptions& options) {
-  auto results = CallOpGrouped("bilinear_interp", {{"x", ToOpArgument(x)},
+  auto results = Invoke("bilinear_interp", {{"x", ToOpArgument(x)},
     {"out_size", ToOpArgument(options.out_size)},
     {"size_tensor", ToOpArgument(options.size_tensor)},
     {"scale_tensor", ToOpArgument(options.scale_tensor)},
@@ -193,57 +204,56 @@ Tensor BilinearInterp(const Tensor& x, const BilinearInterpOptions& options) {
 }
 
 Tensor Bincount(const Tensor& x, const BincountOptions& options) {
-  auto results = CallOpGrouped("bincount", {{"x", ToOpArgument(x)},
+  auto results = Invoke("bincount", {{"x", ToOpArgument(x)},
     {"weights", ToOpArgument(options.weights)}, {"minlength", ToOpArgument(options.minlength)}});
   return std::move(results[0][0]);
 }
 
 Tensor BitwiseAnd(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("bitwise_and", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("bitwise_and", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor BitwiseLeftShift(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("bitwise_left_shift", {{"x", ToOpArgument(x)},
-    {"y", ToOpArgument(y)}});
+  auto results = Invoke("bitwise_left_shift", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor BitwiseNot(const Tensor& x) {
-  auto results = CallOpGrouped("bitwise_not", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("bitwise_not", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor BitwiseOr(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("bitwise_or", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("bitwise_or", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor BitwiseRightShift(const Tensor& x, const Tensor& y,
     const BitwiseRightShiftOptions& options) {
-  auto results = CallOpGrouped("bitwise_right_shift", {{"x", ToOpArgument(x)},
-    {"y", ToOpArgument(y)}, {"is_arithmetic", ToOpArgument(options.is_arithmetic)}});
+  auto results = Invoke("bitwise_right_shift", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
+    {"is_arithmetic", ToOpArgument(options.is_arithmetic)}});
   return std::move(results[0][0]);
 }
 
 Tensor BitwiseXor(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("bitwise_xor", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("bitwise_xor", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Bmm(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("bmm", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("bmm", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor BoxClip(const Tensor& input, const Tensor& im_info, const BoxClipOptions& options) {
-  auto results = CallOpGrouped("box_clip", {{"input", ToOpArgument(input)},
+  auto results = Invoke("box_clip", {{"input", ToOpArgument(input)},
     {"im_info", ToOpArgument(im_info)}, {"boxes_num", ToOpArgument(options.boxes_num)}});
   return std::move(results[0][0]);
 }
 
 Tensor BoxCoder(const Tensor& prior_box, const Tensor& target_box, const BoxCoderOptions& options) {
-  auto results = CallOpGrouped("box_coder", {{"prior_box", ToOpArgument(prior_box)},
+  auto results = Invoke("box_coder", {{"prior_box", ToOpArgument(prior_box)},
     {"target_box", ToOpArgument(target_box)},
     {"prior_box_var", ToOpArgument(options.prior_box_var)},
     {"code_type", ToOpArgument(options.code_type)},
@@ -253,46 +263,44 @@ Tensor BoxCoder(const Tensor& prior_box, const Tensor& target_box, const BoxCode
 }
 
 std::vector<Tensor> BroadcastTensors(const std::vector<Tensor>& x) {
-  auto results = CallOpGrouped("broadcast_tensors", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("broadcast_tensors", {{"x", ToOpArgument(x)}});
   return std::move(results[0]);
 }
 
 Tensor Cast(const Tensor& x, DataType dtype) {
-  auto results = CallOpGrouped("cast", {{"x", ToOpArgument(x)}, {"dtype", ToOpArgument(dtype)}});
+  auto results = Invoke("cast", {{"x", ToOpArgument(x)}, {"dtype", ToOpArgument(dtype)}});
   return std::move(results[0][0]);
 }
 
 Tensor Ceil(const Tensor& x) {
-  auto results = CallOpGrouped("ceil", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("ceil", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Celu(const Tensor& x, const CeluOptions& options) {
-  auto results = CallOpGrouped("celu", {{"x", ToOpArgument(x)},
-    {"alpha", ToOpArgument(options.alpha)}});
+  auto results = Invoke("celu", {{"x", ToOpArgument(x)}, {"alpha", ToOpArgument(options.alpha)}});
   return std::move(results[0][0]);
 }
 
 Tensor ChannelShuffle(const Tensor& x, int64_t groups, const ChannelShuffleOptions& options) {
-  auto results = CallOpGrouped("channel_shuffle", {{"x", ToOpArgument(x)},
+  auto results = Invoke("channel_shuffle", {{"x", ToOpArgument(x)},
     {"groups", ToOpArgument(groups)}, {"data_format", ToOpArgument(options.data_format)}});
   return std::move(results[0][0]);
 }
 
 Tensor Clip(const Tensor& x, Scalar min, Scalar max) {
-  auto results = CallOpGrouped("clip", {{"x", ToOpArgument(x)}, {"min", ToOpArgument(min)},
+  auto results = Invoke("clip", {{"x", ToOpArgument(x)}, {"min", ToOpArgument(min)},
     {"max", ToOpArgument(max)}});
   return std::move(results[0][0]);
 }
 
 Tensor Concat(const std::vector<Tensor>& x, const ConcatOptions& options) {
-  auto results = CallOpGrouped("concat", {{"x", ToOpArgument(x)},
-    {"axis", ToOpArgument(options.axis)}});
+  auto results = Invoke("concat", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor Conv2d(const Tensor& x, const Tensor& filter, const Conv2dOptions& options) {
-  auto results = CallOpGrouped("conv2d", {{"x", ToOpArgument(x)}, {"filter", ToOpArgument(filter)},
+  auto results = Invoke("conv2d", {{"x", ToOpArgument(x)}, {"filter", ToOpArgument(filter)},
     {"strides", ToOpArgument(options.strides)}, {"paddings", ToOpArgument(options.paddings)},
     {"padding_algorithm", ToOpArgument(options.padding_algorithm)},
     {"dilations", ToOpArgument(options.dilations)}, {"groups", ToOpArgument(options.groups)},
@@ -302,7 +310,7 @@ Tensor Conv2d(const Tensor& x, const Tensor& filter, const Conv2dOptions& option
 
 Tensor Conv2dTranspose(const Tensor& x, const Tensor& filter,
     const Conv2dTransposeOptions& options) {
-  auto results = CallOpGrouped("conv2d_transpose", {{"x", ToOpArgument(x)},
+  auto results = Invoke("conv2d_transpose", {{"x", ToOpArgument(x)},
     {"filter", ToOpArgument(filter)}, {"strides", ToOpArgument(options.strides)},
     {"paddings", ToOpArgument(options.paddings)},
     {"padding_algorithm", ToOpArgument(options.padding_algorithm)},
@@ -314,7 +322,7 @@ Tensor Conv2dTranspose(const Tensor& x, const Tensor& filter,
 }
 
 Tensor Conv3d(const Tensor& x, const Tensor& filter, const Conv3dOptions& options) {
-  auto results = CallOpGrouped("conv3d", {{"x", ToOpArgument(x)}, {"filter", ToOpArgument(filter)},
+  auto results = Invoke("conv3d", {{"x", ToOpArgument(x)}, {"filter", ToOpArgument(filter)},
     {"strides", ToOpArgument(options.strides)}, {"paddings", ToOpArgument(options.paddings)},
     {"padding_algorithm", ToOpArgument(options.padding_algorithm)},
     {"dilations", ToOpArgument(options.dilations)}, {"groups", ToOpArgument(options.groups)},
@@ -324,7 +332,7 @@ Tensor Conv3d(const Tensor& x, const Tensor& filter, const Conv3dOptions& option
 
 Tensor Conv3dTranspose(const Tensor& x, const Tensor& filter,
     const Conv3dTransposeOptions& options) {
-  auto results = CallOpGrouped("conv3d_transpose", {{"x", ToOpArgument(x)},
+  auto results = Invoke("conv3d_transpose", {{"x", ToOpArgument(x)},
     {"filter", ToOpArgument(filter)}, {"strides", ToOpArgument(options.strides)},
     {"paddings", ToOpArgument(options.paddings)},
     {"padding_algorithm", ToOpArgument(options.padding_algorithm)},
@@ -336,69 +344,77 @@ Tensor Conv3dTranspose(const Tensor& x, const Tensor& filter,
 }
 
 Tensor Copysign(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("copysign", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("copysign", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Cos(const Tensor& x) {
-  auto results = CallOpGrouped("cos", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("cos", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Cosh(const Tensor& x) {
-  auto results = CallOpGrouped("cosh", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("cosh", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor CrfDecoding(const Tensor& emission, const Tensor& transition,
     const CrfDecodingOptions& options) {
-  auto results = CallOpGrouped("crf_decoding", {{"emission", ToOpArgument(emission)},
+  auto results = Invoke("crf_decoding", {{"emission", ToOpArgument(emission)},
     {"transition", ToOpArgument(transition)}, {"label", ToOpArgument(options.label)},
     {"length", ToOpArgument(options.length)}, {"lod", ToOpArgument(options.lod)}});
   return std::move(results[0][0]);
 }
 
 Tensor Crop(const Tensor& x, const std::vector<int64_t>& shape, const CropOptions& options) {
-  auto results = CallOpGrouped("crop", {{"x", ToOpArgument(x)}, {"shape", ToOpArgument(shape)},
+  auto results = Invoke("crop", {{"x", ToOpArgument(x)}, {"shape", ToOpArgument(shape)},
     {"offsets", ToOpArgument(options.offsets)}});
   return std::move(results[0][0]);
 }
 
 Tensor Cross(const Tensor& x, const Tensor& y, const CrossOptions& options) {
-  auto results = CallOpGrouped("cross", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
+  auto results = Invoke("cross", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
     {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 
+CrossEntropyWithSoftmaxResult CrossEntropyWithSoftmax(const Tensor& input, const Tensor& label,
+    const CrossEntropyWithSoftmaxOptions& options) {
+  auto results = Invoke("cross_entropy_with_softmax", {{"input", ToOpArgument(input)},
+    {"label", ToOpArgument(label)}, {"soft_label", ToOpArgument(options.soft_label)},
+    {"use_softmax", ToOpArgument(options.use_softmax)},
+    {"ignore_index", ToOpArgument(options.ignore_index)}, {"axis", ToOpArgument(options.axis)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
 CummaxResult Cummax(const Tensor& x, const CummaxOptions& options) {
-  auto results = CallOpGrouped("cummax", {{"x", ToOpArgument(x)},
-    {"axis", ToOpArgument(options.axis)}, {"dtype", ToOpArgument(options.dtype)}});
+  auto results = Invoke("cummax", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"dtype", ToOpArgument(options.dtype)}});
   return {std::move(results[0][0]), std::move(results[1][0])};
 }
 
 CumminResult Cummin(const Tensor& x, const CumminOptions& options) {
-  auto results = CallOpGrouped("cummin", {{"x", ToOpArgument(x)},
-    {"axis", ToOpArgument(options.axis)}, {"dtype", ToOpArgument(options.dtype)}});
+  auto results = Invoke("cummin", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"dtype", ToOpArgument(options.dtype)}});
   return {std::move(results[0][0]), std::move(results[1][0])};
 }
 
 Tensor Cumprod(const Tensor& x, const CumprodOptions& options) {
-  auto results = CallOpGrouped("cumprod", {{"x", ToOpArgument(x)},
-    {"axis", ToOpArgument(options.axis)}, {"exclusive", ToOpArgument(options.exclusive)},
-    {"reverse", ToOpArgument(options.reverse)}});
+  auto results = Invoke("cumprod", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"exclusive", ToOpArgument(options.exclusive)}, {"reverse", ToOpArgument(options.reverse)}});
   return std::move(results[0][0]);
 }
 
 Tensor Cumsum(const Tensor& x, const CumsumOptions& options) {
-  auto results = CallOpGrouped("cumsum", {{"x", ToOpArgument(x)},
-    {"axis", ToOpArgument(options.axis)}, {"flatten", ToOpArgument(options.flatten)},
-    {"exclusive", ToOpArgument(options.exclusive)}, {"reverse", ToOpArgument(options.reverse)}});
+  auto results = Invoke("cumsum", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"flatten", ToOpArgument(options.flatten)}, {"exclusive", ToOpArgument(options.exclusive)},
+    {"reverse", ToOpArgument(options.reverse)}});
   return std::move(results[0][0]);
 }
 
 Tensor DeformableConv(const Tensor& x, const Tensor& offset, const Tensor& filter,
     const DeformableConvOptions& options) {
-  auto results = CallOpGrouped("deformable_conv", {{"x", ToOpArgument(x)},
+  auto results = Invoke("deformable_conv", {{"x", ToOpArgument(x)},
     {"offset", ToOpArgument(offset)}, {"filter", ToOpArgument(filter)},
     {"mask", ToOpArgument(options.mask)}, {"strides", ToOpArgument(options.strides)},
     {"paddings", ToOpArgument(options.paddings)}, {"dilations", ToOpArgument(options.dilations)},
@@ -409,7 +425,7 @@ Tensor DeformableConv(const Tensor& x, const Tensor& offset, const Tensor& filte
 
 Tensor DequantizeLinear(const Tensor& x, const Tensor& scale,
     const DequantizeLinearOptions& options) {
-  auto results = CallOpGrouped("dequantize_linear", {{"x", ToOpArgument(x)},
+  auto results = Invoke("dequantize_linear", {{"x", ToOpArgument(x)},
     {"scale", ToOpArgument(scale)}, {"quant_axis", ToOpArgument(options.quant_axis)},
     {"bit_length", ToOpArgument(options.bit_length)}, {"qmax", ToOpArgument(options.qmax)},
     {"only_observer", ToOpArgument(options.only_observer)}});
@@ -417,28 +433,27 @@ Tensor DequantizeLinear(const Tensor& x, const Tensor& scale,
 }
 
 Tensor Diag(const Tensor& x, const DiagOptions& options) {
-  auto results = CallOpGrouped("diag", {{"x", ToOpArgument(x)},
-    {"offset", ToOpArgument(options.offset)},
+  auto results = Invoke("diag", {{"x", ToOpArgument(x)}, {"offset", ToOpArgument(options.offset)},
     {"padding_value", ToOpArgument(options.padding_value)}});
   return std::move(results[0][0]);
 }
 
 Tensor DiagEmbed(const Tensor& x, const DiagEmbedOptions& options) {
-  auto results = CallOpGrouped("diag_embed", {{"x", ToOpArgument(x)},
+  auto results = Invoke("diag_embed", {{"x", ToOpArgument(x)},
     {"offset", ToOpArgument(options.offset)}, {"dim1", ToOpArgument(options.dim1)},
     {"dim2", ToOpArgument(options.dim2)}});
   return std::move(results[0][0]);
 }
 
 Tensor Diagonal(const Tensor& x, const DiagonalOptions& options) {
-  auto results = CallOpGrouped("diagonal", {{"x", ToOpArgument(x)},
+  auto results = Invoke("diagonal", {{"x", ToOpArgument(x)},
     {"offset", ToOpArgument(options.offset)}, {"axis1", ToOpArgument(options.axis1)},
     {"axis2", ToOpArgument(options.axis2)}});
   return std::move(results[0][0]);
 }
 
 Tensor Dist(const Tensor& x, const Tensor& y, const DistOptions& options) {
-  auto results = CallOpGrouped("dist", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
+  auto results = Invoke("dist", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
     {"p", ToOpArgument(options.p)}});
   return std::move(results[0][0]);
 }
@@ -446,7 +461,7 @@ Tensor Dist(const Tensor& x, const Tensor& y, const DistOptions& options) {
 DistributeFpnProposalsResult DistributeFpnProposals(const Tensor& fpn_rois, int64_t min_level,
     int64_t max_level, int64_t refer_level, int64_t refer_scale,
     const DistributeFpnProposalsOptions& options) {
-  auto results = CallOpGrouped("distribute_fpn_proposals", {{"fpn_rois", ToOpArgument(fpn_rois)},
+  auto results = Invoke("distribute_fpn_proposals", {{"fpn_rois", ToOpArgument(fpn_rois)},
     {"min_level", ToOpArgument(min_level)}, {"max_level", ToOpArgument(max_level)},
     {"refer_level", ToOpArgument(refer_level)}, {"refer_scale", ToOpArgument(refer_scale)},
     {"rois_num", ToOpArgument(options.rois_num)},
@@ -455,88 +470,86 @@ DistributeFpnProposalsResult DistributeFpnProposals(const Tensor& fpn_rois, int6
 }
 
 Tensor Divide(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("divide", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("divide", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Dot(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("dot", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("dot", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Dropout(const Tensor& x, const DropoutOptions& options) {
-  auto results = CallOpGrouped("dropout", {{"x", ToOpArgument(x)}, {"p", ToOpArgument(options.p)},
+  auto results = Invoke("dropout", {{"x", ToOpArgument(x)}, {"p", ToOpArgument(options.p)},
     {"mode", ToOpArgument(options.mode)}});
   return std::move(results[0][0]);
 }
 
 Tensor Einsum(const std::vector<Tensor>& x, const std::string& equation) {
-  auto results = CallOpGrouped("einsum", {{"x", ToOpArgument(x)},
-    {"equation", ToOpArgument(equation)}});
+  auto results = Invoke("einsum", {{"x", ToOpArgument(x)}, {"equation", ToOpArgument(equation)}});
   return std::move(results[0][0]);
 }
 
 Tensor ElementwisePow(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("elementwise_pow", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("elementwise_pow", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Elu(const Tensor& x, const EluOptions& options) {
-  auto results = CallOpGrouped("elu", {{"x", ToOpArgument(x)},
-    {"alpha", ToOpArgument(options.alpha)}});
+  auto results = Invoke("elu", {{"x", ToOpArgument(x)}, {"alpha", ToOpArgument(options.alpha)}});
   return std::move(results[0][0]);
 }
 
 Tensor Embedding(const Tensor& x, const Tensor& weight, const EmbeddingOptions& options) {
-  auto results = CallOpGrouped("embedding", {{"x", ToOpArgument(x)},
-    {"weight", ToOpArgument(weight)}, {"padding_idx", ToOpArgument(options.padding_idx)}});
+  auto results = Invoke("embedding", {{"x", ToOpArgument(x)}, {"weight", ToOpArgument(weight)},
+    {"padding_idx", ToOpArgument(options.padding_idx)}});
   return std::move(results[0][0]);
 }
 
 Tensor Equal(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("equal", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("equal", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor EqualAll(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("equal_all", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("equal_all", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Erf(const Tensor& x) {
-  auto results = CallOpGrouped("erf", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("erf", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Exp(const Tensor& x) {
-  auto results = CallOpGrouped("exp", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("exp", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Expand(const Tensor& x, const std::vector<int64_t>& shape) {
-  auto results = CallOpGrouped("expand", {{"x", ToOpArgument(x)}, {"shape", ToOpArgument(shape)}});
+  auto results = Invoke("expand", {{"x", ToOpArgument(x)}, {"shape", ToOpArgument(shape)}});
   return std::move(results[0][0]);
 }
 
 Tensor ExpandAs(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("expand_as", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("expand_as", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Expm1(const Tensor& x) {
-  auto results = CallOpGrouped("expm1", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("expm1", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Eye(int64_t num_rows, const EyeOptions& options) {
-  auto results = CallOpGrouped("eye", {{"num_rows", ToOpArgument(num_rows)},
+  auto results = Invoke("eye", {{"num_rows", ToOpArgument(num_rows)},
     {"num_columns", ToOpArgument(options.num_columns)}, {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
 Tensor FakeChannelWiseDequantizeMaxAbs(const Tensor& x, const std::vector<Tensor>& scales,
     const FakeChannelWiseDequantizeMaxAbsOptions& options) {
-  auto results = CallOpGrouped("fake_channel_wise_dequantize_max_abs", {{"x", ToOpArgument(x)},
+  auto results = Invoke("fake_channel_wise_dequantize_max_abs", {{"x", ToOpArgument(x)},
     {"scales", ToOpArgument(scales)}, {"quant_bits", ToOpArgument(options.quant_bits)},
     {"quant_axis", ToOpArgument(options.quant_axis)},
     {"x_num_col_dims", ToOpArgument(options.x_num_col_dims)}});
@@ -545,7 +558,7 @@ Tensor FakeChannelWiseDequantizeMaxAbs(const Tensor& x, const std::vector<Tensor
 
 FakeChannelWiseQuantizeAbsMaxResult FakeChannelWiseQuantizeAbsMax(const Tensor& x,
     const FakeChannelWiseQuantizeAbsMaxOptions& options) {
-  auto results = CallOpGrouped("fake_channel_wise_quantize_abs_max", {{"x", ToOpArgument(x)},
+  auto results = Invoke("fake_channel_wise_quantize_abs_max", {{"x", ToOpArgument(x)},
     {"bit_length", ToOpArgument(options.bit_length)},
     {"round_type", ToOpArgument(options.round_type)},
     {"quant_axis", ToOpArgument(options.quant_axis)}});
@@ -554,22 +567,22 @@ FakeChannelWiseQuantizeAbsMaxResult FakeChannelWiseQuantizeAbsMax(const Tensor& 
 
 FakeChannelWiseQuantizeDequantizeAbsMaxResult FakeChannelWiseQuantizeDequantizeAbsMax(
     const Tensor& x, const FakeChannelWiseQuantizeDequantizeAbsMaxOptions& options) {
-  auto results = CallOpGrouped("fake_channel_wise_quantize_dequantize_abs_max", {
-    {"x", ToOpArgument(x)}, {"bit_length", ToOpArgument(options.bit_length)},
+  auto results = Invoke("fake_channel_wise_quantize_dequantize_abs_max", {{"x", ToOpArgument(x)},
+    {"bit_length", ToOpArgument(options.bit_length)},
     {"round_type", ToOpArgument(options.round_type)},
     {"quant_axis", ToOpArgument(options.quant_axis)}});
   return {std::move(results[0][0]), std::move(results[1][0])};
 }
 
 Tensor FakeDequantizeMaxAbs(const Tensor& x, const Tensor& scale, double max_range) {
-  auto results = CallOpGrouped("fake_dequantize_max_abs", {{"x", ToOpArgument(x)},
+  auto results = Invoke("fake_dequantize_max_abs", {{"x", ToOpArgument(x)},
     {"scale", ToOpArgument(scale)}, {"max_range", ToOpArgument(max_range)}});
   return std::move(results[0][0]);
 }
 
 FakeQuantizeAbsMaxResult FakeQuantizeAbsMax(const Tensor& x,
     const FakeQuantizeAbsMaxOptions& options) {
-  auto results = CallOpGrouped("fake_quantize_abs_max", {{"x", ToOpArgument(x)},
+  auto results = Invoke("fake_quantize_abs_max", {{"x", ToOpArgument(x)},
     {"bit_length", ToOpArgument(options.bit_length)},
     {"round_type", ToOpArgument(options.round_type)}});
   return {std::move(results[0][0]), std::move(results[1][0])};
@@ -577,7 +590,7 @@ FakeQuantizeAbsMaxResult FakeQuantizeAbsMax(const Tensor& x,
 
 FakeQuantizeDequantizeAbsMaxResult FakeQuantizeDequantizeAbsMax(const Tensor& x,
     const FakeQuantizeDequantizeAbsMaxOptions& options) {
-  auto results = CallOpGrouped("fake_quantize_dequantize_abs_max", {{"x", ToOpArgument(x)},
+  auto results = Invoke("fake_quantize_dequantize_abs_max", {{"x", ToOpArgument(x)},
     {"bit_length", ToOpArgument(options.bit_length)},
     {"round_type", ToOpArgument(options.round_type)}});
   return {std::move(results[0][0]), std::move(results[1][0])};
@@ -586,16 +599,15 @@ FakeQuantizeDequantizeAbsMaxResult FakeQuantizeDequantizeAbsMax(const Tensor& x,
 FakeQuantizeDequantizeMovingAverageAbsMaxResult FakeQuantizeDequantizeMovingAverageAbsMax(
     const Tensor& x, const Tensor& in_scale,
     const FakeQuantizeDequantizeMovingAverageAbsMaxOptions& options) {
-  auto results = CallOpGrouped("fake_quantize_dequantize_moving_average_abs_max", {
-    {"x", ToOpArgument(x)}, {"in_scale", ToOpArgument(in_scale)},
-    {"bit_length", ToOpArgument(options.bit_length)},
+  auto results = Invoke("fake_quantize_dequantize_moving_average_abs_max", {{"x", ToOpArgument(x)},
+    {"in_scale", ToOpArgument(in_scale)}, {"bit_length", ToOpArgument(options.bit_length)},
     {"round_type", ToOpArgument(options.round_type)}});
   return {std::move(results[0][0]), std::move(results[1][0])};
 }
 
 FakeQuantizeMovingAverageAbsMaxResult FakeQuantizeMovingAverageAbsMax(const Tensor& x,
     const Tensor& in_scale, const FakeQuantizeMovingAverageAbsMaxOptions& options) {
-  auto results = CallOpGrouped("fake_quantize_moving_average_abs_max", {{"x", ToOpArgument(x)},
+  auto results = Invoke("fake_quantize_moving_average_abs_max", {{"x", ToOpArgument(x)},
     {"in_scale", ToOpArgument(in_scale)}, {"bit_length", ToOpArgument(options.bit_length)},
     {"round_type", ToOpArgument(options.round_type)}});
   return {std::move(results[0][0]), std::move(results[1][0])};
@@ -603,7 +615,7 @@ FakeQuantizeMovingAverageAbsMaxResult FakeQuantizeMovingAverageAbsMax(const Tens
 
 FakeQuantizeRangeAbsMaxResult FakeQuantizeRangeAbsMax(const Tensor& x, const Tensor& in_scale,
     const FakeQuantizeRangeAbsMaxOptions& options) {
-  auto results = CallOpGrouped("fake_quantize_range_abs_max", {{"x", ToOpArgument(x)},
+  auto results = Invoke("fake_quantize_range_abs_max", {{"x", ToOpArgument(x)},
     {"in_scale", ToOpArgument(in_scale)}, {"bit_length", ToOpArgument(options.bit_length)},
     {"round_type", ToOpArgument(options.round_type)}});
   return {std::move(results[0][0]), std::move(results[1][0])};
@@ -611,47 +623,47 @@ FakeQuantizeRangeAbsMaxResult FakeQuantizeRangeAbsMax(const Tensor& x, const Ten
 
 Tensor FlashAttn(const Tensor& q, const Tensor& k, const Tensor& v,
     const FlashAttnOptions& options) {
-  auto results = CallOpGrouped("flash_attn", {{"q", ToOpArgument(q)}, {"k", ToOpArgument(k)},
+  auto results = Invoke("flash_attn", {{"q", ToOpArgument(q)}, {"k", ToOpArgument(k)},
     {"v", ToOpArgument(v)}, {"attn_mask", ToOpArgument(options.attn_mask)},
     {"causal", ToOpArgument(options.causal)}, {"dropout", ToOpArgument(options.dropout)}});
   return std::move(results[0][0]);
 }
 
 Tensor Flatten(const Tensor& x, const FlattenOptions& options) {
-  auto results = CallOpGrouped("flatten", {{"x", ToOpArgument(x)},
+  auto results = Invoke("flatten", {{"x", ToOpArgument(x)},
     {"start_axis", ToOpArgument(options.start_axis)},
     {"stop_axis", ToOpArgument(options.stop_axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor Flip(const Tensor& x, const std::vector<int64_t>& axis) {
-  auto results = CallOpGrouped("flip", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(axis)}});
+  auto results = Invoke("flip", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor Floor(const Tensor& x) {
-  auto results = CallOpGrouped("floor", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("floor", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor FloorDivide(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("floor_divide", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("floor_divide", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Fmax(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("fmax", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("fmax", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Fmin(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("fmin", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("fmin", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Fold(const Tensor& x, const std::vector<int64_t>& output_sizes,
     const std::vector<int64_t>& kernel_sizes, const FoldOptions& options) {
-  auto results = CallOpGrouped("fold", {{"x", ToOpArgument(x)},
+  auto results = Invoke("fold", {{"x", ToOpArgument(x)},
     {"output_sizes", ToOpArgument(output_sizes)}, {"kernel_sizes", ToOpArgument(kernel_sizes)},
     {"strides", ToOpArgument(options.strides)}, {"paddings", ToOpArgument(options.paddings)},
     {"dilations", ToOpArgument(options.dilations)}});
@@ -660,27 +672,27 @@ Tensor Fold(const Tensor& x, const std::vector<int64_t>& output_sizes,
 
 Tensor Frame(const Tensor& x, int64_t frame_length, int64_t hop_length,
     const FrameOptions& options) {
-  auto results = CallOpGrouped("frame", {{"x", ToOpArgument(x)},
+  auto results = Invoke("frame", {{"x", ToOpArgument(x)},
     {"frame_length", ToOpArgument(frame_length)}, {"hop_length", ToOpArgument(hop_length)},
     {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor FrobeniusNorm(const Tensor& x, const FrobeniusNormOptions& options) {
-  auto results = CallOpGrouped("frobenius_norm", {{"x", ToOpArgument(x)},
+  auto results = Invoke("frobenius_norm", {{"x", ToOpArgument(x)},
     {"axis", ToOpArgument(options.axis)}, {"keepdim", ToOpArgument(options.keepdim)}});
   return std::move(results[0][0]);
 }
 
 Tensor Full(const std::vector<int64_t>& shape, Scalar value, const FullOptions& options) {
-  auto results = CallOpGrouped("full", {{"shape", ToOpArgument(shape)},
-    {"value", ToOpArgument(value)}, {"dtype", ToOpArgument(options.dtype)}});
+  auto results = Invoke("full", {{"shape", ToOpArgument(shape)}, {"value", ToOpArgument(value)},
+    {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
 Tensor FullBatchSizeLike(const Tensor& x, const std::vector<int64_t>& shape,
     const FullBatchSizeLikeOptions& options) {
-  auto results = CallOpGrouped("full_batch_size_like", {{"x", ToOpArgument(x)},
+  auto results = Invoke("full_batch_size_like", {{"x", ToOpArgument(x)},
     {"shape", ToOpArgument(shape)}, {"dtype", ToOpArgument(options.dtype)},
     {"value", ToOpArgument(options.value)}, {"input_dim_idx", ToOpArgument(options.input_dim_idx)},
     {"output_dim_idx", ToOpArgument(options.output_dim_idx)}});
@@ -688,55 +700,54 @@ Tensor FullBatchSizeLike(const Tensor& x, const std::vector<int64_t>& shape,
 }
 
 Tensor FullIntArray(const std::vector<int64_t>& value, const FullIntArrayOptions& options) {
-  auto results = CallOpGrouped("full_int_array", {{"value", ToOpArgument(value)},
+  auto results = Invoke("full_int_array", {{"value", ToOpArgument(value)},
     {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
 Tensor FullLike(const Tensor& x, const FullLikeOptions& options) {
-  auto results = CallOpGrouped("full_like", {{"x", ToOpArgument(x)},
+  auto results = Invoke("full_like", {{"x", ToOpArgument(x)},
     {"value", ToOpArgument(options.value)}, {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
 Tensor FusedSoftmaxMask(const Tensor& x, const Tensor& mask) {
-  auto results = CallOpGrouped("fused_softmax_mask", {{"x", ToOpArgument(x)},
+  auto results = Invoke("fused_softmax_mask", {{"x", ToOpArgument(x)},
     {"mask", ToOpArgument(mask)}});
   return std::move(results[0][0]);
 }
 
 Tensor FusedSoftmaxMaskUpperTriangle(const Tensor& x) {
-  auto results = CallOpGrouped("fused_softmax_mask_upper_triangle", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("fused_softmax_mask_upper_triangle", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Gather(const Tensor& x, const Tensor& index, const GatherOptions& options) {
-  auto results = CallOpGrouped("gather", {{"x", ToOpArgument(x)}, {"index", ToOpArgument(index)},
+  auto results = Invoke("gather", {{"x", ToOpArgument(x)}, {"index", ToOpArgument(index)},
     {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor GatherNd(const Tensor& x, const Tensor& index) {
-  auto results = CallOpGrouped("gather_nd", {{"x", ToOpArgument(x)},
-    {"index", ToOpArgument(index)}});
+  auto results = Invoke("gather_nd", {{"x", ToOpArgument(x)}, {"index", ToOpArgument(index)}});
   return std::move(results[0][0]);
 }
 
 Tensor GatherTree(const Tensor& ids, const Tensor& parents) {
-  auto results = CallOpGrouped("gather_tree", {{"ids", ToOpArgument(ids)},
+  auto results = Invoke("gather_tree", {{"ids", ToOpArgument(ids)},
     {"parents", ToOpArgument(parents)}});
   return std::move(results[0][0]);
 }
 
 Tensor Gaussian(const std::vector<int64_t>& shape, const GaussianOptions& options) {
-  auto results = CallOpGrouped("gaussian", {{"shape", ToOpArgument(shape)},
+  auto results = Invoke("gaussian", {{"shape", ToOpArgument(shape)},
     {"mean", ToOpArgument(options.mean)}, {"std", ToOpArgument(options.std)},
     {"seed", ToOpArgument(options.seed)}, {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
 Tensor Gelu(const Tensor& x, const GeluOptions& options) {
-  auto results = CallOpGrouped("gelu", {{"x", ToOpArgument(x)},
+  auto results = Invoke("gelu", {{"x", ToOpArgument(x)},
     {"approximate", ToOpArgument(options.approximate)}});
   return std::move(results[0][0]);
 }
@@ -745,7 +756,7 @@ GenerateProposalsResult GenerateProposals(const Tensor& scores, const Tensor& bb
     const Tensor& im_shape, const Tensor& anchors, const Tensor& variances, int64_t pre_nms_top_n,
     int64_t post_nms_top_n, double nms_thresh, double min_size,
     const GenerateProposalsOptions& options) {
-  auto results = CallOpGrouped("generate_proposals", {{"scores", ToOpArgument(scores)},
+  auto results = Invoke("generate_proposals", {{"scores", ToOpArgument(scores)},
     {"bbox_deltas", ToOpArgument(bbox_deltas)}, {"im_shape", ToOpArgument(im_shape)},
     {"anchors", ToOpArgument(anchors)}, {"variances", ToOpArgument(variances)},
     {"pre_nms_top_n", ToOpArgument(pre_nms_top_n)},
@@ -756,36 +767,35 @@ GenerateProposalsResult GenerateProposals(const Tensor& scores, const Tensor& bb
 }
 
 Tensor GreaterEqual(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("greater_equal", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("greater_equal", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor GreaterThan(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("greater_than", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("greater_than", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor GridSample(const Tensor& x, const Tensor& grid, const GridSampleOptions& options) {
-  auto results = CallOpGrouped("grid_sample", {{"x", ToOpArgument(x)}, {"grid", ToOpArgument(grid)},
+  auto results = Invoke("grid_sample", {{"x", ToOpArgument(x)}, {"grid", ToOpArgument(grid)},
     {"mode", ToOpArgument(options.mode)}, {"padding_mode", ToOpArgument(options.padding_mode)},
     {"align_corners", ToOpArgument(options.align_corners)}});
   return std::move(results[0][0]);
 }
 
 Tensor GroupNorm(const Tensor& x, int64_t groups, const GroupNormOptions& options) {
-  auto results = CallOpGrouped("group_norm", {{"x", ToOpArgument(x)},
-    {"groups", ToOpArgument(groups)}, {"scale", ToOpArgument(options.scale)},
-    {"bias", ToOpArgument(options.bias)}, {"epsilon", ToOpArgument(options.epsilon)},
+  auto results = Invoke("group_norm", {{"x", ToOpArgument(x)}, {"groups", ToOpArgument(groups)},
+    {"scale", ToOpArgument(options.scale)}, {"bias", ToOpArgument(options.bias)},
+    {"epsilon", ToOpArgument(options.epsilon)},
     {"data_format", ToOpArgument(options.data_format)}});
   return std::move(results[0][0]);
 }
 
 Tensor Gru(const Tensor& input, const Tensor& weight, const std::vector<Tensor>& lod,
     const GruOptions& options) {
-  auto results = CallOpGrouped("gru", {{"input", ToOpArgument(input)},
-    {"weight", ToOpArgument(weight)}, {"lod", ToOpArgument(lod)},
-    {"bias", ToOpArgument(options.bias)}, {"h0", ToOpArgument(options.h0)},
-    {"activation", ToOpArgument(options.activation)},
+  auto results = Invoke("gru", {{"input", ToOpArgument(input)}, {"weight", ToOpArgument(weight)},
+    {"lod", ToOpArgument(lod)}, {"bias", ToOpArgument(options.bias)},
+    {"h0", ToOpArgument(options.h0)}, {"activation", ToOpArgument(options.activation)},
     {"gate_activation", ToOpArgument(options.gate_activation)},
     {"is_reverse", ToOpArgument(options.is_reverse)},
     {"origin_mode", ToOpArgument(options.origin_mode)}});
@@ -793,119 +803,117 @@ Tensor Gru(const Tensor& input, const Tensor& weight, const std::vector<Tensor>&
 }
 
 Tensor Hardshrink(const Tensor& x, const HardshrinkOptions& options) {
-  auto results = CallOpGrouped("hardshrink", {{"x", ToOpArgument(x)},
+  auto results = Invoke("hardshrink", {{"x", ToOpArgument(x)},
     {"threshold", ToOpArgument(options.threshold)}});
   return std::move(results[0][0]);
 }
 
 Tensor Hardsigmoid(const Tensor& x, const HardsigmoidOptions& options) {
-  auto results = CallOpGrouped("hardsigmoid", {{"x", ToOpArgument(x)},
+  auto results = Invoke("hardsigmoid", {{"x", ToOpArgument(x)},
     {"slope", ToOpArgument(options.slope)}, {"offset", ToOpArgument(options.offset)}});
   return std::move(results[0][0]);
 }
 
 Tensor Hardswish(const Tensor& x) {
-  auto results = CallOpGrouped("hardswish", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("hardswish", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Hardtanh(const Tensor& x, const HardtanhOptions& options) {
-  auto results = CallOpGrouped("hardtanh", {{"x", ToOpArgument(x)},
-    {"t_min", ToOpArgument(options.t_min)}, {"t_max", ToOpArgument(options.t_max)}});
+  auto results = Invoke("hardtanh", {{"x", ToOpArgument(x)}, {"t_min", ToOpArgument(options.t_min)},
+    {"t_max", ToOpArgument(options.t_max)}});
   return std::move(results[0][0]);
 }
 
 Tensor Heaviside(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("heaviside", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("heaviside", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Increment(const Tensor& x, const IncrementOptions& options) {
-  auto results = CallOpGrouped("increment", {{"x", ToOpArgument(x)},
+  auto results = Invoke("increment", {{"x", ToOpArgument(x)},
     {"value", ToOpArgument(options.value)}});
   return std::move(results[0][0]);
 }
 
 Tensor IndexAdd(const Tensor& x, const Tensor& index, const Tensor& add_value,
     const IndexAddOptions& options) {
-  auto results = CallOpGrouped("index_add", {{"x", ToOpArgument(x)}, {"index", ToOpArgument(index)},
+  auto results = Invoke("index_add", {{"x", ToOpArgument(x)}, {"index", ToOpArgument(index)},
     {"add_value", ToOpArgument(add_value)}, {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor IndexPut(const Tensor& x, const std::vector<Tensor>& indices, const Tensor& value,
     const IndexPutOptions& options) {
-  auto results = CallOpGrouped("index_put", {{"x", ToOpArgument(x)},
-    {"indices", ToOpArgument(indices)}, {"value", ToOpArgument(value)},
-    {"accumulate", ToOpArgument(options.accumulate)}});
+  auto results = Invoke("index_put", {{"x", ToOpArgument(x)}, {"indices", ToOpArgument(indices)},
+    {"value", ToOpArgument(value)}, {"accumulate", ToOpArgument(options.accumulate)}});
   return std::move(results[0][0]);
 }
 
 Tensor IndexSample(const Tensor& x, const Tensor& index) {
-  auto results = CallOpGrouped("index_sample", {{"x", ToOpArgument(x)},
-    {"index", ToOpArgument(index)}});
+  auto results = Invoke("index_sample", {{"x", ToOpArgument(x)}, {"index", ToOpArgument(index)}});
   return std::move(results[0][0]);
 }
 
 Tensor IndexSelect(const Tensor& x, const Tensor& index, const IndexSelectOptions& options) {
-  auto results = CallOpGrouped("index_select", {{"x", ToOpArgument(x)},
-    {"index", ToOpArgument(index)}, {"axis", ToOpArgument(options.axis)}});
+  auto results = Invoke("index_select", {{"x", ToOpArgument(x)}, {"index", ToOpArgument(index)},
+    {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor InstanceNorm(const Tensor& x, const InstanceNormOptions& options) {
-  auto results = CallOpGrouped("instance_norm", {{"x", ToOpArgument(x)},
+  auto results = Invoke("instance_norm", {{"x", ToOpArgument(x)},
     {"scale", ToOpArgument(options.scale)}, {"bias", ToOpArgument(options.bias)},
     {"epsilon", ToOpArgument(options.epsilon)}});
   return std::move(results[0][0]);
 }
 
 Tensor Inverse(const Tensor& x) {
-  auto results = CallOpGrouped("inverse", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("inverse", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor IouSimilarity(const Tensor& x, const Tensor& y, const IouSimilarityOptions& options) {
-  auto results = CallOpGrouped("iou_similarity", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
+  auto results = Invoke("iou_similarity", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
     {"box_normalized", ToOpArgument(options.box_normalized)}});
   return std::move(results[0][0]);
 }
 
 Tensor IsEmpty(const Tensor& x) {
-  auto results = CallOpGrouped("is_empty", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("is_empty", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Isclose(const Tensor& x, const Tensor& y, const IscloseOptions& options) {
-  auto results = CallOpGrouped("isclose", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
+  auto results = Invoke("isclose", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
     {"rtol", ToOpArgument(options.rtol)}, {"atol", ToOpArgument(options.atol)},
     {"equal_nan", ToOpArgument(options.equal_nan)}});
   return std::move(results[0][0]);
 }
 
 Tensor Isfinite(const Tensor& x) {
-  auto results = CallOpGrouped("isfinite", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("isfinite", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Isinf(const Tensor& x) {
-  auto results = CallOpGrouped("isinf", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("isinf", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Isnan(const Tensor& x) {
-  auto results = CallOpGrouped("isnan", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("isnan", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 KthvalueResult Kthvalue(const Tensor& x, int64_t k, const KthvalueOptions& options) {
-  auto results = CallOpGrouped("kthvalue", {{"x", ToOpArgument(x)}, {"k", ToOpArgument(k)},
+  auto results = Invoke("kthvalue", {{"x", ToOpArgument(x)}, {"k", ToOpArgument(k)},
     {"axis", ToOpArgument(options.axis)}, {"keepdim", ToOpArgument(options.keepdim)}});
   return {std::move(results[0][0]), std::move(results[1][0])};
 }
 
 Tensor LayerNorm(const Tensor& x, const LayerNormOptions& options) {
-  auto results = CallOpGrouped("layer_norm", {{"x", ToOpArgument(x)},
+  auto results = Invoke("layer_norm", {{"x", ToOpArgument(x)},
     {"scale", ToOpArgument(options.scale)}, {"bias", ToOpArgument(options.bias)},
     {"epsilon", ToOpArgument(options.epsilon)},
     {"begin_norm_axis", ToOpArgument(options.begin_norm_axis)}});
@@ -913,41 +921,41 @@ Tensor LayerNorm(const Tensor& x, const LayerNormOptions& options) {
 }
 
 Tensor LeakyRelu(const Tensor& x, const LeakyReluOptions& options) {
-  auto results = CallOpGrouped("leaky_relu", {{"x", ToOpArgument(x)},
+  auto results = Invoke("leaky_relu", {{"x", ToOpArgument(x)},
     {"negative_slope", ToOpArgument(options.negative_slope)}});
   return std::move(results[0][0]);
 }
 
 Tensor LegacyMatmul(const Tensor& x, const Tensor& y, const LegacyMatmulOptions& options) {
-  auto results = CallOpGrouped("legacy_matmul", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
+  auto results = Invoke("legacy_matmul", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
     {"transpose_x", ToOpArgument(options.transpose_x)},
     {"transpose_y", ToOpArgument(options.transpose_y)}, {"alpha", ToOpArgument(options.alpha)}});
   return std::move(results[0][0]);
 }
 
 Tensor Lerp(const Tensor& x, const Tensor& y, const Tensor& weight) {
-  auto results = CallOpGrouped("lerp", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
+  auto results = Invoke("lerp", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
     {"weight", ToOpArgument(weight)}});
   return std::move(results[0][0]);
 }
 
 Tensor LessEqual(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("less_equal", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("less_equal", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor LessThan(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("less_than", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("less_than", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Lgamma(const Tensor& x) {
-  auto results = CallOpGrouped("lgamma", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("lgamma", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Linear(const Tensor& x, const Tensor& weight, const LinearOptions& options) {
-  auto results = CallOpGrouped("linear", {{"x", ToOpArgument(x)}, {"weight", ToOpArgument(weight)},
+  auto results = Invoke("linear", {{"x", ToOpArgument(x)}, {"weight", ToOpArgument(weight)},
     {"bias", ToOpArgument(options.bias)}, {"transpose_x", ToOpArgument(options.transpose_x)},
     {"transpose_weight", ToOpArgument(options.transpose_weight)},
     {"activation", ToOpArgument(options.activation)}});
@@ -955,7 +963,7 @@ Tensor Linear(const Tensor& x, const Tensor& weight, const LinearOptions& option
 }
 
 Tensor LinearInterp(const Tensor& x, const LinearInterpOptions& options) {
-  auto results = CallOpGrouped("linear_interp", {{"x", ToOpArgument(x)},
+  auto results = Invoke("linear_interp", {{"x", ToOpArgument(x)},
     {"out_size", ToOpArgument(options.out_size)},
     {"size_tensor", ToOpArgument(options.size_tensor)},
     {"scale_tensor", ToOpArgument(options.scale_tensor)},
@@ -967,14 +975,13 @@ Tensor LinearInterp(const Tensor& x, const LinearInterpOptions& options) {
 }
 
 Tensor Linspace(Scalar start, Scalar stop, int64_t num, const LinspaceOptions& options) {
-  auto results = CallOpGrouped("linspace", {{"start", ToOpArgument(start)},
-    {"stop", ToOpArgument(stop)}, {"num", ToOpArgument(num)},
-    {"dtype", ToOpArgument(options.dtype)}});
+  auto results = Invoke("linspace", {{"start", ToOpArgument(start)}, {"stop", ToOpArgument(stop)},
+    {"num", ToOpArgument(num)}, {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
 LoadCombineResult LoadCombine(const LoadCombineOptions& options) {
-  auto results = CallOpGrouped("load_combine", {{"bytes", ToOpArgument(options.bytes)},
+  auto results = Invoke("load_combine", {{"bytes", ToOpArgument(options.bytes)},
     {"file_path", ToOpArgument(options.file_path)},
     {"load_as_fp16", ToOpArgument(options.load_as_fp16)},
     {"model_from_memory", ToOpArgument(options.model_from_memory)},
@@ -984,78 +991,77 @@ LoadCombineResult LoadCombine(const LoadCombineOptions& options) {
 }
 
 Tensor Log(const Tensor& x) {
-  auto results = CallOpGrouped("log", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("log", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Log10(const Tensor& x) {
-  auto results = CallOpGrouped("log10", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("log10", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Log1p(const Tensor& x) {
-  auto results = CallOpGrouped("log1p", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("log1p", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Log2(const Tensor& x) {
-  auto results = CallOpGrouped("log2", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("log2", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor LogSoftmax(const Tensor& x, const LogSoftmaxOptions& options) {
-  auto results = CallOpGrouped("log_softmax", {{"x", ToOpArgument(x)},
+  auto results = Invoke("log_softmax", {{"x", ToOpArgument(x)},
     {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor Logcumsumexp(const Tensor& x, const LogcumsumexpOptions& options) {
-  auto results = CallOpGrouped("logcumsumexp", {{"x", ToOpArgument(x)},
+  auto results = Invoke("logcumsumexp", {{"x", ToOpArgument(x)},
     {"axis", ToOpArgument(options.axis)}, {"flatten", ToOpArgument(options.flatten)},
     {"exclusive", ToOpArgument(options.exclusive)}, {"reverse", ToOpArgument(options.reverse)}});
   return std::move(results[0][0]);
 }
 
 Tensor LogicalAnd(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("logical_and", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("logical_and", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor LogicalNot(const Tensor& x) {
-  auto results = CallOpGrouped("logical_not", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("logical_not", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor LogicalOr(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("logical_or", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("logical_or", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor LogicalXor(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("logical_xor", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("logical_xor", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Logit(const Tensor& x, const LogitOptions& options) {
-  auto results = CallOpGrouped("logit", {{"x", ToOpArgument(x)},
-    {"eps", ToOpArgument(options.eps)}});
+  auto results = Invoke("logit", {{"x", ToOpArgument(x)}, {"eps", ToOpArgument(options.eps)}});
   return std::move(results[0][0]);
 }
 
 Tensor Logsigmoid(const Tensor& x) {
-  auto results = CallOpGrouped("logsigmoid", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("logsigmoid", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Logsumexp(const Tensor& x, const LogsumexpOptions& options) {
-  auto results = CallOpGrouped("logsumexp", {{"x", ToOpArgument(x)},
-    {"axis", ToOpArgument(options.axis)}, {"keepdim", ToOpArgument(options.keepdim)}});
+  auto results = Invoke("logsumexp", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"keepdim", ToOpArgument(options.keepdim)}});
   return std::move(results[0][0]);
 }
 
 Tensor LpPool2d(const Tensor& x, const std::vector<int64_t>& kernel_size,
     const LpPool2dOptions& options) {
-  auto results = CallOpGrouped("lp_pool2d", {{"x", ToOpArgument(x)},
+  auto results = Invoke("lp_pool2d", {{"x", ToOpArgument(x)},
     {"kernel_size", ToOpArgument(kernel_size)}, {"norm_type", ToOpArgument(options.norm_type)},
     {"strides", ToOpArgument(options.strides)}, {"paddings", ToOpArgument(options.paddings)},
     {"padding_algorithm", ToOpArgument(options.padding_algorithm)},
@@ -1065,7 +1071,7 @@ Tensor LpPool2d(const Tensor& x, const std::vector<int64_t>& kernel_size,
 }
 
 Tensor Lrn(const Tensor& x, const LrnOptions& options) {
-  auto results = CallOpGrouped("lrn", {{"x", ToOpArgument(x)}, {"n", ToOpArgument(options.n)},
+  auto results = Invoke("lrn", {{"x", ToOpArgument(x)}, {"n", ToOpArgument(options.n)},
     {"k", ToOpArgument(options.k)}, {"alpha", ToOpArgument(options.alpha)},
     {"beta", ToOpArgument(options.beta)}, {"data_format", ToOpArgument(options.data_format)}});
   return std::move(results[0][0]);
@@ -1073,10 +1079,9 @@ Tensor Lrn(const Tensor& x, const LrnOptions& options) {
 
 LstmResult Lstm(const Tensor& input, const Tensor& weight, const Tensor& bias,
     const std::vector<Tensor>& lod, const LstmOptions& options) {
-  auto results = CallOpGrouped("lstm", {{"input", ToOpArgument(input)},
-    {"weight", ToOpArgument(weight)}, {"bias", ToOpArgument(bias)}, {"lod", ToOpArgument(lod)},
-    {"h0", ToOpArgument(options.h0)}, {"c0", ToOpArgument(options.c0)},
-    {"use_peepholes", ToOpArgument(options.use_peepholes)},
+  auto results = Invoke("lstm", {{"input", ToOpArgument(input)}, {"weight", ToOpArgument(weight)},
+    {"bias", ToOpArgument(bias)}, {"lod", ToOpArgument(lod)}, {"h0", ToOpArgument(options.h0)},
+    {"c0", ToOpArgument(options.c0)}, {"use_peepholes", ToOpArgument(options.use_peepholes)},
     {"is_reverse", ToOpArgument(options.is_reverse)},
     {"gate_activation", ToOpArgument(options.gate_activation)},
     {"cell_activation", ToOpArgument(options.cell_activation)},
@@ -1085,19 +1090,18 @@ LstmResult Lstm(const Tensor& input, const Tensor& weight, const Tensor& bias,
 }
 
 Tensor MaskedFill(const Tensor& x, const Tensor& mask, const Tensor& value) {
-  auto results = CallOpGrouped("masked_fill", {{"x", ToOpArgument(x)}, {"mask", ToOpArgument(mask)},
+  auto results = Invoke("masked_fill", {{"x", ToOpArgument(x)}, {"mask", ToOpArgument(mask)},
     {"value", ToOpArgument(value)}});
   return std::move(results[0][0]);
 }
 
 Tensor MaskedSelect(const Tensor& x, const Tensor& mask) {
-  auto results = CallOpGrouped("masked_select", {{"x", ToOpArgument(x)},
-    {"mask", ToOpArgument(mask)}});
+  auto results = Invoke("masked_select", {{"x", ToOpArgument(x)}, {"mask", ToOpArgument(mask)}});
   return std::move(results[0][0]);
 }
 
 Tensor Matmul(const Tensor& x, const Tensor& y, const MatmulOptions& options) {
-  auto results = CallOpGrouped("matmul", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
+  auto results = Invoke("matmul", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
     {"transpose_x", ToOpArgument(options.transpose_x)},
     {"transpose_y", ToOpArgument(options.transpose_y)}});
   return std::move(results[0][0]);
@@ -1105,15 +1109,15 @@ Tensor Matmul(const Tensor& x, const Tensor& y, const MatmulOptions& options) {
 
 Tensor MatmulWithFlatten(const Tensor& x, const Tensor& y,
     const MatmulWithFlattenOptions& options) {
-  auto results = CallOpGrouped("matmul_with_flatten", {{"x", ToOpArgument(x)},
-    {"y", ToOpArgument(y)}, {"x_num_col_dims", ToOpArgument(options.x_num_col_dims)},
+  auto results = Invoke("matmul_with_flatten", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)},
+    {"x_num_col_dims", ToOpArgument(options.x_num_col_dims)},
     {"y_num_col_dims", ToOpArgument(options.y_num_col_dims)}});
   return std::move(results[0][0]);
 }
 
 MatrixNmsResult MatrixNms(const Tensor& bboxes, const Tensor& scores, double score_threshold,
     int64_t nms_top_k, int64_t keep_top_k, const MatrixNmsOptions& options) {
-  auto results = CallOpGrouped("matrix_nms", {{"bboxes", ToOpArgument(bboxes)},
+  auto results = Invoke("matrix_nms", {{"bboxes", ToOpArgument(bboxes)},
     {"scores", ToOpArgument(scores)}, {"score_threshold", ToOpArgument(score_threshold)},
     {"nms_top_k", ToOpArgument(nms_top_k)}, {"keep_top_k", ToOpArgument(keep_top_k)},
     {"post_threshold", ToOpArgument(options.post_threshold)},
@@ -1125,14 +1129,14 @@ MatrixNmsResult MatrixNms(const Tensor& bboxes, const Tensor& scores, double sco
 }
 
 Tensor Max(const Tensor& x, const MaxOptions& options) {
-  auto results = CallOpGrouped("max", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+  auto results = Invoke("max", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
     {"keepdim", ToOpArgument(options.keepdim)}});
   return std::move(results[0][0]);
 }
 
 MaxPool2dWithIndexResult MaxPool2dWithIndex(const Tensor& x,
     const std::vector<int64_t>& kernel_size, const MaxPool2dWithIndexOptions& options) {
-  auto results = CallOpGrouped("max_pool2d_with_index", {{"x", ToOpArgument(x)},
+  auto results = Invoke("max_pool2d_with_index", {{"x", ToOpArgument(x)},
     {"kernel_size", ToOpArgument(kernel_size)}, {"strides", ToOpArgument(options.strides)},
     {"paddings", ToOpArgument(options.paddings)}, {"ceil_mode", ToOpArgument(options.ceil_mode)},
     {"global_pooling", ToOpArgument(options.global_pooling)},
@@ -1142,7 +1146,7 @@ MaxPool2dWithIndexResult MaxPool2dWithIndex(const Tensor& x,
 
 MaxPool3dWithIndexResult MaxPool3dWithIndex(const Tensor& x,
     const std::vector<int64_t>& kernel_size, const MaxPool3dWithIndexOptions& options) {
-  auto results = CallOpGrouped("max_pool3d_with_index", {{"x", ToOpArgument(x)},
+  auto results = Invoke("max_pool3d_with_index", {{"x", ToOpArgument(x)},
     {"kernel_size", ToOpArgument(kernel_size)}, {"strides", ToOpArgument(options.strides)},
     {"paddings", ToOpArgument(options.paddings)}, {"ceil_mode", ToOpArgument(options.ceil_mode)},
     {"global_pooling", ToOpArgument(options.global_pooling)},
@@ -1151,59 +1155,59 @@ MaxPool3dWithIndexResult MaxPool3dWithIndex(const Tensor& x,
 }
 
 Tensor Maximum(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("maximum", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("maximum", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Maxout(const Tensor& x, int64_t groups, const MaxoutOptions& options) {
-  auto results = CallOpGrouped("maxout", {{"x", ToOpArgument(x)}, {"groups", ToOpArgument(groups)},
+  auto results = Invoke("maxout", {{"x", ToOpArgument(x)}, {"groups", ToOpArgument(groups)},
     {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor Mean(const Tensor& x, const MeanOptions& options) {
-  auto results = CallOpGrouped("mean", {{"x", ToOpArgument(x)},
-    {"axis", ToOpArgument(options.axis)}, {"keepdim", ToOpArgument(options.keepdim)}});
+  auto results = Invoke("mean", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"keepdim", ToOpArgument(options.keepdim)}});
   return std::move(results[0][0]);
 }
 
 std::vector<Tensor> Meshgrid(const std::vector<Tensor>& x) {
-  auto results = CallOpGrouped("meshgrid", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("meshgrid", {{"x", ToOpArgument(x)}});
   return std::move(results[0]);
 }
 
 Tensor Min(const Tensor& x, const MinOptions& options) {
-  auto results = CallOpGrouped("min", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+  auto results = Invoke("min", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
     {"keepdim", ToOpArgument(options.keepdim)}});
   return std::move(results[0][0]);
 }
 
 Tensor Minimum(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("minimum", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("minimum", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Mish(const Tensor& x, const MishOptions& options) {
-  auto results = CallOpGrouped("mish", {{"x", ToOpArgument(x)},
+  auto results = Invoke("mish", {{"x", ToOpArgument(x)},
     {"threshold", ToOpArgument(options.threshold)}});
   return std::move(results[0][0]);
 }
 
 ModeResult Mode(const Tensor& x, const ModeOptions& options) {
-  auto results = CallOpGrouped("mode", {{"x", ToOpArgument(x)},
-    {"axis", ToOpArgument(options.axis)}, {"keepdim", ToOpArgument(options.keepdim)}});
+  auto results = Invoke("mode", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"keepdim", ToOpArgument(options.keepdim)}});
   return {std::move(results[0][0]), std::move(results[1][0])};
 }
 
 Tensor MovingAverageAbsMaxScale(const Tensor& x) {
-  auto results = CallOpGrouped("moving_average_abs_max_scale", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("moving_average_abs_max_scale", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 MulticlassNms3Result MulticlassNms3(const Tensor& bboxes, const Tensor& scores,
     double score_threshold, int64_t nms_top_k, int64_t keep_top_k,
     const MulticlassNms3Options& options) {
-  auto results = CallOpGrouped("multiclass_nms3", {{"bboxes", ToOpArgument(bboxes)},
+  auto results = Invoke("multiclass_nms3", {{"bboxes", ToOpArgument(bboxes)},
     {"scores", ToOpArgument(scores)}, {"score_threshold", ToOpArgument(score_threshold)},
     {"nms_top_k", ToOpArgument(nms_top_k)}, {"keep_top_k", ToOpArgument(keep_top_k)},
     {"rois_num", ToOpArgument(options.rois_num)},
@@ -1215,17 +1219,17 @@ MulticlassNms3Result MulticlassNms3(const Tensor& bboxes, const Tensor& scores,
 }
 
 Tensor Multiply(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("multiply", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("multiply", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Mv(const Tensor& x, const Tensor& vec) {
-  auto results = CallOpGrouped("mv", {{"x", ToOpArgument(x)}, {"vec", ToOpArgument(vec)}});
+  auto results = Invoke("mv", {{"x", ToOpArgument(x)}, {"vec", ToOpArgument(vec)}});
   return std::move(results[0][0]);
 }
 
 Tensor NearestInterp(const Tensor& x, const NearestInterpOptions& options) {
-  auto results = CallOpGrouped("nearest_interp", {{"x", ToOpArgument(x)},
+  auto results = Invoke("nearest_interp", {{"x", ToOpArgument(x)},
     {"out_size", ToOpArgument(options.out_size)},
     {"size_tensor", ToOpArgument(options.size_tensor)},
     {"scale_tensor", ToOpArgument(options.scale_tensor)},
@@ -1237,73 +1241,73 @@ Tensor NearestInterp(const Tensor& x, const NearestInterpOptions& options) {
 }
 
 Tensor Nms(const Tensor& x, const NmsOptions& options) {
-  auto results = CallOpGrouped("nms", {{"x", ToOpArgument(x)},
+  auto results = Invoke("nms", {{"x", ToOpArgument(x)},
     {"threshold", ToOpArgument(options.threshold)}});
   return std::move(results[0][0]);
 }
 
 Tensor Nonzero(const Tensor& x) {
-  auto results = CallOpGrouped("nonzero", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("nonzero", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Norm(const Tensor& x, int64_t axis, const NormOptions& options) {
-  auto results = CallOpGrouped("norm", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(axis)},
+  auto results = Invoke("norm", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(axis)},
     {"epsilon", ToOpArgument(options.epsilon)}});
   return std::move(results[0][0]);
 }
 
 Tensor NotEqual(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("not_equal", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("not_equal", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Numel(const Tensor& x) {
-  auto results = CallOpGrouped("numel", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("numel", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor OneHot(const Tensor& x, int64_t num_classes) {
-  auto results = CallOpGrouped("one_hot", {{"x", ToOpArgument(x)},
+  auto results = Invoke("one_hot", {{"x", ToOpArgument(x)},
     {"num_classes", ToOpArgument(num_classes)}});
   return std::move(results[0][0]);
 }
 
 Tensor OverlapAdd(const Tensor& x, int64_t hop_length, const OverlapAddOptions& options) {
-  auto results = CallOpGrouped("overlap_add", {{"x", ToOpArgument(x)},
+  auto results = Invoke("overlap_add", {{"x", ToOpArgument(x)},
     {"hop_length", ToOpArgument(hop_length)}, {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor PNorm(const Tensor& x, const PNormOptions& options) {
-  auto results = CallOpGrouped("p_norm", {{"x", ToOpArgument(x)},
-    {"porder", ToOpArgument(options.porder)}, {"axis", ToOpArgument(options.axis)},
-    {"keepdim", ToOpArgument(options.keepdim)}, {"asvector", ToOpArgument(options.asvector)}});
+  auto results = Invoke("p_norm", {{"x", ToOpArgument(x)}, {"porder", ToOpArgument(options.porder)},
+    {"axis", ToOpArgument(options.axis)}, {"keepdim", ToOpArgument(options.keepdim)},
+    {"asvector", ToOpArgument(options.asvector)}});
   return std::move(results[0][0]);
 }
 
 Tensor Pad(const Tensor& x, const std::vector<int64_t>& paddings, const PadOptions& options) {
-  auto results = CallOpGrouped("pad", {{"x", ToOpArgument(x)}, {"paddings", ToOpArgument(paddings)},
+  auto results = Invoke("pad", {{"x", ToOpArgument(x)}, {"paddings", ToOpArgument(paddings)},
     {"pad_value", ToOpArgument(options.pad_value)}, {"mode", ToOpArgument(options.mode)}});
   return std::move(results[0][0]);
 }
 
 Tensor Pad3d(const Tensor& x, const std::vector<int64_t>& paddings, const Pad3dOptions& options) {
-  auto results = CallOpGrouped("pad3d", {{"x", ToOpArgument(x)},
-    {"paddings", ToOpArgument(paddings)}, {"pad_value", ToOpArgument(options.pad_value)},
-    {"mode", ToOpArgument(options.mode)}, {"data_format", ToOpArgument(options.data_format)}});
+  auto results = Invoke("pad3d", {{"x", ToOpArgument(x)}, {"paddings", ToOpArgument(paddings)},
+    {"pad_value", ToOpArgument(options.pad_value)}, {"mode", ToOpArgument(options.mode)},
+    {"data_format", ToOpArgument(options.data_format)}});
   return std::move(results[0][0]);
 }
 
 Tensor PixelShuffle(const Tensor& x, const PixelShuffleOptions& options) {
-  auto results = CallOpGrouped("pixel_shuffle", {{"x", ToOpArgument(x)},
+  auto results = Invoke("pixel_shuffle", {{"x", ToOpArgument(x)},
     {"upscale_factor", ToOpArgument(options.upscale_factor)},
     {"data_format", ToOpArgument(options.data_format)}});
   return std::move(results[0][0]);
 }
 
 Tensor PixelUnshuffle(const Tensor& x, const PixelUnshuffleOptions& options) {
-  auto results = CallOpGrouped("pixel_unshuffle", {{"x", ToOpArgument(x)},
+  auto results = Invoke("pixel_unshuffle", {{"x", ToOpArgument(x)},
     {"downscale_factor", ToOpArgument(options.downscale_factor)},
     {"data_format", ToOpArgument(options.data_format)}});
   return std::move(results[0][0]);
@@ -1311,7 +1315,7 @@ Tensor PixelUnshuffle(const Tensor& x, const PixelUnshuffleOptions& options) {
 
 Tensor Pool2d(const Tensor& x, const std::vector<int64_t>& kernel_size,
     const Pool2dOptions& options) {
-  auto results = CallOpGrouped("pool2d", {{"x", ToOpArgument(x)},
+  auto results = Invoke("pool2d", {{"x", ToOpArgument(x)},
     {"kernel_size", ToOpArgument(kernel_size)},
     {"pooling_type", ToOpArgument(options.pooling_type)},
     {"strides", ToOpArgument(options.strides)}, {"paddings", ToOpArgument(options.paddings)},
@@ -1325,7 +1329,7 @@ Tensor Pool2d(const Tensor& x, const std::vector<int64_t>& kernel_size,
 
 Tensor Pool3d(const Tensor& x, const std::vector<int64_t>& kernel_size,
     const Pool3dOptions& options) {
-  auto results = CallOpGrouped("pool3d", {{"x", ToOpArgument(x)},
+  auto results = Invoke("pool3d", {{"x", ToOpArgument(x)},
     {"kernel_size", ToOpArgument(kernel_size)},
     {"pooling_type", ToOpArgument(options.pooling_type)},
     {"strides", ToOpArgument(options.strides)}, {"paddings", ToOpArgument(options.paddings)},
@@ -1338,12 +1342,12 @@ Tensor Pool3d(const Tensor& x, const std::vector<int64_t>& kernel_size,
 }
 
 Tensor Pow(const Tensor& x, const PowOptions& options) {
-  auto results = CallOpGrouped("pow", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(options.y)}});
+  auto results = Invoke("pow", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(options.y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Prelu(const Tensor& x, const Tensor& alpha, const PreluOptions& options) {
-  auto results = CallOpGrouped("prelu", {{"x", ToOpArgument(x)}, {"alpha", ToOpArgument(alpha)},
+  auto results = Invoke("prelu", {{"x", ToOpArgument(x)}, {"alpha", ToOpArgument(alpha)},
     {"mode", ToOpArgument(options.mode)}, {"data_format", ToOpArgument(options.data_format)}});
   return std::move(results[0][0]);
 }
@@ -1351,7 +1355,7 @@ Tensor Prelu(const Tensor& x, const Tensor& alpha, const PreluOptions& options) 
 PriorBoxResult PriorBox(const Tensor& input, const Tensor& image,
     const std::vector<double>& min_sizes, const std::vector<double>& variances,
     const PriorBoxOptions& options) {
-  auto results = CallOpGrouped("prior_box", {{"input", ToOpArgument(input)},
+  auto results = Invoke("prior_box", {{"input", ToOpArgument(input)},
     {"image", ToOpArgument(image)}, {"min_sizes", ToOpArgument(min_sizes)},
     {"variances", ToOpArgument(variances)}, {"max_sizes", ToOpArgument(options.max_sizes)},
     {"aspect_ratios", ToOpArgument(options.aspect_ratios)}, {"flip", ToOpArgument(options.flip)},
@@ -1362,23 +1366,23 @@ PriorBoxResult PriorBox(const Tensor& input, const Tensor& image,
 }
 
 Tensor Prod(const Tensor& x, const ProdOptions& options) {
-  auto results = CallOpGrouped("prod", {{"x", ToOpArgument(x)},
-    {"axis", ToOpArgument(options.axis)}, {"keepdim", ToOpArgument(options.keepdim)}});
+  auto results = Invoke("prod", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"keepdim", ToOpArgument(options.keepdim)}});
   return std::move(results[0][0]);
 }
 
 Tensor PutAlongAxis(const Tensor& x, const Tensor& index, const Tensor& values, int64_t axis,
     const PutAlongAxisOptions& options) {
-  auto results = CallOpGrouped("put_along_axis", {{"x", ToOpArgument(x)},
-    {"index", ToOpArgument(index)}, {"values", ToOpArgument(values)}, {"axis", ToOpArgument(axis)},
+  auto results = Invoke("put_along_axis", {{"x", ToOpArgument(x)}, {"index", ToOpArgument(index)},
+    {"values", ToOpArgument(values)}, {"axis", ToOpArgument(axis)},
     {"reduce", ToOpArgument(options.reduce)},
     {"include_self", ToOpArgument(options.include_self)}});
   return std::move(results[0][0]);
 }
 
 Tensor QuantizeLinear(const Tensor& x, const Tensor& scale, const QuantizeLinearOptions& options) {
-  auto results = CallOpGrouped("quantize_linear", {{"x", ToOpArgument(x)},
-    {"scale", ToOpArgument(scale)}, {"quant_axis", ToOpArgument(options.quant_axis)},
+  auto results = Invoke("quantize_linear", {{"x", ToOpArgument(x)}, {"scale", ToOpArgument(scale)},
+    {"quant_axis", ToOpArgument(options.quant_axis)},
     {"bit_length", ToOpArgument(options.bit_length)}, {"qmax", ToOpArgument(options.qmax)},
     {"only_observer", ToOpArgument(options.only_observer)},
     {"round_type", ToOpArgument(options.round_type)}});
@@ -1387,56 +1391,60 @@ Tensor QuantizeLinear(const Tensor& x, const Tensor& scale, const QuantizeLinear
 
 Tensor Randint(const std::vector<int64_t>& shape, int64_t low, int64_t high,
     const RandintOptions& options) {
-  auto results = CallOpGrouped("randint", {{"shape", ToOpArgument(shape)},
-    {"low", ToOpArgument(low)}, {"high", ToOpArgument(high)}, {"seed", ToOpArgument(options.seed)},
+  auto results = Invoke("randint", {{"shape", ToOpArgument(shape)}, {"low", ToOpArgument(low)},
+    {"high", ToOpArgument(high)}, {"seed", ToOpArgument(options.seed)},
     {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
 Tensor Reciprocal(const Tensor& x) {
-  auto results = CallOpGrouped("reciprocal", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("reciprocal", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor ReduceAs(const Tensor& x, const Tensor& target) {
+  auto results = Invoke("reduce_as", {{"x", ToOpArgument(x)}, {"target", ToOpArgument(target)}});
   return std::move(results[0][0]);
 }
 
 Tensor Relu(const Tensor& x) {
-  auto results = CallOpGrouped("relu", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("relu", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Relu6(const Tensor& x) {
-  auto results = CallOpGrouped("relu6", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("relu6", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Remainder(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("remainder", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("remainder", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor RepeatInterleave(const Tensor& x, const std::vector<int64_t>& repeats,
     const RepeatInterleaveOptions& options) {
-  auto results = CallOpGrouped("repeat_interleave", {{"x", ToOpArgument(x)},
+  auto results = Invoke("repeat_interleave", {{"x", ToOpArgument(x)},
     {"repeats", ToOpArgument(repeats)}, {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor Reshape(const Tensor& x, const std::vector<int64_t>& shape) {
-  auto results = CallOpGrouped("reshape", {{"x", ToOpArgument(x)}, {"shape", ToOpArgument(shape)}});
+  auto results = Invoke("reshape", {{"x", ToOpArgument(x)}, {"shape", ToOpArgument(shape)}});
   return std::move(results[0][0]);
 }
 
 Tensor RmsNorm(const Tensor& x, const RmsNormOptions& options) {
-  auto results = CallOpGrouped("rms_norm", {{"x", ToOpArgument(x)},
-    {"scale", ToOpArgument(options.scale)}, {"epsilon", ToOpArgument(options.epsilon)},
+  auto results = Invoke("rms_norm", {{"x", ToOpArgument(x)}, {"scale", ToOpArgument(options.scale)},
+    {"epsilon", ToOpArgument(options.epsilon)},
     {"begin_norm_axis", ToOpArgument(options.begin_norm_axis)}});
   return std::move(results[0][0]);
 }
 
 RnnResult Rnn(const Tensor& x, const std::vector<Tensor>& pre_state,
     const std::vector<Tensor>& weight_list, int64_t hidden_size, const RnnOptions& options) {
-  auto results = CallOpGrouped("rnn", {{"x", ToOpArgument(x)},
-    {"pre_state", ToOpArgument(pre_state)}, {"weight_list", ToOpArgument(weight_list)},
-    {"hidden_size", ToOpArgument(hidden_size)},
+  auto results = Invoke("rnn", {{"x", ToOpArgument(x)}, {"pre_state", ToOpArgument(pre_state)},
+    {"weight_list", ToOpArgument(weight_list)}, {"hidden_size", ToOpArgument(hidden_size)},
     {"sequence_length", ToOpArgument(options.sequence_length)},
     {"num_layers", ToOpArgument(options.num_layers)},
     {"is_bidirec", ToOpArgument(options.is_bidirec)}, {"mode", ToOpArgument(options.mode)}});
@@ -1444,7 +1452,7 @@ RnnResult Rnn(const Tensor& x, const std::vector<Tensor>& pre_state,
 }
 
 Tensor RoiAlign(const Tensor& x, const Tensor& boxes, const RoiAlignOptions& options) {
-  auto results = CallOpGrouped("roi_align", {{"x", ToOpArgument(x)}, {"boxes", ToOpArgument(boxes)},
+  auto results = Invoke("roi_align", {{"x", ToOpArgument(x)}, {"boxes", ToOpArgument(boxes)},
     {"boxes_num", ToOpArgument(options.boxes_num)},
     {"pooled_height", ToOpArgument(options.pooled_height)},
     {"pooled_width", ToOpArgument(options.pooled_width)},
@@ -1455,7 +1463,7 @@ Tensor RoiAlign(const Tensor& x, const Tensor& boxes, const RoiAlignOptions& opt
 }
 
 RoiPoolResult RoiPool(const Tensor& x, const Tensor& boxes, const RoiPoolOptions& options) {
-  auto results = CallOpGrouped("roi_pool", {{"x", ToOpArgument(x)}, {"boxes", ToOpArgument(boxes)},
+  auto results = Invoke("roi_pool", {{"x", ToOpArgument(x)}, {"boxes", ToOpArgument(boxes)},
     {"boxes_num", ToOpArgument(options.boxes_num)},
     {"pooled_height", ToOpArgument(options.pooled_height)},
     {"pooled_width", ToOpArgument(options.pooled_width)},
@@ -1464,33 +1472,32 @@ RoiPoolResult RoiPool(const Tensor& x, const Tensor& boxes, const RoiPoolOptions
 }
 
 Tensor Roll(const Tensor& x, const std::vector<int64_t>& shifts, const RollOptions& options) {
-  auto results = CallOpGrouped("roll", {{"x", ToOpArgument(x)}, {"shifts", ToOpArgument(shifts)},
+  auto results = Invoke("roll", {{"x", ToOpArgument(x)}, {"shifts", ToOpArgument(shifts)},
     {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor Round(const Tensor& x, const RoundOptions& options) {
-  auto results = CallOpGrouped("round", {{"x", ToOpArgument(x)},
+  auto results = Invoke("round", {{"x", ToOpArgument(x)},
     {"decimals", ToOpArgument(options.decimals)},
     {"half_to_even", ToOpArgument(options.half_to_even)}});
   return std::move(results[0][0]);
 }
 
 Tensor Rrelu(const Tensor& x, const RreluOptions& options) {
-  auto results = CallOpGrouped("rrelu", {{"x", ToOpArgument(x)},
-    {"lower", ToOpArgument(options.lower)}, {"upper", ToOpArgument(options.upper)}});
+  auto results = Invoke("rrelu", {{"x", ToOpArgument(x)}, {"lower", ToOpArgument(options.lower)},
+    {"upper", ToOpArgument(options.upper)}});
   return std::move(results[0][0]);
 }
 
 Tensor Rsqrt(const Tensor& x) {
-  auto results = CallOpGrouped("rsqrt", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("rsqrt", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor SaveCombine(const std::vector<Tensor>& x, const SaveCombineOptions& options) {
-  auto results = CallOpGrouped("save_combine", {{"x", ToOpArgument(x)},
-    {"lod", ToOpArgument(options.lod)}, {"file_path", ToOpArgument(options.file_path)},
-    {"overwrite", ToOpArgument(options.overwrite)},
+  auto results = Invoke("save_combine", {{"x", ToOpArgument(x)}, {"lod", ToOpArgument(options.lod)},
+    {"file_path", ToOpArgument(options.file_path)}, {"overwrite", ToOpArgument(options.overwrite)},
     {"save_as_fp16", ToOpArgument(options.save_as_fp16)},
     {"save_to_memory", ToOpArgument(options.save_to_memory)},
     {"lod_owners", ToOpArgument(options.lod_owners)},
@@ -1499,178 +1506,178 @@ Tensor SaveCombine(const std::vector<Tensor>& x, const SaveCombineOptions& optio
 }
 
 Tensor Scale(const Tensor& x, const ScaleOptions& options) {
-  auto results = CallOpGrouped("scale", {{"x", ToOpArgument(x)},
-    {"scale", ToOpArgument(options.scale)}, {"bias", ToOpArgument(options.bias)},
+  auto results = Invoke("scale", {{"x", ToOpArgument(x)}, {"scale", ToOpArgument(options.scale)},
+    {"bias", ToOpArgument(options.bias)},
     {"bias_after_scale", ToOpArgument(options.bias_after_scale)}});
   return std::move(results[0][0]);
 }
 
 Tensor Scatter(const Tensor& x, const Tensor& index, const Tensor& updates,
     const ScatterOptions& options) {
-  auto results = CallOpGrouped("scatter", {{"x", ToOpArgument(x)}, {"index", ToOpArgument(index)},
+  auto results = Invoke("scatter", {{"x", ToOpArgument(x)}, {"index", ToOpArgument(index)},
     {"updates", ToOpArgument(updates)}, {"overwrite", ToOpArgument(options.overwrite)}});
   return std::move(results[0][0]);
 }
 
 Tensor ScatterNdAdd(const Tensor& x, const Tensor& index, const Tensor& updates) {
-  auto results = CallOpGrouped("scatter_nd_add", {{"x", ToOpArgument(x)},
-    {"index", ToOpArgument(index)}, {"updates", ToOpArgument(updates)}});
+  auto results = Invoke("scatter_nd_add", {{"x", ToOpArgument(x)}, {"index", ToOpArgument(index)},
+    {"updates", ToOpArgument(updates)}});
   return std::move(results[0][0]);
 }
 
 Tensor Searchsorted(const Tensor& sorted_sequence, const Tensor& values,
     const SearchsortedOptions& options) {
-  auto results = CallOpGrouped("searchsorted", {{"sorted_sequence", ToOpArgument(sorted_sequence)},
+  auto results = Invoke("searchsorted", {{"sorted_sequence", ToOpArgument(sorted_sequence)},
     {"values", ToOpArgument(values)}, {"out_int32", ToOpArgument(options.out_int32)},
     {"right", ToOpArgument(options.right)}});
   return std::move(results[0][0]);
 }
 
 Tensor Selu(const Tensor& x, const SeluOptions& options) {
-  auto results = CallOpGrouped("selu", {{"x", ToOpArgument(x)},
-    {"scale", ToOpArgument(options.scale)}, {"alpha", ToOpArgument(options.alpha)}});
+  auto results = Invoke("selu", {{"x", ToOpArgument(x)}, {"scale", ToOpArgument(options.scale)},
+    {"alpha", ToOpArgument(options.alpha)}});
   return std::move(results[0][0]);
 }
 
 Tensor SequenceMask(const Tensor& x, const SequenceMaskOptions& options) {
-  auto results = CallOpGrouped("sequence_mask", {{"x", ToOpArgument(x)},
+  auto results = Invoke("sequence_mask", {{"x", ToOpArgument(x)},
     {"max_len", ToOpArgument(options.max_len)}, {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
 Tensor SequencePool(const Tensor& x, const std::vector<Tensor>& lod,
     const SequencePoolOptions& options) {
-  auto results = CallOpGrouped("sequence_pool", {{"x", ToOpArgument(x)}, {"lod", ToOpArgument(lod)},
+  auto results = Invoke("sequence_pool", {{"x", ToOpArgument(x)}, {"lod", ToOpArgument(lod)},
     {"pooltype", ToOpArgument(options.pooltype)}, {"pad_value", ToOpArgument(options.pad_value)}});
   return std::move(results[0][0]);
 }
 
 Tensor SequenceReverse(const Tensor& x, const std::vector<Tensor>& lod) {
-  auto results = CallOpGrouped("sequence_reverse", {{"x", ToOpArgument(x)},
-    {"lod", ToOpArgument(lod)}});
+  auto results = Invoke("sequence_reverse", {{"x", ToOpArgument(x)}, {"lod", ToOpArgument(lod)}});
   return std::move(results[0][0]);
 }
 
 Tensor SequenceSoftmax(const Tensor& x, const std::vector<Tensor>& lod) {
-  auto results = CallOpGrouped("sequence_softmax", {{"x", ToOpArgument(x)},
-    {"lod", ToOpArgument(lod)}});
+  auto results = Invoke("sequence_softmax", {{"x", ToOpArgument(x)}, {"lod", ToOpArgument(lod)}});
   return std::move(results[0][0]);
 }
 
 Tensor SetValue(const Tensor& x, const Tensor& values, const std::vector<int64_t>& axes,
     const std::vector<int64_t>& starts, const std::vector<int64_t>& ends,
     const std::vector<int64_t>& steps, const SetValueOptions& options) {
-  auto results = CallOpGrouped("set_value", {{"x", ToOpArgument(x)},
-    {"values", ToOpArgument(values)}, {"axes", ToOpArgument(axes)},
-    {"starts", ToOpArgument(starts)}, {"ends", ToOpArgument(ends)}, {"steps", ToOpArgument(steps)},
-    {"decrease_axes", ToOpArgument(options.decrease_axes)},
+  auto results = Invoke("set_value", {{"x", ToOpArgument(x)}, {"values", ToOpArgument(values)},
+    {"axes", ToOpArgument(axes)}, {"starts", ToOpArgument(starts)}, {"ends", ToOpArgument(ends)},
+    {"steps", ToOpArgument(steps)}, {"decrease_axes", ToOpArgument(options.decrease_axes)},
     {"none_axes", ToOpArgument(options.none_axes)}});
   return std::move(results[0][0]);
 }
 
+Tensor Sgd(const Tensor& param, const Tensor& learning_rate, const Tensor& grad) {
+  auto results = Invoke("sgd", {{"param", ToOpArgument(param)},
+    {"learning_rate", ToOpArgument(learning_rate)}, {"grad", ToOpArgument(grad)}});
+  return std::move(results[0][0]);
+}
+
 Tensor Shape(const Tensor& x) {
-  auto results = CallOpGrouped("shape", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("shape", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Shape64(const Tensor& x) {
-  auto results = CallOpGrouped("shape64", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("shape64", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Sigmoid(const Tensor& x) {
-  auto results = CallOpGrouped("sigmoid", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("sigmoid", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Sign(const Tensor& x) {
-  auto results = CallOpGrouped("sign", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("sign", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Silu(const Tensor& x) {
-  auto results = CallOpGrouped("silu", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("silu", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Sin(const Tensor& x) {
-  auto results = CallOpGrouped("sin", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("sin", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Sinh(const Tensor& x) {
-  auto results = CallOpGrouped("sinh", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("sinh", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Slice(const Tensor& x, const std::vector<int64_t>& axes, const std::vector<int64_t>& starts,
     const std::vector<int64_t>& ends, const SliceOptions& options) {
-  auto results = CallOpGrouped("slice", {{"x", ToOpArgument(x)}, {"axes", ToOpArgument(axes)},
+  auto results = Invoke("slice", {{"x", ToOpArgument(x)}, {"axes", ToOpArgument(axes)},
     {"starts", ToOpArgument(starts)}, {"ends", ToOpArgument(ends)},
     {"decrease_axis", ToOpArgument(options.decrease_axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor Softmax(const Tensor& x, const SoftmaxOptions& options) {
-  auto results = CallOpGrouped("softmax", {{"x", ToOpArgument(x)},
-    {"axis", ToOpArgument(options.axis)}});
+  auto results = Invoke("softmax", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor Softplus(const Tensor& x, const SoftplusOptions& options) {
-  auto results = CallOpGrouped("softplus", {{"x", ToOpArgument(x)},
-    {"beta", ToOpArgument(options.beta)}, {"threshold", ToOpArgument(options.threshold)}});
+  auto results = Invoke("softplus", {{"x", ToOpArgument(x)}, {"beta", ToOpArgument(options.beta)},
+    {"threshold", ToOpArgument(options.threshold)}});
   return std::move(results[0][0]);
 }
 
 Tensor Softshrink(const Tensor& x, const SoftshrinkOptions& options) {
-  auto results = CallOpGrouped("softshrink", {{"x", ToOpArgument(x)},
+  auto results = Invoke("softshrink", {{"x", ToOpArgument(x)},
     {"threshold", ToOpArgument(options.threshold)}});
   return std::move(results[0][0]);
 }
 
 Tensor Softsign(const Tensor& x) {
-  auto results = CallOpGrouped("softsign", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("softsign", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 std::vector<Tensor> Split(const Tensor& x, const std::vector<int64_t>& sections,
     const SplitOptions& options) {
-  auto results = CallOpGrouped("split", {{"x", ToOpArgument(x)},
-    {"sections", ToOpArgument(sections)}, {"axis", ToOpArgument(options.axis)}});
+  auto results = Invoke("split", {{"x", ToOpArgument(x)}, {"sections", ToOpArgument(sections)},
+    {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0]);
 }
 
 std::vector<Tensor> SplitWithNum(const Tensor& x, int64_t num, const SplitWithNumOptions& options) {
-  auto results = CallOpGrouped("split_with_num", {{"x", ToOpArgument(x)},
-    {"num", ToOpArgument(num)}, {"axis", ToOpArgument(options.axis)}});
+  auto results = Invoke("split_with_num", {{"x", ToOpArgument(x)}, {"num", ToOpArgument(num)},
+    {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0]);
 }
 
 Tensor Sqrt(const Tensor& x) {
-  auto results = CallOpGrouped("sqrt", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("sqrt", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Square(const Tensor& x) {
-  auto results = CallOpGrouped("square", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("square", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Squeeze(const Tensor& x, const SqueezeOptions& options) {
-  auto results = CallOpGrouped("squeeze", {{"x", ToOpArgument(x)},
-    {"axis", ToOpArgument(options.axis)}});
+  auto results = Invoke("squeeze", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor Stack(const std::vector<Tensor>& x, const StackOptions& options) {
-  auto results = CallOpGrouped("stack", {{"x", ToOpArgument(x)},
-    {"axis", ToOpArgument(options.axis)}});
+  auto results = Invoke("stack", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor Stanh(const Tensor& x, const StanhOptions& options) {
-  auto results = CallOpGrouped("stanh", {{"x", ToOpArgument(x)},
+  auto results = Invoke("stanh", {{"x", ToOpArgument(x)},
     {"scale_a", ToOpArgument(options.scale_a)}, {"scale_b", ToOpArgument(options.scale_b)}});
   return std::move(results[0][0]);
 }
@@ -1678,106 +1685,104 @@ Tensor Stanh(const Tensor& x, const StanhOptions& options) {
 Tensor StridedSlice(const Tensor& x, const std::vector<int64_t>& axes,
     const std::vector<int64_t>& starts, const std::vector<int64_t>& ends,
     const std::vector<int64_t>& strides, const StridedSliceOptions& options) {
-  auto results = CallOpGrouped("strided_slice", {{"x", ToOpArgument(x)},
-    {"axes", ToOpArgument(axes)}, {"starts", ToOpArgument(starts)}, {"ends", ToOpArgument(ends)},
+  auto results = Invoke("strided_slice", {{"x", ToOpArgument(x)}, {"axes", ToOpArgument(axes)},
+    {"starts", ToOpArgument(starts)}, {"ends", ToOpArgument(ends)},
     {"strides", ToOpArgument(strides)}, {"decrease_axis", ToOpArgument(options.decrease_axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor Subtract(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("subtract", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("subtract", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Sum(const Tensor& x, const SumOptions& options) {
-  auto results = CallOpGrouped("sum", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+  auto results = Invoke("sum", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
     {"keepdim", ToOpArgument(options.keepdim)}, {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
 Tensor Swiglu(const Tensor& x, const SwigluOptions& options) {
-  auto results = CallOpGrouped("swiglu", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(options.y)}});
+  auto results = Invoke("swiglu", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(options.y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Swish(const Tensor& x) {
-  auto results = CallOpGrouped("swish", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("swish", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor TakeAlongAxis(const Tensor& x, const Tensor& index, int64_t axis) {
-  auto results = CallOpGrouped("take_along_axis", {{"x", ToOpArgument(x)},
-    {"index", ToOpArgument(index)}, {"axis", ToOpArgument(axis)}});
+  auto results = Invoke("take_along_axis", {{"x", ToOpArgument(x)}, {"index", ToOpArgument(index)},
+    {"axis", ToOpArgument(axis)}});
   return std::move(results[0][0]);
 }
 
 Tensor Tan(const Tensor& x) {
-  auto results = CallOpGrouped("tan", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("tan", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor Tanh(const Tensor& x) {
-  auto results = CallOpGrouped("tanh", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("tanh", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor TanhShrink(const Tensor& x) {
-  auto results = CallOpGrouped("tanh_shrink", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("tanh_shrink", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor TemporalShift(const Tensor& x, int64_t seg_num, const TemporalShiftOptions& options) {
-  auto results = CallOpGrouped("temporal_shift", {{"x", ToOpArgument(x)},
+  auto results = Invoke("temporal_shift", {{"x", ToOpArgument(x)},
     {"seg_num", ToOpArgument(seg_num)}, {"shift_ratio", ToOpArgument(options.shift_ratio)},
     {"data_format", ToOpArgument(options.data_format)}});
   return std::move(results[0][0]);
 }
 
 Tensor ThresholdedRelu(const Tensor& x, const ThresholdedReluOptions& options) {
-  auto results = CallOpGrouped("thresholded_relu", {{"x", ToOpArgument(x)},
+  auto results = Invoke("thresholded_relu", {{"x", ToOpArgument(x)},
     {"threshold", ToOpArgument(options.threshold)}, {"value", ToOpArgument(options.value)}});
   return std::move(results[0][0]);
 }
 
 Tensor Tile(const Tensor& x, const std::vector<int64_t>& repeat_times) {
-  auto results = CallOpGrouped("tile", {{"x", ToOpArgument(x)},
+  auto results = Invoke("tile", {{"x", ToOpArgument(x)},
     {"repeat_times", ToOpArgument(repeat_times)}});
   return std::move(results[0][0]);
 }
 
 TopkResult Topk(const Tensor& x, int64_t k, const TopkOptions& options) {
-  auto results = CallOpGrouped("topk", {{"x", ToOpArgument(x)}, {"k", ToOpArgument(k)},
+  auto results = Invoke("topk", {{"x", ToOpArgument(x)}, {"k", ToOpArgument(k)},
     {"axis", ToOpArgument(options.axis)}, {"largest", ToOpArgument(options.largest)}});
   return {std::move(results[0][0]), std::move(results[1][0])};
 }
 
 Tensor Trace(const Tensor& x, const TraceOptions& options) {
-  auto results = CallOpGrouped("trace", {{"x", ToOpArgument(x)},
-    {"offset", ToOpArgument(options.offset)}, {"axis1", ToOpArgument(options.axis1)},
-    {"axis2", ToOpArgument(options.axis2)}});
+  auto results = Invoke("trace", {{"x", ToOpArgument(x)}, {"offset", ToOpArgument(options.offset)},
+    {"axis1", ToOpArgument(options.axis1)}, {"axis2", ToOpArgument(options.axis2)}});
   return std::move(results[0][0]);
 }
 
 Tensor Transpose(const Tensor& x, const std::vector<int64_t>& perm) {
-  auto results = CallOpGrouped("transpose", {{"x", ToOpArgument(x)}, {"perm", ToOpArgument(perm)}});
+  auto results = Invoke("transpose", {{"x", ToOpArgument(x)}, {"perm", ToOpArgument(perm)}});
   return std::move(results[0][0]);
 }
 
 Tensor Tril(const Tensor& x, const TrilOptions& options) {
-  auto results = CallOpGrouped("tril", {{"x", ToOpArgument(x)},
+  auto results = Invoke("tril", {{"x", ToOpArgument(x)},
     {"diagonal", ToOpArgument(options.diagonal)}});
   return std::move(results[0][0]);
 }
 
 Tensor TrilIndices(int64_t rows, int64_t cols, const TrilIndicesOptions& options) {
-  auto results = CallOpGrouped("tril_indices", {{"rows", ToOpArgument(rows)},
-    {"cols", ToOpArgument(cols)}, {"offset", ToOpArgument(options.offset)},
-    {"dtype", ToOpArgument(options.dtype)}});
+  auto results = Invoke("tril_indices", {{"rows", ToOpArgument(rows)}, {"cols", ToOpArgument(cols)},
+    {"offset", ToOpArgument(options.offset)}, {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
 Tensor TrilinearInterp(const Tensor& x, const TrilinearInterpOptions& options) {
-  auto results = CallOpGrouped("trilinear_interp", {{"x", ToOpArgument(x)},
+  auto results = Invoke("trilinear_interp", {{"x", ToOpArgument(x)},
     {"out_size", ToOpArgument(options.out_size)},
     {"size_tensor", ToOpArgument(options.size_tensor)},
     {"scale_tensor", ToOpArgument(options.scale_tensor)},
@@ -1790,111 +1795,109 @@ Tensor TrilinearInterp(const Tensor& x, const TrilinearInterpOptions& options) {
 }
 
 Tensor Triu(const Tensor& x, const TriuOptions& options) {
-  auto results = CallOpGrouped("triu", {{"x", ToOpArgument(x)},
+  auto results = Invoke("triu", {{"x", ToOpArgument(x)},
     {"diagonal", ToOpArgument(options.diagonal)}});
   return std::move(results[0][0]);
 }
 
 Tensor TriuIndices(int64_t rows, int64_t cols, const TriuIndicesOptions& options) {
-  auto results = CallOpGrouped("triu_indices", {{"rows", ToOpArgument(rows)},
-    {"cols", ToOpArgument(cols)}, {"offset", ToOpArgument(options.offset)},
-    {"dtype", ToOpArgument(options.dtype)}});
+  auto results = Invoke("triu_indices", {{"rows", ToOpArgument(rows)}, {"cols", ToOpArgument(cols)},
+    {"offset", ToOpArgument(options.offset)}, {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
 Tensor Trunc(const Tensor& x) {
-  auto results = CallOpGrouped("trunc", {{"x", ToOpArgument(x)}});
+  auto results = Invoke("trunc", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
 Tensor TruncDivide(const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("trunc_divide", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("trunc_divide", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 Tensor Unfold(const Tensor& x, const std::vector<int64_t>& kernel_sizes,
     const UnfoldOptions& options) {
-  auto results = CallOpGrouped("unfold", {{"x", ToOpArgument(x)},
+  auto results = Invoke("unfold", {{"x", ToOpArgument(x)},
     {"kernel_sizes", ToOpArgument(kernel_sizes)}, {"strides", ToOpArgument(options.strides)},
     {"paddings", ToOpArgument(options.paddings)}, {"dilations", ToOpArgument(options.dilations)}});
   return std::move(results[0][0]);
 }
 
 Tensor Uniform(const std::vector<int64_t>& shape, const UniformOptions& options) {
-  auto results = CallOpGrouped("uniform", {{"shape", ToOpArgument(shape)},
+  auto results = Invoke("uniform", {{"shape", ToOpArgument(shape)},
     {"min", ToOpArgument(options.min)}, {"max", ToOpArgument(options.max)},
     {"seed", ToOpArgument(options.seed)}, {"dtype", ToOpArgument(options.dtype)}});
   return std::move(results[0][0]);
 }
 
 UniqueResult Unique(const Tensor& x, const UniqueOptions& options) {
-  auto results = CallOpGrouped("unique", {{"x", ToOpArgument(x)},
-    {"axis", ToOpArgument(options.axis)}, {"dtype", ToOpArgument(options.dtype)}});
+  auto results = Invoke("unique", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"dtype", ToOpArgument(options.dtype)}});
   return {std::move(results[0][0]), std::move(results[1][0]), std::move(results[2][0]),
     std::move(results[3][0])};
 }
 
 UniqueConsecutiveResult UniqueConsecutive(const Tensor& x,
     const UniqueConsecutiveOptions& options) {
-  auto results = CallOpGrouped("unique_consecutive", {{"x", ToOpArgument(x)},
+  auto results = Invoke("unique_consecutive", {{"x", ToOpArgument(x)},
     {"axis", ToOpArgument(options.axis)}, {"dtype", ToOpArgument(options.dtype)}});
   return {std::move(results[0][0]), std::move(results[1][0]), std::move(results[2][0])};
 }
 
 Tensor Unpool(const Tensor& x, const Tensor& indices, const std::vector<int64_t>& ksize,
     const UnpoolOptions& options) {
-  auto results = CallOpGrouped("unpool", {{"x", ToOpArgument(x)},
-    {"indices", ToOpArgument(indices)}, {"ksize", ToOpArgument(ksize)},
-    {"strides", ToOpArgument(options.strides)}, {"paddings", ToOpArgument(options.paddings)},
+  auto results = Invoke("unpool", {{"x", ToOpArgument(x)}, {"indices", ToOpArgument(indices)},
+    {"ksize", ToOpArgument(ksize)}, {"strides", ToOpArgument(options.strides)},
+    {"paddings", ToOpArgument(options.paddings)},
     {"output_size", ToOpArgument(options.output_size)}});
   return std::move(results[0][0]);
 }
 
 Tensor Unpool3d(const Tensor& x, const Tensor& indices, const std::vector<int64_t>& ksize,
     const Unpool3dOptions& options) {
-  auto results = CallOpGrouped("unpool3d", {{"x", ToOpArgument(x)},
-    {"indices", ToOpArgument(indices)}, {"ksize", ToOpArgument(ksize)},
-    {"strides", ToOpArgument(options.strides)}, {"paddings", ToOpArgument(options.paddings)},
+  auto results = Invoke("unpool3d", {{"x", ToOpArgument(x)}, {"indices", ToOpArgument(indices)},
+    {"ksize", ToOpArgument(ksize)}, {"strides", ToOpArgument(options.strides)},
+    {"paddings", ToOpArgument(options.paddings)},
     {"output_size", ToOpArgument(options.output_size)}});
   return std::move(results[0][0]);
 }
 
 Tensor Unsqueeze(const Tensor& x, const std::vector<int64_t>& axis) {
-  auto results = CallOpGrouped("unsqueeze", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(axis)}});
+  auto results = Invoke("unsqueeze", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(axis)}});
   return std::move(results[0][0]);
 }
 
 std::vector<Tensor> Unstack(const Tensor& x, int64_t num, const UnstackOptions& options) {
-  auto results = CallOpGrouped("unstack", {{"x", ToOpArgument(x)}, {"num", ToOpArgument(num)},
+  auto results = Invoke("unstack", {{"x", ToOpArgument(x)}, {"num", ToOpArgument(num)},
     {"axis", ToOpArgument(options.axis)}});
   return std::move(results[0]);
 }
 
 Tensor Var(const Tensor& x, const VarOptions& options) {
-  auto results = CallOpGrouped("var", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+  auto results = Invoke("var", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
     {"keepdim", ToOpArgument(options.keepdim)}, {"correction", ToOpArgument(options.correction)}});
   return std::move(results[0][0]);
 }
 
 ViterbiDecodeResult ViterbiDecode(const Tensor& potentials, const Tensor& transition_params,
     const Tensor& lengths, const ViterbiDecodeOptions& options) {
-  auto results = CallOpGrouped("viterbi_decode", {{"potentials", ToOpArgument(potentials)},
+  auto results = Invoke("viterbi_decode", {{"potentials", ToOpArgument(potentials)},
     {"transition_params", ToOpArgument(transition_params)}, {"lengths", ToOpArgument(lengths)},
     {"include_bos_eos_tag", ToOpArgument(options.include_bos_eos_tag)}});
   return {std::move(results[0][0]), std::move(results[1][0])};
 }
 
 Tensor Where(const Tensor& condition, const Tensor& x, const Tensor& y) {
-  auto results = CallOpGrouped("where", {{"condition", ToOpArgument(condition)},
-    {"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  auto results = Invoke("where", {{"condition", ToOpArgument(condition)}, {"x", ToOpArgument(x)},
+    {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 
 YoloBoxResult YoloBox(const Tensor& x, const Tensor& img_size, const std::vector<int64_t>& anchors,
     const YoloBoxOptions& options) {
-  auto results = CallOpGrouped("yolo_box", {{"x", ToOpArgument(x)},
-    {"img_size", ToOpArgument(img_size)}, {"anchors", ToOpArgument(anchors)},
-    {"class_num", ToOpArgument(options.class_num)},
+  auto results = Invoke("yolo_box", {{"x", ToOpArgument(x)}, {"img_size", ToOpArgument(img_size)},
+    {"anchors", ToOpArgument(anchors)}, {"class_num", ToOpArgument(options.class_num)},
     {"conf_thresh", ToOpArgument(options.conf_thresh)},
     {"downsample_ratio", ToOpArgument(options.downsample_ratio)},
     {"clip_bbox", ToOpArgument(options.clip_bbox)}, {"scale_x_y", ToOpArgument(options.scale_x_y)},

@@ -46,8 +46,8 @@ struct Conv2dNhwcArgs {
         call.outputs[0][0], call.packed};
   }
 };
-absl::Status Conv2dNhwcShape(const Conv2dNhwcArgs& args);
 PackResult Conv2dNhwcPackCpu(const Conv2dNhwcArgs& args);
+absl::Status Conv2dNhwcShape(const Conv2dNhwcArgs& args);
 absl::Status Conv2dNhwcCpu(CpuContext& context, const Conv2dNhwcArgs& args);
 
 // The kernel behind `conv2d_transpose`: channels-last, with an epilogue.
@@ -78,8 +78,8 @@ struct Conv2dTransposeNhwcArgs {
         call.attr<std::string_view>(8), call.attr<FloatList>(9), call.outputs[0][0], call.packed};
   }
 };
-absl::Status Conv2dTransposeNhwcShape(const Conv2dTransposeNhwcArgs& args);
 PackResult Conv2dTransposeNhwcPackCpu(const Conv2dTransposeNhwcArgs& args);
+absl::Status Conv2dTransposeNhwcShape(const Conv2dTransposeNhwcArgs& args);
 absl::Status Conv2dTransposeNhwcCpu(CpuContext& context, const Conv2dTransposeNhwcArgs& args);
 
 // Samples the pixels that each window of a deformable convolution reads.

@@ -83,8 +83,8 @@ struct MatmulFusedArgs {
         call.attr<std::string_view>(3), call.attr<FloatList>(4), call.outputs[0][0], call.packed};
   }
 };
-absl::Status MatmulFusedShape(const MatmulFusedArgs& args);
 PackResult MatmulFusedPackCpu(const MatmulFusedArgs& args);
+absl::Status MatmulFusedShape(const MatmulFusedArgs& args);
 absl::Status MatmulFusedCpu(CpuContext& context, const MatmulFusedArgs& args);
 
 }  // namespace skiff

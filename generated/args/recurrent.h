@@ -29,8 +29,8 @@ struct RnnArgs {
         call.outputs[0][0], call.outputs[1], call.packed};
   }
 };
-absl::Status RnnShape(const RnnArgs& args);
 PackResult RnnPackCpu(const RnnArgs& args);
+absl::Status RnnShape(const RnnArgs& args);
 absl::Status RnnCpu(CpuContext& context, const RnnArgs& args);
 
 }  // namespace skiff

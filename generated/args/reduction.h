@@ -21,6 +21,7 @@ extern const OpSpec kMeanOp;
 extern const OpSpec kMinOp;
 extern const OpSpec kPNormOp;
 extern const OpSpec kProdOp;
+extern const OpSpec kReduceAsOp;
 extern const OpSpec kSumOp;
 extern const OpSpec kVarOp;
 
@@ -180,6 +181,19 @@ struct ProdArgs {
   }
 };
 absl::Status ProdCpu(CpuContext& context, const ProdArgs& args);
+
+// Sums a tensor down to the shape of another: the reverse of broadcasting.
+struct ReduceAsArgs {
+  const TensorView& x;
+  const TensorView& target;
+  MutableTensorView& out;
+
+  static ReduceAsArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.outputs[0][0]};
+  }
+};
+absl::Status ReduceAsShape(const ReduceAsArgs& args);
+absl::Status ReduceAsCpu(CpuContext& context, const ReduceAsArgs& args);
 
 // Adds up the elements along some axes.
 struct SumArgs {

@@ -69,8 +69,8 @@ struct GruArgs {
         call.attr<bool>(2), call.attr<bool>(3), call.outputs[0][0], call.packed};
   }
 };
-absl::Status GruShape(const GruArgs& args);
 PackResult GruPackCpu(const GruArgs& args);
+absl::Status GruShape(const GruArgs& args);
 absl::Status GruCpu(CpuContext& context, const GruArgs& args);
 
 // Runs an LSTM cell over ragged sequences.
@@ -97,8 +97,8 @@ struct LstmArgs {
         call.outputs[0][0], call.outputs[1][0], call.packed};
   }
 };
-absl::Status LstmShape(const LstmArgs& args);
 PackResult LstmPackCpu(const LstmArgs& args);
+absl::Status LstmShape(const LstmArgs& args);
 absl::Status LstmCpu(CpuContext& context, const LstmArgs& args);
 
 // Reduces each ragged sequence to one row.

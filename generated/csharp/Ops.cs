@@ -26,6 +26,26 @@ public static partial class Ops
     public static Tensor Acosh(Tensor x) =>
         Native.OpAcosh(x);
 
+    /// <summary>Takes one step of Adam: gradient descent, scaled by running means of the
+    /// gradient.</summary>
+    /// <remarks>Each output is the input of that name for the next step.</remarks>
+    /// <param name="param">The values to improve.</param>
+    /// <param name="grad">Their gradient.</param>
+    /// <param name="learningRate">One number.</param>
+    /// <param name="moment1">The mean of the gradient; zeros at first.</param>
+    /// <param name="moment2">The mean of its square; zeros at first.</param>
+    /// <param name="beta1Pow">One number; <paramref name="beta1"/> at first.</param>
+    /// <param name="beta2Pow">One number; <paramref name="beta2"/> at first.</param>
+    /// <param name="beta1">The share of <paramref name="moment1"/> that a step keeps.</param>
+    /// <param name="beta2">The share of <paramref name="moment2"/> that a step keeps.</param>
+    /// <param name="epsilon">Keeps the divisor from zero.</param>
+    /// <returns>Every output.</returns>
+    public static AdamResult Adam(Tensor param, Tensor grad, Tensor learningRate, Tensor moment1,
+        Tensor moment2, Tensor beta1Pow, Tensor beta2Pow, double beta1 = 0.9, double beta2 = 0.999,
+        double epsilon = 1e-08) =>
+        new(Native.OpAdam(param, grad, learningRate, moment1, moment2, beta1Pow, beta2Pow, beta1,
+            beta2, epsilon));
+
     /// <summary>Adds two tensors.</summary>
     /// <param name="x">The left operand.</param>
     /// <param name="y">The right operand.</param>
@@ -589,6 +609,22 @@ public static partial class Ops
     /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Cross(Tensor x, Tensor y, long axis = 9) =>
         Native.OpCross(x, y, axis);
+
+    /// <summary>Measures how far scores are from their labels: minus the log of the right class's
+    /// chance.</summary>
+    /// <param name="input">A score for each class, along <paramref name="axis"/>.</param>
+    /// <param name="label">The right classes, shaped like <paramref name="input"/> with a size of
+    /// one on <paramref name="axis"/>.</param>
+    /// <param name="softLabel">Whether <paramref name="label"/> has a weight for each class
+    /// instead, in the shape and dtype of <paramref name="input"/>.</param>
+    /// <param name="useSoftmax">False if <paramref name="input"/> already holds chances.</param>
+    /// <param name="ignoreIndex">A label whose loss is zero.</param>
+    /// <param name="axis">That of the classes.</param>
+    /// <returns>Every output.</returns>
+    public static CrossEntropyWithSoftmaxResult CrossEntropyWithSoftmax(Tensor input, Tensor label,
+        bool softLabel = false, bool useSoftmax = true, long ignoreIndex = -100, long axis = -1) =>
+        new(Native.OpCrossEntropyWithSoftmax(input, label, softLabel, useSoftmax, ignoreIndex,
+            axis));
 
     /// <summary>Takes the largest element so far along an axis.</summary>
     /// <param name="x">Values of any shape.</param>
@@ -2184,6 +2220,13 @@ public static partial class Ops
     public static Tensor Reciprocal(Tensor x) =>
         Native.OpReciprocal(x);
 
+    /// <summary>Sums a tensor down to the shape of another: the reverse of broadcasting.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="target">Its shape must broadcast to that of <paramref name="x"/>.</param>
+    /// <returns>Shaped like <paramref name="target"/>.</returns>
+    public static Tensor ReduceAs(Tensor x, Tensor target) =>
+        Native.OpReduceAs(x, target);
+
     /// <summary>Replaces negative elements with zero.</summary>
     /// <param name="x">Values of any shape.</param>
     /// <returns>Shaped like <paramref name="x"/>.</returns>
@@ -2452,6 +2495,14 @@ public static partial class Ops
         ReadOnlySpan<long> starts, ReadOnlySpan<long> ends, ReadOnlySpan<long> steps,
         long[]? decreaseAxes = null, long[]? noneAxes = null) =>
         Native.OpSetValue(x, values, axes, starts, ends, steps, decreaseAxes ?? [], noneAxes ?? []);
+
+    /// <summary>Takes one step of gradient descent.</summary>
+    /// <param name="param">The values to improve.</param>
+    /// <param name="learningRate">One number.</param>
+    /// <param name="grad">Their gradient.</param>
+    /// <returns>The new values.</returns>
+    public static Tensor Sgd(Tensor param, Tensor learningRate, Tensor grad) =>
+        Native.OpSgd(param, learningRate, grad);
 
     /// <summary>Gives a tensor's shape, as int32.</summary>
     /// <param name="x">Any tensor.</param>
@@ -2949,6 +3000,44 @@ public static partial class Ops
             scaleXY, iouAware, iouAwareFactor));
 }
 
+/// <summary>The results of <see cref="Ops.Adam"/>.</summary>
+public sealed class AdamResult : IDisposable
+{
+    internal AdamResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        ParamOut = groups[0][0];
+        Moment1Out = groups[1][0];
+        Moment2Out = groups[2][0];
+        Beta1PowOut = groups[3][0];
+        Beta2PowOut = groups[4][0];
+    }
+
+    /// <summary>The new values.</summary>
+    public Tensor ParamOut { get; }
+
+    /// <summary>The next <c>moment1</c>.</summary>
+    public Tensor Moment1Out { get; }
+
+    /// <summary>The next <c>moment2</c>.</summary>
+    public Tensor Moment2Out { get; }
+
+    /// <summary>The next <c>beta1Pow</c>.</summary>
+    public Tensor Beta1PowOut { get; }
+
+    /// <summary>The next <c>beta2Pow</c>.</summary>
+    public Tensor Beta2PowOut { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        ParamOut.Dispose();
+        Moment1Out.Dispose();
+        Moment2Out.Dispose();
+        Beta1PowOut.Dispose();
+        Beta2PowOut.Dispose();
+    }
+}
+
 /// <summary>The results of <see cref="Ops.AnchorGenerator"/>.</summary>
 public sealed class AnchorGeneratorResult : IDisposable
 {
@@ -2992,6 +3081,29 @@ public sealed class ArgsortResult : IDisposable
     {
         Out.Dispose();
         Indices.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.CrossEntropyWithSoftmax"/>.</summary>
+public sealed class CrossEntropyWithSoftmaxResult : IDisposable
+{
+    internal CrossEntropyWithSoftmaxResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Softmax = groups[0][0];
+        Loss = groups[1][0];
+    }
+
+    /// <summary>The chance of each class.</summary>
+    public Tensor Softmax { get; }
+
+    /// <summary>Shaped like <c>input</c>, with a size of one on <c>axis</c>.</summary>
+    public Tensor Loss { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Softmax.Dispose();
+        Loss.Dispose();
     }
 }
 

@@ -6,6 +6,7 @@
 #include "generated/args/creation.h"
 #include "generated/args/detection.h"
 #include "generated/args/files.h"
+#include "generated/args/gradient.h"
 #include "generated/args/image.h"
 #include "generated/args/indexing.h"
 #include "generated/args/linalg.h"
@@ -20,6 +21,7 @@
 #include "generated/args/search.h"
 #include "generated/args/sequence.h"
 #include "generated/args/shape.h"
+#include "generated/args/training.h"
 
 namespace skiff {
 
@@ -51,6 +53,7 @@ absl::Span<const CpuKernelEntry> CpuKernels() {
     {&kConv2dNhwcOp, Run<Conv2dNhwcArgs, Conv2dNhwcCpu>, Pack<Conv2dNhwcArgs, Conv2dNhwcPackCpu>},
     {&kConv2dTransposeNhwcOp, Run<Conv2dTransposeNhwcArgs, Conv2dTransposeNhwcCpu>,
         Pack<Conv2dTransposeNhwcArgs, Conv2dTransposeNhwcPackCpu>},
+    {&kConvolutionGradOp, Run<ConvolutionGradArgs, ConvolutionGradCpu>},
     {&kCreateArrayOp, Run<CreateArrayArgs, CreateArrayCpu>},
     {&kCrfDecodingOp, Run<CrfDecodingArgs, CrfDecodingCpu>},
     {&kCropOp, Run<CropArgs, CropCpu>},
@@ -118,11 +121,13 @@ absl::Span<const CpuKernelEntry> CpuKernels() {
     {&kPixelShuffleOp, Run<PixelShuffleArgs, PixelShuffleCpu>},
     {&kPixelUnshuffleOp, Run<PixelUnshuffleArgs, PixelUnshuffleCpu>},
     {&kPool2dOp, Run<Pool2dArgs, Pool2dCpu>},
+    {&kPool2dGradOp, Run<Pool2dGradArgs, Pool2dGradCpu>},
     {&kPool3dOp, Run<Pool3dArgs, Pool3dCpu>},
     {&kPriorBoxOp, Run<PriorBoxArgs, PriorBoxCpu>},
     {&kProdOp, Run<ProdArgs, ProdCpu>},
     {&kPutAlongAxisOp, Run<PutAlongAxisArgs, PutAlongAxisCpu>},
     {&kRandintOp, Run<RandintArgs, RandintCpu>},
+    {&kReduceAsOp, Run<ReduceAsArgs, ReduceAsCpu>},
     {&kRepeatInterleaveOp, Run<RepeatInterleaveArgs, RepeatInterleaveCpu>},
     {&kRnnOp, Run<RnnArgs, RnnCpu>, Pack<RnnArgs, RnnPackCpu>},
     {&kRoiAlignOp, Run<RoiAlignArgs, RoiAlignCpu>},
@@ -142,6 +147,7 @@ absl::Span<const CpuKernelEntry> CpuKernels() {
     {&kSliceArrayOp, Run<SliceArrayArgs, SliceArrayCpu>},
     {&kSoftmaxOp, Run<SoftmaxArgs, SoftmaxCpu>},
     {&kSplitOp, Run<SplitArgs, SplitCpu>},
+    {&kSplitLikeOp, Run<SplitLikeArgs, SplitLikeCpu>},
     {&kSplitWithNumOp, Run<SplitWithNumArgs, SplitWithNumCpu>},
     {&kStackOp, Run<StackArgs, StackCpu>},
     {&kStackDepthTapsOp, Run<StackDepthTapsArgs, StackDepthTapsCpu>},

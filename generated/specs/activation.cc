@@ -828,6 +828,8 @@ constexpr SpellingSpec kSpellings[] = {
 constexpr std::string_view kNodes[] = {
     "shifted = subtract(x, max(x, axis = [axis], keepdim = true))",
     "out = subtract(shifted, log(sum(exp(shifted), axis = [axis], keepdim = true)))"};
+constexpr std::string_view kGradient[] = {
+    "x_grad = subtract(out_grad, multiply(exp(out), sum(out_grad, axis = [axis], keepdim = true)))"};
 }  // namespace log_softmax_tables
 
 constinit const OpSpec kLogSoftmaxOp = {
@@ -840,6 +842,7 @@ constinit const OpSpec kLogSoftmaxOp = {
   .spellings = log_softmax_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = log_softmax_tables::kNodes,
+  .gradient = log_softmax_tables::kGradient,
 };
 
 namespace logsigmoid_tables {
@@ -887,6 +890,8 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "logsigmoid", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr std::string_view kGradient[] = {
+    "x_grad = multiply(out_grad, sigmoid(scale(x, scale = -1)))"};
 }  // namespace logsigmoid_tables
 
 constinit const OpSpec kLogsigmoidOp = {
@@ -898,6 +903,7 @@ constinit const OpSpec kLogsigmoidOp = {
   .spellings = logsigmoid_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "min(x, 0) - log1p(exp(-abs(x)))",
+  .gradient = logsigmoid_tables::kGradient,
 };
 
 namespace maxout_tables {
@@ -1604,6 +1610,9 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "softmax", .bindings = kBindings2, .operands = kFrom4,
       .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kGradient[] = {
+    "total = sum(multiply(out_grad, out), axis = [axis], keepdim = true)",
+    "x_grad = multiply(out, subtract(out_grad, total))"};
 absl::Status Infer(const OpCall& call) {
   const auto args = SoftmaxArgs::From(call);
   return SetShape(args.out, shapes::SameWithAxis(args.x, args.axis));
@@ -1619,6 +1628,7 @@ constinit const OpSpec kSoftmaxOp = {
   .outputs = softmax_tables::kOutputs,
   .spellings = softmax_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = softmax_tables::kGradient,
   .in_place = 0,
   .infer_shapes = softmax_tables::Infer,
 };

@@ -227,6 +227,12 @@ constexpr std::string_view kNodes[] = {
     "image = data_format == 'NHWC' ? x : transpose(x, perm = [0, 2, 3, 1])",
     "result = conv2d_nhwc(image, filter, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups)",
     "out = data_format == 'NHWC' ? result : transpose(result, perm = [0, 3, 1, 2])"};
+constexpr std::string_view kGradient[] = {
+    "image = data_format == 'NHWC' ? x : transpose(x, perm = [0, 2, 3, 1])",
+    "seed = data_format == 'NHWC' ? out_grad : transpose(out_grad, perm = [0, 2, 3, 1])",
+    "by_image = convolution_grad(image, filter, seed, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups)",
+    "x_grad = data_format == 'NHWC' ? by_image : transpose(by_image, perm = [0, 3, 1, 2])",
+    "filter_grad = convolution_grad(image, filter, seed, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, of_filter = true)"};
 }  // namespace conv2d_tables
 
 constinit const OpSpec kConv2dOp = {
@@ -239,6 +245,7 @@ constinit const OpSpec kConv2dOp = {
   .spellings = conv2d_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = conv2d_tables::kNodes,
+  .gradient = conv2d_tables::kGradient,
 };
 
 namespace conv2d_nhwc_tables {
@@ -484,6 +491,12 @@ constexpr std::string_view kNodes[] = {
     "image = data_format == 'NHWC' ? x : transpose(x, perm = [0, 2, 3, 1])",
     "result = conv2d_transpose_nhwc(image, filter, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, output_padding = output_padding, output_size = output_size)",
     "out = data_format == 'NHWC' ? result : transpose(result, perm = [0, 3, 1, 2])"};
+constexpr std::string_view kGradient[] = {
+    "image = data_format == 'NHWC' ? x : transpose(x, perm = [0, 2, 3, 1])",
+    "seed = data_format == 'NHWC' ? out_grad : transpose(out_grad, perm = [0, 2, 3, 1])",
+    "by_image = convolution_grad(image, filter, seed, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, transposed = true)",
+    "x_grad = data_format == 'NHWC' ? by_image : transpose(by_image, perm = [0, 3, 1, 2])",
+    "filter_grad = convolution_grad(image, filter, seed, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, transposed = true, of_filter = true)"};
 }  // namespace conv2d_transpose_tables
 
 constinit const OpSpec kConv2dTransposeOp = {
@@ -496,6 +509,7 @@ constinit const OpSpec kConv2dTransposeOp = {
   .spellings = conv2d_transpose_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = conv2d_transpose_tables::kNodes,
+  .gradient = conv2d_transpose_tables::kGradient,
 };
 
 namespace conv2d_transpose_nhwc_tables {

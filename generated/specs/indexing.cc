@@ -132,6 +132,9 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom7,
       .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kGradient[] = {"ids = reshape(x, shape = [-1])",
+    "is_used = embedding(ids, full_like(weight, value = 1), padding_idx = padding_idx)",
+    "weight_grad = index_add(full_like(weight), ids, multiply(reshape_like(out_grad, is_used), is_used))"};
 absl::Status Infer(const OpCall& call) {
   const auto args = EmbeddingArgs::From(call);
   return EmbeddingShape(args);
@@ -147,6 +150,7 @@ constinit const OpSpec kEmbeddingOp = {
   .outputs = embedding_tables::kOutputs,
   .spellings = embedding_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = embedding_tables::kGradient,
   .infer_shapes = embedding_tables::Infer,
 };
 
@@ -223,6 +227,9 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom8,
       .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kGradient[] = {"places = reshape(index, shape = [-1])",
+    "kept = reshape_like(out_grad, gather(x, places, axis = axis))",
+    "x_grad = index_add(full_like(x), places, kept, axis = axis)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = GatherArgs::From(call);
   return GatherShape(args);
@@ -239,6 +246,7 @@ constinit const OpSpec kGatherOp = {
   .outputs = gather_tables::kOutputs,
   .spellings = gather_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = gather_tables::kGradient,
   .infer_shapes = gather_tables::Infer,
 };
 
@@ -323,7 +331,8 @@ constexpr OperandSpec kInputs[] = {
       .dtypes = DataTypeSet::All(), .type_var = 0},
 };
 constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis of the slices.", .kind = AttrKind::kInt, .default_value = "0"},
+  {.name = "axis", .doc = "The axis of the slices.", .kind = AttrKind::kInt, .default_value = "0",
+      .tensor = true},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "A changed copy of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
@@ -1247,6 +1256,8 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "take_along_axis", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kGradient[] = {
+    "x_grad = put_along_axis(full_like(x), index, out_grad, axis = axis, reduce = 'add')"};
 absl::Status Infer(const OpCall& call) {
   const auto args = TakeAlongAxisArgs::From(call);
   return TakeAlongAxisShape(args);
@@ -1263,6 +1274,7 @@ constinit const OpSpec kTakeAlongAxisOp = {
   .outputs = take_along_axis_tables::kOutputs,
   .spellings = take_along_axis_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = take_along_axis_tables::kGradient,
   .infer_shapes = take_along_axis_tables::Infer,
 };
 

@@ -1004,6 +1004,14 @@ constexpr SpellingSpec kSpellings[] = {
 };
 constexpr std::string_view kNodes[] = {
     "out = matmul_fused(x, y, transpose_x = transpose_x, transpose_y = transpose_y)"};
+constexpr std::string_view kGradient[] = {
+    "left = restore_axis(x, x, axis = transpose_x ? -1 : -2)",
+    "right = restore_axis(y, y, axis = transpose_y ? -2 : -1)",
+    "seed = restore_axis(restore_axis(out_grad, y, axis = -1), x, axis = -2)",
+    "by_left = transpose_x ? matmul(right, seed, transpose_x = transpose_y, transpose_y = true) : matmul(seed, right, transpose_y = !transpose_y)",
+    "by_right = transpose_y ? matmul(seed, left, transpose_x = true, transpose_y = transpose_x) : matmul(left, seed, transpose_x = !transpose_x)",
+    "x_grad = reshape_like(reduce_as(by_left, left), x)",
+    "y_grad = reshape_like(reduce_as(by_right, right), y)"};
 }  // namespace matmul_tables
 
 constinit const OpSpec kMatmulOp = {
@@ -1017,6 +1025,7 @@ constinit const OpSpec kMatmulOp = {
   .spellings = matmul_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = matmul_tables::kNodes,
+  .gradient = matmul_tables::kGradient,
 };
 
 namespace matmul_fused_tables {

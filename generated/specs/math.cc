@@ -300,6 +300,7 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "add_n", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr std::string_view kGradient[] = {"x_grad = out_grad * len(x)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = AddNArgs::From(call);
   return AddNShape(args);
@@ -314,6 +315,7 @@ constinit const OpSpec kAddNOp = {
   .outputs = add_n_tables::kOutputs,
   .spellings = add_n_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = add_n_tables::kGradient,
   .infer_shapes = add_n_tables::Infer,
 };
 
@@ -676,6 +678,7 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "cast", .bindings = kBindings2, .operands = kFrom4,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kGradient[] = {"x_grad = cast(out_grad, dtype = dtype(x))"};
 absl::Status Infer(const OpCall& call) {
   const auto args = CastArgs::From(call);
   return SetShape(args.out, args.x.shape());
@@ -692,6 +695,7 @@ constinit const OpSpec kCastOp = {
   .outputs = cast_tables::kOutputs,
   .spellings = cast_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = cast_tables::kGradient,
   .infer_shapes = cast_tables::Infer,
 };
 

@@ -468,6 +468,7 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "expand", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kGradient[] = {"x_grad = reduce_as(out_grad, x)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = ExpandArgs::From(call);
   return ExpandShape(args);
@@ -483,6 +484,7 @@ constinit const OpSpec kExpandOp = {
   .outputs = expand_tables::kOutputs,
   .spellings = expand_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = expand_tables::kGradient,
   .infer_shapes = expand_tables::Infer,
 };
 
@@ -529,6 +531,7 @@ constexpr SpellingSpec kSpellings[] = {
       .known_names = kKnownNames2},
 };
 constexpr std::string_view kStandIn[] = {"out = expand(x, shape = shape(y))"};
+constexpr std::string_view kGradient[] = {"x_grad = reduce_as(out_grad, x)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = ExpandAsArgs::From(call);
   return ExpandAsShape(args);
@@ -544,6 +547,7 @@ constinit const OpSpec kExpandAsOp = {
   .spellings = expand_as_tables::kSpellings,
   .body = Body::kKernel,
   .stand_in = expand_as_tables::kStandIn,
+  .gradient = expand_as_tables::kGradient,
   .infer_shapes = expand_as_tables::Infer,
 };
 
@@ -610,6 +614,7 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "flip", .bindings = kBindings3, .operands = kOperands,
       .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kGradient[] = {"x_grad = flip(out_grad, axis = axis)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = FlipArgs::From(call);
   return FlipShape(args);
@@ -625,6 +630,7 @@ constinit const OpSpec kFlipOp = {
   .outputs = flip_tables::kOutputs,
   .spellings = flip_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = flip_tables::kGradient,
   .infer_shapes = flip_tables::Infer,
 };
 
@@ -1764,6 +1770,7 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "unbind", .bindings = kBindings4, .operands = kFrom6,
       .results = kFrom7, .known_names = kKnownNames2},
 };
+constexpr std::string_view kGradient[] = {"x_grad = stack(out_grad, axis = axis)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = UnstackArgs::From(call);
   return UnstackShape(args);
@@ -1779,6 +1786,7 @@ constinit const OpSpec kUnstackOp = {
   .outputs = unstack_tables::kOutputs,
   .spellings = unstack_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = unstack_tables::kGradient,
   .infer_shapes = unstack_tables::Infer,
 };
 

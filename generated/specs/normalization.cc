@@ -752,6 +752,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "layer_norm", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kGradient[] = {"rows = flatten(x, start_axis = begin_norm_axis)",
+    "seed = reshape_like(out_grad, rows)",
+    "unit = layer_norm(rows, epsilon = epsilon, begin_norm_axis = -1)",
+    "scaled = scale ? multiply(seed, flatten(scale)) : seed",
+    "along = multiply(unit, mean(multiply(scaled, unit), axis = [-1], keepdim = true))",
+    "across = subtract(subtract(scaled, mean(scaled, axis = [-1], keepdim = true)), along)",
+    "spread = mean(square(subtract(rows, mean(rows, axis = [-1], keepdim = true))), axis = [-1], keepdim = true)",
+    "x_grad = reshape_like(divide(across, sqrt(scale(spread, bias = epsilon))), x)",
+    "scale_grad = scale && reshape_like(reduce_as(multiply(seed, unit), flatten(scale)), scale)",
+    "bias_grad = bias && reshape_like(reduce_as(seed, flatten(bias)), bias)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = LayerNormArgs::From(call);
   return LayerNormShape(args);
@@ -767,6 +777,7 @@ constinit const OpSpec kLayerNormOp = {
   .outputs = layer_norm_tables::kOutputs,
   .spellings = layer_norm_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = layer_norm_tables::kGradient,
   .in_place = 0,
   .infer_shapes = layer_norm_tables::Infer,
 };

@@ -538,6 +538,8 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "pool2d", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom15, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kGradient[] = {
+    "x_grad = pool2d_grad(x, out_grad, kernel_size = kernel_size, pooling_type = pooling_type, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, ceil_mode = ceil_mode, exclusive = exclusive, global_pooling = global_pooling, adaptive = adaptive, data_format = data_format)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = Pool2dArgs::From(call);
   return Pool2dShape(args);
@@ -554,6 +556,7 @@ constinit const OpSpec kPool2dOp = {
   .checks = pool2d_tables::kChecks,
   .spellings = pool2d_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = pool2d_tables::kGradient,
   .infer_shapes = pool2d_tables::Infer,
 };
 

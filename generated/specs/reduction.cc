@@ -1001,6 +1001,8 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "amax", .bindings = kBindings4, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames2},
 };
+constexpr std::string_view kGradient[] = {"best = max(x, axis = axis, keepdim = true)",
+    "x_grad = where(equal(x, best), reshape_like(out_grad, best), full_like(best))"};
 absl::Status Infer(const OpCall& call) {
   const auto args = MaxArgs::From(call);
   return SetShape(args.out, shapes::Reduced(args.x, args.axis, args.keepdim));
@@ -1016,6 +1018,7 @@ constinit const OpSpec kMaxOp = {
   .outputs = max_tables::kOutputs,
   .spellings = max_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = max_tables::kGradient,
   .infer_shapes = max_tables::Infer,
 };
 
@@ -1112,6 +1115,9 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "mean_all", .bindings = kBindings4, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames3},
 };
+constexpr std::string_view kGradient[] = {
+    "count = sum(full_like(x, value = 1), axis = axis, keepdim = true)",
+    "x_grad = expand_as(divide(reshape_like(out_grad, count), count), x)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = MeanArgs::From(call);
   return SetShape(args.out, shapes::Reduced(args.x, args.axis, args.keepdim));
@@ -1127,6 +1133,7 @@ constinit const OpSpec kMeanOp = {
   .outputs = mean_tables::kOutputs,
   .spellings = mean_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = mean_tables::kGradient,
   .infer_shapes = mean_tables::Infer,
 };
 
@@ -1228,6 +1235,8 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "amin", .bindings = kBindings4, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames2},
 };
+constexpr std::string_view kGradient[] = {"best = min(x, axis = axis, keepdim = true)",
+    "x_grad = where(equal(x, best), reshape_like(out_grad, best), full_like(best))"};
 absl::Status Infer(const OpCall& call) {
   const auto args = MinArgs::From(call);
   return SetShape(args.out, shapes::Reduced(args.x, args.axis, args.keepdim));
@@ -1243,6 +1252,7 @@ constinit const OpSpec kMinOp = {
   .outputs = min_tables::kOutputs,
   .spellings = min_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = min_tables::kGradient,
   .infer_shapes = min_tables::Infer,
 };
 
@@ -1446,6 +1456,62 @@ constinit const OpSpec kProdOp = {
   .infer_shapes = prod_tables::Infer,
 };
 
+namespace reduce_as_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+  {.name = "target", .doc = "Its shape must broadcast to that of `x`.",
+      .dtypes = DataTypeSet::All(), .type_var = 1, .use = Use::kShape},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `target`.",
+      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0,
+      .rank_rule = "rank(target)"},
+};
+constexpr std::string_view kFrom[] = {"x"};
+constexpr std::string_view kFrom2[] = {"target"};
+constexpr std::string_view kFrom3[] = {"out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kOperands[] = {"x", "target"};
+constexpr std::string_view kKnownNames[] = {"target", "x"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "target", .slot = "target"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPir, .type = "reduce_as", .bindings = kBindings, .operands = kOperands,
+      .results = kFrom3, .known_names = kKnownNames, .writing = kWriting},
+};
+constexpr std::string_view kGradient[] = {"x_grad = expand_as(out_grad, x)"};
+absl::Status Infer(const OpCall& call) {
+  const auto args = ReduceAsArgs::From(call);
+  return ReduceAsShape(args);
+}
+}  // namespace reduce_as_tables
+
+constinit const OpSpec kReduceAsOp = {
+  .name = "reduce_as",
+  .family = "reduction",
+  .summary = "Sums a tensor down to the shape of another: the reverse of broadcasting.",
+  .inputs = reduce_as_tables::kInputs,
+  .outputs = reduce_as_tables::kOutputs,
+  .spellings = reduce_as_tables::kSpellings,
+  .body = Body::kKernel,
+  .gradient = reduce_as_tables::kGradient,
+  .in_place = 0,
+  .infer_shapes = reduce_as_tables::Infer,
+};
+
 namespace sum_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Values of any shape.", .dtypes = DataTypeSet::All(), .type_var = 0},
@@ -1529,6 +1595,9 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "sum", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kGradient[] = {
+    "kept = reshape_like(out_grad, sum(x, axis = axis, keepdim = true))",
+    "x_grad = expand_as(dtype ? cast(kept, dtype = dtype(x)) : kept, x)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = SumArgs::From(call);
   return SetShape(args.out, shapes::Reduced(args.x, args.axis, args.keepdim));
@@ -1544,6 +1613,7 @@ constinit const OpSpec kSumOp = {
   .outputs = sum_tables::kOutputs,
   .spellings = sum_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = sum_tables::kGradient,
   .infer_shapes = sum_tables::Infer,
 };
 

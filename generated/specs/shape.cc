@@ -430,6 +430,7 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "concat", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kGradient[] = {"x_grad = split_like(out_grad, x, axis = axis)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = ConcatArgs::From(call);
   return ConcatShape(args);
@@ -445,6 +446,7 @@ constinit const OpSpec kConcatOp = {
   .outputs = concat_tables::kOutputs,
   .spellings = concat_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = concat_tables::kGradient,
   .infer_shapes = concat_tables::Infer,
 };
 
@@ -1069,6 +1071,9 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "slice", .bindings = kBindings2, .foreign_attrs = kForeignAttrs2,
       .operands = kOperands, .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kGradient[] = {
+    "kept = reshape_like(out_grad, slice(x, axes = axes, starts = starts, ends = ends))",
+    "x_grad = set_value(full_like(x), kept, axes = axes, starts = starts, ends = ends, steps = [1] * len(axes))"};
 absl::Status Infer(const OpCall& call) {
   const auto args = SliceArgs::From(call);
   return SliceShape(args);
@@ -1085,6 +1090,7 @@ constinit const OpSpec kSliceOp = {
   .outputs = slice_tables::kOutputs,
   .spellings = slice_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = slice_tables::kGradient,
   .infer_shapes = slice_tables::Infer,
 };
 
@@ -1162,6 +1168,7 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "split", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kGradient[] = {"x_grad = concat(out_grad, axis = axis)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = SplitArgs::From(call);
   return SplitShape(args);
@@ -1177,6 +1184,7 @@ constinit const OpSpec kSplitOp = {
   .outputs = split_tables::kOutputs,
   .spellings = split_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = split_tables::kGradient,
   .infer_shapes = split_tables::Infer,
 };
 
@@ -1248,6 +1256,7 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "split_with_num", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kGradient[] = {"x_grad = concat(out_grad, axis = axis)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = SplitWithNumArgs::From(call);
   return SplitWithNumShape(args);
@@ -1263,6 +1272,7 @@ constinit const OpSpec kSplitWithNumOp = {
   .outputs = split_with_num_tables::kOutputs,
   .spellings = split_with_num_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = split_with_num_tables::kGradient,
   .infer_shapes = split_with_num_tables::Infer,
 };
 
@@ -1405,6 +1415,7 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "stack", .bindings = kBindings2, .operands = kFrom4,
       .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kGradient[] = {"x_grad = unstack(out_grad, axis = axis, num = len(x))"};
 absl::Status Infer(const OpCall& call) {
   const auto args = StackArgs::From(call);
   return StackShape(args);
@@ -1420,6 +1431,7 @@ constinit const OpSpec kStackOp = {
   .outputs = stack_tables::kOutputs,
   .spellings = stack_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = stack_tables::kGradient,
   .infer_shapes = stack_tables::Infer,
 };
 
@@ -1492,6 +1504,8 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "transpose", .bindings = kBindings3, .operands = kFrom4,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr std::string_view kGradient[] = {
+    "x_grad = transpose(out_grad, perm = inverse_order(perm))"};
 absl::Status Infer(const OpCall& call) {
   const auto args = TransposeArgs::From(call);
   return SetShape(args.out, shapes::Permuted(args.x, args.perm));
@@ -1507,6 +1521,7 @@ constinit const OpSpec kTransposeOp = {
   .outputs = transpose_tables::kOutputs,
   .spellings = transpose_tables::kSpellings,
   .body = Body::kKernel,
+  .gradient = transpose_tables::kGradient,
   .infer_shapes = transpose_tables::Infer,
 };
 

@@ -28,6 +28,15 @@ static Tensor OpAcosh(const Tensor& x_) {
   return ops::Acosh(x_);
 }
 
+static TensorGroups OpAdam(const Tensor& param_, const Tensor& grad_, const Tensor& learning_rate_,
+    const Tensor& moment1_, const Tensor& moment2_, const Tensor& beta1_pow_,
+    const Tensor& beta2_pow_, double beta1_, double beta2_, double epsilon_) {
+  const auto result = ops::Adam(param_, grad_, learning_rate_, moment1_, moment2_, beta1_pow_,
+      beta2_pow_, {beta1_, beta2_, epsilon_});
+  return {Tensors{result.param_out}, Tensors{result.moment1_out}, Tensors{result.moment2_out},
+      Tensors{result.beta1_pow_out}, Tensors{result.beta2_pow_out}};
+}
+
 static Tensor OpAdd(const Tensor& x_, const Tensor& y_) {
   return ops::Add(x_, y_);
 }
@@ -274,6 +283,13 @@ static Tensor OpCrop(const Tensor& x_, Ints shape_, Ints offsets_) {
 
 static Tensor OpCross(const Tensor& x_, const Tensor& y_, int64_t axis_) {
   return ops::Cross(x_, y_, {axis_});
+}
+
+static TensorGroups OpCrossEntropyWithSoftmax(const Tensor& input_, const Tensor& label_,
+    bool soft_label_, bool use_softmax_, int64_t ignore_index_, int64_t axis_) {
+  const auto result = ops::CrossEntropyWithSoftmax(input_, label_, {soft_label_, use_softmax_,
+      ignore_index_, axis_});
+  return {Tensors{result.softmax}, Tensors{result.loss}};
 }
 
 static TensorGroups OpCummax(const Tensor& x_, int64_t axis_, DataType dtype_) {
@@ -993,6 +1009,10 @@ static Tensor OpReciprocal(const Tensor& x_) {
   return ops::Reciprocal(x_);
 }
 
+static Tensor OpReduceAs(const Tensor& x_, const Tensor& target_) {
+  return ops::ReduceAs(x_, target_);
+}
+
 static Tensor OpRelu(const Tensor& x_) {
   return ops::Relu(x_);
 }
@@ -1105,6 +1125,10 @@ static Tensor OpSetValue(const Tensor& x_, const Tensor& values_, Ints axes_, In
     Ints ends_, Ints steps_, Ints decrease_axes_, Ints none_axes_) {
   return ops::SetValue(x_, values_, std::move(axes_), std::move(starts_), std::move(ends_),
       std::move(steps_), {std::move(decrease_axes_), std::move(none_axes_)});
+}
+
+static Tensor OpSgd(const Tensor& param_, const Tensor& learning_rate_, const Tensor& grad_) {
+  return ops::Sgd(param_, learning_rate_, grad_);
 }
 
 static Tensor OpShape(const Tensor& x_) {

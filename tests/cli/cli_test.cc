@@ -50,6 +50,32 @@ TEST(Command, RunWritesOutputsByPosition) {
       IsNear(Tensor::Load(folder.path() / "new/0.npy"), Tensor::Load(Demo("probabilities.npy"))));
 }
 
+TEST(Command, AddsOpsFromSchemasAndPlugins) {
+  const TempDir folder;
+  const auto schema = folder.Write(
+      "a.pbtxt",
+      Replaced(ReadAll(SourcePath("core/examples/geglu.pbtxt")), "gelu(", "decayed_sum("));
+  EXPECT_THAT(Skiff({"ops", "--ops", schema}).err,
+              HasSubstr("a.pbtxt:10: unknown function 'decayed_sum'"));
+  const Finished both =
+      Skiff({"ops", "geglu", "--ops", schema, "--plugin", PluginPath("my_ops"), "--json"});
+  ASSERT_EQ(both.status, 0) << both.err;
+  EXPECT_EQ(both.json()["family"], "added");
+  EXPECT_EQ(Skiff({"run", Demo("pir"), "--plugin", "absent.so"}).status, 1);
+}
+
+TEST(Command, ConvertsAModel) {
+  const TempDir folder;
+  const Finished convert =
+      Skiff({"convert", Demo("pir"), "--to", "pdmodel", "--output", folder.path() / "a/b"});
+  ASSERT_EQ(convert.status, 0) << convert.err;
+  EXPECT_TRUE(
+      IsNear(Model::Load(folder.path() / "a/b.pdmodel").Run({Tensor::Load(Demo("images.npy"))})[0],
+             Tensor::Load(Demo("probabilities.npy"))));
+  EXPECT_EQ(Skiff({"convert", Demo("pir"), "--to", "onnx", "--output", folder.path() / "c"}).status,
+            2);
+}
+
 TEST(Command, TakesAFunctionAndAnEngine) {
   const std::string model = SourcePath(kTaggerFiles);
   const std::string input = "x=" + TaggerArray("x").string();

@@ -1,20 +1,11 @@
 """Paddle loads the graphs that Java and C# build and save, and gives the same answers."""
 
-import json
-import os
-import subprocess
-from pathlib import Path
-
 import pytest
 
 from harness.arrays import load_inputs, load_outputs
 from harness.compare import assert_agree
-from harness.engine import TIMEOUT_SECONDS
+from harness.examples import DEMO, run_example
 from harness.formats import Format, program_in
-
-DEMO = Path("tools/demo")
-# CMake writes the command that runs each language's SaveGraph, or none if the language is off.
-COMMANDS = Path("build/tests/save_graph.json")
 
 
 @pytest.fixture(params=["java", "csharp"])
@@ -31,13 +22,7 @@ def called(request):
 @pytest.fixture
 def saved(language, called, tmp_path):
     """A folder with the graph in each format, and with its inputs and outputs."""
-    if os.environ.get("SKIFF_BINARY"):
-        pytest.skip("with SKIFF_BINARY, the Java and C# programs are not built")
-    command = json.loads(COMMANDS.read_text())[language]
-    if not command:
-        pytest.skip(f"the build has SKIFF_{language.upper()}=OFF")
-    arguments = [DEMO / called, DEMO / "images.npy", tmp_path]
-    subprocess.run([*command.split(";"), *arguments], check=True, timeout=TIMEOUT_SECONDS)
+    run_example(language, "SaveGraph", DEMO / called, DEMO / "images.npy", tmp_path)
     return tmp_path
 
 

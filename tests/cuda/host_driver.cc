@@ -175,6 +175,12 @@ class HostQueue : public GpuQueue {
     return nullptr;
   }
 
+  // The stream is this queue's list of work, to which a test's plug-in appends.
+  const char* Lend(void (*queue_work)(void* closure, void* stream), void* closure) override {
+    queue_work(closure, &work_);
+    return nullptr;
+  }
+
   const char* Wait() override {
     const std::scoped_lock lock(mutex);
     if (!work_.empty()) ++counts.waits;

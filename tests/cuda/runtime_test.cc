@@ -47,6 +47,21 @@ TEST(HostCheck, WeightsGoUpOnceAndARunWaitsOnce) {
             2 * std::ssize(images.bytes()));
 }
 
+TEST(HostCheck, APluginQueuesItsKernelOnTheRunsStream) {
+  LoadOpLibrary(PluginPath("test_ops"));
+  GraphBuilder graph;
+  const Tensor x = graph.Input("x", DataType::kFloat32, {-1});
+  const Tensor factor = ops::Full({}, 2, {.dtype = DataType::kInt64});
+  const Tensor sum =
+      CallOp("add_sizes", {{"x", ops::Abs(x)}, {"others", x}, {"factor", factor}})[0];
+  const Model model = graph.Build({{"out", ops::Sqrt(sum)}}, {.device = HostCheckPlace()});
+  const Tensor values = Random({5});
+  EXPECT_TRUE(
+      IsNear(model.Run({values})[0], ops::Sqrt(ops::Scale(ops::Abs(values), {.bias = 10}))));
+  EXPECT_THAT(Placements(model, {values}), ::testing::Contains("add_sizes@gpu"));
+  EXPECT_EQ(Growth(&DriverCounts::waits, [&] { model.Run({values}); }), 1);
+}
+
 TEST(HostCheck, FunctionsShareOneUploadOfAWeight) {
   const NamedTensors weights = {{"w", Random({64, 64})}};
   const Graph graph = ScriptedGraph({"out = matmul(x, exp(w))"}, {{"x", Random({2, 64})}}, weights);

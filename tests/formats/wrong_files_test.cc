@@ -300,7 +300,8 @@ TEST(Limits, HoldForJson) {
   EXPECT_TRUE(IsOverLimit(
       program(absl::StrCat(
           R"({"#": "1.a", "I": [], "A": [], "O": [{"%": 1, "TT": {"#": "0.t_vec", "D": [)",
-          Repeated(R"({"#":""},)", 30'000), R"({"#":""}]}}]}, {"#": "1.b", "A": [], "O": [], "I": [)",
+          Repeated(R"({"#":""},)", 30'000),
+          R"({"#":""}]}}]}, {"#": "1.b", "A": [], "O": [], "I": [)",
           Repeated(R"({"%":1},)", 30'000), R"({"%":1}]})")),
       "of operands"));
 }

@@ -1,6 +1,9 @@
+#include "absl/strings/str_split.h"
 #include "tests/support/testing.h"
 #include "tools/opgen/emitters.h"
+#include "tools/opgen/library.h"
 #include "tools/opgen/output_folder.h"
+#include "tools/opgen/starter.h"
 
 namespace skiff::testing {
 namespace {
@@ -18,12 +21,12 @@ legacy { bind { name: "slope" from: "alpha" } }
 example { input { name: "x" f: 1 } expect { name: "out" f: 2 } }
 )";
 
-absl::StatusOr<opgen::Catalog> Load(const std::string& schema) {
+absl::StatusOr<Catalog> Load(const std::string& schema) {
   const TempDir folder;
   folder.Write("bookkeeping.pbtxt", "");
   folder.Write("ops/math/ramp.pbtxt", schema);
   folder.Write("ops/math/twin.pbtxt", Replaced(kSchema, "ramp", "twin"));
-  return opgen::Catalog::Load(folder.path());
+  return Catalog::Load(folder.path());
 }
 
 TEST(Opgen, NamesTheFileLineAndCauseOfAFault) {
@@ -55,6 +58,14 @@ TEST(Opgen, NamesTheFileLineAndCauseOfAFault) {
       {body, composite("out = ramp(x)"), 9, "made of itself"},
       {R"(bind { name: "slope")", R"(bind { name: "tilt")", 10, "'tilt'"},
       {R"(from: "alpha")", R"(value: "beta")", 10, "unknown name 'beta'"},
+      {"legacy {", "legacy { write { lacks: \"tilt\" }", 10,
+       "no input, attribute or output 'tilt'"},
+      {"legacy {", "legacy { write { when: \"tilt\" }", 10, "unknown name 'tilt'"},
+      {"legacy {", "stand_in { nodes: \"y = twin(x)\" } legacy {", 10,
+       "no node gives output 'out'"},
+      {"legacy {", "gradient { nodes: \"x_grad = y_grad\" } legacy {", 10, "unknown name 'y_grad'"},
+      {R"("out" dtype: "T")", R"f("out" dtype: "T" shape: "reduced(x)")f", 6,
+       "reduced(INPUT, INTS, BOOLEAN)"},
       {R"(expect { name: "out")", R"(expect { name: "y")", 11, "no output 'y'"},
   };
   ASSERT_TRUE(Load(kSchema).ok());
@@ -83,8 +94,46 @@ TEST(Opgen, KeepsProseOutOfCode) {
   EXPECT_THAT(files.at("include/skiff/ops.h"), HasSubstr("/// \"; } #error x \\.\n"));
 }
 
+TEST(Opgen, WritesAStartingFileForEachMissingFunctionOnce) {
+  const auto catalog =
+      Load(Replaced(kSchema, R"(elementwise { expr: "x * slope" })", "kernel { cuda {} }"));
+  const TempDir core;
+  core.Write("kernels/cuda/all.cc", "absl::Status RampCuda(");
+  EXPECT_THAT(
+      opgen::WriteMissingStarters(*catalog, core.path()).value(),
+      ElementsAre(core.path() / "ops/shapes/ramp.cc", core.path() / "kernels/cpu/math/ramp.cc"));
+  const std::string signature = "absl::Status RampCpu(CpuContext& context, const RampArgs& args)";
+  EXPECT_THAT(ReadAll(core.path() / "kernels/cpu/math/ramp.cc"), HasSubstr(signature + " {"));
+  EXPECT_THAT(opgen::EmitAll(*catalog).at("args/math.h"), HasSubstr(signature + ";"));
+  EXPECT_THAT(opgen::WriteMissingStarters(*catalog, core.path()).value(), ElementsAre());
+}
+
+TEST(Opgen, RefusesNamesThatWouldNotStayNames) {
+  EXPECT_TRUE(opgen::Library{"my_ops"}.Check().ok());
+  for (const opgen::Library& library : {opgen::Library{"My-Ops"},
+                                        {"class"},
+                                        {"a", "org.example; class X"},
+                                        {"a", "b", "A.namespace"}}) {
+    EXPECT_THAT(library.Check().message(), HasSubstr("cannot be"));
+  }
+}
+
+// The guide shows each file under a comment that names it.
+TEST(Opgen, GuideShowsItsFilesAsTheyAre) {
+  const std::string guide = ReadAll(SourcePath("docs/adding-an-op.md"));
+  const std::vector<std::string> parts = absl::StrSplit(guide, "<!-- ");
+  ASSERT_GT(parts.size(), 4);
+  for (const std::string& part : absl::MakeConstSpan(parts).subspan(1)) {
+    const std::string file = part.substr(0, part.find(' '));
+    const size_t begin = part.find('\n', part.find("```")) + 1;
+    EXPECT_THAT(ReadAll(SourcePath(file)),
+                HasSubstr(part.substr(begin, part.find("```", begin) - begin)))
+        << file;
+  }
+}
+
 TEST(Opgen, CheckedInCopyIsCurrent) {
-  const opgen::Files files = opgen::EmitAll(opgen::Catalog::Load(SourcePath("schema")).value());
+  const opgen::Files files = opgen::EmitAll(Catalog::Load(SourcePath("schema")).value());
   EXPECT_THAT(opgen::StalePaths(SourcePath("generated"), files), ElementsAre());
 }
 

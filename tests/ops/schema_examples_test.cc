@@ -5,11 +5,12 @@
 #include <random>
 
 #include "core/api/op_functions.h"
+#include "core/ops/derivative.h"
 #include "core/ops/registry.h"
+#include "core/schema/catalog.h"
+#include "core/schema/schema_file.h"
 #include "schema/op_def.pb.h"
-#include "tests/support/testing.h"
-#include "tools/opgen/catalog.h"
-#include "tools/opgen/schema_file.h"
+#include "tests/support/gradients.h"
 
 namespace skiff::testing {
 namespace {
@@ -62,11 +63,11 @@ std::vector<NamedArgument> ArgumentsOf(const OpSpec& op, const schema::Example& 
 void RunExample(const OpSpec& op, const schema::Example& example) {
   const std::vector<NamedArgument> arguments = ArgumentsOf(op, example);
   if (example.has_error()) {
-    EXPECT_TRUE(Fails([&] { CallOpGrouped(op, arguments); }, ErrorCode::kInvalidArgument,
-                      {example.error()}));
+    EXPECT_TRUE(
+        Fails([&] { Invoke(op, arguments); }, ErrorCode::kInvalidArgument, {example.error()}));
     return;
   }
-  const auto results = CallOpGrouped(op, arguments);
+  const auto results = Invoke(op, arguments);
   for (size_t i = 0; i < op.outputs.size(); ++i) {
     const std::vector<Tensor> wanted = TensorsNamed(example.expect(), op.outputs[i].name);
     if (wanted.empty()) continue;
@@ -170,7 +171,7 @@ class SchemaExamples : public ::testing::TestWithParam<std::filesystem::path> {
  protected:
   void SetUp() override {
     google::protobuf::TextFormat::ParseInfoTree tree;
-    ASSERT_TRUE(opgen::ParseSchemaFile(GetParam(), def_, tree).ok());
+    ASSERT_TRUE(ParseSchema(GetParam(), ReadAll(GetParam()), def_, tree).ok());
     op_ = FindOp(def_.type());
     ASSERT_NE(op_, nullptr);
     ASSERT_FALSE(def_.example().empty());
@@ -220,15 +221,64 @@ TEST_P(SchemaExamples, GiveAResultOrAnErrorWhenDisturbed) {
     schema::Example example = def_.example(trial % def_.example_size());
     for (int change = 0; change <= trial % 3; ++change) disturber.Disturb(*op_, example);
     try {
-      CallOpGrouped(*op_, ArgumentsOf(*op_, example));
+      Invoke(*op_, ArgumentsOf(*op_, example));
     } catch (const Error& error) {
       EXPECT_NE(error.code(), ErrorCode::kInternal) << error.what();
     }
   }
 }
 
+// Near the example's own inputs, which often lie on a corner, and in float64 if the op takes that.
+Tensor Nudged(const Tensor& tensor, const OperandSpec& input) {
+  if (!IsFloat(tensor.dtype())) return tensor;
+  const Tensor values = ops::Cast(tensor, DataType::kFloat32);
+  const Tensor offsets = ops::Scale(Random(ShapeOf(tensor)), {.scale = 0.02, .bias = 0.07});
+  const Tensor moved = ops::Add(ops::Where(ops::Isfinite(values), values, offsets), offsets);
+  return input.dtypes.contains(DataType::kFloat64) ? ops::Cast(moved, DataType::kFloat64) : moved;
+}
+
+// Composites are left to the ops that they are made of.
+TEST_P(SchemaExamples, HaveGradientsThatAgreeWithDifferences) {
+  if (const std::string_view note = GradientNote(*op_);
+      note == "none" || note == "that of its parts")
+    return;
+  for (const schema::Example& example : def_.example()) {
+    if (example.has_error()) continue;
+    Tensors inputs;
+    for (const Value& value : example.input()) {
+      const OperandSpec& input = op_->inputs[IndexOf(op_->inputs, value.name())];
+      const bool could_be_float =
+          input.type_var == op_->outputs[0].type_var || &input == &op_->inputs[0];
+      const Tensor tensor = TensorOf(value);
+      inputs.push_back(Nudged(could_be_float && input.dtypes.contains(DataType::kFloat32)
+                                  ? ops::Cast(tensor, DataType::kFloat32)
+                                  : tensor,
+                              input));
+    }
+    const auto call = [&](const Tensors& tensors) {
+      std::vector<NamedArgument> arguments = ArgumentsOf(*op_, example);
+      for (size_t i = 0; i < op_->inputs.size(); ++i) arguments[i].second = Tensors();
+      for (size_t i = 0; const Value& value : example.input()) {
+        std::get<Tensors>(arguments[IndexOf(op_->inputs, value.name())].second)
+            .push_back(tensors[i++]);
+      }
+      Tensors results;
+      for (const Tensors& output : Invoke(*op_, arguments)) {
+        for (const Tensor& result : output)
+          results.push_back(ops::Cast(result, DataType::kFloat64));
+      }
+      return results;
+    };
+    // An example may show what the op gives outside its domain.
+    if (AsDoubles(ops::All(ops::Isfinite(call(inputs)[0])))[0] == 0) {
+      for (Tensor& input : inputs) input = ops::Abs(input);
+    }
+    EXPECT_TRUE(AgreesWithDifferences(call, inputs));
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Ops, SchemaExamples,
-                         ::testing::ValuesIn(opgen::FindSchemaFiles(SourcePath("schema"))),
+                         ::testing::ValuesIn(FindSchemaFiles(SourcePath("schema/ops")).value()),
                          [](const auto& info) { return info.param.stem().string(); });
 
 }  // namespace

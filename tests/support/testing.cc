@@ -16,6 +16,10 @@ std::filesystem::path SourcePath(std::string_view relative) {
   return std::filesystem::path(moved != nullptr ? moved : SKIFF_SOURCE_DIR) / relative;
 }
 
+std::filesystem::path PluginPath(const std::string& name) {
+  return std::filesystem::path(SKIFF_PLUGIN_FOLDER) / ("lib" + name + ".so");
+}
+
 std::optional<std::filesystem::path> ZooPath(std::string_view relative) {
   const char* zoo = std::getenv("SKIFF_MODEL_ZOO");
   if (zoo == nullptr || *zoo == '\0') return std::nullopt;

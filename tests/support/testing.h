@@ -23,6 +23,9 @@ using Dims = std::vector<int64_t>;
 // A path in the checkout.
 std::filesystem::path SourcePath(std::string_view relative);
 
+// One of the plug-ins that the build makes, such as "test_ops".
+std::filesystem::path PluginPath(const std::string& name);
+
 // A path in the folder that SKIFF_MODEL_ZOO names, if that is set.
 std::optional<std::filesystem::path> ZooPath(std::string_view relative);
 

@@ -6,7 +6,9 @@ target_link_libraries(call_overhead PRIVATE Skiff::skiff benchmark::benchmark_ma
 add_executable(new_shapes EXCLUDE_FROM_ALL new_shapes.cc)
 target_link_libraries(new_shapes PRIVATE Skiff::skiff skiff_older_libstdcxx)
 
-foreach(name engines loading)
+foreach(name engines formulas loading)
   add_executable(bench_${name} EXCLUDE_FROM_ALL ${name}.cc)
   target_link_libraries(bench_${name} PRIVATE Skiff::skiff)
 endforeach()
+target_include_directories(bench_formulas PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(bench_formulas PRIVATE hwy::hwy)

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "CLI/CLI.hpp"
+#include "skiff/add_ops.h"
 #include "skiff/version.h"
 #include "tools/cli/commands.h"
 
@@ -92,6 +93,22 @@ void AddConvert(CLI::App& app, ConvertFlags& flags) {
   command->callback([&] { Convert(flags); });
 }
 
+// The ops are added as the flags are read, before any subcommand runs: the plug-ins' first, so that
+// schemas may call them.
+void AddOpFlags(CLI::App& command) {
+  const auto add = [&](const char* flag, const char* type, const char* help, auto* load) {
+    const auto load_each = [load](const std::vector<std::string>& paths) {
+      for (const std::string& path : paths) load(path);
+    };
+    command.add_option_function<std::vector<std::string>>(flag, load_each, help)
+        ->type_name(type)
+        ->allow_extra_args(false);
+  };
+  add("--plugin", "LIBRARY", "Load a library of ops; may be repeated", LoadOpLibrary);
+  add("--ops", "FILE.pbtxt", "Add the op in a schema, or those in a folder; may be repeated",
+      RegisterOps);
+}
+
 int Main(int argc, char** argv) {
   CLI::App app("Runs PaddlePaddle models.", "skiff");
   app.set_version_flag("--version", "skiff " + std::string(Version()));
@@ -122,6 +139,7 @@ int Main(int argc, char** argv) {
       ->needs(name)
       ->excludes(as_json);
   ops->callback([&] { schema ? OpSchema(subject) : Ops(subject, json); });
+  for (CLI::App* command : app.get_subcommands(/*filter=*/nullptr)) AddOpFlags(*command);
 
   try {
     app.parse(argc, argv);

@@ -28,7 +28,8 @@ Json ToJson(const OpInfo& op) {
           {"outputs", ToJson(op.outputs)},
           {"pdmodel_names", op.pdmodel_names},
           {"pir_names", op.pir_names},
-          {"devices", op.devices}};
+          {"devices", op.devices},
+          {"gradient", op.gradient}};
 }
 
 void PrintParameters(std::string_view title, const std::vector<ParameterInfo>& parameters) {
@@ -53,7 +54,7 @@ void PrintReference(const OpInfo& op) {
   const auto names = [](const auto& list) {
     return list.empty() ? "none" : absl::StrJoin(list, ", ");
   };
-  std::cout << "\nDevices: " << names(op.devices) << '\n';
+  std::cout << "\nDevices: " << names(op.devices) << "\nGradient: " << op.gradient << '\n';
   std::cout << "\nNames in model files:\n";
   PrintTable({{".pdmodel", names(op.pdmodel_names)}, {"PIR", names(op.pir_names)}});
 }

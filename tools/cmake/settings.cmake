@@ -35,3 +35,18 @@ endif()
 
 # Linked into each binary that goes into a package.
 add_library(skiff_older_libstdcxx OBJECT ${CMAKE_CURRENT_LIST_DIR}/older_libstdcxx.cc)
+
+# skiff_precompile(TARGET [HEADER...]): parses other libraries' headers once for the whole target,
+# which halves the time of most sources. All of them must then have the same options.
+function(skiff_precompile target)
+  set(headers algorithm array atomic chrono cmath deque filesystem functional map memory mutex
+    numeric optional ranges set span stop_token string string_view variant vector
+    absl/container/flat_hash_map.h absl/container/flat_hash_set.h absl/container/inlined_vector.h
+    absl/functional/function_ref.h absl/status/statusor.h absl/strings/str_cat.h
+    absl/strings/str_join.h ${ARGN})
+  list(TRANSFORM headers REPLACE ".+" "<\\0>")
+  target_precompile_headers(${target} PRIVATE ${headers})
+  # These let ccache keep what is built with them.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>
+                         "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endfunction()

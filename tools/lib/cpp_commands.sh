@@ -11,6 +11,7 @@ package_cpp() {
   cmake --install build --prefix "$root" >/dev/null
   stage_libraries "$root/lib"
   stage_binary build/bin/skiff "$root/bin" "\$ORIGIN/../lib"
+  stage_binary build/bin/skiff-opgen "$root/bin" "\$ORIGIN/../lib"
   stage_licences "$root"
   check_exports "$root/lib/libskiff.so"
   tar --create --gzip --owner=0 --group=0 --file "$dist/$name.tar.gz" -C build/package "$name"

@@ -66,10 +66,11 @@ python_environment() { make_once "tools/environments/$1.txt" create_python_envir
 use_toolchain() {
   toolchain=$(conda_environment environment.yml)
   export PATH=$toolchain/bin:$toolchain/lib/dotnet:$PATH
-  export CXX=$toolchain/bin/g++ CMAKE_PREFIX_PATH=$toolchain
+  export CC=$toolchain/bin/gcc CXX=$toolchain/bin/g++ CMAKE_PREFIX_PATH=$toolchain
   export JAVA_HOME=$toolchain/lib/jvm DOTNET_ROOT=$toolchain/lib/dotnet
   export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1
   export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache} CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
+  export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
   # conda-forge's JDK has its own list of authorities, without any that this machine has added.
   local authorities
   for authorities in /etc/ssl/certs/java/cacerts /etc/pki/java/cacerts; do

@@ -17,13 +17,12 @@ ruff() { "$linters/ruff" "$@" --config tools/pyproject.toml --no-cache; }
 
 lint_cpp() {
   sources '*.cc' '*.cu' '*.h' | xargs -0 "$linters/clang-format" --dry-run --Werror
-  compile call_overhead new_shapes bench_engines bench_loading
+  compile call_overhead new_shapes bench_engines bench_formulas bench_loading
   # Clang uses GCC's standard library. One instruction set is enough: the source is the same for all.
-  "$(python_environment mypy)/bin/python" tools/lib/tidy.py build "$linters/clang-tidy" --quiet \
-    --extra-arg=-Wno-unknown-warning-option --extra-arg=-DHWY_COMPILE_ONLY_STATIC \
-    --extra-arg=--gcc-install-dir="$(dirname "$("$CXX" -print-libgcc-file-name)")" \
-    --extra-arg=--sysroot="$("$CXX" -print-sysroot)" \
-    --extra-arg=-idirafter"$CMAKE_PREFIX_PATH/include"
+  "$(python_environment mypy)/bin/python" tools/lib/tidy.py build "$linters" \
+    -Wno-unknown-warning-option -DHWY_COMPILE_ONLY_STATIC \
+    --gcc-install-dir="$(dirname "$("$CXX" -print-libgcc-file-name)")" \
+    --sysroot="$("$CXX" -print-sysroot)" -idirafter"$CMAKE_PREFIX_PATH/include"
 }
 
 lint_python() {

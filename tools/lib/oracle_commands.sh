@@ -11,7 +11,7 @@ prepare_oracles() {
 
 command_conformance() {
   local environment
-  prepare_oracles skiff_cli skiff_examples
+  prepare_oracles skiff_cli skiff_examples skiff_gradients
   environment=$(python_environment conformance)
   # Each process starts both Paddles, which pays only on a long run.
   (($#)) || set -- --numprocesses=auto --maxprocesses=8 --dist=worksteal

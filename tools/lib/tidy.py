@@ -1,48 +1,81 @@
 """Runs clang-tidy on each source that has been compiled again since it last passed.
 
-Usage: tidy.py BUILD_FOLDER COMMAND...
+Usage: tidy.py BUILD_FOLDER CLANG_FOLDER FLAG...
 """
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 CONFIGURATION = Path(".clang-tidy")
+GCC_ONLY = ("-fvect-cost-model=dynamic", "-fpch-preprocess")
 
 
-def is_ours(source: Path) -> bool:
-    return source.relative_to(Path.cwd()).parts[0] not in ("build", "generated")
+@dataclass
+class Unit:
+    """One of GCC's commands, as Clang needs it."""
+
+    source: Path
+    compiled: Path
+    flags: list[str]
+    # The header that GCC had precompiled for it.
+    header: Path | None = None
+
+    @staticmethod
+    def parse(entry: dict[str, str], build: Path, more_flags: list[str]) -> "Unit":
+        words = shlex.split(entry["command"])
+        flags = [word for word in words[1 : words.index("-o")] if word not in GCC_ONLY]
+        header = None
+        if "-include" in flags:
+            at = flags.index("-include")
+            header = Path(flags.pop(at + 1))
+            flags.pop(at)
+        return Unit(Path(entry["file"]), build / entry["output"], flags + more_flags, header)
+
+    @property
+    def stamp(self) -> Path:
+        return self.compiled.with_suffix(".tidy")
+
+    def needs_checking(self) -> bool:
+        if self.source.relative_to(Path.cwd()).parts[0] in ("build", "generated"):
+            return False
+        changed = max(self.compiled.stat().st_mtime, CONFIGURATION.stat().st_mtime)
+        return not self.stamp.exists() or self.stamp.stat().st_mtime <= changed
 
 
-def passes(command: list[str], source: Path, compiled: Path) -> bool:
-    stamp = compiled.with_suffix(".tidy")
-    changed = max(compiled.stat().st_mtime, CONFIGURATION.stat().st_mtime)
-    if stamp.exists() and stamp.stat().st_mtime > changed:
-        return True
-    result = subprocess.run([*command, source], capture_output=True, text=True)
+def precompile(clang: Path, unit: Unit) -> None:
+    """Clang cannot read GCC's precompiled header, so it gets one of its own."""
+    command = [f"{clang}/clang", "--driver-mode=g++", *unit.flags, "-fpch-instantiate-templates"]
+    subprocess.run([*command, "-c", str(unit.header), "-o", f"{unit.header}.clang"], check=True)
+
+
+def passes(clang: Path, unit: Unit) -> bool:
+    command = [f"{clang}/clang-tidy", "--quiet", str(unit.source), "--", *unit.flags]
+    if unit.header:
+        command += ["-include-pch", f"{unit.header}.clang"]
+    result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode == 0:
-        stamp.touch()
+        unit.stamp.touch()
     else:
         print(result.stdout, result.stderr, flush=True)
     return result.returncode == 0
 
 
 def main() -> int:
-    build, command = Path(sys.argv[1]), sys.argv[2:]
-    # Clang reads GCC's commands, less the flags that only GCC has.
-    database = (build / "compile_commands.json").read_text()
-    database = database.replace(" -fvect-cost-model=dynamic", "")
-    (build / "tidy").mkdir(exist_ok=True)
-    (build / "tidy/compile_commands.json").write_text(database)
-    command += ["-p", str(build / "tidy")]
-
-    objects = {Path(entry["file"]): build / entry["output"] for entry in json.loads(database)}
+    build, clang = map(Path, sys.argv[1:3])
+    entries = json.loads((build / "compile_commands.json").read_text())
+    units = [Unit.parse(entry, build, sys.argv[3:]) for entry in entries]
+    stale = [unit for unit in units if unit.needs_checking()]
+    wanted = {unit.header for unit in stale}
+    headers = [unit for unit in units if unit.compiled.suffix == ".gch" and unit.header in wanted]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = pool.map(lambda s: passes(command, s, objects[s]), filter(is_ours, objects))
-        return 0 if all(list(results)) else 1
+        list(pool.map(lambda unit: precompile(clang, unit), headers))
+        return 0 if all(list(pool.map(lambda unit: passes(clang, unit), stale))) else 1
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 #include "tools/opgen/code.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -31,6 +32,14 @@ void Code::List(std::string_view head, const std::vector<std::string>& items,
     line += item;
   }
   Line(line, items.empty() ? tail : "");
+}
+
+void Code::LongString(std::string_view text, std::string_view tail) {
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+    text.remove_prefix(line.size());
+    Line(std::string(indent_step_, ' '), CppString(line), text.empty() ? tail : "");
+  }
 }
 
 void Code::Comment(std::string_view prose, std::string_view marker) {

@@ -52,6 +52,9 @@ class Code {
     indent_ -= indent_step_;
   }
 
+  // A C++ literal, one step further in, with a line for each line of `text`. Then `tail`.
+  void LongString(std::string_view text, std::string_view tail);
+
   // Wraps prose into lines that start with `marker`. Nothing in it can continue a C++ line.
   void Comment(std::string_view prose, std::string_view marker = "//");
 

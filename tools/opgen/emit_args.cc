@@ -2,6 +2,7 @@
 
 #include "tools/opgen/emitters.h"
 #include "tools/opgen/names.h"
+#include "tools/opgen/starter.h"
 
 namespace skiff::opgen {
 namespace {
@@ -34,7 +35,7 @@ std::string_view KernelType(const AttrSpec& attr) {
   return attr.enum_name;
 }
 
-void EmitOp(const OpSpec& op, Code& code) {
+void EmitOp(const OpSpec& op, const Catalog& catalog, Code& code) {
   const std::string name = CamelCase(op.name);
   std::vector<std::string> initializers;
   const auto member = [&](std::string_view type, std::string_view field, const auto&... value) {
@@ -71,11 +72,9 @@ void EmitOp(const OpSpec& op, Code& code) {
   code.Close("}");
   code.Close("};");
 
-  const std::string args = absl::StrCat("const ", name, "Args& args");
-  if (op.outputs[0].shape.empty()) code.Line("absl::Status ", name, "Shape(", args, ");");
-  if (packs) code.Line("PackResult ", name, "PackCpu(", args, ");");
-  if (op.view_of == kAbsent) {
-    code.Line("absl::Status ", name, "Cpu(CpuContext& context, ", args, ");");
+  if (packs) code.Line("PackResult ", name, "PackCpu(const ", name, "Args& args);");
+  for (const KernelFunction& function : FunctionsOf(op, catalog)) {
+    if (!function.is_cuda()) code.Line("absl::Status ", function.Signature(), ";");
   }
   code.Line();
 }
@@ -93,7 +92,7 @@ void EmitArgs(const Catalog& catalog, Files& files) {
     for (const OpSpec* op : ops) code.Line("extern const OpSpec ", SpecName(op->name), ";");
     code.Line();
     for (const OpSpec* op : ops) {
-      if (op->body == Body::kKernel) EmitOp(*op, code);
+      if (op->body == Body::kKernel) EmitOp(*op, catalog, code);
     }
     code.Line("}  // namespace skiff");
     code.CloseGuard();

@@ -4,6 +4,7 @@
 #include "absl/strings/strip.h"
 #include "tools/opgen/api_signature.h"
 #include "tools/opgen/emitters.h"
+#include "tools/opgen/library.h"
 #include "tools/opgen/names.h"
 
 namespace skiff::opgen {
@@ -68,7 +69,8 @@ Strings ParameterList(const OpSpec& op, const ApiSignature& signature, std::stri
   return list;
 }
 
-void EmitDeclaration(const OpSpec& op, Code& code) {
+// `linkage` is what stands before the result's type.
+void EmitDeclaration(const OpSpec& op, std::string_view linkage, Code& code) {
   const ApiSignature signature(op);
   const std::string name = CamelCase(op.name);
   if (!signature.options.empty()) {
@@ -93,11 +95,11 @@ void EmitDeclaration(const OpSpec& op, Code& code) {
     code.Comment(absl::StrCat("@param ", CppName(parameter.name), " ", parameter.doc), "///");
   }
   if (op.outputs.size() == 1) code.Comment(absl::StrCat("@return ", op.outputs[0].doc), "///");
-  code.List(absl::StrCat("SKIFF_API ", ResultType(op), " ", name, "("),
+  code.List(absl::StrCat(linkage, " ", ResultType(op), " ", name, "("),
             ParameterList(op, signature, " = {}"), ");\n");
 }
 
-void EmitDefinition(const OpSpec& op, Code& code) {
+void EmitDefinition(const OpSpec& op, std::string_view caller, Code& code) {
   const ApiSignature signature(op);
   code.List(absl::StrCat(ResultType(op), " ", CamelCase(op.name), "("),
             ParameterList(op, signature, ""), ") {");
@@ -110,7 +112,7 @@ void EmitDefinition(const OpSpec& op, Code& code) {
   };
   pass(signature.required, "");
   pass(signature.options, "options.");
-  code.List(absl::StrCat("  auto results = CallOpGrouped(", CppString(op.name), ", {"), arguments,
+  code.List(absl::StrCat("  auto results = ", caller, "(", CppString(op.name), ", {"), arguments,
             "});");
   Strings results;
   for (int i = 0; const OperandSpec& output : op.outputs) {
@@ -121,11 +123,7 @@ void EmitDefinition(const OpSpec& op, Code& code) {
   code.Line("}\n");
 }
 
-// Each enum has a header of its own, so that adding one does not rebuild every kernel.
-std::string EnumHeader(const std::string& name, const Strings& values) {
-  Code code;
-  code.OpenGuard(absl::StripPrefix(EnumHeaderPath(name), "skiff/"));
-  code.Line("#include <string_view>\n\nnamespace skiff {\n");
+void EmitEnum(const std::string& name, const Strings& values, Code& code) {
   Strings enumerators;
   for (const std::string& value : values) enumerators.push_back("k" + CamelCase(value));
   code.List(absl::StrCat("enum class ", name, " { "), enumerators, " };\n");
@@ -135,7 +133,14 @@ std::string EnumHeader(const std::string& name, const Strings& values) {
   }
   code.Line("return \"invalid\";");
   code.Close("}\n");
-  code.Line("}  // namespace skiff");
+}
+
+std::string EnumsHeader(std::string_view path, std::string_view scope, const Enums& enums) {
+  Code code;
+  code.OpenGuard(path);
+  code.Line("#include <string_view>\n\nnamespace ", scope, " {\n");
+  for (const auto& [name, values] : enums) EmitEnum(name, values, code);
+  code.Line("}  // namespace ", scope);
   code.CloseGuard();
   return code.text();
 }
@@ -162,18 +167,42 @@ void EmitCppApi(const Catalog& catalog, Files& files) {
   source.Line("namespace skiff::ops {\n");
 
   for (const OpSpec* op : catalog.PublicOps()) {
-    EmitDeclaration(*op, header);
-    EmitDefinition(*op, source);
+    EmitDeclaration(*op, "SKIFF_API", header);
+    EmitDefinition(*op, "Invoke", source);
   }
   header.Line("}  // namespace skiff::ops");
   header.CloseGuard();
   source.Line("}  // namespace skiff::ops");
 
-  for (const auto& [name, values] : catalog.enums) {
-    files["include/" + EnumHeaderPath(name)] = EnumHeader(name, values);
+  // Each enum has a header of its own, so that adding one does not rebuild every kernel.
+  for (const auto& entry : catalog.enums) {
+    const std::string path = EnumHeaderPath(entry.first);
+    files["include/" + path] = EnumsHeader(absl::StripPrefix(path, "skiff/"), "skiff", {entry});
   }
   files["include/skiff/ops.h"] = header.text();
   files["api/ops.cc"] = source.text();
+}
+
+void EmitCppCalls(const Library& library, const Catalog& catalog, Files& files) {
+  const std::string enums = library.name + "_enums.h";
+  Code code;
+  code.OpenGuard("plugins/" + library.name + ".h");
+  code.Line("#include <limits>\n\n#include \"", enums, "\"\n#include \"skiff/call.h\"\n");
+  code.Line(
+      "/// One function for each op. They work once skiff::LoadOpLibrary has loaded the plug-in.");
+  code.Line("namespace ", library.name, " {\n");
+  for (const char* name : {"DataType", "Scalar", "Tensor", "ToOpArgument"}) {
+    code.Line("using skiff::", name, ";");
+  }
+  code.Line();
+  for (const OpSpec* op : catalog.PublicOps()) {
+    EmitDeclaration(*op, "inline", code);
+    EmitDefinition(*op, "skiff::CallOpGrouped", code);
+  }
+  code.Line("}  // namespace ", library.name);
+  code.CloseGuard();
+  files["include/" + library.name + ".h"] = code.text();
+  files["include/" + enums] = EnumsHeader("plugins/" + enums, library.name, catalog.enums);
 }
 
 }  // namespace skiff::opgen

@@ -4,6 +4,7 @@
 #include "absl/strings/strip.h"
 #include "tools/opgen/api_signature.h"
 #include "tools/opgen/emitters.h"
+#include "tools/opgen/library.h"
 #include "tools/opgen/managed_code.h"
 #include "tools/opgen/names.h"
 
@@ -11,6 +12,12 @@ namespace skiff::opgen {
 namespace {
 
 constexpr Language kCsharp = Language::kCsharp;
+
+// The class that the methods are in. Those of a plug-in call their ops by name.
+struct Owner {
+  std::string name;
+  bool is_plugin;
+};
 
 Code NewFile() {
   Code code(/*indent_step=*/4);
@@ -101,7 +108,25 @@ void EmitMethodDoc(const OpSpec& op, const ApiSignature& signature, Code& code) 
   Doc("returns", op.outputs.size() > 1 ? "Every output." : prose(op.outputs[0].doc), code);
 }
 
-void EmitMethod(const OpSpec& op, Code& code) {
+void EmitNamedCall(const OpSpec& op, const ApiSignature& signature, Code& code) {
+  Strings arguments = {absl::StrCat("\"", op.name, "\"")};
+  for (const auto* parameters : {&signature.required, &signature.options}) {
+    for (const Parameter& parameter : *parameters) {
+      std::string value = VariableName(kCsharp, parameter.name);
+      const AttrSpec* attr = parameter.attr;
+      if (attr != nullptr && attr->kind == AttrKind::kEnum) value = "Name_(" + value + ")";
+      if (attr != nullptr && attr->required() && IsList(*attr)) value += ".ToArray()";
+      arguments.push_back(absl::StrCat("(\"", parameter.name, "\", ", value, ")"));
+    }
+  }
+  const bool several = op.outputs.size() > 1;
+  code.BodyList(several ? "new(Ops.CallGrouped(" : "Ops.CallGrouped(", arguments,
+                several              ? "));"
+                : op.outputs[0].list ? ")[0];"
+                                     : ")[0][0];");
+}
+
+void EmitMethod(const Owner& owner, const OpSpec& op, Code& code) {
   const ApiSignature signature(op);
   EmitMethodDoc(op, signature, code);
   Method method;
@@ -112,20 +137,26 @@ void EmitMethod(const OpSpec& op, Code& code) {
   const std::string result = op.outputs.size() > 1 ? name + "Result" : OutputType(op.outputs[0]);
   const bool wrapped = result != "Tensor";
   code.List(absl::StrCat("public static ", result, " ", name, "("), method.parameters, ") =>");
+  if (owner.is_plugin) return EmitNamedCall(op, signature, code);
   code.BodyList(absl::StrCat(wrapped ? "new(" : "", "Native.Op", name, "("), method.arguments,
                 wrapped ? "));" : ");");
 }
 
-void EmitResult(const OpSpec& op, Code& code) {
+void EmitResult(const Owner& owner, const OpSpec& op, Code& code) {
   const std::string type = CamelCase(op.name) + "Result";
-  Doc("summary", "The results of <see cref=\"Ops." + CamelCase(op.name) + "\"/>.", code);
+  Doc("summary", "The results of <see cref=\"" + owner.name + "." + CamelCase(op.name) + "\"/>.",
+      code);
   code.Line("public sealed class ", type, " : IDisposable");
   code.Open("{");
-  code.Line("internal ", type, "(IReadOnlyList<IReadOnlyList<Tensor>> groups)");
+  code.Line("internal ", type, "(IReadOnlyList<",
+            owner.is_plugin ? "TensorList" : "IReadOnlyList<Tensor>", "> groups)");
   code.Open("{");
   for (int i = 0; const OperandSpec& output : op.outputs) {
     const std::string group = absl::StrCat("groups[", i++, "]");
-    code.Line(CamelCase(output.name), " = ", output.list ? "new(" + group + ")" : group + "[0]",
+    code.Line(CamelCase(output.name), " = ",
+              !output.list      ? group + "[0]"
+              : owner.is_plugin ? group
+                                : "new(" + group + ")",
               ";");
   }
   code.Close("}\n");
@@ -141,6 +172,35 @@ void EmitResult(const OpSpec& op, Code& code) {
   code.Close("}");
 }
 
+void EmitNamesOfEnums(const Catalog& catalog, Code& code) {
+  for (const auto& [name, values] : catalog.enums) {
+    code.Line();
+    code.Line("private static string? Name_(", name, "? value) => value switch");
+    code.Open("{");
+    for (const std::string& value : values) {
+      code.Line(name, ".", ConstantName(kCsharp, value), " => \"", value, "\",");
+    }
+    code.Line("_ => value?.ToString(),");
+    code.Close("};");
+  }
+}
+
+void EmitClass(const Owner& owner, const Catalog& catalog, Code& code) {
+  code.Line("public static partial class ", owner.name);
+  code.Open("{");
+  for (int count = 0; const OpSpec* op : catalog.PublicOps()) {
+    if (count++ > 0) code.Line();
+    EmitMethod(owner, *op, code);
+  }
+  if (owner.is_plugin) EmitNamesOfEnums(catalog, code);
+  code.Close("}");
+  for (const OpSpec* op : catalog.PublicOps()) {
+    if (op->outputs.size() == 1) continue;
+    code.Line();
+    EmitResult(owner, *op, code);
+  }
+}
+
 std::string OpsFile(const Catalog& catalog) {
   Code code = NewFile();
   code.Line();
@@ -151,26 +211,14 @@ std::string OpsFile(const Catalog& catalog) {
       " instead of running it. Arguments that do not suit an op throw"
       " <see cref=\"InvalidArgumentException\"/>.",
       code);
-  code.Line("public static partial class Ops");
-  code.Open("{");
-  for (int count = 0; const OpSpec* op : catalog.PublicOps()) {
-    if (count++ > 0) code.Line();
-    EmitMethod(*op, code);
-  }
-  code.Close("}");
-  for (const OpSpec* op : catalog.PublicOps()) {
-    if (op->outputs.size() == 1) continue;
-    code.Line();
-    EmitResult(*op, code);
-  }
+  EmitClass({"Ops", /*is_plugin=*/false}, catalog, code);
   return code.text();
 }
 
-std::string EnumsFile(const Catalog& catalog) {
-  Code code = NewFile();
+void EmitEnums(const std::string& owner, const Catalog& catalog, Code& code) {
   for (const auto& [name, values] : catalog.enums) {
     code.Line();
-    Doc("summary", "A choice that methods of <see cref=\"Ops\"/> take.", code);
+    Doc("summary", "A choice that methods of <see cref=\"" + owner + "\"/> take.", code);
     code.Line("public enum ", name);
     code.Open("{");
     for (const std::string& value : values) {
@@ -179,14 +227,30 @@ std::string EnumsFile(const Catalog& catalog) {
     }
     code.Close("}");
   }
-  return code.text();
 }
 
 }  // namespace
 
 void EmitCsharp(const Catalog& catalog, Files& files) {
   files["csharp/Ops.cs"] = OpsFile(catalog);
-  files["csharp/OpEnums.cs"] = EnumsFile(catalog);
+  Code enums = NewFile();
+  EmitEnums("Ops", catalog, enums);
+  files["csharp/OpEnums.cs"] = enums.text();
+}
+
+void EmitCsharpCalls(const Library& library, const Catalog& catalog, Files& files) {
+  const Owner owner{library.ClassName(), /*is_plugin=*/true};
+  Code code(/*indent_step=*/4);
+  code.Line("#nullable enable\nusing System;\nusing System.Collections.Generic;\nusing Skiff;\n");
+  code.Line("namespace ", library.csharp_namespace, ";\n");
+  Doc("summary", "One method for each op of the plug-in " + library.name + ".", code);
+  Doc("remarks",
+      "They work as those of <see cref=\"Ops\"/> do, once <see cref=\"OpRegistry.LoadOpLibrary\"/>"
+      " has loaded it.",
+      code);
+  EmitClass(owner, catalog, code);
+  EmitEnums(owner.name, catalog, code);
+  files["csharp/" + owner.name + ".cs"] = code.text();
 }
 
 }  // namespace skiff::opgen

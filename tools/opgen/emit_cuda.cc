@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_join.h"
 #include "core/ops/expression.h"
+#include "core/ops/formula.h"
 #include "tools/opgen/emitters.h"
 #include "tools/opgen/names.h"
 
@@ -18,12 +19,12 @@ constexpr std::pair<DataType, std::string_view> kFormulaTypes[] = {{DataType::kB
                                                                    {DataType::kFloat32, "float"}};
 
 // An integer division stays on the CPU, which reports a zero divisor.
-DataTypeSet FormulaDataTypes(const OpSpec& op) {
+DataTypeSet CudaDataTypes(const OpSpec& op) {
   DataTypeSet dtypes;
   if (op.body != Body::kElementwise || op.inputs.size() > kMostInputs ||
       op.attrs.size() > kMostAttrs)
     return dtypes;
-  const DataTypeSet allowed = std::ranges::find(op.inputs, 0, &OperandSpec::type_var)->dtypes;
+  const DataTypeSet allowed = FormulaDataTypes(op);
   for (const auto& [dtype, type] : kFormulaTypes) {
     if (allowed.contains(dtype) && (op.divisor == kAbsent || IsFloat(dtype))) dtypes.insert(dtype);
   }
@@ -33,7 +34,7 @@ DataTypeSet FormulaDataTypes(const OpSpec& op) {
 void EmitCase(const OpSpec& op, int number, Code& code) {
   Strings types;
   for (const auto& [dtype, type] : kFormulaTypes) {
-    if (FormulaDataTypes(op).contains(dtype)) types.emplace_back(type);
+    if (CudaDataTypes(op).contains(dtype)) types.emplace_back(type);
   }
   Strings operands;
   for (size_t i = 0; i < op.inputs.size(); ++i) operands.push_back(absl::StrCat("x[", i, "]"));
@@ -65,25 +66,18 @@ std::string DeclarationsCode(const Catalog& catalog) {
   return code.text();
 }
 
-bool CallsOnlyCuda(const Expression& expression, const Catalog& catalog) {
-  const OpSpec* callee =
-      expression.kind == Expression::Kind::kCall ? catalog.Find(expression.name) : nullptr;
-  return (callee == nullptr || RunsOnCuda(*callee, catalog)) &&
-         std::ranges::all_of(expression.operands, [&](const Expression& operand) {
-           return CallsOnlyCuda(operand, catalog);
-         });
-}
-
 }  // namespace
 
 bool RunsOnCuda(const OpSpec& op, const Catalog& catalog) {
-  if (op.body == Body::kElementwise) return FormulaDataTypes(op) != DataTypeSet();
+  if (op.body == Body::kElementwise) return CudaDataTypes(op) != DataTypeSet();
   if (op.view_of != kAbsent || catalog.cuda_dtypes.contains(op.name) ||
       std::ranges::count(op.inputs, Use::kValues, &OperandSpec::use) == 0) {
     return true;
   }
-  return op.body == Body::kComposite && std::ranges::all_of(op.nodes, [&](std::string_view node) {
-           return CallsOnlyCuda(ParseAssignment(node)->value, catalog);
+  return op.body == Body::kComposite &&
+         std::ranges::all_of(FunctionsCalledBy(op.nodes), [&](const std::string& name) {
+           const OpSpec* callee = catalog.Find(name);
+           return callee == nullptr || RunsOnCuda(*callee, catalog);
          });
 }
 
@@ -96,7 +90,7 @@ void EmitCuda(const Catalog& catalog, Files& files) {
   table.Line("static_assert(cuda::Formula::kMostInputs == ", kMostInputs,
              " && cuda::Formula::kMostAttrs == ", kMostAttrs, ");\n");
   for (const OpSpec& op : catalog.ops) {
-    if (FormulaDataTypes(op) != DataTypeSet())
+    if (CudaDataTypes(op) != DataTypeSet())
       table.Line("extern const OpSpec ", SpecName(op.name), ";");
   }
   table.Line();
@@ -113,9 +107,9 @@ void EmitCuda(const Catalog& catalog, Files& files) {
                  {"&" + SpecName(op.name), DataTypesCode(kernel->second),
                   absl::StrCat("RunOnCuda<", name, "Args, ", name, "Cuda>")},
                  "},");
-    } else if (FormulaDataTypes(op) != DataTypeSet()) {
+    } else if (CudaDataTypes(op) != DataTypeSet()) {
       table.List("{",
-                 {"&" + SpecName(op.name), DataTypesCode(FormulaDataTypes(op)), "nullptr",
+                 {"&" + SpecName(op.name), DataTypesCode(CudaDataTypes(op)), "nullptr",
                   absl::StrCat(formulas)},
                  "},");
       EmitCase(op, formulas++, cases);

@@ -1,8 +1,9 @@
 #include <array>
 
-#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
 #include "tools/opgen/api_signature.h"
 #include "tools/opgen/emitters.h"
+#include "tools/opgen/library.h"
 #include "tools/opgen/managed_code.h"
 #include "tools/opgen/names.h"
 
@@ -10,6 +11,12 @@ namespace skiff::opgen {
 namespace {
 
 constexpr Language kJava = Language::kJava;
+
+// The class that the methods are in. Those of a plug-in call their ops by name.
+struct Owner {
+  std::string name;
+  bool is_plugin;
+};
 
 std::string NameOf(const Parameter& parameter) { return VariableName(kJava, parameter.name); }
 
@@ -82,9 +89,10 @@ void EmitSetter(const OpSpec& op, const Parameter& option, Code& code) {
   code.Close("}");
 }
 
-void EmitOptions(const OpSpec& op, const ApiSignature& signature, Code& code) {
+void EmitOptions(const Owner& owner, const OpSpec& op, const ApiSignature& signature, Code& code) {
   const std::string type = CamelCase(op.name) + "Options";
-  code.Line("/** The optional arguments of {@link Ops#", VariableName(kJava, op.name), "}. */");
+  code.Line("/** The optional arguments of {@link ", owner.name, "#", VariableName(kJava, op.name),
+            "}. */");
   code.Open("public static final class ", type, " {");
   for (const Parameter& option : signature.options) EmitField(option, code);
   code.Line();
@@ -97,19 +105,23 @@ void EmitOptions(const OpSpec& op, const ApiSignature& signature, Code& code) {
   code.Close("}\n");
 }
 
-void EmitResult(const OpSpec& op, Code& code) {
+void EmitResult(const Owner& owner, const OpSpec& op, Code& code) {
   const std::string type = CamelCase(op.name) + "Result";
-  code.Line("/** The results of {@link Ops#", VariableName(kJava, op.name), "}. */");
+  code.Line("/** The results of {@link ", owner.name, "#", VariableName(kJava, op.name), "}. */");
   code.Open("public static final class ", type, " implements AutoCloseable {");
   for (const OperandSpec& output : op.outputs) {
     code.Line("private final ", OutputType(output), " ", VariableName(kJava, output.name), ";");
   }
   code.Line();
-  code.Open("private ", type, "(List<List<Tensor>> groups) {");
+  code.Open("private ", type,
+            owner.is_plugin ? "(List<TensorList> groups) {" : "(List<List<Tensor>> groups) {");
   for (int i = 0; const OperandSpec& output : op.outputs) {
     const std::string group = absl::StrCat("groups.get(", i++, ")");
     code.Line("this.", VariableName(kJava, output.name), " = ",
-              output.list ? "new TensorList(" + group + ")" : group + ".get(0)", ";");
+              !output.list      ? group + ".get(0)"
+              : owner.is_plugin ? group
+                                : "new TensorList(" + group + ")",
+              ";");
   }
   code.Close("}\n");
   for (const OperandSpec& output : op.outputs) {
@@ -153,29 +165,53 @@ void EmitHeading(const OpSpec& op, const ApiSignature& signature, bool with_opti
             parameters, ") {");
 }
 
-void EmitMethods(const OpSpec& op, const ApiSignature& signature, Code& code) {
+void EmitNativeCall(const OpSpec& op, const ApiSignature& signature, Code& code) {
   const std::string name = CamelCase(op.name);
   Strings arguments;
   for (const Parameter& parameter : signature.required) arguments.push_back(NameOf(parameter));
-  if (!signature.options.empty()) {
-    EmitHeading(op, signature, /*with_options=*/false, code);
-    arguments.push_back("new " + name + "Options()");
-    code.BodyList(absl::StrCat("return ", VariableName(kJava, op.name), "("), arguments, ");");
-    arguments.pop_back();
-    code.Line("}\n");
-  }
-
-  EmitHeading(op, signature, /*with_options=*/!signature.options.empty(), code);
   for (const Parameter& option : signature.options) {
     if (IsNullable(option)) arguments.push_back("options." + NameOf(option) + "_given");
     arguments.push_back("options." + NameOf(option));
   }
-  const std::string owner = op.outputs.size() > 1 ? "new " + name + "Result("
-                            : op.outputs[0].list  ? "new TensorList("
-                                                  : "";
-  code.BodyList(absl::StrCat("return ", owner, "Native.op", name, "("), arguments,
-                owner.empty() ? ");" : "));");
+  const std::string wrapper = op.outputs.size() > 1 ? "new " + name + "Result("
+                              : op.outputs[0].list  ? "new TensorList("
+                                                    : "";
+  code.BodyList(absl::StrCat("return ", wrapper, "Native.op", name, "("), arguments,
+                wrapper.empty() ? ");" : "));");
+}
+
+void EmitNamedCall(const OpSpec& op, const ApiSignature& signature, Code& code) {
+  Strings arguments = {absl::StrCat("\"", op.name, "\"")};
+  for (const Parameter& parameter : signature.required) {
+    arguments.push_back(absl::StrCat("\"", parameter.name, "\", ", NameOf(parameter)));
+  }
+  for (const Parameter& option : signature.options) {
+    const std::string field = "options." + NameOf(option);
+    arguments.push_back(
+        absl::StrCat("\"", option.name, "\", ",
+                     IsNullable(option) ? field + "_given ? " + field + " : null" : field));
+  }
+  if (op.outputs.size() > 1) {
+    return code.BodyList("return new " + CamelCase(op.name) + "Result(call_(", arguments, "));");
+  }
+  code.BodyList("return call_(", arguments, op.outputs[0].list ? ").get(0);" : ").get(0).get(0);");
+}
+
+void EmitOp(const Owner& owner, const OpSpec& op, Code& code) {
+  const ApiSignature signature(op);
+  if (!signature.options.empty()) {
+    EmitHeading(op, signature, /*with_options=*/false, code);
+    Strings arguments;
+    for (const Parameter& parameter : signature.required) arguments.push_back(NameOf(parameter));
+    arguments.push_back("new " + CamelCase(op.name) + "Options()");
+    code.BodyList(absl::StrCat("return ", VariableName(kJava, op.name), "("), arguments, ");");
+    code.Line("}\n");
+  }
+  EmitHeading(op, signature, /*with_options=*/!signature.options.empty(), code);
+  (owner.is_plugin ? EmitNamedCall : EmitNativeCall)(op, signature, code);
   code.Line("}\n");
+  if (!signature.options.empty()) EmitOptions(owner, op, signature, code);
+  if (op.outputs.size() > 1) EmitResult(owner, op, code);
 }
 
 void EmitCallByName(Code& code) {
@@ -189,6 +225,10 @@ void EmitCallByName(Code& code) {
           code);
   code.Open("public static TensorList call(String op, Map<String, ?> arguments) {");
   code.Line("return new TensorList(Native.callOpByName(op, arguments));");
+  code.Close("}\n");
+  Javadoc({"As {@link #call}, with a list of tensors for each of the op's outputs."}, code);
+  code.Open("public static List<TensorList> callGrouped(String op, Map<String, ?> arguments) {");
+  code.Line("return TensorList.ofEach(Native.callOpGroupedByName(op, arguments));");
   code.Close("}\n");
 }
 
@@ -205,21 +245,14 @@ std::string OpsClass(const Catalog& catalog) {
           code);
   code.Open("public final class Ops {");
   EmitCallByName(code);
-  for (const OpSpec* op : catalog.PublicOps()) {
-    const ApiSignature signature(*op);
-    EmitMethods(*op, signature, code);
-    if (!signature.options.empty()) EmitOptions(*op, signature, code);
-    if (op->outputs.size() > 1) EmitResult(*op, code);
-  }
+  for (const OpSpec* op : catalog.PublicOps()) EmitOp({"Ops", /*is_plugin=*/false}, *op, code);
   code.Line("private Ops() {}");
   code.Close("}");
   return code.text();
 }
 
-std::string EnumSource(std::string_view name, const Strings& values) {
-  Code code;
-  code.Line("package dev.skiff;\n");
-  code.Line("/** A choice that methods of {@link Ops} take. */");
+void EmitEnum(std::string_view owner, std::string_view name, const Strings& values, Code& code) {
+  code.Line("/** A choice that methods of {@link ", owner, "} take. */");
   code.Open("public enum ", name, " {");
   for (const std::string& value : values) {
     code.Line("/** Paddle's {@code \"", value, "\"}. */");
@@ -236,7 +269,6 @@ std::string EnumSource(std::string_view name, const Strings& values) {
   code.Line("return spelling;");
   code.Close("}");
   code.Close("}");
-  return code.text();
 }
 
 }  // namespace
@@ -244,8 +276,43 @@ std::string EnumSource(std::string_view name, const Strings& values) {
 void EmitJava(const Catalog& catalog, Files& files) {
   files["java/dev/skiff/Ops.java"] = OpsClass(catalog);
   for (const auto& [name, values] : catalog.enums) {
-    files[absl::StrFormat("java/dev/skiff/%s.java", name)] = EnumSource(name, values);
+    Code code;
+    code.Line("package dev.skiff;\n");
+    EmitEnum("Ops", name, values, code);
+    files[absl::StrCat("java/dev/skiff/", name, ".java")] = code.text();
   }
+}
+
+void EmitJavaCalls(const Library& library, const Catalog& catalog, Files& files) {
+  const Owner owner{library.ClassName(), /*is_plugin=*/true};
+  Code code;
+  code.Line("package ", library.java_package, ";\n");
+  for (const char* name : {"DataType", "Ops", "Tensor", "TensorList"}) {
+    code.Line("import dev.skiff.", name, ";");
+  }
+  for (const char* name : {"HashMap", "List", "Map"}) code.Line("import java.util.", name, ";");
+  code.Line();
+  Javadoc({"One method for each op of the plug-in " + library.name +
+           ". They work as those of {@link Ops} do, once {@link dev.skiff.OpRegistry#loadOpLibrary}"
+           " has loaded it."},
+          code);
+  code.Open("public final class ", owner.name, " {");
+  for (const OpSpec* op : catalog.PublicOps()) EmitOp(owner, *op, code);
+  for (const auto& [name, values] : catalog.enums) {
+    EmitEnum(owner.name, name, values, code);
+    code.Line();
+  }
+  code.Open("private static List<TensorList> call_(String op, Object... namesAndValues) {");
+  code.Line("Map<String, Object> arguments = new HashMap<>();");
+  code.Open("for (int i = 0; i < namesAndValues.length; i += 2) {");
+  code.Line("arguments.put((String) namesAndValues[i], namesAndValues[i + 1]);");
+  code.Close("}");
+  code.Line("return Ops.callGrouped(op, arguments);");
+  code.Close("}\n");
+  code.Line("private ", owner.name, "() {}");
+  code.Close("}");
+  files[absl::StrCat("java/", absl::StrReplaceAll(library.java_package, {{".", "/"}}), "/",
+                     owner.name, ".java")] = code.text();
 }
 
 }  // namespace skiff::opgen

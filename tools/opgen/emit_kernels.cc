@@ -1,7 +1,8 @@
 #include <algorithm>
 
+#include "core/ops/formula.h"
 #include "tools/opgen/emitters.h"
-#include "tools/opgen/formula.h"
+#include "tools/opgen/formula_code.h"
 #include "tools/opgen/names.h"
 
 namespace skiff::opgen {
@@ -31,7 +32,7 @@ void EmitFormula(const OpSpec& op, Code& code) {
                      CppName(input.name)));
   }
   code.List("SKIFF_FORMULA auto operator()(", parameters, ") const {");
-  code.Line("  return ", TranslateFormula(op).value().code, ";");
+  code.Line("  return ", FormulaCode(op), ";");
   code.Line("}");
   code.Close("};\n");
 }
@@ -51,7 +52,7 @@ std::string FormulasCode(const Catalog& catalog) {
 std::string SimdRowsCode(const Catalog& catalog) {
   Code code;
   for (const OpSpec& op : catalog.ops) {
-    if (op.body != Body::kElementwise || !TranslateFormula(op).value().vectorizes) continue;
+    if (op.body != Body::kElementwise || !Vectorizes(op)) continue;
     code.Line("{", CppString(op.name), ", SimdRow<", CamelCase(op.name), "Formula, ",
               op.inputs.size(), ">},");
   }
@@ -61,11 +62,11 @@ std::string SimdRowsCode(const Catalog& catalog) {
 void EmitScalarRows(const OpSpec& op, Code& code) {
   constexpr std::array kElementTypes = {"bool",    "int8_t",  "uint8_t",  "int16_t", "int32_t",
                                         "int64_t", "Float16", "Bfloat16", "float",   "double"};
-  const DataTypeSet dtypes = std::ranges::find(op.inputs, 0, &OperandSpec::type_var)->dtypes;
+  const DataTypeSet dtypes = FormulaDataTypes(op);
   for (int i = 0; i < kDataTypeCount; ++i) {
     const auto dtype = static_cast<DataType>(i);
     if (!dtypes.contains(dtype)) continue;
-    if (dtype == DataType::kFloat32 && TranslateFormula(op).value().vectorizes) continue;
+    if (dtype == DataType::kFloat32 && Vectorizes(op)) continue;
     std::string types = kElementTypes[i];
     for (const auto operands : {op.outputs, op.inputs}) {
       for (const OperandSpec& operand : operands) {

@@ -1,5 +1,6 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "core/ops/derivative.h"
 #include "tools/opgen/emitters.h"
 
 namespace skiff::opgen {
@@ -42,26 +43,32 @@ void AppendOp(const OpSpec& op, const Catalog& catalog, std::string& page) {
   for (const OperandSpec& output : op.outputs) row("Output", output, "", "");
   absl::StrAppend(&page, "\nIn `.pdmodel`: ", Names(SpellingNames(op, Format::kPdmodel)),
                   ". In PIR: ", Names(SpellingNames(op, Format::kPir)), ". Devices: CPU",
-                  RunsOnCuda(op, catalog) ? ", CUDA" : "", ".\n");
+                  RunsOnCuda(op, catalog) ? ", CUDA" : "", ". Gradient: ", GradientNote(op), ".\n");
 }
 
 }  // namespace
 
+std::string ReferencePage(std::string_view family, const std::vector<const OpSpec*>& ops,
+                          const Catalog& catalog) {
+  std::string page = absl::StrCat("<!-- ", kNotice, " -->\n# Ops: ", family, "\n");
+  for (const OpSpec* op : ops) {
+    if (!op->internal) AppendOp(*op, catalog, page);
+  }
+  return page;
+}
+
 void EmitReference(const Catalog& catalog, Files& files) {
-  const std::string notice = absl::StrCat("<!-- ", kNotice, " -->\n");
-  std::string index = absl::StrCat(notice, "# Op reference\n\n", catalog.PublicOps().size(),
-                                   " ops. `skiff ops NAME` prints any one of them.\n\n",
-                                   "| Family | Ops |\n|---|---|\n");
+  std::string index = absl::StrCat(
+      "<!-- ", kNotice, " -->\n# Op reference\n\n", catalog.PublicOps().size(),
+      " ops. `skiff ops NAME` prints any one of them.\n\n", "| Family | Ops |\n|---|---|\n");
   for (const auto& [family, ops] : catalog.Families()) {
-    std::string page = absl::StrCat(notice, "# Ops: ", family, "\n");
     Strings links;
     for (const OpSpec* op : ops) {
       if (op->internal) continue;
-      AppendOp(*op, catalog, page);
       links.push_back(absl::StrCat("[", op->name, "](", family, ".md#", op->name, ")"));
     }
     if (links.empty()) continue;
-    files[absl::StrCat("reference/", family, ".md")] = page;
+    files[absl::StrCat("reference/", family, ".md")] = ReferencePage(family, ops, catalog);
     absl::StrAppend(&index, "| ", family, " | ", absl::StrJoin(links, ", "), " |\n");
   }
   files["reference/README.md"] = index;

@@ -170,7 +170,8 @@ class TableWriter {
         .Text("when", writing.when)
         .Raw("fields", Table("FieldSpec", "kFields", writing.fields))
         .Raw("results", Table("ResultSpec", "kStoredResults", writing.results))
-        .Raw("lacks", Names("kLacks", writing.lacks));
+        .Raw("lacks", Names("kLacks", writing.lacks))
+        .Flag("custom", writing.custom);
   }
 
   Row RowOf(const SpellingSpec& spelling) {
@@ -246,6 +247,7 @@ void EmitOp(const OpSpec& op, Code& code) {
           .Text("formula", op.formula)
           .Raw("nodes", scoped(tables.Names("kNodes", op.nodes)))
           .Raw("stand_in", scoped(tables.Names("kStandIn", op.stand_in)))
+          .Raw("gradient", scoped(tables.Names("kGradient", op.gradient)))
           .Index("divisor", op.divisor)
           .Index("view_of", op.view_of)
           .Index("in_place", op.in_place)

@@ -2,7 +2,7 @@
 #ifndef SKIFF_TOOLS_OPGEN_EMITTERS_H_
 #define SKIFF_TOOLS_OPGEN_EMITTERS_H_
 
-#include "tools/opgen/catalog.h"
+#include "core/schema/catalog.h"
 #include "tools/opgen/code.h"
 
 namespace skiff::opgen {
@@ -33,6 +33,8 @@ void EmitCsharp(const Catalog& catalog, Files& files);
 
 // reference/: the op reference.
 void EmitReference(const Catalog& catalog, Files& files);
+std::string ReferencePage(std::string_view family, const std::vector<const OpSpec*>& ops,
+                          const Catalog& catalog);
 
 // Runs every emitter.
 Files EmitAll(const Catalog& catalog);

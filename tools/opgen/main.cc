@@ -1,13 +1,16 @@
-// opgen: turns the schemas into generated/.
+// opgen: turns the schemas into generated/, or a plug-in's schemas into its code.
 #include <exception>
 #include <iostream>
 #include <string>
+#include <vector>
 
 #include "CLI/CLI.hpp"
 #include "absl/strings/str_join.h"
-#include "core/base/status.h"
+#include "core/schema/schema_file.h"
 #include "tools/opgen/emitters.h"
+#include "tools/opgen/library.h"
 #include "tools/opgen/output_folder.h"
+#include "tools/opgen/starter.h"
 
 namespace skiff::opgen {
 namespace {
@@ -15,18 +18,42 @@ namespace {
 struct Flags {
   std::string schema = "schema";
   std::string output = "generated";
+  std::string core;
   bool check = false;
+  Library library;
+  std::vector<std::string> library_schemas;
 };
+
+absl::Status GenerateLibrary(const Flags& flags, const Catalog& built_in) {
+  SKIFF_RETURN_IF_ERROR(flags.library.Check());
+  std::vector<SchemaText> texts;
+  for (const std::string& file : flags.library_schemas) {
+    SKIFF_ASSIGN_OR_RETURN(std::string text, ReadFile(file));
+    texts.push_back({file, std::move(text), flags.library.name});
+  }
+  std::vector<const OpSpec*> base;
+  base.reserve(built_in.ops.size());
+  for (const OpSpec& op : built_in.ops) base.push_back(&op);
+  SKIFF_ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Extend(base, texts));
+  return UpdateFolder(flags.output, EmitLibrary(flags.library, catalog));
+}
 
 absl::Status Generate(const Flags& flags) {
   SKIFF_ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Load(flags.schema));
+  if (!flags.library_schemas.empty()) return GenerateLibrary(flags, catalog);
   const Files files = EmitAll(catalog);
-  if (!flags.check) return UpdateFolder(flags.output, files);
-  const std::vector<std::string> stale = StalePaths(flags.output, files);
-  if (stale.empty()) return absl::OkStatus();
-  return InvalidArgument(
-      flags.output,
-      " does not match the schemas; run `tools/dev generate`. Stale: ", absl::StrJoin(stale, ", "));
+  if (flags.check) {
+    const std::vector<std::string> stale = StalePaths(flags.output, files);
+    if (stale.empty()) return absl::OkStatus();
+    return InvalidArgument(flags.output,
+                           " does not match the schemas; run `tools/dev generate`. Stale: ",
+                           absl::StrJoin(stale, ", "));
+  }
+  SKIFF_RETURN_IF_ERROR(UpdateFolder(flags.output, files));
+  if (flags.core.empty()) return absl::OkStatus();
+  SKIFF_ASSIGN_OR_RETURN(const Strings starters, WriteMissingStarters(catalog, flags.core));
+  for (const std::string& path : starters) std::cout << "Wrote " << path << " for you to fill in\n";
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -37,7 +64,16 @@ int main(int argc, char** argv) try {
   CLI::App app("Generates Skiff's op code from the schemas.", "opgen");
   app.add_option("--schema", flags.schema, "The folder that holds ops/ and bookkeeping.pbtxt");
   app.add_option("--output", flags.output, "The folder to write");
-  app.add_flag("--check", flags.check, "Write nothing, and fail if the output is out of date");
+  app.add_option("--core", flags.core, "The sources; a kernel that they lack gets a starting file");
+  CLI::Option* check =
+      app.add_flag("--check", flags.check, "Write nothing, and fail if the output is out of date");
+  CLI::Option* library =
+      app.add_option("--library", flags.library.name, "Generate a plug-in of this name instead")
+          ->excludes(check);
+  library->needs(
+      app.add_option("SCHEMAS", flags.library_schemas, "The plug-in's ops")->needs(library));
+  app.add_option("--java-package", flags.library.java_package)->capture_default_str();
+  app.add_option("--csharp-namespace", flags.library.csharp_namespace)->capture_default_str();
   CLI11_PARSE(app, argc, argv);
   const absl::Status status = skiff::opgen::Generate(flags);
   if (!status.ok()) std::cerr << status.message() << '\n';

@@ -5,15 +5,9 @@
 #include <string>
 #include <string_view>
 
+#include "core/schema/names.h"  // IWYU pragma: export
+
 namespace skiff::opgen {
-
-// Lower-case letters, digits and underscores, starting with a letter.
-bool IsSnakeCase(std::string_view name);
-// Letters, digits and underscores, starting with a letter.
-bool IsIdentifier(std::string_view name);
-
-// "conv2d_transpose" gives "Conv2dTranspose", and "NCHW" gives "Nchw".
-std::string CamelCase(std::string_view name);
 
 // The name of a C++ variable: `name`, with an underscore after it if it is a keyword.
 std::string CppName(std::string_view name);

@@ -2,7 +2,7 @@
 
 #include "absl/strings/match.h"
 #include "core/base/file.h"
-#include "tools/opgen/schema_file.h"
+#include "core/schema/schema_file.h"
 
 namespace skiff::opgen {
 

@@ -45,7 +45,7 @@ absl::StatusOr<Results> Draft::Emit(const OpSpec& op, Arguments arguments, IntLi
     for (const ValueId id : std::views::join(node.outputs)) MarkAsLod(id);
     return node.outputs;
   }
-  ProveRanks(node);
+  ProveRanks(graph_, node);
   return Write(node);
 }
 
@@ -69,24 +69,6 @@ bool Draft::Fold(const Node& node) {
   if (std::ranges::all_of(std::views::join(node.outputs), is_literal)) return true;
   for (const ValueId id : std::views::join(node.outputs)) graph_.values[id].constant.reset();
   return false;
-}
-
-// A composite's ranks follow from its nodes.
-void Draft::ProveRanks(const Node& node) {
-  if (node.op->body != Body::kComposite) return;
-  const absl::StatusOr<Results> inlined = InlineNodes(
-      graph_, node, node.op->nodes,
-      [this](const OpSpec& op, Arguments arguments) -> absl::StatusOr<Results> {
-        SKIFF_ASSIGN_OR_RETURN(const Node inner, MakeNode(graph_, op, std::move(arguments)));
-        ProveRanks(inner);
-        return inner.outputs;
-      });
-  for (size_t i = 0; inlined.ok() && i < node.outputs.size(); ++i) {
-    for (size_t j = 0; j < node.outputs[i].size(); ++j) {
-      int& rank = graph_.values[node.outputs[i][j]].rank;
-      if (rank == kUnknownRank) rank = graph_.values[(*inlined)[i][j]].rank;
-    }
-  }
 }
 
 absl::StatusOr<Results> Draft::Write(const Node& node) {

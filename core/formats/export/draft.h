@@ -63,7 +63,6 @@ class Draft {
   absl::StatusOr<Results> StandIn(const Node& node);
   // Takes back the ops that `write` wrote, if it fails.
   absl::StatusOr<Results> Attempt(absl::FunctionRef<absl::StatusOr<Results>()> write);
-  void ProveRanks(const Node& node);
 
   absl::StatusOr<ValueId> WriteLiteral(const DenseTensor& tensor);
   absl::StatusOr<ValueId> DeclareWeight(const Value& value);

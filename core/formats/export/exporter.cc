@@ -142,11 +142,7 @@ class Exporter {
   }
 
   absl::StatusOr<Results> Write(const Node& node, const Node& source) {
-    if (!node.is_control_flow()) {
-      Shape counts;
-      for (const ValueList& ids : node.outputs) counts.push_back(std::ssize(ids));
-      return draft_.Emit(*node.op, node.arguments, counts);
-    }
+    if (!node.is_control_flow()) return draft_.Emit(*node.op, node.arguments, CountsOf(node));
     SKIFF_ASSIGN_OR_RETURN(const ValueList results,
                            node.op == &kCallOp
                                ? InlineCall(source, node.input(0))

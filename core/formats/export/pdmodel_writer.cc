@@ -120,8 +120,7 @@ class PdmodelWriter {
     return block;
   }
 
-  static paddle::Variable& Declare(paddle::Block& block, const std::string& name,
-                                   StoredKind kind) {
+  static paddle::Variable& Declare(paddle::Block& block, const std::string& name, StoredKind kind) {
     paddle::Variable& variable = *block.add_variables();
     variable.set_name(name);
     variable.mutable_type()->set_kind(kind);

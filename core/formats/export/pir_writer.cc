@@ -116,7 +116,8 @@ class PirWriter {
     const Json element = {{"#", PirTagOf(variable.dtype)}};
     return variable.kind == Kind::kArray
                ? Tagged("1.t_dense_tensor_array", {element, ShapeOf(variable), "NCHW"})
-               : Tagged("0.t_dtensor", {element, ShapeOf(variable), "NCHW", Json(variable.lod_level, Json::array()), 0});
+               : Tagged("0.t_dtensor", {element, ShapeOf(variable), "NCHW",
+                                        Json(variable.lod_level, Json::array()), 0});
   }
 
   Json ListTypeOf(const ValueList& ids) const {
@@ -181,8 +182,8 @@ class PirWriter {
       results.push_back(slot.is_list ? NewResult(ListTypeOf(slot.variables))
                                      : Define(slot.variables[0]));
     }
-    Json op =
-        Op(absl::StrCat("1.", written.type), std::move(operands), results, std::move(attributes));
+    Json op = Op(absl::StrCat(written.is_custom ? "3." : "1.", written.type), std::move(operands),
+                 results, std::move(attributes));
     for (const WrittenBlock& block : written.blocks) op["regions"].push_back(Region(block));
     ops.push_back(std::move(op));
     for (size_t i = 0; i < results.size(); ++i) {

@@ -54,7 +54,7 @@ class OpWriter {
         spelling_(spelling),
         writing_(*spelling.writing),
         scope_(draft),
-        written_{spelling.type} {
+        written_{.type = spelling.type, .is_custom = writing_.custom} {
     scope_.DefineArguments(*node.op, node.arguments);
     for (size_t i = 0; i < node.outputs.size(); ++i) {
       scope_.Define(node.op->outputs[i].name, node.outputs[i]);

@@ -62,6 +62,7 @@ struct WrittenOp {
   std::vector<WrittenSlot> outputs = {};
   std::vector<WrittenAttr> attrs = {};
   std::vector<WrittenBlock> blocks = {};
+  bool is_custom = false;
 };
 
 struct WrittenProgram {

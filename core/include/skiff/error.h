@@ -18,7 +18,7 @@ enum class ErrorCode {
   kDeadlineExceeded,
   kUnavailable,  // A device cannot be used.
   kIo,           // The system refused to read or write a file.
-  kInternal,     // A fault in Skiff.
+  kInternal,     // A fault in Skiff, or in a plug-in.
 };
 
 // What every function of Skiff throws. The objects involved stay usable.

@@ -2,6 +2,7 @@
 #define SKIFF_GRAPH_BUILDER_H_
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <utility>
@@ -35,6 +36,15 @@ class SKIFF_API GraphBuilder {
   // Adds an input, after any others. Runs must keep to its dtype and rank; its sizes are hints,
   // with -1 for one that varies. Throws kInvalidArgument if the name is empty or taken.
   Tensor Input(const std::string& name, DataType dtype, const std::vector<int64_t>& shape);
+
+  // Adds the gradient of `loss`, summed over its elements, by each float input, and returns those
+  // under the inputs' names. An input in `no_grad` gets none, and nothing flows back through any
+  // other tensor there. Throws kUnimplemented, listing every op on the way that has no gradient.
+  //
+  // The gradient passes through the models that the graph calls. To train one, make inputs of its
+  // weights with Model::WithParameters.
+  std::map<std::string, Tensor> Backward(const Tensor& loss,
+                                         const std::vector<Tensor>& no_grad = {});
 
   // A model with all the inputs so far and these outputs. The builder can go on to build others.
   Model Build(const std::vector<std::pair<std::string, Tensor>>& outputs,

@@ -70,8 +70,8 @@ struct LoadOptions {
   // Whether the model may read and write files, through `load_combine` and `save_combine`. If not,
   // a model that would throws kInvalidArgument.
   bool allow_file_access = false;
-  // Whether Parameter and Save are to work. For those, a model keeps its files open, or keeps a
-  // copy of the bytes or the graph that it was made from.
+  // Whether Parameter, WithParameters, Save and gradients are to work. For those, a model keeps its
+  // files open, or keeps a copy of the bytes or the graph that it was made from.
   bool keep_source = true;
   // Is told how the model was prepared, on the loading thread and only until loading ends.
   std::function<void(LogLevel level, std::string_view message)> log = nullptr;
@@ -211,6 +211,13 @@ class SKIFF_API Model {
   // A copy of a weight, as it was stored. Throws kNotFound if there is none of that name, and
   // kDataLoss if its file has been written to since loading.
   Tensor Parameter(std::string_view name) const;
+
+  // The same model with copies of these tensors as its weights of those names. It is prepared anew,
+  // which takes about as long as loading. Throws kNotFound for a name that is no weight's, and
+  // kInvalidArgument for another dtype or shape.
+  //
+  // If any tensor is symbolic, the result can only be run, which adds its ops to that graph.
+  Model WithParameters(const std::map<std::string, Tensor>& parameters) const;
 
   // Writes all functions, weights and properties as Paddle does, to files named after `prefix`, and
   // makes any folders that are missing. Throws kUnimplemented, listing every op that the format

@@ -3,6 +3,7 @@
 #define SKIFF_SKIFF_H_
 
 // IWYU pragma: begin_exports
+#include "skiff/add_ops.h"
 #include "skiff/call.h"
 #include "skiff/combine.h"
 #include "skiff/error.h"

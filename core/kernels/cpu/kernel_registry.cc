@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/status.h"
-#include "core/kernels/cpu/elementwise/elementwise.h"
+#include "core/ops/foreign_kernels.h"
 
 namespace skiff {
 
@@ -14,13 +14,17 @@ absl::Status CpuKernel::Run(CpuContext& context, const OpCall& call) const {
   if (!op_->data_dependent_shape && std::ranges::all_of(call.outputs, all_empty)) {
     return absl::OkStatus();
   }
-  return entry_ != nullptr ? entry_->run(context, call) : RunElementwise(context, *op_, row_, call);
+  if (entry_ != nullptr) return entry_->run(context, call);
+  return op_->foreign != nullptr ? op_->foreign->RunOnCpu(context, call)
+                                 : elementwise_.Run(context, *op_, call);
 }
 
 absl::StatusOr<CpuKernel> FindCpuKernel(const OpSpec& op, DataType dtype) {
   if (op.body == Body::kElementwise) {
-    if (const Row row = FindRow(op, dtype)) return CpuKernel(op, row);
+    SKIFF_ASSIGN_OR_RETURN(ElementwiseKernel kernel, ElementwiseKernel::Find(op, dtype));
+    return CpuKernel(op, std::move(kernel));
   }
+  if (op.foreign != nullptr) return CpuKernel(op);
   for (const CpuKernelEntry& entry : CpuKernels()) {
     if (entry.op == &op) return CpuKernel(entry);
   }

@@ -1,7 +1,7 @@
 #ifndef SKIFF_CORE_KERNELS_CPU_KERNEL_REGISTRY_H_
 #define SKIFF_CORE_KERNELS_CPU_KERNEL_REGISTRY_H_
 
-#include "core/kernels/cpu/elementwise/row.h"
+#include "core/kernels/cpu/elementwise/elementwise.h"
 #include "core/kernels/cpu/kernel_table.h"
 
 namespace skiff {
@@ -11,7 +11,9 @@ class CpuKernel {
  public:
   CpuKernel() = default;
   explicit CpuKernel(const CpuKernelEntry& entry) : op_(entry.op), entry_(&entry) {}
-  CpuKernel(const OpSpec& op, Row row) : op_(&op), row_(row) {}
+  // For an element-wise op, or one of a plug-in.
+  explicit CpuKernel(const OpSpec& op, ElementwiseKernel elementwise = {})
+      : op_(&op), elementwise_(std::move(elementwise)) {}
 
   bool packs() const { return entry_ != nullptr && entry_->pack != nullptr; }
   // `call` needs only the attributes and the inputs that the schema packs.
@@ -24,7 +26,7 @@ class CpuKernel {
  private:
   const OpSpec* op_ = nullptr;
   const CpuKernelEntry* entry_ = nullptr;
-  Row row_ = nullptr;
+  ElementwiseKernel elementwise_;
 };
 
 // `dtype` is that of the op's first type variable.

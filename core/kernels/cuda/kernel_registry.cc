@@ -4,6 +4,8 @@
 
 #include "core/kernels/cpu/movement/blocked_loop.h"
 #include "core/kernels/cuda/launch.h"
+#include "core/ops/expression.h"
+#include "core/ops/foreign_kernels.h"
 #include "core/ops/registry.h"
 
 namespace skiff {
@@ -28,6 +30,16 @@ void RunFormula(CudaContext& context, const CudaKernelEntry& entry, const OpCall
   Launch(context, out.size(), map);
 }
 
+bool StaysOnGpu(const OpSpec& op) {
+  if (IsBuiltIn(op)) return std::ranges::binary_search(OpsOnCuda(), op.name);
+  if (op.foreign != nullptr) return op.foreign->cuda_kernel() != nullptr;
+  return op.body == Body::kComposite &&
+         std::ranges::all_of(FunctionsCalledBy(op.nodes), [](const std::string& name) {
+           const OpSpec* callee = FindOp(name);
+           return callee == nullptr || StaysOnGpu(*callee);
+         });
+}
+
 }  // namespace
 
 absl::Status CudaKernelEntry::Run(CudaContext& context, const OpCall& call) const {
@@ -35,6 +47,7 @@ absl::Status CudaKernelEntry::Run(CudaContext& context, const OpCall& call) cons
     return std::ranges::all_of(outputs, &TensorView::empty);
   };
   if (std::ranges::all_of(call.outputs, all_empty)) return absl::OkStatus();
+  if (op->foreign != nullptr) return op->foreign->RunOnCuda(context, call);
   if (run != nullptr) return run(context, call);
   const auto typed = std::ranges::find(op->inputs, 0, &OperandSpec::type_var) - op->inputs.begin();
   VisitAmong<float, int32_t, int64_t, bool>(call.inputs[typed][0].dtype(),
@@ -43,13 +56,15 @@ absl::Status CudaKernelEntry::Run(CudaContext& context, const OpCall& call) cons
 }
 
 Strings DevicesOf(std::string_view op) {
-  if (FindOp(op) != nullptr && !std::ranges::binary_search(OpsOnCuda(), op)) return {"cpu"};
+  if (const OpSpec* spec = FindOp(op); spec != nullptr && !StaysOnGpu(*spec)) return {"cpu"};
   return {"cpu", "cuda"};
 }
 
 const CudaKernelEntry* FindCudaKernel(const OpSpec& op, DataType dtype) {
   const auto* entry = std::ranges::find(CudaKernels(), &op, &CudaKernelEntry::op);
-  return entry != CudaKernels().end() && entry->dtypes.contains(dtype) ? entry : nullptr;
+  if (entry == CudaKernels().end())
+    entry = op.foreign != nullptr ? op.foreign->cuda_kernel() : nullptr;
+  return entry != nullptr && entry->dtypes.contains(dtype) ? entry : nullptr;
 }
 
 }  // namespace skiff

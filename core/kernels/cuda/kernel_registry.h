@@ -16,7 +16,7 @@ struct CudaKernelEntry {
   const OpSpec* op;
   // What the inputs of the first type variable, and the first output, may be.
   DataTypeSet dtypes;
-  // One or the other is set.
+  // One or the other is set, unless the op is a plug-in's.
   absl::Status (*run)(CudaContext& context, const OpCall& call) = nullptr;
   int formula = kAbsent;
 };
@@ -24,7 +24,7 @@ struct CudaKernelEntry {
 // Null if there is no kernel for that dtype.
 const CudaKernelEntry* FindCudaKernel(const OpSpec& op, DataType dtype);
 
-// "cpu", and "cuda" unless the op is one with a schema that OpsOnCuda lacks.
+// "cpu", and "cuda" unless the op has a schema and brings float32 tensors back to the host.
 Strings DevicesOf(std::string_view op);
 
 // These two are defined by generated code.

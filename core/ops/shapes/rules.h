@@ -1,4 +1,4 @@
-// Shape rules that several ops share. A schema calls one by its name in snake_case.
+// Shape rules that several ops share. A schema calls one by its name in named_rule.cc.
 #ifndef SKIFF_CORE_OPS_SHAPES_RULES_H_
 #define SKIFF_CORE_OPS_SHAPES_RULES_H_
 
@@ -9,6 +9,9 @@ namespace skiff::shapes {
 
 // NumPy's broadcasting.
 absl::StatusOr<Shape> Broadcast(IntList a, IntList b);
+inline absl::StatusOr<Shape> Broadcast(const TensorView& a, const TensorView& b) {
+  return Broadcast(a.shape(), b.shape());
+}
 
 // The shape of `x`, which must have `axis`.
 absl::StatusOr<Shape> SameWithAxis(const TensorView& x, int64_t axis);

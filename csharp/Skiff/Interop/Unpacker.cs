@@ -31,6 +31,12 @@ internal sealed class Unpacker
         return packet.TakeMap(packet.TakeVocabulary).AsReadOnly();
     }
 
+    public static IReadOnlyDictionary<string, Tensor> ToTensorsByName(Slice copy)
+    {
+        var packet = new Unpacker(copy);
+        return packet.TakeMap(() => Wire.Adopt(packet.TakeWord())).AsReadOnly();
+    }
+
     public static OpDesc ToOpDesc(Slice copy)
     {
         var packet = new Unpacker(copy);

@@ -43,6 +43,41 @@ SKIFF_API Tensor Acos(const Tensor& x);
 /// @return Shaped like `x`.
 SKIFF_API Tensor Acosh(const Tensor& x);
 
+struct AdamOptions {
+  /// The share of `moment1` that a step keeps.
+  double beta1 = 0.9;
+  /// The share of `moment2` that a step keeps.
+  double beta2 = 0.999;
+  /// Keeps the divisor from zero.
+  double epsilon = 1e-08;
+};
+
+struct AdamResult {
+  /// The new values.
+  Tensor param_out;
+  /// The next `moment1`.
+  Tensor moment1_out;
+  /// The next `moment2`.
+  Tensor moment2_out;
+  /// The next `beta1_pow`.
+  Tensor beta1_pow_out;
+  /// The next `beta2_pow`.
+  Tensor beta2_pow_out;
+};
+
+/// Takes one step of Adam: gradient descent, scaled by running means of the gradient.
+/// Each output is the input of that name for the next step.
+/// @param param The values to improve.
+/// @param grad Their gradient.
+/// @param learning_rate One number.
+/// @param moment1 The mean of the gradient; zeros at first.
+/// @param moment2 The mean of its square; zeros at first.
+/// @param beta1_pow One number; `beta1` at first.
+/// @param beta2_pow One number; `beta2` at first.
+SKIFF_API AdamResult Adam(const Tensor& param, const Tensor& grad, const Tensor& learning_rate,
+    const Tensor& moment1, const Tensor& moment2, const Tensor& beta1_pow, const Tensor& beta2_pow,
+    const AdamOptions& options = {});
+
 /// Adds two tensors.
 /// @param x The left operand.
 /// @param y The right operand.
@@ -669,6 +704,30 @@ struct CrossOptions {
 /// @param y Shaped like `x`.
 /// @return Shaped like `x`.
 SKIFF_API Tensor Cross(const Tensor& x, const Tensor& y, const CrossOptions& options = {});
+
+struct CrossEntropyWithSoftmaxOptions {
+  /// Whether `label` has a weight for each class instead, in the shape and dtype of `input`.
+  bool soft_label = false;
+  /// False if `input` already holds chances.
+  bool use_softmax = true;
+  /// A label whose loss is zero.
+  int64_t ignore_index = -100;
+  /// That of the classes.
+  int64_t axis = -1;
+};
+
+struct CrossEntropyWithSoftmaxResult {
+  /// The chance of each class.
+  Tensor softmax;
+  /// Shaped like `input`, with a size of one on `axis`.
+  Tensor loss;
+};
+
+/// Measures how far scores are from their labels: minus the log of the right class's chance.
+/// @param input A score for each class, along `axis`.
+/// @param label The right classes, shaped like `input` with a size of one on `axis`.
+SKIFF_API CrossEntropyWithSoftmaxResult CrossEntropyWithSoftmax(const Tensor& input,
+    const Tensor& label, const CrossEntropyWithSoftmaxOptions& options = {});
 
 struct CummaxOptions {
   /// The axis to run along.
@@ -2596,6 +2655,12 @@ SKIFF_API Tensor Randint(const std::vector<int64_t>& shape, int64_t low, int64_t
 /// @return Shaped like `x`.
 SKIFF_API Tensor Reciprocal(const Tensor& x);
 
+/// Sums a tensor down to the shape of another: the reverse of broadcasting.
+/// @param x Values of any shape.
+/// @param target Its shape must broadcast to that of `x`.
+/// @return Shaped like `target`.
+SKIFF_API Tensor ReduceAs(const Tensor& x, const Tensor& target);
+
 /// Replaces negative elements with zero.
 /// @param x Values of any shape.
 /// @return Shaped like `x`.
@@ -2910,6 +2975,13 @@ struct SetValueOptions {
 SKIFF_API Tensor SetValue(const Tensor& x, const Tensor& values, const std::vector<int64_t>& axes,
     const std::vector<int64_t>& starts, const std::vector<int64_t>& ends,
     const std::vector<int64_t>& steps, const SetValueOptions& options = {});
+
+/// Takes one step of gradient descent.
+/// @param param The values to improve.
+/// @param learning_rate One number.
+/// @param grad Their gradient.
+/// @return The new values.
+SKIFF_API Tensor Sgd(const Tensor& param, const Tensor& learning_rate, const Tensor& grad);
 
 /// Gives a tensor's shape, as int32.
 /// @param x Any tensor.

@@ -64,11 +64,11 @@ def load_family(family: Path) -> Mapping[str, Case]:
     return cases
 
 
-def all_cases() -> list[tuple[Case, Format]]:
+def all_cases(folder: Path = FAMILIES) -> list[tuple[Case, Format]]:
     """Every case, once for each of its formats."""
     return [
         (case, format)
-        for family in sorted(FAMILIES.glob("*.py"))
+        for family in sorted(folder.glob("*.py"))
         for case in load_family(family).values()
         for format in case.formats
     ]

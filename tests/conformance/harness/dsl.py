@@ -19,6 +19,7 @@ __all__ = [
     "F",
     "c_ops",
     "case",
+    "decayed_sum",
     "given",
     "inf",
     "legacy_case",
@@ -55,6 +56,7 @@ F = nn.functional
 c_ops = paddle._C_ops
 tensor = Deferred("harness.in_paddle.export.tensor")
 to_static = Deferred("harness.in_paddle.dynamic.to_static")
+decayed_sum = Deferred("harness.in_paddle.custom_op.decayed_sum")
 legacy_op = Deferred("harness.in_paddle.legacy.legacy_op")
 
 

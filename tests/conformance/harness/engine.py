@@ -31,7 +31,7 @@ class Engine:
         for name, lod in load_lods(inputs).items():
             feeds += [f"--lod={name}={','.join(map(str, level))}" for level in lod]
         with tempfile.TemporaryDirectory() as outputs:
-            self._call("run", str(model), *feeds, *options, "--output-dir", outputs)
+            self.call("run", str(model), *feeds, *options, "--output-dir", outputs)
             return load_outputs(Path(outputs))
 
     def run_on_both_engines(self, model: Path, inputs: Path, *options: str) -> list[Array]:
@@ -42,19 +42,20 @@ class Engine:
             if (got.shape, got.tobytes()) != (want.shape, want.tobytes()):
                 raise AssertionError(f"the engines differ in output {position}")
         return outputs
+
     def convert(self, model: Path, format: Format, folder: Path, *options: str) -> Path:
         """Returns the new program file."""
         prefix = folder / "model"
-        self._call(
+        self.call(
             "convert", str(model), "--to", format.suffix[1:], "--output", str(prefix), *options
         )
         return prefix.with_suffix(format.suffix)
 
     def query(self, *arguments: str) -> Any:
         """Returns what a subcommand prints under --json."""
-        return json.loads(self._call(*arguments, "--json"))
+        return json.loads(self.call(*arguments, "--json"))
 
-    def _call(self, *arguments: str) -> str:
+    def call(self, *arguments: str) -> str:
         command = [*self.command, *arguments]
         result = subprocess.run(
             command, capture_output=True, text=True, errors="replace", timeout=TIMEOUT_SECONDS

@@ -23,6 +23,7 @@ ENVIRONMENT_VARIABLES = {Format.PDMODEL: "SKIFF_PADDLE2", Format.PIR: "SKIFF_PAD
 # The modules that decide what each job writes. An edit to any other keeps its results.
 MODULES = {
     "export": ["arrays", "catalog", "dsl", "operands", "export", "legacy", "dynamic", "run"],
+    "gradients": ["arrays", "catalog", "dsl", "operands", "export", "gradients", "custom_op"],
     "run": ["arrays", "published", "run"],
     "seed": ["seeding", "stored_program"],
     "probe": ["probes", "stored_program"],
@@ -70,12 +71,14 @@ class Oracle:
         self._cache = cache
         self._workers: dict[Format, WorkerProcess] = {}
 
-    def export(self, case: Case, format: Format) -> Reference:
-        def fill(folder: Path) -> None:
-            self._worker(format).call("export", family=case.family, name=case.name, folder=folder)
+    def export(self, case: Case, format: Format, job: str = "export") -> Reference:
+        """The job may also be "gradients"."""
 
-        slot = self._cache / format / case.family.stem
-        folder = make_once(slot, _key("export", format, case.family), case.name, fill)
+        def fill(folder: Path) -> None:
+            self._worker(format).call(job, family=case.family, name=case.name, folder=folder)
+
+        slot = self._cache / format / job / case.family.stem
+        folder = make_once(slot, _key(job, format, case.family), case.name, fill)
         return Reference(program_in(folder), folder)
 
     def run(self, name: str, model: Path, inputs: Inputs, by: Format | None = None) -> Reference:
@@ -94,7 +97,7 @@ class Oracle:
         return Reference(model, make_once(self._cache / "runs" / name, key, "run", fill))
 
     def rerun(self, model: Path, inputs: Path, job: str = "run") -> list[Array]:
-        """Runs a model that Skiff wrote, on a folder of inputs. The job may also be "predict"."""
+        """Runs a model that Skiff wrote, on a folder of inputs. The worker lists the jobs."""
         with tempfile.TemporaryDirectory() as scratch:
             Path(scratch, "inputs").symlink_to(inputs.resolve())
             self._worker(Format.of(model)).call(job, model=model, folder=scratch)

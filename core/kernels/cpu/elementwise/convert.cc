@@ -11,14 +11,21 @@ void Fill(const MutableTensorView& out, Scalar value) {
                 [&]<class T> { std::fill_n(out.data<T>(), out.size(), ConvertElement<T>(value)); });
 }
 
+void ConvertElements(DataType from_dtype, const void* from, DataType to_dtype, void* to,
+                     int64_t count) {
+  VisitDataType(from_dtype, [&]<class From> {
+    VisitDataType(to_dtype, [&]<class To> {
+      const auto* first = static_cast<const From*>(from);
+      std::transform(first, first + count, static_cast<To*>(to),
+                     [](From element) { return ConvertElement<To>(element); });
+    });
+  });
+}
+
 void Convert(const CpuContext& context, const TensorView& x, const MutableTensorView& out) {
   context.ParallelRanges(x.size(), 1, [&](int64_t begin, int64_t end, int /*thread*/) {
-    VisitDataType(x.dtype(), [&]<class From> {
-      VisitDataType(out.dtype(), [&]<class To> {
-        std::transform(x.data<From>() + begin, x.data<From>() + end, out.data<To>() + begin,
-                       [](From element) { return ConvertElement<To>(element); });
-      });
-    });
+    ConvertElements(x.dtype(), x.bytes() + begin * x.element_size(), out.dtype(),
+                    out.bytes() + begin * out.element_size(), end - begin);
   });
 }
 

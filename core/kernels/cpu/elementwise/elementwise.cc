@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/kernels/cpu/elementwise/interpreter.h"
 #include "core/kernels/cpu/movement/blocked_loop.h"
 #include "core/kernels/cpu/movement/copy_block.h"
 
@@ -50,8 +51,8 @@ bool HasIntegerZero(const TensorView& tensor) {
 
 }  // namespace
 
-absl::Status ApplyRow(CpuContext& context, Row row, TensorList inputs, const Scalar* attrs,
-                      const MutableTensorView& out) {
+absl::Status ForEachBlock(CpuContext& context, TensorList inputs, const MutableTensorView& out,
+                          BlockTask task) {
   const int count = static_cast<int>(inputs.size());
   absl::InlinedVector<Shape, 4> strides;
   for (const TensorView& input : inputs)
@@ -76,14 +77,29 @@ absl::Status ApplyRow(CpuContext& context, Row row, TensorList inputs, const Sca
       const BlockedLoop::Block block = loop.block(index);
       for (int i = 0; i < count; ++i)
         from[i] = readers[i].Read(block.offsets[i], block.rows, block.columns);
-      row(from.data(), out.bytes() + block.offsets[count] * width, block.rows * block.columns,
-          attrs);
+      task(from.data(), out.bytes() + block.offsets[count] * width, block.rows * block.columns,
+           thread);
     }
   });
   return absl::OkStatus();
 }
 
-absl::Status RunElementwise(CpuContext& context, const OpSpec& op, Row row, const OpCall& call) {
+absl::Status ApplyRow(CpuContext& context, Row row, TensorList inputs, const Scalar* attrs,
+                      const MutableTensorView& out) {
+  return ForEachBlock(context, inputs, out,
+                      [&](const void* const* from, std::byte* to, int64_t count, int /*thread*/) {
+                        row(from, to, count, attrs);
+                      });
+}
+
+absl::StatusOr<ElementwiseKernel> ElementwiseKernel::Find(const OpSpec& op, DataType dtype) {
+  if (const Row row = FindRow(op, dtype)) return ElementwiseKernel{row};
+  SKIFF_ASSIGN_OR_RETURN(Term formula, CheckFormula(op));
+  return ElementwiseKernel{nullptr, std::make_shared<const Term>(std::move(formula)), dtype};
+}
+
+absl::Status ElementwiseKernel::Run(CpuContext& context, const OpSpec& op,
+                                    const OpCall& call) const {
   absl::InlinedVector<TensorView, 3> inputs;
   for (const TensorList input : call.inputs) inputs.push_back(input[0]);
   if (op.divisor != kAbsent && HasIntegerZero(inputs[op.divisor])) {
@@ -91,7 +107,9 @@ absl::Status RunElementwise(CpuContext& context, const OpSpec& op, Row row, cons
   }
   absl::InlinedVector<Scalar, 4> attrs;
   for (const Argument& attr : call.attrs) attrs.push_back(FormulaValue(attr));
-  return ApplyRow(context, row, inputs, attrs.data(), call.outputs[0][0]);
+  const MutableTensorView& out = call.outputs[0][0];
+  return row != nullptr ? ApplyRow(context, row, inputs, attrs.data(), out)
+                        : Interpret(context, *formula, dtype, inputs, attrs.data(), out);
 }
 
 }  // namespace skiff

@@ -7,12 +7,30 @@
 
 namespace skiff {
 
-// Applies `row` to `inputs`, broadcast to the shape of `out`, which is not empty.
+struct Term;
+
+// Is given `count` consecutive elements of each input, and where the results go.
+using BlockTask =
+    absl::FunctionRef<void(const void* const* inputs, std::byte* out, int64_t count, int thread)>;
+
+// Covers `out`, which is not empty, with calls of `task`. The inputs are broadcast to its shape.
+absl::Status ForEachBlock(CpuContext& context, TensorList inputs, const MutableTensorView& out,
+                          BlockTask task);
+
+// The same for a row.
 absl::Status ApplyRow(CpuContext& context, Row row, TensorList inputs, const Scalar* attrs,
                       const MutableTensorView& out);
 
-// The kernel of every element-wise op.
-absl::Status RunElementwise(CpuContext& context, const OpSpec& op, Row row, const OpCall& call);
+// What computes an element-wise op: its row if that was compiled in, or else its formula.
+struct ElementwiseKernel {
+  static absl::StatusOr<ElementwiseKernel> Find(const OpSpec& op, DataType dtype);
+
+  absl::Status Run(CpuContext& context, const OpSpec& op, const OpCall& call) const;
+
+  Row row = nullptr;
+  std::shared_ptr<const Term> formula = nullptr;
+  DataType dtype = DataType::kFloat32;
+};
 
 }  // namespace skiff
 

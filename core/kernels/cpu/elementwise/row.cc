@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/kernels/cpu/simd/targets.h"
+#include "core/ops/registry.h"
 #include "generated/kernels/formula_enums.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -56,6 +57,7 @@ namespace skiff {
 HWY_EXPORT(FindSimdRow);
 
 Row FindRow(const OpSpec& op, DataType dtype) {
+  if (!IsBuiltIn(op)) return nullptr;
   for (const ScalarRowEntry& entry : ScalarRows()) {
     if (entry.op == &op && entry.dtype == dtype) return entry.row;
   }

@@ -11,7 +11,7 @@ namespace skiff {
 // the inputs. `attrs` has the FormulaValue of each attribute.
 using Row = void (*)(const void* const* inputs, void* out, int64_t count, const Scalar* attrs);
 
-// Null if the op does not take `dtype` for its type variable.
+// Null if the op is not built in, or does not take `dtype` for its type variable.
 Row FindRow(const OpSpec& op, DataType dtype);
 
 struct ScalarRowEntry {

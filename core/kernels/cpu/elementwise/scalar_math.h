@@ -136,6 +136,22 @@ struct ScalarMath {
 #endif
   }
 
+  // The derivative of Lgamma: reflected to the positive side, stepped up to where its asymptotic
+  // series is accurate, and then that series.
+  SKIFF_HOST_DEVICE static T Digamma(T a) {
+    constexpr double kPi = 3.141592653589793;
+    double x = a;
+    double sum = 0;
+    if (x < 0) {
+      sum = x == std::floor(x) ? NAN : -kPi / std::tan(kPi * (x - std::floor(x)));
+      x = 1 - x;
+    }
+    while (x < 20) sum -= 1 / x++;
+    const double z = 1 / (x * x);
+    return Narrow(sum + std::log(x) - 0.5 / x -
+                  z * (1.0 / 12 - z * (1.0 / 120 - z * (1.0 / 252 - z * (1.0 / 240 - z / 132)))));
+  }
+
  private:
   static constexpr bool kIsInteger = std::is_integral_v<T>;
   static constexpr uint64_t kBits = 8 * sizeof(T);

@@ -3,6 +3,7 @@
 #include "core/kernels/cpu/movement/copy_block.h"
 #include "core/kernels/cpu/movement/copy_view.h"
 #include "core/kernels/cpu/movement/strided_copy.h"
+#include "generated/args/gradient.h"
 #include "generated/args/shape.h"
 
 namespace skiff {
@@ -81,6 +82,10 @@ absl::Status StackCpu(CpuContext& context, const StackArgs& args) {
 }
 
 absl::Status SplitCpu(CpuContext& context, const SplitArgs& args) {
+  return Cut(context, args.x, args.axis, args.out);
+}
+
+absl::Status SplitLikeCpu(CpuContext& context, const SplitLikeArgs& args) {
   return Cut(context, args.x, args.axis, args.out);
 }
 

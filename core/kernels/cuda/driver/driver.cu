@@ -147,6 +147,12 @@ class Queue : public GpuQueue {
         p.c_leading_dimension, p.c_batch_stride, p.batch));
   }
 
+  const char* Lend(void (*queue_work)(void* closure, void* stream), void* closure) override {
+    const UsingCard card(card_);
+    if (card.failure() == nullptr) queue_work(closure, stream_);
+    return card.failure();
+  }
+
   const char* Wait() override {
     const UsingCard card(card_);
     return Failure(cudaStreamSynchronize(stream_));

@@ -29,6 +29,11 @@ public final class Ops {
     return new TensorList(Native.callOpByName(op, arguments));
   }
 
+  /** As {@link #call}, with a list of tensors for each of the op's outputs. */
+  public static List<TensorList> callGrouped(String op, Map<String, ?> arguments) {
+    return TensorList.ofEach(Native.callOpGroupedByName(op, arguments));
+  }
+
   /**
    * Takes the magnitude of each element.
    *
@@ -57,6 +62,126 @@ public final class Ops {
    */
   public static Tensor acosh(Tensor x) {
     return Native.opAcosh(x);
+  }
+
+  /**
+   * Takes one step of Adam: gradient descent, scaled by running means of the gradient.
+   *
+   * <p>Each output is the input of that name for the next step.
+   *
+   * @param param The values to improve.
+   * @param grad Their gradient.
+   * @param learningRate One number.
+   * @param moment1 The mean of the gradient; zeros at first.
+   * @param moment2 The mean of its square; zeros at first.
+   * @param beta1Pow One number; <code>beta1</code> at first.
+   * @param beta2Pow One number; <code>beta2</code> at first.
+   * @return Every output.
+   */
+  public static AdamResult adam(Tensor param, Tensor grad, Tensor learningRate, Tensor moment1,
+      Tensor moment2, Tensor beta1Pow, Tensor beta2Pow) {
+    return adam(param, grad, learningRate, moment1, moment2, beta1Pow, beta2Pow, new AdamOptions());
+  }
+
+  /**
+   * Takes one step of Adam: gradient descent, scaled by running means of the gradient.
+   *
+   * <p>Each output is the input of that name for the next step.
+   *
+   * @param param The values to improve.
+   * @param grad Their gradient.
+   * @param learningRate One number.
+   * @param moment1 The mean of the gradient; zeros at first.
+   * @param moment2 The mean of its square; zeros at first.
+   * @param beta1Pow One number; <code>beta1</code> at first.
+   * @param beta2Pow One number; <code>beta2</code> at first.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static AdamResult adam(Tensor param, Tensor grad, Tensor learningRate, Tensor moment1,
+      Tensor moment2, Tensor beta1Pow, Tensor beta2Pow, AdamOptions options) {
+    return new AdamResult(Native.opAdam(param, grad, learningRate, moment1, moment2, beta1Pow,
+        beta2Pow, options.beta1, options.beta2, options.epsilon));
+  }
+
+  /** The optional arguments of {@link Ops#adam}. */
+  public static final class AdamOptions {
+    private double beta1 = 0.9;
+    private double beta2 = 0.999;
+    private double epsilon = 1e-08;
+
+    /** Starts from the defaults. */
+    public AdamOptions() {}
+
+    /** The share of <code>moment1</code> that a step keeps. The default is <code>0.9</code>. */
+    public AdamOptions beta1(double beta1) {
+      this.beta1 = beta1;
+      return this;
+    }
+
+    /** The share of <code>moment2</code> that a step keeps. The default is <code>0.999</code>. */
+    public AdamOptions beta2(double beta2) {
+      this.beta2 = beta2;
+      return this;
+    }
+
+    /** Keeps the divisor from zero. The default is <code>1e-08</code>. */
+    public AdamOptions epsilon(double epsilon) {
+      this.epsilon = epsilon;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#adam}. */
+  public static final class AdamResult implements AutoCloseable {
+    private final Tensor paramOut;
+    private final Tensor moment1Out;
+    private final Tensor moment2Out;
+    private final Tensor beta1PowOut;
+    private final Tensor beta2PowOut;
+
+    private AdamResult(List<List<Tensor>> groups) {
+      this.paramOut = groups.get(0).get(0);
+      this.moment1Out = groups.get(1).get(0);
+      this.moment2Out = groups.get(2).get(0);
+      this.beta1PowOut = groups.get(3).get(0);
+      this.beta2PowOut = groups.get(4).get(0);
+    }
+
+    /** The new values. */
+    public Tensor paramOut() {
+      return paramOut;
+    }
+
+    /** The next <code>moment1</code>. */
+    public Tensor moment1Out() {
+      return moment1Out;
+    }
+
+    /** The next <code>moment2</code>. */
+    public Tensor moment2Out() {
+      return moment2Out;
+    }
+
+    /** The next <code>beta1Pow</code>. */
+    public Tensor beta1PowOut() {
+      return beta1PowOut;
+    }
+
+    /** The next <code>beta2Pow</code>. */
+    public Tensor beta2PowOut() {
+      return beta2PowOut;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      paramOut.close();
+      moment1Out.close();
+      moment2Out.close();
+      beta1PowOut.close();
+      beta2PowOut.close();
+    }
   }
 
   /**
@@ -2081,6 +2206,99 @@ public final class Ops {
     public CrossOptions axis(long axis) {
       this.axis = axis;
       return this;
+    }
+  }
+
+  /**
+   * Measures how far scores are from their labels: minus the log of the right class's chance.
+   *
+   * @param input A score for each class, along <code>axis</code>.
+   * @param label The right classes, shaped like <code>input</code> with a size of one on
+   * <code>axis</code>.
+   * @return Every output.
+   */
+  public static CrossEntropyWithSoftmaxResult crossEntropyWithSoftmax(Tensor input, Tensor label) {
+    return crossEntropyWithSoftmax(input, label, new CrossEntropyWithSoftmaxOptions());
+  }
+
+  /**
+   * Measures how far scores are from their labels: minus the log of the right class's chance.
+   *
+   * @param input A score for each class, along <code>axis</code>.
+   * @param label The right classes, shaped like <code>input</code> with a size of one on
+   * <code>axis</code>.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static CrossEntropyWithSoftmaxResult crossEntropyWithSoftmax(Tensor input, Tensor label,
+      CrossEntropyWithSoftmaxOptions options) {
+    return new CrossEntropyWithSoftmaxResult(Native.opCrossEntropyWithSoftmax(input, label,
+        options.softLabel, options.useSoftmax, options.ignoreIndex, options.axis));
+  }
+
+  /** The optional arguments of {@link Ops#crossEntropyWithSoftmax}. */
+  public static final class CrossEntropyWithSoftmaxOptions {
+    private boolean softLabel = false;
+    private boolean useSoftmax = true;
+    private long ignoreIndex = -100;
+    private long axis = -1;
+
+    /** Starts from the defaults. */
+    public CrossEntropyWithSoftmaxOptions() {}
+
+    /**
+     * Whether <code>label</code> has a weight for each class instead, in the shape and dtype of
+     * <code>input</code>. The default is <code>false</code>.
+     */
+    public CrossEntropyWithSoftmaxOptions softLabel(boolean softLabel) {
+      this.softLabel = softLabel;
+      return this;
+    }
+
+    /** False if <code>input</code> already holds chances. The default is <code>true</code>. */
+    public CrossEntropyWithSoftmaxOptions useSoftmax(boolean useSoftmax) {
+      this.useSoftmax = useSoftmax;
+      return this;
+    }
+
+    /** A label whose loss is zero. The default is <code>-100</code>. */
+    public CrossEntropyWithSoftmaxOptions ignoreIndex(long ignoreIndex) {
+      this.ignoreIndex = ignoreIndex;
+      return this;
+    }
+
+    /** That of the classes. The default is <code>-1</code>. */
+    public CrossEntropyWithSoftmaxOptions axis(long axis) {
+      this.axis = axis;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#crossEntropyWithSoftmax}. */
+  public static final class CrossEntropyWithSoftmaxResult implements AutoCloseable {
+    private final Tensor softmax;
+    private final Tensor loss;
+
+    private CrossEntropyWithSoftmaxResult(List<List<Tensor>> groups) {
+      this.softmax = groups.get(0).get(0);
+      this.loss = groups.get(1).get(0);
+    }
+
+    /** The chance of each class. */
+    public Tensor softmax() {
+      return softmax;
+    }
+
+    /** Shaped like <code>input</code>, with a size of one on <code>axis</code>. */
+    public Tensor loss() {
+      return loss;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      softmax.close();
+      loss.close();
     }
   }
 
@@ -8414,6 +8632,17 @@ public final class Ops {
   }
 
   /**
+   * Sums a tensor down to the shape of another: the reverse of broadcasting.
+   *
+   * @param x Values of any shape.
+   * @param target Its shape must broadcast to that of <code>x</code>.
+   * @return Shaped like <code>target</code>.
+   */
+  public static Tensor reduceAs(Tensor x, Tensor target) {
+    return Native.opReduceAs(x, target);
+  }
+
+  /**
    * Replaces negative elements with zero.
    *
    * @param x Values of any shape.
@@ -9429,6 +9658,18 @@ public final class Ops {
       this.noneAxes = noneAxes.clone();
       return this;
     }
+  }
+
+  /**
+   * Takes one step of gradient descent.
+   *
+   * @param param The values to improve.
+   * @param learningRate One number.
+   * @param grad Their gradient.
+   * @return The new values.
+   */
+  public static Tensor sgd(Tensor param, Tensor learningRate, Tensor grad) {
+    return Native.opSgd(param, learningRate, grad);
   }
 
   /**

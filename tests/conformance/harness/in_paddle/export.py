@@ -18,9 +18,15 @@ from harness.operands import Operand
 
 
 class Tensors:
-    """Declares a model's inputs and weights in the current program, and keeps their values."""
+    """Declares a model's inputs and weights in the current program, and keeps their values.
 
-    def __init__(self, seed: int) -> None:
+    The newest one serves `tensor`.
+    """
+
+    def __init__(self, case: Case) -> None:
+        seed = zlib.crc32(case.name.encode())
+        paddle.seed(seed)  # For layers that initialise their own weights.
+        _tensors.set(self)
         self._random = np.random.default_rng(seed)
         self.feeds: list[Any] = []
         self.inputs: dict[str, Array | Ragged] = {}
@@ -56,12 +62,9 @@ def tensor(value: Any) -> Any:
             return value
 
 
-def _save(case: Case, build: Callable[..., Any], folder: Path) -> Path:
+def save(case: Case, build: Callable[..., Any], folder: Path) -> Path:
     """Writes a model and its inputs, and returns its program file."""
-    seed = zlib.crc32(case.name.encode())
-    paddle.seed(seed)  # For layers that initialise their own weights.
-    tensors = Tensors(seed)
-    _tensors.set(tensors)
+    tensors = Tensors(case)
     program, startup, scope = (
         paddle.static.Program(),
         paddle.static.Program(),
@@ -86,6 +89,6 @@ def _save(case: Case, build: Callable[..., Any], folder: Path) -> Path:
 
 
 def export(case: Case, folder: Path) -> None:
-    model = _save(case, case.build, folder)
+    model = save(case, case.build, folder)
     with tempfile.TemporaryDirectory() as scratch:
-        run(_save(case, case.oracle, Path(scratch)) if case.oracle else model, folder)
+        run(save(case, case.oracle, Path(scratch)) if case.oracle else model, folder)

@@ -10,7 +10,9 @@ from pathlib import Path
 from harness.catalog import load_family
 from harness.gains import Gains
 from harness.in_paddle.combining import export_and_run
+from harness.in_paddle.custom_op import run_with_custom_op
 from harness.in_paddle.export import export
+from harness.in_paddle.gradients import export_with_gradients
 from harness.in_paddle.layers import export_architecture
 from harness.in_paddle.layouts import export_layout
 from harness.in_paddle.predictor import predict
@@ -21,6 +23,10 @@ from harness.in_paddle.text_encoder import export_text_encoder
 
 JOBS: dict[str, Callable[..., None]] = {
     "export": lambda family, name, folder: export(load_family(Path(family))[name], Path(folder)),
+    "gradients": lambda family, name, folder: export_with_gradients(
+        load_family(Path(family))[name], Path(folder)
+    ),
+    "run_custom": lambda model, folder: run_with_custom_op(Path(model), Path(folder)),
     "run": lambda model, folder: run_published(Path(model), Path(folder)),
     "predict": lambda model, folder: predict(Path(model), Path(folder)),
     "seed": lambda model, folder, gains: seed_weights(Path(model), Path(folder), Gains(*gains)),

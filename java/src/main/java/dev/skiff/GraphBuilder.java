@@ -1,5 +1,6 @@
 package dev.skiff;
 
+import java.util.Arrays;
 import java.util.Map;
 
 /**
@@ -35,6 +36,20 @@ public final class GraphBuilder implements AutoCloseable {
    */
   public Tensor input(String name, DataType dataType, long... shape) {
     return Native.addGraphInput(this, name, dataType, shape);
+  }
+
+  /**
+   * Adds the gradient of {@code loss}, summed over its elements, by each float input.
+   *
+   * <p>The gradient passes through the models that the graph calls. To train one, make inputs of
+   * its weights with {@link Model#withParameters}.
+   *
+   * @param noGrad an input among these gets no gradient, and nothing flows back through any other
+   * @return symbolic tensors, under the inputs' names
+   * @throws SkiffException.Unimplemented listing every op on the way that has no gradient
+   */
+  public Map<String, Tensor> backward(Tensor loss, Tensor... noGrad) {
+    return Native.addGradients(this, loss, Arrays.asList(noGrad));
   }
 
   /** As {@link #build(Map, LoadOptions)}, with the default options. */

@@ -199,6 +199,21 @@ public final class Model implements AutoCloseable {
     return Native.modelParameter(this, name);
   }
 
+  /**
+   * The same model with copies of these tensors as its weights of those names. It is prepared anew,
+   * which takes about as long as loading, and is closed separately. It needs {@link
+   * LoadOptions#keepSource}.
+   *
+   * <p>If any tensor is symbolic, the result can only be run, which adds its ops to that graph.
+   *
+   * @throws SkiffException.NotFound for a name that is no weight's
+   * @throws SkiffException.InvalidArgument for another data type or shape
+   */
+  public Model withParameters(Map<String, Tensor> parameters) {
+    NamedTensors named = NamedTensors.byName(parameters);
+    return new Model(Native.modelWithParameters(this, named.names, named.tensors), null);
+  }
+
   /** As {@link #save(Path, SaveOptions)}, with the default options. */
   public void save(Path prefix) {
     save(prefix, new SaveOptions());

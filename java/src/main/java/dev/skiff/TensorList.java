@@ -3,6 +3,7 @@ package dev.skiff;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.RandomAccess;
+import java.util.stream.Collectors;
 
 /** An unmodifiable list of results, which owns them: closing it closes each one. */
 public class TensorList extends AbstractList<Tensor> implements RandomAccess, AutoCloseable {
@@ -10,6 +11,10 @@ public class TensorList extends AbstractList<Tensor> implements RandomAccess, Au
 
   TensorList(List<Tensor> tensors) {
     this.tensors = tensors;
+  }
+
+  static List<TensorList> ofEach(List<List<Tensor>> groups) {
+    return groups.stream().map(TensorList::new).collect(Collectors.toUnmodifiableList());
   }
 
   @Override

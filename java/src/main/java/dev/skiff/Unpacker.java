@@ -35,6 +35,10 @@ final class Unpacker {
     return new Unpacker(packet).map(Unpacker::vocabulary);
   }
 
+  static Map<String, Tensor> toTensorsByName(byte[] packet) {
+    return new Unpacker(packet).map(unpacker -> Tensor.owning(unpacker.word()));
+  }
+
   static OpDesc toOpDesc(byte[] packet) {
     Unpacker unpacker = new Unpacker(packet);
     OpDesc desc = new OpDesc(unpacker.text());

@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.25)
+project(MyOps LANGUAGES CXX)
+if(NOT TARGET Skiff::skiff)
+  find_package(Skiff REQUIRED)
+endif()
+
+set(sources decayed_sum.cc)
+if(CMAKE_CUDA_COMPILER)
+  enable_language(CUDA)
+  list(APPEND sources decayed_sum.cu)
+endif()
+skiff_add_op_library(my_ops SCHEMAS decayed_sum.pbtxt SOURCES ${sources})

@@ -1,0 +1,177 @@
+#include "core/plugin/added_ops.h"
+
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "core/base/os.h"
+#include "core/base/text.h"
+#include "core/ops/registry.h"
+#include "core/plugin/plugin_kernels.h"
+#include "core/schema/catalog.h"
+#include "core/schema/schema_file.h"
+#include "schema/op_def.pb.h"
+#include "skiff/plugin.h"
+
+namespace skiff {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kFamilyOfSchemas = "added";
+
+// Ops that were added together, and all that their tables point into.
+struct Addition {
+  Catalog catalog;
+  std::vector<std::unique_ptr<const ForeignKernels>> kernels = {};
+};
+
+// Never destroyed, since a run may outlast main.
+struct Additions {
+  static Additions& Get() {
+    static auto* const additions = new Additions;
+    return *additions;
+  }
+
+  // Returns the names of its ops.
+  Strings Register(Addition addition) {
+    const Catalog& catalog = all.emplace_back(std::move(addition)).catalog;
+    std::vector<DefinedOp> defined;
+    Strings names;
+    for (const OpSpec& op : catalog.ops) {
+      defined.push_back({&op, catalog.definitions.at(op.name)});
+      names.emplace_back(op.name);
+    }
+    AddOps(defined);
+    return names;
+  }
+
+  std::mutex mutex;
+  std::list<Addition> all;
+  std::map<const SkiffPlugin*, Strings> ops_of_library;
+};
+
+// The op that this very schema has added before, or null.
+const OpSpec* AlreadyAdded(const SchemaText& schema) {
+  schema::OpDef def;
+  google::protobuf::TextFormat::ParseInfoTree tree;
+  if (!ParseSchema(schema.file, schema.text, def, tree).ok()) return nullptr;
+  const OpSpec* op = FindOp(def.type());
+  return op != nullptr && DefinitionOf(*op) == DefinitionText(def) ? op : nullptr;
+}
+
+absl::StatusOr<Strings> AddSchemas(absl::Span<const SchemaText> schemas) {
+  Additions& additions = Additions::Get();
+  const std::scoped_lock lock(additions.mutex);
+  Strings names;
+  std::vector<SchemaText> fresh;
+  for (const SchemaText& schema : schemas) {
+    const OpSpec* op = AlreadyAdded(schema);
+    op != nullptr ? names.push_back(std::string(op->name)) : fresh.push_back(schema);
+  }
+  if (fresh.empty()) return names;
+  SKIFF_ASSIGN_OR_RETURN(Catalog catalog, Catalog::Extend(AllOps(), fresh));
+  for (size_t i = 0; i < fresh.size(); ++i) {
+    if (catalog.ops[i].body != Body::kKernel) continue;
+    return InvalidArgument(fresh[i].file, ": op '", catalog.ops[i].name,
+                           "' has a `kernel` body, which needs native code; build it as a plug-in");
+  }
+  std::ranges::move(additions.Register({std::move(catalog)}), std::back_inserter(names));
+  std::ranges::sort(names);
+  return names;
+}
+
+absl::StatusOr<const SkiffPlugin*> PluginOf(const os::SharedLibrary& library) {
+  auto* const entry = reinterpret_cast<decltype(&SkiffGetPlugin)>(library.Find("SkiffGetPlugin"));
+  if (entry == nullptr) return InvalidArgument("it does not export SkiffGetPlugin");
+  const SkiffPlugin* plugin = nullptr;
+  try {
+    plugin = entry();
+  } catch (...) {
+    return InvalidArgument("its SkiffGetPlugin threw an exception");
+  }
+  if (plugin == nullptr) return InvalidArgument("its SkiffGetPlugin returned null");
+  if (plugin->version > SKIFF_PLUGIN_VERSION) {
+    return Unimplemented("it was built for version ", plugin->version,
+                         " of the plug-in interface, and this Skiff has version ",
+                         SKIFF_PLUGIN_VERSION, "; upgrade Skiff");
+  }
+  // Once these structs have grown, the sizes to ask for are those of version 1.
+  if (plugin->version == 0 || plugin->struct_size < sizeof(SkiffPlugin) ||
+      plugin->name == nullptr || (plugin->op_count > 0 && plugin->ops == nullptr)) {
+    return InvalidArgument("its SkiffPlugin lacks a size, a version, a name or its ops");
+  }
+  for (size_t i = 0; i < plugin->op_count; ++i) {
+    const SkiffOp* op = plugin->ops[i];
+    if (op == nullptr || op->struct_size < sizeof(SkiffOp) || op->schema == nullptr) {
+      return InvalidArgument("its op ", i, " lacks a size or a schema");
+    }
+  }
+  return plugin;
+}
+
+absl::StatusOr<Addition> AdditionOf(const SkiffPlugin& plugin) {
+  std::vector<SchemaText> schemas;
+  schemas.reserve(plugin.op_count);
+  for (size_t i = 0; i < plugin.op_count; ++i) {
+    schemas.push_back({absl::StrCat("schema ", i), plugin.ops[i]->schema, plugin.name});
+  }
+  SKIFF_ASSIGN_OR_RETURN(Catalog catalog, Catalog::Extend(AllOps(), schemas));
+  Addition addition{std::move(catalog)};
+  for (size_t i = 0; OpSpec& op : addition.catalog.ops) {
+    const SkiffOp& functions = *plugin.ops[i++];
+    if (op.body != Body::kKernel) continue;
+    const auto on_cuda = addition.catalog.cuda_dtypes.find(op.name);
+    SKIFF_ASSIGN_OR_RETURN(
+        addition.kernels.emplace_back(),
+        MakePluginKernels(
+            op, functions,
+            on_cuda != addition.catalog.cuda_dtypes.end() ? on_cuda->second : DataTypeSet()));
+    op.foreign = addition.kernels.back().get();
+  }
+  return addition;
+}
+
+absl::StatusOr<Strings> AddLibrary(const fs::path& path) {
+  SKIFF_ASSIGN_OR_RETURN(os::SharedLibrary library, os::SharedLibrary::Open(path));
+  SKIFF_ASSIGN_OR_RETURN(const SkiffPlugin* plugin, PluginOf(library));
+  Additions& additions = Additions::Get();
+  const std::scoped_lock lock(additions.mutex);
+  if (!additions.ops_of_library.contains(plugin)) {
+    SKIFF_ASSIGN_OR_RETURN(Addition addition, AdditionOf(*plugin));
+    library.KeepForever();
+    Strings names = additions.Register(std::move(addition));
+    std::ranges::sort(names);
+    additions.ops_of_library[plugin] = std::move(names);
+  }
+  return additions.ops_of_library[plugin];
+}
+
+}  // namespace
+
+absl::StatusOr<Strings> AddSchemaFiles(const fs::path& path) {
+  std::vector<fs::path> files = {path};
+  if (std::error_code ignored; fs::is_directory(path, ignored)) {
+    SKIFF_ASSIGN_OR_RETURN(files, FindSchemaFiles(path));
+    if (files.empty()) return NotFound(Quoted(path.string()), " holds no .pbtxt file");
+  }
+  std::vector<SchemaText> schemas;
+  for (const fs::path& file : files) {
+    SKIFF_ASSIGN_OR_RETURN(std::string text, ReadFile(file));
+    schemas.push_back({Printable(file.string()), std::move(text), kFamilyOfSchemas});
+  }
+  return AddSchemas(schemas);
+}
+
+absl::StatusOr<Strings> AddSchemaText(std::string_view text) {
+  return AddSchemas({{"schema", std::string(text), kFamilyOfSchemas}});
+}
+
+absl::StatusOr<Strings> AddOpLibrary(const fs::path& path) {
+  return WithContext(AddLibrary(path), "plug-in " + Quoted(path.string()));
+}
+
+}  // namespace skiff
