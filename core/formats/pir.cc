@@ -49,6 +49,19 @@ const Json::array_t& ArrayAt(const Json& object, const char* key) {
   return object.at(key).get_ref<const Json::array_t&>();
 }
 
+// The library would round a real number, whatever its size.
+int64_t WholeNumber(const Json& json) {
+  if (!json.is_number_float()) return json.get<int64_t>();
+  throw Json::type_error::create(302, "a number that must be whole is not", nullptr);
+}
+
+Ints WholeNumbers(const Json& json) {
+  Ints numbers;
+  for (const Json& number : json.get_ref<const Json::array_t&>())
+    numbers.push_back(WholeNumber(number));
+  return numbers;
+}
+
 // A number or a string. Non-finite numbers have no JSON, so they are spelled out under "VD".
 Argument PlainValue(const Json& attribute) {
   if (const auto special = attribute.find("VD"); special != attribute.end()) {
@@ -66,7 +79,7 @@ Argument PlainValue(const Json& attribute) {
 
 absl::StatusOr<Argument> AttributeValue(const Json& attribute) {
   const std::string& tag = TagOf(attribute);
-  if (tag == "1.a_intarray") return attribute.at("D").get<Ints>();
+  if (tag == "1.a_intarray") return WholeNumbers(attribute.at("D"));
   if (tag == "1.a_dtype") {
     const auto name = attribute.at("D").get<std::string>();
     return name.starts_with("Undefined") ? Argument() : Argument(name);
@@ -112,7 +125,7 @@ class PirParser {
           "not a Paddle program: it is JSON, but lacks \"base_code\" or \"program\"; give the file "
           "that paddle.jit.save wrote");
     }
-    if (const auto version = root["base_code"].at("version").get<int64_t>();
+    if (const auto version = WholeNumber(root["base_code"].at("version"));
         version > kNewestVersion) {
       return Unimplemented("the program has PIR version ", version, ", and Skiff reads up to ",
                            kNewestVersion, "; update Skiff, or export with an older Paddle");
@@ -145,7 +158,7 @@ class PirParser {
     StoredOp op;
     op.type = tag.substr(tag.find('.') + 1);
     for (const Json& operand : ArrayAt(json, "I")) {
-      const auto id = operand.at("%").get<int64_t>();
+      const auto id = WholeNumber(operand.at("%"));
       if (id != 0 && !values_.contains(id))
         return DataLoss("value ", id, " is read but not defined");
       op.inputs.push_back({"", id == 0 ? Strings() : values_[id]});
@@ -190,7 +203,7 @@ class PirParser {
     const Json& result = json.at("O");
     const auto name = json.at("A").at(3).get<std::string>();
     SKIFF_ASSIGN_OR_RETURN(TensorInfo info, InfoOf(name, result.at("TT")));
-    values_[result.at("%").get<int64_t>()] = {name};
+    values_[WholeNumber(result.at("%"))] = {name};
     // A parameter may be declared many times, and is stored once, if it is persistable.
     const bool is_stored = depth == 0 && (!json.contains("OA") || json["OA"].at(0) != 0);
     if (is_stored && weight_names_.insert(name).second) {
@@ -211,7 +224,7 @@ class PirParser {
       if (op.type != "combine" && next >= members.size()) {
         return DataLoss("a list of ", members.size(), " tensors has no member ", next);
       }
-      Strings& variables = values_[result.at("%").get<int64_t>()];
+      Strings& variables = values_[WholeNumber(result.at("%"))];
       variables = op.type == "combine" ? members : Strings{members[next++]};
       SKIFF_RETURN_IF_ERROR(Charge(variables));
     }
@@ -227,7 +240,7 @@ class PirParser {
 
   // Names the variables of a value: none if it is absent, and several if it is a list.
   const Strings& Define(const Json& id, const Json& type) {
-    const auto number = id.get<int64_t>();
+    const auto number = WholeNumber(id);
     Strings& variables = values_[number] = {};
     if (TagOf(type) == "0.t_vec") {
       for (size_t i = 0; i < ArrayAt(type, "D").size(); ++i) {
@@ -243,7 +256,7 @@ class PirParser {
 
   void DeclareShape(const std::string& variable, const Json& type) {
     if (TagOf(type) != "0.t_dtensor") return;
-    Ints shape = type.at("D").at(1).get<Ints>();
+    Ints shape = WholeNumbers(type.at("D").at(1));
     // That is also how Paddle writes an unknown rank.
     if (shape != Ints{-1}) program_.declared_shapes.emplace(variable, std::move(shape));
   }
@@ -284,7 +297,7 @@ class PirParser {
     SKIFF_ASSIGN_OR_RETURN(
         const DataType dtype,
         WithContext(DataTypeFromPirTag(TagOf(type.at("D").at(0))), Quoted(name)));
-    TensorInfo info{name, dtype, type.at("D").at(1).get<Ints>()};
+    TensorInfo info{name, dtype, WholeNumbers(type.at("D").at(1))};
     if (const Json& fields = type["D"]; fields.size() > 3 && fields[3].is_array()) {
       info.lod_level = static_cast<int>(fields[3].size());
     }

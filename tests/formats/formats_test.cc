@@ -55,6 +55,14 @@ TEST(Load, SaysWhatIsMissing) {
   EXPECT_TRUE(Fails(load, ErrorCode::kInvalidArgument, {"several models (a, b)"}));
 }
 
+TEST(Load, RefusesARealNumberForAWholeOne) {
+  ModelBytes pir(kPir);
+  auto json = nlohmann::json::parse(pir.program);
+  json["base_code"]["version"] = 2e61;
+  pir.program = json.dump();
+  EXPECT_TRUE(pir.LoadFails(ErrorCode::kDataLoss, {"must be whole"}));
+}
+
 TEST(Load, SaysThatOtherJsonIsNoProgram) {
   ModelBytes model(kPir);
   model.program = R"({"vocabulary": []})";

@@ -10,16 +10,24 @@ namespace Skiff;
 internal static class MemoryPressure
 {
     private const long Step = 16 << 20;
+    private const long LowestCeiling = 256 << 20;
 
     private static readonly object Gate = new();
     private static long s_live;
     private static long s_reported;
+    private static long s_ceiling = LowestCeiling;
 
     public static void Allocated(long bytes)
     {
-        if (Interlocked.Add(ref s_live, bytes) > Volatile.Read(ref s_reported) + Step)
+        long live = Interlocked.Add(ref s_live, bytes);
+        if (live > Volatile.Read(ref s_reported) + Step)
         {
             Report();
+        }
+        long ceiling = Volatile.Read(ref s_ceiling);
+        if (live > ceiling && Interlocked.CompareExchange(ref s_ceiling, long.MaxValue, ceiling) == ceiling)
+        {
+            Reclaim();
         }
     }
 
@@ -29,6 +37,21 @@ internal static class MemoryPressure
         {
             Report();
         }
+    }
+
+    // On a busy machine the collector passes over what it is told, and the finalizers fall behind.
+    // To wait for all of those could deadlock, so this waits only while they make progress.
+    private static void Reclaim()
+    {
+        long before;
+        GC.Collect();
+        do
+        {
+            before = Volatile.Read(ref s_live);
+            Thread.Sleep(20);
+        }
+        while (Volatile.Read(ref s_live) < before);
+        Volatile.Write(ref s_ceiling, Math.Max(LowestCeiling, 2 * before));
     }
 
     private static void Report()
