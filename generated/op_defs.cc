@@ -1346,6 +1346,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "kernel {\n"
   "  cuda { }\n"
+  "  regions: true\n"
   "}\n"
   "legacy {\n"
   "  bind { name: \"axis\" from: \"AxisTensor\" from: \"axis\" }\n"
@@ -1428,6 +1429,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"ramp\" type: FLOATS default { } length: [0, 4, 5] }\n"
   "  attrs { name: \"tail\" type: STRING default { s: \"\" } }\n"
   "  attrs { name: \"tail_attrs\" type: FLOATS default { } }\n"
+  "  attrs { name: \"allow_winograd\" type: BOOLEAN default { b: [false] } }\n"
   "}\n"
   "summary: \"The kernel behind `conv2d`: channels-last, with an epilogue.\"\n"
   "type_var {\n"
@@ -1443,6 +1445,7 @@ constexpr std::string_view kTexts[] = {
   "  packs: \"gain\"\n"
   "  packs: \"bias\"\n"
   "  cuda { dtypes: [FLOAT32] }\n"
+  "  regions: true\n"
   "}\n",
 
   "type: \"conv2d_transpose\"\n"
@@ -1532,6 +1535,7 @@ constexpr std::string_view kTexts[] = {
   "  packs: \"gain\"\n"
   "  packs: \"bias\"\n"
   "  cuda { dtypes: [FLOAT32] }\n"
+  "  regions: true\n"
   "}\n",
 
   "type: \"conv3d\"\n"
@@ -5258,6 +5262,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "kernel {\n"
   "  cuda { dtypes: [FLOAT32] }\n"
+  "  regions: true\n"
   "}\n"
   "legacy {\n"
   "  type: \"nearest_interp_v2\"\n"
@@ -7566,6 +7571,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "kernel {\n"
   "  cuda { }\n"
+  "  regions: true\n"
   "}\n"
   "legacy {\n"
   "  type: \"transpose2\"\n"

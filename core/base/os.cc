@@ -133,6 +133,17 @@ int64_t UsableMemoryBytes() {
   return usable;
 }
 
+int64_t CoreCacheBytes() {
+  static const int64_t bytes = [] {
+    int64_t reported = 0;
+#if defined(_SC_LEVEL2_CACHE_SIZE)
+    reported = sysconf(_SC_LEVEL2_CACHE_SIZE);
+#endif
+    return reported > 0 ? std::clamp<int64_t>(reported, 512 << 10, 2 << 20) : 1 << 20;
+  }();
+  return bytes;
+}
+
 void* ResizePages(void* pages, size_t old_bytes, size_t new_bytes) {
   void* resized = pages == nullptr ? mmap(nullptr, new_bytes, PROT_READ | PROT_WRITE,
                                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)

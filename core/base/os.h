@@ -24,6 +24,9 @@ std::optional<int> CoresInQuota(std::string_view line);
 // The machine's memory, or the limit of this process's cgroup if that is lower.
 int64_t UsableMemoryBytes();
 
+// The largest cache that a core has to itself, or a usual size if the system does not say.
+int64_t CoreCacheBytes();
+
 // Grows, moves or (from null) creates a page-aligned region, keeping its contents. Pages take up
 // memory only once they are touched. Returns null on failure, and the old region stays valid.
 void* ResizePages(void* pages, size_t old_bytes, size_t new_bytes);

@@ -17,7 +17,9 @@ absl::Status Optimize(Graph& graph) {
   }
   SKIFF_RETURN_IF_ERROR(RemoveIdentities(graph));
   SKIFF_RETURN_IF_ERROR(KeepChannelsLast(graph));
-  return FuseEpilogues(graph);
+  SKIFF_RETURN_IF_ERROR(FuseEpilogues(graph));
+  AllowWinograd(graph);
+  return AverageBeforeWidening(graph);
 }
 
 }  // namespace

@@ -23,6 +23,14 @@ absl::Status KeepChannelsLast(Graph& graph);
 // then a residual, then an activation.
 absl::Status FuseEpilogues(Graph& graph);
 
+// The mean of a pointwise convolution is the convolution of the mean. Where a squeeze-and-excitation
+// block follows one that adds channels, the wide image then need not be stored for its mean.
+absl::Status AverageBeforeWidening(Graph& graph);
+
+// Lets convolutions with constant filters use Winograd's algorithm, which rounds differently and
+// spreads an infinity or a NaN over a whole tile.
+void AllowWinograd(Graph& graph);
+
 }  // namespace skiff
 
 #endif  // SKIFF_CORE_GRAPH_PASSES_H_

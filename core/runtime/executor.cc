@@ -33,6 +33,7 @@ Executor::Executor(const Program& program, const MemoryPlan& plan, CpuContext& c
       context_(context),
       arena_(arena),
       cuda_(cuda),
+      pipeline_(context),
       slots_(graph_.values.size()) {}
 
 void Executor::Feed(size_t input, const TensorView& view) { InputSlot(input).view = view; }
@@ -46,6 +47,7 @@ absl::Status Executor::Run(const RunOptions& options) {
   for (size_t position = 0; position < graph_.nodes.size(); ++position) {
     SKIFF_RETURN_IF_ERROR(Step(position, options));
   }
+  for (const Port& output : graph_.outputs) SKIFF_RETURN_IF_ERROR(Resolve(slots_[output.value]));
   return absl::OkStatus();
 }
 
@@ -65,16 +67,28 @@ absl::Status Executor::Step(size_t position, const RunOptions& options) {
   SKIFF_RETURN_IF_ERROR(CheckNotStopped(options));
   const Node& node = graph_.nodes[position];
   if (cuda_ != nullptr) SKIFF_RETURN_IF_ERROR(Stage(position, options));
+  if (deferred_count_ > 0) {
+    const absl::Status status = ResolveArguments(position);
+    if (!status.ok()) return WithContext(status, node.origin.ToString());
+  }
   // The ops within a call, a branch or a loop add their own entries.
   const bool is_timed = options.profile != nullptr && !node.is_control_flow();
   const auto start = is_timed ? Clock::now() : Clock::time_point();
+  pipeline_time_ = {};
   if (const absl::Status status = RunNode(position, options); !status.ok()) {
     return WithContext(status, frame_.Describe(node));
   }
-  if (!is_timed) return absl::OkStatus();
-  const bool on_gpu = program_.binding(position).cuda_kernel != nullptr;
-  return Record(options, node.origin, frame_.DescribeInputs() + " -> " + frame_.DescribeOutputs(),
-                on_gpu, start);
+  const Program::Binding& binding = program_.binding(position);
+  if (is_timed) {
+    SKIFF_RETURN_IF_ERROR(Record(options, node.origin, frame_.DescribeInputs() + " -> " + frame_.DescribeOutputs(),
+                binding.cuda_kernel != nullptr, start + pipeline_time_));
+  }
+  if (!binding.kernel.has_regions() || slots_[node.output()].deferred == nullptr) return absl::OkStatus();
+  Slot& slot = slots_[node.output()];
+  slot.deferred->profile = options.profile;
+  if (is_timed) slot.deferred->profile_entry = options.profile->size() - 1;
+  const absl::Status status = slot.deferred->is_due ? Resolve(slot) : absl::OkStatus();
+  return status.ok() ? status : WithContext(status, frame_.Describe(node));
 }
 
 absl::Status Executor::Record(const RunOptions& options, const Origin& origin, std::string shapes,
@@ -112,6 +126,10 @@ absl::Status Executor::RunOp(size_t position) {
   if (node.op->data_dependent_shape) {
     SKIFF_RETURN_IF_ERROR(binding.kernel.Run(context_, frame_.call()));
     return AdoptAllocatedOutputs(node);
+  }
+  if (binding.kernel.has_regions() && cuda_ == nullptr) {
+    SKIFF_ASSIGN_OR_RETURN(const bool is_deferred, TryToDefer(position));
+    if (is_deferred) return absl::OkStatus();
   }
   SKIFF_RETURN_IF_ERROR(PlaceOutputs(node, plan_.steps[position]));
   return binding.kernel.Run(context_, frame_.call());
@@ -180,7 +198,7 @@ absl::Status Executor::PlaceOutputs(const Node& node, const MemoryPlan::Step& st
   for (const ValueList& ids : node.outputs) {
     for (const ValueId id : ids) {
       slots_[id].view = *output++;
-      SKIFF_RETURN_IF_ERROR(Place(id, id == node.output() ? step.overwritable : none));
+      SKIFF_RETURN_IF_ERROR(Place(id, slots_[id], id == node.output() ? step.overwritable : none));
     }
   }
   // Only now are addresses final: the arena may have moved.
@@ -198,8 +216,7 @@ absl::Status Executor::PlaceOutputs(const Node& node, const MemoryPlan::Step& st
   return absl::OkStatus();
 }
 
-absl::Status Executor::Place(ValueId id, const ValueList& overwritable) {
-  Slot& slot = slots_[id];
+absl::Status Executor::Place(ValueId id, Slot& slot, const ValueList& overwritable) {
   if (plan_.escapes[id] || !kPackTemporaries) {
     const bool is_export = plan_.escapes[id] && !program_.plan().escapes[id];
     if (is_export && slot.view.byte_size() >= BlockPool::kLeastBytes) {
@@ -260,12 +277,16 @@ absl::StatusOr<Executor::Slot> Executor::Export(ValueId id) {
 
 Executor::Slot Executor::Share(ValueId id) {
   if (const DenseTensor* constant = graph_.constant(id)) return {*constant};
-  Slot shared = slots_[id];
-  if (shared.block != kAbsent) arena_.AddUser(shared.block);
-  return shared;
+  return Share(slots_[id]);
+}
+
+Executor::Slot Executor::Share(const Slot& slot) {
+  if (slot.block != kAbsent) arena_.AddUser(slot.block);
+  return slot;
 }
 
 void Executor::Release(Slot& slot) {
+  if (slot.deferred != nullptr) Drop(std::move(slot.deferred));
   if (slot.block != kAbsent) arena_.RemoveUser(std::exchange(slot.block, kAbsent));
   if (slot.owner.use_count() == 1) context_.budget().Return(slot.charge);
   slot.owner = nullptr;
@@ -292,8 +313,12 @@ absl::StatusOr<std::vector<DenseTensor>> Executor::TakeResults(const RunOptions&
 
 TensorView Executor::View(ValueId id) const {
   if (const DenseTensor* constant = graph_.constant(id)) return *constant;
-  TensorView view = slots_[id].view;
-  if (slots_[id].block != kAbsent) view.set_data(arena_.address(slots_[id].block));
+  return View(slots_[id]);
+}
+
+TensorView Executor::View(const Slot& slot) const {
+  TensorView view = slot.view;
+  if (slot.block != kAbsent) view.set_data(arena_.address(slot.block));
   return view;
 }
 

@@ -10,6 +10,7 @@
 #include "core/graph/call_frame.h"
 #include "core/runtime/arena.h"
 #include "core/runtime/block_pool.h"
+#include "core/runtime/pipeline.h"
 #include "core/runtime/program.h"
 #include "core/runtime/schedule.h"
 #include "skiff/model.h"
@@ -46,6 +47,8 @@ class Executor {
  private:
   using Clock = std::chrono::steady_clock;
 
+  struct Deferred;
+
   // Where a value is. With neither a block nor an owner, it borrows an input or a constant.
   struct Slot {
     TensorView view;
@@ -58,6 +61,24 @@ class Executor {
     // A value may be in either memory or both. It is copied when an op first wants it in the other.
     bool is_on_host = true;
     std::shared_ptr<void> on_gpu = nullptr;
+    // If this is set, `view` has only a shape.
+    std::shared_ptr<Deferred> deferred = nullptr;
+  };
+
+  // An op that has been put off. The slots that refer to it are all that can still read its result.
+  struct Deferred {
+    ValueId id = 0;
+    // Null once `result` has been computed.
+    RegionResult kernel;
+    std::vector<Slot> inputs;
+    Slot result;
+    // Of the longest chain of such ops that ends here.
+    int length = 1;
+    int64_t fixed_bytes = 0;
+    // It has waited only so as to join the ops before it.
+    bool is_due = false;
+    std::vector<OpTime>* profile = nullptr;
+    size_t profile_entry = 0;
   };
 
   absl::Status Step(size_t position, const RunOptions& options);
@@ -77,16 +98,34 @@ class Executor {
   absl::Status BringToHost(ValueId id, const RunOptions& options);
   absl::Status RunOnGpu(const Node& node, const CudaKernelEntry& kernel);
 
+  // These are in executor_deferred.cc.
+  bool IsLarge(const TensorView& images) const;
+  // Resolves those that the node cannot take as they are, whatever their shapes.
+  absl::Status ResolveArguments(size_t position);
+  // For an op with regions whose shapes are inferred. If it is not put off, its inputs are resolved.
+  absl::StatusOr<bool> TryToDefer(size_t position);
+  absl::Status Defer(const Node& node, RegionResult kernel);
+  // Makes a slot hold its value.
+  absl::Status Resolve(Slot& slot);
+  absl::Status Compute(Deferred& last);
+  // Appends `op` and all that it waits for, each after its inputs.
+  static void Gather(Deferred& op, std::vector<Deferred*>& ops);
+  // An input of one of `ops` that cannot be a part of their pipeline alone, or null.
+  static Slot* FindWantedElsewhere(const std::vector<Deferred*>& ops);
+  void Drop(std::shared_ptr<Deferred> op);
+
   absl::Status PlaceOutputs(const Node& node, const MemoryPlan::Step& step);
-  absl::Status Place(ValueId id, const ValueList& overwritable);
+  absl::Status Place(ValueId id, Slot& slot, const ValueList& overwritable);
   absl::Status AdoptAllocatedOutputs(const Node& node);
   absl::Status Own(Slot& slot, const DenseTensor& tensor);
   // Takes a value out of its slot, and out of the arena.
   absl::StatusOr<Slot> Export(ValueId id);
   // Another reference to a value's memory, which must be released in its turn.
   Slot Share(ValueId id);
+  Slot Share(const Slot& slot);
   void Release(Slot& slot);
   TensorView View(ValueId id) const;
+  TensorView View(const Slot& slot) const;
 
   Executor& BodyOf(size_t position, size_t body);
   Slot& InputSlot(size_t input) { return slots_[graph_.inputs[input].value]; }
@@ -100,6 +139,10 @@ class Executor {
   CudaContext* cuda_;
   BlockPool* blocks_ = nullptr;
   CallFrame frame_;
+  Pipeline pipeline_;
+  int deferred_count_ = 0;
+  // What pipelines have taken since the current op began, while profiling.
+  Clock::duration pipeline_time_{};
   // By ValueId.
   std::vector<Slot> slots_;
   // Made on first use.

@@ -77,6 +77,7 @@ absl::Status CheckCanBeAdded(const ParsedOp& op) {
   };
   if (op.def.traits().has_view_of()) return refuse("traits", "view_of");
   if (op.def.traits().has_epilogue_channels()) return refuse("traits", "epilogue_channels");
+  if (op.def.kernel().regions()) return refuse("kernel", "regions");
   return op.def.kernel().packs().empty() ? absl::OkStatus() : refuse("kernel", "packs");
 }
 
@@ -138,6 +139,7 @@ absl::Status AddSchemas(absl::Span<const SchemaText> texts, absl::Status (*check
     catalog.ops.push_back(*spec);
     catalog.definitions[spec->name] = DefinitionText(op.def);
     const schema::OpDef::Kernel& kernel = op.def.kernel();
+    if (kernel.regions()) catalog.with_regions.insert(spec->name);
     if (kernel.has_cuda()) catalog.cuda_dtypes[spec->name] = DataTypesOf(kernel.cuda().dtypes());
   }
   SKIFF_RETURN_IF_ERROR(errors.status());

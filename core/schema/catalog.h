@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,8 @@ struct Catalog {
   Enums enums;
   // For each op whose kernel body has a CUDA function, the dtypes that it takes.
   std::map<std::string_view, DataTypeSet> cuda_dtypes;
+  // The ops whose kernel body has `regions`.
+  std::set<std::string_view> with_regions;
   NameList bookkeeping_names;
   NameList bookkeeping_suffixes;
 

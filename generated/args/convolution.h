@@ -35,6 +35,7 @@ struct Conv2dNhwcArgs {
   FloatList ramp;
   std::string_view tail;
   FloatList tail_attrs;
+  bool allow_winograd;
   MutableTensorView& out;
   const PackedWeights* packed;
 
@@ -43,10 +44,11 @@ struct Conv2dNhwcArgs {
         call.optional_input(4), call.attr<IntList>(0), call.attr<IntList>(1),
         call.attr<PaddingAlgorithm>(2), call.attr<IntList>(3), call.attr<int64_t>(4),
         call.attr<FloatList>(5), call.attr<std::string_view>(6), call.attr<FloatList>(7),
-        call.outputs[0][0], call.packed};
+        call.attr<bool>(8), call.outputs[0][0], call.packed};
   }
 };
 PackResult Conv2dNhwcPackCpu(const Conv2dNhwcArgs& args);
+std::unique_ptr<const class RegionKernel> Conv2dNhwcRegionsCpu(const Conv2dNhwcArgs& args);
 absl::Status Conv2dNhwcShape(const Conv2dNhwcArgs& args);
 absl::Status Conv2dNhwcCpu(CpuContext& context, const Conv2dNhwcArgs& args);
 
@@ -79,6 +81,7 @@ struct Conv2dTransposeNhwcArgs {
   }
 };
 PackResult Conv2dTransposeNhwcPackCpu(const Conv2dTransposeNhwcArgs& args);
+std::unique_ptr<const class RegionKernel> Conv2dTransposeNhwcRegionsCpu(const Conv2dTransposeNhwcArgs& args);
 absl::Status Conv2dTransposeNhwcShape(const Conv2dTransposeNhwcArgs& args);
 absl::Status Conv2dTransposeNhwcCpu(CpuContext& context, const Conv2dTransposeNhwcArgs& args);
 

@@ -157,6 +157,7 @@ struct NearestInterpArgs {
         call.attr<FloatList>(3), call.attr<bool>(4), call.attr<bool>(5), call.outputs[0][0]};
   }
 };
+std::unique_ptr<const class RegionKernel> NearestInterpRegionsCpu(const NearestInterpArgs& args);
 absl::Status NearestInterpShape(const NearestInterpArgs& args);
 absl::Status NearestInterpCpu(CpuContext& context, const NearestInterpArgs& args);
 

@@ -50,6 +50,7 @@ struct ConcatArgs {
     return {call.inputs[0], call.attr<int64_t>(0), call.outputs[0][0]};
   }
 };
+std::unique_ptr<const class RegionKernel> ConcatRegionsCpu(const ConcatArgs& args);
 absl::Status ConcatShape(const ConcatArgs& args);
 absl::Status ConcatCpu(CpuContext& context, const ConcatArgs& args);
 
@@ -207,6 +208,7 @@ struct TransposeArgs {
     return {call.inputs[0][0], call.attr<IntList>(0), call.outputs[0][0]};
   }
 };
+std::unique_ptr<const class RegionKernel> TransposeRegionsCpu(const TransposeArgs& args);
 absl::Status TransposeCpu(CpuContext& context, const TransposeArgs& args);
 
 // Has the shape of a transpose, without the work: for ops that read only shapes.

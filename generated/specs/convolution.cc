@@ -276,6 +276,7 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "ramp", .kind = AttrKind::kFloats, .default_value = "[]", .lengths = kLengths3},
   {.name = "tail", .kind = AttrKind::kString, .default_value = "''"},
   {.name = "tail_attrs", .kind = AttrKind::kFloats, .default_value = "[]"},
+  {.name = "allow_winograd", .kind = AttrKind::kBool, .default_value = "false"},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},

@@ -1,71 +1,97 @@
-"""Times Skiff against OpenVINO on models of $SKIFF_MODEL_ZOO. A ratio under 1 is Skiff's win."""
+"""Times Skiff against its peers on models of $SKIFF_MODEL_ZOO."""
 
 import argparse
+import subprocess
 import sys
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
 
-from bench import report
+from bench import chart, flops, report
+from bench.engines import PEERS, tool
 from bench.race import Race
-from bench.workloads import DEFAULT_MODELS, WORKLOADS
-from harness.arrays import Array, load_inputs
-from harness.engine import Engine, EngineError, skiff
+from bench.workloads import WORKLOADS
+from harness.engine import EngineError
 from harness.oracle import Oracle
-from harness.zoo import Zoo, synthetic_images, tiled_to
+from harness.zoo import Zoo
 
-ENGINES = [skiff(), Engine("OpenVINO", [sys.executable, "-m", "bench.openvino_peer"])]
+MEASURES = ["fixed", "changing", "scaling"]
 
 
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError(text)
+def at_least(least: int, text: str) -> int:
+    if not text.isdecimal() or int(text) < least:
+        raise argparse.ArgumentTypeError(f"{text} is not a whole number from {least} on")
     return int(text)
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        prog="tools/dev bench",
-        description=__doc__,
-        formatter_class=argparse.ArgumentDefaultsHelpFormatter,
-    )
+    parser = argparse.ArgumentParser(prog="tools/dev bench", description=__doc__)
     add = parser.add_argument
-    add(
-        "--models",
-        nargs="+",
-        choices=WORKLOADS,
-        default=DEFAULT_MODELS,
-        metavar="MODEL",
-        help="any of %(choices)s",
-    )
-    add("--threads", nargs="+", type=positive, default=[1, 2], help="thread counts to try")
-    add("--rounds", type=positive, default=5, help="turns that each engine takes")
-    add("--runs", type=positive, default=15, help="timed runs in a turn")
+    for flag, choices in (("--models", [*WORKLOADS]), ("--peers", PEERS), ("--measure", MEASURES)):
+        add(flag, nargs="+", choices=choices, default=choices, metavar="NAME", help="%(choices)s")
+    add("--threads", nargs="+", type=lambda text: at_least(1, text), default=[1, 2])
+    add("--rounds", type=lambda text: at_least(2, text), default=7, help="each engine's turns")
+    add("--chart", type=Path, metavar="FILE.svg", help="where to draw the fixed shapes' times")
     return parser.parse_args()
 
 
-def inputs_for(name: str, zoo: Zoo) -> dict[str, Array]:
-    workload = WORKLOADS[name]
-    if workload.sample is None:
-        return {workload.input_name: synthetic_images(workload.shape, seed=0)}
-    photos = load_inputs(zoo.sample(name, workload.sample) / "inputs")
-    return {workload.input_name: tiled_to(workload.shape, photos[workload.input_name])}
+def announced(races: Sequence[Race]) -> Iterator[Race]:
+    for race in races:
+        print(f"Timing {race.name} with --threads {race.threads}", file=sys.stderr, flush=True)
+        yield race
+
+
+def count_flops(race: Race) -> int:
+    with race.samples([race.workload.shape]) as (sample,):
+        return flops.count(race.model, sample)
+
+
+def measure_fixed(races: Sequence[Race], rounds: int, chart_file: Path | None) -> None:
+    peak = float(subprocess.check_output(tool("bench_fma_peak")))
+    results = {(race.name, race.threads): race.fixed(rounds) for race in announced(races)}
+    counts = {name: count_flops(race) for name, race in {r.name: r for r in races}.items()}
+    print(f"\nOne core's peak is {peak:.0f} GFLOP/s.\n")
+    print(report.fixed(results, counts, 1e9 * peak), report.start(results), sep="\n\n", flush=True)
+    if chart_file:
+        chart.draw(results, chart_file)
+
+
+def measure_changing(races: Sequence[Race]) -> None:
+    if varying := [race for race in races if race.workload.stream]:
+        results = {(race.name, race.threads): race.stream() for race in announced(varying)}
+        print("", report.stream(results), sep="\n", flush=True)
+
+
+def measure_scaling(races: Sequence[Race]) -> None:
+    """Skiff's time for each input element of a larger shape, over that of the usual one."""
+    rows = []
+    for race in announced(list({race.name: replace(race, peers=[]) for race in races}.values())):
+        batch = (16, *race.workload.shape[1:])
+        cells = [f"{race.growth(x):.2f}" if x else "" for x in (race.workload.tenfold, batch)]
+        rows.append([race.name, *cells])
+    print("", report.table(["Ten times the area", "Batch 16"], rows), sep="\n")
 
 
 def main() -> None:
     arguments = parse_arguments()
     zoo = Zoo.from_environment() or sys.exit("SKIFF_MODEL_ZOO must name the folder of models")
     with closing(Oracle()) as oracle:
-        models = {name: zoo.model(name, oracle) for name in arguments.models}
-
-    print(report.header(ENGINES), flush=True)
-    for name, model in models.items():
-        for threads in arguments.threads:
-            race = Race(ENGINES, model, inputs_for(name, zoo), threads)
-            try:
-                race.check_outputs()
-                times = race.time(arguments.rounds, arguments.runs)
-            except (AssertionError, EngineError) as error:
-                sys.exit(f"{name} with --threads {threads}: {error}")
-            print(report.row(name, race, times), flush=True)
+        models = {name: WORKLOADS[name].model(name, zoo, oracle) for name in arguments.models}
+    races = [
+        Race(name, WORKLOADS[name], model, zoo, threads, arguments.peers)
+        for name, model in models.items()
+        for threads in arguments.threads
+    ]
+    try:
+        if "fixed" in arguments.measure:
+            measure_fixed(races, arguments.rounds, arguments.chart)
+        if "changing" in arguments.measure:
+            measure_changing(races)
+        if "scaling" in arguments.measure:
+            measure_scaling(races)
+    except EngineError as error:
+        sys.exit(str(error))
 
 
 if __name__ == "__main__":

@@ -1,48 +1,122 @@
 """Checks that the engines compute the same thing, and times them in turn."""
 
+import math
+import sys
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
-from harness.arrays import Array, save_inputs
+from bench.engines import SKIFF, ways_to_start
+from bench.runner import Runner
+from bench.workloads import Workload
+from harness.arrays import save_inputs
 from harness.compare import assert_agree
-from harness.engine import Engine
+from harness.engine import EngineError
+from harness.zoo import Shape, Zoo
 
-WARMUP_RUNS = 3
+TURN_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class FixedResult:
+    # The median of each round.
+    seconds: list[float]
+    first_result: float
+    peak_bytes: int
+
+
+@dataclass(frozen=True)
+class StreamResult:
+    # For each shape, its first run and its second.
+    fresh: list[float]
+    repeated: list[float]
+
+
+def in_turn(runners: dict[str, Runner], number: int) -> list[tuple[str, Runner]]:
+    """The order reverses every round, so that a machine whose speed drifts favours no engine."""
+    return list(runners.items())[:: -1 if number % 2 else 1]
 
 
 @dataclass(frozen=True)
 class Race:
-    engines: Sequence[Engine]
+    name: str
+    workload: Workload
     model: Path
-    inputs: Mapping[str, Array]
+    zoo: Zoo
     threads: int
+    peers: Sequence[str]
 
-    def check_outputs(self) -> None:
-        """Raises AssertionError unless the first engine agrees with each of the others."""
-        with tempfile.TemporaryDirectory() as folder:
-            save_inputs(Path(folder), self.inputs)
-            ours, *others = (
-                engine.run(self.model, Path(folder), "--threads", str(self.threads))
-                for engine in self.engines
-            )
-        for theirs in others:
-            assert_agree(ours, theirs)
+    def fixed(self, rounds: int) -> dict[str, FixedResult]:
+        with self.samples([self.workload.shape]) as (sample,), ExitStack() as stack:
+            runners = self._start_all(stack, sample, fixed=True)
+            runs = {
+                engine: max(3, round(TURN_SECONDS / runner.time([sample] * 2)[-1]))
+                for engine, runner in runners.items()
+            }
+            seconds: dict[str, list[float]] = {engine: [] for engine in runners}
+            for number in range(rounds):
+                for engine, runner in in_turn(runners, number):
+                    # The first run of a turn fills the caches again.
+                    seconds[engine].append(median(runner.time([sample] * (1 + runs[engine]))[1:]))
+            return {
+                engine: FixedResult(seconds[engine], runner.first_result, runner.peak_bytes())
+                for engine, runner in runners.items()
+            }
 
-    def time(self, rounds: int, runs: int) -> list[list[float]]:
-        """Returns each engine's median of each round, in milliseconds.
+    def stream(self) -> dict[str, StreamResult]:
+        shapes = [self.workload.shape, *self.workload.stream]
+        with self.samples(shapes) as (usual, *others), ExitStack() as stack:
+            runners = self._start_all(stack, usual, fixed=False)
+            results = {engine: StreamResult([], []) for engine in runners}
+            for number, sample in enumerate(others):
+                for engine, runner in in_turn(runners, number):
+                    _, fresh, repeated = runner.time([usual, sample, sample])
+                    results[engine].fresh.append(fresh)
+                    results[engine].repeated.append(repeated)
+            return results
 
-        The order reverses every round, so that a machine whose speed drifts favours no engine.
-        """
-        arguments = ["bench", str(self.model), "--threads", str(self.threads)]
-        arguments += ["--runs", str(runs), "--warmup", str(WARMUP_RUNS)]
-        for name, array in self.inputs.items():
-            arguments += ["--shape", f"{name}={','.join(map(str, array.shape))}"]
-        medians: list[list[float]] = [[] for _ in self.engines]
-        turns = list(zip(self.engines, medians, strict=True))
-        for _ in range(rounds):
-            for engine, times in turns:
-                times.append(engine.query(*arguments)["median_ms"])
-            turns.reverse()
-        return medians
+    def growth(self, shape: Shape) -> float:
+        """Skiff's time for each input element of that shape, over its time for the usual one."""
+        with self.samples([self.workload.shape, shape]) as (usual, larger), ExitStack() as stack:
+            runner = self._start_all(stack, larger, fixed=False)[SKIFF]
+            turns = [runner.time([usual] * 4 + [larger]) for _ in range(3)]
+        ratio = median(turn[-1] / median(turn[1:-1]) for turn in turns)
+        return ratio * math.prod(self.workload.shape) / math.prod(shape)
+
+    @contextmanager
+    def samples(self, shapes: Sequence[Shape]) -> Iterator[list[Path]]:
+        with tempfile.TemporaryDirectory() as root:
+            folders = [Path(root, str(number)) for number in range(len(shapes))]
+            for folder, shape in zip(folders, shapes, strict=True):
+                save_inputs(folder, self.workload.inputs(self.name, self.zoo, shape))
+            yield folders
+
+    def _start_all(self, stack: ExitStack, sample: Path, fixed: bool) -> dict[str, Runner]:
+        """A peer that cannot run the model, or disagrees, is left out with a note."""
+        ((command, model),) = ways_to_start(SKIFF, self.name, self.model, fixed)
+        ours = stack.enter_context(closing(Runner(command, model, self.threads, sample)))
+        runners = {SKIFF: ours}
+        for peer in self.peers:
+            try:
+                runners[peer] = stack.enter_context(closing(self._start(peer, sample, fixed, ours)))
+            except EngineError as error:
+                print(f"{self.name}: {peer} is left out: {error}", file=sys.stderr)
+        if self.peers and len(runners) == 1:
+            raise EngineError(f"no peer agrees with Skiff on {self.name}")
+        return runners
+
+    def _start(self, peer: str, sample: Path, fixed: bool, ours: Runner) -> Runner:
+        for command, model in ways_to_start(peer, self.name, self.model, fixed):
+            try:
+                with ExitStack() as on_failure:
+                    runner = Runner(command, model, self.threads, sample)
+                    on_failure.callback(runner.close)
+                    assert_agree(ours.outputs, runner.outputs)
+                    on_failure.pop_all()
+                    return runner
+            except (AssertionError, EngineError) as error:
+                print(f"{self.name}: {command[3]} on {model.name}: {error}", file=sys.stderr)
+        raise EngineError("no way to run it works")

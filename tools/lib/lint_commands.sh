@@ -17,7 +17,7 @@ ruff() { "$linters/ruff" "$@" --config tools/pyproject.toml --no-cache; }
 
 lint_cpp() {
   sources '*.cc' '*.cu' '*.h' | xargs -0 "$linters/clang-format" --dry-run --Werror
-  compile call_overhead new_shapes bench_engines bench_formulas bench_loading
+  compile call_overhead new_shapes bench_{engines,fma_peak,formulas,loading,runner}
   # Clang uses GCC's standard library. One instruction set is enough: the source is the same for all.
   "$(python_environment mypy)/bin/python" tools/lib/tidy.py build "$linters" \
     -Wno-unknown-warning-option -DHWY_COMPILE_ONLY_STATIC \

@@ -73,6 +73,10 @@ void EmitOp(const OpSpec& op, const Catalog& catalog, Code& code) {
   code.Close("};");
 
   if (packs) code.Line("PackResult ", name, "PackCpu(const ", name, "Args& args);");
+  if (catalog.with_regions.contains(op.name)) {
+    code.Line("std::unique_ptr<const class RegionKernel> ", name, "RegionsCpu(const ", name,
+              "Args& args);");
+  }
   for (const KernelFunction& function : FunctionsOf(op, catalog)) {
     if (!function.is_cuda()) code.Line("absl::Status ", function.Signature(), ";");
   }

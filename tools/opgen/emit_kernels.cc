@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "absl/functional/function_ref.h"
 #include "core/ops/formula.h"
 #include "tools/opgen/emitters.h"
 #include "tools/opgen/formula_code.h"
@@ -78,18 +79,22 @@ void EmitScalarRows(const OpSpec& op, Code& code) {
   }
 }
 
-void EmitRegistration(const OpSpec& op, Code& code) {
+void EmitRegistration(const OpSpec& op, bool has_regions, Code& code) {
   const std::string name = CamelCase(op.name);
   Strings fields = {"&" + SpecName(op.name), absl::StrCat("Run<", name, "Args, ", name, "Cpu>")};
   if (std::ranges::any_of(op.inputs, &OperandSpec::packed)) {
     fields.push_back(absl::StrCat("Pack<", name, "Args, ", name, "PackCpu>"));
+  }
+  if (has_regions) {
+    fields.resize(3, "nullptr");
+    fields.push_back(absl::StrCat("Regions<", name, "Args, ", name, "RegionsCpu>"));
   }
   code.List("{", fields, "},");
 }
 
 // Ends a file with `function`, which returns a table of `type` with the rows of `emit_rows`.
 std::string WithTable(Code code, const std::vector<const OpSpec*>& ops, std::string_view type,
-                      std::string_view function, void (*emit_rows)(const OpSpec&, Code&)) {
+                      std::string_view function, absl::FunctionRef<void(const OpSpec&, Code&)> emit_rows) {
   code.Open("absl::Span<const ", type, "> ", function, "() {");
   code.Open("static constexpr ", type, " kTable[] = {");
   for (const OpSpec* op : ops) emit_rows(*op, code);
@@ -115,7 +120,8 @@ std::string KernelTableCode(const Catalog& catalog, const std::vector<const OpSp
     code.Line("#include \"generated/args/", family, ".h\"");
   }
   code.Line("\nnamespace skiff {\n");
-  return WithTable(code, ops, "CpuKernelEntry", "CpuKernels", EmitRegistration);
+  return WithTable(code, ops, "CpuKernelEntry", "CpuKernels", [&](const OpSpec& op, Code& table) {
+ EmitRegistration(op, catalog.with_regions.contains(op.name), table); });
 }
 
 }  // namespace

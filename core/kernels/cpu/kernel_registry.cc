@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/status.h"
+#include "core/kernels/cpu/elementwise/regions.h"
 #include "core/ops/foreign_kernels.h"
 
 namespace skiff {
@@ -17,6 +18,10 @@ absl::Status CpuKernel::Run(CpuContext& context, const OpCall& call) const {
   if (entry_ != nullptr) return entry_->run(context, call);
   return op_->foreign != nullptr ? op_->foreign->RunOnCpu(context, call)
                                  : elementwise_.Run(context, *op_, call);
+}
+
+RegionResult CpuKernel::Regions(const OpCall& call) const {
+  return entry_ != nullptr ? entry_->regions(call) : ElementwiseRegions(elementwise_.row, call);
 }
 
 absl::StatusOr<CpuKernel> FindCpuKernel(const OpSpec& op, DataType dtype) {

@@ -19,6 +19,12 @@ class CpuKernel {
   // `call` needs only the attributes and the inputs that the schema packs.
   PackResult Pack(const OpCall& call) const { return entry_->pack(call); }
 
+  bool has_regions() const {
+    return entry_ != nullptr ? entry_->regions != nullptr : elementwise_.row != nullptr;
+  }
+  // `call` has passed InferShapes, and its output is float32 images. No elements are read.
+  RegionResult Regions(const OpCall& call) const;
+
   // `call` has passed InferShapes, and its outputs have memory unless their shapes depend on the
   // data. If they are all empty, the kernel itself is not called.
   absl::Status Run(CpuContext& context, const OpCall& call) const;

@@ -2,6 +2,7 @@
 #ifndef SKIFF_CORE_KERNELS_CPU_KERNEL_TABLE_H_
 #define SKIFF_CORE_KERNELS_CPU_KERNEL_TABLE_H_
 
+#include "core/kernels/cpu/region_kernel.h"
 #include "core/ops/op_call.h"
 
 namespace skiff {
@@ -10,6 +11,7 @@ struct CpuKernelEntry {
   const OpSpec* op;
   absl::Status (*run)(CpuContext& context, const OpCall& call);
   PackResult (*pack)(const OpCall& call) = nullptr;
+  RegionResult (*regions)(const OpCall& call) = nullptr;
 };
 
 // Defined by generated code: one entry for each op with a kernel body, views aside.
@@ -23,6 +25,11 @@ absl::Status Run(CpuContext& context, const OpCall& call) {
 template <class Args, PackResult (*kPack)(const Args&)>
 PackResult Pack(const OpCall& call) {
   return kPack(Args::From(call));
+}
+
+template <class Args, RegionResult (*kRegions)(const Args&)>
+RegionResult Regions(const OpCall& call) {
+  return kRegions(Args::From(call));
 }
 
 }  // namespace skiff

@@ -15,6 +15,10 @@ class ConvAlgorithm : public PackedWeights {
   virtual absl::Status Run(CpuContext& context, const ConvGeometry& geometry, const float* x,
                            const FusedOutput& out) const = 0;
 
+  // As for a RegionKernel.
+  virtual int64_t granule() const { return 1; }
+  virtual int64_t fixed_bytes() const = 0;
+
   Epilogue epilogue;
 };
 
@@ -24,7 +28,13 @@ using ConvResult = absl::StatusOr<std::unique_ptr<ConvAlgorithm>>;
 ConvResult PackIndirect(const Conv2dNhwcArgs& args);
 // One filter for each channel.
 ConvResult PackDepthwise(const Conv2dNhwcArgs& args);
+// Dense 3 x 3 filters at stride 1, with a quarter of the multiplications.
+bool SuitsWinograd(const Conv2dNhwcArgs& args);
+ConvResult PackWinograd(const Conv2dNhwcArgs& args);
+
 ConvResult PackTransposed(const Conv2dTransposeNhwcArgs& args);
+// Whether each output pixel is reached by exactly one input pixel and one tap, at any image size.
+bool TilesOutput(const Conv2dTransposeNhwcArgs& args);
 
 }  // namespace skiff
 

@@ -6,6 +6,7 @@ namespace skiff {
 namespace {
 
 ConvResult ChooseAlgorithm(const Conv2dNhwcArgs& args) {
+  if (args.allow_winograd && SuitsWinograd(args)) return PackWinograd(args);
   const bool is_depthwise =
       args.groups > 1 && args.filter.dim(0) == args.groups && args.filter.dim(1) == 1;
   return is_depthwise ? PackDepthwise(args) : PackIndirect(args);

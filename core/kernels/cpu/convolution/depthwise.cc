@@ -50,8 +50,8 @@ HWY_FLATTEN void Pixel(const Line& line, int64_t column) {
 
 // kPixels neighbouring pixels, for a filter of known width and stride. Each input is loaded once
 // for all the sums that it is in. Only with kAtEdge may a window reach into the padding.
-template <int kWidth, int kStride, int kPixels, bool kAtEdge>
-HWY_FLATTEN HWY_NOINLINE void Tile(const Line& line, int64_t column) {
+template <int kWidth, int kStride, int kPixels, bool kAtEdge, class Lanes>
+HWY_FLATTEN HWY_NOINLINE void Tile(const Line& line, int64_t column, Lanes lanes) {
   constexpr int kSpan = (kPixels - 1) * kStride + kWidth;
   const ConvGeometry& g = line.g;
   const int64_t channels = g.in_channels;
@@ -61,22 +61,21 @@ HWY_FLATTEN HWY_NOINLINE void Tile(const Line& line, int64_t column) {
 
   for (int64_t next = 0; next < channels; next += kLanes) {
     // A last, partial vector overlaps the one before it.
-    const int64_t channel = std::min(next, channels - kLanes);
+    const int64_t channel = std::is_same_v<Lanes, AllLanes> ? std::min(next, channels - kLanes) : 0;
     Vector sums[kPixels];
     HWY_UNROLL(8)
-    for (Vector& sum : sums) sum = hn::LoadU(kFloats, line.bias + channel);
+    for (Vector& sum : sums) sum = lanes.Load(line.bias + channel);
     const float* weights = line.weights + channel;
     for (int64_t i = 0; i < line.filter_rows; ++i) {
       Vector weight[kWidth];
       HWY_UNROLL(8)
-      for (int j = 0; j < kWidth; ++j, weights += channels) weight[j] = hn::LoadU(kFloats, weights);
+      for (int j = 0; j < kWidth; ++j, weights += channels) weight[j] = lanes.Load(weights);
       int64_t offset = i * row_stride + start * channels + channel;
       HWY_UNROLL(24)
       for (int at = 0; at < kSpan; ++at, offset += channels) {
-        // Keeps the compiler from giving each offset a register, of which there are too few.
-        asm("" : "+r"(offset));
+        KeepInOneRegister(offset);
         if (kAtEdge && static_cast<uint64_t>(start + at) >= width) continue;
-        const Vector input = hn::LoadU(kFloats, line.x + offset);
+        const Vector input = lanes.Load(line.x + offset);
         HWY_UNROLL(8)
         for (int p = 0; p < kPixels; ++p) {
           const int j = at - p * kStride;
@@ -88,31 +87,31 @@ HWY_FLATTEN HWY_NOINLINE void Tile(const Line& line, int64_t column) {
     if (out.residual != nullptr) {
       HWY_UNROLL(8)
       for (int p = 0; p < kPixels; ++p)
-        sums[p] = hn::Add(sums[p], hn::LoadU(kFloats, out.residual + p * channels));
+        sums[p] = hn::Add(sums[p], lanes.Load(out.residual + p * channels));
     }
     WithActivation(*out.epilogue, [&](const auto& activation) HWY_ATTR {
       HWY_UNROLL(8)
       for (int p = 0; p < kPixels; ++p)
-        hn::StoreU(activation(sums[p]), kFloats, out.data + p * channels);
+        lanes.Store(activation(sums[p]), out.data + p * channels);
     });
   }
 }
 
 // The row from `column` on: in tiles of kPixels, and what is left in tiles of half that.
-template <int kWidth, int kStride, int kPixels = 8>
-void Tiles(const Line& line, int64_t column = 0) {
+template <int kWidth, int kStride, int kPixels = 8, class Lanes = AllLanes>
+void Tiles(const Line& line, Lanes lanes = {}, int64_t column = 0) {
   const Window& columns = line.g.columns;
   for (; column + kPixels <= columns.output; column += kPixels) {
     if constexpr (kPixels == 8) {
       if (columns.start(column) >= 0 &&
           columns.start(column + kPixels - 1) + kWidth <= columns.input) {
-        Tile<kWidth, kStride, kPixels, false>(line, column);
+        Tile<kWidth, kStride, kPixels, false>(line, column, lanes);
         continue;
       }
     }
-    Tile<kWidth, kStride, kPixels, true>(line, column);
+    Tile<kWidth, kStride, kPixels, true>(line, column, lanes);
   }
-  if constexpr (kPixels > 1) Tiles<kWidth, kStride, kPixels / 2>(line, column);
+  if constexpr (kPixels > 1) Tiles<kWidth, kStride, kPixels / 2>(line, lanes, column);
 }
 
 void Pixels(const Line& line) {
@@ -123,6 +122,12 @@ void Pixels(const Line& line) {
     if (columns.kernel == 5 && columns.stride == 1) return Tiles<5, 1>(line);
     if (columns.kernel == 5 && columns.stride == 2) return Tiles<5, 2>(line);
     if (columns.kernel == 7 && columns.stride == 1) return Tiles<7, 1>(line);
+  }
+  if constexpr (kLanes > 8) {  // Mobile networks begin with fewer channels than such a vector has.
+    if (columns.dilation == 1 && columns.kernel == 3 && columns.stride <= 2) {
+      const FirstLanes few{static_cast<size_t>(line.g.in_channels)};
+      return columns.stride == 1 ? Tiles<3, 1>(line, few) : Tiles<3, 2>(line, few);
+    }
   }
   for (int64_t column = 0; column < columns.output; ++column) Pixel(line, column);
 }
@@ -160,6 +165,8 @@ HWY_EXPORT(DepthwiseLine);
 class DepthwiseConv : public ConvAlgorithm {
  public:
   explicit DepthwiseConv(DenseTensor packed) : packed_(std::move(packed)) {}
+
+  int64_t fixed_bytes() const override { return packed_.byte_size(); }
 
   absl::Status Run(CpuContext& context, const ConvGeometry& g, const float* x,
                    const FusedOutput& out) const override {

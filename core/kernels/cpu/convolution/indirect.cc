@@ -101,6 +101,8 @@ class IndirectConv : public ConvAlgorithm {
     return absl::OkStatus();
   }
 
+  int64_t fixed_bytes() const override { return weights_.byte_size(); }
+
   absl::Status Run(CpuContext& context, const ConvGeometry& g, const float* x,
                    const FusedOutput& out) const override {
     const int64_t inputs = g.in_channels / g.groups;

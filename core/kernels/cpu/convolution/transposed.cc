@@ -7,17 +7,6 @@
 namespace skiff {
 namespace {
 
-// Whether each output pixel is reached by exactly one input pixel and one tap, at any image size.
-bool TilesOutput(const Conv2dTransposeNhwcArgs& args) {
-  const auto all_are = [](IntList list, int64_t value) {
-    return std::ranges::count(list, value) == std::ssize(list);
-  };
-  return args.groups == 1 && args.strides == IntList(args.filter.shape()).subspan(2) &&
-         all_are(args.dilations, 1) && all_are(args.paddings, 0) &&
-         all_are(args.output_padding, 0) && args.output_size.empty() &&
-         args.padding_algorithm != PaddingAlgorithm::kSame;
-}
-
 // An input row times one row of the filter gives what each input pixel adds to `kernel width`
 // output pixels. Each output row gathers the products that reach it, so rows are independent.
 class TransposedConv : public ConvAlgorithm {
@@ -56,6 +45,8 @@ class TransposedConv : public ConvAlgorithm {
     }
     return absl::OkStatus();
   }
+
+  int64_t fixed_bytes() const override { return weights_.byte_size(); }
 
   absl::Status Run(CpuContext& context, const ConvGeometry& g, const float* x,
                    const FusedOutput& out) const override {
@@ -125,6 +116,16 @@ class TransposedConv : public ConvAlgorithm {
 };
 
 }  // namespace
+
+bool TilesOutput(const Conv2dTransposeNhwcArgs& args) {
+  const auto all_are = [](IntList list, int64_t value) {
+    return std::ranges::count(list, value) == std::ssize(list);
+  };
+  return args.groups == 1 && args.strides == IntList(args.filter.shape()).subspan(2) &&
+         all_are(args.dilations, 1) && all_are(args.paddings, 0) &&
+         all_are(args.output_padding, 0) && args.output_size.empty() &&
+         args.padding_algorithm != PaddingAlgorithm::kSame;
+}
 
 ConvResult PackTransposed(const Conv2dTransposeNhwcArgs& args) {
   auto algorithm = std::make_unique<TransposedConv>();

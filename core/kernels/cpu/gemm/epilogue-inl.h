@@ -22,14 +22,19 @@ HWY_INLINE void WithActivation(const Epilogue& epilogue, const Use& use) {
   if (epilogue.form == Epilogue::Form::kClamp) {
     return use([&](Vector v) HWY_ATTR { return SimdMath::Clamp(v, low, high); });
   }
-  const Vector slope = Splat(epilogue.slope);
+  // The same arithmetic twice, or the compiler would share it and hold two copies of a whole tile.
   const Vector offset = Splat(epilogue.offset);
-  const auto ramp = [&](Vector v) HWY_ATTR {
-    return SimdMath::Clamp(hn::MulAdd(v, slope, offset), low, high);
-  };
-  if (epilogue.form == Epilogue::Form::kRamp) return use(ramp);
-  const Vector shift = Splat(epilogue.shift);
-  use([&](Vector v) HWY_ATTR { return hn::MulAdd(v, ramp(v), shift); });
+  if (epilogue.form == Epilogue::Form::kRamp) {
+    const Vector slope = Splat(epilogue.slope);
+    return use([&](Vector v) HWY_ATTR { return SimdMath::Clamp(hn::MulAdd(v, slope, offset), low, high); });
+  }
+  const Epilogue* gate = &epilogue;
+  KeepInOneRegister(gate);
+  const Vector slope = Splat(gate->slope);
+  const Vector shift = Splat(gate->shift);
+  use([&](Vector v) HWY_ATTR {
+    return hn::MulAdd(v, SimdMath::Clamp(hn::MulAdd(v, slope, offset), low, high), shift);
+  });
 }
 
 // The residual and the activation of `count` results, without the tail.

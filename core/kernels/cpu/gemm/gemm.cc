@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/base/os.h"
+
 namespace skiff {
 namespace {
 
@@ -10,14 +12,12 @@ namespace {
 // inputs must stay in the second-level cache, and when the weights are small, its outputs should
 // stay in the first until all their columns are written.
 int64_t BlockRows(const PanelLayout& layout) {
-  constexpr int64_t kInputFloats = 32 << 10;
   constexpr int64_t kSmallWeights = 16 << 10;
   constexpr int64_t kNearFloats = 4 << 10;
-  const int64_t rows = layout.floats() <= kSmallWeights
-                           ? kNearFloats / (layout.depth + layout.columns)
-                           : kInputFloats / (layout.depth + 1);
-  const int64_t least = layout.floats() <= kSmallWeights ? kRowGranule : 4 * kRowGranule;
-  return std::clamp(rows / kRowGranule * kRowGranule, least, kMostBlockRows);
+  const bool is_small = layout.floats() <= kSmallWeights;
+  const int64_t rows = is_small ? kNearFloats / (layout.depth + layout.columns)
+                                : os::CoreCacheBytes() / 4 / (sizeof(float) * (layout.depth + 1));
+  return std::clamp(rows / kRowGranule * kRowGranule, (is_small ? 1 : 4) * kRowGranule, kMostBlockRows);
 }
 
 void PointAtStridedRows(const float* x, int64_t rows, int64_t stride, const float** table) {

@@ -7,9 +7,6 @@
 
 namespace skiff {
 
-// The most rows of a block.
-inline constexpr int64_t kMostBlockRows = 8 * kRowGranule;
-
 // A batch of products, one for each matrix of `weights`.
 struct Gemm {
   // Fills the table of a GemmBlock for rows [first_row, first_row + rows) of product `index`.

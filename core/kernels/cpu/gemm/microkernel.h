@@ -32,7 +32,8 @@ struct PanelLayout {
 };
 
 // A multiple of the height of every register tile.
-inline constexpr int64_t kRowGranule = 12;
+inline constexpr int64_t kRowGranule = 24;
+inline constexpr int64_t kMostBlockRows = 9 * kRowGranule;
 
 // Some rows of a product, in the columns of some panels.
 //

@@ -26,22 +26,29 @@ absl::StatusOr<PackedMatrices> PackedMatrices::InScratch(CpuContext& context, in
   return packed;
 }
 
+void PackedMatrices::SetBias(int64_t index, const float* bias) const {
+  for (int64_t panel = 0; panel < layout_.panels; ++panel) {
+    const int64_t first = layout_.first_column(panel);
+    const int64_t width = layout_.width(panel);
+    float* biases = matrix(index) + layout_.offset(panel);
+    std::fill_n(biases, width, 0.0F);
+    if (bias != nullptr) std::copy_n(bias + first, std::min(width, layout_.columns - first), biases);
+  }
+}
+
 void PackedMatrices::Pack(int64_t index, const MatrixSource& source) const {
+  SetBias(index, source.bias);
   const int64_t tap_depth = layout_.depth / source.taps;
   for (int64_t panel = 0; panel < layout_.panels; ++panel) {
     const int64_t first = layout_.first_column(panel);
     const int64_t width = layout_.width(panel);
     const int64_t columns = std::min(width, layout_.columns - first);
-    float* biases = data_ + index * layout_.floats() + layout_.offset(panel);
-    float* weights = biases + width;
-
-    std::fill_n(biases, columns < width ? width * (layout_.depth + 1) : width, 0.0F);
-    if (source.bias != nullptr) std::copy_n(source.bias + first, columns, biases);
+    float* weights = matrix(index) + layout_.offset(panel) + width;
+    if (columns < width) std::fill_n(weights, width * layout_.depth, 0.0F);
     for (int64_t tap = 0; tap < source.taps && tap_depth > 0; ++tap) {
       const float* from = source.data + tap * source.tap_stride + first * source.column_stride;
-      CopyBlock(tap_depth, columns, sizeof(float), reinterpret_cast<const std::byte*>(from),
-                {source.depth_stride, source.column_stride},
-                reinterpret_cast<std::byte*>(weights + tap * tap_depth * width), {width, 1});
+      CopyFloats(tap_depth, columns, from, {source.depth_stride, source.column_stride},
+                 weights + tap * tap_depth * width, {width, 1});
     }
     for (int64_t k = 0; source.gain != nullptr && k < layout_.depth; ++k) {
       for (int64_t c = 0; c < columns; ++c) weights[k * width + c] *= source.gain[first + c];

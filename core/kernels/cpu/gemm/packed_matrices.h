@@ -31,10 +31,13 @@ class PackedMatrices {
                                                   int64_t columns);
 
   void Pack(int64_t index, const MatrixSource& source) const;
+  // Null means zeros.
+  void SetBias(int64_t index, const float* bias) const;
 
   int64_t count() const { return count_; }
   const PanelLayout& layout() const { return layout_; }
-  const float* matrix(int64_t index) const { return data_ + index * layout_.floats(); }
+  int64_t byte_size() const { return total_floats() * sizeof(float); }
+  float* matrix(int64_t index) const { return data_ + index * layout_.floats(); }
 
  private:
   PackedMatrices(int64_t count, int64_t depth, int64_t columns)

@@ -2,9 +2,11 @@
 #include <algorithm>
 #include <cstring>
 #include <utility>
+#include <vector>
 
 #include "core/device/cpu_context.h"
 #include "core/kernels/cpu/image/ruler.h"
+#include "core/kernels/cpu/region_kernel.h"
 #include "core/ops/shapes/window.h"
 
 namespace skiff {
@@ -35,6 +37,44 @@ void RepeatPixels(const T* from, const Sample* columns, int64_t width, int64_t c
     std::memcpy(to + i * channels, from + columns[i].first * channels, channels * sizeof(T));
   }
 }
+
+class NearestRegions : public RegionKernel {
+ public:
+  explicit NearestRegions(const Resize& resize) : rows_(resize, 0) {
+    const Ruler across(resize, 1);
+    for (int64_t i = 0; i < resize.to[1]; ++i) columns_.push_back(across.Nearest(i).first);
+  }
+
+  Access access(size_t /*input*/) const override { return Access::kAround; }
+
+  Region Needs(size_t /*input*/, const Region& out) const override {
+    return {{rows_.Nearest(out.rows.begin).first, rows_.Nearest(out.rows.end - 1).first + 1},
+            {columns_[out.columns.begin], columns_[out.columns.end - 1] + 1}};
+  }
+
+  absl::Status Run(CpuContext& /*context*/, int64_t /*image*/, absl::Span<const Piece> inputs,
+                   const Piece& out) const override {
+    const auto [rows, columns] = out.region;
+    const Piece in = inputs[0];
+    int64_t previous = -1;
+    for (int64_t row = rows.begin; row < rows.end; ++row) {
+      float* to = out.at(row, columns.begin);
+      const int64_t source = rows_.Nearest(row).first;
+      if (std::exchange(previous, source) == source) {
+        std::copy_n(to - out.row_floats(), out.row_floats(), to);
+        continue;
+      }
+      for (int64_t column = columns.begin; column < columns.end; ++column, to += in.channels) {
+        std::memcpy(to, in.at(source, columns_[column]), in.channels * sizeof(float));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  Ruler rows_;
+  std::vector<int64_t> columns_;
+};
 
 template <class T>
 void Blend(const T* __restrict first, const T* __restrict second, T share, int64_t count,
@@ -117,6 +157,13 @@ absl::Status NearestInterpCpu(CpuContext& context, const NearestInterpArgs& args
         });
       });
   return absl::OkStatus();
+}
+
+RegionResult NearestInterpRegionsCpu(const NearestInterpArgs& args) {
+  constexpr int64_t kMostColumns = 1 << 16;
+  const absl::StatusOr<Resize> resize = ResizeOf(args);
+  if (!resize.ok() || !IsChannelsLast(args.data_format) || resize->to[1] > kMostColumns) return nullptr;
+  return std::make_unique<NearestRegions>(*resize);
 }
 
 absl::Status BilinearInterpCpu(CpuContext& context, const BilinearInterpArgs& args) {

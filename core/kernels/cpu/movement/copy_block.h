@@ -17,6 +17,12 @@ struct BlockStrides {
 void CopyBlock(int64_t rows, int64_t columns, int64_t width, const std::byte* from,
                BlockStrides from_strides, std::byte* to, BlockStrides to_strides);
 
+inline void CopyFloats(int64_t rows, int64_t columns, const float* from, BlockStrides from_strides,
+                       float* to, BlockStrides to_strides) {
+  CopyBlock(rows, columns, sizeof(float), reinterpret_cast<const std::byte*>(from), from_strides,
+            reinterpret_cast<std::byte*>(to), to_strides);
+}
+
 }  // namespace skiff
 
 #endif  // SKIFF_CORE_KERNELS_CPU_MOVEMENT_COPY_BLOCK_H_

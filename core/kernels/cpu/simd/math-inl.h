@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <numbers>
 
 #include "core/kernels/cpu/simd/targets.h"
 #include "core/tensor/data_type.h"
@@ -26,6 +27,13 @@ inline constexpr FloatTag kFloats;
 inline constexpr int64_t kLanes = hn::MaxLanes(kFloats);
 
 HWY_INLINE Vector Splat(float value) { return hn::Set(kFloats, value); }
+
+// Hides from the compiler how `value` came about. It would otherwise work out every address of an
+// unrolled loop ahead of time, and run out of registers.
+template <class T>
+HWY_INLINE void KeepInOneRegister(T& value) {
+  asm("" : "+r"(value));
+}
 
 // The lanes of a vector that lie within an array: all of them, or the first few at its end.
 struct AllLanes {
@@ -108,8 +116,31 @@ struct SimdMath {
     return Trunc(Add(a, CopySign(Splat(0x1.fffffep-2), a)));
   }
 
+  // e^a is 2^n e^r, where r is at most ln(2) / 2. The polynomial is a minimax fit, within 4e-9.
+  static HWY_INLINE Number Exp(Number a) {
+    const Number limited = Clamp(a, Splat(-104), Splat(89));
+    // Adding this rounds to a whole number, which the low bits then hold.
+    const Number shifter = Splat(0x1.8p23);
+    const Number shifted = hn::MulAdd(limited, Splat(std::numbers::log2e), shifter);
+    const Number n = Subtract(shifted, shifter);
+    constexpr double kShortLn2 = 0x1.63p-1;  // Its product with n is exact.
+    const Number r = hn::NegMulAdd(n, Splat(std::numbers::ln2 - kShortLn2),
+                                   hn::NegMulAdd(n, Splat(kShortLn2), limited));
+    const Number power = Polynomial(r, 1.0, 1.0, 0.499999934, 0.166665205, 0.0416683899,
+                                    0.00836873621, 0.00138145581);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    return hn::MulByFloorPow2(power, n);
+#else
+    // In two steps, since 2^n itself may be out of range.
+    const hn::RebindToSigned<FloatTag> integers;
+    const auto biased = hn::Sub(hn::BitCast(integers, shifted), hn::BitCast(integers, Splat(0x1.8p23 - 2 * 127)));
+    const auto half = hn::ShiftRight<1>(biased);
+    return Multiply(Multiply(power, hn::BitCast(kFloats, hn::ShiftLeft<23>(half))),
+                    hn::BitCast(kFloats, hn::ShiftLeft<23>(hn::Sub(biased, half))));
+#endif
+  }
+
   // Highway's functions are for finite arguments of limited size.
-  static HWY_INLINE Number Exp(Number a) { return KeepNan(a, hn::Exp(kFloats, Min(a, Splat(89)))); }
   static HWY_INLINE Number Tanh(Number a) { return KeepNan(a, hn::Tanh(kFloats, a)); }
   static HWY_INLINE Number Expm1(Number a) {
     return Select(Less(Abs(a), Splat(16)), hn::Expm1(kFloats, a), Subtract(Exp(a), Splat(1)));
@@ -122,17 +153,15 @@ struct SimdMath {
     return Divide(Splat(1), Add(Splat(1), Exp(Negate(a))));
   }
 
-  // Near zero, the Taylor series; elsewhere formula 7.1.26 of Abramowitz and Stegun, whose error is
-  // below 1.5e-7.
+  // A minimax fit, with a relative error of 3e-7 once it is rounded. It passes 1 before 4.
   static HWY_INLINE Number Erf(Number a) {
-    const Number square = Multiply(a, a);
-    const Number near = Multiply(a, Polynomial(square, 1.128379167, -0.376126389, 0.112837917,
-                                               -0.026866171, 0.005223978, -0.000854833));
-    const Number t = Divide(Splat(1), hn::MulAdd(Abs(a), Splat(0.3275911), Splat(1)));
-    const Number tail =
-        Polynomial(t, 0.0, 0.254829592, -0.284496736, 1.421413741, -1.453152027, 1.061405429);
-    const Number far = hn::NegMulAdd(tail, Exp(Negate(square)), Splat(1));
-    return Select(Less(square, Splat(0.25)), near, hn::CopySignToAbs(far, a));
+    const Number x = Clamp(a, Splat(-4), Splat(4));
+    const Number square = Multiply(x, x);
+    const Number above = Polynomial(square, 1.12837915, 0.190409836, 0.0527491091, 0.00376574663,
+                                    0.000284882977, 2.05002486e-6);
+    const Number below = Polynomial(square, 1.0, 0.502079064, 0.114110451, 0.0149694765,
+                                    0.00116256213, 3.80910856e-5);
+    return Clamp(Divide(Multiply(x, above), below), Splat(-1), Splat(1));
   }
 
  private:

@@ -1,0 +1,59 @@
+// Runs several ops over large images together, a few rows at a time, so that only the last one's
+// result goes to memory.
+#ifndef SKIFF_CORE_RUNTIME_PIPELINE_H_
+#define SKIFF_CORE_RUNTIME_PIPELINE_H_
+
+#include <chrono>
+#include <deque>
+#include <vector>
+
+#include "core/kernels/cpu/region_kernel.h"
+#include "core/ops/shapes/window.h"
+
+namespace skiff {
+
+struct PipelineStage {
+  struct Input {
+    // An earlier stage, or else kAbsent and a tensor that has been computed.
+    int stage;
+    TensorView tensor;
+  };
+
+  const RegionKernel* kernel;
+  Images size;
+  std::vector<Input> inputs = {};
+};
+
+// The images are cut into a part for each thread, and into strips that are narrow enough for the
+// cache. Where a window reaches across a cut, both sides compute what it needs.
+class Pipeline {
+ public:
+  explicit Pipeline(CpuContext& context) : context_(context) {}
+
+  // Every stage leads to the last, whose result goes to `out`. If `shares` is not null, it is given
+  // the share of the time that each stage took.
+  absl::Status Run(absl::Span<const PipelineStage> stages, float* out, std::vector<double>* shares);
+
+ private:
+  // What one thread works with.
+  struct Lane {
+    Lane(ThreadPool& pool, MemoryBudget& budget)
+        : kernels(pool, 1, budget), buffers(pool, 1, budget) {}
+
+    CpuContext kernels;
+    // Its scratch lasts for a whole strip.
+    CpuContext buffers;
+    absl::Status status;
+    // Of each stage, if they are being timed.
+    std::vector<std::chrono::nanoseconds> times;
+  };
+  class Sweep;
+
+  CpuContext& context_;
+  ThreadPool no_workers_{1};
+  std::deque<Lane> lanes_;
+};
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_RUNTIME_PIPELINE_H_
