@@ -23,8 +23,9 @@ absl::Status KeepChannelsLast(Graph& graph);
 // then a residual, then an activation.
 absl::Status FuseEpilogues(Graph& graph);
 
-// The mean of a pointwise convolution is the convolution of the mean. Where a squeeze-and-excitation
-// block follows one that adds channels, the wide image then need not be stored for its mean.
+// The mean of a pointwise convolution is the convolution of the mean. Where a
+// squeeze-and-excitation block follows one that adds channels, the wide image then need not be
+// stored for its mean.
 absl::Status AverageBeforeWidening(Graph& graph);
 
 // Lets convolutions with constant filters use Winograd's algorithm, which rounds differently and

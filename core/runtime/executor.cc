@@ -80,10 +80,12 @@ absl::Status Executor::Step(size_t position, const RunOptions& options) {
   }
   const Program::Binding& binding = program_.binding(position);
   if (is_timed) {
-    SKIFF_RETURN_IF_ERROR(Record(options, node.origin, frame_.DescribeInputs() + " -> " + frame_.DescribeOutputs(),
-                binding.cuda_kernel != nullptr, start + pipeline_time_));
+    SKIFF_RETURN_IF_ERROR(Record(options, node.origin,
+                                 frame_.DescribeInputs() + " -> " + frame_.DescribeOutputs(),
+                                 binding.cuda_kernel != nullptr, start + pipeline_time_));
   }
-  if (!binding.kernel.has_regions() || slots_[node.output()].deferred == nullptr) return absl::OkStatus();
+  if (!binding.kernel.has_regions() || slots_[node.output()].deferred == nullptr)
+    return absl::OkStatus();
   Slot& slot = slots_[node.output()];
   slot.deferred->profile = options.profile;
   if (is_timed) slot.deferred->profile_entry = options.profile->size() - 1;

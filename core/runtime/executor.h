@@ -102,7 +102,8 @@ class Executor {
   bool IsLarge(const TensorView& images) const;
   // Resolves those that the node cannot take as they are, whatever their shapes.
   absl::Status ResolveArguments(size_t position);
-  // For an op with regions whose shapes are inferred. If it is not put off, its inputs are resolved.
+  // For an op with regions whose shapes are inferred. If it is not put off, its inputs are
+  // resolved.
   absl::StatusOr<bool> TryToDefer(size_t position);
   absl::Status Defer(const Node& node, RegionResult kernel);
   // Makes a slot hold its value.

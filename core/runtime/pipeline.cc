@@ -140,7 +140,8 @@ class Pipeline::Sweep {
     // The more weights a call reads, the more pixels it should use them on.
     const int64_t pixels = std::clamp<int64_t>(kernel.fixed_bytes >> 9, 1, 96);
     state.fewest = RoundUp(DivideRoundingUp(pixels, columns.size()), kernel.granule);
-    state.most = RoundUp(std::max(kStepFloats / state.held.row_floats(), state.fewest), kernel.granule);
+    state.most =
+        RoundUp(std::max(kStepFloats / state.held.row_floats(), state.fewest), kernel.granule);
     state.capacity += state.fewest - 1;
 
     for (size_t i = 0; i < stage.inputs.size(); ++i) {
@@ -196,15 +197,16 @@ class Pipeline::Sweep {
     const auto& [producer, tensor] = stage.inputs[input];
     const Access access = stage.kernel->access(input);
     if (access == Access::kWhole) return Piece{const_cast<float*>(tensor.data<float>())};
-    const Piece source =
-        producer != kAbsent
-            ? states_[producer].held
-            : WholeImage(tensor.data<float>(), tensor.dim(1), tensor.dim(2), tensor.dim(3));
+    const Piece source = producer != kAbsent ? states_[producer].held
+                                             : WholeImage(tensor.data<float>(), tensor.dim(1),
+                                                          tensor.dim(2), tensor.dim(3));
     const Region needed = stage.kernel->Needs(input, out);
     const Interval columns = access == Access::kAround ? source.region.columns : needed.columns;
-    Piece piece{source.at(needed.rows.begin, columns.begin), {needed.rows, columns}, source.channels};
+    Piece piece{
+        source.at(needed.rows.begin, columns.begin), {needed.rows, columns}, source.channels};
     if (columns == source.region.columns || needed.rows.size() == 1) return piece;
-    SKIFF_ASSIGN_OR_RETURN(piece.data, lane_.kernels.Scratch<float>(needed.pixels() * piece.channels));
+    SKIFF_ASSIGN_OR_RETURN(piece.data,
+                           lane_.kernels.Scratch<float>(needed.pixels() * piece.channels));
     Copy(source, piece, needed);
     return piece;
   }
@@ -232,7 +234,8 @@ class Pipeline::Sweep {
     float* room = held.data;
     if (room == nullptr || end - keep > state.capacity) {
       state.capacity = std::max(end - keep, state.capacity + (room != nullptr ? 2 : 0));
-      SKIFF_ASSIGN_OR_RETURN(room, lane_.buffers.Scratch<float>(state.capacity * held.row_floats()));
+      SKIFF_ASSIGN_OR_RETURN(room,
+                             lane_.buffers.Scratch<float>(state.capacity * held.row_floats()));
     }
     if (keep < next) {
       std::memmove(room, held.at(keep, held.region.columns.begin),
@@ -251,7 +254,8 @@ class Pipeline::Sweep {
 };
 
 absl::Status Pipeline::Run(Stages stages, float* out, std::vector<double>* shares) {
-  while (std::ssize(lanes_) < context_.threads()) lanes_.emplace_back(no_workers_, context_.budget());
+  while (std::ssize(lanes_) < context_.threads())
+    lanes_.emplace_back(no_workers_, context_.budget());
   for (Lane& lane : lanes_) {
     lane.status = absl::OkStatus();
     lane.times.assign(shares != nullptr ? stages.size() : 0, {});

@@ -9,6 +9,7 @@ using Lines = std::vector<std::string>;
 // Checks that optimising changes no result, and returns the ops that then run.
 Lines Optimized(const Lines& nodes, const NamedTensors& inputs = {{"x", Random({2, 20, 9, 11})}}) {
   const NamedTensors weights = {{"w", Random({20, 20, 1, 1})},
+                                {"wide", Random({50, 20, 1, 1})},
                                 {"depthwise", Random({20, 1, 3, 3})},
                                 {"up", Random({20, 20, 2, 2})},
                                 {"matrix", Random({11, 20})},
@@ -94,6 +95,14 @@ TEST(Passes, StayInChannelsLast) {
                          "out = conv2d(slice(y, axes = [2], starts = [1], ends = [5]), w)"})),
       ElementsAre("conv2d", "split_with_num", "multiply", "concat", "pool2d", "nearest_interp",
                   "slice", "conv2d"));
+}
+
+TEST(Passes, AverageBeforeAWideningLayerOnlyIfItIsAffine) {
+  const std::string pool = "pool2d(y, kernel_size = [1, 1], adaptive = true, pooling_type = 'avg')";
+  EXPECT_THAT(Between(Optimized({"y = conv2d(x, wide)", "out = " + pool})),
+              ElementsAre("pool2d", HasSubstr("conv2d")));
+  EXPECT_THAT(Between(Optimized({"y = relu(conv2d(x, wide))", "out = " + pool})),
+              ElementsAre("conv2d+relu", "pool2d"));
 }
 
 TEST(Passes, AShapeIsReadInTheModelsOwnLayout) {

@@ -1,6 +1,8 @@
 #include <random>
 
+#include "absl/strings/str_join.h"
 #include "tests/support/reference.h"
+#include "tests/support/scripted_model.h"
 #include "tests/support/testing.h"
 
 namespace skiff::testing {
@@ -24,12 +26,13 @@ class Dice {
   std::minstd_rand random_;  // NOLINT(bugprone-random-generator-seed): on purpose.
 };
 
-void ExpectConv(const Dims& image, const Dims& filter_shape, const ops::Conv2dOptions& options) {
+void ExpectConv(const Dims& image, const Dims& filter_shape, const ops::Conv2dOptions& options,
+                double tolerance = kTolerance) {
   const Tensor x = Random(image);
   const Tensor filter = Random(filter_shape);
   const Tensor wanted = PlainConv2d(x, filter, options);
   ForEachInstructionSet([&] {
-    EXPECT_TRUE(IsNear(ops::Conv2d(x, filter, options), wanted, kTolerance))
+    EXPECT_TRUE(IsNear(ops::Conv2d(x, filter, options), wanted, tolerance))
         << ::testing::PrintToString(std::vector{image, filter_shape, options.strides,
                                                 options.paddings, options.dilations});
   });
@@ -44,6 +47,17 @@ TEST(Matmul, EveryTileShapeMatchesTheDefinition) {
       ForEachInstructionSet([&] { EXPECT_TRUE(IsNear(ops::Matmul(x, y), wanted, kTolerance)); });
     }
   }
+}
+
+// Products so deep that a panel of weights is taken in several slices.
+TEST(Matmul, DeepProductsMatchTheDefinition) {
+  for (const int64_t columns : {7, 70}) {
+    const Tensor x = Random({1, 11, 9001});
+    const Tensor y = ops::Scale(Random({1, 9001, columns}), {.scale = 0.05});
+    const Tensor wanted = PlainMatmul(x, y, {});
+    ForEachInstructionSet([&] { EXPECT_TRUE(IsNear(ops::Matmul(x, y), wanted, kTolerance)); });
+  }
+  ExpectConv({1, 90, 5, 4}, {66, 90, 3, 3}, {.paddings = {1, 1, 1, 1}}, 2 * kTolerance);
 }
 
 TEST(Matmul, BatchesBroadcastAndTranspose) {
@@ -74,6 +88,25 @@ TEST(Conv2d, MatchesTheDefinition) {
                 .paddings = roll.Several(4, {0, 0, 1, 6}),
                 .dilations = roll.Several(2, {1, 1, 2}),
                 .groups = groups});
+  }
+}
+
+// Only a model's constant filters are transformed.
+TEST(Conv2d, WinogradMatchesTheDefinition) {
+  Dice roll;
+  for (int i = 0; i < 12; ++i) {
+    const int64_t inputs = roll({16, 19, 32});
+    const Tensor x = Random({roll({1, 2}), inputs, roll({3, 6, 9}), roll({3, 10, 31})});
+    const Tensor filter = ops::Scale(Random({roll({16, 21}), inputs, 3, 3}), {.scale = 0.1});
+    const Dims paddings = roll.Several(4, {0, 1, 1, 3});
+    const Tensor wanted = PlainConv2d(x, filter, {.paddings = paddings});
+    const std::string node =
+        "out = conv2d(x, w, paddings = [" + absl::StrJoin(paddings, ", ") + "])";
+    ForEachInstructionSet([&] {
+      const Tensor got = ScriptedModel({node}, {{"x", x}}, {{"w", filter}}).Run({x})[0];
+      EXPECT_TRUE(IsNear(got, wanted, kTolerance)) << node;
+      EXPECT_FALSE(IsSame(got, ops::Conv2d(x, filter, {.paddings = paddings}))) << "ran directly";
+    });
   }
 }
 

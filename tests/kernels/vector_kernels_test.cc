@@ -38,6 +38,20 @@ TEST(Elementwise, VectorsMatchScalars) {
   EXPECT_GE(tested, 50);
 }
 
+// The test above would let a small result be far off.
+TEST(Elementwise, ExpAndErfAreRightToTheLastDigits) {
+  const Tensor x =
+      Tabulate({4001}, [](const Dims& at) { return std::pow((at[0] - 2000.5) / 455, 3); });
+  const Tensor precise = ops::Cast(x, DataType::kFloat64);
+  const Tensor ones = Tabulate({4001}, [](const Dims&) { return 1; });
+  for (const char* op : {"exp", "erf"}) {
+    const Tensor wanted = ops::Cast(CallOp(op, {{"x", precise}})[0], DataType::kFloat32);
+    ForEachInstructionSet([&] {
+      EXPECT_TRUE(IsNear(ops::Divide(CallOp(op, {{"x", x}})[0], wanted), ones, 3e-7)) << op;
+    });
+  }
+}
+
 TEST(Elementwise, BroadcastsInEveryPattern) {
   for (const Dims& full : {Dims{2, 3, 5, 7}, Dims{2, 1, 3, 2500}, Dims{1, 2, 900, 3}}) {
     for (int pattern = 0; pattern < 32; ++pattern) {

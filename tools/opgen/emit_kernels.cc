@@ -94,7 +94,8 @@ void EmitRegistration(const OpSpec& op, bool has_regions, Code& code) {
 
 // Ends a file with `function`, which returns a table of `type` with the rows of `emit_rows`.
 std::string WithTable(Code code, const std::vector<const OpSpec*>& ops, std::string_view type,
-                      std::string_view function, absl::FunctionRef<void(const OpSpec&, Code&)> emit_rows) {
+                      std::string_view function,
+                      absl::FunctionRef<void(const OpSpec&, Code&)> emit_rows) {
   code.Open("absl::Span<const ", type, "> ", function, "() {");
   code.Open("static constexpr ", type, " kTable[] = {");
   for (const OpSpec* op : ops) emit_rows(*op, code);
@@ -121,7 +122,8 @@ std::string KernelTableCode(const Catalog& catalog, const std::vector<const OpSp
   }
   code.Line("\nnamespace skiff {\n");
   return WithTable(code, ops, "CpuKernelEntry", "CpuKernels", [&](const OpSpec& op, Code& table) {
- EmitRegistration(op, catalog.with_regions.contains(op.name), table); });
+    EmitRegistration(op, catalog.with_regions.contains(op.name), table);
+  });
 }
 
 }  // namespace

@@ -39,9 +39,9 @@ struct Piece {
   int64_t channels = 0;
 };
 
-// For one call of an op whose one output is float32 images, [count, height, width, channels]. Inputs
-// are numbered through all the tensors of the call. Each result has the bits that the op's own
-// kernel gives it, whatever the region.
+// For one call of an op whose one output is float32 images, [count, height, width, channels].
+// Inputs are numbered through all the tensors of the call. Each result has the bits that the op's
+// own kernel gives it, whatever the region.
 class RegionKernel {
  public:
   enum class Access {

@@ -4,8 +4,8 @@ import functools
 import os
 import pickle
 import shutil
-from dataclasses import asdict, dataclass
 import tempfile
+from dataclasses import asdict, dataclass
 from importlib import metadata
 from pathlib import Path
 

@@ -91,8 +91,7 @@ HWY_FLATTEN HWY_NOINLINE void Tile(const Line& line, int64_t column, Lanes lanes
     }
     WithActivation(*out.epilogue, [&](const auto& activation) HWY_ATTR {
       HWY_UNROLL(8)
-      for (int p = 0; p < kPixels; ++p)
-        lanes.Store(activation(sums[p]), out.data + p * channels);
+      for (int p = 0; p < kPixels; ++p) lanes.Store(activation(sums[p]), out.data + p * channels);
     });
   }
 }

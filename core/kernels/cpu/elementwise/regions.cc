@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/kernels/cpu/movement/copy_block.h"
 #include "core/kernels/cpu/movement/blocked_loop.h"
+#include "core/kernels/cpu/movement/copy_block.h"
 
 namespace skiff {
 namespace {

@@ -26,7 +26,8 @@ HWY_INLINE void WithActivation(const Epilogue& epilogue, const Use& use) {
   const Vector offset = Splat(epilogue.offset);
   if (epilogue.form == Epilogue::Form::kRamp) {
     const Vector slope = Splat(epilogue.slope);
-    return use([&](Vector v) HWY_ATTR { return SimdMath::Clamp(hn::MulAdd(v, slope, offset), low, high); });
+    return use([&](Vector v)
+                   HWY_ATTR { return SimdMath::Clamp(hn::MulAdd(v, slope, offset), low, high); });
   }
   const Epilogue* gate = &epilogue;
   KeepInOneRegister(gate);

@@ -17,7 +17,8 @@ int64_t BlockRows(const PanelLayout& layout) {
   const bool is_small = layout.floats() <= kSmallWeights;
   const int64_t rows = is_small ? kNearFloats / (layout.depth + layout.columns)
                                 : os::CoreCacheBytes() / 4 / (sizeof(float) * (layout.depth + 1));
-  return std::clamp(rows / kRowGranule * kRowGranule, (is_small ? 1 : 4) * kRowGranule, kMostBlockRows);
+  return std::clamp(rows / kRowGranule * kRowGranule, (is_small ? 1 : 4) * kRowGranule,
+                    kMostBlockRows);
 }
 
 void PointAtStridedRows(const float* x, int64_t rows, int64_t stride, const float** table) {

@@ -22,7 +22,9 @@ namespace {
 constexpr bool kHas32Registers = HWY_TARGET <= HWY_AVX3 || HWY_ARCH_ARM_A64;
 constexpr int kUsualVectors = kHas32Registers ? 4 : 2;
 constexpr int kMostVectors = kHas32Registers ? 4 : 3;
-constexpr int TileRows(int vectors) { return (kHas32Registers ? 8 : 6) - (vectors == kMostVectors ? 2 : 0); }
+constexpr int TileRows(int vectors) {
+  return (kHas32Registers ? 8 : 6) - (vectors == kMostVectors ? 2 : 0);
+}
 
 PanelLayout Layout(int64_t depth, int64_t columns) {
   const int64_t vectors = DivideRoundingUp(columns, kLanes);
@@ -165,7 +167,8 @@ void MultiplyStripOfWidth(int64_t width, Strip& strip, int64_t rows) {
   const int64_t floats = strip.taps * (strip.end_k - strip.first_k) * width;
   const auto tiles = static_cast<uint32_t>(DivideRoundingUp(rows, TileRows(kVectors)));
   strip.ahead = reinterpret_cast<uintptr_t>(strip.weights + floats);
-  strip.ahead_step = std::min<int64_t>((sizeof(float) * kVectors * kLanes + tiles - 1) / tiles, kCacheLine);
+  strip.ahead_step =
+      std::min<int64_t>((sizeof(float) * kVectors * kLanes + tiles - 1) / tiles, kCacheLine);
   MultiplyStrip<kVectors>(strip, 0, rows);
 }
 
@@ -208,9 +211,16 @@ void Multiply(const GemmBlock& block) {
   for (int64_t panel = block.first_panel; panel < block.end_panel; ++panel) {
     const int64_t width = layout.width(panel);
     const float* biases = block.packed + layout.offset(panel);
-    Strip strip{.table = block.table, .table_stride = block.rows, .taps = block.taps, .first_k = 0,
-                .end_k = tap_depth, .weights = biases + width, .initial = biases, .initial_stride = 0,
-                .columns = std::min(width, layout.columns - column), .out = block.out.At(column),
+    Strip strip{.table = block.table,
+                .table_stride = block.rows,
+                .taps = block.taps,
+                .first_k = 0,
+                .end_k = tap_depth,
+                .weights = biases + width,
+                .initial = biases,
+                .initial_stride = 0,
+                .columns = std::min(width, layout.columns - column),
+                .out = block.out.At(column),
                 .out_stride = block.out_stride,
                 // The processor does not foresee writes that skip from row to row.
                 .fetches_output = layout.panels > 2 && layout.depth >= 64};

@@ -32,7 +32,8 @@ void PackedMatrices::SetBias(int64_t index, const float* bias) const {
     const int64_t width = layout_.width(panel);
     float* biases = matrix(index) + layout_.offset(panel);
     std::fill_n(biases, width, 0.0F);
-    if (bias != nullptr) std::copy_n(bias + first, std::min(width, layout_.columns - first), biases);
+    if (bias != nullptr)
+      std::copy_n(bias + first, std::min(width, layout_.columns - first), biases);
   }
 }
 

@@ -162,7 +162,8 @@ absl::Status NearestInterpCpu(CpuContext& context, const NearestInterpArgs& args
 RegionResult NearestInterpRegionsCpu(const NearestInterpArgs& args) {
   constexpr int64_t kMostColumns = 1 << 16;
   const absl::StatusOr<Resize> resize = ResizeOf(args);
-  if (!resize.ok() || !IsChannelsLast(args.data_format) || resize->to[1] > kMostColumns) return nullptr;
+  if (!resize.ok() || !IsChannelsLast(args.data_format) || resize->to[1] > kMostColumns)
+    return nullptr;
   return std::make_unique<NearestRegions>(*resize);
 }
 

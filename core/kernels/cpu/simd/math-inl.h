@@ -133,7 +133,8 @@ struct SimdMath {
 #else
     // In two steps, since 2^n itself may be out of range.
     const hn::RebindToSigned<FloatTag> integers;
-    const auto biased = hn::Sub(hn::BitCast(integers, shifted), hn::BitCast(integers, Splat(0x1.8p23 - 2 * 127)));
+    const auto biased =
+        hn::Sub(hn::BitCast(integers, shifted), hn::BitCast(integers, Splat(0x1.8p23 - 2 * 127)));
     const auto half = hn::ShiftRight<1>(biased);
     return Multiply(Multiply(power, hn::BitCast(kFloats, hn::ShiftLeft<23>(half))),
                     hn::BitCast(kFloats, hn::ShiftLeft<23>(hn::Sub(biased, half))));
