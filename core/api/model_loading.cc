@@ -6,6 +6,7 @@
 #include "core/api/access.h"
 #include "core/api/errors.h"
 #include "core/base/text.h"
+#include "core/tensor/loading_heap.h"
 
 namespace skiff {
 namespace {
@@ -31,6 +32,7 @@ CompiledFunction PortsOf(const Graph& graph) {
 }
 
 absl::StatusOr<Shared> CompileFunctions(const ModelFiles& files, const LoadOptions& options) {
+  const LoadingHeap heap;
   SKIFF_ASSIGN_OR_RETURN(ModelSource::Loaded loaded, ModelSource::Load(files, options.keep_source));
   return ModelAccess::Compile(std::move(loaded), options);
 }

@@ -144,6 +144,8 @@ int64_t CoreCacheBytes() {
   return bytes;
 }
 
+int64_t PageBytes() { return sysconf(_SC_PAGESIZE); }
+
 void* ResizePages(void* pages, size_t old_bytes, size_t new_bytes) {
   void* resized = pages == nullptr ? mmap(nullptr, new_bytes, PROT_READ | PROT_WRITE,
                                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)

@@ -27,9 +27,12 @@ int64_t UsableMemoryBytes();
 // The largest cache that a core has to itself, or a usual size if the system does not say.
 int64_t CoreCacheBytes();
 
+int64_t PageBytes();
+
 // Grows, moves or (from null) creates a page-aligned region, keeping its contents. Pages take up
 // memory only once they are touched. Returns null on failure, and the old region stays valid.
 void* ResizePages(void* pages, size_t old_bytes, size_t new_bytes);
+// Any whole pages of such regions.
 void FreePages(void* pages, size_t bytes);
 
 // Gives the free pages of the heap back to the system.

@@ -24,6 +24,9 @@ class MemoryBudget {
     return absl::OkStatus();
   }
 
+  // Whether that much could be taken if nothing else were.
+  bool Allows(int64_t bytes) const { return bytes <= limit_; }
+
   void Return(int64_t bytes) {
     // Most kernels take nothing, and should not fetch the count from another core for it.
     if (bytes != 0) used_ -= bytes;

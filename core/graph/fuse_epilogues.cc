@@ -47,22 +47,24 @@ class Fusion {
     });
   }
 
-  // The follower as a function of one channel of the head's, which has so far gone through `ramp`.
-  std::optional<Ramp> FollowerAsRamp(const Ramp& ramp, int64_t channel) const {
-    absl::InlinedVector<Ramp, 3> inputs;
-    for (size_t i = 0; i < follower_.op->inputs.size(); ++i) {
-      const DenseTensor* constant = graph_.constant(follower_.input(i)[0]);
-      inputs.push_back(constant == nullptr
-                           ? ramp
-                           : Ramp::Constant(constant->data<float>()[channel % constant->size()]));
-    }
-    return AsRamp(follower_, formula_, inputs);
+  // The elements of a constant; none for the head's result.
+  absl::Span<const float> ElementsOf(const ValueList& ids) const {
+    const DenseTensor* constant = ids.empty() ? nullptr : graph_.constant(ids[0]);
+    return constant == nullptr ? absl::Span<const float>()
+                               : absl::MakeSpan(constant->data<float>(), constant->size());
   }
 
-  // Element `channel` of the head's input `name`, or `fallback` if that is absent.
-  float Coefficient(std::string_view name, int64_t channel, float fallback) const {
-    const auto& ids = std::get<ValueList>(head_.argument(name));
-    return ids.empty() ? fallback : graph_.constant(ids[0])->data<float>()[channel];
+  // The follower as a function of one channel of the head's, which has so far gone through `ramp`.
+  std::optional<Ramp> FollowerAsRamp(const Ramp& ramp, int64_t channel) {
+    for (size_t i = operands_.size(); i < follower_.op->inputs.size(); ++i) {
+      operands_.push_back(ElementsOf(follower_.input(i)));
+    }
+    absl::InlinedVector<Ramp, 3> inputs;
+    for (const absl::Span<const float> elements : operands_) {
+      inputs.push_back(
+          elements.empty() ? ramp : Ramp::Constant(elements[elements.size() > 1 ? channel : 0]));
+    }
+    return AsRamp(follower_, formula_, inputs);
   }
 
   absl::StatusOr<bool> FoldAffine() {
@@ -75,12 +77,16 @@ class Fusion {
     if (!OthersAreConstants(channels_)) return false;
     std::vector<float> gain(channels_);
     std::vector<float> bias(channels_);
+    const auto old_gain = ElementsOf(std::get<ValueList>(head_.argument("gain")));
+    const auto old_bias = ElementsOf(std::get<ValueList>(head_.argument("bias")));
+    const bool varies = !OthersAreConstants(1);
+    std::optional<Ramp> ramp;
     for (int64_t c = 0; c < channels_; ++c) {
-      const std::optional<Ramp> ramp = FollowerAsRamp(
-          {.slope = Coefficient("gain", c, 1), .offset = Coefficient("bias", c, 0)}, c);
+      if (c == 0 || varies) ramp = FollowerAsRamp({}, c);
       if (!ramp || ramp->form != Ramp::Form::kAffine) return false;
-      gain[c] = static_cast<float>(ramp->slope);
-      bias[c] = static_cast<float>(ramp->offset);
+      gain[c] = static_cast<float>(ramp->slope * (old_gain.empty() ? 1 : old_gain[c]));
+      bias[c] =
+          static_cast<float>(ramp->slope * (old_bias.empty() ? 0 : old_bias[c]) + ramp->offset);
     }
     SKIFF_ASSIGN_OR_RETURN(DenseTensor gains, DenseTensor::Vector<float>(gain));
     SKIFF_ASSIGN_OR_RETURN(DenseTensor biases, DenseTensor::Vector<float>(bias));
@@ -127,6 +133,7 @@ class Fusion {
   const Node& follower_;
   const Expression& formula_;
   int64_t channels_;
+  absl::InlinedVector<absl::Span<const float>, 3> operands_;
 };
 
 // The size of the axis that a node's epilogue runs over; 0 if it has none, or it is not known.

@@ -1,6 +1,7 @@
 #ifndef SKIFF_CORE_GRAPH_REWRITER_H_
 #define SKIFF_CORE_GRAPH_REWRITER_H_
 
+#include <utility>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -27,6 +28,8 @@ class Rewriter {
   absl::StatusOr<Results> Emit(const OpSpec& op, Arguments arguments, IntList counts = {});
   // Emits the op of `node` with other arguments.
   absl::StatusOr<Results> EmitLike(const Node& node, Arguments arguments);
+  // Makes the nodes that are emitted next stand for another one.
+  void StandFor(Origin origin) { origin_ = std::move(origin); }
   // Emits a node that is already lowered, as it is.
   Results Keep(Node node);
 

@@ -45,11 +45,12 @@ absl::Status AverageBeforeWidening(Graph& graph) {
           return rewriter.Keep(node);
         }
         Arguments pooling = node.arguments;
-        Arguments widening = producer->arguments;
-        pooling[0] = widening[0];
+        Node widening = *producer;
+        pooling[0] = widening.arguments[0];
         SKIFF_ASSIGN_OR_RETURN(const Results means, rewriter.EmitLike(node, std::move(pooling)));
-        widening[0] = means[0];
-        return rewriter.Emit(kConv2dNhwcOp, std::move(widening));
+        widening.arguments[0] = means[0];
+        rewriter.StandFor(widening.origin);
+        return rewriter.Emit(kConv2dNhwcOp, std::move(widening.arguments));
       });
 }
 

@@ -45,7 +45,9 @@ absl::StatusOr<bool> Executor::TryToDefer(size_t position) {
   const auto is_deferred = [&](ValueId id) { return slots_[id].deferred != nullptr; };
   const bool reads_deferred = deferred_count_ > 0 && std::ranges::any_of(node.Uses(), is_deferred);
   RegionResult kernel;
-  if (IsImages(out) && (reads_deferred || IsLarge(out))) {
+  // A result that could never be held is an error even so: it would take as long to compute.
+  if (IsImages(out) && (reads_deferred || IsLarge(out)) &&
+      context_.budget().Allows(out.byte_size())) {
     kernel = program_.binding(position).kernel.Regions(frame_.call());
   }
   if (kernel != nullptr && kernel->fixed_bytes <= MostFixedBytes()) {
@@ -65,10 +67,6 @@ absl::StatusOr<bool> Executor::TryToDefer(size_t position) {
 
 absl::Status Executor::Defer(const Node& node, RegionResult kernel) {
   const TensorView& out = frame_.outputs()[0];
-  // A result that could never be held is an error even so: it would take as long to compute.
-  SKIFF_RETURN_IF_ERROR(context_.budget().Take(out.byte_size()));
-  context_.budget().Return(out.byte_size());
-
   Slot& slot = slots_[node.output()] = {.view = out, .deferred = std::make_shared<Deferred>()};
   ++deferred_count_;
   Deferred& op = *slot.deferred;

@@ -24,8 +24,8 @@ class Groups {
     (is_new ? groups_.emplace_back() : groups_[entry->second]).push_back(item);
   }
 
-  auto begin() const { return groups_.begin(); }
-  auto end() const { return groups_.end(); }
+  auto begin() { return groups_.begin(); }
+  auto end() { return groups_.end(); }
 
  private:
   absl::flat_hash_map<std::string, size_t> positions_;
@@ -89,6 +89,11 @@ class Program::Binder {
   }
 
   absl::Status PrepareWeights() {
+    // In the order in which they lie, so that each packed weight takes the room of those before it.
+    std::ranges::stable_sort(packings_, {}, [](const std::vector<Reader>& readers) {
+      const ValueList ids = PackedInputs(*readers[0].node);
+      return ids.empty() ? nullptr : readers[0].draft->program.graph_.constant(ids[0])->bytes();
+    });
     for (const std::vector<Reader>& readers : packings_) {
       const absl::Status status = Pack(readers);
       if (!status.ok()) return WithContext(status, readers[0].node->origin.ToString());

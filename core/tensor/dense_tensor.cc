@@ -6,14 +6,19 @@
 
 #include "core/base/os.h"
 #include "core/base/status.h"
+#include "core/tensor/loading_heap.h"
 
 namespace skiff {
 
 absl::StatusOr<std::shared_ptr<void>> AllocateHostMemory(int64_t bytes) {
   // Systems that overcommit would grant more than exists, and kill the process when it is touched.
+  const bool can_exist = bytes <= os::UsableMemoryBytes();
+  if (kPackTemporaries && can_exist) {
+    if (std::shared_ptr<void> block = LoadingHeap::TryAllocate(bytes)) return block;
+  }
   size_t space = static_cast<size_t>(bytes) + kAlignment;
   // Aligning by hand keeps malloc's fast paths, and spares the heap the fragments of aligned_alloc.
-  void* block = bytes <= os::UsableMemoryBytes() ? std::malloc(space) : nullptr;
+  void* block = can_exist ? std::malloc(space) : nullptr;
   if (block == nullptr) return ResourceExhausted("cannot allocate ", bytes, " bytes");
   const std::shared_ptr<void> owner(block, std::free);
   return std::shared_ptr<void>(owner, std::align(kAlignment, bytes, block, space));

@@ -20,7 +20,8 @@ internal static class Networks
     /// <summary>Takes [N, 3, H, W] of any size, and needs 64 bytes or more for each pixel.</summary>
     public static Model Convolutional() => Of([-1, 3, -1, -1], x =>
     {
-        var features = Ops.Relu(Ops.Conv2d(x, Noise([16, 3, 3, 3]), paddings: [1, 1]));
+        // The softmax needs the whole of the first layer's output at once.
+        var features = Ops.Softmax(Ops.Conv2d(x, Noise([16, 3, 3, 3]), paddings: [1, 1]));
         return Ops.Conv2d(features, Noise([2, 16, 1, 1]), strides: [2, 2]);
     });
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "core/base/os.h"
 
@@ -21,6 +22,19 @@ int64_t BlockRows(const PanelLayout& layout) {
                     kMostBlockRows);
 }
 
+// Into how many blocks the rows of each product are cut. Where there are enough, each thread gets
+// the same share of them: it has those rows in its cache from the layer before.
+int64_t CountRowBlocks(const Gemm& gemm, int threads) {
+  // With fewer, a thread would wait for the weights, all of which it must read.
+  constexpr int64_t kLeastRowsPerThread = 48;
+  const PanelLayout& layout = gemm.weights.layout();
+  const int64_t blocks =
+      std::max(gemm.rows / BlockRows(layout), DivideRoundingUp(gemm.rows, kMostBlockRows));
+  const int64_t least = layout.panels < 2 * threads ? layout.tile_rows : kLeastRowsPerThread;
+  const int64_t sharers = threads / std::gcd(gemm.weights.count(), threads);
+  return gemm.rows >= least * sharers ? RoundUp(blocks, sharers) : blocks;
+}
+
 void PointAtStridedRows(const float* x, int64_t rows, int64_t stride, const float** table) {
   for (int64_t row = 0; row < rows; ++row) table[row] = x + row * stride;
 }
@@ -29,11 +43,14 @@ void PointAtStridedRows(const float* x, int64_t rows, int64_t stride, const floa
 
 absl::Status Gemm::Run(CpuContext& context, PointAtRows point) const {
   const PanelLayout& layout = weights.layout();
-  // Blocks of equal height: a last one of a few rows would read all the weights for little.
-  const int64_t block_rows = std::min(
-      RoundUp(DivideRoundingUp(rows, std::max<int64_t>(rows / BlockRows(layout), 1)), kRowGranule),
-      kMostBlockRows);
-  const int64_t row_blocks = DivideRoundingUp(rows, block_rows);
+  if (rows == 0) return absl::OkStatus();
+  const int64_t row_blocks = CountRowBlocks(*this, context.threads());
+  // Blocks of nearly equal height: a last one of a few rows would read all the weights for little.
+  const int64_t tiles = DivideRoundingUp(rows, layout.tile_rows);
+  const auto first_row = [&](int64_t block) {
+    return std::min(tiles * block / row_blocks * layout.tile_rows, rows);
+  };
+  const int64_t block_rows = DivideRoundingUp(tiles, row_blocks) * layout.tile_rows;
   // With too few blocks to balance the threads, the columns are cut as well.
   const int64_t wanted_tasks = context.threads() == 1 ? 1 : 8 * context.threads();
   const int64_t bands =
@@ -49,8 +66,8 @@ absl::Status Gemm::Run(CpuContext& context, PointAtRows point) const {
           const int64_t first_band = task % bands;
           const int64_t end_band = std::min(bands, first_band + end - task);
           const int64_t index = task / bands / row_blocks;
-          const int64_t row = task / bands % row_blocks * block_rows;
-          const int64_t count = std::min(block_rows, rows - row);
+          const int64_t row = first_row(task / bands % row_blocks);
+          const int64_t count = first_row(task / bands % row_blocks + 1) - row;
           point(index, row, count, thread, tables[thread]);
           MultiplyBlock({count, taps, tables[thread], &layout, weights.matrix(index),
                          layout.panels * first_band / bands, layout.panels * end_band / bands,

@@ -31,8 +31,10 @@ PanelLayout Layout(int64_t depth, int64_t columns) {
   // A panel of one vector cannot keep the multipliers busy, so it joins its neighbour if it can.
   const bool merges =
       vectors > kUsualVectors && vectors % kUsualVectors + kUsualVectors <= kMostVectors;
-  return {depth, columns, vectors * kLanes, kUsualVectors * kLanes,
-          merges ? vectors / kUsualVectors : DivideRoundingUp(vectors, kUsualVectors)};
+  PanelLayout layout{depth, columns, vectors * kLanes, kUsualVectors * kLanes,
+                     merges ? vectors / kUsualVectors : DivideRoundingUp(vectors, kUsualVectors)};
+  layout.tile_rows = TileRows(static_cast<int>(layout.width(0) / kLanes));
+  return layout;
 }
 
 // One panel's part of a block, for some of the depth.

@@ -29,6 +29,8 @@ struct PanelLayout {
   int64_t padded_columns = 0;
   int64_t usual_width = 0;
   int64_t panels = 0;
+  // The height of the first panel's register tiles.
+  int64_t tile_rows = 1;
 };
 
 // A multiple of the height of every register tile.

@@ -169,13 +169,14 @@ final class MemoryTest {
     assertEquals(before, NativeMemory.held());
   }
 
+  /** The softmax needs the whole of the first layer's output at once. */
   private static Model convolutions() {
     Ops.Conv2dOptions same = new Ops.Conv2dOptions().paddings(1, 1);
     return Fixtures.modelOf(
         4,
         x ->
             Ops.conv2d(
-                Ops.relu(Ops.conv2d(x, Fixtures.noise(16, 3, 3, 3), same)),
+                Ops.softmax(Ops.conv2d(x, Fixtures.noise(16, 3, 3, 3), same)),
                 Fixtures.noise(1, 16, 1, 1)));
   }
 
