@@ -20,6 +20,7 @@ absl::StatusOr<std::shared_ptr<void>> AllocateHostMemory(int64_t bytes) {
   // Aligning by hand keeps malloc's fast paths, and spares the heap the fragments of aligned_alloc.
   void* block = can_exist ? std::malloc(space) : nullptr;
   if (block == nullptr) return ResourceExhausted("cannot allocate ", bytes, " bytes");
+  if (bytes >= 4 << 20) os::PreferHugePages(block, space);
   const std::shared_ptr<void> owner(block, std::free);
   return std::shared_ptr<void>(owner, std::align(kAlignment, bytes, block, space));
 }

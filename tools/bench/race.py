@@ -73,7 +73,8 @@ class Race:
             results = {engine: StreamResult([], []) for engine in runners}
             for number, sample in enumerate(others):
                 for engine, runner in in_turn(runners, number):
-                    _, fresh, repeated = runner.time([usual, sample, sample])
+                    # Both runs follow the same one, so they differ only in what has been seen.
+                    _, fresh, _, repeated = runner.time([usual, sample] * 2)
                     results[engine].fresh.append(fresh)
                     results[engine].repeated.append(repeated)
             return results

@@ -207,10 +207,21 @@ class OpWriter {
   WrittenOp written_;
 };
 
+// Some of Paddle's kernels leave it to their Python callers to count an axis from the front.
+Node WithAxesFromTheFront(const Graph& graph, Node node) {
+  for (const AttrSpec& attr : node.op->attrs) {
+    if (attr.role != AttrRole::kAxis || node.input(0).empty()) continue;
+    const int rank = graph.values[node.input(0)[0]].rank;
+    auto* axis = std::get_if<int64_t>(&node.argument(attr.name));
+    if (axis != nullptr && rank > 0 && *axis < 0 && *axis >= -rank) *axis += rank;
+  }
+  return node;
+}
+
 }  // namespace
 
 absl::StatusOr<Results> WriteOp(Draft& draft, const Node& node, const SpellingSpec& spelling) {
-  return OpWriter(draft, node, spelling).Write();
+  return OpWriter(draft, WithAxesFromTheFront(draft.graph(), node), spelling).Write();
 }
 
 }  // namespace skiff

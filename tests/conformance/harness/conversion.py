@@ -30,6 +30,7 @@ REFUSED = {
     "quantization.quantize_linear_axis_1*": "quantize_linear",
     "reduction.cumprod_backward-pir": "cumprod",
     "sequence.reverse*-pdmodel": "sequence_reverse",
+    "training.reduce_as-pir": "reduce_as",
 }
 
 EMPTY = "Paddle 2.6 does not take this empty tensor"

@@ -46,11 +46,14 @@ absl::Status Gemm::Run(CpuContext& context, PointAtRows point) const {
   if (rows == 0) return absl::OkStatus();
   const int64_t row_blocks = CountRowBlocks(*this, context.threads());
   // Blocks of nearly equal height: a last one of a few rows would read all the weights for little.
-  const int64_t tiles = DivideRoundingUp(rows, layout.tile_rows);
+  // Whole granules suit the tiles of every panel, but would share a few rows unevenly.
+  const bool is_short = context.threads() > 1 && rows < 8 * kRowGranule * context.threads();
+  const int64_t unit = is_short ? layout.tile_rows : kRowGranule;
+  const int64_t units = DivideRoundingUp(rows, unit);
   const auto first_row = [&](int64_t block) {
-    return std::min(tiles * block / row_blocks * layout.tile_rows, rows);
+    return std::min(units * block / row_blocks * unit, rows);
   };
-  const int64_t block_rows = DivideRoundingUp(tiles, row_blocks) * layout.tile_rows;
+  const int64_t block_rows = DivideRoundingUp(units, row_blocks) * unit;
   // With too few blocks to balance the threads, the columns are cut as well.
   const int64_t wanted_tasks = context.threads() == 1 ? 1 : 8 * context.threads();
   const int64_t bands =
@@ -68,11 +71,12 @@ absl::Status Gemm::Run(CpuContext& context, PointAtRows point) const {
           const int64_t index = task / bands / row_blocks;
           const int64_t row = first_row(task / bands % row_blocks);
           const int64_t count = first_row(task / bands % row_blocks + 1) - row;
+          task += end_band - first_band;
+          if (count == 0) continue;
           point(index, row, count, thread, tables[thread]);
           MultiplyBlock({count, taps, tables[thread], &layout, weights.matrix(index),
                          layout.panels * first_band / bands, layout.panels * end_band / bands,
                          out.At(index * out_batch_stride + row * out_stride), out_stride});
-          task += end_band - first_band;
         }
       });
   return absl::OkStatus();
