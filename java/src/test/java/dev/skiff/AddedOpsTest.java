@@ -19,7 +19,8 @@ final class AddedOpsTest {
   void aSchemaBecomesAnOpWithAGradient() {
     Path schema = Fixtures.DEMO.resolve("../../core/examples/soft_clip.pbtxt");
     assertEquals(List.of("soft_clip"), OpRegistry.registerOps(schema));
-    assertEquals(List.of("soft_clip"), OpRegistry.registerOpText(OpRegistry.opDefText("soft_clip")));
+    assertEquals(
+        List.of("soft_clip"), OpRegistry.registerOpText(OpRegistry.opDefText("soft_clip")));
     try (TensorScope scope = TensorScope.open();
         GraphBuilder graph = new GraphBuilder()) {
       Tensor x = graph.input("x", DataType.FLOAT32, -1);

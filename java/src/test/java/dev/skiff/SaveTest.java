@@ -89,8 +89,7 @@ final class SaveTest {
   void saysWhyItCannotSave() throws IOException {
     Path prefix = folder.resolve("m");
     Path file = Files.createFile(folder.resolve("文件"));
-    Model model =
-        Fixtures.modelOf(1, x -> Ops.cumprod(x, new Ops.CumprodOptions().reverse(true)));
+    Model model = Fixtures.modelOf(1, x -> Ops.cumprod(x, new Ops.CumprodOptions().reverse(true)));
     SaveOptions asPdmodel = new SaveOptions().format(ModelFormat.PDMODEL);
     assertFails(Unimplemented.class, () -> model.save(prefix, asPdmodel), "cumprod");
     assertFails(FileAccess.class, () -> model.save(file.resolve("m")), "文件");

@@ -70,7 +70,8 @@ final class ScopeTest {
   @Test
   void sharesATensorsElementsButCopiesABuffers() {
     Tensor own = Tensor.of(new float[] {1});
-    FloatBuffer buffer = ByteBuffer.allocateDirect(4).order(ByteOrder.nativeOrder()).asFloatBuffer();
+    FloatBuffer buffer =
+        ByteBuffer.allocateDirect(4).order(ByteOrder.nativeOrder()).asFloatBuffer();
     scope.set("own", own);
     scope.set("wrapped", Tensor.wrap(buffer.put(0, 1)));
     own.floats().put(0, 2);

@@ -63,7 +63,8 @@ final class VariablesTest {
     for (Variables loaded :
         List.of(
             Variables.load(Variables.saveToBytes(tensors, narrow)),
-            Variables.load(Variables.saveToBytes(tensors), new LoadVariablesOptions().fp16(true)))) {
+            Variables.load(
+                Variables.saveToBytes(tensors), new LoadVariablesOptions().fp16(true)))) {
       assertEquals("[float16[3] [1, 2, 3], int32[] 2049]", loaded.toString());
     }
     List<Tensor> large = List.of(Tensor.of(new float[] {70000}));
@@ -88,7 +89,8 @@ final class VariablesTest {
     assertFails(DataLoss.class, () -> Variables.load(Arrays.copyOf(bytes, bytes.length - 1)));
     assertFails(DataLoss.class, () -> Variables.load(bytes, BOTH));
     assertFails(
-        Unavailable.class, () -> Variables.load(bytes, new LoadVariablesOptions().device("cuda:99")));
+        Unavailable.class,
+        () -> Variables.load(bytes, new LoadVariablesOptions().device("cuda:99")));
     assertFails(InvalidArgument.class, () -> Variables.saveToBytes(List.of()));
     assertFails(
         InvalidArgument.class, () -> Variables.saveToBytes(List.of(new Variable() {})), "neither");
