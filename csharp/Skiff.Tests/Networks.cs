@@ -21,7 +21,8 @@ internal static class Networks
     public static Model Convolutional() => Of([-1, 3, -1, -1], x =>
     {
         // The softmax needs the whole of the first layer's output at once.
-        var features = Ops.Softmax(Ops.Conv2d(x, Noise([16, 3, 3, 3]), paddings: [1, 1]));
+        var features = Ops.Softmax(
+            Ops.Relu(Ops.Conv2d(x, Noise([16, 3, 3, 3]), paddings: [1, 1])));
         return Ops.Conv2d(features, Noise([2, 16, 1, 1]), strides: [2, 2]);
     });
 
