@@ -1,6 +1,8 @@
 #ifndef SKIFF_BINDINGS_MONITOR_H_
 #define SKIFF_BINDINGS_MONITOR_H_
 
+#include <algorithm>
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <stop_token>
@@ -29,6 +31,19 @@ inline std::function<void(LogLevel, std::string_view)> LogTo(Monitor* monitor) {
     monitor->texts.emplace_back(message);
     monitor->numbers.push_back(static_cast<int64_t>(level));
   };
+}
+
+// The options of a run that either may stop. A negative timeout is none, as is a null monitor.
+inline RunOptions StoppedBy(int64_t timeout_nanoseconds, const Monitor* monitor) {
+  using Clock = std::chrono::steady_clock;
+  RunOptions options;
+  if (monitor != nullptr) options.stop_token = monitor->stop.get_token();
+  if (timeout_nanoseconds >= 0) {
+    const Clock::time_point now = Clock::now();
+    options.deadline = now + std::min(std::chrono::nanoseconds(timeout_nanoseconds),
+                                      Clock::time_point::max() - now);
+  }
+  return options;
 }
 
 }  // namespace skiff::bindings

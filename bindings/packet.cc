@@ -27,6 +27,13 @@ auto Fields(LoadVariablesOptions& options) {
   return std::tie(options.kinds, options.fp16, options.device);
 }
 auto Fields(SaveVariablesOptions& options) { return std::tie(options.overwrite, options.fp16); }
+auto Fields(OcrOptions& options) {
+  return std::tie(options.classifier, options.dictionary, options.min_side, options.max_side,
+                  options.pixel_threshold, options.box_threshold, options.unclip_ratio,
+                  options.dilate, options.min_confidence, options.load_options);
+}
+auto Fields(const Point& point) { return std::tie(point.x, point.y); }
+auto Fields(const TextLine& line) { return std::tie(line.text, line.confidence, line.corners); }
 auto Fields(const TensorInfo& info) {
   return std::tie(info.name, info.dtype, info.has_rank, info.lod_level, info.shape);
 }
@@ -121,6 +128,7 @@ class Unpacker {
 
   void Take(double& real) { real = std::bit_cast<double>(Get<int64_t>()); }
   void Take(Tensor& tensor) { tensor = *ObjectAt<Tensor>(Get<int64_t>()); }
+  void Take(Path& path) { path = DecodePath(Get<std::string>()); }
   void Take(Place& place) { place = Place::Parse(Get<std::string>()); }
 
   void Take(std::string& text) {
@@ -205,6 +213,7 @@ void Unpack(Bytes packet, LoadOptions& options) { Unpacker(packet).Take(options)
 void Unpack(Bytes packet, SaveOptions& options) { Unpacker(packet).Take(options); }
 void Unpack(Bytes packet, LoadVariablesOptions& options) { Unpacker(packet).Take(options); }
 void Unpack(Bytes packet, SaveVariablesOptions& options) { Unpacker(packet).Take(options); }
+void Unpack(Bytes packet, OcrOptions& options) { Unpacker(packet).Take(options); }
 void Unpack(Bytes packet, OpArguments& arguments) { Unpacker(packet).Take(arguments); }
 void Unpack(Bytes packet, OpDesc& desc) { Unpacker(packet).Take(desc); }
 void Unpack(Bytes packet, Variable& variable) { Unpacker(packet).Take(variable); }
@@ -215,6 +224,7 @@ Packet Pack(const Properties& properties) { return Packer::Pack(properties); }
 Packet Pack(const Vocabulary& vocabulary) { return Packer::Pack(vocabulary); }
 Packet Pack(const TensorsByName& tensors) { return Packer::Pack(tensors); }
 Packet Pack(const Vocabularies& vocabularies) { return Packer::Pack(vocabularies); }
+Packet Pack(const TextLines& lines) { return Packer::Pack(lines); }
 Packet Pack(const OpDesc& desc) { return Packer::Pack(desc); }
 Packet Pack(const OptionalVariable& variable) { return Packer::Pack(variable); }
 Packet Pack(const Variables& variables) { return Packer::Pack(variables); }

@@ -2,7 +2,7 @@
 //
 //   integer, bool or enum  An int64, in the machine's order.
 //   double                 Its bits, likewise.
-//   text or Place          Its length, and then its UTF-8.
+//   text, path or Place    Its length, and then its UTF-8.
 //   Tensor                 Its address. One that comes in is borrowed for the call.
 //   list or map            Its size, and then each member, or each key and value.
 //   optional               Whether there is a value, and then any value.
@@ -23,6 +23,7 @@ void Unpack(Bytes packet, LoadOptions& options);
 void Unpack(Bytes packet, SaveOptions& options);
 void Unpack(Bytes packet, LoadVariablesOptions& options);
 void Unpack(Bytes packet, SaveVariablesOptions& options);
+void Unpack(Bytes packet, OcrOptions& options);
 void Unpack(Bytes packet, OpArguments& arguments);
 void Unpack(Bytes packet, OpDesc& desc);
 void Unpack(Bytes packet, Variable& variable);
@@ -39,6 +40,7 @@ Packet Pack(const Properties& properties);
 Packet Pack(const Vocabulary& vocabulary);
 Packet Pack(const Vocabularies& vocabularies);
 Packet Pack(const TensorsByName& tensors);
+Packet Pack(const TextLines& lines);
 Packet Pack(const OpDesc& desc);
 Packet Pack(const OptionalVariable& variable);
 Packet Pack(const Variables& variables);

@@ -18,6 +18,7 @@
 #include "skiff/combine.h"
 #include "skiff/graph_builder.h"
 #include "skiff/model.h"
+#include "skiff/ocr.h"
 #include "skiff/operator.h"
 #include "skiff/scalar.h"
 #include "skiff/scope.h"
@@ -50,12 +51,14 @@ using TensorInfos = std::vector<TensorInfo>;
 using Properties = std::map<std::string, Property>;
 using Vocabularies = std::map<std::string, Vocabulary>;
 using TensorsByName = std::map<std::string, Tensor>;
+using TextLines = std::vector<TextLine>;
 using Variables = std::vector<Variable>;
 using OptionalVariable = std::optional<Variable>;
 
 using NewModel = std::unique_ptr<Model>;
 using NewGraphBuilder = std::unique_ptr<GraphBuilder>;
 using NewScope = std::unique_ptr<Scope>;
+using NewOcr = std::unique_ptr<Ocr>;
 using NewOperator = std::unique_ptr<Operator>;
 using NewMonitor = std::unique_ptr<Monitor>;
 // Null if the caller has no use for one.

@@ -23,5 +23,5 @@ set(runner ${SKIFF_DOTNET} ${folder}/Skiff.Tests.dll)
 add_test(NAME csharp.api COMMAND ${runner} !ZooTests)
 add_test(NAME csharp.zoo COMMAND ${runner} ZooTests)
 set_tests_properties(csharp.api csharp.zoo PROPERTIES ENVIRONMENT
-  "SKIFF_COMMAND=$<TARGET_FILE:skiff_cli>;SKIFF_DEMO=${PROJECT_SOURCE_DIR}/tools/demo")
+  "SKIFF_COMMAND=$<TARGET_FILE:skiff_cli>;SKIFF_DEMO=${PROJECT_SOURCE_DIR}/tools/demo;SKIFF_TOY=${PROJECT_BINARY_DIR}/toy_ocr")
 set_tests_properties(csharp.zoo PROPERTIES SKIP_REGULAR_EXPRESSION "0 passed, 0 failed, [1-9]")

@@ -87,6 +87,7 @@
           <systemPropertyVariables>
             <skiff.command>${skiff.build}/bin/skiff</skiff.command>
             <skiff.jar>${project.build.directory}/skiff.jar</skiff.jar>
+            <skiff.toy>${skiff.build}/toy_ocr</skiff.toy>
             <skiff.demo>${project.basedir}/../tools/demo</skiff.demo>
           </systemPropertyVariables>
         </configuration>

@@ -9,6 +9,7 @@ add_library(skiff_test_support OBJECT ${support})
 target_compile_options(skiff_test_support PUBLIC -O0)
 target_compile_definitions(skiff_test_support PUBLIC
   SKIFF_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SKIFF_COMMAND="$<TARGET_FILE:skiff_cli>"
+  SKIFF_TOY_OCR="${PROJECT_BINARY_DIR}/toy_ocr"
   SKIFF_PLUGIN_FOLDER="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
 target_link_libraries(skiff_test_support PUBLIC
   skiff_core skiff_opgen nlohmann_json::nlohmann_json GTest::gmock_main GTest::gmock)
@@ -16,7 +17,8 @@ skiff_precompile(skiff_test_support gmock/gmock.h)
 
 function(skiff_add_tests name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE skiff_test_support skiff_core skiff_schema skiff_foundation)
+  target_link_libraries(${name} PRIVATE
+    skiff_test_support skiff_ocr skiff_core skiff_schema skiff_foundation)
   target_precompile_headers(${name} REUSE_FROM skiff_test_support)
   target_compile_options(${name} PRIVATE $<TARGET_PROPERTY:skiff_test_support,COMPILE_OPTIONS>)
   add_dependencies(${name} skiff_cli)
@@ -44,6 +46,13 @@ target_include_directories(skiff_tests PRIVATE
   ${PROJECT_BINARY_DIR}/core/examples/my_ops/my_ops/include)
 add_dependencies(skiff_tests my_ops test_plugins)
 add_dependencies(skiff_cuda_tests test_ops)
+
+add_executable(make_toy ocr/make_toy.cc)
+target_compile_options(make_toy PRIVATE -O0)
+target_include_directories(make_toy PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(make_toy PRIVATE Skiff::skiff)
+add_custom_command(TARGET make_toy POST_BUILD COMMAND make_toy ${PROJECT_BINARY_DIR}/toy_ocr)
+add_dependencies(skiff_tests make_toy)
 
 add_executable(skiff_gradients conformance/gradients.cc)
 target_compile_options(skiff_gradients PRIVATE -O0)

@@ -1,20 +1,10 @@
 #include "bindings/api/model.h"
 
-#include <algorithm>
-#include <chrono>
 #include <utility>
 
 #include "skiff/error.h"
 
 namespace skiff::bindings {
-namespace {
-
-std::chrono::steady_clock::time_point DeadlineAfter(std::chrono::nanoseconds timeout) {
-  const auto now = std::chrono::steady_clock::now();
-  return now + std::min(timeout, std::chrono::steady_clock::time_point::max() - now);
-}
-
-}  // namespace
 
 NewModel LoadModel(Path path, LoadOptions options, OptionalMonitor monitor) {
   options.log = LogTo(monitor);
@@ -51,15 +41,10 @@ Tensors RunModel(const Model& model, Strings names, Tensors inputs, int64_t time
   for (size_t i = 0; i < inputs.size(); ++i) {
     all.Add(names.empty() ? "" : std::move(names.at(i)), std::move(inputs[i]));
   }
-  RunOptions options{.output_device = Place::Parse(output_device)};
+  RunOptions options = StoppedBy(timeout_nanoseconds, monitor);
+  options.output_device = Place::Parse(output_device);
   std::vector<OpTime> times;
-  if (timeout_nanoseconds >= 0) {
-    options.deadline = DeadlineAfter(std::chrono::nanoseconds(timeout_nanoseconds));
-  }
-  if (monitor != nullptr) {
-    options.stop_token = monitor->stop.get_token();
-    if (profile) options.profile = &times;
-  }
+  if (monitor != nullptr && profile) options.profile = &times;
   const Outputs outputs = model.Run(all, options);
   if (monitor != nullptr) {
     for (const OpTime& time : times) {

@@ -104,6 +104,7 @@
 %skiff_number(int64_t, "long", "int64_t")
 %skiff_number(double, "double", "double")
 
+%skiff_enum(PixelFormat)
 %skiff_enum(DataType)
 %skiff_out(DataType, (DataType))
 
@@ -154,6 +155,7 @@
 %skiff_packed(SaveOptions, "SaveOptions")
 %skiff_packed(LoadVariablesOptions, "LoadVariablesOptions")
 %skiff_packed(SaveVariablesOptions, "SaveVariablesOptions")
+%skiff_packed(OcrOptions, "OcrOptions")
 %skiff_packed(OpArguments, "IEnumerable<(string, object)>")
 %skiff_packed(OpDesc, "OpDesc")
 %skiff_packed(Variable, "Variable")
@@ -164,6 +166,7 @@
 %skiff_unpacked(Vocabulary, "Vocabulary")
 %skiff_unpacked(TensorsByName, "IReadOnlyDictionary<string, Tensor>")
 %skiff_unpacked(Vocabularies, "IReadOnlyDictionary<string, Vocabulary>")
+%skiff_unpacked(TextLines, "IReadOnlyList<TextLine>")
 %skiff_unpacked(OpDesc, "OpDesc")
 %skiff_unpacked(OptionalVariable, "Variable")
 %skiff_unpacked(Variables, "IReadOnlyList<Variable>")
@@ -171,6 +174,7 @@
 %skiff_handle(Model, ModelHandle)
 %skiff_handle(GraphBuilder, GraphBuilderHandle)
 %skiff_handle(Scope, ScopeHandle)
+%skiff_handle(Ocr, OcrHandle)
 %skiff_handle(Operator, OperatorHandle)
 %skiff_handle(Monitor, MonitorHandle)
 

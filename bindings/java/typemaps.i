@@ -100,6 +100,7 @@
 %skiff_number(int64_t, "long", "jlong")
 %skiff_number(double, "double", "jdouble")
 
+%skiff_enum(PixelFormat)
 %skiff_enum(DataType)
 %skiff_out(DataType, Wire.toDataType)
 
@@ -162,6 +163,7 @@
 %skiff_packed(SaveOptions, "SaveOptions")
 %skiff_packed(LoadVariablesOptions, "LoadVariablesOptions")
 %skiff_packed(SaveVariablesOptions, "SaveVariablesOptions")
+%skiff_packed(OcrOptions, "OcrOptions")
 %skiff_packed(OpArguments, "java.util.Map<String, ?>")
 %skiff_packed(OpDesc, "OpDesc")
 %skiff_packed(Variable, "Variable")
@@ -172,6 +174,7 @@
 %skiff_unpacked(Vocabulary, "Vocabulary")
 %skiff_unpacked(TensorsByName, "java.util.Map<String, Tensor>")
 %skiff_unpacked(Vocabularies, "java.util.Map<String, Vocabulary>")
+%skiff_unpacked(TextLines, "java.util.List<TextLine>")
 %skiff_unpacked(OpDesc, "OpDesc")
 %skiff_unpacked(OptionalVariable, "java.util.Optional<Variable>")
 %skiff_unpacked(Variables, "java.util.List<? extends Variable>")
@@ -179,6 +182,7 @@
 %skiff_owned(Model)
 %skiff_owned(GraphBuilder)
 %skiff_owned(Scope)
+%skiff_owned(Ocr)
 %skiff_owned(Operator)
 
 %skiff_object(Monitor)

@@ -1,4 +1,6 @@
-add_executable(classify_digits classify_digits.cc)
-target_link_libraries(classify_digits PRIVATE Skiff::skiff)
+foreach(name classify_digits read_text)
+  add_executable(${name} ${name}.cc)
+  target_link_libraries(${name} PRIVATE Skiff::skiff)
+endforeach()
 
 add_subdirectory(my_ops)

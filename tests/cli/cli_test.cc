@@ -50,6 +50,35 @@ TEST(Command, RunWritesOutputsByPosition) {
       IsNear(Tensor::Load(folder.path() / "new/0.npy"), Tensor::Load(Demo("probabilities.npy"))));
 }
 
+Finished ToyOcr(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), {"ocr", "--det", SKIFF_TOY_OCR "/det", "--rec", SKIFF_TOY_OCR "/rec"});
+  return Skiff(arguments);
+}
+
+TEST(Command, OcrPrintsLinesAndDrawsThem) {
+  const TempDir folder;
+  const auto page = folder.Write("page.bmp", ReadAll(SKIFF_TOY_OCR "/page.bmp"));
+  const Finished run = ToyOcr({page, "--draw", folder.path() / "new/out.png"});
+  EXPECT_EQ(run.out + run.err, "红g b\ngb\n");
+  const Tensor drawn = ReadImage(folder.path() / "new/out.png");
+  EXPECT_NE(drawn.values<uint8_t>()[(16 * 320 + 90) * 3], 255);
+  EXPECT_EQ(drawn.values<uint8_t>()[(10 * 320 + 90) * 3], 255);
+  const nlohmann::json line = ToyOcr({page, "--json"}).json()["lines"][0];
+  EXPECT_EQ(line["corners"].dump(), "[[26,16],[149,16],[149,67],[26,67]]");
+  EXPECT_THAT(ToyOcr({page, "--draw", page}).err, HasSubstr("would overwrite"));
+}
+
+TEST(Command, OcrGoesOnPastABadFile) {
+  const TempDir folder;
+  folder.Write("a.png", "not one");
+  folder.Write("notes.txt", "");
+  const std::string page = folder.Write("b.BMP", ReadAll(SKIFF_TOY_OCR "/page.bmp"));
+  const Finished run = ToyOcr({folder.path()});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_EQ(run.out, page + "\t红g b\n" + page + "\tgb\n");
+  EXPECT_THAT(run.err, AllOf(HasSubstr("[2/2]"), HasSubstr("a.png': it is no JPEG"), HasSubstr("1 of 2 images failed")));
+}
+
 TEST(Command, AddsOpsFromSchemasAndPlugins) {
   const TempDir folder;
   const auto schema = folder.Write(

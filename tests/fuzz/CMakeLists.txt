@@ -1,4 +1,4 @@
-foreach(name program weights meta npy)
+foreach(name program weights meta npy image)
   add_executable(fuzz_${name} ${name}_fuzzer.cc)
   target_link_libraries(fuzz_${name} PRIVATE skiff_fuzz_support Skiff::skiff)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

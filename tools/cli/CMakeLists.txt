@@ -6,4 +6,4 @@ target_compile_options(skiff_cli PRIVATE -O1)  # Its time is spent in the librar
 target_include_directories(skiff_cli PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(skiff_cli PRIVATE
   Skiff::skiff CLI11::CLI11 nlohmann_json::nlohmann_json absl::str_format absl::strings
-  skiff_older_libstdcxx)
+  skiff_png skiff_older_libstdcxx)

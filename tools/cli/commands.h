@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "skiff/model.h"
+#include "skiff/ocr.h"
 
 namespace skiff::cli {
 
@@ -15,6 +16,9 @@ class UsageError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+// A failure that the command has already explained.
+class AlreadyReported : public std::exception {};
 
 struct ModelFlags {
   std::string path;
@@ -66,6 +70,19 @@ struct ConvertFlags {
   bool fp16 = false;
 };
 
+struct OcrFlags {
+  // Files and folders.
+  std::vector<std::string> images;
+  std::string detector;
+  std::string recognizer;
+  // Without its `load_options`, which `models` gives.
+  OcrOptions options;
+  ModelFlags models;
+  bool json = false;
+  std::string draw;
+};
+
+void ReadText(const OcrFlags& flags);
 void Run(const RunFlags& flags);
 void Bench(const BenchFlags& flags);
 void Bind(const BindFlags& flags);

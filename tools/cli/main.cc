@@ -22,6 +22,13 @@ void AddModelAndFunction(CLI::App& command, std::string& path, std::string& func
       ->type_name("NAME");
 }
 
+void AddDeviceFlags(CLI::App& command, ModelFlags& flags) {
+  command.add_option("--threads", flags.threads, "The most threads to use (default: one per core)")
+      ->check(CLI::Range(0, 1 << 20).description(""));
+  command.add_option("--device", flags.device, "Where to run: cpu (the default) or cuda:INDEX");
+  command.add_flag("--tf32", flags.tf32, "On a GPU, multiply in TF32 rather than float32");
+}
+
 void AddModelFlags(CLI::App& command, ModelFlags& flags) {
   AddModelAndFunction(command, flags.path, flags.function);
   command.add_option("-i,--input", flags.inputs, "An input, from a NumPy file; may be repeated")
@@ -30,10 +37,7 @@ void AddModelFlags(CLI::App& command, ModelFlags& flags) {
   command.add_option("--lod", flags.lods, "Row offsets that make an input ragged; one per level")
       ->type_name("NAME=0,3,5")
       ->allow_extra_args(false);
-  command.add_option("--threads", flags.threads, "The most threads to use (default: one per core)")
-      ->check(CLI::Range(0, 1 << 20).description(""));
-  command.add_option("--device", flags.device, "Where to run: cpu (the default) or cuda:INDEX");
-  command.add_flag("--tf32", flags.tf32, "On a GPU, multiply in TF32 rather than float32");
+  AddDeviceFlags(command, flags);
   command.add_flag("--no-optimize", flags.no_optimize, "Run op by op, with nothing fused");
   const auto set_engine = [&](const std::string& name) {
     flags.engine = name == "parallel" ? Engine::kParallel : Engine::kSequential;
@@ -93,6 +97,30 @@ void AddConvert(CLI::App& app, ConvertFlags& flags) {
   command->callback([&] { Convert(flags); });
 }
 
+void AddOcr(CLI::App& app, OcrFlags& flags) {
+  CLI::App* command = app.add_subcommand("ocr", "Read the text in images, with PP-OCR models");
+  OcrOptions& options = flags.options;
+  const auto add = [&](const char* flag, auto& value, const char* type, const char* help) {
+    return command->add_option(flag, value, help)->type_name(type);
+  };
+  add("IMAGE", flags.images, "", "JPEG, PNG or BMP files, or folders of them")->required();
+  add("--det", flags.detector, "DIR", "The detector")->required();
+  add("--rec", flags.recognizer, "DIR", "The recogniser")->required();
+  add("--cls", options.classifier, "DIR", "A classifier, for lines that are upside down");
+  add("--dict", options.dictionary, "FILE", "The recogniser's characters (default: its own)");
+  command->add_flag("--json", flags.json, "Print a line of JSON for each image");
+  add("--draw", flags.draw, "OUT.png", "Outline the lines there; a folder, for several images");
+  add("--min-side", options.min_side, "PIXELS", "For detection, enlarge the shorter side to this");
+  add("--max-side", options.max_side, "PIXELS", "For detection, shrink the longer side to this");
+  add("--pixel-threshold", options.pixel_threshold, "P", "From which a pixel is text");
+  add("--box-threshold", options.box_threshold, "P", "The least mean of a line's box");
+  add("--unclip-ratio", options.unclip_ratio, "RATIO", "How far boxes grow");
+  command->add_flag("--dilate", options.dilate, "Join more words into lines");
+  add("--min-confidence", options.min_confidence, "P", "Drop lines below this (default: 0.5)");
+  AddDeviceFlags(*command, flags.models);
+  command->callback([&] { ReadText(flags); });
+}
+
 // The ops are added as the flags are read, before any subcommand runs: the plug-ins' first, so that
 // schemas may call them.
 void AddOpFlags(CLI::App& command) {
@@ -114,6 +142,8 @@ int Main(int argc, char** argv) {
   app.set_version_flag("--version", "skiff " + std::string(Version()));
   app.require_subcommand(0, 1);
 
+  OcrFlags ocr;
+  AddOcr(app, ocr);
   RunFlags run;
   AddRun(app, run);
   BenchFlags bench;
@@ -162,6 +192,8 @@ int main(int argc, char** argv) try {
 } catch (const skiff::cli::UsageError& error) {
   std::cerr << "skiff: " << error.what() << "\nRun with --help for more information.\n";
   return skiff::cli::kWrongUsage;
+} catch (const skiff::cli::AlreadyReported&) {
+  return skiff::cli::kFailure;
 } catch (const std::exception& error) {
   std::cerr << "skiff: " << error.what() << '\n';
   return skiff::cli::kFailure;

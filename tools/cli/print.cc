@@ -14,6 +14,11 @@ void PrintJson(const Json& json) {
   std::cout << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
 }
 
+std::string Harmless(std::string text) {
+  std::ranges::replace_if(text, absl::ascii_iscntrl, '?');
+  return text;
+}
+
 void PrintTable(const std::vector<std::vector<std::string>>& rows) {
   std::vector<size_t> widths;
   for (const auto& row : rows) {
@@ -25,8 +30,7 @@ void PrintTable(const std::vector<std::vector<std::string>>& rows) {
     for (size_t i = 0; i < row.size(); ++i) {
       absl::StrAppend(&line, "  ", row[i], std::string(widths[i] - row[i].size(), ' '));
     }
-    std::ranges::replace_if(line, absl::ascii_iscntrl, '?');
-    std::cout << absl::StripTrailingAsciiWhitespace(line) << '\n';
+    std::cout << absl::StripTrailingAsciiWhitespace(Harmless(line)) << '\n';
   }
 }
 

@@ -16,7 +16,10 @@ using Json = nlohmann::ordered_json;
 // Names in a model may be any bytes; those that are not UTF-8 become U+FFFD.
 void PrintJson(const Json& json);
 
-// Prints indented rows in aligned columns. Control characters become question marks.
+// Control characters become question marks.
+std::string Harmless(std::string text);
+
+// Prints indented rows in aligned columns, harmlessly.
 void PrintTable(const std::vector<std::vector<std::string>>& rows);
 
 // "float32[?, 3, 48, 320]".

@@ -53,6 +53,8 @@ consume_cpp() {
   } >"$folder/guide.cc"
   "${build[@]}" g++ -std=c++20 "$folder/guide.cc" "${flags[@]}" -o "$folder/guide"
   as_a_user "$folder/guide"
+  "${build[@]}" g++ -std=c++20 core/examples/read_text.cc "${flags[@]}" -o "$folder/read_text"
+  expect_text as_a_user "$folder/read_text"
 }
 
 # Skiff's last commit, built within another project. It compiles all of the core again.

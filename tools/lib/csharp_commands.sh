@@ -52,6 +52,10 @@ consume_csharp() {
   awk '/^```/ { inside = /^```csharp/; next } inside' docs/csharp.md >"$folder/guide/Program.cs"
   cp -R tools/demo/pir "$folder/digits"
   dotnet_project "$folder" guide
+
+  mkdir "$folder/ocr"
+  cp csharp/consumer/Consumer.csproj csharp/examples/ReadText/Program.cs "$folder/ocr"
+  expect_text dotnet_project "$folder" ocr
 }
 
 # Prints the time of calls that do next to nothing, after a build.

@@ -16,6 +16,7 @@ SUFFIXES = {
     "weights": ".pdiparams",
     "meta": ".meta",
     "npy": ".npy",
+    "image": ".[jp][pn]g",
 }
 MOST_BYTES = 40_000
 # What tests/fuzz/exercise.cc expects between a program and its weights.
@@ -35,6 +36,11 @@ def made_up(target: str) -> list[bytes]:
     if target == "meta":
         values = [b"\x10\x02\x20\x07", b"\x10\x03" + field(5, b"text"), b"\x10\x07\x40\x01\x40\x02"]
         return [field(1, field(1, b"Net.name") + value) for value in values]
+    if target == "image":
+        return [
+            b"BM" + struct.pack("<8xIIiiHHI20x", 70, 40, 4, 2, 1, bits, coding) + bytes(range(64))
+            for bits, coding in [(1, 0), (4, 2), (8, 1), (16, 3), (24, 0), (32, 0)]
+        ]
     return []
 
 

@@ -81,6 +81,8 @@ consume_java() {
   modules=$(printf '%s:' "$folder"/repository/dev/skiff/*/*/*.jar)
   "${user[@]}" java -Djava.io.tmpdir="$folder/target" --module-path "${modules%:}" \
     --add-modules dev.skiff -cp "$folder/target/classes" Consumer "$demo"
+  expect_text "${user[@]}" java -Djava.io.tmpdir="$folder/target" -cp "$modules" \
+    java/examples/ReadText.java
 }
 
 overhead_java() { mvn --batch-mode --quiet --file java/benchmark/pom.xml compile exec:exec; }

@@ -25,7 +25,7 @@ stage_libraries() {
     stage_binary "$library" "$folder" "\$ORIGIN"
   done
   ldd build/lib/libskiff.so | while read -r name _ path _; do
-    if [[ $name == libabsl* || $name == libhwy* ]]; then cp -L "$path" "$folder/$name"; fi
+    if [[ $name == libabsl* || $name == libhwy* || $name == libjpeg* ]]; then cp -L "$path" "$folder/$name"; fi
   done
 }
 
@@ -40,7 +40,7 @@ check_size() {
   (($(stat --format=%s "$1") <= 8000000)) || fail "$1 is larger than 8 MB"
 }
 
-# The arguments choose among cpp, java, csharp and cuda.
+# The arguments choose among cpp, java, csharp, cuda and spark.
 command_package() {
   local languages=("$@") language
   ((${#languages[@]})) || languages=(cpp java csharp)

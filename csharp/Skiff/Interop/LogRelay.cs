@@ -19,17 +19,19 @@ internal sealed class LogRelay(Action<SkiffLogLevel, string>? log) : IDisposable
         }
     }
 
-    /// <summary>Ends a load. The model is freed if the log throws.</summary>
-    public Model Finish(ModelHandle model)
+    public Model Finish(ModelHandle model) => Finish(model, () => new Model(model));
+
+    /// <summary>Ends a load. What was loaded is freed if the log throws.</summary>
+    public T Finish<T>(NativeHandle loaded, Func<T> wrap)
     {
         try
         {
             Replay();
-            return new Model(model);
+            return wrap();
         }
         catch
         {
-            model.Dispose();
+            loaded.Dispose();
             throw;
         }
     }

@@ -24,6 +24,20 @@ internal sealed class Packer(Call call)
         return Finish();
     }
 
+    public Slice Pack(OcrOptions options)
+    {
+        Put(options.Classifier ?? "");
+        Put(options.Dictionary ?? "");
+        PutOptional(ValueKind.Int, options.MinSide);
+        PutOptional(ValueKind.Int, options.MaxSide);
+        PutOptional(ValueKind.Real, options.PixelThreshold);
+        PutOptional(ValueKind.Real, options.BoxThreshold);
+        PutOptional(ValueKind.Real, options.UnclipRatio);
+        PutOptional(ValueKind.Bool, options.Dilate);
+        PutAs(ValueKind.Real, options.MinConfidence);
+        return Pack(options.LoadOptions ?? new());
+    }
+
     public Slice Pack(SaveOptions options)
     {
         Put(options.Format.HasValue);
@@ -94,6 +108,15 @@ internal sealed class Packer(Call call)
 
     private void PutEnum<T>(T choice) where T : struct, Enum =>
         Put(Convert.ToInt64(Wire.Defined(choice)));
+
+    private void PutOptional(ValueKind kind, object? value)
+    {
+        Put(value is not null);
+        if (value is not null)
+        {
+            PutAs(kind, value);
+        }
+    }
 
     private void PutAll<T>(IEnumerable<T> members, Action<T> putMember)
     {

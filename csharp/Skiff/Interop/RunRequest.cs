@@ -1,5 +1,3 @@
-using System.Diagnostics;
-
 namespace Skiff;
 
 /// <summary>One run of a model. Its timeout counts from when this is made.</summary>
@@ -13,9 +11,7 @@ internal readonly record struct RunRequest(
     RunOptions? Options,
     CancellationToken Cancellation)
 {
-    private const long NoTimeout = -1;
-
-    private readonly long _start = Stopwatch.GetTimestamp();
+    private readonly RunLimits _limits = new(Options, Cancellation);
 
     public static RunRequest ByPosition(
         IReadOnlyList<Tensor> inputs, RunOptions? options, CancellationToken cancellation)
@@ -40,28 +36,16 @@ internal readonly record struct RunRequest(
     public Outputs Run(ModelHandle model, IReadOnlyList<TensorInfo> infos)
     {
         bool profile = Options is { Profile: true };
-        using var monitor = profile || Cancellation.CanBeCanceled ? Native.MakeMonitor() : null;
-        using var registration = Cancellation.UnsafeRegister(
-            static monitor => Native.RequestStop((MonitorHandle)monitor!), monitor);
+        using var watch = new RunWatch(_limits);
         try
         {
-            var results = Native.RunModel(model, Names, Tensors, NanosecondsLeft(), profile,
-                Options?.OutputDevice ?? "cpu", monitor);
-            return new Outputs(infos, results, profile ? OpTime.ReadAll(monitor!) : []);
+            var results = Native.RunModel(model, Names, Tensors, watch.NanosecondsLeft, profile,
+                Options?.OutputDevice ?? "cpu", watch.Monitor);
+            return new Outputs(infos, results, profile ? OpTime.ReadAll(watch.Monitor!) : []);
         }
         catch (OperationCanceledException stopped)
         {
-            throw new OperationCanceledException(stopped.Message, Cancellation);
+            throw watch.WithToken(stopped);
         }
-    }
-
-    private long NanosecondsLeft()
-    {
-        if (Options?.Timeout is not { } timeout || timeout == Timeout.InfiniteTimeSpan)
-        {
-            return NoTimeout;
-        }
-        double left = timeout.TotalNanoseconds - Stopwatch.GetElapsedTime(_start).TotalNanoseconds;
-        return long.CreateSaturating(Math.Max(left, 0));
     }
 }

@@ -1,4 +1,5 @@
 using System.Collections.ObjectModel;
+using System.Drawing;
 using System.Text;
 
 namespace Skiff;
@@ -35,6 +36,12 @@ internal sealed class Unpacker
     {
         var packet = new Unpacker(copy);
         return packet.TakeMap(() => Wire.Adopt(packet.TakeWord())).AsReadOnly();
+    }
+
+    public static IReadOnlyList<TextLine> ToTextLines(Slice copy)
+    {
+        var packet = new Unpacker(copy);
+        return packet.TakeList(packet.TakeTextLine);
     }
 
     public static OpDesc ToOpDesc(Slice copy)
@@ -88,6 +95,9 @@ internal sealed class Unpacker
 
     private TensorInfo TakeTensorInfo() =>
         new(TakeText(), (DataType)TakeInt(), TakeFlag(), TakeInt(), [.. TakeList(TakeWord)]);
+
+    private TextLine TakeTextLine() =>
+        new(TakeText(), TakeReal(), TakeList(() => new Point(TakeInt(), TakeInt())));
 
     private Vocabulary TakeVocabulary() => new(TakeMap(TakeInt));
 

@@ -25,6 +25,10 @@ final class Call implements AutoCloseable {
     return borrow(model, model.handle);
   }
 
+  long borrow(Ocr ocr) {
+    return borrow(ocr, ocr.handle);
+  }
+
   long borrow(Operator op) {
     return borrow(op, op.handle);
   }

@@ -254,15 +254,6 @@ public final class Model implements AutoCloseable {
 
   /** Makes a model with {@code load}, and passes what that reports to the log. */
   static Model logged(LoadOptions options, ToLongFunction<Monitor> load) {
-    try (Monitor monitor = Native.makeMonitor()) {
-      Model model = new Model(load.applyAsLong(monitor), null);
-      try {
-        monitor.replayLog(options.log);
-      } catch (RuntimeException | Error failure) {
-        model.close();
-        throw failure;
-      }
-      return model;
-    }
+    return Monitor.logged(options, monitor -> new Model(load.applyAsLong(monitor), null), Model::close);
   }
 }

@@ -4,6 +4,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Accompanies one load, save or run, and keeps what it reports. See bindings/monitor.h. */
 final class Monitor implements AutoCloseable {
@@ -11,6 +13,20 @@ final class Monitor implements AutoCloseable {
 
   Monitor(long address) {
     handle = new Handle(this, address, Native::freeMonitor);
+  }
+
+  /** Passes what {@code load} reports to the log. Its result is closed if the log throws. */
+  static <T> T logged(LoadOptions options, Function<Monitor, T> load, Consumer<T> close) {
+    try (Monitor monitor = Native.makeMonitor()) {
+      T loaded = load.apply(monitor);
+      try {
+        monitor.replayLog(options.log);
+      } catch (RuntimeException | Error failure) {
+        close.accept(loaded);
+        throw failure;
+      }
+      return loaded;
+    }
   }
 
   /** Passes on the messages of a load or a save. */

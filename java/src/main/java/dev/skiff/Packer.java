@@ -33,6 +33,19 @@ final class Packer {
     return bytes.toByteArray();
   }
 
+  byte[] pack(OcrOptions options) {
+    put(Wire.fromPath(options.classifier));
+    put(Wire.fromPath(options.dictionary));
+    putOptional(ValueKind.INT, options.minSide);
+    putOptional(ValueKind.INT, options.maxSide);
+    putOptional(ValueKind.REAL, options.pixelThreshold);
+    putOptional(ValueKind.REAL, options.boxThreshold);
+    putOptional(ValueKind.REAL, options.unclipRatio);
+    putOptional(ValueKind.BOOL, options.dilate);
+    putAs(ValueKind.REAL, options.minConfidence);
+    return pack(options.loadOptions);
+  }
+
   byte[] pack(SaveOptions options) {
     ModelFormat format = options.format;
     put(format != null);
@@ -92,9 +105,19 @@ final class Packer {
   }
 
   private void put(String text) {
-    byte[] utf8 = Wire.fromText(text);
+    put(Wire.fromText(text));
+  }
+
+  private void put(byte[] utf8) {
     put(utf8.length);
     bytes.writeBytes(utf8);
+  }
+
+  private void putOptional(ValueKind kind, Object value) {
+    put(value != null);
+    if (value != null) {
+      putAs(kind, value);
+    }
   }
 
   private <T> void putAll(Collection<? extends T> members, Consumer<T> putMember) {

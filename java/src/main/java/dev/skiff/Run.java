@@ -7,6 +7,11 @@ import java.util.List;
 
 /** The limits of one run, fixed when it was asked for. */
 final class Run {
+  /** A native call that a timeout or a monitor, which may be null, can stop. */
+  interface Work<T> {
+    T run(long timeoutNanos, Monitor monitor);
+  }
+
   private static final long NO_TIMEOUT = -1;
 
   private final long timeoutNanos;
@@ -31,24 +36,25 @@ final class Run {
   }
 
   Outputs execute(Model model, NamedTensors inputs) {
+    return execute(
+        (nanos, monitor) -> {
+          List<Tensor> results = Native.runModel(model, inputs.names, inputs.tensors, nanos, profile, outputDevice, monitor);
+          return new Outputs(model.outputs(), results, profile ? monitor.profile() : List.of());
+        });
+  }
+
+  <T> T execute(Work<T> work) {
     if (!profile && cancellations.isEmpty()) {
-      return execute(model, inputs, null);
+      return work.run(nanosLeft(), null);
     }
     try (Monitor monitor = Native.makeMonitor()) {
       try {
         cancellations.forEach(cancellation -> cancellation.attach(monitor));
-        return execute(model, inputs, monitor);
+        return work.run(nanosLeft(), monitor);
       } finally {
         cancellations.forEach(cancellation -> cancellation.detach(monitor));
       }
     }
-  }
-
-  private Outputs execute(Model model, NamedTensors inputs, Monitor monitor) {
-    List<Tensor> results =
-        Native.runModel(
-            model, inputs.names, inputs.tensors, nanosLeft(), profile, outputDevice, monitor);
-    return new Outputs(model.outputs(), results, profile ? monitor.profile() : List.of());
   }
 
   private long nanosLeft() {

@@ -39,6 +39,10 @@ final class Unpacker {
     return new Unpacker(packet).map(unpacker -> Tensor.owning(unpacker.word()));
   }
 
+  static List<TextLine> toTextLines(byte[] packet) {
+    return new Unpacker(packet).list(Unpacker::textLine);
+  }
+
   static OpDesc toOpDesc(byte[] packet) {
     Unpacker unpacker = new Unpacker(packet);
     OpDesc desc = new OpDesc(unpacker.text());
@@ -110,6 +114,10 @@ final class Unpacker {
         flag(),
         integer(),
         list(Unpacker::word).stream().mapToLong(Long::longValue).toArray());
+  }
+
+  private TextLine textLine() {
+    return new TextLine(text(), real(), list(unused -> new TextLine.Point(integer(), integer())));
   }
 
   private Vocabulary vocabulary() {

@@ -1,0 +1,42 @@
+#ifndef SKIFF_IMAGE_H_
+#define SKIFF_IMAGE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+
+#include "skiff/export.h"
+#include "skiff/tensor.h"
+
+namespace skiff {
+
+// A larger image is refused by its header, before anything is decoded.
+inline constexpr int64_t kMaxImagePixels = 128'000'000;
+
+// The bytes of a pixel, in the order in which they lie in memory. Alpha is not premultiplied.
+enum class PixelFormat { kGray, kRgb, kBgr, kRgba, kBgra };
+
+// The caller's pixels, row by row from the top.
+struct Pixels {
+  std::span<const std::byte> bytes;
+  int width = 0;
+  int height = 0;
+  PixelFormat format = PixelFormat::kRgb;
+  // The bytes from one row to the next. 0 means that rows have no gap between them.
+  int stride = 0;
+};
+
+// A JPEG, PNG or BMP image, as uint8[height, width, 3] in RGB, turned as its EXIF says. What is
+// transparent becomes white, or black if nearly all the rest is light.
+//
+// Throws kDataLoss if it is damaged or no image, kUnimplemented for another kind of image, and
+// kResourceExhausted past kMaxImagePixels.
+SKIFF_API Tensor DecodeImage(std::span<const std::byte> encoded);
+
+// The same, from a file.
+SKIFF_API Tensor ReadImage(const std::filesystem::path& path);
+
+}  // namespace skiff
+
+#endif  // SKIFF_IMAGE_H_

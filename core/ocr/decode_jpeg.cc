@@ -1,0 +1,108 @@
+#include <array>
+#include <csetjmp>
+#include <cstdio>
+#include <vector>
+
+#include "decode.h"
+#include "failures.h"
+// These need <cstdio>, and the second needs the first.
+// clang-format off
+#include "jpeglib.h"
+#include "jerror.h"
+// clang-format on
+
+namespace skiff::ocr {
+namespace {
+
+class JpegReader {
+ public:
+  JpegReader() {
+    info_.err = jpeg_std_error(&errors_);
+    info_.client_data = this;
+    errors_.error_exit = Abandon;
+    // Other warnings are of faults that viewers pass over too.
+    errors_.emit_message = [](j_common_ptr info, int /*level*/) {
+      if (info->err->msg_code == JWRN_JPEG_EOF || info->err->msg_code == JWRN_HIT_MARKER)
+        Abandon(info);
+    };
+    // Each scan of a progressive image, however few its bytes, takes a pass over all the pixels.
+    progress_.progress_monitor = [](j_common_ptr info) {
+      constexpr int kMostScans = 100;
+      if (Of(info).info_.input_scan_number > kMostScans)
+        ERREXIT1(info, JERR_BAD_SCAN_SCRIPT, kMostScans);
+    };
+    Call([&] { jpeg_create_decompress(&info_); });
+    info_.progress = &progress_;
+  }
+  ~JpegReader() { jpeg_destroy_decompress(&info_); }
+  JpegReader(const JpegReader&) = delete;
+  JpegReader& operator=(const JpegReader&) = delete;
+
+  Picture Read(std::string_view bytes) {
+    Call([&] {
+      jpeg_mem_src(&info_, reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
+      jpeg_save_markers(&info_, JPEG_APP0 + 1, 0xFFFF);
+      jpeg_read_header(&info_, TRUE);
+    });
+    CheckImageSize(info_.image_width, info_.image_height);
+    const bool has_inks = info_.num_components == 4;
+    info_.out_color_space = has_inks ? JCS_CMYK : JCS_RGB;
+    Picture picture(static_cast<int>(info_.image_width), static_cast<int>(info_.image_height));
+    std::vector<uint8_t> inks(has_inks ? 4 * picture.width() : 0);
+    Call([&] {
+      jpeg_start_decompress(&info_);
+      for (int y = 0; y < picture.height(); ++y) {
+        uint8_t* row = has_inks ? inks.data() : picture.at(0, y);
+        jpeg_read_scanlines(&info_, &row, 1);
+        if (has_inks) ConvertInks(inks, picture.at(0, y));
+      }
+    });
+    return Turned(picture, ExifTurn());
+  }
+
+ private:
+  static JpegReader& Of(j_common_ptr info) { return *static_cast<JpegReader*>(info->client_data); }
+  [[noreturn]] static void Abandon(j_common_ptr info) { std::longjmp(Of(info).escape_, 1); }
+
+  // libjpeg leaves by longjmp, so `calls` must hold nothing that has a destructor.
+  template <class Calls>
+  void Call(const Calls& calls) {
+    if (setjmp(escape_) == 0) return calls();
+    std::array<char, JMSG_LENGTH_MAX> message;
+    errors_.format_message(reinterpret_cast<j_common_ptr>(&info_), message.data());
+    if (errors_.msg_code == JERR_OUT_OF_MEMORY) throw std::bad_alloc();
+    if (errors_.msg_code == JERR_BAD_PRECISION || errors_.msg_code == JERR_SOF_UNSUPPORTED) {
+      Fail(ErrorCode::kUnimplemented, "it is a rare kind of JPEG: ", message.data());
+    }
+    Fail(ErrorCode::kDataLoss, "the JPEG is damaged or cut short: ", message.data());
+  }
+
+  // Adobe's files, which nearly all are, hold the light that each ink lets through.
+  void ConvertInks(const std::vector<uint8_t>& inks, uint8_t* rgb) const {
+    const int invert = info_.saw_Adobe_marker ? 0 : 255;
+    for (size_t i = 0; i < inks.size(); i += 4) {
+      for (int c = 0; c < 3; ++c)
+        *rgb++ = ((inks[i + c] ^ invert) * (inks[i + 3] ^ invert) + 127) / 255;
+    }
+  }
+
+  Turn ExifTurn() const {
+    constexpr std::string_view kExif("Exif\0\0", 6);
+    for (const auto* marker = info_.marker_list; marker != nullptr; marker = marker->next) {
+      const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
+      if (data.starts_with(kExif)) return TurnInExif(data.substr(kExif.size()));
+    }
+    return Turn::kNone;
+  }
+
+  jpeg_decompress_struct info_ = {};
+  jpeg_error_mgr errors_ = {};
+  jpeg_progress_mgr progress_ = {};
+  std::jmp_buf escape_;
+};
+
+}  // namespace
+
+Picture DecodeJpeg(std::string_view bytes) { return JpegReader().Read(bytes); }
+
+}  // namespace skiff::ocr

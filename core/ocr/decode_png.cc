@@ -1,0 +1,106 @@
+#include <array>
+#include <csetjmp>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+
+#include "decode.h"
+#include "failures.h"
+#include "png.h"
+
+namespace skiff::ocr {
+namespace {
+
+class PngReader {
+ public:
+  explicit PngReader(std::string_view bytes)
+      : rest_(bytes),
+        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, Abandon,
+                                    [](png_structp, const char*) {})),
+        info_(png_create_info_struct(png_)) {}
+  ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
+  PngReader(const PngReader&) = delete;
+  PngReader& operator=(const PngReader&) = delete;
+
+  Picture Read() {
+    if (info_ == nullptr) throw std::bad_alloc();
+    Call([&] {
+      png_set_read_fn(png_, this, Supply);
+      png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+      // Texts and profiles are of no use here, and may inflate to any size.
+      png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+      png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_AS_DEFAULT,
+                                  reinterpret_cast<png_const_bytep>("eXIf"), 1);
+      png_read_info(png_, info_);
+    });
+    const auto width = static_cast<int>(png_get_image_width(png_, info_));
+    const auto height = static_cast<int>(png_get_image_height(png_, info_));
+    CheckImageSize(width, height);
+    int passes = 0;
+    Call([&] {
+      png_set_expand(png_);
+      png_set_scale_16(png_);
+      png_set_gray_to_rgb(png_);
+      passes = png_set_interlace_handling(png_);
+      png_read_update_info(png_, info_);
+    });
+    if (png_get_channels(png_, info_) == Picture::kChannels) {
+      Picture picture(width, height);
+      ReadRows(passes, height, picture.at(0, 0));
+      return Turned(picture, ExifTurn());
+    }
+    const size_t size = png_get_rowbytes(png_, info_) * height;
+    const auto rgba = std::make_unique_for_overwrite<uint8_t[]>(size);
+    ReadRows(passes, height, rgba.get());
+    return Turned(Picture::Of({std::as_bytes(std::span(rgba.get(), size)), width, height,
+                               PixelFormat::kRgba}),
+                  ExifTurn());
+  }
+
+ private:
+  static void Supply(png_structp png, png_bytep to, size_t size) {
+    std::string_view& rest = static_cast<PngReader*>(png_get_io_ptr(png))->rest_;
+    if (size > rest.size()) png_error(png, "it ends too soon");
+    std::memcpy(to, rest.data(), size);
+    rest.remove_prefix(size);
+  }
+
+  static void Abandon(png_structp png, const char* message) {
+    auto& kept = static_cast<PngReader*>(png_get_error_ptr(png))->message_;
+    std::snprintf(kept.data(), kept.size(), "%s", message);
+    png_longjmp(png, 1);
+  }
+
+  // libpng leaves by longjmp, so `calls` must hold nothing that has a destructor.
+  template <class Calls>
+  void Call(const Calls& calls) {
+    if (setjmp(png_jmpbuf(png_)) == 0) return calls();
+    Fail(ErrorCode::kDataLoss, "the PNG is damaged or cut short: ", message_.data());
+  }
+
+  void ReadRows(int passes, int height, uint8_t* rows) {
+    Call([&] {
+      for (int i = 0; i < passes * height; ++i) {
+        png_read_row(png_, rows + i % height * png_get_rowbytes(png_, info_), nullptr);
+      }
+    });
+  }
+
+  Turn ExifTurn() const {
+    png_uint_32 size = 0;
+    png_bytep exif = nullptr;
+    png_get_eXIf_1(png_, info_, &size, &exif);
+    return TurnInExif({reinterpret_cast<const char*>(exif), size});
+  }
+
+  std::array<char, 200> message_ = {};
+  std::string_view rest_;
+  png_structp png_;
+  png_infop info_;
+};
+
+}  // namespace
+
+Picture DecodePng(std::string_view bytes) { return PngReader(bytes).Read(); }
+
+}  // namespace skiff::ocr

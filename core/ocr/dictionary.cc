@@ -1,0 +1,72 @@
+#include "dictionary.h"
+
+#include <algorithm>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "failures.h"
+#include "read_file.h"
+#include "utf8_validity.h"
+
+namespace skiff::ocr {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+Texts LinesOf(const std::filesystem::path& file) {
+  const std::string bytes = ReadFile(file, /*most_megabytes=*/16);
+  if (!utf8_range::IsStructurallyValid(bytes) || absl::StrContains(bytes, '\0')) {
+    Fail(ErrorCode::kDataLoss, "it is not UTF-8; save it in that encoding");
+  }
+  const std::string_view text = absl::StripPrefix(bytes, "\xEF\xBB\xBF");
+  Texts lines;
+  for (const std::string_view line :
+       absl::StrSplit(text, absl::StrContains(text, '\n') ? '\n' : '\r')) {
+    lines.emplace_back(absl::StripSuffix(line, "\r"));
+  }
+  while (!lines.empty() && lines.back().empty()) lines.pop_back();
+  return lines;
+}
+
+std::filesystem::path FindBeside(const std::filesystem::path& model, int64_t classes) {
+  std::vector<std::filesystem::path> files;
+  for (const auto& entry : std::filesystem::directory_iterator(FolderOf(model))) {
+    const std::string name = entry.path().filename();
+    if (name.ends_with(".txt") && !name.starts_with('.') &&
+        (absl::StrContains(name, "dict") || absl::StrContains(name, "keys"))) {
+      files.push_back(entry.path());
+    }
+  }
+  if (files.size() == 1) return files[0];
+  Fail(ErrorCode::kNotFound, "its folder has ",
+       files.empty() ? "no dictionary" : "several dictionaries",
+       "; name the one that it was trained with, which has ", classes - 2, " or ", classes - 1,
+       " lines");
+}
+
+Texts Fitted(Texts characters, int64_t classes) {
+  const int64_t left_over = classes - 1 - std::ssize(characters);
+  if (left_over != 0 && left_over != 1) {
+    Fail(ErrorCode::kInvalidArgument, "it has ", characters.size(),
+         " characters, but the model needs ", classes - 2, " or ", classes - 1,
+         "; use the dictionary that it was trained with");
+  }
+  characters.insert(characters.begin(), "");
+  characters.resize(classes, " ");
+  return characters;
+}
+
+}  // namespace
+
+Texts ReadAlphabet(const std::filesystem::path& file, const std::filesystem::path& model,
+                   const Settings& settings, int64_t classes) {
+  if (const Texts& listed = settings.Texts("PostProcess.character_dict");
+      file.empty() && !listed.empty()) {
+    return About("the dictionary in inference.yml", [&] { return Fitted(listed, classes); });
+  }
+  const std::filesystem::path path = file.empty() ? FindBeside(model, classes) : file;
+  return About("dictionary " + Quoted(path), [&] { return Fitted(LinesOf(path), classes); });
+}
+
+}  // namespace skiff::ocr

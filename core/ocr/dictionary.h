@@ -1,0 +1,20 @@
+#ifndef SKIFF_CORE_OCR_DICTIONARY_H_
+#define SKIFF_CORE_OCR_DICTIONARY_H_
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "settings.h"
+
+namespace skiff::ocr {
+
+// The text of each of a recogniser's classes: nothing for the first, then its dictionary, and then
+// a space if one is left over. `file` is as OcrOptions::dictionary.
+std::vector<std::string> ReadAlphabet(const std::filesystem::path& file,
+                                      const std::filesystem::path& model, const Settings& settings,
+                                      int64_t classes);
+
+}  // namespace skiff::ocr
+
+#endif  // SKIFF_CORE_OCR_DICTIONARY_H_

@@ -1,0 +1,23 @@
+// What the three models of the pipeline have in common.
+#ifndef SKIFF_CORE_OCR_STAGE_H_
+#define SKIFF_CORE_OCR_STAGE_H_
+
+#include <filesystem>
+#include <string_view>
+
+#include "skiff/model.h"
+
+namespace skiff::ocr {
+
+// Each is the rank of such a model's result.
+enum class Stage { kClassifier = 2, kRecognizer = 3, kDetector = 4 };
+
+// Throws unless the model takes a batch of colour images, and gives what that stage does.
+Model LoadStage(Stage stage, const std::filesystem::path& path, LoadOptions options);
+
+// Throws that a run's result is not the `wanted` one.
+[[noreturn]] void RefuseResult(const Tensor& result, std::string_view wanted);
+
+}  // namespace skiff::ocr
+
+#endif  // SKIFF_CORE_OCR_STAGE_H_

@@ -1,0 +1,93 @@
+package dev.skiff.spark;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * The bytes of some files, and what is loaded from them. Spark keeps one copy of a broadcast value in each executor, so that is loaded once there, and collected along with the value.
+ *
+ * @param <T> what is loaded
+ */
+final class Parcel<T> implements Serializable {
+  /** Loads from the folder that the files have been written to. */
+  interface Loader<T> extends Function<Path, T>, Serializable {}
+
+  /** Gathers files, each under a name of its own. */
+  static final class Contents {
+    private final TreeMap<String, byte[]> files = new TreeMap<>();
+
+    /** Returns the file's path within the parcel. */
+    String addFile(String name, Path file) {
+      try {
+        files.put(name, Files.readAllBytes(file));
+        return name;
+      } catch (IOException failure) {
+        throw new UncheckedIOException(failure);
+      }
+    }
+
+    /**
+     * Adds a model's folder, or else the files beside it that it may need. Returns the model's path within the parcel.
+     */
+    String addModel(String name, Path model) {
+      if (Files.isDirectory(model)) {
+        addFolder(name, model, file -> true);
+        return name;
+      }
+      String own = model.getFileName().toString();
+      String stem = own.split("\\.", 2)[0] + ".";
+      // The weights of the oldest models may have any names.
+      addFolder(name, model.toAbsolutePath().getParent(),
+          file -> own.equals("__model__") || file.startsWith(stem) || file.matches("inference\\.yml|.*(dict|keys).*\\.txt"));
+      return name + "/" + own;
+    }
+
+    private void addFolder(String name, Path folder, Predicate<String> isWanted) {
+      try (Stream<Path> paths = Files.walk(folder, 1, FileVisitOption.FOLLOW_LINKS)) {
+        paths.filter(path -> Files.isRegularFile(path) && isWanted.test(path.getFileName().toString()))
+            .forEach(path -> addFile(name + "/" + path.getFileName(), path));
+      } catch (IOException failure) {
+        throw new UncheckedIOException(failure);
+      }
+    }
+  }
+
+  private static final long serialVersionUID = 1;
+
+  private final TreeMap<String, byte[]> files;
+  private final Loader<T> loader;
+  private transient T loaded;
+
+  Parcel(Contents contents, Loader<T> loader) {
+    this.files = contents.files;
+    this.loader = loader;
+  }
+
+  synchronized T get() throws IOException {
+    if (loaded == null) {
+      Path folder = Files.createTempDirectory("skiff-spark");
+      try {
+        for (Map.Entry<String, byte[]> file : files.entrySet()) {
+          Files.createDirectories(folder.resolve(file.getKey()).getParent());
+          Files.write(folder.resolve(file.getKey()), file.getValue());
+        }
+        loaded = loader.apply(folder);
+      } finally {
+        try (Stream<Path> paths = Files.walk(folder)) {
+          paths.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
+        }
+      }
+    }
+    return loaded;
+  }
+}

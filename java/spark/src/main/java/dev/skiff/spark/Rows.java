@@ -1,0 +1,77 @@
+package dev.skiff.spark;
+
+import dev.skiff.SkiffException;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.api.java.function.MapFunction;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** Adds columns that are computed row by row. */
+final class Rows {
+  /** Gives the values of the new columns. */
+  interface Computation<T> extends BiFunction<T, Row, Object[]>, Serializable {}
+
+  static StructField field(String name, org.apache.spark.sql.types.DataType type) {
+    return DataTypes.createStructField(name, type, true);
+  }
+
+  static StructType struct(StructField... fields) {
+    return new StructType(fields);
+  }
+
+  /** The value in a row's column, which is a fault of that row if it is null. */
+  static Object required(Row row, int position, String column) {
+    if (row.isNullAt(position)) {
+      throw new IllegalArgumentException("column '" + column + "' is null");
+    }
+    return row.get(position);
+  }
+
+  /**
+   * A row's own fault goes into {@code errorColumn}. One of the executor, such as a model that does not load there, fails the task, which Spark can then try elsewhere.
+   */
+  static <T> Dataset<Row> extend(Dataset<Row> rows, List<StructField> columns, String errorColumn, Parcel<T> parcel, Computation<T> computation) {
+    StructType schema = rows.schema();
+    for (StructField column : columns) {
+      schema = with(schema, column);
+    }
+    schema = with(schema, field(errorColumn, DataTypes.StringType));
+    int width = schema.length();
+    Broadcast<Parcel<T>> broadcast = JavaSparkContext.fromSparkContext(rows.sparkSession().sparkContext()).broadcast(parcel);
+    MapFunction<Row, Row> extend =
+        row -> {
+          T loaded = broadcast.value().get();
+          Object[] values = new Object[width];
+          Arrays.setAll(values, i -> i < row.size() ? row.get(i) : null);
+          try {
+            Object[] computed = computation.apply(loaded, row);
+            System.arraycopy(computed, 0, values, row.size(), computed.length);
+          } catch (SkiffException.Unavailable failure) {
+            throw failure;
+          } catch (SkiffException | IllegalArgumentException failure) {
+            values[width - 1] = failure.getMessage();
+          }
+          return RowFactory.create(values);
+        };
+    return rows.map(extend, Encoders.row(schema));
+  }
+
+  private static StructType with(StructType schema, StructField column) {
+    if (Arrays.stream(schema.fieldNames()).anyMatch(column.name()::equalsIgnoreCase)) {
+      throw new IllegalArgumentException("there is already a column '" + column.name() + "'");
+    }
+    return schema.add(column);
+  }
+
+  private Rows() {}
+}

@@ -1,0 +1,130 @@
+package dev.skiff.spark;
+
+import static dev.skiff.spark.Rows.field;
+import static dev.skiff.spark.Rows.struct;
+import static org.apache.spark.sql.types.DataTypes.BinaryType;
+import static org.apache.spark.sql.types.DataTypes.DoubleType;
+import static org.apache.spark.sql.types.DataTypes.IntegerType;
+import static org.apache.spark.sql.types.DataTypes.StringType;
+import static org.apache.spark.sql.types.DataTypes.createArrayType;
+
+import dev.skiff.Ocr;
+import dev.skiff.OcrOptions;
+import dev.skiff.TextLine;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Reads the text in a column of encoded images.
+ *
+ * <pre>{@code
+ * Dataset<Row> images = spark.read().format("binaryFile").load("scans/");
+ * Dataset<Row> texts = new SparkOcr(detector, recognizer).transform(images);
+ * }</pre>
+ *
+ * <p>Paths are the driver's. Their bytes are broadcast, and loaded once in each executor.
+ */
+public final class SparkOcr {
+  private static final StructType LINE =
+      struct(field("text", StringType), field("confidence", DoubleType),
+          field("corners", createArrayType(struct(field("x", IntegerType), field("y", IntegerType)))));
+
+  private final Path detector;
+  private final Path recognizer;
+  private Path classifier;
+  private Path dictionary;
+  private OptionsFactory<OcrOptions> options = OcrOptions::new;
+  private String inputColumn = "content";
+  private String outputColumn = "lines";
+  private String errorColumn = "error";
+
+  /** The paths are as for {@link Ocr#load(Path, Path)}. */
+  public SparkOcr(Path detector, Path recognizer) {
+    this.detector = Objects.requireNonNull(detector, "detector");
+    this.recognizer = Objects.requireNonNull(recognizer, "recognizer");
+  }
+
+  /** As {@link OcrOptions#classifier}, but broadcast. */
+  public SparkOcr classifier(Path model) {
+    this.classifier = Objects.requireNonNull(model, "model");
+    return this;
+  }
+
+  /** As {@link OcrOptions#dictionary}, but broadcast. */
+  public SparkOcr dictionary(Path file) {
+    this.dictionary = Objects.requireNonNull(file, "file");
+    return this;
+  }
+
+  /** The other options. Any path in them must exist on every machine. */
+  public SparkOcr options(OptionsFactory<OcrOptions> options) {
+    this.options = Objects.requireNonNull(options, "options");
+    return this;
+  }
+
+  /** The binary column that has the images; by default "content". */
+  public SparkOcr inputColumn(String name) {
+    this.inputColumn = Objects.requireNonNull(name, "name");
+    return this;
+  }
+
+  /** The column to add, an array of {text, confidence, corners: [{x, y}]}; by default "lines". */
+  public SparkOcr outputColumn(String name) {
+    this.outputColumn = Objects.requireNonNull(name, "name");
+    return this;
+  }
+
+  /** The column that says why a row has no result, and is otherwise null; by default "error". */
+  public SparkOcr errorColumn(String name) {
+    this.errorColumn = Objects.requireNonNull(name, "name");
+    return this;
+  }
+
+  /**
+   * The rows with two more columns. It first loads the models here, and throws as that does.
+   *
+   * @throws IllegalArgumentException if the input column is missing or not binary, or if a new column's name is taken
+   */
+  public Dataset<Row> transform(Dataset<Row> rows) {
+    String column = inputColumn;
+    int position = rows.schema().fieldIndex(column);
+    if (!rows.schema().apply(position).dataType().equals(BinaryType)) {
+      throw new IllegalArgumentException("column '" + column + "' is not binary");
+    }
+    return Rows.extend(rows, List.of(field(outputColumn, createArrayType(LINE))), errorColumn, parcel(),
+        (ocr, row) -> {
+          List<TextLine> lines = ocr.read((byte[]) Rows.required(row, position, column));
+          return new Object[] {lines.stream().map(SparkOcr::asRow).toArray()};
+        });
+  }
+
+  private Parcel<Ocr> parcel() {
+    OptionsFactory<OcrOptions> factory = options;
+    Ocr.load(detector, recognizer, with(factory.get(), classifier, dictionary)).close();
+    Parcel.Contents contents = new Parcel.Contents();
+    String det = contents.addModel("det", detector);
+    String rec = contents.addModel("rec", recognizer);
+    String cls = classifier == null ? null : contents.addModel("cls", classifier);
+    String dict = dictionary == null ? null : contents.addFile("dict", dictionary);
+    return new Parcel<>(contents,
+        folder -> Ocr.load(folder.resolve(det), folder.resolve(rec),
+            with(factory.get(), cls == null ? null : folder.resolve(cls), dict == null ? null : folder.resolve(dict))));
+  }
+
+  private static OcrOptions with(OcrOptions options, Path classifier, Path dictionary) {
+    if (classifier != null) {
+      options.classifier(classifier);
+    }
+    return dictionary == null ? options : options.dictionary(dictionary);
+  }
+
+  private static Row asRow(TextLine line) {
+    Object[] corners = line.corners().stream().map(corner -> RowFactory.create(corner.x(), corner.y())).toArray();
+    return RowFactory.create(line.text(), line.confidence(), corners);
+  }
+}

@@ -1,0 +1,27 @@
+package dev.skiff;
+
+import java.nio.file.Path;
+
+/** Decodes JPEG, PNG and BMP images. */
+public final class Images {
+  /** A larger image is refused by its header, before anything is decoded. */
+  public static final long MAX_PIXELS = 128_000_000;
+
+  /**
+   * An image as uint8[height, width, 3] in RGB, turned as its EXIF says. What is transparent becomes white, or black if nearly all the rest is light.
+   *
+   * @throws SkiffException.DataLoss if it is damaged, or no image
+   * @throws SkiffException.Unimplemented for another kind of image
+   * @throws SkiffException.ResourceExhausted past {@link #MAX_PIXELS}
+   */
+  public static Tensor decode(byte[] encoded) {
+    return Native.imageFromBytes(encoded);
+  }
+
+  /** As {@link #decode}, from a file. */
+  public static Tensor read(Path path) {
+    return Native.imageFromFile(path);
+  }
+
+  private Images() {}
+}

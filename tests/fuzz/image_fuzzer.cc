@@ -1,0 +1,10 @@
+// A JPEG, PNG or BMP file.
+#include "tests/fuzz/exercise.h"
+
+namespace skiff::fuzz {
+
+void Try(std::string_view input) {
+  MayFail([&] { Touch(DecodeImage(BytesOf(input))); });
+}
+
+}  // namespace skiff::fuzz

@@ -1,0 +1,127 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <iostream>
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "nlohmann/json.hpp"
+#include "skiff/error.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/draw.h"
+#include "tools/cli/flags.h"
+#include "tools/cli/print.h"
+
+namespace skiff::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Kinds that Skiff cannot decode count too, so that they are reported and not passed over.
+bool IsNamedLikeAnImage(const fs::path& path) {
+  static const std::set<std::string> kExtensions = {".avif", ".bmp",  ".gif",  ".heic",
+                                                    ".jfif", ".jpeg", ".jpg",  ".pdf",
+                                                    ".png",  ".tif",  ".tiff", ".webp"};
+  return !path.filename().string().starts_with('.') &&
+         kExtensions.contains(absl::AsciiStrToLower(path.extension().string()));
+}
+
+std::vector<fs::path> ImagesIn(const std::vector<std::string>& arguments) {
+  std::vector<fs::path> images;
+  for (const std::string& argument : arguments) {
+    if (std::error_code ignored; !fs::is_directory(argument, ignored)) {
+      images.emplace_back(argument);
+      continue;
+    }
+    std::set<fs::path> found;
+    for (const fs::directory_entry& entry : fs::directory_iterator(argument)) {
+      if (IsNamedLikeAnImage(entry.path())) found.insert(entry.path());
+    }
+    if (found.empty()) throw std::runtime_error("the folder '" + argument + "' has no images");
+    images.insert(images.end(), found.begin(), found.end());
+  }
+  return images;
+}
+
+// Where each image's drawing goes. None may replace an image, or another drawing.
+std::vector<fs::path> DrawingsOf(const std::vector<fs::path>& images, const fs::path& output,
+                                 bool is_folder) {
+  std::set<fs::path> taken;
+  for (const fs::path& image : images) taken.insert(fs::weakly_canonical(image));
+  std::vector<fs::path> drawings;
+  for (const fs::path& image : images) {
+    drawings.push_back(is_folder ? output / (image.filename() += ".png") : output);
+    if (!taken.insert(fs::weakly_canonical(drawings.back())).second) {
+      throw UsageError("--draw would overwrite '" + drawings.back().string() + "'");
+    }
+  }
+  return drawings;
+}
+
+// On a terminal it is one line, which is erased before anything else is printed.
+class Progress {
+ public:
+  Progress(size_t done, size_t count, const fs::path& image) {
+    const std::string counter = absl::StrCat("[", done + 1, "/", count, "] ");
+    std::cerr << (is_terminal_ ? counter : counter + Harmless(image.string()) + "\n");
+  }
+  ~Progress() {
+    if (is_terminal_) std::cerr << "\r\033[K";
+  }
+
+ private:
+  bool is_terminal_ = isatty(STDERR_FILENO) != 0;
+};
+
+Json AsJson(const std::vector<TextLine>& lines) {
+  Json all = Json::array();
+  for (const TextLine& line : lines) {
+    Json corners = Json::array();
+    for (const Point corner : line.corners) corners.push_back({corner.x, corner.y});
+    all.push_back({{"text", line.text}, {"confidence", line.confidence}, {"corners", corners}});
+  }
+  return all;
+}
+
+}  // namespace
+
+void ReadText(const OcrFlags& flags) {
+  const std::vector<fs::path> images = ImagesIn(flags.images);
+  const bool is_many = images.size() > 1 || images[0] != flags.images[0];
+  const std::vector<fs::path> drawings =
+      flags.draw.empty() ? std::vector<fs::path>() : DrawingsOf(images, flags.draw, is_many);
+  OcrOptions options = flags.options;
+  options.load_options = LoadOptionsOf(flags.models);
+  const Ocr ocr = Ocr::Load(flags.detector, flags.recognizer, options);
+
+  size_t failures = 0;
+  for (size_t i = 0; i < images.size() && std::cout; ++i) {
+    const std::string name = images[i].string();
+    std::vector<TextLine> lines;
+    Json record = {{"image", name}};
+    try {
+      std::optional<Progress> progress;
+      if (is_many) progress.emplace(i, images.size(), images[i]);
+      lines = ocr.Read(images[i]);
+      record["lines"] = AsJson(lines);
+      if (!drawings.empty()) Draw(ReadImage(images[i]), lines, drawings[i]);
+    } catch (const std::runtime_error& error) {
+      ++failures;
+      record["error"] = error.what();
+      std::cerr << "skiff: " << Harmless(error.what()) << '\n';
+    }
+    if (flags.json) {
+      std::cout << record.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+    } else {
+      for (const TextLine& line : lines)
+        std::cout << (is_many ? Harmless(name) + "\t" : "") << Harmless(line.text) << '\n';
+    }
+    std::cout.flush();
+  }
+  if (failures == 0) return;
+  if (is_many) std::cerr << "skiff: " << failures << " of " << images.size() << " images failed\n";
+  throw AlreadyReported();
+}
+
+}  // namespace skiff::cli

@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# The commands of tools/dev that run the OCR pipeline on real models.
+
+ocr_python() {
+  local environment
+  environment=$(UV_EXCLUDE=tools/environments/excluded.txt python_environment ocr)
+  PYTHONPATH=tools:tests/conformance "$environment/bin/python" "$@"
+}
+
+command_ocr() {
+  command_build skiff_cli
+  ocr_python -m pytest --config-file=tools/pyproject.toml --rootdir=. tests/ocr "$@"
+}
+
+command_bench-ocr() {
+  command_build skiff_cli
+  ocr_python -m bench.ocr "$@"
+}
+
+ocr_sample=$PWD/build/ocr/sample
+
+make_ocr_sample() {
+  [[ -e $ocr_sample/page.txt ]] && return
+  rm -rf "$ocr_sample"
+  ocr_python -m harness.ocr_models "$ocr_sample"
+}
+
+# expect_text COMMAND...: given a detector, a recogniser and an image, it must print the image's text.
+expect_text() {
+  make_ocr_sample
+  expect_output "$ocr_sample/page.txt" "$@" "$ocr_sample"/{det,rec,page.png}
+}
