@@ -102,6 +102,24 @@ Tensor Picture::AsTensor() const {
   return Tensor::Wrap(std::span(at(0, 0), at(0, height_)), {height_, width_, kChannels}, data_);
 }
 
+Picture Framed(const Picture& picture, int margin) {
+  Picture framed(picture.width() + 2 * margin, picture.height() + 2 * margin);
+  for (int c = 0; c < Picture::kChannels; ++c) {
+    std::array<int64_t, 256> counts = {};
+    for (int y = 0; y < picture.height(); ++y) {
+      for (int x = 0; x < picture.width(); ++x) ++counts[picture.at(x, y)[c]];
+    }
+    const auto shade = static_cast<uint8_t>(std::ranges::max_element(counts) - counts.begin());
+    for (int y = 0; y < framed.height(); ++y) {
+      for (int x = 0; x < framed.width(); ++x) framed.at(x, y)[c] = shade;
+    }
+  }
+  for (int y = 0; y < picture.height(); ++y) {
+    std::copy(picture.at(0, y), picture.at(0, y + 1), framed.at(margin, margin + y));
+  }
+  return framed;
+}
+
 Picture Turned(const Picture& picture, Turn turn) {
   using enum Turn;
   if (turn == kNone) return picture;

@@ -33,6 +33,9 @@ class Picture {
   std::shared_ptr<uint8_t[]> data_;
 };
 
+// Within a margin of its commonest shade.
+Picture Framed(const Picture& picture, int margin);
+
 // What must be done to a picture, numbered as EXIF does.
 enum class Turn {
   kNone = 1,

@@ -10,19 +10,59 @@ namespace {
 
 constexpr int kChannels = Picture::kChannels;
 
+constexpr int kWholeWeight = 1 << 11;
+
 // A place between two neighbouring pixels.
 struct Between {
   int first;
   int second;
-  float share_of_second;
+  int weight_of_second;
 };
 
 Between Locate(int index, int count, int source_count) {
-  const double place =
-      std::clamp((index + 0.5) * source_count / count - 0.5, 0.0, source_count - 1.0);
-  const int first = static_cast<int>(place);
-  return {first, std::min(first + 1, source_count - 1), static_cast<float>(place - first)};
+  const auto place = static_cast<float>((index + 0.5) * source_count / count - 0.5);
+  const auto within = [&](double pixel) {
+    return static_cast<int>(std::clamp(pixel, 0.0, source_count - 1.0));
+  };
+  const float whole = std::floor(place);
+  return {within(whole), within(whole + 1.0),
+          static_cast<int>(std::lrint((place - whole) * kWholeWeight))};
 }
+
+// One row at its new width, in 128ths.
+void Stretch(const uint8_t* row, const std::vector<Between>& columns, int16_t* to) {
+  for (const auto [first, second, weight] : columns) {
+    const uint8_t* left = row + int64_t{first} * kChannels;
+    const uint8_t* right = row + int64_t{second} * kChannels;
+    for (int c = 0; c < kChannels; ++c)
+      *to++ = (left[c] * (kWholeWeight - weight) + right[c] * weight) >> 4;
+  }
+}
+
+// Maps the unit square to a quad, as a camera would.
+class Perspective {
+ public:
+  explicit Perspective(const Quad& quad) : origin_(quad.corners[0]) {
+    const auto [a, b, c, d] = quad.corners;
+    const Vec bend = a - b + c - d;
+    const double area = Dot((b - c).turned(), d - c);
+    depth_ = {Dot(bend.turned(), d - c) / area, Dot((b - c).turned(), bend) / area};
+    // A quad that an edge of the picture has cut may be no rectangle's image.
+    if (!(std::min({depth_.x, depth_.y, depth_.x + depth_.y}) > -0.9 && area != 0)) depth_ = {};
+    across_ = b - a + b * depth_.x;
+    down_ = d - a + d * depth_.y;
+  }
+
+  Vec operator()(Vec place) const {
+    return (origin_ + across_ * place.x + down_ * place.y) * (1 / (1 + Dot(depth_, place)));
+  }
+
+ private:
+  Vec origin_;
+  Vec across_;
+  Vec down_;
+  Vec depth_;
+};
 
 uint8_t ToByte(float value) { return static_cast<uint8_t>(std::clamp(value + 0.5F, 0.0F, 255.0F)); }
 
@@ -64,20 +104,22 @@ Picture Resized(const Picture& picture, int width, int height) {
   if (width == picture.width() && height == picture.height()) return picture;
   std::vector<Between> columns(width);
   for (int x = 0; x < width; ++x) columns[x] = Locate(x, width, picture.width());
-  std::vector<float> blend(int64_t{picture.width()} * kChannels);
   Picture resized(width, height);
-  uint8_t* to = resized.at(0, 0);
+  std::vector<int16_t> above(int64_t{width} * kChannels);
+  std::vector<int16_t> below(above.size());
+  Between held = {-1, -1, 0};
   for (int y = 0; y < height; ++y) {
-    const Between row = Locate(y, height, picture.height());
-    const uint8_t* above = picture.at(0, row.first);
-    const uint8_t* below = picture.at(0, row.second);
-    for (size_t i = 0; i < blend.size(); ++i)
-      blend[i] = above[i] + row.share_of_second * (below[i] - above[i]);
-    for (const auto [first, second, share] : columns) {
-      const float* left = &blend[first * kChannels];
-      const float* right = &blend[second * kChannels];
-      for (int c = 0; c < kChannels; ++c) *to++ = ToByte(left[c] + share * (right[c] - left[c]));
+    const Between rows = Locate(y, height, picture.height());
+    if (rows.first != held.first || rows.second != held.second) {
+      rows.first == held.second ? above.swap(below)
+                                : Stretch(picture.at(0, rows.first), columns, above.data());
+      Stretch(picture.at(0, rows.second), columns, below.data());
+      held = rows;
     }
+    std::ranges::transform(
+        above, below, resized.at(0, y), [weight = rows.weight_of_second](int upper, int lower) {
+          return ((upper * (kWholeWeight - weight) >> 16) + (lower * weight >> 16) + 2) >> 2;
+        });
   }
   return resized;
 }
@@ -91,6 +133,7 @@ Picture Crop(const Picture& picture, const Quad& quad) {
   const bool is_upright = top_right == top_left + Vec{size.x, 0} &&
                           bottom_right == top_left + size &&
                           bottom_left == top_left + Vec{0, size.y};
+  const Perspective perspective(quad);
   for (int y = 0; y < crop.height(); ++y) {
     if (is_upright) {
       std::memcpy(crop.at(0, y),
@@ -98,9 +141,8 @@ Picture Crop(const Picture& picture, const Quad& quad) {
                   size_t{kChannels} * crop.width());
       continue;
     }
-    const Vec start = top_left + (bottom_left - top_left) * (y / size.y);
-    const Vec step = (top_right + (bottom_right - top_right) * (y / size.y) - start) * (1 / size.x);
-    for (int x = 0; x < crop.width(); ++x) SampleCubic(picture, start + step * x, crop.at(x, y));
+    for (int x = 0; x < crop.width(); ++x)
+      SampleCubic(picture, perspective({x / size.x, y / size.y}), crop.at(x, y));
   }
   return crop;
 }

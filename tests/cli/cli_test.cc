@@ -51,7 +51,8 @@ TEST(Command, RunWritesOutputsByPosition) {
 }
 
 Finished ToyOcr(std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), {"ocr", "--det", SKIFF_TOY_OCR "/det", "--rec", SKIFF_TOY_OCR "/rec"});
+  arguments.insert(arguments.begin(),
+                   {"ocr", "--det", SKIFF_TOY_OCR "/det", "--rec", SKIFF_TOY_OCR "/rec"});
   return Skiff(arguments);
 }
 
@@ -76,7 +77,8 @@ TEST(Command, OcrGoesOnPastABadFile) {
   const Finished run = ToyOcr({folder.path()});
   EXPECT_EQ(run.status, 1);
   EXPECT_EQ(run.out, page + "\t红g b\n" + page + "\tgb\n");
-  EXPECT_THAT(run.err, AllOf(HasSubstr("[2/2]"), HasSubstr("a.png': it is no JPEG"), HasSubstr("1 of 2 images failed")));
+  EXPECT_THAT(run.err, AllOf(HasSubstr("[2/2]"), HasSubstr("a.png': it is no JPEG"),
+                             HasSubstr("1 of 2 images failed")));
 }
 
 TEST(Command, AddsOpsFromSchemasAndPlugins) {

@@ -10,28 +10,31 @@ namespace {
 
 // Text is whatever is not white.
 Tensor Detect(const Tensor& x) {
-  return ops::Sigmoid(ops::Scale(ops::Min(x, {.axis = {1}, .keepdim = true}), {.scale = -10, .bias = 10}));
+  return ops::Sigmoid(
+      ops::Scale(ops::Min(x, {.axis = {1}, .keepdim = true}), {.scale = -10, .bias = 10}));
 }
 
 // [N, width / columns, 3]: the mean colour along the middle of the line.
 Tensor Colors(const Tensor& x, int64_t columns) {
   const Tensor means = ops::Pool2d(ops::Slice(x, {2}, {22}, {26}), {4, columns},
-                                   {.strides = {4, columns}, .pooling_type = PoolingType::kAvg});
+                                   {.pooling_type = PoolingType::kAvg, .strides = {4, columns}});
   return ops::Transpose(ops::Reshape(means, {0, 3, -1}), {0, 2, 1});
 }
 
 Tensor Recognize(const Tensor& x) {
   // From blue, green and red to blank, red, green, blue and black.
-  const Tensor weights = Tensor::Of<float>({0, -1, -1, 1, -1, 0, -1, 1, -1, -1, 0, 1, -1, -1, -1}, {3, 5});
+  const Tensor weights =
+      Tensor::Of<float>({0, -1, -1, 1, -1, 0, -1, 1, -1, -1, 0, 1, -1, -1, -1}, {3, 5});
   const Tensor bias = Tensor::Of<float>({2.5, 0, 0, 0, 0}, {5});
-  return ops::Softmax(ops::Scale(ops::Add(ops::Matmul(Colors(x, 8), weights), bias), {.scale = 10}));
+  return ops::Softmax(
+      ops::Scale(ops::Add(ops::Matmul(Colors(x, 8), weights), bias), {.scale = 10}));
 }
 
 // By how much further right the red is than the blue.
 Tensor Classify(const Tensor& x) {
   const Tensor redness = ops::Matmul(Colors(x, 1), Tensor::Of<float>({-1, 0, 1}, {3}));
   std::vector<float> places(2 * 192);
-  for (int i = 0; i < 192; ++i) places[2 * i + 1] = static_cast<float>(i - 96) / 100;
+  for (int i = 0; i < 192; ++i) places[2 * i + 1] = static_cast<float>(i) / 100;
   return ops::Softmax(ops::Matmul(redness, Tensor::Of(places, {192, 2})));
 }
 
@@ -52,5 +55,6 @@ int main(int argc, char** argv) {
   Save(Recognize, folder / "rec");
   Save(Classify, folder / "cls");
   std::ofstream(folder / "rec/toy_dict.txt") << "红\ng\nb\n";
-  std::ofstream(folder / "page.bmp", std::ios::binary) << ToyPage(320, 192).Write("rg b", 40, 30).Write("gb", 100, 120).AsBmp();
+  std::ofstream(folder / "page.bmp", std::ios::binary)
+      << ToyPage(320, 192).Write("rg b", 40, 30).Write("gb", 100, 120).AsBmp();
 }

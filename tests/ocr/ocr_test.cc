@@ -21,8 +21,10 @@ std::vector<std::string> Texts(const std::vector<TextLine>& lines) {
 }
 
 // A copy of a toy model's folder, with one file replaced.
-fs::path Edited(const TempDir& folder, const char* model, const std::string& file, std::string_view contents) {
-  fs::copy(Toy(model), folder.path() / model, fs::copy_options::recursive | fs::copy_options::overwrite_existing);
+fs::path Edited(const TempDir& folder, const char* model, const std::string& file,
+                std::string_view contents) {
+  fs::copy(Toy(model), folder.path() / model,
+           fs::copy_options::recursive | fs::copy_options::overwrite_existing);
   return folder.Write(model + ("/" + file), contents).parent_path();
 }
 
@@ -32,12 +34,15 @@ TEST(Ocr, ReadsFilesBytesAndPixelsAlike) {
   ASSERT_THAT(Texts(lines), ElementsAre("红g b", "gb"));
   EXPECT_GT(lines[0].confidence, 0.9);
   // The core spans 95 x 23 from (40, 30), and grows by 1.5 times its area over its perimeter.
-  EXPECT_THAT(lines[0].corners, ElementsAre(Point{26, 16}, Point{149, 16}, Point{149, 67}, Point{26, 67}));
+  EXPECT_THAT(lines[0].corners,
+              ElementsAre(Point{26, 16}, Point{149, 16}, Point{149, 67}, Point{26, 67}));
   EXPECT_EQ(ocr.Read(BytesOf(ReadAll(Toy("page.bmp")))), lines);
   const Tensor image = ReadImage(Toy("page.bmp"));
   EXPECT_EQ(ocr.Read(Pixels{image.bytes(), 320, 192}), lines);
-  EXPECT_THAT(Texts(ocr.Read(Pixels{image.bytes(), 320, 192, PixelFormat::kBgr})), ElementsAre("bg 红", "g红"));
-  EXPECT_THAT(Texts(ocr.Read(Pixels{image.bytes(), 96, 192, PixelFormat::kRgb, 960})), ElementsAre("红g "));
+  EXPECT_THAT(Texts(ocr.Read(Pixels{image.bytes(), 320, 192, PixelFormat::kBgr})),
+              ElementsAre("bg 红", "g红"));
+  EXPECT_THAT(Texts(ocr.Read(Pixels{image.bytes(), 96, 192, PixelFormat::kRgb, 960})),
+              ElementsAre("红g"));
 }
 
 TEST(Ocr, GoesRowByRowAndAlongEachRow) {
@@ -80,11 +85,12 @@ TEST(Ocr, ABlankImageOfAnyShapeHasNoLines) {
 
 TEST(Ocr, OptionsComeBeforeTheSettingsFile) {
   const TempDir folder;
-  const fs::path detector = Edited(folder, "det", "inference.yml",
-                                   "\xEF\xBB\xBF"
-                                   "Hpi: {a: &one [1], b: *one}\r\nPreProcess:\r\n  transform_ops:\r\n"
-                                   "  - DetResizeForTest: null\r\n  - NormalizeImage: {scale: 1./255.}\r\n"
-                                   "PostProcess:\r\n  name: DBPostProcess\r\n  unclip_ratio: 0\r\n");
+  const fs::path detector =
+      Edited(folder, "det", "inference.yml",
+             "\xEF\xBB\xBF"
+             "Hpi: {a: &one [1], b: *one}\r\nPreProcess:\r\n  transform_ops:\r\n"
+             "  - DetResizeForTest: null\r\n  - NormalizeImage: {scale: 1./255.}\r\n"
+             "PostProcess:\r\n  name: DBPostProcess\r\n  unclip_ratio: 0\r\n");
   const auto corner = [&](const OcrOptions& options) {
     return Ocr::Load(detector, Toy("rec"), options).Read(Toy("page.bmp")).at(0).corners[0];
   };
@@ -95,44 +101,62 @@ TEST(Ocr, OptionsComeBeforeTheSettingsFile) {
 
 TEST(Ocr, TakesTheDictionaryFromAFileOrTheSettings) {
   const TempDir folder;
-  for (const char* text : {"\xEF\xBB\xBFx\r\ny\r\nz\r\n", "x\ny\nz", "x\ny\nz\n\n\n", "x\ry\rz\r", "x\ny\nz\n \n"}) {
-    EXPECT_THAT(Texts(LoadToy({.dictionary = folder.Write("d", text)}).Read(Toy("page.bmp"))), ElementsAre("xy z", "yz"));
+  for (const char* text :
+       {"\xEF\xBB\xBFx\r\ny\r\nz\r\n", "x\ny\nz", "x\ny\nz\n\n\n", "x\ry\rz\r", "x\ny\nz\n \n"}) {
+    EXPECT_THAT(Texts(LoadToy({.dictionary = folder.Write("d", text)}).Read(Toy("page.bmp"))),
+                ElementsAre("xy z", "yz"));
   }
-  const fs::path recognizer = Edited(folder, "rec", "inference.yml", "PostProcess:\n  character_dict:\n  - ''''\n  - \u3000\n  - null\n");
+  const fs::path recognizer =
+      Edited(folder, "rec", "inference.yml",
+             "PostProcess:\n  character_dict:\n  - ''''\n  - \u3000\n  - null\n");
   EXPECT_EQ(Ocr::Load(Toy("det"), recognizer).Read(Toy("page.bmp")).at(0).text, "'\u3000 null");
 }
 
 TEST(Ocr, SaysWhatIsWrongWithItsFiles) {
   const TempDir folder;
-  const auto with_dictionary = [&](std::string_view text) { return [&, text] { LoadToy({.dictionary = folder.Write("d", text)}); }; };
-  EXPECT_TRUE(Fails(with_dictionary("x\ny\n"), kInvalidArgument, {"/d'", "2 characters", "3 or 4"}));
+  const auto with_dictionary = [&](std::string_view text) {
+    return [&, text] { LoadToy({.dictionary = folder.Write("d", text)}); };
+  };
+  EXPECT_TRUE(
+      Fails(with_dictionary("x\ny\n"), kInvalidArgument, {"/d'", "2 characters", "3 or 4"}));
   EXPECT_TRUE(Fails(with_dictionary("\xBA\xEC\ny\nz\n"), kDataLoss, {"not UTF-8"}));
-  EXPECT_TRUE(Fails([&] { Ocr::Load(Toy("det"), Edited(folder, "rec", "keys.txt", "")); }, kNotFound, {"several dictionaries"}));
-  EXPECT_TRUE(Fails([] { Ocr::Load(Toy("rec"), Toy("det")); }, kInvalidArgument, {"detector '", "seems to be a recogniser"}));
-  EXPECT_TRUE(Fails([] { LoadToy({.classifier = SourcePath("tools/demo/pir")}); }, kInvalidArgument, {"classifier '"}));
+  EXPECT_TRUE(Fails([&] { Ocr::Load(Toy("det"), Edited(folder, "rec", "keys.txt", "")); },
+                    kNotFound, {"several dictionaries"}));
+  EXPECT_TRUE(Fails([] { Ocr::Load(Toy("rec"), Toy("det")); }, kInvalidArgument,
+                    {"detector '", "seems to be a recogniser"}));
+  EXPECT_TRUE(Fails([] { LoadToy({.classifier = SourcePath("tools/demo/pir")}); }, kInvalidArgument,
+                    {"classifier '"}));
   const auto with_settings = [&](const std::string& yaml) {
     return [&, yaml] { Ocr::Load(Edited(folder, "det", "inference.yml", yaml), Toy("rec")); };
   };
   EXPECT_TRUE(Fails(with_settings("a: 1\nb: [\n"), kDataLoss, {"inference.yml", "line 3"}));
   EXPECT_TRUE(Fails(with_settings(std::string(1 << 20, '[')), kDataLoss, {"nested too deeply"}));
-  EXPECT_TRUE(Fails(with_settings("PostProcess: {thresh: low}"), kDataLoss, {"PostProcess.thresh"}));
+  EXPECT_TRUE(
+      Fails(with_settings("PostProcess: {thresh: low}"), kDataLoss, {"PostProcess.thresh"}));
   EXPECT_TRUE(Fails(with_settings("PostProcess: {name: PSEPostProcess}"), kUnimplemented, {"PSE"}));
   EXPECT_TRUE(Fails([] { LoadToy({.max_side = 5}); }, kInvalidArgument, {"max_side is 5"}));
 }
 
 TEST(Ocr, SaysWhatIsWrongWithAnImage) {
   const Ocr ocr = LoadToy();
-  const auto reading = [&](const std::string& bytes) { return [&, bytes] { ocr.Read(BytesOf(bytes)); }; };
+  const auto reading = [&](const std::string& bytes) {
+    return [&, bytes] { ocr.Read(BytesOf(bytes)); };
+  };
   const std::string page = ReadAll(Toy("page.bmp"));
   EXPECT_TRUE(Fails([&] { ocr.Read("nowhere.png"); }, kNotFound, {"'nowhere.png'"}));
   EXPECT_TRUE(Fails([&] { ocr.Read(Toy("det")); }, kInvalidArgument, {"folder"}));
   EXPECT_TRUE(Fails(reading(""), kDataLoss, {"empty"}));
   EXPECT_TRUE(Fails(reading("%PDF-1.7"), kUnimplemented, {"PDF"}));
   EXPECT_TRUE(Fails(reading(page.substr(0, 9000)), kDataLoss, {"cut short"}));
-  EXPECT_TRUE(Fails(reading(std::string(page).replace(20, 1, "\x10")), kResourceExhausted, {"1048896 x 192", "128 million"}));
-  EXPECT_TRUE(Fails([&] { ocr.Read(Pixels{BytesOf(page), 3, 2}); }, kInvalidArgument, {"18 bytes"}));
-  EXPECT_TRUE(Fails([&] { ocr.Read(Pixels{BytesOf(page), 3, 2, PixelFormat::kRgba, 11}); }, kInvalidArgument, {"stride"}));
-  EXPECT_TRUE(Fails([&] { ocr.Read(Toy("page.bmp"), {.deadline = std::chrono::steady_clock::now()}); }, kDeadlineExceeded, {}));
+  EXPECT_TRUE(Fails(reading(std::string(page).replace(20, 1, "\x10")), kResourceExhausted,
+                    {"1048896 x 192", "128 million"}));
+  EXPECT_TRUE(
+      Fails([&] { ocr.Read(Pixels{BytesOf(page), 3, 2}); }, kInvalidArgument, {"18 bytes"}));
+  EXPECT_TRUE(Fails([&] { ocr.Read(Pixels{BytesOf(page), 3, 2, PixelFormat::kRgba, 11}); },
+                    kInvalidArgument, {"stride"}));
+  EXPECT_TRUE(
+      Fails([&] { ocr.Read(Toy("page.bmp"), {.deadline = std::chrono::steady_clock::now()}); },
+            kDeadlineExceeded, {}));
 }
 
 TEST(Ocr, ConcurrencyGivesTheSerialResults) {
@@ -151,7 +175,8 @@ TEST(Images, ACutOrDamagedFileGivesAnErrorOrPixels) {
   for (const char* name : {"small.jpg", "small.png"}) {
     const std::string whole = ReadAll(SourcePath("tests/ocr") / name);
     EXPECT_THAT(ShapeOf(DecodeImage(BytesOf(whole))), ElementsAre(23, 37, 3));
-    EXPECT_TRUE(Fails([&] { DecodeImage(BytesOf(whole.substr(0, whole.size() - 40))); }, kDataLoss, {"cut short"}));
+    EXPECT_TRUE(Fails([&] { DecodeImage(BytesOf(whole.substr(0, whole.size() - 40))); }, kDataLoss,
+                      {"cut short"}));
     for (size_t i = 0; i < whole.size(); ++i) {
       std::string damaged = whole;
       damaged[i] = static_cast<char>(damaged[i] ^ 1 << i % 8);
@@ -173,7 +198,8 @@ TEST(Images, LightInkOnNothingIsPutOnBlack) {
   }
   const TempDir folder;
   const Ocr ocr = LoadToy({.dictionary = folder.Write("d", "r\ng\nb\nblack")});
-  EXPECT_THAT(Texts(ocr.Read(Pixels{std::as_bytes(std::span(rgba)), 160, 96, PixelFormat::kRgba})), ElementsAre("blackblack"));
+  EXPECT_THAT(Texts(ocr.Read(Pixels{std::as_bytes(std::span(rgba)), 160, 96, PixelFormat::kRgba})),
+              ElementsAre("blackblack"));
 }
 
 }  // namespace

@@ -25,7 +25,8 @@ class ToyPage {
   ToyPage& Write(std::string_view text, int x, int y, int right = 1, int down = 0) {
     for (const char letter : text) {
       for (int i = 0; i < 3 * kCell * kCell; ++i) {
-        rgb_[((y + i / 3 / kCell) * width_ + x + i / 3 % kCell) * 3 + i % 3] = letter == "rgb"[i % 3] ? 255 : 0;
+        rgb_[((y + i / 3 / kCell) * width_ + x + i / 3 % kCell) * 3 + i % 3] =
+            letter == "rgb"[i % 3] ? 255 : 0;
       }
       x += right * kCell;
       y += down * kCell;
@@ -38,7 +39,8 @@ class ToyPage {
   // The width must be a multiple of four.
   std::string AsBmp() const {
     const std::array<int32_t, 13> fields = {0, 0, 54, 40, width_, -height_, 24 << 16 | 1};
-    std::string bytes = "BM" + std::string(reinterpret_cast<const char*>(fields.data()), sizeof(fields));
+    std::string bytes =
+        "BM" + std::string(reinterpret_cast<const char*>(fields.data()), sizeof(fields));
     for (size_t i = 0; i < rgb_.size(); ++i) bytes += static_cast<char>(rgb_[i + 2 - i % 3 * 2]);
     return bytes;
   }

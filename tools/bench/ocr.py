@@ -11,7 +11,7 @@ from harness.rapid_ocr import ENGINES, SAME_SETTINGS, RapidOcr
 
 
 def seconds_for(images: list[Path], peer: tuple[str, int] | None) -> float:
-    """Skiff's time includes starting and loading. RapidOCR's includes neither, nor its first run."""
+    """Skiff's time includes starting and loading. RapidOCR's begins after its first run."""
     if peer is None:
         start = time.perf_counter()
         ocr_models.read(images, *SAME_SETTINGS)

@@ -1,15 +1,16 @@
 # shellcheck shell=bash
 # tools/dev fuzz.
 
-# Clang uses GCC's standard library. This machine's instruction set is enough.
+# This machine's instruction set is enough.
 build_fuzzers() {
   local clang flags
   command_generate
   clang=$(conda_environment tools/environments/fuzz.yml)/bin
   export ASAN_SYMBOLIZER_PATH=$clang/llvm-symbolizer
-  flags="-O1 -w -march=native -DHWY_COMPILE_ONLY_STATIC --sysroot=$("$CXX" -print-sysroot)"
+  find_standard_library
+  # shellcheck disable=SC2154  # That sets clang_flags.
+  flags="-O1 -w -march=native -DHWY_COMPILE_ONLY_STATIC ${clang_flags[*]}"
   flags+=" -fsanitize-coverage-ignorelist=$PWD/tests/fuzz/not_followed.txt"
-  flags+=" --gcc-install-dir=$(dirname "$("$CXX" -print-libgcc-file-name)")"
   cmake -B build/fuzz -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
     -DCMAKE_CXX_COMPILER="$clang/clang++" -DCMAKE_CXX_FLAGS="$flags" \
     -DCMAKE_{EXE,SHARED}_LINKER_FLAGS="-Wl,-rpath,$CMAKE_PREFIX_PATH/lib,-rpath-link,$CMAKE_PREFIX_PATH/lib" \

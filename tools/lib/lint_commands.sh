@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# tools/dev lint and tools/dev format.
+# tools/dev lint, format and surface.
 
 use_linters() {
   linters=$(conda_environment tools/environments/lint.yml)/bin
@@ -15,14 +15,19 @@ sources() {
 
 ruff() { "$linters/ruff" "$@" --config tools/pyproject.toml --no-cache; }
 
+# Sets `clang_flags`, with which Clang uses GCC's standard library.
+find_standard_library() {
+  clang_flags=(--gcc-install-dir="$(dirname "$("$CXX" -print-libgcc-file-name)")"
+    --sysroot="$("$CXX" -print-sysroot)")
+}
+
 lint_cpp() {
   sources '*.cc' '*.cu' '*.h' | xargs -0 "$linters/clang-format" --dry-run --Werror
   compile call_overhead new_shapes bench_{engines,fma_peak,formulas,loading,runner}
-  # Clang uses GCC's standard library. One instruction set is enough: the source is the same for all.
-  "$(python_environment mypy)/bin/python" tools/lib/tidy.py build "$linters" \
-    -Wno-unknown-warning-option -DHWY_COMPILE_ONLY_STATIC \
-    --gcc-install-dir="$(dirname "$("$CXX" -print-libgcc-file-name)")" \
-    --sysroot="$("$CXX" -print-sysroot)" -idirafter"$CMAKE_PREFIX_PATH/include"
+  find_standard_library
+  # One instruction set is enough: the source is the same for all.
+  "$(python_environment mypy)/bin/python" tools/lib/tidy.py build "$linters" "${clang_flags[@]}" \
+    -Wno-unknown-warning-option -DHWY_COMPILE_ONLY_STATIC -idirafter"$CMAKE_PREFIX_PATH/include"
 }
 
 lint_python() {
@@ -54,4 +59,12 @@ command_format() {
   ruff format
   format_java
   format_csharp
+}
+
+command_surface() {
+  command_package java spark
+  use_linters
+  find_standard_library
+  PYTHONPATH=tools "$(python_environment mypy)/bin/python" -m surface "$@" -- \
+    "$linters/clang" "${clang_flags[@]}"
 }

@@ -9,7 +9,8 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 FONTS = Path(matplotlib.get_data_path(), "fonts/ttf")
 FACES = ["DejaVuSans", "DejaVuSans-Bold", "DejaVuSerif", "DejaVuSansMono", "STIXGeneral"]
-WORDS = """account address after amount anchor balance before between boat cargo coffee customer date
+WORDS = """
+account address after amount anchor balance before between boat cargo coffee customer date
 delivery engine evening freight from harbour invoice island journey keel market morning north number
 order paid payment quantity receipt river rope sail shipping station street table thank the ticket
 total under voyage water weight window with you"""
