@@ -73,19 +73,9 @@ double Detector::ScaleFor(const Picture& picture) const {
 }
 
 std::vector<Quad> Detector::Detect(const Picture& picture, const RunOptions& options) const {
-  // The models miss text that fills its image, as a word that has been cut out does.
-  constexpr int kTallestLine = 256;
-  std::vector<Quad> boxes = DetectWithin(picture, /*margin=*/0, options);
-  const int shorter = std::min(picture.width(), picture.height());
-  return boxes.empty() && shorter <= kTallestLine ? DetectWithin(picture, shorter, options) : boxes;
-}
-
-std::vector<Quad> Detector::DetectWithin(const Picture& picture, int margin,
-                                         const RunOptions& options) const {
-  const Picture framed = margin > 0 ? Framed(picture, margin) : picture;
-  const double scale = ScaleFor(framed);
-  const Picture scaled = Resized(framed, WholeGranules(scale * framed.width()),
-                                 WholeGranules(scale * framed.height()));
+  const double scale = ScaleFor(picture);
+  const Picture scaled = Resized(picture, WholeGranules(scale * picture.width()),
+                                 WholeGranules(scale * picture.height()));
   const Tensor result =
       model_.Run({AsInput({&scaled, 1}, normalization_, scaled.width())}, options)[0];
   if (result.rank() != 4 || result.size() == 0 || result.shape()[0] * result.shape()[1] != 1) {
@@ -95,8 +85,8 @@ std::vector<Quad> Detector::DetectWithin(const Picture& picture, int margin,
                            static_cast<int>(result.shape()[2])};
 
   std::vector<Quad> boxes = FindBoxes(map, rules_);
-  const auto pixel = [&](double place, int from, int to) {
-    return std::clamp(std::nearbyint(place / from * (to + 2 * margin)) - margin, 0.0, to - 1.0);
+  const auto pixel = [](double place, int from, int to) {
+    return std::clamp(std::nearbyint(place / from * to), 0.0, to - 1.0);
   };
   for (Quad& box : boxes) {
     for (Vec& corner : box.corners) {

@@ -20,8 +20,6 @@ class Detector {
   const Model& model() const { return model_; }
 
  private:
-  std::vector<Quad> DetectWithin(const Picture& picture, int margin,
-                                 const RunOptions& options) const;
   double ScaleFor(const Picture& picture) const;
 
   Model model_;

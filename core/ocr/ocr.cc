@@ -30,9 +30,31 @@ class Ocr::Impl {
   }
 
   std::vector<TextLine> Read(const Picture& picture, const RunOptions& given) const {
+    const RunOptions options{.stop_token = given.stop_token, .deadline = given.deadline};
+    // The models miss text that fills its image, as a line that has been cut out does.
+    constexpr int kTallestLine = 128;
+    const int margin = std::min(picture.width(), picture.height());
+    if (margin > kTallestLine) return ReadPage(picture, options);
+    std::vector<TextLine> lines = ReadPage(Framed(picture, margin), options);
+    for (TextLine& line : lines) {
+      for (auto& [x, y] : line.corners) {
+        x = std::clamp(x - margin, 0, picture.width() - 1);
+        y = std::clamp(y - margin, 0, picture.height() - 1);
+      }
+    }
+    return lines;
+  }
+
+  void ReleaseIdleMemory() const {
+    detector_.model().ReleaseIdleMemory();
+    recognizer_.model().ReleaseIdleMemory();
+    if (classifier_) classifier_->model().ReleaseIdleMemory();
+  }
+
+ private:
+  std::vector<TextLine> ReadPage(const Picture& picture, const RunOptions& options) const {
     // Enough lines to keep the threads busy in the classifier, which is small.
     constexpr size_t kBatch = 8;
-    const RunOptions options{.stop_token = given.stop_token, .deadline = given.deadline};
     std::vector<Quad> boxes =
         About("detection", [&] { return detector_.Detect(picture, options); });
     std::vector<TextLine> lines;
@@ -44,13 +66,6 @@ class Ocr::Impl {
     return lines;
   }
 
-  void ReleaseIdleMemory() const {
-    detector_.model().ReleaseIdleMemory();
-    recognizer_.model().ReleaseIdleMemory();
-    if (classifier_) classifier_->model().ReleaseIdleMemory();
-  }
-
- private:
   // Each box's corners turn with its crop.
   void ReadBoxes(const Picture& picture, std::span<Quad> boxes, const RunOptions& options,
                  std::vector<TextLine>& lines) const {

@@ -8,7 +8,8 @@ public final class Images {
   public static final long MAX_PIXELS = 128_000_000;
 
   /**
-   * An image as uint8[height, width, 3] in RGB, turned as its EXIF says. What is transparent becomes white, or black if nearly all the rest is light.
+   * An image as uint8[height, width, 3] in RGB, turned as its EXIF says. What is transparent
+   * becomes white, or black if nearly all the rest is light.
    *
    * @throws SkiffException.DataLoss if it is damaged, or no image
    * @throws SkiffException.Unimplemented for another kind of image

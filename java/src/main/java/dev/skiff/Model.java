@@ -254,6 +254,7 @@ public final class Model implements AutoCloseable {
 
   /** Makes a model with {@code load}, and passes what that reports to the log. */
   static Model logged(LoadOptions options, ToLongFunction<Monitor> load) {
-    return Monitor.logged(options, monitor -> new Model(load.applyAsLong(monitor), null), Model::close);
+    return Monitor.logged(
+        options, monitor -> new Model(load.applyAsLong(monitor), null), Model::close);
   }
 }

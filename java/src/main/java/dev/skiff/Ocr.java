@@ -29,13 +29,18 @@ public final class Ocr implements AutoCloseable {
   }
 
   /**
-   * Loads the models, whose paths are as for {@link Model#load(Path, LoadOptions)}. It throws as that does.
+   * Loads the models, whose paths are as for {@link Model#load(Path, LoadOptions)}. It throws as
+   * that does.
    *
-   * @throws SkiffException.InvalidArgument for a model of the wrong kind, or a dictionary that does not fit
+   * @throws SkiffException.InvalidArgument for a model of the wrong kind, or a dictionary that does
+   *     not fit
    * @throws SkiffException.NotFound if the recogniser has no dictionary
    */
   public static Ocr load(Path detector, Path recognizer, OcrOptions options) {
-    return Monitor.logged(options.loadOptions, monitor -> new Ocr(Native.loadOcr(detector, recognizer, options, monitor)), Ocr::close);
+    return Monitor.logged(
+        options.loadOptions,
+        monitor -> new Ocr(Native.loadOcr(detector, recognizer, options, monitor)),
+        Ocr::close);
   }
 
   /** The lines of an image file. It throws as {@link Images#read} does. */
@@ -45,7 +50,8 @@ public final class Ocr implements AutoCloseable {
 
   /** As {@link #read(Path)}, until it ends or is stopped. */
   public List<TextLine> read(Path image, RunOptions options) {
-    return new Run(options).execute((nanos, monitor) -> Native.readTextInFile(this, image, nanos, monitor));
+    return new Run(options)
+        .execute((nanos, monitor) -> Native.readTextInFile(this, image, nanos, monitor));
   }
 
   /** The lines of an image file's contents. It throws as {@link Images#decode} does. */
@@ -55,7 +61,8 @@ public final class Ocr implements AutoCloseable {
 
   /** As {@link #read(byte[])}, until it ends or is stopped. */
   public List<TextLine> read(byte[] encoded, RunOptions options) {
-    return new Run(options).execute((nanos, monitor) -> Native.readTextInBytes(this, encoded, nanos, monitor));
+    return new Run(options)
+        .execute((nanos, monitor) -> Native.readTextInBytes(this, encoded, nanos, monitor));
   }
 
   /** The lines of an image that is already decoded. */
@@ -65,7 +72,18 @@ public final class Ocr implements AutoCloseable {
 
   /** As {@link #read(Pixels)}, until it ends or is stopped. */
   public List<TextLine> read(Pixels pixels, RunOptions options) {
-    return new Run(options).execute((nanos, monitor) -> Native.readTextInPixels(this, pixels.bytes, pixels.width, pixels.height, pixels.format, pixels.stride, nanos, monitor));
+    return new Run(options)
+        .execute(
+            (nanos, monitor) ->
+                Native.readTextInPixels(
+                    this,
+                    pixels.bytes,
+                    pixels.width,
+                    pixels.height,
+                    pixels.format,
+                    pixels.stride,
+                    nanos,
+                    monitor));
   }
 
   /** The lines of an image of any type. */

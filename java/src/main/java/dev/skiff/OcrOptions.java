@@ -4,7 +4,8 @@ import java.nio.file.Path;
 import java.util.Objects;
 
 /**
- * How an {@link Ocr} is to read. A setting that is not made comes from the detector's inference.yml, or else is the one in parentheses.
+ * How an {@link Ocr} is to read. A setting that is not made comes from the detector's
+ * inference.yml, or else is the one in parentheses.
  */
 public final class OcrOptions {
   Path classifier = Path.of("");
@@ -28,7 +29,8 @@ public final class OcrOptions {
   }
 
   /**
-   * The recogniser's characters, one on each line, in UTF-8. By default they come from its inference.yml, or else from the one .txt file in its folder with "dict" or "keys" in its name.
+   * The recogniser's characters, one on each line, in UTF-8. By default they come from its
+   * inference.yml, or else from the one .txt file in its folder with "dict" or "keys" in its name.
    */
   public OcrOptions dictionary(Path file) {
     this.dictionary = Objects.requireNonNull(file, "file");
@@ -42,7 +44,9 @@ public final class OcrOptions {
   }
 
   /**
-   * For detection, an image is shrunk until its longer side has at most this many pixels (960). That side counts as at most twice the shorter, so that a long strip stays legible. Lines are read at their full size.
+   * For detection, an image is shrunk until its longer side has at most this many pixels (960).
+   * That side counts as at most twice the shorter, so that a long strip stays legible. Lines are
+   * read at their full size.
    */
   public OcrOptions maxSide(int pixels) {
     this.maxSide = pixels;

@@ -38,7 +38,9 @@ final class Run {
   Outputs execute(Model model, NamedTensors inputs) {
     return execute(
         (nanos, monitor) -> {
-          List<Tensor> results = Native.runModel(model, inputs.names, inputs.tensors, nanos, profile, outputDevice, monitor);
+          List<Tensor> results =
+              Native.runModel(
+                  model, inputs.names, inputs.tensors, nanos, profile, outputDevice, monitor);
           return new Outputs(model.outputs(), results, profile ? monitor.profile() : List.of());
         });
   }

@@ -74,7 +74,9 @@ public final class TextLine {
       return false;
     }
     TextLine that = (TextLine) other;
-    return text.equals(that.text) && Double.compare(confidence, that.confidence) == 0 && corners.equals(that.corners);
+    return text.equals(that.text)
+        && Double.compare(confidence, that.confidence) == 0
+        && corners.equals(that.corners);
   }
 
   @Override

@@ -28,7 +28,8 @@ class OcrTest {
 
   @Test
   void readsEveryKindOfSourceAlike() throws IOException {
-    try (Ocr ocr = load(new OcrOptions().classifier(TOY.resolve("cls"))); Tensor image = Images.read(PAGE)) {
+    try (Ocr ocr = load(new OcrOptions().classifier(TOY.resolve("cls")));
+        Tensor image = Images.read(PAGE)) {
       List<TextLine> lines = ocr.read(PAGE);
       assertEquals("[红g b, gb]", lines.toString());
       assertEquals("[(26, 16), (149, 16), (149, 67), (26, 67)]", lines.get(0).corners().toString());
@@ -47,23 +48,34 @@ class OcrTest {
   void greyLevelsAreTakenAsTheyAre() {
     BufferedImage grey = new BufferedImage(4, 2, BufferedImage.TYPE_BYTE_GRAY);
     grey.getRaster().setSample(2, 1, 0, 100);
-    assertArrayEquals(new byte[] {0, 100}, BufferedImages.pixelsOf(grey.getSubimage(1, 1, 2, 1)).bytes);
+    assertArrayEquals(
+        new byte[] {0, 100}, BufferedImages.pixelsOf(grey.getSubimage(1, 1, 2, 1)).bytes);
   }
 
   @Test
   void everyOptionArrives(@TempDir Path folder) throws IOException {
     List<String> log = new ArrayList<>();
-    OcrOptions options = new OcrOptions()
-        .dictionary(Files.writeString(folder.resolve("字.txt"), "🚤\ny\nz"))
-        .minSide(32).maxSide(640).pixelThreshold(0.5).boxThreshold(0.4).unclipRatio(0).dilate(true).minConfidence(0.1)
-        .loadOptions(new LoadOptions().threads(1).log((level, message) -> log.add(message)));
+    OcrOptions options =
+        new OcrOptions()
+            .dictionary(Files.writeString(folder.resolve("字.txt"), "🚤\ny\nz"))
+            .minSide(32)
+            .maxSide(640)
+            .pixelThreshold(0.5)
+            .boxThreshold(0.4)
+            .unclipRatio(0)
+            .dilate(true)
+            .minConfidence(0.1)
+            .loadOptions(new LoadOptions().threads(1).log((level, message) -> log.add(message)));
     try (Ocr ocr = load(options)) {
       TextLine line = ocr.read(PAGE).get(0);
       assertEquals("🚤y z", line.text());
       assertEquals(new TextLine.Point(136, 54), line.corners().get(2));
       assertTrue(log.get(0).contains("1 thread"), log.toString());
     }
-    assertTrue(assertThrows(SkiffException.InvalidArgument.class, () -> load(options.boxThreshold(2))).getMessage().contains("box_threshold"));
+    assertTrue(
+        assertThrows(SkiffException.InvalidArgument.class, () -> load(options.boxThreshold(2)))
+            .getMessage()
+            .contains("box_threshold"));
   }
 
   @Test
@@ -72,9 +84,18 @@ class OcrTest {
     Cancellation cancelled = new Cancellation();
     cancelled.cancel();
     assertThrows(SkiffException.DataLoss.class, () -> ocr.read(new byte[9]));
-    assertThrows(SkiffException.Cancelled.class, () -> ocr.read(PAGE, new RunOptions().cancellation(cancelled)));
-    assertThrows(SkiffException.DeadlineExceeded.class, () -> ocr.read(PAGE, new RunOptions().timeout(Duration.ZERO)));
-    assertThrows(SkiffException.ResourceExhausted.class, () -> ocr.read(new BufferedImage((int) (Images.MAX_PIXELS / 1000), 1001, BufferedImage.TYPE_BYTE_BINARY)));
+    assertThrows(
+        SkiffException.Cancelled.class,
+        () -> ocr.read(PAGE, new RunOptions().cancellation(cancelled)));
+    assertThrows(
+        SkiffException.DeadlineExceeded.class,
+        () -> ocr.read(PAGE, new RunOptions().timeout(Duration.ZERO)));
+    assertThrows(
+        SkiffException.ResourceExhausted.class,
+        () ->
+            ocr.read(
+                new BufferedImage(
+                    (int) (Images.MAX_PIXELS / 1000), 1001, BufferedImage.TYPE_BYTE_BINARY)));
     ocr.releaseIdleMemory();
     ocr.close();
     assertThrows(IllegalStateException.class, () -> ocr.read(PAGE));

@@ -14,7 +14,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * The bytes of some files, and what is loaded from them. Spark keeps one copy of a broadcast value in each executor, so that is loaded once there, and collected along with the value.
+ * The bytes of some files, and what is loaded from them. Spark keeps one copy of a broadcast value
+ * in each executor, so that is loaded once there, and collected along with the value.
  *
  * @param <T> what is loaded
  */
@@ -37,7 +38,8 @@ final class Parcel<T> implements Serializable {
     }
 
     /**
-     * Adds a model's folder, or else the files beside it that it may need. Returns the model's path within the parcel.
+     * Adds a model's folder, or else the files beside it that it may need. Returns the model's path
+     * within the parcel.
      */
     String addModel(String name, Path model) {
       if (Files.isDirectory(model)) {
@@ -47,14 +49,21 @@ final class Parcel<T> implements Serializable {
       String own = model.getFileName().toString();
       String stem = own.split("\\.", 2)[0] + ".";
       // The weights of the oldest models may have any names.
-      addFolder(name, model.toAbsolutePath().getParent(),
-          file -> own.equals("__model__") || file.startsWith(stem) || file.matches("inference\\.yml|.*(dict|keys).*\\.txt"));
+      addFolder(
+          name,
+          model.toAbsolutePath().getParent(),
+          file ->
+              own.equals("__model__")
+                  || file.startsWith(stem)
+                  || file.matches("inference\\.yml|.*(dict|keys).*\\.txt"));
       return name + "/" + own;
     }
 
     private void addFolder(String name, Path folder, Predicate<String> isWanted) {
       try (Stream<Path> paths = Files.walk(folder, 1, FileVisitOption.FOLLOW_LINKS)) {
-        paths.filter(path -> Files.isRegularFile(path) && isWanted.test(path.getFileName().toString()))
+        paths
+            .filter(
+                path -> Files.isRegularFile(path) && isWanted.test(path.getFileName().toString()))
             .forEach(path -> addFile(name + "/" + path.getFileName(), path));
       } catch (IOException failure) {
         throw new UncheckedIOException(failure);

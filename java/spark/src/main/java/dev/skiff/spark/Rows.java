@@ -38,16 +38,23 @@ final class Rows {
   }
 
   /**
-   * A row's own fault goes into {@code errorColumn}. One of the executor, such as a model that does not load there, fails the task, which Spark can then try elsewhere.
+   * A row's own fault goes into {@code errorColumn}. One of the executor, such as a model that does
+   * not load there, fails the task, which Spark can then try elsewhere.
    */
-  static <T> Dataset<Row> extend(Dataset<Row> rows, List<StructField> columns, String errorColumn, Parcel<T> parcel, Computation<T> computation) {
+  static <T> Dataset<Row> extend(
+      Dataset<Row> rows,
+      List<StructField> columns,
+      String errorColumn,
+      Parcel<T> parcel,
+      Computation<T> computation) {
     StructType schema = rows.schema();
     for (StructField column : columns) {
       schema = with(schema, column);
     }
     schema = with(schema, field(errorColumn, DataTypes.StringType));
     int width = schema.length();
-    Broadcast<Parcel<T>> broadcast = JavaSparkContext.fromSparkContext(rows.sparkSession().sparkContext()).broadcast(parcel);
+    Broadcast<Parcel<T>> broadcast =
+        JavaSparkContext.fromSparkContext(rows.sparkSession().sparkContext()).broadcast(parcel);
     MapFunction<Row, Row> extend =
         row -> {
           T loaded = broadcast.value().get();

@@ -40,7 +40,8 @@ public final class SparkModel {
   }
 
   /**
-   * Feeds one of the model's inputs from a column, which holds an array of numbers or booleans, or binary for uint8. They are cast to the input's type.
+   * Feeds one of the model's inputs from a column, which holds an array of numbers or booleans, or
+   * binary for uint8. They are cast to the input's type.
    *
    * @param shape what a row's elements fill. One size may be -1, which then takes what is left
    */
@@ -50,7 +51,8 @@ public final class SparkModel {
   }
 
   /**
-   * Adds one of the model's outputs as a column of {shape, values}. If none is named, they all are, as output_0, output_1 and so on.
+   * Adds one of the model's outputs as a column of {shape, values}. If none is named, they all are,
+   * as output_0, output_1 and so on.
    */
   public SparkModel output(String name, String column) {
     outputs.put(Objects.requireNonNull(column, "column"), Objects.requireNonNull(name, "name"));
@@ -81,23 +83,44 @@ public final class SparkModel {
     ArrayList<String> fetches = new ArrayList<>();
     List<StructField> columns = new ArrayList<>();
     try (Model model = Model.load(path, factory.get())) {
-      inputs.forEach((name, source) ->
-          feeds.put(name, new TensorColumn(rows.schema(), source.getKey(), find(model.inputs(), name).dataType(), source.getValue())));
+      inputs.forEach(
+          (name, source) ->
+              feeds.put(
+                  name,
+                  new TensorColumn(
+                      rows.schema(),
+                      source.getKey(),
+                      find(model.inputs(), name).dataType(),
+                      source.getValue())));
       if (feeds.size() < model.inputs().size()) {
         throw new IllegalArgumentException("each of these needs a column: " + model.inputs());
       }
-      outputsOf(model).forEach((column, name) -> {
-        fetches.add(name);
-        columns.add(Rows.field(column, TensorColumn.typeFor(find(model.outputs(), name).dataType())));
-      });
+      outputsOf(model)
+          .forEach(
+              (column, name) -> {
+                fetches.add(name);
+                columns.add(
+                    Rows.field(
+                        column, TensorColumn.typeFor(find(model.outputs(), name).dataType())));
+              });
     }
     Parcel.Contents contents = new Parcel.Contents();
     String inParcel = contents.addModel("model", path);
-    Parcel<Model> parcel = new Parcel<>(contents, folder -> Model.load(folder.resolve(inParcel), factory.get().keepSource(false)));
-    return Rows.extend(rows, columns, errorColumn, parcel,
+    Parcel<Model> parcel =
+        new Parcel<>(
+            contents,
+            folder -> Model.load(folder.resolve(inParcel), factory.get().keepSource(false)));
+    return Rows.extend(
+        rows,
+        columns,
+        errorColumn,
+        parcel,
         (model, row) -> {
           try (TensorScope scope = new TensorScope()) {
-            Map<String, Tensor> tensors = feeds.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, feed -> feed.getValue().read(row)));
+            Map<String, Tensor> tensors =
+                feeds.entrySet().stream()
+                    .collect(
+                        Collectors.toMap(Map.Entry::getKey, feed -> feed.getValue().read(row)));
             Outputs results = model.run(tensors);
             return fetches.stream().map(name -> TensorColumn.asRow(results.get(name))).toArray();
           }
@@ -112,7 +135,9 @@ public final class SparkModel {
   }
 
   private static TensorInfo find(List<TensorInfo> infos, String name) {
-    return infos.stream().filter(info -> info.name().equals(name)).findAny()
+    return infos.stream()
+        .filter(info -> info.name().equals(name))
+        .findAny()
         .orElseThrow(() -> new IllegalArgumentException("'" + name + "' is none of " + infos));
   }
 }

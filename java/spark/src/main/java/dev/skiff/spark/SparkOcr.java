@@ -31,8 +31,12 @@ import org.apache.spark.sql.types.StructType;
  */
 public final class SparkOcr {
   private static final StructType LINE =
-      struct(field("text", StringType), field("confidence", DoubleType),
-          field("corners", createArrayType(struct(field("x", IntegerType), field("y", IntegerType)))));
+      struct(
+          field("text", StringType),
+          field("confidence", DoubleType),
+          field(
+              "corners",
+              createArrayType(struct(field("x", IntegerType), field("y", IntegerType)))));
 
   private final Path detector;
   private final Path recognizer;
@@ -88,7 +92,8 @@ public final class SparkOcr {
   /**
    * The rows with two more columns. It first loads the models here, and throws as that does.
    *
-   * @throws IllegalArgumentException if the input column is missing or not binary, or if a new column's name is taken
+   * @throws IllegalArgumentException if the input column is missing or not binary, or if a new
+   *     column's name is taken
    */
   public Dataset<Row> transform(Dataset<Row> rows) {
     String column = inputColumn;
@@ -96,7 +101,11 @@ public final class SparkOcr {
     if (!rows.schema().apply(position).dataType().equals(BinaryType)) {
       throw new IllegalArgumentException("column '" + column + "' is not binary");
     }
-    return Rows.extend(rows, List.of(field(outputColumn, createArrayType(LINE))), errorColumn, parcel(),
+    return Rows.extend(
+        rows,
+        List.of(field(outputColumn, createArrayType(LINE))),
+        errorColumn,
+        parcel(),
         (ocr, row) -> {
           List<TextLine> lines = ocr.read((byte[]) Rows.required(row, position, column));
           return new Object[] {lines.stream().map(SparkOcr::asRow).toArray()};
@@ -111,9 +120,16 @@ public final class SparkOcr {
     String rec = contents.addModel("rec", recognizer);
     String cls = classifier == null ? null : contents.addModel("cls", classifier);
     String dict = dictionary == null ? null : contents.addFile("dict", dictionary);
-    return new Parcel<>(contents,
-        folder -> Ocr.load(folder.resolve(det), folder.resolve(rec),
-            with(factory.get(), cls == null ? null : folder.resolve(cls), dict == null ? null : folder.resolve(dict))));
+    return new Parcel<>(
+        contents,
+        folder ->
+            Ocr.load(
+                folder.resolve(det),
+                folder.resolve(rec),
+                with(
+                    factory.get(),
+                    cls == null ? null : folder.resolve(cls),
+                    dict == null ? null : folder.resolve(dict))));
   }
 
   private static OcrOptions with(OcrOptions options, Path classifier, Path dictionary) {
@@ -124,7 +140,8 @@ public final class SparkOcr {
   }
 
   private static Row asRow(TextLine line) {
-    Object[] corners = line.corners().stream().map(corner -> RowFactory.create(corner.x(), corner.y())).toArray();
+    Object[] corners =
+        line.corners().stream().map(corner -> RowFactory.create(corner.x(), corner.y())).toArray();
     return RowFactory.create(line.text(), line.confidence(), corners);
   }
 }

@@ -34,22 +34,34 @@ final class TensorColumn implements Serializable {
     this.shape = shape;
     var type = schema.apply(position).dataType();
     var element = type instanceof ArrayType ? ((ArrayType) type).elementType() : null;
-    if (!(type.equals(BinaryType) || element instanceof NumericType || BooleanType.equals(element))) {
-      throw new IllegalArgumentException("column '" + name + "' is " + type.simpleString() + ", not a flat array or binary");
+    if (!(type.equals(BinaryType)
+        || element instanceof NumericType
+        || BooleanType.equals(element))) {
+      throw new IllegalArgumentException(
+          "column '" + name + "' is " + type.simpleString() + ", not a flat array or binary");
     }
   }
 
   Tensor read(Row row) {
     Object value = Rows.required(row, position, name);
-    Tensor flat = value instanceof byte[]
-        ? Tensor.fromBytes(DataType.UINT8, (byte[]) value, ((byte[]) value).length) : flat(row.getList(position));
+    Tensor flat =
+        value instanceof byte[]
+            ? Tensor.fromBytes(DataType.UINT8, (byte[]) value, ((byte[]) value).length)
+            : flat(row.getList(position));
     return Ops.reshape(Ops.cast(flat, dataType), shape);
   }
 
   static StructType typeFor(DataType dataType) {
     DataType wide = widened(dataType);
-    var element = wide == DataType.BOOL ? BooleanType : wide == DataType.FLOAT32 ? FloatType : wide == DataType.FLOAT64 ? DoubleType : LongType;
-    return Rows.struct(Rows.field("shape", createArrayType(LongType, false)), Rows.field("values", createArrayType(element, false)));
+    var element =
+        wide == DataType.BOOL
+            ? BooleanType
+            : wide == DataType.FLOAT32
+                ? FloatType
+                : wide == DataType.FLOAT64 ? DoubleType : LongType;
+    return Rows.struct(
+        Rows.field("shape", createArrayType(LongType, false)),
+        Rows.field("values", createArrayType(element, false)));
   }
 
   static Row asRow(Tensor tensor) {
@@ -83,14 +95,18 @@ final class TensorColumn implements Serializable {
 
   private Tensor flat(List<Object> elements) {
     return widened(dataType) == DataType.INT64
-        ? Tensor.of(elements.stream().mapToLong(x -> number(x).longValue()).toArray(), elements.size())
-        : Tensor.of(elements.stream().mapToDouble(x -> number(x).doubleValue()).toArray(), elements.size());
+        ? Tensor.of(
+            elements.stream().mapToLong(x -> number(x).longValue()).toArray(), elements.size())
+        : Tensor.of(
+            elements.stream().mapToDouble(x -> number(x).doubleValue()).toArray(), elements.size());
   }
 
   private Number number(Object element) {
     if (element == null) {
       throw new IllegalArgumentException("column '" + name + "' holds a null");
     }
-    return element instanceof Boolean ? Integer.valueOf((Boolean) element ? 1 : 0) : (Number) element;
+    return element instanceof Boolean
+        ? Integer.valueOf((Boolean) element ? 1 : 0)
+        : (Number) element;
   }
 }

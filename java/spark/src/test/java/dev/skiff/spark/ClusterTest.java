@@ -42,15 +42,16 @@ class ClusterTest {
 
   @BeforeAll
   static void start() {
-    spark = SparkSession.builder()
-        .master("local-cluster[2, 2, 1024]")
-        .config("spark.driver.host", "127.0.0.1")
-        .config("spark.ui.enabled", "false")
-        .config("spark.cores.max", "4")
-        .config("spark.scheduler.minRegisteredResourcesRatio", "1")
-        .config("spark.scheduler.maxRegisteredResourcesWaitingTime", "5min")
-        .config("spark.executor.extraClassPath", System.getProperty("skiff.classes"))
-        .getOrCreate();
+    spark =
+        SparkSession.builder()
+            .master("local-cluster[2, 2, 1024]")
+            .config("spark.driver.host", "127.0.0.1")
+            .config("spark.ui.enabled", "false")
+            .config("spark.cores.max", "4")
+            .config("spark.scheduler.minRegisteredResourcesRatio", "1")
+            .config("spark.scheduler.maxRegisteredResourcesWaitingTime", "5min")
+            .config("spark.executor.extraClassPath", System.getProperty("skiff.classes"))
+            .getOrCreate();
   }
 
   @AfterAll
@@ -81,30 +82,42 @@ class ClusterTest {
 
   @Test
   void ocrGivesWhatOneProcessDoesAndLoadsOncePerExecutor(@TempDir Path loads) throws IOException {
-    List<Row> images = new ArrayList<>(List.of(RowFactory.create(0, null), RowFactory.create(1, new byte[9])));
+    List<Row> images =
+        new ArrayList<>(List.of(RowFactory.create(0, null), RowFactory.create(1, new byte[9])));
     for (int id = 2; id < 24; id++) {
-      images.add(RowFactory.create(id, Files.readAllBytes(id % 3 == 0 ? DEMO.resolve("../../docs/ocr.png") : SAMPLE.resolve("page.png"))));
+      images.add(
+          RowFactory.create(
+              id,
+              Files.readAllBytes(
+                  id % 3 == 0 ? DEMO.resolve("../../docs/ocr.png") : SAMPLE.resolve("page.png"))));
     }
     String folder = loads.toString();
-    List<Row> rows = new SparkOcr(SAMPLE.resolve("det"), SAMPLE.resolve("rec/inference.pdmodel"))
-        .options(() -> countedOptions(folder))
-        .transform(dataset("id int, content binary", images))
-        .collectAsList();
+    List<Row> rows =
+        new SparkOcr(SAMPLE.resolve("det"), SAMPLE.resolve("rec/inference.pdmodel"))
+            .options(() -> countedOptions(folder))
+            .transform(dataset("id int, content binary", images))
+            .collectAsList();
 
     assertEquals(images.size(), rows.size());
     assertEquals("column 'content' is null", rows.get(0).getAs("error"));
     assertTrue(rows.get(1).<String>getAs("error").contains("no JPEG"));
     assertNull(rows.get(1).getAs("lines"));
-    try (Ocr ocr = Ocr.load(SAMPLE.resolve("det"), SAMPLE.resolve("rec"), new OcrOptions().unclipRatio(1.7))) {
+    try (Ocr ocr =
+        Ocr.load(SAMPLE.resolve("det"), SAMPLE.resolve("rec"), new OcrOptions().unclipRatio(1.7))) {
       for (Row row : rows.subList(2, rows.size())) {
         List<TextLine> wanted = ocr.read(row.<byte[]>getAs("content"));
         assertFalse(wanted.isEmpty());
-        assertEquals(wanted, row.<Row>getList(2).stream().map(ClusterTest::asLine).collect(Collectors.toList()));
+        assertEquals(
+            wanted,
+            row.<Row>getList(2).stream().map(ClusterTest::asLine).collect(Collectors.toList()));
         assertNull(row.getAs("error"));
       }
     }
     try (Stream<Path> files = Files.list(loads)) {
-      List<String> processes = files.map(file -> file.getFileName().toString().split("-")[0]).collect(Collectors.toList());
+      List<String> processes =
+          files
+              .map(file -> file.getFileName().toString().split("-")[0])
+              .collect(Collectors.toList());
       assertEquals(3, processes.size(), "the driver and two executors: " + processes);
       assertEquals(3, Set.copyOf(processes).size());
     }
@@ -115,15 +128,17 @@ class ClusterTest {
     Tensor digits = Tensor.load(DEMO.resolve("images.npy"));
     List<Row> images = new ArrayList<>();
     for (int id = 0; id < 10; id++) {
-      images.add(RowFactory.create(id, Arrays.copyOfRange(digits.toFloatArray(), 64 * id, 64 * id + 64)));
+      images.add(
+          RowFactory.create(id, Arrays.copyOfRange(digits.toFloatArray(), 64 * id, 64 * id + 64)));
     }
     images.add(RowFactory.create(10, new float[63]));
-    List<Row> rows = new SparkModel(DEMO.resolve("pir"))
-        .input("image", "pixels", -1, 1, 8, 8)
-        .options(() -> new LoadOptions().threads(1))
-        .transform(dataset("id int, pixels array<float>", images))
-        .selectExpr("output_0.shape", "output_0.values", "error")
-        .collectAsList();
+    List<Row> rows =
+        new SparkModel(DEMO.resolve("pir"))
+            .input("image", "pixels", -1, 1, 8, 8)
+            .options(() -> new LoadOptions().threads(1))
+            .transform(dataset("id int, pixels array<float>", images))
+            .selectExpr("output_0.shape", "output_0.values", "error")
+            .collectAsList();
 
     float[] wanted = Model.load(DEMO.resolve("pir")).run(digits).get(0).toFloatArray();
     for (int i = 0; i < wanted.length; i++) {
@@ -138,8 +153,13 @@ class ClusterTest {
     Dataset<Row> rows = dataset("content binary, error string", List.of());
     SparkModel model = new SparkModel(DEMO.resolve("pir")).errorColumn("fault");
     assertThrows(IllegalArgumentException.class, () -> model.transform(rows));
-    assertThrows(IllegalArgumentException.class, () -> model.input("image", "error", 64).transform(rows));
-    assertThrows(IllegalArgumentException.class, () -> new SparkOcr(SAMPLE.resolve("det"), SAMPLE.resolve("rec")).transform(rows));
-    assertThrows(SkiffException.NotFound.class, () -> new SparkOcr(SAMPLE.resolve("none"), SAMPLE.resolve("rec")).transform(rows));
+    assertThrows(
+        IllegalArgumentException.class, () -> model.input("image", "error", 64).transform(rows));
+    assertThrows(
+        IllegalArgumentException.class,
+        () -> new SparkOcr(SAMPLE.resolve("det"), SAMPLE.resolve("rec")).transform(rows));
+    assertThrows(
+        SkiffException.NotFound.class,
+        () -> new SparkOcr(SAMPLE.resolve("none"), SAMPLE.resolve("rec")).transform(rows));
   }
 }
