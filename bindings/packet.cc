@@ -30,9 +30,9 @@ auto Fields(SaveVariablesOptions& options) { return std::tie(options.overwrite, 
 auto Fields(OcrOptions& options) {
   return std::tie(options.classifier, options.dictionary, options.min_side, options.max_side,
                   options.pixel_threshold, options.box_threshold, options.unclip_ratio,
-                  options.dilate, options.min_confidence, options.load_options);
+                  options.dilate, options.add_margin, options.min_confidence, options.load_options);
 }
-auto Fields(const Point& point) { return std::tie(point.x, point.y); }
+auto Fields(const TextLine::Point& point) { return std::tie(point.x, point.y); }
 auto Fields(const TextLine& line) { return std::tie(line.text, line.confidence, line.corners); }
 auto Fields(const TensorInfo& info) {
   return std::tie(info.name, info.dtype, info.has_rank, info.lod_level, info.shape);

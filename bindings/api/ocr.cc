@@ -26,6 +26,7 @@ TextLines ReadTextInPixels(const Ocr& ocr, Bytes pixels, int width, int height, 
 void ReleaseIdleOcrMemory(const Ocr& ocr) { ocr.ReleaseIdleMemory(); }
 void FreeOcr(const Ocr* ocr) { delete ocr; }
 
+int64_t MaxImagePixels() { return kMaxImagePixels; }
 Tensor ImageFromFile(Path path) { return ReadImage(path); }
 Tensor ImageFromBytes(Bytes encoded) { return DecodeImage(encoded); }
 

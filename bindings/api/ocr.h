@@ -18,6 +18,7 @@ TextLines ReadTextInPixels(const Ocr& ocr, Bytes pixels, int width, int height, 
 void ReleaseIdleOcrMemory(const Ocr& ocr);
 void FreeOcr(const Ocr* ocr);
 
+int64_t MaxImagePixels();
 Tensor ImageFromFile(Path path);
 Tensor ImageFromBytes(Bytes encoded);
 

@@ -24,7 +24,7 @@ ErrorCode CodeOf(absl::StatusCode code) {
     case absl::StatusCode::kUnavailable:
       return ErrorCode::kUnavailable;
     case absl::StatusCode::kPermissionDenied:
-      return ErrorCode::kIo;
+      return ErrorCode::kFileAccess;
     default:
       return ErrorCode::kInternal;
   }

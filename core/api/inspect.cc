@@ -25,14 +25,15 @@ ModelSummary Inspect(const std::filesystem::path& path, std::string_view functio
     const std::string& chosen = names[ValueOrThrow(FindFunction(
         names, files.left_out, function.empty() ? std::string_view(files.selected) : function))];
     const StoredProgram& program = files.functions.at(chosen).program;
-    ModelSummary summary{.format = program.format == Format::kPir ? "pir" : "pdmodel",
-                         .inputs = InfosOf(program.inputs),
-                         .outputs = InfosOf(program.outputs),
-                         .weights = InfosOf(program.weights),
-                         .ops = {},
-                         .function = chosen,
-                         .functions = names,
-                         .properties = files.properties};
+    ModelSummary summary{
+        .format = program.format == Format::kPir ? ModelFormat::kJson : ModelFormat::kPdmodel,
+        .inputs = InfosOf(program.inputs),
+        .outputs = InfosOf(program.outputs),
+        .weights = InfosOf(program.weights),
+        .ops = {},
+        .function = chosen,
+        .functions = names,
+        .properties = files.properties};
     for (const auto& [key, count] : CountOps(program)) {
       OpUse& use = summary.ops.emplace_back(key.first, std::string(key.second), count);
       if (!use.schema.empty()) use.devices = DevicesOf(use.schema);

@@ -69,7 +69,7 @@ Model LoadModel(ModelFiles files, const LoadOptions& options) {
 
 ByteReader ReadToEnd(std::istream& stream, std::string_view what) {
   if (stream.fail())
-    throw Error(ErrorCode::kIo, absl::StrCat("the stream of the ", what, " is not open"));
+    throw Error(ErrorCode::kFileAccess, absl::StrCat("the stream of the ", what, " is not open"));
   std::string bytes;
   try {
     constexpr size_t kChunk = 1 << 16;
@@ -79,7 +79,8 @@ ByteReader ReadToEnd(std::istream& stream, std::string_view what) {
       bytes.resize(bytes.size() - kChunk + count);
     }
   } catch (const std::ios_base::failure& failure) {
-    throw Error(ErrorCode::kIo, absl::StrCat("cannot read the ", what, ": ", failure.what()));
+    throw Error(ErrorCode::kFileAccess,
+                absl::StrCat("cannot read the ", what, ": ", failure.what()));
   }
   return ByteReader::Owning(std::move(bytes));
 }

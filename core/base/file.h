@@ -1,6 +1,6 @@
 // Every call to the operating system that reads or writes a file. A failure is kNotFound if the
-// path leads nowhere, and otherwise kPermissionDenied, which users see as kIo. Messages leave the
-// path for the caller to add.
+// path leads nowhere, and otherwise kPermissionDenied, which users see as kFileAccess. Messages
+// leave the path for the caller to add.
 #ifndef SKIFF_CORE_BASE_FILE_H_
 #define SKIFF_CORE_BASE_FILE_H_
 

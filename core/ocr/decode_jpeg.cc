@@ -22,8 +22,12 @@ class JpegReader {
     errors_.error_exit = Abandon;
     // Other warnings are of faults that viewers pass over too.
     errors_.emit_message = [](j_common_ptr info, int /*level*/) {
-      if (info->err->msg_code == JWRN_JPEG_EOF || info->err->msg_code == JWRN_HIT_MARKER)
-        Abandon(info);
+      // A file of one scan that lacks only its last marker has all its pixels.
+      const jpeg_decompress_struct& file = Of(info).info_;
+      const bool has_one_scan =
+          !file.progressive_mode && !file.arith_code && file.comps_in_scan == file.num_components;
+      const int code = info->err->msg_code;
+      if (code == JWRN_HIT_MARKER || (code == JWRN_JPEG_EOF && !has_one_scan)) Abandon(info);
     };
     // Each scan of a progressive image, however few its bytes, takes a pass over all the pixels.
     progress_.progress_monitor = [](j_common_ptr info) {

@@ -86,7 +86,9 @@ class PngReader {
     });
   }
 
-  Turn ExifTurn() const {
+  Turn ExifTurn() {
+    // It may follow the pixels. A fault there is no reason to refuse them.
+    if (setjmp(png_jmpbuf(png_)) == 0) png_read_end(png_, info_);
     png_uint_32 size = 0;
     png_bytep exif = nullptr;
     png_get_eXIf_1(png_, info_, &size, &exif);

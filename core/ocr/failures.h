@@ -28,7 +28,7 @@ auto About(const std::string& subject, const Body& body) {
   } catch (const std::bad_alloc&) {
     Fail(ErrorCode::kResourceExhausted, subject, colon, "out of memory");
   } catch (const std::filesystem::filesystem_error& error) {
-    Fail(ErrorCode::kIo, subject, colon, error.code().message());
+    Fail(ErrorCode::kFileAccess, subject, colon, error.code().message());
   }
 }
 

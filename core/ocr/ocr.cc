@@ -19,7 +19,8 @@ class Ocr::Impl {
  public:
   Impl(const std::filesystem::path& detector, const std::filesystem::path& recognizer,
        const OcrOptions& options)
-      : min_confidence_(options.min_confidence),
+      : add_margin_(options.add_margin),
+        min_confidence_(options.min_confidence),
         detector_(
             About("detector " + Quoted(detector), [&] { return Detector(detector, options); })),
         recognizer_(About("recogniser " + Quoted(recognizer),
@@ -33,8 +34,11 @@ class Ocr::Impl {
     const RunOptions options{.stop_token = given.stop_token, .deadline = given.deadline};
     // The models miss text that fills its image, as a line that has been cut out does.
     constexpr int kTallestLine = 128;
+    constexpr int kLongestLine = 1 << 15;
     const int margin = std::min(picture.width(), picture.height());
-    if (margin > kTallestLine) return ReadPage(picture, options);
+    const bool is_line =
+        margin <= kTallestLine && picture.width() + picture.height() <= kLongestLine;
+    if (!add_margin_ || !is_line) return ReadPage(picture, options);
     std::vector<TextLine> lines = ReadPage(Framed(picture, margin), options);
     for (TextLine& line : lines) {
       for (auto& [x, y] : line.corners) {
@@ -84,12 +88,14 @@ class Ocr::Impl {
       if (!(line.confidence >= min_confidence_) || absl::StripAsciiWhitespace(line.text).empty())
         continue;
       std::ranges::transform(
-          boxes[i].From(are_upside_down[i] ? 2 : 0).corners, line.corners.begin(),
-          [](Vec corner) { return Point{static_cast<int>(corner.x), static_cast<int>(corner.y)}; });
+          boxes[i].From(are_upside_down[i] ? 2 : 0).corners, line.corners.begin(), [](Vec corner) {
+            return TextLine::Point{static_cast<int>(corner.x), static_cast<int>(corner.y)};
+          });
       lines.push_back(std::move(line));
     }
   }
 
+  bool add_margin_;
   double min_confidence_;
   Detector detector_;
   Recognizer recognizer_;

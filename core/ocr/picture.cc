@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <numeric>
 
 #include "failures.h"
 
@@ -109,7 +110,9 @@ Picture Framed(const Picture& picture, int margin) {
     for (int y = 0; y < picture.height(); ++y) {
       for (int x = 0; x < picture.width(); ++x) ++counts[picture.at(x, y)[c]];
     }
-    const auto shade = static_cast<uint8_t>(std::ranges::max_element(counts) - counts.begin());
+    std::partial_sum(counts.begin(), counts.end(), counts.begin());
+    const auto shade =
+        static_cast<uint8_t>(std::ranges::upper_bound(counts, counts.back() / 2) - counts.begin());
     for (int y = 0; y < framed.height(); ++y) {
       for (int x = 0; x < framed.width(); ++x) framed.at(x, y)[c] = shade;
     }

@@ -33,7 +33,7 @@ class Picture {
   std::shared_ptr<uint8_t[]> data_;
 };
 
-// Within a margin of its commonest shade.
+// Within a margin of its median shade.
 Picture Framed(const Picture& picture, int margin);
 
 // What must be done to a picture, numbered as EXIF does.

@@ -21,7 +21,7 @@ std::string ReadFile(const std::filesystem::path& path, int64_t most_megabytes) 
   }
   std::string bytes(size, '\0');
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), size)) {
-    Fail(ErrorCode::kIo, "it cannot be read");
+    Fail(ErrorCode::kFileAccess, "it cannot be read");
   }
   return bytes;
 }

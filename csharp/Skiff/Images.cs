@@ -4,7 +4,7 @@ namespace Skiff;
 public static class Images
 {
     /// <summary>A larger image is refused by its header, before anything is decoded.</summary>
-    public const long MaxPixels = 128_000_000;
+    public static long MaxPixels => Native.MaxImagePixels();
 
     /// <summary>
     /// An image as uint8[height, width, 3] in RGB, turned as its EXIF says. What is transparent

@@ -37,6 +37,12 @@ public sealed record OcrOptions
     /// <summary>Whether those cores grow by a pixel first, which joins more words into lines (false).</summary>
     public bool? Dilate { get; init; }
 
+    /// <summary>
+    /// Whether an image whose shorter side is at most 128 pixels gets a margin, as a line that has
+    /// been cut out needs. PaddleOCR adds none.
+    /// </summary>
+    public bool AddMargin { get; init; } = true;
+
     /// <summary>Lines with a lower confidence are dropped.</summary>
     public double MinConfidence { get; init; } = 0.5;
 

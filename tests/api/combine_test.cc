@@ -65,8 +65,8 @@ TEST(Combine, ASaveThatFailsLeavesTheOldFile) {
       Fails([&] { SaveVariables(path, large, {.fp16 = true}); }, kInvalidArgument, overflow));
   EXPECT_TRUE(Fails([&] { LoadVariablesFromBytes(SaveVariablesToBytes(large), {.fp16 = true}); },
                     kInvalidArgument, overflow));
-  EXPECT_TRUE(
-      Fails([&] { SaveVariables(path, large, {.overwrite = false}); }, kIo, {"all", "exists"}));
+  EXPECT_TRUE(Fails([&] { SaveVariables(path, large, {.overwrite = false}); }, kFileAccess,
+                    {"all", "exists"}));
   EXPECT_TRUE(Fails([&] { SaveVariables(path, {}); }, kInvalidArgument, {"no variables"}));
   EXPECT_TRUE(Fails([&] { SaveVariables(path, {Vocabulary{{"\xFF", 1}}}); }, kInvalidArgument,
                     {"\\xFF", "UTF-8"}));

@@ -19,7 +19,8 @@ TEST(Model, LoadsFromStreams) {
   EXPECT_TRUE(IsSame(Model::FromStreams(program, weights).Run({image})[0],
                      Model::Load(Demo("")).Run({image})[0]));
   std::ifstream absent(Demo("absent"));
-  EXPECT_TRUE(Fails([&] { Model::FromStreams(program, absent); }, ErrorCode::kIo, {"weights"}));
+  EXPECT_TRUE(
+      Fails([&] { Model::FromStreams(program, absent); }, ErrorCode::kFileAccess, {"weights"}));
 }
 
 TEST(Model, ReadsConstMemoryInPlace) {

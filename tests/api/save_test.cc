@@ -163,8 +163,8 @@ TEST(Save, SaysWhatIsWrongWithTheRequest) {
   const Model model = Affine(2);
   EXPECT_TRUE(Fails([&] { model.Save(folder.path() / ""); }, kInvalidArgument,
                     {"lacks a name", "inference"}));
-  EXPECT_TRUE(
-      Fails([&] { model.Save(folder.Write("file", "") / "m"); }, kIo, {"file/m", "folder"}));
+  EXPECT_TRUE(Fails([&] { model.Save(folder.Write("file", "") / "m"); }, kFileAccess,
+                    {"file/m", "folder"}));
   const Model forgetful = Model::Load(Demo("pir"), {.keep_source = false});
   EXPECT_TRUE(
       Fails([&] { forgetful.Save(folder.path() / "m"); }, kInvalidArgument, {"keep_source"}));
@@ -213,7 +213,8 @@ TEST(Save, AFullDiskLeavesTheOldModel) {
     std::signal(SIGXFSZ, SIG_IGN);
     const rlimit limit{4096, 4096};
     setrlimit(RLIMIT_FSIZE, &limit);
-    _exit(Fails([&] { larger.Save(folder.path() / "m"); }, kIo, {"m.pdiparams", "cannot write"})
+    _exit(Fails([&] { larger.Save(folder.path() / "m"); }, kFileAccess,
+                {"m.pdiparams", "cannot write"})
               ? 0
               : 1);
   };

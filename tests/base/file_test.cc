@@ -70,7 +70,7 @@ TEST(StagedFile, AFailedWriteLeavesTheOldFile) {
   const auto handler = std::signal(SIGXFSZ, SIG_IGN);
   ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &small), 0);
   const auto failed =
-      Fails([&] { Random({1000}).Save(path); }, ErrorCode::kIo, {"a.npy", "cannot write"});
+      Fails([&] { Random({1000}).Save(path); }, ErrorCode::kFileAccess, {"a.npy", "cannot write"});
   setrlimit(RLIMIT_FSIZE, &usual);
   std::signal(SIGXFSZ, handler);
   EXPECT_TRUE(failed);

@@ -9,6 +9,7 @@ namespace {
 namespace fs = std::filesystem;
 using enum ErrorCode;
 using ::testing::IsEmpty;
+using Point = TextLine::Point;
 
 fs::path Toy(const char* name) { return fs::path(SKIFF_TOY_OCR) / name; }
 
@@ -38,7 +39,7 @@ TEST(Ocr, ReadsFilesBytesAndPixelsAlike) {
               ElementsAre(Point{26, 16}, Point{149, 16}, Point{149, 67}, Point{26, 67}));
   EXPECT_EQ(ocr.Read(BytesOf(ReadAll(Toy("page.bmp")))), lines);
   const Tensor image = ReadImage(Toy("page.bmp"));
-  EXPECT_EQ(ocr.Read(Pixels{image.bytes(), 320, 192}), lines);
+  EXPECT_EQ(ocr.Read(Pixels{image.bytes(), 320, 192, PixelFormat::kRgb}), lines);
   EXPECT_THAT(Texts(ocr.Read(Pixels{image.bytes(), 320, 192, PixelFormat::kBgr})),
               ElementsAre("bg 红", "g红"));
   EXPECT_THAT(Texts(ocr.Read(Pixels{image.bytes(), 96, 192, PixelFormat::kRgb, 960})),
@@ -75,6 +76,15 @@ TEST(Ocr, ALongLineLosesNothingBetweenItsWindows) {
   }
   ToyPage page(12000, 96);
   EXPECT_THAT(Texts(LoadToy().Read(page.Write(cells, 40, 36).pixels())), ElementsAre(wanted));
+}
+
+TEST(Ocr, ALineThatFillsItsImageGetsAMarginOfItsPaper) {
+  const ToyPage page = ToyPage(192, 32).Write("rgb", 0, 4);
+  std::vector<std::byte> grainy(page.pixels().bytes.begin(), page.pixels().bytes.end());
+  for (size_t i = 0; i < grainy.size(); ++i) grainy[i] &= ~static_cast<std::byte>(i / 3 % 16);
+  const std::vector<TextLine> lines = LoadToy().Read(Pixels{grainy, 192, 32, PixelFormat::kRgb});
+  ASSERT_THAT(Texts(lines), ElementsAre("红gb"));
+  EXPECT_EQ(lines[0].corners[0], (Point{0, 0}));
 }
 
 TEST(Ocr, ABlankImageOfAnyShapeHasNoLines) {
@@ -150,8 +160,8 @@ TEST(Ocr, SaysWhatIsWrongWithAnImage) {
   EXPECT_TRUE(Fails(reading(page.substr(0, 9000)), kDataLoss, {"cut short"}));
   EXPECT_TRUE(Fails(reading(std::string(page).replace(20, 1, "\x10")), kResourceExhausted,
                     {"1048896 x 192", "128 million"}));
-  EXPECT_TRUE(
-      Fails([&] { ocr.Read(Pixels{BytesOf(page), 3, 2}); }, kInvalidArgument, {"18 bytes"}));
+  EXPECT_TRUE(Fails([&] { ocr.Read(Pixels{BytesOf(page), 3, 2, PixelFormat::kRgb}); },
+                    kInvalidArgument, {"18 bytes"}));
   EXPECT_TRUE(Fails([&] { ocr.Read(Pixels{BytesOf(page), 3, 2, PixelFormat::kRgba, 11}); },
                     kInvalidArgument, {"stride"}));
   EXPECT_TRUE(

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
+from harness.engine import EngineError
 from harness.ocr_models import MODELS, read
 
 RAMP = np.add.outer(np.arange(23) * 3, np.arange(37) * 4)
@@ -36,6 +37,7 @@ def bitmap(bits, coding, height, table, rows):
 PALETTE = bytes(range(0, 256, 4))
 FILES = {
     **{f"{mode}.jpg": encoded(COLOURS.convert(mode), "JPEG") for mode in ("RGB", "L", "CMYK")},
+    "no_end.jpg": encoded(COLOURS, "JPEG")[:-2],
     "progressive.jpg": encoded(COLOURS, "JPEG", progressive=True),
     **{f"turn{n}.jpg": turned("JPEG", n, "<>"[n % 2]) for n in range(1, 9)},
     "turn6.png": turned("PNG", 6, ">"),
@@ -64,7 +66,7 @@ def decoded(tmp_path_factory):
 
 @pytest.mark.parametrize("name", FILES)
 def test_pixels_are_pillows(name, decoded):
-    image = ImageOps.exif_transpose(Image.open(io.BytesIO(FILES[name])))
+    image = ImageOps.exif_transpose(Image.open(io.BytesIO(FILES[name.replace("no_end", "RGB")])))
     if image.mode == "I;16":
         image = Image.fromarray((np.array(image) // 257).astype(np.uint8))
     white = Image.new("RGBA", image.size, "white")
@@ -72,3 +74,10 @@ def test_pixels_are_pillows(name, decoded):
     got = np.array(Image.open(decoded / f"{name}.png"), int)
     assert got.shape == wanted.shape
     assert np.abs(got - wanted).max() <= 1
+
+
+@pytest.mark.parametrize("name", ["RGB.jpg", "progressive.jpg", "RGB.png", "RGB.bmp", "runs8.bmp"])
+def test_a_file_that_lacks_pixels_is_refused(name, tmp_path):
+    (tmp_path / name).write_bytes(FILES[name][:-25])
+    with pytest.raises(EngineError, match="cut short"):
+        read([tmp_path / name], *MODELS)

@@ -88,6 +88,11 @@ def test_a_word_with_no_margin(size, tmp_path):
     assert_reads(word, ["Harbour"], tmp_path, *MODELS)
 
 
+def test_words_cut_from_photos(zoo):
+    found = read([zoo / "images/word_1.jpg", zoo / "images/word_1.png"], *MODELS)
+    assert [[line["text"] for line in lines] for lines in found] == [["韩国小馆"], ["JOINT"]]
+
+
 def test_blank_images_have_no_lines(tmp_path):
     sizes = [(1, 1), (640, 480), (1, 5000), (30000, 2)]
     paths = [tmp_path / f"{size}{colour}.png" for size in sizes for colour in ("white", "black")]

@@ -34,11 +34,14 @@ class ToyPage {
     return *this;
   }
 
-  Pixels pixels() const { return {std::as_bytes(std::span(rgb_)), width_, height_}; }
+  Pixels pixels() const {
+    return {std::as_bytes(std::span(rgb_)), width_, height_, PixelFormat::kRgb};
+  }
 
   // The width must be a multiple of four.
   std::string AsBmp() const {
-    const std::array<int32_t, 13> fields = {0, 0, 54, 40, width_, -height_, 24 << 16 | 1};
+    const std::array<int32_t, 13> fields = {
+        54 + 3 * width_ * height_, 0, 54, 40, width_, -height_, 24 << 16 | 1};
     std::string bytes =
         "BM" + std::string(reinterpret_cast<const char*>(fields.data()), sizeof(fields));
     for (size_t i = 0; i < rgb_.size(); ++i) bytes += static_cast<char>(rgb_[i + 2 - i % 3 * 2]);

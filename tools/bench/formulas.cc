@@ -86,13 +86,13 @@ void Race(const std::string& op, void (*loop)(const float*, float*, int64_t)) {
   const Tensor x = ops::Uniform({kSize}, {.min = -4, .max = 4});
   const auto by_hand = [&] {
     Tensor out = Tensor::Allocate(DataType::kFloat32, {kSize});
-    loop(x.data<float>().data(), out.mutable_data<float>().data(), kSize);
+    loop(x.values<float>().data(), out.mutable_values<float>().data(), kSize);
     return out;
   };
   const Model built_in = ModelOf(op);
   const Model added = ModelOf(AddedTwin(op));
   const Tensor agree = ops::Allclose(built_in.Run({x})[0], by_hand(), {.atol = 1e-6});
-  if (!agree.data<bool>()[0]) {
+  if (!agree.values<bool>()[0]) {
     throw Error(ErrorCode::kInternal, op + ": the loop disagrees");
   }
   std::vector<double> times, built_in_ratios, added_ratios;

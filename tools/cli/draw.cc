@@ -20,8 +20,8 @@ class Canvas {
   void Outline(const TextLine& line) {
     const int pen = 2 + std::min(width_, height_) / 1000;
     for (size_t i = 0; i < line.corners.size(); ++i) {
-      const Point from = line.corners[i];
-      const Point to = line.corners[(i + 1) % line.corners.size()];
+      const auto from = line.corners[i];
+      const auto to = line.corners[(i + 1) % line.corners.size()];
       const int64_t steps = std::max({std::abs(to.x - from.x), std::abs(to.y - from.y), 1});
       for (int64_t step = 0; step <= steps; ++step) {
         Square(from.x + (to.x - from.x) * step / steps, from.y + (to.y - from.y) * step / steps,

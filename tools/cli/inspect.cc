@@ -10,6 +10,11 @@
 namespace skiff::cli {
 namespace {
 
+// As `convert --to` takes it.
+const char* FormatName(const ModelSummary& summary) {
+  return summary.format == ModelFormat::kJson ? "json" : "pdmodel";
+}
+
 Json ToJson(const std::vector<TensorInfo>& infos) {
   Json list = Json::array();
   for (const TensorInfo& info : infos) {
@@ -42,7 +47,7 @@ Json ToJson(const ModelSummary& summary) {
                    {"schema", op.schema.empty() ? Json() : Json(op.schema)},
                    {"devices", op.devices}});
   }
-  return {{"format", summary.format},
+  return {{"format", FormatName(summary)},
           {"function", summary.function},
           {"functions", summary.functions},
           {"properties", ToJson(summary.properties)},
@@ -104,7 +109,7 @@ void Inspect(const std::string& path, const std::string& function, bool json) {
   const ModelSummary summary = skiff::Inspect(path, function);
   if (json) return PrintJson(ToJson(summary));
 
-  std::cout << "Format: " << summary.format << '\n';
+  std::cout << "Format: " << FormatName(summary) << '\n';
   PrintFunctionsAndProperties(summary);
   PrintTensors("Inputs", summary.inputs);
   PrintTensors("Outputs", summary.outputs);

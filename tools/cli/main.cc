@@ -116,6 +116,7 @@ void AddOcr(CLI::App& app, OcrFlags& flags) {
   add("--box-threshold", options.box_threshold, "P", "The least mean of a line's box");
   add("--unclip-ratio", options.unclip_ratio, "RATIO", "How far boxes grow");
   command->add_flag("--dilate", options.dilate, "Join more words into lines");
+  command->add_flag("!--no-margin", options.add_margin, "Add no margin to a small image");
   add("--min-confidence", options.min_confidence, "P", "Drop lines below this (default: 0.5)");
   AddDeviceFlags(*command, flags.models);
   command->callback([&] { ReadText(flags); });

@@ -78,7 +78,7 @@ Json AsJson(const std::vector<TextLine>& lines) {
   Json all = Json::array();
   for (const TextLine& line : lines) {
     Json corners = Json::array();
-    for (const Point corner : line.corners) corners.push_back({corner.x, corner.y});
+    for (const TextLine::Point corner : line.corners) corners.push_back({corner.x, corner.y});
     all.push_back({{"text", line.text}, {"confidence", line.confidence}, {"corners", corners}});
   }
   return all;
@@ -89,8 +89,9 @@ Json AsJson(const std::vector<TextLine>& lines) {
 void ReadText(const OcrFlags& flags) {
   const std::vector<fs::path> images = ImagesIn(flags.images);
   const bool is_many = images.size() > 1 || images[0] != flags.images[0];
-  const std::vector<fs::path> drawings =
-      flags.draw.empty() ? std::vector<fs::path>() : DrawingsOf(images, flags.draw, is_many);
+  const bool draws_in_folder = is_many || flags.draw.ends_with('/') || fs::is_directory(flags.draw);
+  const auto drawings = flags.draw.empty() ? std::vector<fs::path>()
+                                           : DrawingsOf(images, flags.draw, draws_in_folder);
   OcrOptions options = flags.options;
   options.load_options = LoadOptionsOf(flags.models);
   const Ocr ocr = Ocr::Load(flags.detector, flags.recognizer, options);

@@ -17,7 +17,7 @@ namespace skiff {
 enum class VariableKind { kTensor, kVocabulary };
 
 struct SaveVariablesOptions {
-  // If false, a file that exists throws kIo, and stays as it is.
+  // If false, a file that exists throws kFileAccess, and stays as it is.
   bool overwrite = true;
   // Stores floats as float16, and other tensors as they are. A finite value that would become
   // infinite throws kInvalidArgument.

@@ -17,7 +17,7 @@ enum class ErrorCode {
   kCancelled,
   kDeadlineExceeded,
   kUnavailable,  // A device cannot be used.
-  kIo,           // The system refused to read or write a file.
+  kFileAccess,   // The system refused to read or write a file.
   kInternal,     // A fault in Skiff, or in a plug-in.
 };
 

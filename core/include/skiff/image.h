@@ -20,9 +20,9 @@ enum class PixelFormat { kGray, kRgb, kBgr, kRgba, kBgra };
 // The caller's pixels, row by row from the top.
 struct Pixels {
   std::span<const std::byte> bytes;
-  int width = 0;
-  int height = 0;
-  PixelFormat format = PixelFormat::kRgb;
+  int width;
+  int height;
+  PixelFormat format;
   // The bytes from one row to the next. 0 means that rows have no gap between them.
   int stride = 0;
 };

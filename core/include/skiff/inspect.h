@@ -26,8 +26,7 @@ struct OpUse {
 
 // What a model's files say of it, and of one of its functions.
 struct ModelSummary {
-  // "pdmodel" or "pir".
-  std::string format;
+  ModelFormat format = ModelFormat::kPdmodel;
   std::vector<TensorInfo> inputs;
   std::vector<TensorInfo> outputs;
   std::vector<TensorInfo> weights;

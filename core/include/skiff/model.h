@@ -180,7 +180,7 @@ class SKIFF_API Model {
   static Model FromBytes(std::span<const std::byte> program, std::span<const std::byte> weights,
                          const LoadOptions& options = {});
 
-  // The same, reading each stream to its end. Throws kIo if one fails.
+  // The same, reading each stream to its end. Throws kFileAccess if one fails.
   static Model FromStreams(std::istream& program, std::istream& weights,
                            const LoadOptions& options = {});
 

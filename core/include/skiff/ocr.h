@@ -36,6 +36,9 @@ struct OcrOptions {
   std::optional<double> unclip_ratio = {};
   // Whether those cores grow by a pixel first, which joins more words into lines (false).
   std::optional<bool> dilate = {};
+  // Whether an image whose shorter side is at most 128 pixels gets a margin, as a line that has
+  // been cut out needs. PaddleOCR adds none.
+  bool add_margin = true;
   // Lines with a lower confidence are dropped.
   double min_confidence = 0.5;
 
@@ -43,15 +46,15 @@ struct OcrOptions {
   LoadOptions load_options = {};
 };
 
-// In pixels from the top left of the image, once that has been turned as its EXIF says.
-struct Point {
-  bool operator==(const Point&) const = default;
-
-  int x = 0;
-  int y = 0;
-};
-
 struct TextLine {
+  // In pixels from the top left of the image, once that has been turned as its EXIF says.
+  struct Point {
+    bool operator==(const Point&) const = default;
+
+    int x = 0;
+    int y = 0;
+  };
+
   bool operator==(const TextLine&) const = default;
 
   // UTF-8.

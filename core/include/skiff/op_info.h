@@ -33,7 +33,7 @@ struct OpInfo {
   std::vector<std::string> pir_names;
   // "cpu", and "cuda" if on a GPU the op leaves float32 tensors there.
   std::vector<std::string> devices;
-  // "declared", "from its formula", "that of its parts", "that of a view" or "none".
+  // "none", or else a phrase for people, which says where the gradient comes from.
   std::string gradient;
 };
 

@@ -34,6 +34,7 @@ internal sealed class Packer(Call call)
         PutOptional(ValueKind.Real, options.BoxThreshold);
         PutOptional(ValueKind.Real, options.UnclipRatio);
         PutOptional(ValueKind.Bool, options.Dilate);
+        Put(options.AddMargin);
         PutAs(ValueKind.Real, options.MinConfidence);
         return Pack(options.LoadOptions ?? new());
     }

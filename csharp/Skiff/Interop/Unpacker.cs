@@ -96,8 +96,12 @@ internal sealed class Unpacker
     private TensorInfo TakeTensorInfo() =>
         new(TakeText(), (DataType)TakeInt(), TakeFlag(), TakeInt(), [.. TakeList(TakeWord)]);
 
-    private TextLine TakeTextLine() =>
-        new(TakeText(), TakeReal(), TakeList(() => new Point(TakeInt(), TakeInt())));
+    private TextLine TakeTextLine() => new()
+    {
+        Text = TakeText(),
+        Confidence = TakeReal(),
+        Corners = TakeList(() => new Point(TakeInt(), TakeInt())),
+    };
 
     private Vocabulary TakeVocabulary() => new(TakeMap(TakeInt));
 

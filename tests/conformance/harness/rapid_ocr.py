@@ -15,6 +15,7 @@ SAME_SETTINGS = [
     "--box-threshold=0.5",
     "--unclip-ratio=1.6",
     "--dilate",
+    "--no-margin",
 ]
 ENGINES = ["onnxruntime", "openvino"]
 

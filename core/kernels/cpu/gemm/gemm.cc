@@ -43,7 +43,7 @@ void PointAtStridedRows(const float* x, int64_t rows, int64_t stride, const floa
 
 absl::Status Gemm::Run(CpuContext& context, PointAtRows point) const {
   const PanelLayout& layout = weights.layout();
-  if (rows == 0) return absl::OkStatus();
+  if (rows == 0 || layout.panels == 0 || weights.count() == 0) return absl::OkStatus();
   const int64_t row_blocks = CountRowBlocks(*this, context.threads());
   // Blocks of nearly equal height: a last one of a few rows would read all the weights for little.
   // Whole granules suit the tiles of every panel, but would share a few rows unevenly.

@@ -5,7 +5,9 @@ import java.nio.file.Path;
 /** Decodes JPEG, PNG and BMP images. */
 public final class Images {
   /** A larger image is refused by its header, before anything is decoded. */
-  public static final long MAX_PIXELS = 128_000_000;
+  public static long maxPixels() {
+    return Native.maxImagePixels();
+  }
 
   /**
    * An image as uint8[height, width, 3] in RGB, turned as its EXIF says. What is transparent
@@ -13,7 +15,7 @@ public final class Images {
    *
    * @throws SkiffException.DataLoss if it is damaged, or no image
    * @throws SkiffException.Unimplemented for another kind of image
-   * @throws SkiffException.ResourceExhausted past {@link #MAX_PIXELS}
+   * @throws SkiffException.ResourceExhausted past {@link #maxPixels}
    */
   public static Tensor decode(byte[] encoded) {
     return Native.imageFromBytes(encoded);

@@ -16,6 +16,7 @@ public final class OcrOptions {
   Double boxThreshold;
   Double unclipRatio;
   Boolean dilate;
+  boolean addMargin = true;
   double minConfidence = 0.5;
   LoadOptions loadOptions = new LoadOptions();
 
@@ -74,6 +75,12 @@ public final class OcrOptions {
   /** Whether those cores grow by a pixel first, which joins more words into lines (false). */
   public OcrOptions dilate(boolean dilate) {
     this.dilate = dilate;
+    return this;
+  }
+
+  /** Whether an image whose shorter side is at most 128 pixels gets a margin, as a line that has been cut out needs. By default it does; PaddleOCR adds none. */
+  public OcrOptions addMargin(boolean add) {
+    this.addMargin = add;
     return this;
   }
 

@@ -42,6 +42,7 @@ final class Packer {
     putOptional(ValueKind.REAL, options.boxThreshold);
     putOptional(ValueKind.REAL, options.unclipRatio);
     putOptional(ValueKind.BOOL, options.dilate);
+    put(options.addMargin);
     putAs(ValueKind.REAL, options.minConfidence);
     return pack(options.loadOptions);
   }

@@ -38,7 +38,7 @@ final class Rows {
   }
 
   /**
-   * A row's own fault goes into {@code errorColumn}. One of the executor, such as a model that does
+   * A row's own fault, such as a need for too much memory, goes into {@code errorColumn}. One of the executor, such as a model that does
    * not load there, fails the task, which Spark can then try elsewhere.
    */
   static <T> Dataset<Row> extend(
@@ -63,7 +63,7 @@ final class Rows {
           try {
             Object[] computed = computation.apply(loaded, row);
             System.arraycopy(computed, 0, values, row.size(), computed.length);
-          } catch (SkiffException.Unavailable failure) {
+          } catch (SkiffException.Unavailable | SkiffException.Internal failure) {
             throw failure;
           } catch (SkiffException | IllegalArgumentException failure) {
             values[width - 1] = failure.getMessage();

@@ -116,7 +116,7 @@ public final class SparkModel {
         errorColumn,
         parcel,
         (model, row) -> {
-          try (TensorScope scope = new TensorScope()) {
+          try (TensorScope scope = TensorScope.open()) {
             Map<String, Tensor> tensors =
                 feeds.entrySet().stream()
                     .collect(
