@@ -23,7 +23,9 @@ def declarations(clang: Sequence[str], headers: Sequence[str], prefix: str) -> I
         text=True,
     )
     for node in json.loads("[" + dump.replace("\n}\n{", "\n},\n{") + "]"):
-        yield from described(node, "")
+        # Clang's filter also matches the paths of unnamed types.
+        if node.get("name", "").startswith(prefix):
+            yield from described(node, "")
 
 
 def described(node: Node, scope: str) -> Iterator[str]:

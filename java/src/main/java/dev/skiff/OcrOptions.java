@@ -78,7 +78,10 @@ public final class OcrOptions {
     return this;
   }
 
-  /** Whether an image whose shorter side is at most 128 pixels gets a margin, as a line that has been cut out needs. By default it does; PaddleOCR adds none. */
+  /**
+   * Whether an image whose shorter side is at most 128 pixels gets a margin, as a line that has
+   * been cut out needs. By default it does; PaddleOCR adds none.
+   */
   public OcrOptions addMargin(boolean add) {
     this.addMargin = add;
     return this;

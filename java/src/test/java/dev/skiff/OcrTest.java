@@ -49,7 +49,8 @@ class OcrTest {
     BufferedImage grey = new BufferedImage(4, 2, BufferedImage.TYPE_USHORT_GRAY);
     grey.getRaster().setSample(2, 1, 0, 100 * 257);
     assertArrayEquals(
-        new byte[] {0, 0, 0, -1, 100, 100, 100, -1}, BufferedImages.pixelsOf(grey.getSubimage(1, 1, 2, 1)).bytes);
+        new byte[] {0, 0, 0, -1, 100, 100, 100, -1},
+        BufferedImages.pixelsOf(grey.getSubimage(1, 1, 2, 1)).bytes);
   }
 
   @Test
@@ -64,7 +65,8 @@ class OcrTest {
             .boxThreshold(0.4)
             .unclipRatio(0)
             .dilate(true)
-            .addMargin(false).minConfidence(0.1)
+            .addMargin(false)
+            .minConfidence(0.1)
             .loadOptions(new LoadOptions().threads(1).log((level, message) -> log.add(message)));
     try (Ocr ocr = load(options)) {
       TextLine line = ocr.read(PAGE).get(0);

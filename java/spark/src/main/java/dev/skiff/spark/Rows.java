@@ -38,8 +38,9 @@ final class Rows {
   }
 
   /**
-   * A row's own fault, such as a need for too much memory, goes into {@code errorColumn}. One of the executor, such as a model that does
-   * not load there, fails the task, which Spark can then try elsewhere.
+   * A row's own fault, such as a need for too much memory, goes into {@code errorColumn}. One of
+   * the executor, such as a model that does not load there, fails the task, which Spark can then
+   * try elsewhere.
    */
   static <T> Dataset<Row> extend(
       Dataset<Row> rows,

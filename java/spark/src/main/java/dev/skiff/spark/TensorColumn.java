@@ -95,8 +95,7 @@ final class TensorColumn implements Serializable {
 
   private Tensor flat(List<Object> elements) {
     return widened(dataType) == DataType.INT64
-        ? Tensor.of(
-            elements.stream().mapToLong(x -> integer(number(x))).toArray(), elements.size())
+        ? Tensor.of(elements.stream().mapToLong(x -> integer(number(x))).toArray(), elements.size())
         : Tensor.of(
             elements.stream().mapToDouble(x -> number(x).doubleValue()).toArray(), elements.size());
   }
@@ -106,7 +105,8 @@ final class TensorColumn implements Serializable {
     int unused = Long.SIZE - Byte.SIZE * dataType.byteSize();
     long kept = dataType == DataType.UINT8 ? value & 0xFF : value << unused >> unused;
     if (kept != value || number.doubleValue() != (double) value) {
-      throw new IllegalArgumentException("column '" + name + "' holds " + number + ", which is no " + dataType);
+      throw new IllegalArgumentException(
+          "column '" + name + "' holds " + number + ", which is no " + dataType);
     }
     return value;
   }
