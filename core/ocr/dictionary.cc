@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -23,7 +24,9 @@ Texts LinesOf(const std::filesystem::path& file) {
   Texts lines;
   for (const std::string_view line :
        absl::StrSplit(text, absl::StrContains(text, '\n') ? '\n' : '\r')) {
-    lines.emplace_back(absl::StripSuffix(line, "\r"));
+    // Spaces around a character are an editor's, but a space may be the character.
+    const std::string_view character = absl::StripAsciiWhitespace(line);
+    lines.emplace_back(character.empty() && absl::StrContains(line, ' ') ? " " : character);
   }
   while (!lines.empty() && lines.back().empty()) lines.pop_back();
   return lines;

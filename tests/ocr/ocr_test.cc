@@ -111,8 +111,8 @@ TEST(Ocr, OptionsComeBeforeTheSettingsFile) {
 
 TEST(Ocr, TakesTheDictionaryFromAFileOrTheSettings) {
   const TempDir folder;
-  for (const char* text :
-       {"\xEF\xBB\xBFx\r\ny\r\nz\r\n", "x\ny\nz", "x\ny\nz\n\n\n", "x\ry\rz\r", "x\ny\nz\n \n"}) {
+  for (const char* text : {"\xEF\xBB\xBFx\r\ny\r\nz\r\n", "x \ny\t\nz", "x\ny\nz\n\n\n",
+                           "x\ry\rz\r", "x\ny\nz\n \n"}) {
     EXPECT_THAT(Texts(LoadToy({.dictionary = folder.Write("d", text)}).Read(Toy("page.bmp"))),
                 ElementsAre("xy z", "yz"));
   }

@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from PIL import Image
 from rapidfuzz.distance import Levenshtein
 
 from harness import pages
-from harness.ocr_models import CLASSIFIER, MODELS, read
+from harness.ocr_models import CLASSIFIER, DETECTOR, MODELS, RECOGNIZER, read
 from harness.rapid_ocr import SAME_SETTINGS, RapidOcr
 
 LINES = ["Invoice number 20418", "Freight to the north island", "Total paid 315.40"]
@@ -91,6 +92,18 @@ def test_a_word_with_no_margin(size, tmp_path):
 def test_words_cut_from_photos(zoo):
     found = read([zoo / "images/word_1.jpg", zoo / "images/word_1.png"], *MODELS)
     assert [[line["text"] for line in lines] for lines in found] == [["韩国小馆"], ["JOINT"]]
+
+
+def test_settings_and_dictionary_from_inference_yml(zoo, tmp_path):
+    """The zoo has such files only for models without weights, so these models borrow them."""
+    for stage, model, name in [
+        ("det", DETECTOR, "pir_ppocrv5_mobile_det"),
+        ("rec", RECOGNIZER, "pir_ppocrv4_mobile_rec"),
+    ]:
+        shutil.copytree(model, tmp_path / stage)
+        shutil.copy(zoo / "graphs" / name / "inference.yml", tmp_path / stage)
+    flags = [f"--{stage}={tmp_path / stage}" for stage in ("det", "rec")]
+    assert_reads(pages.draw(LINES), LINES, tmp_path, *flags)
 
 
 def test_blank_images_have_no_lines(tmp_path):
