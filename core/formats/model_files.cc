@@ -164,14 +164,17 @@ absl::StatusOr<ModelFiles> Assemble(const fs::path& prefix,
                                     absl::FunctionRef<std::vector<FunctionPath>()> list) {
   SKIFF_RETURN_IF_ERROR(CheckSaveIsFinished(prefix));
   const std::vector<FunctionPath> paths = list();
-  if (paths.empty()) return NotFound("no model at ", Quoted(prefix.string()));
+  if (paths.empty()) {
+    SKIFF_RETURN_IF_ERROR(CheckSaveIsFinished(prefix));
+    return NotFound("no model at ", Quoted(prefix.string()));
+  }
   Assembler assembler(prefix, paths);
   absl::StatusOr<ModelFiles> model = assembler.Assemble();
   // In this order: what was opened before this moment, and is in place after it, was so during it.
   SKIFF_RETURN_IF_ERROR(CheckSaveIsFinished(prefix));
   if (assembler.IsUnchanged() && list() == paths) return model;
   return DataLoss("the files of ", Quoted(prefix.string()),
-                  " were replaced while they were being opened; load the model again");
+                  " were replaced, as by a save, while they were being opened; load it again");
 }
 
 absl::StatusOr<ModelFiles> OpenPrefix(const fs::path& prefix, const fs::path& extension) {

@@ -84,8 +84,8 @@ std::string AddedTwin(const std::string& op) {
 
 void Race(const std::string& op, void (*loop)(const float*, float*, int64_t)) {
   const Tensor x = ops::Uniform({kSize}, {.min = -4, .max = 4});
+  Tensor out = Tensor::Allocate(DataType::kFloat32, {kSize});
   const auto by_hand = [&] {
-    Tensor out = Tensor::Allocate(DataType::kFloat32, {kSize});
     loop(x.values<float>().data(), out.mutable_values<float>().data(), kSize);
     return out;
   };

@@ -51,7 +51,9 @@ class Unit:
 def precompile(clang: Path, unit: Unit) -> None:
     """Clang cannot read GCC's precompiled header, so it gets one of its own."""
     command = [f"{clang}/clang", "--driver-mode=g++", *unit.flags, "-fpch-instantiate-templates"]
-    subprocess.run([*command, "-c", str(unit.header), "-o", f"{unit.header}.clang"], check=True)
+    subprocess.run(
+        [*command, "-w", "-c", str(unit.header), "-o", f"{unit.header}.clang"], check=True
+    )
 
 
 def passes(clang: Path, unit: Unit) -> bool:
