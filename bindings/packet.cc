@@ -1,5 +1,6 @@
 #include "bindings/packet.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <concepts>
@@ -51,8 +52,9 @@ template <class T, class Variant>
 constexpr int64_t kPosition = -1;
 template <class T, class... Types>
 constexpr int64_t kPosition<T, std::variant<Types...>> = [] {
-  int64_t position = 0;
-  return ((std::same_as<T, Types> || (++position, false)) || ...) ? position : -1;
+  const std::array matches = {std::same_as<T, Types>...};
+  const auto found = std::ranges::find(matches, true);
+  return found != matches.end() ? found - matches.begin() : -1;
 }();
 
 class Packer {

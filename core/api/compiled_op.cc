@@ -123,6 +123,7 @@ class CompiledOp : public ScopeOp {
 
   Graph GraphFor(const std::vector<Tensor>& tensors) const {
     std::vector<TensorInfo> infos;
+    infos.reserve(tensors.size());
     for (size_t i = 0; const Tensor& tensor : tensors) {
       infos.push_back({described_.reads()[i++], tensor.dtype(), Ints(tensor.rank(), -1),
                        /*has_rank=*/true, static_cast<int>(tensor.lod().size())});

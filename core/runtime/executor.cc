@@ -288,7 +288,7 @@ Executor::Slot Executor::Share(const Slot& slot) {
 }
 
 void Executor::Release(Slot& slot) {
-  if (slot.deferred != nullptr) Drop(std::move(slot.deferred));
+  if (slot.deferred != nullptr) Drop(slot.deferred);
   if (slot.block != kAbsent) arena_.RemoveUser(std::exchange(slot.block, kAbsent));
   if (slot.owner.use_count() == 1) context_.budget().Return(slot.charge);
   slot.owner = nullptr;

@@ -113,7 +113,7 @@ class Executor {
   static void Gather(Deferred& op, std::vector<Deferred*>& ops);
   // An input of one of `ops` that cannot be a part of their pipeline alone, or null.
   static Slot* FindWantedElsewhere(const std::vector<Deferred*>& ops);
-  void Drop(std::shared_ptr<Deferred> op);
+  void Drop(std::shared_ptr<Deferred>& owner);
 
   absl::Status PlaceOutputs(const Node& node, const MemoryPlan::Step& step);
   absl::Status Place(ValueId id, Slot& slot, const ValueList& overwritable);

@@ -164,7 +164,8 @@ absl::Status Executor::Compute(Deferred& last) {
   return absl::OkStatus();
 }
 
-void Executor::Drop(std::shared_ptr<Deferred> op) {
+void Executor::Drop(std::shared_ptr<Deferred>& owner) {
+  const std::shared_ptr<Deferred> op = std::move(owner);
   if (op.use_count() > 1) return;
   for (Slot& input : op->inputs) Release(input);
   Release(op->result);

@@ -19,8 +19,8 @@ namespace {
 template <class Item>
 class Groups {
  public:
-  void Add(std::string key, Item item) {
-    const auto [entry, is_new] = positions_.try_emplace(std::move(key), groups_.size());
+  void Add(const std::string& key, Item item) {
+    const auto [entry, is_new] = positions_.try_emplace(key, groups_.size());
     (is_new ? groups_.emplace_back() : groups_[entry->second]).push_back(item);
   }
 

@@ -63,7 +63,8 @@ class LoadingHeap::Holes {
   std::byte* Cut(Map::iterator hole, int64_t bytes) {
     auto rest = holes_.extract(hole);
     std::byte* block = std::exchange(rest.key(), rest.key() + bytes);
-    if ((rest.mapped() -= bytes) > 0) holes_.insert(std::move(rest));
+    rest.mapped() -= bytes;
+    if (rest.mapped() > 0) holes_.insert(std::move(rest));
     return block;
   }
 

@@ -243,7 +243,9 @@ TEST(Save, AKillNeverLeavesAMixture) {
     models[0].Save(prefix);  // It also mends whatever the last round left.
     ASSERT_EQ(AtOne(Model::Load(prefix)), 4);
     const pid_t child = fork();
-    for (int i = 1; child == 0; i ^= 1) models[i].Save(prefix);
+    if (child == 0) {
+      for (int i = 1;; i ^= 1) models[i].Save(prefix);
+    }
     std::this_thread::sleep_for(std::chrono::microseconds(random() % 20'000));
     kill(child, SIGKILL);
     waitpid(child, nullptr, 0);

@@ -114,7 +114,8 @@ void EmitNamedCall(const OpSpec& op, const ApiSignature& signature, Code& code) 
     for (const Parameter& parameter : *parameters) {
       std::string value = VariableName(kCsharp, parameter.name);
       const AttrSpec* attr = parameter.attr;
-      if (attr != nullptr && attr->kind == AttrKind::kEnum) value = "Name_(" + value + ")";
+      if (attr != nullptr && attr->kind == AttrKind::kEnum)
+        value = absl::StrCat("Name_(", value, ")");
       if (attr != nullptr && attr->required() && IsList(*attr)) value += ".ToArray()";
       arguments.push_back(absl::StrCat("(\"", parameter.name, "\", ", value, ")"));
     }

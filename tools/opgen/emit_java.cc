@@ -187,9 +187,9 @@ void EmitNamedCall(const OpSpec& op, const ApiSignature& signature, Code& code) 
   }
   for (const Parameter& option : signature.options) {
     const std::string field = "options." + NameOf(option);
-    arguments.push_back(
-        absl::StrCat("\"", option.name, "\", ",
-                     IsNullable(option) ? field + "_given ? " + field + " : null" : field));
+    arguments.push_back(absl::StrCat(
+        "\"", option.name, "\", ",
+        IsNullable(option) ? absl::StrCat(field, "_given ? ", field, " : null") : field));
   }
   if (op.outputs.size() > 1) {
     return code.BodyList("return new " + CamelCase(op.name) + "Result(call_(", arguments, "));");
