@@ -16,7 +16,7 @@ from harness.engine import EngineError
 from harness.oracle import Oracle
 from harness.zoo import Zoo
 
-MEASURES = ["fixed", "changing", "scaling"]
+MEASURES = ["fixed", "start", "changing", "scaling"]
 
 
 def at_least(least: int, text: str) -> int:
@@ -52,9 +52,18 @@ def measure_fixed(races: Sequence[Race], rounds: int, chart_file: Path | None) -
     results = {(race.name, race.threads): race.fixed(rounds) for race in announced(races)}
     counts = {name: count_flops(race) for name, race in {r.name: r for r in races}.items()}
     print(f"\nOne core's peak is {peak:.0f} GFLOP/s.\n")
-    print(report.fixed(results, counts, 1e9 * peak), report.start(results), sep="\n\n", flush=True)
+    print(report.fixed(results, counts, 1e9 * peak), flush=True)
     if chart_file:
         chart.draw(results, chart_file)
+
+
+def with_most_threads(races: Sequence[Race]) -> list[Race]:
+    return list({race.name: race for race in sorted(races, key=lambda x: x.threads)}.values())
+
+
+def measure_start(races: Sequence[Race]) -> None:
+    results = {(x.name, x.threads): x.start(rounds=5) for x in announced(with_most_threads(races))}
+    print("", report.start(results), sep="\n", flush=True)
 
 
 def measure_changing(races: Sequence[Race]) -> None:
@@ -66,7 +75,7 @@ def measure_changing(races: Sequence[Race]) -> None:
 def measure_scaling(races: Sequence[Race]) -> None:
     """Skiff's time for each input element of a larger shape, over that of the usual one."""
     rows = []
-    for race in announced(list({race.name: replace(race, peers=[]) for race in races}.values())):
+    for race in announced([replace(race, peers=[]) for race in with_most_threads(races)]):
         batch = (16, *race.workload.shape[1:])
         cells = [f"{race.growth(x):.2f}" if x else "" for x in (race.workload.tenfold, batch)]
         rows.append([race.name, *cells])
@@ -86,6 +95,8 @@ def main() -> None:
     try:
         if "fixed" in arguments.measure:
             measure_fixed(races, arguments.rounds, arguments.chart)
+        if "start" in arguments.measure:
+            measure_start(races)
         if "changing" in arguments.measure:
             measure_changing(races)
         if "scaling" in arguments.measure:

@@ -7,21 +7,20 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from bench.engines import SKIFF
-from bench.race import FixedResult
 from bench.report import ENGINES, Results
 
 COLOURS = ["#0b62d6", "#e69f00", "#009e73", "#999999"]
 LONGEST_BAR = 4
 
 
-def draw(results: Results[FixedResult], path: Path) -> None:
+def draw(results: Results[list[float]], path: Path) -> None:
     threads = min(threads for _, threads in results)
     models = {model: by_engine for (model, n), by_engine in results.items() if n == threads}
     figure = Figure(figsize=(8, 1 + 0.6 * len(models)), layout="constrained")
     axes = figure.subplots()
     for place, (engine, colour) in enumerate(zip(ENGINES, COLOURS, strict=True)):
         times = [
-            (row, median(by_engine[engine].seconds), median(by_engine[SKIFF].seconds))
+            (row, median(by_engine[engine]), median(by_engine[SKIFF]))
             for row, by_engine in enumerate(models.values())
             if engine in by_engine
         ]

@@ -21,11 +21,9 @@ TURN_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
-class FixedResult:
-    # The median of each round.
-    seconds: list[float]
+class StartResult:
     first_result: float
-    peak_bytes: int
+    peak_bytes: float
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,8 @@ class Race:
     threads: int
     peers: Sequence[str]
 
-    def fixed(self, rounds: int) -> dict[str, FixedResult]:
+    def fixed(self, rounds: int) -> dict[str, list[float]]:
+        """Each engine's median time in each round."""
         with self.samples([self.workload.shape]) as (sample,), ExitStack() as stack:
             runners = self._start_all(stack, sample, fixed=True)
             runs = {
@@ -61,10 +60,20 @@ class Race:
                 for engine, runner in in_turn(runners, number):
                     # The first run of a turn fills the caches again.
                     seconds[engine].append(median(runner.time([sample] * (1 + runs[engine]))[1:]))
-            return {
-                engine: FixedResult(seconds[engine], runner.first_result, runner.peak_bytes())
-                for engine, runner in runners.items()
-            }
+            return seconds
+
+    def start(self, rounds: int) -> dict[str, StartResult]:
+        """The medians of that many fresh processes."""
+        seconds: dict[str, list[float]] = {}
+        peaks: dict[str, list[int]] = {}
+        with self.samples([self.workload.shape]) as (sample,):
+            for _ in range(rounds):
+                with ExitStack() as stack:
+                    for engine, runner in self._start_all(stack, sample, fixed=True).items():
+                        runner.time([sample] * 3)
+                        seconds.setdefault(engine, []).append(runner.first_result)
+                        peaks.setdefault(engine, []).append(runner.peak_bytes())
+        return {name: StartResult(median(seconds[name]), median(peaks[name])) for name in seconds}
 
     def stream(self) -> dict[str, StreamResult]:
         shapes = [self.workload.shape, *self.workload.stream]
