@@ -86,6 +86,18 @@ absl::Status ForEachBlock(CpuContext& context, TensorList inputs, const MutableT
 
 absl::Status ApplyRow(CpuContext& context, Row row, TensorList inputs, const Scalar* attrs,
                       const MutableTensorView& out) {
+  // With nothing to broadcast, a thread's whole share is one row.
+  if (std::ranges::all_of(inputs, [&](const TensorView& x) { return x.size() == out.size(); })) {
+    const int64_t blocks = DivideRoundingUp(out.size(), kBlockElements);
+    context.ParallelRanges(blocks, kBlockElements, [&](int64_t begin, int64_t end, int /*thread*/) {
+      const int64_t first = begin * kBlockElements;
+      absl::InlinedVector<const void*, 4> from;
+      for (const TensorView& x : inputs) from.push_back(x.bytes() + first * x.element_size());
+      row(from.data(), out.bytes() + first * out.element_size(),
+          std::min(end * kBlockElements, out.size()) - first, attrs);
+    });
+    return absl::OkStatus();
+  }
   return ForEachBlock(context, inputs, out,
                       [&](const void* const* from, std::byte* to, int64_t count, int /*thread*/) {
                         row(from, to, count, attrs);
