@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_join.h"
 #include "core/base/status.h"
+#include "core/graph/channel_order.h"
 #include "core/ops/attribute_checker.h"
 
 namespace skiff {
@@ -52,7 +53,15 @@ std::string CallFrame::DescribeInputs() const { return DescribeAll(inputs_); }
 std::string CallFrame::DescribeOutputs() const { return DescribeAll(outputs_); }
 
 std::string CallFrame::Describe(const Node& node) const {
-  return absl::StrCat(node.origin.ToString(), inputs_.empty() ? "" : " on ", DescribeInputs());
+  std::vector<TensorView> given;
+  for (const auto& list : InputsInModelOrder(node, call_)) {
+    given.insert(given.end(), list.begin(), list.end());
+  }
+  return absl::StrCat(node.origin.ToString(), given.empty() ? "" : " on ", DescribeAll(given));
+}
+
+absl::Status CallFrame::Explain(const absl::Status& failure, const Node& node) const {
+  return WithContext(InModelOrder(failure, node, call_), Describe(node));
 }
 
 }  // namespace skiff

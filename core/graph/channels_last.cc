@@ -1,21 +1,16 @@
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "core/base/status.h"
+#include "core/graph/channel_order.h"
 #include "core/graph/passes.h"
 #include "core/graph/rewriter.h"
 #include "generated/args/shape.h"
 
 namespace skiff {
 namespace {
-
-constexpr int kRank = 4;
-constexpr std::array<int64_t, kRank> kToChannelsLast = {0, 2, 3, 1};
-// Also says where each channels-first axis stands in channels-last.
-constexpr std::array<int64_t, kRank> kToChannelsFirst = {0, 3, 1, 2};
 
 // Rewrites op(to_channels_first(x)) as to_channels_first(op(x)), and merges adjacent transposes.
 class LayoutRewriter {
@@ -36,7 +31,9 @@ class LayoutRewriter {
         SKIFF_ASSIGN_OR_RETURN(id, ToChannelsLast(id));
       }
     }
+    rewriter_.TakeReordered(moved_inputs < 32 ? (1U << moved_inputs) - 1 : ~0U);
     SKIFF_ASSIGN_OR_RETURN(Results results, rewriter_.EmitLike(node, std::move(arguments)));
+    rewriter_.TakeReordered(1);
     for (ValueList& ids : results) {
       for (ValueId& id : ids) {
         SKIFF_ASSIGN_OR_RETURN(id, Transpose(id, kToChannelsFirst));
@@ -52,8 +49,7 @@ class LayoutRewriter {
 
   bool WasChannelsLast(ValueId id) const {
     const Node* producer = rewriter_.Producer(id);
-    return producer != nullptr && producer->op == &kTransposeOp &&
-           Perm(*producer) == IntList(kToChannelsFirst);
+    return producer != nullptr && IsTranspose(*producer->op, producer->arguments, kToChannelsFirst);
   }
 
   // An op that reads only the shape of a transposed tensor does not need its elements moved.
@@ -76,7 +72,7 @@ class LayoutRewriter {
   // how many of its inputs must be transposed. Otherwise returns 0.
   size_t MoveToChannelsLast(const Node& node, Arguments& arguments) const {
     const OpSpec& op = *node.op;
-    const auto is_image = [&](ValueId id) { return RankOf(id) == kRank; };
+    const auto is_image = [&](ValueId id) { return RankOf(id) == kImageRank; };
     const auto was_last = [&](ValueId id) { return WasChannelsLast(id); };
     for (const ValueList& ids : node.outputs) {
       if (!std::ranges::all_of(ids, is_image)) return 0;
@@ -95,28 +91,19 @@ class LayoutRewriter {
       if (op.attrs[i].role == AttrRole::kAxis) {
         const ValueList& x = node.input(0);
         const bool suits = std::ranges::all_of(x, is_image) && std::ranges::any_of(x, was_last);
-        return suits && MoveAxes(attr) ? 1 : 0;
+        return suits && MoveAxes(attr, kToChannelsFirst) ? 1 : 0;
       }
     }
     return 0;
   }
 
-  static bool MoveAxes(Argument& attr) {
-    const auto move = [](int64_t& axis) {
-      if (axis < -kRank || axis >= kRank) return false;
-      axis = kToChannelsFirst[WrappedAxis(axis, kRank)];
-      return true;
-    };
-    if (auto* axis = std::get_if<int64_t>(&attr)) return move(*axis);
-    auto* axes = std::get_if<Ints>(&attr);
-    return axes != nullptr && std::ranges::all_of(*axes, move);
-  }
-
   // An operand of lower rank is first given the leading axes that broadcasting implies.
   absl::StatusOr<ValueId> ToChannelsLast(ValueId id) {
-    if (const int rank = RankOf(id); rank != kUnknownRank && rank < kRank) {
-      SKIFF_ASSIGN_OR_RETURN(const Results padded,
-                             rewriter_.Emit(kUnsqueezeOp, {ValueList{id}, Ints(kRank - rank, 0)}));
+    rewriter_.TakeReordered(0);
+    if (const int rank = RankOf(id); rank != kUnknownRank && rank < kImageRank) {
+      SKIFF_ASSIGN_OR_RETURN(
+          const Results padded,
+          rewriter_.Emit(kUnsqueezeOp, {ValueList{id}, Ints(kImageRank - rank, 0)}));
       id = padded[0][0];
     }
     return Transpose(id, kToChannelsLast);
@@ -135,6 +122,7 @@ class LayoutRewriter {
         IsPermutation(Perm(*producer)) && Perm(*producer).size() == perm.size()) {
       for (int64_t& axis : merged) axis = Perm(*producer)[axis];
       id = producer->input(0)[0];
+      rewriter_.TakeReordered(producer->origin.reordered_inputs);
       if (std::ranges::is_sorted(merged) && RankOf(id) == std::ssize(merged)) return id;
     }
     const auto [entry, is_new] = transposed_.try_emplace(std::pair(id, merged));

@@ -107,6 +107,9 @@ class Fusion {
       return false;
     }
     head_.argument("residual") = ValueList{uses[0] == head_.output() ? uses[1] : uses[0]};
+    if (follower_.origin.reordered_inputs != 0) {
+      head_.origin.reordered_inputs |= 1U << ArgumentIndex(*head_.op, "residual");
+    }
     return true;
   }
 

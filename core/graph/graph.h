@@ -41,6 +41,9 @@ struct Origin {
   std::string label;
   // "op 12, which writes 'conv2d_3.tmp_0'"; may be empty.
   std::string place = {};
+  // A bit for each of the node's inputs whose images the model has channels-first, and the node
+  // takes channels-last.
+  uint32_t reordered_inputs = 0;
 
   std::string ToString() const { return place.empty() ? label : label + " (" + place + ")"; }
 };

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/status.h"
+#include "core/graph/channel_order.h"
 #include "core/graph/fold_constants.h"
 #include "core/graph/inline_nodes.h"
 #include "core/graph/lower_bodies.h"
@@ -86,10 +87,24 @@ absl::Status Rewriter::RunChecks(const Node& node) {
   return absl::OkStatus();
 }
 
+// A composite that has only a channels-last kernel transposes its image, and the result back. What
+// lies between those two is reordered.
 absl::StatusOr<Results> Rewriter::Inline(const Node& node) {
-  return InlineNodes(graph_, node, node.op->nodes, [this](const OpSpec& op, Arguments arguments) {
-    return Emit(op, std::move(arguments));
-  });
+  const uint32_t outer = origin_.reordered_inputs;
+  ValueList reordered;
+  const auto emit = [&](const OpSpec& op, Arguments arguments) -> absl::StatusOr<Results> {
+    const auto* first = op.inputs.empty() ? nullptr : std::get_if<ValueList>(&arguments[0]);
+    const bool takes_it =
+        first != nullptr && first->size() == 1 && std::ranges::count(reordered, first->front()) > 0;
+    const bool gives_it = takes_it ? !IsTranspose(op, arguments, kToChannelsFirst)
+                                   : IsTranspose(op, arguments, kToChannelsLast);
+    TakeReordered(outer | (takes_it ? 1 : 0));
+    SKIFF_ASSIGN_OR_RETURN(Results results, Emit(op, std::move(arguments)));
+    TakeReordered(outer);
+    if (gives_it) reordered.insert(reordered.end(), results[0].begin(), results[0].end());
+    return results;
+  };
+  return InlineNodes(graph_, node, node.op->nodes, emit);
 }
 
 // An input of which only the rank is read gives way to an empty constant of that rank. The node

@@ -30,6 +30,8 @@ class Rewriter {
   absl::StatusOr<Results> EmitLike(const Node& node, Arguments arguments);
   // Makes the nodes that are emitted next stand for another one.
   void StandFor(Origin origin) { origin_ = std::move(origin); }
+  // Sets their Origin::reordered_inputs.
+  void TakeReordered(uint32_t inputs) { origin_.reordered_inputs = inputs; }
   // Emits a node that is already lowered, as it is.
   Results Keep(Node node);
 

@@ -48,7 +48,7 @@ absl::StatusOr<std::vector<TensorView>> InferOutputShapes(const Graph& graph, Te
   for (const Node& node : graph.nodes) {
     absl::Status status = frame.Bind(graph, node, view_of);
     if (status.ok()) status = InferShapes(*node.op, frame.call());
-    if (!status.ok()) return WithContext(status, frame.Describe(node));
+    if (!status.ok()) return frame.Explain(status, node);
     for (size_t i = 0; const ValueList& ids : node.outputs) {
       for (const ValueId id : ids) views.try_emplace(id, frame.outputs()[i++]);
     }

@@ -76,7 +76,7 @@ absl::Status Executor::Step(size_t position, const RunOptions& options) {
   const auto start = is_timed ? Clock::now() : Clock::time_point();
   pipeline_time_ = {};
   if (const absl::Status status = RunNode(position, options); !status.ok()) {
-    return WithContext(status, frame_.Describe(node));
+    return frame_.Explain(status, node);
   }
   const Program::Binding& binding = program_.binding(position);
   if (is_timed) {
