@@ -42,6 +42,20 @@ std::atomic<const Index*>& Latest() {
   return latest;
 }
 
+thread_local const Index* trial = nullptr;
+
+const Index& Visible() { return trial != nullptr ? *trial : *Latest().load(); }
+
+std::unique_ptr<const Index> LatestWith(absl::Span<const DefinedOp> ops) {
+  auto index = std::make_unique<Index>(*Latest().load());
+  index->earlier = Latest().load();
+  index->added.insert(index->added.end(), ops.begin(), ops.end());
+  std::vector<const OpSpec*> specs;
+  for (const DefinedOp& defined : ops) specs.push_back(defined.op);
+  index->Add(specs);
+  return index;
+}
+
 const OpSpec* const* FindIn(absl::Span<const OpSpec* const> ops, std::string_view name) {
   const auto* found = std::ranges::lower_bound(ops, name, {}, &OpSpec::name);
   return found != ops.end() && (*found)->name == name ? found : nullptr;
@@ -49,7 +63,7 @@ const OpSpec* const* FindIn(absl::Span<const OpSpec* const> ops, std::string_vie
 
 }  // namespace
 
-absl::Span<const OpSpec* const> AllOps() { return Latest().load()->ops; }
+absl::Span<const OpSpec* const> AllOps() { return Visible().ops; }
 
 const OpSpec* FindOp(std::string_view name) {
   const auto* found = FindIn(AllOps(), name);
@@ -63,12 +77,12 @@ bool IsBuiltIn(const OpSpec& op) {
 
 std::string_view DefinitionOf(const OpSpec& op) {
   if (IsBuiltIn(op)) return BuiltInOpDefs()[FindIn(BuiltInOps(), op.name) - BuiltInOps().begin()];
-  return std::ranges::find(Latest().load()->added, &op, &DefinedOp::op)->definition;
+  return std::ranges::find(Visible().added, &op, &DefinedOp::op)->definition;
 }
 
 absl::Span<const SpelledOp> FindSpellings(Format format, std::string_view type) {
   const auto found =
-      std::ranges::equal_range(Latest().load()->spellings, std::pair(format, type), {}, KeyOf);
+      std::ranges::equal_range(Visible().spellings, std::pair(format, type), {}, KeyOf);
   return {found.data(), found.size()};
 }
 
@@ -81,14 +95,10 @@ bool IsBookkeeping(std::string_view attribute) {
          });
 }
 
-void AddOps(absl::Span<const DefinedOp> ops) {
-  auto index = std::make_unique<Index>(*Latest().load());
-  index->earlier = Latest().load();
-  index->added.insert(index->added.end(), ops.begin(), ops.end());
-  std::vector<const OpSpec*> specs;
-  for (const DefinedOp& defined : ops) specs.push_back(defined.op);
-  index->Add(specs);
-  Latest() = index.release();
-}
+void AddOps(absl::Span<const DefinedOp> ops) { Latest() = LatestWith(ops).release(); }
+
+TrialOps::TrialOps(absl::Span<const DefinedOp> ops) { trial = LatestWith(ops).release(); }
+
+TrialOps::~TrialOps() { delete std::exchange(trial, nullptr); }
 
 }  // namespace skiff

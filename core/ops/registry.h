@@ -48,6 +48,16 @@ struct DefinedOp {
 // thread add any meanwhile, and never frees them.
 void AddOps(absl::Span<const DefinedOp> ops);
 
+// While it lives, this thread alone sees `ops` as if they had been added. The caller is as for
+// AddOps, and keeps nothing that the registry returns meanwhile.
+class TrialOps {
+ public:
+  explicit TrialOps(absl::Span<const DefinedOp> ops);
+  TrialOps(const TrialOps&) = delete;
+  TrialOps& operator=(const TrialOps&) = delete;
+  ~TrialOps();
+};
+
 }  // namespace skiff
 
 #endif  // SKIFF_CORE_OPS_REGISTRY_H_

@@ -9,6 +9,7 @@
 
 #include "core/base/os.h"
 #include "core/base/text.h"
+#include "core/ops/expression.h"
 #include "core/ops/registry.h"
 #include "core/plugin/plugin_kernels.h"
 #include "core/schema/catalog.h"
@@ -25,6 +26,13 @@ constexpr const char* kFamilyOfSchemas = "added";
 
 // Ops that were added together, and all that their tables point into.
 struct Addition {
+  std::vector<DefinedOp> ops() const {
+    std::vector<DefinedOp> defined;
+    defined.reserve(catalog.ops.size());
+    for (const OpSpec& op : catalog.ops) defined.push_back({&op, catalog.definitions.at(op.name)});
+    return defined;
+  }
+
   Catalog catalog;
   std::vector<std::unique_ptr<const ForeignKernels>> kernels = {};
 };
@@ -38,14 +46,10 @@ struct Additions {
 
   // Returns the names of its ops.
   Strings Register(Addition addition) {
-    const Catalog& catalog = all.emplace_back(std::move(addition)).catalog;
-    std::vector<DefinedOp> defined;
+    const Addition& kept = all.emplace_back(std::move(addition));
+    AddOps(kept.ops());
     Strings names;
-    for (const OpSpec& op : catalog.ops) {
-      defined.push_back({&op, catalog.definitions.at(op.name)});
-      names.emplace_back(op.name);
-    }
-    AddOps(defined);
+    for (const OpSpec& op : kept.catalog.ops) names.emplace_back(op.name);
     return names;
   }
 
@@ -63,7 +67,33 @@ const OpSpec* AlreadyAdded(const SchemaText& schema) {
   return op != nullptr && DefinitionOf(*op) == DefinitionText(def) ? op : nullptr;
 }
 
-absl::StatusOr<Strings> AddSchemas(absl::Span<const SchemaText> schemas) {
+bool HasSideEffects(const OpSpec& op) {
+  return op.side_effects || std::ranges::any_of(FunctionsCalledBy(op.nodes), [](const auto& name) {
+           const OpSpec* part = FindOp(name);
+           return part != nullptr && HasSideEffects(*part);
+         });
+}
+
+// Each of `schemas` is in `addition`, or has been added before.
+absl::Status CheckExamples(absl::Span<const SchemaText> schemas, const Addition& addition,
+                           ExampleCheck check) {
+  const TrialOps trial(addition.ops());
+  for (const SchemaText& schema : schemas) {
+    schema::OpDef def;
+    google::protobuf::TextFormat::ParseInfoTree tree;
+    SKIFF_ASSIGN_OR_RETURN(const Location place, ParseSchema(schema.file, schema.text, def, tree));
+    const OpSpec& op = *FindOp(def.type());
+    if (def.example().empty() || HasSideEffects(op)) continue;  // To add an op writes no file.
+    for (int i = 0; i < def.example_size(); ++i) {
+      const absl::Status status = check(op, def.example(i));
+      if (status.ok()) continue;
+      return place.Field("example", i).Error("the example does not hold: ", status.message());
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Strings> AddSchemas(absl::Span<const SchemaText> schemas, ExampleCheck check) {
   Additions& additions = Additions::Get();
   const std::scoped_lock lock(additions.mutex);
   Strings names;
@@ -72,14 +102,16 @@ absl::StatusOr<Strings> AddSchemas(absl::Span<const SchemaText> schemas) {
     const OpSpec* op = AlreadyAdded(schema);
     op != nullptr ? names.push_back(std::string(op->name)) : fresh.push_back(schema);
   }
-  if (fresh.empty()) return names;
   SKIFF_ASSIGN_OR_RETURN(Catalog catalog, Catalog::Extend(AllOps(), fresh));
   for (size_t i = 0; i < fresh.size(); ++i) {
     if (catalog.ops[i].body != Body::kKernel) continue;
     return InvalidArgument(fresh[i].file, ": op '", catalog.ops[i].name,
                            "' has a `kernel` body, which needs native code; build it as a plug-in");
   }
-  std::ranges::move(additions.Register({std::move(catalog)}), std::back_inserter(names));
+  Addition addition{std::move(catalog)};
+  SKIFF_RETURN_IF_ERROR(CheckExamples(schemas, addition, check));
+  if (fresh.empty()) return names;
+  std::ranges::move(additions.Register(std::move(addition)), std::back_inserter(names));
   std::ranges::sort(names);
   return names;
 }
@@ -113,7 +145,7 @@ absl::StatusOr<const SkiffPlugin*> PluginOf(const os::SharedLibrary& library) {
   return plugin;
 }
 
-absl::StatusOr<Addition> AdditionOf(const SkiffPlugin& plugin) {
+absl::StatusOr<Addition> AdditionOf(const SkiffPlugin& plugin, ExampleCheck check) {
   std::vector<SchemaText> schemas;
   schemas.reserve(plugin.op_count);
   for (size_t i = 0; i < plugin.op_count; ++i) {
@@ -132,16 +164,17 @@ absl::StatusOr<Addition> AdditionOf(const SkiffPlugin& plugin) {
             on_cuda != addition.catalog.cuda_dtypes.end() ? on_cuda->second : DataTypeSet()));
     op.foreign = addition.kernels.back().get();
   }
+  SKIFF_RETURN_IF_ERROR(CheckExamples(schemas, addition, check));
   return addition;
 }
 
-absl::StatusOr<Strings> AddLibrary(const fs::path& path) {
+absl::StatusOr<Strings> AddLibrary(const fs::path& path, ExampleCheck check) {
   SKIFF_ASSIGN_OR_RETURN(os::SharedLibrary library, os::SharedLibrary::Open(path));
   SKIFF_ASSIGN_OR_RETURN(const SkiffPlugin* plugin, PluginOf(library));
   Additions& additions = Additions::Get();
   const std::scoped_lock lock(additions.mutex);
   if (!additions.ops_of_library.contains(plugin)) {
-    SKIFF_ASSIGN_OR_RETURN(Addition addition, AdditionOf(*plugin));
+    SKIFF_ASSIGN_OR_RETURN(Addition addition, AdditionOf(*plugin, check));
     library.KeepForever();
     Strings names = additions.Register(std::move(addition));
     std::ranges::sort(names);
@@ -152,7 +185,7 @@ absl::StatusOr<Strings> AddLibrary(const fs::path& path) {
 
 }  // namespace
 
-absl::StatusOr<Strings> AddSchemaFiles(const fs::path& path) {
+absl::StatusOr<Strings> AddSchemaFiles(const fs::path& path, ExampleCheck check) {
   std::vector<fs::path> files = {path};
   if (std::error_code ignored; fs::is_directory(path, ignored)) {
     SKIFF_ASSIGN_OR_RETURN(files, FindSchemaFiles(path));
@@ -163,15 +196,15 @@ absl::StatusOr<Strings> AddSchemaFiles(const fs::path& path) {
     SKIFF_ASSIGN_OR_RETURN(std::string text, ReadFile(file));
     schemas.push_back({Printable(file.string()), std::move(text), kFamilyOfSchemas});
   }
-  return AddSchemas(schemas);
+  return AddSchemas(schemas, check);
 }
 
-absl::StatusOr<Strings> AddSchemaText(std::string_view text) {
-  return AddSchemas({{"schema", std::string(text), kFamilyOfSchemas}});
+absl::StatusOr<Strings> AddSchemaText(std::string_view text, ExampleCheck check) {
+  return AddSchemas({{"schema", std::string(text), kFamilyOfSchemas}}, check);
 }
 
-absl::StatusOr<Strings> AddOpLibrary(const fs::path& path) {
-  return WithContext(AddLibrary(path), "plug-in " + Quoted(path.string()));
+absl::StatusOr<Strings> AddOpLibrary(const fs::path& path, ExampleCheck check) {
+  return WithContext(AddLibrary(path, check), "plug-in " + Quoted(path.string()));
 }
 
 }  // namespace skiff

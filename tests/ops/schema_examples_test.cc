@@ -4,7 +4,7 @@
 #include <limits>
 #include <random>
 
-#include "core/api/op_functions.h"
+#include "core/api/examples.h"
 #include "core/ops/derivative.h"
 #include "core/ops/registry.h"
 #include "core/schema/catalog.h"
@@ -16,66 +16,6 @@ namespace skiff::testing {
 namespace {
 
 using Value = schema::Example::Value;
-
-template <class T>
-std::vector<T> ToVector(const auto& repeated) {
-  return {repeated.begin(), repeated.end()};
-}
-
-Tensor TensorOf(const Value& value) {
-  Dims shape = ToVector<int64_t>(value.shape());
-  if (shape.empty() && !value.scalar()) shape = {value.f_size() + value.i_size() + value.b_size()};
-  DataType dtype = !value.b().empty()   ? DataType::kBool
-                   : !value.i().empty() ? DataType::kInt64
-                                        : DataType::kFloat32;
-  if (value.has_dtype()) dtype = static_cast<DataType>(value.dtype());
-  if (!value.f().empty()) return ops::Cast(Tensor::Of(ToVector<double>(value.f()), shape), dtype);
-  return ops::Cast(
-      Tensor::Of(value.b().empty() ? ToVector<int64_t>(value.i()) : ToVector<int64_t>(value.b()),
-                 shape),
-      dtype);
-}
-
-// The checker turns a list of one into a single value where it must.
-OpArgument AttributeOf(const Value& value) {
-  if (!value.s().empty()) return value.s(0);
-  if (!value.f().empty()) return ToVector<double>(value.f());
-  return value.b().empty() ? ToVector<int64_t>(value.i()) : ToVector<int64_t>(value.b());
-}
-
-std::vector<Tensor> TensorsNamed(const auto& values, std::string_view name) {
-  std::vector<Tensor> tensors;
-  for (const Value& value : values) {
-    if (value.name() == name) tensors.push_back(TensorOf(value));
-  }
-  return tensors;
-}
-
-std::vector<NamedArgument> ArgumentsOf(const OpSpec& op, const schema::Example& example) {
-  std::vector<NamedArgument> arguments;
-  for (const OperandSpec& input : op.inputs) {
-    arguments.emplace_back(input.name, TensorsNamed(example.input(), input.name));
-  }
-  for (const Value& attr : example.attr()) arguments.emplace_back(attr.name(), AttributeOf(attr));
-  return arguments;
-}
-
-void RunExample(const OpSpec& op, const schema::Example& example) {
-  const std::vector<NamedArgument> arguments = ArgumentsOf(op, example);
-  if (example.has_error()) {
-    EXPECT_TRUE(
-        Fails([&] { Invoke(op, arguments); }, ErrorCode::kInvalidArgument, {example.error()}));
-    return;
-  }
-  const auto results = Invoke(op, arguments);
-  for (size_t i = 0; i < op.outputs.size(); ++i) {
-    const std::vector<Tensor> wanted = TensorsNamed(example.expect(), op.outputs[i].name);
-    if (wanted.empty()) continue;
-    ASSERT_EQ(results[i].size(), wanted.size());
-    for (size_t j = 0; j < wanted.size(); ++j)
-      EXPECT_TRUE(IsNear(results[i][j], wanted[j])) << op.outputs[i].name;
-  }
-}
 
 // Puts the example's inputs in `scope`, and names a variable for each tensor that it expects.
 OpDesc Describe(const OpSpec& op, const schema::Example& example, Scope& scope) {
@@ -183,7 +123,8 @@ class SchemaExamples : public ::testing::TestWithParam<std::filesystem::path> {
 
 TEST_P(SchemaExamples, Hold) {
   ForEachInstructionSet([&] {
-    for (const schema::Example& example : def_.example()) RunExample(*op_, example);
+    for (const schema::Example& example : def_.example())
+      EXPECT_EQ(CheckExample(*op_, example), absl::OkStatus());
   });
 }
 

@@ -3,8 +3,14 @@ enable_language(C)
 
 cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../..)
 file(GLOB schemas CONFIGURE_DEPENDS test_ops/*.pbtxt)
+# The bindings' op with every kind of argument. Here its kernel is another, so its example is dropped.
+set(switch ${root}/bindings/tests/schema/ops/echo/switch.pbtxt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${switch})
+file(READ ${switch} text)
+string(REGEX REPLACE "\nexample .*" "\n" text "${text}")
+file(CONFIGURE OUTPUT switch.pbtxt CONTENT "@text@" @ONLY)
 skiff_add_op_library(test_ops CUDA JAVA_PACKAGE org.example CSHARP_NAMESPACE Example.Plugins
-  SCHEMAS ${schemas} ${root}/bindings/tests/schema/ops/echo/switch.pbtxt
+  SCHEMAS ${schemas} ${CMAKE_CURRENT_BINARY_DIR}/switch.pbtxt
   SOURCES test_ops/kernels.cc)
 
 # Each but the first has one fault, which plain.c knows by its name.

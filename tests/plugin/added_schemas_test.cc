@@ -133,6 +133,50 @@ TEST(AddedSchema, IsRefusedWithTheCause) {
   EXPECT_TRUE(Fails([] { RegisterOps("absent.pbtxt"); }, ErrorCode::kNotFound, {"absent.pbtxt"}));
 }
 
+TEST(AddedSchema, IsRefusedIfAnExampleDoesNotHold) {
+  const auto with = [](std::string_view example) {
+    return absl::StrCat(Elementwise("doubled", "2 * x"), "example { input { name: 'x' f: [1, 2] } ",
+                        example, " }");
+  };
+  const std::pair<std::string, std::string> faults[] = {
+      {"expect { name: 'out' f: [2, 5] }", "output 'out': element 1 is 4, not 5"},
+      {"expect { name: 'out' f: [2, nan] }", "element 1 is 4, not nan"},
+      {"expect { name: 'out' f: [2, 4] shape: [2, 1] }", "it is float32[2], not float32[2, 1]"},
+      {"expect { name: 'out' i: [2, 4] }", "it is float32[2], not int64[2]"},
+      {"expect { name: 'out' f: [2, 4] shape: [3] }", "3"},
+      {"error: 'too large'", "not the error 'too large'"}};
+  for (const auto& [example, cause] : faults) {
+    EXPECT_TRUE(Fails([&] { RegisterOpText(with(example)); }, ErrorCode::kInvalidArgument,
+                      {"schema:6: the example does not hold", cause}));
+    EXPECT_EQ(FindOp("doubled"), nullptr);
+  }
+  EXPECT_THAT(RegisterOpText(with("expect { name: 'out' f: [2, 4] }")), ElementsAre("doubled"));
+  EXPECT_TRUE(Fails([&] { RegisterOpText(with(faults[0].first)); }, ErrorCode::kInvalidArgument,
+                    {faults[0].second}));
+}
+
+TEST(AddedSchema, AnExampleMayNeedAnotherOpOfItsFolder) {
+  const TempDir folder;
+  folder.Write("a.pbtxt", Composite("outer_of_two", "out = inner_of_two(x)") +
+                              "example { input { name: 'x' f: 1 } expect { name: 'out' f: 3 } }");
+  folder.Write("b.pbtxt", Elementwise("inner_of_two", "x + 1"));
+  EXPECT_TRUE(Fails([&] { RegisterOps(folder.path()); }, ErrorCode::kInvalidArgument,
+                    {"a.pbtxt:6", "element 0 is 2, not 3"}));
+  EXPECT_EQ(FindOp("inner_of_two"), nullptr);
+  folder.Write("b.pbtxt", Elementwise("inner_of_two", "x + 2"));
+  EXPECT_THAT(RegisterOps(folder.path()), ElementsAre("inner_of_two", "outer_of_two"));
+}
+
+TEST(AddedSchema, AnExampleWritesNoFile) {
+  const TempDir folder;
+  const std::string file = folder.Write("notes", "mine");
+  const std::string node = absl::StrCat(R"(out = cast(save_combine([x], file_path = \')", file,
+                                        R"(\'), dtype = dtype(x)))");
+  RegisterOpText(Composite("saving", node) +
+                 "example { input { name: 'x' f: 1 } expect { name: 'out' } }");
+  EXPECT_EQ(ReadAll(file), "mine");
+}
+
 TEST(AddedSchemaConcurrency, ThreadsAddOpsWhileOthersLoad) {
   std::vector<std::jthread> threads(6);
   for (int i = 0; std::jthread& thread : threads) {

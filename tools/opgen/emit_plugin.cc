@@ -115,11 +115,11 @@ void EmitEntries(const OpSpec& op, const Catalog& catalog, Code& code) {
   }
 }
 
-void EmitOp(const OpSpec& op, const Catalog& catalog, Code& code) {
+void EmitOp(const OpSpec& op, std::string_view schema, const Catalog& catalog, Code& code) {
   const std::vector<KernelFunction> functions = FunctionsOf(op, catalog);
   if (!functions.empty()) EmitEntries(op, catalog, code);
   code.Line("constexpr SkiffOp ", SpecName(op.name), " = {\n  sizeof(SkiffOp),");
-  code.LongString(catalog.definitions.at(op.name), ",");
+  code.LongString(schema, ",");
   for (const std::string_view context : {"", "CpuContext", "CudaContext"}) {
     const auto found = std::ranges::find(functions, context, &KernelFunction::context);
     code.Line("  ", found != functions.end() ? "Call" + found->name : "nullptr", ",");
@@ -133,7 +133,7 @@ std::string PluginSource(const Library& library, const Catalog& catalog) {
   code.Line("namespace ", library.name, " {\nnamespace {\n");
   Strings ops;
   for (const OpSpec& op : catalog.ops) {
-    EmitOp(op, catalog, code);
+    EmitOp(op, library.schemas.at(ops.size()), catalog, code);
     ops.push_back("&" + SpecName(op.name));
   }
   code.List("constexpr const SkiffOp* kOps[] = {", ops, "};");

@@ -3,6 +3,7 @@
 #define SKIFF_TOOLS_OPGEN_LIBRARY_H_
 
 #include <string>
+#include <vector>
 
 #include "core/schema/catalog.h"
 #include "tools/opgen/code.h"
@@ -18,6 +19,8 @@ struct Library {
   std::string name;
   std::string java_package = "dev.skiff.plugins";
   std::string csharp_namespace = "Skiff.Plugins";
+  // The text of each op's schema, in the catalog's order. Loading the plug-in runs their examples.
+  std::vector<std::string> schemas = {};
 };
 
 // NAME_kernels.h, which declares what must be written; NAME_plugin.cc, which exports it; starters/.

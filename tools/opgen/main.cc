@@ -26,16 +26,18 @@ struct Flags {
 
 absl::Status GenerateLibrary(const Flags& flags, const Catalog& built_in) {
   SKIFF_RETURN_IF_ERROR(flags.library.Check());
+  Library library = flags.library;
   std::vector<SchemaText> texts;
   for (const std::string& file : flags.library_schemas) {
     SKIFF_ASSIGN_OR_RETURN(std::string text, ReadFile(file));
-    texts.push_back({file, std::move(text), flags.library.name});
+    library.schemas.push_back(text);
+    texts.push_back({file, std::move(text), library.name});
   }
   std::vector<const OpSpec*> base;
   base.reserve(built_in.ops.size());
   for (const OpSpec& op : built_in.ops) base.push_back(&op);
   SKIFF_ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Extend(base, texts));
-  return UpdateFolder(flags.output, EmitLibrary(flags.library, catalog));
+  return UpdateFolder(flags.output, EmitLibrary(library, catalog));
 }
 
 absl::Status Generate(const Flags& flags) {

@@ -2,8 +2,8 @@
 // CallOp, Operator and other added ops. They are never removed.
 //
 // Each function returns the names of the ops. It adds all of them or, if it throws, none. A faulty
-// schema, or a name that another op has, throws kInvalidArgument with the file, the line and the
-// cause. To add the very same ops again does nothing. Any thread may call these.
+// schema or example, or a name that another op has, throws kInvalidArgument with the file, the line
+// and the cause. To add the very same ops again does nothing. Any thread may call these.
 #ifndef SKIFF_ADD_OPS_H_
 #define SKIFF_ADD_OPS_H_
 
