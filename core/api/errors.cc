@@ -23,6 +23,7 @@ ErrorCode CodeOf(absl::StatusCode code) {
       return ErrorCode::kDeadlineExceeded;
     case absl::StatusCode::kUnavailable:
       return ErrorCode::kUnavailable;
+    case absl::StatusCode::kAlreadyExists:
     case absl::StatusCode::kPermissionDenied:
       return ErrorCode::kFileAccess;
     default:

@@ -6,6 +6,8 @@
 #include "core/api/access.h"
 #include "core/api/errors.h"
 #include "core/base/text.h"
+#include "core/formats/importer.h"
+#include "core/formats/namesakes.h"
 #include "core/tensor/loading_heap.h"
 
 namespace skiff {
@@ -55,9 +57,31 @@ bool LeaveOutFailures(ModelFiles& files, LoadOptions options) {
   return !failures.empty();
 }
 
+// So that nobody fetches the weights of a model only to learn that it would not load with them.
+absl::Status WithFaultOfProgram(const absl::Status& weights_fault, const ModelFiles& files,
+                                LoadOptions options) {
+  options.log = nullptr;
+  options.device = {};
+  options.optimize = false;
+  for (const auto& [name, function] : files.functions) {
+    if (function.is_optional && name != files.selected) continue;
+    absl::StatusOr<Graph> graph = ImportWithoutWeights(function.program);
+    const absl::Status fault =
+        graph.ok() ? Session::Create(*std::move(graph), options).status() : graph.status();
+    if (fault.ok()) continue;
+    return {weights_fault.code(),
+            absl::StrCat(weights_fault.message(), "; nor would ", Quoted(name),
+                         " load with the right weights: ", fault.message())};
+  }
+  return weights_fault;
+}
+
 Model LoadModel(ModelFiles files, const LoadOptions& options) {
   absl::StatusOr<Shared> shared = CompileFunctions(files, options);
   if (!shared.ok() && LeaveOutFailures(files, options)) shared = CompileFunctions(files, options);
+  if (!shared.ok() && shared.status() == files.weights.status()) {
+    Throw(WithFaultOfProgram(shared.status(), files, options));
+  }
   const Model model = ModelAccess::Wrap(ValueOrThrow(std::move(shared)));
   for (const auto& [name, reason] : files.left_out) {
     if (!options.log) break;
@@ -123,7 +147,7 @@ Model ModelAccess::Compile(Graph graph, const LoadOptions& options) {
 }
 
 Model Model::Load(const std::filesystem::path& path, const LoadOptions& options) {
-  return Guarded([&] { return LoadModel(ValueOrThrow(OpenModel(path)), options); });
+  return Guarded([&] { return LoadModel(ValueOrThrow(OpenUnambiguousModel(path)), options); });
 }
 
 Model Model::FromBytes(std::span<const std::byte> program, std::span<const std::byte> weights,

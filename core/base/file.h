@@ -1,17 +1,36 @@
 // Every call to the operating system that reads or writes a file. A failure is kNotFound if the
-// path leads nowhere, and otherwise kPermissionDenied, which users see as kFileAccess. Messages
-// leave the path for the caller to add.
+// path leads nowhere, and otherwise kAlreadyExists or kPermissionDenied, which users see as
+// kFileAccess. Messages leave the path for the caller to add.
 #ifndef SKIFF_CORE_BASE_FILE_H_
 #define SKIFF_CORE_BASE_FILE_H_
 
+#include <compare>
 #include <cstdint>
 #include <filesystem>
 #include <initializer_list>
+#include <optional>
 #include <string_view>
 
 #include "absl/status/statusor.h"
 
 namespace skiff::os {
+
+// The same for all the paths and links that lead to one file, until that is written to.
+struct FileIdentity {
+  auto operator<=>(const FileIdentity&) const = default;
+
+  uint64_t device;
+  uint64_t inode;
+  // Tells the file from an earlier one whose inode it was given.
+  int64_t modified_seconds;
+  int64_t modified_nanoseconds;
+};
+
+// Nothing if the path leads nowhere.
+std::optional<FileIdentity> IdentityOf(const std::filesystem::path& path);
+
+// An absolute path that does not end in a symbolic link, even if the link's target is missing.
+absl::StatusOr<std::filesystem::path> FollowLinks(const std::filesystem::path& path);
 
 // A regular file that is open for reading.
 class InputFile {
@@ -37,8 +56,11 @@ class InputFile {
 
 enum class IfExists : uint8_t { kReplace, kFail };
 
-// A file that is written under a temporary name beside its destination, which stays as it was until
-// Commit. It is removed unless it was committed.
+// The one way in which Skiff writes a file. The destination stays as it was until Commit. Until
+// then the new file has no name, so not even a kill leaves it behind. Where the file system cannot
+// do that, it has a hidden one, which RemoveAbandonedFiles knows.
+//
+// The object holds the new file's FileLock for as long as it lives.
 class StagedFile {
  public:
   // The folder must exist. A symbolic link is followed, a file that is replaced passes on its
@@ -57,40 +79,48 @@ class StagedFile {
   // flush them all before committing any: a full disk shows here at the latest.
   absl::Status Flush();
 
-  // Flushes if need be, renames the file into place in one step, and waits until the disk has the
-  // new name.
+  // Flushes if need be, puts the file in place in one step, and waits until the disk has its name.
   absl::Status Commit();
+  // The same, but the file gets a new name in its destination's folder.
+  absl::Status CommitAs(std::string_view name);
 
  private:
   StagedFile(std::filesystem::path destination, IfExists if_exists);
 
+  absl::Status OpenUnderTemporaryName(uint32_t permissions);
+  // Gives the file a name, which must be free. Returns 0 or the system's error number.
+  int Link(const std::filesystem::path& name) const;
+
   std::filesystem::path destination_;
   IfExists if_exists_;
-  // Empty if there is nothing to remove.
+  // Empty while the file has no name, and once it is committed.
   std::filesystem::path temporary_;
   int descriptor_ = -1;
+  bool is_flushed_ = false;
   absl::Status status_;
 };
 
-// An empty file that says that work is under way. One that is not removed stays, as it does after a
-// crash. Only one object holds a path at a time, among all processes.
-class Marker {
+// Only one object holds a file at a time, among all processes. A process that ends lets go.
+class FileLock {
  public:
-  // Takes over one that was left behind. Waits some seconds for another holder, and then fails.
-  static absl::StatusOr<Marker> Place(const std::filesystem::path& path);
+  // Waits some seconds for another holder, and then fails. kNotFound if the file is gone by then.
+  static absl::StatusOr<FileLock> Take(const std::filesystem::path& path);
 
-  Marker(Marker&& other) noexcept;
-  Marker& operator=(Marker&&) = delete;
-  ~Marker();
-
-  absl::Status Remove();
+  FileLock(FileLock&& other) noexcept;
+  FileLock& operator=(FileLock&&) = delete;
+  ~FileLock();
 
  private:
-  Marker(std::filesystem::path path, int descriptor);
+  explicit FileLock(int descriptor) : descriptor_(descriptor) {}
 
-  std::filesystem::path path_;
   int descriptor_;
 };
+
+// Removes the temporary files in `folder` whose StagedFile's process has ended.
+void RemoveAbandonedFiles(const std::filesystem::path& folder);
+
+// Replaces `to` in one step, and waits until the disk has the new name.
+absl::Status RenameFile(const std::filesystem::path& from, const std::filesystem::path& to);
 
 // A file that is missing is no failure.
 absl::Status RemoveFile(const std::filesystem::path& path);

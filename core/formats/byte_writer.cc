@@ -37,6 +37,11 @@ absl::Status ByteWriter::Commit() {
   return file_ ? file_->Commit() : absl::OkStatus();
 }
 
+absl::Status ByteWriter::CommitAs(std::string_view name) {
+  SKIFF_RETURN_IF_ERROR(Drain());
+  return file_ ? file_->CommitAs(name) : absl::OkStatus();
+}
+
 absl::Status ByteWriter::Drain() {
   return file_ ? file_->Write(std::exchange(buffer_, {})) : absl::OkStatus();
 }

@@ -41,6 +41,7 @@ class ByteWriter {
   // As in os::StagedFile. In memory they do nothing.
   absl::Status Flush();
   absl::Status Commit();
+  absl::Status CommitAs(std::string_view name);
 
   // What was written to memory of its own.
   std::string TakeBytes() && { return std::move(buffer_); }

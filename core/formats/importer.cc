@@ -35,12 +35,20 @@ absl::Status AddOutput(const StoredPort& port, Variables& variables) {
   return absl::OkStatus();
 }
 
+absl::Status AddPortsAndOps(const StoredProgram& program, Variables& variables) {
+  for (const StoredPort& input : program.inputs) AddInput(input, variables);
+  SKIFF_RETURN_IF_ERROR(ImportBlock(program, program.body, variables));
+  for (const StoredPort& output : program.outputs)
+    SKIFF_RETURN_IF_ERROR(AddOutput(output, variables));
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status CheckOpsAreKnown(absl::Span<const StoredProgram* const> programs) {
   std::set<std::string> unknown;
   for (const StoredProgram* program : programs) {
-    for (const auto& [key, count] : CountOps(*program)) {
+    for (const auto& [key, tally] : CountOps(*program)) {
       if (key.second.empty()) unknown.insert(Printable(key.first));
     }
   }
@@ -59,10 +67,18 @@ absl::StatusOr<Graph> Import(const StoredProgram& program, std::vector<DenseTens
     graph.values[id].name = program.weights[i].info.name;
     variables.Write(program.weights[i].variable, id);
   }
-  for (const StoredPort& input : program.inputs) AddInput(input, variables);
-  SKIFF_RETURN_IF_ERROR(ImportBlock(program, program.body, variables));
-  for (const StoredPort& output : program.outputs)
-    SKIFF_RETURN_IF_ERROR(AddOutput(output, variables));
+  SKIFF_RETURN_IF_ERROR(AddPortsAndOps(program, variables));
+  return graph;
+}
+
+absl::StatusOr<Graph> ImportWithoutWeights(const StoredProgram& program) {
+  Graph graph;
+  Variables variables(graph, &program.declared_shapes);
+  for (StoredPort weight : program.weights) {
+    weight.info.lod_level = 0;
+    AddInput(weight, variables);
+  }
+  SKIFF_RETURN_IF_ERROR(AddPortsAndOps(program, variables));
   return graph;
 }
 

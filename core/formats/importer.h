@@ -15,6 +15,9 @@ absl::Status CheckOpsAreKnown(absl::Span<const StoredProgram* const> programs);
 // `program.weights`.
 absl::StatusOr<Graph> Import(const StoredProgram& program, std::vector<DenseTensor> weights);
 
+// The same, but the weights are the graph's first inputs.
+absl::StatusOr<Graph> ImportWithoutWeights(const StoredProgram& program);
+
 }  // namespace skiff
 
 #endif  // SKIFF_CORE_FORMATS_IMPORTER_H_

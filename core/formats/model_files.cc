@@ -10,6 +10,8 @@
 #include "core/base/text.h"
 #include "core/formats/file_kind.h"
 #include "core/formats/limits.h"
+#include "core/formats/overwritten_function.h"
+#include "core/formats/save_journal.h"
 #include "core/formats/shared_weights.h"
 
 namespace skiff {
@@ -52,6 +54,10 @@ class Assembler {
     model_.weights = FindWeights();
     SKIFF_RETURN_IF_ERROR(ReadProperties());
     if (!model_.weights.ok()) model_.weights = Explained(model_.weights.status());
+    for (const auto& [path, file] : opened_) {
+      if (file.ok()) model_.paths.push_back(path);
+    }
+    RenameOverwrittenFunction(prefix_, model_);
     return std::move(model_);
   }
 
@@ -99,7 +105,14 @@ class Assembler {
   absl::StatusOr<WeightIndex> FindWeights() {
     const ProgramFile& first = model_.functions.at(model_.selected);
     if (HasFixedName(first.path) && !FileExists(WeightsFileOf(first.path))) {
-      return IndexWeightsFolder(first.path.parent_path(), first.program);
+      const fs::path folder = first.path.parent_path();
+      for (const StoredPort& weight : first.program.weights) {
+        model_.paths.push_back(folder / weight.info.name);
+      }
+      for (const std::string& name : first.program.vocabularies) {
+        model_.paths.push_back(folder / name);
+      }
+      return IndexWeightsFolder(folder, first.program);
     }
     std::vector<Candidate> candidates;
     Strings names;
@@ -162,16 +175,13 @@ class Assembler {
 // `list` gives the programs, and at least one at first.
 absl::StatusOr<ModelFiles> Assemble(const fs::path& prefix,
                                     absl::FunctionRef<std::vector<FunctionPath>()> list) {
-  SKIFF_RETURN_IF_ERROR(CheckSaveIsFinished(prefix));
+  SKIFF_RETURN_IF_ERROR(SettleSave(prefix));
   const std::vector<FunctionPath> paths = list();
-  if (paths.empty()) {
-    SKIFF_RETURN_IF_ERROR(CheckSaveIsFinished(prefix));
-    return NotFound("no model at ", Quoted(prefix.string()));
-  }
+  if (paths.empty()) return NotFound("no model at ", Quoted(prefix.string()));
   Assembler assembler(prefix, paths);
   absl::StatusOr<ModelFiles> model = assembler.Assemble();
   // In this order: what was opened before this moment, and is in place after it, was so during it.
-  SKIFF_RETURN_IF_ERROR(CheckSaveIsFinished(prefix));
+  SKIFF_RETURN_IF_ERROR(SettleSave(prefix));
   if (assembler.IsUnchanged() && list() == paths) return model;
   return DataLoss("the files of ", Quoted(prefix.string()),
                   " were replaced, as by a save, while they were being opened; load it again");
@@ -189,7 +199,6 @@ absl::StatusOr<ModelFiles> OpenProgram(const fs::path& file) {
                     [&] { return std::vector<FunctionPath>{{std::string(kForward), file}}; });
   }
   for (const fs::path& prefix : absl::MakeConstSpan(prefixes).first(prefixes.size() - 1)) {
-    SKIFF_RETURN_IF_ERROR(CheckSaveIsFinished(prefix));
     absl::StatusOr<ModelFiles> model = OpenPrefix(prefix, file.extension());
     const bool needs_prefix =
         !FileExists(WeightsFileOf(file)) && FileExists(fs::path(prefix) += ".pdiparams");
@@ -204,6 +213,23 @@ absl::StatusOr<ModelFiles> OpenProgram(const fs::path& file) {
     }
   }
   return OpenPrefix(prefixes.back(), file.extension());
+}
+
+// Fails if `file` is named after a function that Paddle has overwritten.
+absl::Status CheckHoldsItsFunction(const fs::path& file) {
+  if (file.extension() != ".pdmodel" || !FileExists(file)) return absl::OkStatus();
+  const std::vector<fs::path> prefixes = PrefixesOf(file);
+  for (const fs::path& prefix : absl::MakeConstSpan(prefixes).first(prefixes.size() - 1)) {
+    if (FileExists(WithSuffix(prefix, ".pdmodel"))) continue;
+    const absl::StatusOr<ModelFiles> model = OpenPrefix(prefix, ".pdmodel");
+    const std::string* name = model.ok() ? FunctionIn(*model, file) : nullptr;
+    // With neither of these, the file may as well be a model with a dot in its name.
+    if (name != nullptr && *name == kForward &&
+        (model->functions.size() > 1 || FileExists(WithSuffix(prefix, ".pdiparams.info")))) {
+      return model->left_out.at(file.stem().extension().string().substr(1));
+    }
+  }
+  return absl::OkStatus();
 }
 
 // Fails if any of `programs` has weights of its own, and is no function of `model`.
@@ -226,6 +252,7 @@ absl::StatusOr<ModelFiles> OpenFolder(const fs::path& folder) {
     return SeveralModels(folder, programs);
   }
   SKIFF_ASSIGN_OR_RETURN(ModelFiles model, OpenProgram(programs[0]));
+  if (model.functions.contains(std::string(kForward))) model.selected = kForward;
   SKIFF_RETURN_IF_ERROR(CheckIsOneModel(folder, model, programs));
   return model;
 }
@@ -233,8 +260,9 @@ absl::StatusOr<ModelFiles> OpenFolder(const fs::path& folder) {
 // Nothing if no program has the prefix.
 std::optional<absl::StatusOr<ModelFiles>> OpenAnyFormat(const fs::path& prefix) {
   for (const fs::path& outer : PrefixesOf(fs::path(prefix) += ".json")) {
-    SKIFF_RETURN_IF_ERROR(CheckSaveIsFinished(outer));
+    SKIFF_RETURN_IF_ERROR(SettleSave(outer));
   }
+  SKIFF_RETURN_IF_ERROR(CheckHoldsItsFunction(WithSuffix(prefix, ".pdmodel")));
   for (const char* extension : kExtensions) {
     const fs::path forward = fs::path(prefix) += extension;
     if (!FileExists(forward)) continue;
@@ -270,6 +298,11 @@ absl::StatusOr<ModelFiles> OpenModel(const fs::path& path) {
   }
   if (path.extension() == ".pdiparams" || path.extension() == ".meta") {
     if (auto model = OpenAnyFormat(fs::path(path).replace_extension())) return *std::move(model);
+  }
+  if (std::ranges::count(kExtensions, path.extension()) > 0) {
+    // A save that was killed may not have put this file in place yet.
+    for (const fs::path& prefix : PrefixesOf(path)) SKIFF_RETURN_IF_ERROR(SettleSave(prefix));
+    SKIFF_RETURN_IF_ERROR(CheckHoldsItsFunction(path));
   }
   if (FileExists(path)) return OpenProgram(path);
   if (auto model = OpenAnyFormat(path)) return *std::move(model);

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/formats/model_paths.h"
 #include "core/formats/properties.h"
@@ -38,10 +39,13 @@ struct ModelFiles {
   // The contents of the .meta file, if there is one.
   std::optional<std::string> meta;
   Properties properties;
+  // Each file that any of this was read from.
+  std::vector<std::filesystem::path> paths;
 };
 
 // `path` is a model's folder, its prefix or one of its files. Errors name the file at fault. The
-// files that are returned were all in place at one moment, when no save was under way.
+// files that are returned were all in place at one moment, when no save was under way. Of
+// programs with the same name it takes any; OpenUnambiguousModel checks that choice.
 absl::StatusOr<ModelFiles> OpenModel(const std::filesystem::path& path);
 
 // The same for the contents of two files.

@@ -12,6 +12,7 @@
 #include "absl/strings/strip.h"
 #include "core/base/text.h"
 #include "core/formats/file_kind.h"
+#include "core/formats/save_journal.h"
 
 namespace skiff {
 namespace {
@@ -43,10 +44,8 @@ absl::StatusOr<std::set<std::string>> List(const fs::path& folder) {
 bool IsProgramFile(const fs::path& file) {
   if (!FileExists(file)) return false;
   if (file.extension() == ".pdmodel" || HasFixedName(file)) return true;
-  if (file.extension() != ".json") return false;
-  if (FileExists(WeightsFileOf(file))) return true;
-  const absl::StatusOr<ByteReader> reader = ByteReader::Open(file);
-  return reader.ok() && absl::StrContains(reader->Head(256), "\"base_code\"");
+  return file.extension() == ".json" &&
+         (FileExists(WeightsFileOf(file)) || StartsLikeAProgram(file));
 }
 
 // What a folder without programs holds that someone might take for a model.
@@ -75,12 +74,16 @@ std::string Lookalike(const fs::path& folder, const std::set<std::string>& names
 
 }  // namespace
 
-fs::path UnfinishedSaveMarker(const fs::path& prefix) { return fs::path(prefix) += ".saving"; }
-
 bool FileExists(const fs::path& path) {
   std::error_code ignored;
   const fs::file_status status = fs::status(path, ignored);
   return fs::exists(status) && !fs::is_directory(status);
+}
+
+bool StartsLikeAProgram(const fs::path& file) {
+  const absl::StatusOr<ByteReader> reader = ByteReader::Open(file);
+  return reader.ok() && (Identify(*reader) == FileKind::kPdmodel ||
+                         absl::StrContains(reader->Head(256), "\"base_code\""));
 }
 
 std::vector<FunctionPath> FunctionsWithPrefix(const fs::path& prefix, const fs::path& extension) {
@@ -136,14 +139,29 @@ fs::path WeightsFileOf(const fs::path& program_file) {
   return FileExists(plain) ? plain : program_file.parent_path() / "__params__";
 }
 
+std::vector<fs::path> NamesakesOf(const fs::path& program_file) {
+  std::vector<fs::path> namesakes;
+  for (const char* extension : {"", ".pdmodel", ".json"}) {
+    const fs::path file = fs::path(program_file).replace_extension(extension);
+    if (file != program_file && IsProgramFile(file) && StartsLikeAProgram(file)) {
+      namesakes.push_back(file);
+    }
+  }
+  return namesakes;
+}
+
 absl::StatusOr<std::vector<fs::path>> ProgramsInFolder(const fs::path& folder) {
-  SKIFF_ASSIGN_OR_RETURN(const std::set<std::string> names, List(folder));
+  SKIFF_ASSIGN_OR_RETURN(std::set<std::string> names, List(folder));
+  const auto is_journal = [](const std::string& name) { return name.ends_with(kJournalExtension); };
+  if (std::ranges::any_of(names, is_journal)) {
+    for (const std::string& name : names) {
+      if (is_journal(name)) SKIFF_RETURN_IF_ERROR(SettleSave(folder / fs::path(name).stem()));
+    }
+    SKIFF_ASSIGN_OR_RETURN(names, List(folder));
+  }
   std::map<std::string, fs::path> by_stem;
   for (const std::string& name : names) {
     const fs::path file = folder / name;
-    if (file.extension() == UnfinishedSaveMarker("_").extension()) {
-      SKIFF_RETURN_IF_ERROR(CheckSaveIsFinished(folder / file.stem()));
-    }
     if (!IsProgramFile(file)) continue;
     fs::path& chosen = by_stem[file.stem().string()];
     if (chosen.extension() != ".pdmodel") chosen = file;
@@ -156,14 +174,6 @@ absl::StatusOr<std::vector<fs::path>> ProgramsInFolder(const fs::path& folder) {
   programs.reserve(by_stem.size());
   for (auto& [stem, file] : by_stem) programs.push_back(std::move(file));
   return programs;
-}
-
-absl::Status CheckSaveIsFinished(const fs::path& prefix) {
-  const fs::path marker = UnfinishedSaveMarker(prefix);
-  if (!FileExists(marker)) return absl::OkStatus();
-  return DataLoss(Quoted(marker.string()),
-                  " exists, so a save of this model is under way or was cut short, and its files "
-                  "may not belong together; wait for it, or save the model again");
 }
 
 }  // namespace skiff

@@ -13,11 +13,15 @@ namespace skiff {
 
 inline constexpr std::string_view kForward = "forward";
 
-// The file that exists while a save to `prefix` is moving its files into place.
-std::filesystem::path UnfinishedSaveMarker(const std::filesystem::path& prefix);
+inline std::filesystem::path WithSuffix(std::filesystem::path prefix, std::string_view suffix) {
+  return prefix += suffix;
+}
 
 // Whether there is anything but a folder at `path`.
 bool FileExists(const std::filesystem::path& path);
+
+// Whether the file's first bytes are those of a program, in either format.
+bool StartsLikeAProgram(const std::filesystem::path& file);
 
 struct FunctionPath {
   bool operator==(const FunctionPath&) const = default;
@@ -40,14 +44,14 @@ bool HasFixedName(const std::filesystem::path& program_file);
 // The weights file that is named after a program. It may not exist.
 std::filesystem::path WeightsFileOf(const std::filesystem::path& program_file);
 
-// The program files in a folder, in order of their names without the extension. Where one has
-// both formats, either would do, and the .pdmodel stands for both. Fails if there are none, saying
-// what the folder holds instead.
+// The other programs whose names differ from this one's only in the extension.
+std::vector<std::filesystem::path> NamesakesOf(const std::filesystem::path& program_file);
+
+// The program files in a folder, in order of their names without the extension. Of namesakes it
+// gives one, which is the .pdmodel if there is one. Fails if there are none, saying what the folder
+// holds instead.
 absl::StatusOr<std::vector<std::filesystem::path>> ProgramsInFolder(
     const std::filesystem::path& folder);
-
-// Fails if a save to `prefix` is under way, or was cut short.
-absl::Status CheckSaveIsFinished(const std::filesystem::path& prefix);
 
 }  // namespace skiff
 

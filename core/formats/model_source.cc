@@ -56,6 +56,9 @@ absl::StatusOr<ModelSource::Loaded> ModelSource::Load(const ModelFiles& files, b
   source->format_ = programs[0]->format;
   source->contents_ = std::make_shared<const ModelContents>(ContentsOf(files));
   source->meta_ = files.meta;
+  for (const std::filesystem::path& path : files.paths) {
+    if (const auto identity = os::IdentityOf(path)) source->files_.insert(*identity);
+  }
   std::map<std::string_view, DenseTensor> tensors;
   for (const TensorInfo& parameter : source->contents_->parameters) {
     const WeightRecord& record = files.weights->tensors.at(parameter.name);
@@ -79,6 +82,11 @@ absl::StatusOr<ModelSource::Loaded> ModelSource::Load(const ModelFiles& files, b
     SKIFF_ASSIGN_OR_RETURN(loaded.graphs.emplace_back(), std::move(graph));
   }
   return loaded;
+}
+
+bool ModelSource::has_new_weights() const {
+  return std::ranges::any_of(
+      weights_, [](const auto& entry) { return entry.second.replacement.has_value(); });
 }
 
 absl::StatusOr<std::string> ModelSource::ProgramBytes(const std::string& function) const {

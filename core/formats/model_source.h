@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -52,6 +53,10 @@ class ModelSource {
   const ModelContents& contents() const { return *contents_; }
   // The contents of the .meta file, if there was one.
   const std::optional<std::string>& meta() const { return meta_; }
+  // Those that it was loaded from.
+  const std::set<os::FileIdentity>& files() const { return files_; }
+  // Whether it comes from With.
+  bool has_new_weights() const;
 
   // `function` is one of the model's.
   absl::StatusOr<std::string> ProgramBytes(const std::string& function) const;
@@ -86,6 +91,7 @@ class ModelSource {
   Format format_ = Format::kPdmodel;
   std::shared_ptr<const ModelContents> contents_;
   std::optional<std::string> meta_;
+  std::set<os::FileIdentity> files_;
   std::map<std::string, KeptProgram> programs_;
   std::map<std::string, KeptWeight> weights_;
 };

@@ -44,7 +44,12 @@ std::optional<SpelledOp> Choose(const StoredProgram& program, std::string_view t
 void AddToCensus(const StoredProgram& program, const StoredBlock& block, OpCensus& census) {
   for (const StoredOp& op : block.ops) {
     const std::optional<Match> match = MatchOp(program, op);
-    ++census[{op.type, match ? match->spelled.op->name : ControlFlowName(program.format, op.type)}];
+    OpTally& tally = census[{
+        op.type, match ? match->spelled.op->name : ControlFlowName(program.format, op.type)}];
+    ++tally.count;
+    if (match) {
+      tally.refusal.Update(SpelledView(program, op, *match->spelled.spelling).CheckAllIsKnown());
+    }
     for (const StoredBlock& inner : op.blocks) AddToCensus(program, inner, census);
   }
 }

@@ -44,9 +44,14 @@ struct Match {
 // The op that `stored` is a spelling of, if there is one.
 std::optional<Match> MatchOp(const StoredProgram& program, const StoredOp& stored);
 
-// How often each stored type occurs, at any depth, with the name of the op
-// that it matches, or "".
-using OpCensus = std::map<std::pair<std::string, std::string_view>, int64_t>;
+struct OpTally {
+  int64_t count = 0;
+  // The first failure of CheckAllIsKnown.
+  absl::Status refusal;
+};
+
+// The uses of each stored type, at any depth, with the name of the op that it matches, or "".
+using OpCensus = std::map<std::pair<std::string, std::string_view>, OpTally>;
 OpCensus CountOps(const StoredProgram& program);
 
 }  // namespace skiff

@@ -1,12 +1,14 @@
+#include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <random>
+#include <set>
 #include <thread>
 
-#include "tests/support/testing.h"
+#include "core/base/file.h"
+#include "tests/support/model_folder.h"
 
 namespace skiff::testing {
 namespace {
@@ -186,8 +188,11 @@ TEST(Save, BothFormatsMayShareOneWeightsFile) {
   const fs::path prefix = folder.path() / "digits";
   const Model model = Model::Load(prefix);
   EXPECT_TRUE(Fails([&] { model.Save(prefix, {kPdmodel, /*fp16=*/true}); }, kInvalidArgument,
-                    {"digits.json", "another prefix"}));
+                    {"digits.pdiparams", "another prefix"}));
+  EXPECT_TRUE(Fails([&] { Model::Load(Demo("pir")).Save(prefix, {kPdmodel, /*fp16=*/true}); },
+                    kInvalidArgument, {"digits.json", "another prefix"}));
   model.Save(prefix, {kPdmodel});
+  EXPECT_TRUE(ReadsDigits(Model::Load(folder.path())));
   EXPECT_TRUE(ReadsDigits(Model::Load(folder.path() / "digits.json")));
   EXPECT_TRUE(ReadsDigits(Model::Load(folder.path() / "digits.pdmodel")));
 }
@@ -196,13 +201,77 @@ TEST(Save, LeavesNothingOfTheModelThatItReplaces) {
   const TempDir folder;
   const fs::path prefix = folder.path() / "m";
   Affine(2).Save(prefix);
-  folder.Write("m.meta", "");
+  folder.Write("m.meta", ReadAll(SourcePath(kTaggerFiles) / "model.meta"));
+  folder.Write("m.pdiparams.info", "\x80\x02}.");
+  folder.Write(".skiff-1-0.tmp", "what a killed save left");
   fs::copy(folder.path() / "m.json", folder.path() / "m.other.json");
   EXPECT_TRUE(Fails([&] { Affine(3).Save(prefix); }, kInvalidArgument, {"m.other.json"}));
   EXPECT_EQ(AtOne(Model::Load(prefix)), 4);
   fs::remove(folder.path() / "m.other.json");
   Affine(3).Save(prefix);
   EXPECT_THAT(FilesIn(folder.path()), UnorderedElementsAre("m.json", "m.pdiparams"));
+}
+
+TEST_P(SaveAs, SparesAFileThatIsNoModels) {
+  const std::string program = GetParam() == kJson ? "notes.json" : "notes.pdmodel";
+  const std::string weights = ReadAll(Demo("pir/digits.pdiparams"));
+  const std::pair<std::string, std::string> strangers[] = {
+      {"notes.meta", "guid: 7"},
+      {"notes.meta", ReadAll(SourcePath(kTaggerFiles) / "model.meta")},
+      {"notes.pdiparams", weights},
+      {"notes.saving", "for a rainy day"},
+      {program, R"({"mine": true})"}};
+  for (const auto& [name, contents] : strangers) {
+    const TempDir notes;
+    notes.Write(name, contents);
+    EXPECT_TRUE(Fails([&] { Affine(2).Save(notes.path() / "notes", {GetParam()}); },
+                      kInvalidArgument, {name, "another prefix"}));
+    EXPECT_THAT(ContentsOf(notes.path()), ElementsAre(::testing::Pair(name, contents)));
+  }
+
+  const fs::path prefix = folder.path() / "notes";
+  const fs::path harmless = folder.Write("notes.pdiparams.info", "mine");
+  for (const float factor : {2, 3}) Affine(factor).Save(prefix, {GetParam()});
+  EXPECT_EQ(ReadAll(harmless), "mine");
+  const fs::path beside_a_model = folder.Write("notes.meta", "guid: 7");
+  EXPECT_TRUE(
+      Fails([&] { Affine(2).Save(prefix, {GetParam()}); }, kInvalidArgument, {"notes.meta"}));
+  EXPECT_EQ(ReadAll(beside_a_model), "guid: 7");
+}
+
+TEST(Save, NeverChangesTheFilesThatTheModelCameFrom) {
+  const ModelFolder folder(kTaggerFiles);
+  folder.Write("model.pdiparams.info", "\x80\x02}.");
+  const TempDir links;
+  fs::create_directory_symlink(folder.path(), links.path() / "folder");
+  fs::create_symlink(folder / "model.pdiparams", links.path() / "soft.pdiparams");
+  fs::create_hard_link(folder / "model.pdiparams", links.path() / "hard.pdiparams");
+  const auto before = ContentsOf(folder.path());
+  const Model model = Model::Load(folder.path());
+  const Model tuned = model.WithParameters({{"linear_0.b_0", ops::Full({3}, 7)}});
+  for (const fs::path& prefix :
+       {folder / "model", folder / "./model.json", folder / "model.tags",
+        links.path() / "folder/model", links.path() / "soft", links.path() / "hard"}) {
+    for (const Model& saved : {model, tuned}) {
+      EXPECT_TRUE(Fails([&] { saved.Save(prefix, {kJson, /*fp16=*/true}); }, kInvalidArgument,
+                        {"would overwrite", "loaded from"}))
+          << prefix;
+    }
+  }
+  // It would drop the weights that no function uses.
+  EXPECT_TRUE(Fails([&] { model.Save(folder / "model"); }, kInvalidArgument, {"model.pdiparams"}));
+  EXPECT_TRUE(ContentsOf(folder.path()) == before);
+
+  tuned.Save(folder / "model");
+  EXPECT_TRUE(IsSame(Model::Load(folder.path()).Parameter("linear_0.b_0"), ops::Full({3}, 7)));
+}
+
+TEST(Save, InPlaceAndWithNoChangeTouchesNothing) {
+  const ModelFolder folder("tools/demo/pir");
+  folder.Write("digits.pdiparams.info", "\x80\x02}.");
+  const auto before = ContentsOf(folder.path());
+  Model::Load(folder.path()).Save(folder / "digits");
+  EXPECT_TRUE(ContentsOf(folder.path()) == before);
 }
 
 TEST(Save, AFullDiskLeavesTheOldModel) {
@@ -213,8 +282,7 @@ TEST(Save, AFullDiskLeavesTheOldModel) {
     std::signal(SIGXFSZ, SIG_IGN);
     const rlimit limit{4096, 4096};
     setrlimit(RLIMIT_FSIZE, &limit);
-    _exit(Fails([&] { larger.Save(folder.path() / "m"); }, kFileAccess,
-                {"m.pdiparams", "cannot write"})
+    _exit(Fails([&] { larger.Save(folder.path() / "m"); }, kFileAccess, {"m.json", "cannot write"})
               ? 0
               : 1);
   };
@@ -234,23 +302,70 @@ TEST(Save, AFullDiskLeavesTheOldModel) {
   }
 }
 
-TEST(Save, AKillNeverLeavesAMixture) {
-  const TempDir folder;
+// Runs `work` in a child process, and kills that at its `stop`th entry to or return from a system
+// call. Returns whether it got so far.
+bool KillAt(int stop, const std::function<void()>& work) {
+  const pid_t child = fork();
+  if (child == 0) {
+    if (ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) != 0 || std::raise(SIGSTOP) != 0) _exit(1);
+    work();
+    _exit(0);
+  }
+  int status = 0;
+  for (int i = 0; waitpid(child, &status, 0) == child && WIFSTOPPED(status); ++i) {
+    i < stop ? ptrace(PTRACE_SYSCALL, child, nullptr, nullptr) : kill(child, SIGKILL);
+  }
+  return WIFSIGNALED(status);
+}
+
+TEST_P(SaveAs, AKillAtAnyPointLeavesOneWholeModelAndNothingElse) {
+  if (!KillAt(0, [] {})) GTEST_SKIP() << "this process may not trace another";
   const fs::path prefix = folder.path() / "m";
   const Model models[] = {Affine(2), Affine(3)};
-  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
-  for (int round = 0; round < 40; ++round) {
-    models[0].Save(prefix);  // It also mends whatever the last round left.
-    ASSERT_EQ(AtOne(Model::Load(prefix)), 4);
-    const pid_t child = fork();
-    if (child == 0) {
-      for (int i = 1;; i ^= 1) models[i].Save(prefix);
-    }
-    std::this_thread::sleep_for(std::chrono::microseconds(random() % 20'000));
-    kill(child, SIGKILL);
-    waitpid(child, nullptr, 0);
-    EXPECT_TRUE(IsOneOfThemOrRefused(prefix));
+  const std::string program = GetParam() == kJson ? "m.json" : "m.pdmodel";
+  const fs::path paths[] = {folder.path(), prefix, folder.path() / program};
+  std::set<float> results;
+  bool was_killed = true;
+  for (int stop = 0; was_killed; ++stop) {
+    SCOPED_TRACE(stop);
+    if (!results.contains(4) || results.contains(6)) models[0].Save(prefix, {GetParam()});
+    folder.Write("m.meta", ReadAll(SourcePath(kTaggerFiles) / "model.meta"));
+    was_killed = KillAt(stop, [&] { models[1].Save(prefix, {GetParam()}); });
+    const Model model = Model::Load(paths[stop % 3]);
+    const float result = AtOne(model);
+    results.insert(result);
+    ASSERT_EQ(model.properties().empty(), result == 6);
+    // Only between a temporary's naming and its renaming, or where files cannot be nameless.
+    os::RemoveAbandonedFiles(folder.path());
+    folder.Write("m.meta", "");
+    ASSERT_THAT(FilesIn(folder.path()), UnorderedElementsAre(program, "m.pdiparams", "m.meta"));
   }
+  EXPECT_THAT(results, ElementsAre(4, 6));
+}
+
+TEST(Save, AKilledConversionInPlaceCanBeRunAgain) {
+  if (!KillAt(0, [] {})) GTEST_SKIP() << "this process may not trace another";
+  const TempDir folder;
+  const fs::path prefix = folder.path() / "m";
+  Affine(2).Save(prefix);
+  bool was_killed = true;
+  for (int stop = 0; was_killed; ++stop) {
+    fs::remove(folder.path() / "m.pdmodel");
+    const Model model = Model::Load(prefix);
+    was_killed = KillAt(stop, [&] { model.Save(prefix, {kPdmodel}); });
+    Model::Load(folder.path() / "m.json").Save(prefix, {kPdmodel});
+    ASSERT_EQ(AtOne(Model::Load(folder.path() / "m.pdmodel")), 4) << stop;
+    ASSERT_THAT(FilesIn(folder.path()), UnorderedElementsAre("m.json", "m.pdmodel", "m.pdiparams"));
+  }
+}
+
+TEST(Save, AJournalFromElsewhereReachesOnlyTheModelsFiles) {
+  const TempDir folder;
+  Affine(2).Save(folder.path() / "m");
+  const fs::path thesis = folder.Write("m.docx", "mine");
+  folder.Write("m.saving", "Skiff is saving this model. To finish the save, load it.\n1/-.docx");
+  EXPECT_EQ(AtOne(Model::Load(folder.path())), 4);
+  EXPECT_EQ(ReadAll(thesis), "mine");
 }
 
 TEST(SaveConcurrency, SaversAndLoadersNeverSeeAMixture) {

@@ -23,11 +23,31 @@ TEST(StagedFile, ChangesNothingUntilItIsCommitted) {
     auto file = os::StagedFile::Create(path);
     ASSERT_TRUE(file.ok() && file->Write("ne").ok() && file->Write("w").ok() && file->Flush().ok());
     EXPECT_EQ(ReadAll(path), "old");
-    EXPECT_EQ(FilesIn(folder), 2);
     EXPECT_TRUE(!commit || file->Commit().ok());
   }
   EXPECT_EQ(ReadAll(path), "new");
   EXPECT_EQ(FilesIn(folder), 1);
+}
+
+TEST(StagedFile, AKillLeavesNothingPastTheNextWrite) {
+  const TempDir folder;
+  const auto write_and_die = [&] {
+    auto file = os::StagedFile::Create(folder.path() / "a");
+    if (file.ok() && file->Write("large").ok() && file->Flush().ok()) std::raise(SIGKILL);
+  };
+  EXPECT_EXIT(write_and_die(), ::testing::KilledBySignal(SIGKILL), "");
+  ASSERT_TRUE(os::WriteFile(folder.path() / "b", {"b"}).ok());
+  EXPECT_EQ(FilesIn(folder), 1);
+}
+
+TEST(StagedFile, OnlyAbandonedTemporariesAreRemoved) {
+  const TempDir folder;
+  const fs::path abandoned = folder.Write(".skiff-1-0.tmp", "large");
+  const auto in_use = os::FileLock::Take(folder.Write(".skiff-1-1.tmp", "large"));
+  folder.Write(".skiff-my-notes.tmp", "mine");
+  os::RemoveAbandonedFiles(folder.path());
+  EXPECT_FALSE(fs::exists(abandoned));
+  EXPECT_EQ(FilesIn(folder), 2);
 }
 
 TEST(StagedFile, SparesAFileThatAppearsMeanwhileIfToldTo) {

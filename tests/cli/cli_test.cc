@@ -1,7 +1,10 @@
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include <csignal>
 
 #include "nlohmann/json.hpp"
 #include "schema/paddle_program.pb.h"
@@ -85,7 +88,8 @@ TEST(Command, AddsOpsFromSchemasAndPlugins) {
   const TempDir folder;
   const auto schema = folder.Write(
       "a.pbtxt",
-      Replaced(ReadAll(SourcePath("core/examples/geglu.pbtxt")), "gelu(", "decayed_sum("));
+      Replaced(Replaced(ReadAll(SourcePath("core/examples/geglu.pbtxt")), "gelu(", "decayed_sum("),
+               "1.682689", "2"));
   EXPECT_THAT(Skiff({"ops", "--ops", schema}).err,
               HasSubstr("a.pbtxt:10: unknown function 'decayed_sum'"));
   const Finished both =
@@ -105,6 +109,101 @@ TEST(Command, ConvertsAModel) {
              Tensor::Load(Demo("probabilities.npy"))));
   EXPECT_EQ(Skiff({"convert", Demo("pir"), "--to", "onnx", "--output", folder.path() / "c"}).status,
             2);
+}
+
+// Copies of all that the subcommands read.
+class CommandFiles : public ::testing::Test {
+ protected:
+  CommandFiles() {
+    constexpr auto kAll = std::filesystem::copy_options::recursive;
+    std::filesystem::copy(SourcePath(kTaggerFiles), At("m"));
+    std::filesystem::copy(SKIFF_TOY_OCR, At("ocr"), kAll);
+    std::filesystem::copy(TaggerArray("x"), At("x.npy"));
+    std::filesystem::copy(SourcePath("core/examples/geglu.pbtxt"), At("geglu.pbtxt"));
+    folder.Write("m/model.pdiparams.info", "\x80\x02}.");
+  }
+
+  std::string At(const std::string& name) const { return folder.path() / name; }
+
+  std::vector<std::string> Draw(const std::string& output) const {
+    return {"ocr",   At("ocr/page.bmp"), "--det",  At("ocr/det"),
+            "--rec", At("ocr/rec"),      "--draw", output};
+  }
+  std::vector<std::string> Bind(const std::string& output) const {
+    return {"bind", At("m"), "--lang", "cpp", "--ops", At("geglu.pbtxt"), "--output", output};
+  }
+  std::vector<std::string> Run(const std::string& output) const {
+    return {"run", At("m"), "--input", "x=" + At("x.npy"), "--output-dir", output};
+  }
+
+  // The files under `name`, or that file.
+  std::vector<std::string> FilesAt(const std::string& name) const {
+    std::vector<std::string> paths;
+    for (const auto& [path, contents] : ContentsOf(folder.path())) {
+      if (path.starts_with(name)) paths.push_back(At(path));
+    }
+    EXPECT_FALSE(paths.empty()) << name;
+    return paths;
+  }
+
+  void ExpectHarmlessFailure(const std::vector<std::string>& arguments, std::string_view words) {
+    const auto before = ContentsOf(folder.path());
+    const Finished finished = Skiff(arguments);
+    EXPECT_GT(finished.status, 0) << arguments.back();
+    EXPECT_THAT(finished.err, HasSubstr(words)) << arguments.back();
+    EXPECT_TRUE(ContentsOf(folder.path()) == before) << arguments.back();
+  }
+
+  TempDir folder;
+};
+
+TEST_F(CommandFiles, NoOutputReplacesAnInput) {
+  for (const char* input : {"m/", "geglu.pbtxt"}) {
+    for (const std::string& file : FilesAt(input)) ExpectHarmlessFailure(Bind(file), "an input");
+  }
+  for (const char* input : {"ocr/det/", "ocr/rec/", "ocr/page.bmp"}) {
+    for (const std::string& file : FilesAt(input)) ExpectHarmlessFailure(Draw(file), "an input");
+  }
+  std::filesystem::copy(At("x.npy"), At("0.npy"));
+  ExpectHarmlessFailure({"run", At("m"), "-i", "x=" + At("0.npy"), "--output-dir", At(".")},
+                        "an input");
+  ExpectHarmlessFailure({"convert", At("m"), "--to", "json", "--fp16", "--output", At("m/model")},
+                        "loaded from");
+  folder.Write("notes.meta", "guid: 7");
+  ExpectHarmlessFailure({"convert", Demo("pir"), "--to", "json", "--output", At("notes")},
+                        "notes.meta");
+}
+
+TEST_F(CommandFiles, AnInputIsKnownByAnyPath) {
+  std::filesystem::create_directories(At("soft"));
+  std::filesystem::create_directories(At("hard"));
+  std::filesystem::create_symlink(At("m/model.pdiparams"), At("soft/0.npy"));
+  std::filesystem::create_hard_link(At("m/model.pdiparams"), At("hard/0.npy"));
+  std::filesystem::create_directory_symlink(At("m"), At("alias"));
+  for (const char* path : {"soft/0.npy", "hard/0.npy", "alias/model.json", "m/../m/./model.json",
+                           "new/../m/model.json", "new/../alias/model.json"}) {
+    ExpectHarmlessFailure(Bind(At(path)), "an input");
+  }
+  for (const char* path : {"soft", "hard", "new/../soft"}) {
+    ExpectHarmlessFailure(Run(At(path)), "an input");
+  }
+}
+
+// A limit on the size of files fails a write as a full disk does.
+TEST_F(CommandFiles, AFailedWriteLeavesTheEarlierFile) {
+  for (const auto& arguments : {Bind(At("out.h")), Draw(At("out.png"))}) {
+    ASSERT_EQ(Skiff(arguments).status, 0);
+    ASSERT_EQ(Skiff(arguments).status, 0);
+    const auto with_a_full_disk = [&] {
+      std::signal(SIGXFSZ, SIG_IGN);
+      const rlimit limit{400, 400};
+      setrlimit(RLIMIT_FSIZE, &limit);
+      ExpectHarmlessFailure(arguments, "cannot write");
+      _exit(HasFailure() ? 1 : 0);
+    };
+    EXPECT_EXIT(with_a_full_disk(), ::testing::ExitedWithCode(0), "");
+  }
+  EXPECT_EQ(Skiff(Bind("/dev/null")).status, 0);
 }
 
 TEST(Command, TakesAFunctionAndAnEngine) {
@@ -221,6 +320,29 @@ TEST(Command, InspectNeedsNoWeightsAndNamesUnsupportedOps) {
   EXPECT_FALSE(summary.at("weights").empty());
   EXPECT_THAT(Skiff({"inspect", program}).out,
               AllOf(HasSubstr("float32[?, 1, 8, 8]"), HasSubstr("unsupported")));
+}
+
+TEST(Command, InspectPassesOnlyWhatLoads) {
+  const ModelFolder folder("tools/demo/pir");
+  const std::string program = folder.Read("digits.json");
+  const auto inspect = [&] { return Skiff({"inspect", folder.path(), "--json"}).json(); };
+  EXPECT_EQ(inspect().at("loads"), true);
+  EXPECT_THAT(Skiff({"inspect", folder.path()}).out, HasSubstr("Loads: yes"));
+
+  folder.Write("digits.json", Replaced(program, "transpose_x", "wobble"));
+  EXPECT_EQ(inspect().at("unsupported_ops").dump(), R"(["matmul"])");
+  EXPECT_THAT(Skiff({"inspect", folder.path()}).out,
+              AllOf(HasSubstr("unsupported: unknown attribute 'wobble'"), HasSubstr("Loads: no")));
+
+  folder.Write("digits.json", program);
+  std::filesystem::resize_file(folder / "digits.pdiparams", 100);
+  EXPECT_EQ(inspect().at("loads"), false);
+
+  // This fault shows only when the op is checked against its schema.
+  folder.Write("digits.json", Replaced(program, "EXPLICIT", "WOBBLY"));
+  folder.Remove("digits.pdiparams");
+  EXPECT_THAT(inspect().at("load_error").get<std::string>(),
+              AllOf(HasSubstr("digits.pdiparams"), HasSubstr("WOBBLY")));
 }
 
 TEST(Command, OpsListsAndDescribes) {

@@ -152,9 +152,8 @@ TEST_P(Tagger, HasEachParameterOnce) {
   EXPECT_EQ(copies.size(), 1);
 }
 
-TEST_P(Tagger, IsRefusedWhileASaveIsUnfinished) {
-  const fs::path marker = UnfinishedSaveMarker(folder / "model");
-  folder.Write(marker.filename(), "");
+TEST_P(Tagger, IsRefusedAfterASaveThatLeftNoList) {
+  const fs::path marker = folder.Write("model.saving", "");
   const auto expect_refusals = [&] {
     for (const char* path :
          {"", "model", "model.json", "model.tags.json", "model.tags", "model.pdiparams"}) {
@@ -166,6 +165,8 @@ TEST_P(Tagger, IsRefusedWhileASaveIsUnfinished) {
   expect_refusals();
   folder.Remove("model.json");
   expect_refusals();
+  Model::Load(SourcePath(kTaggerFiles)).Save(folder / "model");
+  ExpectWholeTagger(Model::Load(folder.path()));
 }
 
 TEST(Functions, HaveProperties) {
@@ -190,6 +191,60 @@ TEST(Functions, StartAtTheFirstWithoutForward) {
     EXPECT_THAT(model.functions(), ElementsAre("hidden", "scaled", "tags"));
     EXPECT_TRUE(AgreesWithPaddle(model, "hidden"));
   }
+}
+
+// Writes x * factor as Paddle 2.6 does, if its process has written `serial` programs before.
+void ExportAsPaddle26(const TempDir& folder, const std::string& name, int serial, float factor) {
+  GraphBuilder graph;
+  const Tensor y = ops::Scale(graph.Input("x", DataType::kFloat32, {1}), {.scale = factor});
+  const TempDir scratch;
+  graph.Build({{absl::StrCat("save_infer_model/scale_0.tmp_", serial), y}})
+      .Save(scratch.path() / "m", {ModelFormat::kPdmodel});
+  folder.Write(name + ".pdmodel", ReadAll(scratch.path() / "m.pdmodel"));
+}
+
+double FactorOf(const Model& model) { return AsDoubles(model.Run({ops::Full({1}, 1)})[0])[0]; }
+
+void ExpectEncodeIsLost(const TempDir& folder, const std::string& name) {
+  const std::vector<std::string> cause = {name + ".pdmodel", "wrote 'forward' over", "'encode'"};
+  for (const char* path : {"", "m"}) {
+    const Model model = Model::Load(folder.path() / path);
+    EXPECT_EQ(model.function(), "forward");
+    EXPECT_EQ(FactorOf(model), 3);
+    EXPECT_TRUE(Fails([&] { model.Function("encode"); }, ErrorCode::kNotFound, {"'encode'"}));
+  }
+  EXPECT_TRUE(Fails([&] { Inspect(folder.path() / "m", "encode"); }, ErrorCode::kNotFound, cause));
+  for (const std::string& path : {name, name + ".pdmodel"}) {
+    EXPECT_TRUE(Fails([&] { Model::Load(folder.path() / path); }, ErrorCode::kDataLoss, cause));
+  }
+}
+
+TEST(Functions, OneThatPaddleOverwroteIsNotTakenForForward) {
+  const TempDir two;
+  ExportAsPaddle26(two, "m.encode", /*serial=*/1, /*factor=*/3);
+  two.Write("m.pdiparams.info", "");
+  ExpectEncodeIsLost(two, "m.encode");
+
+  const TempDir four;
+  ExportAsPaddle26(four, "m.decode", /*serial=*/7, /*factor=*/2);
+  ExportAsPaddle26(four, "m.decode.encode", /*serial=*/9, /*factor=*/3);
+  ExportAsPaddle26(four, "m.decode.encode.tags", /*serial=*/10, /*factor=*/4);
+  ExpectEncodeIsLost(four, "m.decode.encode");
+  const Model model = Model::Load(four.path());
+  EXPECT_THAT(model.functions(), ElementsAre("decode", "forward", "tags"));
+  EXPECT_EQ(FactorOf(model.Function("decode")), 2);
+  EXPECT_EQ(FactorOf(model.Function("tags")), 4);
+}
+
+TEST(Functions, ThatWereExportedWithoutForwardKeepTheirNames) {
+  const TempDir folder;
+  ExportAsPaddle26(folder, "m.decode", /*serial=*/0, /*factor=*/2);
+  EXPECT_THAT(Model::Load(folder.path() / "m").functions(), ElementsAre("decode"));
+  ExportAsPaddle26(folder, "m.decode.encode", /*serial=*/1, /*factor=*/3);
+  EXPECT_EQ(FactorOf(Model::Load(folder.path()).Function("encode")), 3);
+
+  ExportAsPaddle26(folder, "other.best", /*serial=*/5, /*factor=*/4);
+  EXPECT_EQ(FactorOf(Model::Load(folder.path() / "other.best.pdmodel")), 4);
 }
 
 TEST(Functions, ThatShareAFileMustAllBeSupported) {

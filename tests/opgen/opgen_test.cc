@@ -141,13 +141,26 @@ TEST(Opgen, FindsAndMendsStaleFilesButSparesOthers) {
   const opgen::Files files = opgen::EmitAll(Load(kSchema).value());
   const TempDir folder;
   ASSERT_TRUE(opgen::UpdateFolder(folder.path(), files).ok());
-  folder.Write("registry.cc", "edited");
+  folder.Write("registry.cc", files.at("registry.cc") + "edited");
   folder.Write("specs/gone.cc", files.at("specs/math.cc"));
   const auto notes = folder.Write("notes.txt", "mine");
   EXPECT_THAT(opgen::StalePaths(folder.path(), files), ElementsAre("registry.cc", "specs/gone.cc"));
   ASSERT_TRUE(opgen::UpdateFolder(folder.path(), files).ok());
   EXPECT_THAT(opgen::StalePaths(folder.path(), files), ElementsAre());
   EXPECT_EQ(ReadAll(notes), "mine");
+}
+
+TEST(Opgen, ReplacesNoFileThatItDidNotWrite) {
+  const opgen::Files files = {{"a.cc", opgen::Code().text()}, {"starters/b.cc", "fill me in"}};
+  const TempDir folder;
+  const auto in_the_way = folder.Write("a.cc", "mine");
+  const auto starter = folder.Write("starters/b.cc", "filled in");
+  EXPECT_THAT(opgen::UpdateFolder(folder.path(), files).message(), HasSubstr(in_the_way.string()));
+  EXPECT_EQ(ReadAll(in_the_way), "mine");
+  std::filesystem::remove(in_the_way);
+  ASSERT_TRUE(opgen::UpdateFolder(folder.path(), files).ok());
+  EXPECT_EQ(ReadAll(in_the_way), files.at("a.cc"));
+  EXPECT_EQ(ReadAll(starter), "filled in");
 }
 
 }  // namespace

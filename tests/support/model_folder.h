@@ -1,6 +1,7 @@
 #ifndef SKIFF_TESTS_SUPPORT_MODEL_FOLDER_H_
 #define SKIFF_TESTS_SUPPORT_MODEL_FOLDER_H_
 
+#include <map>
 #include <string>
 
 #include "tests/support/testing.h"
@@ -18,6 +19,15 @@ class ModelFolder : public TempDir {
   std::string Read(const std::string& name) const { return ReadAll(path() / name); }
   void Remove(const std::string& name) const { std::filesystem::remove(path() / name); }
 };
+
+// The contents of each file in a folder and below, by relative path.
+inline std::map<std::string, std::string> ContentsOf(const std::filesystem::path& folder) {
+  std::map<std::string, std::string> contents;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file()) contents[entry.path().lexically_relative(folder)] = ReadAll(entry);
+  }
+  return contents;
+}
 
 inline constexpr const char* kTaggerFiles = "tests/formats/tagger/files";
 

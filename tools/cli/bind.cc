@@ -88,9 +88,16 @@ void FillNamespace(const std::string& name, const ClassTemplate& form, Fillings&
   fillings["$CLOSE"] = absl::StrReplaceAll(form.close_namespace, joined);
 }
 
+// A pipe or a terminal, such as /dev/stdout, has no contents to lose.
+bool IsStream(const std::filesystem::path& path) {
+  std::error_code ignored;
+  const std::filesystem::file_status status = std::filesystem::status(path, ignored);
+  return is_fifo(status) || is_character_file(status);
+}
+
 }  // namespace
 
-void Bind(const BindFlags& flags) {
+void Bind(const BindFlags& flags, InputFiles input_files) {
   const ClassTemplate& form = TemplateFor(flags.language);
   const std::string reserved = ReservedIn(form);
   if (!flags.class_name.empty()) CheckIdentifier("--class", flags.class_name, reserved);
@@ -113,8 +120,14 @@ void Bind(const BindFlags& flags) {
   const std::string code = absl::StrReplaceAll(form.text, fillings);
   if (flags.output.empty()) {
     std::cout << code;
-  } else if (!(std::ofstream(flags.output) << code << std::flush)) {
-    throw std::runtime_error("cannot write " + flags.output);
+  } else if (IsStream(flags.output)) {
+    if (!(std::ofstream(flags.output) << code << std::flush)) {
+      throw std::runtime_error("cannot write " + flags.output);
+    }
+  } else {
+    for (const std::filesystem::path& file : model.files) input_files.Add(file);
+    input_files.CheckMayWrite("--output", flags.output);
+    WriteOutput(flags.output, code);
   }
 }
 

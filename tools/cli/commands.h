@@ -8,6 +8,7 @@
 
 #include "skiff/model.h"
 #include "skiff/ocr.h"
+#include "tools/cli/files.h"
 
 namespace skiff::cli {
 
@@ -82,10 +83,12 @@ struct OcrFlags {
   std::string draw;
 };
 
-void ReadText(const OcrFlags& flags);
-void Run(const RunFlags& flags);
+// `input_files` are those that have been read already.
+void ReadText(const OcrFlags& flags, InputFiles input_files);
+void Run(const RunFlags& flags, InputFiles input_files);
+void Bind(const BindFlags& flags, InputFiles input_files);
+
 void Bench(const BenchFlags& flags);
-void Bind(const BindFlags& flags);
 void Convert(const ConvertFlags& flags);
 void Inspect(const std::string& path, const std::string& function, bool json);
 // Lists all ops if `name` is empty.

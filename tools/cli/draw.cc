@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <memory>
 #include <stdexcept>
+#include <string>
 
 #include "png.h"
+#include "tools/cli/files.h"
 
 namespace skiff::cli {
 namespace {
@@ -31,15 +34,18 @@ class Canvas {
     Square(line.corners[0].x, line.corners[0].y, 4 * pen);
   }
 
-  void Write(const std::filesystem::path& path) const {
+  std::string AsPng() const {
     png_image png = {};
     png.version = PNG_IMAGE_VERSION;
     png.width = width_;
     png.height = height_;
     png.format = PNG_FORMAT_RGB;
-    if (png_image_write_to_file(&png, path.c_str(), 0, pixels_, 0, nullptr) == 0) {
-      throw std::runtime_error("cannot write '" + path.string() + "': " + png.message);
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
+    const auto bytes = std::make_unique_for_overwrite<char[]>(size);
+    if (png_image_write_to_memory(&png, bytes.get(), &size, 0, pixels_, 0, nullptr) == 0) {
+      throw std::runtime_error(std::string("cannot encode the drawing: ") + png.message);
     }
+    return {bytes.get(), size};
   }
 
  private:
@@ -63,11 +69,7 @@ class Canvas {
 void Draw(Tensor image, const std::vector<TextLine>& lines, const std::filesystem::path& path) {
   Canvas canvas(image);
   for (const TextLine& line : lines) canvas.Outline(line);
-  if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path());
-  // libpng removes what it failed to write, which must not be a device.
-  if (std::filesystem::is_other(path))
-    throw std::runtime_error("'" + path.string() + "' is no plain file");
-  canvas.Write(path);
+  WriteOutput(path, canvas.AsPng());
 }
 
 }  // namespace skiff::cli

@@ -9,7 +9,7 @@
 namespace skiff::cli {
 
 // Outlines the lines on an image from ReadImage, with a dot where each begins, and writes it as a
-// PNG. Makes any folders that are missing.
+// PNG, through WriteOutput.
 void Draw(Tensor image, const std::vector<TextLine>& lines, const std::filesystem::path& path);
 
 }  // namespace skiff::cli

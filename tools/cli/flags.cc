@@ -66,11 +66,13 @@ std::map<std::string, std::string> NamedValues(const std::vector<std::string>& a
   return values;
 }
 
+std::map<std::string, std::string> InputPaths(const ModelFlags& flags) {
+  return NamedValues(flags.inputs, "--input", "NAME=FILE.npy");
+}
+
 std::map<std::string, Tensor> ReadInputs(const ModelFlags& flags) {
   std::map<std::string, Tensor> tensors;
-  for (const auto& [name, file] : NamedValues(flags.inputs, "--input", "NAME=FILE.npy")) {
-    tensors[name] = Tensor::Load(file);
-  }
+  for (const auto& [name, file] : InputPaths(flags)) tensors[name] = Tensor::Load(file);
   for (const auto& [name, lod] : ParseLods(flags.lods)) {
     const auto input = tensors.find(name);
     if (input == tensors.end()) {

@@ -19,6 +19,9 @@ Model LoadModel(const ModelFlags& flags, const LoadOptions& options);
 std::map<std::string, std::string> NamedValues(const std::vector<std::string>& arguments,
                                                std::string_view flag, std::string_view form);
 
+// The file of each input that --input names.
+std::map<std::string, std::string> InputPaths(const ModelFlags& flags);
+
 // The tensors that --input names, split into sequences where --lod says so.
 std::map<std::string, Tensor> ReadInputs(const ModelFlags& flags);
 

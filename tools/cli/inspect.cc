@@ -1,10 +1,12 @@
 #include <iostream>
+#include <optional>
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "nlohmann/json.hpp"
+#include "skiff/error.h"
 #include "skiff/inspect.h"
-#include "tools/cli/commands.h"
+#include "tools/cli/flags.h"
 #include "tools/cli/print.h"
 
 namespace skiff::cli {
@@ -31,21 +33,37 @@ Json ToJson(const std::map<std::string, Property>& properties) {
   return object;
 }
 
+bool IsUnsupported(const OpUse& op) { return op.schema.empty() || !op.refusal.empty(); }
+
+std::string NoteOn(const OpUse& op) {
+  if (!op.refusal.empty()) return "unsupported: " + op.refusal;
+  return op.schema.empty() ? "unsupported" : op.devices.size() == 1 ? "CPU only" : "";
+}
+
+// Nothing but loading a model shows all that can keep it from loading.
+std::optional<std::string> LoadError(const ModelFlags& flags) try {
+  LoadModel(flags, LoadOptionsOf(flags));
+  return std::nullopt;
+} catch (const Error& error) {
+  return error.what();
+}
+
 std::vector<std::string> UnsupportedOps(const ModelSummary& summary) {
   std::vector<std::string> names;
   for (const OpUse& op : summary.ops) {
-    if (op.schema.empty()) names.push_back(op.name);
+    if (IsUnsupported(op)) names.push_back(op.name);
   }
   return names;
 }
 
-Json ToJson(const ModelSummary& summary) {
+Json ToJson(const ModelSummary& summary, const std::optional<std::string>& load_error) {
   Json ops = Json::array();
   for (const OpUse& op : summary.ops) {
     ops.push_back({{"name", op.name},
                    {"count", op.count},
                    {"schema", op.schema.empty() ? Json() : Json(op.schema)},
-                   {"devices", op.devices}});
+                   {"devices", op.devices},
+                   {"refusal", op.refusal.empty() ? Json() : Json(op.refusal)}});
   }
   return {{"format", FormatName(summary)},
           {"function", summary.function},
@@ -55,7 +73,9 @@ Json ToJson(const ModelSummary& summary) {
           {"outputs", ToJson(summary.outputs)},
           {"weights", ToJson(summary.weights)},
           {"ops", ops},
-          {"unsupported_ops", UnsupportedOps(summary)}};
+          {"unsupported_ops", UnsupportedOps(summary)},
+          {"loads", !load_error},
+          {"load_error", load_error ? Json(*load_error) : Json()}};
 }
 
 void PrintTensors(std::string_view title, const std::vector<TensorInfo>& infos) {
@@ -107,7 +127,11 @@ void PrintWeights(const std::vector<TensorInfo>& weights) {
 
 void Inspect(const std::string& path, const std::string& function, bool json) {
   const ModelSummary summary = skiff::Inspect(path, function);
-  if (json) return PrintJson(ToJson(summary));
+  ModelFlags flags;
+  flags.path = path;
+  flags.function = function;
+  const std::optional<std::string> load_error = LoadError(flags);
+  if (json) return PrintJson(ToJson(summary, load_error));
 
   std::cout << "Format: " << FormatName(summary) << '\n';
   PrintFunctionsAndProperties(summary);
@@ -117,16 +141,14 @@ void Inspect(const std::string& path, const std::string& function, bool json) {
   std::vector<std::vector<std::string>> rows;
   rows.reserve(summary.ops.size());
   for (const OpUse& op : summary.ops) {
-    rows.push_back({absl::StrFormat("%4d", op.count), op.name,
-                    op.schema.empty()        ? "unsupported"
-                    : op.devices.size() == 1 ? "CPU only"
-                                             : ""});
+    rows.push_back({absl::StrFormat("%4d", op.count), op.name, NoteOn(op)});
   }
   std::cout << "Ops:\n";
   PrintTable(rows);
   const std::vector<std::string> unsupported = UnsupportedOps(summary);
   std::cout << (unsupported.empty() ? "Unsupported ops: none\n" : "Unsupported ops:\n");
   if (!unsupported.empty()) PrintTable({{absl::StrJoin(unsupported, ", ")}});
+  std::cout << (load_error ? "Loads: no: " + Harmless(*load_error) : "Loads: yes") << '\n';
 }
 
 }  // namespace skiff::cli

@@ -50,12 +50,12 @@ void AddModelFlags(CLI::App& command, ModelFlags& flags) {
                    "Let the model's ops read and write files");
 }
 
-void AddRun(CLI::App& app, RunFlags& flags) {
+void AddRun(CLI::App& app, RunFlags& flags, const InputFiles& op_files) {
   CLI::App* command = app.add_subcommand("run", "Run a model on .npy inputs");
   AddModelFlags(*command, flags.model);
   command->add_option("-o,--output-dir", flags.output_dir, "Write 0.npy, 1.npy, ... here")
       ->type_name("DIR");
-  command->callback([&] { Run(flags); });
+  command->callback([&] { Run(flags, op_files); });
 }
 
 void AddBench(CLI::App& app, BenchFlags& flags) {
@@ -73,7 +73,7 @@ void AddBench(CLI::App& app, BenchFlags& flags) {
   command->callback([&] { Bench(flags); });
 }
 
-void AddBind(CLI::App& app, BindFlags& flags) {
+void AddBind(CLI::App& app, BindFlags& flags, const InputFiles& op_files) {
   CLI::App* command = app.add_subcommand("bind", "Write a typed class for one model");
   AddModelAndFunction(*command, flags.path, flags.function);
   command->add_option("--lang", flags.language, "cpp, java or csharp")->required();
@@ -81,7 +81,7 @@ void AddBind(CLI::App& app, BindFlags& flags) {
   command->add_option("--namespace", flags.namespace_name, "Its namespace, or Java package");
   command->add_option("-o,--output", flags.output, "Write here instead of printing")
       ->type_name("FILE");
-  command->callback([&] { Bind(flags); });
+  command->callback([&] { Bind(flags, op_files); });
 }
 
 void AddConvert(CLI::App& app, ConvertFlags& flags) {
@@ -97,7 +97,7 @@ void AddConvert(CLI::App& app, ConvertFlags& flags) {
   command->callback([&] { Convert(flags); });
 }
 
-void AddOcr(CLI::App& app, OcrFlags& flags) {
+void AddOcr(CLI::App& app, OcrFlags& flags, const InputFiles& op_files) {
   CLI::App* command = app.add_subcommand("ocr", "Read the text in images, with PP-OCR models");
   OcrOptions& options = flags.options;
   const auto add = [&](const char* flag, auto& value, const char* type, const char* help) {
@@ -119,15 +119,18 @@ void AddOcr(CLI::App& app, OcrFlags& flags) {
   command->add_flag("!--no-margin", options.add_margin, "Add no margin to a small image");
   add("--min-confidence", options.min_confidence, "P", "Drop lines below this (default: 0.5)");
   AddDeviceFlags(*command, flags.models);
-  command->callback([&] { ReadText(flags); });
+  command->callback([&] { ReadText(flags, op_files); });
 }
 
 // The ops are added as the flags are read, before any subcommand runs: the plug-ins' first, so that
 // schemas may call them.
-void AddOpFlags(CLI::App& command) {
+void AddOpFlags(CLI::App& command, InputFiles& op_files) {
   const auto add = [&](const char* flag, const char* type, const char* help, auto* load) {
-    const auto load_each = [load](const std::vector<std::string>& paths) {
-      for (const std::string& path : paths) load(path);
+    const auto load_each = [load, &op_files](const std::vector<std::string>& paths) {
+      for (const std::string& path : paths) {
+        load(path);
+        op_files.AddOps(path);
+      }
     };
     command.add_option_function<std::vector<std::string>>(flag, load_each, help)
         ->type_name(type)
@@ -143,14 +146,15 @@ int Main(int argc, char** argv) {
   app.set_version_flag("--version", "skiff " + std::string(Version()));
   app.require_subcommand(0, 1);
 
+  InputFiles op_files;
   OcrFlags ocr;
-  AddOcr(app, ocr);
+  AddOcr(app, ocr, op_files);
   RunFlags run;
-  AddRun(app, run);
+  AddRun(app, run, op_files);
   BenchFlags bench;
   AddBench(app, bench);
   BindFlags bind;
-  AddBind(app, bind);
+  AddBind(app, bind, op_files);
   ConvertFlags convert;
   AddConvert(app, convert);
 
@@ -170,7 +174,7 @@ int Main(int argc, char** argv) {
       ->needs(name)
       ->excludes(as_json);
   ops->callback([&] { schema ? OpSchema(subject) : Ops(subject, json); });
-  for (CLI::App* command : app.get_subcommands(/*filter=*/nullptr)) AddOpFlags(*command);
+  for (CLI::App* command : app.get_subcommands(/*filter=*/nullptr)) AddOpFlags(*command, op_files);
 
   try {
     app.parse(argc, argv);

@@ -44,16 +44,26 @@ std::vector<fs::path> ImagesIn(const std::vector<std::string>& arguments) {
   return images;
 }
 
-// Where each image's drawing goes. None may replace an image, or another drawing.
-std::vector<fs::path> DrawingsOf(const std::vector<fs::path>& images, const fs::path& output,
-                                 bool is_folder) {
+// Where each image's drawing goes. None may replace an input, or another drawing.
+std::vector<fs::path> DrawingsOf(const std::vector<fs::path>& images, const OcrFlags& flags,
+                                 bool is_many, InputFiles& input_files) {
+  if (flags.draw.empty()) return {};
+  for (const fs::path& image : images) input_files.Add(image);
+  input_files.AddOcrModel(flags.detector);
+  input_files.AddOcrModel(flags.recognizer);
+  if (!flags.options.classifier.empty()) input_files.AddOcrModel(flags.options.classifier);
+  input_files.Add(flags.options.dictionary);
+
+  const fs::path output = flags.draw;
+  const bool is_folder = is_many || flags.draw.ends_with('/') || fs::is_directory(output);
   std::set<fs::path> taken;
-  for (const fs::path& image : images) taken.insert(fs::weakly_canonical(image));
   std::vector<fs::path> drawings;
   for (const fs::path& image : images) {
-    drawings.push_back(is_folder ? output / (image.filename() += ".png") : output);
-    if (!taken.insert(fs::weakly_canonical(drawings.back())).second) {
-      throw UsageError("--draw would overwrite '" + drawings.back().string() + "'");
+    const fs::path& drawing =
+        drawings.emplace_back(is_folder ? output / (image.filename() += ".png") : output);
+    input_files.CheckMayWrite("--draw", drawing);
+    if (!taken.insert(fs::weakly_canonical(drawing)).second) {
+      throw UsageError("--draw would overwrite '" + drawing.string() + "' with another drawing");
     }
   }
   return drawings;
@@ -86,15 +96,13 @@ Json AsJson(const std::vector<TextLine>& lines) {
 
 }  // namespace
 
-void ReadText(const OcrFlags& flags) {
+void ReadText(const OcrFlags& flags, InputFiles input_files) {
   const std::vector<fs::path> images = ImagesIn(flags.images);
   const bool is_many = images.size() > 1 || images[0] != flags.images[0];
-  const bool draws_in_folder = is_many || flags.draw.ends_with('/') || fs::is_directory(flags.draw);
-  const auto drawings = flags.draw.empty() ? std::vector<fs::path>()
-                                           : DrawingsOf(images, flags.draw, draws_in_folder);
   OcrOptions options = flags.options;
   options.load_options = LoadOptionsOf(flags.models);
   const Ocr ocr = Ocr::Load(flags.detector, flags.recognizer, options);
+  const std::vector<fs::path> drawings = DrawingsOf(images, flags, is_many, input_files);
 
   size_t failures = 0;
   for (size_t i = 0; i < images.size() && std::cout; ++i) {

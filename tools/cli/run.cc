@@ -26,24 +26,36 @@ std::string Statistics(const Tensor& tensor) {
   return absl::StrFormat("min %.6g  mean %.6g  max %.6g", least, mean, most);
 }
 
+std::filesystem::path OutputFile(const RunFlags& flags, size_t position) {
+  return std::filesystem::path(flags.output_dir) / (std::to_string(position) + ".npy");
+}
+
+void CheckMayWriteOutputs(const RunFlags& flags, size_t count, InputFiles& input_files) {
+  input_files.AddModel(flags.model.path);
+  for (const auto& [name, file] : InputPaths(flags.model)) input_files.Add(file);
+  for (size_t i = 0; i < count; ++i)
+    input_files.CheckMayWrite("--output-dir", OutputFile(flags, i));
+}
+
 }  // namespace
 
-void Run(const RunFlags& flags) {
+void Run(const RunFlags& flags, InputFiles input_files) {
   const LoadOptions options = LoadOptionsOf(flags.model);
   Inputs inputs;
   for (const auto& [name, tensor] : ReadInputs(flags.model)) inputs.Add(name, tensor);
   const Model model = LoadModel(flags.model, options);
+  const std::filesystem::path folder = flags.output_dir;
+  if (!folder.empty()) CheckMayWriteOutputs(flags, model.outputs().size(), input_files);
 
   const auto start = std::chrono::steady_clock::now();
   const Outputs outputs = model.Run(inputs);
   const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
 
-  const std::filesystem::path folder = flags.output_dir;
   if (!folder.empty()) std::filesystem::create_directories(folder);
   std::vector<std::vector<std::string>> rows;
   for (size_t i = 0; i < outputs.size(); ++i) {
     const Tensor& output = outputs[i];
-    if (!folder.empty()) output.Save(folder / (std::to_string(i) + ".npy"));
+    if (!folder.empty()) output.Save(OutputFile(flags, i));
     rows.push_back({std::to_string(i), outputs.name(i), TypeText(output.dtype(), output.shape()),
                     Statistics(output)});
   }

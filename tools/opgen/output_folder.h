@@ -15,7 +15,7 @@ namespace skiff::opgen {
 std::vector<std::string> StalePaths(const std::filesystem::path& folder, const Files& files);
 
 // Makes `folder` hold `files`. Files that are up to date are not touched, so they are not rebuilt,
-// and files that opgen did not write are left alone.
+// and files that opgen did not write are left alone: if one is in the way, nothing is written.
 absl::Status UpdateFolder(const std::filesystem::path& folder, const Files& files);
 
 }  // namespace skiff::opgen

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "core/formats/byte_writer.h"
@@ -23,10 +24,12 @@ struct ModelImage {
   // What writes the record of each weight and vocabulary.
   std::map<std::string, RecordWriter> records = {};
   std::optional<std::string> meta = {};
+  // The files that the model was made from, which the save must leave as they are.
+  std::set<os::FileIdentity> inputs = {};
 };
 
-// Replaces any model at `prefix`. All files are written under other names first, so a failure there
-// changes nothing; while they are renamed, a marker makes the loader refuse them.
+// Replaces any model at `prefix`, wholly or not at all. Refuses to change one of `image.inputs`, or
+// a file that it cannot tell is that model's.
 absl::Status WriteModel(const ModelImage& image, std::filesystem::path prefix);
 
 }  // namespace skiff

@@ -69,6 +69,8 @@ absl::Status SaveLoadedModel(const ModelSource& source, const std::filesystem::p
                              const SaveOptions& options) {
   SKIFF_ASSIGN_OR_RETURN(const Format format, FormatOf(options, source.format()));
   ModelImage image{.format = format, .meta = source.meta()};
+  // New weights are meant to take the place of the old, but rounding would spoil those that stay.
+  if (!source.has_new_weights() || options.fp16) image.inputs = source.files();
   WeightTable weights(options.fp16);
   SKIFF_RETURN_IF_ERROR(format == source.format() && !options.fp16
                             ? Copy(source, image)
@@ -91,6 +93,14 @@ absl::Status SaveGraph(Graph graph, const std::filesystem::path& prefix,
   SKIFF_ASSIGN_OR_RETURN(image.programs[std::string(kForward)], Serialize(program, format));
   AddWeights(weights, options, image);
   return WriteModel(image, prefix);
+}
+
+absl::StatusOr<std::map<std::string, std::string>> ConvertedPrograms(const ModelSource& source,
+                                                                     Format format) {
+  ModelImage image{format};
+  WeightTable weights(/*fp16=*/false);
+  SKIFF_RETURN_IF_ERROR(Convert(source, weights, image));
+  return std::move(image.programs);
 }
 
 }  // namespace skiff

@@ -2,6 +2,8 @@
 #define SKIFF_CORE_FORMATS_EXPORT_SAVE_MODEL_H_
 
 #include <filesystem>
+#include <map>
+#include <string>
 
 #include "core/formats/model_source.h"
 
@@ -13,6 +15,10 @@ absl::Status SaveLoadedModel(const ModelSource& source, const std::filesystem::p
 // `graph` is not yet lowered.
 absl::Status SaveGraph(Graph graph, const std::filesystem::path& prefix,
                        const SaveOptions& options);
+
+// The program file of each function, as a save in the other format writes it.
+absl::StatusOr<std::map<std::string, std::string>> ConvertedPrograms(const ModelSource& source,
+                                                                     Format format);
 
 }  // namespace skiff
 

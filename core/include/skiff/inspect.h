@@ -22,6 +22,8 @@ struct OpUse {
   int64_t count = 0;
   // As for OpInfo.
   std::vector<std::string> devices = {};
+  // Why Skiff refuses a use of it, such as an attribute that it lacks; empty if it refuses none.
+  std::string refusal = {};
 };
 
 // What a model's files say of it, and of one of its functions.
@@ -37,10 +39,13 @@ struct ModelSummary {
   // As for Model. Here they include any function that Skiff cannot run.
   std::vector<std::string> functions;
   std::map<std::string, Property> properties;
+  // Every file of the model: its functions' programs in both formats, its weights and properties.
+  std::vector<std::filesystem::path> files = {};
 };
 
 // Describes a model without loading it, so it needs no weights and may hold ops that Skiff lacks.
-// `path` is as for Model::Load, and by default so is the choice of `function`.
+// `path` is as for Model::Load, and by default so is the choice of `function`. Only Model::Load
+// tells for certain whether the model loads.
 SKIFF_API ModelSummary Inspect(const std::filesystem::path& path, std::string_view function = {});
 
 }  // namespace skiff

@@ -221,8 +221,8 @@ class SKIFF_API Model {
 
   // Writes all functions, weights and properties as Paddle does, to files named after `prefix`, and
   // makes any folders that are missing. Throws kUnimplemented, listing every op that the format
-  // cannot express. However it ends, the files are the old model or the new one, or Load refuses
-  // them.
+  // cannot express, and kInvalidArgument rather than change a file that is no model's, or one that
+  // this model was loaded from, unless to store WithParameters' weights. It does all or nothing.
   void Save(const std::filesystem::path& prefix, const SaveOptions& options = {}) const;
 
   // A model keeps the working memory of its largest run, for each run that has been under way at
