@@ -26,11 +26,12 @@ absl::StatusOr<bool> IsTrue(const TensorView& condition) {
 }  // namespace
 
 Executor::Executor(const Program& program, const MemoryPlan& plan, CpuContext& context,
-                   Arena& arena, CudaContext* cuda)
+                   PipelinePlanner planner, Arena& arena, CudaContext* cuda)
     : program_(program),
       graph_(program.graph()),
       plan_(plan),
       context_(context),
+      planner_(planner),
       arena_(arena),
       cuda_(cuda),
       pipeline_(context),
@@ -188,8 +189,8 @@ absl::Status Executor::Loop(size_t position, const RunOptions& options) {
 Executor& Executor::BodyOf(size_t position, size_t body) {
   const Program& program = *program_.binding(position).bodies[body];
   if (!bodies_.contains(&program)) {
-    bodies_.emplace(&program,
-                    std::make_unique<Executor>(program, program.plan(), context_, arena_, cuda_));
+    bodies_.emplace(&program, std::make_unique<Executor>(program, program.plan(), context_,
+                                                         planner_, arena_, cuda_));
   }
   return *bodies_[&program];
 }

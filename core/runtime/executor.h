@@ -25,8 +25,10 @@ namespace skiff {
 class Executor {
  public:
   // `cuda` is null unless the program was compiled for a GPU.
-  Executor(const Program& program, const MemoryPlan& plan, CpuContext& context, Arena& arena,
-           CudaContext* cuda);
+  Executor(const Program& program, const MemoryPlan& plan, CpuContext& context,
+           PipelinePlanner planner, Arena& arena, CudaContext* cuda);
+
+  const PipelinePlanner& planner() const { return planner_; }
 
   // The memory stays the caller's, and is never written.
   void Feed(size_t input, const TensorView& view);
@@ -99,7 +101,6 @@ class Executor {
   absl::Status RunOnGpu(const Node& node, const CudaKernelEntry& kernel);
 
   // These are in executor_deferred.cc.
-  bool IsLarge(const TensorView& images) const;
   // Resolves those that the node cannot take as they are, whatever their shapes.
   absl::Status ResolveArguments(size_t position);
   // For an op with regions whose shapes are inferred. If it is not put off, its inputs are
@@ -136,6 +137,7 @@ class Executor {
   const Graph& graph_;
   const MemoryPlan& plan_;
   CpuContext& context_;
+  PipelinePlanner planner_;
   Arena& arena_;
   CudaContext* cuda_;
   BlockPool* blocks_ = nullptr;

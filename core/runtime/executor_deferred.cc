@@ -4,7 +4,6 @@
 #include <ranges>
 #include <utility>
 
-#include "core/base/os.h"
 #include "core/runtime/executor.h"
 
 namespace skiff {
@@ -18,13 +17,7 @@ bool IsImages(const TensorView& tensor) {
   return tensor.rank() == 4 && tensor.dtype() == DataType::kFloat32 && !tensor.empty();
 }
 
-int64_t MostFixedBytes() { return std::max<int64_t>(os::CoreCacheBytes() * 3 / 4, 768 << 10); }
-
 }  // namespace
-
-bool Executor::IsLarge(const TensorView& images) const {
-  return images.byte_size() > os::CoreCacheBytes() / 2 * context_.threads();
-}
 
 absl::Status Executor::ResolveArguments(size_t position) {
   const Node& node = graph_.nodes[position];
@@ -46,11 +39,11 @@ absl::StatusOr<bool> Executor::TryToDefer(size_t position) {
   const bool reads_deferred = deferred_count_ > 0 && std::ranges::any_of(node.Uses(), is_deferred);
   RegionResult kernel;
   // A result that could never be held is an error even so: it would take as long to compute.
-  if (IsImages(out) && (reads_deferred || IsLarge(out)) &&
+  if (IsImages(out) && (reads_deferred || planner_.IsLarge(out.byte_size())) &&
       context_.budget().Allows(out.byte_size())) {
     kernel = program_.binding(position).kernel.Regions(frame_.call());
   }
-  if (kernel != nullptr && kernel->fixed_bytes <= MostFixedBytes()) {
+  if (kernel != nullptr && kernel->fixed_bytes <= planner_.MostFixedBytes()) {
     SKIFF_RETURN_IF_ERROR(Defer(node, std::move(kernel)));
     return true;
   }
@@ -87,7 +80,8 @@ absl::Status Executor::Defer(const Node& node, RegionResult kernel) {
     }
   }
   op.kernel = std::move(kernel);
-  op.is_due = plan_.escapes[op.id] || !IsLarge(out) || op.fixed_bytes > MostFixedBytes() ||
+  op.is_due = plan_.escapes[op.id] || !planner_.IsLarge(out.byte_size()) ||
+              op.fixed_bytes > planner_.MostFixedBytes() ||
               op.length >= (grows ? kMostStages : kUsualStages);
   return absl::OkStatus();
 }
@@ -150,7 +144,8 @@ absl::Status Executor::Compute(Deferred& last) {
   const Clock::time_point start = is_timed ? Clock::now() : Clock::time_point();
   std::vector<double> shares;
   auto* out = const_cast<float*>(View(last.result).data<float>());
-  SKIFF_RETURN_IF_ERROR(pipeline_.Run(stages, out, is_timed ? &shares : nullptr));
+  SKIFF_RETURN_IF_ERROR(
+      pipeline_.Run(stages, planner_.Cut(stages), out, is_timed ? &shares : nullptr));
   if (is_timed) {
     const Clock::duration time = Clock::now() - start;
     pipeline_time_ += time;

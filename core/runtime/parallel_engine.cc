@@ -4,17 +4,16 @@
 #include <iterator>
 #include <utility>
 
-#include "core/device/device_pool.h"
-
 namespace skiff {
 
 // What one thread runs strands with. Values that never leave a strand stay in its own arena, and so
 // in its own cache, and need no lock.
 struct alignas(kCacheLine) ParallelEngine::Lane {
-  Lane(const Program& program, const MemoryPlan& plan, CpuContext& run)
-      : context(DevicePool::Threads(), run.threads(), run.budget()),
-        arena(run.budget()),
-        executor(program, plan, context, arena, /*cuda=*/nullptr) {}
+  explicit Lane(const ParallelEngine& engine)
+      : context(engine.pool_, engine.context_.threads(), engine.context_.budget()),
+        arena(context.budget()),
+        executor(engine.program_, engine.schedule_.plan, context, engine.shared_.planner(), arena,
+                 /*cuda=*/nullptr) {}
 
   CpuContext context;
   Arena arena;
@@ -23,13 +22,14 @@ struct alignas(kCacheLine) ParallelEngine::Lane {
 };
 
 ParallelEngine::ParallelEngine(const Program& program, const Schedule& schedule, Executor& shared,
-                               CpuContext& context)
+                               ThreadPool& pool, CpuContext& context)
     : program_(program),
       schedule_(schedule),
       shared_(shared),
+      pool_(pool),
       context_(context),
       blocks_(context.budget()),
-      team_(DevicePool::Threads(), context.threads()),
+      team_(pool, context.threads()),
       lanes_(context.threads()) {}
 
 ParallelEngine::~ParallelEngine() = default;
@@ -75,9 +75,7 @@ void ParallelEngine::Start() {
 
 void ParallelEngine::Work(int member, const RunOptions& options) {
   if (is_over_) return;
-  if (lanes_[member] == nullptr) {
-    lanes_[member] = std::make_unique<Lane>(program_, schedule_.plan, context_);
-  }
+  if (lanes_[member] == nullptr) lanes_[member] = std::make_unique<Lane>(*this);
   Lane& lane = *lanes_[member];
   const RunOptions own = {.stop_token = abort_.get_token(),
                           .deadline = options.deadline,

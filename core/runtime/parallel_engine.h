@@ -20,9 +20,9 @@ namespace skiff {
 class ParallelEngine {
  public:
   // `shared` holds the inputs, the results, and the values that pass between strands. `context`
-  // gives the number of threads, the budget and the tensor arrays.
+  // gives the number of threads, which are of `pool`, the budget and the tensor arrays.
   ParallelEngine(const Program& program, const Schedule& schedule, Executor& shared,
-                 CpuContext& context);
+                 ThreadPool& pool, CpuContext& context);
   ~ParallelEngine();
 
   // Fails as soon as any strand does, with that strand's error.
@@ -43,6 +43,7 @@ class ParallelEngine {
   const Program& program_;
   const Schedule& schedule_;
   Executor& shared_;
+  ThreadPool& pool_;
   CpuContext& context_;
   BlockPool blocks_;
   Team team_;

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "absl/cleanup/cleanup.h"
-#include "core/base/os.h"
 #include "core/kernels/cpu/movement/copy_block.h"
 #include "core/ops/op_spec.h"
 
@@ -15,10 +14,6 @@ namespace {
 using Stages = absl::Span<const PipelineStage>;
 using Clock = std::chrono::steady_clock;
 using Access = RegionKernel::Access;
-
-// With shorter sides than these, too much of a strip would be computed twice.
-constexpr int64_t kLeastColumns = 40;
-constexpr int64_t kLeastRows = 8;
 
 Interval Widened(Interval interval, int64_t granule, int64_t size) {
   return {interval.begin / granule * granule, std::min(RoundUp(interval.end, granule), size)};
@@ -33,49 +28,6 @@ Interval Part(int64_t size, int64_t granule, int64_t index, int64_t parts) {
   const int64_t granules = DivideRoundingUp(size, granule);
   return {granules * index / parts * granule,
           std::min(granules * (index + 1) / parts * granule, size)};
-}
-
-// How many rows of `input` a stage reads for `rows` of its own, away from the edges.
-int64_t RowsRead(const PipelineStage& stage, size_t input, int64_t rows) {
-  const int64_t top = std::max<int64_t>(stage.size.height - rows, 0) / 2;
-  const Interval middle{top, std::min(top + rows, stage.size.height)};
-  return stage.kernel->Needs(input, {middle, {0, 1}}).rows.size();
-}
-
-struct Cuts {
-  int64_t bands;
-  int64_t strips;
-};
-
-Cuts ChooseCuts(Stages stages, int threads) {
-  const PipelineStage& last = stages.back();
-  int64_t row_bytes = 0;
-  int64_t fixed_bytes = 0;
-  int64_t most_bands = last.size.height / last.kernel->granule;
-  int64_t most_strips = last.size.width / last.kernel->granule;
-  for (const PipelineStage& stage : stages) {
-    fixed_bytes += stage.kernel->fixed_bytes;
-    most_bands = std::min(most_bands, stage.size.height / kLeastRows);
-    most_strips = std::min(most_strips, stage.size.width / kLeastColumns);
-    for (size_t i = 0; i < stage.inputs.size(); ++i) {
-      if (stage.kernel->access(i) == Access::kWhole) continue;
-      const TensorView& input = stage.inputs[i].tensor;
-      const int64_t rows = RowsRead(stage, i, stage.kernel->granule);
-      row_bytes += rows * input.dim(2) * input.dim(3) * sizeof(float);
-    }
-  }
-  most_bands = std::max<int64_t>(most_bands, 1);
-  most_strips = std::max<int64_t>(most_strips, 1);
-  const int64_t cache = os::CoreCacheBytes();
-  const int64_t room = std::max(cache * 3 / 4 - fixed_bytes, cache / 4);
-  Cuts cuts{1, std::clamp<int64_t>(DivideRoundingUp(row_bytes, room), 1, most_strips)};
-
-  // Each thread gets as many sweeps, unless there are too many for that to matter.
-  if (last.size.count * cuts.strips >= 8 * threads) return cuts;
-  const int64_t factor = threads / std::gcd(last.size.count, threads);
-  cuts.bands = std::min(factor, most_bands);
-  cuts.strips = std::min(RoundUp(cuts.strips, DivideRoundingUp(factor, cuts.bands)), most_strips);
-  return cuts;
 }
 
 }  // namespace
@@ -151,7 +103,7 @@ class Pipeline::Sweep {
       source.region = {Union(source.region.rows, needed.rows),
                        Union(source.region.columns, needed.columns)};
       source.readers.push_back({index, i});
-      source.capacity = std::max(source.capacity, RowsRead(stage, i, state.most));
+      source.capacity = std::max(source.capacity, stage.RowsRead(i, state.most));
     }
   }
 
@@ -253,7 +205,8 @@ class Pipeline::Sweep {
   std::vector<State> states_;
 };
 
-absl::Status Pipeline::Run(Stages stages, float* out, std::vector<double>* shares) {
+absl::Status Pipeline::Run(Stages stages, PipelinePlanner::Cuts cuts, float* out,
+                           std::vector<double>* shares) {
   while (std::ssize(lanes_) < context_.threads())
     lanes_.emplace_back(no_workers_, context_.budget());
   for (Lane& lane : lanes_) {
@@ -262,7 +215,6 @@ absl::Status Pipeline::Run(Stages stages, float* out, std::vector<double>* share
   }
   const Images& size = stages.back().size;
   const int64_t granule = stages.back().kernel->granule;
-  const Cuts cuts = ChooseCuts(stages, context_.threads());
   constexpr int64_t kAlwaysWorthAThread = 1 << 20;
   context_.ParallelRanges(
       size.count * cuts.bands * cuts.strips, kAlwaysWorthAThread,

@@ -7,22 +7,9 @@
 #include <deque>
 #include <vector>
 
-#include "core/kernels/cpu/region_kernel.h"
-#include "core/ops/shapes/window.h"
+#include "core/runtime/pipeline_planner.h"
 
 namespace skiff {
-
-struct PipelineStage {
-  struct Input {
-    // An earlier stage, or else kAbsent and a tensor that has been computed.
-    int stage;
-    TensorView tensor;
-  };
-
-  const RegionKernel* kernel;
-  Images size;
-  std::vector<Input> inputs = {};
-};
 
 // The images are cut into a part for each thread, and into strips that are narrow enough for the
 // cache. Where a window reaches across a cut, both sides compute what it needs.
@@ -32,7 +19,8 @@ class Pipeline {
 
   // Every stage leads to the last, whose result goes to `out`. If `shares` is not null, it is given
   // the share of the time that each stage took.
-  absl::Status Run(absl::Span<const PipelineStage> stages, float* out, std::vector<double>* shares);
+  absl::Status Run(absl::Span<const PipelineStage> stages, PipelinePlanner::Cuts cuts, float* out,
+                   std::vector<double>* shares);
 
  private:
   // What one thread works with.

@@ -28,15 +28,16 @@ absl::Status CheckTouchesNoFile(const Graph& graph) {
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const Session>> Session::Create(Graph graph,
-                                                               const LoadOptions& options) {
+                                                               const LoadOptions& options,
+                                                               Processor processor) {
   std::vector<Graph> graphs;
   graphs.push_back(std::move(graph));
-  SKIFF_ASSIGN_OR_RETURN(auto sessions, CreateAll(std::move(graphs), options));
+  SKIFF_ASSIGN_OR_RETURN(auto sessions, CreateAll(std::move(graphs), options, processor));
   return std::move(sessions[0]);
 }
 
 absl::StatusOr<std::vector<std::shared_ptr<const Session>>> Session::CreateAll(
-    std::vector<Graph> graphs, const LoadOptions& options) {
+    std::vector<Graph> graphs, const LoadOptions& options, Processor processor) {
   if (options.threads < 0) return InvalidArgument("threads is ", options.threads, ", below 0");
   if (options.memory_limit < 0)
     return InvalidArgument("the memory limit is ", options.memory_limit, ", below 0");
@@ -48,19 +49,21 @@ absl::StatusOr<std::vector<std::shared_ptr<const Session>>> Session::CreateAll(
                          Program::CompileAll(std::move(graphs), options.optimize, gpu));
   std::vector<std::shared_ptr<const Session>> sessions;
   for (std::unique_ptr<const Program>& program : programs) {
-    sessions.emplace_back(new Session(std::move(program), gpu, options));
+    sessions.emplace_back(new Session(std::move(program), processor, gpu, options));
     if (options.log) sessions.back()->Describe(options);
   }
   return sessions;
 }
 
-Session::Session(std::unique_ptr<const Program> program, Gpu* gpu, const LoadOptions& options)
+Session::Session(std::unique_ptr<const Program> program, Processor processor, Gpu* gpu,
+                 const LoadOptions& options)
     : program_(std::move(program)),
       settings_{
+          .processor = processor,
           .gpu = gpu,
           .allow_tf32 = options.precision == Precision::kTf32,
           .threads = std::min(options.threads > 0 ? options.threads : ThreadPool::kMaxThreads,
-                              DevicePool::Threads().threads()),
+                              processor.pool->threads()),
           .memory_limit = options.memory_limit > 0 ? options.memory_limit : os::UsableMemoryBytes(),
           .gpu_memory_limit = options.memory_limit > 0 ? options.memory_limit : kMaxElements} {
   if (options.engine == Engine::kParallel && gpu == nullptr && settings_.threads > 1) {

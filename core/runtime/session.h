@@ -14,12 +14,13 @@ namespace skiff {
 // Thread-safe.
 class Session {
  public:
-  static absl::StatusOr<std::shared_ptr<const Session>> Create(Graph graph,
-                                                               const LoadOptions& options);
+  static absl::StatusOr<std::shared_ptr<const Session>> Create(
+      Graph graph, const LoadOptions& options, Processor processor = Processor::Host());
   // A session for each function of a model. They hold one copy of the weights that the graphs
   // share, and of whatever is derived from those alike.
   static absl::StatusOr<std::vector<std::shared_ptr<const Session>>> CreateAll(
-      std::vector<Graph> graphs, const LoadOptions& options);
+      std::vector<Graph> graphs, const LoadOptions& options,
+      Processor processor = Processor::Host());
 
   const Program& program() const { return *program_; }
   const Graph& graph() const { return program_->graph(); }
@@ -38,7 +39,8 @@ class Session {
   void ReleaseIdleWorkspaces() const;
 
  private:
-  Session(std::unique_ptr<const Program> program, Gpu* gpu, const LoadOptions& options);
+  Session(std::unique_ptr<const Program> program, Processor processor, Gpu* gpu,
+          const LoadOptions& options);
 
   void Describe(const LoadOptions& options) const;
   absl::StatusOr<std::unique_ptr<Workspace>> Borrow() const;

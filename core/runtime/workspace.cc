@@ -2,13 +2,12 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "core/base/os.h"
-#include "core/device/device_pool.h"
 
 namespace skiff {
 
 Workspace::Workspace(const Settings& settings)
     : budget_(settings.memory_limit),
-      context_(DevicePool::Threads(), settings.threads, budget_),
+      context_(*settings.processor.pool, settings.threads, budget_),
       arena_(budget_) {}
 
 absl::StatusOr<std::unique_ptr<Workspace>> Workspace::Create(const Program& program,
@@ -19,10 +18,12 @@ absl::StatusOr<std::unique_ptr<Workspace>> Workspace::Create(const Program& prog
     made->cuda_ = std::make_unique<CudaContext>(*settings.gpu, std::move(stream),
                                                 settings.gpu_memory_limit, settings.allow_tf32);
   }
-  made->executor_.emplace(program, program.plan(), made->context_, made->arena_, made->cuda_.get());
+  const PipelinePlanner planner{settings.processor.cache_bytes, settings.threads};
+  made->executor_.emplace(program, program.plan(), made->context_, planner, made->arena_,
+                          made->cuda_.get());
   if (settings.schedule != nullptr) {
-    made->parallel_ = std::make_unique<ParallelEngine>(program, *settings.schedule,
-                                                       *made->executor_, made->context_);
+    made->parallel_ = std::make_unique<ParallelEngine>(
+        program, *settings.schedule, *made->executor_, *settings.processor.pool, made->context_);
   }
   return made;
 }

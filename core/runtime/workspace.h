@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/device/cuda_context.h"
+#include "core/device/processor.h"
 #include "core/runtime/executor.h"
 #include "core/runtime/parallel_engine.h"
 
@@ -19,6 +20,7 @@ using OnGpu = absl::Span<const bool>;
 class Workspace {
  public:
   struct Settings {
+    Processor processor;
     // Null for the CPU.
     Gpu* gpu;
     bool allow_tf32;

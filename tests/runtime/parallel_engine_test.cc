@@ -129,11 +129,12 @@ class ParallelEngineConcurrency : public ::testing::Test {
     const std::optional<Schedule> schedule = Schedule::Of(program);
     ASSERT_TRUE(schedule);
     MemoryBudget budget(1 << 30);
-    CpuContext context(DevicePool::Threads(), ThreadPool::kMaxThreads, budget);
+    ThreadPool pool(4);
+    CpuContext context(pool, pool.threads(), budget);
     Arena arena(budget);
-    Executor shared(program, program.plan(), context, arena, nullptr);
+    Executor shared(program, program.plan(), context, {1 << 20, pool.threads()}, arena, nullptr);
     shared.Feed(0, TensorAccess::Dense(inputs_.at("x")));
-    ParallelEngine engine(program, *schedule, shared, context);
+    ParallelEngine engine(program, *schedule, shared, pool, context);
     EXPECT_EQ(engine.Run({}), absl::OkStatus());
     shared.Clear();
   }

@@ -1,6 +1,8 @@
 #include <cmath>
+#include <tuple>
 
-#include "core/base/os.h"
+#include "core/api/access.h"
+#include "core/api/errors.h"
 #include "tests/support/scripted_model.h"
 #include "tests/support/testing.h"
 
@@ -10,6 +12,22 @@ namespace {
 using Lines = std::vector<std::string>;
 
 constexpr int64_t kChannels = 20;
+constexpr int64_t kPixelBytes = kChannels * sizeof(float);
+
+// It forms no pipeline, since everything fits in its cache.
+constexpr PipelinePlanner kBoundless{int64_t{1} << 40, 1};
+
+std::vector<PipelinePlanner> Planners() {
+  std::vector<PipelinePlanner> planners;
+  for (const int64_t kilobytes : {256, 512, 2048}) {
+    for (const int threads : {1, 2, 8}) planners.push_back({kilobytes << 10, threads});
+  }
+  return planners;
+}
+
+std::string NameOf(const PipelinePlanner& planner) {
+  return absl::StrCat(planner.cache_bytes >> 10, "KB", planner.threads, "Threads");
+}
 
 const NamedTensors& Weights() {
   const auto filter = [](const Dims& shape) {
@@ -24,10 +42,18 @@ const NamedTensors& Weights() {
   return weights;
 }
 
-// An image of that width, with enough rows that the caches of two cores cannot hold it.
-Tensor LargeImage(int64_t width) {
-  const int64_t rows = 3 * os::CoreCacheBytes() / 2 / (width * kChannels * sizeof(float));
-  return Random({1, kChannels, rows / 2 * 2 + 2, width});
+// Runs on the processor that `planner` describes, whatever this machine's is.
+std::vector<Tensor> RunWith(const PipelinePlanner& planner, const Lines& nodes, const Tensor& x,
+                            const LoadOptions& options = {}) {
+  ThreadPool pool(planner.threads);
+  const auto session = ValueOrThrow(Session::Create(ScriptedGraph(nodes, {{"x", x}}, Weights()),
+                                                    options, {&pool, planner.cache_bytes}));
+  return RunSession(*session, {x}, {});
+}
+
+// How many pieces of so many pixels fill all the caches, which makes them large twice over.
+int64_t CountToFill(const PipelinePlanner& planner, int64_t pixels) {
+  return DivideRoundingUp(planner.cache_bytes * planner.threads, pixels * kPixelBytes);
 }
 
 struct Chain {
@@ -35,74 +61,125 @@ struct Chain {
   Lines nodes;
 };
 
-class Pipelines : public ::testing::TestWithParam<Chain> {
- protected:
-  static Outputs Run(const Tensor& x, const LoadOptions& options) {
-    return ScriptedModel(GetParam().nodes, {{"x", x}}, Weights(), options).Run({x});
-  }
-};
+std::vector<Chain> Chains() {
+  return {{"InvertedResidual",
+           {"a = conv2d(x, point)", "b = hardswish(conv2d(a, point))",
+            "c = relu(conv2d(b, five, groups = 20, paddings = [2, 2]))",
+            "out = add(conv2d(c, point), a)"}},
+          {"StridesAndUnevenPadding",
+           {"a = conv2d(x, three, groups = 20, paddings = [0, 2, 1, 0], strides = [2, 1])",
+            "b = conv2d(a, full, paddings = [2, 2], dilations = [2, 2])",
+            "out = conv2d(b, full, strides = [1, 3])"}},
+          {"Winograd",
+           {"a = relu(conv2d(x, full, paddings = [1, 1]))", "b = conv2d(a, full)",
+            "out = conv2d(b, three, groups = 20)"}},
+          {"FeaturePyramid",
+           {"a = conv2d(x, point)", "b = conv2d(a, full, paddings = [1, 1], strides = [2, 2])",
+            "c = nearest_interp(b, scale = [2])", "d = concat([add(a, c), c], axis = 1)",
+            "out = sigmoid(conv2d_transpose(conv2d(d, join), up, strides = [2, 2]))"}},
+          {"SqueezeAndExcitation",
+           {"a = conv2d(x, point)", "s = pool2d(a, kernel_size = [1, 1], global_pooling = true)",
+            "out = conv2d(add(a, multiply(a, sigmoid(conv2d(s, point)))), point)"}},
+          {"ValuesWantedElsewhere",
+           {"out0 = conv2d(x, point)", "b = conv2d(out0, three, groups = 20)",
+            "out1 = conv2d(b, point)", "out2 = pool2d(b, kernel_size = [2, 2])",
+            "out3 = shape64(tanh(b))"}}};
+}
+
+class Pipelines : public ::testing::TestWithParam<std::tuple<Chain, PipelinePlanner>> {};
 
 // The wide image is cut into strips, and the narrow one only into bands.
-TEST_P(Pipelines, AgreeWithTheOpsRunInTurnAndDoNotDependOnThreads) {
+TEST_P(Pipelines, GiveTheBitsOfTheOpsRunInTurn) {
+  const auto& [chain, planner] = GetParam();
   for (const int64_t width : {38, 2502}) {
-    const Tensor x = LargeImage(width);
-    const Outputs wanted = Run(x, {.optimize = false});
-    const Outputs alone = Run(x, {.threads = 1});
-    const Outputs together = Run(x, {.threads = 2});
-    for (size_t i = 0; i < wanted.size(); ++i) {
-      EXPECT_TRUE(IsNear(alone[i], wanted[i], 2e-5)) << width;
-      EXPECT_TRUE(IsSame(together[i], alone[i])) << width;
-    }
+    constexpr int64_t kLeastRows = 22;
+    const int64_t rows = RoundUp(std::max(CountToFill(planner, width), kLeastRows), 2);
+    const Tensor x = Random({1, kChannels, rows, width});
+    ASSERT_TRUE(planner.IsLarge(std::ssize(x.bytes())));
+    const std::vector<Tensor> got = RunWith(planner, chain.nodes, x);
+    const std::vector<Tensor> in_turn = RunWith(kBoundless, chain.nodes, x);
+    for (size_t i = 0; i < in_turn.size(); ++i) EXPECT_TRUE(IsSame(got[i], in_turn[i])) << width;
+  }
+}
+
+TEST(Pipeline, AgreesWithTheGraphAsItWasWritten) {
+  const Tensor x = Random({1, kChannels, 22, 502});
+  for (const auto& [name, nodes] : Chains()) {
+    const std::vector<Tensor> got = RunWith({256 << 10, 2}, nodes, x);
+    const std::vector<Tensor> plain = RunWith(kBoundless, nodes, x, {.optimize = false});
+    for (size_t i = 0; i < plain.size(); ++i) EXPECT_TRUE(IsNear(got[i], plain[i], 2e-5)) << name;
   }
 }
 
 // One small image runs op by op, and a batch of them as a pipeline.
 TEST_P(Pipelines, GiveEachImageOfABatchItsOwnBits) {
+  const auto& [chain, planner] = GetParam();
   constexpr int64_t kSide = 22;
-  const int64_t count = 2 * os::CoreCacheBytes() / (kSide * kSide * kChannels * sizeof(float));
+  const int64_t count = CountToFill(planner, kSide * kSide);
   const Tensor batch = Random({count, kChannels, kSide, kSide});
   const auto last = [&](const Tensor& x) { return ops::Slice(x, {0}, {count - 1}, {count}); };
-  EXPECT_TRUE(IsSame(last(Run(batch, {})[0]), Run(last(batch), {})[0]));
+  EXPECT_TRUE(IsSame(last(RunWith(planner, chain.nodes, batch)[0]),
+                     RunWith(planner, chain.nodes, last(batch))[0]));
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    Each, Pipelines,
-    ::testing::Values(
-        Chain{"InvertedResidual",
-              {"a = conv2d(x, point)", "b = hardswish(conv2d(a, point))",
-               "c = relu(conv2d(b, five, groups = 20, paddings = [2, 2]))",
-               "out = add(conv2d(c, point), a)"}},
-        Chain{"StridesAndUnevenPadding",
-              {"a = conv2d(x, three, groups = 20, paddings = [0, 2, 1, 0], strides = [2, 1])",
-               "b = conv2d(a, full, paddings = [2, 2], dilations = [2, 2])",
-               "out = conv2d(b, full, strides = [1, 3])"}},
-        Chain{"Winograd",
-              {"a = relu(conv2d(x, full, paddings = [1, 1]))", "b = conv2d(a, full)",
-               "out = conv2d(b, three, groups = 20)"}},
-        Chain{"FeaturePyramid",
-              {"a = conv2d(x, point)", "b = conv2d(a, full, paddings = [1, 1], strides = [2, 2])",
-               "c = nearest_interp(b, scale = [2])", "d = concat([add(a, c), c], axis = 1)",
-               "out = sigmoid(conv2d_transpose(conv2d(d, join), up, strides = [2, 2]))"}},
-        Chain{"SqueezeAndExcitation",
-              {"a = conv2d(x, point)", "s = pool2d(a, kernel_size = [1, 1], global_pooling = true)",
-               "out = conv2d(add(a, multiply(a, sigmoid(conv2d(s, point)))), point)"}},
-        Chain{"ValuesWantedElsewhere",
-              {"out0 = conv2d(x, point)", "b = conv2d(out0, three, groups = 20)",
-               "out1 = conv2d(b, point)", "out2 = pool2d(b, kernel_size = [2, 2])",
-               "out3 = shape64(tanh(b))"}}),
-    [](const auto& info) { return info.param.name; });
+INSTANTIATE_TEST_SUITE_P(Each, Pipelines,
+                         ::testing::Combine(::testing::ValuesIn(Chains()),
+                                            ::testing::ValuesIn(Planners())),
+                         [](const auto& info) {
+                           return std::get<Chain>(info.param).name + "With" +
+                                  NameOf(std::get<PipelinePlanner>(info.param));
+                         });
 
-TEST(Pipeline, HoldsOnlyRowsOfWhatPassesThrough) {
+// Reads the pixels of its one input that lie under its own.
+class Pointwise : public RegionKernel {
+ public:
+  absl::Status Run(CpuContext& /*context*/, int64_t /*image*/, absl::Span<const Piece> /*inputs*/,
+                   const Piece& /*out*/) const override {
+    return absl::OkStatus();
+  }
+};
+
+class PipelinePlanners : public ::testing::TestWithParam<PipelinePlanner> {
+ protected:
+  static PipelinePlanner::Cuts CutsOf(int64_t height, int64_t width) {
+    const Pointwise kernel;
+    const TensorView x(DataType::kFloat32, {1, height, width, kChannels}, nullptr);
+    return GetParam().Cut({{&kernel, Images::Of(x, DataFormat::kNhwc), {{kAbsent, x}}}});
+  }
+};
+
+TEST_P(PipelinePlanners, CutANarrowImageIntoABandForEachThread) {
+  const auto [bands, strips] = CutsOf(1000, 50);
+  EXPECT_EQ(bands, GetParam().threads);
+  EXPECT_EQ(strips, 1);
+}
+
+TEST_P(PipelinePlanners, CutAWideImageIntoStripsThatSuitTheCache) {
+  constexpr int64_t kWidth = 100'000;
+  const int64_t row_bytes = kWidth / CutsOf(1000, kWidth).strips * kPixelBytes;
+  EXPECT_LT(row_bytes, GetParam().cache_bytes);
+  EXPECT_GT(row_bytes, GetParam().cache_bytes / 2);
+}
+
+TEST_P(PipelinePlanners, ShareAFlatImageAmongTheThreadsInStrips) {
+  const auto [bands, strips] = CutsOf(8, 1000);
+  EXPECT_EQ(bands, 1);
+  EXPECT_EQ(strips, GetParam().threads);
+}
+
+TEST_P(PipelinePlanners, FormAPipelineThatHoldsOnlyRowsOfWhatPassesThrough) {
   const Tensor x = Random({1, kChannels, 640, 640});
   const Lines nodes = {"a = relu(conv2d(x, point))", "b = conv2d(a, three, groups = 20)",
                        "out = conv2d(b, point, strides = [4, 4])"};
   // Op by op, an input and an output of about the size of x are held at once.
-  LoadOptions options{.threads = 1, .memory_limit = 3 * std::ssize(x.bytes()) / 2};
-  EXPECT_NO_THROW(ScriptedModel(nodes, {{"x", x}}, Weights(), options).Run({x}));
-  options.optimize = false;
-  EXPECT_TRUE(Fails([&] { ScriptedModel(nodes, {{"x", x}}, Weights(), options).Run({x}); },
-                    ErrorCode::kResourceExhausted, {}));
+  const LoadOptions options{.memory_limit = 3 * std::ssize(x.bytes()) / 2};
+  EXPECT_NO_THROW(RunWith(GetParam(), nodes, x, options));
+  EXPECT_TRUE(
+      Fails([&] { RunWith(kBoundless, nodes, x, options); }, ErrorCode::kResourceExhausted, {}));
 }
+
+INSTANTIATE_TEST_SUITE_P(Each, PipelinePlanners, ::testing::ValuesIn(Planners()),
+                         [](const auto& info) { return NameOf(info.param); });
 
 }  // namespace
 }  // namespace skiff::testing
