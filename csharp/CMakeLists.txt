@@ -19,9 +19,11 @@ endif()
 set(csharp_example ${SKIFF_DOTNET} ${folder}/ClassifyDigits.dll PARENT_SCOPE)
 set(csharp_runner ${SKIFF_DOTNET} ${folder}/NAME.dll PARENT_SCOPE)
 
-set(runner ${SKIFF_DOTNET} ${folder}/Skiff.Tests.dll)
-add_test(NAME csharp.api COMMAND ${runner} !ZooTests)
-add_test(NAME csharp.zoo COMMAND ${runner} ZooTests)
-set_tests_properties(csharp.api csharp.zoo PROPERTIES ENVIRONMENT
-  "SKIFF_COMMAND=$<TARGET_FILE:skiff_cli>;SKIFF_DEMO=${PROJECT_SOURCE_DIR}/tools/demo;SKIFF_TOY=${PROJECT_BINARY_DIR}/toy_ocr")
-set_tests_properties(csharp.zoo PROPERTIES SKIP_REGULAR_EXPRESSION "0 passed, 0 failed, [1-9]")
+# One for each class, whose status is that of Runner.cs.
+file(GLOB classes CONFIGURE_DEPENDS Skiff.Tests/*Tests.cs)
+foreach(file IN LISTS classes)
+  cmake_path(GET file STEM class)
+  add_test(NAME csharp.${class} COMMAND ${SKIFF_DOTNET} ${folder}/Skiff.Tests.dll ${class})
+  set_tests_properties(csharp.${class} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
+    "SKIFF_COMMAND=$<TARGET_FILE:skiff_cli>;SKIFF_DEMO=${PROJECT_SOURCE_DIR}/tools/demo;SKIFF_TOY=${PROJECT_BINARY_DIR}/toy_ocr")
+endforeach()

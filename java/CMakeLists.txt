@@ -37,9 +37,19 @@ set(run_example ${Java_JAVA_EXECUTABLE} -cp ${jar}:${folder}/examples)
 set(java_example ${run_example} ClassifyDigits PARENT_SCOPE)
 set(java_runner ${run_example} NAME PARENT_SCOPE)
 
-add_test(NAME java.api COMMAND ${maven} -Dtest=!ZooTest surefire:test)
-add_test(NAME java.zoo COMMAND ${maven} -Dtest=ZooTest surefire:test)
-# -Xcheck:jni reports misuse of JNI, but lets the tests pass.
-set_tests_properties(java.api java.zoo PROPERTIES
-  RESOURCE_LOCK maven FAIL_REGULAR_EXPRESSION "in native method;JNI local refs;Corrupted channel")
-set_tests_properties(java.zoo PROPERTIES SKIP_REGULAR_EXPRESSION "Errors: 0, Skipped: [1-9]")
+# A CTest test counts as skipped if any of its JUnit tests skips and none fails.
+function(add_java_test name selection)
+  add_test(NAME java.${name} COMMAND ${maven} -Dtest=${selection} surefire:test)
+  set_tests_properties(java.${name} PROPERTIES
+    RESOURCE_LOCK maven
+    SKIP_REGULAR_EXPRESSION "Skipped: [1-9].*BUILD SUCCESS"
+    # -Xcheck:jni reports misuse of JNI, but lets the tests pass.
+    FAIL_REGULAR_EXPRESSION "in native method;JNI local refs;Corrupted channel")
+endfunction()
+
+# Those that some machines cannot run stand apart, so that the others still count as passed.
+set(mounts "NativeLibraryTest#anUnusableTempFolderIsPassedOver")
+add_java_test(locale LocaleTest)
+add_java_test(mounts ${mounts})
+add_java_test(zoo ZooTest)
+add_java_test(api !LocaleTest,!${mounts},!ZooTest)

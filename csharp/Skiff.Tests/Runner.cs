@@ -14,11 +14,14 @@ internal sealed class InOwnProcessAttribute : Attribute;
 
 /// <summary>
 /// Runs each public static method of each class whose name ends in "Tests". An argument names the
-/// one class to run or, after a "!", the one to leave out. "--call CLASS METHOD" calls any static
-/// method and reports nothing, which is how a test starts a child.
+/// one class to run. "--call CLASS METHOD" calls any static method and reports nothing, which is how
+/// a test starts a child.
 /// </summary>
 internal static class Runner
 {
+    // The exit status if a test skips and none fails. CTest knows it as SKIP_RETURN_CODE.
+    private const int Skipped = 77;
+
     private static int Main(string[] args)
     {
         if (args is ["--call", string type, string method])
@@ -27,7 +30,7 @@ internal static class Runner
             return 0;
         }
         var tests = typeof(Runner).Assembly.GetTypes()
-            .Where(type => type.Name.EndsWith("Tests") && args.All(arg => Selects(arg, type.Name)))
+            .Where(type => type.Name.EndsWith("Tests") && args.All(arg => arg == type.Name))
             .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static));
         int passed = 0, failed = 0, skipped = 0;
         foreach (MethodInfo test in tests)
@@ -51,7 +54,7 @@ internal static class Runner
             }
         }
         Console.WriteLine($"{passed} passed, {failed} failed, {skipped} skipped");
-        return failed == 0 && passed + skipped > 0 ? 0 : 1;
+        return failed > 0 || passed + skipped == 0 ? 1 : skipped > 0 ? Skipped : 0;
     }
 
     /// <summary>Calls a method of any copy of this assembly, and awaits it if it is async.</summary>
@@ -75,7 +78,4 @@ internal static class Runner
             Call(typeof(Runner).Assembly, type, test.Name);
         }
     }
-
-    private static bool Selects(string argument, string name) =>
-        argument.StartsWith('!') ? argument[1..] != name : argument == name;
 }
