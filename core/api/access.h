@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <utility>
 #include <variant>
 
@@ -46,6 +47,8 @@ struct CompiledFunction {
   std::shared_ptr<const std::vector<TensorInfo>> outputs;
   // Gives the unlowered graph, whether it was loaded or built. Null without `keep_source`.
   std::function<absl::StatusOr<Graph>()> graph_source;
+  // Those that it was loaded from, or that the models which it calls were.
+  std::set<os::FileIdentity> source_files = {};
 };
 
 struct ModelAccess {
@@ -62,7 +65,8 @@ struct ModelAccess {
 
   // A model that runs the first function.
   static Model Wrap(Shared shared);
-  static Model Compile(Graph graph, const LoadOptions& options);
+  static Model Compile(Graph graph, const LoadOptions& options,
+                       std::set<os::FileIdentity> source_files = {});
   static absl::StatusOr<Shared> Compile(ModelSource::Loaded loaded, const LoadOptions& options);
 };
 

@@ -58,6 +58,7 @@ std::vector<Tensor> GraphBuilder::Recording::AddCall(const CompiledFunction& fun
   const std::shared_ptr<const Session>& callee = function.session;
   const std::scoped_lock lock(mutex_);
   const ValueList arguments = ArgumentsFor(*callee, inputs);
+  source_files_.insert(function.source_files.begin(), function.source_files.end());
   ValueList results;
   for (const Port& output : callee->graph().outputs) {
     const Value& value = callee->graph().values[output.value];
@@ -75,6 +76,7 @@ std::vector<Tensor> GraphBuilder::Recording::AddOpsOf(
   Graph part = ValueOrThrow(function.graph_source());
   const std::scoped_lock lock(mutex_);
   const ValueList arguments = ArgumentsFor(*function.session, inputs);
+  source_files_.insert(function.source_files.begin(), function.source_files.end());
   std::map<std::string, ValueId> replacements;
   for (const Value& weight : part.values) {
     const auto given = weights.find(weight.name);
@@ -127,6 +129,11 @@ Graph GraphBuilder::Recording::Finish(const std::vector<std::pair<std::string, T
   // What the outputs do not need is dropped first, so that a fault in it is not theirs.
   RemoveDeadCode(graph);
   return graph;
+}
+
+std::set<os::FileIdentity> GraphBuilder::Recording::source_files() {
+  const std::scoped_lock lock(mutex_);
+  return source_files_;
 }
 
 ValueId GraphBuilder::Recording::ValueOf(const Tensor& tensor) {
@@ -184,7 +191,9 @@ std::map<std::string, Tensor> GraphBuilder::Backward(const Tensor& loss,
 
 Model GraphBuilder::Build(const std::vector<std::pair<std::string, Tensor>>& outputs,
                           const LoadOptions& options) const {
-  return Guarded([&] { return ModelAccess::Compile(recording_->Finish(outputs), options); });
+  return Guarded([&] {
+    return ModelAccess::Compile(recording_->Finish(outputs), options, recording_->source_files());
+  });
 }
 
 }  // namespace skiff

@@ -127,6 +127,7 @@ absl::StatusOr<Shared> ModelAccess::Compile(ModelSource::Loaded loaded,
   for (size_t i = 0; i < sessions.size(); ++i) {
     shared.functions[i].session = sessions[i];
     if (!options.keep_source) continue;
+    shared.functions[i].source_files = shared.source->files();
     shared.functions[i].graph_source = [source = shared.source,
                                         name = shared.contents->functions[i]] {
       return source->GraphOf(name);
@@ -135,8 +136,10 @@ absl::StatusOr<Shared> ModelAccess::Compile(ModelSource::Loaded loaded,
   return shared;
 }
 
-Model ModelAccess::Compile(Graph graph, const LoadOptions& options) {
+Model ModelAccess::Compile(Graph graph, const LoadOptions& options,
+                           std::set<os::FileIdentity> source_files) {
   CompiledFunction function = PortsOf(graph);
+  function.source_files = std::move(source_files);
   if (options.keep_source) {
     function.graph_source = [kept = std::make_shared<const Graph>(graph)] { return *kept; };
   }

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <mutex>
+#include <set>
 #include <vector>
 
 #include "core/api/access.h"
@@ -27,6 +28,8 @@ class GraphBuilder::Recording : public std::enable_shared_from_this<Recording> {
   std::map<std::string, Tensor> AddGradients(const Tensor& loss, absl::Span<const Tensor> no_grad);
   // A copy of the graph, with these outputs.
   Graph Finish(const std::vector<std::pair<std::string, Tensor>>& outputs);
+  // Those of all the functions that were added.
+  std::set<os::FileIdentity> source_files();
 
  private:
   ValueId ValueOf(const Tensor& tensor);
@@ -38,6 +41,7 @@ class GraphBuilder::Recording : public std::enable_shared_from_this<Recording> {
 
   std::mutex mutex_;
   Graph graph_;
+  std::set<os::FileIdentity> source_files_;
 };
 
 using Recording = TensorAccess::Recording;

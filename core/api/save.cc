@@ -12,7 +12,7 @@ void Model::Save(const std::filesystem::path& prefix, const SaveOptions& options
       return SaveLoadedModel(*source, prefix, options);
     const auto& built = impl_->function().graph_source;
     return built != nullptr
-               ? SaveGraph(ValueOrThrow(built()), prefix, options)
+               ? SaveGraph(ValueOrThrow(built()), impl_->function().source_files, prefix, options)
                : InvalidArgument("the model was made without keep_source, so it cannot be saved");
   }));
 }

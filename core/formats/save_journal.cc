@@ -163,8 +163,10 @@ absl::Status SaveJournal::Begin() {
       return absl::OkStatus();
     }
     absl::StatusOr<os::StagedFile> journal = WriteJournal(prefix_, {}, os::IfExists::kFail);
-    if (journal.ok()) placeholder_.emplace(*std::move(journal));
-    if (!absl::IsAlreadyExists(journal.status())) return About(path, journal.status());
+    if (absl::IsAlreadyExists(journal.status())) continue;
+    SKIFF_RETURN_IF_ERROR(About(path, journal.status()));
+    placeholder_.emplace(*std::move(journal));
+    return absl::OkStatus();
   }
 }
 

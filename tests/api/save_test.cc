@@ -266,6 +266,19 @@ TEST(Save, NeverChangesTheFilesThatTheModelCameFrom) {
   EXPECT_TRUE(IsSame(Model::Load(folder.path()).Parameter("linear_0.b_0"), ops::Full({3}, 7)));
 }
 
+TEST(Save, AGraphDoesNotRoundTheOnlyWeightsOfAModelThatItCalls) {
+  const ModelFolder folder("tools/demo/pir");
+  const auto before = ContentsOf(folder.path());
+  GraphBuilder graph;
+  const Tensor image = graph.Input("image", DataType::kFloat32, {-1, 1, 8, 8});
+  const Model wrapper = graph.Build({{"scores", Model::Load(folder.path()).Run({image})[0]}});
+  EXPECT_TRUE(Fails([&] { wrapper.Save(folder / "digits", {.fp16 = true}); }, kInvalidArgument,
+                    {"would overwrite"}));
+  EXPECT_TRUE(ContentsOf(folder.path()) == before);
+  wrapper.Save(folder / "digits");
+  EXPECT_EQ(Model::Load(folder.path()).outputs()[0].name, "scores");
+}
+
 TEST(Save, InPlaceAndWithNoChangeTouchesNothing) {
   const ModelFolder folder("tools/demo/pir");
   folder.Write("digits.pdiparams.info", "\x80\x02}.");

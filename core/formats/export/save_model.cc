@@ -84,12 +84,14 @@ absl::Status SaveLoadedModel(const ModelSource& source, const std::filesystem::p
   return WriteModel(image, prefix);
 }
 
-absl::Status SaveGraph(Graph graph, const std::filesystem::path& prefix,
-                       const SaveOptions& options) {
+absl::Status SaveGraph(Graph graph, const std::set<os::FileIdentity>& source_files,
+                       const std::filesystem::path& prefix, const SaveOptions& options) {
   SKIFF_ASSIGN_OR_RETURN(const Format format, FormatOf(options, Format::kPir));
   WeightTable weights(options.fp16);
   SKIFF_ASSIGN_OR_RETURN(const WrittenProgram program, Export(std::move(graph), format, weights));
   ModelImage image{format};
+  // A graph may take the place of a model that it wraps, but not with that model's weights rounded.
+  if (options.fp16) image.inputs = source_files;
   SKIFF_ASSIGN_OR_RETURN(image.programs[std::string(kForward)], Serialize(program, format));
   AddWeights(weights, options, image);
   return WriteModel(image, prefix);

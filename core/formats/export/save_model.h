@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 
 #include "core/formats/model_source.h"
@@ -12,9 +13,9 @@ namespace skiff {
 // These do as Model::Save says.
 absl::Status SaveLoadedModel(const ModelSource& source, const std::filesystem::path& prefix,
                              const SaveOptions& options);
-// `graph` is not yet lowered.
-absl::Status SaveGraph(Graph graph, const std::filesystem::path& prefix,
-                       const SaveOptions& options);
+// `graph` is not yet lowered. `source_files` are those of the models that it calls.
+absl::Status SaveGraph(Graph graph, const std::set<os::FileIdentity>& source_files,
+                       const std::filesystem::path& prefix, const SaveOptions& options);
 
 // The program file of each function, as a save in the other format writes it.
 absl::StatusOr<std::map<std::string, std::string>> ConvertedPrograms(const ModelSource& source,
