@@ -18,6 +18,7 @@ MaybeRamp Scaled(Ramp ramp, double factor) {
   if (!std::isfinite(factor) || (factor == 0 && ramp.form > kAffine)) return std::nullopt;
   ramp.slope *= factor;
   ramp.offset *= factor;
+  ramp.at_nan *= factor;
   ramp.shift *= factor;
   if (ramp.form > kAffine) {
     ramp.low *= factor;
@@ -31,6 +32,7 @@ MaybeRamp Sum(Ramp a, Ramp b) {
   if (a.form == kConstant) std::swap(a, b);
   if (b.form != kConstant || !std::isfinite(b.offset)) return std::nullopt;
   (a.form == kGated ? a.shift : a.offset) += b.offset;
+  a.at_nan += b.offset;
   if (a.form == kClamped) {
     a.low += b.offset;
     a.high += b.offset;
@@ -43,6 +45,7 @@ MaybeRamp Product(Ramp a, Ramp b) {
   if (a.form == kConstant) return Scaled(b, a.offset);
   if (a.form != kAffine || a.offset != 0 || b.form != kClamped) return std::nullopt;
   b.form = kGated;
+  b.at_nan = a.at_nan;
   return Scaled(b, a.slope);
 }
 
@@ -56,6 +59,19 @@ MaybeRamp Clamped(Ramp ramp, const Ramp& low, const Ramp& high) {
   ramp.form = kClamped;
   ramp.low = clamp(ramp.low);
   ramp.high = clamp(ramp.high);
+  ramp.at_nan = clamp(ramp.at_nan);
+  return ramp;
+}
+
+// The formula's `max(a, b)` or `min(a, b)`, which give `a` if either is NaN.
+MaybeRamp Extreme(const Ramp& a, const Ramp& b, bool is_max) {
+  const auto& [bound, varying] =
+      std::minmax(a, b, [](auto& x, auto& y) { return x.form < y.form; });
+  const double at_nan = is_max ? std::max(a.at_nan, b.at_nan) : std::min(a.at_nan, b.at_nan);
+  if (varying.form == kConstant) return Ramp::Constant(at_nan);
+  MaybeRamp ramp = is_max ? Clamped(varying, bound, Ramp::Constant(kInfinity))
+                          : Clamped(varying, Ramp::Constant(-kInfinity), bound);
+  if (ramp) ramp->at_nan = at_nan;
   return ramp;
 }
 
@@ -65,10 +81,7 @@ MaybeRamp Apply(std::string_view function, absl::Span<const Ramp> operands) {
   if (function == "+") return Sum(a, b);
   if (function == "*") return Product(a, b);
   if (function == "/" && b.form == kConstant) return Scaled(a, 1 / b.offset);
-  const auto& [bound, varying] =
-      std::minmax(a, b, [](auto& x, auto& y) { return x.form < y.form; });
-  if (function == "max") return Clamped(varying, bound, Ramp::Constant(kInfinity));
-  if (function == "min") return Clamped(varying, Ramp::Constant(-kInfinity), bound);
+  if (function == "max" || function == "min") return Extreme(a, b, function == "max");
   if (function == "clamp") return Clamped(a, operands[1], b);
   if (function != "-") return std::nullopt;
   const MaybeRamp negated = Scaled(b, -1);
@@ -92,15 +105,16 @@ class Attributes : public Environment {
 
 Floats Ramp::ToAttribute() const {
   if (IsIdentity()) return {};
-  if (form == kGated) return {slope, offset, low, high, shift};
-  return {slope, offset, low, high};
+  if (form == kGated) return {slope, offset, low, high, at_nan, shift};
+  return {slope, offset, low, high, at_nan};
 }
 
 Ramp Ramp::FromAttribute(const Floats& attribute) {
   if (attribute.empty()) return {};
   const Floats& a = attribute;
-  if (a.size() == 5) return {kGated, a[0], a[1], a[2], a[3], a[4]};
-  return {a[2] == -kInfinity && a[3] == kInfinity ? kAffine : kClamped, a[0], a[1], a[2], a[3]};
+  if (a.size() == 6) return {kGated, a[0], a[1], a[2], a[3], a[4], a[5]};
+  const bool is_affine = a[2] == -kInfinity && a[3] == kInfinity && std::isnan(a[4]);
+  return {is_affine ? kAffine : kClamped, a[0], a[1], a[2], a[3], a[4]};
 }
 
 std::optional<Ramp> AsRamp(const Node& node, const Expression& formula,

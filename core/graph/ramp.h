@@ -20,10 +20,13 @@ struct Ramp {
     kGated,     // v * clamp(slope * v + offset, low, high) + shift
   };
 
-  static Ramp Constant(double value) { return {Form::kConstant, 0, value}; }
+  static Ramp Constant(double value) {
+    return {.form = Form::kConstant, .slope = 0, .offset = value, .at_nan = value};
+  }
   bool IsIdentity() const { return form == Form::kAffine && slope == 1 && offset == 0; }
 
-  // To and from the `ramp` attribute of an op with an epilogue.
+  // To and from the `ramp` attribute of an op with an epilogue, which lists the numbers below in
+  // order. Only a gated ramp has its shift there, and the identity has nothing.
   Floats ToAttribute() const;
   static Ramp FromAttribute(const Floats& attribute);
 
@@ -32,6 +35,8 @@ struct Ramp {
   double offset = 0;
   double low = -std::numeric_limits<double>::infinity();
   double high = std::numeric_limits<double>::infinity();
+  // The result when v is NaN. `max(v, 0)` passes NaN on, but `max(0, v)` gives zero.
+  double at_nan = std::numeric_limits<double>::quiet_NaN();
   double shift = 0;
 };
 

@@ -1578,6 +1578,7 @@ public static partial class Ops
         Native.OpLog2(x);
 
     /// <summary>Turns scores into the logarithms of probabilities along an axis.</summary>
+    /// <remarks>As in Paddle, a score counts as no more than 64 below the largest.</remarks>
     /// <param name="x">Scores.</param>
     /// <param name="axis">The axis of the classes.</param>
     /// <returns>Shaped like <paramref name="x"/>.</returns>
@@ -2064,6 +2065,8 @@ public static partial class Ops
 
     /// <summary>Takes the maximum or the mean of each window of an image, channel by
     /// channel.</summary>
+    /// <remarks>As in Paddle, a maximum is that of the elements after the window's last NaN, row by
+    /// row, and is NaN if there are none.</remarks>
     /// <param name="x">A batch of images.</param>
     /// <param name="kernelSize">The height and width of a window; of the result, if <paramref
     /// name="adaptive"/>.</param>
@@ -2561,6 +2564,10 @@ public static partial class Ops
         Native.OpSlice(x, axes, starts, ends, decreaseAxis ?? []);
 
     /// <summary>Turns scores into probabilities that sum to one along an axis.</summary>
+    /// <remarks>As in Paddle, a score counts as no more than 64 below the largest. A NaN, or an
+    /// infinite largest score, makes its whole line NaN, except where the classes are consecutive
+    /// float32: there it counts as the lowest score if it lies within a whole group of
+    /// eight.</remarks>
     /// <param name="x">Scores.</param>
     /// <param name="axis">The axis of the classes.</param>
     /// <returns>Shaped like <paramref name="x"/>.</returns>

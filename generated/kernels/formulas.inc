@@ -574,12 +574,12 @@ struct LogitFormula {
   }
 };
 
-// min(x, 0) - log1p(exp(-abs(x)))
+// min(x, 0) - log1p(exp(min(x, 0) - x + min(x, 0)))
 template <class M>
 struct LogsigmoidFormula {
   const Scalar* attrs;
   SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
-    return M::Subtract(M::Min(x, M::Splat(0)), M::Log1p(M::Exp(M::Negate(M::Abs(x)))));
+    return M::Subtract(M::Min(x, M::Splat(0)), M::Log1p(M::Exp(M::Add(M::Subtract(M::Min(x, M::Splat(0)), x), M::Min(x, M::Splat(0))))));
   }
 };
 
@@ -819,13 +819,13 @@ struct SoftplusFormula {
   }
 };
 
-// x - clamp(x, -threshold, threshold)
+// x - clamp(x, -threshold, threshold) + 0 * x
 template <class M>
 struct SoftshrinkFormula {
   const Scalar* attrs;
   M::Number threshold = M::Splat(attrs[0]);
   SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
-    return M::Subtract(x, M::Clamp(x, M::Negate(threshold), threshold));
+    return M::Add(M::Subtract(x, M::Clamp(x, M::Negate(threshold), threshold)), M::Multiply(M::Splat(0), x));
   }
 };
 
@@ -912,14 +912,14 @@ struct TanhShrinkFormula {
   }
 };
 
-// x > threshold ? x : value
+// x > threshold ? x : 0 * x + value
 template <class M>
 struct ThresholdedReluFormula {
   const Scalar* attrs;
   M::Number threshold = M::Splat(attrs[0]);
   M::Number value = M::Splat(attrs[1]);
   SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
-    return M::Select(M::Greater(x, threshold), x, value);
+    return M::Select(M::Greater(x, threshold), x, M::Add(M::Multiply(M::Splat(0), x), value));
   }
 };
 

@@ -826,7 +826,7 @@ constexpr SpellingSpec kSpellings[] = {
       .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kNodes[] = {
-    "shifted = subtract(x, max(x, axis = [axis], keepdim = true))",
+    "shifted = clip(subtract(x, max(x, axis = [axis], keepdim = true)), min = -64, max = 0)",
     "out = subtract(shifted, log(sum(exp(shifted), axis = [axis], keepdim = true)))"};
 constexpr std::string_view kGradient[] = {
     "x_grad = subtract(out_grad, multiply(exp(out), sum(out_grad, axis = [axis], keepdim = true)))"};
@@ -836,6 +836,7 @@ constinit const OpSpec kLogSoftmaxOp = {
   .name = "log_softmax",
   .family = "activation",
   .summary = "Turns scores into the logarithms of probabilities along an axis.",
+  .description = "As in Paddle, a score counts as no more than 64 below the largest.",
   .inputs = log_softmax_tables::kInputs,
   .attrs = log_softmax_tables::kAttrs,
   .outputs = log_softmax_tables::kOutputs,
@@ -902,7 +903,7 @@ constinit const OpSpec kLogsigmoidOp = {
   .outputs = logsigmoid_tables::kOutputs,
   .spellings = logsigmoid_tables::kSpellings,
   .body = Body::kElementwise,
-  .formula = "min(x, 0) - log1p(exp(-abs(x)))",
+  .formula = "min(x, 0) - log1p(exp(min(x, 0) - x + min(x, 0)))",
   .gradient = logsigmoid_tables::kGradient,
 };
 
@@ -1623,6 +1624,7 @@ constinit const OpSpec kSoftmaxOp = {
   .name = "softmax",
   .family = "activation",
   .summary = "Turns scores into probabilities that sum to one along an axis.",
+  .description = "As in Paddle, a score counts as no more than 64 below the largest. A NaN, or an infinite largest score, makes its whole line NaN, except where the classes are consecutive float32: there it counts as the lowest score if it lies within a whole group of eight.",
   .inputs = softmax_tables::kInputs,
   .attrs = softmax_tables::kAttrs,
   .outputs = softmax_tables::kOutputs,
@@ -1777,7 +1779,7 @@ constinit const OpSpec kSoftshrinkOp = {
   .outputs = softshrink_tables::kOutputs,
   .spellings = softshrink_tables::kSpellings,
   .body = Body::kElementwise,
-  .formula = "x - clamp(x, -threshold, threshold)",
+  .formula = "x - clamp(x, -threshold, threshold) + 0 * x",
 };
 
 namespace softsign_tables {
@@ -2206,7 +2208,7 @@ constexpr SpellingSpec kSpellings[] = {
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
 constexpr std::string_view kStandIn[] = {
-    "out = where(greater_than(x, full_like(x, value = threshold)), x, full_like(x, value = value))"};
+    "out = where(greater_than(x, full_like(x, value = threshold)), x, scale(x, scale = 0, bias = value))"};
 }  // namespace thresholded_relu_tables
 
 constinit const OpSpec kThresholdedReluOp = {
@@ -2218,7 +2220,7 @@ constinit const OpSpec kThresholdedReluOp = {
   .outputs = thresholded_relu_tables::kOutputs,
   .spellings = thresholded_relu_tables::kSpellings,
   .body = Body::kElementwise,
-  .formula = "x > threshold ? x : value",
+  .formula = "x > threshold ? x : 0 * x + value",
   .stand_in = thresholded_relu_tables::kStandIn,
 };
 

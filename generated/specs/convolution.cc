@@ -262,7 +262,7 @@ constexpr int64_t kLengths[] = {2};
 constexpr int64_t kLengths2[] = {2, 4};
 constexpr Enumerator kAllowed[] = {Allow(PaddingAlgorithm::kExplicit),
     Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
-constexpr int64_t kLengths3[] = {0, 4, 5};
+constexpr int64_t kLengths3[] = {0, 5, 6};
 constexpr AttrSpec kAttrs[] = {
   {.name = "strides", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
       .max = 16777216.0, .lengths = kLengths},
@@ -528,7 +528,7 @@ constexpr int64_t kLengths2[] = {2, 4};
 constexpr Enumerator kAllowed[] = {Allow(PaddingAlgorithm::kExplicit),
     Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
 constexpr int64_t kLengths3[] = {0, 2};
-constexpr int64_t kLengths4[] = {0, 4, 5};
+constexpr int64_t kLengths4[] = {0, 5, 6};
 constexpr AttrSpec kAttrs[] = {
   {.name = "strides", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
       .max = 16777216.0, .lengths = kLengths},

@@ -1039,7 +1039,7 @@ constexpr OperandSpec kInputs[] = {
   {.name = "residual", .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0,
       .optional = true},
 };
-constexpr int64_t kLengths[] = {0, 4, 5};
+constexpr int64_t kLengths[] = {0, 5, 6};
 constexpr AttrSpec kAttrs[] = {
   {.name = "transpose_x", .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "transpose_y", .kind = AttrKind::kBool, .default_value = "false"},

@@ -550,6 +550,7 @@ constinit const OpSpec kPool2dOp = {
   .name = "pool2d",
   .family = "pooling",
   .summary = "Takes the maximum or the mean of each window of an image, channel by channel.",
+  .description = "As in Paddle, a maximum is that of the elements after the window's last NaN, row by row, and is NaN if there are none.",
   .inputs = pool2d_tables::kInputs,
   .attrs = pool2d_tables::kAttrs,
   .outputs = pool2d_tables::kOutputs,

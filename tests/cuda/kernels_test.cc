@@ -191,6 +191,20 @@ TEST_P(CudaKernels, Lines) {
         {{"x", Tensor::Of<float>({1, NAN, 3, 4, 5, -INFINITY, 0, 1}, {2, 4})}});
 }
 
+TEST_P(CudaKernels, NanAndInfinities) {
+  Tensor x = Random({1, 2, 8, 9});
+  const std::span<float> values = x.mutable_values<float>();
+  values[0] = values[21] = values[35] = values[91] = NAN;
+  values[48] = INFINITY;
+  values[66] = -INFINITY;
+  for (const char* call :
+       {"relu(matmul(x, w))", "relu6(matmul(x, w))", "hardswish(matmul(x, w))",
+        "scale(relu(matmul(x, w)), scale = -2, bias = 1)", "pool2d(x, kernel_size = [2, 3])",
+        "softmax(x)", "softmax(x, axis = 2)", "log(softmax(scale(x, scale = 100)))"}) {
+    Check(call, {{"x", x}}, {{"w", Random({9, 3})}});
+  }
+}
+
 TEST_P(CudaKernels, Rnn) {
   for (const auto& [mode, gates] : {std::pair("LSTM", 4), std::pair("GRU", 3),
                                     std::pair("RNN_TANH", 1), std::pair("RNN_RELU", 1)}) {

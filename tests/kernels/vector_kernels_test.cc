@@ -18,7 +18,9 @@ TEST(Elementwise, VectorsMatchScalars) {
   std::vector<float> values = {0,     -0.0F,  kInfinity, -kInfinity, std::nanf(""),
                                1e30F, -1e30F, 88,        89,         1e-20F};
   for (int i = -1100; i <= 1100; ++i) values.push_back(static_cast<float>(i * std::abs(i)) / 9973);
-  const Tensor x = Tensor::Of(values, {1, std::ssize(values)});
+  const Tensor all = Tensor::Of(values, {1, std::ssize(values)});
+  std::erase_if(values, [](float value) { return !std::isfinite(value); });
+  const Tensor finite = Tensor::Of(values, {1, std::ssize(values)});
   int tested = 0;
   for (const OpInfo& op : ListOps()) {
     const bool needs_attribute =
@@ -26,6 +28,8 @@ TEST(Elementwise, VectorsMatchScalars) {
     if (op.inputs.size() != 1 || needs_attribute ||
         (op.family != "activation" && op.family != "math"))
       continue;
+    // As in Paddle, what a softmax makes of NaN depends on the dtype.
+    const Tensor& x = op.name.find("softmax") != std::string::npos ? finite : all;
     const auto call = [&](const Tensor& input) {
       // By default logit clamps at 1 - 1e-6, which is a different number in each precision.
       return op.name == "logit" ? ops::Logit(input, {.eps = 0x1p-20})

@@ -1892,6 +1892,7 @@ struct LogSoftmaxOptions {
 };
 
 /// Turns scores into the logarithms of probabilities along an axis.
+/// As in Paddle, a score counts as no more than 64 below the largest.
 /// @param x Scores.
 /// @return Shaped like `x`.
 SKIFF_API Tensor LogSoftmax(const Tensor& x, const LogSoftmaxOptions& options = {});
@@ -2490,6 +2491,8 @@ struct Pool2dOptions {
 };
 
 /// Takes the maximum or the mean of each window of an image, channel by channel.
+/// As in Paddle, a maximum is that of the elements after the window's last NaN, row by row, and is
+/// NaN if there are none.
 /// @param x A batch of images.
 /// @param kernel_size The height and width of a window; of the result, if `adaptive`.
 /// @return One pixel for each window.
@@ -3040,6 +3043,9 @@ struct SoftmaxOptions {
 };
 
 /// Turns scores into probabilities that sum to one along an axis.
+/// As in Paddle, a score counts as no more than 64 below the largest. A NaN, or an infinite largest
+/// score, makes its whole line NaN, except where the classes are consecutive float32: there it
+/// counts as the lowest score if it lies within a whole group of eight.
 /// @param x Scores.
 /// @return Shaped like `x`.
 SKIFF_API Tensor Softmax(const Tensor& x, const SoftmaxOptions& options = {});

@@ -1,10 +1,14 @@
 // Tiles of the image are transformed, multiplied with the transformed filters in one matrix product
 // for each of 36 points, and transformed back.
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
 #include <vector>
 
 #include "core/base/os.h"
 #include "core/kernels/cpu/convolution/algorithm.h"
+#include "core/kernels/cpu/convolution/non_finite_terms.h"
 #include "core/kernels/cpu/convolution/winograd_transforms.h"
 #include "core/kernels/cpu/gemm/gemm.h"
 
@@ -15,6 +19,19 @@ using namespace winograd;
 
 // The floats of the widest vector, and of a cache line.
 constexpr int64_t kLine = 16;
+
+// The usual tiles of a block. One that takes in a remainder has up to twice as many.
+constexpr int64_t kSmallBlock = 12;
+constexpr int64_t kLargeBlock = 24;
+
+bool IsFinite(const TensorView* tensor) {
+  if (tensor == nullptr) return true;
+  int others = 0;  // To stop at the first would keep the loop from being vectorised.
+  for (const float value : absl::MakeSpan(tensor->data<float>(), tensor->size())) {
+    others += std::abs(value) <= std::numeric_limits<float>::max() ? 0 : 1;
+  }
+  return others == 0;
+}
 
 class WinogradConv : public ConvAlgorithm {
  public:
@@ -35,6 +52,7 @@ class WinogradConv : public ConvAlgorithm {
     const int64_t floats = weights_.layout().floats();
     TransformFilters(taps.matrix(0), floats, {weights_.matrix(0), floats});
     weights_.SetBias(kPointOfOnes, OptionalFloats(args.bias));
+    SKIFF_ASSIGN_OR_RETURN(non_finite_, NonFiniteTerms::Of(args.filter, OptionalFloats(args.gain)));
     return absl::OkStatus();
   }
 
@@ -103,15 +121,19 @@ class WinogradConv : public ConvAlgorithm {
       const int64_t in = RoundUp(job_.g.in_channels, kLine);
       const int64_t out = RoundUp(job_.g.out_channels, kLine);
       const Epilogue none;
+      std::array<bool, 2 * kLargeBlock> is_finite;
       for_each(tiles_, 12 * in, [&](int64_t tile) {
-        Read(first_ + tile, {inputs_.data + tile * in, inputs_.stride});
+        is_finite[tile] = TransformInput(PixelsUnder(first_ + tile), job_.g.in_channels,
+                                         {inputs_.data + tile * in, inputs_.stride});
       });
       for_each(kPoints, tiles_ * in * out / 16, [&](int64_t point) {
         MultiplyRows(inputs_.data + point * inputs_.stride, tiles_, in, conv_.weights_, point,
                      {products_.data + point * products_.stride, nullptr, &none}, out);
       });
       for_each(tiles_, 12 * out, [&](int64_t tile) {
-        Write(first_ + tile, {products_.data + tile * out, products_.stride});
+        const Spectrum products{products_.data + tile * out, products_.stride};
+        is_finite[tile] ? TransformOutput(products, OutputOf(first_ + tile))
+                        : WriteWithNonFiniteTerms(first_ + tile, products);
       });
     }
 
@@ -127,7 +149,7 @@ class WinogradConv : public ConvAlgorithm {
       return {line / job_.down, line % job_.down * kTile, tile % job_.across * kTile};
     }
 
-    void Read(int64_t tile, Spectrum spectrum) const {
+    std::array<const float*, kPoints> PixelsUnder(int64_t tile) const {
       const ConvGeometry& g = job_.g;
       const auto [image, top, left] = PlaceOf(tile);
       std::array<const float*, kPoints> pixels;
@@ -142,17 +164,43 @@ class WinogradConv : public ConvAlgorithm {
               inside ? job_.x + (line + column) * g.in_channels : conv_.zeros_.data();
         }
       }
-      TransformInput(pixels, g.in_channels, spectrum);
+      return pixels;
     }
 
-    void Write(int64_t tile, Spectrum spectrum) const {
+    OutputTile OutputOf(int64_t tile) const {
       const ConvGeometry& g = job_.g;
       const auto [image, top, left] = PlaceOf(tile);
       const int64_t pixel = (image * g.rows.output + top) * g.columns.output + left;
-      TransformOutput(spectrum, {job_.out.At(pixel * g.out_channels),
-                                 std::min<int64_t>(kTile, g.rows.output - top),
-                                 std::min<int64_t>(kTile, g.columns.output - left), g.out_channels,
-                                 g.columns.output * g.out_channels});
+      return {job_.out.At(pixel * g.out_channels), std::min<int64_t>(kTile, g.rows.output - top),
+              std::min<int64_t>(kTile, g.columns.output - left), g.out_channels,
+              g.columns.output * g.out_channels};
+    }
+
+    // The terms must be in the sums before the epilogue, so those pass through the stack.
+    void WriteWithNonFiniteTerms(int64_t tile, Spectrum products) const {
+      constexpr int64_t kMostChannels = 256;
+      const std::array<const float*, kPoints> pixels = PixelsUnder(tile);
+      const OutputTile to = OutputOf(tile);
+      const Epilogue none;
+      std::array<float, kMostChannels * kTile * kTile> sums;
+      for (int64_t first = 0; first < to.channels; first += kMostChannels) {
+        const int64_t count = std::min(kMostChannels, to.channels - first);
+        TransformOutput(
+            {products.data + first, products.stride},
+            {{sums.data(), nullptr, &none}, to.rows, to.columns, count, to.columns * count});
+        for (int64_t i = 0; i < to.rows * to.columns; ++i) {
+          const int64_t row = i / to.columns;
+          const int64_t column = i % to.columns;
+          std::array<const float*, NonFiniteTerms::kTaps> window;
+          for (int tap = 0; tap < NonFiniteTerms::kTaps; ++tap) {
+            window[tap] = pixels[(row + tap / 3) * kSpan + column + tap % 3];
+          }
+          const absl::Span<float> pixel = absl::MakeSpan(sums).subspan(i * count, count);
+          conv_.non_finite_.AddTo(pixel, first, window);
+          ApplyEpilogue(pixel.data(), count,
+                        to.out.At(row * to.row_stride + column * to.channels + first));
+        }
+      }
     }
 
     const WinogradConv& conv_;
@@ -174,9 +222,12 @@ class WinogradConv : public ConvAlgorithm {
   }
 
   // Weights that stay in the cache may as well be read often.
-  int64_t UsualBlock() const { return weights_.byte_size() <= os::CoreCacheBytes() / 2 ? 12 : 24; }
+  int64_t UsualBlock() const {
+    return weights_.byte_size() <= os::CoreCacheBytes() / 2 ? kSmallBlock : kLargeBlock;
+  }
 
   PackedMatrices weights_;
+  NonFiniteTerms non_finite_;
   std::vector<float> zeros_;
 };
 
@@ -189,7 +240,8 @@ bool SuitsWinograd(const Conv2dNhwcArgs& args) {
   const int64_t inputs = args.filter.dim(1);
   return args.groups == 1 && args.filter.dim(2) == 3 && args.filter.dim(3) == 3 &&
          args.strides == IntList({1, 1}) && args.dilations == IntList({1, 1}) && inputs >= kLine &&
-         outputs >= kLine && inputs * outputs <= kMostFilters;
+         outputs >= kLine && inputs * outputs <= kMostFilters && IsFinite(&args.filter) &&
+         IsFinite(args.gain);
 }
 
 ConvResult PackWinograd(const Conv2dNhwcArgs& args) {

@@ -83,9 +83,13 @@ HWY_INLINE void BothAxes(const Load& load, const Store& store) {
   }
 }
 
+// Returns the sum of the four corners, which between them depend on every value that was loaded.
 template <int kFrom, void kLine(Line&), class Load>
-HWY_INLINE void ToSpectrum(const Load& load, float* to, int64_t stride) {
-  BothAxes<kFrom, kSpan, kLine>(load, [&](int /*row*/, const Line& line) HWY_ATTR {
+HWY_INLINE Vector ToSpectrum(const Load& load, float* to, int64_t stride) {
+  Vector corners = Splat(0);
+  BothAxes<kFrom, kSpan, kLine>(load, [&](int row, const Line& line) HWY_ATTR {
+    if (row == 0) corners = hn::Add(line[0], line[kSpan - 1]);
+    if (row == kSpan - 1) corners = hn::Add(corners, hn::Add(line[0], line[kSpan - 1]));
     HWY_UNROLL(6)
     for (const Vector& value : line) {
       hn::StoreU(value, kFloats, to);
@@ -93,6 +97,7 @@ HWY_INLINE void ToSpectrum(const Load& load, float* to, int64_t stride) {
       KeepInOneRegister(to);
     }
   });
+  return corners;
 }
 
 HWY_FLATTEN void Filters(const float* taps, int64_t count, Spectrum out) {
@@ -104,16 +109,27 @@ HWY_FLATTEN void Filters(const float* taps, int64_t count, Spectrum out) {
   }
 }
 
-HWY_FLATTEN void Input(const std::array<const float*, kPoints>& pixels, int64_t channels,
-                       Spectrum out) {
+// Transforms `keep` of each value. Returns false if any that it kept was not finite.
+template <class Keep>
+HWY_FLATTEN HWY_NOINLINE bool TransformKept(const std::array<const float*, kPoints>& pixels,
+                                            int64_t channels, Spectrum out, const Keep& keep) {
+  Vector total = Splat(0);
   for (int64_t next = 0; next < channels; next += kLanes) {
     // A last, partial vector overlaps the one before it.
     const int64_t channel = std::min(next, channels - kLanes);
     const auto load = [&](int row, int column) HWY_ATTR {
-      return hn::LoadU(kFloats, pixels[row * kSpan + column] + channel);
+      return keep(hn::LoadU(kFloats, pixels[row * kSpan + column] + channel));
     };
-    ToSpectrum<kSpan, InputLine>(load, out.data + channel, out.stride);
+    total = hn::Add(total, ToSpectrum<kSpan, InputLine>(load, out.data + channel, out.stride));
   }
+  return hn::AllTrue(kFloats, hn::IsFinite(total));
+}
+
+bool Input(const std::array<const float*, kPoints>& pixels, int64_t channels, Spectrum out) {
+  if (TransformKept(pixels, channels, out, [](Vector v) HWY_ATTR { return v; })) return true;
+  TransformKept(pixels, channels, out,
+                [](Vector v) HWY_ATTR { return hn::IfThenElseZero(hn::IsFinite(v), v); });
+  return false;
 }
 
 HWY_FLATTEN void Output(Spectrum products, const winograd::OutputTile& tile) {
@@ -159,9 +175,9 @@ void winograd::TransformFilters(const float* taps, int64_t count, Spectrum out) 
   HWY_DYNAMIC_DISPATCH(Filters)(taps, count, out);
 }
 
-void winograd::TransformInput(const std::array<const float*, kPoints>& pixels, int64_t channels,
+bool winograd::TransformInput(const std::array<const float*, kPoints>& pixels, int64_t channels,
                               Spectrum out) {
-  HWY_DYNAMIC_DISPATCH(Input)(pixels, channels, out);
+  return HWY_DYNAMIC_DISPATCH(Input)(pixels, channels, out);
 }
 
 void winograd::TransformOutput(Spectrum products, const OutputTile& tile) {

@@ -25,8 +25,9 @@ struct Spectrum {
 // Of `count` 3 x 3 filters, whose taps are each `count` consecutive floats.
 void TransformFilters(const float* taps, int64_t count, Spectrum out);
 
-// `pixels` is row-major, and has a pixel of zeros for any in the padding.
-void TransformInput(const std::array<const float*, kPoints>& pixels, int64_t channels,
+// `pixels` is row-major, and has a pixel of zeros for any in the padding. A value that is NaN or
+// infinite counts as zero. Returns whether all were finite.
+bool TransformInput(const std::array<const float*, kPoints>& pixels, int64_t channels,
                     Spectrum out);
 
 // The part of a tile that lies within the image.

@@ -22,12 +22,18 @@ HWY_INLINE void WithActivation(const Epilogue& epilogue, const Use& use) {
   if (epilogue.form == Epilogue::Form::kClamp) {
     return use([&](Vector v) HWY_ATTR { return SimdMath::Clamp(v, low, high); });
   }
+  if (epilogue.form == Epilogue::Form::kRectify) {
+    return use([&](Vector v) HWY_ATTR { return SimdMath::Min(SimdMath::Max(low, v), high); });
+  }
   // The same arithmetic twice, or the compiler would share it and hold two copies of a whole tile.
   const Vector offset = Splat(epilogue.offset);
   if (epilogue.form == Epilogue::Form::kRamp) {
     const Vector slope = Splat(epilogue.slope);
-    return use([&](Vector v)
-                   HWY_ATTR { return SimdMath::Clamp(hn::MulAdd(v, slope, offset), low, high); });
+    const Vector at_nan = Splat(epilogue.at_nan);
+    return use([&](Vector v) HWY_ATTR {
+      const Vector line = hn::MulAdd(v, slope, offset);
+      return hn::IfThenElse(hn::IsNaN(line), at_nan, SimdMath::Clamp(line, low, high));
+    });
   }
   const Epilogue* gate = &epilogue;
   KeepInOneRegister(gate);

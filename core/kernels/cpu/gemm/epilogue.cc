@@ -1,5 +1,7 @@
 #include "core/kernels/cpu/gemm/epilogue.h"
 
+#include <cmath>
+
 #include "core/base/text.h"
 #include "core/kernels/cpu/elementwise/elementwise.h"
 #include "core/ops/registry.h"
@@ -15,10 +17,15 @@ absl::StatusOr<Epilogue> Epilogue::From(FloatList ramp, std::string_view tail,
     epilogue.offset = static_cast<float>(ramp[1]);
     epilogue.low = static_cast<float>(ramp[2]);
     epilogue.high = static_cast<float>(ramp[3]);
-    epilogue.form = ramp[0] == 1 && ramp[1] == 0 ? Form::kClamp : Form::kRamp;
+    epilogue.at_nan = static_cast<float>(ramp[4]);
+    epilogue.form = Form::kRamp;
+    if (epilogue.slope == 1 && epilogue.offset == 0) {
+      if (std::isnan(epilogue.at_nan)) epilogue.form = Form::kClamp;
+      if (epilogue.at_nan == epilogue.low) epilogue.form = Form::kRectify;
+    }
   }
-  if (ramp.size() == 5) {
-    epilogue.shift = static_cast<float>(ramp[4]);
+  if (ramp.size() == 6) {
+    epilogue.shift = static_cast<float>(ramp[5]);
     epilogue.form = Form::kGate;
   }
   if (tail.empty()) return epilogue;

@@ -16,9 +16,10 @@ struct Epilogue {
   // The part that is applied in registers, to a result v.
   enum class Form {
     kNone,
-    kClamp,  // clamp(v, low, high)
-    kRamp,   // clamp(slope * v + offset, low, high)
-    kGate,   // v * clamp(slope * v + offset, low, high) + shift
+    kClamp,    // clamp(v, low, high), which passes NaN on
+    kRectify,  // The same, but NaN gives low
+    kRamp,     // clamp(slope * v + offset, low, high), but NaN gives at_nan
+    kGate,     // v * clamp(slope * v + offset, low, high) + shift
   };
 
   // From an op's attributes of these names.
@@ -35,6 +36,7 @@ struct Epilogue {
   float offset = 0;
   float low = 0;
   float high = 0;
+  float at_nan = 0;
   float shift = 0;
   Row tail = nullptr;
   std::vector<Scalar> tail_attrs;

@@ -4,6 +4,7 @@
 
 #include "core/device/cpu_context.h"
 #include "core/kernels/cpu/simd/targets.h"
+#include "core/kernels/softmax_rules.h"
 #include "generated/args/activation.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -20,15 +21,23 @@ constexpr float kLowest = -std::numeric_limits<float>::infinity();
 
 // The classes are consecutive.
 HWY_FLATTEN void SoftmaxRow(const float* x, int64_t classes, float* out) {
-  Vector most = Splat(kLowest);
+  Vector most = Splat(x[0]);
   ForEachVector(classes, [&](int64_t i, auto lanes)
-                             HWY_ATTR { most = hn::Max(most, lanes.Load(x + i, kLowest)); });
+                             HWY_ATTR { most = SimdMath::Max(most, lanes.Load(x + i, kLowest)); });
   most = hn::MaxOfLanes(kFloats, most);
+  const Vector least = Splat(softmax::kLeastExponent);
   Vector sum = Splat(0);
-  ForEachVector(classes, [&](int64_t i, auto lanes) HWY_ATTR {
-    const Vector power = SimdMath::Exp(hn::Sub(lanes.Load(x + i), most));
+  const auto raise = [&](Vector exponent, auto lanes, float* to) HWY_ATTR {
+    const Vector power = SimdMath::Exp(exponent);
     sum = hn::Add(sum, lanes.ZeroRest(power));
-    lanes.Store(power, out + i);
+    lanes.Store(power, to);
+  };
+  const int64_t head = softmax::ClassesThatDropNan(classes, 1);
+  ForEachVector(head, [&](int64_t i, auto lanes) HWY_ATTR {
+    raise(SimdMath::Max(least, hn::Sub(lanes.Load(x + i), most)), lanes, out + i);
+  });
+  ForEachVector(classes - head, [&](int64_t i, auto lanes) HWY_ATTR {
+    raise(SimdMath::Max(hn::Sub(lanes.Load(x + head + i), most), least), lanes, out + head + i);
   });
   const Vector factor = hn::Div(Splat(1), hn::SumOfLanes(kFloats, sum));
   ForEachVector(classes, [&](int64_t i, auto lanes) HWY_ATTR {
@@ -40,12 +49,13 @@ HWY_FLATTEN void SoftmaxRow(const float* x, int64_t classes, float* out) {
 HWY_FLATTEN void SoftmaxColumns(const float* x, int64_t classes, int64_t stride, int64_t count,
                                 float* out) {
   const int64_t end = classes * stride;
+  const Vector least = Splat(softmax::kLeastExponent);
   ForEachVector(count, [&](int64_t first, auto lanes) HWY_ATTR {
     Vector most = Splat(kLowest);
     for (int64_t i = first; i < end; i += stride) most = hn::Max(most, lanes.Load(x + i));
     Vector sum = Splat(0);
     for (int64_t i = first; i < end; i += stride) {
-      const Vector power = SimdMath::Exp(hn::Sub(lanes.Load(x + i), most));
+      const Vector power = SimdMath::Exp(SimdMath::Max(hn::Sub(lanes.Load(x + i), most), least));
       sum = hn::Add(sum, power);
       lanes.Store(power, out + i);
     }
@@ -72,7 +82,9 @@ void SoftmaxOfDoubles(const double* x, int64_t classes, int64_t stride, double* 
   double most = x[0];
   for (int64_t i = 0; i < end; i += stride) most = std::max(most, x[i]);
   double sum = 0;
-  for (int64_t i = 0; i < end; i += stride) sum += out[i] = std::exp(x[i] - most);
+  for (int64_t i = 0; i < end; i += stride) {
+    sum += out[i] = std::exp(std::max<double>(x[i] - most, softmax::kLeastExponent));
+  }
   for (int64_t i = 0; i < end; i += stride) out[i] /= sum;
 }
 

@@ -10,7 +10,8 @@ namespace {
 
 template <class T>
 struct Maximum {
-  T value = std::numeric_limits<T>::lowest();
+  // Paddle starts from this in float64 too.
+  T value = std::numeric_limits<float>::lowest();
   int32_t index = -1;
 };
 

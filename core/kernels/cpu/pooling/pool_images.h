@@ -18,6 +18,8 @@ struct ImagePooling {
   Images images;
   PoolAxis rows;
   PoolAxis columns;
+  // For kMax only: consecutive images are the planes of volumes, and windows span several.
+  PoolAxis planes = {};
 };
 
 }  // namespace skiff

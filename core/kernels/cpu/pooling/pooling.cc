@@ -27,11 +27,15 @@ absl::Status Pool2dCpu(CpuContext& context, const Pool2dArgs& args) {
   return pooling.Run(context, args.x.bytes(), args.out.bytes());
 }
 
-// Pools each plane, and then pools along the depth with the pooled planes as pixels.
 absl::Status Pool3dCpu(CpuContext& context, const Pool3dArgs& args) {
   SKIFF_ASSIGN_OR_RETURN(const PoolAxes axes, AxesOf(args));
   const ImagePooling::Reduction reduction = ReductionOf(args.pooling_type);
   const Images planes = Images::Of(args.x, args.data_format);
+  if (reduction == ImagePooling::kMax) {
+    const ImagePooling volumes{args.x.dtype(), reduction, planes, axes[1], axes[2], axes[0]};
+    return volumes.Run(context, args.x.bytes(), args.out.bytes());
+  }
+  // A mean is taken within each plane, and then along the depth with those planes as pixels.
   const int64_t depth = axes[0].window.input;
   const int64_t plane_size = axes[1].window.output * axes[2].window.output * planes.channels;
   SKIFF_ASSIGN_OR_RETURN(std::byte * pooled,

@@ -78,8 +78,9 @@ struct Finish {
     if (bias != nullptr) value += bias[channel];
     if (residual != nullptr) value += residual[offsets.of[1]];
     if (ramp_size > 0) {
-      const T clamped = ScalarMath<T>::Clamp(value * ramp[0] + ramp[1], ramp[2], ramp[3]);
-      value = ramp_size == 5 ? value * clamped + ramp[4] : clamped;
+      const T line = value * ramp[0] + ramp[1];
+      const T clamped = line != line ? ramp[4] : ScalarMath<T>::Clamp(line, ramp[2], ramp[3]);
+      value = ramp_size == 6 ? value * clamped + ramp[5] : clamped;
     }
     const T x[Formula::kMostInputs] = {value};
     out[index] = tail(x);
@@ -92,9 +93,9 @@ struct Finish {
   const T* bias;
   const T* residual;
   T* out;
-  // Slope, offset, low and high; a fifth number, the shift, makes it a gate.
+  // Slope, offset, low, high and what NaN gives; a sixth number, the shift, makes it a gate.
   int ramp_size = 0;
-  T ramp[5] = {};
+  T ramp[6] = {};
   Formula tail = {};
 };
 

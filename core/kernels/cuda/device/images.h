@@ -54,7 +54,9 @@ struct Pool {
     for (int64_t row = x.down.begin; row < x.down.end; ++row) {
       for (int64_t column = x.across.begin; column < x.across.end; ++column) {
         const float value = x(row, column);
-        result = takes_largest ? (value > result ? value : result) : result + value;
+        // As in Paddle, a NaN takes the place of the maximum so far, and gives way to the next
+        // value.
+        result = takes_largest ? (result > value ? result : value) : result + value;
       }
     }
     images.out[index] =

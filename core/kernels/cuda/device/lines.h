@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "core/kernels/cuda/device/walk.h"
+#include "core/kernels/softmax_rules.h"
 
 namespace skiff::cuda {
 
@@ -66,8 +67,16 @@ struct Softmax {
   SKIFF_HOST_DEVICE void operator()(int64_t line, const Team& team) const {
     const int64_t start = lines.Start(line);
     const auto score = [&](int64_t i) { return x[start + i * lines.inner]; };
-    const float most = lines.Fold(team, Combiner{Combiner::kLargest}, score);
-    const auto power = [&](int64_t i) { return std::exp(score(i) - most); };
+    const Combiner largest{Combiner::kLargest};
+    const float most = lines.Fold(team, largest, [&](int64_t i) {
+      return i > 0 && score(i) != score(i) ? largest.neutral() : score(i);
+    });
+    const int64_t head = softmax::ClassesThatDropNan(lines.length, lines.inner);
+    const auto power = [&](int64_t i) {
+      constexpr float kLeast = softmax::kLeastExponent;
+      const float distance = score(i) - most;
+      return std::exp(distance < kLeast || (i < head && distance != distance) ? kLeast : distance);
+    };
     const float sum = lines.Fold(team, Combiner{Combiner::kSum}, power);
     for (int64_t i = team.lane(); i < lines.length; i += team.size())
       out[start + i * lines.inner] = power(i) / sum;

@@ -6017,6 +6017,8 @@ public final class Ops {
   /**
    * Turns scores into the logarithms of probabilities along an axis.
    *
+   * <p>As in Paddle, a score counts as no more than 64 below the largest.
+   *
    * @param x Scores.
    * @return Shaped like <code>x</code>.
    */
@@ -6026,6 +6028,8 @@ public final class Ops {
 
   /**
    * Turns scores into the logarithms of probabilities along an axis.
+   *
+   * <p>As in Paddle, a score counts as no more than 64 below the largest.
    *
    * @param x Scores.
    * @param options The optional arguments.
@@ -7960,6 +7964,9 @@ public final class Ops {
   /**
    * Takes the maximum or the mean of each window of an image, channel by channel.
    *
+   * <p>As in Paddle, a maximum is that of the elements after the window's last NaN, row by row, and
+   * is NaN if there are none.
+   *
    * @param x A batch of images.
    * @param kernelSize The height and width of a window; of the result, if <code>adaptive</code>.
    * @return One pixel for each window.
@@ -7970,6 +7977,9 @@ public final class Ops {
 
   /**
    * Takes the maximum or the mean of each window of an image, channel by channel.
+   *
+   * <p>As in Paddle, a maximum is that of the elements after the window's last NaN, row by row, and
+   * is NaN if there are none.
    *
    * @param x A batch of images.
    * @param kernelSize The height and width of a window; of the result, if <code>adaptive</code>.
@@ -9791,6 +9801,10 @@ public final class Ops {
   /**
    * Turns scores into probabilities that sum to one along an axis.
    *
+   * <p>As in Paddle, a score counts as no more than 64 below the largest. A NaN, or an infinite
+   * largest score, makes its whole line NaN, except where the classes are consecutive float32:
+   * there it counts as the lowest score if it lies within a whole group of eight.
+   *
    * @param x Scores.
    * @return Shaped like <code>x</code>.
    */
@@ -9800,6 +9814,10 @@ public final class Ops {
 
   /**
    * Turns scores into probabilities that sum to one along an axis.
+   *
+   * <p>As in Paddle, a score counts as no more than 64 below the largest. A NaN, or an infinite
+   * largest score, makes its whole line NaN, except where the classes are consecutive float32:
+   * there it counts as the lowest score if it lies within a whole group of eight.
    *
    * @param x Scores.
    * @param options The optional arguments.
