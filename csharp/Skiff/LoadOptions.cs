@@ -1,3 +1,5 @@
+using System.Text.Json.Serialization;
+
 namespace Skiff;
 
 /// <summary>How a <see cref="Model"/> is to run.</summary>
@@ -44,6 +46,7 @@ public sealed record LoadOptions
     /// <summary>
     /// Is told how the model was prepared, on the loading thread and before the load returns.
     /// </summary>
+    [JsonIgnore]
     public Action<SkiffLogLevel, string>? Log { get; init; }
 }
 

@@ -1,3 +1,5 @@
+using System.Text.Json.Serialization;
+
 namespace Skiff;
 
 /// <summary>How <see cref="Model.Save"/> is to write a model.</summary>
@@ -15,6 +17,7 @@ public sealed record SaveOptions
     public bool Fp16 { get; init; }
 
     /// <summary>Is given any warnings, on the saving thread and once the files are written.</summary>
+    [JsonIgnore]
     public Action<SkiffLogLevel, string>? Log { get; init; }
 }
 

@@ -1,4 +1,5 @@
 using System.Globalization;
+using System.Text.Json.Serialization;
 
 namespace Skiff;
 
@@ -6,6 +7,7 @@ namespace Skiff;
 /// A number that keeps its kind, so that a large integer does not lose digits in a double. Any
 /// number converts to it.
 /// </summary>
+[JsonConverter(typeof(Json.ScalarConverter))]
 public readonly record struct Scalar
 {
     // The layout is that of ScalarWords, in bindings/csharp/wire.h.

@@ -1,8 +1,11 @@
+using System.Text.Json.Serialization;
+
 namespace Skiff;
 
 /// <summary>
 /// An input, an output or a weight, as its model or its <see cref="Operator"/> declares it.
 /// </summary>
+[JsonConverter(typeof(Json.TensorInfoConverter))]
 public sealed class TensorInfo
 {
     private readonly long[] _shape;

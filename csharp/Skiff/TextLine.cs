@@ -1,4 +1,5 @@
 using System.Drawing;
+using System.Text.Json.Serialization;
 
 namespace Skiff;
 
@@ -15,6 +16,7 @@ public sealed record TextLine
     /// Four, clockwise; the text runs from the first to the second. They are in pixels from the top
     /// left of the image, once that has been turned as its EXIF says.
     /// </summary>
+    [JsonConverter(typeof(Json.CornersConverter))]
     public IReadOnlyList<Point> Corners { get; init; } = [];
 
     /// <summary>Corners are compared one by one.</summary>
