@@ -3,6 +3,7 @@
 %module Native
 
 %{
+#include "bindings/api/collection.h"
 #include "bindings/api/combine.h"
 #include "bindings/api/graph_builder.h"
 #include "bindings/api/library.h"
@@ -31,6 +32,7 @@ using namespace skiff::bindings;
 
 // All that Java and C# can call. SWIG reads these and none of the core's headers, and makes each
 // function a static method of the internal class `Native`.
+%include "bindings/api/collection.h"
 %include "bindings/api/combine.h"
 %include "bindings/api/graph_builder.h"
 %include "bindings/api/library.h"

@@ -79,7 +79,7 @@
 %define %skiff_handle(TYPE, HANDLE)
 %skiff_object(TYPE, HANDLE, HANDLE, )
 %skiff_type(New##TYPE, #HANDLE, #HANDLE, "void*")
-%skiff_out(New##TYPE, )
+%skiff_out(New##TYPE, Reclaimer.AfterMaking)
 %enddef
 
 // A structure crosses as a packet: see packet.h.

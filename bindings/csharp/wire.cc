@@ -57,11 +57,6 @@ extern "C" SKIFF_API const char* CSharp_Skiff_TakeFailure(int* code) {
 
 extern "C" SKIFF_API void CSharp_Skiff_FreeCopy(void* data) { ::operator delete(data); }
 
-// The bytes that a tensor's elements take, on whichever device.
-extern "C" SKIFF_API size_t CSharp_Skiff_ByteSize(const Tensor* tensor) {
-  return tensor->is_symbolic() ? 0 : tensor->size() * SizeOf(tensor->dtype());
-}
-
 // The versions of this library and of libskiff.so. An assembly of any version may call these two,
 // so they never change.
 extern "C" SKIFF_API Slice CSharp_Skiff_BindingVersion() { return ViewOf(SKIFF_VERSION); }

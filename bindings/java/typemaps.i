@@ -144,10 +144,7 @@
 
 %skiff_object(Tensor)
 %skiff_type(Tensor, "Tensor", "long", "jlong")
-%skiff_out(Tensor, Tensor.owning)
-// These elements are not Skiff's, so Tensor takes the address itself and does not count them.
-%skiff_type(Tensor WrapTensor, "long", "long", "jlong")
-%skiff_out(Tensor WrapTensor, )
+%skiff_out(Tensor, new Tensor)
 
 %skiff_type(OptionalTensor, "Tensor", "long", "jlong")
 %skiff_in(OptionalTensor, call.borrowIfGiven)

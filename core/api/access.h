@@ -9,6 +9,7 @@
 #include <utility>
 #include <variant>
 
+#include "core/base/holding.h"
 #include "core/formats/model_source.h"
 #include "core/runtime/session.h"
 #include "core/tensor/dense_tensor.h"
@@ -61,13 +62,16 @@ struct ModelAccess {
     std::shared_ptr<const ModelSource> source;
     // Without their log.
     LoadOptions options = {};
+    // Counts what `source` and `contents` keep. Whoever keeps those, or copies of them, shares it.
+    std::shared_ptr<const Holding> holding = nullptr;
   };
 
   // A model that runs the first function.
   static Model Wrap(Shared shared);
   static Model Compile(Graph graph, const LoadOptions& options,
                        std::set<os::FileIdentity> source_files = {});
-  static absl::StatusOr<Shared> Compile(ModelSource::Loaded loaded, const LoadOptions& options);
+  static absl::StatusOr<Shared> Compile(ModelSource::Loaded loaded, const LoadOptions& options,
+                                        std::shared_ptr<const Holding> holding);
 };
 
 struct Model::Impl {

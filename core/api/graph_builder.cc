@@ -165,6 +165,7 @@ ValueList GraphBuilder::Recording::AllOrNothing(
 }
 
 std::vector<Tensor> GraphBuilder::Recording::SymbolsOf(const ValueList& ids) {
+  holding_.Set(FootprintOf(graph_));  // Whatever adds to the graph ends here.
   std::vector<Tensor> symbols;
   for (const ValueId id : ids) {
     symbols.push_back(

@@ -5,6 +5,7 @@
 
 #include "core/api/access.h"
 #include "core/api/errors.h"
+#include "core/api/footprints.h"
 #include "core/base/text.h"
 #include "core/formats/importer.h"
 #include "core/formats/namesakes.h"
@@ -36,7 +37,8 @@ CompiledFunction PortsOf(const Graph& graph) {
 absl::StatusOr<Shared> CompileFunctions(const ModelFiles& files, const LoadOptions& options) {
   const LoadingHeap heap;
   SKIFF_ASSIGN_OR_RETURN(ModelSource::Loaded loaded, ModelSource::Load(files, options.keep_source));
-  return ModelAccess::Compile(std::move(loaded), options);
+  return ModelAccess::Compile(std::move(loaded), options,
+                              std::make_shared<Holding>(FootprintOf(files, options.keep_source)));
 }
 
 // Tries each optional function on its own. Returns whether any was left out.
@@ -116,10 +118,13 @@ ByteReader ReaderOf(std::span<const std::byte> bytes, bool copy) {
 
 }  // namespace
 
-absl::StatusOr<Shared> ModelAccess::Compile(ModelSource::Loaded loaded,
-                                            const LoadOptions& options) {
-  Shared shared{
-      .functions = {}, .contents = loaded.contents, .source = loaded.source, .options = options};
+absl::StatusOr<Shared> ModelAccess::Compile(ModelSource::Loaded loaded, const LoadOptions& options,
+                                            std::shared_ptr<const Holding> holding) {
+  Shared shared{.functions = {},
+                .contents = loaded.contents,
+                .source = loaded.source,
+                .options = options,
+                .holding = std::move(holding)};
   shared.options.log = nullptr;
   for (const Graph& graph : loaded.graphs) shared.functions.push_back(PortsOf(graph));
   SKIFF_ASSIGN_OR_RETURN(const auto sessions,
@@ -128,7 +133,7 @@ absl::StatusOr<Shared> ModelAccess::Compile(ModelSource::Loaded loaded,
     shared.functions[i].session = sessions[i];
     if (!options.keep_source) continue;
     shared.functions[i].source_files = shared.source->files();
-    shared.functions[i].graph_source = [source = shared.source,
+    shared.functions[i].graph_source = [source = shared.source, holding = shared.holding,
                                         name = shared.contents->functions[i]] {
       return source->GraphOf(name);
     };

@@ -3,7 +3,9 @@
 #include "absl/strings/str_join.h"
 #include "core/api/access.h"
 #include "core/api/errors.h"
+#include "core/api/footprints.h"
 #include "core/api/scope_op.h"
+#include "core/base/holding.h"
 #include "core/base/text.h"
 #include "skiff/operator.h"
 
@@ -81,6 +83,7 @@ struct Operator::Impl {
   DescribedOp described;
   std::string name;
   std::unique_ptr<const ScopeOp> op;
+  Holding holding{FootprintOf(desc)};
 };
 
 Operator::Operator(OpDesc desc)

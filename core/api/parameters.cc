@@ -60,7 +60,8 @@ Model Model::WithParameters(const std::map<std::string, Tensor>& parameters) con
     }
     ModelSource::Loaded loaded = ValueOrThrow(impl_->shared->source->With(weights));
     return ModelAccess::Wrap(
-               ValueOrThrow(ModelAccess::Compile(std::move(loaded), impl_->shared->options)))
+               ValueOrThrow(ModelAccess::Compile(std::move(loaded), impl_->shared->options,
+                                                 impl_->shared->holding)))
         .Function(function());
   });
 }

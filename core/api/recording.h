@@ -8,6 +8,8 @@
 
 #include "core/api/access.h"
 #include "core/api/op_functions.h"
+#include "core/base/holding.h"
+#include "core/graph/footprint.h"
 
 namespace skiff {
 
@@ -41,6 +43,7 @@ class GraphBuilder::Recording : public std::enable_shared_from_this<Recording> {
 
   std::mutex mutex_;
   Graph graph_;
+  Holding holding_{FootprintOf(graph_)};
   std::set<os::FileIdentity> source_files_;
 };
 

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "core/api/errors.h"
+#include "core/api/footprints.h"
+#include "core/base/holding.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "skiff/scope.h"
@@ -17,8 +19,12 @@ constexpr int kMaxDepth = 1000;
 }  // namespace
 
 struct Scope::Impl {
+  struct Entry {
+    Variable variable;
+    Holding holding{FootprintOf(variable)};
+  };
   // Shared, so that a variable is neither copied nor freed under the lock.
-  using Held = std::shared_ptr<const Variable>;
+  using Held = std::shared_ptr<const Entry>;
 
   Held Find(std::string_view name) const {
     for (const Impl* scope = this; scope != nullptr; scope = scope->parent.get()) {
@@ -32,9 +38,9 @@ struct Scope::Impl {
 
   template <class Kind>
   Kind Get(std::string_view name, std::string_view kind) const {
-    const Held variable = Find(name);
-    if (variable == nullptr) Throw(NotFound("the scope has no variable ", Quoted(name)));
-    if (const auto* value = std::get_if<Kind>(variable.get())) return *value;
+    const Held entry = Find(name);
+    if (entry == nullptr) Throw(NotFound("the scope has no variable ", Quoted(name)));
+    if (const auto* value = std::get_if<Kind>(&entry->variable)) return *value;
     Throw(InvalidArgument("variable ", Quoted(name), " is not a ", kind));
   }
 
@@ -42,6 +48,7 @@ struct Scope::Impl {
   const int depth = 0;
   mutable std::shared_mutex mutex = {};
   std::map<std::string, Held, std::less<>> variables = {};
+  const Holding holding{{.bytes = kObjectBytes}};
 };
 
 Scope::Scope() : impl_(std::make_shared<Impl>()) {}
@@ -63,7 +70,7 @@ void Scope::Set(std::string name, Variable value) {
       tensor != nullptr && tensor->is_symbolic()) {
     Throw(InvalidArgument("variable ", Quoted(name), " cannot be a symbolic tensor"));
   }
-  Impl::Held held = std::make_shared<const Variable>(std::move(value));
+  Impl::Held held = std::make_shared<const Impl::Entry>(std::move(value));
   const std::scoped_lock lock(impl_->mutex);
   impl_->variables[std::move(name)].swap(held);
 }
@@ -89,7 +96,7 @@ std::vector<std::string> Scope::names() const {
 bool Scope::Contains(std::string_view name) const { return impl_->Find(name) != nullptr; }
 
 std::optional<Variable> Scope::Find(std::string_view name) const {
-  if (const Impl::Held variable = impl_->Find(name)) return *variable;
+  if (const Impl::Held entry = impl_->Find(name)) return entry->variable;
   return std::nullopt;
 }
 

@@ -2,6 +2,8 @@
 
 #include "core/api/access.h"
 #include "core/api/errors.h"
+#include "core/api/footprints.h"
+#include "core/base/holding.h"
 #include "core/base/text.h"
 #include "core/device/device_pool.h"
 #include "core/formats/npy.h"
@@ -30,7 +32,13 @@ DenseTensor Borrowed(DataType dtype, std::span<const std::byte> bytes,
     Throw(InvalidArgument("memory for ", dtype, " must start at a multiple of ",
                           view.element_size(), " bytes"));
   }
-  return {dtype, view.shape(), const_cast<std::byte*>(bytes.data()), std::move(owner)};
+  // The memory is not Skiff's, but it cannot be freed while a tensor is over it.
+  struct Loan {
+    std::shared_ptr<void> owner;
+    Holding holding;
+  };
+  return {dtype, view.shape(), const_cast<std::byte*>(bytes.data()),
+          std::make_shared<Loan>(std::move(owner), Holding({.bytes = view.byte_size()}))};
 }
 
 std::span<std::byte> BytesOf(const DenseTensor& dense) {
@@ -50,6 +58,7 @@ struct Tensor::Impl {
   bool is_read_only = false;
   Lod lod = {};
   Gpu* gpu = nullptr;
+  Holding holding{FootprintOf(lod)};
 };
 
 Tensor TensorAccess::Wrap(DenseTensor dense, Gpu* gpu) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/base/arithmetic.h"
+#include "core/base/holding.h"
 #include "core/base/status.h"
 
 namespace skiff {
@@ -67,6 +68,7 @@ absl::StatusOr<GpuMemory> BlockCache::Allocate(int64_t bytes) {
       return ResourceExhausted("the GPU cannot give ", size, " bytes: ", failure);
     }
   }
+  ChangeResourcesHeld({.bytes = size});
   lock.lock();
   total_bytes_ += size;
   lock.unlock();
@@ -94,6 +96,7 @@ void BlockCache::FreeIdle(Limits limits) {
     driver_.Free(card_, MemoryKind::kDevice, largest.mapped());
     idle_bytes_ -= largest.key();
     total_bytes_ -= largest.key();
+    ChangeResourcesHeld({.bytes = -largest.key()});
   }
 }
 

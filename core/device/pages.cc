@@ -19,6 +19,7 @@ absl::Status Pages::Reserve(int64_t bytes) {
   if (resized == nullptr) return ResourceExhausted("cannot allocate ", bytes, " bytes");
   data_ = static_cast<std::byte*>(resized);
   capacity_ = capacity;
+  holding_.Set({.bytes = capacity});
   return absl::OkStatus();
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "absl/status/status.h"
+#include "core/base/holding.h"
 
 namespace skiff {
 
@@ -26,6 +27,7 @@ class Pages {
  private:
   std::byte* data_ = nullptr;
   int64_t capacity_ = 0;
+  Holding holding_;
 };
 
 }  // namespace skiff

@@ -6,6 +6,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
+#include "core/base/holding.h"
+#include "core/graph/footprint.h"
 #include "core/graph/graph.h"
 #include "core/kernels/cpu/kernel_registry.h"
 #include "core/runtime/memory_plan.h"
@@ -45,6 +47,7 @@ class Program {
       : graph_(std::move(graph)), plan_(graph_, is_body), bindings_(graph_.nodes.size()) {}
 
   Graph graph_;
+  Holding holding_{FootprintOf(graph_)};
   MemoryPlan plan_;
   std::vector<Binding> bindings_;
   absl::flat_hash_map<ValueId, DenseTensor> constants_on_gpu_;

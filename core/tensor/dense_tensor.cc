@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "core/base/holding.h"
 #include "core/base/os.h"
 #include "core/base/status.h"
 #include "core/tensor/loading_heap.h"
@@ -21,7 +22,8 @@ absl::StatusOr<std::shared_ptr<void>> AllocateHostMemory(int64_t bytes) {
   void* block = can_exist ? std::malloc(space) : nullptr;
   if (block == nullptr) return ResourceExhausted("cannot allocate ", bytes, " bytes");
   if (bytes >= 4 << 20) os::PreferHugePages(block, space);
-  const std::shared_ptr<void> owner(block, std::free);
+  const std::shared_ptr<void> owner(
+      block, [holding = Holding({.bytes = bytes + kAlignment})](void* used) { std::free(used); });
   return std::shared_ptr<void>(owner, std::align(kAlignment, bytes, block, space));
 }
 

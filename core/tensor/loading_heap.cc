@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/base/arithmetic.h"
+#include "core/base/holding.h"
 #include "core/base/os.h"
 
 namespace skiff {
@@ -90,7 +91,8 @@ std::shared_ptr<void> LoadingHeap::TryAllocate(int64_t bytes) {
   bytes = RoundUp(bytes, os::PageBytes());
   std::byte* block = current->holes_->Take(bytes);
   if (block == nullptr) return nullptr;
-  return {block, [holes = current->holes_, bytes](std::byte* used) { holes->Return(used, bytes); }};
+  return {block, [holes = current->holes_, bytes, holding = Holding({.bytes = bytes})](
+                     std::byte* used) { holes->Return(used, bytes); }};
 }
 
 }  // namespace skiff

@@ -72,6 +72,11 @@ internal static class InPlaceTests
     public static void ASpanOutlivesItsDroppedTensorAndLease()
     {
         ReadOnlySpan<float> span = SpanOfDropped(out WeakReference tensor);
+        using var other = Tensor.Create<float>([1], [1]);
+        for (int i = 0; i < 100; i++)
+        {
+            other.Lease<float>().Dispose();
+        }
         GC.Collect();
         GC.WaitForPendingFinalizers();
         GC.Collect();

@@ -32,6 +32,81 @@ internal static class MemoryTests
     public static void LargeForgottenTensorsStayBounded() => AssertForgets(4000, Megabyte);
 
     [InOwnProcess]
+    public static void ForgottenModelsAndGraphsStayBounded()
+    {
+        using var weights = Networks.Noise([1024, 1024]);
+        AssertBounded(250, "models", () => Networks.Of([-1, 1024], x => Ops.Matmul(x, weights)));
+        AssertBounded(250, "graphs",
+            () => Ops.Matmul(new GraphBuilder().Input("x", DataType.Float32, [-1, 1024]), weights));
+    }
+
+    // These are too small for their bytes to cause a collection.
+    [InOwnProcess]
+    public static void ForgottenModelsKeepFewFilesOpen()
+    {
+        static int OpenFiles() => Directory.GetFileSystemEntries("/proc/self/fd").Length;
+        Demo.Digits().Dispose();
+        int start = OpenFiles();
+        for (int i = 0; i < 300; i++)
+        {
+            Demo.Digits();
+            Assert.Below(100, OpenFiles() - start, "the growth in open files");
+        }
+    }
+
+    [InOwnProcess]
+    public static void ForgottenOcrsStayBounded()
+    {
+        string toy = Setting.Of("SKIFF_TOY");
+        byte[] blank = new byte[960 * 960];
+        AssertBounded(100, "Ocrs", () => Ocr.Load(Path.Combine(toy, "det"), Path.Combine(toy, "rec"))
+            .Read(new Pixels(blank, 960, 960, PixelFormat.Gray)));
+    }
+
+    [InOwnProcess]
+    public static void ForgottenScopesStayBounded()
+    {
+        using var megabyte = Networks.Noise([1 << 18]);
+        using var exp = new Operator(new OpDesc("exp")
+        {
+            Inputs = { ["x"] = ["x"] },
+            Outputs = { ["out"] = ["y"] },
+        });
+        using var shared = new Scope();
+        shared.Set("x", megabyte);
+        AssertBounded(1000, "scopes", () => exp.Run(shared.NewChild()));
+        AssertBounded(1000, "tensor scopes", () => _ = (new TensorScope(), megabyte.Clone()));
+    }
+
+    // The collector knows of arrays, but not of the memory behind a manager.
+    [InOwnProcess]
+    public static void ForgottenWrappersAndLeasesStayBounded()
+    {
+        using var megabyte = Networks.Noise([1 << 18]);
+        AssertBounded(1000, "leases", () =>
+        {
+            using var copy = megabyte.Clone();
+            copy.Lease<float>();
+        });
+        AssertBounded(1000, "wrappers of leases",
+            () => Tensor.Wrap(megabyte.Clone().Lease<float>().Memory, [1 << 18]));
+        float[] values = megabyte.ToArray<float>();
+        AssertBounded(1000, "wrappers", () => Tensor.Wrap(values.ToArray(), [1 << 18]));
+    }
+
+    [InOwnProcess]
+    public static void ACollectionSurvivesAFinalizerThatWaitsForIt()
+    {
+        object gate = new();
+        lock (gate)
+        {
+            new Action(() => _ = new LocksWhenFinalized(gate))();
+            using var large = Tensor.Allocate(DataType.UInt8, [100 * Megabyte]);
+            Assert.Equal(false, Native.IsCollectionDue());
+        }
+    }
+
+    [InOwnProcess]
     public static void DisposedTensorsCauseNoCollections()
     {
         Tensor.Allocate(DataType.UInt8, [20 * Megabyte]).Dispose();
@@ -58,7 +133,8 @@ internal static class MemoryTests
                 disposed.Add(model);
             }
         }
-        LoadAndDispose(10);
+        LoadAndDispose(200); // Methods are compiled again once they have been called often.
+        Settled();
         long start = Settled();
         LoadAndDispose(200);
         AssertGrowth(2 * Megabyte, Settled() - start, "200 loads");
@@ -99,6 +175,18 @@ internal static class MemoryTests
         Assert.Same<float>(expected, model.Apply(image));
     }
 
+    /// <summary>Asserts that the peak stays far below the gigabyte or so that is forgotten.</summary>
+    private static void AssertBounded(int count, string what, Action forget)
+    {
+        long start = Settled(), peak = start;
+        for (int i = 0; i < count; i++)
+        {
+            forget();
+            peak = Math.Max(peak, Environment.WorkingSet);
+        }
+        AssertGrowth(256 * Megabyte, peak - start, $"{count} forgotten {what}");
+    }
+
     private static void AssertForgets(int count, long bytes)
     {
         byte[] values = new byte[bytes];
@@ -112,5 +200,14 @@ internal static class MemoryTests
             }
         }
         AssertGrowth(count * bytes / 8, peak - start, $"{count} forgotten tensors of {bytes} bytes");
+    }
+
+    private sealed class LocksWhenFinalized(object gate)
+    {
+        ~LocksWhenFinalized()
+        {
+            Monitor.Enter(gate);
+            Monitor.Exit(gate);
+        }
     }
 }

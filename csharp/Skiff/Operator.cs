@@ -50,6 +50,7 @@ public sealed class Operator : IDisposable
     public void Run(Scope scope, string device = "cpu")
     {
         ArgumentNullException.ThrowIfNull(scope);
+        Reclaimer.CollectIfDue();
         Native.RunOperator(Handle, scope.Handle, device);
     }
 

@@ -39,8 +39,11 @@ public sealed class Scope : IDisposable
     /// <exception cref="InvalidArgumentException">
     /// The name is empty, or the tensor is symbolic.
     /// </exception>
-    public void Set(string name, Variable value) =>
+    public void Set(string name, Variable value)
+    {
+        Reclaimer.CollectIfDue();
         Native.SetVariable(Handle, name, value, value is Tensor { Handle.IsPinned: true });
+    }
 
     /// <summary>Removes this scope's own variable, and returns whether there was one.</summary>
     public bool Erase(string name) => Native.EraseVariable(Handle, name);

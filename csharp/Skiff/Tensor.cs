@@ -21,6 +21,7 @@ namespace Skiff;
 public sealed class Tensor : Variable, IDisposable
 {
     private TensorHandle? _handle;
+    private WeakReference<Tensor>? _weak;
 
     internal Tensor(TensorHandle handle) => _handle = handle;
 
@@ -60,6 +61,9 @@ public sealed class Tensor : Variable, IDisposable
 
     /// <summary>The scope that will dispose of it, if any.</summary>
     internal TensorScope? Owner { get; set; }
+
+    /// <summary>What a scope knows it by.</summary>
+    internal WeakReference<Tensor> Weak => _weak ??= new(this);
 
     /// <summary>A tensor of zeros.</summary>
     public static Tensor Allocate(DataType dataType, ReadOnlySpan<long> shape) =>
@@ -210,6 +214,6 @@ public sealed class Tensor : Variable, IDisposable
             throw;
         }
         handle.Own(pin);
-        return TensorScope.Track(new Tensor(handle));
+        return Wire.ToTensor(handle);
     }
 }

@@ -5,9 +5,9 @@ namespace Skiff;
 /// tensor is disposed of or collected first.
 /// </summary>
 /// <remarks>
-/// A span keeps nothing alive, so do not use one after its lease has ended. For the same reason
-/// neither the garbage collector nor a <see cref="TensorScope"/> ends a lease: one that is
-/// forgotten leaks its elements.
+/// A span keeps nothing alive, so do not use one after its lease has ended. A
+/// <see cref="TensorScope"/> ends no lease. The garbage collector ends one that is forgotten, once
+/// its thread has eight newer ones open or has itself ended.
 /// </remarks>
 public sealed class TensorLease<T> : IDisposable where T : unmanaged
 {

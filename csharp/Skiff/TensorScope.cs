@@ -15,11 +15,15 @@ namespace Skiff;
 /// </example>
 public sealed class TensorScope : IDisposable
 {
+    private const int FirstSweep = 1024;
+
     private static readonly AsyncLocal<TensorScope?> Current = new();
 
     private readonly TensorScope? _outer = Current.Value;
-    // This is also the lock of the scope's state.
-    private readonly HashSet<Tensor> _tensors = [];
+    // Weak, or a scope that never ends would keep them from the collector. This is also the lock of
+    // the scope's state.
+    private readonly HashSet<WeakReference<Tensor>> _tensors = [];
+    private int _nextSweep = FirstSweep;
     private bool _ended;
 
     /// <summary>Opens a scope.</summary>
@@ -65,17 +69,17 @@ public sealed class TensorScope : IDisposable
     /// <summary>Ends the scope, and disposes of its tensors.</summary>
     public void Dispose()
     {
-        Tensor[] tensors;
+        Tensor?[] tensors;
         lock (_tensors)
         {
             _ended = true;
-            tensors = [.. _tensors];
+            tensors = [.. _tensors.Select(TargetOf)];
         }
         while (Current.Value is { _ended: true } innermost)
         {
             Current.Value = innermost._outer;
         }
-        Array.ForEach(tensors, tensor => tensor.Dispose());
+        Array.ForEach(tensors, tensor => tensor?.Dispose());
     }
 
     /// <summary>Gives a new tensor to the innermost open scope, if there is one.</summary>
@@ -89,7 +93,7 @@ public sealed class TensorScope : IDisposable
     {
         lock (_tensors)
         {
-            if (!_tensors.Remove(tensor))
+            if (!_tensors.Remove(tensor.Weak))
             {
                 return false;
             }
@@ -98,6 +102,9 @@ public sealed class TensorScope : IDisposable
         }
     }
 
+    private static Tensor? TargetOf(WeakReference<Tensor> weak) =>
+        weak.TryGetTarget(out Tensor? tensor) ? tensor : null;
+
     // A task can outlast the scope that started it, and then uses those around that one.
     private void Add(Tensor tensor)
     {
@@ -105,7 +112,12 @@ public sealed class TensorScope : IDisposable
         {
             if (!_ended)
             {
-                _tensors.Add(tensor);
+                if (_tensors.Count >= _nextSweep)
+                {
+                    _tensors.RemoveWhere(weak => TargetOf(weak) is null);
+                    _nextSweep = Math.Max(FirstSweep, 2 * _tensors.Count);
+                }
+                _tensors.Add(tensor.Weak);
                 tensor.Owner = this;
                 return;
             }

@@ -15,6 +15,7 @@
 #include "skiff/op_info.h"
 #include "skiff/operator.h"
 #include "skiff/ops.h"
+#include "skiff/resources.h"
 #include "skiff/scope.h"
 #include "skiff/tensor.h"
 #include "skiff/version.h"

@@ -28,37 +28,17 @@ internal sealed class TensorHandle : NativeHandle
     /// <summary>Stands for an input that is left out; P/Invoke refuses a null handle.</summary>
     public static readonly TensorHandle None = new();
 
-    // About what a native tensor takes apart from its elements.
-    private const long Overhead = 256;
-
     private MemoryHandle _pin;
-    private long _accounted;
-    private bool _forgotten;
 
     /// <summary>Whether the tensor wraps memory that only this handle keeps in place.</summary>
     public bool IsPinned { get; private set; }
 
-    /// <summary>Counts the tensor as native memory, until it is freed.</summary>
-    public void Account(long elementBytes) =>
-        MemoryPressure.Allocated(_accounted = Overhead + elementBytes);
-
     /// <summary>Takes the pin of the memory that the tensor wraps, until it is freed.</summary>
-    public void Own(MemoryHandle pin)
-    {
-        (_pin, IsPinned) = (pin, true);
-        Account(elementBytes: 0);
-    }
-
-    protected override void Dispose(bool disposing)
-    {
-        _forgotten = !disposing;
-        base.Dispose(disposing);
-    }
+    public void Own(MemoryHandle pin) => (_pin, IsPinned) = (pin, true);
 
     protected override void Free()
     {
         NativePINVOKE.FreeTensor(handle);
-        MemoryPressure.Freed(_accounted, _forgotten);
         _pin.Dispose();
     }
 }

@@ -2,28 +2,29 @@ using System.Buffers;
 
 namespace Skiff;
 
-/// <summary>A tensor's elements, held until this is disposed of.</summary>
-internal sealed unsafe class LeasedMemory<T> : MemoryManager<T> where T : unmanaged
+/// <summary>A tensor's elements, held until this is disposed of or collected.</summary>
+internal sealed unsafe class LeasedMemory<T>(TensorHandle tensor, Slice bytes) : MemoryManager<T>
+    where T : unmanaged
 {
-    private readonly Loan _loan = new();
-    private readonly TensorHandle _tensor;
-    private readonly Slice _bytes;
+    private readonly LeaseHandle _lease = new(tensor);
 
-    public LeasedMemory(TensorHandle tensor, Slice bytes) =>
-        (_tensor, _bytes) = (_loan.Add(tensor), bytes);
+    private TensorHandle Tensor =>
+        _lease.Tensor ?? throw new ObjectDisposedException(nameof(TensorLease<T>));
 
-    public override Span<T> GetSpan() => _loan.HasEnded
-        ? throw new ObjectDisposedException(nameof(TensorLease<T>))
-        : new(_bytes.Data, (int)(_bytes.Count / sizeof(T)));
+    public override Span<T> GetSpan()
+    {
+        _ = Tensor;
+        return new(bytes.Data, (int)(bytes.Count / sizeof(T)));
+    }
 
     // Each pin holds the elements for itself, so it may outlast the lease.
     public override MemoryHandle Pin(int elementIndex = 0)
     {
         ArgumentOutOfRangeException.ThrowIfGreaterThan((uint)elementIndex, (uint)GetSpan().Length);
-        return new((T*)_bytes.Data + elementIndex, pinnable: new LeasedMemory<T>(_tensor, _bytes));
+        return new((T*)bytes.Data + elementIndex, pinnable: new LeasedMemory<T>(Tensor, bytes));
     }
 
-    public override void Unpin() => _loan.Dispose();
+    public override void Unpin() => _lease.Dispose();
 
-    protected override void Dispose(bool disposing) => _loan.Dispose();
+    protected override void Dispose(bool disposing) => _lease.Dispose();
 }

@@ -1,14 +1,9 @@
 namespace Skiff;
 
 /// <summary>Keeps native objects from being freed, even if their owners are disposed of.</summary>
-/// <remarks>
-/// It has no finalizer, because a span may still point into a loan that is unreachable.
-/// </remarks>
 internal sealed class Loan : IDisposable
 {
     private List<NativeHandle>? _handles = [];
-
-    public bool HasEnded => _handles is null;
 
     /// <exception cref="ObjectDisposedException">The object is already freed.</exception>
     public T Add<T>(T handle) where T : NativeHandle

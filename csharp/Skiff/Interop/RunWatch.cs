@@ -28,6 +28,7 @@ internal readonly struct RunWatch : IDisposable
 
     public RunWatch(RunLimits limits)
     {
+        Reclaimer.CollectIfDue();
         _limits = limits;
         bool isWanted = limits.Options is { Profile: true } || limits.Cancellation.CanBeCanceled;
         Monitor = isWanted ? Native.MakeMonitor() : null;

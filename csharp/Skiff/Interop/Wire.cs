@@ -74,11 +74,8 @@ internal static unsafe class Wire
         }
     }
 
-    public static Tensor ToTensor(TensorHandle handle)
-    {
-        handle.Account((long)ByteSize(handle));
-        return TensorScope.Track(new Tensor(handle));
-    }
+    public static Tensor ToTensor(TensorHandle handle) =>
+        TensorScope.Track(new Tensor(Reclaimer.AfterMaking(handle)));
 
     public static Tensor[] ToTensors(Slice copy) => Array.ConvertAll(ToArray<long>(copy), Adopt);
 
@@ -111,9 +108,6 @@ internal static unsafe class Wire
 
     [DllImport(Loader.Library, EntryPoint = "CSharp_Skiff_TakeFailure")]
     private static extern nint TakeFailure(int* code);
-
-    [DllImport(Loader.Library, EntryPoint = "CSharp_Skiff_ByteSize")]
-    private static extern nuint ByteSize(TensorHandle tensor);
 
     [DllImport(Loader.Library, EntryPoint = "CSharp_Skiff_FreeCopy")]
     private static extern void FreeCopy(void* data);

@@ -1,6 +1,7 @@
 package dev.skiff;
 
 import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongConsumer;
 
@@ -10,15 +11,11 @@ final class Handle {
   private static final int OPEN = 1;
   private static final int ONE_USER = 2;
 
-  /** Roughly what an object takes even when it has no elements. */
-  private static final long BOOKKEEPING_BYTES = 512;
-
   private final AtomicInteger state = new AtomicInteger(OPEN);
   private final long address;
   private final LongConsumer free;
   private final Class<?> ownerType;
   private final Cleaner.Cleanable cleanable;
-  private volatile long chargedBytes;
   private volatile Object retained;
 
   /** The handle closes itself when {@code owner} is collected. */
@@ -26,7 +23,9 @@ final class Handle {
     this.address = address;
     this.free = free;
     this.ownerType = owner.getClass();
-    this.cleanable = NativeMemory.CLEANER.register(owner, this::markClosed);
+    this.cleanable = Reclaimer.watch(owner, this);
+    Reclaimer.collectIfDue();
+    Reference.reachabilityFence(owner);
   }
 
   /** A handle for another owner. The object lives until both handles are done with it. */
@@ -34,16 +33,9 @@ final class Handle {
     return new Handle(owner, acquire(), unused -> release());
   }
 
-  /** Counts the object in {@link NativeMemory} until it is freed. For the owner's making only. */
-  void charge(long elementBytes) {
-    chargedBytes = BOOKKEEPING_BYTES + elementBytes;
-    NativeMemory.add(chargedBytes);
-  }
-
   /** Keeps {@code memory} reachable until the object is freed. For the owner's making only. */
   void retain(Object memory) {
     retained = memory;
-    charge(0);
   }
 
   /** Whether the object is over memory that only this handle keeps for it. */
@@ -74,7 +66,7 @@ final class Handle {
     cleanable.clean();
   }
 
-  private void markClosed() {
+  void markClosed() {
     if (state.getAndUpdate(now -> now & ~OPEN) == OPEN) {
       destroy();
     }
@@ -83,7 +75,6 @@ final class Handle {
   private void destroy() {
     free.accept(address);
     retained = null;
-    NativeMemory.subtract(chargedBytes);
   }
 
   private static boolean isOpen(int state) {

@@ -60,6 +60,7 @@ public final class Operator implements AutoCloseable {
    * @throws SkiffException.InvalidArgument if an input does not suit the op
    */
   public void run(Scope scope, String device) {
+    Reclaimer.collectIfDue();
     Native.runOperator(this, scope, device);
   }
 

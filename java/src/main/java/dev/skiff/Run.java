@@ -46,6 +46,7 @@ final class Run {
   }
 
   <T> T execute(Work<T> work) {
+    Reclaimer.collectIfDue();
     if (!profile && cancellations.isEmpty()) {
       return work.run(nanosLeft(), null);
     }

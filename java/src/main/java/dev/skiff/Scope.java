@@ -47,6 +47,7 @@ public final class Scope implements AutoCloseable {
    */
   public void set(String name, Variable value) {
     boolean wraps = value instanceof Tensor && ((Tensor) value).handle.retainsMemory();
+    Reclaimer.collectIfDue();
     Native.setVariable(this, name, value, wraps);
   }
 

@@ -46,15 +46,6 @@ public final class Tensor implements Variable, AutoCloseable {
     Reference.reachabilityFence(shared);
   }
 
-  /** Takes a tensor whose elements Skiff allocated, and counts them as memory that Java holds. */
-  static Tensor owning(long address) {
-    Tensor tensor = new Tensor(address);
-    if (!tensor.isSymbolic()) {
-      tensor.handle.charge(tensor.size() * tensor.dataType().byteSize());
-    }
-    return tensor;
-  }
-
   /** A tensor of zeros. */
   public static Tensor allocate(DataType dataType, long... shape) {
     return Native.allocateTensor(dataType, shape);
@@ -396,7 +387,7 @@ public final class Tensor implements Variable, AutoCloseable {
               + " buffer; set order(ByteOrder.nativeOrder()) before filling it,"
               + " or copy it with Tensor.of or Tensor.fromBytes");
     }
-    Tensor tensor = new Tensor(Native.wrapTensor(type, buffer, buffer.isReadOnly(), shape));
+    Tensor tensor = Native.wrapTensor(type, buffer, buffer.isReadOnly(), shape);
     tensor.handle.retain(buffer);
     return tensor;
   }

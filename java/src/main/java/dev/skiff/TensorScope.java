@@ -23,7 +23,8 @@ public final class TensorScope implements AutoCloseable {
 
   private final Thread thread = Thread.currentThread();
   private final TensorScope enclosing = INNERMOST.get();
-  private final Set<Tensor> tensors = new HashSet<>();
+  // Not the tensors, or a scope that is never closed would keep them from the collector.
+  private final Set<Handle> tensors = new HashSet<>();
   private int nextSweep = FIRST_SWEEP;
   private boolean closed;
 
@@ -47,8 +48,8 @@ public final class TensorScope implements AutoCloseable {
     if (closed) {
       throw new IllegalStateException("this TensorScope is closed");
     }
-    if (tensors.remove(tensor) && enclosing != null) {
-      enclosing.add(tensor);
+    if (tensors.remove(tensor.handle) && enclosing != null) {
+      enclosing.add(tensor.handle);
     }
     return tensor;
   }
@@ -72,7 +73,7 @@ public final class TensorScope implements AutoCloseable {
     while (!closed) {
       TensorScope innermost = INNERMOST.get();
       innermost.closed = true;
-      innermost.tensors.forEach(Tensor::close);
+      innermost.tensors.forEach(Handle::close);
       innermost.tensors.clear();
       INNERMOST.set(innermost.enclosing);
     }
@@ -82,7 +83,7 @@ public final class TensorScope implements AutoCloseable {
   static void adopt(Tensor tensor) {
     TensorScope innermost = INNERMOST.get();
     if (innermost != null) {
-      innermost.add(tensor);
+      innermost.add(tensor.handle);
     }
   }
 
@@ -97,10 +98,10 @@ public final class TensorScope implements AutoCloseable {
     }
   }
 
-  private void add(Tensor tensor) {
+  private void add(Handle tensor) {
     // A scope around a long loop must not collect the tensors that the loop itself closes.
     if (tensors.size() >= nextSweep) {
-      tensors.removeIf(member -> member.handle.isClosed());
+      tensors.removeIf(Handle::isClosed);
       nextSweep = Math.max(FIRST_SWEEP, 2 * tensors.size());
     }
     tensors.add(tensor);

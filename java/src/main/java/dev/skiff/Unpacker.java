@@ -36,7 +36,7 @@ final class Unpacker {
   }
 
   static Map<String, Tensor> toTensorsByName(byte[] packet) {
-    return new Unpacker(packet).map(unpacker -> Tensor.owning(unpacker.word()));
+    return new Unpacker(packet).map(unpacker -> new Tensor(unpacker.word()));
   }
 
   static List<TextLine> toTextLines(byte[] packet) {
@@ -132,7 +132,7 @@ final class Unpacker {
     ValueKind kind = KINDS[integer()];
     switch (kind) {
       case TENSOR:
-        return Tensor.owning(word());
+        return new Tensor(word());
       case VOCABULARY:
         return vocabulary();
       case BOOL:

@@ -89,7 +89,7 @@ final class Wire {
   static List<Tensor> toTensors(long[] addresses) {
     List<Tensor> tensors = new ArrayList<>(addresses.length);
     for (long address : addresses) {
-      tensors.add(Tensor.owning(address));
+      tensors.add(new Tensor(address));
     }
     return tensors;
   }
@@ -100,7 +100,7 @@ final class Wire {
     List<Tensor> group = new ArrayList<>();
     for (long address : addresses) {
       if (address != 0) {
-        group.add(Tensor.owning(address));
+        group.add(new Tensor(address));
       } else {
         groups.add(group);
         group = new ArrayList<>();

@@ -26,6 +26,7 @@ final class ChildJvm {
     options(
         "-Xms32m", "-Xmx32m", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
     options("-Xcheck:jni", "-Dskiff.demo=" + Fixtures.DEMO);
+    options("-Dskiff.toy=" + System.getProperty("skiff.toy"));
   }
 
   /** A command that prepares the process, and then runs its remaining arguments. */

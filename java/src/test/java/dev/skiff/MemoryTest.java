@@ -7,6 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +23,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -100,6 +104,75 @@ final class MemoryTest {
   }
 
   @Test
+  void forgottenModelsAndGraphsTakeBoundedMemory() throws IOException {
+    Tensor weights = Fixtures.noise(1024, 1024);
+    assertBounded(200, weights, w -> Fixtures.modelOf(2, x -> Ops.matmul(x, w)));
+    assertBounded(
+        200,
+        weights,
+        w -> Ops.matmul(new GraphBuilder().input("x", DataType.FLOAT32, -1, 1024), w));
+  }
+
+  /** These are too small for their bytes to cause a collection. */
+  @Test
+  void forgottenModelsKeepFewFilesOpen() throws IOException {
+    Fixtures.digits().close();
+    long before = openFiles();
+    for (int i = 0; i < 300; i++) {
+      Fixtures.digits();
+      assertTrue(openFiles() - before < 150, openFiles() + " files are open after " + i);
+    }
+  }
+
+  @Test
+  void forgottenOcrsTakeBoundedMemory() throws IOException {
+    Path toy = Path.of(System.getProperty("skiff.toy"));
+    Pixels blank = new Pixels(new byte[960 * 960], 960, 960, PixelFormat.GRAY);
+    assertBounded(100, blank, page -> Ocr.load(toy.resolve("det"), toy.resolve("rec")).read(page));
+  }
+
+  @Test
+  void forgottenScopesTakeBoundedMemory() throws IOException {
+    Tensor megabyte = Fixtures.noise(1 << 18);
+    Operator exp = new Operator(new OpDesc("exp").input("x", "x").output("out", "y"));
+    Scope shared = new Scope();
+    shared.set("x", megabyte);
+    assertBounded(1000, shared, parent -> exp.run(parent.newChild()));
+    assertBounded(
+        1000,
+        megabyte,
+        original -> {
+          TensorScope.open();
+          original.copy();
+        });
+  }
+
+  @Test
+  void forgottenWrappersTakeBoundedMemory() throws IOException {
+    assertBounded(
+        1000, 1 << 20, size -> Tensor.wrap(DataType.UINT8, ByteBuffer.allocateDirect(size), size));
+  }
+
+  @Test
+  void closedObjectsCauseNoCollections() {
+    Runnable useAndClose =
+        () -> {
+          try (Model model = Fixtures.digits();
+              Tensor large = Tensor.allocate(DataType.UINT8, 100 * MB)) {
+            assertEquals(100 * MB + 1, large.size() + model.inputs().size());
+          }
+        };
+    useAndClose.run();
+    // The serial collector lists its full collections last.
+    GarbageCollectorMXBean full = ManagementFactory.getGarbageCollectorMXBeans().get(1);
+    long collections = full.getCollectionCount();
+    for (int i = 0; i < 50; i++) {
+      useAndClose.run();
+    }
+    assertEquals(collections, full.getCollectionCount());
+  }
+
+  @Test
   void loadingAndClosingReturnsToTheStart() throws IOException {
     Model bystander = Fixtures.digits();
     Tensor images = Fixtures.images();
@@ -152,7 +225,7 @@ final class MemoryTest {
   void asyncRunsThatNobodyWantsFreeEverything() throws InterruptedException {
     // With one op, a run that has started is past its last look at the cancellation.
     Model model = Fixtures.squarings(1);
-    long before = NativeMemory.held();
+    long before = Native.bytesHeld();
     ExecutorService executor = Executors.newSingleThreadExecutor();
     RunOptions options = new RunOptions().executor(executor);
     try (Tensor x = Tensor.allocate(DataType.FLOAT32, 2048, 2048)) {
@@ -166,7 +239,8 @@ final class MemoryTest {
       assertThrows(RejectedExecutionException.class, () -> model.runAsync(List.of(x), options));
     }
     assertTrue(executor.awaitTermination(1, TimeUnit.MINUTES));
-    assertEquals(before, NativeMemory.held());
+    model.releaseIdleMemory();
+    assertEquals(before, Native.bytesHeld());
   }
 
   /** The softmax needs the whole of the first layer's output at once. */
@@ -181,7 +255,7 @@ final class MemoryTest {
   }
 
   /** Asserts that the peak stays far below the gigabyte that is forgotten. */
-  private static void assertBounded(int count, Tensor original, Consumer<Tensor> forget)
+  private static <T> void assertBounded(int count, T original, Consumer<T> forget)
       throws IOException {
     long before = residentBytes();
     for (int i = 0; i < count; i++) {
@@ -194,6 +268,12 @@ final class MemoryTest {
   private static void assertGrewLessThan(long bytes, long before) throws IOException {
     long growth = residentBytes() - before;
     assertTrue(growth < bytes, "resident memory grew by " + growth + " from " + before + " bytes");
+  }
+
+  private static long openFiles() throws IOException {
+    try (Stream<Path> descriptors = Files.list(Path.of("/proc/self/fd"))) {
+      return descriptors.count();
+    }
   }
 
   private static long residentBytes() throws IOException {

@@ -15,6 +15,8 @@ final class OwnJvm implements InvocationInterceptor {
       throws Exception {
     invocation.skip();
     new ChildJvm()
+        .options(
+            "-XX:MaxDirectMemorySize=4g") // Or the JVM would collect for direct buffers itself.
         .start(OwnJvm.class, call.getTargetClass().getName(), call.getExecutable().getName())
         .assertSilentSuccess();
   }
