@@ -3,9 +3,9 @@
 #include "absl/strings/str_join.h"
 #include "core/api/errors.h"
 #include "core/api/recording.h"
-#include "core/base/os.h"
 #include "core/base/text.h"
 #include "core/device/device_pool.h"
+#include "core/tensor/large_blocks.h"
 #include "core/tensor/lod.h"
 #include "skiff/model.h"
 
@@ -185,7 +185,7 @@ void Model::ReleaseIdleMemory() const {
   for (const CompiledFunction& function : impl_->shared->functions) {
     function.session->ReleaseIdleWorkspaces();
   }
-  os::TrimHeap();
+  ReleaseIdleHostMemory();
 }
 
 }  // namespace skiff

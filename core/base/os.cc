@@ -151,15 +151,8 @@ void* ResizePages(void* pages, size_t old_bytes, size_t new_bytes) {
                                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
                                    : mremap(pages, old_bytes, new_bytes, MREMAP_MAYMOVE);
   if (resized == MAP_FAILED) return nullptr;
-  PreferHugePages(resized, new_bytes);
+  madvise(resized, new_bytes, MADV_HUGEPAGE);
   return resized;
-}
-
-void PreferHugePages(void* block, size_t bytes) {
-  const size_t page = PageBytes();
-  if (std::align(page, page, block, bytes) != nullptr) {
-    madvise(block, bytes / page * page, MADV_HUGEPAGE);
-  }
 }
 
 void FreePages(void* pages, size_t bytes) { munmap(pages, bytes); }

@@ -35,9 +35,6 @@ void* ResizePages(void* pages, size_t old_bytes, size_t new_bytes);
 // Any whole pages of such regions.
 void FreePages(void* pages, size_t bytes);
 
-// A hint for a block of any alignment.
-void PreferHugePages(void* block, size_t bytes);
-
 // Gives the free pages of the heap back to the system.
 void TrimHeap();
 

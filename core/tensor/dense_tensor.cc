@@ -7,6 +7,7 @@
 #include "core/base/holding.h"
 #include "core/base/os.h"
 #include "core/base/status.h"
+#include "core/tensor/large_blocks.h"
 #include "core/tensor/loading_heap.h"
 
 namespace skiff {
@@ -16,12 +17,14 @@ absl::StatusOr<std::shared_ptr<void>> AllocateHostMemory(int64_t bytes) {
   const bool can_exist = bytes <= os::UsableMemoryBytes();
   if (kPackTemporaries && can_exist) {
     if (std::shared_ptr<void> block = LoadingHeap::TryAllocate(bytes)) return block;
+    if (bytes >= kLeastLargeBlock) {
+      if (std::shared_ptr<void> block = AllocateLargeBlock(bytes)) return block;
+    }
   }
   size_t space = static_cast<size_t>(bytes) + kAlignment;
   // Aligning by hand keeps malloc's fast paths, and spares the heap the fragments of aligned_alloc.
   void* block = can_exist ? std::malloc(space) : nullptr;
   if (block == nullptr) return ResourceExhausted("cannot allocate ", bytes, " bytes");
-  if (bytes >= 4 << 20) os::PreferHugePages(block, space);
   const std::shared_ptr<void> owner(
       block, [holding = Holding({.bytes = bytes + kAlignment})](void* used) { std::free(used); });
   return std::shared_ptr<void>(owner, std::align(kAlignment, bytes, block, space));
