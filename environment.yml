@@ -15,6 +15,7 @@ dependencies:
   - libpng=1.6
   - zlib
   - yaml=0.2
+  - fribidi=1.0
   - nlohmann_json=3.12
   - cli11=2
   - gtest=1.17

@@ -54,6 +54,10 @@ target_link_libraries(make_toy PRIVATE Skiff::skiff)
 add_custom_command(TARGET make_toy POST_BUILD COMMAND make_toy ${PROJECT_BINARY_DIR}/toy_ocr)
 add_dependencies(skiff_tests make_toy)
 
+add_executable(read_under_cap ocr/read_under_cap.cc)
+target_compile_options(read_under_cap PRIVATE -O0)
+target_link_libraries(read_under_cap PRIVATE Skiff::skiff Threads::Threads)
+
 add_executable(skiff_gradients conformance/gradients.cc)
 target_compile_options(skiff_gradients PRIVATE -O0)
 target_link_libraries(skiff_gradients PRIVATE Skiff::skiff skiff_older_libstdcxx)

@@ -4,4 +4,4 @@ add_library(skiff_ocr OBJECT ${sources})
 target_include_directories(skiff_ocr PRIVATE ${public_headers})
 target_compile_options(skiff_ocr PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 target_link_libraries(skiff_ocr PRIVATE
-  absl::cleanup absl::strings JPEG::JPEG skiff_png skiff_protobuf skiff_yaml)
+  absl::cleanup absl::strings JPEG::JPEG skiff_fribidi skiff_png skiff_protobuf skiff_yaml)

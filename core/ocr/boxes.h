@@ -1,22 +1,14 @@
 // From a detector's map of probabilities to the boxes of lines, as in "Real-time Scene Text
-// Detection with Differentiable Binarization" (Liao et al., 2020), and with PaddleOCR's roundings.
+// Detection with Differentiable Binarization" (Liao et al., 2020).
 #ifndef SKIFF_CORE_OCR_BOXES_H_
 #define SKIFF_CORE_OCR_BOXES_H_
 
-#include <cstdint>
 #include <vector>
 
+#include "blobs.h"
 #include "geometry.h"
 
 namespace skiff::ocr {
-
-struct ProbabilityMap {
-  const float* row(int y) const { return data + int64_t{y} * width; }
-
-  const float* data;
-  int width;
-  int height;
-};
 
 // As in OcrOptions.
 struct BoxRules {
@@ -26,8 +18,38 @@ struct BoxRules {
   bool dilate;
 };
 
-// They may reach past the edges of the map.
-std::vector<Quad> FindBoxes(const ProbabilityMap& map, const BoxRules& rules);
+// Takes a map a tile at a time, so that it is never whole in memory, and no line is cut at a seam.
+class BoxFinder {
+ public:
+  explicit BoxFinder(const BoxRules& rules) : rules_(rules) {}
+
+  // `map` covers `tile`, of which only `part` counts. Parts come in bands from the top, each from
+  // the left, and may be left out where there is no text.
+  void Add(const float* map, Rect tile, Rect part);
+  // The boxes may reach past the edges of the map.
+  std::vector<Box> Finish() &&;
+
+ private:
+  // The middle of a line, which is what a detector marks.
+  struct Core {
+    Core(const Run& run, int y);
+    void Absorb(Core&& other);
+
+    // The middles of the pixels that end its runs.
+    std::vector<Vec> ends;
+    double sum;
+    int64_t pixels;
+  };
+
+  void EndBand(bool is_last);
+  void AddBoxOf(Core core);
+
+  BoxRules rules_;
+  int band_top_ = 0;
+  std::vector<std::vector<Run>> band_;
+  BlobFinder<Core> cores_;
+  std::vector<Box> boxes_;
+};
 
 }  // namespace skiff::ocr
 

@@ -1,15 +1,46 @@
-#ifndef SKIFF_CORE_OCR_READ_FILE_H_
-#define SKIFF_CORE_OCR_READ_FILE_H_
+#ifndef SKIFF_CORE_OCR_BYTE_SOURCE_H_
+#define SKIFF_CORE_OCR_BYTE_SOURCE_H_
 
 #include <cstdint>
 #include <filesystem>
+#include <fstream>
 #include <string>
+#include <string_view>
 
 namespace skiff::ocr {
 
-// Errors leave the path for the caller to add.
+// The caller's bytes, or a file of which only a part is in memory at a time. Errors leave the path
+// for the caller to add.
+class ByteSource {
+ public:
+  explicit ByteSource(std::string_view bytes) : size_(std::ssize(bytes)), held_(bytes) {}
+  ByteSource(const std::filesystem::path& path, int64_t most_megabytes);
+  ByteSource(const ByteSource&) = delete;
+  ByteSource& operator=(const ByteSource&) = delete;
+
+  int64_t size() const { return size_; }
+  // `count` bytes, or fewer at the end. They last until the next call.
+  std::string_view Read(int64_t offset, int64_t count) {
+    if (offset >= size_) return {};
+    if (offset < start_ || std::min(offset + count, size_) > start_ + std::ssize(held_))
+      Fetch(offset, count);
+    return held_.substr(offset - start_, count);
+  }
+
+ private:
+  void Fetch(int64_t offset, int64_t count);
+
+  int64_t size_ = 0;
+  // The bytes from `start_` on.
+  std::string_view held_;
+  int64_t start_ = 0;
+  std::ifstream file_;
+  std::string buffer_;
+};
+
+// All of a file.
 std::string ReadFile(const std::filesystem::path& path, int64_t most_megabytes);
 
 }  // namespace skiff::ocr
 
-#endif  // SKIFF_CORE_OCR_READ_FILE_H_
+#endif  // SKIFF_CORE_OCR_BYTE_SOURCE_H_

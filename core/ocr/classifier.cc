@@ -7,8 +7,11 @@
 
 namespace skiff::ocr {
 
-Classifier::Classifier(const std::filesystem::path& path, const OcrOptions& options)
-    : model_(LoadStage(Stage::kClassifier, path, options.load_options)) {
+Classifier::Classifier(const std::filesystem::path& path, const OcrOptions& options, Budget& budget)
+    : model_(LoadStage(Stage::kClassifier, path, options.load_options)),
+      budget_(budget),
+      account_(budget.Open(model_)),
+      bytes_per_pixel_(BytesPerPixel(model_, /*least=*/100)) {
   const Settings settings(path);
   // PP-OCRv5's is an ordinary image classifier.
   if (const std::vector<int> size = settings.Sizes("ResizeImage.size", 2); !size.empty()) {
@@ -20,25 +23,21 @@ Classifier::Classifier(const std::filesystem::path& path, const OcrOptions& opti
   }
   normalization_ = settings.Override(normalization_);
   // A model of another kind is refused now, and not at the first line.
-  const Picture blank = Picture::Of({std::array<std::byte, 1>{}, 1, 1, PixelFormat::kGray});
-  AreUpsideDown({&blank, 1}, {});
+  const std::array<std::byte, 1> pixel = {};
+  IsUpsideDown(Picture::Of({pixel, 1, 1, PixelFormat::kGray}, {}), {{}, {1, 0}, 1, 1}, {});
 }
 
-std::vector<bool> Classifier::AreUpsideDown(std::span<const Picture> lines,
-                                            const RunOptions& options) const {
-  std::vector<Picture> scaled;
-  for (const Picture& line : lines) {
-    const double width = std::ceil(1.0 * height_ * line.width() / line.height());
-    scaled.push_back(
-        Resized(line, stretches_ || width > width_ ? width_ : static_cast<int>(width), height_));
-  }
-  const Tensor result = model_.Run({AsInput(scaled, normalization_, width_)}, options)[0];
-  if (result.size() != 2 * std::ssize(lines))
-    RefuseResult(result, "the odds of upright and upside down");
-  std::vector<bool> answers(lines.size());
-  for (size_t i = 0; i < lines.size(); ++i)
-    answers[i] = result.values<float>()[2 * i + 1] > threshold_;
-  return answers;
+bool Classifier::IsUpsideDown(const Picture& picture, const Box& line,
+                              const CallLimits& limits) const {
+  const Budget::Lease lease(budget_, account_, bytes_per_pixel_ * width_ * height_, limits);
+  // A long line would be squeezed past reading, so only its middle is shown.
+  Box shown = line;
+  shown.length = std::min(line.length, 1.5 * line.height * width_ / height_);
+  const double width = std::min(std::ceil(height_ * shown.length / shown.height), 1.0 * width_);
+  const Picture cut = Cut(picture, shown, stretches_ ? width_ : static_cast<int>(width), height_);
+  const Tensor result = model_.Run({AsInput(cut, normalization_, width_)}, limits.run)[0];
+  if (result.size() != 2) RefuseResult(result, "the odds of upright and upside down");
+  return result.values<float>()[1] > threshold_;
 }
 
 }  // namespace skiff::ocr

@@ -1,25 +1,24 @@
 #ifndef SKIFF_CORE_OCR_CLASSIFIER_H_
 #define SKIFF_CORE_OCR_CLASSIFIER_H_
 
-#include <span>
-#include <vector>
-
+#include "budget.h"
 #include "resample.h"
 #include "skiff/ocr.h"
 
 namespace skiff::ocr {
 
-// Tells which lines are upside down.
+// Guesses whether a line is upside down. It is wrong too often to be taken at its word.
 class Classifier {
  public:
-  Classifier(const std::filesystem::path& path, const OcrOptions& options);
+  Classifier(const std::filesystem::path& path, const OcrOptions& options, Budget& budget);
 
-  std::vector<bool> AreUpsideDown(std::span<const Picture> lines, const RunOptions& options) const;
-
-  const Model& model() const { return model_; }
+  bool IsUpsideDown(const Picture& picture, const Box& line, const CallLimits& limits) const;
 
  private:
   Model model_;
+  Budget& budget_;
+  Budget::Account& account_;
+  int64_t bytes_per_pixel_;
   // These start as PP-OCRv2's, whose classifier versions 3 and 4 use too. It declares another size.
   Normalization normalization_;
   int width_ = 192;

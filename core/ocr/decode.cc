@@ -3,7 +3,6 @@
 #include <array>
 
 #include "failures.h"
-#include "read_file.h"
 
 namespace skiff {
 namespace ocr {
@@ -25,12 +24,12 @@ constexpr std::array kOtherKinds = {
     Signature{"a PDF document", 0, "%PDF"},
 };
 
-}  // namespace
-
-Picture Decode(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xD8")) return DecodeJpeg(bytes);
-  if (bytes.starts_with("\x89PNG")) return DecodePng(bytes);
-  if (bytes.starts_with("BM")) return DecodeBmp(bytes);
+Picture DecodeAny(ByteSource& source, const CallLimits& limits) {
+  limits.CheckTime();
+  const std::string_view bytes = source.Read(0, 16);
+  if (bytes.starts_with("\xFF\xD8")) return DecodeJpeg(source, limits);
+  if (bytes.starts_with("\x89PNG")) return DecodePng(source, limits);
+  if (bytes.starts_with("BM")) return DecodeBmp(source, limits);
   for (const auto& [kind, offset, signature] : kOtherKinds) {
     if (bytes.size() > offset && bytes.substr(offset).starts_with(signature)) {
       Fail(ErrorCode::kUnimplemented, "it is ", kind, "; convert it to PNG, JPEG or BMP");
@@ -39,8 +38,16 @@ Picture Decode(std::string_view bytes) {
   Fail(ErrorCode::kDataLoss, bytes.empty() ? "it is empty" : "it is no JPEG, PNG or BMP image");
 }
 
-Picture DecodeFile(const std::filesystem::path& path) {
-  return About(Quoted(path), [&] { return Decode(ReadFile(path, /*most_megabytes=*/1100)); });
+}  // namespace
+
+Picture Decode(std::span<const std::byte> encoded, const CallLimits& limits) {
+  ByteSource bytes(std::string_view(reinterpret_cast<const char*>(encoded.data()), encoded.size()));
+  return DecodeAny(bytes, limits);
+}
+
+Picture DecodeFile(const std::filesystem::path& path, const CallLimits& limits) {
+  ByteSource file(path, /*most_megabytes=*/1100);
+  return DecodeAny(file, limits);
 }
 
 Turn TurnInExif(std::string_view tiff) {
@@ -67,10 +74,11 @@ Turn TurnInExif(std::string_view tiff) {
 }  // namespace ocr
 
 Tensor DecodeImage(std::span<const std::byte> encoded) {
-  const std::string_view bytes(reinterpret_cast<const char*>(encoded.data()), encoded.size());
-  return ocr::About("the image", [&] { return ocr::Decode(bytes).AsTensor(); });
+  return ocr::About("the image", [&] { return ocr::Decode(encoded, {}).AsTensor(); });
 }
 
-Tensor ReadImage(const std::filesystem::path& path) { return ocr::DecodeFile(path).AsTensor(); }
+Tensor ReadImage(const std::filesystem::path& path) {
+  return ocr::About(ocr::Quoted(path), [&] { return ocr::DecodeFile(path, {}).AsTensor(); });
+}
 
 }  // namespace skiff

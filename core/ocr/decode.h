@@ -1,21 +1,22 @@
-// Each of these throws as DecodeImage does.
+// Each of these throws as DecodeImage does, and as its limits do.
 #ifndef SKIFF_CORE_OCR_DECODE_H_
 #define SKIFF_CORE_OCR_DECODE_H_
 
 #include <filesystem>
 #include <string_view>
 
+#include "byte_source.h"
 #include "picture.h"
 
 namespace skiff::ocr {
 
 // By the kind that its first bytes show.
-Picture Decode(std::string_view bytes);
-Picture DecodeFile(const std::filesystem::path& path);
+Picture Decode(std::span<const std::byte> encoded, const CallLimits& limits);
+Picture DecodeFile(const std::filesystem::path& path, const CallLimits& limits);
 
-Picture DecodeBmp(std::string_view bytes);
-Picture DecodeJpeg(std::string_view bytes);
-Picture DecodePng(std::string_view bytes);
+Picture DecodeBmp(ByteSource& bytes, const CallLimits& limits);
+Picture DecodeJpeg(ByteSource& bytes, const CallLimits& limits);
+Picture DecodePng(ByteSource& bytes, const CallLimits& limits);
 
 // What an EXIF block, from its TIFF header on, asks for. A damaged one asks for nothing.
 Turn TurnInExif(std::string_view tiff);

@@ -3,17 +3,17 @@
 #include <array>
 #include <bit>
 #include <cstdlib>
-#include <vector>
 
 #include "decode.h"
 #include "failures.h"
+#include "transparency.h"
 
 namespace skiff::ocr {
 namespace {
 
 class BmpReader {
  public:
-  explicit BmpReader(std::string_view bytes) : bytes_(bytes) {
+  BmpReader(ByteSource& bytes, const CallLimits& limits) : bytes_(bytes), limits_(limits) {
     const int64_t header_bytes = Number(kFileHeaderBytes, 4);
     const bool is_os2 = header_bytes == 12;
     if (!is_os2 && (header_bytes < 40 || header_bytes > 124))
@@ -36,13 +36,16 @@ class BmpReader {
   }
 
   Picture Read() {
-    coding_ == kRuns8 || coding_ == kRuns4 ? ReadRuns() : ReadRows();
+    const bool has_runs = coding_ == kRuns8 || coding_ == kRuns4;
+    const bool has_alpha = masks_[3] != 0;
+    pixel_bytes_ = has_alpha ? 4 : 3;
+    if (!has_runs) ColorAt(start_ + (height_ - 1) * stride(), width_ - 1);  // It must be there.
+    limits_.CheckDecodedBytes(width_ * height_ * pixel_bytes_);
+    Picture picture(static_cast<int>(width_), static_cast<int>(height_), pixel_bytes_);
+    has_runs ? ReadRuns(picture) : ReadRows(picture);
     // Many programs declare an alpha channel and leave it at zero.
-    if (std::ranges::all_of(pixels_, [](const Color& color) { return color[3] == 0; })) {
-      for (Color& color : pixels_) color[3] = 255;
-    }
-    return Picture::Of({std::as_bytes(std::span(pixels_)), static_cast<int>(width_),
-                        static_cast<int>(height_), PixelFormat::kBgra});
+    if (has_alpha && uses_alpha_) Flatten(picture, limits_);
+    return picture;
   }
 
  private:
@@ -55,9 +58,10 @@ class BmpReader {
   }
 
   int64_t Number(int64_t offset, int size) const {
-    if (offset + size > std::ssize(bytes_)) Damaged("it ends too soon");
+    const std::string_view bytes = bytes_.Read(offset, size);
+    if (std::ssize(bytes) < size) Damaged("it ends too soon");
     int64_t value = 0;
-    while (size-- > 0) value = value << 8 | static_cast<uint8_t>(bytes_[offset + size]);
+    while (size-- > 0) value = value << 8 | static_cast<uint8_t>(bytes[size]);
     return value;
   }
 
@@ -101,30 +105,41 @@ class BmpReader {
     return color;
   }
 
-  void Set(int64_t x, int64_t row, Color color) {
-    if (x < width_) pixels_[(is_top_down_ ? row : height_ - 1 - row) * width_ + x] = color;
+  int64_t stride() const { return (width_ * bits_ + 31) / 32 * 4; }
+
+  void Set(const Picture& picture, int64_t x, int64_t row, Color color) {
+    if (x >= width_) return;
+    uses_alpha_ |= color[3] != 0;
+    std::swap(color[0], color[2]);
+    const auto y = static_cast<int>(is_top_down_ ? row : height_ - 1 - row);
+    std::copy_n(color.begin(), pixel_bytes_, picture.mutable_row(y) + x * pixel_bytes_);
   }
 
-  void ReadRows() {
-    const int64_t stride = (width_ * bits_ + 31) / 32 * 4;
-    ColorAt(start_ + (height_ - 1) * stride, width_ - 1);  // Before anything is allocated.
-    pixels_.resize(width_ * height_);
+  template <class ColorOf>
+  void Fill(const Picture& picture, const ColorOf& color_of) {
     for (int64_t row = 0; row < height_; ++row) {
-      for (int64_t x = 0; x < width_; ++x) Set(x, row, ColorAt(start_ + row * stride, x));
+      limits_.CheckTime();
+      for (int64_t x = 0; x < width_; ++x) Set(picture, x, row, color_of(x, row));
     }
+  }
+
+  void ReadRows(const Picture& picture) {
+    Fill(picture, [&](int64_t x, int64_t row) { return ColorAt(start_ + row * stride(), x); });
   }
 
   // Pairs of a count and what to repeat. After a count of zero comes a command, or a count of
   // pixels.
-  void ReadRuns() {
+  void ReadRuns(const Picture& picture) {
     enum { kEndOfRow, kEndOfImage, kSkip };
-    pixels_.assign(width_ * height_, palette_[0]);
+    Fill(picture, [&](int64_t, int64_t) { return palette_[0]; });
     for (int64_t at = start_, x = 0, row = 0; row < height_;) {
+      limits_.CheckTime();
       const int64_t count = Number(at, 1);
       const int64_t code = Number(at + 1, 1);
       at += 2;
       if (count > 0) {
-        for (int64_t i = 0; i < count; ++i) Set(x++, row, ColorAt(at - 1, i % (8 / bits_)));
+        for (int64_t i = 0; i < count; ++i)
+          Set(picture, x++, row, ColorAt(at - 1, i % (8 / bits_)));
       } else if (code == kEndOfRow || code == kEndOfImage) {
         x = 0;
         row = code == kEndOfRow ? row + 1 : height_;
@@ -132,7 +147,7 @@ class BmpReader {
         x += Number(at++, 1);
         row += Number(at++, 1);
       } else {
-        for (int64_t i = 0; i < code; ++i) Set(x++, row, ColorAt(at, i));
+        for (int64_t i = 0; i < code; ++i) Set(picture, x++, row, ColorAt(at, i));
         at += (code * bits_ + 15) / 16 * 2;
       }
     }
@@ -140,7 +155,8 @@ class BmpReader {
 
   using Masks = std::array<uint32_t, 4>;
 
-  std::string_view bytes_;
+  ByteSource& bytes_;
+  const CallLimits& limits_;
   int64_t width_;
   int64_t height_;
   bool is_top_down_;
@@ -149,11 +165,14 @@ class BmpReader {
   int64_t coding_;
   std::array<Color, 256> palette_ = {};
   Masks masks_ = {};
-  std::vector<Color> pixels_;
+  int pixel_bytes_ = 0;
+  bool uses_alpha_ = false;
 };
 
 }  // namespace
 
-Picture DecodeBmp(std::string_view bytes) { return BmpReader(bytes).Read(); }
+Picture DecodeBmp(ByteSource& bytes, const CallLimits& limits) {
+  return BmpReader(bytes, limits).Read();
+}
 
 }  // namespace skiff::ocr

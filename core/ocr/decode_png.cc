@@ -1,20 +1,22 @@
+#include <algorithm>
 #include <array>
 #include <csetjmp>
 #include <cstdio>
-#include <cstring>
-#include <memory>
 
 #include "decode.h"
 #include "failures.h"
+#include "feed.h"
 #include "png.h"
+#include "transparency.h"
 
 namespace skiff::ocr {
 namespace {
 
 class PngReader {
  public:
-  explicit PngReader(std::string_view bytes)
-      : rest_(bytes),
+  PngReader(ByteSource& bytes, const CallLimits& limits)
+      : feed_(bytes, limits),
+        limits_(limits),
         png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, Abandon,
                                     [](png_structp, const char*) {})),
         info_(png_create_info_struct(png_)) {}
@@ -40,29 +42,32 @@ class PngReader {
     Call([&] {
       png_set_expand(png_);
       png_set_scale_16(png_);
-      png_set_gray_to_rgb(png_);
+      if ((png_get_color_type(png_, info_) & PNG_COLOR_MASK_ALPHA) != 0 ||
+          png_get_valid(png_, info_, PNG_INFO_tRNS) != 0) {
+        png_set_gray_to_rgb(png_);
+      }
       passes = png_set_interlace_handling(png_);
       png_read_update_info(png_, info_);
     });
-    if (png_get_channels(png_, info_) == Picture::kChannels) {
-      Picture picture(width, height);
-      ReadRows(passes, height, picture.at(0, 0));
-      return Turned(picture, ExifTurn());
-    }
-    const size_t size = png_get_rowbytes(png_, info_) * height;
-    const auto rgba = std::make_unique_for_overwrite<uint8_t[]>(size);
-    ReadRows(passes, height, rgba.get());
-    return Turned(Picture::Of({std::as_bytes(std::span(rgba.get(), size)), width, height,
-                               PixelFormat::kRgba}),
-                  ExifTurn());
+    const int pixel_bytes = png_get_channels(png_, info_);
+    limits_.CheckDecodedBytes(int64_t{width} * height * pixel_bytes);
+    Picture picture(width, height, pixel_bytes);
+    Call([&] {
+      for (int i = 0; i < passes * height; ++i) {
+        limits_.CheckTime();
+        png_read_row(png_, picture.mutable_row(i % height), nullptr);
+      }
+    });
+    if (pixel_bytes == 4) Flatten(picture, limits_);
+    return picture.Turned(ExifTurn());
   }
 
  private:
   static void Supply(png_structp png, png_bytep to, size_t size) {
-    std::string_view& rest = static_cast<PngReader*>(png_get_io_ptr(png))->rest_;
-    if (size > rest.size()) png_error(png, "it ends too soon");
-    std::memcpy(to, rest.data(), size);
-    rest.remove_prefix(size);
+    PngReader& reader = *static_cast<PngReader*>(png_get_io_ptr(png));
+    const std::string_view bytes = reader.feed_.Next(static_cast<int64_t>(size));
+    if (bytes.size() < size) png_error(png, "it ends too soon");
+    std::ranges::copy(bytes, to);
   }
 
   static void Abandon(png_structp png, const char* message) {
@@ -75,20 +80,14 @@ class PngReader {
   template <class Calls>
   void Call(const Calls& calls) {
     if (setjmp(png_jmpbuf(png_)) == 0) return calls();
+    feed_.ThrowIfFailed();
     Fail(ErrorCode::kDataLoss, "the PNG is damaged or cut short: ", message_.data());
-  }
-
-  void ReadRows(int passes, int height, uint8_t* rows) {
-    Call([&] {
-      for (int i = 0; i < passes * height; ++i) {
-        png_read_row(png_, rows + i % height * png_get_rowbytes(png_, info_), nullptr);
-      }
-    });
   }
 
   Turn ExifTurn() {
     // It may follow the pixels. A fault there is no reason to refuse them.
     if (setjmp(png_jmpbuf(png_)) == 0) png_read_end(png_, info_);
+    feed_.ThrowIfFailed();
     png_uint_32 size = 0;
     png_bytep exif = nullptr;
     png_get_eXIf_1(png_, info_, &size, &exif);
@@ -96,13 +95,16 @@ class PngReader {
   }
 
   std::array<char, 200> message_ = {};
-  std::string_view rest_;
+  Feed feed_;
+  const CallLimits& limits_;
   png_structp png_;
   png_infop info_;
 };
 
 }  // namespace
 
-Picture DecodePng(std::string_view bytes) { return PngReader(bytes).Read(); }
+Picture DecodePng(ByteSource& bytes, const CallLimits& limits) {
+  return PngReader(bytes, limits).Read();
+}
 
 }  // namespace skiff::ocr

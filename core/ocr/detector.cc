@@ -14,8 +14,29 @@ namespace {
 constexpr int kGranule = 32;
 constexpr int kNoLimit = 1 << 30;
 
-int WholeGranules(double size) {
-  return std::max(static_cast<int>(std::nearbyint(std::floor(size) / kGranule)), 1) * kGranule;
+// What a tile shows around the part of it that counts, where it has a neighbour.
+constexpr int kContext = 32;
+
+int WholeGranules(int size) { return (size + kGranule - 1) / kGranule * kGranule; }
+
+// The side of the parts into which `size` is cut evenly, for tiles of at most `most`.
+int PartSide(int size, int64_t most) {
+  if (size <= most) return size;
+  const int64_t room = most / kGranule * kGranule - 2 * kContext;
+  const int64_t parts = (size + room - 1) / room;
+  return WholeGranules(static_cast<int>((size + parts - 1) / parts));
+}
+
+bool IsBlank(const Picture& tile) {
+  constexpr int kFaintestText = 8;
+  const int channels = tile.channels();
+  const std::span<const uint8_t> levels(tile.mutable_row(0), tile.bounds().area() * channels);
+  for (size_t i = 0; i < levels.size(); i += channels) {
+    for (int c = 0; c < channels; ++c) {
+      if (std::abs(levels[i + c] - levels[c]) >= kFaintestText) return false;
+    }
+  }
+  return true;
 }
 
 void Require(bool holds, std::string_view name, double value, std::string_view wanted) {
@@ -24,8 +45,12 @@ void Require(bool holds, std::string_view name, double value, std::string_view w
 
 }  // namespace
 
-Detector::Detector(const std::filesystem::path& path, const OcrOptions& options)
-    : model_(LoadStage(Stage::kDetector, path, options.load_options)) {
+Detector::Detector(const std::filesystem::path& path, const OcrOptions& options, Budget& budget)
+    : model_(LoadStage(Stage::kDetector, path, options.load_options)),
+      budget_(budget),
+      account_(budget.Open(model_)),
+      bytes_per_pixel_(BytesPerPixel(model_, /*least=*/48)),
+      has_scale_limit_(options.max_side.has_value()) {
   const Settings settings(path);
   if (const std::string method = settings.Text("PostProcess.name");
       !method.empty() && method != "DBPostProcess") {
@@ -61,43 +86,53 @@ Detector::Detector(const std::filesystem::path& path, const OcrOptions& options)
   Require(is_within(rules_.unclip_ratio, 10), "unclip_ratio", rules_.unclip_ratio, "from 0 to 10");
 }
 
-double Detector::ScaleFor(const Picture& picture) const {
-  // These bound the time and the memory of a run, whatever the settings and the image's shape.
+double Detector::FirstScale(Rect whole) const {
+  // These bound the time of the look, whatever the settings and the image's shape.
   constexpr double kLongestEnlarged = 8192;
   constexpr double kMostPixels = 16e6;
-  const double shorter = std::min(picture.width(), picture.height());
-  const double longer = std::max(picture.width(), picture.height());
+  const double shorter = std::min(whole.width(), whole.height());
+  const double longer = std::max(whole.width(), whole.height());
   return std::min({std::max(std::min(min_side_ / shorter, kLongestEnlarged / longer), 1.0),
                    max_side_ / std::min(longer, 2 * shorter),
                    std::sqrt(kMostPixels / (shorter * longer)), kMostPixels / (kGranule * longer)});
 }
 
-std::vector<Quad> Detector::Detect(const Picture& picture, const RunOptions& options) const {
-  const double scale = ScaleFor(picture);
-  const Picture scaled = Resized(picture, WholeGranules(scale * picture.width()),
-                                 WholeGranules(scale * picture.height()));
-  const Tensor result =
-      model_.Run({AsInput({&scaled, 1}, normalization_, scaled.width())}, options)[0];
-  if (result.rank() != 4 || result.size() == 0 || result.shape()[0] * result.shape()[1] != 1) {
-    RefuseResult(result, "a detector's one map");
-  }
-  const ProbabilityMap map{result.values<float>().data(), static_cast<int>(result.shape()[3]),
-                           static_cast<int>(result.shape()[2])};
+std::vector<Box> Detector::Detect(const Picture& picture, Rect region, double scale,
+                                  const CallLimits& limits) const {
+  Rect map = region.Scaled(scale);
+  map.right = map.left + WholeGranules(map.width());
+  map.bottom = map.top + WholeGranules(map.height());
+  // Larger tiles are no quicker, and would leave other calls no room.
+  constexpr int64_t kMostPixels = 1 << 20;
+  constexpr int64_t kLeastPixels = 1 << 16;
+  const int64_t pixels = std::clamp(budget_.bytes() / bytes_per_pixel_, kLeastPixels, kMostPixels);
+  const auto side = static_cast<int64_t>(std::sqrt(pixels));
+  const int height = PartSide(map.height(), std::max(side, pixels / map.width()));
+  const int width =
+      PartSide(map.width(), pixels / (height == map.height() ? height : height + 2 * kContext));
 
-  std::vector<Quad> boxes = FindBoxes(map, rules_);
-  const auto pixel = [](double place, int from, int to) {
-    return std::clamp(std::nearbyint(place / from * to), 0.0, to - 1.0);
-  };
-  for (Quad& box : boxes) {
-    for (Vec& corner : box.corners) {
-      corner = {pixel(corner.x, map.width, picture.width()),
-                pixel(corner.y, map.height, picture.height())};
+  BoxFinder finder(rules_);
+  for (int top = map.top; top < map.bottom; top += height) {
+    for (int left = map.left; left < map.right; left += width) {
+      const Rect part = Rect{left, top, left + width, top + height} & map;
+      DetectInTile(picture, scale, part.Grown(kContext) & map, part, limits, finder);
     }
   }
-  constexpr double kThinnestLine = 4;
-  std::erase_if(
-      boxes, [](const Quad& box) { return std::min(box.width(), box.height()) < kThinnestLine; });
+  std::vector<Box> boxes = std::move(finder).Finish();
+  for (Box& box : boxes)
+    box = {box.middle * (1 / scale), box.along, box.length / scale, box.height / scale};
   return boxes;
+}
+
+void Detector::DetectInTile(const Picture& picture, double scale, Rect tile, Rect part,
+                            const CallLimits& limits, BoxFinder& finder) const {
+  const Budget::Lease lease(budget_, account_, tile.area() * bytes_per_pixel_, limits);
+  const Picture scaled = Scaled(picture, scale, tile);
+  if (IsBlank(scaled)) return;
+  const Tensor result = model_.Run({AsInput(scaled, normalization_, tile.width())}, limits.run)[0];
+  if (!std::ranges::equal(result.shape(), std::array{1, 1, tile.height(), tile.width()}))
+    RefuseResult(result, "a detector's one map, of the image's size");
+  finder.Add(result.values<float>().data(), tile, part);
 }
 
 }  // namespace skiff::ocr

@@ -4,28 +4,38 @@
 #include <vector>
 
 #include "boxes.h"
+#include "budget.h"
 #include "resample.h"
 #include "skiff/ocr.h"
 
 namespace skiff::ocr {
 
-// Finds the lines of a picture.
+// Finds the lines that are of a legible size at a given scale.
 class Detector {
  public:
-  Detector(const std::filesystem::path& path, const OcrOptions& options);
+  Detector(const std::filesystem::path& path, const OcrOptions& options, Budget& budget);
 
-  // Their corners are pixels of the picture.
-  std::vector<Quad> Detect(const Picture& picture, const RunOptions& options) const;
+  // That of the first look at a whole picture of this size.
+  double FirstScale(Rect whole) const;
+  // Whether no later look may be closer than the first.
+  bool has_scale_limit() const { return has_scale_limit_; }
 
-  const Model& model() const { return model_; }
+  // `region`, which may reach outside the picture, and the boxes are in the picture's own pixels.
+  std::vector<Box> Detect(const Picture& picture, Rect region, double scale,
+                          const CallLimits& limits) const;
 
  private:
-  double ScaleFor(const Picture& picture) const;
+  void DetectInTile(const Picture& picture, double scale, Rect tile, Rect part,
+                    const CallLimits& limits, BoxFinder& finder) const;
 
   Model model_;
+  Budget& budget_;
+  Budget::Account& account_;
+  int64_t bytes_per_pixel_;
   Normalization normalization_;
   int min_side_;
   int max_side_;
+  bool has_scale_limit_;
   BoxRules rules_;
 };
 

@@ -6,8 +6,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "byte_source.h"
 #include "failures.h"
-#include "read_file.h"
 #include "utf8_validity.h"
 
 namespace skiff::ocr {
@@ -48,9 +48,29 @@ std::filesystem::path FindBeside(const std::filesystem::path& model, int64_t cla
        " lines");
 }
 
+// One class is the blank, and one more may be a space.
+bool Fits(int64_t characters, int64_t classes) {
+  return characters == classes - 1 || characters == classes - 2;
+}
+
+// An empty line is either a stray one, or a space that an editor has trimmed. Taking one for the
+// other would shift every later character, so only the model's size can decide.
+Texts WithoutEmptyLines(Texts lines, int64_t classes) {
+  const int64_t empty = std::ranges::count(lines, "");
+  if (empty == 1 && Fits(std::ssize(lines), classes)) {
+    const auto line = std::ranges::find(lines, "");
+    if (Fits(std::ssize(lines) - 1, classes)) {
+      Fail(ErrorCode::kDataLoss, "line ", line - lines.begin() + 1,
+           " is empty; delete it, or put a space there if that is its character");
+    }
+    *line = " ";
+  }
+  std::erase(lines, "");
+  return lines;
+}
+
 Texts Fitted(Texts characters, int64_t classes) {
-  const int64_t left_over = classes - 1 - std::ssize(characters);
-  if (left_over != 0 && left_over != 1) {
+  if (!Fits(std::ssize(characters), classes)) {
     Fail(ErrorCode::kInvalidArgument, "it has ", characters.size(),
          " characters, but the model needs ", classes - 2, " or ", classes - 1,
          "; use the dictionary that it was trained with");
@@ -69,7 +89,8 @@ Texts ReadAlphabet(const std::filesystem::path& file, const std::filesystem::pat
     return About("the dictionary in inference.yml", [&] { return Fitted(listed, classes); });
   }
   const std::filesystem::path path = file.empty() ? FindBeside(model, classes) : file;
-  return About("dictionary " + Quoted(path), [&] { return Fitted(LinesOf(path), classes); });
+  return About("dictionary " + Quoted(path),
+               [&] { return Fitted(WithoutEmptyLines(LinesOf(path), classes), classes); });
 }
 
 }  // namespace skiff::ocr

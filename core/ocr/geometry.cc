@@ -26,42 +26,65 @@ std::vector<Vec> ConvexHull(std::vector<Vec> points) {
   return hull;
 }
 
-// The rectangle around `hull` that has a side along `direction`.
-Quad RectangleAlong(const std::vector<Vec>& hull, Vec direction) {
-  const Vec along = direction * (1 / direction.length());
-  const Vec across = along.turned();
-  Vec low{kInfinity, kInfinity};
-  Vec high{-kInfinity, -kInfinity};
-  for (const Vec point : hull) {
-    low = {std::min(low.x, Dot(point, along)), std::min(low.y, Dot(point, across))};
-    high = {std::max(high.x, Dot(point, along)), std::max(high.y, Dot(point, across))};
-  }
-  const auto corner = [&](double u, double v) { return along * u + across * v; };
-  return {
-      {corner(low.x, low.y), corner(high.x, low.y), corner(high.x, high.y), corner(low.x, high.y)}};
-}
+int Floor(double value) { return static_cast<int>(std::floor(value)); }
+int Ceil(double value) { return static_cast<int>(std::ceil(value)); }
 
 }  // namespace
 
-Quad Quad::From(int first) const {
-  Quad quad = *this;
-  std::ranges::rotate(quad.corners, quad.corners.begin() + first);
-  return quad;
+Rect Rect::Scaled(double scale) const {
+  return {Floor(left * scale), Floor(top * scale), Ceil(right * scale), Ceil(bottom * scale)};
 }
 
-Quad TightestRectangle(std::vector<Vec> points) {
+Box Box::Around(std::span<const Vec> points, Vec along) {
+  const Box axes{.middle = {}, .along = along};
+  Vec low{kInfinity, kInfinity};
+  Vec high{-kInfinity, -kInfinity};
+  for (const Vec point : points) {
+    const auto [x, y] = axes.Locate(point);
+    low = {std::min(low.x, x), std::min(low.y, y)};
+    high = {std::max(high.x, x), std::max(high.y, y)};
+  }
+  return {axes.At((low.x + high.x) / 2, (low.y + high.y) / 2), along, high.x - low.x,
+          high.y - low.y};
+}
+
+bool Box::Holds(Vec place) const {
+  const auto [x, y] = Locate(place);
+  return std::abs(x) <= length / 2 && std::abs(y) <= height / 2;
+}
+
+std::array<Vec, 4> Box::corners() const {
+  const double x = length / 2;
+  const double y = height / 2;
+  return {At(-x, -y), At(x, -y), At(x, y), At(-x, y)};
+}
+
+Rect Box::bounds() const {
+  const Box level = Around(corners(), {1, 0});
+  const std::array<Vec, 4> ends = level.corners();
+  return {Floor(ends[0].x), Floor(ends[0].y), Ceil(ends[2].x), Ceil(ends[2].y)};
+}
+
+Box Box::Turned(int quarters) const {
+  return quarters == 0 ? *this : Box{middle, along.turned(), height, length}.Turned(quarters - 1);
+}
+
+Box TightestBox(std::vector<Vec> points) {
+  // A round blob fits about as well at any angle.
+  constexpr double kWorthLeaning = 0.9;
   const std::vector<Vec> hull = ConvexHull(std::move(points));
-  Quad best = RectangleAlong(hull, {1, 0});
+  Box best = Box::Around(hull, {1, 0});
+  double area = kWorthLeaning * best.length * best.height;
   for (size_t i = 0; i < hull.size(); ++i) {
     const Vec edge = hull[(i + 1) % hull.size()] - hull[i];
     if (edge.x == 0 || edge.y == 0) continue;
-    const Quad other = RectangleAlong(hull, edge);
-    if (other.width() * other.height() < best.width() * best.height()) best = other;
+    const Box other = Box::Around(hull, edge.unit());
+    if (other.length * other.height >= area) continue;
+    best = other;
+    area = best.length * best.height;
   }
-  std::array<Vec, 4> by_x = best.corners;
-  std::ranges::sort(by_x);
-  const Vec first = by_x[0].y <= by_x[1].y ? by_x[0] : by_x[1];
-  return best.From(static_cast<int>(std::ranges::find(best.corners, first) - best.corners.begin()));
+  while (best.along.x < std::abs(best.along.y)) best = best.Turned(1);
+  return best;
 }
 
 }  // namespace skiff::ocr

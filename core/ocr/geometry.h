@@ -1,13 +1,18 @@
+// Places in an image. Pixel (x, y) covers the square from (x, y) to (x + 1, y + 1), and y runs
+// down.
 #ifndef SKIFF_CORE_OCR_GEOMETRY_H_
 #define SKIFF_CORE_OCR_GEOMETRY_H_
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
+#include <span>
 #include <vector>
 
 namespace skiff::ocr {
 
-// A place in an image, where y runs down, or a step between two.
+// A place, or a step between two.
 struct Vec {
   friend Vec operator+(Vec a, Vec b) { return {a.x + b.x, a.y + b.y}; }
   friend Vec operator-(Vec a, Vec b) { return {a.x - b.x, a.y - b.y}; }
@@ -15,6 +20,7 @@ struct Vec {
   auto operator<=>(const Vec&) const = default;
 
   double length() const { return std::hypot(x, y); }
+  Vec unit() const { return *this * (1 / length()); }
   // A quarter of a turn clockwise.
   Vec turned() const { return {-y, x}; }
 
@@ -24,19 +30,79 @@ struct Vec {
 
 inline double Dot(Vec a, Vec b) { return a.x * b.x + a.y * b.y; }
 
-// Its corners, clockwise.
-struct Quad {
-  double width() const { return (corners[1] - corners[0]).length(); }
-  double height() const { return (corners[3] - corners[0]).length(); }
-  // The same corners, starting from another.
-  Quad From(int first) const;
+// Whole pixels, without the right and bottom edges.
+struct Rect {
+  int width() const { return right - left; }
+  int height() const { return bottom - top; }
+  int64_t area() const { return int64_t{width()} * height(); }
+  bool empty() const { return right <= left || bottom <= top; }
+  Vec middle() const { return {(left + right) / 2.0, (top + bottom) / 2.0}; }
 
-  std::array<Vec, 4> corners;
+  Rect Grown(int margin) const {
+    return {left - margin, top - margin, right + margin, bottom + margin};
+  }
+  // The least that holds this, once all places are multiplied by `scale`.
+  Rect Scaled(double scale) const;
+  friend Rect operator&(Rect a, Rect b) {
+    return {std::max(a.left, b.left), std::max(a.top, b.top), std::min(a.right, b.right),
+            std::min(a.bottom, b.bottom)};
+  }
+  friend Rect operator|(Rect a, Rect b) {
+    return {std::min(a.left, b.left), std::min(a.top, b.top), std::max(a.right, b.right),
+            std::max(a.bottom, b.bottom)};
+  }
+
+  int left = 0;
+  int top = 0;
+  int right = 0;
+  int bottom = 0;
 };
 
-// The rectangle of least area around some points, of which there is at least one. It starts from
-// the upper of its two leftmost corners.
-Quad TightestRectangle(std::vector<Vec> points);
+inline Rect PixelAt(Vec place) {
+  const auto x = static_cast<int>(std::floor(place.x));
+  const auto y = static_cast<int>(std::floor(place.y));
+  return {x, y, x + 1, y + 1};
+}
+
+// A rectangle at any angle, such as that of a line whose text runs `along`.
+struct Box {
+  // The least with that direction that holds the points, of which there is at least one.
+  static Box Around(std::span<const Vec> points, Vec along);
+
+  // From the middle: x along the box, and y across it.
+  Vec At(double x, double y) const { return middle + along * x + along.turned() * y; }
+  Vec Locate(Vec place) const {
+    return {Dot(place - middle, along), Dot(place - middle, along.turned())};
+  }
+  bool Holds(Vec place) const;
+  // Clockwise, from the top left of its text.
+  std::array<Vec, 4> corners() const;
+  Rect bounds() const;
+
+  // The same rectangle, whose text runs that many quarters of a turn further clockwise.
+  Box Turned(int quarters) const;
+  // What lies between two distances from its start.
+  Box Part(double from, double to) const {
+    return {At((from + to - length) / 2, 0), along, to - from, height};
+  }
+
+  Vec middle;
+  Vec along = {1, 0};
+  double length = 0;
+  double height = 0;
+};
+
+// The box of least area around some points, of which there is at least one. It is level if that
+// makes little difference, and runs within 45 degrees of to the right.
+Box TightestBox(std::vector<Vec> points);
+
+// Of some values, the one that has `share` of them below it. There is at least one.
+template <class T>
+T Quantile(std::vector<T> values, double share) {
+  const auto chosen = values.begin() + static_cast<int64_t>(share * (std::ssize(values) - 1) + 0.5);
+  std::ranges::nth_element(values, chosen);
+  return *chosen;
+}
 
 }  // namespace skiff::ocr
 

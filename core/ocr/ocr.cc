@@ -3,17 +3,64 @@
 #include <algorithm>
 #include <utility>
 
-#include "absl/strings/ascii.h"
-#include "classifier.h"
 #include "decode.h"
 #include "detector.h"
 #include "failures.h"
+#include "line_reader.h"
+#include "line_search.h"
+#include "marks.h"
 #include "reading_order.h"
-#include "recognizer.h"
+#include "script.h"
+#include "strays.h"
 
 namespace skiff {
 
 using namespace ocr;
+
+namespace {
+
+// For the models' runs. The rest of 200 MB is for what each call keeps about its page.
+constexpr int64_t kUsualBudget = 144 << 20;
+
+// Where a place in `whole` is, once that has been turned by quarters of a turn anticlockwise.
+Vec TurnedPlace(Vec place, Rect whole, int quarters) {
+  if (quarters == 0) return place;
+  return TurnedPlace({place.y, whole.width() - place.x}, {0, 0, whole.height(), whole.width()},
+                     quarters - 1);
+}
+
+// A picture as it is being read, which may be turned from how it came.
+struct Page {
+  void TurnAnticlockwise() {
+    for (Rect& mark : marks)
+      mark = {mark.top, picture.width() - mark.right, mark.bottom, picture.width() - mark.left};
+    picture = picture.Turned(Turn::kAnticlockwise);
+    ++quarters;
+  }
+
+  // The pixel of the picture as it came.
+  TextLine::Point Original(Vec place) const {
+    place = {std::clamp(place.x, 0.5, picture.width() - 0.5),
+             std::clamp(place.y, 0.5, picture.height() - 0.5)};
+    const auto [x, y] = TurnedPlace(place, picture.bounds(), (4 - quarters) % 4);
+    return {static_cast<int>(x), static_cast<int>(y)};
+  }
+
+  Picture picture;
+  std::vector<Rect> marks;
+  int quarters = 0;
+};
+
+bool IsRightToLeft(const std::vector<Line>& lines) {
+  int64_t lead = 0;
+  for (const Line& line : lines) {
+    const LetterCounts counts = CountLetters(line.text);
+    lead += counts.right_to_left - counts.left_to_right;
+  }
+  return lead > 0;
+}
+
+}  // namespace
 
 class Ocr::Impl {
  public:
@@ -21,82 +68,75 @@ class Ocr::Impl {
        const OcrOptions& options)
       : add_margin_(options.add_margin),
         min_confidence_(options.min_confidence),
-        detector_(
-            About("detector " + Quoted(detector), [&] { return Detector(detector, options); })),
+        memory_limit_(options.load_options.memory_limit),
+        budget_(memory_limit_ > 0 ? memory_limit_ / 4 * 3 : kUsualBudget),
+        detector_(About("detector " + Quoted(detector),
+                        [&] { return Detector(detector, options, budget_); })),
         recognizer_(About("recogniser " + Quoted(recognizer),
-                          [&] { return Recognizer(recognizer, options); })) {
+                          [&] { return Recognizer(recognizer, options, budget_); })) {
     if (options.classifier.empty()) return;
     About("classifier " + Quoted(options.classifier),
-          [&] { classifier_.emplace(options.classifier, options); });
+          [&] { classifier_.emplace(options.classifier, options, budget_); });
   }
 
-  std::vector<TextLine> Read(const Picture& picture, const RunOptions& given) const {
-    const RunOptions options{.stop_token = given.stop_token, .deadline = given.deadline};
+  // `decode` makes the picture, within the limits that it is given.
+  template <class Decode>
+  std::vector<TextLine> Read(const Decode& decode, const RunOptions& options) const {
+    const CallLimits limits{{.stop_token = options.stop_token, .deadline = options.deadline},
+                            memory_limit_};
+    Page page{decode(limits), {}};
+    page.marks = FindMarks(page.picture, limits);
+    std::vector<Line> lines = ReadUpright(page, limits);
+    const bool is_right_to_left = IsRightToLeft(lines);
+    SortForReading(lines, page.picture, is_right_to_left);
+
+    std::vector<TextLine> results;
+    for (const Line& line : lines) {
+      if (!(line.confidence >= min_confidence_)) continue;
+      TextLine& result =
+          results.emplace_back(InLogicalOrder(line.text, is_right_to_left), line.confidence);
+      std::ranges::transform(line.outline.corners(), result.corners.begin(),
+                             [&](Vec corner) { return page.Original(corner); });
+    }
+    return results;
+  }
+
+  void ReleaseIdleMemory() const { budget_.ReleaseIdleMemory(); }
+
+ private:
+  // A turned page is searched again once it is upright, which is how detectors see best.
+  std::vector<Line> ReadUpright(Page& page, const CallLimits& limits) const {
+    std::optional<LineReader> reader = FindBoxes(page, limits);
+    if (const int quarters = About("recognition", [&] { return reader->PageQuarters(); });
+        quarters > 0) {
+      while (page.quarters < quarters) page.TurnAnticlockwise();
+      reader.emplace(FindBoxes(page, limits));
+    }
+    return About("recognition", [&] {
+      std::vector<Line> lines = reader->ReadAll();
+      AddStrays(page.marks, page.picture, *reader, lines);
+      return lines;
+    });
+  }
+
+  LineReader FindBoxes(const Page& page, const CallLimits& limits) const {
     // The models miss text that fills its image, as a line that has been cut out does.
     constexpr int kTallestLine = 128;
     constexpr int kLongestLine = 1 << 15;
-    const int margin = std::min(picture.width(), picture.height());
-    const bool is_line =
-        margin <= kTallestLine && picture.width() + picture.height() <= kLongestLine;
-    if (!add_margin_ || !is_line) return ReadPage(picture, options);
-    std::vector<TextLine> lines = ReadPage(Framed(picture, margin), options);
-    for (TextLine& line : lines) {
-      for (auto& [x, y] : line.corners) {
-        x = std::clamp(x - margin, 0, picture.width() - 1);
-        y = std::clamp(y - margin, 0, picture.height() - 1);
-      }
-    }
-    return lines;
-  }
-
-  void ReleaseIdleMemory() const {
-    detector_.model().ReleaseIdleMemory();
-    recognizer_.model().ReleaseIdleMemory();
-    if (classifier_) classifier_->model().ReleaseIdleMemory();
-  }
-
- private:
-  std::vector<TextLine> ReadPage(const Picture& picture, const RunOptions& options) const {
-    // Enough lines to keep the threads busy in the classifier, which is small.
-    constexpr size_t kBatch = 8;
-    std::vector<Quad> boxes =
-        About("detection", [&] { return detector_.Detect(picture, options); });
-    std::vector<TextLine> lines;
-    for (size_t first = 0; first < boxes.size(); first += kBatch) {
-      const std::span<Quad> batch(&boxes[first], std::min(kBatch, boxes.size() - first));
-      About("recognition", [&] { ReadBoxes(picture, batch, options, lines); });
-    }
-    SortForReading(lines);
-    return lines;
-  }
-
-  // Each box's corners turn with its crop.
-  void ReadBoxes(const Picture& picture, std::span<Quad> boxes, const RunOptions& options,
-                 std::vector<TextLine>& lines) const {
-    std::vector<Picture> crops;
-    for (Quad& box : boxes) {
-      Picture& crop = crops.emplace_back(Crop(picture, box));
-      if (crop.height() < 1.5 * crop.width()) continue;
-      crop = Turned(crop, Turn::kAnticlockwise);
-      box = box.From(1);
-    }
-    const std::vector<bool> are_upside_down =
-        classifier_ ? classifier_->AreUpsideDown(crops, options) : std::vector<bool>(crops.size());
-    for (size_t i = 0; i < crops.size(); ++i) {
-      TextLine line = recognizer_.Recognize(
-          Turned(crops[i], are_upside_down[i] ? Turn::kHalf : Turn::kNone), options);
-      if (!(line.confidence >= min_confidence_) || absl::StripAsciiWhitespace(line.text).empty())
-        continue;
-      std::ranges::transform(
-          boxes[i].From(are_upside_down[i] ? 2 : 0).corners, line.corners.begin(), [](Vec corner) {
-            return TextLine::Point{static_cast<int>(corner.x), static_cast<int>(corner.y)};
-          });
-      lines.push_back(std::move(line));
-    }
+    const auto [shorter, longer] = std::minmax({page.picture.width(), page.picture.height()});
+    const bool is_line = shorter <= kTallestLine && shorter + longer <= kLongestLine;
+    std::vector<Box> boxes = About("detection", [&] {
+      return FindLines(detector_, page.picture, add_margin_ && is_line ? shorter : 0, page.marks,
+                       limits);
+    });
+    return {recognizer_, classifier_ ? &*classifier_ : nullptr, page.picture, std::move(boxes),
+            limits};
   }
 
   bool add_margin_;
   double min_confidence_;
+  int64_t memory_limit_;
+  mutable Budget budget_;
   Detector detector_;
   Recognizer recognizer_;
   std::optional<Classifier> classifier_;
@@ -116,18 +156,19 @@ Ocr Ocr::Load(const std::filesystem::path& detector, const std::filesystem::path
 
 std::vector<TextLine> Ocr::Read(const std::filesystem::path& image,
                                 const RunOptions& options) const {
-  const Picture picture = DecodeFile(image);
-  return About(Quoted(image), [&] { return impl_->Read(picture, options); });
+  const auto decode = [&](const CallLimits& limits) { return DecodeFile(image, limits); };
+  return About(Quoted(image), [&] { return impl_->Read(decode, options); });
 }
 
 std::vector<TextLine> Ocr::Read(std::span<const std::byte> encoded,
                                 const RunOptions& options) const {
-  const std::string_view bytes(reinterpret_cast<const char*>(encoded.data()), encoded.size());
-  return About("the image", [&] { return impl_->Read(Decode(bytes), options); });
+  const auto decode = [&](const CallLimits& limits) { return Decode(encoded, limits); };
+  return About("the image", [&] { return impl_->Read(decode, options); });
 }
 
 std::vector<TextLine> Ocr::Read(const Pixels& pixels, const RunOptions& options) const {
-  return About("", [&] { return impl_->Read(Picture::Of(pixels), options); });
+  const auto decode = [&](const CallLimits& limits) { return Picture::Of(pixels, limits); };
+  return About("", [&] { return impl_->Read(decode, options); });
 }
 
 void Ocr::ReleaseIdleMemory() const { impl_->ReleaseIdleMemory(); }

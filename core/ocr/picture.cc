@@ -1,74 +1,31 @@
 #include "picture.h"
 
 #include <algorithm>
-#include <array>
-#include <cstring>
-#include <numeric>
+#include <utility>
 
 #include "failures.h"
+#include "transparency.h"
 
 namespace skiff::ocr {
 namespace {
 
-// Where a pixel's bytes are.
-struct Layout {
-  static constexpr int kNoAlpha = -1;
-
-  int bytes;
-  std::array<int, 3> rgb;
-  int alpha = kNoAlpha;
-};
-
-Layout LayoutOf(PixelFormat format) {
+int BytesOf(PixelFormat format) {
   switch (format) {
     case PixelFormat::kGray:
-      return {1, {0, 0, 0}};
+      return 1;
     case PixelFormat::kRgb:
-      return {3, {0, 1, 2}};
     case PixelFormat::kBgr:
-      return {3, {2, 1, 0}};
+      return 3;
     case PixelFormat::kRgba:
-      return {4, {0, 1, 2}, 3};
     case PixelFormat::kBgra:
-      return {4, {2, 1, 0}, 3};
+      return 4;
   }
   Fail(ErrorCode::kInvalidArgument, static_cast<int>(format), " is no pixel format");
 }
 
-// White, unless that would hide what is drawn.
-int Background(const uint8_t* rows, const Pixels& pixels, int64_t stride, const Layout& layout) {
-  constexpr int kLight = 3 * 200;
-  int64_t visible = 0;
-  int64_t light = 0;
-  for (int y = 0; y < pixels.height; ++y) {
-    const uint8_t* pixel = rows + y * stride;
-    for (int x = 0; x < pixels.width; ++x, pixel += layout.bytes) {
-      visible += pixel[layout.alpha];
-      if (pixel[0] + pixel[1] + pixel[2] >= kLight) light += pixel[layout.alpha];
-    }
-  }
-  return 100 * light > 99 * visible ? 0 : 255;
-}
-
-}  // namespace
-
-void CheckImageSize(int64_t width, int64_t height) {
-  if (width <= 0 || height <= 0) {
-    Fail(ErrorCode::kInvalidArgument, "the image has ", width, " x ", height, " pixels");
-  }
-  if (width > kMaxImagePixels / height) {
-    Fail(ErrorCode::kResourceExhausted, "the image has ", width, " x ", height,
-         " pixels, and the limit is ", kMaxImagePixels / 1'000'000, " million; shrink or cut it");
-  }
-}
-
-Picture::Picture(int width, int height)
-    : width_(width), height_(height), data_(new uint8_t[int64_t{width} * height * kChannels]) {}
-
-Picture Picture::Of(const Pixels& pixels) {
-  CheckImageSize(pixels.width, pixels.height);
-  const Layout layout = LayoutOf(pixels.format);
-  const int64_t row_bytes = int64_t{pixels.width} * layout.bytes;
+// The bytes from one row to the next. Throws unless all the rows are there.
+int64_t StrideOf(const Pixels& pixels) {
+  const int64_t row_bytes = int64_t{pixels.width} * BytesOf(pixels.format);
   const int64_t stride = pixels.stride == 0 ? row_bytes : pixels.stride;
   if (stride < row_bytes) {
     Fail(ErrorCode::kInvalidArgument, "the stride is ", stride, ", but a row takes ", row_bytes,
@@ -78,69 +35,132 @@ Picture Picture::Of(const Pixels& pixels) {
   const int64_t needed = (pixels.height - 1) * stride + row_bytes;
   if (pixels.stride == 0 ? std::ssize(pixels.bytes) != needed : std::ssize(pixels.bytes) < needed) {
     Fail(ErrorCode::kInvalidArgument, pixels.width, " x ", pixels.height, " pixels of ",
-         layout.bytes, " bytes each take ", needed, " bytes, but there are ", pixels.bytes.size());
+         BytesOf(pixels.format), " bytes each take ", needed, " bytes, but there are ",
+         pixels.bytes.size());
   }
+  return stride;
+}
 
-  const auto* rows = reinterpret_cast<const uint8_t*>(pixels.bytes.data());
-  const bool has_alpha = layout.alpha != Layout::kNoAlpha;
-  const int background = has_alpha ? Background(rows, pixels, stride, layout) : 0;
-  Picture picture(pixels.width, pixels.height);
-  uint8_t* to = picture.at(0, 0);
+}  // namespace
+
+void CheckImageSize(int64_t width, int64_t height) {
+  if (width <= 0 || height <= 0) {
+    Fail(ErrorCode::kInvalidArgument, "the image has ", width, " x ", height, " pixels");
+  }
+  if (width > kMaxImagePixels / height || std::max(width, height) > kMaxImageSide) {
+    Fail(ErrorCode::kResourceExhausted, "the image has ", width, " x ", height,
+         " pixels, and the limit is ", kMaxImagePixels / 1'000'000, " million, or ",
+         kMaxImageSide / 1'000'000, " million on a side; shrink or cut it");
+  }
+}
+
+Picture::Picture(int width, int height, int pixel_bytes)
+    : Picture(width, height, pixel_bytes,
+              std::shared_ptr<uint8_t[]>(new uint8_t[int64_t{width} * height * pixel_bytes])) {}
+
+Picture::Picture(Tensor image)
+    : Picture(static_cast<int>(image.shape()[1]), static_cast<int>(image.shape()[0]),
+              static_cast<int>(image.shape()[2]),
+              {image.mutable_values<uint8_t>().data(), [image](uint8_t*) {}}) {}
+
+Picture::Picture(int width, int height, int pixel_bytes, std::shared_ptr<uint8_t[]> storage)
+    : width_(width),
+      height_(height),
+      origin_(storage.get()),
+      right_(pixel_bytes),
+      down_(right_ * width),
+      channel_step_(pixel_bytes == 1 ? 0 : 1),
+      storage_(std::move(storage)) {}
+
+Picture Picture::Of(const Pixels& pixels, const CallLimits& limits) {
+  CheckImageSize(pixels.width, pixels.height);
+  const bool is_bgr = pixels.format == PixelFormat::kBgr || pixels.format == PixelFormat::kBgra;
+  Picture view;
+  view.width_ = pixels.width;
+  view.height_ = pixels.height;
+  view.right_ = BytesOf(pixels.format);
+  view.down_ = StrideOf(pixels);
+  view.origin_ = reinterpret_cast<const uint8_t*>(pixels.bytes.data()) + (is_bgr ? 2 : 0);
+  view.channel_step_ = pixels.format == PixelFormat::kGray ? 0 : is_bgr ? -1 : 1;
+  if (view.right_ < 4) return view;
+
+  limits.CheckDecodedBytes(4 * view.bounds().area());
+  Picture copy(pixels.width, pixels.height, 4);
   for (int y = 0; y < pixels.height; ++y) {
-    const uint8_t* from = rows + y * stride;
-    for (int x = 0; x < pixels.width; ++x, from += layout.bytes) {
-      const int alpha = has_alpha ? from[layout.alpha] : 255;
-      for (const int channel : layout.rgb) {
-        *to++ = alpha == 255 ? from[channel]
-                             : (from[channel] * alpha + background * (255 - alpha) + 127) / 255;
-      }
+    limits.CheckTime();
+    uint8_t* to = copy.mutable_row(y);
+    for (int x = 0; x < pixels.width; ++x) {
+      for (int c = 0; c < 3; ++c) *to++ = view.Level(x, y, c);
+      *to++ = view.at(x, y)[is_bgr ? 1 : 3];
     }
   }
-  return picture;
+  Flatten(copy, limits);
+  return copy;
 }
 
-Tensor Picture::AsTensor() const {
-  return Tensor::Wrap(std::span(at(0, 0), at(0, height_)), {height_, width_, kChannels}, data_);
-}
-
-Picture Framed(const Picture& picture, int margin) {
-  Picture framed(picture.width() + 2 * margin, picture.height() + 2 * margin);
-  for (int c = 0; c < Picture::kChannels; ++c) {
-    std::array<int64_t, 256> counts = {};
-    for (int y = 0; y < picture.height(); ++y) {
-      for (int x = 0; x < picture.width(); ++x) ++counts[picture.at(x, y)[c]];
-    }
-    std::partial_sum(counts.begin(), counts.end(), counts.begin());
-    const auto shade =
-        static_cast<uint8_t>(std::ranges::upper_bound(counts, counts.back() / 2) - counts.begin());
-    for (int y = 0; y < framed.height(); ++y) {
-      for (int x = 0; x < framed.width(); ++x) framed.at(x, y)[c] = shade;
+const uint8_t* Picture::Row(int y, int left, int count, uint8_t* spare) const {
+  const uint8_t* from = at(left, y);
+  if (has_packed_rows()) return from;
+  const int64_t right = right_;
+  const int step = channel_step_;
+  for (int x = 0; x < count; ++x) {
+    if (step == 0) {
+      spare[x] = from[x * right];
+    } else {
+      for (int c = 0; c < 3; ++c) spare[3 * x + c] = from[x * right + c * step];
     }
   }
-  for (int y = 0; y < picture.height(); ++y) {
-    std::copy(picture.at(0, y), picture.at(0, y + 1), framed.at(margin, margin + y));
-  }
-  return framed;
+  return spare;
 }
 
-Picture Turned(const Picture& picture, Turn turn) {
+std::array<uint8_t, 3> Picture::Paper() const {
+  constexpr int64_t kSamples = 48;
+  std::array<uint8_t, 3> paper;
+  for (int c = 0; c < 3; ++c) {
+    std::vector<uint8_t> levels;
+    levels.reserve(kSamples * kSamples);
+    for (int64_t i = 0; i < kSamples * kSamples; ++i)
+      levels.push_back(
+          Level(i % kSamples * width_ / kSamples, i / kSamples * height_ / kSamples, c));
+    paper[c] = Quantile(std::move(levels), 0.5);
+  }
+  return paper;
+}
+
+Picture Picture::Turned(Turn turn) const {
   using enum Turn;
-  if (turn == kNone) return picture;
-  const bool swaps = turn >= kTranspose;
   const bool from_right = turn == kMirror || turn == kHalf || turn >= kTransverse;
   const bool from_bottom =
       turn == kHalf || turn == kFlip || turn == kClockwise || turn == kTransverse;
-  Picture turned(swaps ? picture.height() : picture.width(),
-                 swaps ? picture.width() : picture.height());
-  for (int y = 0; y < picture.height(); ++y) {
-    const int down = from_bottom ? picture.height() - 1 - y : y;
-    for (int x = 0; x < picture.width(); ++x) {
-      const int across = from_right ? picture.width() - 1 - x : x;
-      std::memcpy(swaps ? turned.at(down, across) : turned.at(across, down), picture.at(x, y),
-                  Picture::kChannels);
-    }
+  Picture turned = *this;
+  turned.origin_ = at(from_right ? width_ - 1 : 0, from_bottom ? height_ - 1 : 0);
+  if (from_right) turned.right_ = -right_;
+  if (from_bottom) turned.down_ = -down_;
+  if (turn >= kTranspose) {
+    std::swap(turned.width_, turned.height_);
+    std::swap(turned.right_, turned.down_);
   }
   return turned;
+}
+
+Picture Picture::Channel(int channel) const {
+  Picture grey = *this;
+  grey.origin_ += channel * channel_step_;
+  grey.channel_step_ = 0;
+  return grey;
+}
+
+Tensor Picture::AsTensor() const {
+  if (storage_ != nullptr && channel_step_ == 1 && right_ == 3 && down_ == int64_t{3} * width_)
+    return Tensor::Wrap(std::span(mutable_row(0), down_ * height_), {height_, width_, 3}, storage_);
+  const Picture packed(width_, height_, 3);
+  for (int y = 0; y < height_; ++y) {
+    uint8_t* to = packed.mutable_row(y);
+    for (int x = 0; x < width_; ++x) {
+      for (int c = 0; c < 3; ++c) *to++ = Level(x, y, c);
+    }
+  }
+  return packed.AsTensor();
 }
 
 }  // namespace skiff::ocr

@@ -1,40 +1,18 @@
 #ifndef SKIFF_CORE_OCR_PICTURE_H_
 #define SKIFF_CORE_OCR_PICTURE_H_
 
+#include <array>
 #include <cstdint>
 #include <memory>
 
+#include "call_limits.h"
+#include "geometry.h"
 #include "skiff/image.h"
 
 namespace skiff::ocr {
 
 // Throws unless an image may have that size.
 void CheckImageSize(int64_t width, int64_t height);
-
-// An RGB image that is never empty. Copies share the pixels.
-class Picture {
- public:
-  static constexpr int kChannels = 3;
-
-  // Uninitialised.
-  Picture(int width, int height);
-  // A copy, with any transparency flattened.
-  static Picture Of(const Pixels& pixels);
-
-  int width() const { return width_; }
-  int height() const { return height_; }
-  uint8_t* at(int x, int y) const { return data_.get() + (int64_t{y} * width_ + x) * kChannels; }
-
-  Tensor AsTensor() const;
-
- private:
-  int width_;
-  int height_;
-  std::shared_ptr<uint8_t[]> data_;
-};
-
-// Within a margin of its median shade.
-Picture Framed(const Picture& picture, int margin);
 
 // What must be done to a picture, numbered as EXIF does.
 enum class Turn {
@@ -48,7 +26,53 @@ enum class Turn {
   kAnticlockwise,
 };
 
-Picture Turned(const Picture& picture, Turn turn);
+// A view of grey or RGB pixels, which is never empty. Copies share the pixels.
+class Picture {
+ public:
+  // Uninitialised, of 1, 3 or 4 bytes to a pixel. A fourth is alpha, which only Flatten heeds.
+  Picture(int width, int height, int pixel_bytes);
+  // Over uint8[height, width, channels].
+  explicit Picture(Tensor image);
+  // The caller's own pixels, or a flattened copy if they have alpha.
+  static Picture Of(const Pixels& pixels, const CallLimits& limits);
+
+  int width() const { return width_; }
+  int height() const { return height_; }
+  Rect bounds() const { return {0, 0, width_, height_}; }
+  int channels() const { return channel_step_ == 0 ? 1 : 3; }
+
+  // For filling a picture that has just been made.
+  uint8_t* mutable_row(int y) const { return storage_.get() + y * down_; }
+
+  // A grey picture has the same level in all three channels.
+  uint8_t Level(int x, int y, int channel = 0) const { return at(x, y)[channel * channel_step_]; }
+  // Part of a row, with channels() bytes to a pixel. It is copied to `spare` only if it must be.
+  const uint8_t* Row(int y, int left, int count, uint8_t* spare) const;
+
+  // The median colour, which stands in for all that lies outside.
+  std::array<uint8_t, 3> Paper() const;
+  Picture Turned(Turn turn) const;
+  // One channel, as a grey picture.
+  Picture Channel(int channel) const;
+  // uint8[height, width, 3].
+  Tensor AsTensor() const;
+
+ private:
+  Picture() = default;
+  Picture(int width, int height, int pixel_bytes, std::shared_ptr<uint8_t[]> storage);
+
+  const uint8_t* at(int x, int y) const { return origin_ + y * down_ + x * right_; }
+  bool has_packed_rows() const { return right_ == channels() && channel_step_ >= 0; }
+
+  int width_ = 0;
+  int height_ = 0;
+  // The red of the top left pixel, and the bytes from one pixel, row and channel to the next.
+  const uint8_t* origin_ = nullptr;
+  int64_t right_ = 0;
+  int64_t down_ = 0;
+  int channel_step_ = 0;
+  std::shared_ptr<uint8_t[]> storage_;
+};
 
 }  // namespace skiff::ocr
 

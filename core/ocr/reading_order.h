@@ -3,13 +3,13 @@
 
 #include <vector>
 
-#include "skiff/ocr.h"
+#include "line_reader.h"
 
 namespace skiff::ocr {
 
-// Row by row, and along each row, in the direction in which most of the text runs. So a page may be
-// skewed or turned, and vertical Chinese is read from the right.
-void SortForReading(std::vector<TextLine>& lines);
+// For the lines of an upright picture: prose column by column, and all else row by row. Long lines
+// that run up or down it, such as a note in the margin, come last.
+void SortForReading(std::vector<Line>& lines, const Picture& picture, bool is_right_to_left);
 
 }  // namespace skiff::ocr
 

@@ -5,6 +5,8 @@
 
 #include "dictionary.h"
 #include "failures.h"
+#include "ink.h"
+#include "spacing.h"
 #include "stage.h"
 
 namespace skiff::ocr {
@@ -13,9 +15,12 @@ namespace {
 // The class that stands between characters, in connectionist temporal classification.
 constexpr int64_t kBlank = 0;
 
-// Attention takes the square of a line's length, so a longer one is read in windows that overlap.
-constexpr int kWindow = 3200;
-constexpr int kOverlap = 320;
+// Memory grows with a line's length, and attention with its square, so a long line is read in
+// windows that overlap. All of these are whole steps.
+constexpr int64_t kWidestWindow = 1792;
+constexpr int64_t kNarrowestWindow = 640;
+constexpr int kOverlap = 192;
+constexpr int kWholeSteps = 32;
 
 // It compares a block at a time, in a loop that the compiler can vectorise.
 int64_t PositionOfLargest(std::span<const float> values) {
@@ -33,8 +38,10 @@ int64_t PositionOfLargest(std::span<const float> values) {
 
 }  // namespace
 
-Recognizer::Recognizer(const std::filesystem::path& path, const OcrOptions& options)
-    : model_(LoadStage(Stage::kRecognizer, path, options.load_options)) {
+Recognizer::Recognizer(const std::filesystem::path& path, const OcrOptions& options, Budget& budget)
+    : model_(LoadStage(Stage::kRecognizer, path, options.load_options)),
+      budget_(budget),
+      account_(budget.Open(model_)) {
   const Settings settings(path);
   if (const std::string method = settings.Text("PostProcess.name");
       !method.empty() && method != "CTCLabelDecode") {
@@ -58,6 +65,14 @@ Recognizer::Recognizer(const std::filesystem::path& path, const OcrOptions& opti
     classes = scores.shape()[2];
   }
   alphabet_ = ReadAlphabet(options.dictionary, path, settings, classes);
+  for (int64_t i = 0; i < classes; ++i) {
+    if (alphabet_[i] == " ") spaces_.push_back(i);
+  }
+  // A step of eight columns has a float for each class, and a run holds about three copies.
+  bytes_per_column_ = height_ * BytesPerPixel(model_, /*least=*/140) + classes * 3 / 2;
+  window_ =
+      static_cast<int>(std::clamp(budget.bytes() / bytes_per_column_ / kWholeSteps * kWholeSteps,
+                                  kNarrowestWindow, kWidestWindow));
 }
 
 Tensor Recognizer::Scores(const Tensor& input, const RunOptions& options) const {
@@ -68,57 +83,81 @@ Tensor Recognizer::Scores(const Tensor& input, const RunOptions& options) const 
   return scores;
 }
 
-Recognizer::Steps Recognizer::ReadWindow(const Picture& line, int left, int width,
+Recognizer::Steps Recognizer::ReadWindow(const Picture& window, int left,
                                          const RunOptions& options) const {
-  const Tensor scores =
-      Scores(AsInput({&line, 1}, normalization_, std::max(width, least_width_), left), options);
+  const int width = std::max(window.width(), least_width_);
+  const Tensor scores = Scores(AsInput(window, normalization_, width), options);
   if (scores.shape()[2] != std::ssize(alphabet_)) RefuseResult(scores, "what it declares");
+  const int64_t count = scores.shape()[1];
+  const int64_t stride = (width + count / 2) / count;
   Steps steps;
-  for (auto rest = scores.values<float>(); !rest.empty(); rest = rest.subspan(alphabet_.size())) {
-    const int64_t index = PositionOfLargest(rest.first(alphabet_.size()));
-    steps.push_back({index, rest[index]});
+  for (int64_t i = 0; i < count; ++i) {
+    const auto classes = scores.values<float>().subspan(i * alphabet_.size(), alphabet_.size());
+    const int64_t likeliest = PositionOfLargest(classes);
+    Step& step = steps.emplace_back(left + static_cast<int>(i * stride + stride / 2), likeliest,
+                                    classes[likeliest], 0);
+    for (const int64_t space : spaces_) step.space_probability += classes[space];
   }
   return steps;
 }
 
-Recognizer::Steps Recognizer::ReadInWindows(const Picture& line, const RunOptions& options) const {
-  Steps steps = ReadWindow(line, 0, kWindow, options);
-  const int64_t shared = std::ssize(steps) * kOverlap / kWindow;
-  for (int left = kWindow - kOverlap; left + kOverlap < line.width(); left += kWindow - kOverlap) {
-    const Steps next = ReadWindow(line, left, std::min(kWindow, line.width() - left), options);
-    // The windows meet near the middle of what they share, and if they can, between two characters.
-    const auto before = steps.end() - std::min(shared, std::ssize(steps));
-    const int64_t end = std::min(steps.end() - before, std::ssize(next));
-    int64_t seam = end / 2;
-    for (int64_t i = seam; i < end * 7 / 8; ++i) {
-      if (before[i].index != kBlank || next[i].index != kBlank) continue;
-      seam = i;
-      break;
+// Two windows meet near the middle of what they share, and if they can, between two characters.
+void Recognizer::Splice(Steps& steps, const Steps& next) {
+  const auto before = std::ranges::lower_bound(steps, next.front().column, {}, &Step::column);
+  const int64_t shared = std::min(steps.end() - before, std::ssize(next));
+  int64_t seam = shared / 2;
+  for (int64_t i = shared * 3 / 8; i < shared * 3 / 4; ++i) {
+    if (before[i].likeliest != kBlank || next[i].likeliest != kBlank) continue;
+    seam = i;
+    break;
+  }
+  steps.erase(before + seam, steps.end());
+  steps.insert(steps.end(), next.begin() + seam, next.end());
+}
+
+Reading Recognizer::Spell(const Steps& steps, const std::vector<bool>& inked) const {
+  std::vector<Glyph> glyphs;
+  double probabilities = 0;
+  float space = 0;
+  for (auto step = steps.begin(); step != steps.end();) {
+    // A character is as many steps as give the same class.
+    const auto end = std::find_if(
+        step, steps.end(), [&](const Step& next) { return next.likeliest != step->likeliest; });
+    const std::span<const Step> same(std::exchange(step, end), end);
+    const std::string& text = alphabet_[same[0].likeliest];
+    if (text == " ") {
+      space = 1;
+    } else if (text.empty()) {
+      space =
+          std::max(space, std::ranges::max(same, {}, &Step::space_probability).space_probability);
+    } else {
+      glyphs.push_back(
+          {text, (same.front().column + same.back().column) / 2, std::exchange(space, 0)});
+      probabilities += std::ranges::max(same, {}, &Step::probability).probability;
     }
-    steps.erase(before + seam, steps.end());
-    steps.insert(steps.end(), next.begin() + seam, next.end());
   }
-  return steps;
+  const auto count = static_cast<int>(glyphs.size());
+  return {SpacedText(glyphs, inked, height_), probabilities / std::max(count, 1), count};
 }
 
-TextLine Recognizer::Recognize(const Picture& line, const RunOptions& options) const {
-  constexpr double kWidest = 1 << 21;
-  const double width = std::clamp(1.0 * height_ * line.width() / line.height(), 1.0, kWidest);
-  const int columns = static_cast<int>(width < least_width_ ? std::ceil(width) : width);
-  const Picture scaled = Resized(line, columns, height_);
-  const Steps steps =
-      columns > kWindow ? ReadInWindows(scaled, options) : ReadWindow(scaled, 0, columns, options);
-
-  TextLine result;
-  int count = 0;
-  for (int64_t previous = kBlank; const auto [index, probability] : steps) {
-    if (std::exchange(previous, index) == index || index == kBlank) continue;
-    result.text += alphabet_[index];
-    result.confidence += probability;
-    ++count;
+Reading Recognizer::Read(const Picture& picture, const Box& line, double stretch,
+                         const CallLimits& limits) const {
+  constexpr double kWidest = 1 << 22;
+  const auto width = static_cast<int>(
+      std::clamp(std::ceil(stretch * height_ * line.length / line.height), 1.0, kWidest));
+  Steps steps;
+  std::vector<bool> inked;
+  for (int left = 0, right = 0; right < width; left = right - kOverlap) {
+    right = std::min(left + window_, width);
+    const Budget::Lease lease(budget_, account_,
+                              std::max(right - left, least_width_) * bytes_per_column_, limits);
+    const Box part = line.Part(line.length * left / width, line.length * right / width);
+    const Picture window = Cut(picture, part, right - left, height_);
+    Splice(steps, ReadWindow(window, left, limits.run));
+    inked.resize(left);
+    std::ranges::copy(InkedColumns(window), std::back_inserter(inked));
   }
-  result.confidence /= std::max(count, 1);
-  return result;
+  return Spell(steps, inked);
 }
 
 }  // namespace skiff::ocr

@@ -1,167 +1,169 @@
 #include "resample.h"
 
 #include <algorithm>
-#include <cstring>
+#include <optional>
 #include <utility>
 #include <vector>
 
 namespace skiff::ocr {
 namespace {
 
-constexpr int kChannels = Picture::kChannels;
-
-constexpr int kWholeWeight = 1 << 11;
-
-// A place between two neighbouring pixels.
-struct Between {
-  int first;
-  int second;
-  int weight_of_second;
-};
-
-Between Locate(int index, int count, int source_count) {
-  const auto place = static_cast<float>((index + 0.5) * source_count / count - 0.5);
-  const auto within = [&](double pixel) {
-    return static_cast<int>(std::clamp(pixel, 0.0, source_count - 1.0));
-  };
-  const float whole = std::floor(place);
-  return {within(whole), within(whole + 1.0),
-          static_cast<int>(std::lrint((place - whole) * kWholeWeight))};
-}
-
-// One row at its new width, in 128ths.
-void Stretch(const uint8_t* row, const std::vector<Between>& columns, int16_t* to) {
-  for (const auto [first, second, weight] : columns) {
-    const uint8_t* left = row + int64_t{first} * kChannels;
-    const uint8_t* right = row + int64_t{second} * kChannels;
-    for (int c = 0; c < kChannels; ++c)
-      *to++ = (left[c] * (kWholeWeight - weight) + right[c] * weight) >> 4;
-  }
-}
-
-// Maps the unit square to a quad, as a camera would.
-class Perspective {
+// For each pixel along one axis of a scaled picture, the source's pixels that make it. Each counts
+// by how much of it lies under a window of at least one pixel, so enlarging is bilinear.
+class Taps {
  public:
-  explicit Perspective(const Quad& quad) : origin_(quad.corners[0]) {
-    const auto [a, b, c, d] = quad.corners;
-    const Vec bend = a - b + c - d;
-    const double area = Dot((b - c).turned(), d - c);
-    depth_ = {Dot(bend.turned(), d - c) / area, Dot((b - c).turned(), bend) / area};
-    // A quad that an edge of the picture has cut may be no rectangle's image.
-    if (!(std::min({depth_.x, depth_.y, depth_.x + depth_.y}) > -0.9 && area != 0)) depth_ = {};
-    across_ = b - a + b * depth_.x;
-    down_ = d - a + d * depth_.y;
+  Taps(double scale, int from, int to) {
+    const double window = std::max(1 / scale, 1.0);
+    count_ = static_cast<int>(std::ceil(window)) + 1;
+    for (int pixel = from; pixel < to; ++pixel) {
+      const double start = (pixel + 0.5) / scale - window / 2;
+      firsts_.push_back(static_cast<int>(std::floor(start)));
+      for (int source = firsts_.back(); source < firsts_.back() + count_; ++source) {
+        const double under = std::min(source + 1.0, start + window) - std::max(1.0 * source, start);
+        weights_.push_back(static_cast<float>(std::max(under, 0.0) / window));
+      }
+    }
   }
 
-  Vec operator()(Vec place) const {
-    return (origin_ + across_ * place.x + down_ * place.y) * (1 / (1 + Dot(depth_, place)));
+  int begin() const { return firsts_.front(); }
+  int end() const { return firsts_.back() + count_; }
+  int first(int pixel) const { return firsts_[pixel]; }
+  std::span<const float> weights(int pixel) const {
+    return std::span(weights_).subspan(int64_t{pixel} * count_, count_);
   }
 
  private:
-  Vec origin_;
-  Vec across_;
-  Vec down_;
-  Vec depth_;
+  int count_;
+  std::vector<int> firsts_;
+  std::vector<float> weights_;
 };
 
-uint8_t ToByte(float value) { return static_cast<uint8_t>(std::clamp(value + 0.5F, 0.0F, 255.0F)); }
+void AddWeighted(const uint8_t* __restrict levels, float weight, std::span<float> sums) {
+  for (size_t i = 0; i < sums.size(); ++i) sums[i] += weight * levels[i];
+}
 
-// The four pixels around a place, and their weights.
-struct CubicTaps {
-  CubicTaps(double place, int count) {
-    constexpr float kSharpness = -0.75F;
-    const double whole = std::floor(place);
-    const auto t = static_cast<float>(place - whole);
-    const auto near = [](float d) { return ((kSharpness + 2) * d - (kSharpness + 3)) * d * d + 1; };
-    const auto far = [](float d) { return kSharpness * d * (1 - d) * (1 - d); };
-    weights = {far(t), near(t), near(1 - t), far(1 - t)};
-    for (int i = 0; i < 4; ++i)
-      indices[i] = std::clamp(static_cast<int>(whole) - 1 + i, 0, count - 1);
+// Sums samples of a picture, each taken between the four nearest pixels.
+template <int kChannels>
+class Sampler {
+ public:
+  explicit Sampler(const Picture& picture) : picture_(picture) {}
+
+  void Add(Vec place, std::array<float, kChannels>& sums) {
+    // Truncation is far quicker than floor, and the same above zero.
+    constexpr int kShift = 1 << 24;
+    const int left = static_cast<int>(place.x + (kShift - 0.5)) - kShift;
+    const int top = static_cast<int>(place.y + (kShift - 0.5)) - kShift;
+    const auto right_share = static_cast<float>(place.x - 0.5 - left);
+    const auto lower_share = static_cast<float>(place.y - 0.5 - top);
+    const auto mix = [](float a, float b, float share) { return a + (b - a) * share; };
+    const auto add = [&](const auto& level) {
+      for (int c = 0; c < kChannels; ++c) {
+        sums[c] += mix(mix(level(left, top, c), level(left + 1, top, c), right_share),
+                       mix(level(left, top + 1, c), level(left + 1, top + 1, c), right_share),
+                       lower_share);
+      }
+    };
+    if (Holds(left, top) && Holds(left + 1, top + 1))
+      return add([&](int x, int y, int c) { return picture_.Level(x, y, c); });
+    if (!paper_) paper_ = picture_.Paper();
+    add([&](int x, int y, int c) { return Holds(x, y) ? picture_.Level(x, y, c) : (*paper_)[c]; });
   }
 
-  std::array<int, 4> indices;
-  std::array<float, 4> weights;
+ private:
+  bool Holds(int x, int y) const {
+    return x >= 0 && y >= 0 && x < picture_.width() && y < picture_.height();
+  }
+
+  const Picture picture_;
+  std::optional<std::array<uint8_t, 3>> paper_;
 };
 
-void SampleCubic(const Picture& picture, Vec place, uint8_t* pixel) {
-  const CubicTaps across(place.x, picture.width());
-  const CubicTaps down(place.y, picture.height());
-  std::array<float, kChannels> sums = {};
-  for (int i = 0; i < 4; ++i) {
-    for (int j = 0; j < 4; ++j) {
-      const uint8_t* source = picture.at(across.indices[j], down.indices[i]);
-      const float weight = down.weights[i] * across.weights[j];
-      sums = {sums[0] + weight * source[0], sums[1] + weight * source[1],
-              sums[2] + weight * source[2]};
+template <int kChannels>
+Picture CutChannels(const Picture& picture, const Box& box, int width, int height) {
+  // A pixel that covers several is the mean of a grid of samples.
+  const auto samples = [](double pixels) {
+    return static_cast<int>(std::clamp(pixels + 0.5, 1.0, 4.0));
+  };
+  const int columns = samples(box.length / width);
+  const int rows = samples(box.height / height);
+  const Vec right = box.along * (box.length / width / columns);
+  const Vec down = box.along.turned() * (box.height / height / rows);
+  const Vec first = box.corners()[0] + (right + down) * 0.5;
+  const float share = 1.0F / static_cast<float>(columns * rows);
+
+  Sampler<kChannels> sampler(picture);
+  Picture cut(width, height, kChannels);
+  for (int y = 0; y < height; ++y) {
+    uint8_t* to = cut.mutable_row(y);
+    for (int x = 0; x < width; ++x) {
+      std::array<float, kChannels> sums = {};
+      for (int v = y * rows; v < (y + 1) * rows; ++v) {
+        for (int u = x * columns; u < (x + 1) * columns; ++u)
+          sampler.Add(first + right * u + down * v, sums);
+      }
+      for (const float sum : sums)
+        *to++ = static_cast<uint8_t>(
+            sum * share + 0.5F);  // NOLINT(bugprone-incorrect-roundings): it is never below zero.
     }
   }
-  std::ranges::transform(sums, pixel, ToByte);
+  return cut;
 }
 
 }  // namespace
 
-Picture Resized(const Picture& picture, int width, int height) {
-  if (width == picture.width() && height == picture.height()) return picture;
-  std::vector<Between> columns(width);
-  for (int x = 0; x < width; ++x) columns[x] = Locate(x, width, picture.width());
-  Picture resized(width, height);
-  std::vector<int16_t> above(int64_t{width} * kChannels);
-  std::vector<int16_t> below(above.size());
-  Between held = {-1, -1, 0};
-  for (int y = 0; y < height; ++y) {
-    const Between rows = Locate(y, height, picture.height());
-    if (rows.first != held.first || rows.second != held.second) {
-      rows.first == held.second ? above.swap(below)
-                                : Stretch(picture.at(0, rows.first), columns, above.data());
-      Stretch(picture.at(0, rows.second), columns, below.data());
-      held = rows;
-    }
-    std::ranges::transform(
-        above, below, resized.at(0, y), [weight = rows.weight_of_second](int upper, int lower) {
-          return ((upper * (kWholeWeight - weight) >> 16) + (lower * weight >> 16) + 2) >> 2;
-        });
-  }
-  return resized;
-}
+Picture Scaled(const Picture& picture, double scale, Rect part) {
+  const Taps columns(scale, part.left, part.right);
+  const Taps rows(scale, part.top, part.bottom);
+  const int channels = picture.channels();
+  const std::array<uint8_t, 3> paper = picture.Paper();
+  // One row of the result at the source's width, and the part of it that is in the picture.
+  std::vector<float> sums(int64_t{columns.end() - columns.begin()} * channels);
+  const int left = std::clamp(0, columns.begin(), columns.end());
+  const int count = std::clamp(picture.width(), left, columns.end()) - left;
+  const auto inner = std::span(sums).subspan((left - columns.begin()) * channels, count * channels);
+  std::vector<uint8_t> spare(inner.size());
+  std::vector<uint8_t> blank(sums.size());
+  for (size_t i = 0; i < sums.size(); ++i) sums[i] = blank[i] = paper[i % channels];
 
-Picture Crop(const Picture& picture, const Quad& quad) {
-  const auto [top_left, top_right, bottom_right, bottom_left] = quad.corners;
-  const Quad opposite = quad.From(2);
-  Picture crop(static_cast<int>(std::max(quad.width(), opposite.width())),
-               static_cast<int>(std::max(quad.height(), opposite.height())));
-  const Vec size{static_cast<double>(crop.width()), static_cast<double>(crop.height())};
-  const bool is_upright = top_right == top_left + Vec{size.x, 0} &&
-                          bottom_right == top_left + size &&
-                          bottom_left == top_left + Vec{0, size.y};
-  const Perspective perspective(quad);
-  for (int y = 0; y < crop.height(); ++y) {
-    if (is_upright) {
-      std::memcpy(crop.at(0, y),
-                  picture.at(static_cast<int>(top_left.x), static_cast<int>(top_left.y) + y),
-                  size_t{kChannels} * crop.width());
-      continue;
+  // A tensor's memory is shared among threads once it is free.
+  Picture scaled(Tensor::Allocate(DataType::kUint8, {part.height(), part.width(), channels}));
+  for (int y = 0; y < part.height(); ++y) {
+    std::ranges::fill(inner, 0);
+    for (int source = rows.first(y); const float weight : rows.weights(y)) {
+      const bool is_inside = source >= 0 && source < picture.height() && count > 0;
+      if (weight > 0)
+        AddWeighted(is_inside ? picture.Row(source, left, count, spare.data()) : blank.data(),
+                    weight, inner);
+      ++source;
     }
-    for (int x = 0; x < crop.width(); ++x)
-      SampleCubic(picture, perspective({x / size.x, y / size.y}), crop.at(x, y));
-  }
-  return crop;
-}
-
-Tensor AsInput(std::span<const Picture> pictures, const Normalization& normalization, int width,
-               int left) {
-  const int height = pictures[0].height();
-  Tensor input =
-      Tensor::Allocate(DataType::kFloat32, {std::ssize(pictures), kChannels, height, width});
-  float* to = input.mutable_values<float>().data();
-  for (const Picture& picture : pictures) {
-    const int columns = std::min(width, picture.width() - left);
-    for (int c = 0; c < kChannels; ++c) {
-      const auto gain = static_cast<float>(normalization.scale / normalization.deviation[c]);
-      const auto bias = static_cast<float>(-normalization.mean[c] / normalization.deviation[c]);
-      for (int y = 0; y < height; ++y, to += width) {
-        const uint8_t* from = picture.at(left, y) + (normalization.is_bgr ? kChannels - 1 - c : c);
-        for (int x = 0; x < columns; ++x) to[x] = from[x * kChannels] * gain + bias;
+    uint8_t* to = scaled.mutable_row(y);
+    for (int x = 0; x < part.width(); ++x) {
+      for (int c = 0; c < channels; ++c) {
+        float level = 0.5F;  // So that truncation rounds.
+        int64_t from = int64_t{columns.first(x) - columns.begin()} * channels + c;
+        for (const float weight : columns.weights(x))
+          level += weight * sums[std::exchange(from, from + channels)];
+        *to++ = static_cast<uint8_t>(level);
       }
+    }
+  }
+  return scaled;
+}
+
+Picture Cut(const Picture& picture, const Box& box, int width, int height) {
+  return picture.channels() == 1 ? CutChannels<1>(picture, box, width, height)
+                                 : CutChannels<3>(picture, box, width, height);
+}
+
+Tensor AsInput(const Picture& picture, const Normalization& normalization, int width) {
+  Tensor input = Tensor::Allocate(DataType::kFloat32, {1, 3, picture.height(), width});
+  float* to = input.mutable_values<float>().data();
+  for (int c = 0; c < 3; ++c) {
+    const auto gain = static_cast<float>(normalization.scale / normalization.deviation[c]);
+    const auto bias = static_cast<float>(-normalization.mean[c] / normalization.deviation[c]);
+    const int channel = normalization.is_bgr ? 2 - c : c;
+    for (int y = 0; y < picture.height(); ++y, to += width) {
+      for (int x = 0; x < picture.width(); ++x) to[x] = picture.Level(x, y, channel) * gain + bias;
     }
   }
   return input;

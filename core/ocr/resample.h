@@ -1,20 +1,20 @@
-// These sample as OpenCV does, since that is what the models were trained on.
+// What lies outside a picture is taken to be its paper. Results have as many channels as it has.
 #ifndef SKIFF_CORE_OCR_RESAMPLE_H_
 #define SKIFF_CORE_OCR_RESAMPLE_H_
 
 #include <array>
-#include <span>
 
 #include "geometry.h"
 #include "picture.h"
 
 namespace skiff::ocr {
 
-// Bilinear.
-Picture Resized(const Picture& picture, int width, int height);
+// `part` of the picture as it would be at `scale`. Shrinking takes the mean of all the pixels, so
+// that no thin stroke falls between two samples.
+Picture Scaled(const Picture& picture, double scale, Rect part);
 
-// What lies in `quad`, as an upright picture of its size. Bicubic.
-Picture Crop(const Picture& picture, const Quad& quad);
+// What lies in `box`, upright and stretched to that size.
+Picture Cut(const Picture& picture, const Box& box, int width, int height);
 
 // How bytes become a model's input: (byte * scale - mean) / deviation.
 struct Normalization {
@@ -29,10 +29,8 @@ struct Normalization {
   std::array<double, 3> deviation = {0.5, 0.5, 0.5};
 };
 
-// float32[pictures, 3, height, width] of their columns from `left` on, padded with zeros. They have
-// one height.
-Tensor AsInput(std::span<const Picture> pictures, const Normalization& normalization, int width,
-               int left = 0);
+// float32[1, 3, height, width], padded on the right with zeros.
+Tensor AsInput(const Picture& picture, const Normalization& normalization, int width);
 
 }  // namespace skiff::ocr
 

@@ -7,8 +7,8 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
+#include "byte_source.h"
 #include "failures.h"
-#include "read_file.h"
 #include "yaml.h"
 
 namespace skiff::ocr {

@@ -1,5 +1,8 @@
 #include "stage.h"
 
+#include <functional>
+#include <numeric>
+
 #include "absl/strings/str_join.h"
 #include "failures.h"
 
@@ -23,6 +26,15 @@ Model LoadStage(Stage stage, const std::filesystem::path& path, LoadOptions opti
        : kind == Stage::kRecognizer ? "; it seems to be a recogniser"
        : kind == Stage::kClassifier ? "; it seems to be a classifier"
                                     : "");
+}
+
+int64_t BytesPerPixel(const Model& model, int64_t least) {
+  // Fitted to PP-OCR's mobile and server models.
+  constexpr int64_t kWeightsPerByte = 40'000;
+  int64_t weights = 0;
+  for (const TensorInfo& weight : model.parameters())
+    weights += std::reduce(weight.shape.begin(), weight.shape.end(), int64_t{1}, std::multiplies());
+  return least + weights / kWeightsPerByte;
 }
 
 void RefuseResult(const Tensor& result, std::string_view wanted) {

@@ -8,7 +8,7 @@ public static class Images
 
     /// <summary>
     /// An image as uint8[height, width, 3] in RGB, turned as its EXIF says. What is transparent
-    /// becomes white, or black if nearly all the rest is light.
+    /// becomes white, or black or grey if white would hide what is drawn.
     /// </summary>
     /// <exception cref="DataLossException">It is damaged, or no image.</exception>
     /// <exception cref="UnimplementedException">It is another kind of image.</exception>

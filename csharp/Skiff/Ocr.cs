@@ -29,7 +29,7 @@ public sealed class Ocr : IDisposable
         return log.Finish(handle, () => new Ocr(handle));
     }
 
-    /// <summary>The lines of an image file, in reading order: row by row, and along each row.</summary>
+    /// <summary>The lines of an image file, in reading order: prose column by column, and tables row by row.</summary>
     /// <remarks>
     /// It throws as <see cref="Images.Decode"/> does. Of the options, it heeds the timeout.
     /// </remarks>

@@ -6,7 +6,7 @@ namespace Skiff;
 /// </summary>
 public sealed record OcrOptions
 {
-    /// <summary>A model that tells whether a line is upside down. Without one, none is taken to be.</summary>
+    /// <summary>A second opinion on whether a line is upside down. Turned pages are read without one.</summary>
     public string? Classifier { get; init; }
 
     /// <summary>
@@ -19,16 +19,16 @@ public sealed record OcrOptions
     public int? MinSide { get; init; }
 
     /// <summary>
-    /// For detection, an image is shrunk until its longer side has at most this many pixels (960).
-    /// That side counts as at most twice the shorter, so that a long strip stays legible. Lines are
-    /// read at their full size.
+    /// For the detector's first look, an image is shrunk until its longer side has at most this many
+    /// pixels (960). That side counts as at most twice the shorter. Smaller text then gets closer
+    /// looks, unless this is set. Lines are read at their full size.
     /// </summary>
     public int? MaxSide { get; init; }
 
     /// <summary>The probability from which a pixel is text (0.3).</summary>
     public double? PixelThreshold { get; init; }
 
-    /// <summary>The least mean probability of a line's box (0.6).</summary>
+    /// <summary>The least mean probability of a line's core (0.6).</summary>
     public double? BoxThreshold { get; init; }
 
     /// <summary>How far a box grows around the core of the line, which is what a detector finds (1.5).</summary>
@@ -43,9 +43,9 @@ public sealed record OcrOptions
     /// </summary>
     public bool AddMargin { get; init; } = true;
 
-    /// <summary>Lines with a lower confidence are dropped.</summary>
+    /// <summary>Lines with a lower confidence are left out; 0 keeps them all.</summary>
     public double MinConfidence { get; init; } = 0.5;
 
-    /// <summary>For each of the models. Null gives the defaults.</summary>
+    /// <summary>For each of the models. All calls share their memory limit, or else 200 MB. Null gives the defaults.</summary>
     public LoadOptions? LoadOptions { get; init; }
 }

@@ -13,7 +13,7 @@ public sealed record TextLine
     public double Confidence { get; init; }
 
     /// <summary>
-    /// Four, clockwise; the text runs from the first to the second. They are in pixels from the top
+    /// Four, clockwise from the top left of the upright line. They are in pixels from the top
     /// left of the image, once that has been turned as its EXIF says.
     /// </summary>
     [JsonConverter(typeof(Json.CornersConverter))]

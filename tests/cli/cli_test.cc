@@ -72,6 +72,18 @@ TEST(Command, OcrPrintsLinesAndDrawsThem) {
   EXPECT_THAT(ToyOcr({page, "--draw", page}).err, HasSubstr("would overwrite"));
 }
 
+TEST(Command, OcrSaysHowManyLinesItLeftOut) {
+  const std::string page = SKIFF_TOY_OCR "/page.bmp";
+  const Finished run = ToyOcr({page, "--min-confidence", "1"});
+  EXPECT_EQ(run.status, 0);
+  EXPECT_EQ(run.out, "");
+  EXPECT_THAT(run.err, HasSubstr("left out 2 lines with a confidence under 1"));
+  const nlohmann::json record = ToyOcr({page, "--min-confidence", "1", "--json"}).json();
+  EXPECT_EQ(record["lines"].size(), 0);
+  EXPECT_EQ(record["left_out"], ToyOcr({page, "--json"}).json()["lines"]);
+  EXPECT_THAT(ToyOcr({page, "--min-confidence", "2"}).err, HasSubstr("from 0 to 1"));
+}
+
 TEST(Command, OcrGoesOnPastABadFile) {
   const TempDir folder;
   folder.Write("a.png", "not one");

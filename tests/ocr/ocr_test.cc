@@ -58,13 +58,37 @@ TEST(Ocr, ReadsColumnsDownAndFromTheRight) {
   EXPECT_THAT(Texts(LoadToy().Read(page.pixels())), ElementsAre("gb红g", "红gb"));
 }
 
-TEST(Ocr, TheClassifierTurnsLinesAndTheirOrder) {
-  ToyPage page(256, 256);
-  page.Write("rgb", 180, 180, -1).Write("r b", 180, 40, -1);
-  EXPECT_THAT(Texts(LoadToy().Read(page.pixels())), ElementsAre("b 红", "bg红"));
-  const std::vector<TextLine> lines = LoadToy({.classifier = Toy("cls")}).Read(page.pixels());
-  ASSERT_THAT(Texts(lines), ElementsAre("红gb", "红 b"));
+// The toy recogniser is as sure of a line either way up.
+TEST(Ocr, TheClassifierTurnsAPageOnlyForLongLines) {
+  const Ocr ocr = LoadToy({.classifier = Toy("cls")});
+  ToyPage page(320, 256);
+  page.Write("rgrgbgbg", 240, 180, -1).Write("r b", 240, 40, -1);
+  EXPECT_THAT(Texts(LoadToy().Read(page.pixels())), ElementsAre("b 红", "gbgbg红g红"));
+  const std::vector<TextLine> lines = ocr.Read(page.pixels());
+  ASSERT_THAT(Texts(lines), ElementsAre("红g红gbgbg", "红 b"));
   EXPECT_GT(lines[0].corners[0].x, lines[0].corners[1].x);
+
+  EXPECT_THAT(Texts(ocr.Read(ToyPage(320, 256).Write("bgr", 40, 40).pixels())),
+              ElementsAre("bg红"));
+}
+
+TEST(Ocr, GivesRightToLeftScriptsInLogicalOrder) {
+  const TempDir folder;
+  const Ocr ocr = LoadToy({.dictionary = folder.Write("d", "א\nב\n7\n")});
+  ToyPage page(640, 160);
+  page.Write("rg", 40, 40).Write("b rgr gr", 300, 40);
+  EXPECT_THAT(Texts(ocr.Read(page.pixels())), ElementsAre("אב אבא 7", "בא"));
+}
+
+TEST(Ocr, ALineAcrossTheSeamsOfTilesIsWhole) {
+  ToyPage page(960, 960);
+  for (int y = 20; y < 900; y += 70) page.Write("rgbrgbrgbrgbrgbrgbrgbrgbrgbrgb", 100, y);
+  const std::vector<TextLine> whole = LoadToy().Read(page.pixels());
+  ASSERT_EQ(whole.size(), 13);
+  // This limit leaves room for tiles of a tenth of the page.
+  const auto tiled = LoadToy({.load_options = {.memory_limit = 6 << 20}}).Read(page.pixels());
+  ASSERT_EQ(Texts(tiled), Texts(whole));
+  for (size_t i = 0; i < whole.size(); ++i) EXPECT_EQ(tiled[i].corners, whole[i].corners);
 }
 
 TEST(Ocr, ALongLineLosesNothingBetweenItsWindows) {
@@ -122,6 +146,19 @@ TEST(Ocr, TakesTheDictionaryFromAFileOrTheSettings) {
   EXPECT_EQ(Ocr::Load(Toy("det"), recognizer).Read(Toy("page.bmp")).at(0).text, "'\u3000 null");
 }
 
+TEST(Ocr, AnEmptyLineInADictionaryShiftsNoCharacter) {
+  const TempDir folder;
+  const auto read_with = [&](std::string_view text) {
+    return Texts(LoadToy({.dictionary = folder.Write("d", text)}).Read(Toy("page.bmp")));
+  };
+  EXPECT_TRUE(Fails([&] { read_with("\nx\ny\nz\n"); }, kDataLoss, {"line 1 is empty"}));
+  EXPECT_TRUE(Fails([&] { read_with("x\r\ny\r\n\r\nz"); }, kDataLoss, {"line 3 is empty"}));
+  EXPECT_THAT(read_with("\nx\ny\nz\n \n"), ElementsAre("xy z", "yz"));
+  EXPECT_THAT(read_with("x\n\ny\n\nz\n"), ElementsAre("xy z", "yz"));
+  // With one character too few, it was a space.
+  EXPECT_THAT(read_with("x\n\nz\n"), ElementsAre("x z", "z"));
+}
+
 TEST(Ocr, SaysWhatIsWrongWithItsFiles) {
   const TempDir folder;
   const auto with_dictionary = [&](std::string_view text) {
@@ -169,8 +206,18 @@ TEST(Ocr, SaysWhatIsWrongWithAnImage) {
             kDeadlineExceeded, {}));
 }
 
+TEST(Ocr, DecodingHeedsTheMemoryLimitBeforeItReadsPixels) {
+  const Ocr ocr = LoadToy({.load_options = {.memory_limit = 8 << 20}});
+  const std::string bitmap = ToyPage(2000, 2000).AsBmp();
+  EXPECT_TRUE(Fails([&] { ocr.Read(BytesOf(bitmap)); }, kResourceExhausted, {"12000000 bytes"}));
+  const std::vector<std::byte> rgba(4 * 2000 * 2000);
+  EXPECT_TRUE(Fails([&] { ocr.Read(Pixels{rgba, 2000, 2000, PixelFormat::kRgba}); },
+                    kResourceExhausted, {"16000000 bytes"}));
+}
+
 TEST(Ocr, ConcurrencyGivesTheSerialResults) {
-  const Ocr ocr = LoadToy({.classifier = Toy("cls")});
+  // The limit makes them wait for each other.
+  const Ocr ocr = LoadToy({.classifier = Toy("cls"), .load_options = {.memory_limit = 6 << 20}});
   const std::vector<TextLine> wanted = ocr.Read(Toy("page.bmp"));
   std::vector<std::future<void>> threads(4);
   for (auto& thread : threads) {
@@ -179,37 +226,6 @@ TEST(Ocr, ConcurrencyGivesTheSerialResults) {
       ocr.ReleaseIdleMemory();
     });
   }
-}
-
-TEST(Images, ACutOrDamagedFileGivesAnErrorOrPixels) {
-  for (const char* name : {"small.jpg", "small.png"}) {
-    const std::string whole = ReadAll(SourcePath("tests/ocr") / name);
-    EXPECT_THAT(ShapeOf(DecodeImage(BytesOf(whole))), ElementsAre(23, 37, 3));
-    EXPECT_TRUE(Fails([&] { DecodeImage(BytesOf(whole.substr(0, whole.size() - 40))); }, kDataLoss,
-                      {"cut short"}));
-    for (size_t i = 0; i < whole.size(); ++i) {
-      std::string damaged = whole;
-      damaged[i] = static_cast<char>(damaged[i] ^ 1 << i % 8);
-      try {
-        EXPECT_EQ(DecodeImage(BytesOf(damaged)).rank(), 3);
-      } catch (const Error& error) {
-        EXPECT_NE(error.code(), kInternal);
-      }
-    }
-  }
-}
-
-TEST(Images, LightInkOnNothingIsPutOnBlack) {
-  const ToyPage page = ToyPage(160, 96).Write(" ", 40, 36);
-  std::vector<uint8_t> rgba;
-  for (size_t i = 0; i < page.pixels().bytes.size(); i += 3) {
-    const bool is_ink = page.pixels().bytes[i] == std::byte{0};
-    rgba.insert(rgba.end(), {255, 255, 255, static_cast<uint8_t>(is_ink ? 255 : 0)});
-  }
-  const TempDir folder;
-  const Ocr ocr = LoadToy({.dictionary = folder.Write("d", "r\ng\nb\nblack")});
-  EXPECT_THAT(Texts(ocr.Read(Pixels{std::as_bytes(std::span(rgba)), 160, 96, PixelFormat::kRgba})),
-              ElementsAre("blackblack"));
 }
 
 }  // namespace

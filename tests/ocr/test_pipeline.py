@@ -1,18 +1,17 @@
-"""With real models, `skiff ocr` reads what RapidOCR does, and what was written."""
+"""With real models, `skiff ocr` reads images of unusual shapes, and photographs."""
 
 import os
 import random
 import shutil
 from pathlib import Path
 
-import numpy as np
 import pytest
 from PIL import Image
 from rapidfuzz.distance import Levenshtein
 
 from harness import pages
 from harness.ocr_models import CLASSIFIER, DETECTOR, MODELS, RECOGNIZER, read
-from harness.rapid_ocr import SAME_SETTINGS, RapidOcr
+from harness.sheet import FACES, Sheet
 
 LINES = ["Invoice number 20418", "Freight to the north island", "Total paid 315.40"]
 
@@ -22,76 +21,107 @@ def zoo():
     return Path(os.environ.get("SKIFF_MODEL_ZOO") or pytest.skip("SKIFF_MODEL_ZOO is not set"))
 
 
-def middle(line):
-    return np.mean(line["corners"], axis=0)
-
-
-def differences(ours, theirs):
-    """Counts edits. Lines are paired by place, since the two break ties in order differently."""
-    edits, unpaired = 0, list(ours)
-    for line in theirs:
-        nearest = min(unpaired, key=lambda x: np.hypot(*middle(x) - middle(line)), default=None)
-        if nearest and np.hypot(*middle(nearest) - middle(line)) < 10:
-            unpaired.remove(nearest)
-            edits += Levenshtein.distance(nearest["text"], line["text"])
-        else:
-            edits += len(line["text"])
-    return edits + sum(len(line["text"]) for line in unpaired)
-
-
-def assert_as_rapid_ocr(images):
-    rapid = RapidOcr("onnxruntime", batch=1)
-    theirs = [rapid.read(image) for image in images]
-    edits = list(map(differences, read(images, *SAME_SETTINGS), theirs))
-    characters = sum(len(line["text"]) for lines in theirs for line in lines)
-    print(f"{sum(edits)} of {characters} characters differ: {edits}")
-    assert characters > 300
-    assert sum(edits) <= 0.01 * characters
-
-
-def test_pages_read_as_in_rapid_ocr(tmp_path):
-    assert_as_rapid_ocr(pages.write_pages(tmp_path, 50))
-
-
-def test_photos_read_as_in_rapid_ocr(zoo):
-    assert_as_rapid_ocr(sorted((zoo / "images").iterdir()))
+def texts(image, folder, *flags):
+    image.save(folder / "page.png")
+    (found,) = read([folder / "page.png"], *(flags or MODELS))
+    return [line["text"] for line in found]
 
 
 def assert_reads(image, lines, folder, *flags):
-    """These models are careless of spaces, and of the case of letters such as "s"."""
-    image.save(folder / "page.png")
-    (found,) = read([folder / "page.png"], *flags)
-    got = "".join(line["text"] for line in found).replace(" ", "").lower()
-    wanted = "".join(lines).replace(" ", "").lower()
+    """These models are careless of the case of letters such as "s"."""
+    got, wanted = " ".join(texts(image, folder, *flags)).lower(), " ".join(lines).lower()
     assert Levenshtein.distance(got, wanted) <= 0.02 * len(wanted), got
 
 
-@pytest.mark.parametrize("angle", [0, 7, -12, 90, 180, 270])
-def test_a_turned_page_is_read_in_order(angle, tmp_path):
-    page = pages.draw(LINES).rotate(angle, Image.Resampling.BICUBIC, True, fillcolor="white")
-    assert_reads(page, LINES, tmp_path, *MODELS, f"--cls={CLASSIFIER}")
+@pytest.mark.parametrize("flags", [[], [f"--cls={CLASSIFIER}"]], ids=["alone", "classifier"])
+@pytest.mark.parametrize("angle", [0, 7, -12, 40, 90, 135, 180, 270])
+def test_a_turned_page_is_read_in_order(angle, flags, tmp_path):
+    sheet = pages.draw(LINES)
+    sheet.lean(angle)
+    assert_reads(sheet.image, LINES, tmp_path, *MODELS, *flags)
+
+
+def test_corners_turn_with_the_page(tmp_path):
+    page = pages.draw(LINES).image
+    paths = [tmp_path / f"{quarters}.png" for quarters in range(4)]
+    for quarters, path in enumerate(paths):
+        page.rotate(90 * quarters, expand=True).save(path)
+    found = [[xy for line in lines for xy in line["corners"]] for lines in read(paths, *MODELS)]
+    for quarters in range(3):
+        last_x = page.size[quarters % 2] - 1
+        for (x, y), turned in zip(found[quarters], found[quarters + 1], strict=True):
+            assert turned == pytest.approx([y, last_x - x], abs=1)
+
+
+def test_one_line_upside_down(tmp_path):
+    page = pages.draw(LINES).image
+    second = (0, 100, page.width, 156)
+    page.paste(page.crop(second).rotate(180), second)
+    assert texts(page, tmp_path) == LINES
+
+
+def test_figures_that_read_either_way_up_stay_upright(tmp_path):
+    lines = ["903", "806", "69", "1961", "8008"]
+    assert texts(pages.draw(lines).image, tmp_path, *MODELS, f"--cls={CLASSIFIER}") == lines
+
+
+@pytest.mark.parametrize(
+    ("ink", "paper", "size", "pitch"),
+    [("black", "white", 11, 12), ("#bbb", "white", 14, 22), ("blue", "black", 14, 22)],
+    ids=["set close", "faint", "only in one channel"],
+)
+def test_small_text_on_a_large_screen(ink, paper, size, pitch, tmp_path):
+    sheet = Sheet(3840, 2160, FACES[0], ink, paper)
+    for row, line in enumerate(2 * LINES):
+        sheet.write(line, 2500, 900 + row * pitch, size)
+    assert_reads(sheet.image, sheet.lines, tmp_path)
+
+
+def test_max_side_forbids_closer_looks(tmp_path):
+    sheet = Sheet(3840, 2160, FACES[0])
+    sheet.write(LINES[1], 2500, 900, 13)
+    assert texts(sheet.image, tmp_path) == sheet.lines
+    assert texts(sheet.image, tmp_path, *MODELS, "--max-side=960") != sheet.lines
+
+
+def test_a_line_of_several_colours(tmp_path):
+    sheet, left = Sheet(700, 200, FACES[0]), 40
+    for sheet.ink, word in [("red", "Error"), ("black", "in the harbour"), ("#bbb", "window")]:
+        sheet.write(word, left, 80, 28)
+        left += sheet.measure(f"{word} ", 28)
+    assert texts(sheet.image, tmp_path) == ["Error in the harbour window"]
 
 
 def test_a_very_tall_page(tmp_path):
     lines = [f"Order {1000 + 37 * number}" for number in range(150)]
-    assert_reads(pages.draw(lines), lines, tmp_path, *MODELS)
+    assert_reads(pages.draw(lines).image, lines, tmp_path)
 
 
 def test_a_very_long_line(tmp_path):
     line = pages.sentence(random.Random(0), 120)
-    assert_reads(pages.draw([line]), [line], tmp_path, *MODELS)
+    assert_reads(pages.draw([line]).image, [line], tmp_path)
 
 
 @pytest.mark.parametrize("size", [11, 16, 40])
 def test_a_word_with_no_margin(size, tmp_path):
-    page = pages.draw(["Harbour"], size)
+    page = pages.draw(["Harbour"], size).image
     word = page.crop(page.point(lambda level: 255 - level).getbbox())
-    assert_reads(word, ["Harbour"], tmp_path, *MODELS)
+    assert_reads(word, ["Harbour"], tmp_path)
 
 
 def test_words_cut_from_photos(zoo):
     found = read([zoo / "images/word_1.jpg", zoo / "images/word_1.png"], *MODELS)
     assert [[line["text"] for line in lines] for lines in found] == [["韩国小馆"], ["JOINT"]]
+
+
+def test_a_photograph_of_a_receipt(zoo):
+    """The text is model-labelled. These models take the receipt's letter O for a zero."""
+    wanted = """PHO CAPITAL 107 State Street Montpelier Vermont 802 225 6183 REG 07-24-2017 06:59 PM
+        045555 CT 1 1 FOOD T1 $7.95 1 FOOD T1 $3.95 1 FOOD T1 $9.50 3 No TA1 $21.40 TX1 $1.92
+        TL $23.32 CASH $23.32 THANK YOU FOR YOUR BUSINESS"""
+    (lines,) = read([zoo / "images/254.jpg"], *MODELS)
+    got = " ".join(line["text"] for line in lines)
+    assert Levenshtein.distance(got, " ".join(wanted.split())) <= 0.05 * len(got), got
 
 
 def test_settings_and_dictionary_from_inference_yml(zoo, tmp_path):
@@ -103,7 +133,7 @@ def test_settings_and_dictionary_from_inference_yml(zoo, tmp_path):
         shutil.copytree(model, tmp_path / stage)
         shutil.copy(zoo / "graphs" / name / "inference.yml", tmp_path / stage)
     flags = [f"--{stage}={tmp_path / stage}" for stage in ("det", "rec")]
-    assert_reads(pages.draw(LINES), LINES, tmp_path, *flags)
+    assert_reads(pages.draw(LINES).image, LINES, tmp_path, *flags)
 
 
 def test_blank_images_have_no_lines(tmp_path):
@@ -121,4 +151,4 @@ def test_blank_images_have_no_lines(tmp_path):
 def test_models_of_other_versions(detector, classifier, zoo, tmp_path):
     models = {"det": detector, "cls": classifier, "rec": "ppocr_v2.0_rec_en_number"}
     flags = [f"--{stage}={zoo / 'trained' / name}" for stage, name in models.items()]
-    assert_reads(pages.draw(LINES).rotate(180), LINES, tmp_path, *flags)
+    assert_reads(pages.draw(LINES).image.rotate(180), LINES, tmp_path, *flags)

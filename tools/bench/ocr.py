@@ -1,4 +1,4 @@
-"""Times `skiff ocr` against RapidOCR, from files to text, on the pages that the tests draw."""
+"""Times `skiff ocr` against RapidOCR, from files to text, each with its default settings."""
 
 import argparse
 import tempfile
@@ -7,14 +7,14 @@ from pathlib import Path
 from statistics import median
 
 from harness import ocr_models, pages
-from harness.rapid_ocr import ENGINES, SAME_SETTINGS, RapidOcr
+from harness.rapid_ocr import ENGINES, RapidOcr
 
 
 def seconds_for(images: list[Path], peer: tuple[str, int] | None) -> float:
     """Skiff's time includes starting and loading. RapidOCR's begins after its first run."""
     if peer is None:
         start = time.perf_counter()
-        ocr_models.read(images, *SAME_SETTINGS)
+        ocr_models.read(images, *ocr_models.MODELS, f"--cls={ocr_models.CLASSIFIER}")
     else:
         pipeline = RapidOcr(*peer)
         pipeline.read(images[0])
@@ -32,7 +32,7 @@ def main() -> None:
     peers = [(engine, batch) for engine in ENGINES for batch in (1, 6)]
     times: dict[tuple[str, int] | None, list[float]] = {who: [] for who in [None, *peers]}
     with tempfile.TemporaryDirectory() as folder:
-        images = pages.write_pages(Path(folder), arguments.pages + 1)
+        images = pages.write_pages(Path(folder), range(arguments.pages + 1), [pages.note])
         for number in range(arguments.rounds):
             for who in list(times)[:: -1 if number % 2 else 1]:
                 times[who].append(seconds_for(images if who else images[1:], who))

@@ -106,18 +106,20 @@ void AddOcr(CLI::App& app, OcrFlags& flags, const InputFiles& op_files) {
   add("IMAGE", flags.images, "", "JPEG, PNG or BMP files, or folders of them")->required();
   add("--det", flags.detector, "DIR", "The detector")->required();
   add("--rec", flags.recognizer, "DIR", "The recogniser")->required();
-  add("--cls", options.classifier, "DIR", "A classifier, for lines that are upside down");
+  add("--cls", options.classifier, "DIR",
+      "A classifier, as a second opinion on what is upside down");
   add("--dict", options.dictionary, "FILE", "The recogniser's characters (default: its own)");
   command->add_flag("--json", flags.json, "Print a line of JSON for each image");
   add("--draw", flags.draw, "OUT.png", "Outline the lines there; a folder, for several images");
   add("--min-side", options.min_side, "PIXELS", "For detection, enlarge the shorter side to this");
-  add("--max-side", options.max_side, "PIXELS", "For detection, shrink the longer side to this");
+  add("--max-side", options.max_side, "PIXELS",
+      "For detection, never let the longer side pass this");
   add("--pixel-threshold", options.pixel_threshold, "P", "From which a pixel is text");
-  add("--box-threshold", options.box_threshold, "P", "The least mean of a line's box");
+  add("--box-threshold", options.box_threshold, "P", "The least mean of a line's core");
   add("--unclip-ratio", options.unclip_ratio, "RATIO", "How far boxes grow");
   command->add_flag("--dilate", options.dilate, "Join more words into lines");
   command->add_flag("!--no-margin", options.add_margin, "Add no margin to a small image");
-  add("--min-confidence", options.min_confidence, "P", "Drop lines below this (default: 0.5)");
+  add("--min-confidence", options.min_confidence, "P", "Leave out lines below this (default: 0.5)");
   AddDeviceFlags(*command, flags.models);
   command->callback([&] { ReadText(flags, op_files); });
 }

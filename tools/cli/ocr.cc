@@ -99,8 +99,13 @@ Json AsJson(const std::vector<TextLine>& lines) {
 void ReadText(const OcrFlags& flags, InputFiles input_files) {
   const std::vector<fs::path> images = ImagesIn(flags.images);
   const bool is_many = images.size() > 1 || images[0] != flags.images[0];
+  const double least_confidence = flags.options.min_confidence;
+  if (!(least_confidence >= 0 && least_confidence <= 1))
+    throw UsageError("--min-confidence must be from 0 to 1");
   OcrOptions options = flags.options;
   options.load_options = LoadOptionsOf(flags.models);
+  // The doubtful lines are wanted too, to say that they were left out.
+  options.min_confidence = 0;
   const Ocr ocr = Ocr::Load(flags.detector, flags.recognizer, options);
   const std::vector<fs::path> drawings = DrawingsOf(images, flags, is_many, input_files);
 
@@ -108,12 +113,15 @@ void ReadText(const OcrFlags& flags, InputFiles input_files) {
   for (size_t i = 0; i < images.size() && std::cout; ++i) {
     const std::string name = images[i].string();
     std::vector<TextLine> lines;
+    std::vector<TextLine> left_out;
     Json record = {{"image", name}};
     try {
       std::optional<Progress> progress;
       if (is_many) progress.emplace(i, images.size(), images[i]);
-      lines = ocr.Read(images[i]);
+      for (TextLine& line : ocr.Read(images[i]))
+        (line.confidence >= least_confidence ? lines : left_out).push_back(std::move(line));
       record["lines"] = AsJson(lines);
+      record["left_out"] = AsJson(left_out);
       if (!drawings.empty()) Draw(ReadImage(images[i]), lines, drawings[i]);
     } catch (const std::runtime_error& error) {
       ++failures;
@@ -127,6 +135,11 @@ void ReadText(const OcrFlags& flags, InputFiles input_files) {
         std::cout << (is_many ? Harmless(name) + "\t" : "") << Harmless(line.text) << '\n';
     }
     std::cout.flush();
+    if (!left_out.empty()) {
+      std::cerr << "skiff: '" << Harmless(name) << "': left out " << left_out.size()
+                << (left_out.size() == 1 ? " line" : " lines") << " with a confidence under "
+                << least_confidence << "; --min-confidence 0 keeps every line\n";
+    }
   }
   if (failures == 0) return;
   if (is_many) std::cerr << "skiff: " << failures << " of " << images.size() << " images failed\n";

@@ -34,3 +34,10 @@ function(skiff_import target header)
 endfunction()
 skiff_import(skiff_png png.h png16 z)
 skiff_import(skiff_yaml yaml.h yaml)
+
+# FriBidi is under the LGPL, so it stays a shared library that a user can replace.
+find_path(fribidi_headers fribidi/fribidi.h REQUIRED)
+find_library(fribidi_library fribidi REQUIRED)
+add_library(skiff_fribidi INTERFACE)
+target_include_directories(skiff_fribidi SYSTEM INTERFACE ${fribidi_headers})
+target_link_libraries(skiff_fribidi INTERFACE ${fribidi_library})

@@ -82,7 +82,7 @@ command_gpu-pack() {
   stage_binary build/bin/new_shapes "$pack/bin" "\$ORIGIN/../lib"
   stage_binary build/lib/skiff_cuda_tests "$pack/lib" "\$ORIGIN"
   ldd build/lib/skiff_cuda_tests | while read -r name _ library _; do
-    if [[ $name == @(libabsl|libhwy|libgmock|libgtest|libstdc++|libgcc_s)* ]]; then
+    if [[ $name == @(libabsl|libfribidi|libhwy|libjpeg|libgmock|libgtest|libstdc++|libgcc_s)* ]]; then
       stage_binary "$library" "$pack/lib" "\$ORIGIN"
     fi
   done

@@ -2,13 +2,14 @@
 # The commands of tools/dev that run the OCR pipeline on real models.
 
 ocr_python() {
-  local environment
+  local environment fonts
+  fonts=$(conda_environment tools/environments/fonts.yml)/fonts
   environment=$(UV_EXCLUDE=tools/environments/excluded.txt python_environment ocr)
-  PYTHONPATH=tools:tests/conformance "$environment/bin/python" "$@"
+  SKIFF_FONTS=$fonts PYTHONPATH=tools:tests/conformance "$environment/bin/python" "$@"
 }
 
 command_ocr() {
-  command_build skiff_cli
+  command_build skiff_cli read_under_cap
   ocr_python -m pytest --config-file=tools/pyproject.toml --rootdir=. tests/ocr "$@"
 }
 

@@ -25,7 +25,7 @@ stage_libraries() {
     stage_binary "$library" "$folder" "\$ORIGIN"
   done
   ldd build/lib/libskiff.so | while read -r name _ path _; do
-    if [[ $name == libabsl* || $name == libhwy* || $name == libjpeg* ]]; then cp -L "$path" "$folder/$name"; fi
+    if [[ $name == @(libabsl|libfribidi|libhwy|libjpeg)* ]]; then cp -L "$path" "$folder/$name"; fi
   done
 }
 

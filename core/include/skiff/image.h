@@ -13,6 +13,7 @@ namespace skiff {
 
 // A larger image is refused by its header, before anything is decoded.
 inline constexpr int64_t kMaxImagePixels = 128'000'000;
+inline constexpr int64_t kMaxImageSide = 2'000'000;
 
 // The bytes of a pixel, in the order in which they lie in memory. Alpha is not premultiplied.
 enum class PixelFormat { kGray, kRgb, kBgr, kRgba, kBgra };
@@ -28,10 +29,10 @@ struct Pixels {
 };
 
 // A JPEG, PNG or BMP image, as uint8[height, width, 3] in RGB, turned as its EXIF says. What is
-// transparent becomes white, or black if nearly all the rest is light.
+// transparent becomes white, or black or grey if white would hide what is drawn.
 //
 // Throws kDataLoss if it is damaged or no image, kUnimplemented for another kind of image, and
-// kResourceExhausted past kMaxImagePixels.
+// kResourceExhausted past kMaxImagePixels or kMaxImageSide.
 SKIFF_API Tensor DecodeImage(std::span<const std::byte> encoded);
 
 // The same, from a file.

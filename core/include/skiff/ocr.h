@@ -18,18 +18,20 @@ namespace skiff {
 
 // A setting that is left empty comes from the detector's inference.yml, or else is the one named.
 struct OcrOptions {
-  // A model that tells whether a line is upside down. Without one, none is taken to be.
+  // A model that guesses whether a line is upside down. It is only a second opinion: turned pages
+  // and lines are read without one.
   std::filesystem::path classifier = {};
   // The recogniser's characters, one on each line, in UTF-8. By default they come from its
   // inference.yml, or else from the one file in its folder named like *dict*.txt or *keys*.txt.
   std::filesystem::path dictionary = {};
 
-  // For detection, an image is enlarged until its shorter side has `min_side` pixels (64), and
-  // shrunk until its longer side has at most `max_side` (960). The longer side counts as at most
-  // twice the shorter, so that a long strip stays legible. Lines are read at their full size.
+  // For the detector's first look, an image is enlarged until its shorter side has `min_side`
+  // pixels (64), and shrunk until its longer side has at most `max_side` (960). The longer side
+  // counts as at most twice the shorter. Smaller text then gets closer looks, unless `max_side` is
+  // set here. Lines are read at their full size.
   std::optional<int> min_side = {};
   std::optional<int> max_side = {};
-  // The probability from which a pixel is text (0.3), and the least mean of a line's box (0.6).
+  // The probability from which a pixel is text (0.3), and the least mean of a line's core (0.6).
   std::optional<double> pixel_threshold = {};
   std::optional<double> box_threshold = {};
   // How far a box grows around the core of the line, which is what a detector finds (1.5).
@@ -39,10 +41,12 @@ struct OcrOptions {
   // Whether an image whose shorter side is at most 128 pixels gets a margin, as a line that has
   // been cut out needs. PaddleOCR adds none.
   bool add_margin = true;
-  // Lines with a lower confidence are dropped.
+  // Lines with a lower confidence are left out. 0 keeps them all, and changes nothing else.
   double min_confidence = 0.5;
 
-  // For each of the models.
+  // For each of the models. All calls share one budget of working memory, which is `memory_limit`,
+  // or 200 MB if that is 0, and they wait for room in it. An image that would take more than
+  // `memory_limit` to decode is refused.
   LoadOptions load_options = {};
 };
 
@@ -57,11 +61,11 @@ struct TextLine {
 
   bool operator==(const TextLine&) const = default;
 
-  // UTF-8.
+  // UTF-8, in the order in which it is read, with no space at either end.
   std::string text;
   // The mean probability of its characters.
   double confidence = 0;
-  // Clockwise. The text runs from the first corner to the second.
+  // Clockwise. The first corner is at the top left, as the line is held to be read.
   std::array<Point, 4> corners = {};
 };
 
@@ -78,8 +82,8 @@ class SKIFF_API Ocr {
   Ocr(const Ocr&) = default;
   Ocr& operator=(const Ocr&) = default;
 
-  // The lines of an image, in reading order: row by row, and along each row. They throw as
-  // ReadImage and DecodeImage do. Of `options`, they heed the stop token and the deadline.
+  // The lines of an image, in reading order: prose column by column, and tables row by row. They
+  // throw as ReadImage and DecodeImage do. Of `options`, they heed the stop token and the deadline.
   std::vector<TextLine> Read(const std::filesystem::path& image,
                              const RunOptions& options = {}) const;
   std::vector<TextLine> Read(std::span<const std::byte> encoded,

@@ -40,7 +40,7 @@ def write_sample(folder: Path) -> None:
     shutil.copytree(RECOGNIZER, folder / "rec")
     shutil.copy(DICTIONARY, folder / "rec")
     lines = ["Harbour", "2048", "Invoice"]
-    pages.draw(lines).save(folder / "page.png")
+    pages.draw(lines).image.save(folder / "page.png")
     (folder / "page.txt").write_text("".join(f"{line}\n" for line in lines))
 
 

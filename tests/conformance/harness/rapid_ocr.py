@@ -4,19 +4,8 @@ import os
 import sys
 from pathlib import Path
 
-from harness.ocr_models import CLASSIFIER, DICTIONARY, MODELS, Line, in_wheel
+from harness.ocr_models import DICTIONARY, Line, in_wheel
 
-# RapidOCR's defaults, as `skiff ocr` takes them.
-SAME_SETTINGS = [
-    *MODELS,
-    f"--cls={CLASSIFIER}",
-    "--min-side=736",
-    "--max-side=2000",
-    "--box-threshold=0.5",
-    "--unclip-ratio=1.6",
-    "--dilate",
-    "--no-margin",
-]
 ENGINES = ["onnxruntime", "openvino"]
 
 

@@ -11,7 +11,7 @@ public final class Images {
 
   /**
    * An image as uint8[height, width, 3] in RGB, turned as its EXIF says. What is transparent
-   * becomes white, or black if nearly all the rest is light.
+   * becomes white, or black or grey if white would hide what is drawn.
    *
    * @throws SkiffException.DataLoss if it is damaged, or no image
    * @throws SkiffException.Unimplemented for another kind of image

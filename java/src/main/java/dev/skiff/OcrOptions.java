@@ -23,7 +23,7 @@ public final class OcrOptions {
   /** Starts from the defaults. */
   public OcrOptions() {}
 
-  /** A model that tells whether a line is upside down. Without one, none is taken to be. */
+  /** A second opinion on whether a line is upside down. Turned pages are read without one. */
   public OcrOptions classifier(Path model) {
     this.classifier = Objects.requireNonNull(model, "model");
     return this;
@@ -45,9 +45,9 @@ public final class OcrOptions {
   }
 
   /**
-   * For detection, an image is shrunk until its longer side has at most this many pixels (960).
-   * That side counts as at most twice the shorter, so that a long strip stays legible. Lines are
-   * read at their full size.
+   * For the detector's first look, an image is shrunk until its longer side has at most this many
+   * pixels (960). That side counts as at most twice the shorter. Smaller text then gets closer
+   * looks, unless this is set. Lines are read at their full size.
    */
   public OcrOptions maxSide(int pixels) {
     this.maxSide = pixels;
@@ -60,7 +60,7 @@ public final class OcrOptions {
     return this;
   }
 
-  /** The least mean probability of a line's box (0.6). */
+  /** The least mean probability of a line's core (0.6). */
   public OcrOptions boxThreshold(double probability) {
     this.boxThreshold = probability;
     return this;
@@ -87,13 +87,13 @@ public final class OcrOptions {
     return this;
   }
 
-  /** Lines with a lower confidence are dropped. The default is 0.5. */
+  /** Lines with a lower confidence are left out; 0 keeps them all. The default is 0.5. */
   public OcrOptions minConfidence(double confidence) {
     this.minConfidence = confidence;
     return this;
   }
 
-  /** For each of the models. */
+  /** For each of the models. All calls share their memory limit, or else 200 MB. */
   public OcrOptions loadOptions(LoadOptions options) {
     this.loadOptions = Objects.requireNonNull(options, "options");
     return this;

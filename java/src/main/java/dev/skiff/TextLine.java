@@ -63,7 +63,7 @@ public final class TextLine {
     return confidence;
   }
 
-  /** Four, clockwise. The text runs from the first to the second. */
+  /** Four, clockwise from the top left, as the line is held to be read. */
   public List<Point> corners() {
     return corners;
   }

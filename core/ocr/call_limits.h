@@ -1,0 +1,35 @@
+#ifndef SKIFF_CORE_OCR_CALL_LIMITS_H_
+#define SKIFF_CORE_OCR_CALL_LIMITS_H_
+
+#include <chrono>
+#include <cstdint>
+
+#include "failures.h"
+#include "skiff/model.h"
+
+namespace skiff::ocr {
+
+// What the caller allows one call. By default, anything.
+struct CallLimits {
+  // Every loop whose length the image sets calls this.
+  void CheckTime() const {
+    if (run.stop_token.stop_requested()) Fail(ErrorCode::kCancelled, "the call was cancelled");
+    if (run.deadline && std::chrono::steady_clock::now() >= *run.deadline)
+      Fail(ErrorCode::kDeadlineExceeded, "the deadline has passed");
+  }
+
+  void CheckDecodedBytes(int64_t bytes) const {
+    if (memory_limit == 0 || bytes <= memory_limit) return;
+    Fail(ErrorCode::kResourceExhausted, "decoding takes ", bytes,
+         " bytes, but the memory limit is ", memory_limit);
+  }
+
+  // Only the stop token and the deadline are set.
+  RunOptions run = {};
+  // As in LoadOptions.
+  int64_t memory_limit = 0;
+};
+
+}  // namespace skiff::ocr
+
+#endif  // SKIFF_CORE_OCR_CALL_LIMITS_H_

@@ -1,0 +1,126 @@
+#include "columns.h"
+
+#include <algorithm>
+
+#include "script.h"
+
+namespace skiff::ocr {
+namespace {
+
+// Lines between two gutters, sorted by level.
+struct Column {
+  double width() const { return right - left; }
+  template <class Test>
+  bool Most(const Test& test) const {
+    return 2 * std::ranges::count_if(lines, test) > std::ssize(lines);
+  }
+
+  Block lines;
+  double left;
+  double right;
+};
+
+std::vector<Column> ColumnsOf(Block block, double height) {
+  std::ranges::stable_sort(block, {}, &Placed::left);
+  std::vector<Column> columns;
+  for (const Placed& one : block) {
+    if (columns.empty() || one.left > columns.back().right + kNarrowestGutter * height)
+      columns.push_back({{}, one.left, one.right});
+    columns.back().lines.push_back(one);
+    columns.back().right = std::max(columns.back().right, one.right);
+  }
+  for (Column& column : columns) std::ranges::stable_sort(column.lines, {}, &Placed::level);
+  return columns;
+}
+
+bool IsFigure(const Placed& one) {
+  const LetterCounts counts = CountLetters(one.line->text);
+  return counts.digits >= counts.letters();
+}
+
+// Its lines follow each other closely, and most are of several words and fill that share of it.
+bool IsProse(const Column& column, double share) {
+  const double height = LineHeight(column.lines);
+  const double shortest =
+      std::max((column.lines.size() < 3 ? 12 : 7) * height, share * column.width());
+  std::vector<double> pitches = {0};
+  for (size_t i = 1; i < column.lines.size(); ++i)
+    pitches.push_back(column.lines[i].level - column.lines[i - 1].level);
+  return Quantile(std::move(pitches), 0.5) < 2.8 * height && column.Most([&](const Placed& one) {
+    return one.width() >= shortest && !IsFigure(one) && !one.line->text.ends_with(':') &&
+           !one.line->text.ends_with("：");
+  });
+}
+
+bool HasSentences(const Column& column) {
+  return column.lines.size() >= 5 && column.Most([](const Placed& one) {
+    return CountLetters(one.line->text).letters() >= 18;
+  });
+}
+
+// Whatever else is beside them. One may be several columns, under a heading that spans them.
+bool AreRunningText(const Column& a, const Column& b) {
+  return HasSentences(a) && HasSentences(b) && (IsProse(a, 0.85) || IsProse(b, 0.85));
+}
+
+// The bullets or numbers of a list, which belong with the column after them.
+bool IsMarkers(const Column& column) { return column.width() < 2 * LineHeight(column.lines); }
+
+// The cells of a table share their rows, while the lines of a side bar keep their own pace.
+bool AreOutOfStep(const Column& a, const Column& b) {
+  const auto& [fewer, more] = std::minmax(
+      a, b, [](const Column& x, const Column& y) { return x.lines.size() < y.lines.size(); });
+  if (fewer.lines.size() < 3 || fewer.Most(IsFigure)) return false;
+  return fewer.Most([&](const Placed& one) {
+    const double tolerance = 0.3 * one.height;
+    const auto next =
+        std::ranges::lower_bound(more.lines, one.level - tolerance, {}, &Placed::level);
+    return next == more.lines.end() || next->level > one.level + tolerance;
+  });
+}
+
+bool AreRuledAcross(const Column& a, const Column& b, const RuleCounter& count_rules) {
+  // Off the middle of the gutter, where a rule may run down it.
+  const double x = a.right + 0.3 * (b.left - a.right);
+  const double top = std::max(a.lines.front().level, b.lines.front().level);
+  const double bottom = std::min(a.lines.back().level, b.lines.back().level);
+  const auto rows = static_cast<int>(std::min(a.lines.size(), b.lines.size()));
+  return bottom > top && count_rules({x, top}, {x, bottom}) >= std::max(rows / 5, 2);
+}
+
+}  // namespace
+
+double LineHeight(const Block& block) {
+  std::vector<double> heights(block.size());
+  std::ranges::transform(block, heights.begin(), &Placed::height);
+  return Quantile(std::move(heights), 0.5);
+}
+
+std::vector<Block> SplitIntoFlows(const Block& block, const RuleCounter& count_rules) {
+  const std::vector<Column> columns = ColumnsOf(block, LineHeight(block));
+  // One column of short cells or of figures makes a table of them all.
+  std::vector<double> widths;
+  bool is_prose = !IsMarkers(columns.back());
+  size_t most_lines = 0;
+  for (const Column& column : columns) {
+    if (IsMarkers(column)) continue;
+    is_prose = is_prose && IsProse(column, 0.55);
+    widths.push_back(column.width());
+    most_lines = std::max(most_lines, column.lines.size());
+  }
+  is_prose = is_prose && most_lines >= 3 && std::ranges::max(widths) < 2 * std::ranges::min(widths);
+
+  std::vector<Block> flows = {columns[0].lines};
+  for (size_t i = 1; i < columns.size(); ++i) {
+    const Column& before = columns[i - 1];
+    if (!IsMarkers(before) &&
+        (is_prose || AreRunningText(before, columns[i]) || AreOutOfStep(before, columns[i])) &&
+        !AreRuledAcross(before, columns[i], count_rules)) {
+      flows.emplace_back();
+    }
+    flows.back().insert(flows.back().end(), columns[i].lines.begin(), columns[i].lines.end());
+  }
+  return flows;
+}
+
+}  // namespace skiff::ocr

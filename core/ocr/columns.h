@@ -1,0 +1,40 @@
+// Tells columns that are read one after the other from those of a table.
+#ifndef SKIFF_CORE_OCR_COLUMNS_H_
+#define SKIFF_CORE_OCR_COLUMNS_H_
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "line_reader.h"
+
+namespace skiff::ocr {
+
+// A line on a page that has been straightened, and mirrored if it is read from the right.
+struct Placed {
+  double width() const { return right - left; }
+
+  Line* line;
+  double left;
+  double right;
+  // Half way down it.
+  double level;
+  double height;
+};
+using Block = std::vector<Placed>;
+
+// Blank ground between two columns is at least this many lines' heights wide.
+inline constexpr double kNarrowestGutter = 0.7;
+
+// The median of its lines' heights. It is not empty.
+double LineHeight(const Block& block);
+
+// How many rules cross the straight way between two places.
+using RuleCounter = std::function<int(Vec from, Vec to)>;
+
+// Cuts a block, whose lines are sorted by level, at each gutter that the reader does not cross.
+std::vector<Block> SplitIntoFlows(const Block& block, const RuleCounter& count_rules);
+
+}  // namespace skiff::ocr
+
+#endif  // SKIFF_CORE_OCR_COLUMNS_H_

@@ -1,0 +1,72 @@
+#include "join_boxes.h"
+
+#include <algorithm>
+#include <functional>
+#include <optional>
+
+#include "place_index.h"
+
+namespace skiff::ocr {
+namespace {
+
+// `line` with `piece`, which is no longer, if that continues it or lies within it.
+std::optional<Box> Joined(Box line, const Box& piece) {
+  // A lone digit is taller than wide, but not so much as this.
+  constexpr double kShortestColumn = 2.5;
+  if (line.height > kShortestColumn * line.length) line = line.Turned(1);
+  const Box seen = Box::Around(piece.corners(), line.along);
+  const Vec offset = line.Locate(seen.middle);
+  const double beyond = std::abs(offset.x) + (seen.length - line.length) / 2;
+  const auto [thinner, thicker] = std::minmax({line.height, seen.height});
+  const double overlap = seen.length - beyond;
+  const double aside = std::abs(offset.y) / thicker;
+  // The more two boxes overlap, the less alike they need be.
+  const bool is_same_line =
+      overlap > std::min(thinner, 0.7 * seen.length)
+          ? thicker < 2.5 * thinner && aside < 0.33
+          : overlap > -0.15 * thinner && thicker < 1.6 * thinner && aside < 0.25;
+  if (!is_same_line || (seen.height > kShortestColumn * seen.length && beyond > 0))
+    return std::nullopt;
+  if (beyond <= 0) return line;
+
+  // The line's far end stays, and it reaches to the piece's, whose middle may be a little aside.
+  const double side = offset.x > 0 ? 1 : -1;
+  const Vec start = line.At(-side * line.length / 2, 0);
+  const Vec end =
+      line.At(side * (line.length / 2 + beyond), offset.y * beyond / (line.length + beyond));
+  return Box{(start + end) * 0.5, (end - start).unit() * side, (end - start).length(),
+             beyond > line.height ? thicker : line.height};
+}
+
+}  // namespace
+
+std::vector<Box> JoinBoxes(std::vector<Box> boxes, Rect whole) {
+  std::ranges::stable_sort(boxes, std::greater(),
+                           [](const Box& box) { return std::max(box.length, box.height); });
+  PlaceIndex index(whole);
+  for (int i = 0; i < std::ssize(boxes); ++i) index.Add(i, boxes[i].bounds());
+  std::vector<bool> is_used(boxes.size());
+  std::vector<Box> lines;
+  for (int first = 0; first < std::ssize(boxes); ++first) {
+    if (is_used[first]) continue;
+    is_used[first] = true;
+    Box line = boxes[first];
+    for (std::vector<int> added = {first}; !added.empty();) {
+      const Rect latest = boxes[added.back()].bounds().Grown(
+          static_cast<int>(std::min(line.length, line.height) / 4));
+      added.pop_back();
+      for (const int piece : index.Near(latest)) {
+        const std::optional<Box> joined =
+            is_used[piece] ? std::nullopt : Joined(line, boxes[piece]);
+        if (!joined) continue;
+        line = *joined;
+        is_used[piece] = true;
+        added.push_back(piece);
+      }
+    }
+    lines.push_back(line.along.x < std::abs(line.along.y) ? line.Turned(3) : line);
+  }
+  return lines;
+}
+
+}  // namespace skiff::ocr

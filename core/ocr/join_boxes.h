@@ -1,0 +1,16 @@
+#ifndef SKIFF_CORE_OCR_JOIN_BOXES_H_
+#define SKIFF_CORE_OCR_JOIN_BOXES_H_
+
+#include <vector>
+
+#include "geometry.h"
+
+namespace skiff::ocr {
+
+// Makes one box of those that overlap along one line, which would otherwise be read in pieces, and
+// partly twice. `whole` is the picture's bounds.
+std::vector<Box> JoinBoxes(std::vector<Box> boxes, Rect whole);
+
+}  // namespace skiff::ocr
+
+#endif  // SKIFF_CORE_OCR_JOIN_BOXES_H_

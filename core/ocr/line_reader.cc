@@ -1,0 +1,176 @@
+#include "line_reader.h"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+
+#include "ink.h"
+#include "page_axes.h"
+#include "resample.h"
+
+namespace skiff::ocr {
+namespace {
+
+// A line of some length that is read with this confidence is the right way up. Upside down, such
+// lines get about 0.6.
+constexpr double kSure = 0.9;
+constexpr int kEnoughCharacters = 8;
+
+// A box with a greater ratio of its sides shows which way its text runs.
+constexpr double kElongated = 2;
+
+// Recognisers read best when letters fill about two thirds of the height.
+constexpr double kMarginRatio = 1.45;
+constexpr double kEndMargins = 0.6;
+
+Box WithMargin(const Box& ink) {
+  return {ink.middle, ink.along, ink.length + kEndMargins * ink.height, ink.height * kMarginRatio};
+}
+
+Box WithoutMargin(const Box& box) {
+  const double height = box.height / kMarginRatio;
+  return {box.middle, box.along, std::max(box.length - kEndMargins * height, box.length / 4),
+          height};
+}
+
+}  // namespace
+
+LineReader::LineReader(const Recognizer& recognizer, const Classifier* classifier,
+                       const Picture& picture, std::vector<Box> boxes, const CallLimits& limits)
+    : recognizer_(recognizer),
+      classifier_(classifier),
+      picture_(picture),
+      limits_(limits),
+      boxes_(std::move(boxes)) {
+  // The slope of a short box says more about the shapes of its letters than about its line.
+  const PageAxes axes(boxes_);
+  for (Box& box : boxes_) {
+    const Vec along = axes.DirectionAt(box.middle);
+    const auto [shorter, longer] = std::minmax({box.length, box.height});
+    const double lean = std::abs(Dot(box.along.turned(), along));
+    if (longer < kElongated * shorter ||
+        (box.length < 5 * box.height && box.length > box.height && lean * longer < 0.4 * shorter))
+      box.along = along;
+  }
+}
+
+const Line& LineReader::Read(size_t box, int quarters) {
+  if (const auto known = readings_.find({box, quarters}); known != readings_.end())
+    return known->second;
+  const Box outline = boxes_[box].Turned(quarters);
+  const Box ink = InkIn(picture_, outline).value_or(WithoutMargin(outline));
+  const Reading reading = recognizer_.Read(picture_, WithMargin(ink), /*stretch=*/1, limits_);
+  return readings_[{box, quarters}] = {reading, outline, ink};
+}
+
+// A line that the recogniser doubts is shown to it in other ways.
+void LineReader::Reconsider(Line& line) const {
+  const auto try_as = [&](const Box& box, double stretch) {
+    Reading other = recognizer_.Read(picture_, box, stretch, limits_);
+    // A character that is more likely wrong than right is no gain.
+    const auto worth = [](const Reading& one) { return (one.confidence - 0.5) * one.characters; };
+    if (other.characters > 0 && (line.characters == 0 || worth(other) > worth(line)))
+      static_cast<Reading&>(line) = std::move(other);
+  };
+  // It takes a fixed number of steps along each height of line, and drops letters that get too few.
+  constexpr double kNarrowLetter = 0.62;
+  if (line.confidence < 0.98 && line.ink.length < kNarrowLetter * line.ink.height * line.characters)
+    try_as(WithMargin(line.ink), /*stretch=*/1.25);
+  // What was taken for its ink may not be.
+  if (line.confidence < 0.8) try_as(line.outline, /*stretch=*/1);
+}
+
+bool LineReader::SeemsUpsideDown(const Line& line) const {
+  return classifier_ != nullptr &&
+         classifier_->IsUpsideDown(picture_, WithMargin(line.ink), limits_);
+}
+
+int LineReader::PageQuarters() {
+  std::array<std::vector<size_t>, 2> elongated;
+  std::array<double, 2> lengths = {};
+  const auto ratio = [&](size_t box) {
+    return std::max(boxes_[box].length / boxes_[box].height,
+                    boxes_[box].height / boxes_[box].length);
+  };
+  for (size_t box = 0; box < boxes_.size(); ++box) {
+    // A lone digit is upright, though it is taller than wide.
+    const bool is_tall = boxes_[box].height > boxes_[box].length;
+    if (ratio(box) < (is_tall ? kElongated : 1.3)) continue;
+    elongated[is_tall].push_back(box);
+    lengths[is_tall] += ratio(box);
+  }
+  const int quarters = lengths[1] > lengths[0] ? 1 : 0;
+  std::vector<size_t>& probes = elongated[quarters];
+  std::ranges::stable_sort(probes, std::greater(), ratio);
+
+  // The longest lines vote, until one way is well ahead.
+  constexpr size_t kMostProbes = 8;
+  constexpr double kDecisive = 3;
+  constexpr double kSlight = 0.2;
+  double lead = 0;
+  for (const size_t box : std::span(probes).first(std::min(probes.size(), kMostProbes))) {
+    lead += Vote(box, quarters);
+    if (std::abs(lead) >= kDecisive) break;
+  }
+  return lead < -kSlight ? quarters + 2 : quarters;
+}
+
+// From 1 if the box surely runs that way, to -1 if it surely runs the opposite way.
+double LineReader::Vote(size_t box, int quarters) {
+  constexpr double kWholeVote = 0.25;
+  constexpr double kTie = 0.01;
+  const Line& forward = Read(box, quarters);
+  const bool is_sure = forward.characters >= kEnoughCharacters && forward.confidence >= kSure;
+  if (is_sure && !SeemsUpsideDown(forward)) return 1;
+  const Line& backward = Read(box, quarters + 2);
+  const double difference = forward.confidence - backward.confidence;
+  // The classifier decides only where the recogniser reads a long line as well either way up.
+  if (is_sure && std::abs(difference) < kTie && !SeemsUpsideDown(backward)) return -0.5;
+  return std::clamp(difference / kWholeVote, -1.0, 1.0);
+}
+
+Line LineReader::BestReading(size_t box) {
+  constexpr double kClearlyBetter = 0.2;
+  const double tallness = boxes_[box].height / boxes_[box].length;
+  const bool is_column = tallness > 1.5 * kElongated;
+  const Line* best = &Read(box, is_column ? 1 : 0);
+  if (tallness >= 1.5) {
+    // One narrow character, or a few that run down or up.
+    for (const int quarters : {1, 3}) {
+      if (best->confidence >= kSure && (!is_column || best->characters >= kEnoughCharacters)) break;
+      const Line& other = Read(box, quarters);
+      if (other.characters > 1 &&
+          other.confidence > best->confidence + (is_column ? 0.05 : kClearlyBetter))
+        best = &other;
+    }
+    return *best;
+  }
+  // A digit or two can be read either way up, so they go as the page does.
+  constexpr int kFewestToTurn = 3;
+  if (tallness > 1 / 1.5) return *best;
+  const double margin =
+      best->confidence < 0.95 && SeemsUpsideDown(*best) ? kClearlyBetter / 4 : kClearlyBetter;
+  if (best->confidence + margin >= 1) return *best;
+  const Line& turned = Read(box, 2);
+  const bool is_better = turned.characters >= std::max(kFewestToTurn, best->characters) &&
+                         turned.confidence >= std::max(kSure, best->confidence + margin);
+  return is_better ? turned : *best;
+}
+
+Line LineReader::ReadInk(const Box& ink) const {
+  const Box outline = WithMargin(ink);
+  const Reading reading = recognizer_.Read(picture_, outline, /*stretch=*/1, limits_);
+  return {reading, outline, ink};
+}
+
+std::vector<Line> LineReader::ReadAll() {
+  std::vector<Line> lines;
+  for (size_t box = 0; box < boxes_.size(); ++box) {
+    Line line = BestReading(box);
+    Reconsider(line);
+    if (!line.text.empty()) lines.push_back(std::move(line));
+  }
+  return lines;
+}
+
+}  // namespace skiff::ocr

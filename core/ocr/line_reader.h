@@ -1,0 +1,51 @@
+#ifndef SKIFF_CORE_OCR_LINE_READER_H_
+#define SKIFF_CORE_OCR_LINE_READER_H_
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "classifier.h"
+#include "recognizer.h"
+
+namespace skiff::ocr {
+
+struct Line : Reading {
+  // The detector's box, and that of the letters alone. Both run as the text does.
+  Box outline;
+  Box ink;
+};
+
+// Reads the boxes of one picture, each the way up that the recogniser is surest of.
+class LineReader {
+ public:
+  // `classifier` may be null.
+  LineReader(const Recognizer& recognizer, const Classifier* classifier, const Picture& picture,
+             std::vector<Box> boxes, const CallLimits& limits);
+
+  // By how many quarters of a turn, clockwise, the page as a whole has been turned.
+  int PageQuarters();
+  // A line runs to the right unless it reads clearly better another way. Empty ones are left out.
+  std::vector<Line> ReadAll();
+  // Of letters that the detector has not found, which run to the right.
+  Line ReadInk(const Box& ink) const;
+
+ private:
+  // A box's text, if it runs that many quarters of a turn from to the right. It is remembered.
+  const Line& Read(size_t box, int quarters);
+  double Vote(size_t box, int quarters);
+  Line BestReading(size_t box);
+  void Reconsider(Line& line) const;
+  bool SeemsUpsideDown(const Line& line) const;
+
+  const Recognizer& recognizer_;
+  const Classifier* classifier_;
+  const Picture& picture_;
+  const CallLimits& limits_;
+  std::vector<Box> boxes_;
+  std::map<std::pair<size_t, int>, Line> readings_;
+};
+
+}  // namespace skiff::ocr
+
+#endif  // SKIFF_CORE_OCR_LINE_READER_H_

@@ -1,0 +1,234 @@
+#include "line_search.h"
+
+#include <algorithm>
+#include <deque>
+#include <numeric>
+#include <optional>
+#include <utility>
+
+#include "join_boxes.h"
+#include "marks.h"
+#include "place_index.h"
+
+namespace skiff::ocr {
+namespace {
+
+// The sizes of letters, as the detector is shown them, between which it finds lines whole. Below
+// them it loses lone digits and then lines, and above them it breaks lines up.
+constexpr double kSmallestClear = 7.5;
+constexpr double kLargestClear = 32;
+// A box that is this many letters tall holds several lines.
+constexpr double kTallestLine = 4;
+// The detector is shown this much around the marks that it is to look at.
+constexpr int kSurround = 32;
+
+// The looks after the first are at scales of 2 to the power of an octave.
+constexpr int kFarthestOctave = -6;
+constexpr int kClosestOctave = 1;
+constexpr int kNoOctave = kClosestOctave + 1;
+
+int OctaveFor(double letter_size) {
+  const auto octave = static_cast<int>(std::ceil(std::log2(8 / letter_size)));
+  return std::clamp(octave, kFarthestOctave, kClosestOctave);
+}
+
+class Search {
+ public:
+  Search(const Detector& detector, const Picture& picture, std::span<const Rect> marks,
+         const CallLimits& limits)
+      : detector_(detector),
+        picture_(picture),
+        marks_(marks),
+        limits_(limits),
+        mark_index_(IndexByMiddle(marks, picture.bounds())),
+        box_index_(picture.bounds()),
+        states_(marks.size()) {}
+
+  std::vector<Box> Run(int margin) && {
+    const Rect whole = picture_.bounds().Grown(margin);
+    const double first_scale = detector_.FirstScale(whole);
+    if (detector_.has_scale_limit())
+      last_octave_ = std::min(static_cast<int>(std::floor(std::log2(first_scale))), last_octave_);
+    Look(whole, first_scale);
+    for (int mark = 0; mark < std::ssize(marks_); ++mark) {
+      if (!states_[mark].is_explained && states_[mark].octave == kNoOctave && MayBeText(mark))
+        states_[mark].octave = OctaveFor(LetterSize(marks_[mark]));
+    }
+    while (++octave_ <= last_octave_) {
+      for (const Rect region : RegionsToLookAt()) Look(region, std::exp2(octave_));
+    }
+    // A doubtful box is better than none.
+    for (const Box& box : doubtful_) {
+      const std::vector<int> marks = MarksIn(box);
+      if (UnexplainedShare(marks) > 0.5) Accept(box, marks);
+    }
+    return std::move(boxes_);
+  }
+
+ private:
+  struct MarkState {
+    // Whether it lies in an accepted box.
+    bool is_explained = false;
+    // That of the look which it asks for.
+    int8_t octave = kNoOctave;
+  };
+
+  void Look(Rect region, double scale) {
+    for (const Box& box : detector_.Detect(picture_, region, scale, limits_)) {
+      limits_.CheckTime();
+      const std::vector<int> marks = MarksIn(box);
+      // From afar, a table or a paragraph looks like one large word.
+      const double thickness = std::min(box.length, box.height);
+      std::optional<int> size = LetterSizeIn(box, marks, thickness / kTallestLine);
+      if (!size) size = LetterSizeIn(box, marks, 2 * box.height);
+      if (!size) {
+        if (!TouchesAccepted(box)) Accept(box, marks);
+        continue;
+      }
+      const double unexplained = UnexplainedShare(marks);
+      if (unexplained == 0 || (unexplained <= 0.5 && Dwarfs(box))) continue;
+      const int octave = BetterOctave(box, *size, scale);
+      if (octave == kNoOctave) {
+        Accept(box, marks);
+      } else if (unexplained > 0.5) {
+        for (const int mark : marks) states_[mark].octave = static_cast<int8_t>(octave);
+        doubtful_.push_front(box);
+      }
+    }
+  }
+
+  // The median, with each mark counting by its size, since dots and chips outnumber large letters.
+  // Only those below `limit` count. There is none if they fill too little of the box to be its
+  // text.
+  std::optional<int> LetterSizeIn(const Box& box, std::span<const int> marks, double limit) const {
+    const bool is_vertical = box.height > 2 * box.length;
+    std::vector<int> sizes;
+    double area = 0;
+    for (const int mark : marks) {
+      const int size = (is_vertical ? marks_[mark].width() : marks_[mark].height()) - 2;
+      if (size >= limit) continue;
+      sizes.push_back(size);
+      area += static_cast<double>(marks_[mark].area());
+    }
+    if (area < 0.1 * box.length * box.height) return std::nullopt;
+    std::ranges::sort(sizes);
+    int64_t left = std::reduce(sizes.begin(), sizes.end(), int64_t{0}) / 2;
+    return *std::ranges::find_if(sizes, [&](int size) { return (left -= size) < 0; });
+  }
+
+  // That of a look, still to come, that would show this box's letters more clearly.
+  int BetterOctave(const Box& box, int size, double scale) const {
+    int octave = OctaveFor(size);
+    if (std::min(box.length, box.height) > kTallestLine * size) {
+      octave = std::max(octave, static_cast<int>(std::lround(std::log2(scale))) + 1);
+    } else if (size * scale >= kSmallestClear && size * scale <= kLargestClear) {
+      return kNoOctave;
+    }
+    return octave > octave_ && octave <= last_octave_ && std::exp2(octave) != scale ? octave
+                                                                                    : kNoOctave;
+  }
+
+  // Dust is small and alone.
+  bool MayBeText(int mark) const {
+    constexpr int kSmallestLoneLetter = 7;
+    const Rect bounds = marks_[mark];
+    const int size = LetterSize(bounds);
+    if (size >= kSmallestLoneLetter || bounds.width() >= 4 * size || bounds.height() >= 4 * size)
+      return true;
+    const Rect around = bounds.Grown(2 * size);
+    return std::ranges::count_if(mark_index_.Near(around),
+                                 [&](int other) { return !(marks_[other] & around).empty(); }) >= 3;
+  }
+
+  // They hold the marks that ask for this octave, and the unexplained ones that adjoin them, which
+  // may be the rest of their lines.
+  std::vector<Rect> RegionsToLookAt() const {
+    const double scale = std::exp2(octave_);
+    const auto surround = static_cast<int>(kSurround / scale);
+    const auto may_adjoin = [&](int mark) {
+      return !states_[mark].is_explained && LetterSize(marks_[mark]) * scale <= kLargestClear;
+    };
+    std::vector<Rect> regions;
+    std::vector<bool> is_taken(marks_.size());
+    for (int first = 0; first < std::ssize(marks_); ++first) {
+      if (is_taken[first] || states_[first].is_explained || states_[first].octave != octave_)
+        continue;
+      Rect region = marks_[first];
+      // Each round searches the whole region, so it reaches farther as that grows.
+      for (bool has_grown = true; std::exchange(has_grown, false);) {
+        limits_.CheckTime();
+        const int across = std::max(3 * surround, region.width() / 4);
+        const int down = std::max(3 * surround, region.height() / 4);
+        const Rect reach{region.left - across, region.top - down, region.right + across,
+                         region.bottom + down};
+        for (const int mark : mark_index_.Near(reach)) {
+          if (is_taken[mark] || (mark != first && !may_adjoin(mark)) ||
+              (marks_[mark] & reach).empty())
+            continue;
+          region = region | marks_[mark];
+          is_taken[mark] = has_grown = true;
+        }
+      }
+      regions.push_back(region.Grown(surround));
+    }
+    return regions;
+  }
+
+  std::vector<int> MarksIn(const Box& box) const {
+    std::vector<int> marks = mark_index_.Near(box.bounds());
+    std::erase_if(marks, [&](int mark) {
+      // A frame around the box has its middle in it too.
+      return !box.Holds(marks_[mark].middle()) || marks_[mark].area() > 2 * box.bounds().area();
+    });
+    return marks;
+  }
+
+  double UnexplainedShare(std::span<const int> marks) const {
+    const auto is_unexplained = [&](int mark) { return !states_[mark].is_explained; };
+    return static_cast<double>(std::ranges::count_if(marks, is_unexplained)) / std::ssize(marks);
+  }
+
+  bool TouchesAccepted(const Box& box) const {
+    return std::ranges::any_of(box_index_.Near(box.bounds()), [&](int other) {
+      return boxes_[other].Holds(box.middle) || box.Holds(boxes_[other].middle);
+    });
+  }
+
+  // Whether it lies over an accepted box that is much thinner.
+  bool Dwarfs(const Box& box) const {
+    return std::ranges::any_of(box_index_.Near(box.bounds()), [&](int other) {
+      return box.Holds(boxes_[other].middle) &&
+             std::min(box.length, box.height) >
+                 2 * std::min(boxes_[other].length, boxes_[other].height);
+    });
+  }
+
+  void Accept(const Box& box, std::span<const int> marks) {
+    for (const int mark : marks) states_[mark].is_explained = true;
+    box_index_.Add(static_cast<int>(boxes_.size()), box.bounds());
+    boxes_.push_back(box);
+  }
+
+  const Detector& detector_;
+  const Picture& picture_;
+  std::span<const Rect> marks_;
+  const CallLimits& limits_;
+
+  PlaceIndex mark_index_;
+  PlaceIndex box_index_;
+  std::vector<MarkState> states_;
+  int octave_ = kFarthestOctave - 1;
+  int last_octave_ = kClosestOctave;
+  std::vector<Box> boxes_;
+  // Boxes that a later look should replace, the latest first.
+  std::deque<Box> doubtful_;
+};
+
+}  // namespace
+
+std::vector<Box> FindLines(const Detector& detector, const Picture& picture, int margin,
+                           std::span<const Rect> marks, const CallLimits& limits) {
+  return JoinBoxes(Search(detector, picture, marks, limits).Run(margin), picture.bounds());
+}
+
+}  // namespace skiff::ocr

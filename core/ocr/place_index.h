@@ -1,0 +1,56 @@
+#ifndef SKIFF_CORE_OCR_PLACE_INDEX_H_
+#define SKIFF_CORE_OCR_PLACE_INDEX_H_
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "geometry.h"
+
+namespace skiff::ocr {
+
+// Finds numbered things in a picture by where they are, in time that does not grow with the rest.
+class PlaceIndex {
+ public:
+  explicit PlaceIndex(Rect whole) : whole_(whole.Scaled(1.0 / kCell)), cells_(whole_.area()) {}
+
+  void Add(int number, Rect bounds) {
+    ForEachCell(bounds, [&](int64_t cell) { cells_[cell].push_back(number); });
+  }
+
+  // All that touch `bounds`, and some that are only near, in order.
+  std::vector<int> Near(Rect bounds) const {
+    std::vector<int> found;
+    ForEachCell(bounds, [&](int64_t cell) {
+      found.insert(found.end(), cells_[cell].begin(), cells_[cell].end());
+    });
+    std::ranges::sort(found);
+    found.erase(std::ranges::unique(found).begin(), found.end());
+    return found;
+  }
+
+ private:
+  static constexpr int kCell = 64;
+
+  template <class Visit>
+  void ForEachCell(Rect bounds, const Visit& visit) const {
+    const Rect cells = bounds.Scaled(1.0 / kCell) & whole_;
+    for (int64_t y = cells.top; y < cells.bottom; ++y) {
+      for (int x = cells.left; x < cells.right; ++x) visit(y * whole_.width() + x);
+    }
+  }
+
+  // In cells. It starts at the origin.
+  Rect whole_;
+  std::vector<std::vector<int>> cells_;
+};
+
+inline PlaceIndex IndexByMiddle(std::span<const Rect> rects, Rect whole) {
+  PlaceIndex index(whole);
+  for (int i = 0; i < std::ssize(rects); ++i) index.Add(i, PixelAt(rects[i].middle()));
+  return index;
+}
+
+}  // namespace skiff::ocr
+
+#endif  // SKIFF_CORE_OCR_PLACE_INDEX_H_

@@ -1,0 +1,31 @@
+// What depends on the script in which a text is written. Texts are UTF-8.
+#ifndef SKIFF_CORE_OCR_SCRIPT_H_
+#define SKIFF_CORE_OCR_SCRIPT_H_
+
+#include <string>
+#include <string_view>
+
+namespace skiff::ocr {
+
+std::u32string CodePointsOf(std::string_view text);
+std::string Utf8Of(std::u32string_view code_points);
+
+// True for Chinese, Japanese, Thai and their like, and for their punctuation.
+bool IsWrittenWithoutSpaces(char32_t character);
+
+struct LetterCounts {
+  int letters() const { return left_to_right + right_to_left; }
+
+  int left_to_right = 0;
+  int right_to_left = 0;
+  int digits = 0;
+};
+LetterCounts CountLetters(std::string_view text);
+
+// From the order in which a line's characters are seen, left to right, to that in which they are
+// read. A line with letters of both directions takes that of its page.
+std::string InLogicalOrder(std::string_view seen, bool is_page_right_to_left);
+
+}  // namespace skiff::ocr
+
+#endif  // SKIFF_CORE_OCR_SCRIPT_H_

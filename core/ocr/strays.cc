@@ -1,0 +1,87 @@
+#include "strays.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "join_boxes.h"
+#include "marks.h"
+#include "place_index.h"
+
+namespace skiff::ocr {
+namespace {
+
+constexpr int kSmallestStray = 7;
+
+// Icons, bullets and bars read well as these letters, but as digits only with some doubt.
+bool IsConvincing(const Reading& reading) {
+  constexpr std::string_view kLookAlikes = "CcDIiLlOoQUVvXx";
+  return reading.confidence >= 0.9 && std::ranges::all_of(reading.text, absl::ascii_isprint) &&
+         std::ranges::any_of(reading.text, absl::ascii_isalnum) &&
+         (reading.characters > 1 || !absl::StrContains(kLookAlikes, reading.text));
+}
+
+bool ReadsWell(const Line& line) { return line.characters > 1 || IsConvincing(line); }
+
+// A stray is not much smaller than the page's own small text. Dust is.
+double SmallestStray(const std::vector<Line>& lines) {
+  std::vector<double> heights;
+  for (const Line& line : lines) {
+    if (line.characters > 1) heights.push_back(line.ink.height);
+  }
+  return std::max(heights.empty() ? 0 : 0.45 * Quantile(std::move(heights), 0.1),
+                  1.0 * kSmallestStray);
+}
+
+}  // namespace
+
+void AddStrays(std::span<const Rect> marks, const Picture& picture, const LineReader& reader,
+               std::vector<Line>& lines) {
+  PlaceIndex line_index(picture.bounds());
+  for (int i = 0; i < std::ssize(lines); ++i)
+    line_index.Add(i, lines[i].outline.bounds().Grown(static_cast<int>(lines[i].ink.height)));
+  const auto lines_at = [&](Vec place) {
+    std::vector<int> found = line_index.Near(PixelAt(place));
+    std::erase_if(
+        found, [&](int i) { return !lines[i].outline.Holds(place) && !lines[i].ink.Holds(place); });
+    return found;
+  };
+
+  // Their boxes reach to each side, so that the digits of a number are joined.
+  constexpr double kReach = 0.3;
+  const double smallest = SmallestStray(lines);
+  std::vector<Box> letters;
+  for (const Rect mark : marks) {
+    const Rect ink = mark.Grown(-1);
+    if (ink.height() < smallest || ink.width() > 2 * ink.height() ||
+        ink.height() > 6 * ink.width() ||
+        std::ranges::any_of(lines_at(mark.middle()), [&](int i) { return ReadsWell(lines[i]); }) ||
+        !IsPrinted(picture, mark)) {
+      continue;
+    }
+    letters.push_back(
+        {ink.middle(), {1, 0}, ink.width() + kReach * ink.height(), 1.0 * ink.height()});
+  }
+  if (letters.empty()) return;
+
+  const PlaceIndex mark_index = IndexByMiddle(marks, picture.bounds());
+  std::vector<Line> strays;
+  for (Box ink : JoinBoxes(std::move(letters), picture.bounds())) {
+    const Box around{ink.middle, ink.along, ink.length + ink.height, 1.8 * ink.height};
+    const bool is_crowded = std::ranges::any_of(mark_index.Near(around.bounds()), [&](int mark) {
+      return around.Holds(marks[mark].middle()) && !ink.Holds(marks[mark].middle());
+    });
+    if (is_crowded) continue;
+    ink.length -= kReach * ink.height;
+    Line stray = reader.ReadInk(ink);
+    if (!IsConvincing(stray)) continue;
+    for (const int i : lines_at(ink.middle)) {
+      if (!ReadsWell(lines[i])) lines[i].text.clear();
+    }
+    strays.push_back(std::move(stray));
+  }
+  std::erase_if(lines, [](const Line& line) { return line.text.empty(); });
+  std::ranges::move(strays, std::back_inserter(lines));
+}
+
+}  // namespace skiff::ocr

@@ -1,0 +1,14 @@
+#ifndef SKIFF_CORE_OCR_TRANSPARENCY_H_
+#define SKIFF_CORE_OCR_TRANSPARENCY_H_
+
+#include "picture.h"
+
+namespace skiff::ocr {
+
+// Puts a new picture of four bytes to a pixel on white, black or grey: the first that hides none of
+// its strokes, or else the one that hides fewest.
+void Flatten(Picture& picture, const CallLimits& limits);
+
+}  // namespace skiff::ocr
+
+#endif  // SKIFF_CORE_OCR_TRANSPARENCY_H_

@@ -1,0 +1,111 @@
+#include "core/ocr/reading_order.h"
+
+#include <numbers>
+#include <random>
+
+#include "tests/support/testing.h"
+
+namespace skiff::testing {
+namespace {
+
+// Lines are written in the order in which they should be read.
+class Layout {
+ public:
+  static constexpr int kHeight = 10;
+  static constexpr int kPitch = 15;
+
+  Layout& Write(double left, double level, double width,
+                std::string text = "some words of running text") {
+    const ocr::Box box{{left + width / 2, level}, {1, 0}, width, kHeight};
+    lines_.push_back({{std::move(text), 1, static_cast<int>(lines_.size())}, box, box});
+    return *this;
+  }
+  Layout& Column(double left, double top, double width, int rows) {
+    for (int row = 0; row < rows; ++row)
+      Write(left, top + row * kPitch, row % 4 == 3 ? width / 3 : width);
+    return *this;
+  }
+  Layout& Rule(int y) {
+    std::fill_n(paper_.begin() + y * kSide, kSide, std::byte{0});
+    return *this;
+  }
+
+  ::testing::AssertionResult IsReadAsWritten(double degrees = 0,
+                                             bool is_right_to_left = false) const {
+    const double angle = degrees * std::numbers::pi / 180;
+    const ocr::Box turned{{}, {std::cos(angle), std::sin(angle)}};
+    std::vector<ocr::Line> lines = lines_;
+    for (ocr::Line& line : lines) {
+      line.ink.middle = turned.At(line.ink.middle.x, line.ink.middle.y);
+      line.ink.along = turned.along;
+    }
+    std::ranges::shuffle(lines, std::mt19937());
+    ocr::SortForReading(lines, ocr::Picture::Of({paper_, kSide, kSide, PixelFormat::kGray}, {}),
+                        is_right_to_left);
+    // Each line's count of characters stands for its place.
+    std::vector<int> order(lines.size());
+    std::ranges::transform(lines, order.begin(), &ocr::Line::characters);
+    return ::testing::AssertionResult(order.size() == lines_.size() &&
+                                      std::ranges::is_sorted(order))
+           << ::testing::PrintToString(order);
+  }
+
+ private:
+  static constexpr int kSide = 800;
+
+  std::vector<ocr::Line> lines_;
+  std::vector<std::byte> paper_{kSide * kSide, std::byte{255}};
+};
+
+TEST(ReadingOrder, ColumnsComeBetweenWhatSpansThem) {
+  Layout page;
+  page.Write(20, 20, 100).Write(560, 20, 60, "Page 3").Write(100, 80, 440);
+  page.Column(20, 100, 190, 9).Column(225, 100, 190, 9).Column(430, 100, 190, 7);
+  page.Write(20, 250, 80, "Heading").Column(20, 265, 600, 3);
+  page.Column(20, 330, 290, 6).Column(330, 330, 290, 6).Write(20, 500, 40, "Footer");
+  for (const double degrees : {0, 3, -20}) EXPECT_TRUE(page.IsReadAsWritten(degrees)) << degrees;
+}
+
+TEST(ReadingOrder, ColumnsOfArabicComeFromTheRight) {
+  EXPECT_TRUE(Layout().Column(330, 20, 290, 6).Column(20, 20, 290, 6).IsReadAsWritten(0, true));
+}
+
+TEST(ReadingOrder, BulletsStayWithTheirColumn) {
+  Layout page;
+  for (const int left : {20, 330}) {
+    for (int row = 0; row < 5; ++row)
+      page.Write(left, 20 + 15 * row, 6, "1.").Write(left + 20, 20 + 15 * row, 260);
+  }
+  EXPECT_TRUE(page.IsReadAsWritten());
+}
+
+TEST(ReadingOrder, ASideBarIsNotMixedWithTheText) {
+  Layout page;
+  for (int row = 0; row < 6; ++row) page.Write(20, 27 + 30 * row, 50, "Menu");
+  EXPECT_TRUE(page.Column(120, 20, 500, 14).IsReadAsWritten());
+}
+
+TEST(ReadingOrder, ATableIsReadByRows) {
+  Layout page;
+  for (int row = 0; row < 8; ++row) {
+    const int level = 20 + 18 * row;
+    page.Write(20, level, 100, "Copper pipe").Write(200, level, 110, "North harbour");
+    page.Write(400, level, 6, "1").Write(560, level, 40, "12.50");
+  }
+  for (const double degrees : {0, 4}) EXPECT_TRUE(page.IsReadAsWritten(degrees)) << degrees;
+}
+
+TEST(ReadingOrder, RulesOrLabelsMakeATableOfLongCells) {
+  Layout ruled;
+  Layout labelled;
+  for (int row = 0; row < 6; ++row) {
+    const int level = 20 + 20 * row;
+    ruled.Write(20, level, 250).Write(330, level, 250).Rule(level + 10);
+    labelled.Write(20, level, 150, "Date of birth:").Write(330, level, 150, "Second of May");
+  }
+  EXPECT_TRUE(ruled.IsReadAsWritten());
+  EXPECT_TRUE(labelled.IsReadAsWritten());
+}
+
+}  // namespace
+}  // namespace skiff::testing
