@@ -59,7 +59,10 @@ const Line& LineReader::Read(size_t box, int quarters) {
     return known->second;
   const Box outline = boxes_[box].Turned(quarters);
   const Box ink = InkIn(picture_, outline).value_or(WithoutMargin(outline));
-  const Reading reading = recognizer_.Read(picture_, WithMargin(ink), /*stretch=*/1, limits_);
+  // Time goes with the width, and letters that have pixels to spare read as well a little narrower.
+  constexpr double kTallEnough = 26;
+  const double stretch = ink.height >= kTallEnough ? 0.92 : 1;
+  const Reading reading = recognizer_.Read(picture_, WithMargin(ink), stretch, limits_);
   return readings_[{box, quarters}] = {reading, outline, ink};
 }
 

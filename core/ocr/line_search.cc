@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "ink.h"
 #include "join_boxes.h"
 #include "marks.h"
 #include "place_index.h"
@@ -98,8 +99,7 @@ class Search {
   }
 
   // The median, with each mark counting by its size, since dots and chips outnumber large letters.
-  // Only those below `limit` count. There is none if they fill too little of the box to be its
-  // text.
+  // Only those below `limit` count. There is none if they fill too little of the box.
   std::optional<int> LetterSizeIn(const Box& box, std::span<const int> marks, double limit) const {
     const bool is_vertical = box.height > 2 * box.length;
     std::vector<int> sizes;
@@ -224,11 +224,30 @@ class Search {
   std::deque<Box> doubtful_;
 };
 
+// A detector may break a line in the middle of a word. Lengthened, the two pieces overlap.
+void LengthenToInk(const Picture& picture, Box& box) {
+  const bool is_vertical = box.height > 2 * box.length;
+  Box line = box.Turned(is_vertical ? 1 : 0);
+  const std::optional<Box> ink =
+      line.length >= 1.5 * line.height ? InkIn(picture, line) : std::nullopt;
+  if (!ink) return;
+  const double start = line.Locate(ink->middle).x + (line.length - ink->length) / 2;
+  const double end = start + ink->length;
+  const double slack = line.height / 8;
+  line = line.Part(start < -slack ? start : 0, end > line.length + slack ? end : line.length);
+  box = line.Turned(is_vertical ? 3 : 0);
+}
+
 }  // namespace
 
 std::vector<Box> FindLines(const Detector& detector, const Picture& picture, int margin,
                            std::span<const Rect> marks, const CallLimits& limits) {
-  return JoinBoxes(Search(detector, picture, marks, limits).Run(margin), picture.bounds());
+  std::vector<Box> boxes = Search(detector, picture, marks, limits).Run(margin);
+  for (Box& box : boxes) {
+    limits.CheckTime();
+    LengthenToInk(picture, box);
+  }
+  return JoinBoxes(std::move(boxes), picture.bounds());
 }
 
 }  // namespace skiff::ocr

@@ -123,8 +123,8 @@ std::optional<Tones> TonesOfLetters(const Picture& picture, Rect patch) {
   std::ranges::sort(around);
   const int ground = around[around.size() / 2];
   // A neighbour may reach into the rings.
-  const size_t strays = around.size() / 6;
-  const int unevenness = around[around.size() - 1 - strays] - around[strays];
+  const size_t outliers = around.size() / 6;
+  const int unevenness = around[around.size() - 1 - outliers] - around[outliers];
 
   std::array<int, kGrid * kGrid> contrasts;
   for (int i = 0; i < kGrid * kGrid; ++i)

@@ -17,7 +17,7 @@ constexpr int64_t kBlank = 0;
 
 // Memory grows with a line's length, and attention with its square, so a long line is read in
 // windows that overlap. All of these are whole steps.
-constexpr int64_t kWidestWindow = 1792;
+constexpr int64_t kWidestWindow = 2400;
 constexpr int64_t kNarrowestWindow = 640;
 constexpr int kOverlap = 192;
 constexpr int kWholeSteps = 32;

@@ -34,8 +34,7 @@ Gap GapBetween(int from, int to, const std::vector<bool>& inked) {
 }
 
 // Type of a fixed pitch has wide gaps around its narrow letters, so it is measured from the middle
-// of one letter to that of the next. Returns that for each gap, in cells, or nothing for other
-// type.
+// of one letter to that of the next. For each gap, that in cells; or nothing for other type.
 std::vector<double> CellsAcross(std::span<const Gap> gaps, const std::vector<bool>& inked) {
   const auto first = static_cast<int>(std::find(inked.begin(), inked.end(), true) - inked.begin());
   const auto last = static_cast<int>(inked.rend() - std::find(inked.rbegin(), inked.rend(), true));
@@ -46,12 +45,12 @@ std::vector<double> CellsAcross(std::span<const Gap> gaps, const std::vector<boo
     cells.push_back((gaps[i].end + end - begin - gaps[i].begin) / 2.0);
   }
   const double pitch = std::max(Quantile(cells, 0.4), 1.0);
-  int64_t strays = 0;
+  int64_t misfits = 0;
   for (double& count : cells) {
     count /= pitch;
-    strays += count < 2.5 && std::abs(count - std::max(std::round(count), 1.0)) > 0.2 ? 1 : 0;
+    misfits += count < 2.5 && std::abs(count - std::max(std::round(count), 1.0)) > 0.2 ? 1 : 0;
   }
-  return 7 * strays <= std::ssize(cells) ? cells : std::vector<double>();
+  return 7 * misfits <= std::ssize(cells) ? cells : std::vector<double>();
 }
 
 // The recogniser's own doubt and the width of the gap each miss spaces that the other finds.
