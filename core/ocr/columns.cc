@@ -1,6 +1,8 @@
 #include "columns.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "script.h"
 
@@ -58,9 +60,15 @@ bool HasSentences(const Column& column) {
   });
 }
 
-// Whatever else is beside them. One may be several columns, under a heading that spans them.
+// Several columns of text count as one if a heading spans them.
+bool HoldsColumns(const Column& column) {
+  return HasSentences(column) && 2 * column.lines.size() > 3 * RowsOf(column.lines).size();
+}
+
+// Whatever else is beside them.
 bool AreRunningText(const Column& a, const Column& b) {
-  return HasSentences(a) && HasSentences(b) && (IsProse(a, 0.85) || IsProse(b, 0.85));
+  return HoldsColumns(a) || HoldsColumns(b) ||
+         (HasSentences(a) && HasSentences(b) && (IsProse(a, 0.85) || IsProse(b, 0.85)));
 }
 
 // The bullets or numbers of a list, which belong with the column after them.
@@ -71,6 +79,11 @@ bool AreOutOfStep(const Column& a, const Column& b) {
   const auto& [fewer, more] = std::minmax(
       a, b, [](const Column& x, const Column& y) { return x.lines.size() < y.lines.size(); });
   if (fewer.lines.size() < 3 || fewer.Most(IsFigure)) return false;
+  // Wrapped cells and the turns of a conversation have a break for each line beside them.
+  size_t pieces = 1;
+  for (size_t i = 1; i < more.lines.size(); ++i)
+    pieces += more.lines[i].level - more.lines[i - 1].level > 2.2 * more.lines[i].height ? 1 : 0;
+  if (pieces >= fewer.lines.size()) return false;
   return fewer.Most([&](const Placed& one) {
     const double tolerance = 0.3 * one.height;
     const auto next =
@@ -80,12 +93,14 @@ bool AreOutOfStep(const Column& a, const Column& b) {
 }
 
 bool AreRuledAcross(const Column& a, const Column& b, const RuleCounter& count_rules) {
-  // Off the middle of the gutter, where a rule may run down it.
-  const double x = a.right + 0.3 * (b.left - a.right);
   const double top = std::max(a.lines.front().level, b.lines.front().level);
   const double bottom = std::min(a.lines.back().level, b.lines.back().level);
   const auto rows = static_cast<int>(std::min(a.lines.size(), b.lines.size()));
-  return bottom > top && count_rules({x, top}, {x, bottom}) >= std::max(rows / 5, 2);
+  // On both sides of the gutter, since a broken rule may run down it.
+  return bottom > top && std::ranges::all_of(std::array{0.25, 0.75}, [&](double share) {
+           const double x = std::lerp(a.right, b.left, share);
+           return count_rules({x, top}, {x, bottom}) >= std::max(rows / 5, 2);
+         });
 }
 
 }  // namespace
@@ -94,6 +109,32 @@ double LineHeight(const Block& block) {
   std::vector<double> heights(block.size());
   std::ranges::transform(block, heights.begin(), &Placed::height);
   return Quantile(std::move(heights), 0.5);
+}
+
+std::vector<Block> RowsOf(Block block) {
+  std::ranges::stable_sort(block, {}, &Placed::level);
+  std::vector<Block> rows;
+  for (const Placed& one : block) {
+    const auto is_level_with = [&](const Placed& first) {
+      return one.level - first.level <= 0.3 * (one.height + first.height);
+    };
+    if (rows.empty() || !is_level_with(rows.back().front())) rows.emplace_back();
+    rows.back().push_back(one);
+  }
+  for (Block& row : rows) std::ranges::stable_sort(row, {}, &Placed::left);
+  return rows;
+}
+
+void SortByCell(Block& block) {
+  const std::vector<Column> cells = ColumnsOf(block, LineHeight(block));
+  const auto is_wrapped = [](const Column& cell) { return cell.lines.size() > 1; };
+  const auto wrapped = std::ranges::find_if(cells, is_wrapped);
+  if (cells.size() < 2 || std::ranges::count_if(cells, is_wrapped) != 1 || wrapped->Most(IsFigure))
+    return;
+  block.clear();
+  for (const Column& cell : cells) {
+    for (const Block& row : RowsOf(cell.lines)) block.insert(block.end(), row.begin(), row.end());
+  }
 }
 
 std::vector<Block> SplitIntoFlows(const Block& block, const RuleCounter& count_rules) {

@@ -1,4 +1,4 @@
-// Tells columns that are read one after the other from those of a table.
+// The rows and columns of a part of a page, and whether they are prose or a table.
 #ifndef SKIFF_CORE_OCR_COLUMNS_H_
 #define SKIFF_CORE_OCR_COLUMNS_H_
 
@@ -29,8 +29,15 @@ inline constexpr double kNarrowestGutter = 0.7;
 // The median of its lines' heights. It is not empty.
 double LineHeight(const Block& block);
 
+// From the top, each sorted from the left.
+std::vector<Block> RowsOf(Block block);
+
 // How many rules cross the straight way between two places.
 using RuleCounter = std::function<int(Vec from, Vec to)>;
+
+// Sorts one row of a table, in which one cell may be of several lines. A block that is not such a
+// row stays as it is.
+void SortByCell(Block& block);
 
 // Cuts a block, whose lines are sorted by level, at each gutter that the reader does not cross.
 std::vector<Block> SplitIntoFlows(const Block& block, const RuleCounter& count_rules);

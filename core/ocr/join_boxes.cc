@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <optional>
+#include <utility>
 
 #include "place_index.h"
 
@@ -38,9 +39,7 @@ std::optional<Box> Joined(Box line, const Box& piece) {
              beyond > line.height ? thicker : line.height};
 }
 
-}  // namespace
-
-std::vector<Box> JoinBoxes(std::vector<Box> boxes, Rect whole) {
+std::vector<Box> JoinOnce(std::vector<Box> boxes, Rect whole) {
   std::ranges::stable_sort(boxes, std::greater(),
                            [](const Box& box) { return std::max(box.length, box.height); });
   PlaceIndex index(whole);
@@ -67,6 +66,13 @@ std::vector<Box> JoinBoxes(std::vector<Box> boxes, Rect whole) {
     lines.push_back(line.along.x < std::abs(line.along.y) ? line.Turned(3) : line);
   }
   return lines;
+}
+
+}  // namespace
+
+std::vector<Box> JoinBoxes(std::vector<Box> boxes, Rect whole) {
+  // A line that has taken in its pieces may then reach another.
+  return JoinOnce(JoinOnce(std::move(boxes), whole), whole);
 }
 
 }  // namespace skiff::ocr

@@ -8,7 +8,7 @@
 namespace skiff::ocr {
 
 // Makes one box of those that overlap along one line, which would otherwise be read in pieces, and
-// partly twice. `whole` is the picture's bounds.
+// partly twice. The longest come first, roughly. `whole` is the picture's bounds.
 std::vector<Box> JoinBoxes(std::vector<Box> boxes, Rect whole);
 
 }  // namespace skiff::ocr

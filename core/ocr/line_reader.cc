@@ -6,7 +6,9 @@
 
 #include "ink.h"
 #include "page_axes.h"
+#include "place_index.h"
 #include "resample.h"
+#include "script.h"
 
 namespace skiff::ocr {
 namespace {
@@ -15,6 +17,9 @@ namespace {
 // lines get about 0.6.
 constexpr double kSure = 0.9;
 constexpr int kEnoughCharacters = 8;
+
+// How many boxes are read to decide for a page.
+constexpr size_t kMostProbes = 8;
 
 // A box with a greater ratio of its sides shows which way its text runs.
 constexpr double kElongated = 2;
@@ -31,6 +36,21 @@ Box WithoutMargin(const Box& box) {
   const double height = box.height / kMarginRatio;
   return {box.middle, box.along, std::max(box.length - kEndMargins * height, box.length / 4),
           height};
+}
+
+// A closer look may take a part of a large character for a line of its own.
+void DropPartsOfLetters(std::vector<Line>& lines, Rect whole) {
+  PlaceIndex index(whole);
+  for (int i = 0; i < std::ssize(lines); ++i) index.Add(i, lines[i].ink.bounds());
+  for (Line& part : lines) {
+    const bool is_part = std::ranges::any_of(index.Near(PixelAt(part.ink.middle)), [&](int i) {
+      const Box& ink = lines[i].ink;
+      return lines[i].confidence >= kSure && ink.Holds(part.ink.middle) &&
+             ink.length * ink.height > 1.5 * part.ink.length * part.ink.height;
+    });
+    if (is_part) part.text.clear();
+  }
+  std::erase_if(lines, [](const Line& line) { return line.text.empty(); });
 }
 
 }  // namespace
@@ -59,11 +79,18 @@ const Line& LineReader::Read(size_t box, int quarters) {
     return known->second;
   const Box outline = boxes_[box].Turned(quarters);
   const Box ink = InkIn(picture_, outline).value_or(WithoutMargin(outline));
-  // Time goes with the width, and letters that have pixels to spare read as well a little narrower.
-  constexpr double kTallEnough = 26;
-  const double stretch = ink.height >= kTallEnough ? 0.92 : 1;
+  // Time goes with the width, and clean letters with pixels to spare read as well a little
+  // narrower.
+  constexpr double kTallEnough = 24;
+  const double stretch = is_clean_ && ink.height >= kTallEnough ? 0.9 : 1;
   const Reading reading = recognizer_.Read(picture_, WithMargin(ink), stretch, limits_);
-  return readings_[{box, quarters}] = {reading, outline, ink};
+  Line line{reading, outline, ink};
+  // An ideograph may have a blank row, and one part of it then passes for all the ink.
+  if (line.characters <= 2 && ink.height < 0.65 * outline.height &&
+      std::ranges::any_of(CodePointsOf(line.text), IsWrittenWithoutSpaces)) {
+    line = {recognizer_.Read(picture_, outline, stretch, limits_), outline, WithoutMargin(outline)};
+  }
+  return readings_[{box, quarters}] = std::move(line);
 }
 
 // A line that the recogniser doubts is shown to it in other ways.
@@ -77,7 +104,7 @@ void LineReader::Reconsider(Line& line) const {
   };
   // It takes a fixed number of steps along each height of line, and drops letters that get too few.
   constexpr double kNarrowLetter = 0.62;
-  if (line.confidence < 0.98 && line.ink.length < kNarrowLetter * line.ink.height * line.characters)
+  if (line.confidence < 0.99 && line.ink.length < kNarrowLetter * line.ink.height * line.characters)
     try_as(WithMargin(line.ink), /*stretch=*/1.25);
   // What was taken for its ink may not be.
   if (line.confidence < 0.8) try_as(line.outline, /*stretch=*/1);
@@ -88,34 +115,59 @@ bool LineReader::SeemsUpsideDown(const Line& line) const {
          classifier_->IsUpsideDown(picture_, WithMargin(line.ink), limits_);
 }
 
-int LineReader::PageQuarters() {
-  std::array<std::vector<size_t>, 2> elongated;
-  std::array<double, 2> lengths = {};
-  const auto ratio = [&](size_t box) {
-    return std::max(boxes_[box].length / boxes_[box].height,
-                    boxes_[box].height / boxes_[box].length);
-  };
-  for (size_t box = 0; box < boxes_.size(); ++box) {
+int LineReader::PageAxis() {
+  // One long note in the margin must not outweigh a page of short cells.
+  constexpr double kMostWeight = 3;
+  double across = 0;
+  double down = 0;
+  for (const Box& box : boxes_) {
     // A lone digit is upright, though it is taller than wide.
-    const bool is_tall = boxes_[box].height > boxes_[box].length;
-    if (ratio(box) < (is_tall ? kElongated : 1.3)) continue;
-    elongated[is_tall].push_back(box);
-    lengths[is_tall] += ratio(box);
+    if (box.length >= 1.3 * box.height) across += std::min(box.length / box.height, kMostWeight);
+    if (box.height >= kElongated * box.length)
+      down += std::min(box.height / box.length, kMostWeight);
   }
-  const int quarters = lengths[1] > lengths[0] ? 1 : 0;
-  std::vector<size_t>& probes = elongated[quarters];
+  if (across > 2 * down) return 0;
+  if (down > 3 * across && down >= std::ssize(boxes_)) return 1;
+
+  // Their shapes do not tell, so some boxes from all over the page are read each way.
+  // Recognisers know single characters on their sides too, so the first counts for nothing.
+  constexpr int kMostCharacters = 3;
+  const size_t count = std::min(boxes_.size(), kMostProbes);
+  const auto worth = [&](size_t box, int quarters) {
+    const Line& line = Read(box, quarters);
+    return std::max(line.confidence - 0.5, 0.0) *
+           std::clamp(line.characters - 1, 0, kMostCharacters);
+  };
+  across = down = 0;
+  for (size_t probe = 0; probe < count; ++probe) {
+    const size_t box = probe * boxes_.size() / count;
+    across += std::max(worth(box, 0), worth(box, 2));
+    down += std::max(worth(box, 1), worth(box, 3));
+  }
+  return down > 2 * across + 0.5 ? 1 : 0;
+}
+
+int LineReader::PageQuarters() {
+  const int quarters = PageAxis();
+  const auto ratio = [&](size_t box) {
+    const Box line = boxes_[box].Turned(quarters);
+    return line.length / line.height;
+  };
+  std::vector<size_t> probes(boxes_.size());
+  std::iota(probes.begin(), probes.end(), 0);
+  std::erase_if(probes, [&](size_t box) { return ratio(box) < 1.2; });
   std::ranges::stable_sort(probes, std::greater(), ratio);
 
   // The longest lines vote, until one way is well ahead.
-  constexpr size_t kMostProbes = 8;
   constexpr double kDecisive = 3;
-  constexpr double kSlight = 0.2;
+  // Upright is the likeliest, while down is as likely as up.
+  const double least_to_turn = quarters == 0 ? 0.2 : 0.01;
   double lead = 0;
   for (const size_t box : std::span(probes).first(std::min(probes.size(), kMostProbes))) {
     lead += Vote(box, quarters);
     if (std::abs(lead) >= kDecisive) break;
   }
-  return lead < -kSlight ? quarters + 2 : quarters;
+  return lead < -least_to_turn ? quarters + 2 : quarters;
 }
 
 // From 1 if the box surely runs that way, to -1 if it surely runs the opposite way.
@@ -126,6 +178,7 @@ double LineReader::Vote(size_t box, int quarters) {
   const bool is_sure = forward.characters >= kEnoughCharacters && forward.confidence >= kSure;
   if (is_sure && !SeemsUpsideDown(forward)) return 1;
   const Line& backward = Read(box, quarters + 2);
+  if (std::max(forward.characters, backward.characters) < 2) return 0;
   const double difference = forward.confidence - backward.confidence;
   // The classifier decides only where the recogniser reads a long line as well either way up.
   if (is_sure && std::abs(difference) < kTie && !SeemsUpsideDown(backward)) return -0.5;
@@ -137,14 +190,13 @@ Line LineReader::BestReading(size_t box) {
   const double tallness = boxes_[box].height / boxes_[box].length;
   const bool is_column = tallness > 1.5 * kElongated;
   const Line* best = &Read(box, is_column ? 1 : 0);
-  if (tallness >= 1.5) {
-    // One narrow character, or a few that run down or up.
+  if (tallness >= 1) {
+    // One character, or a few that run down or up.
     for (const int quarters : {1, 3}) {
       if (best->confidence >= kSure && (!is_column || best->characters >= kEnoughCharacters)) break;
       const Line& other = Read(box, quarters);
-      if (other.characters > 1 &&
-          other.confidence > best->confidence + (is_column ? 0.05 : kClearlyBetter))
-        best = &other;
+      const double margin = is_column || other.confidence >= kSure ? 0.05 : kClearlyBetter;
+      if (other.characters > 1 && other.confidence > best->confidence + margin) best = &other;
     }
     return *best;
   }
@@ -167,12 +219,17 @@ Line LineReader::ReadInk(const Box& ink) const {
 }
 
 std::vector<Line> LineReader::ReadAll() {
+  constexpr double kFlawless = 0.997;
+  is_clean_ = boxes_.size() > 3 && std::ranges::all_of(std::array{0, 1, 2}, [&](size_t box) {
+                return Read(box, 0).confidence >= kFlawless;
+              });
   std::vector<Line> lines;
   for (size_t box = 0; box < boxes_.size(); ++box) {
     Line line = BestReading(box);
     Reconsider(line);
     if (!line.text.empty()) lines.push_back(std::move(line));
   }
+  DropPartsOfLetters(lines, picture_.bounds());
   return lines;
 }
 

@@ -29,10 +29,13 @@ class LineReader {
   std::vector<Line> ReadAll();
   // Of letters that the detector has not found, which run to the right.
   Line ReadInk(const Box& ink) const;
+  const CallLimits& limits() const { return limits_; }
 
  private:
   // A box's text, if it runs that many quarters of a turn from to the right. It is remembered.
   const Line& Read(size_t box, int quarters);
+  // 0 if the page's lines run across it, and 1 if they run down or up.
+  int PageAxis();
   double Vote(size_t box, int quarters);
   Line BestReading(size_t box);
   void Reconsider(Line& line) const;
@@ -43,6 +46,8 @@ class LineReader {
   const Picture& picture_;
   const CallLimits& limits_;
   std::vector<Box> boxes_;
+  // Whether the first lines were read with no doubt at all.
+  bool is_clean_ = false;
   std::map<std::pair<size_t, int>, Line> readings_;
 };
 

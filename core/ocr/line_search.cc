@@ -18,8 +18,10 @@ namespace {
 // them it loses lone digits and then lines, and above them it breaks lines up.
 constexpr double kSmallestClear = 7.5;
 constexpr double kLargestClear = 32;
-// A box that is this many letters tall holds several lines.
+// A box that is this many letters tall holds several lines, if it has more marks than an ideograph.
 constexpr double kTallestLine = 4;
+constexpr size_t kFewestInParagraph = 16;
+constexpr int kThinnestLine = 4;
 // The detector is shown this much around the marks that it is to look at.
 constexpr int kSurround = 32;
 
@@ -77,10 +79,15 @@ class Search {
   void Look(Rect region, double scale) {
     for (const Box& box : detector_.Detect(picture_, region, scale, limits_)) {
       limits_.CheckTime();
+      const Rect inside = box.bounds() & picture_.bounds();
+      if (std::min(inside.width(), inside.height()) < kThinnestLine) continue;
       const std::vector<int> marks = MarksIn(box);
       // From afar, a table or a paragraph looks like one large word.
       const double thickness = std::min(box.length, box.height);
-      std::optional<int> size = LetterSizeIn(box, marks, thickness / kTallestLine);
+      std::optional<int> size = marks.size() >= kFewestInParagraph
+                                    ? LetterSizeIn(box, marks, thickness / kTallestLine)
+                                    : std::nullopt;
+      const bool is_several_lines = size.has_value();
       if (!size) size = LetterSizeIn(box, marks, 2 * box.height);
       if (!size) {
         if (!TouchesAccepted(box)) Accept(box, marks);
@@ -88,7 +95,7 @@ class Search {
       }
       const double unexplained = UnexplainedShare(marks);
       if (unexplained == 0 || (unexplained <= 0.5 && Dwarfs(box))) continue;
-      const int octave = BetterOctave(box, *size, scale);
+      const int octave = BetterOctave(*size, is_several_lines, scale);
       if (octave == kNoOctave) {
         Accept(box, marks);
       } else if (unexplained > 0.5) {
@@ -117,11 +124,11 @@ class Search {
   }
 
   // That of a look, still to come, that would show this box's letters more clearly.
-  int BetterOctave(const Box& box, int size, double scale) const {
+  int BetterOctave(int size, bool is_several_lines, double scale) const {
     int octave = OctaveFor(size);
-    if (std::min(box.length, box.height) > kTallestLine * size) {
+    if (is_several_lines) {
       octave = std::max(octave, static_cast<int>(std::lround(std::log2(scale))) + 1);
-    } else if (size * scale >= kSmallestClear && size * scale <= kLargestClear) {
+    } else if (size * scale >= kSmallestClear) {
       return kNoOctave;
     }
     return octave > octave_ && octave <= last_octave_ && std::exp2(octave) != scale ? octave
@@ -228,13 +235,17 @@ class Search {
 void LengthenToInk(const Picture& picture, Box& box) {
   const bool is_vertical = box.height > 2 * box.length;
   Box line = box.Turned(is_vertical ? 1 : 0);
-  const std::optional<Box> ink =
-      line.length >= 1.5 * line.height ? InkIn(picture, line) : std::nullopt;
-  if (!ink) return;
-  const double start = line.Locate(ink->middle).x + (line.length - ink->length) / 2;
-  const double end = start + ink->length;
-  const double slack = line.height / 8;
-  line = line.Part(start < -slack ? start : 0, end > line.length + slack ? end : line.length);
+  if (line.length < 1.5 * line.height) return;
+  // Each round adds less than the line's height at either end.
+  constexpr int kMostRounds = 3;
+  for (int round = 0; round < kMostRounds; ++round) {
+    const std::optional<Box> ink = InkIn(picture, line);
+    if (!ink) break;
+    const double start = line.Locate(ink->middle).x + (line.length - ink->length) / 2;
+    const double end = start + ink->length;
+    if (std::max(-start, end - line.length) < line.height / 8) break;
+    line = line.Part(std::min(start, 0.0), std::max(end, line.length));
+  }
   box = line.Turned(is_vertical ? 3 : 0);
 }
 

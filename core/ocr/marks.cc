@@ -10,7 +10,9 @@
 namespace skiff::ocr {
 namespace {
 
-constexpr int kFaintestEdge = 32;
+// Steps of shade.
+constexpr int kFaintestEdge = 18;
+constexpr int kStrongInk = 64;
 constexpr int kSmallestLetter = 4;
 
 struct Patch {
@@ -39,7 +41,7 @@ uint8_t EdgeThreshold(const Picture& picture) {
     const auto y = static_cast<int>(i / kSamples * picture.height() / kSamples);
     steps.push_back(std::abs(picture.Level(x + 2, y, i % 3) - picture.Level(x, y, i % 3)));
   }
-  return std::clamp(6 * Quantile(std::move(steps), 0.5), kFaintestEdge, 3 * kFaintestEdge);
+  return std::clamp(7 * Quantile(std::move(steps), 0.5), kFaintestEdge, kStrongInk * 3 / 2);
 }
 
 // Goes down a picture, finding where any channel changes sharply.
@@ -131,22 +133,29 @@ std::optional<Tones> TonesOfLetters(const Picture& picture, Rect patch) {
     contrasts[i] = std::abs(ShadeInGrid(picture, patch.Grown(-1), i % kGrid, i / kGrid) - ground);
   const auto ink = contrasts.end() - contrasts.size() / 12;
   std::ranges::nth_element(contrasts, ink);
-  if (*ink <= std::max(3 * unevenness, kFaintestEdge / 2)) return std::nullopt;
+  if (*ink <= std::max(3 * unevenness, kFaintestEdge)) return std::nullopt;
   return Tones{ground, unevenness, *ink};
 }
 
-// A frame is ink all round, and mostly ground within. `ink` has no ground around it.
-bool IsFrame(const Picture& picture, Rect ink, Tones tones) {
+bool IsInk(int shade, Tones tones) { return 2 * std::abs(shade - tones.ground) > tones.contrast; }
+
+enum class Figure { kFrame, kDot, kOther };
+
+// A frame is ink all round, and mostly ground within. A dot, of a halftone or a list, is solid.
+Figure FigureOf(const Picture& picture, Rect ink, Tones tones) {
+  constexpr int kBorder = 4 * (kGrid - 1);
+  constexpr int kInside = (kGrid - 2) * (kGrid - 2);
   int on_border = 0;
-  int within = 0;
+  int inside = 0;
   for (int i = 0; i < kGrid * kGrid; ++i) {
     const int column = i % kGrid;
     const int row = i / kGrid;
-    if (2 * std::abs(ShadeInGrid(picture, ink, column, row) - tones.ground) <= tones.contrast)
-      continue;
-    ++(column % (kGrid - 1) == 0 || row % (kGrid - 1) == 0 ? on_border : within);
+    if (IsInk(ShadeInGrid(picture, ink, column, row), tones))
+      ++(column % (kGrid - 1) == 0 || row % (kGrid - 1) == 0 ? on_border : inside);
   }
-  return on_border >= 4 * (kGrid - 1) - 2 && 3 * within < (kGrid - 2) * (kGrid - 2);
+  if (on_border >= kBorder - 2 && 3 * inside < kInside) return Figure::kFrame;
+  const auto [shorter, longer] = std::minmax({ink.width(), ink.height()});
+  return inside >= 0.92 * kInside && longer < 1.4 * shorter ? Figure::kDot : Figure::kOther;
 }
 
 // The edges of small lines that are set close run together, but their ink does not.
@@ -157,12 +166,13 @@ void AddPiecesOfInk(const Picture& picture, Rect patch, Tones tones, const CallL
   for (int y = patch.top; y <= patch.bottom; ++y, runs.clear()) {
     limits.CheckTime();
     for (int x = patch.left; x < patch.right && y < patch.bottom; ++x) {
-      if (2 * std::abs(picture.Level(x, y) - tones.ground) <= tones.contrast) continue;
+      if (!IsInk(picture.Level(x, y), tones)) continue;
       if (runs.empty() || runs.back().end != x) runs.push_back({x, x});
       ++runs.back().end;
     }
     pieces.AddRow(y, runs, [&](const Patch& piece) {
-      if (HasLetterSize(piece.bounds.Grown(1)) && !IsFrame(picture, piece.bounds, tones))
+      if (HasLetterSize(piece.bounds.Grown(1)) &&
+          FigureOf(picture, piece.bounds, tones) == Figure::kOther)
         marks.push_back(piece.bounds.Grown(1));
     });
   }
@@ -174,7 +184,7 @@ void AddMarksOf(const Patch& patch, const Picture& picture, const CallLimits& li
   if (!HasLetterSize(mark)) return;
   Tones tones = {};
   int channel = 0;
-  for (int c = 0; c < picture.channels() && tones.contrast < 2 * kFaintestEdge; ++c) {
+  for (int c = 0; c < picture.channels() && tones.contrast < kStrongInk; ++c) {
     const std::optional<Tones> found = TonesOfLetters(picture.Channel(c), mark);
     if (!found || found->contrast <= tones.contrast) continue;
     tones = *found;
@@ -183,13 +193,14 @@ void AddMarksOf(const Patch& patch, const Picture& picture, const CallLimits& li
   if (tones.contrast == 0) return;
   constexpr int kTwoLines = 18;
   const Picture grey = picture.Channel(channel);
-  const bool is_frame = IsFrame(grey, mark.Grown(-1), tones);
+  const Figure figure = FigureOf(grey, mark.Grown(-1), tones);
   const auto [shorter, longer] = std::minmax({mark.width(), mark.height()});
-  const bool may_be_several = is_frame || (shorter >= kTwoLines && longer >= 2 * kTwoLines);
+  const bool may_be_several =
+      figure == Figure::kFrame || (shorter >= kTwoLines && longer >= 2 * kTwoLines);
   // Only a dense patch is worth a second pass over its pixels.
   if (may_be_several && 5 * patch.pixels > mark.area()) {
     AddPiecesOfInk(grey, mark, tones, limits, marks);
-  } else if (!is_frame) {
+  } else if (figure == Figure::kOther) {
     marks.push_back(mark);
   }
 }
@@ -199,7 +210,7 @@ void AddMarksOf(const Patch& patch, const Picture& picture, const CallLimits& li
 bool IsPrinted(const Picture& picture, Rect mark) {
   for (int c = 0; c < picture.channels(); ++c) {
     const std::optional<Tones> tones = TonesOfLetters(picture.Channel(c), mark);
-    if (tones && tones->contrast > std::max(7 * tones->unevenness, 2 * kFaintestEdge)) return true;
+    if (tones && tones->contrast > std::max(7 * tones->unevenness, kStrongInk)) return true;
   }
   return false;
 }

@@ -43,35 +43,34 @@ void PageAxes::FitToSlopes(std::span<const Box> lines) {
   }
   axes_ = {middle * (1 / weight), along.unit()};
 
-  // By least squares, held back as if by a level line some way off.
-  constexpr double kRestraint = 1e5;
+  // By least squares. Short lines have noisy slopes, so it takes long ones to move it from zero.
+  constexpr double kRestraint = 500;
   double covariance = 0;
-  double variance = kRestraint * agreeing[0].height * agreeing[0].height;
-  double reach = 0;
+  double variance = 0;
+  Vec reach;
   for (const Box& line : agreeing) {
     const Vec place = axes_.Locate(line.middle);
     covariance += WeightOf(line) * place.y * Dot(line.along, axes_.along.turned());
     variance += WeightOf(line) * place.y * place.y;
-    reach = std::max(reach, std::abs(place.x) + line.length);
+    reach = {std::max(reach.x, std::abs(place.x) + line.length),
+             std::max(reach.y, std::abs(place.y) + line.height)};
   }
-  fan_ = std::clamp(covariance / variance, -0.25 / reach, 0.25 / reach);
+  variance += kRestraint * reach.y * reach.y;
+  fan_ = std::clamp(covariance / variance, -0.25 / reach.x, 0.25 / reach.x);
 }
 
 // Short boxes, such as a table's cells, show their slope by how they line up with each other.
 void PageAxes::AlignRows(std::span<const Box> boxes, double uncertainty) {
-  constexpr size_t kMostBoxes = 400;
+  constexpr size_t kMostBoxes = 300;
   constexpr int kTrials = 40;
-  std::vector<Vec> middles;
-  std::vector<double> heights;
-  for (const Box& box : boxes.first(std::min(boxes.size(), kMostBoxes))) {
-    middles.push_back(Straightened(box.middle));
-    heights.push_back(box.height);
-  }
+  boxes = boxes.first(std::min(boxes.size(), kMostBoxes));
+  std::vector<double> heights(boxes.size());
+  std::ranges::transform(boxes, heights.begin(), &Box::height);
   const double tolerance = 0.3 * Quantile(std::move(heights), 0.5);
-  const auto alignment = [&](double slope) {
-    std::vector<double> levels(middles.size());
-    std::ranges::transform(middles, levels.begin(),
-                           [&](Vec place) { return place.y - slope * place.x; });
+  const auto alignment = [&](const PageAxes& axes) {
+    std::vector<double> levels(boxes.size());
+    std::ranges::transform(boxes, levels.begin(),
+                           [&](const Box& box) { return axes.Straightened(box.middle).y; });
     std::ranges::sort(levels);
     double sum = 0;
     for (auto level = levels.begin(); level != levels.end(); ++level) {
@@ -81,16 +80,21 @@ void PageAxes::AlignRows(std::span<const Box> boxes, double uncertainty) {
     return sum;
   };
   // Any two boxes line up at some slope, so it takes more than that.
-  double most = alignment(0) + 2;
-  double best = 0;
-  for (int trial = -kTrials; trial <= kTrials; ++trial) {
-    const double slope = uncertainty * trial / kTrials;
-    if (const double aligned = alignment(slope); aligned > most) {
-      most = aligned;
-      best = slope;
+  double most = alignment(*this) + 2;
+  const PageAxes fitted = *this;
+  for (const double share_of_fan : {0.0, 1.0, 2.0}) {
+    for (int trial = -kTrials; trial <= kTrials; ++trial) {
+      PageAxes other = fitted;
+      other.fan_ *= share_of_fan;
+      other.axes_.along =
+          (fitted.axes_.along + fitted.axes_.along.turned() * (uncertainty * trial / kTrials))
+              .unit();
+      if (const double aligned = alignment(other); aligned > most) {
+        most = aligned;
+        *this = other;
+      }
     }
   }
-  axes_.along = (axes_.along + axes_.along.turned() * best).unit();
 }
 
 Vec PageAxes::Straightened(Vec place) const {

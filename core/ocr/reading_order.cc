@@ -11,21 +11,6 @@
 namespace skiff::ocr {
 namespace {
 
-// Each row is sorted from the left.
-std::vector<Block> RowsOf(Block block) {
-  std::ranges::stable_sort(block, {}, &Placed::level);
-  std::vector<Block> rows;
-  for (const Placed& one : block) {
-    const auto is_level_with = [&](const Placed& first) {
-      return one.level - first.level <= 0.3 * (one.height + first.height);
-    };
-    if (rows.empty() || !is_level_with(rows.back().front())) rows.emplace_back();
-    rows.back().push_back(one);
-  }
-  for (Block& row : rows) std::ranges::stable_sort(row, {}, &Placed::left);
-  return rows;
-}
-
 // The stretches of the page's width that some lines cover, with no gutter in any.
 class Cover {
  public:
@@ -55,10 +40,18 @@ class Cover {
 
 // Runs of rows that either share a gutter, or have none.
 std::vector<Block> SectionsOf(const std::vector<Block>& rows, double height) {
-  // More than a blank line sets off a header, a footer or another part of the page.
+  // More than a blank line sets off another part of the page.
   constexpr double kWidestBreak = 4.5;
   const auto distance_above = [&](size_t row) {
     return rows[row][0].level - rows[row - 1][0].level;
+  };
+  // It takes less to set off the first row or the last, which may be a header or a footer.
+  const auto is_break = [&](size_t row) {
+    double widest = kWidestBreak * height;
+    if (rows.size() > 3 && (row == 1 || row + 1 == rows.size()))
+      widest =
+          std::min(widest, std::max(1.7 * distance_above(row == 1 ? 2 : row - 1), 2.2 * height));
+    return distance_above(row) > widest;
   };
   std::vector<Block> sections;
   for (size_t first = 0, end = 0; first < rows.size(); first = end) {
@@ -72,9 +65,7 @@ std::vector<Block> SectionsOf(const std::vector<Block>& rows, double height) {
       // A large title may stand over a middle column without being part of it.
       const bool follows_title =
           end == first + 1 && rows[first].size() == 1 && rows[first][0].height > 1.5 * height;
-      if (end > first &&
-          (is_crossed || follows_title || distance_above(end) > kWidestBreak * height))
-        break;
+      if (end > first && (is_crossed || follows_title || is_break(end))) break;
       has_gutter = cover.has_gutter();
     }
     // A short heading under the first column belongs with what follows it.
@@ -89,6 +80,22 @@ std::vector<Block> SectionsOf(const std::vector<Block>& rows, double height) {
   return sections;
 }
 
+// Rows that follow each other as closely as the lines of a paragraph may be one row of a table.
+void EmitRows(const std::vector<Block>& rows, double height, std::vector<Line>& sorted) {
+  constexpr double kWidestLeading = 1.7;
+  constexpr size_t kTallestCell = 6;
+  for (size_t first = 0, end = 0; first < rows.size(); first = end) {
+    Block band;
+    do {
+      band.insert(band.end(), rows[end].begin(), rows[end].end());
+      ++end;
+    } while (end < rows.size() &&
+             rows[end][0].level - rows[end - 1][0].level < kWidestLeading * height);
+    if (end - first <= kTallestCell) SortByCell(band);
+    for (const Placed& one : band) sorted.push_back(std::move(*one.line));
+  }
+}
+
 void Emit(Block block, const RuleCounter& count_rules, int depth, std::vector<Line>& sorted) {
   constexpr int kDeepest = 4;
   if (block.empty()) return;
@@ -99,10 +106,12 @@ void Emit(Block block, const RuleCounter& count_rules, int depth, std::vector<Li
       for (Block& flow : flows) Emit(std::move(flow), count_rules, depth + 1, sorted);
       continue;
     }
-    for (const Block& row : RowsOf(std::move(section))) {
-      for (const Placed& one : row) sorted.push_back(std::move(*one.line));
-    }
+    EmitRows(RowsOf(std::move(section)), height, sorted);
   }
+}
+
+bool RunsAcross(const Line& line) {
+  return std::abs(line.ink.along.y) > std::abs(line.ink.along.x);
 }
 
 }  // namespace
@@ -120,13 +129,13 @@ void SortForReading(std::vector<Line>& lines, const Picture& picture, bool is_ri
                       {(from + to) * 0.5, (to - from).unit(), (to - from).length(), kStripWidth});
   };
 
-  constexpr double kLongestLabel = 8;
+  constexpr double kLongestLabel = 12;
   Block body;
   Block asides;
   for (Line& line : lines) {
     const Box& ink = line.ink;
     const auto [x, y] = axes.Straightened(ink.middle);
-    const bool is_across = std::abs(ink.along.y) > std::abs(ink.along.x);
+    const bool is_across = RunsAcross(line);
     const double width = is_across ? ink.height : ink.length;
     if (is_across && ink.length > kLongestLabel * ink.height) {
       // As its own reader would hold the page.
@@ -137,7 +146,15 @@ void SortForReading(std::vector<Line>& lines, const Picture& picture, bool is_ri
       body.push_back({&line, side * x - width / 2, side * x + width / 2, y, ink.height});
     }
   }
+  // The title over columns of Chinese runs across them, before they start.
   std::vector<Line> sorted;
+  if (body.size() > 1) {
+    std::ranges::partial_sort(body, body.begin() + 2, {}, &Placed::left);
+    if (RunsAcross(*body[0].line) && body[0].line->characters > 1 && body[0].right < body[1].left) {
+      sorted.push_back(std::move(*body[0].line));
+      body.erase(body.begin());
+    }
+  }
   Emit(std::move(body), count_rules, 0, sorted);
   Emit(std::move(asides), [](Vec, Vec) { return 0; }, 0, sorted);
   lines = std::move(sorted);

@@ -73,20 +73,21 @@ char32_t Narrowed(char32_t character) {
 std::string SpacedText(std::span<const Glyph> glyphs, const std::vector<bool>& inked, int height) {
   std::vector<std::u32string> texts;
   std::vector<Gap> gaps;
+  // Of the gaps that the recogniser takes to be within words.
   std::vector<int> widths;
   bool has_wide_script = false;
   for (size_t i = 0; i < glyphs.size(); ++i) {
     texts.push_back(CodePointsOf(glyphs[i].text));
     has_wide_script |= IsWrittenWithoutSpaces(Narrowed(texts[i].front()));
-    if (i > 0)
-      widths.push_back(
-          gaps.emplace_back(GapBetween(glyphs[i - 1].place, glyphs[i].place, inked)).width());
+    if (i == 0) continue;
+    gaps.push_back(GapBetween(glyphs[i - 1].place, glyphs[i].place, inked));
+    if (glyphs[i].space_before < 0.05) widths.push_back(gaps.back().width());
   }
   constexpr size_t kEnoughGaps = 3;
-  const bool has_enough = gaps.size() >= kEnoughGaps;
-  const int usual_width = has_enough ? Quantile(widths, 0.5) : height / 6;
+  const bool has_words = gaps.size() >= kEnoughGaps && 2 * widths.size() > gaps.size();
+  const int usual_width = has_words ? Quantile(std::move(widths), 0.5) : height / 6;
   const std::vector<double> cells =
-      has_enough && usual_width > 0 ? CellsAcross(gaps, inked) : std::vector<double>();
+      has_words && usual_width > 0 ? CellsAcross(gaps, inked) : std::vector<double>();
 
   // In proportional type, digits have a fixed pitch and a space is half of it.
   constexpr double kWidestCell = 1.33;
@@ -97,7 +98,7 @@ std::string SpacedText(std::span<const Glyph> glyphs, const std::vector<bool>& i
     // A full-width comma or colon has taken in the probability of the space after it.
     const float least = before != texts[i].back() ? 0.01F : 0;
     return IsSpace(std::max(probability, least),
-                   std::max(widths[i] - usual_width, 0) / (1.0 * height));
+                   std::max(gaps[i].width() - usual_width, 0) / (1.0 * height));
   };
   std::u32string line;
   for (size_t i = 0; i < texts.size(); ++i) {

@@ -52,6 +52,7 @@ void AddStrays(std::span<const Rect> marks, const Picture& picture, const LineRe
   const double smallest = SmallestStray(lines);
   std::vector<Box> letters;
   for (const Rect mark : marks) {
+    reader.limits().CheckTime();
     const Rect ink = mark.Grown(-1);
     if (ink.height() < smallest || ink.width() > 2 * ink.height() ||
         ink.height() > 6 * ink.width() ||
@@ -65,17 +66,30 @@ void AddStrays(std::span<const Rect> marks, const Picture& picture, const LineRe
   if (letters.empty()) return;
 
   const PlaceIndex mark_index = IndexByMiddle(marks, picture.bounds());
-  std::vector<Line> strays;
-  for (Box ink : JoinBoxes(std::move(letters), picture.bounds())) {
-    const Box around{ink.middle, ink.along, ink.length + ink.height, 1.8 * ink.height};
-    const bool is_crowded = std::ranges::any_of(mark_index.Near(around.bounds()), [&](int mark) {
+  const auto has_other_marks = [&](const Box& around, const Box& ink) {
+    return std::ranges::any_of(mark_index.Near(around.bounds()), [&](int mark) {
       return around.Holds(marks[mark].middle()) && !ink.Holds(marks[mark].middle());
     });
-    if (is_crowded) continue;
+  };
+  std::vector<Line> strays;
+  // A pattern or a page of icons would take a run for each of its marks, and give nothing.
+  constexpr int kPatience = 40;
+  int failures_left = kPatience;
+  for (Box ink : JoinBoxes(std::move(letters), picture.bounds())) {
+    const std::vector<int> enclosing = lines_at(ink.middle);
+    if (has_other_marks({ink.middle, ink.along, ink.length + ink.height, 1.8 * ink.height}, ink) ||
+        std::ranges::any_of(enclosing,
+                            [&](int i) { return has_other_marks(lines[i].outline, ink); })) {
+      continue;
+    }
     ink.length -= kReach * ink.height;
     Line stray = reader.ReadInk(ink);
-    if (!IsConvincing(stray)) continue;
-    for (const int i : lines_at(ink.middle)) {
+    if (!IsConvincing(stray)) {
+      if (--failures_left == 0) break;
+      continue;
+    }
+    failures_left = kPatience;
+    for (const int i : enclosing) {
       if (!ReadsWell(lines[i])) lines[i].text.clear();
     }
     strays.push_back(std::move(stray));

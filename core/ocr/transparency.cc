@@ -6,9 +6,9 @@
 namespace skiff::ocr {
 namespace {
 
-constexpr std::array kBackgrounds = {255, 0, 128};
+constexpr std::array kBackgrounds = {255, 0, 128, 192, 64};
 constexpr int kFaintestAlpha = 32;
-constexpr int kLeastContrast = 64;
+constexpr int kLeastContrast = 60;
 
 int Brightness(const Picture& picture, int x, int y) {
   return (77 * picture.Level(x, y, 0) + 150 * picture.Level(x, y, 1) +

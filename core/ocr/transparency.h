@@ -5,8 +5,8 @@
 
 namespace skiff::ocr {
 
-// Puts a new picture of four bytes to a pixel on white, black or grey: the first that hides none of
-// its strokes, or else the one that hides fewest.
+// Puts a new picture of four bytes to a pixel on white, black or a grey: the first that hides none
+// of its strokes, or else the one that hides fewest.
 void Flatten(Picture& picture, const CallLimits& limits);
 
 }  // namespace skiff::ocr

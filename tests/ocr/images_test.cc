@@ -68,6 +68,7 @@ TEST(Images, TransparencyBecomesWhatHidesNoStroke) {
   EXPECT_EQ(BackgroundOf({kWhite}, {220, 30, 30, 255}), 0);
   EXPECT_EQ(BackgroundOf({kWhite}, kBlack), 0);
   EXPECT_EQ(BackgroundOf({kWhite, kBlack}), 128);
+  EXPECT_EQ(BackgroundOf({kWhite, kBlack, {128, 128, 128, 255}}), 192);
 }
 
 TEST(Images, OneSideHasALimitOfItsOwn) {

@@ -95,6 +95,40 @@ TEST(ReadingOrder, ATableIsReadByRows) {
   for (const double degrees : {0, 4}) EXPECT_TRUE(page.IsReadAsWritten(degrees)) << degrees;
 }
 
+TEST(ReadingOrder, AHeaderAndAFooterCloseToTheColumnsStayOutOfThem) {
+  Layout page;
+  page.Write(20, 20, 100)
+      .Write(560, 20, 60, "March")
+      .Column(20, 50, 290, 7)
+      .Column(330, 50, 290, 7);
+  EXPECT_TRUE(page.Write(20, 170, 120).Write(610, 170, 10, "7").IsReadAsWritten());
+}
+
+TEST(ReadingOrder, ScrapsOfTheNextPageDoNotMixTheColumns) {
+  Layout page;
+  page.Write(100, 20, 440).Column(20, 35, 290, 11).Column(330, 35, 290, 11);
+  for (int row = 0; row < 12; ++row) page.Write(680, 20 + 15 * row, 8, "t");
+  EXPECT_TRUE(page.IsReadAsWritten());
+}
+
+TEST(ReadingOrder, TheTurnsOfAConversationAlternate) {
+  Layout page;
+  for (int turn = 0; turn < 8; ++turn)
+    page.Write(turn % 2 == 0 ? 20 : 400, 20 + 35 * turn, 60, "Yes");
+  EXPECT_TRUE(page.IsReadAsWritten());
+}
+
+TEST(ReadingOrder, AWrappedCellIsReadWhole) {
+  for (const int lower : {0, 7}) {
+    Layout page;
+    for (int level = 20; level < 200; level += 45) {
+      page.Write(20, level + lower, 50, "Widget").Write(150, level, 150).Write(150, level + 14, 90);
+      page.Write(400, level + lower, 50, "In stock");
+    }
+    EXPECT_TRUE(page.IsReadAsWritten()) << lower;
+  }
+}
+
 TEST(ReadingOrder, RulesOrLabelsMakeATableOfLongCells) {
   Layout ruled;
   Layout labelled;

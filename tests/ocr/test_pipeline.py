@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from harness import pages
 from harness.ocr_models import CLASSIFIER, DETECTOR, MODELS, RECOGNIZER, read
-from harness.sheet import FACES, Sheet
+from harness.sheet import CHINESE_FACE, FACES, Sheet
 
 LINES = ["Invoice number 20418", "Freight to the north island", "Total paid 315.40"]
 
@@ -58,6 +58,23 @@ def test_one_line_upside_down(tmp_path):
     second = (0, 100, page.width, 156)
     page.paste(page.crop(second).rotate(180), second)
     assert texts(page, tmp_path) == LINES
+
+
+def test_a_note_in_the_margin_does_not_turn_the_page(tmp_path):
+    sheet = Sheet(700, 700, FACES[0])
+    for row, cells in enumerate([("Date", "12 May"), ("Qty", "16"), ("Tax", "18"), ("Sum", "96")]):
+        for left, cell in zip((150, 450), cells, strict=True):
+            sheet.write(cell, left, 60 + 60 * row, 22)
+    note = "Registered in the north island under the company number 20418"
+    sheet.image.paste(pages.draw([note], 14).image.rotate(90, expand=True))
+    assert texts(sheet.image, tmp_path) == [*sheet.lines, note]
+
+
+@pytest.mark.parametrize("text", ["高", "福", "停车"])
+def test_the_parts_of_a_large_character_are_no_lines(text, tmp_path):
+    sheet = Sheet(100 + 300 * len(text), 500, CHINESE_FACE)
+    sheet.write(text, 50, 20, 300)
+    assert texts(sheet.image, tmp_path) == [text]
 
 
 def test_figures_that_read_either_way_up_stay_upright(tmp_path):

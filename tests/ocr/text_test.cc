@@ -74,10 +74,15 @@ TEST(Spacing, TakesAWideGapOrANarrowerOneWithSomeDoubt) {
 }
 
 TEST(Spacing, TypeOfAFixedPitchHasNoSpaceAroundNarrowLetters) {
-  EXPECT_EQ(
-      Spaced(
-          {{"a", 0, 20}, {"l", 12, 4, 1}, {"e", 12, 20, 0.3F}, {"s", 4, 20}, {"o", 28, 20, 0.1F}}),
-      "ales o");
+  EXPECT_EQ(Spaced({{"a", 0, 20},
+                    {"l", 12, 4, 1},
+                    {"e", 12, 20, 0.3F},
+                    {"s", 4, 20},
+                    {"s", 4, 20},
+                    {"e", 4, 20},
+                    {"s", 4, 20},
+                    {"o", 28, 20, 0.1F}}),
+            "alesses o");
 }
 
 TEST(Spacing, AddsNoneToChineseAndKeepsItsPunctuation) {
