@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "geometry.h"
 #include "script.h"
@@ -9,18 +10,19 @@
 namespace skiff::ocr {
 namespace {
 
-// Blank columns between two glyphs, without `end`.
-struct Gap {
+// Columns of a line, without `end`.
+struct Span {
   int width() const { return end - begin; }
+  double middle() const { return (begin + end) / 2.0; }
 
   int begin;
   int end;
 };
 
-// The widest whose middle lies between two places, or an empty one half way.
-Gap GapBetween(int from, int to, const std::vector<bool>& inked) {
+// The widest blank one whose middle lies between two places, or an empty one half way.
+Span GapBetween(int from, int to, const std::vector<bool>& inked) {
   const auto width = static_cast<int>(inked.size());
-  Gap widest{(from + to) / 2, (from + to) / 2};
+  Span widest{(from + to) / 2, (from + to) / 2};
   int begin = std::min(from, width);
   while (begin > 0 && !inked[begin - 1]) --begin;
   for (int end = begin; begin < std::min(to, width); begin = ++end) {
@@ -33,81 +35,127 @@ Gap GapBetween(int from, int to, const std::vector<bool>& inked) {
   return widest;
 }
 
-// Type of a fixed pitch has wide gaps around its narrow letters, so it is measured from the middle
-// of one letter to that of the next. For each gap, that in cells; or nothing for other type.
-std::vector<double> CellsAcross(std::span<const Gap> gaps, const std::vector<bool>& inked) {
-  const auto first = static_cast<int>(std::find(inked.begin(), inked.end(), true) - inked.begin());
-  const auto last = static_cast<int>(inked.rend() - std::find(inked.rbegin(), inked.rend(), true));
-  std::vector<double> cells;
-  for (size_t i = 0; i < gaps.size(); ++i) {
-    const int begin = i > 0 ? gaps[i - 1].end : first;
-    const int end = i + 1 < gaps.size() ? gaps[i + 1].begin : last;
-    cells.push_back((gaps[i].end + end - begin - gaps[i].begin) / 2.0);
-  }
-  const double pitch = std::max(Quantile(cells, 0.4), 1.0);
-  int64_t misfits = 0;
-  for (double& count : cells) {
-    count /= pitch;
-    misfits += count < 2.5 && std::abs(count - std::max(std::round(count), 1.0)) > 0.2 ? 1 : 0;
-  }
-  return 7 * misfits <= std::ssize(cells) ? cells : std::vector<double>();
-}
-
-// The recogniser's own doubt and the width of the gap each miss spaces that the other finds.
-// `extra` is by how much the gap is wider than is usual in its line, as a share of the line's
-// height.
-bool IsSpace(float probability, double extra) {
-  constexpr double kLeastProbability = 1e-5;
-  constexpr double kTenfoldWidth = 1.0 / 12;
-  return std::max<double>(probability, kLeastProbability) * std::pow(10, extra / kTenfoldWidth) >
-         0.2;
-}
-
-// Such a recogniser also gives "，" for a comma and its space, and "８" for a lone eight.
+// A recogniser of Chinese gives "，" for a comma and its space, and "８" for a lone eight.
 char32_t Narrowed(char32_t character) {
   return character >= U'！' && character <= U'～' ? character - U'！' + U'!' : character;
 }
 
+// The glyphs of a line, with the columns that the ink of each covers.
+class Typeset {
+ public:
+  Typeset(std::span<const Glyph> glyphs, const std::vector<bool>& inked, int height)
+      : height_(height) {
+    const auto first =
+        static_cast<int>(std::find(inked.begin(), inked.end(), true) - inked.begin());
+    const auto last =
+        static_cast<int>(inked.rend() - std::find(inked.rbegin(), inked.rend(), true));
+    for (size_t i = 0; i < glyphs.size(); ++i) {
+      Span ink{first, last};
+      if (i > 0) {
+        const Span gap = GapBetween(glyphs[i - 1].place, glyphs[i].place, inked);
+        letters_.back().ink.end = gap.begin;
+        ink.begin = gap.end;
+      }
+      letters_.push_back({CodePointsOf(glyphs[i].text), ink, glyphs[i].space_before});
+    }
+    NarrowUnlessWide();
+    Measure();
+  }
+
+  std::string Text() const {
+    std::u32string line;
+    for (size_t i = 0; i < letters_.size(); ++i) {
+      if (i > 0 && IsSpaceBefore(i)) line += ' ';
+      line += letters_[i].text;
+    }
+    return Utf8Of(line);
+  }
+
+ private:
+  struct Letter {
+    bool is_digit() const { return text[0] >= '0' && text[0] <= '9'; }
+
+    std::u32string text;
+    Span ink;
+    float space_before;
+  };
+
+  int GapBefore(size_t i) const { return letters_[i].ink.begin - letters_[i - 1].ink.end; }
+  double StepTo(size_t i) const { return letters_[i].ink.middle() - letters_[i - 1].ink.middle(); }
+
+  void NarrowUnlessWide() {
+    const auto is_wide = [](const Letter& one) {
+      return IsWrittenWithoutSpaces(Narrowed(one.text[0]));
+    };
+    if (std::ranges::any_of(letters_, is_wide)) return;
+    for (size_t i = 0; i < letters_.size(); ++i) {
+      std::u32string& text = letters_[i].text;
+      // A full-width comma has taken in the probability of the space after it.
+      if (Narrowed(text.back()) != text.back() && i + 1 < letters_.size())
+        letters_[i + 1].space_before = std::max(letters_[i + 1].space_before, 0.01F);
+      std::ranges::transform(text, text.begin(), Narrowed);
+    }
+  }
+
+  void Measure() {
+    std::vector<int> gaps_in_words;
+    std::vector<double> steps;
+    std::vector<int> digit_widths;
+    for (size_t i = 0; i < letters_.size(); ++i) {
+      if (letters_[i].is_digit() && letters_[i].text != U"1")
+        digit_widths.push_back(letters_[i].ink.width());
+      if (i == 0) continue;
+      steps.push_back(StepTo(i));
+      if (letters_[i].space_before < 0.05) gaps_in_words.push_back(GapBefore(i));
+    }
+    if (!digit_widths.empty()) digit_width_ = Quantile(std::move(digit_widths), 0.5);
+    if (steps.size() < 3 || 2 * gaps_in_words.size() <= steps.size()) return;
+    usual_gap_ = Quantile(std::move(gaps_in_words), 0.5);
+
+    const double pitch = std::max(Quantile(steps, 0.4), 1.0);
+    const int64_t misfits = std::ranges::count_if(steps, [&](double step) {
+      const double cells = step / pitch;
+      return cells < 2.5 && std::abs(cells - std::max(std::round(cells), 1.0)) > 0.2;
+    });
+    if (usual_gap_ > 0 && 7 * misfits <= std::ssize(steps)) fixed_pitch_ = pitch;
+  }
+
+  // Type of a fixed pitch has wide gaps around its narrow letters, and so do the digits of nearly
+  // all type. These are measured from the middle of one to that of the next.
+  bool IsNextCell(size_t i) const {
+    if (StepTo(i) < 1.33 * fixed_pitch_) return true;
+    if (!letters_[i].is_digit() || GapBefore(i) == 0) return false;
+    if (letters_[i - 1].is_digit()) return StepTo(i) < 1.45 * digit_width_;
+    const bool is_separator = letters_[i - 1].text == U"." || letters_[i - 1].text == U",";
+    return is_separator && i > 1 && letters_[i - 2].is_digit() && StepTo(i) < 1.3 * StepTo(i - 1);
+  }
+
+  // The recogniser's own doubt and the width of the gap each miss spaces that the other finds.
+  bool IsSpaceBefore(size_t i) const {
+    const double probability = letters_[i].space_before;
+    if (IsWrittenWithoutSpaces(letters_[i - 1].text.back()) ||
+        IsWrittenWithoutSpaces(letters_[i].text[0]))
+      return probability == 1;
+    if (IsNextCell(i)) return false;
+    // Each twelfth of the height by which a gap is wider than usual makes a space ten times
+    // likelier.
+    constexpr double kLeastProbability = 1e-5;
+    const double twelfths = 12.0 * std::max(GapBefore(i) - usual_gap_, 0) / height_;
+    return std::max(probability, kLeastProbability) * std::pow(10, twelfths) > 0.2;
+  }
+
+  int height_;
+  std::vector<Letter> letters_;
+  int usual_gap_ = height_ / 6;
+  int digit_width_ = height_ / 3;
+  // Zero for proportional type.
+  double fixed_pitch_ = 0;
+};
+
 }  // namespace
 
 std::string SpacedText(std::span<const Glyph> glyphs, const std::vector<bool>& inked, int height) {
-  std::vector<std::u32string> texts;
-  std::vector<Gap> gaps;
-  // Of the gaps that the recogniser takes to be within words.
-  std::vector<int> widths;
-  bool has_wide_script = false;
-  for (size_t i = 0; i < glyphs.size(); ++i) {
-    texts.push_back(CodePointsOf(glyphs[i].text));
-    has_wide_script |= IsWrittenWithoutSpaces(Narrowed(texts[i].front()));
-    if (i == 0) continue;
-    gaps.push_back(GapBetween(glyphs[i - 1].place, glyphs[i].place, inked));
-    if (glyphs[i].space_before < 0.05) widths.push_back(gaps.back().width());
-  }
-  constexpr size_t kEnoughGaps = 3;
-  const bool has_words = gaps.size() >= kEnoughGaps && 2 * widths.size() > gaps.size();
-  const int usual_width = has_words ? Quantile(std::move(widths), 0.5) : height / 6;
-  const std::vector<double> cells =
-      has_words && usual_width > 0 ? CellsAcross(gaps, inked) : std::vector<double>();
-
-  // In proportional type, digits have a fixed pitch and a space is half of it.
-  constexpr double kWidestCell = 1.33;
-  const auto is_space_after = [&](size_t i, char32_t before, char32_t after) {
-    const float probability = glyphs[i + 1].space_before;
-    if (IsWrittenWithoutSpaces(before) || IsWrittenWithoutSpaces(after)) return probability == 1;
-    if (!cells.empty() && cells[i] < kWidestCell) return false;
-    // A full-width comma or colon has taken in the probability of the space after it.
-    const float least = before != texts[i].back() ? 0.01F : 0;
-    return IsSpace(std::max(probability, least),
-                   std::max(gaps[i].width() - usual_width, 0) / (1.0 * height));
-  };
-  std::u32string line;
-  for (size_t i = 0; i < texts.size(); ++i) {
-    std::u32string text = texts[i];
-    if (!has_wide_script) std::ranges::transform(text, text.begin(), Narrowed);
-    if (i > 0 && is_space_after(i - 1, line.back(), text.front())) line += ' ';
-    line += text;
-  }
-  return Utf8Of(line);
+  return Typeset(glyphs, inked, height).Text();
 }
 
 }  // namespace skiff::ocr

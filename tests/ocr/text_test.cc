@@ -85,6 +85,14 @@ TEST(Spacing, TypeOfAFixedPitchHasNoSpaceAroundNarrowLetters) {
             "alesses o");
 }
 
+TEST(Spacing, ANumberIsNotCutAtItsOnesOrItsPoint) {
+  const std::vector<Letter> number = {
+      {"m", 0, 28},       {"i", 1, 5},  {"l", 1, 5},         {"l", 1, 5},        {"f", 1, 8},
+      {"t", 1, 8},        {"r", 1, 10}, {"w", 1, 26},        {"2", 12, 16, 1},   {"1", 9, 6, 0.1F},
+      {"1", 14, 6, 0.1F}, {".", 14, 4}, {"5", 10, 16, 0.1F}, {"0", 14, 16, 0.1F}};
+  EXPECT_EQ(Spaced(number), "millftrw 211.5 0");
+}
+
 TEST(Spacing, AddsNoneToChineseAndKeepsItsPunctuation) {
   EXPECT_EQ(Spaced({{"港", 0, 30}, {"口", 30, 30, 0.3F}, {"，", 2, 6}, {"A", 26, 20}}), "港口，A");
   EXPECT_EQ(Spaced({{"a", 0, 16}, {"m", 2, 28}, {"，", 2, 5}, {"i", 12, 5}, {"８", 2, 16}}),

@@ -13,8 +13,8 @@ import java.util.List;
  * }
  * }</pre>
  *
- * <p>Any number of threads may use it at once. Lines come in reading order: prose column by
- * column, and tables row by row. Of a {@link RunOptions}, reading heeds the timeout and the cancellation.
+ * <p>Any number of threads may use it at once. Lines come in reading order: prose column by column,
+ * and tables row by row. Of a {@link RunOptions}, reading heeds the timeout and the cancellation.
  */
 public final class Ocr implements AutoCloseable {
   final Handle handle;
