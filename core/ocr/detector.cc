@@ -27,6 +27,22 @@ int PartSide(int size, int64_t most) {
   return WholeGranules(static_cast<int>((size + parts - 1) / parts));
 }
 
+// From a picture's pixels to those of a view of it, and back.
+Rect Seen(Rect region, View view) {
+  return Box{Box{{}, view.along}.Locate(region.middle()),
+             {view.along.x, -view.along.y},
+             1.0 * region.width(),
+             1.0 * region.height()}
+      .bounds()
+      .Scaled(view.scale);
+}
+
+Box Unseen(const Box& box, View view) {
+  const Box axes{{}, view.along};
+  return {axes.At(box.middle.x, box.middle.y) * (1 / view.scale), axes.At(box.along.x, box.along.y),
+          box.length / view.scale, box.height / view.scale};
+}
+
 bool IsBlank(const Picture& tile) {
   constexpr int kFaintestText = 8;
   const int channels = tile.channels();
@@ -97,9 +113,9 @@ double Detector::FirstScale(Rect whole) const {
                    std::sqrt(kMostPixels / (shorter * longer)), kMostPixels / (kGranule * longer)});
 }
 
-std::vector<Box> Detector::Detect(const Picture& picture, Rect region, double scale,
+std::vector<Box> Detector::Detect(const Picture& picture, Rect region, View view,
                                   const CallLimits& limits) const {
-  Rect map = region.Scaled(scale);
+  Rect map = Seen(region, view);
   map.right = map.left + WholeGranules(map.width());
   map.bottom = map.top + WholeGranules(map.height());
   // Larger tiles are no quicker, and would leave other calls no room.
@@ -115,19 +131,20 @@ std::vector<Box> Detector::Detect(const Picture& picture, Rect region, double sc
   for (int top = map.top; top < map.bottom; top += height) {
     for (int left = map.left; left < map.right; left += width) {
       const Rect part = Rect{left, top, left + width, top + height} & map;
-      DetectInTile(picture, scale, part.Grown(kContext) & map, part, limits, finder);
+      DetectInTile(picture, view, part.Grown(kContext) & map, part, limits, finder);
     }
   }
   std::vector<Box> boxes = std::move(finder).Finish();
-  for (Box& box : boxes)
-    box = {box.middle * (1 / scale), box.along, box.length / scale, box.height / scale};
+  for (Box& box : boxes) box = Unseen(box, view);
   return boxes;
 }
 
-void Detector::DetectInTile(const Picture& picture, double scale, Rect tile, Rect part,
+void Detector::DetectInTile(const Picture& picture, View view, Rect tile, Rect part,
                             const CallLimits& limits, BoxFinder& finder) const {
   const Budget::Lease lease(budget_, account_, tile.area() * bytes_per_pixel_, limits);
-  const Picture scaled = Scaled(picture, scale, tile);
+  const Picture scaled = view.along == Vec{1, 0} ? Scaled(picture, view.scale, tile)
+                                                 : Cut(picture, Unseen(Box::Of(tile), view),
+                                                       tile.width(), tile.height());
   if (IsBlank(scaled)) return;
   const Tensor result = model_.Run({AsInput(scaled, normalization_, tile.width())}, limits.run)[0];
   if (!std::ranges::equal(result.shape(), std::array{1, 1, tile.height(), tile.width()}))

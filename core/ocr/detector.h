@@ -10,6 +10,12 @@
 
 namespace skiff::ocr {
 
+// How the detector is shown a picture: at a scale, and turned so that `along` runs to the right.
+struct View {
+  double scale;
+  Vec along = {1, 0};
+};
+
 // Finds the lines that are of a legible size at a given scale.
 class Detector {
  public:
@@ -21,11 +27,11 @@ class Detector {
   bool has_scale_limit() const { return has_scale_limit_; }
 
   // `region`, which may reach outside the picture, and the boxes are in the picture's own pixels.
-  std::vector<Box> Detect(const Picture& picture, Rect region, double scale,
+  std::vector<Box> Detect(const Picture& picture, Rect region, View view,
                           const CallLimits& limits) const;
 
  private:
-  void DetectInTile(const Picture& picture, double scale, Rect tile, Rect part,
+  void DetectInTile(const Picture& picture, View view, Rect tile, Rect part,
                     const CallLimits& limits, BoxFinder& finder) const;
 
   Model model_;

@@ -69,6 +69,11 @@ Box Box::Turned(int quarters) const {
   return quarters == 0 ? *this : Box{middle, along.turned(), height, length}.Turned(quarters - 1);
 }
 
+Box Box::Facing(Vec direction) const {
+  const auto [x, y] = Box{{}, along}.Locate(direction);
+  return Turned(std::abs(x) >= std::abs(y) ? (x >= 0 ? 0 : 2) : (y >= 0 ? 1 : 3));
+}
+
 Box TightestBox(std::vector<Vec> points) {
   // A round blob fits about as well at any angle.
   constexpr double kWorthLeaning = 0.9;
@@ -83,8 +88,7 @@ Box TightestBox(std::vector<Vec> points) {
     best = other;
     area = best.length * best.height;
   }
-  while (best.along.x < std::abs(best.along.y)) best = best.Turned(1);
-  return best;
+  return best.Facing({1, 0});
 }
 
 }  // namespace skiff::ocr

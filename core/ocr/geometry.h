@@ -66,6 +66,9 @@ inline Rect PixelAt(Vec place) {
 
 // A rectangle at any angle, such as that of a line whose text runs `along`.
 struct Box {
+  static Box Of(Rect rect) {
+    return {rect.middle(), {1, 0}, 1.0 * rect.width(), 1.0 * rect.height()};
+  }
   // The least with that direction that holds the points, of which there is at least one.
   static Box Around(std::span<const Vec> points, Vec along);
 
@@ -81,6 +84,8 @@ struct Box {
 
   // The same rectangle, whose text runs that many quarters of a turn further clockwise.
   Box Turned(int quarters) const;
+  // The same rectangle, turned to run within 45 degrees of `direction`.
+  Box Facing(Vec direction) const;
   // What lies between two distances from its start.
   Box Part(double from, double to) const {
     return {At((from + to - length) / 2, 0), along, to - from, height};

@@ -63,7 +63,7 @@ std::vector<Box> JoinOnce(std::vector<Box> boxes, Rect whole) {
         added.push_back(piece);
       }
     }
-    lines.push_back(line.along.x < std::abs(line.along.y) ? line.Turned(3) : line);
+    lines.push_back(line.Facing(boxes[first].along));
   }
   return lines;
 }

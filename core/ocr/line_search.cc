@@ -9,6 +9,7 @@
 #include "ink.h"
 #include "join_boxes.h"
 #include "marks.h"
+#include "page_axes.h"
 #include "place_index.h"
 
 namespace skiff::ocr {
@@ -47,7 +48,8 @@ class Search {
         box_index_(picture.bounds()),
         states_(marks.size()) {}
 
-  std::vector<Box> Run(int margin) && {
+  std::vector<Box> Run(int margin, Vec along) && {
+    along_ = along;
     const Rect whole = picture_.bounds().Grown(margin);
     const double first_scale = detector_.FirstScale(whole);
     if (detector_.has_scale_limit())
@@ -77,7 +79,7 @@ class Search {
   };
 
   void Look(Rect region, double scale) {
-    for (const Box& box : detector_.Detect(picture_, region, scale, limits_)) {
+    for (const Box& box : detector_.Detect(picture_, region, {scale, along_}, limits_)) {
       limits_.CheckTime();
       const Rect inside = box.bounds() & picture_.bounds();
       if (std::min(inside.width(), inside.height()) < kThinnestLine) continue;
@@ -224,12 +226,19 @@ class Search {
   PlaceIndex mark_index_;
   PlaceIndex box_index_;
   std::vector<MarkState> states_;
+  Vec along_;
   int octave_ = kFarthestOctave - 1;
   int last_octave_ = kClosestOctave;
   std::vector<Box> boxes_;
   // Boxes that a later look should replace, the latest first.
   std::deque<Box> doubtful_;
 };
+
+// Whether most of the boxes run in about that direction, or across it.
+bool MostRun(std::span<const Box> boxes, Vec along) {
+  const auto agrees = [&](const Box& box) { return Dot(box.Facing(along).along, along) > 0.985; };
+  return 2 * std::ranges::count_if(boxes, agrees) > std::ssize(boxes);
+}
 
 // A detector may break a line in the middle of a word. Lengthened, the two pieces overlap.
 void LengthenToInk(const Picture& picture, Box& box) {
@@ -253,7 +262,16 @@ void LengthenToInk(const Picture& picture, Box& box) {
 
 std::vector<Box> FindLines(const Detector& detector, const Picture& picture, int margin,
                            std::span<const Rect> marks, const CallLimits& limits) {
-  std::vector<Box> boxes = Search(detector, picture, marks, limits).Run(margin);
+  std::vector<Box> boxes = Search(detector, picture, marks, limits).Run(margin, {1, 0});
+  // Steep lines that are set close are found in pieces, but those show how to level them.
+  constexpr double kSteepestSine = 0.25;
+  // A strip would become a square, nearly all of it blank.
+  const auto [shorter, longer] = std::minmax({picture.width(), picture.height()});
+  const bool is_strip = longer > 8 * shorter;
+  if (const Vec along = PageAxes(boxes).DirectionAt(picture.bounds().middle());
+      std::abs(along.y) > kSteepestSine && !is_strip && MostRun(boxes, along)) {
+    boxes = Search(detector, picture, marks, limits).Run(margin, along);
+  }
   for (Box& box : boxes) {
     limits.CheckTime();
     LengthenToInk(picture, box);

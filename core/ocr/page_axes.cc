@@ -15,7 +15,7 @@ double WeightOf(const Box& line) { return std::pow(line.length / line.height, 3)
 PageAxes::PageAxes(std::span<const Box> boxes) {
   std::vector<Box> lines;
   std::ranges::copy_if(boxes, std::back_inserter(lines), [](const Box& box) {
-    return box.length >= 2 * box.height && box.along.x >= std::abs(box.along.y);
+    return box.length >= 2 * box.height && box.along.x > 0.6;
   });
   if (lines.empty()) return;
   FitToSlopes(lines);

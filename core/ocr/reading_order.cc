@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numbers>
 #include <utility>
 
 #include "columns.h"
@@ -110,8 +111,8 @@ void Emit(Block block, const RuleCounter& count_rules, int depth, std::vector<Li
   }
 }
 
-bool RunsAcross(const Line& line) {
-  return std::abs(line.ink.along.y) > std::abs(line.ink.along.x);
+bool RunsAcross(const Line& line, const PageAxes& axes) {
+  return std::abs(Dot(line.ink.along, axes.DirectionAt(line.ink.middle))) < std::numbers::sqrt2 / 2;
 }
 
 }  // namespace
@@ -135,7 +136,7 @@ void SortForReading(std::vector<Line>& lines, const Picture& picture, bool is_ri
   for (Line& line : lines) {
     const Box& ink = line.ink;
     const auto [x, y] = axes.Straightened(ink.middle);
-    const bool is_across = RunsAcross(line);
+    const bool is_across = RunsAcross(line, axes);
     const double width = is_across ? ink.height : ink.length;
     if (is_across && ink.length > kLongestLabel * ink.height) {
       // As its own reader would hold the page.
@@ -150,7 +151,8 @@ void SortForReading(std::vector<Line>& lines, const Picture& picture, bool is_ri
   std::vector<Line> sorted;
   if (body.size() > 1) {
     std::ranges::partial_sort(body, body.begin() + 2, {}, &Placed::left);
-    if (RunsAcross(*body[0].line) && body[0].line->characters > 1 && body[0].right < body[1].left) {
+    if (RunsAcross(*body[0].line, axes) && body[0].line->characters > 1 &&
+        body[0].right < body[1].left) {
       sorted.push_back(std::move(*body[0].line));
       body.erase(body.begin());
     }

@@ -41,6 +41,14 @@ def test_a_turned_page_is_read_in_order(angle, flags, tmp_path):
     assert_reads(sheet.image, LINES, tmp_path, *MODELS, *flags)
 
 
+@pytest.mark.parametrize("angle", [30, -35, 120])
+def test_steep_lines_that_are_set_close(angle, tmp_path):
+    sheet = Sheet(700, 300, "STIXGeneral")
+    pages.fill(sheet, random.Random(0), 20, 20, 660, 8, 20)
+    sheet.lean(angle)
+    assert_reads(sheet.image, sheet.lines, tmp_path)
+
+
 def test_corners_turn_with_the_page(tmp_path):
     page = pages.draw(LINES).image
     paths = [tmp_path / f"{quarters}.png" for quarters in range(4)]
