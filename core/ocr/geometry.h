@@ -104,7 +104,7 @@ Box TightestBox(std::vector<Vec> points);
 // Of some values, the one that has `share` of them below it. There is at least one.
 template <class T>
 T Quantile(std::vector<T> values, double share) {
-  const auto chosen = values.begin() + static_cast<int64_t>(share * (std::ssize(values) - 1) + 0.5);
+  const auto chosen = values.begin() + std::lround(share * (std::ssize(values) - 1));
   std::ranges::nth_element(values, chosen);
   return *chosen;
 }

@@ -96,14 +96,13 @@ Picture CutChannels(const Picture& picture, const Box& box, int width, int heigh
   for (int y = 0; y < height; ++y) {
     uint8_t* to = cut.mutable_row(y);
     for (int x = 0; x < width; ++x) {
-      std::array<float, kChannels> sums = {};
+      std::array<float, kChannels> sums;
+      sums.fill(0.5F / share);  // So that truncation rounds.
       for (int v = y * rows; v < (y + 1) * rows; ++v) {
         for (int u = x * columns; u < (x + 1) * columns; ++u)
           sampler.Add(first + right * u + down * v, sums);
       }
-      for (const float sum : sums)
-        *to++ = static_cast<uint8_t>(
-            sum * share + 0.5F);  // NOLINT(bugprone-incorrect-roundings): it is never below zero.
+      for (const float sum : sums) *to++ = static_cast<uint8_t>(sum * share);
     }
   }
   return cut;

@@ -29,8 +29,9 @@ double SmallestStray(const std::vector<Line>& lines) {
   for (const Line& line : lines) {
     if (line.characters > 1) heights.push_back(line.ink.height);
   }
-  return std::max(heights.empty() ? 0 : 0.45 * Quantile(std::move(heights), 0.1),
-                  1.0 * kSmallestStray);
+  if (heights.empty()) return kSmallestStray;
+  const double small_text = Quantile(std::move(heights), 0.1);
+  return std::max<double>(0.45 * small_text, kSmallestStray);
 }
 
 }  // namespace

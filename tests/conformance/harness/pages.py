@@ -12,7 +12,7 @@ from pathlib import Path
 from PIL import Image
 
 from harness.sheet import CHINESE_FACE, FACES, Colour, Sheet, font
-from harness.wording import chinese, figure, paragraph, sentence, word
+from harness.wording import chinese, digit, figure, paragraph, sentence, word
 
 
 def draw(
@@ -142,7 +142,7 @@ def invoice(dice: random.Random) -> Sheet:
 
 def grid(dice: random.Random) -> Sheet:
     size = dice.randint(13, 24)
-    kinds = [word, *dice.choices([word, figure, lambda dice: str(dice.randint(0, 9))], k=4)]
+    kinds = [word, *dice.choices([word, figure, digit], k=4)]
     sheet = Sheet(46 * size, 28 * size, dice.choice(FACES))
     tabulate(sheet, dice, [[kind(dice) for kind in kinds] for _ in range(10)], size, size, size)
     sheet.scan(dice, size)

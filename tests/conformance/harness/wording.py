@@ -17,6 +17,10 @@ def word(dice: random.Random) -> str:
     return dice.choice([word for word in WORDS.split() if len(word) > 3])
 
 
+def digit(dice: random.Random) -> str:
+    return str(dice.randint(0, 9))
+
+
 def figure(dice: random.Random) -> str:
     return dice.choice([f"{dice.uniform(1, 999):.2f}", str(dice.randint(10, 2999))])
 

@@ -79,6 +79,7 @@ struct Finish {
     if (residual != nullptr) value += residual[offsets.of[1]];
     if (ramp_size > 0) {
       const T line = value * ramp[0] + ramp[1];
+      // NOLINTNEXTLINE(misc-redundant-expression): only NaN differs from itself.
       const T clamped = line != line ? ramp[4] : ScalarMath<T>::Clamp(line, ramp[2], ramp[3]);
       value = ramp_size == 6 ? value * clamped + ramp[5] : clamped;
     }

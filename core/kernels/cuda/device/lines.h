@@ -69,6 +69,7 @@ struct Softmax {
     const auto score = [&](int64_t i) { return x[start + i * lines.inner]; };
     const Combiner largest{Combiner::kLargest};
     const float most = lines.Fold(team, largest, [&](int64_t i) {
+      // NOLINTNEXTLINE(misc-redundant-expression): only NaN differs from itself.
       return i > 0 && score(i) != score(i) ? largest.neutral() : score(i);
     });
     const int64_t head = softmax::ClassesThatDropNan(lines.length, lines.inner);
