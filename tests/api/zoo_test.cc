@@ -35,8 +35,8 @@ TEST_F(Zoo, ErrorsNameTheOpItsPlaceAndTheShapes) {
     return Fails([&] { Load(name).Run({x}); }, ErrorCode::kInvalidArgument, parts);
   };
   EXPECT_TRUE(
-      fails("ppocrv3_det_ch", Random({1, 3, 0, 64}), {"conv2d", "(op ", "float32[1, 0, 64, 3]"}));
-  EXPECT_TRUE(fails("mtcnn_pnet", Random({1, 3, 1, 1}), {"conv2d", "(op ", "float32[1, 1, 1, 3]"}));
+      fails("ppocrv3_det_ch", Random({1, 3, 0, 64}), {"conv2d", "(op ", "float32[1, 3, 0, 64]"}));
+  EXPECT_TRUE(fails("mtcnn_pnet", Random({1, 3, 1, 1}), {"conv2d", "(op ", "float32[1, 3, 1, 1]"}));
   EXPECT_TRUE(fails("ppocr_v2.0_rec_japan", Random({1, 3, 64, 100}), {"(op ", "float32["}));
   const Tensor unknown_word =
       ops::Full({2, 1}, 1 << 30, {.dtype = DataType::kInt64}).WithLod({{0, 2}});
