@@ -11,7 +11,7 @@ namespace skiff::ocr {
 
 // What the caller allows one call. By default, anything.
 struct CallLimits {
-  // Every loop whose length the image sets calls this.
+  // Every loop over rows of pixels, or over runs of a model, calls this.
   void CheckTime() const {
     if (run.stop_token.stop_requested()) Fail(ErrorCode::kCancelled, "the call was cancelled");
     if (run.deadline && std::chrono::steady_clock::now() >= *run.deadline)

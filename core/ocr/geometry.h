@@ -30,6 +30,15 @@ struct Vec {
 
 inline double Dot(Vec a, Vec b) { return a.x * b.x + a.y * b.y; }
 
+// Rows or columns of pixels, without `end`.
+struct Span {
+  int size() const { return end - begin; }
+  double middle() const { return (begin + end) / 2.0; }
+
+  int begin;
+  int end;
+};
+
 // Whole pixels, without the right and bottom edges.
 struct Rect {
   int width() const { return right - left; }

@@ -14,14 +14,6 @@ constexpr int kBorder = 12;
 constexpr int kEndBorder = 24;
 constexpr int kMostColumns = 1 << 15;
 
-// Without `end`.
-struct Span {
-  int size() const { return end - begin; }
-
-  int begin;
-  int end;
-};
-
 // Between two pixels of a row, in the channel where it is greatest.
 int Difference(const Picture& picture, int y, int a, int b) {
   int most = 0;

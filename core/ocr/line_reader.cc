@@ -7,7 +7,6 @@
 #include "ink.h"
 #include "page_axes.h"
 #include "place_index.h"
-#include "resample.h"
 #include "script.h"
 
 namespace skiff::ocr {
@@ -79,8 +78,7 @@ const Line& LineReader::Read(size_t box, int quarters) {
     return known->second;
   const Box outline = boxes_[box].Turned(quarters);
   const Box ink = InkIn(picture_, outline).value_or(WithoutMargin(outline));
-  // Time goes with the width, and clean letters with pixels to spare read as well a little
-  // narrower.
+  // Time goes with the width, and large, clean letters read as well a little narrower.
   constexpr double kTallEnough = 24;
   const double stretch = is_clean_ && ink.height >= kTallEnough ? 0.9 : 1;
   const Reading reading = recognizer_.Read(picture_, WithMargin(ink), stretch, limits_);

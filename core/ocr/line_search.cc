@@ -15,9 +15,9 @@
 namespace skiff::ocr {
 namespace {
 
-// The sizes of letters, as the detector is shown them, between which it finds lines whole. Below
-// them it loses lone digits and then lines, and above them it breaks lines up.
+// Below this size of letters, as it is shown them, the detector loses lone digits and then lines.
 constexpr double kSmallestClear = 7.5;
+// Above this it breaks lines up, so a look does not reach out to such marks.
 constexpr double kLargestClear = 32;
 // A box that is this many letters tall holds several lines, if it has more marks than an ideograph.
 constexpr double kTallestLine = 4;

@@ -10,16 +10,7 @@
 namespace skiff::ocr {
 namespace {
 
-// Columns of a line, without `end`.
-struct Span {
-  int width() const { return end - begin; }
-  double middle() const { return (begin + end) / 2.0; }
-
-  int begin;
-  int end;
-};
-
-// The widest blank one whose middle lies between two places, or an empty one half way.
+// The widest blank span whose middle lies between two places, or an empty one half way.
 Span GapBetween(int from, int to, const std::vector<bool>& inked) {
   const auto width = static_cast<int>(inked.size());
   Span widest{(from + to) / 2, (from + to) / 2};
@@ -29,7 +20,7 @@ Span GapBetween(int from, int to, const std::vector<bool>& inked) {
     while (end < width && !inked[end]) ++end;
     const bool is_margin = begin == 0 || end == width;
     if (!is_margin && begin + end >= 2 * from && begin + end < 2 * to &&
-        end - begin > widest.width())
+        end - begin > widest.size())
       widest = {begin, end};
   }
   return widest;
@@ -103,7 +94,7 @@ class Typeset {
     std::vector<int> digit_widths;
     for (size_t i = 0; i < letters_.size(); ++i) {
       if (letters_[i].is_digit() && letters_[i].text != U"1")
-        digit_widths.push_back(letters_[i].ink.width());
+        digit_widths.push_back(letters_[i].ink.size());
       if (i == 0) continue;
       steps.push_back(StepTo(i));
       if (letters_[i].space_before < 0.05) gaps_in_words.push_back(GapBefore(i));
