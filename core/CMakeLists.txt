@@ -22,7 +22,7 @@ target_link_libraries(skiff_schema PUBLIC skiff_foundation skiff_op_def_proto)
 skiff_precompile(skiff_schema google/protobuf/message.h)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-  device/*.cc ops/*.cc kernels/*.cc graph/*.cc formats/*.cc runtime/*.cc plugin/*.cc api/*.cc
+  device/*.cc ops/*.cc backends/*.cc graph/*.cc compile/*.cc formats/*.cc runtime/*.cc plugin/*.cc api/*.cc
   ${generated}/*.cc)
 list(REMOVE_ITEM core_sources ${foundation_sources})
 add_library(skiff_core OBJECT ${core_sources})

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "core/api/errors.h"
+#include "core/backends/cuda/kernel_registry.h"
 #include "core/formats/namesakes.h"
 #include "core/formats/spelling.h"
-#include "core/kernels/cuda/kernel_registry.h"
 
 namespace skiff {
 namespace {

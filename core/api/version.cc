@@ -1,5 +1,5 @@
 #include "skiff/version.h"
-#include "core/kernels/cpu/simd/targets.h"
+#include "core/backends/cpu/simd/targets.h"
 
 namespace skiff {
 

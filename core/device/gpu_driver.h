@@ -39,7 +39,7 @@ class GpuQueue {
 
   // The host's side of a copy is pinned memory.
   virtual const char* Copy(void* to, const void* from, size_t bytes, CopyKind kind) = 0;
-  // Runs kernel number `kernel` of core/kernels/cuda/device/kernels.h on items [0, count).
+  // Runs kernel number `kernel` of core/backends/cuda/device/kernels.h on items [0, count).
   virtual const char* Launch(int kernel, const void* parameters, int64_t count) = 0;
   virtual const char* Multiply(const BlasProduct& product) = 0;
   // Calls `queue_work` before it returns, with the card current and with the cudaStream_t.

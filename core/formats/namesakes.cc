@@ -7,9 +7,9 @@
 
 #include "absl/hash/hash.h"
 #include "core/base/text.h"
+#include "core/compile/passes.h"
 #include "core/formats/export/save_model.h"
 #include "core/formats/importer.h"
-#include "core/graph/passes.h"
 
 namespace skiff {
 namespace {

@@ -8,11 +8,11 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "core/backends/cpu/movement/strided_copy.h"
 #include "core/base/arithmetic.h"
 #include "core/base/text.h"
 #include "core/formats/file_kind.h"
 #include "core/formats/limits.h"
-#include "core/kernels/cpu/movement/strided_copy.h"
 
 namespace skiff {
 namespace {

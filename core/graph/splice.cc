@@ -4,8 +4,8 @@
 #include <ranges>
 #include <utility>
 
+#include "core/compile/rewriter.h"
 #include "core/graph/inline_nodes.h"
-#include "core/graph/rewriter.h"
 
 namespace skiff {
 

@@ -2,10 +2,10 @@
 
 #include <vector>
 
+#include "core/backends/cuda/kernel_registry.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/device/cuda_context.h"
-#include "core/kernels/cuda/kernel_registry.h"
 #include "core/ops/shapes/named_rule.h"
 #include "core/plugin/plugin_call.h"
 

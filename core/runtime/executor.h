@@ -6,13 +6,13 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "core/compile/plan.h"
 #include "core/device/cpu_context.h"
 #include "core/graph/call_frame.h"
 #include "core/runtime/arena.h"
 #include "core/runtime/block_pool.h"
-#include "core/runtime/pipeline.h"
-#include "core/runtime/program.h"
-#include "core/runtime/schedule.h"
+#include "core/runtime/parallel/schedule.h"
+#include "core/runtime/tiling/chain_runner.h"
 #include "skiff/model.h"
 
 namespace skiff {

@@ -1,6 +1,6 @@
 // The part of an executor that runs nodes on a GPU, and moves values to where they are wanted.
+#include "core/backends/cuda/kernel_registry.h"
 #include "core/device/cuda_context.h"
-#include "core/kernels/cuda/kernel_registry.h"
 #include "core/runtime/executor.h"
 
 namespace skiff {

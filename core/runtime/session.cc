@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/backends/cpu/simd/targets.h"
 #include "core/base/os.h"
 #include "core/base/text.h"
 #include "core/device/device_pool.h"
-#include "core/kernels/cpu/simd/targets.h"
 
 namespace skiff {
 namespace {

@@ -8,7 +8,7 @@
 #include "core/device/cuda_context.h"
 #include "core/device/processor.h"
 #include "core/runtime/executor.h"
-#include "core/runtime/parallel_engine.h"
+#include "core/runtime/parallel/parallel_engine.h"
 
 namespace skiff {
 

@@ -12,8 +12,8 @@
 #include <thread>
 #include <vector>
 
+#include "core/backends/cuda/device/kernels.h"
 #include "core/device/device_pool.h"
-#include "core/kernels/cuda/device/kernels.h"
 #include "gtest/gtest.h"
 
 namespace skiff::testing {

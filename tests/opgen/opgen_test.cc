@@ -98,12 +98,12 @@ TEST(Opgen, WritesAStartingFileForEachMissingFunctionOnce) {
   const auto catalog =
       Load(Replaced(kSchema, R"(elementwise { expr: "x * slope" })", "kernel { cuda {} }"));
   const TempDir core;
-  core.Write("kernels/cuda/all.cc", "absl::Status RampCuda(");
+  core.Write("backends/cuda/all.cc", "absl::Status RampCuda(");
   EXPECT_THAT(
       opgen::WriteMissingStarters(*catalog, core.path()).value(),
-      ElementsAre(core.path() / "ops/shapes/ramp.cc", core.path() / "kernels/cpu/math/ramp.cc"));
+      ElementsAre(core.path() / "ops/shapes/ramp.cc", core.path() / "backends/cpu/math/ramp.cc"));
   const std::string signature = "absl::Status RampCpu(CpuContext& context, const RampArgs& args)";
-  EXPECT_THAT(ReadAll(core.path() / "kernels/cpu/math/ramp.cc"), HasSubstr(signature + " {"));
+  EXPECT_THAT(ReadAll(core.path() / "backends/cpu/math/ramp.cc"), HasSubstr(signature + " {"));
   EXPECT_THAT(opgen::EmitAll(*catalog).at("args/math.h"), HasSubstr(signature + ";"));
   EXPECT_THAT(opgen::WriteMissingStarters(*catalog, core.path()).value(), ElementsAre());
 }

@@ -6,7 +6,7 @@
 #include <random>
 #include <sstream>
 
-#include "core/kernels/cpu/simd/targets.h"
+#include "core/backends/cpu/simd/targets.h"
 #include "hwy/targets.h"
 
 namespace skiff::testing {

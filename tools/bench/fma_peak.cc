@@ -4,7 +4,7 @@
 #include <chrono>
 #include <iostream>
 
-#include "core/kernels/cpu/simd/targets.h"
+#include "core/backends/cpu/simd/targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tools/bench/fma_peak.cc"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/kernels/cpu/simd/targets.h"
+#include "core/backends/cpu/simd/targets.h"
 #include "skiff/skiff.h"
 
 #undef HWY_TARGET_INCLUDE

@@ -6,7 +6,7 @@ build_cuda() {
   local cuda
   cuda=$(conda_environment tools/environments/cuda.yml)
   read_version
-  cmake -S core/kernels/cuda/driver -B "$1" -G Ninja --log-level=WARNING \
+  cmake -S core/backends/cuda/driver -B "$1" -G Ninja --log-level=WARNING \
     -DCMAKE_BUILD_TYPE=Release -DCMAKE_CUDA_COMPILER="$cuda/bin/nvcc" \
     -DCMAKE_CUDA_HOST_COMPILER="$CXX" -DCMAKE_CUDA_ARCHITECTURES="$2" \
     -DSkiff_VERSION="$version" -DSKIFF_WERROR=ON

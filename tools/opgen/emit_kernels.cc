@@ -108,7 +108,7 @@ std::string WithTable(Code code, const std::vector<const OpSpec*>& ops, std::str
 // This is slow to compile, so it includes nothing that other kinds of op change.
 std::string ScalarRowsCode(const std::vector<const OpSpec*>& ops) {
   Code code;
-  code.Line("#include \"core/kernels/cpu/elementwise/scalar_row.h\"\n\nnamespace skiff {\n");
+  code.Line("#include \"core/backends/cpu/elementwise/scalar_row.h\"\n\nnamespace skiff {\n");
   for (const OpSpec* op : ops) code.Line("extern const OpSpec ", SpecName(op->name), ";");
   code.Line();
   return WithTable(code, ops, "ScalarRowEntry", "ScalarRows", EmitScalarRows);
@@ -116,7 +116,7 @@ std::string ScalarRowsCode(const std::vector<const OpSpec*>& ops) {
 
 std::string KernelTableCode(const Catalog& catalog, const std::vector<const OpSpec*>& ops) {
   Code code;
-  code.Line("#include \"core/kernels/cpu/kernel_table.h\"");
+  code.Line("#include \"core/backends/cpu/kernel_table.h\"");
   for (const auto& [family, members] : catalog.Families()) {
     code.Line("#include \"generated/args/", family, ".h\"");
   }

@@ -49,8 +49,8 @@ std::vector<Starter> BuiltInStarters(const OpSpec& op, const Catalog& catalog,
       starters.push_back(
           {"ops/shapes/" + file, "#include \"core/base/status.h\"\n" + args, definition});
     } else if (function.is_cuda()) {
-      starters.push_back({"kernels/cuda/" + file,
-                          "#include \"core/kernels/cuda/launch.h\"\n"
+      starters.push_back({"backends/cuda/" + file,
+                          "#include \"core/backends/cuda/launch.h\"\n"
                           "#include \"generated/kernels/cuda_kernels.h\"\n",
                           definition});
     } else {
@@ -59,7 +59,7 @@ std::vector<Starter> BuiltInStarters(const OpSpec& op, const Catalog& catalog,
                         CamelCase(op.name), "PackCpu(const ", function.args,
                         "&) { return nullptr; }\n\n");
       }
-      starters.push_back({fs::path("kernels/cpu") / op.family / file,
+      starters.push_back({fs::path("backends/cpu") / op.family / file,
                           "#include \"core/device/cpu_context.h\"\n" + args, definition});
     }
   }

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "core/base/status.h"
+#include "core/compile/fold_constants.h"
 #include "core/formats/export/write_op.h"
-#include "core/graph/fold_constants.h"
 #include "core/graph/inline_nodes.h"
 #include "core/graph/make_node.h"
 #include "generated/args/creation.h"

@@ -8,9 +8,9 @@
 #include "absl/strings/str_join.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/compile/rewriter.h"
 #include "core/formats/export/draft.h"
 #include "core/formats/export/write_control_flow.h"
-#include "core/graph/rewriter.h"
 
 namespace skiff {
 namespace {

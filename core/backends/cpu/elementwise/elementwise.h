@@ -1,0 +1,37 @@
+#ifndef SKIFF_CORE_BACKENDS_CPU_ELEMENTWISE_ELEMENTWISE_H_
+#define SKIFF_CORE_BACKENDS_CPU_ELEMENTWISE_ELEMENTWISE_H_
+
+#include "core/backends/cpu/elementwise/row.h"
+#include "core/device/cpu_context.h"
+#include "core/ops/op_call.h"
+
+namespace skiff {
+
+struct Term;
+
+// Is given `count` consecutive elements of each input, and where the results go.
+using BlockTask =
+    absl::FunctionRef<void(const void* const* inputs, std::byte* out, int64_t count, int thread)>;
+
+// Covers `out`, which is not empty, with calls of `task`. The inputs are broadcast to its shape.
+absl::Status ForEachBlock(CpuContext& context, TensorList inputs, const MutableTensorView& out,
+                          BlockTask task);
+
+// The same for a row.
+absl::Status ApplyRow(CpuContext& context, Row row, TensorList inputs, const Scalar* attrs,
+                      const MutableTensorView& out);
+
+// What computes an element-wise op: its row if that was compiled in, or else its formula.
+struct ElementwiseKernel {
+  static absl::StatusOr<ElementwiseKernel> Find(const OpSpec& op, DataType dtype);
+
+  absl::Status Run(CpuContext& context, const OpSpec& op, const OpCall& call) const;
+
+  Row row = nullptr;
+  std::shared_ptr<const Term> formula = nullptr;
+  DataType dtype = DataType::kFloat32;
+};
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_BACKENDS_CPU_ELEMENTWISE_ELEMENTWISE_H_

@@ -1,0 +1,60 @@
+#ifndef SKIFF_CORE_BACKENDS_CPU_GEMM_PACKED_MATRICES_H_
+#define SKIFF_CORE_BACKENDS_CPU_GEMM_PACKED_MATRICES_H_
+
+#include <memory>
+
+#include "core/backends/cpu/gemm/microkernel.h"
+#include "core/device/cpu_context.h"
+
+namespace skiff {
+
+// A matrix as it lies before packing. Row `tap * tap_depth + k`, column `c` is at
+// data[tap * tap_stride + k * depth_stride + c * column_stride].
+struct MatrixSource {
+  const float* data;
+  int64_t depth_stride;
+  int64_t column_stride;
+  int64_t taps = 1;
+  int64_t tap_stride = 0;
+  // For each column, a factor and an addend. Either may be null.
+  const float* gain = nullptr;
+  const float* bias = nullptr;
+};
+
+// The right operands of a batch of products, all of one size, in the microkernel's layout.
+class PackedMatrices {
+ public:
+  PackedMatrices() = default;
+  // The elements are not set until each matrix is packed.
+  static absl::StatusOr<PackedMatrices> Allocate(int64_t count, int64_t depth, int64_t columns);
+  static absl::StatusOr<PackedMatrices> InScratch(CpuContext& context, int64_t count, int64_t depth,
+                                                  int64_t columns);
+
+  void Pack(int64_t index, const MatrixSource& source) const;
+  // Null means zeros.
+  void SetBias(int64_t index, const float* bias) const;
+
+  int64_t count() const { return count_; }
+  const PanelLayout& layout() const { return layout_; }
+  int64_t byte_size() const { return total_floats() * sizeof(float); }
+  float* matrix(int64_t index) const { return data_ + index * layout_.floats(); }
+
+ private:
+  PackedMatrices(int64_t count, int64_t depth, int64_t columns)
+      : count_(count), layout_(PanelLayout::For(depth, columns)) {}
+  int64_t total_floats() const;
+
+  int64_t count_ = 0;
+  PanelLayout layout_;
+  float* data_ = nullptr;
+  std::shared_ptr<void> owner_;
+};
+
+// The elements of an optional float32 vector from `offset` on, or null.
+inline const float* OptionalFloats(const TensorView* vector, int64_t offset = 0) {
+  return vector != nullptr ? vector->data<float>() + offset : nullptr;
+}
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_BACKENDS_CPU_GEMM_PACKED_MATRICES_H_

@@ -1,0 +1,23 @@
+// The instruction sets that the SIMD kernels are compiled for. Include this before any header of
+// Highway's.
+//
+// Each set adds to the library's size and build time, so there are few: on x86-64 the baseline,
+// AVX2 and AVX-512; on Arm, NEON. Vectors of unknown length cannot stand in arrays, which the
+// register tiles need.
+#ifndef SKIFF_CORE_BACKENDS_CPU_SIMD_TARGETS_H_
+#define SKIFF_CORE_BACKENDS_CPU_SIMD_TARGETS_H_
+
+#define HWY_DISABLED_TARGETS                                                                       \
+  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2 | HWY_ALL_SVE | \
+   HWY_NEON | HWY_NEON_BF16 | HWY_RVV)
+
+#include <string_view>
+
+namespace skiff {
+
+// The best of them that this processor runs.
+std::string_view ChosenInstructionSet();
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_BACKENDS_CPU_SIMD_TARGETS_H_

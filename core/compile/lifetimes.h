@@ -1,0 +1,31 @@
+#ifndef SKIFF_CORE_COMPILE_LIFETIMES_H_
+#define SKIFF_CORE_COMPILE_LIFETIMES_H_
+
+#include <vector>
+
+#include "core/graph/graph.h"
+
+namespace skiff {
+
+// What can be decided about memory without shapes. The arena decides the rest as the graph runs.
+struct MemoryPlan {
+  struct Step {
+    // Values that nothing reads after this node.
+    ValueList dying;
+    // Dying inputs whose memory the node's kernel may take for its output.
+    ValueList overwritable;
+  };
+
+  // The results of a branch's or a loop's body stay in the arena. Values that are `kept` are
+  // treated as results.
+  MemoryPlan(const Graph& graph, bool is_body, const ValueList& kept = {});
+
+  // One for each node.
+  std::vector<Step> steps;
+  // For each value: whether its memory leaves with the results, and so cannot be in the arena.
+  std::vector<bool> escapes;
+};
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_COMPILE_LIFETIMES_H_
