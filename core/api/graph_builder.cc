@@ -3,7 +3,6 @@
 #include "core/api/errors.h"
 #include "core/api/recording.h"
 #include "core/base/text.h"
-#include "core/compile/rewriter.h"
 #include "core/graph/backward.h"
 #include "core/graph/inline_nodes.h"
 #include "core/graph/splice.h"

@@ -48,9 +48,6 @@ class Rewriter {
   std::vector<int> producers_;
 };
 
-// Drops the nodes and frees the constants that no output and no side effect needs.
-void RemoveDeadCode(Graph& graph);
-
 }  // namespace skiff
 
 #endif  // SKIFF_CORE_COMPILE_REWRITER_H_

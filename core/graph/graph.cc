@@ -1,5 +1,6 @@
 #include "core/graph/graph.h"
 
+#include <algorithm>
 #include <functional>
 #include <utility>
 
@@ -82,6 +83,24 @@ std::vector<int> Graph::CountUses() const {
 
 bool Graph::HasSideEffects() const {
   return absl::c_any_of(nodes, std::mem_fn(&Node::has_side_effects));
+}
+
+void RemoveDeadCode(Graph& graph) {
+  std::vector<bool> needed(graph.values.size());
+  for (const Port& output : graph.outputs) needed[output.value] = true;
+  const auto is_needed = [&](const Node& node) {
+    return node.has_side_effects || std::ranges::any_of(node.outputs, [&](const ValueList& ids) {
+             return std::ranges::any_of(ids, [&](ValueId id) -> bool { return needed[id]; });
+           });
+  };
+  for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
+    if (!is_needed(*node)) continue;
+    for (const ValueId id : node->Uses()) needed[id] = true;
+  }
+  std::erase_if(graph.nodes, std::not_fn(is_needed));
+  for (size_t id = 0; id < needed.size(); ++id) {
+    if (!needed[id]) graph.values[id].constant.reset();
+  }
 }
 
 }  // namespace skiff

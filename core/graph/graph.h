@@ -127,6 +127,9 @@ struct Node {
   std::function<absl::StatusOr<Graph>()> callee_source = nullptr;
 };
 
+// Drops the nodes and frees the constants that no output and no side effect needs.
+void RemoveDeadCode(Graph& graph);
+
 // The number of tensors in each output.
 Shape CountsOf(const Node& node);
 

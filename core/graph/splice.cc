@@ -4,7 +4,6 @@
 #include <ranges>
 #include <utility>
 
-#include "core/compile/rewriter.h"
 #include "core/graph/inline_nodes.h"
 
 namespace skiff {

@@ -64,7 +64,7 @@ constexpr Enumerator Allow(Enum value) {
   return {static_cast<int>(value), NameOf(value)};
 }
 
-enum class AttrRole { kPlain, kAxis, kLayout };
+enum class AttrRole { kPlain, kAxis, kLayout, kPermutation };
 
 struct AttrSpec {
   std::string_view name;
@@ -122,6 +122,17 @@ struct CheckSpec {
   bool unimplemented = false;
 };
 
+enum class RewriteStage { kRecognise, kOptimise };
+
+struct RewriteSpec {
+  std::string_view name;
+  RewriteStage stage = RewriteStage::kRecognise;
+  NameList match = {};
+  std::string_view when = {};
+  std::string_view replace = {};
+  bool despite_readers = false;
+};
+
 enum class Body { kElementwise, kComposite, kKernel };
 
 struct OpSpec {
@@ -137,9 +148,11 @@ struct OpSpec {
 
   Body body = Body::kKernel;
   std::string_view formula = {};
+  // Those of a composite. An op with a kernel body may have them too.
   NameList nodes = {};
   NameList stand_in = {};
   NameList gradient = {};
+  absl::Span<const RewriteSpec> rewrites = {};
 
   // Indices of inputs.
   int divisor = kAbsent;
@@ -149,8 +162,10 @@ struct OpSpec {
   bool data_dependent_shape = false;
   bool random = false;
   bool side_effects = false;
+  bool uses_arrays = false;
   bool internal = false;
   std::string_view epilogue_channels = {};
+  std::string_view shape_only = {};
 
   // For a kernel body: checks the inputs' shapes and sets the outputs'.
   absl::Status (*infer_shapes)(const OpCall& call) = nullptr;

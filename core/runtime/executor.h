@@ -13,7 +13,7 @@
 #include "core/runtime/block_pool.h"
 #include "core/runtime/parallel/schedule.h"
 #include "core/runtime/tiling/chain_runner.h"
-#include "skiff/model.h"
+#include "skiff/records.h"
 
 namespace skiff {
 

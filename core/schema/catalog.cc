@@ -77,6 +77,9 @@ absl::Status CheckCanBeAdded(const ParsedOp& op) {
   };
   if (op.def.traits().has_view_of()) return refuse("traits", "view_of");
   if (op.def.traits().has_epilogue_channels()) return refuse("traits", "epilogue_channels");
+  if (op.def.traits().has_uses_arrays()) return refuse("traits", "uses_arrays");
+  if (op.def.traits().has_shape_only()) return refuse("traits", "shape_only");
+  if (!op.def.rewrite().empty()) return refuse("rewrite", "rewrite");
   if (op.def.kernel().regions()) return refuse("kernel", "regions");
   return op.def.kernel().packs().empty() ? absl::OkStatus() : refuse("kernel", "packs");
 }

@@ -66,6 +66,7 @@ class SpecBuilder {
     SKIFF_RETURN_IF_ERROR(BuildBody());
     op_.stand_in = storage_.KeepNames(def_.stand_in().nodes());
     op_.gradient = storage_.KeepNames(def_.gradient().nodes());
+    op_.rewrites = BuildRewrites();
     SKIFF_ASSIGN_OR_RETURN(op_.spellings, BuildSpellings(def_, op_, at_, storage_));
     SKIFF_RETURN_IF_ERROR(CheckExamples());
     return op_;
@@ -207,7 +208,9 @@ class SpecBuilder {
     op_.data_dependent_shape = traits.data_dependent_shape();
     op_.random = traits.random();
     op_.side_effects = traits.side_effects();
+    op_.uses_arrays = traits.uses_arrays();
     op_.internal = traits.internal();
+    op_.shape_only = traits.shape_only();
     op_.epilogue_channels = traits.epilogue_channels();
     if (!op_.epilogue_channels.empty()) {
       for (const char* input : {"gain", "bias", "residual"}) {
@@ -226,26 +229,36 @@ class SpecBuilder {
   }
 
   absl::Status BuildBody() {
-    switch (def_.body_case()) {
-      case schema::OpDef::kElementwise:
-        return BuildElementwise(at_.Field("elementwise"));
-      case schema::OpDef::kComposite:
-        op_.body = Body::kComposite;
-        op_.nodes = storage_.KeepNames(def_.composite().nodes());
-        return absl::OkStatus();
-      case schema::OpDef::kKernel:
-        for (const std::string& name : def_.kernel().packs()) {
-          SKIFF_RETURN_IF_ERROR(InputNamed(name, at_.Field("kernel")).status());
-        }
-        if (std::ranges::any_of(op_.outputs, [&](const OperandSpec& output) {
-              return output.shape.empty() != op_.outputs[0].shape.empty();
-            })) {
-          return at_.Field("def").Error("give a `shape` to every output or to none");
-        }
-        return absl::OkStatus();
-      default:
-        return at_.Error("the op needs a body: `elementwise`, `composite` or `kernel`");
+    if (def_.has_elementwise() == (def_.has_composite() || def_.has_kernel())) {
+      return at_.Error(
+          "the op needs a body: `elementwise` alone, or `composite`, `kernel` or both of those");
     }
+    if (def_.has_elementwise()) return BuildElementwise(at_.Field("elementwise"));
+    op_.body = def_.has_kernel() ? Body::kKernel : Body::kComposite;
+    op_.nodes = storage_.KeepNames(def_.composite().nodes());
+    return def_.has_kernel() ? CheckKernel() : absl::OkStatus();
+  }
+
+  absl::Status CheckKernel() const {
+    for (const std::string& name : def_.kernel().packs()) {
+      SKIFF_RETURN_IF_ERROR(InputNamed(name, at_.Field("kernel")).status());
+    }
+    if (std::ranges::any_of(op_.outputs, [&](const OperandSpec& output) {
+          return output.shape.empty() != op_.outputs[0].shape.empty();
+        })) {
+      return at_.Field("def").Error("give a `shape` to every output or to none");
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Span<const RewriteSpec> BuildRewrites() {
+    std::vector<RewriteSpec> rewrites;
+    for (const schema::Rewrite& rewrite : def_.rewrite()) {
+      rewrites.push_back({rewrite.name(), static_cast<RewriteStage>(rewrite.stage()),
+                          storage_.KeepNames(rewrite.match()), rewrite.when(), rewrite.replace(),
+                          rewrite.despite_readers()});
+    }
+    return storage_.Keep(std::move(rewrites));
   }
 
   absl::Status BuildElementwise(const Location& at) {

@@ -103,7 +103,8 @@ class TableWriter {
   Row RowOf(const AttrSpec& attr) {
     constexpr std::array kKinds = {"Bool",     "Int",  "Float",  "Scalar",  "String", "Enum",
                                    "DataType", "Ints", "Floats", "Scalars", "Strings"};
-    constexpr std::array kRoles = {"", "AttrRole::kAxis", "AttrRole::kLayout"};
+    constexpr std::array kRoles = {"", "AttrRole::kAxis", "AttrRole::kLayout",
+                                   "AttrRole::kPermutation"};
     Strings allowed;
     for (const Enumerator& value : attr.allowed) {
       allowed.push_back(absl::StrCat("Allow(", attr.enum_name, "::k", CamelCase(value.name), ")"));
@@ -129,6 +130,16 @@ class TableWriter {
         .Text("that", check.that)
         .Text("message", check.message)
         .Flag("unimplemented", check.unimplemented);
+  }
+
+  Row RowOf(const RewriteSpec& rewrite) {
+    return Row()
+        .Text("name", rewrite.name)
+        .Raw("stage", rewrite.stage == RewriteStage::kOptimise ? "RewriteStage::kOptimise" : "")
+        .Raw("match", Names("kMatch", rewrite.match))
+        .Text("when", rewrite.when)
+        .Text("replace", rewrite.replace)
+        .Flag("despite_readers", rewrite.despite_readers);
   }
 
   Row RowOf(const BindingSpec& binding) {
@@ -248,14 +259,17 @@ void EmitOp(const OpSpec& op, Code& code) {
           .Raw("nodes", scoped(tables.Names("kNodes", op.nodes)))
           .Raw("stand_in", scoped(tables.Names("kStandIn", op.stand_in)))
           .Raw("gradient", scoped(tables.Names("kGradient", op.gradient)))
+          .Raw("rewrites", scoped(tables.Table("RewriteSpec", "kRewrites", op.rewrites)))
           .Index("divisor", op.divisor)
           .Index("view_of", op.view_of)
           .Index("in_place", op.in_place)
           .Flag("data_dependent_shape", op.data_dependent_shape)
           .Flag("random", op.random)
           .Flag("side_effects", op.side_effects)
+          .Flag("uses_arrays", op.uses_arrays)
           .Flag("internal", op.internal)
           .Text("epilogue_channels", op.epilogue_channels)
+          .Text("shape_only", op.shape_only)
           .Raw("infer_shapes", scoped(EmitShapeStub(op, code)));
   code.Line("}  // namespace ", scope, "\n");
   code.Open("constinit const OpSpec ", SpecName(op.name), " = {");

@@ -8,7 +8,6 @@
 #include "absl/strings/str_join.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
-#include "core/compile/rewriter.h"
 #include "core/formats/export/draft.h"
 #include "core/formats/export/write_control_flow.h"
 

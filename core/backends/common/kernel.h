@@ -1,0 +1,43 @@
+#ifndef SKIFF_CORE_BACKENDS_COMMON_KERNEL_H_
+#define SKIFF_CORE_BACKENDS_COMMON_KERNEL_H_
+
+#include <string>
+
+#include "core/backends/common/region_kernel.h"
+#include "core/ops/op_call.h"
+
+namespace skiff {
+
+class DeviceQueue;
+
+// What a run lends to its kernels.
+struct KernelContext {
+  CpuContext& host;
+  // Made by the back end that the plan was compiled for. Null if that is the host's.
+  DeviceQueue* queue = nullptr;
+};
+
+// The code that computes one op, for one dtype, on one back end. Immutable.
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+
+  // For a printed plan: "conv2d_nhwc<float32>".
+  virtual std::string name() const = 0;
+
+  // `call` has passed InferShapes, and its outputs have memory unless their shapes depend on the
+  // data. That memory is the back end's own, as is that of the inputs whose `use` is VALUES.
+  virtual absl::Status Run(KernelContext context, const OpCall& call) const = 0;
+
+  virtual bool packs() const { return false; }
+  // `call` needs only the attributes and the inputs that the schema packs.
+  virtual PackResult Pack(const OpCall& /*call*/) const { return nullptr; }
+
+  virtual bool has_regions() const { return false; }
+  // `call` has passed InferShapes, and its output is float32 images. No elements are read.
+  virtual RegionResult Regions(const OpCall& /*call*/) const { return nullptr; }
+};
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_BACKENDS_COMMON_KERNEL_H_
