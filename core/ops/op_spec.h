@@ -111,6 +111,7 @@ struct SpellingSpec {
   NameList known_names = {};
   std::string_view when = {};
   bool declares_scalar_rank = false;
+  bool declares_array = false;
   std::string_view lod = {};
   // Null if the spelling is only read.
   const WritingSpec* writing = nullptr;

@@ -82,6 +82,7 @@ absl::StatusOr<SpellingSpec> BuildSpelling(const schema::Spelling& spelling, For
                     .type = spelling.has_type() ? spelling.type() : op.name,
                     .when = spelling.when(),
                     .declares_scalar_rank = spelling.declares_scalar_rank(),
+                    .declares_array = spelling.declares_array(),
                     .lod = spelling.lod()};
   if (!IsIdentifier(spec.type)) return at.Error(Quoted(spec.type), " cannot be an op's type");
   SKIFF_ASSIGN_OR_RETURN(auto bindings, BuildBindings(spelling, format, op, at, storage));

@@ -198,6 +198,7 @@ class TableWriter {
         .Raw("known_names", Names("kKnownNames", spelling.known_names))
         .Text("when", spelling.when)
         .Flag("declares_scalar_rank", spelling.declares_scalar_rank)
+        .Flag("declares_array", spelling.declares_array)
         .Text("lod", spelling.lod)
         .Raw("writing", Table("WritingSpec", "kWriting", writing));
   }
