@@ -43,6 +43,7 @@ skiff_precompile(skiff_core)
 set_source_files_properties(${generated}/api/ops.cc PROPERTIES
   COMPILE_OPTIONS "-Os;-fno-inline" SKIP_PRECOMPILE_HEADERS ON)
 
+add_subdirectory(vision)
 add_subdirectory(ocr)
 
 add_library(skiff SHARED)
@@ -51,7 +52,7 @@ target_compile_features(skiff INTERFACE cxx_std_20)
 target_include_directories(skiff INTERFACE
   "$<BUILD_INTERFACE:${public_headers}>" $<INSTALL_INTERFACE:include>)
 target_link_libraries(skiff PRIVATE
-  skiff_ocr skiff_core skiff_schema skiff_foundation skiff_older_libstdcxx)
+  skiff_ocr skiff_vision skiff_core skiff_schema skiff_foundation skiff_older_libstdcxx)
 # nodelete: the pool's threads run this library's code for as long as the process lives.
 target_link_options(skiff PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map

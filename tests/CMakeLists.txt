@@ -18,7 +18,7 @@ skiff_precompile(skiff_test_support gmock/gmock.h)
 function(skiff_add_tests name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE
-    skiff_test_support skiff_ocr skiff_core skiff_schema skiff_foundation)
+    skiff_test_support skiff_ocr skiff_vision skiff_core skiff_schema skiff_foundation)
   target_precompile_headers(${name} REUSE_FROM skiff_test_support)
   target_compile_options(${name} PRIVATE $<TARGET_PROPERTY:skiff_test_support,COMPILE_OPTIONS>)
   add_dependencies(${name} skiff_cli)

@@ -5,8 +5,7 @@
 
 #include <vector>
 
-#include "blobs.h"
-#include "geometry.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "settings.h"
-#include "stage.h"
+#include "models.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 

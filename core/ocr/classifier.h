@@ -1,9 +1,8 @@
 #ifndef SKIFF_CORE_OCR_CLASSIFIER_H_
 #define SKIFF_CORE_OCR_CLASSIFIER_H_
 
-#include "budget.h"
-#include "resample.h"
 #include "skiff/ocr.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "absl/strings/match.h"
-#include "failures.h"
-#include "settings.h"
-#include "stage.h"
+#include "models.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 namespace {

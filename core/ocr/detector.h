@@ -4,9 +4,8 @@
 #include <vector>
 
 #include "boxes.h"
-#include "budget.h"
-#include "resample.h"
 #include "skiff/ocr.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 

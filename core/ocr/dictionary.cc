@@ -6,9 +6,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "byte_source.h"
-#include "failures.h"
 #include "utf8_validity.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 namespace {
@@ -16,7 +15,7 @@ namespace {
 using Texts = std::vector<std::string>;
 
 Texts LinesOf(const std::filesystem::path& file) {
-  const std::string bytes = ReadFile(file, /*most_megabytes=*/16);
+  const std::string bytes = vision::ReadFile(file, /*most_megabytes=*/16);
   if (!utf8_range::IsStructurallyValid(bytes) || absl::StrContains(bytes, '\0')) {
     Fail(ErrorCode::kDataLoss, "it is not UTF-8; save it in that encoding");
   }
@@ -34,7 +33,7 @@ Texts LinesOf(const std::filesystem::path& file) {
 
 std::filesystem::path FindBeside(const std::filesystem::path& model, int64_t classes) {
   std::vector<std::filesystem::path> files;
-  for (const auto& entry : std::filesystem::directory_iterator(FolderOf(model))) {
+  for (const auto& entry : std::filesystem::directory_iterator(vision::FolderOf(model))) {
     const std::string name = entry.path().filename();
     if (name.ends_with(".txt") && !name.starts_with('.') &&
         (absl::StrContains(name, "dict") || absl::StrContains(name, "keys"))) {

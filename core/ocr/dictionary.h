@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "settings.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 

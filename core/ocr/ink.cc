@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "resample.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 namespace {

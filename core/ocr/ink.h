@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "picture.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include "place_index.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 namespace {
@@ -42,7 +42,7 @@ std::optional<Box> Joined(Box line, const Box& piece) {
 std::vector<Box> JoinOnce(std::vector<Box> boxes, Rect whole) {
   std::ranges::stable_sort(boxes, std::greater(),
                            [](const Box& box) { return std::max(box.length, box.height); });
-  PlaceIndex index(whole);
+  GridIndex index(whole);
   for (int i = 0; i < std::ssize(boxes); ++i) index.Add(i, boxes[i].bounds());
   std::vector<bool> is_used(boxes.size());
   std::vector<Box> lines;

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "geometry.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 

@@ -6,8 +6,8 @@
 
 #include "ink.h"
 #include "page_axes.h"
-#include "place_index.h"
 #include "script.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 namespace {
@@ -39,7 +39,7 @@ Box WithoutMargin(const Box& box) {
 
 // A closer look may take a part of a large character for a line of its own.
 void DropPartsOfLetters(std::vector<Line>& lines, Rect whole) {
-  PlaceIndex index(whole);
+  GridIndex index(whole);
   for (int i = 0; i < std::ssize(lines); ++i) index.Add(i, lines[i].ink.bounds());
   for (Line& part : lines) {
     const bool is_part = std::ranges::any_of(index.Near(PixelAt(part.ink.middle)), [&](int i) {

@@ -10,7 +10,7 @@
 #include "join_boxes.h"
 #include "marks.h"
 #include "page_axes.h"
-#include "place_index.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 namespace {
@@ -223,8 +223,8 @@ class Search {
   std::span<const Rect> marks_;
   const CallLimits& limits_;
 
-  PlaceIndex mark_index_;
-  PlaceIndex box_index_;
+  GridIndex mark_index_;
+  GridIndex box_index_;
   std::vector<MarkState> states_;
   Vec along_;
   int octave_ = kFarthestOctave - 1;

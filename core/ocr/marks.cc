@@ -5,7 +5,7 @@
 #include <cstring>
 #include <optional>
 
-#include "blobs.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "picture.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 

@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "decode.h"
 #include "detector.h"
-#include "failures.h"
 #include "line_reader.h"
 #include "line_search.h"
 #include "marks.h"
 #include "reading_order.h"
 #include "script.h"
 #include "strays.h"
+#include "vision.h"
 
 namespace skiff {
 
@@ -156,13 +155,13 @@ Ocr Ocr::Load(const std::filesystem::path& detector, const std::filesystem::path
 
 std::vector<TextLine> Ocr::Read(const std::filesystem::path& image,
                                 const RunOptions& options) const {
-  const auto decode = [&](const CallLimits& limits) { return DecodeFile(image, limits); };
+  const auto decode = [&](const CallLimits& limits) { return vision::DecodeFile(image, limits); };
   return About(Quoted(image), [&] { return impl_->Read(decode, options); });
 }
 
 std::vector<TextLine> Ocr::Read(std::span<const std::byte> encoded,
                                 const RunOptions& options) const {
-  const auto decode = [&](const CallLimits& limits) { return Decode(encoded, limits); };
+  const auto decode = [&](const CallLimits& limits) { return vision::Decode(encoded, limits); };
   return About("the image", [&] { return impl_->Read(decode, options); });
 }
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "geometry.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 

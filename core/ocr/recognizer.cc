@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "dictionary.h"
-#include "failures.h"
 #include "ink.h"
+#include "models.h"
 #include "spacing.h"
-#include "stage.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "geometry.h"
 #include "script.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 namespace {

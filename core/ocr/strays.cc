@@ -6,7 +6,7 @@
 #include "absl/strings/match.h"
 #include "join_boxes.h"
 #include "marks.h"
-#include "place_index.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 namespace {
@@ -38,7 +38,7 @@ double SmallestStray(const std::vector<Line>& lines) {
 
 void AddStrays(std::span<const Rect> marks, const Picture& picture, const LineReader& reader,
                std::vector<Line>& lines) {
-  PlaceIndex line_index(picture.bounds());
+  GridIndex line_index(picture.bounds());
   for (int i = 0; i < std::ssize(lines); ++i)
     line_index.Add(i, lines[i].outline.bounds().Grown(static_cast<int>(lines[i].ink.height)));
   const auto lines_at = [&](Vec place) {
@@ -66,7 +66,7 @@ void AddStrays(std::span<const Rect> marks, const Picture& picture, const LineRe
   }
   if (letters.empty()) return;
 
-  const PlaceIndex mark_index = IndexByMiddle(marks, picture.bounds());
+  const GridIndex mark_index = IndexByMiddle(marks, picture.bounds());
   const auto has_other_marks = [&](const Box& around, const Box& ink) {
     return std::ranges::any_of(mark_index.Near(around.bounds()), [&](int mark) {
       return around.Holds(marks[mark].middle()) && !ink.Holds(marks[mark].middle());

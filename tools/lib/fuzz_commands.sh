@@ -24,7 +24,7 @@ run_fuzzer() {
   local target=$1 seconds=$2 folder=build/fuzz/$1 binary=$1
   [[ $target == pdmodel || $target == json ]] && binary=program
   "$(python_environment mypy)/bin/python" tools/lib/fuzz_seeds.py "$target" "$folder" \
-    tools/demo tests/ocr build/conformance
+    tools/demo tests/vision build/conformance
   mkdir -p "$folder/corpus"
   say "Fuzzing $target for $seconds seconds, with its log in $folder/log"
   if ! "build/fuzz/bin/fuzz_$binary" "$folder/corpus" "$folder/seeds" -dict="$folder/dictionary" \

@@ -8,7 +8,7 @@
 #include "failures.h"
 #include "transparency.h"
 
-namespace skiff::ocr {
+namespace skiff::vision {
 namespace {
 
 class BmpReader {
@@ -175,4 +175,4 @@ Picture DecodeBmp(ByteSource& bytes, const CallLimits& limits) {
   return BmpReader(bytes, limits).Read();
 }
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision

@@ -1,12 +1,12 @@
-#ifndef SKIFF_CORE_OCR_BLOBS_H_
-#define SKIFF_CORE_OCR_BLOBS_H_
+#ifndef SKIFF_CORE_VISION_BLOBS_H_
+#define SKIFF_CORE_VISION_BLOBS_H_
 
 #include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
 
-namespace skiff::ocr {
+namespace skiff::vision {
 
 // Neighbouring pixels of one row, without `end`.
 struct Run {
@@ -78,6 +78,6 @@ class BlobFinder {
   std::vector<int> parents_;
 };
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision
 
-#endif  // SKIFF_CORE_OCR_BLOBS_H_
+#endif  // SKIFF_CORE_VISION_BLOBS_H_

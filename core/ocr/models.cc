@@ -1,10 +1,10 @@
-#include "stage.h"
+#include "models.h"
 
 #include <functional>
 #include <numeric>
 
 #include "absl/strings/str_join.h"
-#include "failures.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 

@@ -1,4 +1,4 @@
-#include "core/ocr/decode.h"
+#include "core/vision/decode.h"
 #include "tests/ocr/toy.h"
 #include "tests/support/testing.h"
 
@@ -10,7 +10,7 @@ using Rgba = std::array<uint8_t, 4>;
 
 TEST(Images, ACutOrDamagedFileGivesAnErrorOrPixels) {
   for (const char* name : {"small.jpg", "small.png"}) {
-    const std::string whole = ReadAll(SourcePath("tests/ocr") / name);
+    const std::string whole = ReadAll(SourcePath("tests/vision") / name);
     EXPECT_THAT(ShapeOf(DecodeImage(BytesOf(whole))), ElementsAre(23, 37, 3));
     EXPECT_TRUE(Fails([&] { DecodeImage(BytesOf(whole.substr(0, whole.size() - 40))); }, kDataLoss,
                       {"cut short"}));
@@ -30,12 +30,12 @@ TEST(Images, EachDecoderHeedsTheCallsLimits) {
   std::stop_source stop;
   stop.request_stop();
   for (const auto& [decode, file] :
-       {std::pair(&ocr::DecodeJpeg, ReadAll(SourcePath("tests/ocr/small.jpg"))),
-        {&ocr::DecodePng, ReadAll(SourcePath("tests/ocr/small.png"))},
-        {&ocr::DecodeBmp, ToyPage(40, 24).AsBmp()}}) {
-    const auto with = [&](const ocr::CallLimits& limits) {
+       {std::pair(&vision::DecodeJpeg, ReadAll(SourcePath("tests/vision/small.jpg"))),
+        {&vision::DecodePng, ReadAll(SourcePath("tests/vision/small.png"))},
+        {&vision::DecodeBmp, ToyPage(40, 24).AsBmp()}}) {
+    const auto with = [&](const vision::CallLimits& limits) {
       return [&, limits] {
-        ocr::ByteSource bytes{std::string_view(file)};
+        vision::ByteSource bytes{std::string_view(file)};
         decode(bytes, limits);
       };
     };
@@ -55,7 +55,8 @@ int BackgroundOf(const std::vector<Rgba>& inks, Rgba square = {}) {
     if (i % kSide >= 50) pixels[i] = square;
     if (i % kSide < 40 && i % 4 == 0) pixels[i] = inks[i / 4 % inks.size()];
   }
-  return ocr::Picture::Of({std::as_bytes(std::span(pixels)), kSide, kSide, PixelFormat::kRgba}, {})
+  return vision::Picture::Of({std::as_bytes(std::span(pixels)), kSide, kSide, PixelFormat::kRgba},
+                             {})
       .Level(0, 0);
 }
 
@@ -73,8 +74,9 @@ TEST(Images, TransparencyBecomesWhatHidesNoStroke) {
 
 TEST(Images, OneSideHasALimitOfItsOwn) {
   const std::vector<std::byte> row(kMaxImageSide + 1);
-  EXPECT_TRUE(Fails([&] { ocr::Picture::Of({row, kMaxImageSide + 1, 1, PixelFormat::kGray}, {}); },
-                    kResourceExhausted, {"2 million on a side"}));
+  EXPECT_TRUE(
+      Fails([&] { vision::Picture::Of({row, kMaxImageSide + 1, 1, PixelFormat::kGray}, {}); },
+            kResourceExhausted, {"2 million on a side"}));
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 // Each of these throws as DecodeImage does, and as its limits do.
-#ifndef SKIFF_CORE_OCR_DECODE_H_
-#define SKIFF_CORE_OCR_DECODE_H_
+#ifndef SKIFF_CORE_VISION_DECODE_H_
+#define SKIFF_CORE_VISION_DECODE_H_
 
 #include <filesystem>
 #include <string_view>
@@ -8,7 +8,7 @@
 #include "byte_source.h"
 #include "picture.h"
 
-namespace skiff::ocr {
+namespace skiff::vision {
 
 // By the kind that its first bytes show.
 Picture Decode(std::span<const std::byte> encoded, const CallLimits& limits);
@@ -21,6 +21,6 @@ Picture DecodePng(ByteSource& bytes, const CallLimits& limits);
 // What an EXIF block, from its TIFF header on, asks for. A damaged one asks for nothing.
 Turn TurnInExif(std::string_view tiff);
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision
 
-#endif  // SKIFF_CORE_OCR_DECODE_H_
+#endif  // SKIFF_CORE_VISION_DECODE_H_

@@ -9,7 +9,7 @@
 #include "png.h"
 #include "transparency.h"
 
-namespace skiff::ocr {
+namespace skiff::vision {
 namespace {
 
 class PngReader {
@@ -107,4 +107,4 @@ Picture DecodePng(ByteSource& bytes, const CallLimits& limits) {
   return PngReader(bytes, limits).Read();
 }
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision

@@ -1,5 +1,5 @@
-#ifndef SKIFF_CORE_OCR_FAILURES_H_
-#define SKIFF_CORE_OCR_FAILURES_H_
+#ifndef SKIFF_CORE_VISION_FAILURES_H_
+#define SKIFF_CORE_VISION_FAILURES_H_
 
 #include <filesystem>
 #include <new>
@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "skiff/error.h"
 
-namespace skiff::ocr {
+namespace skiff::vision {
 
 template <class... Parts>
 [[noreturn]] void Fail(ErrorCode code, const Parts&... parts) {
@@ -32,6 +32,6 @@ auto About(const std::string& subject, const Body& body) {
   }
 }
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision
 
-#endif  // SKIFF_CORE_OCR_FAILURES_H_
+#endif  // SKIFF_CORE_VISION_FAILURES_H_

@@ -1,14 +1,14 @@
-#ifndef SKIFF_CORE_OCR_TRANSPARENCY_H_
-#define SKIFF_CORE_OCR_TRANSPARENCY_H_
+#ifndef SKIFF_CORE_VISION_TRANSPARENCY_H_
+#define SKIFF_CORE_VISION_TRANSPARENCY_H_
 
 #include "picture.h"
 
-namespace skiff::ocr {
+namespace skiff::vision {
 
 // Puts a new picture of four bytes to a pixel on white, black or a grey: the first that hides none
 // of its strokes, or else the one that hides fewest.
 void Flatten(Picture& picture, const CallLimits& limits);
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision
 
-#endif  // SKIFF_CORE_OCR_TRANSPARENCY_H_
+#endif  // SKIFF_CORE_VISION_TRANSPARENCY_H_

@@ -1,5 +1,5 @@
-#ifndef SKIFF_CORE_OCR_BYTE_SOURCE_H_
-#define SKIFF_CORE_OCR_BYTE_SOURCE_H_
+#ifndef SKIFF_CORE_VISION_BYTE_SOURCE_H_
+#define SKIFF_CORE_VISION_BYTE_SOURCE_H_
 
 #include <cstdint>
 #include <filesystem>
@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace skiff::ocr {
+namespace skiff::vision {
 
 // The caller's bytes, or a file of which only a part is in memory at a time. Errors leave the path
 // for the caller to add.
@@ -41,6 +41,6 @@ class ByteSource {
 // All of a file.
 std::string ReadFile(const std::filesystem::path& path, int64_t most_megabytes);
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision
 
-#endif  // SKIFF_CORE_OCR_BYTE_SOURCE_H_
+#endif  // SKIFF_CORE_VISION_BYTE_SOURCE_H_

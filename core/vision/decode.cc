@@ -5,7 +5,7 @@
 #include "failures.h"
 
 namespace skiff {
-namespace ocr {
+namespace vision {
 namespace {
 
 using namespace std::string_view_literals;
@@ -71,14 +71,15 @@ Turn TurnInExif(std::string_view tiff) {
   return Turn::kNone;
 }
 
-}  // namespace ocr
+}  // namespace vision
 
 Tensor DecodeImage(std::span<const std::byte> encoded) {
-  return ocr::About("the image", [&] { return ocr::Decode(encoded, {}).AsTensor(); });
+  return vision::About("the image", [&] { return vision::Decode(encoded, {}).AsTensor(); });
 }
 
 Tensor ReadImage(const std::filesystem::path& path) {
-  return ocr::About(ocr::Quoted(path), [&] { return ocr::DecodeFile(path, {}).AsTensor(); });
+  return vision::About(vision::Quoted(path),
+                       [&] { return vision::DecodeFile(path, {}).AsTensor(); });
 }
 
 }  // namespace skiff

@@ -1,5 +1,5 @@
-#ifndef SKIFF_CORE_OCR_FEED_H_
-#define SKIFF_CORE_OCR_FEED_H_
+#ifndef SKIFF_CORE_VISION_FEED_H_
+#define SKIFF_CORE_VISION_FEED_H_
 
 #include <exception>
 #include <string_view>
@@ -7,7 +7,7 @@
 #include "byte_source.h"
 #include "call_limits.h"
 
-namespace skiff::ocr {
+namespace skiff::vision {
 
 // Gives a C library its input in order. No exception may pass through such a library, so a failure
 // to read, or a limit, ends the input and is kept for later.
@@ -44,6 +44,6 @@ class Feed {
   std::exception_ptr failure_;
 };
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision
 
-#endif  // SKIFF_CORE_OCR_FEED_H_
+#endif  // SKIFF_CORE_VISION_FEED_H_

@@ -1,5 +1,5 @@
-#ifndef SKIFF_CORE_OCR_SETTINGS_H_
-#define SKIFF_CORE_OCR_SETTINGS_H_
+#ifndef SKIFF_CORE_VISION_SETTINGS_H_
+#define SKIFF_CORE_VISION_SETTINGS_H_
 
 #include <filesystem>
 #include <map>
@@ -10,7 +10,7 @@
 
 #include "resample.h"
 
-namespace skiff::ocr {
+namespace skiff::vision {
 
 // The folder of a model whose path is as for Model::Load.
 std::filesystem::path FolderOf(const std::filesystem::path& model);
@@ -41,6 +41,6 @@ class Settings {
   std::map<std::string, std::vector<std::string>> values_;
 };
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision
 
-#endif  // SKIFF_CORE_OCR_SETTINGS_H_
+#endif  // SKIFF_CORE_VISION_SETTINGS_H_

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-namespace skiff::ocr {
+namespace skiff::vision {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
@@ -91,4 +91,4 @@ Box TightestBox(std::vector<Vec> points) {
   return best.Facing({1, 0});
 }
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision

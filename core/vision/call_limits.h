@@ -1,5 +1,5 @@
-#ifndef SKIFF_CORE_OCR_CALL_LIMITS_H_
-#define SKIFF_CORE_OCR_CALL_LIMITS_H_
+#ifndef SKIFF_CORE_VISION_CALL_LIMITS_H_
+#define SKIFF_CORE_VISION_CALL_LIMITS_H_
 
 #include <chrono>
 #include <cstdint>
@@ -7,7 +7,7 @@
 #include "failures.h"
 #include "skiff/model.h"
 
-namespace skiff::ocr {
+namespace skiff::vision {
 
 // What the caller allows one call. By default, anything.
 struct CallLimits {
@@ -30,6 +30,6 @@ struct CallLimits {
   int64_t memory_limit = 0;
 };
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision
 
-#endif  // SKIFF_CORE_OCR_CALL_LIMITS_H_
+#endif  // SKIFF_CORE_VISION_CALL_LIMITS_H_

@@ -11,7 +11,7 @@
 #include "failures.h"
 #include "yaml.h"
 
-namespace skiff::ocr {
+namespace skiff::vision {
 namespace {
 
 constexpr size_t kDeepestNesting = 32;
@@ -152,4 +152,4 @@ void Settings::Refuse(const std::string& name, std::string_view wanted) const {
   Fail(ErrorCode::kDataLoss, Quoted(path_), ": ", name, " must be ", wanted);
 }
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision

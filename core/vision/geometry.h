@@ -1,7 +1,7 @@
 // Places in an image. Pixel (x, y) covers the square from (x, y) to (x + 1, y + 1), and y runs
 // down.
-#ifndef SKIFF_CORE_OCR_GEOMETRY_H_
-#define SKIFF_CORE_OCR_GEOMETRY_H_
+#ifndef SKIFF_CORE_VISION_GEOMETRY_H_
+#define SKIFF_CORE_VISION_GEOMETRY_H_
 
 #include <algorithm>
 #include <array>
@@ -10,7 +10,7 @@
 #include <span>
 #include <vector>
 
-namespace skiff::ocr {
+namespace skiff::vision {
 
 // A place, or a step between two.
 struct Vec {
@@ -118,6 +118,6 @@ T Quantile(std::vector<T> values, double share) {
   return *chosen;
 }
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision
 
-#endif  // SKIFF_CORE_OCR_GEOMETRY_H_
+#endif  // SKIFF_CORE_VISION_GEOMETRY_H_

@@ -1,5 +1,5 @@
-#ifndef SKIFF_CORE_OCR_PICTURE_H_
-#define SKIFF_CORE_OCR_PICTURE_H_
+#ifndef SKIFF_CORE_VISION_PICTURE_H_
+#define SKIFF_CORE_VISION_PICTURE_H_
 
 #include <array>
 #include <cstdint>
@@ -9,7 +9,7 @@
 #include "geometry.h"
 #include "skiff/image.h"
 
-namespace skiff::ocr {
+namespace skiff::vision {
 
 // Throws unless an image may have that size.
 void CheckImageSize(int64_t width, int64_t height);
@@ -74,6 +74,6 @@ class Picture {
   std::shared_ptr<uint8_t[]> storage_;
 };
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision
 
-#endif  // SKIFF_CORE_OCR_PICTURE_H_
+#endif  // SKIFF_CORE_VISION_PICTURE_H_

@@ -13,7 +13,7 @@
 #include "jerror.h"
 // clang-format on
 
-namespace skiff::ocr {
+namespace skiff::vision {
 namespace {
 
 class JpegReader {
@@ -158,4 +158,4 @@ Picture DecodeJpeg(ByteSource& bytes, const CallLimits& limits) {
   return JpegReader(bytes, limits).Read();
 }
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-namespace skiff::ocr {
+namespace skiff::vision {
 namespace {
 
 // For each pixel along one axis of a scaled picture, the source's pixels that make it. Each counts
@@ -168,4 +168,4 @@ Tensor AsInput(const Picture& picture, const Normalization& normalization, int w
   return input;
 }
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision

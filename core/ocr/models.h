@@ -1,6 +1,6 @@
 // What the three models of the pipeline have in common.
-#ifndef SKIFF_CORE_OCR_STAGE_H_
-#define SKIFF_CORE_OCR_STAGE_H_
+#ifndef SKIFF_CORE_OCR_MODELS_H_
+#define SKIFF_CORE_OCR_MODELS_H_
 
 #include <filesystem>
 #include <string_view>
@@ -24,4 +24,4 @@ int64_t BytesPerPixel(const Model& model, int64_t least);
 
 }  // namespace skiff::ocr
 
-#endif  // SKIFF_CORE_OCR_STAGE_H_
+#endif  // SKIFF_CORE_OCR_MODELS_H_

@@ -6,7 +6,7 @@
 #include "failures.h"
 #include "transparency.h"
 
-namespace skiff::ocr {
+namespace skiff::vision {
 namespace {
 
 int BytesOf(PixelFormat format) {
@@ -163,4 +163,4 @@ Tensor Picture::AsTensor() const {
   return packed.AsTensor();
 }
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision

@@ -1,13 +1,13 @@
 // What lies outside a picture is taken to be its paper. Results have as many channels as it has.
-#ifndef SKIFF_CORE_OCR_RESAMPLE_H_
-#define SKIFF_CORE_OCR_RESAMPLE_H_
+#ifndef SKIFF_CORE_VISION_RESAMPLE_H_
+#define SKIFF_CORE_VISION_RESAMPLE_H_
 
 #include <array>
 
 #include "geometry.h"
 #include "picture.h"
 
-namespace skiff::ocr {
+namespace skiff::vision {
 
 // `part` of the picture as it would be at `scale`. Shrinking takes the mean of all the pixels, so
 // that no thin stroke falls between two samples.
@@ -32,6 +32,6 @@ struct Normalization {
 // float32[1, 3, height, width], padded on the right with zeros.
 Tensor AsInput(const Picture& picture, const Normalization& normalization, int width);
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision
 
-#endif  // SKIFF_CORE_OCR_RESAMPLE_H_
+#endif  // SKIFF_CORE_VISION_RESAMPLE_H_

@@ -5,7 +5,7 @@
 
 #include "absl/cleanup/cleanup.h"
 
-namespace skiff::ocr {
+namespace skiff::vision {
 
 Budget::Lease::Lease(Budget& budget, Account& account, int64_t bytes, const CallLimits& limits)
     : budget_(budget), account_(account) {
@@ -59,4 +59,4 @@ void Budget::ReleaseIdle(Account& account) {
   if (account.running == 0) account.largest = 0;
 }
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision

@@ -1,5 +1,5 @@
-#ifndef SKIFF_CORE_OCR_PLACE_INDEX_H_
-#define SKIFF_CORE_OCR_PLACE_INDEX_H_
+#ifndef SKIFF_CORE_VISION_GRID_INDEX_H_
+#define SKIFF_CORE_VISION_GRID_INDEX_H_
 
 #include <algorithm>
 #include <span>
@@ -7,12 +7,12 @@
 
 #include "geometry.h"
 
-namespace skiff::ocr {
+namespace skiff::vision {
 
 // Finds numbered things in a picture by where they are, in time that does not grow with the rest.
-class PlaceIndex {
+class GridIndex {
  public:
-  explicit PlaceIndex(Rect whole) : whole_(whole.Scaled(1.0 / kCell)), cells_(whole_.area()) {}
+  explicit GridIndex(Rect whole) : whole_(whole.Scaled(1.0 / kCell)), cells_(whole_.area()) {}
 
   void Add(int number, Rect bounds) {
     ForEachCell(bounds, [&](int64_t cell) { cells_[cell].push_back(number); });
@@ -45,12 +45,12 @@ class PlaceIndex {
   std::vector<std::vector<int>> cells_;
 };
 
-inline PlaceIndex IndexByMiddle(std::span<const Rect> rects, Rect whole) {
-  PlaceIndex index(whole);
+inline GridIndex IndexByMiddle(std::span<const Rect> rects, Rect whole) {
+  GridIndex index(whole);
   for (int i = 0; i < std::ssize(rects); ++i) index.Add(i, PixelAt(rects[i].middle()));
   return index;
 }
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision
 
-#endif  // SKIFF_CORE_OCR_PLACE_INDEX_H_
+#endif  // SKIFF_CORE_VISION_GRID_INDEX_H_

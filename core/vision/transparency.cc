@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace skiff::ocr {
+namespace skiff::vision {
 namespace {
 
 constexpr std::array kBackgrounds = {255, 0, 128, 192, 64};
@@ -51,4 +51,4 @@ void Flatten(Picture& picture, const CallLimits& limits) {
   }
 }
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision

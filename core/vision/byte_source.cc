@@ -4,7 +4,7 @@
 
 #include "failures.h"
 
-namespace skiff::ocr {
+namespace skiff::vision {
 
 ByteSource::ByteSource(const std::filesystem::path& path, int64_t most_megabytes) {
   const std::filesystem::file_status status = std::filesystem::status(path);
@@ -37,4 +37,4 @@ std::string ReadFile(const std::filesystem::path& path, int64_t most_megabytes) 
   return std::string(file.Read(0, file.size()));
 }
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision

@@ -1,5 +1,5 @@
-#ifndef SKIFF_CORE_OCR_BUDGET_H_
-#define SKIFF_CORE_OCR_BUDGET_H_
+#ifndef SKIFF_CORE_VISION_BUDGET_H_
+#define SKIFF_CORE_VISION_BUDGET_H_
 
 #include <condition_variable>
 #include <cstdint>
@@ -9,7 +9,7 @@
 #include "call_limits.h"
 #include "skiff/model.h"
 
-namespace skiff::ocr {
+namespace skiff::vision {
 
 // The working memory that all the calls of one Ocr share. A run waits its turn until there is room,
 // and what idle models keep is given back before anyone waits. Thread-safe.
@@ -57,6 +57,6 @@ class Budget {
   std::list<const Lease*> waiting_;
 };
 
-}  // namespace skiff::ocr
+}  // namespace skiff::vision
 
-#endif  // SKIFF_CORE_OCR_BUDGET_H_
+#endif  // SKIFF_CORE_VISION_BUDGET_H_
