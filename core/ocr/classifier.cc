@@ -8,20 +8,20 @@
 namespace skiff::ocr {
 
 Classifier::Classifier(const std::filesystem::path& path, const OcrOptions& options, Budget& budget)
-    : model_(LoadStage(Stage::kClassifier, path, options.load_options)),
+    : model_(LoadAs(Role::kClassifier, path, options.load_options)),
       budget_(budget),
       account_(budget.Open(model_)),
       bytes_per_pixel_(BytesPerPixel(model_, /*least=*/100)) {
-  const Settings settings(path);
+  const Setting settings = SettingsOf(path);
   // PP-OCRv5's is an ordinary image classifier.
-  if (const std::vector<int> size = settings.Sizes("ResizeImage.size", 2); !size.empty()) {
+  if (const std::vector<int> size = settings.Find("ResizeImage")["size"].Sizes(2); !size.empty()) {
     width_ = size[0];
     height_ = size[1];
     stretches_ = true;
     threshold_ = 0.5F;
     normalization_.is_bgr = false;
   }
-  normalization_ = settings.Override(normalization_);
+  normalization_ = NormalizationIn(settings, normalization_);
   // A model of another kind is refused now, and not at the first line.
   const std::array<std::byte, 1> pixel = {};
   IsUpsideDown(Picture::Of({pixel, 1, 1, PixelFormat::kGray}, {}), {{}, {1, 0}, 1, 1}, {});

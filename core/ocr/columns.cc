@@ -23,19 +23,19 @@ struct Column {
 };
 
 std::vector<Column> ColumnsOf(Block block, double height) {
-  std::ranges::stable_sort(block, {}, &Placed::left);
+  std::ranges::stable_sort(block, {}, &LineOnPage::left);
   std::vector<Column> columns;
-  for (const Placed& one : block) {
+  for (const LineOnPage& one : block) {
     if (columns.empty() || one.left > columns.back().right + kNarrowestGutter * height)
       columns.push_back({{}, one.left, one.right});
     columns.back().lines.push_back(one);
     columns.back().right = std::max(columns.back().right, one.right);
   }
-  for (Column& column : columns) std::ranges::stable_sort(column.lines, {}, &Placed::level);
+  for (Column& column : columns) std::ranges::stable_sort(column.lines, {}, &LineOnPage::level);
   return columns;
 }
 
-bool IsFigure(const Placed& one) {
+bool IsFigure(const LineOnPage& one) {
   const LetterCounts counts = CountLetters(one.line->text);
   return counts.digits >= counts.letters();
 }
@@ -48,14 +48,15 @@ bool IsProse(const Column& column, double share) {
   std::vector<double> pitches = {0};
   for (size_t i = 1; i < column.lines.size(); ++i)
     pitches.push_back(column.lines[i].level - column.lines[i - 1].level);
-  return Quantile(std::move(pitches), 0.5) < 2.8 * height && column.Most([&](const Placed& one) {
-    return one.width() >= shortest && !IsFigure(one) && !one.line->text.ends_with(':') &&
-           !one.line->text.ends_with("：");
-  });
+  return Quantile(std::move(pitches), 0.5) < 2.8 * height &&
+         column.Most([&](const LineOnPage& one) {
+           return one.width() >= shortest && !IsFigure(one) && !one.line->text.ends_with(':') &&
+                  !one.line->text.ends_with("：");
+         });
 }
 
 bool HasSentences(const Column& column) {
-  return column.lines.size() >= 5 && column.Most([](const Placed& one) {
+  return column.lines.size() >= 5 && column.Most([](const LineOnPage& one) {
     return CountLetters(one.line->text).letters() >= 18;
   });
 }
@@ -84,10 +85,10 @@ bool AreOutOfStep(const Column& a, const Column& b) {
   for (size_t i = 1; i < more.lines.size(); ++i)
     pieces += more.lines[i].level - more.lines[i - 1].level > 2.2 * more.lines[i].height ? 1 : 0;
   if (pieces >= fewer.lines.size()) return false;
-  return fewer.Most([&](const Placed& one) {
+  return fewer.Most([&](const LineOnPage& one) {
     const double tolerance = 0.3 * one.height;
     const auto next =
-        std::ranges::lower_bound(more.lines, one.level - tolerance, {}, &Placed::level);
+        std::ranges::lower_bound(more.lines, one.level - tolerance, {}, &LineOnPage::level);
     return next == more.lines.end() || next->level > one.level + tolerance;
   });
 }
@@ -107,21 +108,21 @@ bool AreRuledAcross(const Column& a, const Column& b, const RuleCounter& count_r
 
 double LineHeight(const Block& block) {
   std::vector<double> heights(block.size());
-  std::ranges::transform(block, heights.begin(), &Placed::height);
+  std::ranges::transform(block, heights.begin(), &LineOnPage::height);
   return Quantile(std::move(heights), 0.5);
 }
 
 std::vector<Block> RowsOf(Block block) {
-  std::ranges::stable_sort(block, {}, &Placed::level);
+  std::ranges::stable_sort(block, {}, &LineOnPage::level);
   std::vector<Block> rows;
-  for (const Placed& one : block) {
-    const auto is_level_with = [&](const Placed& first) {
+  for (const LineOnPage& one : block) {
+    const auto is_level_with = [&](const LineOnPage& first) {
       return one.level - first.level <= 0.3 * (one.height + first.height);
     };
     if (rows.empty() || !is_level_with(rows.back().front())) rows.emplace_back();
     rows.back().push_back(one);
   }
-  for (Block& row : rows) std::ranges::stable_sort(row, {}, &Placed::left);
+  for (Block& row : rows) std::ranges::stable_sort(row, {}, &LineOnPage::left);
   return rows;
 }
 

@@ -11,7 +11,7 @@
 namespace skiff::ocr {
 
 // A line on a page that has been straightened, and mirrored if it is read from the right.
-struct Placed {
+struct LineOnPage {
   double width() const { return right - left; }
 
   Line* line;
@@ -21,7 +21,7 @@ struct Placed {
   double level;
   double height;
 };
-using Block = std::vector<Placed>;
+using Block = std::vector<LineOnPage>;
 
 // Blank ground between two columns is at least this many lines' heights wide.
 inline constexpr double kNarrowestGutter = 0.7;
@@ -32,7 +32,7 @@ double LineHeight(const Block& block);
 // From the top, each sorted from the left.
 std::vector<Block> RowsOf(Block block);
 
-// How many rules cross the straight way between two places.
+// How many rules cross the straight way between two points.
 using RuleCounter = std::function<int(Vec from, Vec to)>;
 
 // Sorts one row of a table, in which one cell may be of several lines. A block that is not such a

@@ -61,36 +61,29 @@ void Require(bool holds, std::string_view name, double value, std::string_view w
 }  // namespace
 
 Detector::Detector(const std::filesystem::path& path, const OcrOptions& options, Budget& budget)
-    : model_(LoadStage(Stage::kDetector, path, options.load_options)),
+    : model_(LoadAs(Role::kDetector, path, options.load_options)),
       budget_(budget),
       account_(budget.Open(model_)),
       bytes_per_pixel_(BytesPerPixel(model_, /*least=*/48)),
       has_scale_limit_(options.max_side.has_value()) {
-  const Settings settings(path);
-  if (const std::string method = settings.Text("PostProcess.name");
-      !method.empty() && method != "DBPostProcess") {
-    Fail(ErrorCode::kUnimplemented, "it needs ", method, ", and Skiff has only DBPostProcess");
-  }
-  normalization_ = settings.Override(Normalization::ImageNet());
+  const Setting settings = SettingsOf(path);
+  const Setting postprocessing = PostprocessingIn(settings, "DBPostProcess");
+  normalization_ = NormalizationIn(settings, Normalization::ImageNet());
 
-  const auto size = [&](const char* name, int usual) {
-    const std::vector<int> sizes = settings.Sizes(absl::StrCat("DetResizeForTest.", name), 1);
-    return sizes.empty() ? usual : sizes[0];
-  };
-  const bool limits_shorter =
-      size("limit_side_len", 0) > 0 && settings.Text("DetResizeForTest.limit_type") != "max";
-  min_side_ = options.min_side.value_or(limits_shorter ? size("limit_side_len", 0) : 64);
+  const Setting resize = settings.Find("DetResizeForTest");
+  const std::optional<int> limit = resize["limit_side_len"].Size();
+  const bool limits_shorter = limit && resize["limit_type"].Text() != "max";
+  min_side_ = options.min_side.value_or(limits_shorter ? *limit : 64);
   // An image that has been enlarged as was asked is not shrunk again by a default.
   max_side_ = options.max_side.value_or(
       limits_shorter ? kNoLimit
-                     : std::max<int64_t>(size("limit_side_len", size("resize_long", 960)),
+                     : std::max<int64_t>(limit.value_or(resize["resize_long"].Size().value_or(960)),
                                          std::min(min_side_, kNoLimit / 2) * int64_t{2}));
-  rules_ = {
-      options.pixel_threshold.value_or(settings.Number("PostProcess.thresh").value_or(0.3)),
-      options.box_threshold.value_or(settings.Number("PostProcess.box_thresh").value_or(0.6)),
-      options.unclip_ratio.value_or(settings.Number("PostProcess.unclip_ratio").value_or(1.5)),
-      options.dilate.value_or(
-          absl::EqualsIgnoreCase(settings.Text("PostProcess.use_dilation"), "true"))};
+  rules_ = {options.pixel_threshold.value_or(postprocessing["thresh"].Number().value_or(0.3)),
+            options.box_threshold.value_or(postprocessing["box_thresh"].Number().value_or(0.6)),
+            options.unclip_ratio.value_or(postprocessing["unclip_ratio"].Number().value_or(1.5)),
+            options.dilate.value_or(absl::EqualsIgnoreCase(
+                postprocessing["use_dilation"].Text().value_or(""), "true"))};
 
   const auto is_within = [](double value, double most) { return value >= 0 && value <= most; };
   Require(min_side_ >= 0, "min_side", min_side_, "at least 0");

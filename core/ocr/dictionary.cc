@@ -82,9 +82,8 @@ Texts Fitted(Texts characters, int64_t classes) {
 }  // namespace
 
 Texts ReadAlphabet(const std::filesystem::path& file, const std::filesystem::path& model,
-                   const Settings& settings, int64_t classes) {
-  if (const Texts& listed = settings.Texts("PostProcess.character_dict");
-      file.empty() && !listed.empty()) {
+                   const Texts& listed, int64_t classes) {
+  if (file.empty() && !listed.empty()) {
     return About("the dictionary in inference.yml", [&] { return Fitted(listed, classes); });
   }
   const std::filesystem::path path = file.empty() ? FindBeside(model, classes) : file;

@@ -5,15 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "vision.h"
-
 namespace skiff::ocr {
 
 // The text of each of a recogniser's classes: nothing for the first, then its dictionary, and then
-// a space if one is left over. `file` is as OcrOptions::dictionary.
+// a space if one is left over. `file` is as OcrOptions::dictionary, and `listed` is the dictionary
+// in the model's settings, if they have one.
 std::vector<std::string> ReadAlphabet(const std::filesystem::path& file,
-                                      const std::filesystem::path& model, const Settings& settings,
-                                      int64_t classes);
+                                      const std::filesystem::path& model,
+                                      const std::vector<std::string>& listed, int64_t classes);
 
 }  // namespace skiff::ocr
 

@@ -60,16 +60,16 @@ class Edges {
   std::vector<uint8_t> steps_;
 };
 
-// From the last inked place `from`, goes in steps of 1 or -1 over ink, and over gaps of at most
-// `gap`. Returns the last place of the last patch that ends before `limit`.
+// From the last inked position `from`, goes in steps of 1 or -1 over ink, and over gaps of at most
+// `gap`. Returns the last position of the last patch that ends before `limit`.
 template <class IsInked>
 int Follow(int from, int step, int limit, int gap, const IsInked& is_inked) {
-  for (int place = from + step, inked = from; place != limit; place += step) {
-    if (is_inked(place)) {
-      inked = place;
+  for (int position = from + step, inked = from; position != limit; position += step) {
+    if (is_inked(position)) {
+      inked = position;
     } else {
       from = inked;
-      if (std::abs(place - inked) > gap) break;
+      if (std::abs(position - inked) > gap) break;
     }
   }
   return from;

@@ -92,7 +92,7 @@ class EdgeFinder {
   std::array<const uint8_t*, 3> rows_ = {};
 };
 
-// A grid of places over a rectangle, edges included.
+// A grid of points over a rectangle, edges included.
 constexpr int kGrid = 12;
 
 int ShadeInGrid(const Picture& picture, Rect rect, int column, int row) {

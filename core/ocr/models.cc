@@ -1,14 +1,14 @@
 #include "models.h"
 
+#include <algorithm>
 #include <functional>
 #include <numeric>
 
 #include "absl/strings/str_join.h"
-#include "vision.h"
 
 namespace skiff::ocr {
 
-Model LoadStage(Stage stage, const std::filesystem::path& path, LoadOptions options) {
+Model LoadAs(Role role, const std::filesystem::path& path, LoadOptions options) {
   options.keep_source = false;
   const Model model = Model::Load(path, options);
   const auto is_float = [](const TensorInfo& info) { return info.dtype == DataType::kFloat32; };
@@ -18,14 +18,40 @@ Model LoadStage(Stage stage, const std::filesystem::path& path, LoadOptions opti
          "it is no PP-OCR model, which turns float32 images into scores");
   }
   const TensorInfo& result = model.outputs()[0];
-  const auto kind = static_cast<Stage>(result.shape.size());
-  if (!result.has_rank || kind == stage) return model;
+  const auto kind = static_cast<Role>(result.shape.size());
+  if (!result.has_rank || kind == role) return model;
   Fail(ErrorCode::kInvalidArgument, "its result has rank ", result.shape.size(), ", not ",
-       static_cast<int>(stage),
-       kind == Stage::kDetector     ? "; it seems to be a detector"
-       : kind == Stage::kRecognizer ? "; it seems to be a recogniser"
-       : kind == Stage::kClassifier ? "; it seems to be a classifier"
-                                    : "");
+       static_cast<int>(role),
+       kind == Role::kDetector     ? "; it seems to be a detector"
+       : kind == Role::kRecognizer ? "; it seems to be a recogniser"
+       : kind == Role::kClassifier ? "; it seems to be a classifier"
+                                   : "");
+}
+
+Setting SettingsOf(const std::filesystem::path& model) {
+  return Setting::Read(vision::FolderOf(model) / "inference.yml");
+}
+
+Setting PostprocessingIn(const Setting& settings, std::string_view method) {
+  Setting postprocessing = settings.Find("PostProcess");
+  if (const std::string named = postprocessing["name"].Text().value_or("");
+      !named.empty() && named != method) {
+    Fail(ErrorCode::kUnimplemented, "it needs ", named, ", and Skiff has only ", method);
+  }
+  return postprocessing;
+}
+
+Normalization NormalizationIn(const Setting& settings, Normalization usual) {
+  if (const std::string mode = settings.Find("DecodeImage")["img_mode"].Text().value_or("");
+      !mode.empty()) {
+    usual.is_bgr = mode != "RGB";
+  }
+  const Setting given = settings.Find("NormalizeImage");
+  usual.scale = given["scale"].Number().value_or(usual.scale);
+  std::ranges::copy(given["mean"].Numbers(3), usual.mean.begin());
+  std::ranges::copy(given["std"].Numbers(3), usual.deviation.begin());
+  if (std::ranges::min(usual.deviation) <= 0) given["std"].Refuse("above zero");
+  return usual;
 }
 
 int64_t BytesPerPixel(const Model& model, int64_t least) {

@@ -1,4 +1,4 @@
-// What the three models of the pipeline have in common.
+// What the three models of OCR have in common.
 #ifndef SKIFF_CORE_OCR_MODELS_H_
 #define SKIFF_CORE_OCR_MODELS_H_
 
@@ -6,14 +6,24 @@
 #include <string_view>
 
 #include "skiff/model.h"
+#include "vision.h"
 
 namespace skiff::ocr {
 
-// Each is the rank of such a model's result.
-enum class Stage { kClassifier = 2, kRecognizer = 3, kDetector = 4 };
+// What a model is for. Each number is the rank of such a model's result.
+enum class Role { kClassifier = 2, kRecognizer = 3, kDetector = 4 };
 
-// Throws unless the model takes a batch of colour images, and gives what that stage does.
-Model LoadStage(Stage stage, const std::filesystem::path& path, LoadOptions options);
+// Throws unless the model takes a batch of colour images, and gives a result that suits its role.
+Model LoadAs(Role role, const std::filesystem::path& path, LoadOptions options);
+
+// The inference.yml beside a model, which is absent if there is none.
+Setting SettingsOf(const std::filesystem::path& model);
+
+// The settings of the model's postprocessing. Throws if they name another method than `method`.
+Setting PostprocessingIn(const Setting& settings, std::string_view method);
+
+// `usual`, with whatever the settings say instead.
+Normalization NormalizationIn(const Setting& settings, Normalization usual);
 
 // Roughly, the working memory that a run takes for each pixel of its input, beyond the `least` of
 // the narrowest model of its kind. Wider layers show in both this and the number of weights.

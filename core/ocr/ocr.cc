@@ -21,10 +21,10 @@ namespace {
 // For the models' runs. The rest of 200 MB is for what each call keeps about its page.
 constexpr int64_t kUsualBudget = 144 << 20;
 
-// Where a place in `whole` is, once that has been turned by quarters of a turn anticlockwise.
-Vec TurnedPlace(Vec place, Rect whole, int quarters) {
-  if (quarters == 0) return place;
-  return TurnedPlace({place.y, whole.width() - place.x}, {0, 0, whole.height(), whole.width()},
+// Where a point in `whole` is, once that has been turned by quarters of a turn anticlockwise.
+Vec TurnedPoint(Vec point, Rect whole, int quarters) {
+  if (quarters == 0) return point;
+  return TurnedPoint({point.y, whole.width() - point.x}, {0, 0, whole.height(), whole.width()},
                      quarters - 1);
 }
 
@@ -38,10 +38,10 @@ struct Page {
   }
 
   // The pixel of the picture as it came.
-  TextLine::Point Original(Vec place) const {
-    place = {std::clamp(place.x, 0.5, picture.width() - 0.5),
-             std::clamp(place.y, 0.5, picture.height() - 0.5)};
-    const auto [x, y] = TurnedPlace(place, picture.bounds(), (4 - quarters) % 4);
+  TextLine::Point Original(Vec point) const {
+    point = {std::clamp(point.x, 0.5, picture.width() - 0.5),
+             std::clamp(point.y, 0.5, picture.height() - 0.5)};
+    const auto [x, y] = TurnedPoint(point, picture.bounds(), (4 - quarters) % 4);
     return {static_cast<int>(x), static_cast<int>(y)};
   }
 

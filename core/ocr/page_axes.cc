@@ -49,11 +49,11 @@ void PageAxes::FitToSlopes(std::span<const Box> lines) {
   double variance = 0;
   Vec reach;
   for (const Box& line : agreeing) {
-    const Vec place = axes_.Locate(line.middle);
-    covariance += WeightOf(line) * place.y * Dot(line.along, axes_.along.turned());
-    variance += WeightOf(line) * place.y * place.y;
-    reach = {std::max(reach.x, std::abs(place.x) + line.length),
-             std::max(reach.y, std::abs(place.y) + line.height)};
+    const Vec point = axes_.Locate(line.middle);
+    covariance += WeightOf(line) * point.y * Dot(line.along, axes_.along.turned());
+    variance += WeightOf(line) * point.y * point.y;
+    reach = {std::max(reach.x, std::abs(point.x) + line.length),
+             std::max(reach.y, std::abs(point.y) + line.height)};
   }
   variance += kRestraint * reach.y * reach.y;
   fan_ = std::clamp(covariance / variance, -0.25 / reach.x, 0.25 / reach.x);
@@ -97,8 +97,8 @@ void PageAxes::AlignRows(std::span<const Box> boxes, double uncertainty) {
   }
 }
 
-Vec PageAxes::Straightened(Vec place) const {
-  const auto [x, y] = axes_.Locate(place);
+Vec PageAxes::Straightened(Vec point) const {
+  const auto [x, y] = axes_.Locate(point);
   return {x, y / std::max(1 + fan_ * x, 0.5)};
 }
 
@@ -106,8 +106,8 @@ Vec PageAxes::Original(Vec straightened) const {
   return axes_.At(straightened.x, straightened.y * std::max(1 + fan_ * straightened.x, 0.5));
 }
 
-Vec PageAxes::DirectionAt(Vec place) const {
-  return (axes_.along + axes_.along.turned() * (fan_ * Straightened(place).y)).unit();
+Vec PageAxes::DirectionAt(Vec point) const {
+  return (axes_.along + axes_.along.turned() * (fan_ * Straightened(point).y)).unit();
 }
 
 }  // namespace skiff::ocr

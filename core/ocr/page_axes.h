@@ -13,11 +13,11 @@ class PageAxes {
   // From those of the boxes that run to the right.
   explicit PageAxes(std::span<const Box> boxes);
 
-  // Where a place would be if the rows were level.
-  Vec Straightened(Vec place) const;
+  // Where a point would be if the rows were level.
+  Vec Straightened(Vec point) const;
   // The reverse.
   Vec Original(Vec straightened) const;
-  Vec DirectionAt(Vec place) const;
+  Vec DirectionAt(Vec point) const;
 
  private:
   void FitToSlopes(std::span<const Box> lines);

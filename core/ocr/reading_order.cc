@@ -20,7 +20,7 @@ class Cover {
   bool has_gutter() const { return rights_.size() > 1; }
 
   void Add(const Block& row) {
-    for (const Placed& one : row) {
+    for (const LineOnPage& one : row) {
       double left = one.left;
       double right = one.right;
       auto next = rights_.upper_bound(right + gutter_);
@@ -93,7 +93,7 @@ void EmitRows(const std::vector<Block>& rows, double height, std::vector<Line>& 
     } while (end < rows.size() &&
              rows[end][0].level - rows[end - 1][0].level < kWidestLeading * height);
     if (end - first <= kTallestCell) SortByCell(band);
-    for (const Placed& one : band) sorted.push_back(std::move(*one.line));
+    for (const LineOnPage& one : band) sorted.push_back(std::move(*one.line));
   }
 }
 
@@ -140,9 +140,9 @@ void SortForReading(std::vector<Line>& lines, const Picture& picture, bool is_ri
     const double width = is_across ? ink.height : ink.length;
     if (is_across && ink.length > kLongestLabel * ink.height) {
       // As its own reader would hold the page.
-      const Vec place = Box{{}, ink.along}.Locate(ink.middle);
+      const Vec point = Box{{}, ink.along}.Locate(ink.middle);
       asides.push_back(
-          {&line, place.x - ink.length / 2, place.x + ink.length / 2, place.y, ink.height});
+          {&line, point.x - ink.length / 2, point.x + ink.length / 2, point.y, ink.height});
     } else {
       body.push_back({&line, side * x - width / 2, side * x + width / 2, y, ink.height});
     }
@@ -150,7 +150,7 @@ void SortForReading(std::vector<Line>& lines, const Picture& picture, bool is_ri
   // The title over columns of Chinese runs across them, before they start.
   std::vector<Line> sorted;
   if (body.size() > 1) {
-    std::ranges::partial_sort(body, body.begin() + 2, {}, &Placed::left);
+    std::ranges::partial_sort(body, body.begin() + 2, {}, &LineOnPage::left);
     if (RunsAcross(*body[0].line, axes) && body[0].line->characters > 1 &&
         body[0].right < body[1].left) {
       sorted.push_back(std::move(*body[0].line));

@@ -39,17 +39,14 @@ int64_t PositionOfLargest(std::span<const float> values) {
 }  // namespace
 
 Recognizer::Recognizer(const std::filesystem::path& path, const OcrOptions& options, Budget& budget)
-    : model_(LoadStage(Stage::kRecognizer, path, options.load_options)),
+    : model_(LoadAs(Role::kRecognizer, path, options.load_options)),
       budget_(budget),
       account_(budget.Open(model_)) {
-  const Settings settings(path);
-  if (const std::string method = settings.Text("PostProcess.name");
-      !method.empty() && method != "CTCLabelDecode") {
-    Fail(ErrorCode::kUnimplemented, "it needs ", method, ", and Skiff has only CTCLabelDecode");
-  }
-  normalization_ = settings.Override({});
+  const Setting settings = SettingsOf(path);
+  const Setting postprocessing = PostprocessingIn(settings, "CTCLabelDecode");
+  normalization_ = NormalizationIn(settings, {});
   constexpr int64_t kTallest = 1024;
-  if (const std::vector<int> shape = settings.Sizes("RecResizeImg.image_shape", 3);
+  if (const std::vector<int> shape = settings.Find("RecResizeImg")["image_shape"].Sizes(3);
       !shape.empty()) {
     height_ = shape[1];
     least_width_ = shape[2];
@@ -64,7 +61,8 @@ Recognizer::Recognizer(const std::filesystem::path& path, const OcrOptions& opti
         Scores(Tensor::Allocate(DataType::kFloat32, {1, 3, height_, least_width_}), {});
     classes = scores.shape()[2];
   }
-  alphabet_ = ReadAlphabet(options.dictionary, path, settings, classes);
+  alphabet_ =
+      ReadAlphabet(options.dictionary, path, postprocessing["character_dict"].Texts(), classes);
   for (int64_t i = 0; i < classes; ++i) {
     if (alphabet_[i] == " ") spaces_.push_back(i);
   }

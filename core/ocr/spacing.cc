@@ -10,7 +10,7 @@
 namespace skiff::ocr {
 namespace {
 
-// The widest blank span whose middle lies between two places, or an empty one half way.
+// The widest blank span whose middle lies between two columns, or an empty one half way.
 Span GapBetween(int from, int to, const std::vector<bool>& inked) {
   const auto width = static_cast<int>(inked.size());
   Span widest{(from + to) / 2, (from + to) / 2};
@@ -43,7 +43,7 @@ class Typeset {
     for (size_t i = 0; i < glyphs.size(); ++i) {
       Span ink{first, last};
       if (i > 0) {
-        const Span gap = GapBetween(glyphs[i - 1].place, glyphs[i].place, inked);
+        const Span gap = GapBetween(glyphs[i - 1].column, glyphs[i].column, inked);
         letters_.back().ink.end = gap.begin;
         ink.begin = gap.end;
       }

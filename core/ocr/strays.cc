@@ -41,10 +41,10 @@ void AddStrays(std::span<const Rect> marks, const Picture& picture, const LineRe
   GridIndex line_index(picture.bounds());
   for (int i = 0; i < std::ssize(lines); ++i)
     line_index.Add(i, lines[i].outline.bounds().Grown(static_cast<int>(lines[i].ink.height)));
-  const auto lines_at = [&](Vec place) {
-    std::vector<int> found = line_index.Near(PixelAt(place));
+  const auto lines_at = [&](Vec point) {
+    std::vector<int> found = line_index.Near(PixelAt(point));
     std::erase_if(
-        found, [&](int i) { return !lines[i].outline.Holds(place) && !lines[i].ink.Holds(place); });
+        found, [&](int i) { return !lines[i].outline.Holds(point) && !lines[i].ink.Holds(point); });
     return found;
   };
 

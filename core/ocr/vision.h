@@ -29,7 +29,7 @@ using vision::Quantile;
 using vision::Quoted;
 using vision::Rect;
 using vision::Run;
-using vision::Settings;
+using vision::Setting;
 using vision::Span;
 using vision::Turn;
 using vision::Vec;

@@ -11,9 +11,9 @@ Budget::Lease::Lease(Budget& budget, Account& account, int64_t bytes, const Call
     : budget_(budget), account_(account) {
   constexpr std::chrono::milliseconds kBetweenChecks(10);
   std::unique_lock lock(budget.mutex_);
-  const auto place = budget.waiting_.insert(budget.waiting_.end(), this);
+  const auto ticket = budget.waiting_.insert(budget.waiting_.end(), this);
   const absl::Cleanup leave_queue = [&] {
-    budget.waiting_.erase(place);
+    budget.waiting_.erase(ticket);
     budget.changed_.notify_all();
   };
   for (limits.CheckTime(); budget.waiting_.front() != this || !budget.MakeRoom(account, bytes);

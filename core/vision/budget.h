@@ -11,8 +11,8 @@
 
 namespace skiff::vision {
 
-// The working memory that all the calls of one Ocr share. A run waits its turn until there is room,
-// and what idle models keep is given back before anyone waits. Thread-safe.
+// The working memory that all the calls of one pipeline share. A run waits its turn until there is
+// room, and what idle models keep is given back before anyone waits. Thread-safe.
 class Budget {
  public:
   // What one model holds: at most its largest run, for each run that has been under way at once.
@@ -44,7 +44,7 @@ class Budget {
   void ReleaseIdleMemory();
 
  private:
-  // The caller of these holds the lock.
+  // The caller of these three holds the lock.
   bool HasRoom(const Account& wanted, int64_t bytes) const;
   bool MakeRoom(const Account& wanted, int64_t bytes);
   static void ReleaseIdle(Account& account);

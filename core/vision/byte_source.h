@@ -38,7 +38,7 @@ class ByteSource {
   std::string buffer_;
 };
 
-// All of a file.
+// All of a file. Errors are as for ByteSource.
 std::string ReadFile(const std::filesystem::path& path, int64_t most_megabytes);
 
 }  // namespace skiff::vision

@@ -1,4 +1,4 @@
-// Each of these throws as DecodeImage does, and as its limits do.
+// The decoders of image files. Each throws as DecodeImage does, or for the call's limits.
 #ifndef SKIFF_CORE_VISION_DECODE_H_
 #define SKIFF_CORE_VISION_DECODE_H_
 
@@ -10,7 +10,7 @@
 
 namespace skiff::vision {
 
-// By the kind that its first bytes show.
+// These two choose the decoder by the file's first bytes.
 Picture Decode(std::span<const std::byte> encoded, const CallLimits& limits);
 Picture DecodeFile(const std::filesystem::path& path, const CallLimits& limits);
 

@@ -48,8 +48,8 @@ Box Box::Around(std::span<const Vec> points, Vec along) {
           high.y - low.y};
 }
 
-bool Box::Holds(Vec place) const {
-  const auto [x, y] = Locate(place);
+bool Box::Holds(Vec point) const {
+  const auto [x, y] = Locate(point);
   return std::abs(x) <= length / 2 && std::abs(y) <= height / 2;
 }
 

@@ -1,5 +1,5 @@
-// Places in an image. Pixel (x, y) covers the square from (x, y) to (x + 1, y + 1), and y runs
-// down.
+// Points and rectangles in an image. Pixel (x, y) covers the square from (x, y) to (x + 1, y + 1),
+// and y runs down.
 #ifndef SKIFF_CORE_VISION_GEOMETRY_H_
 #define SKIFF_CORE_VISION_GEOMETRY_H_
 
@@ -12,7 +12,7 @@
 
 namespace skiff::vision {
 
-// A place, or a step between two.
+// A point, or a step between two.
 struct Vec {
   friend Vec operator+(Vec a, Vec b) { return {a.x + b.x, a.y + b.y}; }
   friend Vec operator-(Vec a, Vec b) { return {a.x - b.x, a.y - b.y}; }
@@ -50,7 +50,7 @@ struct Rect {
   Rect Grown(int margin) const {
     return {left - margin, top - margin, right + margin, bottom + margin};
   }
-  // The least that holds this, once all places are multiplied by `scale`.
+  // The least rectangle that holds this one, once all coordinates are multiplied by `scale`.
   Rect Scaled(double scale) const;
   friend Rect operator&(Rect a, Rect b) {
     return {std::max(a.left, b.left), std::max(a.top, b.top), std::min(a.right, b.right),
@@ -67,31 +67,31 @@ struct Rect {
   int bottom = 0;
 };
 
-inline Rect PixelAt(Vec place) {
-  const auto x = static_cast<int>(std::floor(place.x));
-  const auto y = static_cast<int>(std::floor(place.y));
+inline Rect PixelAt(Vec point) {
+  const auto x = static_cast<int>(std::floor(point.x));
+  const auto y = static_cast<int>(std::floor(point.y));
   return {x, y, x + 1, y + 1};
 }
 
-// A rectangle at any angle, such as that of a line whose text runs `along`.
+// A rectangle at any angle, whose length runs in the direction `along`.
 struct Box {
   static Box Of(Rect rect) {
     return {rect.middle(), {1, 0}, 1.0 * rect.width(), 1.0 * rect.height()};
   }
-  // The least with that direction that holds the points, of which there is at least one.
+  // The least box with that direction that holds the points, of which there is at least one.
   static Box Around(std::span<const Vec> points, Vec along);
 
-  // From the middle: x along the box, and y across it.
+  // At and Locate convert from and to coordinates about the middle: x along the box, y across it.
   Vec At(double x, double y) const { return middle + along * x + along.turned() * y; }
-  Vec Locate(Vec place) const {
-    return {Dot(place - middle, along), Dot(place - middle, along.turned())};
+  Vec Locate(Vec point) const {
+    return {Dot(point - middle, along), Dot(point - middle, along.turned())};
   }
-  bool Holds(Vec place) const;
-  // Clockwise, from the top left of its text.
+  bool Holds(Vec point) const;
+  // Clockwise, from what is its top left when it runs to the right.
   std::array<Vec, 4> corners() const;
   Rect bounds() const;
 
-  // The same rectangle, whose text runs that many quarters of a turn further clockwise.
+  // The same rectangle, running that many quarters of a turn further clockwise.
   Box Turned(int quarters) const;
   // The same rectangle, turned to run within 45 degrees of `direction`.
   Box Facing(Vec direction) const;

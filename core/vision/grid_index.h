@@ -18,7 +18,7 @@ class GridIndex {
     ForEachCell(bounds, [&](int64_t cell) { cells_[cell].push_back(number); });
   }
 
-  // All that touch `bounds`, and some that are only near, in order.
+  // The numbers of all that touch `bounds`, and some that are only near, in order.
   std::vector<int> Near(Rect bounds) const {
     std::vector<int> found;
     ForEachCell(bounds, [&](int64_t cell) {
@@ -40,7 +40,7 @@ class GridIndex {
     }
   }
 
-  // In cells. It starts at the origin.
+  // The picture's bounds, in cells. They start at the origin.
   Rect whole_;
   std::vector<std::vector<int>> cells_;
 };

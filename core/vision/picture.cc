@@ -113,18 +113,18 @@ const uint8_t* Picture::Row(int y, int left, int count, uint8_t* spare) const {
   return spare;
 }
 
-std::array<uint8_t, 3> Picture::Paper() const {
+std::array<uint8_t, 3> Picture::MedianColor() const {
   constexpr int64_t kSamples = 48;
-  std::array<uint8_t, 3> paper;
+  std::array<uint8_t, 3> median;
   for (int c = 0; c < 3; ++c) {
     std::vector<uint8_t> levels;
     levels.reserve(kSamples * kSamples);
     for (int64_t i = 0; i < kSamples * kSamples; ++i)
       levels.push_back(
           Level(i % kSamples * width_ / kSamples, i / kSamples * height_ / kSamples, c));
-    paper[c] = Quantile(std::move(levels), 0.5);
+    median[c] = Quantile(std::move(levels), 0.5);
   }
-  return paper;
+  return median;
 }
 
 Picture Picture::Turned(Turn turn) const {

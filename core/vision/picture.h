@@ -49,8 +49,8 @@ class Picture {
   // Part of a row, with channels() bytes to a pixel. It is copied to `spare` only if it must be.
   const uint8_t* Row(int y, int left, int count, uint8_t* spare) const;
 
-  // The median colour, which stands in for all that lies outside.
-  std::array<uint8_t, 3> Paper() const;
+  // From a sample of the pixels. It stands in for all that lies outside the picture.
+  std::array<uint8_t, 3> MedianColor() const;
   Picture Turned(Turn turn) const;
   // One channel, as a grey picture.
   Picture Channel(int channel) const;

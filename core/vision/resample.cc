@@ -48,13 +48,13 @@ class Sampler {
  public:
   explicit Sampler(const Picture& picture) : picture_(picture) {}
 
-  void Add(Vec place, std::array<float, kChannels>& sums) {
+  void Add(Vec point, std::array<float, kChannels>& sums) {
     // Truncation is far quicker than floor, and the same above zero.
     constexpr int kShift = 1 << 24;
-    const int left = static_cast<int>(place.x + (kShift - 0.5)) - kShift;
-    const int top = static_cast<int>(place.y + (kShift - 0.5)) - kShift;
-    const auto right_share = static_cast<float>(place.x - 0.5 - left);
-    const auto lower_share = static_cast<float>(place.y - 0.5 - top);
+    const int left = static_cast<int>(point.x + (kShift - 0.5)) - kShift;
+    const int top = static_cast<int>(point.y + (kShift - 0.5)) - kShift;
+    const auto right_share = static_cast<float>(point.x - 0.5 - left);
+    const auto lower_share = static_cast<float>(point.y - 0.5 - top);
     const auto mix = [](float a, float b, float share) { return a + (b - a) * share; };
     const auto add = [&](const auto& level) {
       for (int c = 0; c < kChannels; ++c) {
@@ -65,8 +65,10 @@ class Sampler {
     };
     if (Holds(left, top) && Holds(left + 1, top + 1))
       return add([&](int x, int y, int c) { return picture_.Level(x, y, c); });
-    if (!paper_) paper_ = picture_.Paper();
-    add([&](int x, int y, int c) { return Holds(x, y) ? picture_.Level(x, y, c) : (*paper_)[c]; });
+    if (!outside_) outside_ = picture_.MedianColor();
+    add([&](int x, int y, int c) {
+      return Holds(x, y) ? picture_.Level(x, y, c) : (*outside_)[c];
+    });
   }
 
  private:
@@ -75,7 +77,7 @@ class Sampler {
   }
 
   const Picture picture_;
-  std::optional<std::array<uint8_t, 3>> paper_;
+  std::optional<std::array<uint8_t, 3>> outside_;
 };
 
 template <int kChannels>
@@ -114,7 +116,7 @@ Picture Scaled(const Picture& picture, double scale, Rect part) {
   const Taps columns(scale, part.left, part.right);
   const Taps rows(scale, part.top, part.bottom);
   const int channels = picture.channels();
-  const std::array<uint8_t, 3> paper = picture.Paper();
+  const std::array<uint8_t, 3> outside = picture.MedianColor();
   // One row of the result at the source's width, and the part of it that is in the picture.
   std::vector<float> sums(int64_t{columns.end() - columns.begin()} * channels);
   const int left = std::clamp(0, columns.begin(), columns.end());
@@ -122,7 +124,7 @@ Picture Scaled(const Picture& picture, double scale, Rect part) {
   const auto inner = std::span(sums).subspan((left - columns.begin()) * channels, count * channels);
   std::vector<uint8_t> spare(inner.size());
   std::vector<uint8_t> blank(sums.size());
-  for (size_t i = 0; i < sums.size(); ++i) sums[i] = blank[i] = paper[i % channels];
+  for (size_t i = 0; i < sums.size(); ++i) sums[i] = blank[i] = outside[i % channels];
 
   // A tensor's memory is shared among threads once it is free.
   Picture scaled(Tensor::Allocate(DataType::kUint8, {part.height(), part.width(), channels}));

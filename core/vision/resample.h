@@ -1,4 +1,5 @@
-// What lies outside a picture is taken to be its paper. Results have as many channels as it has.
+// What lies outside a picture is taken to have its median colour. Results have as many channels as
+// the picture has.
 #ifndef SKIFF_CORE_VISION_RESAMPLE_H_
 #define SKIFF_CORE_VISION_RESAMPLE_H_
 

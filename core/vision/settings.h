@@ -1,44 +1,66 @@
+// The YAML file in which a model says how its images are prepared and its results are read.
 #ifndef SKIFF_CORE_VISION_SETTINGS_H_
 #define SKIFF_CORE_VISION_SETTINGS_H_
 
 #include <filesystem>
-#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
-
-#include "resample.h"
 
 namespace skiff::vision {
 
 // The folder of a model whose path is as for Model::Load.
 std::filesystem::path FolderOf(const std::filesystem::path& model);
 
-// The inference.yml beside a model, which has no settings if there is none. A setting is named by
-// the last two keys that lead to it, as in "PostProcess.thresh". Getters throw for a wrong value.
-class Settings {
+// A part of a settings file: a map, a list or a scalar. What the file lacks, or gives as null or as
+// an alias, is absent, and every getter then returns nothing. A getter that finds another kind of
+// value than it wants throws kDataLoss, naming the file and the key. Copies share the file.
+class Setting {
  public:
-  explicit Settings(const std::filesystem::path& model);
+  // The file's first document, which is absent if there is no such file. Throws kDataLoss, with the
+  // line, if it is not YAML or nests too deeply, and kResourceExhausted past 16 MB.
+  static Setting Read(const std::filesystem::path& file);
 
-  // Empty if it is absent.
-  const std::vector<std::string>& Texts(const std::string& name) const;
-  std::string Text(const std::string& name) const;
-  // `count` of them, or none.
-  std::vector<double> Numbers(const std::string& name, size_t count) const;
-  std::optional<double> Number(const std::string& name) const;
-  // The same, for sizes in pixels.
-  std::vector<int> Sizes(const std::string& name, size_t count) const;
+  bool is_absent() const;
 
-  // `usual`, with whatever the file says instead.
-  Normalization Override(Normalization usual) const;
+  // The value of a key of this map.
+  Setting operator[](std::string_view key) const;
+  // The first value that has this key, at any depth.
+  Setting Find(std::string_view key) const;
+  // The keys and values of a map, and the members of a list, in the file's order.
+  std::vector<std::pair<std::string, Setting>> Entries() const;
+  std::vector<Setting> Members() const;
+
+  // In all of these, a scalar and a list of one scalar are the same.
+  std::optional<std::string> Text() const;
+  std::vector<std::string> Texts() const;
+  // A number may be a fraction, as in "1./255.".
+  std::optional<double> Number() const;
+  std::vector<double> Numbers(size_t count) const;
+  // Numbers of pixels, from 1 to 32,768.
+  std::optional<int> Size() const;
+  std::vector<int> Sizes(size_t count) const;
+
+  // Throws that this setting "must be `wanted`".
+  [[noreturn]] void Refuse(std::string_view wanted) const;
 
  private:
-  void Parse(std::string_view yaml);
-  [[noreturn]] void Refuse(const std::string& name, std::string_view wanted) const;
+  struct Node;
+  struct File;
 
-  std::filesystem::path path_;
-  std::map<std::string, std::vector<std::string>> values_;
+  Setting(std::shared_ptr<const File> file, const Node* node, std::string name);
+
+  Setting Child(std::string_view key, const Node* node) const;
+  std::vector<std::string> Scalars(std::string_view wanted) const;
+
+  std::shared_ptr<const File> file_;
+  // Null if the file lacks the setting.
+  const Node* node_;
+  // For errors: the keys that led here, as in "PreProcess.transform_ops[2]".
+  std::string name_;
 };
 
 }  // namespace skiff::vision

@@ -16,8 +16,8 @@ int Brightness(const Picture& picture, int x, int y) {
          8;
 }
 
-// Text crosses a row in many short strokes, and a shape, however large, in one. So strokes are
-// counted, and not pixels. A long one is a card or a panel, which brings its own background.
+// Fine detail crosses a row in many short strokes, and a plain shape, however large, in one. So
+// strokes are counted, and not pixels. A long stroke is a panel, which brings its own background.
 int ChooseBackground(const Picture& picture, const CallLimits& limits) {
   const int longest_stroke = std::max(picture.width() / 4, 1);
   std::array<int64_t, kBackgrounds.size()> hidden = {};

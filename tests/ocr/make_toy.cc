@@ -33,9 +33,9 @@ Tensor Recognize(const Tensor& x) {
 // By how much further right the red is than the blue.
 Tensor Classify(const Tensor& x) {
   const Tensor redness = ops::Matmul(Colors(x, 1), Tensor::Of<float>({-1, 0, 1}, {3}));
-  std::vector<float> places(2 * 192);
-  for (int i = 0; i < 192; ++i) places[2 * i + 1] = static_cast<float>(i) / 100;
-  return ops::Softmax(ops::Matmul(redness, Tensor::Of(places, {192, 2})));
+  std::vector<float> ramp(2 * 192);
+  for (int i = 0; i < 192; ++i) ramp[2 * i + 1] = static_cast<float>(i) / 100;
+  return ops::Softmax(ops::Matmul(redness, Tensor::Of(ramp, {192, 2})));
 }
 
 void Save(Tensor (*function)(const Tensor&), const std::filesystem::path& folder) {

@@ -42,7 +42,7 @@ class Layout {
     std::ranges::shuffle(lines, std::mt19937());
     ocr::SortForReading(lines, ocr::Picture::Of({paper_, kSide, kSide, PixelFormat::kGray}, {}),
                         is_right_to_left);
-    // Each line's count of characters stands for its place.
+    // Each line's count of characters stands for its position.
     std::vector<int> order(lines.size());
     std::ranges::transform(lines, order.begin(), &ocr::Line::characters);
     return ::testing::AssertionResult(order.size() == lines_.size() &&

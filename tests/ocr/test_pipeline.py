@@ -151,13 +151,13 @@ def test_a_photograph_of_a_receipt(zoo):
 
 def test_settings_and_dictionary_from_inference_yml(zoo, tmp_path):
     """The zoo has such files only for models without weights, so these models borrow them."""
-    for stage, model, name in [
+    for role, model, name in [
         ("det", DETECTOR, "pir_ppocrv5_mobile_det"),
         ("rec", RECOGNIZER, "pir_ppocrv4_mobile_rec"),
     ]:
-        shutil.copytree(model, tmp_path / stage)
-        shutil.copy(zoo / "graphs" / name / "inference.yml", tmp_path / stage)
-    flags = [f"--{stage}={tmp_path / stage}" for stage in ("det", "rec")]
+        shutil.copytree(model, tmp_path / role)
+        shutil.copy(zoo / "graphs" / name / "inference.yml", tmp_path / role)
+    flags = [f"--{role}={tmp_path / role}" for role in ("det", "rec")]
     assert_reads(pages.draw(LINES).image, LINES, tmp_path, *flags)
 
 
@@ -175,5 +175,5 @@ def test_blank_images_have_no_lines(tmp_path):
 )
 def test_models_of_other_versions(detector, classifier, zoo, tmp_path):
     models = {"det": detector, "cls": classifier, "rec": "ppocr_v2.0_rec_en_number"}
-    flags = [f"--{stage}={zoo / 'trained' / name}" for stage, name in models.items()]
+    flags = [f"--{role}={zoo / 'trained' / name}" for role, name in models.items()]
     assert_reads(pages.draw(LINES).image.rotate(180), LINES, tmp_path, *flags)
