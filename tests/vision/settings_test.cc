@@ -6,6 +6,7 @@ namespace skiff::testing {
 namespace {
 
 using enum ErrorCode;
+using ::testing::IsEmpty;
 using vision::Setting;
 
 Setting Parsed(std::string_view yaml) {
