@@ -1446,6 +1446,8 @@ constexpr std::string_view kTexts[] = {
   "  packs: \"bias\"\n"
   "  cuda { dtypes: [FLOAT32] }\n"
   "  regions: true\n"
+  "  cpu { dtypes: [FLOAT32] }\n"
+  "  variant { name: \"plain\" cpu { dtypes: [FLOAT64] } }\n"
   "}\n",
 
   "type: \"conv2d_transpose\"\n"
@@ -1536,6 +1538,8 @@ constexpr std::string_view kTexts[] = {
   "  packs: \"bias\"\n"
   "  cuda { dtypes: [FLOAT32] }\n"
   "  regions: true\n"
+  "  cpu { dtypes: [FLOAT32] }\n"
+  "  variant { name: \"plain\" cpu { dtypes: [FLOAT64] } }\n"
   "}\n",
 
   "type: \"conv3d\"\n"
@@ -4737,6 +4741,8 @@ constexpr std::string_view kTexts[] = {
   "  packs: \"gain\"\n"
   "  packs: \"bias\"\n"
   "  cuda { dtypes: [FLOAT32] }\n"
+  "  cpu { dtypes: [FLOAT32] }\n"
+  "  variant { name: \"plain\" cpu { dtypes: [INT32, INT64, FLOAT64] } }\n"
   "}\n",
 
   "type: \"matmul_with_flatten\"\n"

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "core/api/errors.h"
-#include "core/backends/cuda/kernel_registry.h"
+#include "core/backends/backends.h"
 #include "core/formats/namesakes.h"
 #include "core/formats/spelling.h"
 

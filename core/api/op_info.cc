@@ -1,7 +1,7 @@
 #include "skiff/op_info.h"
 
 #include "core/api/op_functions.h"
-#include "core/backends/cuda/kernel_registry.h"
+#include "core/backends/backends.h"
 #include "core/ops/derivative.h"
 #include "core/ops/registry.h"
 

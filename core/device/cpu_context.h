@@ -49,8 +49,8 @@ class CpuContext {
     });
   }
 
-  // Uninitialised, aligned memory, valid until the kernel returns. Not for use inside a loop's
-  // task.
+  // Gives uninitialised, aligned memory, valid until the kernel returns. A loop's task may not call
+  // these.
   template <class T>
   absl::StatusOr<T*> Scratch(int64_t count) {
     SKIFF_ASSIGN_OR_RETURN(void* memory, ScratchBytes(SaturatingProduct({count, sizeof(T)})));

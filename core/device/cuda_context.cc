@@ -26,6 +26,12 @@ absl::StatusOr<GpuMemory> CudaContext::Allocate(int64_t bytes) {
                    [this, bytes, block = std::move(block)](void*) { budget_.Return(bytes); });
 }
 
+absl::StatusOr<DenseTensor> CudaContext::AllocateResult(DataType dtype, IntList shape) {
+  SKIFF_RETURN_IF_ERROR(CheckShape(shape));
+  SKIFF_RETURN_IF_ERROR(budget_.Take(ElementCount(shape) * SizeOf(dtype)));
+  return gpu_.Allocate(dtype, shape);
+}
+
 absl::StatusOr<IndexFault*> CudaContext::WatchIndices() {
   if (watchers_.size() == kMostWatchers) SKIFF_RETURN_IF_ERROR(Wait());
   if (faults_ == nullptr) {

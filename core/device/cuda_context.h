@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "core/backends/common/backend.h"
 #include "core/base/arithmetic.h"
 #include "core/device/gpu.h"
 #include "core/device/index_fault.h"
@@ -14,7 +15,7 @@
 namespace skiff {
 
 // What a CUDA kernel works with: a stream and its memory. One run uses a context at a time.
-class CudaContext {
+class CudaContext final : public DeviceQueue {
  public:
   CudaContext(Gpu& gpu, Gpu::StreamLoan stream, int64_t memory_limit, bool allow_tf32);
 
@@ -22,9 +23,6 @@ class CudaContext {
   Stream& stream() const { return *stream_; }
   MemoryBudget& budget() { return budget_; }
   bool allow_tf32() const { return allow_tf32_; }
-
-  // For this stream alone, and charged to the run for as long as it is held.
-  absl::StatusOr<GpuMemory> Allocate(int64_t bytes);
 
   // Uninitialised memory for the work that is queued before the kernel returns.
   template <class T>
@@ -44,12 +42,16 @@ class CudaContext {
   // A fault that is recorded there fails the next Wait.
   absl::StatusOr<IndexFault*> WatchIndices();
 
-  // For the caller of a kernel: takes its scratch back. `describe` says which op it was.
-  void EndKernel(absl::FunctionRef<std::string()> describe);
-
-  // These return when all the work so far is done.
-  absl::Status Download(void* to, const void* from, int64_t bytes);
-  absl::Status Wait() { return Download(nullptr, nullptr, 0); }
+  absl::StatusOr<GpuMemory> Allocate(int64_t bytes) override;
+  absl::StatusOr<DenseTensor> AllocateResult(DataType dtype, IntList shape) override;
+  void Upload(void* to, const void* from, int64_t bytes) override {
+    stream_->Upload(to, from, bytes);
+  }
+  void Copy(void* to, const void* from, int64_t bytes) override { stream_->Copy(to, from, bytes); }
+  absl::Status Download(void* to, const void* from, int64_t bytes) override;
+  absl::Status Wait() override { return Download(nullptr, nullptr, 0); }
+  void EndKernel(absl::FunctionRef<std::string()> describe) override;
+  void EndRun() override { budget_.Reset(); }
 
  private:
   Gpu& gpu_;

@@ -51,10 +51,6 @@ class Gpus {
 
 }  // namespace
 
-std::string Place::ToString() const {
-  return kind == DeviceKind::kCpu ? "cpu" : absl::StrCat("cuda:", index);
-}
-
 ThreadPool& DevicePool::Threads() {
   static auto* const threads = new ThreadPool(os::UsableCores());
   return *threads;
@@ -62,8 +58,10 @@ ThreadPool& DevicePool::Threads() {
 
 absl::StatusOr<Gpu*> DevicePool::GpuAt(Place place) {
   if (place.kind == DeviceKind::kCpu) return nullptr;
-  return WithContext(Gpus::Get().Open(place.index), "cannot use " + place.ToString());
+  return WithContext(Card(place.index), "cannot use " + place.ToString());
 }
+
+absl::StatusOr<Gpu*> DevicePool::Card(int card) { return Gpus::Get().Open(card); }
 
 absl::Status DevicePool::AddGpu(GpuDriver& driver, int card) {
   return Gpus::Get().Open(card, &driver).status();

@@ -18,6 +18,7 @@ class DevicePool {
 
   // Null for the CPU. Fails with kUnavailable, naming the cause, if the place cannot be used.
   static absl::StatusOr<Gpu*> GpuAt(Place place);
+  static absl::StatusOr<Gpu*> Card(int card);
 
   // For tests: makes `driver` serve cuda:`card`.
   static absl::Status AddGpu(GpuDriver& driver, int card);

@@ -14,6 +14,7 @@
 namespace skiff {
 
 class CpuContext;
+class PackedWeights;
 
 using FloatList = absl::Span<const double>;
 using StringList = absl::Span<const std::string>;
@@ -33,19 +34,14 @@ class ScalarList {
   const Argument& list_;
 };
 
-// Inputs in the arrangement that one kernel wants. Only that kernel knows the derived type.
-class PackedWeights {
- public:
-  virtual ~PackedWeights() = default;
-};
-
-// Null if these inputs gain nothing from packing: the kernel then reads them as they are.
+// What a function that packs gives. Null if the inputs gain nothing from packing: the kernel then
+// reads them as they are.
 using PackResult = absl::StatusOr<std::unique_ptr<const PackedWeights>>;
 
 struct OpCall {
   // One list for each input and output of the schema; empty for an optional input that is absent.
   absl::Span<const TensorList> inputs;
-  // Checked, and none of them tensors.
+  // The attributes have been checked, and none of them is a tensor.
   absl::Span<const Argument> attrs;
   absl::Span<const MutableTensorList> outputs;
   // If not null, the inputs that went into it have their shapes but may have no data.

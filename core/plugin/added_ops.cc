@@ -156,12 +156,8 @@ absl::StatusOr<Addition> AdditionOf(const SkiffPlugin& plugin, ExampleCheck chec
   for (size_t i = 0; OpSpec& op : addition.catalog.ops) {
     const SkiffOp& functions = *plugin.ops[i++];
     if (op.body != Body::kKernel) continue;
-    const auto on_cuda = addition.catalog.cuda_dtypes.find(op.name);
-    SKIFF_ASSIGN_OR_RETURN(
-        addition.kernels.emplace_back(),
-        MakePluginKernels(
-            op, functions,
-            on_cuda != addition.catalog.cuda_dtypes.end() ? on_cuda->second : DataTypeSet()));
+    SKIFF_ASSIGN_OR_RETURN(addition.kernels.emplace_back(),
+                           MakePluginKernels(op, functions, addition.catalog.VariantsOf(op)[0]));
     op.foreign = addition.kernels.back().get();
   }
   SKIFF_RETURN_IF_ERROR(CheckExamples(schemas, addition, check));

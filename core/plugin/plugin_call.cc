@@ -7,7 +7,6 @@
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/device/cpu_context.h"
-#include "core/device/cuda_context.h"
 
 namespace skiff {
 namespace {
@@ -38,7 +37,7 @@ absl::Status Misuse(const Parts&... parts) {
 }  // namespace
 
 PluginCall::PluginCall(const OpSpec& op, const OpCall& call, bool sets_shapes, CpuContext* cpu,
-                       CudaContext* cuda)
+                       const LentStream* stream)
     : SkiffCall{
           .struct_size = sizeof(SkiffCall),
           .input = [](SkiffCall* self, size_t list,
@@ -72,9 +71,9 @@ PluginCall::PluginCall(const OpSpec& op, const OpCall& call, bool sets_shapes, C
           .cuda_device = -1},
       sets_shapes_(sets_shapes),
       cpu_(cpu),
-      cuda_(cuda),
+      stream_(stream),
       attrs_(op.attrs.size()) {
-  const bool is_kernel = cpu != nullptr || cuda != nullptr;
+  const bool is_kernel = cpu != nullptr || stream != nullptr;
   for (size_t i = 0; i < op.inputs.size(); ++i) {
     const Use use = op.inputs[i].use;
     const bool is_read = use == Use::kHostValues || (use == Use::kValues && is_kernel);
@@ -176,11 +175,12 @@ absl::Status PluginCall::SetShapeOf(const SkiffTensor* tensor, int32_t rank, con
 }
 
 absl::StatusOr<void*> PluginCall::Scratch(size_t bytes) {
-  if (is_in_loop_ || (cpu_ == nullptr && cuda_ == nullptr)) {
+  if (is_in_loop_ || (cpu_ == nullptr && stream_ == nullptr)) {
     return Misuse("only a kernel can ask for memory, and not within a task");
   }
   const auto count = static_cast<int64_t>(std::clamp<size_t>(bytes, 1, kMaxElements));
-  return cpu_ != nullptr ? cpu_->Scratch<std::byte>(count) : cuda_->Scratch<std::byte>(count);
+  if (cpu_ == nullptr) return stream_->scratch(count);
+  return cpu_->Scratch<std::byte>(count);
 }
 
 void PluginCall::ParallelFor(int64_t count, int64_t cost_per_item, SkiffTask task, void* closure) {

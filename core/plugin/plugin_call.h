@@ -7,21 +7,19 @@
 
 #include "absl/container/inlined_vector.h"
 #include "absl/functional/function_ref.h"
-#include "core/ops/op_call.h"
+#include "core/ops/foreign_kernels.h"
 #include "skiff/plugin.h"
 
 namespace skiff {
-
-class CudaContext;
 
 // An OpCall as a plug-in sees it. No exception passes in either direction, and a plug-in that
 // misuses it gets an error.
 class PluginCall : public SkiffCall {
  public:
-  // With neither context, this is for a shape function. If `sets_shapes`, the function must give
-  // every output its shape; otherwise it may give none.
+  // With neither `cpu` nor `stream`, this is for a shape function. If `sets_shapes`, the function
+  // must give every output its shape; otherwise it may give none.
   PluginCall(const OpSpec& op, const OpCall& call, bool sets_shapes, CpuContext* cpu = nullptr,
-             CudaContext* cuda = nullptr);
+             const LentStream* stream = nullptr);
   PluginCall(const PluginCall&) = delete;
   PluginCall& operator=(const PluginCall&) = delete;
 
@@ -56,7 +54,7 @@ class PluginCall : public SkiffCall {
 
   const bool sets_shapes_;
   CpuContext* const cpu_;
-  CudaContext* const cuda_;
+  const LentStream* const stream_;
   absl::InlinedVector<OperandList, 4> inputs_;
   absl::InlinedVector<OperandList, 2> outputs_;
   std::vector<Attribute> attrs_;

@@ -2,10 +2,8 @@
 
 #include <vector>
 
-#include "core/backends/cuda/kernel_registry.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
-#include "core/device/cuda_context.h"
 #include "core/ops/shapes/named_rule.h"
 #include "core/plugin/plugin_call.h"
 
@@ -14,9 +12,9 @@ namespace {
 
 class PluginKernels : public ForeignKernels {
  public:
-  PluginKernels(const OpSpec& op, const SkiffOp& functions, DataTypeSet cuda_dtypes,
+  PluginKernels(const OpSpec& op, const SkiffOp& functions, const KernelVariant& declared,
                 std::vector<NamedShapeRule> rules)
-      : op_(op), functions_(functions), cuda_kernel_{&op, cuda_dtypes}, rules_(std::move(rules)) {}
+      : op_(op), functions_(functions), declared_(declared), rules_(std::move(rules)) {}
 
   absl::Status InferShapes(const OpCall& call) const override {
     for (size_t i = 0; i < rules_.size(); ++i) {
@@ -29,25 +27,22 @@ class PluginKernels : public ForeignKernels {
     return Named(PluginCall(op_, call, sets_shapes).Run(functions_.infer_shapes));
   }
 
-  absl::Status RunOnCpu(CpuContext& context, const OpCall& call) const override {
+  DataTypeSet dtypes(DeviceKind kind) const override {
+    if (kind == DeviceKind::kCpu) return declared_.cpu_dtypes;
+    const bool has_one =
+        kind == DeviceKind::kCuda && functions_.cuda != nullptr && !op_.data_dependent_shape;
+    return has_one ? declared_.cuda_dtypes : DataTypeSet();
+  }
+
+  absl::Status RunOnHost(CpuContext& context, const OpCall& call) const override {
     return Named(PluginCall(op_, call, op_.data_dependent_shape, &context).Run(functions_.cpu));
   }
 
-  const CudaKernelEntry* cuda_kernel() const override {
-    const bool has_one = functions_.cuda != nullptr && cuda_kernel_.dtypes != DataTypeSet() &&
-                         !op_.data_dependent_shape;
-    return has_one ? &cuda_kernel_ : nullptr;
-  }
-
-  absl::Status RunOnCuda(CudaContext& context, const OpCall& call) const override {
-    PluginCall plugin_call(op_, call, /*sets_shapes=*/false, nullptr, &context);
-    absl::Status status;
-    context.stream().Lend([&](void* stream) {
-      plugin_call.cuda_stream = stream;
-      plugin_call.cuda_device = context.gpu().place().index;
-      status = plugin_call.Run(functions_.cuda);
-    });
-    return Named(status);
+  absl::Status RunOnStream(const LentStream& stream, const OpCall& call) const override {
+    PluginCall plugin_call(op_, call, /*sets_shapes=*/false, nullptr, &stream);
+    plugin_call.cuda_stream = stream.handle;
+    plugin_call.cuda_device = stream.device.index;
+    return Named(plugin_call.Run(functions_.cuda));
   }
 
  private:
@@ -57,16 +52,15 @@ class PluginKernels : public ForeignKernels {
 
   const OpSpec& op_;
   const SkiffOp functions_;
-  const CudaKernelEntry cuda_kernel_;
+  const KernelVariant declared_;
   // One for each output, or none.
   const std::vector<NamedShapeRule> rules_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<const ForeignKernels>> MakePluginKernels(const OpSpec& op,
-                                                                        const SkiffOp& functions,
-                                                                        DataTypeSet cuda_dtypes) {
+absl::StatusOr<std::unique_ptr<const ForeignKernels>> MakePluginKernels(
+    const OpSpec& op, const SkiffOp& functions, const KernelVariant& declared) {
   if (functions.cpu == nullptr) return InvalidArgument("op '", op.name, "' has no CPU kernel");
   std::vector<NamedShapeRule> rules;
   for (const OperandSpec& output : op.outputs) {
@@ -77,7 +71,7 @@ absl::StatusOr<std::unique_ptr<const ForeignKernels>> MakePluginKernels(const Op
   if (rules.empty() && functions.infer_shapes == nullptr && !op.data_dependent_shape) {
     return InvalidArgument("op '", op.name, "' has no `infer_shapes`, and its outputs no `shape`");
   }
-  return std::make_unique<const PluginKernels>(op, functions, cuda_dtypes, std::move(rules));
+  return std::make_unique<const PluginKernels>(op, functions, declared, std::move(rules));
 }
 
 }  // namespace skiff

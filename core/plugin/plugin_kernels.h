@@ -4,15 +4,15 @@
 #include <memory>
 
 #include "core/ops/foreign_kernels.h"
+#include "core/schema/catalog.h"
 #include "skiff/plugin.h"
 
 namespace skiff {
 
-// Fails if `functions` lacks one that the op needs. `op` must outlive the result. `cuda_dtypes` is
-// empty if the schema has no CUDA kernel.
-absl::StatusOr<std::unique_ptr<const ForeignKernels>> MakePluginKernels(const OpSpec& op,
-                                                                        const SkiffOp& functions,
-                                                                        DataTypeSet cuda_dtypes);
+// Fails if `functions` lacks one that the op needs. `op` must outlive the result. `declared` is
+// what its schema says of its kernels.
+absl::StatusOr<std::unique_ptr<const ForeignKernels>> MakePluginKernels(
+    const OpSpec& op, const SkiffOp& functions, const KernelVariant& declared);
 
 }  // namespace skiff
 

@@ -80,8 +80,52 @@ absl::Status CheckCanBeAdded(const ParsedOp& op) {
   if (op.def.traits().has_uses_arrays()) return refuse("traits", "uses_arrays");
   if (op.def.traits().has_shape_only()) return refuse("traits", "shape_only");
   if (!op.def.rewrite().empty()) return refuse("rewrite", "rewrite");
+  if (!op.def.kernel().variant().empty()) return refuse("kernel", "variant");
   if (op.def.kernel().regions()) return refuse("kernel", "regions");
   return op.def.kernel().packs().empty() ? absl::OkStatus() : refuse("kernel", "packs");
+}
+
+std::vector<KernelVariant> ListVariants(const schema::OpDef::Kernel& kernel) {
+  const auto taken = [](bool is_given, const auto& device) {
+    return is_given ? DataTypesOf(device.dtypes()) : DataTypeSet();
+  };
+  std::vector<KernelVariant> variants = {{"", taken(true, kernel.cpu()),
+                                          taken(kernel.has_cuda(), kernel.cuda()),
+                                          !kernel.packs().empty(), kernel.regions()}};
+  for (const schema::OpDef::Variant& variant : kernel.variant()) {
+    variants.push_back({variant.name(), taken(variant.has_cpu(), variant.cpu()),
+                        taken(variant.has_cuda(), variant.cuda()), variant.packs()});
+  }
+  return variants;
+}
+
+// A dtype may have one function on each device. It must have one on the CPU, or else a composite.
+absl::Status CheckVariants(const OpSpec& op, absl::Span<const KernelVariant> variants,
+                           const Location& at) {
+  for (const KernelVariant& variant : variants.subspan(1)) {
+    if (!IsSnakeCase(variant.name) ||
+        std::ranges::count(variants, variant.name, &KernelVariant::name) > 1) {
+      return at.Error("variant ", Quoted(variant.name), " needs a name of its own, in snake_case");
+    }
+  }
+  const auto typed = std::ranges::find(op.inputs, 0, &OperandSpec::type_var);
+  for (int i = 0; i < kDataTypeCount; ++i) {
+    const auto dtype = static_cast<DataType>(i);
+    const auto takers = [&](DataTypeSet KernelVariant::* device) {
+      return std::ranges::count_if(variants, [&](const KernelVariant& variant) {
+        return (variant.*device).contains(dtype);
+      });
+    };
+    const auto on_cpu = takers(&KernelVariant::cpu_dtypes);
+    if (on_cpu > 1 || takers(&KernelVariant::cuda_dtypes) > 1) {
+      return at.Error("two functions for one device take ", dtype);
+    }
+    if (on_cpu == 0 && op.nodes.empty() && typed != op.inputs.end() &&
+        typed->dtypes.contains(dtype)) {
+      return at.Error("no CPU function takes ", dtype, ", so the op needs a `composite`");
+    }
+  }
+  return absl::OkStatus();
 }
 
 // Two ops may not share a name, nor a spelling unless each says when it applies.
@@ -141,9 +185,9 @@ absl::Status AddSchemas(absl::Span<const SchemaText> texts, absl::Status (*check
     spec->family = catalog.storage.Keep(op.text.family);
     catalog.ops.push_back(*spec);
     catalog.definitions[spec->name] = DefinitionText(op.def);
-    const schema::OpDef::Kernel& kernel = op.def.kernel();
-    if (kernel.regions()) catalog.with_regions.insert(spec->name);
-    if (kernel.has_cuda()) catalog.cuda_dtypes[spec->name] = DataTypesOf(kernel.cuda().dtypes());
+    if (spec->body != Body::kKernel || spec->view_of != kAbsent) continue;
+    catalog.variants[spec->name] = ListVariants(op.def.kernel());
+    errors.Add(CheckVariants(*spec, catalog.VariantsOf(*spec), op.location.Field("kernel")));
   }
   SKIFF_RETURN_IF_ERROR(errors.status());
 
@@ -219,6 +263,11 @@ const OpSpec* Catalog::Find(std::string_view name) const {
   if (const int index = IndexOf<OpSpec>(ops, name); index != kAbsent) return &ops[index];
   const auto found = std::ranges::find(base, name, &OpSpec::name);
   return found != base.end() && !(*found)->internal ? *found : nullptr;
+}
+
+absl::Span<const KernelVariant> Catalog::VariantsOf(const OpSpec& op) const {
+  const auto found = variants.find(op.name);
+  return found != variants.end() ? found->second : absl::Span<const KernelVariant>();
 }
 
 std::vector<const OpSpec*> Catalog::PublicOps() const {

@@ -28,6 +28,18 @@ struct SchemaText {
   std::string family;
 };
 
+// The functions of a kernel body that share a name. An empty set of dtypes means that there is none
+// for that device.
+struct KernelVariant {
+  // Empty for the op's main functions.
+  std::string_view name;
+  DataTypeSet cpu_dtypes;
+  DataTypeSet cuda_dtypes;
+  // Whether the CPU function has one that packs, and one for regions.
+  bool packs = false;
+  bool has_regions = false;
+};
+
 // A set of schemas, checked and made into tables. An error has one line, "FILE:LINE: cause", for
 // each faulty schema.
 struct Catalog {
@@ -42,6 +54,8 @@ struct Catalog {
   // Those that users can call: all but the internal ones.
   std::vector<const OpSpec*> PublicOps() const;
   std::map<std::string_view, std::vector<const OpSpec*>> Families() const;
+  // The main one is first. Empty for a view, and for an op without a kernel body.
+  absl::Span<const KernelVariant> VariantsOf(const OpSpec& op) const;
 
   // From Load, they are sorted by name.
   std::vector<OpSpec> ops;
@@ -50,10 +64,7 @@ struct Catalog {
   // Each op's DefinitionText.
   std::map<std::string_view, std::string> definitions;
   Enums enums;
-  // For each op whose kernel body has a CUDA function, the dtypes that it takes.
-  std::map<std::string_view, DataTypeSet> cuda_dtypes;
-  // The ops whose kernel body has `regions`.
-  std::set<std::string_view> with_regions;
+  std::map<std::string_view, std::vector<KernelVariant>> variants;
   NameList bookkeeping_names;
   NameList bookkeeping_suffixes;
 

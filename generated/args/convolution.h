@@ -51,6 +51,7 @@ PackResult Conv2dNhwcPackCpu(const Conv2dNhwcArgs& args);
 std::unique_ptr<const class RegionKernel> Conv2dNhwcRegionsCpu(const Conv2dNhwcArgs& args);
 absl::Status Conv2dNhwcShape(const Conv2dNhwcArgs& args);
 absl::Status Conv2dNhwcCpu(CpuContext& context, const Conv2dNhwcArgs& args);
+absl::Status Conv2dNhwcPlainCpu(CpuContext& context, const Conv2dNhwcArgs& args);
 
 // The kernel behind `conv2d_transpose`: channels-last, with an epilogue.
 struct Conv2dTransposeNhwcArgs {
@@ -84,6 +85,7 @@ PackResult Conv2dTransposeNhwcPackCpu(const Conv2dTransposeNhwcArgs& args);
 std::unique_ptr<const class RegionKernel> Conv2dTransposeNhwcRegionsCpu(const Conv2dTransposeNhwcArgs& args);
 absl::Status Conv2dTransposeNhwcShape(const Conv2dTransposeNhwcArgs& args);
 absl::Status Conv2dTransposeNhwcCpu(CpuContext& context, const Conv2dTransposeNhwcArgs& args);
+absl::Status Conv2dTransposeNhwcPlainCpu(CpuContext& context, const Conv2dTransposeNhwcArgs& args);
 
 // Samples the pixels that each window of a deformable convolution reads.
 struct DeformableColumnsArgs {

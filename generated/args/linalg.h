@@ -86,6 +86,7 @@ struct MatmulFusedArgs {
 PackResult MatmulFusedPackCpu(const MatmulFusedArgs& args);
 absl::Status MatmulFusedShape(const MatmulFusedArgs& args);
 absl::Status MatmulFusedCpu(CpuContext& context, const MatmulFusedArgs& args);
+absl::Status MatmulFusedPlainCpu(CpuContext& context, const MatmulFusedArgs& args);
 
 }  // namespace skiff
 

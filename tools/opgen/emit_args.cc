@@ -72,10 +72,13 @@ void EmitOp(const OpSpec& op, const Catalog& catalog, Code& code) {
   code.Close("}");
   code.Close("};");
 
-  if (packs) code.Line("PackResult ", name, "PackCpu(const ", name, "Args& args);");
-  if (catalog.with_regions.contains(op.name)) {
-    code.Line("std::unique_ptr<const class RegionKernel> ", name, "RegionsCpu(const ", name,
-              "Args& args);");
+  for (const KernelVariant& variant : catalog.VariantsOf(op)) {
+    const std::string stem = StemOf(op, variant);
+    if (variant.packs) code.Line("PackResult ", stem, "PackCpu(const ", name, "Args& args);");
+    if (variant.has_regions) {
+      code.Line("std::unique_ptr<const class RegionKernel> ", stem, "RegionsCpu(const ", name,
+                "Args& args);");
+    }
   }
   for (const KernelFunction& function : FunctionsOf(op, catalog)) {
     if (!function.is_cuda()) code.Line("absl::Status ", function.Signature(), ";");

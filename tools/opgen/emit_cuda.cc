@@ -5,6 +5,7 @@
 #include "core/ops/formula.h"
 #include "tools/opgen/emitters.h"
 #include "tools/opgen/names.h"
+#include "tools/opgen/starter.h"
 
 namespace skiff::opgen {
 namespace {
@@ -31,6 +32,10 @@ DataTypeSet CudaDataTypes(const OpSpec& op) {
   return dtypes;
 }
 
+bool HasLauncher(const OpSpec& op, const Catalog& catalog) {
+  return std::ranges::any_of(FunctionsOf(op, catalog), &KernelFunction::is_cuda);
+}
+
 void EmitCase(const OpSpec& op, int number, Code& code) {
   Strings types;
   for (const auto& [dtype, type] : kFormulaTypes) {
@@ -50,16 +55,17 @@ std::string DeclarationsCode(const Catalog& catalog) {
   Code code;
   code.OpenGuard("generated/kernels/cuda_kernels.h");
   for (const auto& [family, ops] : catalog.Families()) {
-    if (std::ranges::any_of(
-            ops, [&](const OpSpec* op) { return catalog.cuda_dtypes.contains(op->name); })) {
+    if (std::ranges::any_of(ops, [&](const OpSpec* op) { return HasLauncher(*op, catalog); })) {
       code.Line("#include \"generated/args/", family, ".h\"");
     }
   }
   code.Line("\nnamespace skiff {\n\nclass CudaContext;\n");
-  for (const auto& [op, dtypes] : catalog.cuda_dtypes) {
-    const std::string name = CamelCase(op);
-    code.List(absl::StrCat("absl::Status ", name, "Cuda("),
-              {"CudaContext& context", absl::StrCat("const ", name, "Args& args")}, ");");
+  for (const OpSpec& op : catalog.ops) {
+    for (const KernelFunction& function : FunctionsOf(op, catalog)) {
+      if (!function.is_cuda()) continue;
+      code.List(absl::StrCat("absl::Status ", function.name, "("),
+                {"CudaContext& context", absl::StrCat("const ", function.args, "& args")}, ");");
+    }
   }
   code.Line("\n}  // namespace skiff");
   code.CloseGuard();
@@ -70,11 +76,11 @@ std::string DeclarationsCode(const Catalog& catalog) {
 
 bool RunsOnCuda(const OpSpec& op, const Catalog& catalog) {
   if (op.body == Body::kElementwise) return CudaDataTypes(op) != DataTypeSet();
-  if (op.view_of != kAbsent || catalog.cuda_dtypes.contains(op.name) ||
+  if (op.view_of != kAbsent || HasLauncher(op, catalog) ||
       std::ranges::count(op.inputs, Use::kValues, &OperandSpec::use) == 0) {
     return true;
   }
-  return op.body == Body::kComposite &&
+  return !op.nodes.empty() &&
          std::ranges::all_of(FunctionsCalledBy(op.nodes), [&](const std::string& name) {
            const OpSpec* callee = catalog.Find(name);
            return callee == nullptr || RunsOnCuda(*callee, catalog);
@@ -101,16 +107,18 @@ void EmitCuda(const Catalog& catalog, Files& files) {
   for (int formulas = 0; const OpSpec& op : catalog.ops) {
     const std::string name = CamelCase(op.name);
     if (RunsOnCuda(op, catalog)) on_cuda.push_back(CppString(op.name));
-    if (const auto kernel = catalog.cuda_dtypes.find(op.name);
-        kernel != catalog.cuda_dtypes.end()) {
+    for (const KernelVariant& variant : catalog.VariantsOf(op)) {
+      if (variant.cuda_dtypes == DataTypeSet()) continue;
+      table.List(
+          "{",
+          {"&" + SpecName(op.name), CppString(variant.name), DataTypesCode(variant.cuda_dtypes),
+           absl::StrCat("RunOnCuda<", name, "Args, ", StemOf(op, variant), "Cuda>")},
+          "},");
+    }
+    if (CudaDataTypes(op) != DataTypeSet()) {
       table.List("{",
-                 {"&" + SpecName(op.name), DataTypesCode(kernel->second),
-                  absl::StrCat("RunOnCuda<", name, "Args, ", name, "Cuda>")},
-                 "},");
-    } else if (CudaDataTypes(op) != DataTypeSet()) {
-      table.List("{",
-                 {"&" + SpecName(op.name), DataTypesCode(CudaDataTypes(op)), "nullptr",
-                  absl::StrCat(formulas)},
+                 {"&" + SpecName(op.name), CppString(""), DataTypesCode(CudaDataTypes(op)),
+                  "nullptr", absl::StrCat(formulas)},
                  "},");
       EmitCase(op, formulas++, cases);
     }

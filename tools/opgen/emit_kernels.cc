@@ -1,10 +1,11 @@
-#include <algorithm>
+#include <array>
 
 #include "absl/functional/function_ref.h"
 #include "core/ops/formula.h"
 #include "tools/opgen/emitters.h"
 #include "tools/opgen/formula_code.h"
 #include "tools/opgen/names.h"
+#include "tools/opgen/starter.h"
 
 namespace skiff::opgen {
 namespace {
@@ -79,16 +80,17 @@ void EmitScalarRows(const OpSpec& op, Code& code) {
   }
 }
 
-void EmitRegistration(const OpSpec& op, bool has_regions, Code& code) {
-  const std::string name = CamelCase(op.name);
-  Strings fields = {"&" + SpecName(op.name), absl::StrCat("Run<", name, "Args, ", name, "Cpu>")};
-  if (std::ranges::any_of(op.inputs, &OperandSpec::packed)) {
-    fields.push_back(absl::StrCat("Pack<", name, "Args, ", name, "PackCpu>"));
+void EmitRow(const OpSpec& op, const KernelVariant& variant, Code& code) {
+  const auto adapted = [&](std::string_view adapter, std::string_view suffix) {
+    return absl::StrCat(adapter, "<", CamelCase(op.name), "Args, ", StemOf(op, variant), suffix,
+                        ">");
+  };
+  Strings fields = {"&" + SpecName(op.name), CppString(variant.name),
+                    DataTypesCode(variant.cpu_dtypes), adapted("Run", "Cpu")};
+  if (variant.packs || variant.has_regions) {
+    fields.push_back(variant.packs ? adapted("Pack", "PackCpu") : "nullptr");
   }
-  if (has_regions) {
-    fields.resize(3, "nullptr");
-    fields.push_back(absl::StrCat("Regions<", name, "Args, ", name, "RegionsCpu>"));
-  }
+  if (variant.has_regions) fields.push_back(adapted("Regions", "RegionsCpu"));
   code.List("{", fields, "},");
 }
 
@@ -120,9 +122,11 @@ std::string KernelTableCode(const Catalog& catalog, const std::vector<const OpSp
   for (const auto& [family, members] : catalog.Families()) {
     code.Line("#include \"generated/args/", family, ".h\"");
   }
-  code.Line("\nnamespace skiff {\n");
+  code.Line("\nnamespace skiff {\n\nusing enum DataType;\n");
   return WithTable(code, ops, "CpuKernelEntry", "CpuKernels", [&](const OpSpec& op, Code& table) {
-    EmitRegistration(op, catalog.with_regions.contains(op.name), table);
+    for (const KernelVariant& variant : catalog.VariantsOf(op)) {
+      if (variant.cpu_dtypes != DataTypeSet()) EmitRow(op, variant, table);
+    }
   });
 }
 

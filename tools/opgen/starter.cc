@@ -1,7 +1,5 @@
 #include "tools/opgen/starter.h"
 
-#include <algorithm>
-
 #include "absl/strings/match.h"
 #include "core/base/file.h"
 #include "core/schema/schema_file.h"
@@ -54,13 +52,14 @@ std::vector<Starter> BuiltInStarters(const OpSpec& op, const Catalog& catalog,
                           "#include \"generated/kernels/cuda_kernels.h\"\n",
                           definition});
     } else {
-      if (std::ranges::any_of(op.inputs, &OperandSpec::packed)) {
+      std::string includes = "#include \"core/device/cpu_context.h\"\n";
+      if (!function.packer.empty()) {
+        includes.insert(0, "#include \"core/backends/common/packed_weights.h\"\n");
         absl::StrAppend(&definition, "// Null leaves the inputs as they are.\nPackResult ",
-                        CamelCase(op.name), "PackCpu(const ", function.args,
-                        "&) { return nullptr; }\n\n");
+                        function.packer, "(const ", function.args, "&) { return nullptr; }\n\n");
       }
-      starters.push_back({fs::path("backends/cpu") / op.family / file,
-                          "#include \"core/device/cpu_context.h\"\n" + args, definition});
+      starters.push_back(
+          {fs::path("backends/cpu") / op.family / file, includes + args, definition});
     }
   }
   return starters;
@@ -73,14 +72,24 @@ std::string KernelFunction::Signature() const {
                       "& args)");
 }
 
+std::string StemOf(const OpSpec& op, const KernelVariant& variant) {
+  return CamelCase(op.name) + CamelCase(variant.name);
+}
+
 std::vector<KernelFunction> FunctionsOf(const OpSpec& op, const Catalog& catalog) {
   if (op.body != Body::kKernel) return {};
   const std::string name = CamelCase(op.name);
   std::vector<KernelFunction> functions;
   if (op.outputs[0].shape.empty()) functions.push_back({name + "Shape", name + "Args", ""});
-  if (op.view_of == kAbsent) functions.push_back({name + "Cpu", name + "Args", "CpuContext"});
-  if (catalog.cuda_dtypes.contains(op.name)) {
-    functions.push_back({name + "Cuda", name + "Args", "CudaContext"});
+  for (const KernelVariant& variant : catalog.VariantsOf(op)) {
+    const std::string stem = StemOf(op, variant);
+    if (variant.cpu_dtypes != DataTypeSet()) {
+      functions.push_back(
+          {stem + "Cpu", name + "Args", "CpuContext", variant.packs ? stem + "PackCpu" : ""});
+    }
+    if (variant.cuda_dtypes != DataTypeSet()) {
+      functions.push_back({stem + "Cuda", name + "Args", "CudaContext"});
+    }
   }
   return functions;
 }

@@ -20,9 +20,14 @@ struct KernelFunction {
   std::string args;
   // The type of its first parameter; empty for the shape function.
   std::string_view context;
+  // The name of the function that packs its inputs, if there is one.
+  std::string packer = {};
 };
 
-// Empty unless the op has a kernel body. It leaves out any function that packs.
+// What the names of a variant's functions start with: "MatmulFusedPlain".
+std::string StemOf(const OpSpec& op, const KernelVariant& variant);
+
+// Empty unless the op has a kernel body. It leaves out those that pack, and those for regions.
 std::vector<KernelFunction> FunctionsOf(const OpSpec& op, const Catalog& catalog);
 
 // The CUDA kernel of a plug-in's op, or else its other functions.

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "absl/functional/function_ref.h"
 #include "core/backends/common/kernel.h"
@@ -16,6 +17,10 @@ enum class Precision;
 
 // The dtypes by which a node's kernel is chosen.
 struct KernelTypes {
+  // Whether a kernel that takes `dtypes` suits: it takes all `operands`, or `first` if there are
+  // none.
+  bool AreAmong(DataTypeSet dtypes) const;
+
   // Of the first input of the op's first type variable; float32 if there is none.
   DataType first = DataType::kFloat32;
   // Of those inputs of that variable whose elements are read, and of the first output if it has a
@@ -67,6 +72,16 @@ class Backend {
   // Null for the host, whose kernels have done their work when they return.
   virtual absl::StatusOr<std::unique_ptr<DeviceQueue>> OpenQueue(int64_t memory_limit,
                                                                  Precision precision) const = 0;
+};
+
+// A kind of device, as the list in backends.cc has it. Its folder defines one of these.
+struct BackendEntry {
+  // What users call it: "cuda", in "cuda:0".
+  std::string_view name;
+  // Fails with kUnavailable, naming the cause, if the device cannot be used. Thread-safe.
+  absl::StatusOr<const Backend*> (*open)(Place device);
+  // Whether the op runs there without bringing a float32 tensor back to the host. Needs no device.
+  bool (*runs)(const OpSpec& op);
 };
 
 }  // namespace skiff

@@ -1,8 +1,11 @@
 #ifndef SKIFF_CORE_BACKENDS_COMMON_KERNEL_H_
 #define SKIFF_CORE_BACKENDS_COMMON_KERNEL_H_
 
+#include <algorithm>
 #include <string>
+#include <string_view>
 
+#include "core/backends/common/packed_weights.h"
 #include "core/backends/common/region_kernel.h"
 #include "core/ops/op_call.h"
 
@@ -37,6 +40,17 @@ class Kernel {
   // `call` has passed InferShapes, and its output is float32 images. No elements are read.
   virtual RegionResult Regions(const OpCall& /*call*/) const { return nullptr; }
 };
+
+// The name of a kernel that binds `dtype`. `variant` is empty for an op's main function.
+std::string KernelName(const OpSpec& op, std::string_view variant, DataType dtype);
+
+// Whether every output of the call is known to be empty. Kernel::Run then returns at once, so the
+// functions that it calls need not provide for that.
+inline bool HasNothingToCompute(const OpSpec& op, const OpCall& call) {
+  return !op.data_dependent_shape && std::ranges::all_of(call.outputs, [](MutableTensorList list) {
+    return std::ranges::all_of(list, &TensorView::empty);
+  });
+}
 
 }  // namespace skiff
 

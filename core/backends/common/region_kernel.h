@@ -1,5 +1,5 @@
-// Kernels that can compute any rectangle of an image by itself. Several of them can then take turns
-// on a few rows at a time, and what passes between them never leaves the cache.
+// Kernels that can compute any rectangle of an image by itself. A chain of them can then take turns
+// on one tile at a time, and what passes between them never leaves the cache.
 #ifndef SKIFF_CORE_BACKENDS_COMMON_REGION_KERNEL_H_
 #define SKIFF_CORE_BACKENDS_COMMON_REGION_KERNEL_H_
 
@@ -28,7 +28,7 @@ struct Region {
 // A region of one image, with its pixels one after another.
 struct Piece {
   int64_t row_floats() const { return region.columns.size() * channels; }
-  // By its place in the image.
+  // The pixel at that row and column of the whole image.
   float* at(int64_t row, int64_t column) const {
     return data + (row - region.rows.begin) * row_floats() +
            (column - region.columns.begin) * channels;
@@ -39,7 +39,7 @@ struct Piece {
   int64_t channels = 0;
 };
 
-// For one call of an op whose one output is float32 images, [count, height, width, channels].
+// Serves one call of an op whose one output is float32 images, [count, height, width, channels].
 // Inputs are numbered through all the tensors of the call. Each result has the bits that the op's
 // own kernel gives it, whatever the region.
 class RegionKernel {
@@ -47,16 +47,16 @@ class RegionKernel {
   enum class Access {
     // The input is such images too, and its piece is just what Needs says.
     kExact,
-    // Its piece may have more columns.
+    // The input's piece may have more columns than Needs says.
     kAround,
-    // Its piece has only `data`, which points at the whole tensor.
+    // The input's piece has only `data`, which points at the whole tensor.
     kWhole,
   };
 
   virtual ~RegionKernel() = default;
 
   virtual Access access(size_t /*input*/) const { return Access::kExact; }
-  // It is never empty, and moves forward as `out` does.
+  // The region of an input that `out` depends on: never empty, and moving forward as `out` does.
   virtual Region Needs(size_t /*input*/, const Region& out) const { return out; }
   virtual absl::Status Run(CpuContext& context, int64_t image, absl::Span<const Piece> inputs,
                            const Piece& out) const = 0;

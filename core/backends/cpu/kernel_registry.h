@@ -1,42 +1,36 @@
 #ifndef SKIFF_CORE_BACKENDS_CPU_KERNEL_REGISTRY_H_
 #define SKIFF_CORE_BACKENDS_CPU_KERNEL_REGISTRY_H_
 
-#include "core/backends/cpu/elementwise/elementwise.h"
-#include "core/backends/cpu/kernel_table.h"
+#include <memory>
+#include <utility>
+
+#include "core/backends/backends.h"
 
 namespace skiff {
 
-// The code that computes one op, for one dtype, on this processor.
+// A kernel of the host's back end, as a value.
 class CpuKernel {
  public:
   CpuKernel() = default;
-  explicit CpuKernel(const CpuKernelEntry& entry) : op_(entry.op), entry_(&entry) {}
-  // For an element-wise op, or one of a plug-in.
-  explicit CpuKernel(const OpSpec& op, ElementwiseKernel elementwise = {})
-      : op_(&op), elementwise_(std::move(elementwise)) {}
+  explicit CpuKernel(std::unique_ptr<const Kernel> kernel) : kernel_(std::move(kernel)) {}
 
-  bool packs() const { return entry_ != nullptr && entry_->pack != nullptr; }
-  // `call` needs only the attributes and the inputs that the schema packs.
-  PackResult Pack(const OpCall& call) const { return entry_->pack(call); }
-
-  bool has_regions() const {
-    return entry_ != nullptr ? entry_->regions != nullptr : elementwise_.row != nullptr;
+  bool packs() const { return kernel_ != nullptr && kernel_->packs(); }
+  PackResult Pack(const OpCall& call) const { return kernel_->Pack(call); }
+  bool has_regions() const { return kernel_ != nullptr && kernel_->has_regions(); }
+  RegionResult Regions(const OpCall& call) const { return kernel_->Regions(call); }
+  absl::Status Run(CpuContext& context, const OpCall& call) const {
+    return kernel_->Run({context}, call);
   }
-  // `call` has passed InferShapes, and its output is float32 images. No elements are read.
-  RegionResult Regions(const OpCall& call) const;
-
-  // `call` has passed InferShapes, and its outputs have memory unless their shapes depend on the
-  // data. If they are all empty, the kernel itself is not called.
-  absl::Status Run(CpuContext& context, const OpCall& call) const;
 
  private:
-  const OpSpec* op_ = nullptr;
-  const CpuKernelEntry* entry_ = nullptr;
-  ElementwiseKernel elementwise_;
+  std::shared_ptr<const Kernel> kernel_;
 };
 
 // `dtype` is that of the op's first type variable.
-absl::StatusOr<CpuKernel> FindCpuKernel(const OpSpec& op, DataType dtype);
+inline absl::StatusOr<CpuKernel> FindCpuKernel(const OpSpec& op, DataType dtype) {
+  if (auto kernel = HostBackend().Bind(op, {dtype})) return CpuKernel(std::move(kernel));
+  return Unimplemented("there is no CPU kernel for ", dtype);
+}
 
 }  // namespace skiff
 

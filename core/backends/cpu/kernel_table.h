@@ -2,19 +2,24 @@
 #ifndef SKIFF_CORE_BACKENDS_CPU_KERNEL_TABLE_H_
 #define SKIFF_CORE_BACKENDS_CPU_KERNEL_TABLE_H_
 
-#include "core/backends/common/region_kernel.h"
-#include "core/ops/op_call.h"
+#include <string_view>
+
+#include "core/backends/common/kernel.h"
 
 namespace skiff {
 
+// The functions that compute one op for some dtypes.
 struct CpuKernelEntry {
   const OpSpec* op;
+  // Empty for the op's main functions.
+  std::string_view variant;
+  DataTypeSet dtypes;
   absl::Status (*run)(CpuContext& context, const OpCall& call);
   PackResult (*pack)(const OpCall& call) = nullptr;
   RegionResult (*regions)(const OpCall& call) = nullptr;
 };
 
-// Defined by generated code: one entry for each op with a kernel body, views aside.
+// Defined by generated code: the rows of each op with a kernel body, views aside.
 absl::Span<const CpuKernelEntry> CpuKernels();
 
 template <class Args, absl::Status (*kKernel)(CpuContext&, const Args&)>

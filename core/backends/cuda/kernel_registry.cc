@@ -1,6 +1,8 @@
 #include "core/backends/cuda/kernel_registry.h"
 
 #include <algorithm>
+#include <list>
+#include <mutex>
 
 #include "core/backends/common/blocked_loop.h"
 #include "core/backends/cuda/launch.h"
@@ -30,24 +32,58 @@ void RunFormula(CudaContext& context, const CudaKernelEntry& entry, const OpCall
   Launch(context, out.size(), map);
 }
 
-bool StaysOnGpu(const OpSpec& op) {
-  if (IsBuiltIn(op)) return std::ranges::binary_search(OpsOnCuda(), op.name);
-  if (op.foreign != nullptr) return op.foreign->cuda_kernel() != nullptr;
-  return op.body == Body::kComposite &&
-         std::ranges::all_of(FunctionsCalledBy(op.nodes), [](const std::string& name) {
-           const OpSpec* callee = FindOp(name);
-           return callee == nullptr || StaysOnGpu(*callee);
-         });
+absl::Status RunPlugin(CudaContext& context, const OpSpec& op, const OpCall& call) {
+  const auto scratch = [&](int64_t bytes) -> absl::StatusOr<void*> {
+    return context.Scratch<std::byte>(bytes);
+  };
+  absl::Status status;
+  context.stream().Lend([&](void* stream) {
+    status = op.foreign->RunOnStream({context.gpu().place(), stream, scratch}, call);
+  });
+  return status;
+}
+
+class CudaKernel final : public Kernel {
+ public:
+  CudaKernel(const CudaKernelEntry& entry, DataType dtype) : entry_(entry), dtype_(dtype) {}
+
+  std::string name() const override { return KernelName(*entry_.op, entry_.variant, dtype_); }
+
+  absl::Status Run(KernelContext context, const OpCall& call) const override {
+    return entry_.Run(static_cast<CudaContext&>(*context.queue), call);
+  }
+
+ private:
+  const CudaKernelEntry& entry_;
+  const DataType dtype_;
+};
+
+// Null if the op is not a plug-in's.
+const CudaKernelEntry* PluginEntry(const OpSpec& op) {
+  static auto* const mutex = new std::mutex;
+  static auto* const entries = new std::list<CudaKernelEntry>;
+  if (op.foreign == nullptr) return nullptr;
+  const DataTypeSet dtypes = op.foreign->dtypes(DeviceKind::kCuda);
+  const std::scoped_lock lock(*mutex);
+  for (const CudaKernelEntry& entry : *entries) {
+    if (entry.op == &op && entry.dtypes == dtypes) return &entry;
+  }
+  return &entries->emplace_back(&op, "", dtypes);
+}
+
+const CudaKernelEntry* FindEntry(const OpSpec& op, const KernelTypes& types) {
+  for (const CudaKernelEntry& entry : CudaKernels()) {
+    if (entry.op == &op && types.AreAmong(entry.dtypes)) return &entry;
+  }
+  const CudaKernelEntry* entry = PluginEntry(op);
+  return entry != nullptr && types.AreAmong(entry->dtypes) ? entry : nullptr;
 }
 
 }  // namespace
 
 absl::Status CudaKernelEntry::Run(CudaContext& context, const OpCall& call) const {
-  const auto all_empty = [](MutableTensorList outputs) {
-    return std::ranges::all_of(outputs, &TensorView::empty);
-  };
-  if (std::ranges::all_of(call.outputs, all_empty)) return absl::OkStatus();
-  if (op->foreign != nullptr) return op->foreign->RunOnCuda(context, call);
+  if (HasNothingToCompute(*op, call)) return absl::OkStatus();
+  if (op->foreign != nullptr) return RunPlugin(context, *op, call);
   if (run != nullptr) return run(context, call);
   const auto typed = std::ranges::find(op->inputs, 0, &OperandSpec::type_var) - op->inputs.begin();
   VisitAmong<float, int32_t, int64_t, bool>(call.inputs[typed][0].dtype(),
@@ -55,16 +91,23 @@ absl::Status CudaKernelEntry::Run(CudaContext& context, const OpCall& call) cons
   return absl::OkStatus();
 }
 
-Strings DevicesOf(std::string_view op) {
-  if (const OpSpec* spec = FindOp(op); spec != nullptr && !StaysOnGpu(*spec)) return {"cpu"};
-  return {"cpu", "cuda"};
+const CudaKernelEntry* FindCudaKernel(const OpSpec& op, DataType dtype) {
+  return FindEntry(op, {dtype});
 }
 
-const CudaKernelEntry* FindCudaKernel(const OpSpec& op, DataType dtype) {
-  const auto* entry = std::ranges::find(CudaKernels(), &op, &CudaKernelEntry::op);
-  if (entry == CudaKernels().end())
-    entry = op.foreign != nullptr ? op.foreign->cuda_kernel() : nullptr;
-  return entry != nullptr && entry->dtypes.contains(dtype) ? entry : nullptr;
+std::unique_ptr<const Kernel> BindCudaKernel(const OpSpec& op, const KernelTypes& types) {
+  const CudaKernelEntry* entry = types.operands != DataTypeSet() ? FindEntry(op, types) : nullptr;
+  return entry != nullptr ? std::make_unique<CudaKernel>(*entry, types.first) : nullptr;
+}
+
+bool StaysOnGpu(const OpSpec& op) {
+  if (IsBuiltIn(op)) return std::ranges::binary_search(OpsOnCuda(), op.name);
+  if (op.foreign != nullptr && op.foreign->dtypes(DeviceKind::kCuda) != DataTypeSet()) return true;
+  return !op.nodes.empty() &&
+         std::ranges::all_of(FunctionsCalledBy(op.nodes), [](const std::string& name) {
+           const OpSpec* callee = FindOp(name);
+           return callee == nullptr || StaysOnGpu(*callee);
+         });
 }
 
 }  // namespace skiff

@@ -1,7 +1,10 @@
 #ifndef SKIFF_CORE_BACKENDS_CUDA_KERNEL_REGISTRY_H_
 #define SKIFF_CORE_BACKENDS_CUDA_KERNEL_REGISTRY_H_
 
-#include "core/ops/op_call.h"
+#include <memory>
+#include <string_view>
+
+#include "core/backends/common/backend.h"
 
 namespace skiff {
 
@@ -14,6 +17,8 @@ struct CudaKernelEntry {
   absl::Status Run(CudaContext& context, const OpCall& call) const;
 
   const OpSpec* op;
+  // Empty for the op's main function.
+  std::string_view variant;
   // What the inputs of the first type variable, and the first output, may be.
   DataTypeSet dtypes;
   // One or the other is set, unless the op is a plug-in's.
@@ -24,8 +29,11 @@ struct CudaKernelEntry {
 // Null if there is no kernel for that dtype.
 const CudaKernelEntry* FindCudaKernel(const OpSpec& op, DataType dtype);
 
-// "cpu", and "cuda" unless the op has a schema and brings float32 tensors back to the host.
-Strings DevicesOf(std::string_view op);
+// As Backend::Bind.
+std::unique_ptr<const Kernel> BindCudaKernel(const OpSpec& op, const KernelTypes& types);
+
+// Whether the op never brings a float32 tensor back to the host.
+bool StaysOnGpu(const OpSpec& op);
 
 // These two are defined by generated code.
 absl::Span<const CudaKernelEntry> CudaKernels();

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "core/backends/common/packed_weights.h"
 #include "core/backends/cpu/gemm/epilogue.h"
 #include "core/ops/shapes/convolution.h"
 
@@ -15,9 +16,9 @@ class ConvAlgorithm : public PackedWeights {
   virtual absl::Status Run(CpuContext& context, const ConvGeometry& geometry, const float* x,
                            const FusedOutput& out) const = 0;
 
-  // As for a RegionKernel.
+  // These two mean what they do in a RegionKernel.
   virtual int64_t granule() const { return 1; }
-  virtual int64_t fixed_bytes() const = 0;
+  virtual int64_t fixed_bytes() const { return byte_size(); }
 
   Epilogue epilogue;
 };

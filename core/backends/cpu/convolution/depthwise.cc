@@ -165,7 +165,8 @@ class DepthwiseConv : public ConvAlgorithm {
  public:
   explicit DepthwiseConv(DenseTensor packed) : packed_(std::move(packed)) {}
 
-  int64_t fixed_bytes() const override { return packed_.byte_size(); }
+  std::string layout() const override { return "depthwise, channels last, float32"; }
+  int64_t byte_size() const override { return packed_.byte_size(); }
 
   absl::Status Run(CpuContext& context, const ConvGeometry& g, const float* x,
                    const FusedOutput& out) const override {

@@ -22,6 +22,7 @@ int8_t SignOf(float weight) {
 absl::StatusOr<NonFiniteTerms> NonFiniteTerms::Of(const TensorView& filter, const float* gain) {
   SKIFF_ASSIGN_OR_RETURN(const std::shared_ptr<void> memory, AllocateHostMemory(filter.size()));
   NonFiniteTerms terms;
+  terms.outputs_ = filter.dim(0);
   terms.inputs_ = filter.dim(1);
   terms.signs_ = std::static_pointer_cast<int8_t>(memory);
   const int64_t count = terms.inputs_ * kTaps;

@@ -25,7 +25,10 @@ class NonFiniteTerms {
   void AddTo(absl::Span<float> sums, int64_t first_output,
              const std::array<const float*, kTaps>& window) const;
 
+  int64_t byte_size() const { return outputs_ * inputs_ * kTaps; }
+
  private:
+  int64_t outputs_ = 0;
   int64_t inputs_ = 0;
   // -1, 0 or 1 for each weight, in the filter's order.
   std::shared_ptr<int8_t> signs_;

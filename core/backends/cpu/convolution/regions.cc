@@ -53,7 +53,7 @@ class ConvRegions : public RegionKernel {
   const ConvAlgorithm& algorithm_;
   ConvGeometry g_;
   bool is_transposed_;
-  // Its place among the inputs, or 0 if there is none.
+  // The residual's position among the inputs, or 0 if there is none.
   size_t residual_;
 };
 
@@ -70,13 +70,15 @@ bool Suits(const Conv2dTransposeNhwcArgs& args, const ConvGeometry& g) {
 template <class Args>
 RegionResult Regions(const Args& args) {
   const absl::StatusOr<ConvGeometry> g = GeometryOf(args);
-  if (args.packed == nullptr || !g.ok() || !Suits(args, *g)) return nullptr;
+  // With weights of another layout the op runs whole, and so reports them.
+  const auto* algorithm = PackedAs<ConvAlgorithm>(args.packed).value_or(nullptr);
+  if (algorithm == nullptr || !g.ok() || !Suits(args, *g)) return nullptr;
   size_t residual = 0;
   if (args.residual != nullptr) {
     if (args.residual->shape() != g->result_shape()) return nullptr;
     residual = 2 + (args.gain != nullptr) + (args.bias != nullptr);
   }
-  return std::make_unique<ConvRegions>(static_cast<const ConvAlgorithm&>(*args.packed), *g,
+  return std::make_unique<ConvRegions>(*algorithm, *g,
                                        std::is_same_v<Args, Conv2dTransposeNhwcArgs>, residual);
 }
 

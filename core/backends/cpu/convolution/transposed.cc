@@ -46,7 +46,8 @@ class TransposedConv : public ConvAlgorithm {
     return absl::OkStatus();
   }
 
-  int64_t fixed_bytes() const override { return weights_.byte_size(); }
+  std::string layout() const override { return "filter rows, " + weights_.DescribeLayout(); }
+  int64_t byte_size() const override { return weights_.byte_size(); }
 
   absl::Status Run(CpuContext& context, const ConvGeometry& g, const float* x,
                    const FusedOutput& out) const override {

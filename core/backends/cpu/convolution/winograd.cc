@@ -56,6 +56,11 @@ class WinogradConv : public ConvAlgorithm {
     return absl::OkStatus();
   }
 
+  std::string layout() const override {
+    return absl::StrCat("winograd ", kTile, "x", kTile, ", ", weights_.DescribeLayout());
+  }
+  int64_t byte_size() const override { return weights_.byte_size() + non_finite_.byte_size(); }
+
   int64_t granule() const override { return kTile; }
   int64_t fixed_bytes() const override {
     return weights_.byte_size() + BlockFloats(UsualBlock()) * sizeof(float);
@@ -138,20 +143,20 @@ class WinogradConv : public ConvAlgorithm {
     }
 
    private:
-    struct Place {
+    struct Corner {
       int64_t image;
       int64_t row;
       int64_t column;
     };
 
-    Place PlaceOf(int64_t tile) const {
+    Corner CornerOf(int64_t tile) const {
       const int64_t line = tile / job_.across;
       return {line / job_.down, line % job_.down * kTile, tile % job_.across * kTile};
     }
 
     std::array<const float*, kPoints> PixelsUnder(int64_t tile) const {
       const ConvGeometry& g = job_.g;
-      const auto [image, top, left] = PlaceOf(tile);
+      const auto [image, top, left] = CornerOf(tile);
       std::array<const float*, kPoints> pixels;
       for (int i = 0; i < kSpan; ++i) {
         const int64_t row = g.rows.start(top) + i;
@@ -169,7 +174,7 @@ class WinogradConv : public ConvAlgorithm {
 
     OutputTile OutputOf(int64_t tile) const {
       const ConvGeometry& g = job_.g;
-      const auto [image, top, left] = PlaceOf(tile);
+      const auto [image, top, left] = CornerOf(tile);
       const int64_t pixel = (image * g.rows.output + top) * g.columns.output + left;
       return {job_.out.At(pixel * g.out_channels), std::min<int64_t>(kTile, g.rows.output - top),
               std::min<int64_t>(kTile, g.columns.output - left), g.out_channels,

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/backends/common/blocked_loop.h"
-#include "core/backends/cpu/elementwise/interpreter.h"
 #include "core/backends/cpu/movement/copy_block.h"
 
 namespace skiff {
@@ -42,12 +41,6 @@ class BlockReader {
   int64_t rows_ = 0;
   int64_t columns_ = 0;
 };
-
-bool HasIntegerZero(const TensorView& tensor) {
-  return !IsFloat(tensor.dtype()) && VisitWidth(tensor.element_size(), [&]<class T> {
-    return std::count(tensor.data<T>(), tensor.data<T>() + tensor.size(), T{0}) > 0;
-  });
-}
 
 }  // namespace
 
@@ -102,26 +95,6 @@ absl::Status ApplyRow(CpuContext& context, Row row, TensorList inputs, const Sca
                       [&](const void* const* from, std::byte* to, int64_t count, int /*thread*/) {
                         row(from, to, count, attrs);
                       });
-}
-
-absl::StatusOr<ElementwiseKernel> ElementwiseKernel::Find(const OpSpec& op, DataType dtype) {
-  if (const Row row = FindRow(op, dtype)) return ElementwiseKernel{row};
-  SKIFF_ASSIGN_OR_RETURN(Term formula, CheckFormula(op));
-  return ElementwiseKernel{nullptr, std::make_shared<const Term>(std::move(formula)), dtype};
-}
-
-absl::Status ElementwiseKernel::Run(CpuContext& context, const OpSpec& op,
-                                    const OpCall& call) const {
-  absl::InlinedVector<TensorView, 3> inputs;
-  for (const TensorList input : call.inputs) inputs.push_back(input[0]);
-  if (op.divisor != kAbsent && HasIntegerZero(inputs[op.divisor])) {
-    return InvalidArgument("integer division by zero");
-  }
-  absl::InlinedVector<Scalar, 4> attrs;
-  for (const Argument& attr : call.attrs) attrs.push_back(FormulaValue(attr));
-  const MutableTensorView& out = call.outputs[0][0];
-  return row != nullptr ? ApplyRow(context, row, inputs, attrs.data(), out)
-                        : Interpret(context, *formula, dtype, inputs, attrs.data(), out);
 }
 
 }  // namespace skiff

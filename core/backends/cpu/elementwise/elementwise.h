@@ -7,9 +7,8 @@
 
 namespace skiff {
 
-struct Term;
-
-// Is given `count` consecutive elements of each input, and where the results go.
+// The work on one block. It is given `count` consecutive elements of each input, and where the
+// results go.
 using BlockTask =
     absl::FunctionRef<void(const void* const* inputs, std::byte* out, int64_t count, int thread)>;
 
@@ -20,17 +19,6 @@ absl::Status ForEachBlock(CpuContext& context, TensorList inputs, const MutableT
 // The same for a row.
 absl::Status ApplyRow(CpuContext& context, Row row, TensorList inputs, const Scalar* attrs,
                       const MutableTensorView& out);
-
-// What computes an element-wise op: its row if that was compiled in, or else its formula.
-struct ElementwiseKernel {
-  static absl::StatusOr<ElementwiseKernel> Find(const OpSpec& op, DataType dtype);
-
-  absl::Status Run(CpuContext& context, const OpSpec& op, const OpCall& call) const;
-
-  Row row = nullptr;
-  std::shared_ptr<const Term> formula = nullptr;
-  DataType dtype = DataType::kFloat32;
-};
 
 }  // namespace skiff
 

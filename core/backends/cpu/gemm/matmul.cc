@@ -10,7 +10,10 @@
 namespace skiff {
 namespace {
 
-struct PackedMatmul : PackedWeights {
+struct PackedMatmul final : PackedWeights {
+  std::string layout() const override { return matrix.DescribeLayout(); }
+  int64_t byte_size() const override { return matrix.byte_size(); }
+
   PackedMatrices matrix;
   Epilogue epilogue;
 };
@@ -46,8 +49,8 @@ absl::StatusOr<const std::byte*> RowMajorX(CpuContext& context, const TensorView
 }
 
 absl::Status MultiplyFloats(CpuContext& context, const MatmulFusedArgs& args,
-                            const MatmulGeometry& g, const float* x, const FusedOutput& out) {
-  const auto* packed = static_cast<const PackedMatmul*>(args.packed);
+                            const MatmulGeometry& g, const float* x, const PackedMatmul* packed,
+                            const FusedOutput& out) {
   // With one matrix on the right, the whole batch is one tall product.
   const bool is_one_product = ElementCount(g.y_batch) == 1;
   const int64_t products = is_one_product ? 1 : ElementCount(g.batch);
@@ -70,7 +73,7 @@ absl::Status MultiplyFloats(CpuContext& context, const MatmulFusedArgs& args,
       });
 }
 
-// The dtypes that no pass gives an epilogue, and that no model spends its time in.
+// Serves the dtypes that no pass gives an epilogue, and that no model spends its time in.
 template <class T>
 void MultiplyPlainly(CpuContext& context, const MatmulFusedArgs& args, const MatmulGeometry& g,
                      const T* x) {
@@ -96,7 +99,7 @@ void MultiplyPlainly(CpuContext& context, const MatmulFusedArgs& args, const Mat
 }  // namespace
 
 PackResult MatmulFusedPackCpu(const MatmulFusedArgs& args) {
-  if (args.y.dtype() != DataType::kFloat32 || args.y.rank() != 2) return nullptr;
+  if (args.y.rank() != 2) return nullptr;
   const int64_t depth = args.y.dim(args.transpose_y ? 1 : 0);
   const int64_t columns = args.y.dim(args.transpose_y ? 0 : 1);
   SKIFF_RETURN_IF_ERROR(CheckGainAndBias(args, columns));
@@ -110,13 +113,7 @@ PackResult MatmulFusedPackCpu(const MatmulFusedArgs& args) {
 absl::Status MatmulFusedCpu(CpuContext& context, const MatmulFusedArgs& args) {
   SKIFF_ASSIGN_OR_RETURN(const MatmulGeometry geometry, GeometryOf(args));
   SKIFF_ASSIGN_OR_RETURN(const void* x, RowMajorX(context, args.x, geometry));
-  if (args.x.dtype() != DataType::kFloat32) {
-    VisitAmong<int32_t, int64_t, double>(args.x.dtype(), [&]<class T> {
-      MultiplyPlainly(context, args, geometry, static_cast<const T*>(x));
-    });
-    return absl::OkStatus();
-  }
-  const auto* packed = static_cast<const PackedMatmul*>(args.packed);
+  SKIFF_ASSIGN_OR_RETURN(const auto* packed, PackedAs<PackedMatmul>(args.packed));
   Epilogue fresh;
   if (packed == nullptr) {
     SKIFF_ASSIGN_OR_RETURN(fresh, Epilogue::From(args.ramp, args.tail, args.tail_attrs));
@@ -124,8 +121,17 @@ absl::Status MatmulFusedCpu(CpuContext& context, const MatmulFusedArgs& args) {
   return RunFused(
       context, geometry.result_shape, args.residual, packed != nullptr ? packed->epilogue : fresh,
       args.out, [&](const FusedOutput& out) {
-        return MultiplyFloats(context, args, geometry, static_cast<const float*>(x), out);
+        return MultiplyFloats(context, args, geometry, static_cast<const float*>(x), packed, out);
       });
+}
+
+absl::Status MatmulFusedPlainCpu(CpuContext& context, const MatmulFusedArgs& args) {
+  SKIFF_ASSIGN_OR_RETURN(const MatmulGeometry geometry, GeometryOf(args));
+  SKIFF_ASSIGN_OR_RETURN(const void* x, RowMajorX(context, args.x, geometry));
+  VisitAmong<int32_t, int64_t, double>(args.x.dtype(), [&]<class T> {
+    MultiplyPlainly(context, args, geometry, static_cast<const T*>(x));
+  });
+  return absl::OkStatus();
 }
 
 }  // namespace skiff

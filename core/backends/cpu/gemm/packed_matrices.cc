@@ -26,6 +26,10 @@ absl::StatusOr<PackedMatrices> PackedMatrices::InScratch(CpuContext& context, in
   return packed;
 }
 
+std::string PackedMatrices::DescribeLayout() const {
+  return absl::StrCat("panels of ", layout_.width(0), ", float32");
+}
+
 void PackedMatrices::SetBias(int64_t index, const float* bias) const {
   for (int64_t panel = 0; panel < layout_.panels; ++panel) {
     const int64_t first = layout_.first_column(panel);

@@ -2,7 +2,9 @@
 #define SKIFF_CORE_BACKENDS_CPU_GEMM_PACKED_MATRICES_H_
 
 #include <memory>
+#include <string>
 
+#include "core/backends/common/packed_weights.h"
 #include "core/backends/cpu/gemm/microkernel.h"
 #include "core/device/cpu_context.h"
 
@@ -37,6 +39,8 @@ class PackedMatrices {
   int64_t count() const { return count_; }
   const PanelLayout& layout() const { return layout_; }
   int64_t byte_size() const { return total_floats() * sizeof(float); }
+  // For PackedWeights::layout: "panels of 16, float32".
+  std::string DescribeLayout() const;
   float* matrix(int64_t index) const { return data_ + index * layout_.floats(); }
 
  private:

@@ -8,12 +8,19 @@
 namespace skiff {
 namespace {
 
-struct PackedRnn : PackedWeights {
+struct PackedRnn final : PackedWeights {
   // Each has one matrix for each direction.
   struct Layer {
     PackedMatrices input;
     PackedMatrices hidden;
   };
+
+  std::string layout() const override { return layers[0].hidden.DescribeLayout(); }
+  int64_t byte_size() const override {
+    int64_t bytes = 0;
+    for (const Layer& layer : layers) bytes += layer.input.byte_size() + layer.hidden.byte_size();
+    return bytes;
+  }
 
   std::vector<Layer> layers;
 };
@@ -130,7 +137,9 @@ absl::Status RnnCpu(CpuContext& context, const RnnArgs& args) {
   if (args.packed == nullptr) {
     SKIFF_ASSIGN_OR_RETURN(fresh, RnnPackCpu(args));
   }
-  return RnnRun(context, args, static_cast<const PackedRnn&>(fresh ? *fresh : *args.packed)).Run();
+  SKIFF_ASSIGN_OR_RETURN(const auto* packed,
+                         PackedAs<PackedRnn>(fresh ? fresh.get() : args.packed));
+  return RnnRun(context, args, *packed).Run();
 }
 
 }  // namespace skiff

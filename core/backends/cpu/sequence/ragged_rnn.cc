@@ -10,7 +10,10 @@
 namespace skiff {
 namespace {
 
-struct PackedCell : PackedWeights {
+struct PackedCell final : PackedWeights {
+  std::string layout() const override { return gates.DescribeLayout(); }
+  int64_t byte_size() const override { return gates.byte_size() + candidate.byte_size(); }
+
   PackedMatrices gates;
   // For a GRU, whose candidate needs the result of the gates.
   PackedMatrices candidate;
@@ -150,7 +153,9 @@ absl::Status Recur(CpuContext& context, const Args& args, PackResult (*pack)(con
   if (args.packed == nullptr) {
     SKIFF_ASSIGN_OR_RETURN(fresh, pack(args));
   }
-  const Cell cell(args, static_cast<const PackedCell&>(fresh ? *fresh : *args.packed));
+  SKIFF_ASSIGN_OR_RETURN(const auto* packed,
+                         PackedAs<PackedCell>(fresh ? fresh.get() : args.packed));
+  const Cell cell(args, *packed);
 
   const int64_t size = args.hidden.dim(1);
   SKIFF_ASSIGN_OR_RETURN(const PerThread<float> work,
