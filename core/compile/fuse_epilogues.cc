@@ -3,18 +3,26 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "core/backends/common/epilogue.h"
 #include "core/base/status.h"
 #include "core/compile/passes.h"
 #include "core/compile/ramp.h"
 #include "core/compile/rewriter.h"
 #include "core/graph/graph_environment.h"
-#include "core/ops/registry.h"
+#include "core/ops/epilogue_arguments.h"
 
 namespace skiff {
 namespace {
 
+using epilogue::kBias;
+using epilogue::kGain;
+using epilogue::kRamp;
+using epilogue::kResidual;
+using epilogue::kTail;
+using epilogue::kTailAttrs;
+
 // An attempt to fold `follower`, an element-wise node, into `head`, which writes an input of it.
-// Each Fold function changes `head` only if it succeeds.
+// A Fold function that does not succeed changes nothing.
 class Fusion {
  public:
   Fusion(Graph& graph, Node& head, const Node& follower, const Expression& formula,
@@ -22,16 +30,32 @@ class Fusion {
       : graph_(graph), head_(head), follower_(follower), formula_(formula), channels_(channels) {}
 
   absl::StatusOr<bool> Try() {
-    if (Has("tail")) return false;
-    if (!Has("ramp") && !Has("residual")) {
+    if (Has(kTail)) return false;
+    if (!Has(kRamp) && !Has(kResidual)) {
       SKIFF_ASSIGN_OR_RETURN(const bool folded, FoldAffine());
       if (folded || FoldResidual()) return true;
     }
-    return FoldRamp() || FoldTail();
+    SKIFF_ASSIGN_OR_RETURN(Epilogue fused, ReadEpilogue());
+    if (!FoldRamp(fused) && !FoldTail(fused)) return false;
+    WriteEpilogue(fused);
+    return true;
   }
 
  private:
   bool Has(std::string_view argument) const { return IsTruthy(head_.argument(argument)); }
+
+  absl::StatusOr<Epilogue> ReadEpilogue() const {
+    return Epilogue::Decode(std::get<Floats>(head_.argument(kRamp)),
+                            std::get<std::string>(head_.argument(kTail)),
+                            std::get<Floats>(head_.argument(kTailAttrs)));
+  }
+
+  void WriteEpilogue(const Epilogue& fused) {
+    Epilogue::Attributes attributes = fused.Encode();
+    head_.argument(kRamp) = std::move(attributes.ramp);
+    head_.argument(kTail) = std::move(attributes.tail);
+    head_.argument(kTailAttrs) = std::move(attributes.tail_attrs);
+  }
 
   // Whether the follower's other inputs are constants that vary along the last axis at most, with
   // `count` elements or one, and that leave the result's rank alone.
@@ -68,7 +92,7 @@ class Fusion {
   }
 
   absl::StatusOr<bool> FoldAffine() {
-    for (const char* name : {"gain", "bias"}) {
+    for (const std::string_view name : {kGain, kBias}) {
       for (const ValueId id : std::get<ValueList>(head_.argument(name))) {
         if (graph_.constant(id) == nullptr || graph_.constant(id)->size() != channels_)
           return false;
@@ -77,21 +101,21 @@ class Fusion {
     if (!OthersAreConstants(channels_)) return false;
     std::vector<float> gain(channels_);
     std::vector<float> bias(channels_);
-    const auto old_gain = ElementsOf(std::get<ValueList>(head_.argument("gain")));
-    const auto old_bias = ElementsOf(std::get<ValueList>(head_.argument("bias")));
+    const auto old_gain = ElementsOf(std::get<ValueList>(head_.argument(kGain)));
+    const auto old_bias = ElementsOf(std::get<ValueList>(head_.argument(kBias)));
     const bool varies = !OthersAreConstants(1);
     std::optional<Ramp> ramp;
     for (int64_t c = 0; c < channels_; ++c) {
       if (c == 0 || varies) ramp = FollowerAsRamp({}, c);
-      if (!ramp || ramp->form != Ramp::Form::kAffine) return false;
+      if (!ramp || ramp->form != RampForm::kAffine) return false;
       gain[c] = static_cast<float>(ramp->slope * (old_gain.empty() ? 1 : old_gain[c]));
       bias[c] =
           static_cast<float>(ramp->slope * (old_bias.empty() ? 0 : old_bias[c]) + ramp->offset);
     }
     SKIFF_ASSIGN_OR_RETURN(DenseTensor gains, DenseTensor::Vector<float>(gain));
     SKIFF_ASSIGN_OR_RETURN(DenseTensor biases, DenseTensor::Vector<float>(bias));
-    head_.argument("gain") = ValueList{graph_.AddConstant(std::move(gains))};
-    head_.argument("bias") = ValueList{graph_.AddConstant(std::move(biases))};
+    head_.argument(kGain) = ValueList{graph_.AddConstant(std::move(gains))};
+    head_.argument(kBias) = ValueList{graph_.AddConstant(std::move(biases))};
     return true;
   }
 
@@ -106,28 +130,27 @@ class Fusion {
         formula_.operands[0].name == formula_.operands[1].name) {
       return false;
     }
-    head_.argument("residual") = ValueList{uses[0] == head_.output() ? uses[1] : uses[0]};
+    head_.argument(kResidual) = ValueList{uses[0] == head_.output() ? uses[1] : uses[0]};
     if (follower_.origin.reordered_inputs != 0) {
-      head_.origin.reordered_inputs |= 1U << ArgumentIndex(*head_.op, "residual");
+      head_.origin.reordered_inputs |= 1U << ArgumentIndex(*head_.op, kResidual);
     }
     return true;
   }
 
-  bool FoldRamp() {
+  bool FoldRamp(Epilogue& fused) {
     if (!OthersAreConstants(1)) return false;
-    const std::optional<Ramp> ramp =
-        FollowerAsRamp(Ramp::FromAttribute(std::get<Floats>(head_.argument("ramp"))), 0);
-    if (!ramp || ramp->form == Ramp::Form::kConstant) return false;
-    head_.argument("ramp") = ramp->ToAttribute();
+    const std::optional<Ramp> ramp = FollowerAsRamp(fused.ramp, 0);
+    if (!ramp || ramp->form == RampForm::kConstant) return false;
+    fused.ramp = *ramp;
     return true;
   }
 
-  bool FoldTail() {
-    if (follower_.op->inputs.size() != 1 || !IsBuiltIn(*follower_.op)) return false;
-    Floats attrs;
-    for (const Argument& attr : follower_.attrs()) attrs.push_back(FormulaValue(attr).real());
-    head_.argument("tail") = std::string(follower_.op->name);
-    head_.argument("tail_attrs") = std::move(attrs);
+  bool FoldTail(Epilogue& fused) const {
+    if (!Epilogue::CanEndWith(*follower_.op)) return false;
+    fused.tail = follower_.op;
+    for (const Argument& attr : follower_.attrs()) {
+      fused.tail_attrs.push_back(FormulaValue(attr).real());
+    }
     return true;
   }
 
@@ -183,7 +206,7 @@ absl::Status FuseEpilogues(Graph& graph) {
       SKIFF_ASSIGN_OR_RETURN(const bool fused,
                              Fusion(graph, head, node, *formula, found.channels).Try());
       if (!fused) continue;
-      // The head takes the follower's place, where any residual has been computed.
+      // The head moves to the follower's position, where any residual has been computed.
       head.origin.label += "+" + node.origin.label;
       head.outputs = node.outputs;
       node = std::exchange(head, Node());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "core/ops/evaluate.h"
@@ -9,7 +10,7 @@
 namespace skiff {
 namespace {
 
-using enum Ramp::Form;
+using enum RampForm;
 using MaybeRamp = std::optional<Ramp>;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
@@ -102,20 +103,6 @@ class Attributes : public Environment {
 };
 
 }  // namespace
-
-Floats Ramp::ToAttribute() const {
-  if (IsIdentity()) return {};
-  if (form == kGated) return {slope, offset, low, high, at_nan, shift};
-  return {slope, offset, low, high, at_nan};
-}
-
-Ramp Ramp::FromAttribute(const Floats& attribute) {
-  if (attribute.empty()) return {};
-  const Floats& a = attribute;
-  if (a.size() == 6) return {kGated, a[0], a[1], a[2], a[3], a[4], a[5]};
-  const bool is_affine = a[2] == -kInfinity && a[3] == kInfinity && std::isnan(a[4]);
-  return {is_affine ? kAffine : kClamped, a[0], a[1], a[2], a[3], a[4]};
-}
 
 std::optional<Ramp> AsRamp(const Node& node, const Expression& formula,
                            absl::Span<const Ramp> inputs) {

@@ -26,7 +26,7 @@ struct AllCaches {
     return *all;
   }
 
-  // It is taken before any cache's own.
+  // This lock is taken before any cache's own.
   std::mutex mutex;
   std::set<BlockCache*> caches;
 };

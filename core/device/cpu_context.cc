@@ -7,7 +7,7 @@ namespace {
 
 // Handing work to another core costs a few thousand cycles in cache misses.
 constexpr int64_t kLeastCyclesPerTask = 10'000;
-// More than one, so that threads that finish early can help the others.
+// Each thread gets several ranges, so that threads that finish early can help the others.
 constexpr int64_t kTasksPerThread = 8;
 
 }  // namespace

@@ -18,7 +18,7 @@ class ThreadPool::Worker : public Seat {
     if (thread_.joinable()) thread_.join();
   }
 
-  // For whoever has reserved the seat.
+  // Only the thread that has reserved the seat may call this.
   void StartOnce() {
     if (thread_.joinable()) return;
     try {

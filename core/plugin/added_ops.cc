@@ -81,13 +81,14 @@ absl::Status CheckExamples(absl::Span<const SchemaText> schemas, const Addition&
   for (const SchemaText& schema : schemas) {
     schema::OpDef def;
     google::protobuf::TextFormat::ParseInfoTree tree;
-    SKIFF_ASSIGN_OR_RETURN(const Location place, ParseSchema(schema.file, schema.text, def, tree));
+    SKIFF_ASSIGN_OR_RETURN(const Location location,
+                           ParseSchema(schema.file, schema.text, def, tree));
     const OpSpec& op = *FindOp(def.type());
     if (def.example().empty() || HasSideEffects(op)) continue;  // To add an op writes no file.
     for (int i = 0; i < def.example_size(); ++i) {
       const absl::Status status = check(op, def.example(i));
       if (status.ok()) continue;
-      return place.Field("example", i).Error("the example does not hold: ", status.message());
+      return location.Field("example", i).Error("the example does not hold: ", status.message());
     }
   }
   return absl::OkStatus();

@@ -7,6 +7,7 @@
 #include "absl/strings/str_join.h"
 #include "core/base/text.h"
 #include "core/ops/attribute_checker.h"
+#include "core/ops/epilogue_arguments.h"
 #include "core/schema/names.h"
 #include "core/schema/spelling_builder.h"
 
@@ -194,7 +195,7 @@ class SpecBuilder {
   }
 
   // The index of the input that a field names; kAbsent if the field is empty.
-  absl::StatusOr<int> InputNamed(const std::string& name, const Location& at) const {
+  absl::StatusOr<int> InputNamed(std::string_view name, const Location& at) const {
     const int index = IndexOf(op_.inputs, name);
     if (index == kAbsent && !name.empty()) return at.Error("there is no input ", Quoted(name));
     return index;
@@ -213,10 +214,10 @@ class SpecBuilder {
     op_.shape_only = traits.shape_only();
     op_.epilogue_channels = traits.epilogue_channels();
     if (!op_.epilogue_channels.empty()) {
-      for (const char* input : {"gain", "bias", "residual"}) {
+      for (const auto input : {epilogue::kGain, epilogue::kBias, epilogue::kResidual}) {
         SKIFF_RETURN_IF_ERROR(InputNamed(input, at).status());
       }
-      for (const char* attr : {"ramp", "tail", "tail_attrs"}) {
+      for (const auto attr : {epilogue::kRamp, epilogue::kTail, epilogue::kTailAttrs}) {
         if (IndexOf(op_.attrs, attr) == kAbsent) return at.Error("no attribute '", attr, "'");
       }
     }

@@ -51,6 +51,10 @@ TEST(Opgen, NamesTheFileLineAndCauseOfAFault) {
       {"x * slope", "clamp(x, 1)", 9, "no 'clamp' with 2 operands"},
       {"x * slope", "x > slope", 9, "'out' needs a number"},
       {body, "", 1, "needs a body"},
+      {body, "kernel { cpu { dtypes: FLOAT64 } }", 9, "no CPU function takes float32"},
+      {body, R"(kernel { variant { name: "Half" } })", 9, "'Half' needs a name of its own"},
+      {body, R"(kernel { variant { name: "half" cpu { dtypes: FLOAT16 } } })", 9,
+       "two functions for one device take float16"},
       {body, composite("out = twine(x)"), 10, "unknown function 'twine'"},
       {body, composite("out = twin(x, tilt = 1)"), 10, "no input or attribute 'tilt'"},
       {body, composite("out = twin(slope = 1)"), 10, "needs input 'x'"},
@@ -106,6 +110,22 @@ TEST(Opgen, WritesAStartingFileForEachMissingFunctionOnce) {
   EXPECT_THAT(ReadAll(core.path() / "backends/cpu/math/ramp.cc"), HasSubstr(signature + " {"));
   EXPECT_THAT(opgen::EmitAll(*catalog).at("args/math.h"), HasSubstr(signature + ";"));
   EXPECT_THAT(opgen::WriteMissingStarters(*catalog, core.path()).value(), ElementsAre());
+}
+
+TEST(Opgen, GivesEachVariantItsFunctionsAndRows) {
+  const auto catalog = Load(Replaced(kSchema, R"(elementwise { expr: "x * slope" })", R"(kernel {
+    packs: "x"
+    cpu { dtypes: FLOAT32 }
+    variant { name: "half" packs: true cpu { dtypes: FLOAT16 } cuda { dtypes: BFLOAT16 } }
+  })"));
+  const opgen::Files files = opgen::EmitAll(catalog.value());
+  EXPECT_THAT(files.at("args/math.h"),
+              AllOf(HasSubstr(" RampHalfCpu("), HasSubstr(" RampHalfPackCpu(")));
+  EXPECT_THAT(files.at("kernels/cpu_kernels.cc"),
+              AllOf(HasSubstr(R"({&kRampOp, "", {kFloat32}, Run<RampArgs, RampCpu>)"),
+                    HasSubstr(R"({&kRampOp, "half", {kFloat16}, Run<RampArgs, RampHalfCpu>)")));
+  EXPECT_THAT(files.at("kernels/cuda_kernels.cc"),
+              HasSubstr(R"({&kRampOp, "half", {kBfloat16}, RunOnCuda<RampArgs, RampHalfCuda>)"));
 }
 
 TEST(Opgen, RefusesNamesThatWouldNotStayNames) {

@@ -19,11 +19,11 @@ class BlockedLoop {
   struct Block {
     int64_t rows;
     int64_t columns;
-    // Of the block's first element, in elements.
+    // Where the block starts in each operand, counted in elements.
     PerOperand offsets;
   };
 
-  // The shape is not empty.
+  // `shape` must have elements. `strides` has one list for each operand.
   BlockedLoop(IntList shape, absl::Span<const Shape> strides);
 
   // Makes the blocks' rows run along an axis on which `operand` has stride 1, if there is one
@@ -49,7 +49,7 @@ class BlockedLoop {
     int64_t steps = size;
   };
 
-  // At least two.
+  // There are at least two axes: a block's rows and its columns.
   absl::InlinedVector<Axis, 4> axes_;
   int64_t count_ = 0;
 };

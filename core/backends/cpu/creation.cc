@@ -11,7 +11,7 @@
 namespace skiff {
 namespace {
 
-// Calls `element` in order.
+// Sets each element of `out` to `element(index)`, in order.
 absl::Status Generate(const MutableTensorView& out, absl::FunctionRef<Scalar(int64_t)> element) {
   VisitDataType(out.dtype(), [&]<class T> {
     for (int64_t i = 0, size = out.size(); i < size; ++i)
@@ -31,7 +31,7 @@ class RandomNumbers {
   explicit RandomNumbers(int64_t seed) : bits_(seed != 0 ? seed : std::random_device()()) {}
 
   uint64_t Below(uint64_t limit) { return bits_() % limit; }
-  // In [0, 1), even as a float.
+  // A uniform number in [0, 1), even once it is rounded to a float.
   double Share() { return static_cast<double>(bits_() >> 40) * 0x1p-24; }
   double Normal() {
     const double radius = std::sqrt(-2 * std::log(1 - Share()));

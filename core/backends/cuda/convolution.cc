@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/backends/cuda/epilogue.h"
 #include "core/backends/cuda/product.h"
 #include "core/ops/shapes/convolution.h"
 #include "generated/kernels/cuda_kernels.h"
@@ -7,17 +8,13 @@
 namespace skiff {
 namespace {
 
-// Enough to fill any card, and a bound on what a large image takes.
+// The size of the buffer of patches: enough to fill any card, and a bound on what a large image
+// takes.
 constexpr int64_t kMostPatchElements = 16 << 20;
 
 cuda::Slide SlideOf(const Window& window) {
   return {window.input,  window.output,   window.kernel,
           window.stride, window.dilation, window.pad_before};
-}
-
-bool IsPointwise(const Window& window) {
-  return window.kernel == 1 && window.stride == 1 && window.pad_before == 0 &&
-         window.output == window.input;
 }
 
 // One product for each group: its part of each pixel's patch, times its filters.
@@ -39,7 +36,7 @@ absl::Status Convolve(CudaContext& context, const ConvGeometry& g, const float* 
             g.groups}
         .Run(context);
   };
-  if (IsPointwise(g.rows) && IsPointwise(g.columns)) {
+  if (g.is_pointwise()) {
     multiply(x, 0, pixels);
     return absl::OkStatus();
   }
@@ -60,14 +57,13 @@ absl::Status Conv2dNhwcCuda(CudaContext& context, const Conv2dNhwcArgs& args) {
   SKIFF_ASSIGN_OR_RETURN(const ConvGeometry g, GeometryOf(args));
   const auto* x = args.x.data<float>();
   const auto* filter = args.filter.data<float>();
-  return RunWithEpilogue(
-      context, g.result_shape(), g.out_channels, EpilogueArgs(args), [&](float* out) {
-        if (g.groups != g.in_channels || g.groups != g.out_channels)
-          return Convolve(context, g, x, filter, out);
-        Launch(context, ElementCount(g.result_shape()),
-               cuda::Depthwise{SlideOf(g.rows), SlideOf(g.columns), g.groups, x, filter, out});
-        return absl::OkStatus();
-      });
+  return RunWithEpilogue(context, g.result_shape(), g.out_channels, args, [&](float* out) {
+    if (g.groups != g.in_channels || g.groups != g.out_channels)
+      return Convolve(context, g, x, filter, out);
+    Launch(context, ElementCount(g.result_shape()),
+           cuda::Depthwise{SlideOf(g.rows), SlideOf(g.columns), g.groups, x, filter, out});
+    return absl::OkStatus();
+  });
 }
 
 // An image at a time: every tap of every input pixel is one product, and each output adds up its
@@ -80,25 +76,24 @@ absl::Status Conv2dTransposeNhwcCuda(CudaContext& context, const Conv2dTranspose
   const int64_t out_size = g.rows.output * g.columns.output * g.out_channels;
   SKIFF_ASSIGN_OR_RETURN(float* products,
                          context.Scratch<float>(SaturatingProduct({pixels, columns, g.groups})));
-  return RunWithEpilogue(
-      context, g.result_shape(), g.out_channels, EpilogueArgs(args), [&](float* out) {
-        for (int64_t image = 0; image < g.batch; ++image) {
-          Product{pixels,
-                  depth,
-                  columns,
-                  {args.x.data<float>() + image * pixels * g.in_channels, g.in_channels, depth},
-                  {args.filter.data<float>(), columns, depth * columns},
-                  products,
-                  columns * g.groups,
-                  columns,
-                  g.groups}
-              .Run(context);
-          Launch(context, out_size,
-                 cuda::Col2im{SlideOf(g.rows), SlideOf(g.columns), g.out_channels, products,
-                              out + image * out_size});
-        }
-        return absl::OkStatus();
-      });
+  return RunWithEpilogue(context, g.result_shape(), g.out_channels, args, [&](float* out) {
+    for (int64_t image = 0; image < g.batch; ++image) {
+      Product{pixels,
+              depth,
+              columns,
+              {args.x.data<float>() + image * pixels * g.in_channels, g.in_channels, depth},
+              {args.filter.data<float>(), columns, depth * columns},
+              products,
+              columns * g.groups,
+              columns,
+              g.groups}
+          .Run(context);
+      Launch(context, out_size,
+             cuda::Col2im{SlideOf(g.rows), SlideOf(g.columns), g.out_channels, products,
+                          out + image * out_size});
+    }
+    return absl::OkStatus();
+  });
 }
 
 }  // namespace skiff

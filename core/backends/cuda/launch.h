@@ -2,8 +2,7 @@
 #ifndef SKIFF_CORE_BACKENDS_CUDA_LAUNCH_H_
 #define SKIFF_CORE_BACKENDS_CUDA_LAUNCH_H_
 
-#include <initializer_list>
-
+#include "core/backends/common/optional_input.h"
 #include "core/backends/cuda/device/kernels.h"
 #include "core/device/cuda_context.h"
 #include "core/ops/op_call.h"
@@ -33,10 +32,6 @@ Walk<kOperands> WalkOf(IntList shape, absl::Span<const Shape> strides) {
     walk.sizes[walk.rank++] = shape[axis];
   }
   return walk;
-}
-
-inline const float* FloatsOrNull(const TensorView* tensor) {
-  return tensor != nullptr ? tensor->data<float>() : nullptr;
 }
 
 }  // namespace skiff

@@ -63,8 +63,8 @@ absl::Status LayerNormCuda(CudaContext& context, const LayerNormArgs& args) {
   Launch(context, split.outer,
          cuda::LayerNorm{{split.size * split.inner, 1},
                          args.x.data<float>(),
-                         FloatsOrNull(args.scale),
-                         FloatsOrNull(args.bias),
+                         OptionalFloats(args.scale),
+                         OptionalFloats(args.bias),
                          static_cast<float>(args.epsilon),
                          args.out.data<float>()});
   return absl::OkStatus();

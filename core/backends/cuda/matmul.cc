@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/backends/common/blocked_loop.h"
+#include "core/backends/cuda/epilogue.h"
 #include "core/backends/cuda/product.h"
 #include "core/ops/shapes/linalg.h"
 #include "generated/kernels/cuda_kernels.h"
@@ -9,7 +10,7 @@ namespace skiff {
 
 absl::Status MatmulFusedCuda(CudaContext& context, const MatmulFusedArgs& args) {
   SKIFF_ASSIGN_OR_RETURN(const MatmulGeometry g, GeometryOf(args));
-  return RunWithEpilogue(context, g.result_shape, g.columns, EpilogueArgs(args), [&](float* out) {
+  return RunWithEpilogue(context, g.result_shape, g.columns, args, [&](float* out) {
     if (g.depth == 0) {
       Launch(context, ElementCount(g.result_shape), cuda::Fill{0, out});
       return absl::OkStatus();

@@ -89,14 +89,11 @@ absl::Status FullBatchSizeLikeCuda(CudaContext& context, const FullBatchSizeLike
 }
 
 absl::Status TransposeCuda(CudaContext& context, const TransposeArgs& args) {
-  return CopyView(context, args.x, StridedView(args.x).Permuted(args.perm), args.out);
+  return CopyView(context, args.x, ViewOf(args), args.out);
 }
 
 absl::Status SliceCuda(CudaContext& context, const SliceArgs& args) {
-  return CopyView(context, args.x,
-                  StridedView(args.x).Slice(args.axes, args.starts, args.ends,
-                                            Shape(args.axes.size(), 1), args.decrease_axis),
-                  args.out);
+  return CopyView(context, args.x, ViewOf(args), args.out);
 }
 
 absl::Status StridedSliceCuda(CudaContext& context, const StridedSliceArgs& args) {
@@ -116,7 +113,7 @@ absl::Status ExpandCuda(CudaContext& context, const ExpandArgs& args) {
 }
 
 absl::Status ExpandAsCuda(CudaContext& context, const ExpandAsArgs& args) {
-  return CopyView(context, args.x, StridedView(args.x).BroadcastTo(args.y.shape()), args.out);
+  return CopyView(context, args.x, ViewOf(args), args.out);
 }
 
 absl::Status GatherCuda(CudaContext& context, const GatherArgs& args) {

@@ -7,6 +7,14 @@
 namespace skiff {
 
 struct ConvGeometry {
+  // Whether each output pixel comes from the input pixel at the same position, and no other.
+  bool is_pointwise() const {
+    const auto is_point = [](const Window& window) {
+      return window.kernel == 1 && window.stride == 1 && window.pad_before == 0 &&
+             window.input == window.output;
+    };
+    return is_point(rows) && is_point(columns);
+  }
   Shape result_shape() const { return {batch, rows.output, columns.output, out_channels}; }
 
   int64_t batch = 0;

@@ -23,7 +23,7 @@ absl::Status ExpectCountable(int64_t boxes) {
 
 int64_t ImageCount(const TensorView* counts) { return counts != nullptr ? counts->size() : 1; }
 
-// For [batch, boxes, 4] and [batch, classes, boxes].
+// Fails unless `boxes` is [batch, boxes, 4] and `scores` is [batch, classes, boxes].
 absl::Status ExpectScoredBoxes(const TensorView& boxes, const TensorView& scores) {
   SKIFF_RETURN_IF_ERROR(ExpectShape(boxes, {scores.dim(0), scores.dim(2), 4}, "bboxes"));
   return ExpectCountable(scores.size());

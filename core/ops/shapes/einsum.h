@@ -12,12 +12,12 @@ namespace skiff {
 // ellipsis.
 struct Equation {
   static constexpr int kLabelCount = kMaxRank + 2 * 26;
-  // One for each axis.
+  // The label of each axis of a tensor.
   using Labels = absl::InlinedVector<int, kMaxRank>;
 
   std::vector<Labels> operands;
   Labels result;
-  // By label, after broadcasting.
+  // The size of each label's axis, after broadcasting.
   std::array<int64_t, kLabelCount> sizes;
 };
 

@@ -7,7 +7,7 @@
 
 namespace skiff {
 
-// Those of the op whose gradient this is.
+// The geometry of the op whose gradient is being taken.
 absl::StatusOr<ConvGeometry> GeometryOf(const ConvolutionGradArgs& args);
 absl::StatusOr<PoolAxes> AxesOf(const Pool2dGradArgs& args);
 

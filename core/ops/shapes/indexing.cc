@@ -58,8 +58,8 @@ absl::StatusOr<StridedView> TargetOf(const SetValueArgs& args) {
   for (int inserted = 0; const int64_t before : args.none_axes) {
     const auto removed =
         std::ranges::count_if(args.decrease_axes, [&](int64_t axis) { return axis < before; });
-    const int64_t place = std::clamp<int64_t>(before, 0, args.x.rank()) - removed + inserted++;
-    view.InsertAxis(static_cast<int>(std::clamp<int64_t>(place, 0, view.rank())), 1, 0);
+    const int64_t position = std::clamp<int64_t>(before, 0, args.x.rank()) - removed + inserted++;
+    view.InsertAxis(static_cast<int>(std::clamp<int64_t>(position, 0, view.rank())), 1, 0);
   }
   return view;
 }

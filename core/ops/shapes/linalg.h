@@ -14,7 +14,7 @@ struct MatmulGeometry {
   IntList x_batch;
   IntList y_batch;
   Shape batch;
-  // False for a vector.
+  // An operand that is a vector never counts as transposed.
   bool x_is_transposed = false;
   bool y_is_transposed = false;
   Shape result_shape;

@@ -50,6 +50,21 @@ absl::Status SetMatrices(MutableTensorView& out, const TensorView& x) {
 
 }  // namespace
 
+StridedView ViewOf(const TransposeArgs& args) { return StridedView(args.x).Permuted(args.perm); }
+
+absl::StatusOr<StridedView> ViewOf(const SliceArgs& args) {
+  return StridedView(args.x).Slice(args.axes, args.starts, args.ends, Shape(args.axes.size(), 1),
+                                   args.decrease_axis);
+}
+
+absl::StatusOr<StridedView> ViewOf(const ExpandAsArgs& args) {
+  return StridedView(args.x).BroadcastTo(args.y.shape());
+}
+
+absl::StatusOr<StridedView> ViewOf(const DiagonalArgs& args) {
+  return StridedView(args.x).Diagonal(args.offset, args.axis1, args.axis2);
+}
+
 absl::StatusOr<StridedView> ViewOf(const ExpandArgs& args) {
   Shape target(args.shape.begin(), args.shape.end());
   for (int back = 1; back <= std::min<int64_t>(std::ssize(target), args.x.rank()); ++back) {
@@ -114,6 +129,7 @@ Shape PaddingsOf(const Pad3dArgs& args) {
   return {0, 0, 0, 0, p[4], p[5], p[2], p[3], p[0], p[1]};
 }
 
+absl::Status SliceShape(const SliceArgs& args) { return SetShapeOf(args.out, ViewOf(args)); }
 absl::Status ExpandShape(const ExpandArgs& args) { return SetShapeOf(args.out, ViewOf(args)); }
 absl::Status CropShape(const CropArgs& args) { return SetShapeOf(args.out, ViewOf(args)); }
 absl::Status FlipShape(const FlipArgs& args) { return SetShapeOf(args.out, ViewOf(args)); }
@@ -125,13 +141,9 @@ absl::Status StridedSliceShape(const StridedSliceArgs& args) {
   return SetShapeOf(args.out, ViewOf(args));
 }
 
-absl::Status ExpandAsShape(const ExpandAsArgs& args) {
-  return SetShapeOf(args.out, StridedView(args.x).BroadcastTo(args.y.shape()));
-}
+absl::Status ExpandAsShape(const ExpandAsArgs& args) { return SetShapeOf(args.out, ViewOf(args)); }
 
-absl::Status DiagonalShape(const DiagonalArgs& args) {
-  return SetShapeOf(args.out, StridedView(args.x).Diagonal(args.offset, args.axis1, args.axis2));
-}
+absl::Status DiagonalShape(const DiagonalArgs& args) { return SetShapeOf(args.out, ViewOf(args)); }
 
 absl::Status DiagShape(const DiagArgs& args) {
   if (args.x.rank() > 2) return InvalidArgument("that is neither a vector nor a matrix");

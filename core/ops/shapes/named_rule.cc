@@ -12,7 +12,7 @@ namespace skiff {
 
 struct NamedShapeRule::Rule {
   std::string_view name;
-  // None stands for an input.
+  // The kind of each attribute that the rule takes; nullopt stands for an input.
   std::vector<std::optional<AttrKind>> parameters;
   std::string_view usage;
   Function apply;

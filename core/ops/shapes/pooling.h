@@ -26,7 +26,7 @@ struct PoolAxis {
   bool exclusive = true;
 };
 
-// One for each spatial axis.
+// The windows along each spatial axis.
 using PoolAxes = absl::InlinedVector<PoolAxis, 3>;
 
 absl::StatusOr<PoolAxes> AxesOf(const Pool2dArgs& args);

@@ -5,7 +5,6 @@
 #include "core/base/arithmetic.h"
 #include "core/base/text.h"
 #include "core/ops/shapes/axes.h"
-#include "core/ops/shapes/strided_view.h"
 
 namespace skiff {
 namespace {
@@ -112,13 +111,6 @@ absl::Status FlattenToMatrixShape(const FlattenToMatrixArgs& args) {
   const IntList shape = args.x.shape();
   return SetShape(args.out, Shape{ElementCount(shape.first(args.axis)),
                                   ElementCount(shape.subspan(args.axis))});
-}
-
-absl::Status SliceShape(const SliceArgs& args) {
-  SKIFF_ASSIGN_OR_RETURN(const StridedView view,
-                         StridedView(args.x).Slice(args.axes, args.starts, args.ends,
-                                                   Shape(args.axes.size(), 1), args.decrease_axis));
-  return SetShape(args.out, view.shape);
 }
 
 absl::Status ConcatShape(const ConcatArgs& args) {

@@ -19,7 +19,7 @@ struct Window {
   // Sets the padding of spatial axis `axis`, of `axes` in all. `paddings` has one number for each
   // axis, or two.
   void Pad(IntList paddings, PaddingAlgorithm algorithm, size_t axis, size_t axes);
-  // Sets `output` to the number of places that the window takes. Fails if there are none.
+  // Sets `output` to the number of positions that the window takes. Fails if there are none.
   absl::Status Slide(bool ceil_mode = false);
   // Sets `output` as a transposed convolution does on spatial axis `axis`. Either list may be
   // empty.

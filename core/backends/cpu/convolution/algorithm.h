@@ -20,7 +20,7 @@ class ConvAlgorithm : public PackedWeights {
   virtual int64_t granule() const { return 1; }
   virtual int64_t fixed_bytes() const { return byte_size(); }
 
-  Epilogue epilogue;
+  CpuEpilogue epilogue;
 };
 
 using ConvResult = absl::StatusOr<std::unique_ptr<ConvAlgorithm>>;

@@ -18,8 +18,7 @@ template <class Args>
 ConvResult Pack(const Args& args) {
   SKIFF_RETURN_IF_ERROR(CheckWeights(args));
   SKIFF_ASSIGN_OR_RETURN(std::unique_ptr<ConvAlgorithm> algorithm, ChooseAlgorithm(args));
-  SKIFF_ASSIGN_OR_RETURN(algorithm->epilogue,
-                         Epilogue::From(args.ramp, args.tail, args.tail_attrs));
+  SKIFF_ASSIGN_OR_RETURN(algorithm->epilogue, CpuEpilogue::Of(args));
   return algorithm;
 }
 

@@ -44,7 +44,7 @@ void SampleWindow(const DeformableColumnsArgs& args, const Patches& patches, int
   const int64_t length = channels / args.deformable_groups;
   const int64_t taps = patches.taps();
   const int64_t image = window / patches.count();
-  const int64_t place = window % patches.count();
+  const int64_t position = window % patches.count();
   for (int64_t group = 0; group < args.deformable_groups; ++group) {
     const ChannelRun<T> run{
         args.x.data<T>() + image * patches.image_size() * channels + group * length, length,
@@ -53,13 +53,14 @@ void SampleWindow(const DeformableColumnsArgs& args, const Patches& patches, int
     for (int64_t tap = 0; tap < taps; ++tap) {
       const int64_t plane =
           ((image * args.deformable_groups + group) * taps + tap) * patches.count();
-      const T* offset = args.offset.data<T>() + 2 * plane + place;
-      const int64_t row = rows.start(place / columns.output) + tap / columns.kernel * rows.dilation;
+      const T* offset = args.offset.data<T>() + 2 * plane + position;
+      const int64_t row =
+          rows.start(position / columns.output) + tap / columns.kernel * rows.dilation;
       const int64_t column =
-          columns.start(place % columns.output) + tap % columns.kernel * columns.dilation;
+          columns.start(position % columns.output) + tap % columns.kernel * columns.dilation;
       run.Sample(static_cast<T>(row) + offset[0], static_cast<T>(column) + offset[patches.count()],
                  sample);
-      const T factor = args.mask != nullptr ? args.mask->data<T>()[plane + place] : 1;
+      const T factor = args.mask != nullptr ? args.mask->data<T>()[plane + position] : 1;
       for (int64_t i = 0; i < length; ++i) out[i * taps + tap] = sample[i] * factor;
     }
   }

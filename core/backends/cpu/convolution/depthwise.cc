@@ -26,7 +26,7 @@ struct Line {
   FusedOutput out;
 };
 
-// Any filter, for one pixel.
+// Computes one pixel, with a filter of any size.
 HWY_FLATTEN void Pixel(const Line& line, int64_t column) {
   const ConvGeometry& g = line.g;
   const int64_t channels = g.in_channels;
@@ -48,7 +48,7 @@ HWY_FLATTEN void Pixel(const Line& line, int64_t column) {
   Activate(out.data, channels, out);
 }
 
-// kPixels neighbouring pixels, for a filter of known width and stride. Each input is loaded once
+// Computes kPixels neighbours, for a filter of known width and stride. Each input is loaded once
 // for all the sums that it is in. Only with kAtEdge may a window reach into the padding.
 template <int kWidth, int kStride, int kPixels, bool kAtEdge, class Lanes>
 HWY_FLATTEN HWY_NOINLINE void Tile(const Line& line, int64_t column, Lanes lanes) {
@@ -96,7 +96,7 @@ HWY_FLATTEN HWY_NOINLINE void Tile(const Line& line, int64_t column, Lanes lanes
   }
 }
 
-// The row from `column` on: in tiles of kPixels, and what is left in tiles of half that.
+// Computes the row from `column` on: in tiles of kPixels, and what is left in tiles of half that.
 template <int kWidth, int kStride, int kPixels = 8, class Lanes = AllLanes>
 void Tiles(const Line& line, Lanes lanes = {}, int64_t column = 0) {
   const Window& columns = line.g.columns;

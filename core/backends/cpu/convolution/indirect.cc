@@ -45,7 +45,7 @@ class WindowPointer {
  private:
   int64_t row_floats() const { return g_.columns.input * g_.in_channels; }
 
-  // For `count` pieces, of which the first starts at input column `start`.
+  // Points at `count` pieces, of which the first starts at input column `start`.
   void PointAlongRow(const float* row, int64_t start, int64_t count, const float** entries,
                      float*& patches) const {
     const int64_t stride = g_.columns.stride;
@@ -78,10 +78,6 @@ class WindowPointer {
   const float* zeros_;
 };
 
-bool IsPointwise(const Window& window) {
-  return window.kernel == 1 && window.stride == 1 && window.input == window.output;
-}
-
 class IndirectConv : public ConvAlgorithm {
  public:
   absl::Status Pack(const Conv2dNhwcArgs& args) {
@@ -113,8 +109,7 @@ class IndirectConv : public ConvAlgorithm {
                     g.out_channels,
                     g.out_channels / g.groups,
                     g.rows.kernel * g.columns.kernel / span_};
-    if (IsPointwise(g.rows) && IsPointwise(g.columns))
-      return gemm.Run(context, x, g.in_channels, inputs);
+    if (g.is_pointwise()) return gemm.Run(context, x, g.in_channels, inputs);
 
     const int64_t patch_floats = span_ > 1 ? kMostBlockRows * weights_.layout().depth : 0;
     SKIFF_ASSIGN_OR_RETURN(const auto patches, context.ScratchPerThread<float>(patch_floats));

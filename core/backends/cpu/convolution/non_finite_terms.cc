@@ -9,7 +9,7 @@
 namespace skiff {
 namespace {
 
-// Zero for a subnormal too, as a run takes it. Comparing floats would keep a loop from being
+// The sign of a subnormal is zero, as a run takes it. Comparing floats would keep a loop from being
 // vectorised.
 int8_t SignOf(float weight) {
   constexpr int32_t kExponent = 0x7F800000;

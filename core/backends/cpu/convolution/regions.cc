@@ -70,7 +70,7 @@ bool Suits(const Conv2dTransposeNhwcArgs& args, const ConvGeometry& g) {
 template <class Args>
 RegionResult Regions(const Args& args) {
   const absl::StatusOr<ConvGeometry> g = GeometryOf(args);
-  // With weights of another layout the op runs whole, and so reports them.
+  // Weights of another layout give no regions, so the op runs whole and reports them.
   const auto* algorithm = PackedAs<ConvAlgorithm>(args.packed).value_or(nullptr);
   if (algorithm == nullptr || !g.ok() || !Suits(args, *g)) return nullptr;
   size_t residual = 0;

@@ -82,7 +82,7 @@ class TransposedConv : public ConvAlgorithm {
     for (int64_t column = 0; column < g.columns.output; ++column) {
       std::ranges::copy(bias_, sums + column * g.out_channels);
     }
-    const Epilogue none;
+    const CpuEpilogue none;
     for (int64_t i = 0; i < g.rows.kernel; ++i) {
       const int64_t spread = row + g.rows.pad_before - i * g.rows.dilation;
       const int64_t source = spread / g.rows.stride;
@@ -112,7 +112,7 @@ class TransposedConv : public ConvAlgorithm {
   // For each group, one matrix for each row of the filter.
   PackedMatrices weights_;
   std::vector<float> bias_;
-  // Then the products are the results, and carry the bias.
+  // If TilesOutput holds, the products are the results themselves, and so carry the bias.
   bool tiles_output_ = false;
 };
 

@@ -20,7 +20,7 @@ using namespace winograd;
 // The floats of the widest vector, and of a cache line.
 constexpr int64_t kLine = 16;
 
-// The usual tiles of a block. One that takes in a remainder has up to twice as many.
+// How many tiles a block usually has. A block that takes in a remainder has up to twice as many.
 constexpr int64_t kSmallBlock = 12;
 constexpr int64_t kLargeBlock = 24;
 
@@ -125,7 +125,7 @@ class WinogradConv : public ConvAlgorithm {
     void Run(const ForEach& for_each) const {
       const int64_t in = RoundUp(job_.g.in_channels, kLine);
       const int64_t out = RoundUp(job_.g.out_channels, kLine);
-      const Epilogue none;
+      const CpuEpilogue none;
       std::array<bool, 2 * kLargeBlock> is_finite;
       for_each(tiles_, 12 * in, [&](int64_t tile) {
         is_finite[tile] = TransformInput(PixelsUnder(first_ + tile), job_.g.in_channels,
@@ -186,7 +186,7 @@ class WinogradConv : public ConvAlgorithm {
       constexpr int64_t kMostChannels = 256;
       const std::array<const float*, kPoints> pixels = PixelsUnder(tile);
       const OutputTile to = OutputOf(tile);
-      const Epilogue none;
+      const CpuEpilogue none;
       std::array<float, kMostChannels * kTile * kTile> sums;
       for (int64_t first = 0; first < to.channels; first += kMostChannels) {
         const int64_t count = std::min(kMostChannels, to.channels - first);
@@ -239,7 +239,8 @@ class WinogradConv : public ConvAlgorithm {
 }  // namespace
 
 bool SuitsWinograd(const Conv2dNhwcArgs& args) {
-  // Past this, the fourfold weights take longer to read than the products that they save.
+  // With more filters than this, the fourfold weights take longer to read than the products that
+  // they save.
   constexpr int64_t kMostFilters = 256 * 256;
   const int64_t outputs = args.filter.dim(0);
   const int64_t inputs = args.filter.dim(1);

@@ -22,7 +22,7 @@ struct Spectrum {
   int64_t stride;
 };
 
-// Of `count` 3 x 3 filters, whose taps are each `count` consecutive floats.
+// Transforms `count` 3 x 3 filters, whose taps are each `count` consecutive floats.
 void TransformFilters(const float* taps, int64_t count, Spectrum out);
 
 // `pixels` is row-major, and has a pixel of zeros for any in the padding. A value that is NaN or

@@ -33,13 +33,13 @@ struct Box {
   bool is_inverted() const { return right < left || bottom < top; }
   T area(T pixel) const { return is_inverted() ? 0 : width(pixel) * height(pixel); }
 
-  // Inverted if the two are apart.
+  // The result is inverted if the two boxes are apart.
   Box Intersection(const Box& other) const {
     return {std::max(left, other.left), std::max(top, other.top), std::min(right, other.right),
             std::min(bottom, other.bottom)};
   }
 
-  // With all coordinates between zero and these limits.
+  // The box with all its coordinates between zero and these limits.
   Box Clipped(T last_x, T last_y) const {
     const auto clip = [](T value, T last) { return std::max(std::min(value, last), T{0}); };
     return {clip(left, last_x), clip(top, last_y), clip(right, last_x), clip(bottom, last_y)};

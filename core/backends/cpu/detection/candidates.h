@@ -13,7 +13,7 @@ namespace skiff {
 
 template <class T>
 struct Candidate {
-  // Never NaN, which would break sorting.
+  // The score is never NaN, which would break sorting.
   T score;
   int32_t label;
   // The position of its box in a tensor of them.

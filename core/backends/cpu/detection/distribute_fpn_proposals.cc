@@ -8,7 +8,7 @@
 namespace skiff {
 namespace {
 
-// Counted from `min_level`.
+// The level of the pyramid that a box goes to, counted from `min_level`.
 template <class T>
 int64_t LevelOf(const DistributeFpnProposalsArgs& args, const Box<T>& box) {
   const T size = std::sqrt(box.area(static_cast<T>(args.pixel_offset)));

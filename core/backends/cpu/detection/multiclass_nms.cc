@@ -87,7 +87,7 @@ class Detections {
   }
 
  private:
-  // Of the images before this one.
+  // How many boxes the images before this one have.
   int64_t BoxesBefore(int64_t image) const {
     return rows_ != nullptr ? rows_->begin(image) : image * scores_.dim(2);
   }

@@ -8,7 +8,7 @@
 namespace skiff {
 namespace {
 
-// Along one side of a bin. Only a region far larger than any image needs more.
+// The most samples along one side of a bin. Only a region far larger than any image needs more.
 constexpr int64_t kMostSamples = 1 << 16;
 
 // A sample's two neighbouring pixels along one axis.
@@ -36,7 +36,7 @@ class BinnedAxis {
   }
 
   int64_t bins() const { return bins_; }
-  // In each bin.
+  // How many samples each bin has along the axis.
   int64_t samples() const { return samples_; }
 
   // Lists each bin's taps, which go in `memory`. Samples outside the map are zeros, and have none.

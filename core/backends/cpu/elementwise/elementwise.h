@@ -16,7 +16,7 @@ using BlockTask =
 absl::Status ForEachBlock(CpuContext& context, TensorList inputs, const MutableTensorView& out,
                           BlockTask task);
 
-// The same for a row.
+// As ForEachBlock, with `row` as the task.
 absl::Status ApplyRow(CpuContext& context, Row row, TensorList inputs, const Scalar* attrs,
                       const MutableTensorView& out);
 

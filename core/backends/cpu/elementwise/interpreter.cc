@@ -119,7 +119,7 @@ class Steps {
     if (!is_direct) ConvertElements(dtype_, find(result_), out_dtype, out, count);
   }
 
-  // That of the op's type variable, and the one that it is computed in.
+  // The dtype of the op's type variable, and the dtype that it is computed in.
   DataType declared_;
   DataType dtype_;
   TensorList inputs_;

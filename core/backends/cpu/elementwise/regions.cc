@@ -12,7 +12,7 @@ class RowOverRegions : public RegionKernel {
  public:
   struct Input {
     bool is_one_pixel;
-    // For one that is: 0 on an axis that is broadcast.
+    // The strides of an input that has one pixel: 0 on an axis that is broadcast.
     int64_t image_stride = 0;
     int64_t channel_stride = 0;
   };

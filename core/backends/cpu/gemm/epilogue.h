@@ -1,19 +1,19 @@
 #ifndef SKIFF_CORE_BACKENDS_CPU_GEMM_EPILOGUE_H_
 #define SKIFF_CORE_BACKENDS_CPU_GEMM_EPILOGUE_H_
 
-#include <string_view>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "core/backends/common/epilogue.h"
 #include "core/backends/cpu/elementwise/row.h"
 #include "core/device/cpu_context.h"
-#include "core/ops/op_call.h"
 
 namespace skiff {
 
-// The activation that a kernel applies to each result before the result leaves the cache.
-struct Epilogue {
-  // The part that is applied in registers, to a result v.
+// An Epilogue bound to float32 code, which a kernel applies to each result before the result leaves
+// the cache. The default leaves results as they are.
+struct CpuEpilogue {
+  // The least vector arithmetic that computes `ramp` of a result v.
   enum class Form {
     kNone,
     kClamp,    // clamp(v, low, high), which passes NaN on
@@ -22,22 +22,22 @@ struct Epilogue {
     kGate,     // v * clamp(slope * v + offset, low, high) + shift
   };
 
-  // From an op's attributes of these names.
-  static absl::StatusOr<Epilogue> From(FloatList ramp, std::string_view tail, FloatList tail_attrs);
+  static absl::StatusOr<CpuEpilogue> Bind(const Epilogue& epilogue);
+  // Binds the one in the arguments of a kernel.
+  template <class Args>
+  static absl::StatusOr<CpuEpilogue> Of(const Args& args) {
+    SKIFF_ASSIGN_OR_RETURN(const Epilogue epilogue, Epilogue::Of(args));
+    return Bind(epilogue);
+  }
 
-  // Applies the rest: any element-wise op of one input. In place.
+  // The ramp is applied in registers; this then applies the tail to what was stored.
   void ApplyTail(float* values, int64_t count) const {
     const void* input = values;
     if (tail != nullptr) tail(&input, values, count, tail_attrs.data());
   }
 
   Form form = Form::kNone;
-  float slope = 1;
-  float offset = 0;
-  float low = 0;
-  float high = 0;
-  float at_nan = 0;
-  float shift = 0;
+  BasicRamp<float> ramp;
   Row tail = nullptr;
   std::vector<Scalar> tail_attrs;
 };
@@ -50,7 +50,7 @@ struct FusedOutput {
 
   float* data;
   const float* residual;
-  const Epilogue* epilogue;
+  const CpuEpilogue* epilogue;
 };
 
 // Writes the epilogue of `results` to `out`, which may be the same memory.
@@ -59,7 +59,7 @@ void ApplyEpilogue(const float* results, int64_t count, const FusedOutput& out);
 // Runs `kernel`, whose own result has `shape`, and gives `out` the epilogue of it. The kernel does
 // all of that itself unless broadcasting is involved.
 absl::Status RunFused(CpuContext& context, const Shape& shape, const TensorView* residual,
-                      const Epilogue& epilogue, const MutableTensorView& out,
+                      const CpuEpilogue& epilogue, const MutableTensorView& out,
                       absl::FunctionRef<absl::Status(const FusedOutput&)> kernel);
 
 }  // namespace skiff

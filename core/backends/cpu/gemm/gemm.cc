@@ -25,7 +25,7 @@ int64_t BlockRows(const PanelLayout& layout) {
 // Into how many blocks the rows of each product are cut. Where there are enough, each thread gets
 // the same share of them: it has those rows in its cache from the layer before.
 int64_t CountRowBlocks(const Gemm& gemm, int threads) {
-  // With fewer, a thread would wait for the weights, all of which it must read.
+  // With fewer rows than this, a thread would wait for the weights, all of which it must read.
   constexpr int64_t kLeastRowsPerThread = 48;
   const PanelLayout& layout = gemm.weights.layout();
   const int64_t blocks =

@@ -14,7 +14,8 @@ struct Gemm {
                                              int thread, const float** table)>;
 
   absl::Status Run(CpuContext& context, PointAtRows point) const;
-  // For left operands whose rows are `stride` apart, and whose first rows are `batch_stride` apart.
+  // Takes left operands whose rows are `stride` apart, and whose first rows are `batch_stride`
+  // apart.
   absl::Status Run(CpuContext& context, const float* x, int64_t stride, int64_t batch_stride) const;
 
   const PackedMatrices& weights;
@@ -25,7 +26,8 @@ struct Gemm {
   int64_t taps = 1;
 };
 
-// Product `index` alone, on this thread: for kernels that divide their work in another way.
+// Computes product `index` alone, on this thread: for kernels that divide their work in another
+// way.
 void MultiplyRows(const float* x, int64_t rows, int64_t stride, const PackedMatrices& weights,
                   int64_t index, const FusedOutput& out, int64_t out_stride);
 

@@ -15,7 +15,7 @@ struct PackedMatmul final : PackedWeights {
   int64_t byte_size() const override { return matrix.byte_size(); }
 
   PackedMatrices matrix;
-  Epilogue epilogue;
+  CpuEpilogue epilogue;
 };
 
 MatrixSource SourceOf(const MatmulFusedArgs& args, const float* y, bool transposed, int64_t depth,
@@ -104,7 +104,7 @@ PackResult MatmulFusedPackCpu(const MatmulFusedArgs& args) {
   const int64_t columns = args.y.dim(args.transpose_y ? 0 : 1);
   SKIFF_RETURN_IF_ERROR(CheckGainAndBias(args, columns));
   auto packed = std::make_unique<PackedMatmul>();
-  SKIFF_ASSIGN_OR_RETURN(packed->epilogue, Epilogue::From(args.ramp, args.tail, args.tail_attrs));
+  SKIFF_ASSIGN_OR_RETURN(packed->epilogue, CpuEpilogue::Of(args));
   SKIFF_ASSIGN_OR_RETURN(packed->matrix, PackedMatrices::Allocate(1, depth, columns));
   packed->matrix.Pack(0, SourceOf(args, args.y.data<float>(), args.transpose_y, depth, columns));
   return packed;
@@ -114,9 +114,9 @@ absl::Status MatmulFusedCpu(CpuContext& context, const MatmulFusedArgs& args) {
   SKIFF_ASSIGN_OR_RETURN(const MatmulGeometry geometry, GeometryOf(args));
   SKIFF_ASSIGN_OR_RETURN(const void* x, RowMajorX(context, args.x, geometry));
   SKIFF_ASSIGN_OR_RETURN(const auto* packed, PackedAs<PackedMatmul>(args.packed));
-  Epilogue fresh;
+  CpuEpilogue fresh;
   if (packed == nullptr) {
-    SKIFF_ASSIGN_OR_RETURN(fresh, Epilogue::From(args.ramp, args.tail, args.tail_attrs));
+    SKIFF_ASSIGN_OR_RETURN(fresh, CpuEpilogue::Of(args));
   }
   return RunFused(
       context, geometry.result_shape, args.residual, packed != nullptr ? packed->epilogue : fresh,

@@ -49,7 +49,7 @@ struct Strip {
   // What the sums start from: the biases, with a stride of 0, or the sums so far.
   const float* initial;
   int64_t initial_stride;
-  // Fewer than the panel's width at the right edge of the matrix.
+  // The columns to store: fewer than the panel's width at the right edge of the matrix.
   int64_t columns;
   FusedOutput out;
   int64_t out_stride;
@@ -178,7 +178,7 @@ void MultiplyStripOfWidth(int64_t width, Strip& strip, int64_t rows) {
 constexpr int64_t kSliceFloats = 32 << 10;
 
 HWY_NOINLINE void MultiplyInSlices(int64_t width, const Strip& whole, int64_t rows) {
-  static const Epilogue kNone;
+  static const CpuEpilogue kNone;
   HWY_ALIGN float sums[kMostBlockRows * kMostVectors * kLanes];
   const int64_t depth = whole.end_k;
   const int64_t k_step = DivideRoundingUp(depth, DivideRoundingUp(depth * width, kSliceFloats));
@@ -233,7 +233,7 @@ void Multiply(const GemmBlock& block) {
     }
     column += strip.columns;
   }
-  const Epilogue& epilogue = *block.out.epilogue;
+  const CpuEpilogue& epilogue = *block.out.epilogue;
   if (epilogue.tail == nullptr) return;
   const int64_t columns = column - first_column;
   if (columns == block.out_stride) return epilogue.ApplyTail(block.out.data, block.rows * columns);

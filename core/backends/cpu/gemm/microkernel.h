@@ -12,7 +12,7 @@ namespace skiff {
 // and then their weights row by row, so the microkernel reads it straight through. The layout
 // depends on the instruction set and on the matrix alone, never on the other operand.
 struct PanelLayout {
-  // For the instruction set in use.
+  // The layout that suits the instruction set in use.
   static PanelLayout For(int64_t depth, int64_t columns);
 
   int64_t floats() const { return padded_columns * (depth + 1); }
@@ -25,7 +25,7 @@ struct PanelLayout {
 
   int64_t depth = 0;
   int64_t columns = 0;
-  // A whole number of vectors.
+  // `columns`, rounded up to a whole number of vectors.
   int64_t padded_columns = 0;
   int64_t usual_width = 0;
   int64_t panels = 0;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "core/backends/common/optional_input.h"
 #include "core/backends/common/packed_weights.h"
 #include "core/backends/cpu/gemm/microkernel.h"
 #include "core/device/cpu_context.h"
@@ -33,7 +34,7 @@ class PackedMatrices {
                                                   int64_t columns);
 
   void Pack(int64_t index, const MatrixSource& source) const;
-  // Null means zeros.
+  // A null `bias` means zeros.
   void SetBias(int64_t index, const float* bias) const;
 
   int64_t count() const { return count_; }
@@ -53,11 +54,6 @@ class PackedMatrices {
   float* data_ = nullptr;
   std::shared_ptr<void> owner_;
 };
-
-// The elements of an optional float32 vector from `offset` on, or null.
-inline const float* OptionalFloats(const TensorView* vector, int64_t offset = 0) {
-  return vector != nullptr ? vector->data<float>() + offset : nullptr;
-}
 
 }  // namespace skiff
 

@@ -6,8 +6,8 @@
 namespace skiff {
 namespace {
 
-// Within, the filter or its gradient is laid out as [tap][output channel][input of its group], so
-// that each inner loop runs over consecutive elements.
+// In this class, the filter or its gradient is laid out as [tap][output channel][input of its
+// group], so that each inner loop runs over consecutive elements.
 template <class T>
 class ConvolutionGradient {
  public:
@@ -48,7 +48,7 @@ class ConvolutionGradient {
     for (int64_t k = 0; k < inputs_; ++k) to[k] += factor * from[k];
   }
 
-  // Calls `visit(its index in the filter, its place in taps_)`.
+  // Calls `visit(its index in the filter, its index in taps_)`.
   void ForEachWeight(const auto& visit) const {
     for (int64_t i = 0; i < args_.filter.size(); ++i) {
       const int64_t k = i % inputs_;

@@ -14,7 +14,7 @@ constexpr int64_t kBlockPoints = 256;
 // A pixel that takes part in a sample.
 template <class T>
 struct Corner {
-  // Within a channel; negative beyond the edges.
+  // The pixel's offset within a channel; negative beyond the edges.
   int64_t offset;
   T weight;
 };

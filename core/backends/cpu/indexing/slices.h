@@ -25,7 +25,7 @@ absl::StatusOr<Slices> SlicesAlongAxis(CpuContext& context, IntList shape, int64
 absl::StatusOr<Slices> SlicesAtCoordinates(CpuContext& context, IntList shape,
                                            const TensorView& index);
 
-// One element for each of `index`: the one at the same position, but for its place along `axis`.
+// One element for each of `index`: the one at the same position, but for its index along `axis`.
 absl::StatusOr<Slices> ElementsAlongAxis(CpuContext& context, IntList shape, int64_t axis,
                                          const TensorView& index);
 

@@ -3,6 +3,7 @@
 #include "core/backends/cpu/movement/copy_block.h"
 #include "core/backends/cpu/movement/copy_view.h"
 #include "core/backends/cpu/movement/strided_copy.h"
+#include "core/ops/shapes/movement.h"
 #include "generated/args/gradient.h"
 #include "generated/args/shape.h"
 
@@ -63,14 +64,11 @@ absl::Status Shape64Cpu(CpuContext&, const Shape64Args& args) {
 }
 
 absl::Status TransposeCpu(CpuContext& context, const TransposeArgs& args) {
-  return CopyView(context, args.x, StridedView(args.x).Permuted(args.perm), args.out);
+  return CopyView(context, args.x, ViewOf(args), args.out);
 }
 
 absl::Status SliceCpu(CpuContext& context, const SliceArgs& args) {
-  return CopyView(context, args.x,
-                  StridedView(args.x).Slice(args.axes, args.starts, args.ends,
-                                            Shape(args.axes.size(), 1), args.decrease_axis),
-                  args.out);
+  return CopyView(context, args.x, ViewOf(args), args.out);
 }
 
 absl::Status ConcatCpu(CpuContext& context, const ConcatArgs& args) {

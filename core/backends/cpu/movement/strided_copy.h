@@ -26,7 +26,7 @@ class StridedCopy {
   StridedCopy(IntList shape, int64_t element_size, Source from, Target to);
 
   void Run(const CpuContext& context) const;
-  // On this thread alone.
+  // Copies on this thread alone.
   void Run() const;
 
  private:

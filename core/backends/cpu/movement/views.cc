@@ -62,7 +62,7 @@ absl::Status FrameCpu(CpuContext& context, const FrameArgs& args) {
 }
 
 absl::Status ExpandAsCpu(CpuContext& context, const ExpandAsArgs& args) {
-  return CopyView(context, args.x, StridedView(args.x).BroadcastTo(args.y.shape()), args.out);
+  return CopyView(context, args.x, ViewOf(args), args.out);
 }
 
 absl::Status BroadcastTensorsCpu(CpuContext& context, const BroadcastTensorsArgs& args) {
@@ -100,8 +100,7 @@ absl::Status TileCpu(CpuContext& context, const TileArgs& args) {
 }
 
 absl::Status DiagonalCpu(CpuContext& context, const DiagonalArgs& args) {
-  return CopyView(context, args.x,
-                  StridedView(args.x).Diagonal(args.offset, args.axis1, args.axis2), args.out);
+  return CopyView(context, args.x, ViewOf(args), args.out);
 }
 
 absl::Status DiagCpu(CpuContext& context, const DiagArgs& args) {

@@ -10,12 +10,12 @@ namespace {
 
 template <class T>
 struct Maximum {
-  // Paddle starts from this in float64 too.
+  // Paddle starts a maximum from the lowest float32, even in float64.
   T value = std::numeric_limits<float>::lowest();
   int32_t index = -1;
 };
 
-// Over one window of a volume. NaN never wins.
+// Searches one window of a volume. NaN never wins.
 template <class T>
 Maximum<T> FindMaximum(const T* x, const PoolAxes& axes, PoolAxis::Cell deep, PoolAxis::Cell down,
                        PoolAxis::Cell across) {

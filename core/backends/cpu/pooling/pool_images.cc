@@ -73,7 +73,7 @@ template <class T>
 HWY_FLATTEN void Maximum(const Patch<T>& patch, bool continues, T* out) {
   const hn::ScalableTag<T> d;
   ForEachChannelVector(patch.channels, out, [&](const auto& load) HWY_ATTR {
-    // Paddle starts from this in float64 too.
+    // Paddle starts a maximum from the lowest float32, even in float64.
     auto most = continues ? load(out) : hn::Set(d, std::numeric_limits<float>::lowest());
     for (int64_t row = 0; row < patch.rows; ++row) {
       for (int64_t column = 0; column < patch.columns; ++column) {

@@ -9,7 +9,7 @@ namespace skiff {
 namespace {
 
 struct PackedRnn final : PackedWeights {
-  // Each has one matrix for each direction.
+  // Both members have one matrix for each direction.
   struct Layer {
     PackedMatrices input;
     PackedMatrices hidden;
@@ -101,9 +101,9 @@ class RnnRun {
   const int64_t steps_;
   const int64_t batch_;
   const int64_t directions_;
-  // Of all the gates of one cell.
+  // The width of all the gates of one cell.
   const int64_t width_;
-  const Epilogue no_epilogue_;
+  const CpuEpilogue no_epilogue_;
   int64_t* lengths_ = nullptr;
   float* from_input_ = nullptr;
   float* from_hidden_ = nullptr;

@@ -7,7 +7,7 @@ namespace skiff {
 
 // The elements along one axis, at one position on all the others.
 struct Line {
-  // Of element `index`, in a tensor whose size on the axis is `size`.
+  // Where the line's element `index` is, in a tensor whose size on the axis is `size`.
   int64_t offset(int64_t index, int64_t size) const {
     return (outer * size + index) * stride + inner;
   }

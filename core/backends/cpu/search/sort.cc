@@ -38,7 +38,7 @@ absl::StatusOr<const int64_t*> SortKeys(CpuContext& context, const TensorView& x
 // A key and an index.
 using Entry = std::pair<int64_t, int64_t>;
 
-// Takes the places [first, end) of each line's sorted order.
+// Takes the ranks [first, end) of each line's sorted order.
 absl::Status TakeRanks(CpuContext& context, const TensorView& x, int64_t axis, bool descending,
                        int64_t first, int64_t end, const MutableTensorView& out,
                        const MutableTensorView& indices) {

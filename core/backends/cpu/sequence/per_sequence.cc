@@ -13,7 +13,7 @@ namespace {
 // Calls `task(sequence, first_row, rows)` for each sequence of `args.x`.
 absl::Status ForEachSequence(CpuContext& context, const auto& args, const auto& task) {
   SKIFF_ASSIGN_OR_RETURN(const IntList offsets, SequenceOffsets(args.lod, args.x));
-  // There is one, or the output would be empty.
+  // There is at least one sequence, or the output would be empty.
   const int64_t sequences = std::ssize(offsets) - 1;
   context.ParallelFor(sequences, 1 + args.x.size() / sequences, [&](int64_t sequence) {
     task(sequence, offsets[sequence], offsets[sequence + 1] - offsets[sequence]);
@@ -21,7 +21,7 @@ absl::Status ForEachSequence(CpuContext& context, const auto& args, const auto& 
   return absl::OkStatus();
 }
 
-// For one row or more.
+// Pools the rows of one sequence, which has at least one.
 template <class T>
 void Pool(SequencePooling kind, const T* x, int64_t rows, int64_t width, T* out) {
   std::copy_n(kind == SequencePooling::kLast ? x + (rows - 1) * width : x, width, out);

@@ -28,7 +28,7 @@ absl::StatusOr<PackedMatrices> PackMatrix(const float* data, int64_t rows, int64
 // out = input + bias + state * weights, for one row. `bias` may be null.
 void Project(const float* input, const float* bias, const float* state,
              const PackedMatrices& weights, float* out) {
-  const Epilogue none;
+  const CpuEpilogue none;
   const int64_t columns = weights.layout().columns;
   MultiplyRows(state, 1, weights.layout().depth, weights, 0, {out, input, &none}, columns);
   if (bias == nullptr) return;

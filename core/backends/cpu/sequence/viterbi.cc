@@ -13,9 +13,9 @@ namespace {
 template <class T>
 struct Chain {
   int64_t tags;
-  // From the tag of a row to that of a column.
+  // The score of a step from the tag of a row to that of a column.
   const T* transitions;
-  // For the first tag and for the last. Either may be null.
+  // The scores of starting and of stopping with each tag. Either may be null.
   const T* start;
   const T* stop;
 };

@@ -15,7 +15,7 @@
 
 namespace skiff {
 
-// The best of them that this processor runs.
+// The best of those sets that this processor runs.
 std::string_view ChosenInstructionSet();
 
 }  // namespace skiff

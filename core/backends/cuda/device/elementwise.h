@@ -1,9 +1,9 @@
 #ifndef SKIFF_CORE_BACKENDS_CUDA_DEVICE_ELEMENTWISE_H_
 #define SKIFF_CORE_BACKENDS_CUDA_DEVICE_ELEMENTWISE_H_
 
-#include <limits>
 #include <type_traits>
 
+#include "core/backends/common/ramp.h"
 #include "core/backends/common/scalar_math.h"
 #include "core/backends/cuda/device/walk.h"
 #include "generated/kernels/formula_enums.h"
@@ -66,7 +66,7 @@ struct Map {
   bool gives_condition = false;
 };
 
-// The chain that the passes fuse into a product: tail(ramp(result * gain + bias + residual)).
+// Applies an op's epilogue: tail(ramp(result * gain + bias + residual)).
 template <class T>
 struct Finish {
   SKIFF_HOST_DEVICE void operator()(int64_t index) const {
@@ -77,13 +77,7 @@ struct Finish {
     if (gain != nullptr) value *= gain[channel];
     if (bias != nullptr) value += bias[channel];
     if (residual != nullptr) value += residual[offsets.of[1]];
-    if (ramp_size > 0) {
-      const T line = value * ramp[0] + ramp[1];
-      // NOLINTNEXTLINE(misc-redundant-expression): only NaN differs from itself.
-      const T clamped = line != line ? ramp[4] : ScalarMath<T>::Clamp(line, ramp[2], ramp[3]);
-      value = ramp_size == 6 ? value * clamped + ramp[5] : clamped;
-    }
-    const T x[Formula::kMostInputs] = {value};
+    const T x[Formula::kMostInputs] = {ramp(value)};
     out[index] = tail(x);
   }
 
@@ -94,9 +88,7 @@ struct Finish {
   const T* bias;
   const T* residual;
   T* out;
-  // Slope, offset, low, high and what NaN gives; a sixth number, the shift, makes it a gate.
-  int ramp_size = 0;
-  T ramp[6] = {};
+  BasicRamp<T> ramp;
   Formula tail = {};
 };
 

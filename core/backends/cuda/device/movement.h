@@ -37,7 +37,7 @@ struct Fill {
   float* out;
 };
 
-// From [outer, size, inner] to [outer, count, inner].
+// Picks slices by index, from [outer, size, inner] to [outer, count, inner].
 struct Gather {
   SKIFF_HOST_DEVICE void operator()(int64_t index) const {
     int64_t outer = index;

@@ -20,7 +20,7 @@ SKIFF_HOST_DEVICE inline int64_t TakeCoordinate(int64_t& index, int64_t size) {
 // A loop over a shape, in which each of several operands moves with strides of its own.
 template <int kOperands>
 struct Walk {
-  // Tiling doubles the most axes that a tensor can have.
+  // The view of the op `tile` has twice the most axes that a tensor can have.
   static constexpr int kMostAxes = 18;
 
   struct Offsets {
@@ -36,7 +36,7 @@ struct Walk {
     return offsets;
   }
 
-  // From the fastest-moving axis to the slowest.
+  // The axes are listed from the fastest-moving to the slowest.
   int rank = 0;
   int64_t sizes[kMostAxes] = {};
   int64_t strides[kMostAxes][kOperands] = {};

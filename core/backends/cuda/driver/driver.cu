@@ -161,7 +161,7 @@ class Queue : public GpuQueue {
   template <class Kernel>
   void Start(const Kernel& kernel, int64_t count) {
     if constexpr (TakesTeams<Kernel>) {
-      // About four elements to a thread.
+      // Each thread takes about four elements of a line.
       const int64_t warps =
           std::clamp<int64_t>(kernel.lines.length / (4 * kWarp), 1, kMostTeamSize / kWarp);
       RunTeams<<<std::min(count, kMostBlocks), warps * kWarp, 0, stream_>>>(kernel, count);
