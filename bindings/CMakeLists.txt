@@ -1,6 +1,6 @@
 find_package(SWIG 4.1 REQUIRED)
 
-# The part of each language's native library that does not depend on the ops.
+# The part of each language's native library that does not depend on the schemas.
 function(skiff_add_wire language)
   add_library(skiff_${language}_wire OBJECT ${language}/wire.cc)
   target_link_libraries(skiff_${language}_wire PUBLIC skiff_bindings ${ARGN})

@@ -1,6 +1,6 @@
 # skiff_add_native_library(TARGET LANGUAGE GENERATED FOLDER)
 #
-# Wraps the ops in GENERATED, a folder that opgen wrote, for LANGUAGE: java or csharp. It makes
+# Wraps the ops and the API in GENERATED, a folder that opgen wrote, for LANGUAGE: java or csharp. It makes
 #   FOLDER/swig/                 the managed sources, which TARGET_swig_sources then lists
 #   FOLDER/libskiff_LANGUAGE.so  with a link to libskiff.so beside it
 # Managed code that is built into FOLDER finds both there, as it does in a package.
@@ -26,7 +26,8 @@ function(skiff_add_native_library target language generated folder)
     COMMAND ${CMAKE_COMMAND} -E make_directory ${managed_folder}
     COMMAND ${SWIG_EXECUTABLE} -c++ -${language} ${flags} -Werror -I${PROJECT_SOURCE_DIR}
             -I${generated} -outdir ${managed_folder} -o ${wrapper} ${bindings}/skiff.i
-    DEPENDS ${bindings}/skiff.i ${bindings}/${language}/typemaps.i ${headers} ${generated}/swig/ops.i
+    DEPENDS ${bindings}/skiff.i ${bindings}/${language}/typemaps.i ${headers}
+            ${generated}/swig/api.i ${generated}/swig/ops.i
     COMMENT "Running SWIG for ${target}"
     VERBATIM)
   add_custom_target(${target}_swig DEPENDS ${wrapper})
@@ -65,7 +66,7 @@ function(skiff_add_dotnet_build target project generated folder)
             -p:Version=${PROJECT_VERSION} -p:SkiffGenerated=${generated} -p:SkiffOutput=${folder}
     COMMAND ${CMAKE_COMMAND} -E touch ${target}.stamp
     DEPENDS ${project} ${sources} ${generated}/csharp/Ops.cs ${generated}/csharp/OpEnums.cs
-            ${${target}_native_swig_sources}
+            ${generated}/csharp/Api.cs ${${target}_native_swig_sources}
     COMMENT "Building ${target} with dotnet"
     VERBATIM)
   add_custom_target(${target} ALL DEPENDS ${target}.stamp)

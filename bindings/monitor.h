@@ -18,25 +18,26 @@ namespace skiff::bindings {
 // so that native code never calls up into a runtime.
 struct Monitor {
   std::stop_source stop;
-  // From a load or a save, for each message: its text, and its LogLevel.
-  // From a run, for each op: its name, origin, shapes and device, and its nanoseconds.
-  std::vector<std::string> texts;
-  std::vector<int64_t> numbers;
+  // From a load or a save.
+  std::vector<std::string> messages;
+  std::vector<int64_t> levels;
+  // From a run.
+  std::vector<OpTime> profile;
 };
 
 // The `log` option that fills `monitor`, which may be null.
 inline std::function<void(LogLevel, std::string_view)> LogTo(Monitor* monitor) {
   if (monitor == nullptr) return nullptr;
   return [monitor](LogLevel level, std::string_view message) {
-    monitor->texts.emplace_back(message);
-    monitor->numbers.push_back(static_cast<int64_t>(level));
+    monitor->messages.emplace_back(message);
+    monitor->levels.push_back(static_cast<int64_t>(level));
   };
 }
 
-// The options of a run that either may stop. A negative timeout is none, as is a null monitor.
-inline RunOptions StoppedBy(int64_t timeout_nanoseconds, const Monitor* monitor) {
+// `options` for a run that either may stop. A negative timeout is none, as is a null monitor.
+inline RunOptions StoppedBy(RunOptions options, int64_t timeout_nanoseconds,
+                            const Monitor* monitor) {
   using Clock = std::chrono::steady_clock;
-  RunOptions options;
   if (monitor != nullptr) options.stop_token = monitor->stop.get_token();
   if (timeout_nanoseconds >= 0) {
     const Clock::time_point now = Clock::now();

@@ -1,55 +1,64 @@
 // Structures cross as packets of bytes, which Packer writes and Unpacker reads in each language.
 //
 //   integer, bool or enum  An int64, in the machine's order.
+//   duration               Its nanoseconds, likewise.
 //   double                 Its bits, likewise.
 //   text, path or Place    Its length, and then its UTF-8.
 //   Tensor                 Its address. One that comes in is borrowed for the call.
 //   list or map            Its size, and then each member, or each key and value.
 //   optional               Whether there is a value, and then any value.
 //   variant                The position of its value's type in Kinds, and then the value.
-//   struct                 The fields that Fields lists.
-//
-// Kinds and Fields are in packet.cc.
+//   record                 The fields that kFields lists.
 #ifndef SKIFF_BINDINGS_PACKET_H_
 #define SKIFF_BINDINGS_PACKET_H_
 
-#include "bindings/encoding.h"
+#include <algorithm>
+#include <array>
+#include <concepts>
+#include <tuple>
+#include <type_traits>
+#include <variant>
+
 #include "bindings/types.h"
 
 namespace skiff::bindings {
 
-// Options come without their `log`.
-void Unpack(Bytes packet, LoadOptions& options);
-void Unpack(Bytes packet, SaveOptions& options);
-void Unpack(Bytes packet, LoadVariablesOptions& options);
-void Unpack(Bytes packet, SaveVariablesOptions& options);
-void Unpack(Bytes packet, OcrOptions& options);
-void Unpack(Bytes packet, OpArguments& arguments);
-void Unpack(Bytes packet, OpDesc& desc);
-void Unpack(Bytes packet, Variable& variable);
-void Unpack(Bytes packet, Variables& variables);
+// All that any variant may hold. The managed ValueKind lists them in this order.
+using Kinds = std::variant<Tensor, Vocabulary, bool, int64_t, double, std::string, DataType,
+                           Tensors, Ints, Floats, Strings>;
 
-// A packet on its way out.
-struct Packet {
-  std::string bytes;
-  Handover tensors;
-};
+// The position of T among a variant's types, or -1.
+template <class T, class Variant>
+constexpr int64_t kPosition = -1;
+template <class T, class... Types>
+constexpr int64_t kPosition<T, std::variant<Types...>> = [] {
+  const std::array matches = {std::same_as<T, Types>...};
+  const auto found = std::ranges::find(matches, true);
+  return found != matches.end() ? found - matches.begin() : -1;
+}();
 
-Packet Pack(const TensorInfos& infos);
-Packet Pack(const Properties& properties);
-Packet Pack(const Vocabulary& vocabulary);
-Packet Pack(const Vocabularies& vocabularies);
-Packet Pack(const TensorsByName& tensors);
-Packet Pack(const TextLines& lines);
-Packet Pack(const OpDesc& desc);
-Packet Pack(const OptionalVariable& variable);
-Packet Pack(const Variables& variables);
+// A tuple of pointers to the members of T that cross. generated/swig/api.i has one for each record
+// of the API's schemas.
+template <class T>
+inline constexpr auto kFields = nullptr;
+template <>
+inline constexpr auto kFields<OpDesc> =
+    std::tuple(&OpDesc::type, &OpDesc::inputs, &OpDesc::outputs, &OpDesc::attributes);
 
 template <class T>
-concept Unpackable = requires(Bytes packet, T& value) { Unpack(packet, value); };
+concept PackedRecord = !std::is_null_pointer_v<decltype(kFields<T>)>;
 
 template <class T>
-concept Packable = requires(const T& value) { Pack(value); };
+concept WordSized = std::integral<T> || std::is_enum_v<T>;
+
+template <class T, class... Types>
+concept OneOf = (std::same_as<T, Types> || ...);
+
+// What crosses as a packet when it is an argument or a result.
+template <class T>
+concept Packed = PackedRecord<T> || PackedRecord<typename T::value_type> ||
+                 OneOf<T, OpArguments, Properties, TensorsByName, Variable, OptionalVariable,
+                       Variables, Vocabulary, Vocabularies>;
 
 }  // namespace skiff::bindings
 

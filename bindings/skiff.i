@@ -1,15 +1,15 @@
 // The one SWIG module, for both languages. It wraps functions only, so there are no proxy classes:
-// the typemaps convert straight to and from the hand-written Tensor and Model.
+// the typemaps convert straight to and from the public classes.
 %module Native
 
 %{
 #include "bindings/api/collection.h"
 #include "bindings/api/combine.h"
 #include "bindings/api/graph_builder.h"
+#include "bindings/api/image.h"
 #include "bindings/api/library.h"
 #include "bindings/api/model.h"
 #include "bindings/api/monitor.h"
-#include "bindings/api/ocr.h"
 #include "bindings/api/operator.h"
 #include "bindings/api/registry.h"
 #include "bindings/api/scope.h"
@@ -32,13 +32,14 @@ using namespace skiff::bindings;
 
 // All that Java and C# can call. SWIG reads these and none of the core's headers, and makes each
 // function a static method of the internal class `Native`.
+%include "swig/api.i"
 %include "bindings/api/collection.h"
 %include "bindings/api/combine.h"
 %include "bindings/api/graph_builder.h"
+%include "bindings/api/image.h"
 %include "bindings/api/library.h"
 %include "bindings/api/model.h"
 %include "bindings/api/monitor.h"
-%include "bindings/api/ocr.h"
 %include "bindings/api/operator.h"
 %include "bindings/api/registry.h"
 %include "bindings/api/scope.h"

@@ -1,5 +1,5 @@
-// The types that may cross into Java and C#. Each has a line in both typemaps.i files, and SWIG
-// refuses a function that uses any other.
+// The types that may cross into Java and C#, beside those of schema/api/. Each has a line in both
+// typemaps.i files or in generated/swig/api.i, and SWIG refuses a function that uses any other.
 #ifndef SKIFF_BINDINGS_TYPES_H_
 #define SKIFF_BINDINGS_TYPES_H_
 
@@ -17,8 +17,8 @@
 #include "skiff/call.h"
 #include "skiff/combine.h"
 #include "skiff/graph_builder.h"
+#include "skiff/image.h"
 #include "skiff/model.h"
-#include "skiff/ocr.h"
 #include "skiff/operator.h"
 #include "skiff/scalar.h"
 #include "skiff/scope.h"
@@ -47,18 +47,17 @@ using Tensors = std::vector<Tensor>;
 using TensorGroups = std::vector<Tensors>;
 
 // These cross as packets, and so do the other structures in packet.h.
-using TensorInfos = std::vector<TensorInfo>;
+using OpTimeList = std::vector<OpTime>;
+using TensorInfoList = std::vector<TensorInfo>;
 using Properties = std::map<std::string, Property>;
 using Vocabularies = std::map<std::string, Vocabulary>;
 using TensorsByName = std::map<std::string, Tensor>;
-using TextLines = std::vector<TextLine>;
 using Variables = std::vector<Variable>;
 using OptionalVariable = std::optional<Variable>;
 
 using NewModel = std::unique_ptr<Model>;
 using NewGraphBuilder = std::unique_ptr<GraphBuilder>;
 using NewScope = std::unique_ptr<Scope>;
-using NewOcr = std::unique_ptr<Ocr>;
 using NewOperator = std::unique_ptr<Operator>;
 using NewMonitor = std::unique_ptr<Monitor>;
 // Null if the caller has no use for one.

@@ -12,6 +12,7 @@ function(skiff_add_proto name)
   target_link_libraries(skiff_${name}_proto PUBLIC skiff_protobuf)
 endfunction()
 
+skiff_add_proto(api_def)
 skiff_add_proto(op_def)
 skiff_add_proto(paddle_program)
 skiff_add_proto(paddle_properties)

@@ -35,24 +35,15 @@ NewModel ModelWithParameters(const Model& model, Strings names, Tensors paramete
   return std::make_unique<Model>(model.WithParameters(named));
 }
 
-Tensors RunModel(const Model& model, Strings names, Tensors inputs, int64_t timeout_nanoseconds,
-                 bool profile, std::string output_device, OptionalMonitor monitor) {
+Tensors RunModel(const Model& model, Strings names, Tensors inputs, RunOptions options,
+                 bool profile, int64_t timeout_nanoseconds, OptionalMonitor monitor) {
   Inputs all;
   for (size_t i = 0; i < inputs.size(); ++i) {
     all.Add(names.empty() ? "" : std::move(names.at(i)), std::move(inputs[i]));
   }
-  RunOptions options = StoppedBy(timeout_nanoseconds, monitor);
-  options.output_device = Place::Parse(output_device);
-  std::vector<OpTime> times;
-  if (monitor != nullptr && profile) options.profile = &times;
-  const Outputs outputs = model.Run(all, options);
-  if (monitor != nullptr) {
-    for (const OpTime& time : times) {
-      monitor->texts.insert(monitor->texts.end(),
-                            {time.op, time.origin, time.shapes, time.device.ToString()});
-      monitor->numbers.push_back(time.time.count());
-    }
-  }
+  if (monitor != nullptr && profile) options.profile = &monitor->profile;
+  const Outputs outputs =
+      model.Run(all, StoppedBy(std::move(options), timeout_nanoseconds, monitor));
   return {outputs.begin(), outputs.end()};
 }
 
@@ -61,11 +52,11 @@ void FreeModel(const Model* model) { delete model; }
 
 Strings ModelFunctions(const Model& model) { return model.functions(); }
 std::string ModelFunction(const Model& model) { return model.function(); }
-TensorInfos ModelInputs(const Model& model) { return model.inputs(); }
-TensorInfos ModelOutputs(const Model& model) { return model.outputs(); }
+TensorInfoList ModelInputs(const Model& model) { return model.inputs(); }
+TensorInfoList ModelOutputs(const Model& model) { return model.outputs(); }
 Properties ModelProperties(const Model& model) { return model.properties(); }
 Vocabularies ModelVocabularies(const Model& model) { return model.vocabularies(); }
-TensorInfos ModelParameters(const Model& model) { return model.parameters(); }
+TensorInfoList ModelParameters(const Model& model) { return model.parameters(); }
 Tensor ModelParameter(const Model& model, std::string name) { return model.Parameter(name); }
 
 }  // namespace skiff::bindings

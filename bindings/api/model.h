@@ -14,18 +14,18 @@ NewModel ModelWithParameters(const Model& model, Strings names, Tensors paramete
 
 // `names` has one entry for each of `inputs`, or none to give them by position. A negative timeout
 // is none. The monitor can stop the run, and gets its profile if `profile` is set.
-Tensors RunModel(const Model& model, Strings names, Tensors inputs, int64_t timeout_nanoseconds,
-                 bool profile, std::string output_device, OptionalMonitor monitor);
+Tensors RunModel(const Model& model, Strings names, Tensors inputs, RunOptions options,
+                 bool profile, int64_t timeout_nanoseconds, OptionalMonitor monitor);
 void ReleaseIdleMemory(const Model& model);
 void FreeModel(const Model* model);
 
 Strings ModelFunctions(const Model& model);
 std::string ModelFunction(const Model& model);
-TensorInfos ModelInputs(const Model& model);
-TensorInfos ModelOutputs(const Model& model);
+TensorInfoList ModelInputs(const Model& model);
+TensorInfoList ModelOutputs(const Model& model);
 Properties ModelProperties(const Model& model);
 Vocabularies ModelVocabularies(const Model& model);
-TensorInfos ModelParameters(const Model& model);
+TensorInfoList ModelParameters(const Model& model);
 Tensor ModelParameter(const Model& model, std::string name);
 
 }  // namespace skiff::bindings

@@ -4,8 +4,9 @@ namespace skiff::bindings {
 
 NewMonitor MakeMonitor() { return std::make_unique<Monitor>(); }
 void RequestStop(const Monitor& monitor) { std::stop_source(monitor.stop).request_stop(); }
-Strings MonitorTexts(const Monitor& monitor) { return monitor.texts; }
-Ints MonitorNumbers(const Monitor& monitor) { return monitor.numbers; }
+Strings LogMessages(const Monitor& monitor) { return monitor.messages; }
+Ints LogLevels(const Monitor& monitor) { return monitor.levels; }
+OpTimeList RunProfile(const Monitor& monitor) { return monitor.profile; }
 void FreeMonitor(const Monitor* monitor) { delete monitor; }
 
 }  // namespace skiff::bindings

@@ -9,8 +9,9 @@ NewMonitor MakeMonitor();
 // May be called from any thread, before or during the run.
 void RequestStop(const Monitor& monitor);
 // These are for after the load, the save or the run.
-Strings MonitorTexts(const Monitor& monitor);
-Ints MonitorNumbers(const Monitor& monitor);
+Strings LogMessages(const Monitor& monitor);
+Ints LogLevels(const Monitor& monitor);
+OpTimeList RunProfile(const Monitor& monitor);
 void FreeMonitor(const Monitor* monitor);
 
 }  // namespace skiff::bindings

@@ -15,7 +15,7 @@ void FreeOperator(const Operator* op) { delete op; }
 
 OpDesc OperatorDesc(const Operator& op) { return op.desc(); }
 std::string OperatorName(const Operator& op) { return op.name(); }
-TensorInfos InferShapes(const Operator& op, const Scope& scope) { return op.InferShapes(scope); }
+TensorInfoList InferShapes(const Operator& op, const Scope& scope) { return op.InferShapes(scope); }
 std::string OperatorText(const Operator& op) { return op.DebugString(); }
 std::string OperatorTextIn(const Operator& op, const Scope& scope) { return op.DebugString(scope); }
 

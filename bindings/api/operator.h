@@ -11,7 +11,7 @@ void FreeOperator(const Operator* op);
 
 OpDesc OperatorDesc(const Operator& op);
 std::string OperatorName(const Operator& op);
-TensorInfos InferShapes(const Operator& op, const Scope& scope);
+TensorInfoList InferShapes(const Operator& op, const Scope& scope);
 std::string OperatorText(const Operator& op);
 std::string OperatorTextIn(const Operator& op, const Scope& scope);
 

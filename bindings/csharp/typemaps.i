@@ -75,10 +75,12 @@
 %typemap(in) const TYPE&, const TYPE* "$1 = static_cast<$1_ltype>($input);"
 %enddef
 
+%define %skiff_quoted(WORD) #WORD %enddef
+
 // An object that callers of `Native` give and get as its SafeHandle.
-%define %skiff_handle(TYPE, HANDLE)
-%skiff_object(TYPE, HANDLE, HANDLE, )
-%skiff_type(New##TYPE, #HANDLE, #HANDLE, "void*")
+%define %skiff_class(TYPE)
+%skiff_object(TYPE, TYPE##Handle, TYPE##Handle, )
+%skiff_type(New##TYPE, %skiff_quoted(TYPE##Handle), %skiff_quoted(TYPE##Handle), "void*")
 %skiff_out(New##TYPE, Reclaimer.AfterMaking)
 %enddef
 
@@ -93,6 +95,20 @@
 %skiff_out(TYPE, Unpacker.To##TYPE)
 %enddef
 
+// The records of schema/api/ pack and unpack themselves.
+%define %skiff_options(TYPE)
+%skiff_type(TYPE, #TYPE, "Slice", "Slice")
+%skiff_in(TYPE, )
+%typemap(csin) TYPE "$csinput.Pack(new Packer(call)).Finish()"
+%enddef
+
+%define %skiff_result(TYPE)
+%skiff_type(TYPE, #TYPE, "Slice", "Slice")
+%skiff_out(TYPE, Unpacker.One(TYPE.Unpack))
+%skiff_type(TYPE##List, "IReadOnlyList<TYPE>", "Slice", "Slice")
+%skiff_out(TYPE##List, Unpacker.Many(TYPE.Unpack))
+%enddef
+
 %typemap(csout) void {
     using var call = new Call();
     $imcall;
@@ -104,7 +120,6 @@
 %skiff_number(int64_t, "long", "int64_t")
 %skiff_number(double, "double", "double")
 
-%skiff_enum(PixelFormat)
 %skiff_enum(DataType)
 %skiff_out(DataType, (DataType))
 
@@ -151,32 +166,24 @@
 %skiff_type(TensorGroups, "IReadOnlyList<IReadOnlyList<Tensor>>", "Slice", "Slice")
 %skiff_out(TensorGroups, Wire.ToTensorGroups)
 
-%skiff_packed(LoadOptions, "LoadOptions")
-%skiff_packed(SaveOptions, "SaveOptions")
-%skiff_packed(LoadVariablesOptions, "LoadVariablesOptions")
-%skiff_packed(SaveVariablesOptions, "SaveVariablesOptions")
-%skiff_packed(OcrOptions, "OcrOptions")
 %skiff_packed(OpArguments, "IEnumerable<(string, object)>")
 %skiff_packed(OpDesc, "OpDesc")
 %skiff_packed(Variable, "Variable")
 %skiff_packed(Variables, "IReadOnlyList<Variable>")
 
-%skiff_unpacked(TensorInfos, "IReadOnlyList<TensorInfo>")
 %skiff_unpacked(Properties, "IReadOnlyDictionary<string, object>")
 %skiff_unpacked(Vocabulary, "Vocabulary")
 %skiff_unpacked(TensorsByName, "IReadOnlyDictionary<string, Tensor>")
 %skiff_unpacked(Vocabularies, "IReadOnlyDictionary<string, Vocabulary>")
-%skiff_unpacked(TextLines, "IReadOnlyList<TextLine>")
 %skiff_unpacked(OpDesc, "OpDesc")
 %skiff_unpacked(OptionalVariable, "Variable")
 %skiff_unpacked(Variables, "IReadOnlyList<Variable>")
 
-%skiff_handle(Model, ModelHandle)
-%skiff_handle(GraphBuilder, GraphBuilderHandle)
-%skiff_handle(Scope, ScopeHandle)
-%skiff_handle(Ocr, OcrHandle)
-%skiff_handle(Operator, OperatorHandle)
-%skiff_handle(Monitor, MonitorHandle)
+%skiff_class(Model)
+%skiff_class(GraphBuilder)
+%skiff_class(Scope)
+%skiff_class(Operator)
+%skiff_class(Monitor)
 
 %skiff_type(OptionalMonitor, "MonitorHandle", "MonitorHandle", "void*")
 %typemap(csin) OptionalMonitor "$csinput ?? MonitorHandle.None"

@@ -3,8 +3,9 @@
 #define SKIFF_BINDINGS_CSHARP_WIRE_H_
 
 #include "bindings/encoding.h"
-#include "bindings/packet.h"
+#include "bindings/packer.h"
 #include "bindings/types.h"
+#include "bindings/unpacker.h"
 
 namespace skiff::bindings {
 
@@ -35,11 +36,11 @@ void Read(Slice wire, Scalars& scalars);
 void Read(const void* wire, OptionalTensor& tensor);
 void Read(Slice wire, Tensors& tensors);
 
-template <Unpackable T>
+template <Packed T>
 void Read(Slice wire, T& value) {
   Bytes packet;
   Read(wire, packet);
-  Unpack(packet, value);
+  Unpacker(packet).Take(value);
 }
 
 // Except for that of a ByteView, each Slice is a copy, which C# must give back to be freed.
@@ -52,9 +53,9 @@ void* Write(const Tensor& tensor);
 Slice Write(const Tensors& tensors);
 Slice Write(const TensorGroups& groups);
 
-template <Packable T>
+template <Packed T>
 Slice Write(const T& value) {
-  Packet packet = Pack(value);
+  Packet packet = Packer::Pack(value);
   const Slice copy = Write(packet.bytes);
   packet.tensors.Complete();
   return copy;

@@ -66,7 +66,7 @@
 %define %skiff_object(TYPE)
 %skiff_type(const TYPE&, #TYPE, "long", "jlong")
 %skiff_type(const TYPE*, "long", "long", "jlong")
-%typemap(javain) const TYPE& "call.borrow($javainput)"
+%typemap(javain) const TYPE& "call.borrow($javainput, $javainput.handle)"
 %typemap(javain) const TYPE* "$javainput"
 %typemap(in) const TYPE&, const TYPE* "$1 = ObjectAt<TYPE>($input);"
 %enddef
@@ -82,8 +82,22 @@
 %skiff_out(TYPE, Unpacker.to##TYPE)
 %enddef
 
+// The records of schema/api/ pack and unpack themselves.
+%define %skiff_options(TYPE)
+%skiff_type(TYPE, #TYPE, "byte[]", "jbyteArray")
+%skiff_in(TYPE, )
+%typemap(javain) TYPE "$javainput.pack(new Packer(call)).finish()"
+%enddef
+
+%define %skiff_result(TYPE)
+%skiff_type(TYPE, #TYPE, "byte[]", "jbyteArray")
+%skiff_out(TYPE, Unpacker.one(TYPE::unpack).apply)
+%skiff_type(TYPE##List, "java.util.List<TYPE>", "byte[]", "jbyteArray")
+%skiff_out(TYPE##List, Unpacker.many(TYPE::unpack).apply)
+%enddef
+
 // An object whose managed owner takes the address of a new one.
-%define %skiff_owned(TYPE)
+%define %skiff_class(TYPE)
 %skiff_object(TYPE)
 %skiff_type(New##TYPE, "long", "long", "jlong")
 %skiff_out(New##TYPE, )
@@ -100,7 +114,6 @@
 %skiff_number(int64_t, "long", "jlong")
 %skiff_number(double, "double", "jdouble")
 
-%skiff_enum(PixelFormat)
 %skiff_enum(DataType)
 %skiff_out(DataType, Wire.toDataType)
 
@@ -156,31 +169,23 @@
 %skiff_type(TensorGroups, "java.util.List<java.util.List<Tensor>>", "long[]", "jlongArray")
 %skiff_out(TensorGroups, Wire.toTensorGroups)
 
-%skiff_packed(LoadOptions, "LoadOptions")
-%skiff_packed(SaveOptions, "SaveOptions")
-%skiff_packed(LoadVariablesOptions, "LoadVariablesOptions")
-%skiff_packed(SaveVariablesOptions, "SaveVariablesOptions")
-%skiff_packed(OcrOptions, "OcrOptions")
 %skiff_packed(OpArguments, "java.util.Map<String, ?>")
 %skiff_packed(OpDesc, "OpDesc")
 %skiff_packed(Variable, "Variable")
 %skiff_packed(Variables, "java.util.List<? extends Variable>")
 
-%skiff_unpacked(TensorInfos, "java.util.List<TensorInfo>")
 %skiff_unpacked(Properties, "java.util.Map<String, Object>")
 %skiff_unpacked(Vocabulary, "Vocabulary")
 %skiff_unpacked(TensorsByName, "java.util.Map<String, Tensor>")
 %skiff_unpacked(Vocabularies, "java.util.Map<String, Vocabulary>")
-%skiff_unpacked(TextLines, "java.util.List<TextLine>")
 %skiff_unpacked(OpDesc, "OpDesc")
 %skiff_unpacked(OptionalVariable, "java.util.Optional<Variable>")
 %skiff_unpacked(Variables, "java.util.List<? extends Variable>")
 
-%skiff_owned(Model)
-%skiff_owned(GraphBuilder)
-%skiff_owned(Scope)
-%skiff_owned(Ocr)
-%skiff_owned(Operator)
+%skiff_class(Model)
+%skiff_class(GraphBuilder)
+%skiff_class(Scope)
+%skiff_class(Operator)
 
 %skiff_object(Monitor)
 %skiff_type(NewMonitor, "Monitor", "long", "jlong")

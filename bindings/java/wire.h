@@ -5,8 +5,9 @@
 #include <jni.h>
 
 #include "bindings/encoding.h"
-#include "bindings/packet.h"
+#include "bindings/packer.h"
 #include "bindings/types.h"
+#include "bindings/unpacker.h"
 
 namespace skiff::bindings {
 
@@ -27,11 +28,11 @@ void Read(JNIEnv* env, jlongArray wire, PinnedBytes& memory);
 void Read(JNIEnv* env, jlong wire, OptionalTensor& tensor);
 void Read(JNIEnv* env, jlongArray wire, Tensors& tensors);
 
-template <Unpackable T>
+template <Packed T>
 void Read(JNIEnv* env, jbyteArray wire, T& value) {
   std::string packet;
   Read(env, wire, packet);
-  Unpack(std::as_bytes(std::span(packet)), value);
+  Unpacker(std::as_bytes(std::span(packet))).Take(value);
 }
 
 jint Write(JNIEnv* env, DataType dtype);
@@ -43,9 +44,9 @@ jlong Write(JNIEnv* env, const Tensor& tensor);
 jlongArray Write(JNIEnv* env, const Tensors& tensors);
 jlongArray Write(JNIEnv* env, const TensorGroups& groups);
 
-template <Packable T>
+template <Packed T>
 jbyteArray Write(JNIEnv* env, const T& value) {
-  Packet packet = Pack(value);
+  Packet packet = Packer::Pack(value);
   jbyteArray array = Write(env, packet.bytes);
   packet.tensors.Complete();
   return array;

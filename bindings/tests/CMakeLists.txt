@@ -1,18 +1,20 @@
-# Builds each API a second time, over the ops in schema/. They take every kind of argument and throw
-# every kind of exception, which no real op does.
+# Builds each API a second time, over the ops and the class in schema/. They take every kind of
+# argument and throw every kind of exception, which no real ones do.
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-set(java_sources ${generated}/java/dev/skiff/Ops.java ${generated}/java/dev/skiff/Word.java)
+set(api ${PROJECT_SOURCE_DIR}/schema/api)
+set(headers ${generated}/include/skiff/ops.h ${generated}/include/skiff/parrot.h)
+set(java_ops ${generated}/java/dev/skiff/Ops.java)
 
-file(GLOB_RECURSE schemas CONFIGURE_DEPENDS schema/*.pbtxt)
+file(GLOB_RECURSE schemas CONFIGURE_DEPENDS schema/*.pbtxt ${api}/*.pbtxt)
 add_custom_command(
-  OUTPUT ${generated}/swig/ops.i ${generated}/include/skiff/ops.h ${java_sources}
-         ${generated}/csharp/Ops.cs ${generated}/csharp/OpEnums.cs
-  COMMAND opgen --schema ${CMAKE_CURRENT_SOURCE_DIR}/schema --output ${generated}
+  OUTPUT ${generated}/swig/api.i ${generated}/swig/ops.i ${headers} ${java_ops}
+         ${generated}/csharp/Api.cs ${generated}/csharp/Ops.cs ${generated}/csharp/OpEnums.cs
+  COMMAND opgen --schema ${CMAKE_CURRENT_SOURCE_DIR}/schema --api ${api} --output ${generated}
   DEPENDS opgen ${schemas}
   COMMENT "Generating the echo ops"
   VERBATIM)
 
-add_library(echo_ops OBJECT echo_ops.cc ${generated}/include/skiff/ops.h)
+add_library(echo_ops OBJECT echo_ops.cc parrot.cc ${headers})
 target_include_directories(echo_ops BEFORE PRIVATE ${generated}/include)
 target_link_libraries(echo_ops PRIVATE Skiff::skiff)
 
@@ -31,12 +33,12 @@ if(SKIFF_JAVA)
   skiff_add_native_library(echo_java_native java ${generated} ${folder})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS
     java/*.java ${PROJECT_SOURCE_DIR}/java/src/main/*.java)
-  list(APPEND sources ${java_sources} ${echo_java_native_swig_sources})
+  list(APPEND sources ${java_ops} ${echo_java_native_swig_sources})
   add_custom_command(
     OUTPUT ${folder}/classes/Echo.class
     COMMAND ${Java_JAVAC_EXECUTABLE} --release 11 -encoding UTF-8 -Xlint:all -Xdoclint:all,-missing
-            -Werror -d ${folder}/classes ${sources}
-    DEPENDS ${sources}
+            -Werror -sourcepath ${generated}/java -d ${folder}/classes ${sources}
+    DEPENDS opgen ${schemas} ${sources}
     COMMENT "Building the Java echo test"
     VERBATIM)
   add_custom_target(echo_java ALL DEPENDS ${folder}/classes/Echo.class)

@@ -141,8 +141,6 @@ class Ocr::Impl {
   std::optional<Classifier> classifier_;
 };
 
-Ocr::Ocr(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
-
 Ocr Ocr::Load(const std::filesystem::path& detector, const std::filesystem::path& recognizer,
               const OcrOptions& options) {
   if (!(options.min_confidence >= 0 && options.min_confidence <= 1)) {

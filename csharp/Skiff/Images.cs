@@ -38,22 +38,3 @@ public readonly ref struct Pixels(
 
     internal int Stride => stride;
 }
-
-/// <summary>
-/// The bytes of a pixel, in the order in which they lie in memory. Alpha is not premultiplied.
-/// </summary>
-public enum PixelFormat
-{
-    // The order is that of skiff::PixelFormat.
-
-    /// <summary>One byte.</summary>
-    Gray,
-    /// <summary>Red, green and blue.</summary>
-    Rgb,
-    /// <summary>Blue, green and red, as OpenCV and System.Drawing have them.</summary>
-    Bgr,
-    /// <summary>Red, green, blue and alpha.</summary>
-    Rgba,
-    /// <summary>Blue, green, red and alpha.</summary>
-    Bgra,
-}

@@ -6,7 +6,9 @@ public sealed class Outputs : TensorList
     private readonly IReadOnlyList<TensorInfo> _infos;
 
     internal Outputs(
-        IReadOnlyList<TensorInfo> infos, IReadOnlyList<Tensor> tensors, OpTime[] profile)
+        IReadOnlyList<TensorInfo> infos,
+        IReadOnlyList<Tensor> tensors,
+        IReadOnlyList<OpTime> profile)
         : base(tensors) => (_infos, Profile) = (infos, profile);
 
     /// <summary>

@@ -8,14 +8,3 @@ public abstract class Variable
 {
     private protected Variable() { }
 }
-
-/// <summary>Which of the two a <see cref="Variable"/> is.</summary>
-public enum VariableKind
-{
-    // The order is that of skiff::VariableKind.
-
-    /// <summary>A <see cref="Skiff.Tensor"/>.</summary>
-    Tensor,
-    /// <summary>A <see cref="Skiff.Vocabulary"/>.</summary>
-    Vocabulary,
-}

@@ -388,6 +388,10 @@ TEST(Command, ExitStatusTellsFailureFromWrongUsage) {
       {{"run"}, 2, "MODEL"},
       {{"run", Demo("pir"), "--input", "image"}, 2, "NAME=FILE.npy"},
       {{"run", Demo("pir"), "--threads", "many"}, 2, "--threads"},
+      {{"run", Demo("pir"), "--threads", "-1"}, 2, "--threads"},
+      {{"run", Demo("pir"), "--device", "abacus"}, 2, "abacus"},
+      {{"run", Demo("pir"), "--tf32=perhaps"}, 2, "--tf32"},
+      {{"convert", Demo("pir"), "--output", "unwritten"}, 2, "--to is required"},
       {{"bench", Demo("pir"), "--shape", "image=1,two"}, 2, "1,two"},
   };
   for (const auto& [arguments, status, words] : cases) {

@@ -1,5 +1,6 @@
 #include "absl/strings/str_split.h"
 #include "tests/support/testing.h"
+#include "tools/opgen/api/emitters.h"
 #include "tools/opgen/emitters.h"
 #include "tools/opgen/library.h"
 #include "tools/opgen/output_folder.h"
@@ -153,7 +154,8 @@ TEST(Opgen, GuideShowsItsFilesAsTheyAre) {
 }
 
 TEST(Opgen, CheckedInCopyIsCurrent) {
-  const opgen::Files files = opgen::EmitAll(Catalog::Load(SourcePath("schema")).value());
+  opgen::Files files = opgen::EmitAll(Catalog::Load(SourcePath("schema")).value());
+  EmitAll(opgen::api::Api::Load({SourcePath("schema/api")}).value(), files);
   EXPECT_THAT(opgen::StalePaths(SourcePath("generated"), files), ElementsAre());
 }
 

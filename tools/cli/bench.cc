@@ -153,10 +153,9 @@ void PrintReport(const Json& report) {
 }  // namespace
 
 void Bench(const BenchFlags& flags) {
-  const LoadOptions options = LoadOptionsOf(flags.model);
   const Shapes shapes = ParseShapes(flags.shapes);
   const Clock::time_point load_start = Clock::now();
-  const Model model = LoadModel(flags.model, options);
+  const Model model = LoadModel(flags.model);
   Json report = {{"median_ms", 0}, {"load_ms", MillisecondsSince(load_start)}};
 
   Inputs inputs;
@@ -178,7 +177,7 @@ void Bench(const BenchFlags& flags) {
   report["min_ms"] = std::ranges::min(times);
   report["max_ms"] = std::ranges::max(times);
   report["runs"] = times.size();
-  report["device"] = options.device.ToString();
+  report["device"] = flags.model.options.device.ToString();
   report["instruction_set"] = CpuInstructionSet();
   if (flags.profile) report["profile"] = Profile(model, inputs, flags);
   flags.json ? PrintJson(report) : PrintReport(report);

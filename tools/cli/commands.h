@@ -25,12 +25,7 @@ struct ModelFlags {
   std::string path;
   // Empty means the one that loading chooses.
   std::string function;
-  std::string device = "cpu";
-  Engine engine = Engine::kSequential;
-  bool allow_file_access = false;
-  int threads = 0;
-  bool no_optimize = false;
-  bool tf32 = false;
+  LoadOptions options = {.keep_source = false};
   // NAME=FILE.npy
   std::vector<std::string> inputs;
   // NAME=0,3,5, once for each level.
@@ -65,10 +60,8 @@ struct BindFlags {
 
 struct ConvertFlags {
   std::string path;
-  // "pdmodel" or "json".
-  std::string format;
   std::string output;
-  bool fp16 = false;
+  SaveOptions options;
 };
 
 struct OcrFlags {
@@ -76,9 +69,7 @@ struct OcrFlags {
   std::vector<std::string> images;
   std::string detector;
   std::string recognizer;
-  // Without its `load_options`, which `models` gives.
-  OcrOptions options;
-  ModelFlags models;
+  OcrOptions options = {.load_options = {.keep_source = false}};
   bool json = false;
   std::string draw;
 };

@@ -5,7 +5,6 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "skiff/error.h"
 
 namespace skiff::cli {
 namespace {
@@ -35,22 +34,8 @@ std::map<std::string, Lod> ParseLods(const std::vector<std::string>& arguments) 
 
 }  // namespace
 
-LoadOptions LoadOptionsOf(const ModelFlags& flags) {
-  try {
-    return {.device = Place::Parse(flags.device),
-            .threads = flags.threads,
-            .optimize = !flags.no_optimize,
-            .precision = flags.tf32 ? Precision::kTf32 : Precision::kFloat32,
-            .engine = flags.engine,
-            .allow_file_access = flags.allow_file_access,
-            .keep_source = false};
-  } catch (const Error& error) {
-    throw UsageError(error.what());
-  }
-}
-
-Model LoadModel(const ModelFlags& flags, const LoadOptions& options) {
-  const Model model = Model::Load(flags.path, options);
+Model LoadModel(const ModelFlags& flags) {
+  const Model model = Model::Load(flags.path, flags.options);
   return flags.function.empty() ? model : model.Function(flags.function);
 }
 

@@ -10,10 +10,8 @@
 
 namespace skiff::cli {
 
-LoadOptions LoadOptionsOf(const ModelFlags& flags);
-
 // The function that the flags name.
-Model LoadModel(const ModelFlags& flags, const LoadOptions& options);
+Model LoadModel(const ModelFlags& flags);
 
 // Splits each NAME=VALUE. Throws UsageError, naming `flag`, on another form or a repeated name.
 std::map<std::string, std::string> NamedValues(const std::vector<std::string>& arguments,

@@ -42,7 +42,7 @@ std::string NoteOn(const OpUse& op) {
 
 // Nothing but loading a model shows all that can keep it from loading.
 std::optional<std::string> LoadError(const ModelFlags& flags) try {
-  LoadModel(flags, LoadOptionsOf(flags));
+  LoadModel(flags);
   return std::nullopt;
 } catch (const Error& error) {
   return error.what();

@@ -4,9 +4,11 @@
 #include <string>
 
 #include "CLI/CLI.hpp"
+#include "generated/cli/flags.h"
 #include "skiff/add_ops.h"
 #include "skiff/version.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/flag_kinds.h"
 
 namespace skiff::cli {
 namespace {
@@ -22,13 +24,6 @@ void AddModelAndFunction(CLI::App& command, std::string& path, std::string& func
       ->type_name("NAME");
 }
 
-void AddDeviceFlags(CLI::App& command, ModelFlags& flags) {
-  command.add_option("--threads", flags.threads, "The most threads to use (default: one per core)")
-      ->check(CLI::Range(0, 1 << 20).description(""));
-  command.add_option("--device", flags.device, "Where to run: cpu (the default) or cuda:INDEX");
-  command.add_flag("--tf32", flags.tf32, "On a GPU, multiply in TF32 rather than float32");
-}
-
 void AddModelFlags(CLI::App& command, ModelFlags& flags) {
   AddModelAndFunction(command, flags.path, flags.function);
   command.add_option("-i,--input", flags.inputs, "An input, from a NumPy file; may be repeated")
@@ -37,17 +32,7 @@ void AddModelFlags(CLI::App& command, ModelFlags& flags) {
   command.add_option("--lod", flags.lods, "Row offsets that make an input ragged; one per level")
       ->type_name("NAME=0,3,5")
       ->allow_extra_args(false);
-  AddDeviceFlags(command, flags);
-  command.add_flag("--no-optimize", flags.no_optimize, "Run op by op, with nothing fused");
-  const auto set_engine = [&](const std::string& name) {
-    flags.engine = name == "parallel" ? Engine::kParallel : Engine::kSequential;
-  };
-  command
-      .add_option_function<std::string>(
-          "--engine", set_engine, "sequential (the default), or parallel to run branches at once")
-      ->check(CLI::IsMember({"sequential", "parallel"}).description(""));
-  command.add_flag("--allow-file-access", flags.allow_file_access,
-                   "Let the model's ops read and write files");
+  AddFlags(command, flags.options);
 }
 
 void AddRun(CLI::App& app, RunFlags& flags, const InputFiles& op_files) {
@@ -65,9 +50,9 @@ void AddBench(CLI::App& app, BenchFlags& flags) {
       ->type_name("NAME=1,3,640,640")
       ->allow_extra_args(false);
   command->add_option("--runs", flags.runs, "Timed runs (default: two seconds' worth)")
-      ->check(CLI::Range(1, 1 << 24).description(""));
+      ->check(Within(1, 1 << 24));
   command->add_option("--warmup", flags.warmup, "Untimed runs after the first (default: 3)")
-      ->check(CLI::Range(0, 1 << 24).description(""));
+      ->check(Within(0, 1 << 24));
   command->add_flag("--profile", flags.profile, "Also give the time of each op");
   command->add_flag("--json", flags.json, "Print JSON");
   command->callback([&] { Bench(flags); });
@@ -87,40 +72,24 @@ void AddBind(CLI::App& app, BindFlags& flags, const InputFiles& op_files) {
 void AddConvert(CLI::App& app, ConvertFlags& flags) {
   CLI::App* command = app.add_subcommand("convert", "Save a model in either of Paddle's formats");
   command->add_option("MODEL", flags.path, kModelHelp)->required();
-  command->add_option("--to", flags.format, "The format to write")
-      ->check(CLI::IsMember({"pdmodel", "json"}))
-      ->required();
+  AddFlags(*command, flags.options);
   command->add_option("-o,--output", flags.output, "The files' path, without an extension")
       ->type_name("PREFIX")
       ->required();
-  command->add_flag("--fp16", flags.fp16, "Store float32 weights as float16");
   command->callback([&] { Convert(flags); });
 }
 
 void AddOcr(CLI::App& app, OcrFlags& flags, const InputFiles& op_files) {
   CLI::App* command = app.add_subcommand("ocr", "Read the text in images, with PP-OCR models");
-  OcrOptions& options = flags.options;
   const auto add = [&](const char* flag, auto& value, const char* type, const char* help) {
     return command->add_option(flag, value, help)->type_name(type);
   };
   add("IMAGE", flags.images, "", "JPEG, PNG or BMP files, or folders of them")->required();
   add("--det", flags.detector, "DIR", "The detector")->required();
   add("--rec", flags.recognizer, "DIR", "The recogniser")->required();
-  add("--cls", options.classifier, "DIR",
-      "A classifier, as a second opinion on what is upside down");
-  add("--dict", options.dictionary, "FILE", "The recogniser's characters (default: its own)");
   command->add_flag("--json", flags.json, "Print a line of JSON for each image");
   add("--draw", flags.draw, "OUT.png", "Outline the lines there; a folder, for several images");
-  add("--min-side", options.min_side, "PIXELS", "For detection, enlarge the shorter side to this");
-  add("--max-side", options.max_side, "PIXELS",
-      "For detection, never let the longer side pass this");
-  add("--pixel-threshold", options.pixel_threshold, "P", "From which a pixel is text");
-  add("--box-threshold", options.box_threshold, "P", "The least mean of a line's core");
-  add("--unclip-ratio", options.unclip_ratio, "RATIO", "How far boxes grow");
-  command->add_flag("--dilate", options.dilate, "Join more words into lines");
-  command->add_flag("!--no-margin", options.add_margin, "Add no margin to a small image");
-  add("--min-confidence", options.min_confidence, "P", "Leave out lines below this (default: 0.5)");
-  AddDeviceFlags(*command, flags.models);
+  AddFlags(*command, flags.options);
   command->callback([&] { ReadText(flags, op_files); });
 }
 

@@ -10,7 +10,6 @@
 #include "skiff/error.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/draw.h"
-#include "tools/cli/flags.h"
 #include "tools/cli/print.h"
 
 namespace skiff::cli {
@@ -103,7 +102,6 @@ void ReadText(const OcrFlags& flags, InputFiles input_files) {
   if (!(least_confidence >= 0 && least_confidence <= 1))
     throw UsageError("--min-confidence must be from 0 to 1");
   OcrOptions options = flags.options;
-  options.load_options = LoadOptionsOf(flags.models);
   // The doubtful lines are wanted too, to say that they were left out.
   options.min_confidence = 0;
   const Ocr ocr = Ocr::Load(flags.detector, flags.recognizer, options);

@@ -40,10 +40,9 @@ void CheckMayWriteOutputs(const RunFlags& flags, size_t count, InputFiles& input
 }  // namespace
 
 void Run(const RunFlags& flags, InputFiles input_files) {
-  const LoadOptions options = LoadOptionsOf(flags.model);
   Inputs inputs;
   for (const auto& [name, tensor] : ReadInputs(flags.model)) inputs.Add(name, tensor);
-  const Model model = LoadModel(flags.model, options);
+  const Model model = LoadModel(flags.model);
   const std::filesystem::path folder = flags.output_dir;
   if (!folder.empty()) CheckMayWriteOutputs(flags, model.outputs().size(), input_files);
 

@@ -1,8 +1,8 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cc api/*.cc)
 list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
 add_library(skiff_opgen STATIC ${sources})
 target_compile_options(skiff_opgen PRIVATE -O0)  # Everything waits for it, and it runs for moments.
-target_link_libraries(skiff_opgen PUBLIC skiff_schema skiff_foundation)
+target_link_libraries(skiff_opgen PUBLIC skiff_schema skiff_foundation skiff_api_def_proto)
 skiff_precompile(skiff_opgen google/protobuf/message.h)
 
 add_executable(opgen main.cc)

@@ -36,7 +36,7 @@ void EmitReference(const Catalog& catalog, Files& files);
 std::string ReferencePage(std::string_view family, const std::vector<const OpSpec*>& ops,
                           const Catalog& catalog);
 
-// Runs every emitter.
+// Runs every emitter of ops. Those of the API are in api/.
 Files EmitAll(const Catalog& catalog);
 
 // Includes the header of each enum that `ops` use.

@@ -1,5 +1,6 @@
 // opgen: turns the schemas into generated/, or a plug-in's schemas into its code.
 #include <exception>
+#include <filesystem>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -7,6 +8,7 @@
 #include "CLI/CLI.hpp"
 #include "absl/strings/str_join.h"
 #include "core/schema/schema_file.h"
+#include "tools/opgen/api/emitters.h"
 #include "tools/opgen/emitters.h"
 #include "tools/opgen/library.h"
 #include "tools/opgen/output_folder.h"
@@ -17,6 +19,7 @@ namespace {
 
 struct Flags {
   std::string schema = "schema";
+  std::vector<std::filesystem::path> api_folders;
   std::string output = "generated";
   std::string core;
   bool check = false;
@@ -43,7 +46,11 @@ absl::Status GenerateLibrary(const Flags& flags, const Catalog& built_in) {
 absl::Status Generate(const Flags& flags) {
   SKIFF_ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Load(flags.schema));
   if (!flags.library_schemas.empty()) return GenerateLibrary(flags, catalog);
-  const Files files = EmitAll(catalog);
+  std::vector<std::filesystem::path> api_folders = flags.api_folders;
+  api_folders.emplace_back(flags.schema + "/api");
+  SKIFF_ASSIGN_OR_RETURN(const api::Api api, api::Api::Load(api_folders));
+  Files files = EmitAll(catalog);
+  api::EmitAll(api, files);
   if (flags.check) {
     const std::vector<std::string> stale = StalePaths(flags.output, files);
     if (stale.empty()) return absl::OkStatus();
@@ -63,8 +70,11 @@ absl::Status Generate(const Flags& flags) {
 
 int main(int argc, char** argv) try {
   skiff::opgen::Flags flags;
-  CLI::App app("Generates Skiff's op code from the schemas.", "opgen");
-  app.add_option("--schema", flags.schema, "The folder that holds ops/ and bookkeeping.pbtxt");
+  CLI::App app("Generates Skiff's ops and API from the schemas.", "opgen");
+  app.add_option("--schema", flags.schema,
+                 "The folder that holds ops/, api/ and bookkeeping.pbtxt");
+  app.add_option("--api", flags.api_folders, "A folder of further API schemas")
+      ->allow_extra_args(false);
   app.add_option("--output", flags.output, "The folder to write");
   app.add_option("--core", flags.core, "The sources; a kernel that they lack gets a starting file");
   CLI::Option* check =

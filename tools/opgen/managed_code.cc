@@ -17,19 +17,6 @@
 namespace skiff::opgen {
 namespace {
 
-// One form serves both languages. Java reads \u escapes before it reads literals, so a line break
-// cannot be one; C# ends a line at three characters beyond ASCII.
-std::string StringLiteral(std::string_view text) {
-  std::vector<std::pair<std::string, std::string>> escapes = {
-      {"\"", "\\\""},          {"\\", "\\\\"},        {"\n", "\\n"},        {"\r", "\\r"},
-      {"\xC2\x85", "\\u0085"}, {"\u2028", "\\u2028"}, {"\u2029", "\\u2029"}};
-  for (char c = 0; c < ' '; ++c) {
-    if (c != '\n' && c != '\r')
-      escapes.emplace_back(std::string(1, c), absl::StrFormat("\\u%04x", c));
-  }
-  return absl::StrCat("\"", absl::StrReplaceAll(text, escapes), "\"");
-}
-
 std::string NumberLiteral(Language language, Scalar number) {
   if (number.is_integer()) {
     return absl::StrCat(number.integer(), std::in_range<int32_t>(number.integer()) ? "" : "L");
@@ -43,7 +30,26 @@ std::string NumberLiteral(Language language, Scalar number) {
   return absl::StrCat("double.", std::isnan(real) ? std::string(name) : CamelCase(name));
 }
 
-// Nothing that this gives can open a tag, or end a comment or a line.
+bool HasParameter(const OpSpec& op, std::string_view name) {
+  return std::ranges::count(op.inputs, name, &OperandSpec::name) > 0 ||
+         std::ranges::count(op.attrs, name, &AttrSpec::name) > 0;
+}
+
+}  // namespace
+
+// One form serves both languages. Java reads \u escapes before it reads literals, so a line break
+// cannot be one; C# ends a line at three characters beyond ASCII.
+std::string StringLiteral(std::string_view text) {
+  std::vector<std::pair<std::string, std::string>> escapes = {
+      {"\"", "\\\""},          {"\\", "\\\\"},        {"\n", "\\n"},        {"\r", "\\r"},
+      {"\xC2\x85", "\\u0085"}, {"\u2028", "\\u2028"}, {"\u2029", "\\u2029"}};
+  for (char c = 0; c < ' '; ++c) {
+    if (c != '\n' && c != '\r')
+      escapes.emplace_back(std::string(1, c), absl::StrFormat("\\u%04x", c));
+  }
+  return absl::StrCat("\"", absl::StrReplaceAll(text, escapes), "\"");
+}
+
 std::string Escaped(std::string_view text) {
   return absl::StrReplaceAll(text, {{"&", "&amp;"},
                                     {"<", "&lt;"},
@@ -55,17 +61,10 @@ std::string Escaped(std::string_view text) {
                                     {"\u2029", " "}});
 }
 
-bool HasParameter(const OpSpec& op, std::string_view name) {
-  return std::ranges::count(op.inputs, name, &OperandSpec::name) > 0 ||
-         std::ranges::count(op.attrs, name, &AttrSpec::name) > 0;
-}
-
 std::string CodeMarkup(Language language, std::string_view code) {
   const std::string_view tag = language == Language::kJava ? "code" : "c";
   return absl::StrCat("<", tag, ">", Escaped(code), "</", tag, ">");
 }
-
-}  // namespace
 
 std::string VariableName(Language language, std::string_view name) {
   std::string camel = CamelCase(name);

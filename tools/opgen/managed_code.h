@@ -12,6 +12,14 @@ namespace skiff::opgen {
 
 enum class Language { kJava, kCsharp };
 
+// A literal that serves both languages.
+std::string StringLiteral(std::string_view text);
+
+// `text` for Javadoc's HTML or C#'s XML. It cannot open a tag, or end a comment or a line.
+std::string Escaped(std::string_view text);
+// The same, set as code.
+std::string CodeMarkup(Language language, std::string_view code);
+
 // The name of a variable, or of a Java method: "data_format" gives "dataFormat". A keyword gets an
 // underscore after it in Java, and an @ before it in C#.
 std::string VariableName(Language language, std::string_view name);

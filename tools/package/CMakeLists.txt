@@ -9,7 +9,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/core/include/ ${PROJECT_SOURCE_DIR}/gene
         DESTINATION include)
 # What skiff_add_op_library checks a plug-in's schemas against.
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/schema DESTINATION share/skiff
-        FILES_MATCHING PATTERN *.pbtxt PATTERN op_def.proto)
+        FILES_MATCHING PATTERN *.pbtxt PATTERN op_def.proto PATTERN api EXCLUDE)
 
 install(EXPORT Skiff NAMESPACE Skiff:: FILE SkiffTargets.cmake DESTINATION lib/cmake/Skiff)
 install(FILES SkiffConfig.cmake SkiffOpLibrary.cmake DESTINATION lib/cmake/Skiff)

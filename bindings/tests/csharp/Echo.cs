@@ -1,4 +1,4 @@
-// Calls the echo ops, and prints what expected.txt holds.
+// Calls the echo ops and a Parrot, and prints what expected.txt holds.
 using System.Text;
 using Skiff;
 
@@ -28,6 +28,7 @@ for (int code = 0; code < 13; code++)
         Console.WriteLine($"{failure.GetType().Name[..^"Exception".Length]}: {failure.Message}");
     }
 }
+Pipeline.Run();
 
 static void Print(SwitchResult result)
 {

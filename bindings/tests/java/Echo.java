@@ -7,7 +7,7 @@ import dev.skiff.Tensor;
 import dev.skiff.Word;
 import java.util.List;
 
-/** Calls the echo ops, and prints what expected.txt holds. */
+/** Calls the echo ops and a Parrot, and prints what expected.txt holds. */
 final class Echo {
   public static void main(String[] args) {
     try (Tensor one = Tensor.of(new int[] {1});
@@ -46,6 +46,7 @@ final class Echo {
         System.out.println(failure.getClass().getSimpleName() + ": " + failure.getMessage());
       }
     }
+    Pipeline.run();
   }
 
   private static void print(Ops.SwitchResult result) {

@@ -8,30 +8,11 @@
 #include <span>
 #include <vector>
 
+#include "skiff/combine_options.h"
 #include "skiff/export.h"
-#include "skiff/place.h"
 #include "skiff/variable.h"
 
 namespace skiff {
-
-enum class VariableKind { kTensor, kVocabulary };
-
-struct SaveVariablesOptions {
-  // If false, a file that exists throws kFileAccess, and stays as it is.
-  bool overwrite = true;
-  // Stores floats as float16, and other tensors as they are. A finite value that would become
-  // infinite throws kInvalidArgument.
-  bool fp16 = false;
-};
-
-struct LoadVariablesOptions {
-  // What the file holds, which it does not say itself. Empty means any number of tensors.
-  std::vector<VariableKind> kinds = {};
-  // Gives floats as float16, on the same terms as in saving.
-  bool fp16 = false;
-  // Where the tensors are to be.
-  Place device = {};
-};
 
 // Writes at least one variable, and makes any folders that are missing. Tensors keep their LoD, may
 // be on any device, and are not copied whole. However it ends, the file is the old one or the new.

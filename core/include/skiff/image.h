@@ -7,6 +7,7 @@
 #include <span>
 
 #include "skiff/export.h"
+#include "skiff/pixel_format.h"
 #include "skiff/tensor.h"
 
 namespace skiff {
@@ -14,9 +15,6 @@ namespace skiff {
 // A larger image is refused by its header, before anything is decoded.
 inline constexpr int64_t kMaxImagePixels = 128'000'000;
 inline constexpr int64_t kMaxImageSide = 2'000'000;
-
-// The bytes of a pixel, in the order in which they lie in memory. Alpha is not premultiplied.
-enum class PixelFormat { kGray, kRgb, kBgr, kRgba, kBgra };
 
 // The caller's pixels, row by row from the top.
 struct Pixels {

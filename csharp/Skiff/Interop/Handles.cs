@@ -58,11 +58,6 @@ internal sealed class ScopeHandle : NativeHandle
     protected override void Free() => NativePINVOKE.FreeScope(handle);
 }
 
-internal sealed class OcrHandle : NativeHandle
-{
-    protected override void Free() => NativePINVOKE.FreeOcr(handle);
-}
-
 internal sealed class OperatorHandle : NativeHandle
 {
     protected override void Free() => NativePINVOKE.FreeOperator(handle);

@@ -12,8 +12,8 @@ internal sealed class LogRelay(Action<SkiffLogLevel, string>? log) : IDisposable
         {
             return;
         }
-        long[] levels = Native.MonitorNumbers(Monitor).ToArray();
-        foreach (var (level, text) in levels.Zip(Native.MonitorTexts(Monitor).ToArray()))
+        long[] levels = Native.LogLevels(Monitor).ToArray();
+        foreach (var (level, text) in levels.Zip(Native.LogMessages(Monitor).ToArray()))
         {
             log((SkiffLogLevel)level, text);
         }

@@ -9,61 +9,7 @@ namespace Skiff;
 /// <param name="call">Holds the packet, and borrows any tensors.</param>
 internal sealed class Packer(Call call)
 {
-    private readonly ArrayBufferWriter<byte> _bytes = new();
-
-    public Slice Pack(LoadOptions options)
-    {
-        Put(options.Device);
-        Put(options.Threads);
-        Put(options.Optimize);
-        Put(options.MemoryLimit);
-        PutEnum(options.Precision);
-        PutEnum(options.Engine);
-        Put(options.AllowFileAccess);
-        Put(options.KeepSource);
-        return Finish();
-    }
-
-    public Slice Pack(OcrOptions options)
-    {
-        Put(options.Classifier ?? "");
-        Put(options.Dictionary ?? "");
-        PutOptional(ValueKind.Int, options.MinSide);
-        PutOptional(ValueKind.Int, options.MaxSide);
-        PutOptional(ValueKind.Real, options.PixelThreshold);
-        PutOptional(ValueKind.Real, options.BoxThreshold);
-        PutOptional(ValueKind.Real, options.UnclipRatio);
-        PutOptional(ValueKind.Bool, options.Dilate);
-        Put(options.AddMargin);
-        PutAs(ValueKind.Real, options.MinConfidence);
-        return Pack(options.LoadOptions ?? new());
-    }
-
-    public Slice Pack(SaveOptions options)
-    {
-        Put(options.Format.HasValue);
-        if (options.Format is { } format)
-        {
-            PutEnum(format);
-        }
-        Put(options.Fp16);
-        return Finish();
-    }
-
-    public Slice Pack(LoadVariablesOptions options)
-    {
-        PutAll(options.Kinds, PutEnum);
-        Put(options.Fp16);
-        Put(options.Device);
-        return Finish();
-    }
-
-    public Slice Pack(SaveVariablesOptions options)
-    {
-        Put(options.Overwrite);
-        Put(options.Fp16);
-        return Finish();
-    }
+    private readonly ArrayBufferWriter<byte> _bytes = new(initialCapacity: 32);
 
     public Slice Pack(IEnumerable<(string, object?)> arguments)
     {
@@ -92,34 +38,34 @@ internal sealed class Packer(Call call)
         return Finish();
     }
 
-    private static object? Unwrapped(object? value) => value is Scalar number ? number.Value : value;
+    public Slice Finish() => call.FromBytes(_bytes.WrittenSpan);
 
-    private Slice Finish() => call.FromBytes(_bytes.WrittenSpan);
+    public void Put(long number) => _bytes.Write(MemoryMarshal.AsBytes(new Span<long>(ref number)));
 
-    private void Put(long number) => _bytes.Write(MemoryMarshal.AsBytes(new Span<long>(ref number)));
+    public void Put(double real) => Put(BitConverter.DoubleToInt64Bits(real));
 
-    private void Put(bool flag) => Put(flag ? 1 : 0);
+    public void Put(bool flag) => Put(flag ? 1 : 0);
 
-    private void Put(string text)
+    public void Put(string text)
     {
         ArgumentNullException.ThrowIfNull(text);
         Put(Encoding.UTF8.GetByteCount(text));
         Encoding.UTF8.GetBytes(text, _bytes);
     }
 
-    private void PutEnum<T>(T choice) where T : struct, Enum =>
+    public void Put<T>(T choice) where T : struct, Enum =>
         Put(Convert.ToInt64(Wire.Defined(choice)));
 
-    private void PutOptional(ValueKind kind, object? value)
+    public void PutOptional<T>(T? optional, Action<T> putValue) where T : struct
     {
-        Put(value is not null);
-        if (value is not null)
+        Put(optional.HasValue);
+        if (optional is { } value)
         {
-            PutAs(kind, value);
+            putValue(value);
         }
     }
 
-    private void PutAll<T>(IEnumerable<T> members, Action<T> putMember)
+    public void PutAll<T>(IEnumerable<T> members, Action<T> putMember)
     {
         ArgumentNullException.ThrowIfNull(members);
         // A snapshot, so that the count is right even if the caller's collection changes meanwhile.
@@ -127,6 +73,8 @@ internal sealed class Packer(Call call)
         Put(snapshot.Length);
         Array.ForEach(snapshot, putMember);
     }
+
+    private static object? Unwrapped(object? value) => value is Scalar number ? number.Value : value;
 
     private void PutSlots(IDictionary<string, IReadOnlyList<string>> slots) => PutAll(slots, slot =>
     {
@@ -139,11 +87,11 @@ internal sealed class Packer(Call call)
         ArgumentNullException.ThrowIfNull(variable);
         if (variable is Tensor tensor)
         {
-            PutEnum(ValueKind.Tensor);
+            Put(ValueKind.Tensor);
             Put(call.Borrow(tensor));
             return;
         }
-        PutEnum(ValueKind.Vocabulary);
+        Put(ValueKind.Vocabulary);
         PutAll((Vocabulary)variable, token =>
         {
             Put(token.Key);
@@ -163,13 +111,13 @@ internal sealed class Packer(Call call)
         {
             object?[] members = [.. list.Cast<object?>().Select(Unwrapped)];
             ValueKind kind = ValueKinds.OfList(name, members);
-            PutEnum(kind);
+            Put(kind);
             PutAll(members, member => PutAs(kind, member!));
         }
         else
         {
             ValueKind kind = ValueKinds.Of(name, value);
-            PutEnum(kind);
+            Put(kind);
             PutAs(kind, value!);
         }
     }
@@ -186,10 +134,10 @@ internal sealed class Packer(Call call)
                 Put(Convert.ToInt64(value));
                 break;
             case ValueKind.Real or ValueKind.Reals:
-                Put(BitConverter.DoubleToInt64Bits(Convert.ToDouble(value)));
+                Put(Convert.ToDouble(value));
                 break;
             case ValueKind.DataType:
-                PutEnum((DataType)value);
+                Put((DataType)value);
                 break;
             default:
                 Put(value as string ?? ((DataType)value).Name());

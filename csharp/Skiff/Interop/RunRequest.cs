@@ -11,6 +11,8 @@ internal readonly record struct RunRequest(
     RunOptions? Options,
     CancellationToken Cancellation)
 {
+    private static readonly RunOptions Defaults = new();
+
     private readonly RunLimits _limits = new(Options, Cancellation);
 
     public static RunRequest ByPosition(
@@ -39,9 +41,9 @@ internal readonly record struct RunRequest(
         using var watch = new RunWatch(_limits);
         try
         {
-            var results = Native.RunModel(model, Names, Tensors, watch.NanosecondsLeft, profile,
-                Options?.OutputDevice ?? "cpu", watch.Monitor);
-            return new Outputs(infos, results, profile ? OpTime.ReadAll(watch.Monitor!) : []);
+            var results = Native.RunModel(model, Names, Tensors, Options ?? Defaults, profile,
+                watch.NanosecondsLeft, watch.Monitor);
+            return new Outputs(infos, results, profile ? Native.RunProfile(watch.Monitor!) : []);
         }
         catch (OperationCanceledException stopped)
         {

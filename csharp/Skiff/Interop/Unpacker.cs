@@ -1,5 +1,4 @@
 using System.Collections.ObjectModel;
-using System.Drawing;
 using System.Text;
 
 namespace Skiff;
@@ -12,11 +11,12 @@ internal sealed class Unpacker
 
     private Unpacker(Slice copy) => _bytes = Wire.ToArray<byte>(copy);
 
-    public static IReadOnlyList<TensorInfo> ToTensorInfos(Slice copy)
-    {
-        var packet = new Unpacker(copy);
-        return packet.TakeList(packet.TakeTensorInfo);
-    }
+    /// <summary>What reads a packet of one record, which <paramref name="unpack"/> takes.</summary>
+    public static Func<Slice, T> One<T>(Func<Unpacker, T> unpack) => copy => unpack(new(copy));
+
+    /// <summary>What reads a packet of a list of them.</summary>
+    public static Func<Slice, IReadOnlyList<T>> Many<T>(Func<Unpacker, T> unpack) =>
+        One<IReadOnlyList<T>>(packet => packet.TakeList(() => unpack(packet)));
 
     public static IReadOnlyDictionary<string, object> ToProperties(Slice copy)
     {
@@ -36,12 +36,6 @@ internal sealed class Unpacker
     {
         var packet = new Unpacker(copy);
         return packet.TakeMap(() => Wire.Adopt(packet.TakeWord())).AsReadOnly();
-    }
-
-    public static IReadOnlyList<TextLine> ToTextLines(Slice copy)
-    {
-        var packet = new Unpacker(copy);
-        return packet.TakeList(packet.TakeTextLine);
     }
 
     public static OpDesc ToOpDesc(Slice copy)
@@ -66,22 +60,28 @@ internal sealed class Unpacker
         return packet.TakeList(packet.TakeVariable);
     }
 
+    public long TakeWord() => BitConverter.ToInt64(Take(sizeof(long)));
+
+    public int TakeInt() => (int)TakeWord();
+
+    public bool TakeFlag() => TakeWord() != 0;
+
+    public double TakeReal() => BitConverter.Int64BitsToDouble(TakeWord());
+
+    public TimeSpan TakeDuration() => TimeSpan.FromTicks(TakeWord() / TimeSpan.NanosecondsPerTick);
+
+    public DataType TakeDataType() => (DataType)TakeInt();
+
+    public string TakeText() => Encoding.UTF8.GetString(Take(TakeInt()));
+
+    public long[] TakeShape() => [.. TakeList(TakeWord)];
+
+    public ReadOnlyCollection<T> TakeList<T>(Func<T> takeMember) =>
+        Enumerable.Range(0, TakeInt()).Select(_ => takeMember()).ToList().AsReadOnly();
+
     private ReadOnlySpan<byte> Take(int size) => _bytes.AsSpan((_next += size) - size, size);
 
-    private long TakeWord() => BitConverter.ToInt64(Take(sizeof(long)));
-
-    private int TakeInt() => (int)TakeWord();
-
-    private bool TakeFlag() => TakeWord() != 0;
-
-    private double TakeReal() => BitConverter.Int64BitsToDouble(TakeWord());
-
-    private string TakeText() => Encoding.UTF8.GetString(Take(TakeInt()));
-
     private IReadOnlyList<string> TakeTexts() => TakeList(TakeText);
-
-    private ReadOnlyCollection<T> TakeList<T>(Func<T> takeMember) =>
-        Enumerable.Range(0, TakeInt()).Select(_ => takeMember()).ToList().AsReadOnly();
 
     private Dictionary<string, T> TakeMap<T>(Func<T> takeValue)
     {
@@ -92,16 +92,6 @@ internal sealed class Unpacker
         }
         return entries;
     }
-
-    private TensorInfo TakeTensorInfo() =>
-        new(TakeText(), (DataType)TakeInt(), TakeFlag(), TakeInt(), [.. TakeList(TakeWord)]);
-
-    private TextLine TakeTextLine() => new()
-    {
-        Text = TakeText(),
-        Confidence = TakeReal(),
-        Corners = TakeList(() => new Point(TakeInt(), TakeInt())),
-    };
 
     private Vocabulary TakeVocabulary() => new(TakeMap(TakeInt));
 
@@ -115,7 +105,7 @@ internal sealed class Unpacker
         ValueKind.Int => TakeWord(),
         ValueKind.Real => TakeReal(),
         ValueKind.Text => TakeText(),
-        ValueKind.DataType => (DataType)TakeInt(),
+        ValueKind.DataType => TakeDataType(),
         ValueKind.Ints => TakeList(TakeWord),
         ValueKind.Reals => TakeList(TakeReal),
         ValueKind.Texts => TakeTexts(),

@@ -1,6 +1,6 @@
 namespace Skiff;
 
-/// <summary>What a value in a packet is. The order is that of Kinds, in bindings/packet.cc.</summary>
+/// <summary>What a value in a packet is. The order is that of Kinds, in bindings/packet.h.</summary>
 internal enum ValueKind
 {
     Tensor,

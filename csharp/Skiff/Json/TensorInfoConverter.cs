@@ -17,9 +17,9 @@ public sealed class TensorInfoConverter : JsonConverter<TensorInfo>
             Enum.TryParse(Get(nameof(TensorInfo.DataType)).GetString(), out DataType type)
                 ? type
                 : throw new JsonException(),
+            [.. Get(nameof(TensorInfo.Shape)).EnumerateArray().Select(size => size.GetInt64())],
             Get(nameof(TensorInfo.HasRank)).GetBoolean(),
-            Get(nameof(TensorInfo.LodLevel)).GetInt32(),
-            [.. Get(nameof(TensorInfo.Shape)).EnumerateArray().Select(size => size.GetInt64())]);
+            Get(nameof(TensorInfo.LodLevel)).GetInt32());
     }
 
     /// <inheritdoc/>

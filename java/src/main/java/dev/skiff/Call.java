@@ -13,30 +13,6 @@ final class Call implements AutoCloseable {
     NativeLibrary.require();
   }
 
-  long borrow(GraphBuilder graph) {
-    return borrow(graph, graph.handle);
-  }
-
-  long borrow(Monitor monitor) {
-    return borrow(monitor, monitor.handle);
-  }
-
-  long borrow(Model model) {
-    return borrow(model, model.handle);
-  }
-
-  long borrow(Ocr ocr) {
-    return borrow(ocr, ocr.handle);
-  }
-
-  long borrow(Operator op) {
-    return borrow(op, op.handle);
-  }
-
-  long borrow(Scope scope) {
-    return borrow(scope, scope.handle);
-  }
-
   long borrow(Tensor tensor) {
     return borrow(tensor, tensor.handle);
   }
@@ -47,7 +23,7 @@ final class Call implements AutoCloseable {
   }
 
   long borrowIfGiven(Monitor monitor) {
-    return monitor == null ? 0 : borrow(monitor);
+    return monitor == null ? 0 : borrow(monitor, monitor.handle);
   }
 
   long[] borrowAll(List<Tensor> tensors) {
@@ -60,7 +36,8 @@ final class Call implements AutoCloseable {
     return addresses;
   }
 
-  private long borrow(Object owner, Handle handle) {
+  /** {@code handle} is the owner's. */
+  long borrow(Object owner, Handle handle) {
     long address = handle.acquire();
     Reference.reachabilityFence(owner); // Or the cleaner could close the handle first.
     borrowed.add(handle);

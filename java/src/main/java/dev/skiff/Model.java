@@ -255,6 +255,6 @@ public final class Model implements AutoCloseable {
   /** Makes a model with {@code load}, and passes what that reports to the log. */
   static Model logged(LoadOptions options, ToLongFunction<Monitor> load) {
     return Monitor.logged(
-        options, monitor -> new Model(load.applyAsLong(monitor), null), Model::close);
+        options.log, Model::close, monitor -> new Model(load.applyAsLong(monitor), null));
   }
 }

@@ -1,8 +1,5 @@
 package dev.skiff;
 
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -15,12 +12,13 @@ final class Monitor implements AutoCloseable {
     handle = new Handle(this, address, Native::freeMonitor);
   }
 
-  /** Passes what {@code load} reports to the log. Its result is closed if the log throws. */
-  static <T> T logged(LoadOptions options, Function<Monitor, T> load, Consumer<T> close) {
+  /** Passes what {@code load} reports to {@code log}. Its result is closed if the log throws. */
+  static <T> T logged(
+      BiConsumer<LogLevel, String> log, Consumer<T> close, Function<Monitor, T> load) {
     try (Monitor monitor = Native.makeMonitor()) {
       T loaded = load.apply(monitor);
       try {
-        monitor.replayLog(options.log);
+        monitor.replayLog(log);
       } catch (RuntimeException | Error failure) {
         close.accept(loaded);
         throw failure;
@@ -31,28 +29,11 @@ final class Monitor implements AutoCloseable {
 
   /** Passes on the messages of a load or a save. */
   void replayLog(BiConsumer<LogLevel, String> log) {
-    String[] messages = Native.monitorTexts(this);
-    long[] levels = Native.monitorNumbers(this);
+    String[] messages = Native.logMessages(this);
+    long[] levels = Native.logLevels(this);
     for (int i = 0; i < messages.length; i++) {
       log.accept(LogLevel.values()[(int) levels[i]], messages[i]);
     }
-  }
-
-  /** The times of a run. */
-  List<OpTime> profile() {
-    String[] texts = Native.monitorTexts(this);
-    List<OpTime> times = new ArrayList<>();
-    for (long nanos : Native.monitorNumbers(this)) {
-      int first = 4 * times.size();
-      times.add(
-          new OpTime(
-              texts[first],
-              texts[first + 1],
-              texts[first + 2],
-              texts[first + 3],
-              Duration.ofNanos(nanos)));
-    }
-    return List.copyOf(times);
   }
 
   @Override

@@ -1,9 +1,10 @@
 package dev.skiff;
 
-import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -12,67 +13,17 @@ import java.util.function.Consumer;
 
 /** Writes one structure for native code to read, as bindings/packet.h lays it out. */
 final class Packer {
-  private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-  private final ByteBuffer word = Wire.toNativeOrder(ByteBuffer.allocate(Long.BYTES));
   private final Call call;
+  private ByteBuffer bytes = Wire.toNativeOrder(ByteBuffer.allocate(32));
 
   /** Any tensors are borrowed for {@code call}. */
   Packer(Call call) {
     this.call = call;
   }
 
-  byte[] pack(LoadOptions options) {
-    put(options.device);
-    put(options.threads);
-    put(options.optimize);
-    put(options.memoryLimit);
-    put(options.precision);
-    put(options.engine);
-    put(options.allowFileAccess);
-    put(options.keepSource);
-    return bytes.toByteArray();
-  }
-
-  byte[] pack(OcrOptions options) {
-    put(Wire.fromPath(options.classifier));
-    put(Wire.fromPath(options.dictionary));
-    putOptional(ValueKind.INT, options.minSide);
-    putOptional(ValueKind.INT, options.maxSide);
-    putOptional(ValueKind.REAL, options.pixelThreshold);
-    putOptional(ValueKind.REAL, options.boxThreshold);
-    putOptional(ValueKind.REAL, options.unclipRatio);
-    putOptional(ValueKind.BOOL, options.dilate);
-    put(options.addMargin);
-    putAs(ValueKind.REAL, options.minConfidence);
-    return pack(options.loadOptions);
-  }
-
-  byte[] pack(SaveOptions options) {
-    ModelFormat format = options.format;
-    put(format != null);
-    if (format != null) {
-      put(format);
-    }
-    put(options.fp16);
-    return bytes.toByteArray();
-  }
-
-  byte[] pack(LoadVariablesOptions options) {
-    putAll(options.kinds, this::put);
-    put(options.fp16);
-    put(options.device);
-    return bytes.toByteArray();
-  }
-
-  byte[] pack(SaveVariablesOptions options) {
-    put(options.overwrite);
-    put(options.fp16);
-    return bytes.toByteArray();
-  }
-
   byte[] pack(Map<String, ?> arguments) {
     putArguments(arguments);
-    return bytes.toByteArray();
+    return finish();
   }
 
   byte[] pack(OpDesc desc) {
@@ -80,52 +31,75 @@ final class Packer {
     putSlots(desc.inputs());
     putSlots(desc.outputs());
     putArguments(desc.attributes());
-    return bytes.toByteArray();
+    return finish();
   }
 
   byte[] pack(Variable variable) {
     putVariable(variable);
-    return bytes.toByteArray();
+    return finish();
   }
 
   byte[] pack(List<? extends Variable> variables) {
     putAll(variables, this::putVariable);
-    return bytes.toByteArray();
+    return finish();
   }
 
-  private void put(long number) {
-    bytes.writeBytes(word.putLong(0, number).array());
+  byte[] finish() {
+    return Arrays.copyOf(bytes.array(), bytes.position());
   }
 
-  private void put(boolean flag) {
+  void put(long number) {
+    roomFor(Long.BYTES).putLong(number);
+  }
+
+  void put(double real) {
+    put(Double.doubleToRawLongBits(real));
+  }
+
+  void put(boolean flag) {
     put(flag ? 1 : 0);
   }
 
-  private void put(Enum<?> choice) {
+  void put(Enum<?> choice) {
     put(choice.ordinal());
   }
 
-  private void put(String text) {
-    put(Wire.fromText(text));
+  void put(String text) {
+    putUtf8(Wire.fromText(text));
   }
 
-  private void put(byte[] utf8) {
-    put(utf8.length);
-    bytes.writeBytes(utf8);
+  void put(Path path) {
+    putUtf8(Wire.fromPath(path));
   }
 
-  private void putOptional(ValueKind kind, Object value) {
+  /** Null is no value. */
+  <T> void putOptional(T value, Consumer<T> putValue) {
     put(value != null);
     if (value != null) {
-      putAs(kind, value);
+      putValue.accept(value);
     }
   }
 
-  private <T> void putAll(Collection<? extends T> members, Consumer<T> putMember) {
+  <T> void putAll(Collection<? extends T> members, Consumer<T> putMember) {
     // A snapshot, so that the count is right even if the caller's collection changes meanwhile.
     List<T> snapshot = new ArrayList<>(members);
     put(snapshot.size());
     snapshot.forEach(putMember);
+  }
+
+  private void putUtf8(byte[] utf8) {
+    put(utf8.length);
+    roomFor(utf8.length).put(utf8);
+  }
+
+  private ByteBuffer roomFor(int size) {
+    if (bytes.remaining() < size) {
+      byte[] written = bytes.array();
+      int length = bytes.position();
+      int capacity = Math.max(Math.addExact(length, size), 2 * written.length);
+      bytes = Wire.toNativeOrder(ByteBuffer.allocate(capacity)).put(written, 0, length);
+    }
+    return bytes;
   }
 
   private void putSlots(Map<String, List<String>> slots) {
@@ -195,7 +169,7 @@ final class Packer {
         break;
       case REAL:
       case REALS:
-        put(Double.doubleToRawLongBits(numberOf(value).doubleValue()));
+        put(numberOf(value).doubleValue());
         break;
       case DATA_TYPE:
         put((DataType) value);

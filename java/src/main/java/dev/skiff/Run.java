@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The limits of one run, fixed when it was asked for. */
+/** The options and limits of one run, fixed when it was asked for. */
 final class Run {
   /** A native call that a timeout or a monitor, which may be null, can stop. */
   interface Work<T> {
@@ -14,18 +14,16 @@ final class Run {
 
   private static final long NO_TIMEOUT = -1;
 
+  final RunOptions options;
   private final long timeoutNanos;
   private final long startNanos;
-  private final boolean profile;
-  private final String outputDevice;
   private final List<Cancellation> cancellations = new ArrayList<>();
 
-  Run(RunOptions options) {
+  Run(RunOptions given) {
+    options = new RunOptions(given);
     boolean timed = options.timeout != null;
     timeoutNanos = timed ? Math.max(0, NANOSECONDS.convert(options.timeout)) : NO_TIMEOUT;
     startNanos = timed ? System.nanoTime() : 0;
-    profile = options.profile;
-    outputDevice = options.outputDevice;
     if (options.cancellation != null) {
       stopOn(options.cancellation);
     }
@@ -40,14 +38,15 @@ final class Run {
         (nanos, monitor) -> {
           List<Tensor> results =
               Native.runModel(
-                  model, inputs.names, inputs.tensors, nanos, profile, outputDevice, monitor);
-          return new Outputs(model.outputs(), results, profile ? monitor.profile() : List.of());
+                  model, inputs.names, inputs.tensors, options, options.profile, nanos, monitor);
+          List<OpTime> profile = options.profile ? Native.runProfile(monitor) : List.of();
+          return new Outputs(model.outputs(), results, profile);
         });
   }
 
   <T> T execute(Work<T> work) {
     Reclaimer.collectIfDue();
-    if (!profile && cancellations.isEmpty()) {
+    if (!options.profile && cancellations.isEmpty()) {
       return work.run(nanosLeft(), null);
     }
     try (Monitor monitor = Native.makeMonitor()) {

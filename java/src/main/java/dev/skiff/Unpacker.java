@@ -1,6 +1,7 @@
 package dev.skiff;
 
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Reads one structure that native code wrote, as bindings/packet.h lays it out. */
 final class Unpacker {
@@ -19,138 +21,143 @@ final class Unpacker {
     bytes = Wire.toNativeOrder(ByteBuffer.wrap(packet));
   }
 
-  static List<TensorInfo> toTensorInfos(byte[] packet) {
-    return new Unpacker(packet).list(Unpacker::tensorInfo);
+  /** What reads a packet of one record, which {@code unpack} takes. */
+  static <T> Function<byte[], T> one(Function<Unpacker, T> unpack) {
+    return bytes -> unpack.apply(new Unpacker(bytes));
   }
 
-  static Map<String, Object> toProperties(byte[] packet) {
-    return new Unpacker(packet).map(Unpacker::value);
+  /** What reads a packet of a list of them. */
+  static <T> Function<byte[], List<T>> many(Function<Unpacker, T> unpack) {
+    return one(packet -> packet.takeList(() -> unpack.apply(packet)));
   }
 
-  static Vocabulary toVocabulary(byte[] packet) {
-    return new Unpacker(packet).vocabulary();
+  static Map<String, Object> toProperties(byte[] bytes) {
+    Unpacker packet = new Unpacker(bytes);
+    return packet.takeMap(packet::takeValue);
   }
 
-  static Map<String, Vocabulary> toVocabularies(byte[] packet) {
-    return new Unpacker(packet).map(Unpacker::vocabulary);
+  static Vocabulary toVocabulary(byte[] bytes) {
+    return new Unpacker(bytes).takeVocabulary();
   }
 
-  static Map<String, Tensor> toTensorsByName(byte[] packet) {
-    return new Unpacker(packet).map(unpacker -> new Tensor(unpacker.word()));
+  static Map<String, Vocabulary> toVocabularies(byte[] bytes) {
+    Unpacker packet = new Unpacker(bytes);
+    return packet.takeMap(packet::takeVocabulary);
   }
 
-  static List<TextLine> toTextLines(byte[] packet) {
-    return new Unpacker(packet).list(Unpacker::textLine);
+  static Map<String, Tensor> toTensorsByName(byte[] bytes) {
+    Unpacker packet = new Unpacker(bytes);
+    return packet.takeMap(() -> new Tensor(packet.takeWord()));
   }
 
-  static OpDesc toOpDesc(byte[] packet) {
-    Unpacker unpacker = new Unpacker(packet);
-    OpDesc desc = new OpDesc(unpacker.text());
-    unpacker.map(Unpacker::texts).forEach(desc::input);
-    unpacker.map(Unpacker::texts).forEach(desc::output);
-    unpacker.map(Unpacker::value).forEach(desc::attribute);
+  static OpDesc toOpDesc(byte[] bytes) {
+    Unpacker packet = new Unpacker(bytes);
+    OpDesc desc = new OpDesc(packet.takeText());
+    packet.takeMap(packet::takeTexts).forEach(desc::input);
+    packet.takeMap(packet::takeTexts).forEach(desc::output);
+    packet.takeMap(packet::takeValue).forEach(desc::attribute);
     return desc;
   }
 
-  static Optional<Variable> toOptionalVariable(byte[] packet) {
-    Unpacker unpacker = new Unpacker(packet);
-    return unpacker.flag() ? Optional.of(unpacker.variable()) : Optional.empty();
+  static Optional<Variable> toOptionalVariable(byte[] bytes) {
+    Unpacker packet = new Unpacker(bytes);
+    return packet.takeFlag() ? Optional.of(packet.takeVariable()) : Optional.empty();
   }
 
-  static List<Variable> toVariables(byte[] packet) {
-    return new Unpacker(packet).list(Unpacker::variable);
+  static List<Variable> toVariables(byte[] bytes) {
+    Unpacker packet = new Unpacker(bytes);
+    return packet.takeList(packet::takeVariable);
   }
 
-  private long word() {
+  long takeWord() {
     return bytes.getLong();
   }
 
-  private int integer() {
-    return (int) word();
+  int takeInt() {
+    return (int) takeWord();
   }
 
-  private boolean flag() {
-    return word() != 0;
+  boolean takeFlag() {
+    return takeWord() != 0;
   }
 
-  private double real() {
+  double takeReal() {
     return bytes.getDouble();
   }
 
-  private DataType dataType() {
-    return Wire.toDataType(integer());
+  Duration takeDuration() {
+    return Duration.ofNanos(takeWord());
   }
 
-  private String text() {
-    byte[] utf8 = new byte[integer()];
+  <T> T takeEnum(T[] values) {
+    return values[takeInt()];
+  }
+
+  DataType takeDataType() {
+    return Wire.toDataType(takeInt());
+  }
+
+  String takeText() {
+    byte[] utf8 = new byte[takeInt()];
     bytes.get(utf8);
     return Wire.toText(utf8);
   }
 
-  private List<String> texts() {
-    return list(Unpacker::text);
+  long[] takeShape() {
+    return takeList(this::takeWord).stream().mapToLong(Long::longValue).toArray();
   }
 
-  private <T> List<T> list(Function<Unpacker, T> member) {
+  <T> List<T> takeList(Supplier<T> takeMember) {
     List<T> members = new ArrayList<>();
-    for (int left = integer(); left > 0; left--) {
-      members.add(member.apply(this));
+    for (int left = takeInt(); left > 0; left--) {
+      members.add(takeMember.get());
     }
     return Collections.unmodifiableList(members);
   }
 
-  private <T> Map<String, T> map(Function<Unpacker, T> value) {
+  private List<String> takeTexts() {
+    return takeList(this::takeText);
+  }
+
+  private <T> Map<String, T> takeMap(Supplier<T> takeValue) {
     Map<String, T> entries = new LinkedHashMap<>();
-    for (int left = integer(); left > 0; left--) {
-      entries.put(text(), value.apply(this));
+    for (int left = takeInt(); left > 0; left--) {
+      entries.put(takeText(), takeValue.get());
     }
     return Collections.unmodifiableMap(entries);
   }
 
-  private TensorInfo tensorInfo() {
-    return new TensorInfo(
-        text(),
-        dataType(),
-        flag(),
-        integer(),
-        list(Unpacker::word).stream().mapToLong(Long::longValue).toArray());
+  private Vocabulary takeVocabulary() {
+    return new Vocabulary(takeMap(this::takeInt));
   }
 
-  private TextLine textLine() {
-    return new TextLine(text(), real(), list(unused -> new TextLine.Point(integer(), integer())));
+  private Variable takeVariable() {
+    return (Variable) takeValue();
   }
 
-  private Vocabulary vocabulary() {
-    return new Vocabulary(map(Unpacker::integer));
-  }
-
-  private Variable variable() {
-    return (Variable) value();
-  }
-
-  private Object value() {
-    ValueKind kind = KINDS[integer()];
+  private Object takeValue() {
+    ValueKind kind = takeEnum(KINDS);
     switch (kind) {
       case TENSOR:
-        return new Tensor(word());
+        return new Tensor(takeWord());
       case VOCABULARY:
-        return vocabulary();
+        return takeVocabulary();
       case BOOL:
-        return flag();
+        return takeFlag();
       case INT:
-        return word();
+        return takeWord();
       case REAL:
-        return real();
+        return takeReal();
       case TEXT:
-        return text();
+        return takeText();
       case DATA_TYPE:
-        return dataType();
+        return takeDataType();
       case INTS:
-        return list(Unpacker::word);
+        return takeList(this::takeWord);
       case REALS:
-        return list(Unpacker::real);
+        return takeList(this::takeReal);
       case TEXTS:
-        return texts();
+        return takeTexts();
       default:
         throw new SkiffException.Internal("native code gave a value of the kind " + kind);
     }

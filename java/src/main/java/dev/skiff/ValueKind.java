@@ -2,7 +2,7 @@ package dev.skiff;
 
 import java.util.List;
 
-/** What a value in a packet is. The order is that of Kinds, in bindings/packet.cc. */
+/** What a value in a packet is. The order is that of Kinds, in bindings/packet.h. */
 enum ValueKind {
   TENSOR,
   VOCABULARY,

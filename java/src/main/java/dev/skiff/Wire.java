@@ -21,6 +21,11 @@ final class Wire {
     return Objects.requireNonNull(array);
   }
 
+  /** A list that nobody can change. It refuses null members. */
+  static <T> List<T> copyOf(List<T> members) {
+    return List.copyOf(members);
+  }
+
   static byte[] fromText(String text) {
     return text.getBytes(UTF_8);
   }

@@ -137,7 +137,8 @@ final class ModelTest {
   void describesItself() {
     try (Model model = Fixtures.digits()) {
       assertEquals(
-          List.of(new TensorInfo("image", DataType.FLOAT32, true, 0, -1, 1, 8, 8)), model.inputs());
+          List.of(new TensorInfo("image", DataType.FLOAT32, new long[] {-1, 1, 8, 8}, true, 0)),
+          model.inputs());
       assertEquals("image: float32[-1, 1, 8, 8]", model.inputs().get(0).toString());
       assertEquals(1, model.outputs().size());
       assertArrayEquals(new long[] {-1, 10}, model.outputs().get(0).shape());
