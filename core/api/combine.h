@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "core/formats/combine.h"
+#include "core/formats/paddle/combine.h"
 #include "skiff/combine.h"
 
 namespace skiff {

@@ -3,7 +3,7 @@
 #ifndef SKIFF_CORE_API_FOOTPRINTS_H_
 #define SKIFF_CORE_API_FOOTPRINTS_H_
 
-#include "core/formats/model_files.h"
+#include "core/formats/paddle/model_files.h"
 #include "skiff/operator.h"
 #include "skiff/resources.h"
 #include "skiff/variable.h"

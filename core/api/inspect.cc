@@ -6,9 +6,9 @@
 #include <set>
 
 #include "core/api/errors.h"
+#include "core/api/namesakes.h"
 #include "core/backends/backends.h"
-#include "core/formats/namesakes.h"
-#include "core/formats/spelling.h"
+#include "core/formats/paddle/spelling.h"
 
 namespace skiff {
 namespace {

@@ -6,9 +6,9 @@
 #include "core/api/access.h"
 #include "core/api/errors.h"
 #include "core/api/footprints.h"
+#include "core/api/namesakes.h"
 #include "core/base/text.h"
-#include "core/formats/importer.h"
-#include "core/formats/namesakes.h"
+#include "core/formats/paddle/importer.h"
 #include "core/tensor/loading_heap.h"
 
 namespace skiff {

@@ -1,6 +1,6 @@
 #include "core/api/access.h"
 #include "core/api/errors.h"
-#include "core/formats/export/save_model.h"
+#include "core/formats/paddle/export/save_model.h"
 
 namespace skiff {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/formats/described_op.h"
+#include "core/formats/paddle/described_op.h"
 #include "skiff/model.h"
 #include "skiff/scope.h"
 

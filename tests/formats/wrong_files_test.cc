@@ -3,7 +3,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "core/formats/limits.h"
+#include "core/formats/common/limits.h"
 #include "nlohmann/json.hpp"
 #include "schema/paddle_program.pb.h"
 #include "tests/support/model_folder.h"

@@ -5,7 +5,7 @@
 
 #include "core/base/text.h"
 #include "core/device/cpu_context.h"
-#include "core/formats/combine.h"
+#include "core/formats/paddle/combine.h"
 #include "core/tensor/lod.h"
 #include "generated/args/files.h"
 

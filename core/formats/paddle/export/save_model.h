@@ -1,0 +1,26 @@
+#ifndef SKIFF_CORE_FORMATS_PADDLE_EXPORT_SAVE_MODEL_H_
+#define SKIFF_CORE_FORMATS_PADDLE_EXPORT_SAVE_MODEL_H_
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+
+#include "core/formats/paddle/model_source.h"
+
+namespace skiff {
+
+// These do as Model::Save says.
+absl::Status SaveLoadedModel(const ModelSource& source, const std::filesystem::path& prefix,
+                             const SaveOptions& options);
+// `graph` is not yet lowered. `source_files` are those of the models that it calls.
+absl::Status SaveGraph(Graph graph, const std::set<os::FileIdentity>& source_files,
+                       const std::filesystem::path& prefix, const SaveOptions& options);
+
+// The program file of each function, as a save in the other format writes it.
+absl::StatusOr<std::map<std::string, std::string>> ConvertedPrograms(const ModelSource& source,
+                                                                     Format format);
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_FORMATS_PADDLE_EXPORT_SAVE_MODEL_H_
