@@ -7,6 +7,7 @@
 
 #include "absl/hash/hash.h"
 #include "core/base/text.h"
+#include "core/compile/fold_constants.h"
 #include "core/compile/passes.h"
 #include "core/formats/paddle/export/save_model.h"
 #include "core/formats/paddle/importer.h"
@@ -70,8 +71,8 @@ bool HaveTheSameOps(const ModelFiles& one, const ModelFiles& other) {
 bool ConvertsTo(const ModelFiles& original, const ModelFiles& copy) {
   const auto loaded = ModelSource::Load(original, /*keep_source=*/true);
   if (!loaded.ok()) return false;
-  const auto programs =
-      ConvertedPrograms(*loaded->source, copy.functions.begin()->second.program.format);
+  const auto programs = ConvertedPrograms(
+      *loaded->source, copy.functions.begin()->second.program.format, FoldConstants);
   return programs.ok() &&
          std::ranges::equal(*programs, copy.functions, [](const auto& a, const auto& b) {
            return a.first == b.first && ChecksumOf(a.second) == b.second.checksum;

@@ -8,7 +8,6 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "core/backends/cpu/movement/strided_copy.h"
 #include "core/base/arithmetic.h"
 #include "core/base/text.h"
 #include "core/formats/common/file_kind.h"
@@ -66,12 +65,26 @@ absl::StatusOr<Header> ParseHeader(std::string_view text) {
   return header;
 }
 
+// Copies elements whose first axis varies fastest, and which lie `stride` apart along it, into
+// row-major order. Returns the end of what it wrote.
+template <class T>
+T* CopyReordered(const T* from, IntList shape, int64_t stride, T* to) {
+  for (int64_t i = 0; i < shape[0]; ++i) {
+    if (shape.size() == 1) {
+      *to++ = from[i * stride];
+    } else {
+      to = CopyReordered(from + i * stride, shape.subspan(1), stride * shape[0], to);
+    }
+  }
+  return to;
+}
+
 absl::StatusOr<DenseTensor> FromFortranOrder(const DenseTensor& stored) {
-  Shape strides = RowMajorStrides(Shape(stored.shape().rbegin(), stored.shape().rend()));
-  std::ranges::reverse(strides);
+  if (stored.rank() < 2 || stored.empty()) return stored;
   SKIFF_ASSIGN_OR_RETURN(DenseTensor tensor, DenseTensor::Allocate(stored.dtype(), stored.shape()));
-  StridedCopy(tensor.shape(), tensor.element_size(), {stored.bytes(), strides}, {tensor.bytes()})
-      .Run();
+  VisitDataType(stored.dtype(), [&]<class T>() {
+    CopyReordered(stored.data<T>(), stored.shape(), /*stride=*/1, tensor.data<T>());
+  });
   return tensor;
 }
 

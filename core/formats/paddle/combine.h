@@ -9,7 +9,7 @@
 #include "absl/functional/function_ref.h"
 #include "core/formats/paddle/records.h"
 #include "core/ops/argument.h"
-#include "skiff/combine.h"
+#include "skiff/combine_options.h"
 
 namespace skiff {
 

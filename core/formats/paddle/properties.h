@@ -5,7 +5,7 @@
 #include <string>
 
 #include "core/formats/common/byte_reader.h"
-#include "skiff/model.h"
+#include "skiff/records.h"
 
 namespace skiff {
 

@@ -7,7 +7,8 @@
 #include "core/formats/common/byte_reader.h"
 #include "core/formats/common/byte_writer.h"
 #include "core/tensor/dense_tensor.h"
-#include "skiff/variable.h"
+#include "skiff/lod.h"
+#include "skiff/vocabulary.h"
 
 namespace skiff {
 

@@ -12,7 +12,7 @@
 #include "core/formats/common/byte_reader.h"
 #include "core/formats/paddle/paddle_codes.h"
 #include "core/ops/op_spec.h"
-#include "skiff/model.h"
+#include "skiff/records.h"
 
 namespace skiff {
 

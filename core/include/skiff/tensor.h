@@ -14,13 +14,10 @@
 
 #include "skiff/data_type.h"
 #include "skiff/export.h"
+#include "skiff/lod.h"
 #include "skiff/place.h"
 
 namespace skiff {
-
-// Splits a tensor's rows into sequences, as Paddle's LoD does. Each level lists offsets that start
-// at zero and never fall: into the rows for the last level, and into the next level for any other.
-using Lod = std::vector<std::vector<int64_t>>;
 
 // A dense, row-major array of up to nine dimensions. No dimensions means one element.
 //

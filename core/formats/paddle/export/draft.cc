@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "core/base/status.h"
-#include "core/compile/fold_constants.h"
 #include "core/formats/paddle/export/write_op.h"
 #include "core/graph/inline_nodes.h"
 #include "core/graph/make_node.h"
@@ -65,7 +64,7 @@ bool Draft::Fold(const Node& node) {
   }
   graph_.folding_budget = kMaxLiteralSize * sizeof(int64_t);
   // An op that fails here is written as it is, to fail when it runs.
-  if (!FoldConstants(graph_, node).value_or(false)) return false;
+  if (!fold_(graph_, node).value_or(false)) return false;
   if (std::ranges::all_of(std::views::join(node.outputs), is_literal)) return true;
   for (const ValueId id : std::views::join(node.outputs)) graph_.values[id].constant.reset();
   return false;

@@ -9,6 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/functional/function_ref.h"
+#include "core/formats/paddle/export/constant_folder.h"
 #include "core/formats/paddle/export/weight_table.h"
 #include "core/formats/paddle/export/written_program.h"
 #include "core/graph/graph.h"
@@ -21,7 +22,8 @@ namespace skiff {
 // Whatever the format cannot express is kUnimplemented.
 class Draft {
  public:
-  Draft(Format format, WeightTable& weights) : format_(format), weights_(weights) {}
+  Draft(Format format, WeightTable& weights, ConstantFolder fold)
+      : format_(format), weights_(weights), fold_(fold) {}
 
   Format format() const { return format_; }
   Graph& graph() { return graph_; }
@@ -69,6 +71,7 @@ class Draft {
 
   Format format_;
   WeightTable& weights_;
+  ConstantFolder fold_;
   Graph graph_;
   // The open blocks, the innermost last.
   std::deque<WrittenBlock> blocks_{1};

@@ -16,7 +16,8 @@ namespace {
 
 class Exporter {
  public:
-  Exporter(Format format, WeightTable& weights) : weights_(weights), draft_(format, weights) {}
+  Exporter(Format format, WeightTable& weights, ConstantFolder fold)
+      : weights_(weights), draft_(format, weights, fold) {}
 
   absl::StatusOr<WrittenProgram> Export(Graph graph) {
     const ValueList arguments = AddInputs(graph);
@@ -201,8 +202,9 @@ class Exporter {
 
 }  // namespace
 
-absl::StatusOr<WrittenProgram> Export(Graph graph, Format format, WeightTable& weights) {
-  return Exporter(format, weights).Export(std::move(graph));
+absl::StatusOr<WrittenProgram> Export(Graph graph, Format format, WeightTable& weights,
+                                      ConstantFolder fold) {
+  return Exporter(format, weights, fold).Export(std::move(graph));
 }
 
 }  // namespace skiff

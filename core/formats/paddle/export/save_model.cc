@@ -46,13 +46,14 @@ absl::Status Copy(const ModelSource& source, ModelImage& image) {
   return absl::OkStatus();
 }
 
-absl::Status Convert(const ModelSource& source, WeightTable& weights, ModelImage& image) {
+absl::Status Convert(const ModelSource& source, WeightTable& weights, ConstantFolder fold,
+                     ModelImage& image) {
   const ModelContents& contents = source.contents();
   for (const auto& [name, vocabulary] : contents.vocabularies) weights.Reserve(name);
   for (const std::string& function : contents.functions) {
     SKIFF_ASSIGN_OR_RETURN(const StoredProgram stored, source.Program(function));
     SKIFF_ASSIGN_OR_RETURN(Graph graph, source.GraphOf(function));
-    absl::StatusOr<WrittenProgram> program = Export(std::move(graph), image.format, weights);
+    absl::StatusOr<WrittenProgram> program = Export(std::move(graph), image.format, weights, fold);
     if (!program.ok() && contents.functions.size() > 1) {
       return WithContext(program.status(), "function " + Quoted(function));
     }
@@ -66,7 +67,7 @@ absl::Status Convert(const ModelSource& source, WeightTable& weights, ModelImage
 }  // namespace
 
 absl::Status SaveLoadedModel(const ModelSource& source, const std::filesystem::path& prefix,
-                             const SaveOptions& options) {
+                             const SaveOptions& options, ConstantFolder fold) {
   SKIFF_ASSIGN_OR_RETURN(const Format format, FormatOf(options, source.format()));
   ModelImage image{.format = format, .meta = source.meta()};
   // New weights are meant to take the place of the old, but rounding would spoil those that stay.
@@ -74,7 +75,7 @@ absl::Status SaveLoadedModel(const ModelSource& source, const std::filesystem::p
   WeightTable weights(options.fp16);
   SKIFF_RETURN_IF_ERROR(format == source.format() && !options.fp16
                             ? Copy(source, image)
-                            : Convert(source, weights, image));
+                            : Convert(source, weights, fold, image));
   AddWeights(weights, options, image);
   for (const auto& [name, vocabulary] : source.contents().vocabularies) {
     image.records[name] = [&vocabulary](ByteWriter& file) {
@@ -85,10 +86,12 @@ absl::Status SaveLoadedModel(const ModelSource& source, const std::filesystem::p
 }
 
 absl::Status SaveGraph(Graph graph, const std::set<os::FileIdentity>& source_files,
-                       const std::filesystem::path& prefix, const SaveOptions& options) {
+                       const std::filesystem::path& prefix, const SaveOptions& options,
+                       ConstantFolder fold) {
   SKIFF_ASSIGN_OR_RETURN(const Format format, FormatOf(options, Format::kPir));
   WeightTable weights(options.fp16);
-  SKIFF_ASSIGN_OR_RETURN(const WrittenProgram program, Export(std::move(graph), format, weights));
+  SKIFF_ASSIGN_OR_RETURN(const WrittenProgram program,
+                         Export(std::move(graph), format, weights, fold));
   ModelImage image{format};
   // A graph may take the place of a model that it wraps, but not with that model's weights rounded.
   if (options.fp16) image.inputs = source_files;
@@ -98,10 +101,11 @@ absl::Status SaveGraph(Graph graph, const std::set<os::FileIdentity>& source_fil
 }
 
 absl::StatusOr<std::map<std::string, std::string>> ConvertedPrograms(const ModelSource& source,
-                                                                     Format format) {
+                                                                     Format format,
+                                                                     ConstantFolder fold) {
   ModelImage image{format};
   WeightTable weights(/*fp16=*/false);
-  SKIFF_RETURN_IF_ERROR(Convert(source, weights, image));
+  SKIFF_RETURN_IF_ERROR(Convert(source, weights, fold, image));
   return std::move(image.programs);
 }
 

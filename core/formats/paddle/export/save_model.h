@@ -6,20 +6,23 @@
 #include <set>
 #include <string>
 
+#include "core/formats/paddle/export/constant_folder.h"
 #include "core/formats/paddle/model_source.h"
 
 namespace skiff {
 
-// These do as Model::Save says.
+// These two do as Model::Save says.
 absl::Status SaveLoadedModel(const ModelSource& source, const std::filesystem::path& prefix,
-                             const SaveOptions& options);
+                             const SaveOptions& options, ConstantFolder fold);
 // `graph` is not yet lowered. `source_files` are those of the models that it calls.
 absl::Status SaveGraph(Graph graph, const std::set<os::FileIdentity>& source_files,
-                       const std::filesystem::path& prefix, const SaveOptions& options);
+                       const std::filesystem::path& prefix, const SaveOptions& options,
+                       ConstantFolder fold);
 
 // The program file of each function, as a save in the other format writes it.
 absl::StatusOr<std::map<std::string, std::string>> ConvertedPrograms(const ModelSource& source,
-                                                                     Format format);
+                                                                     Format format,
+                                                                     ConstantFolder fold);
 
 }  // namespace skiff
 

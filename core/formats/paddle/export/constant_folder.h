@@ -1,0 +1,16 @@
+#ifndef SKIFF_CORE_FORMATS_PADDLE_EXPORT_CONSTANT_FOLDER_H_
+#define SKIFF_CORE_FORMATS_PADDLE_EXPORT_CONSTANT_FOLDER_H_
+
+#include "absl/status/statusor.h"
+#include "core/graph/graph.h"
+
+namespace skiff {
+
+// Runs a node that reads only constants, makes its outputs constants, and returns whether it did.
+// Saving needs this to turn computed sizes into attributes. A format has no kernels, so its caller
+// lends it the compiler's FoldConstants.
+using ConstantFolder = absl::StatusOr<bool> (*)(Graph& graph, const Node& node);
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_FORMATS_PADDLE_EXPORT_CONSTANT_FOLDER_H_
