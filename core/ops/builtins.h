@@ -24,12 +24,17 @@ inline constexpr auto kBuiltIns = std::to_array<BuiltIn>({
     {"is_constant", 1},    // Whether a tensor's elements are known at load.
     {"as_float16", 1},     // A list of dtypes, with float16 in the place of each float.
     // For spellings alone.
-    {"paddle_version", 0},  // Of the exporter: 2004002 for 2.4.2, and 0 if the file does not say.
-    {"writes", 1},          // Whether the stored op has a variable in the output of that name.
-    {"lod", 1},             // A tensor's offsets at each level, the innermost last.
-    {"outer_lod", 1},       // The same, without the innermost.
-    {"every_lod", 1},       // The offsets of each member of a list, in line.
-    {"lod_owners", 1},      // For each of those, the position of its member.
+    {"paddle_version", 0},   // Of the exporter: 2004002 for 2.4.2, and 0 if the file does not say.
+    {"writes", 1},           // Whether the stored op has a variable in the output of that name.
+    {"value_before", 1},     // What that output's variable held before the op.
+    {"holds_array", 1},      // Whether the variable in the slot of that name is a tensor array.
+    {"declared_dtypes", 1},  // The dtype that the file declares for each variable of a slot.
+    {"declared_vocabularies", 1},  // The positions of those that it declares as vocabularies.
+    {"declared_lod_owners", 1},    // For each level of LoD that it declares, its position.
+    {"lod", 1},                    // A tensor's offsets at each level, the innermost last.
+    {"outer_lod", 1},              // The same, without the innermost.
+    {"every_lod", 1},              // The offsets of each member of a list, in line.
+    {"lod_owners", 1},             // For each of those, the position of its member.
     // For `write` blocks alone.
     {"is_array", 1},  // Whether a tensor stands for a tensor array.
 });

@@ -136,6 +136,9 @@ absl::Status CheckDistinct(const OpSpec& op, const OpSpec& other, const Location
   }
   for (const SpellingSpec& mine : op.spellings) {
     for (const SpellingSpec& theirs : other.spellings) {
+      if (mine.declares_array && theirs.declares_array) {
+        return location.Field("legacy").Error("op '", other.name, "' already has `declares_array`");
+      }
       if (mine.format == theirs.format && mine.type == theirs.type &&
           (mine.when.empty() || theirs.when.empty())) {
         return location.Field(mine.format == Format::kPir ? "pir" : "legacy")

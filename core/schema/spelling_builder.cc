@@ -88,6 +88,7 @@ absl::StatusOr<SpellingSpec> BuildSpelling(const schema::Spelling& spelling, For
   SKIFF_ASSIGN_OR_RETURN(auto bindings, BuildBindings(spelling, format, op, at, storage));
   spec.bindings = storage.Keep(std::move(bindings));
   if (format == Format::kPir) {
+    if (spec.declares_array) return at.Error("only a legacy spelling has `declares_array`");
     spec.operands = storage.Keep(PirOperands(spelling, op));
     spec.results = storage.Keep(PirResults(spelling, op));
   } else if (!spelling.operands().empty() || !spelling.results().empty()) {

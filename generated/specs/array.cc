@@ -196,8 +196,9 @@ constexpr BindingSpec kBindings4[] = {
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "read_from_array", .bindings = kBindings,
       .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "slice_array_dense", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "slice", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames2,
+      .when = "holds_array('Input') && !holds_array('Out')"},
   {.format = Format::kPir, .type = "array_read", .bindings = kBindings3, .operands = kOperands,
       .results = kFrom8, .known_names = kOperands, .writing = kWriting2},
   {.format = Format::kPir, .type = "slice_array_dense", .bindings = kBindings4,
@@ -329,19 +330,18 @@ constexpr std::string_view kFrom2[] = {"X"};
 constexpr std::string_view kFrom3[] = {"I"};
 constexpr std::string_view kFrom4[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
+  {.from = kFrom, .value = "value_before('Out')"},
   {.from = kFrom2},
   {.from = kFrom3},
   {.from = kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"Array", "I", "X"};
 constexpr FieldSpec kFields[] = {
-  {.value = "array", .slot = "Array"},
   {.value = "x", .slot = "X"},
   {.value = "i", .slot = "I", .dtype = "'int64'"},
 };
 constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0, .overwrites = "Array"},
+  {.name = "Out", .output = 0, .overwrites = "array"},
 };
 constexpr WritingSpec kWriting[] = {
   {.fields = kFields, .results = kStoredResults},
@@ -432,7 +432,7 @@ constexpr WritingSpec kWriting2[] = {
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "create_array", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
+      .declares_array = true, .writing = kWriting},
   {.format = Format::kPir, .type = "create_array", .bindings = kBindings2, .results = kFrom3,
       .known_names = kFrom, .writing = kWriting2},
 };
@@ -519,8 +519,9 @@ constexpr WritingSpec kWriting2[] = {
   {.fields = kFields2, .results = kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "slice_array", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
+  {.format = Format::kPdmodel, .type = "slice", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
+      .when = "holds_array('Input') && holds_array('Out')", .writing = kWriting},
   {.format = Format::kPir, .type = "slice_array", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };

@@ -1066,8 +1066,8 @@ constexpr WritingSpec kWriting2[] = {
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "slice", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
-      .writing = kWriting},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .when = "!holds_array('Input')",
+      .declares_scalar_rank = true, .writing = kWriting},
   {.format = Format::kPir, .type = "slice", .bindings = kBindings2, .foreign_attrs = kForeignAttrs2,
       .operands = kOperands, .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
 };

@@ -29,7 +29,12 @@ class StoredEnvironment : public GraphEnvironment {
 
   absl::StatusOr<Argument> Call(std::string_view function,
                                 std::vector<CallOperand> operands) override {
-    if (std::optional<Argument> answer = view_.Call(function, operands)) return *answer;
+    if (SpelledView::Answers(function)) return view_.Call(function, operands);
+    if (function == "value_before") {
+      const Strings* slot = view_.Output(AsText(operands[0].value).value_or(""));
+      if (slot == nullptr) return Argument();
+      return variables_.Read(*slot);
+    }
     if (function == "every_lod" || function == "lod_owners")
       return LodOfList(function, operands[0].value);
     if (function != "lod" && function != "outer_lod") {
@@ -82,7 +87,7 @@ class OutlineEnvironment : public StoredEnvironment {
 
   absl::StatusOr<Argument> Call(std::string_view function,
                                 std::vector<CallOperand> operands) override {
-    if (std::optional<Argument> answer = view_.Call(function, operands)) return *answer;
+    if (SpelledView::Answers(function)) return view_.Call(function, operands);
     if (function == "len") return StoredEnvironment::Call(function, std::move(operands));
     return Unimplemented(function, " needs tensors");
   }
@@ -213,8 +218,8 @@ class OpImporter {
   }
 
   bool IsDeclaredAsVector(const std::string& variable) const {
-    const auto declared = program_.declared_shapes.find(variable);
-    return declared != program_.declared_shapes.end() && declared->second.size() == 1;
+    const Declaration* declared = FindDeclaration(program_.declarations, variable);
+    return declared != nullptr && declared->shape && declared->shape->size() == 1;
   }
 
   const StoredProgram& program_;

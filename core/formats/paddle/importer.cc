@@ -61,7 +61,7 @@ absl::Status CheckOpsAreKnown(absl::Span<const StoredProgram* const> programs) {
 
 absl::StatusOr<Graph> Import(const StoredProgram& program, std::vector<DenseTensor> weights) {
   Graph graph;
-  Variables variables(graph, &program.declared_shapes);
+  Variables variables(graph, &program.declarations);
   for (size_t i = 0; i < weights.size(); ++i) {
     const ValueId id = graph.AddConstant(std::move(weights[i]));
     graph.values[id].name = program.weights[i].info.name;
@@ -73,7 +73,7 @@ absl::StatusOr<Graph> Import(const StoredProgram& program, std::vector<DenseTens
 
 absl::StatusOr<Graph> ImportWithoutWeights(const StoredProgram& program) {
   Graph graph;
-  Variables variables(graph, &program.declared_shapes);
+  Variables variables(graph, &program.declarations);
   for (StoredPort weight : program.weights) {
     weight.info.lod_level = 0;
     AddInput(weight, variables);

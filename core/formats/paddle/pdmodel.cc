@@ -1,5 +1,4 @@
 // Reads .pdmodel and __model__ files.
-#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -9,7 +8,6 @@
 #include "core/formats/paddle/stored_program.h"
 #include "core/ops/registry.h"
 #include "core/ops/writing_spec.h"
-#include "core/tensor/lod.h"
 #include "schema/paddle_program.pb.h"
 
 namespace skiff {
@@ -81,6 +79,38 @@ absl::StatusOr<Argument> ValueOf(const Attribute& attribute) {
   }
 }
 
+// Without the shape.
+Declaration DeclarationOf(const paddle::Variable::Type& type) {
+  using Kind = Declaration::Kind;
+  if (type.kind() == kTensorArray) return {Kind::kArray};
+  if (type.kind() == kVocabulary) return {Kind::kVocabulary};
+  if (type.kind() != kDenseTensor) return {Kind::kOther};
+  const absl::StatusOr<DataType> dtype = DataTypeFromPaddleCode(type.dense().tensor().dtype());
+  return {.kind = Kind::kTensor,
+          .dtype = dtype.ok() ? std::optional(*dtype) : std::nullopt,
+          .lod_level = type.dense().lod_level()};
+}
+
+// The type of the one spelling that has `declares_array`.
+std::string_view TypeThatDeclaresArrays() {
+  for (const OpSpec* op : BuiltInOps()) {
+    for (const SpellingSpec& spelling : op->spellings) {
+      if (spelling.declares_array) return spelling.type;
+    }
+  }
+  return {};
+}
+
+// In this format a tensor array exists by being declared. This is the op that that stands for.
+StoredOp OpThatDeclares(const paddle::Variable& array) {
+  static const std::string_view kType = TypeThatDeclaresArrays();
+  return {.type = std::string(kType),
+          .inputs = {},
+          .outputs = {{"Out", {array.name()}}},
+          .attrs = {{"dtype", int64_t{array.type().array().tensor().dtype()}}},
+          .blocks = {}};
+}
+
 class PdmodelParser {
  public:
   explicit PdmodelParser(const paddle::Program& proto)
@@ -120,11 +150,8 @@ class PdmodelParser {
     block_is_used_[index] = true;
     StoredBlock block;
     for (const paddle::Variable& variable : proto_.blocks(index).variables()) {
-      variables_.emplace(variable.name(), &variable);
-      if (const auto& sizes = variable.type().dense().tensor().dims(); !sizes.empty()) {
-        program_.declared_shapes.emplace(variable.name(), Copy<Ints>(sizes));
-      }
-      if (IsArray(variable.name())) block.ops.push_back(CreationOf(variable));
+      if (Declare(variable).kind != Declaration::Kind::kArray) continue;
+      block.ops.push_back(OpThatDeclares(variable));
     }
     for (const paddle::Op& proto : proto_.blocks(index).ops()) {
       SKIFF_ASSIGN_OR_RETURN(StoredOp op, ParseOp(proto, depth));
@@ -133,8 +160,6 @@ class PdmodelParser {
       } else if (op.type == "fetch") {
         SKIFF_RETURN_IF_ERROR(AddColumn(op, op.inputs, fetches_));
       } else {
-        MakeArraysExplicit(op);
-        SKIFF_RETURN_IF_ERROR(MakeRecordsExplicit(op));
         block.ops.push_back(std::move(op));
       }
     }
@@ -166,57 +191,15 @@ class PdmodelParser {
     return op;
   }
 
-  bool IsArray(const std::string& name) const {
-    const auto found = variables_.find(name);
-    return found != variables_.end() && found->second->type().kind() == kTensorArray;
-  }
-
-  // In this format an array exists by being declared, an op's output is also the array that it adds
-  // to, and some ops take an array in the place of a tensor. These two spell all that out.
-  static StoredOp CreationOf(const paddle::Variable& array) {
-    return {.type = "create_array",
-            .inputs = {},
-            .outputs = {{"Out", {array.name()}}},
-            .attrs = {{"dtype", int64_t{array.type().array().tensor().dtype()}}},
-            .blocks = {}};
-  }
-
-  void MakeArraysExplicit(StoredOp& op) const {
-    const auto holds_array = [&](const StoredSlot& slot) {
-      return slot.variables.size() == 1 && IsArray(slot.variables[0]);
-    };
-    if (op.type == "write_to_array" && op.outputs.size() == 1) {
-      op.inputs.push_back({"Array", op.outputs[0].variables});
-    } else if (op.type == "slice" && std::ranges::any_of(op.inputs, holds_array)) {
-      op.type = std::ranges::any_of(op.outputs, holds_array) ? "slice_array" : "slice_array_dense";
-    }
-  }
-
-  // What the records of a combined file are is said only by the declarations of their variables.
-  absl::Status MakeRecordsExplicit(StoredOp& op) const {
-    const bool loads = op.type == "load_combine";
-    if (!loads && op.type != "save_combine") return absl::OkStatus();
-    Ints vocabularies;
-    Strings dtypes;
-    Ints lod_owners;
-    for (const StoredSlot& slot : loads ? op.outputs : op.inputs) {
-      for (int64_t i = 0; i < std::ssize(slot.variables); ++i) {
-        const auto found = variables_.find(slot.variables[i]);
-        if (found != variables_.end() && found->second->type().kind() == kVocabulary) {
-          vocabularies.push_back(i);
-          dtypes.emplace_back(NameOf(DataType::kUint8));
-        } else if (loads) {
-          SKIFF_ASSIGN_OR_RETURN(const StoredPort port, PortOf(slot.variables[i]));
-          dtypes.emplace_back(NameOf(port.info.dtype));
-          lod_owners.insert(lod_owners.end(), std::clamp(port.info.lod_level, 0, kMaxLodLevels), i);
-        }
-      }
-    }
-    op.attrs.emplace_back("vocabularies", std::move(vocabularies));
-    if (!loads) return absl::OkStatus();
-    op.attrs.emplace_back("dtypes", std::move(dtypes));
-    op.attrs.emplace_back("lod_owners", std::move(lod_owners));
-    return absl::OkStatus();
+  // The first declaration of a name counts, though a later one may add the shape.
+  const Declaration& Declare(const paddle::Variable& variable) {
+    variables_.emplace(variable.name(), &variable);
+    Declaration& declaration =
+        program_.declarations.try_emplace(variable.name(), DeclarationOf(variable.type()))
+            .first->second;
+    const auto& sizes = variable.type().dense().tensor().dims();
+    if (!declaration.shape && !sizes.empty()) declaration.shape = Copy<Ints>(sizes);
+    return declaration;
   }
 
   // Feeds and fetches stand in any order; their `col` is their position.

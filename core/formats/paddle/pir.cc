@@ -49,7 +49,7 @@ const Json::array_t& ArrayAt(const Json& object, const char* key) {
   return object.at(key).get_ref<const Json::array_t&>();
 }
 
-// The library would round a real number, whatever its size.
+// The JSON library would round a real number, whatever its size.
 int64_t WholeNumber(const Json& json) {
   if (!json.is_number_float()) return json.get<int64_t>();
   throw Json::type_error::create(302, "a number that must be whole is not", nullptr);
@@ -60,6 +60,11 @@ Ints WholeNumbers(const Json& json) {
   for (const Json& number : json.get_ref<const Json::array_t&>())
     numbers.push_back(WholeNumber(number));
   return numbers;
+}
+
+int LodLevelOf(const Json& tensor_type) {
+  const Json& fields = tensor_type.at("D");
+  return fields.size() > 3 && fields.at(3).is_array() ? static_cast<int>(fields[3].size()) : 0;
 }
 
 // A number or a string. Non-finite numbers have no JSON, so they are spelled out under "VD".
@@ -93,7 +98,7 @@ absl::StatusOr<Argument> AttributeValue(const Json& attribute) {
   return Evaluate(list, none);
 }
 
-// Without the library's own code before it, or all of a long token after it.
+// An error's message, without the JSON library's code before it or all of a long token after it.
 std::string CauseOf(const Json::exception& error) {
   constexpr size_t kMostBytes = 200;
   const std::string_view text = error.what();
@@ -179,11 +184,6 @@ class PirParser {
     for (const Json& result : results)
       op.outputs.push_back({"", Define(result.at("%"), result.at("TT"))});
 
-    if (tag == "1.load_combine" && !results.empty()) {
-      SKIFF_ASSIGN_OR_RETURN(Strings dtypes, DataTypesIn(results[0].at("TT")));
-      op.attrs.emplace_back("dtypes", std::move(dtypes));
-    }
-
     if (tag == "1.data" || tag == "1.feed") {
       SKIFF_ASSIGN_OR_RETURN(program_.inputs.emplace_back(), PortOf(op, op.outputs, json));
     } else if (tag == "1.fetch") {
@@ -245,20 +245,29 @@ class PirParser {
     if (TagOf(type) == "0.t_vec") {
       for (size_t i = 0; i < ArrayAt(type, "D").size(); ++i) {
         variables.push_back(absl::StrCat("%", number, "[", i, "]"));
-        DeclareShape(variables.back(), type["D"][i]);
+        Declare(variables.back(), type["D"][i]);
       }
     } else if (TagOf(type) != "NULL") {
       variables.push_back(absl::StrCat("%", number));
-      DeclareShape(variables.back(), type);
+      Declare(variables.back(), type);
     }
     return variables;
   }
 
-  void DeclareShape(const std::string& variable, const Json& type) {
-    if (TagOf(type) != "0.t_dtensor") return;
-    Ints shape = WholeNumbers(type.at("D").at(1));
-    // That is also how Paddle writes an unknown rank.
-    if (shape != Ints{-1}) program_.declared_shapes.emplace(variable, std::move(shape));
+  void Declare(const std::string& variable, const Json& type) {
+    using Kind = Declaration::Kind;
+    Declaration declaration;
+    if (TagOf(type) == "1.t_dense_tensor_array") declaration.kind = Kind::kArray;
+    if (TagOf(type) == "0.t_dtensor") {
+      declaration = {.kind = Kind::kTensor, .lod_level = LodLevelOf(type)};
+      const absl::StatusOr<DataType> dtype = DataTypeFromPirTag(TagOf(type.at("D").at(0)));
+      if (dtype.ok()) declaration.dtype = *dtype;
+      // Paddle writes an unknown rank as one unknown size.
+      if (Ints shape = WholeNumbers(type.at("D").at(1)); shape != Ints{-1}) {
+        declaration.shape = std::move(shape);
+      }
+    }
+    program_.declarations.emplace(variable, std::move(declaration));
   }
 
   static Argument Attribute(const StoredOp& op, std::string_view name) {
@@ -278,17 +287,6 @@ class PirParser {
     return StoredPort{std::move(info), slots[0].variables[0]};
   }
 
-  // What the records of a combined file are is said only by the type of the list that takes them.
-  static absl::StatusOr<Strings> DataTypesIn(const Json& type) {
-    Strings dtypes;
-    for (const Json& member : TagOf(type) == "0.t_vec" ? absl::MakeConstSpan(ArrayAt(type, "D"))
-                                                       : absl::MakeConstSpan(&type, 1)) {
-      SKIFF_ASSIGN_OR_RETURN(const TensorInfo info, InfoOf("load_combine", member));
-      dtypes.emplace_back(NameOf(info.dtype));
-    }
-    return dtypes;
-  }
-
   static absl::StatusOr<TensorInfo> InfoOf(const std::string& name, const Json& type) {
     if (TagOf(type) != "0.t_dtensor") {
       return Unimplemented(Quoted(name), " has type ", Quoted(TagOf(type)),
@@ -298,9 +296,7 @@ class PirParser {
         const DataType dtype,
         WithContext(DataTypeFromPirTag(TagOf(type.at("D").at(0))), Quoted(name)));
     TensorInfo info{name, dtype, WholeNumbers(type.at("D").at(1))};
-    if (const Json& fields = type["D"]; fields.size() > 3 && fields[3].is_array()) {
-      info.lod_level = static_cast<int>(fields[3].size());
-    }
+    info.lod_level = LodLevelOf(type);
     SKIFF_RETURN_IF_ERROR(CheckDeclaration(info));
     return info;
   }

@@ -1,9 +1,12 @@
 #include "core/formats/paddle/spelling.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/base/text.h"
+#include "core/formats/common/limits.h"
 #include "core/formats/paddle/import_block.h"
+#include "core/tensor/lod.h"
 
 namespace skiff {
 namespace {
@@ -20,7 +23,7 @@ class Outline : public Environment {
 
   absl::StatusOr<Argument> Call(std::string_view function,
                                 std::vector<CallOperand> operands) override {
-    if (std::optional<Argument> answer = view_.Call(function, operands)) return *answer;
+    if (SpelledView::Answers(function)) return view_.Call(function, operands);
     if (function == "len") return LengthOf(operands[0].value).value_or(0);
     return Environment::Call(function, {});
   }
@@ -54,16 +57,80 @@ void AddToCensus(const StoredProgram& program, const StoredBlock& block, OpCensu
   }
 }
 
+// `names` are those that a PIR spelling gives the slots, by position.
+const Strings* FindSlot(const std::vector<StoredSlot>& slots, NameList names,
+                        std::string_view name) {
+  for (size_t i = 0; i < slots.size(); ++i) {
+    const std::string_view slot_name = i < names.size() ? names[i] : slots[i].name;
+    if (slot_name == name && !slots[i].variables.empty()) return &slots[i].variables;
+  }
+  return nullptr;
+}
+
+// The variables of one slot, as the file declares them.
+class DeclaredSlot {
+ public:
+  using Kind = Declaration::Kind;
+
+  DeclaredSlot(const Declarations& declarations, absl::Span<const std::string> variables)
+      : declarations_(declarations), variables_(variables) {}
+
+  bool HoldsArray() const { return variables_.size() == 1 && Is(0, Kind::kArray); }
+
+  Ints Vocabularies() const {
+    Ints positions;
+    for (int64_t i = 0; i < std::ssize(variables_); ++i) {
+      if (Is(i, Kind::kVocabulary)) positions.push_back(i);
+    }
+    return positions;
+  }
+
+  // In a graph, a vocabulary is the bytes of its record.
+  absl::StatusOr<Strings> DataTypes() const {
+    Strings dtypes;
+    for (const std::string& name : variables_) {
+      const Declaration* declared = FindDeclaration(declarations_, name);
+      if (declared == nullptr) return DataLoss("variable ", Quoted(name), " is not declared");
+      const std::optional<DataType> dtype =
+          declared->kind == Kind::kVocabulary ? DataType::kUint8 : declared->dtype;
+      if (!dtype) {
+        return Unimplemented("variable ", Quoted(name), " is no dense tensor of a supported dtype");
+      }
+      dtypes.emplace_back(NameOf(*dtype));
+    }
+    return dtypes;
+  }
+
+  absl::StatusOr<Ints> LodOwners() const {
+    Ints owners;
+    for (int64_t i = 0; i < std::ssize(variables_); ++i) {
+      if (!Is(i, Kind::kTensor)) continue;
+      const auto levels = static_cast<uint32_t>(declarations_.at(variables_[i]).lod_level);
+      SKIFF_RETURN_IF_ERROR(
+          WithContext(CheckLimit(levels, kMaxLodLevels, "levels of LoD"), Quoted(variables_[i])));
+      owners.insert(owners.end(), levels, i);
+    }
+    return owners;
+  }
+
+ private:
+  bool Is(int64_t position, Kind kind) const {
+    const Declaration* declared = FindDeclaration(declarations_, variables_[position]);
+    return declared != nullptr && declared->kind == kind;
+  }
+
+  const Declarations& declarations_;
+  absl::Span<const std::string> variables_;
+};
+
 }  // namespace
 
 const Strings* SpelledView::Input(std::string_view name) const {
-  for (size_t i = 0; i < stored_.inputs.size(); ++i) {
-    const StoredSlot& slot = stored_.inputs[i];
-    const std::string_view slot_name =
-        i < spelling_.operands.size() ? spelling_.operands[i] : slot.name;
-    if (slot_name == name && !slot.variables.empty()) return &slot.variables;
-  }
-  return nullptr;
+  return FindSlot(stored_.inputs, spelling_.operands, name);
+}
+
+const Strings* SpelledView::Output(std::string_view name) const {
+  return FindSlot(stored_.outputs, spelling_.results, name);
 }
 
 absl::StatusOr<Argument> SpelledView::Attribute(std::string_view name) const {
@@ -76,13 +143,27 @@ absl::StatusOr<Argument> SpelledView::Attribute(std::string_view name) const {
   return EvaluateConstant(spelling_.foreign_attrs[foreign].default_value);
 }
 
-std::optional<Argument> SpelledView::Call(std::string_view function,
-                                          absl::Span<const CallOperand> operands) const {
+bool SpelledView::Answers(std::string_view function) {
+  constexpr auto kFunctions =
+      std::to_array<std::string_view>({"paddle_version", "writes", "holds_array", "declared_dtypes",
+                                       "declared_vocabularies", "declared_lod_owners"});
+  return std::ranges::count(kFunctions, function) > 0;
+}
+
+absl::StatusOr<Argument> SpelledView::Call(std::string_view function,
+                                           absl::Span<const CallOperand> operands) const {
   if (function == "paddle_version") return program_.paddle_version;
-  if (function != "writes") return std::nullopt;
-  return std::ranges::any_of(stored_.outputs, [&](const StoredSlot& slot) {
-    return slot.name == AsText(operands[0].value) && !slot.variables.empty();
-  });
+  const std::string_view name = AsText(operands[0].value).value_or("");
+  if (function == "writes") return Output(name) != nullptr;
+
+  const Strings* variables = Input(name) != nullptr ? Input(name) : Output(name);
+  const DeclaredSlot slot(program_.declarations, variables != nullptr
+                                                     ? absl::MakeConstSpan(*variables)
+                                                     : absl::Span<const std::string>());
+  if (function == "holds_array") return slot.HoldsArray();
+  if (function == "declared_vocabularies") return slot.Vocabularies();
+  if (function == "declared_dtypes") return slot.DataTypes();
+  return slot.LodOwners();
 }
 
 absl::Status SpelledView::CheckAllIsKnown() const {

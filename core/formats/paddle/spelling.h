@@ -17,13 +17,15 @@ class SpelledView {
   SpelledView(const StoredProgram& program, const StoredOp& stored, const SpellingSpec& spelling)
       : program_(program), stored_(stored), spelling_(spelling) {}
 
-  // The variables of an input slot; null if it is absent or empty.
+  // The variables of a slot; null if it is absent or empty.
   const Strings* Input(std::string_view name) const;
+  const Strings* Output(std::string_view name) const;
   // A stored attribute, or else its declared default, or else none.
   absl::StatusOr<Argument> Attribute(std::string_view name) const;
-  // The value of `function`, if it is a built-in that asks about the stored op.
-  std::optional<Argument> Call(std::string_view function,
-                               absl::Span<const CallOperand> operands) const;
+  // Whether `function` is a built-in that asks only about the file. Call gives the value of one.
+  static bool Answers(std::string_view function);
+  absl::StatusOr<Argument> Call(std::string_view function,
+                                absl::Span<const CallOperand> operands) const;
 
   // Fails on an input or attribute that the spelling does not account for, and on a value that it
   // rules out. Nothing that could change a result is ever ignored.

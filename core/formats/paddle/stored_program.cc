@@ -37,6 +37,11 @@ absl::Status CheckOperands(const StoredBlock& block) {
 
 }  // namespace
 
+const Declaration* FindDeclaration(const Declarations& declarations, const std::string& variable) {
+  const auto found = declarations.find(variable);
+  return found != declarations.end() ? &found->second : nullptr;
+}
+
 absl::Status CheckName(std::string_view name) {
   return CheckLimit(std::ssize(name), kMaxNameBytes, "bytes in one name");
 }

@@ -48,8 +48,20 @@ struct StoredPort {
   std::string variable;
 };
 
-// The shape that a file gives for each variable, where it gives one.
-using DeclaredShapes = absl::flat_hash_map<std::string, Ints>;
+// What a file says of one variable.
+struct Declaration {
+  enum class Kind { kTensor, kArray, kVocabulary, kOther };
+
+  Kind kind = Kind::kOther;
+  // The rest is for tensors. The dtype is none if Skiff has no such dtype.
+  std::optional<DataType> dtype = {};
+  std::optional<Ints> shape = {};
+  int lod_level = 0;
+};
+using Declarations = absl::flat_hash_map<std::string, Declaration>;
+
+// Null if the variable is not declared.
+const Declaration* FindDeclaration(const Declarations& declarations, const std::string& variable);
 
 struct StoredProgram {
   Format format = Format::kPdmodel;
@@ -62,7 +74,7 @@ struct StoredProgram {
   // The names of the vocabularies that are stored among the weights.
   Strings vocabularies;
   StoredBlock body;
-  DeclaredShapes declared_shapes;
+  Declarations declarations;
 };
 
 // The contents of a program file. Fails on any other file, saying what that seems to be.

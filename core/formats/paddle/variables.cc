@@ -37,8 +37,8 @@ void Variables::Write(const std::string& name, ValueId id) {
   const std::string storage = StorageOf(name);
   if (!std::exchange(states_[storage], {id, true}).is_written) written_.push_back(storage);
   if (declared_ == nullptr || graph_.values[id].declared_shape) return;
-  if (const auto found = declared_->find(name); found != declared_->end()) {
-    graph_.values[id].declared_shape = found->second;
+  if (const Declaration* declaration = FindDeclaration(*declared_, name)) {
+    graph_.values[id].declared_shape = declaration->shape;
   }
 }
 

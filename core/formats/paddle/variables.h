@@ -24,7 +24,7 @@ class Variables {
   };
 
   // Each value that is written takes note of its variable's shape in `declared`, if that is given.
-  explicit Variables(Graph& graph, const DeclaredShapes* declared = nullptr)
+  explicit Variables(Graph& graph, const Declarations* declared = nullptr)
       : graph_(graph), declared_(declared) {}
   Variables(Graph& graph, Variables* outer)
       : graph_(graph), declared_(outer->declared_), outer_(outer) {}
@@ -59,7 +59,7 @@ class Variables {
   std::string StorageOf(const std::string& name) const;
 
   Graph& graph_;
-  const DeclaredShapes* declared_;
+  const Declarations* declared_;
   Variables* outer_ = nullptr;
   absl::flat_hash_map<std::string, State> states_;
   absl::flat_hash_map<std::string, std::string> aliases_;

@@ -14,11 +14,11 @@ namespace {
 constexpr std::string_view kMismatch =
     "; these weights seem to belong to another model, so use the pair that was exported together";
 
-// In the order of the file. Null stands for a vocabulary.
-using Declarations = std::map<std::string_view, const TensorInfo*>;
+// The weights that programs declare, in the order of the file. Null stands for a vocabulary.
+using DeclaredWeights = std::map<std::string_view, const TensorInfo*>;
 
-absl::StatusOr<Declarations> DeclarationsOf(absl::Span<const StoredProgram* const> programs) {
-  Declarations declarations;
+absl::StatusOr<DeclaredWeights> WeightsDeclaredBy(absl::Span<const StoredProgram* const> programs) {
+  DeclaredWeights declarations;
   const auto declare = [&](const std::string& name, const TensorInfo* info) {
     const TensorInfo* known = declarations.emplace(name, info).first->second;
     const bool agrees = known == nullptr || info == nullptr
@@ -67,7 +67,7 @@ absl::Status IndexRecord(ByteReader& file, const std::string& file_name, std::st
 }
 
 absl::Status IndexRecords(ByteReader& file, const std::string& file_name,
-                          const Declarations& declarations, WeightIndex& index) {
+                          const DeclaredWeights& declarations, WeightIndex& index) {
   int64_t count = 0;
   for (const auto& [name, declared] : declarations) {
     ++count;
@@ -88,7 +88,7 @@ absl::Status IndexRecords(ByteReader& file, const std::string& file_name,
 }
 
 absl::StatusOr<WeightIndex> IndexAmongOthers(ByteReader& file, const std::string& file_name,
-                                             const Declarations& declarations) {
+                                             const DeclaredWeights& declarations) {
   std::vector<std::pair<TensorHeader, ByteReader>> records;
   while (file.remaining() > 0) {
     SKIFF_ASSIGN_OR_RETURN(TensorHeader header, ReadTensorHeader(file));
@@ -100,7 +100,8 @@ absl::StatusOr<WeightIndex> IndexAmongOthers(ByteReader& file, const std::string
       return declared != nullptr && Matches(record.first.tensor, *declared);
     };
   };
-  // Each weight's earliest possible record is also its latest only if there is no other.
+  // Match each weight to its earliest possible record, and then to its latest. The match is certain
+  // only if the two agree.
   std::vector<decltype(records)::iterator> earliest;
   for (auto next = records.begin(); const auto& [name, declared] : declarations) {
     next = std::find_if(next, records.end(), matching(declared));
@@ -130,7 +131,7 @@ bool StaysInFolder(std::string_view name) {
 }
 
 absl::StatusOr<ByteReader> CopyOfFile(const std::filesystem::path& path, std::string_view name,
-                                      const Declarations& declaration) {
+                                      const DeclaredWeights& declaration) {
   SKIFF_ASSIGN_OR_RETURN(ByteReader file, ByteReader::Open(path));
   // Checked first, so that no more is copied than the weight takes.
   WeightIndex unused;
@@ -168,7 +169,7 @@ absl::Status Disagreement(std::string_view name) {
 
 absl::StatusOr<WeightIndex> IndexWeights(ByteReader file, const std::string& file_name,
                                          absl::Span<const StoredProgram* const> programs) {
-  SKIFF_ASSIGN_OR_RETURN(const Declarations declarations, DeclarationsOf(programs));
+  SKIFF_ASSIGN_OR_RETURN(const DeclaredWeights declarations, WeightsDeclaredBy(programs));
   WeightIndex index;
   SKIFF_RETURN_IF_ERROR(WithContext(IndexRecords(file, file_name, declarations, index), file_name));
   return index;
@@ -179,20 +180,20 @@ absl::StatusOr<WeightIndex> IndexWeightsAmongOthers(
     absl::Span<const StoredProgram* const> programs) {
   if (Identify(file) != FileKind::kWeights)
     return IndexWeights(std::move(file), file_name, programs);
-  SKIFF_ASSIGN_OR_RETURN(const Declarations declarations, DeclarationsOf(programs));
+  SKIFF_ASSIGN_OR_RETURN(const DeclaredWeights declarations, WeightsDeclaredBy(programs));
   return WithContext(IndexAmongOthers(file, file_name, declarations), file_name);
 }
 
 absl::StatusOr<WeightIndex> IndexWeightsFolder(const std::filesystem::path& folder,
                                                const StoredProgram& program) {
-  SKIFF_ASSIGN_OR_RETURN(const Declarations declarations, DeclarationsOf({&program}));
+  SKIFF_ASSIGN_OR_RETURN(const DeclaredWeights declarations, WeightsDeclaredBy({&program}));
   WeightIndex index;
   for (const auto& [name, declared] : declarations) {
     if (!StaysInFolder(name)) {
       return DataLoss("the name of weight ", Quoted(name), " leads out of the model's folder");
     }
     const std::string file_name = "weights file " + Quoted((folder / name).string());
-    const Declarations one = {{name, declared}};
+    const DeclaredWeights one = {{name, declared}};
     SKIFF_ASSIGN_OR_RETURN(ByteReader file,
                            WithContext(CopyOfFile(folder / name, file_name, one), file_name));
     SKIFF_RETURN_IF_ERROR(WithContext(IndexRecords(file, file_name, one, index), file_name));

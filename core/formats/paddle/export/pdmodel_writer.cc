@@ -1,5 +1,4 @@
 // Writes .pdmodel files.
-#include <algorithm>
 #include <limits>
 
 #include "absl/container/flat_hash_set.h"
@@ -179,7 +178,7 @@ class PdmodelWriter {
         AddAttribute(op, "sub_block", StoredType::kBlock).set_block(proto_.blocks_size());
         AddOps(inner, AddBlock(block.index()));
       }
-      if (MakeArraysImplicit(op)) *block.add_ops() = std::move(op);
+      if (!written.is_declaration) *block.add_ops() = std::move(op);
     }
   }
 
@@ -190,15 +189,6 @@ class PdmodelWriter {
       *(slot.is_list ? attribute.add_variables() : attribute.mutable_variable()) =
           NameOf(id, block);
     }
-  }
-
-  // Undoes what the reader spells out about tensor arrays. Returns whether the op remains.
-  static bool MakeArraysImplicit(paddle::Op& op) {
-    if (op.type() == "slice_array") op.set_type("slice");
-    if (op.type() == "write_to_array") {
-      op.mutable_inputs()->erase(std::ranges::find(op.inputs(), "Array", &paddle::Op::Slot::name));
-    }
-    return op.type() != "create_array";
   }
 
   const WrittenProgram& program_;

@@ -54,7 +54,9 @@ class OpWriter {
         spelling_(spelling),
         writing_(*spelling.writing),
         scope_(draft),
-        written_{.type = spelling.type, .is_custom = writing_.custom} {
+        written_{.type = spelling.type,
+                 .is_custom = writing_.custom,
+                 .is_declaration = spelling.declares_array} {
     scope_.DefineArguments(*node.op, node.arguments);
     for (size_t i = 0; i < node.outputs.size(); ++i) {
       scope_.Define(node.op->outputs[i].name, node.outputs[i]);
@@ -177,6 +179,9 @@ class OpWriter {
     if (!result.overwrites.empty()) {
       const auto slot = std::ranges::find(written_.inputs, result.overwrites, &WrittenSlot::name);
       if (slot != written_.inputs.end()) return slot->variables;
+      const int own = IndexOf(node_.op->inputs, result.overwrites);
+      if (own != kAbsent && !IsAbsent(node_.input(own)))
+        return draft_.VariablesOf(node_.input(own));
     }
     if (result.output != kAbsent) {
       SKIFF_ASSIGN_OR_RETURN(const Argument is_array,

@@ -63,6 +63,8 @@ struct WrittenOp {
   std::vector<WrittenAttr> attrs = {};
   std::vector<WrittenBlock> blocks = {};
   bool is_custom = false;
+  // .pdmodel only: the file declares the op's variables, and leaves the op out.
+  bool is_declaration = false;
 };
 
 struct WrittenProgram {
