@@ -47,7 +47,7 @@ void BoxFinder::EndBand(bool is_last) {
   band_.clear();
 }
 
-// The score is that of the core's own pixels. One over its box would lose curved lines.
+// A core is scored by its own pixels. A score over its whole box would lose curved lines.
 void BoxFinder::AddBoxOf(Core core) {
   constexpr double kThinnestCore = 3;
   if (!(core.sum >= rules_.box_threshold * static_cast<double>(core.pixels))) return;

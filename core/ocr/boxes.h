@@ -9,7 +9,7 @@
 
 namespace skiff::ocr {
 
-// As in OcrOptions.
+// Each rule is the field of OcrOptions that has its name.
 struct BoxRules {
   double pixel_threshold;
   double box_threshold;
@@ -34,7 +34,7 @@ class BoxFinder {
     Core(const Run& run, int y);
     void Absorb(Core&& other);
 
-    // The middles of the pixels that end its runs.
+    // The middles of the pixels at the ends of the core's runs.
     std::vector<Vec> ends;
     double sum;
     int64_t pixels;

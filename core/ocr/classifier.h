@@ -18,7 +18,8 @@ class Classifier {
   Budget& budget_;
   Budget::Account& account_;
   int64_t bytes_per_pixel_;
-  // These start as PP-OCRv2's, whose classifier versions 3 and 4 use too. It declares another size.
+  // The defaults are for PP-OCRv2's classifier, which versions 3 and 4 use too. That model declares
+  // another size than it wants.
   Normalization normalization_;
   int width_ = 192;
   int height_ = 48;

@@ -40,7 +40,8 @@ bool IsFigure(const LineOnPage& one) {
   return counts.digits >= counts.letters();
 }
 
-// Its lines follow each other closely, and most are of several words and fill that share of it.
+// Whether the column's lines follow each other closely, and most are of several words and fill
+// `share` of its width.
 bool IsProse(const Column& column, double share) {
   const double height = LineHeight(column.lines);
   const double shortest =
@@ -66,7 +67,7 @@ bool HoldsColumns(const Column& column) {
   return HasSentences(column) && 2 * column.lines.size() > 3 * RowsOf(column.lines).size();
 }
 
-// Whatever else is beside them.
+// Whether two columns are running text, whatever else is beside them.
 bool AreRunningText(const Column& a, const Column& b) {
   return HoldsColumns(a) || HoldsColumns(b) ||
          (HasSentences(a) && HasSentences(b) && (IsProse(a, 0.85) || IsProse(b, 0.85)));
@@ -97,7 +98,7 @@ bool AreRuledAcross(const Column& a, const Column& b, const RuleCounter& count_r
   const double top = std::max(a.lines.front().level, b.lines.front().level);
   const double bottom = std::min(a.lines.back().level, b.lines.back().level);
   const auto rows = static_cast<int>(std::min(a.lines.size(), b.lines.size()));
-  // On both sides of the gutter, since a broken rule may run down it.
+  // Rules are counted on both sides of the gutter, since a broken rule may run down it.
   return bottom > top && std::ranges::all_of(std::array{0.25, 0.75}, [&](double share) {
            const double x = std::lerp(a.right, b.left, share);
            return count_rules({x, top}, {x, bottom}) >= std::max(rows / 5, 2);

@@ -17,7 +17,7 @@ struct LineOnPage {
   Line* line;
   double left;
   double right;
-  // Half way down it.
+  // The y of the line's middle.
   double level;
   double height;
 };
@@ -26,10 +26,10 @@ using Block = std::vector<LineOnPage>;
 // Blank ground between two columns is at least this many lines' heights wide.
 inline constexpr double kNarrowestGutter = 0.7;
 
-// The median of its lines' heights. It is not empty.
+// The median height of the lines of a block that is not empty.
 double LineHeight(const Block& block);
 
-// From the top, each sorted from the left.
+// The block's rows from the top, each sorted from the left.
 std::vector<Block> RowsOf(Block block);
 
 // How many rules cross the straight way between two points.

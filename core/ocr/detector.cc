@@ -26,7 +26,7 @@ int PartSide(int size, int64_t most) {
   return WholeGranules(static_cast<int>((size + parts - 1) / parts));
 }
 
-// From a picture's pixels to those of a view of it, and back.
+// Seen and Unseen convert from a picture's pixels to those of a view of it, and back.
 Rect Seen(Rect region, View view) {
   return Box{Box{{}, view.along}.Locate(region.middle()),
              {view.along.x, -view.along.y},

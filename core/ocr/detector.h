@@ -20,7 +20,7 @@ class Detector {
  public:
   Detector(const std::filesystem::path& path, const OcrOptions& options, Budget& budget);
 
-  // That of the first look at a whole picture of this size.
+  // The scale of the first look at a whole picture of this size.
   double FirstScale(Rect whole) const;
   // Whether no later look may be closer than the first.
   bool has_scale_limit() const { return has_scale_limit_; }

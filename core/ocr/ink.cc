@@ -14,7 +14,7 @@ constexpr int kBorder = 12;
 constexpr int kEndBorder = 24;
 constexpr int kMostColumns = 1 << 15;
 
-// Between two pixels of a row, in the channel where it is greatest.
+// The difference between pixels `a` and `b` of a row, in the channel where it is greatest.
 int Difference(const Picture& picture, int y, int a, int b) {
   int most = 0;
   for (int c = 0; c < picture.channels(); ++c)

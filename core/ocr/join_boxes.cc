@@ -10,9 +10,9 @@
 namespace skiff::ocr {
 namespace {
 
-// `line` with `piece`, which is no longer, if that continues it or lies within it.
+// One box for `line` and the shorter `piece`, if the piece continues the line or lies within it.
 std::optional<Box> Joined(Box line, const Box& piece) {
-  // A lone digit is taller than wide, but not so much as this.
+  // A box this many times taller than wide is a column of text. A lone digit is less narrow.
   constexpr double kShortestColumn = 2.5;
   if (line.height > kShortestColumn * line.length) line = line.Turned(1);
   const Box seen = Box::Around(piece.corners(), line.along);
@@ -30,7 +30,7 @@ std::optional<Box> Joined(Box line, const Box& piece) {
     return std::nullopt;
   if (beyond <= 0) return line;
 
-  // The line's far end stays, and it reaches to the piece's, whose middle may be a little aside.
+  // The joined box runs from the line's far end to the piece's, which may be a little aside.
   const double side = offset.x > 0 ? 1 : -1;
   const Vec start = line.At(-side * line.length / 2, 0);
   const Vec end =

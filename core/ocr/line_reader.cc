@@ -100,11 +100,12 @@ void LineReader::Reconsider(Line& line) const {
     if (other.characters > 0 && (line.characters == 0 || worth(other) > worth(line)))
       static_cast<Reading&>(line) = std::move(other);
   };
-  // It takes a fixed number of steps along each height of line, and drops letters that get too few.
+  // The recogniser takes a fixed number of steps along each height of line, and drops letters that
+  // get too few.
   constexpr double kNarrowLetter = 0.62;
   if (line.confidence < 0.99 && line.ink.length < kNarrowLetter * line.ink.height * line.characters)
     try_as(WithMargin(line.ink), /*stretch=*/1.25);
-  // What was taken for its ink may not be.
+  // The box may have been fitted to the wrong ink, so try the detector's own.
   if (line.confidence < 0.8) try_as(line.outline, /*stretch=*/1);
 }
 
@@ -127,7 +128,7 @@ int LineReader::PageAxis() {
   if (across > 2 * down) return 0;
   if (down > 3 * across && down >= std::ssize(boxes_)) return 1;
 
-  // Their shapes do not tell, so some boxes from all over the page are read each way.
+  // The boxes' shapes do not show the axis, so some from all over the page are read each way.
   // Recognisers know single characters on their sides too, so the first counts for nothing.
   constexpr int kMostCharacters = 3;
   const size_t count = std::min(boxes_.size(), kMostProbes);
@@ -168,7 +169,7 @@ int LineReader::PageQuarters() {
   return lead < -least_to_turn ? quarters + 2 : quarters;
 }
 
-// From 1 if the box surely runs that way, to -1 if it surely runs the opposite way.
+// A vote from 1, if the box surely runs that way, to -1, if it surely runs the opposite way.
 double LineReader::Vote(size_t box, int quarters) {
   constexpr double kWholeVote = 0.25;
   constexpr double kTie = 0.01;
@@ -189,7 +190,7 @@ Line LineReader::BestReading(size_t box) {
   const bool is_column = tallness > 1.5 * kElongated;
   const Line* best = &Read(box, is_column ? 1 : 0);
   if (tallness >= 1) {
-    // One character, or a few that run down or up.
+    // The box may hold one character, or a few that run down or up.
     for (const int quarters : {1, 3}) {
       if (best->confidence >= kSure && (!is_column || best->characters >= kEnoughCharacters)) break;
       const Line& other = Read(box, quarters);

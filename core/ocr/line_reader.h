@@ -27,12 +27,12 @@ class LineReader {
   int PageQuarters();
   // A line runs to the right unless it reads clearly better another way. Empty ones are left out.
   std::vector<Line> ReadAll();
-  // Of letters that the detector has not found, which run to the right.
+  // Reads letters that the detector has not found, taking them to run to the right.
   Line ReadInk(const Box& ink) const;
   const CallLimits& limits() const { return limits_; }
 
  private:
-  // A box's text, if it runs that many quarters of a turn from to the right. It is remembered.
+  // Reads a box as if its text were turned by `quarters` of a turn. The result is cached.
   const Line& Read(size_t box, int quarters);
   // 0 if the page's lines run across it, and 1 if they run down or up.
   int PageAxis();

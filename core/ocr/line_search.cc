@@ -15,9 +15,9 @@
 namespace skiff::ocr {
 namespace {
 
-// Below this size of letters, as it is shown them, the detector loses lone digits and then lines.
+// The detector loses lone digits, and then lines, when letters are shown to it smaller than this.
 constexpr double kSmallestClear = 7.5;
-// Above this it breaks lines up, so a look does not reach out to such marks.
+// The detector breaks up lines of larger letters than this, so a look leaves such marks out.
 constexpr double kLargestClear = 32;
 // A box that is this many letters tall holds several lines, if it has more marks than an ideograph.
 constexpr double kTallestLine = 4;
@@ -72,9 +72,9 @@ class Search {
 
  private:
   struct MarkState {
-    // Whether it lies in an accepted box.
+    // Whether the mark lies in an accepted box.
     bool is_explained = false;
-    // That of the look which it asks for.
+    // The octave of the look that the mark asks for.
     int8_t octave = kNoOctave;
   };
 
@@ -107,8 +107,9 @@ class Search {
     }
   }
 
-  // The median, with each mark counting by its size, since dots and chips outnumber large letters.
-  // Only those below `limit` count. There is none if they fill too little of the box.
+  // The median size of the letters in a box, with each mark counting by its size, since dots and
+  // chips outnumber large letters. Only marks below `limit` count. Gives none if they fill too
+  // little of the box.
   std::optional<int> LetterSizeIn(const Box& box, std::span<const int> marks, double limit) const {
     const bool is_vertical = box.height > 2 * box.length;
     std::vector<int> sizes;
@@ -125,7 +126,7 @@ class Search {
     return *std::ranges::find_if(sizes, [&](int size) { return (left -= size) < 0; });
   }
 
-  // That of a look, still to come, that would show this box's letters more clearly.
+  // The octave of a look, still to come, that would show a box's letters more clearly.
   int BetterOctave(int size, bool is_several_lines, double scale) const {
     int octave = OctaveFor(size);
     if (is_several_lines) {
@@ -149,8 +150,8 @@ class Search {
                                  [&](int other) { return !(marks_[other] & around).empty(); }) >= 3;
   }
 
-  // They hold the marks that ask for this octave, and the unexplained ones that adjoin them, which
-  // may be the rest of their lines.
+  // The regions hold the marks that ask for this octave, and the unexplained marks that adjoin
+  // those, which may be the rest of their lines.
   std::vector<Rect> RegionsToLookAt() const {
     const double scale = std::exp2(octave_);
     const auto surround = static_cast<int>(kSurround / scale);
@@ -203,7 +204,7 @@ class Search {
     });
   }
 
-  // Whether it lies over an accepted box that is much thinner.
+  // Whether `box` lies over an accepted box that is much thinner.
   bool Dwarfs(const Box& box) const {
     return std::ranges::any_of(box_index_.Near(box.bounds()), [&](int other) {
       return box.Holds(boxes_[other].middle) &&

@@ -10,7 +10,7 @@
 namespace skiff::ocr {
 namespace {
 
-// Steps of shade.
+// These two are differences of shade, out of 255.
 constexpr int kFaintestEdge = 18;
 constexpr int kStrongInk = 64;
 constexpr int kSmallestLetter = 4;
@@ -56,7 +56,7 @@ class EdgeFinder {
     Fetch(1);
   }
 
-  // For each row but the first and last, in order.
+  // Finds the runs of edges in row `y`. Call it for each row but the first and last, in order.
   void Find(int y, std::vector<Run>& runs) {
     Fetch(y + 1);
     const auto step = [](uint8_t a, uint8_t b) -> uint8_t {
@@ -86,7 +86,7 @@ class EdgeFinder {
 
   const Picture& picture_;
   uint8_t threshold_;
-  // Those of the first and last pixels stay zero.
+  // The flags of a row's first and last pixels stay zero.
   std::vector<uint8_t> flags_;
   std::array<std::vector<uint8_t>, 3> spares_;
   std::array<const uint8_t*, 3> rows_ = {};

@@ -18,7 +18,7 @@ using namespace ocr;
 
 namespace {
 
-// For the models' runs. The rest of 200 MB is for what each call keeps about its page.
+// The working memory of the models' runs. The rest of 200 MB is for what calls keep of their pages.
 constexpr int64_t kUsualBudget = 144 << 20;
 
 // Where a point in `whole` is, once that has been turned by quarters of a turn anticlockwise.
@@ -37,7 +37,7 @@ struct Page {
     ++quarters;
   }
 
-  // The pixel of the picture as it came.
+  // The pixel at which `point` lay before the picture was turned.
   TextLine::Point Original(Vec point) const {
     point = {std::clamp(point.x, 0.5, picture.width() - 0.5),
              std::clamp(point.y, 0.5, picture.height() - 0.5)};

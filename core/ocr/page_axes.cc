@@ -43,7 +43,8 @@ void PageAxes::FitToSlopes(std::span<const Box> lines) {
   }
   axes_ = {middle * (1 / weight), along.unit()};
 
-  // By least squares. Short lines have noisy slopes, so it takes long ones to move it from zero.
+  // The fan is fitted by least squares. Short lines have noisy slopes, so only long ones can move
+  // it from zero.
   constexpr double kRestraint = 500;
   double covariance = 0;
   double variance = 0;
@@ -79,7 +80,7 @@ void PageAxes::AlignRows(std::span<const Box> boxes, double uncertainty) {
     }
     return sum;
   };
-  // Any two boxes line up at some slope, so it takes more than that.
+  // Any two boxes line up at some slope, so a new slope must align more than two.
   double most = alignment(*this) + 2;
   const PageAxes fitted = *this;
   for (const double share_of_fan : {0.0, 1.0, 2.0}) {

@@ -10,12 +10,12 @@ namespace skiff::ocr {
 // How the rows of a page run, if it is skewed, or fans out as in a photograph.
 class PageAxes {
  public:
-  // From those of the boxes that run to the right.
+  // Fits the axes to those of the boxes that run to the right.
   explicit PageAxes(std::span<const Box> boxes);
 
   // Where a point would be if the rows were level.
   Vec Straightened(Vec point) const;
-  // The reverse.
+  // The inverse of Straightened.
   Vec Original(Vec straightened) const;
   Vec DirectionAt(Vec point) const;
 
@@ -23,7 +23,7 @@ class PageAxes {
   void FitToSlopes(std::span<const Box> lines);
   void AlignRows(std::span<const Box> boxes, double uncertainty);
 
-  // Only its middle and direction are used.
+  // Only this box's middle and direction are used.
   Box axes_;
   // How much a row's slope grows for each pixel down the page.
   double fan_ = 0;

@@ -35,7 +35,7 @@ class Cover {
 
  private:
   double gutter_;
-  // By the left end of each.
+  // The right end of each stretch, by its left end.
   std::map<double, double> rights_;
 };
 
@@ -139,7 +139,7 @@ void SortForReading(std::vector<Line>& lines, const Picture& picture, bool is_ri
     const bool is_across = RunsAcross(line, axes);
     const double width = is_across ? ink.height : ink.length;
     if (is_across && ink.length > kLongestLabel * ink.height) {
-      // As its own reader would hold the page.
+      // The line is positioned as if the page were turned to read it.
       const Vec point = Box{{}, ink.along}.Locate(ink.middle);
       asides.push_back(
           {&line, point.x - ink.length / 2, point.x + ink.length / 2, point.y, ink.height});

@@ -7,8 +7,8 @@
 
 namespace skiff::ocr {
 
-// For the lines of an upright picture: prose column by column, and all else row by row. Long lines
-// that run up or down it, such as a note in the margin, come last.
+// Sorts the lines of an upright picture: prose column by column, and all else row by row. Long
+// lines that run up or down the picture, such as a note in the margin, come last.
 void SortForReading(std::vector<Line>& lines, const Picture& picture, bool is_right_to_left);
 
 }  // namespace skiff::ocr

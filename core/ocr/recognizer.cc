@@ -22,7 +22,7 @@ constexpr int64_t kNarrowestWindow = 640;
 constexpr int kOverlap = 192;
 constexpr int kWholeSteps = 32;
 
-// It compares a block at a time, in a loop that the compiler can vectorise.
+// Values are compared a block at a time, in a loop that the compiler can vectorise.
 int64_t PositionOfLargest(std::span<const float> values) {
   constexpr size_t kBlock = 256;
   size_t best = 0;

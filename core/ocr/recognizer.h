@@ -10,7 +10,7 @@
 namespace skiff::ocr {
 
 struct Reading {
-  // In the order in which it is seen.
+  // The characters from left to right, whichever way their script is read.
   std::string text;
   // The mean probability of its characters, and their number, both without spaces.
   double confidence = 0;

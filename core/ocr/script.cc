@@ -12,7 +12,7 @@ namespace {
 
 using Characters = std::vector<FriBidiChar>;
 
-// As Unicode's bidirectional algorithm shows it, with brackets mirrored and no letter reshaped.
+// `text` as Unicode's bidirectional algorithm shows it: brackets mirrored, and no letter reshaped.
 Characters Displayed(Characters text, FriBidiParType direction) {
   const auto size = static_cast<FriBidiStrIndex>(text.size());
   std::vector<FriBidiCharType> types(size);

@@ -139,7 +139,7 @@ class Typeset {
   std::vector<Letter> letters_;
   int usual_gap_ = height_ / 6;
   int digit_width_ = height_ / 3;
-  // Zero for proportional type.
+  // The columns from one glyph to the next, or zero for proportional type.
   double fixed_pitch_ = 0;
 };
 

@@ -11,7 +11,7 @@ namespace skiff::ocr {
 // One of a recogniser's classes, where it was read.
 struct Glyph {
   std::string_view text;
-  // Counted from the start of the line.
+  // The column of pixels, counted from the start of the line.
   int column;
   // The most probability that a space had, between the glyph before and this one.
   float space_before;

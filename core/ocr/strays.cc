@@ -48,7 +48,7 @@ void AddStrays(std::span<const Rect> marks, const Picture& picture, const LineRe
     return found;
   };
 
-  // Their boxes reach to each side, so that the digits of a number are joined.
+  // The letters' boxes reach this far to each side, so that the digits of a number are joined.
   constexpr double kReach = 0.3;
   const double smallest = SmallestStray(lines);
   std::vector<Box> letters;

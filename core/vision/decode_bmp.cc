@@ -39,7 +39,7 @@ class BmpReader {
     const bool has_runs = coding_ == kRuns8 || coding_ == kRuns4;
     const bool has_alpha = masks_[3] != 0;
     pixel_bytes_ = has_alpha ? 4 : 3;
-    if (!has_runs) ColorAt(start_ + (height_ - 1) * stride(), width_ - 1);  // It must be there.
+    if (!has_runs) ColorAt(start_ + (height_ - 1) * stride(), width_ - 1);  // Throws if cut.
     limits_.CheckDecodedBytes(width_ * height_ * pixel_bytes_);
     Picture picture(static_cast<int>(width_), static_cast<int>(height_), pixel_bytes_);
     has_runs ? ReadRuns(picture) : ReadRows(picture);

@@ -85,7 +85,7 @@ class PngReader {
   }
 
   Turn ExifTurn() {
-    // It may follow the pixels. A fault there is no reason to refuse them.
+    // The EXIF block may follow the pixels. A fault there is no reason to refuse them.
     if (setjmp(png_jmpbuf(png_)) == 0) png_read_end(png_, info_);
     feed_.ThrowIfFailed();
     png_uint_32 size = 0;

@@ -126,7 +126,7 @@ Picture Scaled(const Picture& picture, double scale, Rect part) {
   std::vector<uint8_t> blank(sums.size());
   for (size_t i = 0; i < sums.size(); ++i) sums[i] = blank[i] = outside[i % channels];
 
-  // A tensor's memory is shared among threads once it is free.
+  // The pixels are a tensor's, because other threads can reuse that memory once it is free.
   Picture scaled(Tensor::Allocate(DataType::kUint8, {part.height(), part.width(), channels}));
   for (int y = 0; y < part.height(); ++y) {
     std::ranges::fill(inner, 0);

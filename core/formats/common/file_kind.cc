@@ -57,7 +57,7 @@ FileKind Identify(const ByteReader& file) {
   if (IsArchive(head)) return FileKind::kArchive;
   if (head.size() < 3) return FileKind::kUnknown;
   if (head[0] == '\x80' && head[1] >= 2 && head[1] <= 5) return FileKind::kPickle;
-  // Its IR version, and then any of the fields up to its graph.
+  // An ONNX model starts with its IR version, and then any of the fields up to its graph.
   const bool is_onnx = head[0] == '\x08' && absl::StrContains("\x12\x1A\x22\x28\x32\x3A", head[2]);
   return is_onnx ? FileKind::kOnnx : FileKind::kUnknown;
 }

@@ -172,7 +172,7 @@ class Assembler {
   ModelFiles model_;
 };
 
-// `list` gives the programs, and at least one at first.
+// `list` gives the model's programs. Its first call must give at least one.
 absl::StatusOr<ModelFiles> Assemble(const fs::path& prefix,
                                     absl::FunctionRef<std::vector<FunctionPath>()> list) {
   SKIFF_RETURN_IF_ERROR(SettleSave(prefix));
@@ -180,7 +180,8 @@ absl::StatusOr<ModelFiles> Assemble(const fs::path& prefix,
   if (paths.empty()) return NotFound("no model at ", Quoted(prefix.string()));
   Assembler assembler(prefix, paths);
   absl::StatusOr<ModelFiles> model = assembler.Assemble();
-  // In this order: what was opened before this moment, and is in place after it, was so during it.
+  // The order matters: a file that was opened before this moment without a save, and is still at
+  // its path afterwards, was there during it.
   SKIFF_RETURN_IF_ERROR(SettleSave(prefix));
   if (assembler.IsUnchanged() && list() == paths) return model;
   return DataLoss("the files of ", Quoted(prefix.string()),
@@ -223,7 +224,7 @@ absl::Status CheckHoldsItsFunction(const fs::path& file) {
     if (FileExists(WithSuffix(prefix, ".pdmodel"))) continue;
     const absl::StatusOr<ModelFiles> model = OpenPrefix(prefix, ".pdmodel");
     const std::string* name = model.ok() ? FunctionIn(*model, file) : nullptr;
-    // With neither of these, the file may as well be a model with a dot in its name.
+    // With no other function and no .info file, this may be a model with a dot in its name.
     if (name != nullptr && *name == kForward &&
         (model->functions.size() > 1 || FileExists(WithSuffix(prefix, ".pdiparams.info")))) {
       return model->left_out.at(file.stem().extension().string().substr(1));
@@ -257,7 +258,7 @@ absl::StatusOr<ModelFiles> OpenFolder(const fs::path& folder) {
   return model;
 }
 
-// Nothing if no program has the prefix.
+// Opens the model at `prefix`, in whichever format it has. Gives nothing if no program is there.
 std::optional<absl::StatusOr<ModelFiles>> OpenAnyFormat(const fs::path& prefix) {
   for (const fs::path& outer : PrefixesOf(fs::path(prefix) += ".json")) {
     SKIFF_RETURN_IF_ERROR(SettleSave(outer));

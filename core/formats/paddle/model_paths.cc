@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// As in Python.
+// Whether `name` could be that of a Python function.
 bool IsIdentifier(std::string_view name) {
   const auto is_allowed = [](unsigned char c) {
     return absl::ascii_isalnum(c) || c == '_' || !absl::ascii_isascii(c);
@@ -92,7 +92,7 @@ std::vector<FunctionPath> FunctionsWithPrefix(const fs::path& prefix, const fs::
     functions.push_back({std::string(kForward), file});
   }
   if (!prefix.has_filename()) return functions;
-  // By the number of dots, so that a name is settled before those that extend it.
+  // Suffixes are sorted by their number of dots, so a name is settled before those that extend it.
   std::set<std::pair<int64_t, std::string>> suffixes;
   const std::string start = prefix.filename().string() + ".";
   for (const std::string& file : List(prefix.parent_path()).value_or(std::set<std::string>())) {

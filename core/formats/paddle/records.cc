@@ -24,7 +24,7 @@ constexpr uint32_t kMaxTypeBytes = 1024;
 
 constexpr uint32_t kVersion = 0;
 
-// Its length, and its id.
+// A token is stored between its length and its id.
 constexpr uint64_t kBytesAroundToken = sizeof(uint64_t) + sizeof(int32_t);
 
 absl::Status ReadVersion(ByteReader& file) {

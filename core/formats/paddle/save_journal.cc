@@ -105,7 +105,7 @@ absl::Status Settle(const fs::path& prefix, const Changes& changes) {
 
 // What stays at the journal's path once any save there is settled.
 struct Leftover {
-  // An empty journal does not say what was changed. This is its lock.
+  // The lock of a journal that is empty, and so does not say what was changed.
   std::optional<os::FileLock> empty_journal = {};
   bool is_foreign = false;
 };

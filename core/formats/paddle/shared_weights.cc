@@ -23,7 +23,8 @@ bool HasWeights(const StoredProgram& program) {
 
 bool Exists(const WeightsFile& file) { return !absl::IsNotFound(file.bytes.status()); }
 
-// All of `members`; then all but one or two, as there may be strangers among them; then none.
+// The sets to try, in order: all of `members`; all but one or two, which may belong to other
+// models; and none.
 std::vector<Members> LikelySubsets(const Members& members) {
   constexpr size_t kMostSubsets = 256;
   std::vector<Members> subsets = {members};
@@ -69,7 +70,7 @@ class Matcher {
   }
 
  private:
-  // Also checks that the file agrees with any that the members have to themselves.
+  // Indexes `file` as the weights of `members`, and checks it against any files of their own.
   absl::StatusOr<WeightIndex> Index(const WeightsFile& file, const Members& members,
                                     Indexer indexer) const {
     SKIFF_RETURN_IF_ERROR(WithContext(file.bytes.status(), file.name));
@@ -124,7 +125,7 @@ class Matcher {
       group = LargestGroup(file, owner, others, IndexWeightsAmongOthers);
     }
     if (group.ok()) return groups.push_back(*std::move(group));
-    // The failure says more than each function's own only if the file was meant to be shared.
+    // This failure replaces each function's own only if the file was meant to be shared.
     const auto needs_it = [&](size_t member) { return !alone_[member].ok(); };
     if (!file.may_hold_others && std::ranges::none_of(others, needs_it)) return;
     for (const Members* members : {&owner, &others}) {

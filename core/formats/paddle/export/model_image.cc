@@ -60,14 +60,14 @@ absl::StatusOr<bool> AreAlreadyIn(const fs::path& path, const Pieces& pieces) {
   return file->remaining() == 0;
 }
 
-absl::StatusOr<ByteWriter> Stage(const fs::path& path, const Pieces& pieces) {
+absl::StatusOr<ByteWriter> WriteAside(const fs::path& path, const Pieces& pieces) {
   SKIFF_ASSIGN_OR_RETURN(ByteWriter file, ByteWriter::Create(path));
   for (const auto& write : pieces) SKIFF_RETURN_IF_ERROR(write(file));
   SKIFF_RETURN_IF_ERROR(file.Flush());
   return file;
 }
 
-// Nothing if there is no file.
+// What the file at `path` is, or nothing if there is none.
 std::optional<FileKind> KindOf(const fs::path& path) {
   if (!FileExists(path)) return std::nullopt;
   const absl::StatusOr<ByteReader> file = ByteReader::Open(path);
@@ -121,8 +121,8 @@ class ModelWriter {
     }
     for (const std::string& suffix : changing) {
       const fs::path path = PathOf(suffix);
-      SKIFF_ASSIGN_OR_RETURN(ByteWriter file,
-                             WithContext(Stage(path, files_.at(suffix)), Quoted(path.string())));
+      SKIFF_ASSIGN_OR_RETURN(
+          ByteWriter file, WithContext(WriteAside(path, files_.at(suffix)), Quoted(path.string())));
       staged_.emplace(suffix, std::move(file));
     }
     return absl::OkStatus();
@@ -208,7 +208,7 @@ class ModelWriter {
   const ModelImage& image_;
   fs::path prefix_;
   std::map<std::string, Pieces> files_;
-  // All of `files_` but the inputs, which are as they should be already.
+  // The new files, written but not yet visible: all of `files_` but the unchanged inputs.
   std::map<std::string, ByteWriter> staged_;
   std::set<std::string> obsolete_;
   bool has_old_model_ = false;
