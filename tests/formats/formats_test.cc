@@ -145,6 +145,18 @@ TEST(Npy, ReadsBigEndianFortranOrder) {
   EXPECT_TRUE(IsSame(Tensor::Load(file), Tensor::Of<int16_t>({1, 2, 3, 4, 5, 256}, {2, 3})));
 }
 
+TEST(Npy, ReadsFortranOrderOfAnyRank) {
+  const TempDir folder;
+  const auto load = [&](const std::string& shape, const std::string& data) {
+    const std::string header = "{'descr': '|u1', 'fortran_order': True, 'shape': " + shape + "}";
+    return Tensor::Load(folder.Write("x.npy", Npy(header, data))).ToVector<uint8_t>();
+  };
+  EXPECT_THAT(load("(2, 3, 2)", "\1\2\3\4\5\6\7\10\11\12\13\14"),
+              ElementsAre(1, 7, 3, 9, 5, 11, 2, 8, 4, 10, 6, 12));
+  EXPECT_THAT(load("()", "\7"), ElementsAre(7));
+  EXPECT_THAT(load("(1000000000, 0)", ""), ElementsAre());
+}
+
 TEST(Npy, ReadsEveryVersion) {
   const TempDir folder;
   std::string file = Npy("{'descr': '|u1', 'fortran_order': False, 'shape': (2L,), }", "\1\2");
