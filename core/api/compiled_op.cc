@@ -6,7 +6,7 @@
 #include "core/api/access.h"
 #include "core/api/errors.h"
 #include "core/api/scope_op.h"
-#include "core/compile/passes.h"
+#include "core/compile/optimise.h"
 #include "core/graph/shape_inference.h"
 #include "core/tensor/lod.h"
 

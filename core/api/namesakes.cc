@@ -8,7 +8,7 @@
 #include "absl/hash/hash.h"
 #include "core/base/text.h"
 #include "core/compile/fold_constants.h"
-#include "core/compile/passes.h"
+#include "core/compile/optimise.h"
 #include "core/formats/paddle/export/save_model.h"
 #include "core/formats/paddle/importer.h"
 

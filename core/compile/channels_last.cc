@@ -4,8 +4,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "core/base/status.h"
-#include "core/compile/passes.h"
-#include "core/compile/rewriter.h"
+#include "core/compile/optimise.h"
+#include "core/graph/rewriter.h"
 #include "core/graph/channel_order.h"
 #include "generated/args/shape.h"
 

@@ -5,9 +5,9 @@
 #include "absl/container/flat_hash_map.h"
 #include "core/backends/common/epilogue.h"
 #include "core/base/status.h"
-#include "core/compile/passes.h"
+#include "core/compile/optimise.h"
 #include "core/compile/ramp.h"
-#include "core/compile/rewriter.h"
+#include "core/graph/rewriter.h"
 #include "core/graph/graph_environment.h"
 #include "core/ops/epilogue_arguments.h"
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "core/base/status.h"
-#include "core/compile/passes.h"
+#include "core/compile/optimise.h"
 
 namespace skiff {
 namespace {

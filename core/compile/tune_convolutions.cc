@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "core/base/status.h"
-#include "core/compile/passes.h"
-#include "core/compile/rewriter.h"
+#include "core/compile/optimise.h"
+#include "core/graph/rewriter.h"
 #include "generated/args/convolution.h"
 #include "generated/args/pooling.h"
 

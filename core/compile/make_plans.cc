@@ -8,7 +8,7 @@
 #include "core/base/status.h"
 #include "core/compile/bind_kernel.h"
 #include "core/compile/constant_pool.h"
-#include "core/compile/passes.h"
+#include "core/compile/optimise.h"
 #include "core/device/gpu.h"
 #include "core/graph/call_frame.h"
 

@@ -1,4 +1,4 @@
-#include "core/compile/rewriter.h"
+#include "core/graph/rewriter.h"
 
 #include <algorithm>
 #include <numeric>

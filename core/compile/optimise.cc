@@ -1,8 +1,8 @@
-#include "core/compile/passes.h"
+#include "core/compile/optimise.h"
 
 #include "core/base/status.h"
 #include "core/compile/ramp.h"
-#include "core/compile/rewriter.h"
+#include "core/graph/rewriter.h"
 
 namespace skiff {
 namespace {

@@ -1,5 +1,5 @@
-#ifndef SKIFF_CORE_COMPILE_REWRITER_H_
-#define SKIFF_CORE_COMPILE_REWRITER_H_
+#ifndef SKIFF_CORE_GRAPH_REWRITER_H_
+#define SKIFF_CORE_GRAPH_REWRITER_H_
 
 #include <utility>
 #include <vector>
@@ -50,4 +50,4 @@ class Rewriter {
 
 }  // namespace skiff
 
-#endif  // SKIFF_CORE_COMPILE_REWRITER_H_
+#endif  // SKIFF_CORE_GRAPH_REWRITER_H_

@@ -1,5 +1,5 @@
-#ifndef SKIFF_CORE_COMPILE_PASSES_H_
-#define SKIFF_CORE_COMPILE_PASSES_H_
+#ifndef SKIFF_CORE_COMPILE_OPTIMISE_H_
+#define SKIFF_CORE_COMPILE_OPTIMISE_H_
 
 #include "absl/status/status.h"
 #include "core/graph/graph.h"
@@ -34,4 +34,4 @@ void AllowWinograd(Graph& graph);
 
 }  // namespace skiff
 
-#endif  // SKIFF_CORE_COMPILE_PASSES_H_
+#endif  // SKIFF_CORE_COMPILE_OPTIMISE_H_
