@@ -3,7 +3,7 @@ set(public_headers ${CMAKE_CURRENT_SOURCE_DIR}/include ${generated}/include)
 
 # The part of the core that opgen shares, and which therefore uses nothing generated.
 file(GLOB foundation_sources CONFIGURE_DEPENDS base/*.cc tensor/*.cc)
-foreach(name argument attribute_checker derivative evaluate expression formula op_spec
+foreach(name argument attribute_checker derivative evaluate expression formula op_spec pattern
              shapes/named_rule shapes/rules)
   list(APPEND foundation_sources ${CMAKE_CURRENT_SOURCE_DIR}/ops/${name}.cc)
 endforeach()

@@ -66,6 +66,8 @@ struct ModelAccess {
     std::shared_ptr<const Holding> holding = nullptr;
   };
 
+  static const CompiledFunction& FunctionOf(const Model& model);
+
   // A model that runs the first function.
   static Model Wrap(Shared shared);
   static Model Compile(Graph graph, const LoadOptions& options,
@@ -82,6 +84,10 @@ struct Model::Impl {
   // What takes the place of weights when the model is run. Empty, or one of them is symbolic.
   std::map<std::string, Tensor> stand_ins = {};
 };
+
+inline const CompiledFunction& ModelAccess::FunctionOf(const Model& model) {
+  return model.impl_->function();
+}
 
 // Runs a session on tensors that may be anywhere.
 std::vector<Tensor> RunSession(const Session& session, absl::Span<const Tensor> inputs,

@@ -5,6 +5,7 @@
 #include "core/api/access.h"
 #include "core/api/errors.h"
 #include "core/device/device_pool.h"
+#include "core/device/gpu.h"
 
 namespace skiff {
 namespace {

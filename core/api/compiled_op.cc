@@ -6,18 +6,18 @@
 #include "core/api/access.h"
 #include "core/api/errors.h"
 #include "core/api/scope_op.h"
-#include "core/compile/optimise.h"
+#include "core/compile/compile.h"
 #include "core/graph/shape_inference.h"
 #include "core/tensor/lod.h"
 
 namespace skiff {
 namespace {
 
-// What compiling depends on: a place, and each input's dtype, rank and levels of LoD.
+// What compiling depends on: a device, and each input's dtype, rank and levels of LoD.
 using Signature = std::vector<int>;
 
-Signature SignatureOf(const std::vector<Tensor>& tensors, Place place) {
-  Signature signature = {static_cast<int>(place.kind), place.index};
+Signature SignatureOf(const std::vector<Tensor>& tensors, Place device) {
+  Signature signature = {static_cast<int>(device.kind), device.index};
   for (const Tensor& tensor : tensors) {
     signature.insert(signature.end(), {static_cast<int>(tensor.dtype()), tensor.rank(),
                                        static_cast<int>(tensor.lod().size())});
@@ -46,8 +46,8 @@ Inputs ByPosition(const std::vector<Tensor>& tensors) {
   return inputs;
 }
 
-Model Compile(Graph graph, Place place) {
-  return ModelAccess::Compile(std::move(graph), {.device = place, .keep_source = false});
+Model Compile(Graph graph, Place device) {
+  return ModelAccess::Compile(std::move(graph), {.device = device, .keep_source = false});
 }
 
 // A view for each input port: the tensors, each followed by its offsets.
@@ -81,32 +81,32 @@ class CompiledOp : public ScopeOp {
 
   std::vector<TensorInfo> InferShapes(const Scope& scope) const override {
     const std::vector<Tensor> tensors = Read(scope);
-    Place place;
+    Place device;
     for (const Tensor& tensor : tensors) {
-      if (place == Place()) place = tensor.device();
+      if (device == Place()) device = tensor.device();
     }
-    const ShapePlan& plan =
-        plans_.Get(SignatureOf(tensors, place), [&] { return PlanShapes(tensors, place); });
+    const ShapeFinder& finder = finders_.Get(SignatureOf(tensors, device),
+                                             [&] { return MakeShapeFinder(tensors, device); });
     std::optional<Outputs> computed;
     std::vector<TensorView> deciding;
-    if (plan.deciding) {
-      computed = plan.deciding->Run(ByPosition(tensors));
+    if (finder.deciding) {
+      computed = finder.deciding->Run(ByPosition(tensors));
       for (const Tensor& tensor : *computed) deciding.push_back(TensorAccess::Dense(tensor));
     }
-    return InfosOf(plan.lowered.outputs,
-                   ValueOrThrow(InferOutputShapes(plan.lowered, PortsOf(tensors), deciding)));
+    return InfosOf(finder.lowered.outputs,
+                   ValueOrThrow(InferOutputShapes(finder.lowered, PortsOf(tensors), deciding)));
   }
 
-  std::vector<Variable> Run(const Scope& scope, Place place) const override {
+  std::vector<Variable> Run(const Scope& scope, Place device) const override {
     const std::vector<Tensor> tensors = Read(scope);
-    const Model& model =
-        models_.Get(SignatureOf(tensors, place), [&] { return Compile(GraphFor(tensors), place); });
-    const Outputs outputs = model.Run(ByPosition(tensors), {.output_device = place});
+    const Model& model = models_.Get(SignatureOf(tensors, device),
+                                     [&] { return Compile(GraphFor(tensors), device); });
+    const Outputs outputs = model.Run(ByPosition(tensors), {.output_device = device});
     return {outputs.begin(), outputs.end()};
   }
 
  private:
-  struct ShapePlan {
+  struct ShapeFinder {
     Graph lowered;
     // Computes the values that decide shapes, if there are any.
     std::optional<Model> deciding = {};
@@ -131,21 +131,21 @@ class CompiledOp : public ScopeOp {
     return ValueOrThrow(described_.ToGraph(std::move(infos)));
   }
 
-  ShapePlan PlanShapes(const std::vector<Tensor>& tensors, Place place) const {
-    ShapePlan plan{GraphFor(tensors)};
-    ThrowIfError(RunPasses(plan.lowered, /*optimize=*/false));
-    Graph graph = plan.lowered;
+  ShapeFinder MakeShapeFinder(const std::vector<Tensor>& tensors, Place device) const {
+    ShapeFinder finder{GraphFor(tensors)};
+    ThrowIfError(RunStages(finder.lowered, {.optimize = false}, CompileStage::kLower));
+    Graph graph = finder.lowered;
     graph.outputs.clear();
-    for (const ValueId id : ValuesThatDecideShapes(plan.lowered)) {
+    for (const ValueId id : ValuesThatDecideShapes(finder.lowered)) {
       graph.outputs.emplace_back("", Ints(), id);
     }
-    if (!graph.outputs.empty()) plan.deciding = Compile(std::move(graph), place);
-    return plan;
+    if (!graph.outputs.empty()) finder.deciding = Compile(std::move(graph), device);
+    return finder;
   }
 
   const DescribedOp& described_;
   mutable Cache<Model> models_;
-  mutable Cache<ShapePlan> plans_;
+  mutable Cache<ShapeFinder> finders_;
 };
 
 }  // namespace

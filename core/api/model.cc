@@ -101,19 +101,19 @@ std::vector<Tensor> RunSession(const Session& session, absl::Span<const Tensor> 
                                const RunOptions& options) {
   absl::InlinedVector<Tensor, 4> copies;
   absl::InlinedVector<TensorView, 4> views;
-  absl::InlinedVector<bool, 4> on_gpu;
+  absl::InlinedVector<bool, 4> on_device;
   for (const Tensor& input : inputs) {
-    Gpu* gpu = TensorAccess::GpuOf(input);
-    const bool is_elsewhere = gpu != nullptr && gpu != session.gpu();
+    const bool is_on_host = input.device() == Place();
+    const bool is_elsewhere = !is_on_host && input.device() != session.device();
     views.push_back(
         TensorAccess::Anywhere(is_elsewhere ? copies.emplace_back(input.CopyTo({})) : input));
-    on_gpu.push_back(gpu != nullptr && !is_elsewhere);
+    on_device.push_back(!is_on_host && !is_elsewhere);
   }
   if (options.profile != nullptr) options.profile->clear();
   Gpu* wanted = ValueOrThrow(DevicePool::GpuAt(options.output_device));
-  Gpu* given = wanted == session.gpu() ? wanted : nullptr;
+  Gpu* given = options.output_device == session.device() ? wanted : nullptr;
   std::vector<Tensor> results;
-  for (DenseTensor& dense : ValueOrThrow(session.Run(views, options, on_gpu))) {
+  for (DenseTensor& dense : ValueOrThrow(session.Run(views, options, on_device))) {
     Tensor& result = results.emplace_back(TensorAccess::Wrap(std::move(dense), given));
     if (given != wanted) result = result.CopyTo(options.output_device);
   }
@@ -183,7 +183,7 @@ Outputs Model::Run(const Inputs& inputs, const RunOptions& options) const {
 
 void Model::ReleaseIdleMemory() const {
   for (const CompiledFunction& function : impl_->shared->functions) {
-    function.session->ReleaseIdleWorkspaces();
+    function.session->ReleaseIdleMemory();
   }
   ReleaseIdleHostMemory();
 }

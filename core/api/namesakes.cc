@@ -7,8 +7,8 @@
 
 #include "absl/hash/hash.h"
 #include "core/base/text.h"
+#include "core/compile/compile.h"
 #include "core/compile/fold_constants.h"
-#include "core/compile/optimise.h"
 #include "core/formats/paddle/export/save_model.h"
 #include "core/formats/paddle/importer.h"
 
@@ -55,8 +55,7 @@ size_t HashOfGraph(const Graph& graph) {
 
 std::optional<size_t> HashOfProgram(const StoredProgram& program) {
   absl::StatusOr<Graph> graph = ImportWithoutWeights(program);
-  if (!graph.ok() || !RunPasses(*graph, /*optimize=*/false).ok() || !RemoveIdentities(*graph).ok())
-    return std::nullopt;
+  if (!graph.ok() || !Simplify(*graph).ok()) return std::nullopt;
   return HashOfGraph(*graph);
 }
 

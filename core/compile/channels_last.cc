@@ -4,9 +4,10 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "core/base/status.h"
+#include "core/compile/lower.h"
 #include "core/compile/optimise.h"
-#include "core/graph/rewriter.h"
 #include "core/graph/channel_order.h"
+#include "core/ops/registry.h"
 #include "generated/args/shape.h"
 
 namespace skiff {
@@ -18,8 +19,8 @@ class LayoutRewriter {
   explicit LayoutRewriter(Rewriter& rewriter) : rewriter_(rewriter) {}
 
   absl::StatusOr<Results> Rewrite(const Node& node) {
-    if (node.op == &kTransposeOp) {
-      SKIFF_ASSIGN_OR_RETURN(const ValueId out, Transpose(node.input(0)[0], Perm(node)));
+    if (const Ints* order = PermutationOf(*node.op, node.arguments)) {
+      SKIFF_ASSIGN_OR_RETURN(const ValueId out, Transpose(node.input(0)[0], *order));
       return Results{{out}};
     }
     Arguments arguments = node.arguments;
@@ -31,9 +32,9 @@ class LayoutRewriter {
         SKIFF_ASSIGN_OR_RETURN(id, ToChannelsLast(id));
       }
     }
-    rewriter_.TakeReordered(moved_inputs < 32 ? (1U << moved_inputs) - 1 : ~0U);
+    TakeReordered(moved_inputs < 32 ? (1U << moved_inputs) - 1 : ~0U);
     SKIFF_ASSIGN_OR_RETURN(Results results, rewriter_.EmitLike(node, std::move(arguments)));
-    rewriter_.TakeReordered(1);
+    TakeReordered(1);
     for (ValueList& ids : results) {
       for (ValueId& id : ids) {
         SKIFF_ASSIGN_OR_RETURN(id, Transpose(id, kToChannelsFirst));
@@ -43,7 +44,8 @@ class LayoutRewriter {
   }
 
  private:
-  static IntList Perm(const Node& transpose) { return std::get<Ints>(transpose.attrs()[0]); }
+  // For the nodes that are emitted next.
+  void TakeReordered(uint32_t inputs) { rewriter_.origin().reordered_inputs = inputs; }
 
   int RankOf(ValueId id) const { return rewriter_.graph().values[id].rank; }
 
@@ -59,9 +61,11 @@ class LayoutRewriter {
       if (op.inputs[i].use != Use::kShape) continue;
       for (ValueId& id : std::get<ValueList>(node.arguments[i])) {
         if (!WasChannelsLast(id)) continue;
-        SKIFF_ASSIGN_OR_RETURN(
-            const Results stand_in,
-            rewriter_.Emit(kTransposeShapeOp, rewriter_.Producer(id)->arguments));
+        const Node& producer = *rewriter_.Producer(id);
+        const OpSpec* shape_only = FindOp(producer.op->shape_only);
+        if (shape_only == nullptr) continue;
+        SKIFF_ASSIGN_OR_RETURN(const Results stand_in,
+                               rewriter_.Emit(*shape_only, producer.arguments));
         id = stand_in[0][0];
       }
     }
@@ -83,7 +87,7 @@ class LayoutRewriter {
     }
     for (size_t i = 0; i < op.attrs.size(); ++i) {
       Argument& attr = arguments[op.inputs.size() + i];
-      // These kernels vectorise over channels, which repays a transpose.
+      // The role promises a kernel that vectorises over channels, which repays a transpose.
       if (op.attrs[i].role == AttrRole::kLayout && AsText(attr) == "NCHW") {
         attr = std::string("NHWC");
         return 1;
@@ -99,7 +103,7 @@ class LayoutRewriter {
 
   // An operand of lower rank is first given the leading axes that broadcasting implies.
   absl::StatusOr<ValueId> ToChannelsLast(ValueId id) {
-    rewriter_.TakeReordered(0);
+    TakeReordered(0);
     if (const int rank = RankOf(id); rank != kUnknownRank && rank < kImageRank) {
       SKIFF_ASSIGN_OR_RETURN(
           const Results padded,
@@ -118,11 +122,13 @@ class LayoutRewriter {
   absl::StatusOr<ValueId> Transpose(ValueId id, IntList perm) {
     Ints merged(perm.begin(), perm.end());
     const Node* producer = rewriter_.Producer(id);
-    if (producer != nullptr && producer->op == &kTransposeOp && IsPermutation(perm) &&
-        IsPermutation(Perm(*producer)) && Perm(*producer).size() == perm.size()) {
-      for (int64_t& axis : merged) axis = Perm(*producer)[axis];
+    const Ints* earlier =
+        producer != nullptr ? PermutationOf(*producer->op, producer->arguments) : nullptr;
+    if (earlier != nullptr && IsPermutation(perm) && IsPermutation(*earlier) &&
+        earlier->size() == perm.size()) {
+      for (int64_t& axis : merged) axis = (*earlier)[axis];
       id = producer->input(0)[0];
-      rewriter_.TakeReordered(producer->origin.reordered_inputs);
+      TakeReordered(producer->origin.reordered_inputs);
       if (std::ranges::is_sorted(merged) && RankOf(id) == std::ssize(merged)) return id;
     }
     const auto [entry, is_new] = transposed_.try_emplace(std::pair(id, merged));
@@ -140,12 +146,10 @@ class LayoutRewriter {
 
 }  // namespace
 
-absl::Status KeepChannelsLast(Graph& graph) {
-  std::optional<LayoutRewriter> layout;
-  return Rewriter::Apply(graph, [&](Rewriter& rewriter, const Node& node) {
-    if (!layout) layout.emplace(rewriter);
-    return layout->Rewrite(node);
-  });
+absl::Status KeepChannelsLast(Graph& graph, const Target& target) {
+  LoweringRewriter rewriter(graph, target);
+  LayoutRewriter layout(rewriter);
+  return rewriter.Apply([&](const Node& node) { return layout.Rewrite(node); });
 }
 
 }  // namespace skiff

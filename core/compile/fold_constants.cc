@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/base/os.h"
-#include "core/compile/bind_kernel.h"
+#include "core/compile/target.h"
 #include "core/device/cpu_context.h"
 #include "core/device/device_pool.h"
 #include "core/graph/call_frame.h"
@@ -33,10 +33,10 @@ absl::StatusOr<std::vector<DenseTensor>> Compute(const Graph& graph, const Node&
                            DenseTensor::Allocate(output.dtype(), output.shape()));
     output = results.emplace_back(std::move(tensor));
   }
-  SKIFF_ASSIGN_OR_RETURN(const CpuKernel kernel, BindCpuKernel(graph, node));
+  SKIFF_ASSIGN_OR_RETURN(const auto kernel, BindKernel(HostBackend(), graph, node));
   MemoryBudget budget(os::UsableMemoryBytes());
   CpuContext context(DevicePool::Threads(), /*threads=*/1, budget);
-  SKIFF_RETURN_IF_ERROR(kernel.Run(context, frame.call()));
+  SKIFF_RETURN_IF_ERROR(kernel->Run({context}, frame.call()));
   return results;
 }
 

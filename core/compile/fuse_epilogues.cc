@@ -7,7 +7,6 @@
 #include "core/base/status.h"
 #include "core/compile/optimise.h"
 #include "core/compile/ramp.h"
-#include "core/graph/rewriter.h"
 #include "core/graph/graph_environment.h"
 #include "core/ops/epilogue_arguments.h"
 

@@ -4,7 +4,7 @@
 
 namespace skiff {
 
-MemoryPlan::MemoryPlan(const Graph& graph, bool is_body, const ValueList& kept)
+Lifetimes::Lifetimes(const Graph& graph, bool is_body, const ValueList& kept)
     : steps(graph.nodes.size()), escapes(graph.values.size()) {
   std::vector<bool> read_later(graph.values.size());
   for (const Port& output : graph.outputs) read_later[output.value] = true;

@@ -7,8 +7,8 @@
 
 namespace skiff {
 
-// What can be decided about memory without shapes. The arena decides the rest as the graph runs.
-struct MemoryPlan {
+// What can be decided about memory without shapes. The arena decides the rest as a plan runs.
+struct Lifetimes {
   struct Step {
     // Values that nothing reads after this node.
     ValueList dying;
@@ -16,9 +16,10 @@ struct MemoryPlan {
     ValueList overwritable;
   };
 
+  Lifetimes() = default;
   // The results of a branch's or a loop's body stay in the arena. Values that are `kept` are
   // treated as results.
-  MemoryPlan(const Graph& graph, bool is_body, const ValueList& kept = {});
+  Lifetimes(const Graph& graph, bool is_body, const ValueList& kept = {});
 
   // One for each node.
   std::vector<Step> steps;

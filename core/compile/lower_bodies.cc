@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "core/base/status.h"
-#include "core/compile/optimise.h"
+#include "core/compile/lower.h"
 
 namespace skiff {
 namespace {
@@ -38,14 +38,14 @@ absl::StatusOr<int> CommonRank(Graph& yes, Graph& no, size_t position) {
 
 }  // namespace
 
-absl::Status LowerBodies(Graph& graph, Node& node) {
+absl::Status LowerBodies(Graph& graph, Node& node, const Target& target) {
   const ValueList& results = node.outputs[0];
   for (size_t i = 0; i < node.bodies.size(); ++i) {
     Graph& body = node.bodies[i];
     Specialize(body, std::get<ValueList>(node.arguments[1 + i]),
                node.op == &kWhileOp ? results.size() : 0, graph);
     body.folding_budget = graph.folding_budget;
-    SKIFF_RETURN_IF_ERROR(Lower(body));
+    SKIFF_RETURN_IF_ERROR(Lower(body, target));
     graph.folding_budget = std::exchange(body.folding_budget, 0);
   }
   for (size_t i = 0; i < results.size(); ++i) {

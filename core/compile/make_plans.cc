@@ -5,11 +5,8 @@
 #include <string>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "core/base/status.h"
-#include "core/compile/bind_kernel.h"
-#include "core/compile/constant_pool.h"
-#include "core/compile/optimise.h"
-#include "core/device/gpu.h"
 #include "core/graph/call_frame.h"
 
 namespace skiff {
@@ -57,154 +54,163 @@ std::string PackingKey(const Graph& graph, const Node& node) {
   return key;
 }
 
-absl::Status RunPassesOnAll(std::vector<Graph>& graphs, bool optimize) {
-  ConstantPool pool;
-  for (Graph& graph : graphs) {
-    SKIFF_RETURN_IF_ERROR(RunPasses(graph, optimize));
-    if (graphs.size() > 1) pool.Share(graph);
-  }
-  return absl::OkStatus();
+Step::Action ActionOf(const Node& node, const Kernel* kernel, const Target& target) {
+  using enum Step::Action;
+  if (node.op == &kIfOp) return kBranch;
+  if (node.op == &kWhileOp) return kLoop;
+  if (node.op == &kCallOp) return kCall;
+  if (node.op == &kUploadOp) return kUpload;
+  if (node.op == &kDownloadOp) return kDownload;
+  if (kernel == nullptr) return kView;
+  if (node.device != Place()) return kRunOnDevice;
+  if (node.op->data_dependent_shape) return kRunAndAdopt;
+  return kernel->has_regions() && target.is_host() ? kRunOrTile : kRunOnHost;
 }
 
-}  // namespace
+bool NeedsKernel(const Node& node) {
+  return node.op->view_of == kAbsent && !node.is_control_flow() && node.op != &kUploadOp &&
+         node.op != &kDownloadOp;
+}
 
-// Binds every program before it prepares any weight. Each weight can then be prepared for all its
+// Binds every plan before it prepares any weight. Each weight can then be prepared for all its
 // readers at once and its original freed, so loading never holds two of all.
-class Program::Binder {
+class Planner {
  public:
-  explicit Binder(Gpu* gpu) : gpu_(gpu) {}
+  explicit Planner(const Target& target) : target_(target) {}
 
-  // The program is not ready, and must live, until PrepareWeights has returned.
-  absl::StatusOr<std::unique_ptr<const Program>> Bind(Graph lowered, bool is_body,
-                                                      const std::vector<bool>& data_inputs) {
-    std::unique_ptr<Program> program(new Program(std::move(lowered), is_body));
-    Draft& draft = drafts_.emplace_back(Draft{*program, program->graph_.CountUses()});
-    Placement placement(program->graph_, data_inputs);
-    for (size_t position = 0; position < program->bindings_.size(); ++position) {
-      const Reader reader{&draft, &program->graph_.nodes[position], &program->bindings_[position]};
-      const absl::Status status = BindNode(reader, placement);
+  // The plan is not ready, and must live, until PrepareWeights has returned.
+  absl::StatusOr<std::unique_ptr<const Plan>> Bind(Graph graph, bool is_body) {
+    std::unique_ptr<Plan> plan(new Plan{std::move(graph)});
+    plan->steps.resize(plan->graph.nodes.size());
+    Draft& draft = drafts_.emplace_back(Draft{plan->graph, plan->graph.CountUses()});
+    for (size_t position = 0; position < plan->steps.size(); ++position) {
+      const Reader reader{&draft, &plan->graph.nodes[position], &plan->steps[position]};
+      const absl::Status status = BindNode(reader);
       if (!status.ok()) return WithContext(status, reader.node->origin.ToString());
     }
-    return program;
+    plan->lifetimes = Lifetimes(plan->graph, is_body);
+    return plan;
   }
 
   absl::Status PrepareWeights() {
     // In the order in which they lie, so that each packed weight takes the room of those before it.
     std::ranges::stable_sort(packings_, {}, [](const std::vector<Reader>& readers) {
       const ValueList ids = PackedInputs(*readers[0].node);
-      return ids.empty() ? nullptr : readers[0].draft->program.graph_.constant(ids[0])->bytes();
+      return ids.empty() ? nullptr : readers[0].draft->graph.constant(ids[0])->bytes();
     });
     for (const std::vector<Reader>& readers : packings_) {
       const absl::Status status = Pack(readers);
       if (!status.ok()) return WithContext(status, readers[0].node->origin.ToString());
     }
-    for (const std::vector<Constant>& uses : uploads_) SKIFF_RETURN_IF_ERROR(Upload(uses));
+    for (const std::vector<Upload>& uploads : uploads_) SKIFF_RETURN_IF_ERROR(Run(uploads));
     return absl::OkStatus();
   }
 
  private:
   struct Draft {
-    Program& program;
-    // How many readers each constant's original still has.
+    // Frees a constant's elements once the last of its readers has a packed or uploaded form.
+    void ForgetOneUse(ValueId id) {
+      if (--use_counts[id] == 0) graph.values[id].constant = WithoutElements(*graph.constant(id));
+    }
+
+    Graph& graph;
     std::vector<int> use_counts;
   };
   struct Reader {
     Draft* draft;
     Node* node;
-    Binding* binding;
+    Step* step;
   };
-  struct Constant {
+  // A constant, and the one that is to hold its elements on the device.
+  struct Upload {
     Draft* draft;
-    ValueId id;
+    ValueId original;
+    ValueId copy;
   };
 
-  absl::Status BindNode(const Reader& reader, Placement& placement) {
-    const Graph& graph = reader.draft->program.graph_;
+  static DenseTensor WithoutElements(const TensorView& tensor) {
+    return {tensor.dtype(), tensor.shape(), nullptr, nullptr};
+  }
+
+  absl::Status BindNode(const Reader& reader) {
+    const Graph& graph = reader.draft->graph;
     Node& node = *reader.node;
-    Binding& binding = *reader.binding;
+    Step& step = *reader.step;
     for (Graph& body : std::exchange(node.bodies, {})) {
-      const std::vector<bool> data_inputs =
-          placement.DataAmong(node.input(1 + binding.bodies.size()));
-      SKIFF_ASSIGN_OR_RETURN(auto bound, Bind(std::move(body), /*is_body=*/true, data_inputs));
-      binding.bodies.push_back(std::move(bound));
+      SKIFF_ASSIGN_OR_RETURN(step.bodies.emplace_back(), Bind(std::move(body), /*is_body=*/true));
     }
-    if (gpu_ != nullptr) binding.cuda_kernel = placement.Place(node);
-    if (binding.cuda_kernel != nullptr) {
-      NoteUploads(*reader.draft, node);
-      return absl::OkStatus();
+    if (NeedsKernel(node)) {
+      const Backend& backend = node.device == Place() ? HostBackend() : *target_.backend;
+      SKIFF_ASSIGN_OR_RETURN(step.kernel, BindKernel(backend, graph, node));
     }
-    if (node.op->view_of != kAbsent || node.is_control_flow()) return absl::OkStatus();
-    SKIFF_ASSIGN_OR_RETURN(binding.kernel, BindCpuKernel(graph, node));
+    step.action = ActionOf(node, step.kernel.get(), target_);
+
     const auto is_constant = [&](ValueId id) { return graph.constant(id) != nullptr; };
-    if (binding.kernel.packs() && !node.HasTensorAttrs() &&
-        std::ranges::all_of(PackedInputs(node), is_constant)) {
+    if (step.action == Step::Action::kRunOnDevice) {
+      NoteUploads(*reader.draft, node);
+    } else if (step.kernel != nullptr && step.kernel->packs() && !node.HasTensorAttrs() &&
+               std::ranges::all_of(PackedInputs(node), is_constant)) {
       packings_.Add(PackingKey(graph, node), reader);
     }
     return absl::OkStatus();
   }
 
-  void NoteUploads(Draft& draft, const Node& node) {
+  void NoteUploads(Draft& draft, Node& node) {
     for (size_t i = 0; i < node.op->inputs.size(); ++i) {
       if (node.op->inputs[i].use != Use::kValues) continue;
-      for (const ValueId id : node.input(i)) {
-        const DenseTensor* constant = draft.program.graph_.constant(id);
-        if (constant != nullptr) uploads_.Add(IdentityOf(*constant), {&draft, id});
+      for (ValueId& id : std::get<ValueList>(node.arguments[i])) {
+        const DenseTensor* constant = draft.graph.constant(id);
+        if (constant == nullptr) continue;
+        const ValueId copy = draft.graph.AddConstant(WithoutElements(*constant));
+        uploads_.Add(IdentityOf(*constant), {&draft, std::exchange(id, copy), copy});
       }
     }
   }
 
   static absl::Status Pack(const std::vector<Reader>& readers) {
-    const Graph& graph = readers[0].draft->program.graph_;
+    const Graph& graph = readers[0].draft->graph;
     CallFrame frame;
     SKIFF_RETURN_IF_ERROR(frame.Bind(graph, *readers[0].node, [&](ValueId id) -> TensorView {
       if (const DenseTensor* constant = graph.constant(id)) return *constant;
       return {graph.values[id].dtype, {}, nullptr};
     }));
     SKIFF_ASSIGN_OR_RETURN(const std::shared_ptr<const PackedWeights> packed,
-                           readers[0].binding->kernel.Pack(frame.call()));
+                           readers[0].step->kernel->Pack(frame.call()));
     if (packed == nullptr) return absl::OkStatus();
     for (const Reader& reader : readers) {
-      reader.binding->packed = packed;
-      for (const ValueId id : PackedInputs(*reader.node)) ForgetOneUse({reader.draft, id});
+      reader.step->packed = packed;
+      for (const ValueId id : PackedInputs(*reader.node)) reader.draft->ForgetOneUse(id);
     }
     return absl::OkStatus();
   }
 
-  absl::Status Upload(const std::vector<Constant>& uses) const {
-    SKIFF_ASSIGN_OR_RETURN(const DenseTensor copy,
-                           gpu_->Upload(*uses[0].draft->program.graph_.constant(uses[0].id)));
-    for (const Constant& use : uses) {
-      use.draft->program.constants_on_gpu_.try_emplace(use.id, copy);
-      ForgetOneUse(use);
+  absl::Status Run(const std::vector<Upload>& uploads) const {
+    const DenseTensor& elements = *uploads[0].draft->graph.constant(uploads[0].original);
+    SKIFF_ASSIGN_OR_RETURN(const DenseTensor on_device, target_.backend->Upload(elements));
+    for (const auto& [draft, original, copy] : uploads) {
+      draft->graph.values[copy].constant = on_device;
+      draft->ForgetOneUse(original);
     }
     return absl::OkStatus();
   }
 
-  static void ForgetOneUse(Constant constant) {
-    if (--constant.draft->use_counts[constant.id] > 0) return;
-    DenseTensor& original = *constant.draft->program.graph_.values[constant.id].constant;
-    original = DenseTensor(original.dtype(), original.shape(), nullptr, nullptr);
-  }
-
-  Gpu* gpu_;
+  const Target& target_;
   std::deque<Draft> drafts_;
   Groups<Reader> packings_;
-  Groups<Constant> uploads_;
+  Groups<Upload> uploads_;
 };
 
-absl::StatusOr<std::vector<std::unique_ptr<const Program>>> Program::CompileAll(
-    std::vector<Graph> graphs, bool optimize, Gpu* gpu) {
-  SKIFF_RETURN_IF_ERROR(RunPassesOnAll(graphs, optimize));
-  Binder binder(gpu);
-  std::vector<std::unique_ptr<const Program>> programs;
+}  // namespace
+
+absl::StatusOr<std::vector<std::unique_ptr<const Plan>>> MakePlans(std::vector<Graph> graphs,
+                                                                   const Target& target) {
+  Planner planner(target);
+  std::vector<std::unique_ptr<const Plan>> plans;
   for (Graph& graph : graphs) {
-    const std::vector<bool> data_inputs(graph.inputs.size(), true);
-    SKIFF_ASSIGN_OR_RETURN(auto program,
-                           binder.Bind(std::move(graph), /*is_body=*/false, data_inputs));
-    programs.push_back(std::move(program));
+    SKIFF_ASSIGN_OR_RETURN(plans.emplace_back(), planner.Bind(std::move(graph), /*is_body=*/false));
   }
-  SKIFF_RETURN_IF_ERROR(binder.PrepareWeights());
-  return programs;
+  SKIFF_RETURN_IF_ERROR(planner.PrepareWeights());
+  return plans;
 }
 
 }  // namespace skiff

@@ -1,34 +1,18 @@
+// The stage that gives each node its device.
 #ifndef SKIFF_CORE_COMPILE_PLACE_H_
 #define SKIFF_CORE_COMPILE_PLACE_H_
 
-#include <vector>
-
-#include "core/backends/cuda/kernel_registry.h"
-#include "core/graph/graph.h"
+#include "core/compile/target.h"
 
 namespace skiff {
 
-// Decides which nodes of a graph run on a GPU. Whatever follows from the inputs' elements goes
-// there if it has a kernel, as do float matrices made from nothing. Arithmetic on shapes stays on
-// the host, so no op waits for the card to learn a size.
-class Placement {
- public:
-  // `data_inputs` says, for each input of the graph, whether it is more than a size or a counter.
-  Placement(const Graph& graph, const std::vector<bool>& data_inputs);
-
-  // Null if the node runs on the host. Call this for each node, in order.
-  const CudaKernelEntry* Place(const Node& node);
-
-  // The `data_inputs` of a body that takes these values.
-  std::vector<bool> DataAmong(const ValueList& arguments) const;
-
- private:
-  const CudaKernelEntry* KernelFor(const Node& node) const;
-
-  const Graph& graph_;
-  // By ValueId.
-  std::vector<bool> is_data_;
-};
+// Whatever follows from the inputs' elements goes to the target's device if that has a kernel for
+// it, as do float matrices made from nothing. Arithmetic on sizes stays on the host, so no op waits
+// for the device to learn a shape.
+//
+// Each tensor that must cross gets one upload or download node. Constants get none: a plan holds
+// them where they are read. Nor do the results, since each run says where it wants them.
+void PlaceNodes(Graph& graph, const Target& target);
 
 }  // namespace skiff
 

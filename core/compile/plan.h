@@ -4,54 +4,57 @@
 #include <memory>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
-#include "absl/status/statusor.h"
-#include "core/backends/cpu/kernel_registry.h"
+#include "core/backends/common/kernel.h"
 #include "core/base/holding.h"
 #include "core/compile/lifetimes.h"
-#include "core/compile/place.h"
+#include "core/compile/target.h"
 #include "core/graph/footprint.h"
-#include "core/graph/graph.h"
 
 namespace skiff {
 
-class Gpu;
+struct Plan;
 
-// A graph that is ready to run: lowered, its kernels bound and its weights packed. Immutable.
-class Program {
- public:
-  // What one node runs. Views and control flow have no kernel.
-  struct Binding {
-    CpuKernel kernel;
-    std::shared_ptr<const PackedWeights> packed;
-    // If set, the node runs on the GPU instead.
-    const CudaKernelEntry* cuda_kernel = nullptr;
-    std::vector<std::unique_ptr<const Program>> bodies;
+// How one node is run.
+struct Step {
+  enum class Action {
+    kRunOnHost,
+    // On the host, by a kernel that can join others to work on a large image tile by tile.
+    kRunOrTile,
+    // On the host, by a kernel that sizes and allocates its own results.
+    kRunAndAdopt,
+    kRunOnDevice,
+    // Gives an input another shape.
+    kView,
+    kUpload,
+    kDownload,
+    kBranch,
+    kLoop,
+    kCall,
   };
 
-  // Weights that the graphs share, or derive alike, are packed or uploaded once. `gpu` is null for
-  // the CPU.
-  static absl::StatusOr<std::vector<std::unique_ptr<const Program>>> CompileAll(
-      std::vector<Graph> graphs, bool optimize, Gpu* gpu);
-
-  const Graph& graph() const { return graph_; }
-  const MemoryPlan& plan() const { return plan_; }
-  const Binding& binding(size_t node) const { return bindings_[node]; }
-  // For a constant whose elements a node on the GPU reads.
-  const void* constant_on_gpu(ValueId id) const { return constants_on_gpu_.at(id).bytes(); }
-
- private:
-  class Binder;
-
-  Program(Graph graph, bool is_body)
-      : graph_(std::move(graph)), plan_(graph_, is_body), bindings_(graph_.nodes.size()) {}
-
-  Graph graph_;
-  Holding holding_{FootprintOf(graph_)};
-  MemoryPlan plan_;
-  std::vector<Binding> bindings_;
-  absl::flat_hash_map<ValueId, DenseTensor> constants_on_gpu_;
+  Action action = Action::kView;
+  // Null unless the action runs one.
+  std::unique_ptr<const Kernel> kernel;
+  // Null unless the kernel has packed the node's weights, which then keep only their shapes.
+  std::shared_ptr<const PackedWeights> packed;
+  // The plans of a branch's or a loop's bodies.
+  std::vector<std::unique_ptr<const Plan>> bodies;
 };
+
+// A graph that is ready to run, with inputs of any shape. A constant that a node reads on a device
+// is in that device's memory.
+struct Plan {
+  Graph graph;
+  // One for each node.
+  std::vector<Step> steps = {};
+  Lifetimes lifetimes = {};
+  Holding holding{FootprintOf(graph)};
+};
+
+// The last stage, which binds kernels and packs weights. The graphs have been placed. Weights that
+// they share are packed or uploaded once.
+absl::StatusOr<std::vector<std::unique_ptr<const Plan>>> MakePlans(std::vector<Graph> graphs,
+                                                                   const Target& target);
 
 }  // namespace skiff
 

@@ -95,7 +95,9 @@ class Attributes : public Environment {
 
   absl::StatusOr<Argument> Lookup(std::string_view name) override {
     const int index = IndexOf(node_.op->attrs, name);
-    return index == kAbsent ? Environment::Lookup(name) : node_.attrs()[index];
+    const bool is_known =
+        index != kAbsent && !std::holds_alternative<ValueList>(node_.attrs()[index]);
+    return is_known ? node_.attrs()[index] : Environment::Lookup(name);
   }
 
  private:

@@ -12,7 +12,7 @@
 namespace skiff {
 
 // What `formula`, the parsed body of an element-wise node, computes from `inputs`, if that is a
-// Ramp. The node has no tensor attributes.
+// Ramp. A formula that reads an attribute given as tensors gives none.
 std::optional<Ramp> AsRamp(const Node& node, const Expression& formula,
                            absl::Span<const Ramp> inputs);
 

@@ -47,7 +47,7 @@ class Differentiator {
  private:
   bool Varies(ValueId id) const { return varying_.contains(id); }
 
-  // The tensors whose elements a node reads and that vary, by their place in its arguments.
+  // The tensors whose elements a node reads and that vary, by their position in its arguments.
   std::map<size_t, ValueList> VaryingArguments(const Node& node) const {
     std::map<size_t, ValueList> found;
     for (size_t i = 0; i < node.arguments.size(); ++i) {
@@ -75,7 +75,7 @@ class Differentiator {
     while (end-- > begin) {
       if (std::ranges::none_of(std::views::join(graph_.nodes[end].outputs), has_gradient)) continue;
       const Node node = graph_.nodes[end];  // Appending moves the nodes.
-      origin_ = {"the gradient of " + node.origin.label, node.origin.place};
+      origin_ = {"the gradient of " + node.origin.label, node.origin.location};
       const absl::Status status = PassBack(node);
       if (!status.ok()) return WithContext(status, "the gradient of " + node.origin.ToString());
     }
@@ -236,7 +236,7 @@ class Differentiator {
   absl::flat_hash_set<ValueId> varying_;
   absl::flat_hash_map<ValueId, ValueId> gradients_;
   std::set<std::string> lacking_;
-  // Of the nodes that are being added.
+  // The origin of the nodes that are being added.
   Origin origin_;
 };
 

@@ -28,7 +28,7 @@ class CallFrame {
   std::string DescribeInputs() const;
   std::string DescribeOutputs() const;
 
-  // The node's place in the model, and the shapes that it was given, as the model has them.
+  // The node's origin in the model, and the shapes that it was given, as the model has them.
   std::string Describe(const Node& node) const;
   // The node's `failure` after that description, and in the same terms.
   absl::Status Explain(const absl::Status& failure, const Node& node) const;

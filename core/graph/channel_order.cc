@@ -6,7 +6,6 @@
 #include "core/base/status.h"
 #include "core/ops/attribute_checker.h"
 #include "core/ops/shapes/rules.h"
-#include "generated/args/shape.h"
 
 namespace skiff {
 namespace {
@@ -50,8 +49,9 @@ absl::Status CheckChannelsFirst(const Node& node, const OpCall& call) {
   const OpSpec& op = *node.op;
   if (!op.epilogue_channels.empty()) return CheckResidual(node, call);
   Arguments attrs(call.attrs.begin(), call.attrs.end());
-  const auto* const moved = std::ranges::find_if(
-      op.attrs, [](const AttrSpec& attr) { return attr.role != AttrRole::kPlain; });
+  const auto* const moved = std::ranges::find_if(op.attrs, [](const AttrSpec& attr) {
+    return attr.role == AttrRole::kAxis || attr.role == AttrRole::kLayout;
+  });
   if (moved != op.attrs.end()) {
     Argument& attr = attrs[moved - op.attrs.begin()];
     if (moved->role == AttrRole::kAxis) {
@@ -67,8 +67,14 @@ absl::Status CheckChannelsFirst(const Node& node, const OpCall& call) {
 
 }  // namespace
 
+const Ints* PermutationOf(const OpSpec& op, const Arguments& arguments) {
+  const auto* attr = std::ranges::find(op.attrs, AttrRole::kPermutation, &AttrSpec::role);
+  if (attr == op.attrs.end()) return nullptr;
+  return std::get_if<Ints>(&arguments[op.inputs.size() + (attr - op.attrs.begin())]);
+}
+
 bool IsTranspose(const OpSpec& op, const Arguments& arguments, IntList perm) {
-  const auto* given = &op == &kTransposeOp ? std::get_if<Ints>(&arguments[1]) : nullptr;
+  const Ints* given = PermutationOf(op, arguments);
   return given != nullptr && IntList(*given) == perm;
 }
 

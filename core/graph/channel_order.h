@@ -16,6 +16,10 @@ inline constexpr std::array<int64_t, kImageRank> kToChannelsLast = {0, 2, 3, 1};
 // Also says where each channels-first axis stands in channels-last.
 inline constexpr std::array<int64_t, kImageRank> kToChannelsFirst = {0, 3, 1, 2};
 
+// The order in which `op` with these arguments puts its input's axes. Null unless that is all it
+// does.
+const Ints* PermutationOf(const OpSpec& op, const Arguments& arguments);
+
 // Whether `op` with these arguments is a transpose by `perm`.
 bool IsTranspose(const OpSpec& op, const Arguments& arguments, IntList perm);
 

@@ -13,7 +13,7 @@ namespace {
 constexpr OperandSpec kAnyTensors = {.name = "tensors", .dtypes = DataTypeSet::All(), .list = true};
 constexpr OperandSpec kLists[] = {kAnyTensors, kAnyTensors, kAnyTensors};
 
-constexpr OpSpec ControlFlow(std::string_view name, size_t inputs) {
+constexpr OpSpec WithoutSchema(std::string_view name, size_t inputs) {
   return {.name = name,
           .family = "",
           .summary = "",
@@ -24,9 +24,11 @@ constexpr OpSpec ControlFlow(std::string_view name, size_t inputs) {
 
 }  // namespace
 
-constinit const OpSpec kCallOp = ControlFlow("call", 1);
-constinit const OpSpec kIfOp = ControlFlow("if", 3);
-constinit const OpSpec kWhileOp = ControlFlow("while", 3);
+constinit const OpSpec kCallOp = WithoutSchema("call", 1);
+constinit const OpSpec kIfOp = WithoutSchema("if", 3);
+constinit const OpSpec kWhileOp = WithoutSchema("while", 3);
+constinit const OpSpec kUploadOp = WithoutSchema("upload", 1);
+constinit const OpSpec kDownloadOp = WithoutSchema("download", 1);
 
 Shape CountsOf(const Node& node) {
   Shape counts;

@@ -13,6 +13,7 @@
 
 #include "core/ops/op_spec.h"
 #include "core/tensor/dense_tensor.h"
+#include "skiff/place.h"
 
 namespace skiff {
 
@@ -21,10 +22,10 @@ struct Value {
   DataType dtype = DataType::kFloat32;
   int rank = kUnknownRank;
   std::optional<DenseTensor> constant = {};
-  // It stands for a variable on a path that never writes it.
+  // True if the value stands for a variable on a path that never writes it.
   bool is_undefined = false;
 
-  // What a file says of it, for saving. Only a weight has a name.
+  // What a file says of the value, for saving. Only a weight has a name.
   std::string name = {};
   std::optional<Ints> declared_shape = {};
 };
@@ -40,16 +41,16 @@ struct Origin {
   // The op as it was written, with any that were fused into it: "conv2d+batch_norm".
   std::string label;
   // "op 12, which writes 'conv2d_3.tmp_0'"; may be empty.
-  std::string place = {};
+  std::string location = {};
   // A bit for each of the node's inputs whose images the model has channels-first, and the node
   // takes channels-last.
   uint32_t reordered_inputs = 0;
 
-  std::string ToString() const { return place.empty() ? label : label + " (" + place + ")"; }
+  std::string ToString() const { return location.empty() ? label : label + " (" + location + ")"; }
 };
 
-// A program that is already compiled. Only the runtime can look inside.
-class Session;
+// A function that is already compiled. Only the runtime can look inside.
+class Callee;
 
 struct Node;
 
@@ -59,7 +60,7 @@ struct Port {
   // As the program declares it, with -1 for a size that varies.
   Ints shape;
   ValueId value = 0;
-  // So many ports follow this one, which hold its offsets at each level of LoD.
+  // The number of ports after this one that hold its offsets, one for each level of LoD.
   int lod_level = 0;
 };
 
@@ -88,13 +89,18 @@ struct Graph {
 // The ops of control flow have no schemas, and passes leave them as they are. Each has one output,
 // a list of any tensors.
 //
-// Runs a Session on its one list of inputs.
+// Runs a Callee on its one list of inputs.
 extern const OpSpec kCallOp;
 // Takes a condition, and a list of arguments for each of two bodies. Runs the first if it holds.
 extern const OpSpec kIfOp;
 // Takes a condition, and a list of arguments for its one body. That gives the next condition, and
 // then new values for the first of its arguments; the last of those are the results.
 extern const OpSpec kWhileOp;
+
+// The copies between the host and a device, which have no schemas either. Each passes its one
+// tensor on as it is if that is already there.
+extern const OpSpec kUploadOp;
+extern const OpSpec kDownloadOp;
 
 struct Node {
   // Every input is a ValueList, which is empty if the input is absent.
@@ -118,13 +124,15 @@ struct Node {
   Results outputs;
   Origin origin;
   // Set if the op is kCallOp.
-  std::shared_ptr<const Session> callee = nullptr;
-  // Those of a branch or a loop, until they are compiled.
+  std::shared_ptr<const Callee> callee = nullptr;
+  // The bodies of a branch or a loop, until a plan takes them.
   std::vector<Graph> bodies = {};
-  // Its op has them, or an op at any depth of its bodies or its callee.
+  // True if the op has side effects, or any op within its bodies or its callee does.
   bool has_side_effects = false;
   // Gives the graph of `callee` as it was before lowering. Null if its model kept no source.
   std::function<absl::StatusOr<Graph>()> callee_source = nullptr;
+  // Where the node runs, once the graph has been placed.
+  Place device = {};
 };
 
 // Drops the nodes and frees the constants that no output and no side effect needs.

@@ -9,42 +9,43 @@
 
 namespace skiff {
 
-// Rebuilds a graph node by node. Whatever is emitted is lowered on the way in: composites are
-// inlined and constants folded, so that only ops with kernels, and views, remain.
+// Rebuilds a graph node by node.
 class Rewriter {
  public:
   // Emits what replaces `node`, whose inputs are already values of the new graph.
-  using Rule = absl::FunctionRef<absl::StatusOr<Results>(Rewriter& rewriter, const Node& node)>;
+  using Rule = absl::FunctionRef<absl::StatusOr<Results>(const Node& node)>;
 
-  // Applies `rule` to each node in turn, and then drops whatever no output needs. Control flow is
-  // kept, and the rule does not see inside it.
-  static absl::Status Apply(Graph& graph, Rule rule, bool lower_bodies = false);
+  explicit Rewriter(Graph& graph) : graph_(graph) {}
+  virtual ~Rewriter() = default;
 
-  const Graph& graph() const { return graph_; }
+  // Applies `rule` to each node in turn, and then drops whatever no output needs. The rule sees
+  // neither control flow nor its bodies.
+  absl::Status Apply(Rule rule);
+
+  Graph& graph() const { return graph_; }
   // The emitted node that writes `id`, or null. Valid until the next node is emitted.
   const Node* Producer(ValueId id) const;
 
-  // `counts` is as for MakeNode. The new nodes stand for the node that is being replaced.
+  // `counts` is as for MakeNode. The new node stands for the node that is being replaced.
   absl::StatusOr<Results> Emit(const OpSpec& op, Arguments arguments, IntList counts = {});
   // Emits the op of `node` with other arguments.
   absl::StatusOr<Results> EmitLike(const Node& node, Arguments arguments);
-  // Makes the nodes that are emitted next stand for another one.
-  void StandFor(Origin origin) { origin_ = std::move(origin); }
-  // Sets their Origin::reordered_inputs.
-  void TakeReordered(uint32_t inputs) { origin_.reordered_inputs = inputs; }
-  // Emits a node that is already lowered, as it is.
+  // Emits a node as it is.
   Results Keep(Node node);
 
+  // What the nodes that are emitted next stand for.
+  Origin& origin() { return origin_; }
+
+ protected:
+  // Takes each node that Emit has made, and gives what its results are in the new graph.
+  virtual absl::StatusOr<Results> Accept(Node node) { return Keep(std::move(node)); }
+  // Sees each branch, loop and call before it is kept.
+  virtual absl::Status VisitControlFlow(Node& /*node*/) { return absl::OkStatus(); }
+
  private:
-  explicit Rewriter(Graph& graph) : graph_(graph) {}
-
-  absl::Status RunChecks(const Node& node);
-  absl::StatusOr<Results> Inline(const Node& node);
-  absl::Status ForgetWhatIsNotRead(Node& node);
-
   Graph& graph_;
   Origin origin_;
-  // By ValueId.
+  // The position of the node that writes each value.
   std::vector<int> producers_;
 };
 

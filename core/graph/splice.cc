@@ -11,25 +11,25 @@ namespace skiff {
 absl::StatusOr<ValueList> Splice(Graph& graph, Graph part, const ValueList& arguments,
                                  const std::map<std::string, ValueId>& weights) {
   RemoveDeadCode(part);
-  std::vector<ValueId> places(part.values.size(), kAbsent);
-  for (size_t i = 0; i < arguments.size(); ++i) places[part.inputs[i].value] = arguments[i];
-  const auto place = [&](ValueId id) {
-    if (places[id] != kAbsent) return places[id];
+  std::vector<ValueId> ids_here(part.values.size(), kAbsent);
+  for (size_t i = 0; i < arguments.size(); ++i) ids_here[part.inputs[i].value] = arguments[i];
+  const auto carry_over = [&](ValueId id) {
+    if (ids_here[id] != kAbsent) return ids_here[id];
     Value& value = part.values[id];
     if (const auto weight = weights.find(value.name); weight != weights.end())
       return weight->second;
-    value.declared_shape.reset();  // It need not hold for these arguments.
+    value.declared_shape.reset();  // The shape need not hold for these arguments.
     graph.values.push_back(std::move(value));
-    return places[id] = static_cast<ValueId>(graph.values.size() - 1);
+    return ids_here[id] = static_cast<ValueId>(graph.values.size() - 1);
   };
 
   for (Node& node : part.nodes) {
     for (Argument& argument : node.arguments) {
       if (auto* ids = std::get_if<ValueList>(&argument))
-        std::ranges::transform(*ids, ids->begin(), place);
+        std::ranges::transform(*ids, ids->begin(), carry_over);
     }
     if (node.is_control_flow()) {
-      std::ranges::transform(node.outputs[0], node.outputs[0].begin(), place);
+      std::ranges::transform(node.outputs[0], node.outputs[0].begin(), carry_over);
       graph.nodes.push_back(std::move(node));
       continue;
     }
@@ -38,11 +38,11 @@ absl::StatusOr<ValueList> Splice(Graph& graph, Graph part, const ValueList& argu
     if (!results.ok()) return WithContext(results.status(), node.origin.ToString());
     for (size_t i = 0; i < node.outputs.size(); ++i) {
       for (size_t j = 0; j < node.outputs[i].size(); ++j)
-        places[node.outputs[i][j]] = (*results)[i][j];
+        ids_here[node.outputs[i][j]] = (*results)[i][j];
     }
   }
   ValueList outputs;
-  for (const Port& output : part.outputs) outputs.push_back(place(output.value));
+  for (const Port& output : part.outputs) outputs.push_back(carry_over(output.value));
   return outputs;
 }
 

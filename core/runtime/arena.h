@@ -11,7 +11,7 @@
 
 namespace skiff {
 
-// Places a run's intermediate tensors in one region, reusing the space of those that are dead.
+// Holds a run's intermediate tensors in one region, reusing the space of those that are dead.
 // The region keeps the largest size that it ever needed. It may move as it grows, so a block is
 // known by its offset.
 class Arena {
@@ -44,7 +44,7 @@ class Arena {
 
   MemoryBudget& budget_;
   Pages pages_;
-  // Those that are live, by offset.
+  // The blocks that are live, by offset.
   std::vector<Block> blocks_;
   int64_t extent_ = 0;
 };

@@ -4,11 +4,10 @@
 #include <chrono>
 #include <utility>
 
-#include "core/device/cuda_context.h"
-#include "core/runtime/session.h"
-
 namespace skiff {
 namespace {
+
+using enum Step::Action;
 
 absl::Status CheckNotStopped(const RunOptions& options) {
   if (options.stop_token.stop_requested()) return absl::CancelledError("the run was cancelled");
@@ -25,304 +24,205 @@ absl::StatusOr<bool> IsTrue(const TensorView& condition) {
 
 }  // namespace
 
-Executor::Executor(const Program& program, const MemoryPlan& plan, CpuContext& context,
-                   PipelinePlanner planner, Arena& arena, CudaContext* cuda)
-    : program_(program),
-      graph_(program.graph()),
-      plan_(plan),
-      context_(context),
-      planner_(planner),
-      arena_(arena),
-      cuda_(cuda),
-      pipeline_(context),
-      slots_(graph_.values.size()) {}
-
-void Executor::Feed(size_t input, const TensorView& view) { InputSlot(input).view = view; }
-
-void Executor::Clear() {
-  for (Slot& slot : slots_) Release(slot);
-  for (const auto& [program, body] : bodies_) body->Clear();
-}
-
 absl::Status Executor::Run(const RunOptions& options) {
-  for (size_t position = 0; position < graph_.nodes.size(); ++position) {
-    SKIFF_RETURN_IF_ERROR(Step(position, options));
+  for (size_t position = 0; position < plan_.steps.size(); ++position) {
+    SKIFF_RETURN_IF_ERROR(RunStep(position, options));
   }
-  for (const Port& output : graph_.outputs) SKIFF_RETURN_IF_ERROR(Resolve(slots_[output.value]));
+  for (const Port& output : plan_.graph.outputs)
+    SKIFF_RETURN_IF_ERROR(tiler_.Compute(output.value));
   return absl::OkStatus();
 }
 
-absl::Status Executor::RunStrand(const Strand& strand, Executor& shared, BlockPool& blocks,
-                                 const RunOptions& options) {
-  blocks_ = &blocks;
-  for (const ValueId id : strand.imports) slots_[id] = shared.slots_[id];
-  for (const int position : strand.positions) SKIFF_RETURN_IF_ERROR(Step(position, options));
-  for (const ValueId id : strand.imports) Release(id);
-  for (const ValueId id : strand.exports) {
-    SKIFF_ASSIGN_OR_RETURN(shared.slots_[id], Export(id));
-  }
-  return absl::OkStatus();
-}
-
-absl::Status Executor::Step(size_t position, const RunOptions& options) {
+absl::Status Executor::RunStep(size_t position, const RunOptions& options) {
   SKIFF_RETURN_IF_ERROR(CheckNotStopped(options));
-  const Node& node = graph_.nodes[position];
-  if (cuda_ != nullptr) SKIFF_RETURN_IF_ERROR(Stage(position, options));
-  if (deferred_count_ > 0) {
-    const absl::Status status = ResolveArguments(position);
+  const Node& node = plan_.graph.nodes[position];
+  const Step& step = plan_.steps[position];
+  profiler_ = {options.profile, values_.resources().queue};
+  if (!tiler_.is_idle()) {
+    const absl::Status status = tiler_.ComputeArguments(node, step);
     if (!status.ok()) return WithContext(status, node.origin.ToString());
   }
-  // The ops within a call, a branch or a loop add their own entries.
-  const bool is_timed = options.profile != nullptr && !node.is_control_flow();
-  const auto start = is_timed ? Clock::now() : Clock::time_point();
-  pipeline_time_ = {};
-  if (const absl::Status status = RunNode(position, options); !status.ok()) {
+
+  if (profiler_.is_on()) profiler_.Start();
+  if (const absl::Status status = Perform(position, options); !status.ok()) {
     return frame_.Explain(status, node);
   }
-  const Program::Binding& binding = program_.binding(position);
-  if (is_timed) {
-    SKIFF_RETURN_IF_ERROR(Record(options, node.origin,
-                                 frame_.DescribeInputs() + " -> " + frame_.DescribeOutputs(),
-                                 binding.cuda_kernel != nullptr, start + pipeline_time_));
+  values_.resources().host.EndKernel();
+  for (const ValueId id : values_.lifetimes().steps[position].dying) {
+    if (!tiler_.is_idle()) tiler_.Drop(id);
+    values_.Release(values_[id]);
   }
-  if (!binding.kernel.has_regions() || slots_[node.output()].deferred == nullptr)
-    return absl::OkStatus();
-  Slot& slot = slots_[node.output()];
-  slot.deferred->profile = options.profile;
-  if (is_timed) slot.deferred->profile_entry = options.profile->size() - 1;
-  const absl::Status status = slot.deferred->is_due ? Resolve(slot) : absl::OkStatus();
+  // A copy records itself if there was one to make, as do the ops within a body or a call.
+  if (profiler_.is_on() && (step.kernel != nullptr || step.action == kView)) {
+    SKIFF_RETURN_IF_ERROR(profiler_.Record(
+        node.origin, frame_.DescribeInputs() + " -> " + frame_.DescribeOutputs(), node.device));
+  }
+
+  if (tiler_.is_idle() || step.action != kRunOrTile) return absl::OkStatus();
+  const absl::Status status = tiler_.ComputeIfDue(node.output());
   return status.ok() ? status : WithContext(status, frame_.Describe(node));
 }
 
-absl::Status Executor::Record(const RunOptions& options, const Origin& origin, std::string shapes,
-                              bool on_gpu, Clock::time_point start) {
-  if (options.profile == nullptr) return absl::OkStatus();
-  if (on_gpu) SKIFF_RETURN_IF_ERROR(cuda_->Wait());
-  options.profile->push_back({origin.label, origin.place, std::move(shapes), Clock::now() - start,
-                              on_gpu ? cuda_->gpu().place() : skiff::Place()});
+void Executor::Clear() {
+  tiler_.DropAll();
+  values_.ReleaseAll();
+  for (const auto& [plan, body] : bodies_) {
+    if (body != nullptr) body->Clear();
+  }
+}
+
+absl::Status Executor::Perform(size_t position, const RunOptions& options) {
+  const Node& node = plan_.graph.nodes[position];
+  const Step& step = plan_.steps[position];
+  SKIFF_RETURN_IF_ERROR(
+      frame_.Bind(plan_.graph, node, [this](ValueId id) { return values_.View(id); }));
+  if (step.kernel != nullptr || step.action == kView) {
+    frame_.call().packed = step.packed.get();
+    SKIFF_RETURN_IF_ERROR(InferShapes(*node.op, frame_.call()));
+  }
+  switch (step.action) {
+    case kRunOrTile: {
+      SKIFF_ASSIGN_OR_RETURN(const bool is_put_off, tiler_.TryToPutOff(node, step, frame_));
+      if (is_put_off) return absl::OkStatus();
+      [[fallthrough]];
+    }
+    case kRunOnHost:
+    case kRunOnDevice:
+      return RunKernel(node, step, values_.lifetimes().steps[position].overwritable);
+    case kRunAndAdopt:
+      return RunAndAdopt(node, step);
+    case kView:
+      values_[node.output()] = values_.Share(node.input(node.op->view_of)[0]);
+      values_[node.output()].view.set_shape(frame_.outputs()[0].shape());
+      return absl::OkStatus();
+    case kUpload:
+    case kDownload:
+      return Copy(node, /*to_device=*/step.action == kUpload);
+    case kBranch:
+      return Branch(node, step, options);
+    case kLoop:
+      return Loop(node, step, options);
+    case kCall:
+      break;
+  }
+  return Call(node, options);
+}
+
+absl::Status Executor::RunKernel(const Node& node, const Step& step,
+                                 const ValueList& overwritable) {
+  const bool is_on_device = step.action == kRunOnDevice;
+  const ValueList none;
+  MutableTensorView* output = frame_.outputs().data();
+  for (const ValueList& ids : node.outputs) {
+    for (const ValueId id : ids) {
+      Slot& slot = values_[id];
+      slot.view = *output++;
+      SKIFF_RETURN_IF_ERROR(
+          is_on_device ? values_.AllocateOnDevice(slot)
+                       : values_.Allocate(id, slot, id == node.output() ? overwritable : none));
+    }
+  }
+  // Only now are addresses final: the arena may have moved.
+  const RunResources& resources = values_.resources();
+  TensorView* input = frame_.inputs().data();
+  for (size_t i = 0; i < node.op->inputs.size(); ++i) {
+    for (const ValueId id : node.input(i)) {
+      if (values_[id].block != kAbsent) input->set_data(resources.arena.address(values_[id].block));
+      ++input;
+    }
+  }
+  output = frame_.outputs().data();
+  for (const ValueList& ids : node.outputs) {
+    for (const ValueId id : ids) output++->set_data(values_.View(values_[id]).bytes());
+  }
+
+  absl::Status status = step.kernel->Run({resources.host, resources.queue}, frame_.call());
+  if (is_on_device) resources.queue->EndKernel([&] { return frame_.Describe(node); });
+  return status;
+}
+
+absl::Status Executor::RunAndAdopt(const Node& node, const Step& step) {
+  CpuContext& host = values_.resources().host;
+  SKIFF_RETURN_IF_ERROR(step.kernel->Run({host}, frame_.call()));
+  const std::vector<DenseTensor>& allocated = host.allocated_outputs();
+  const MutableTensorView* output = frame_.outputs().data();
+  for (const ValueList& ids : node.outputs) {
+    for (const ValueId id : ids) {
+      const auto tensor = std::ranges::find(allocated, output->bytes(), &DenseTensor::bytes);
+      if (tensor == allocated.end()) return absl::InternalError("the kernel left out an output");
+      values_[id].view = *output++;
+      SKIFF_RETURN_IF_ERROR(values_.Adopt(values_[id], *tensor));
+    }
+  }
   return absl::OkStatus();
 }
 
-absl::Status Executor::RunNode(size_t position, const RunOptions& options) {
-  const Node& node = graph_.nodes[position];
-  SKIFF_RETURN_IF_ERROR(frame_.Bind(graph_, node, [this](ValueId id) { return View(id); }));
-  SKIFF_RETURN_IF_ERROR(!node.is_control_flow() ? RunOp(position)
-                        : node.op == &kIfOp     ? Branch(position, options)
-                        : node.op == &kWhileOp  ? Loop(position, options)
-                                                : Call(node, options));
-  context_.EndKernel();
-  for (const ValueId id : plan_.steps[position].dying) Release(id);
-  return absl::OkStatus();
-}
-
-absl::Status Executor::RunOp(size_t position) {
-  const Node& node = graph_.nodes[position];
-  const Program::Binding& binding = program_.binding(position);
-  frame_.call().packed = binding.packed.get();
-  SKIFF_RETURN_IF_ERROR(InferShapes(*node.op, frame_.call()));
-  if (node.op->view_of != kAbsent) {
-    Slot& slot = slots_[node.output()] = Share(node.input(node.op->view_of)[0]);
-    slot.view.set_shape(frame_.outputs()[0].shape());
+absl::Status Executor::Copy(const Node& node, bool to_device) {
+  const ValueId id = node.input(0)[0];
+  Slot& copy = values_[node.output()];
+  if (values_.IsOnDevice(id) == to_device) {
+    copy = values_.Share(id);
     return absl::OkStatus();
   }
-  if (binding.cuda_kernel != nullptr) return RunOnGpu(node, *binding.cuda_kernel);
-  if (node.op->data_dependent_shape) {
-    SKIFF_RETURN_IF_ERROR(binding.kernel.Run(context_, frame_.call()));
-    return AdoptAllocatedOutputs(node);
-  }
-  if (binding.kernel.has_regions() && cuda_ == nullptr) {
-    SKIFF_ASSIGN_OR_RETURN(const bool is_deferred, TryToDefer(position));
-    if (is_deferred) return absl::OkStatus();
-  }
-  SKIFF_RETURN_IF_ERROR(PlaceOutputs(node, plan_.steps[position]));
-  return binding.kernel.Run(context_, frame_.call());
+  SKIFF_ASSIGN_OR_RETURN(copy, to_device ? values_.Upload(id) : values_.Download(id));
+  return profiler_.is_on() ? profiler_.Record(node.origin, copy.view.Describe(), node.device)
+                           : absl::OkStatus();
 }
 
-absl::Status Executor::Call(const Node& call, RunOptions options) {
-  options.output_device = {};
-  SKIFF_ASSIGN_OR_RETURN(const std::vector<DenseTensor> results,
-                         call.callee->Run(frame_.inputs(), options));
-  for (size_t i = 0; i < results.size(); ++i) {
-    Slot& slot = slots_[call.outputs[0][i]];
-    slot.view = results[i];
-    SKIFF_RETURN_IF_ERROR(Own(slot, results[i]));
-  }
-  return absl::OkStatus();
-}
-
-absl::Status Executor::Branch(size_t position, const RunOptions& options) {
-  const Node& node = graph_.nodes[position];
-  SKIFF_ASSIGN_OR_RETURN(const bool holds, IsTrue(View(node.input(0)[0])));
+absl::Status Executor::Branch(const Node& node, const Step& step, const RunOptions& options) {
+  SKIFF_ASSIGN_OR_RETURN(const bool holds, IsTrue(values_.View(node.input(0)[0])));
   const size_t chosen = holds ? 0 : 1;
-  Executor& body = BodyOf(position, chosen);
-  for (size_t i = 0; const ValueId id : node.input(1 + chosen)) body.InputSlot(i++) = Share(id);
+  Executor& body = ExecutorOf(*step.bodies[chosen]);
+  for (size_t i = 0; const ValueId id : node.input(1 + chosen))
+    body.values_.input(i++) = values_.Share(id);
   SKIFF_RETURN_IF_ERROR(body.Run(options));
-  for (size_t i = 0; const ValueId id : node.outputs[0]) slots_[id] = body.Share(body.Output(i++));
+  for (size_t i = 0; const ValueId id : node.outputs[0])
+    values_[id] = body.values_.Share(body.Output(i++));
   body.Clear();
   return absl::OkStatus();
 }
 
 // Between passes, the carried values are in the slots of the node's results. Each moves into the
 // body rather than being shared with it, so that an op there may update it in place.
-absl::Status Executor::Loop(size_t position, const RunOptions& options) {
-  const Node& node = graph_.nodes[position];
+absl::Status Executor::Loop(const Node& node, const Step& step, const RunOptions& options) {
   const ValueList& arguments = node.input(1);
   const ValueList& carried = node.outputs[0];
-  Executor& body = BodyOf(position, 0);
-  for (size_t i = 0; i < carried.size(); ++i) slots_[carried[i]] = Share(arguments[i]);
-  SKIFF_ASSIGN_OR_RETURN(bool go_on, IsTrue(View(node.input(0)[0])));
+  Executor& body = ExecutorOf(*step.bodies[0]);
+  for (size_t i = 0; i < carried.size(); ++i) values_[carried[i]] = values_.Share(arguments[i]);
+  SKIFF_ASSIGN_OR_RETURN(bool go_on, IsTrue(values_.View(node.input(0)[0])));
   while (go_on) {
     SKIFF_RETURN_IF_ERROR(CheckNotStopped(options));
     for (size_t i = 0; i < arguments.size(); ++i) {
-      body.InputSlot(i) =
-          i < carried.size() ? std::exchange(slots_[carried[i]], {}) : Share(arguments[i]);
+      body.values_.input(i) =
+          i < carried.size() ? std::exchange(values_[carried[i]], {}) : values_.Share(arguments[i]);
     }
     SKIFF_RETURN_IF_ERROR(body.Run(options));
-    SKIFF_RETURN_IF_ERROR(body.BringToHost(body.Output(0), options));
-    SKIFF_ASSIGN_OR_RETURN(go_on, IsTrue(body.View(body.Output(0))));
-    for (size_t i = 0; i < carried.size(); ++i) slots_[carried[i]] = body.Share(body.Output(1 + i));
+    SKIFF_ASSIGN_OR_RETURN(go_on, IsTrue(body.values_.View(body.Output(0))));
+    for (size_t i = 0; i < carried.size(); ++i)
+      values_[carried[i]] = body.values_.Share(body.Output(1 + i));
     body.Clear();
   }
   return absl::OkStatus();
 }
 
-Executor& Executor::BodyOf(size_t position, size_t body) {
-  const Program& program = *program_.binding(position).bodies[body];
-  if (!bodies_.contains(&program)) {
-    bodies_.emplace(&program, std::make_unique<Executor>(program, program.plan(), context_,
-                                                         planner_, arena_, cuda_));
-  }
-  return *bodies_[&program];
-}
-
-absl::Status Executor::PlaceOutputs(const Node& node, const MemoryPlan::Step& step) {
-  const ValueList none;
-  MutableTensorView* output = frame_.outputs().data();
-  for (const ValueList& ids : node.outputs) {
-    for (const ValueId id : ids) {
-      slots_[id].view = *output++;
-      SKIFF_RETURN_IF_ERROR(Place(id, slots_[id], id == node.output() ? step.overwritable : none));
-    }
-  }
-  // Only now are addresses final: the arena may have moved.
-  TensorView* input = frame_.inputs().data();
-  for (size_t i = 0; i < node.op->inputs.size(); ++i) {
-    for (const ValueId id : node.input(i)) {
-      if (slots_[id].block != kAbsent) input->set_data(arena_.address(slots_[id].block));
-      ++input;
-    }
-  }
-  output = frame_.outputs().data();
-  for (const ValueList& ids : node.outputs) {
-    for (const ValueId id : ids) output++->set_data(View(id).bytes());
+absl::Status Executor::Call(const Node& node, const RunOptions& options) {
+  SKIFF_ASSIGN_OR_RETURN(const std::vector<DenseTensor> results,
+                         node.callee->Call(frame_.inputs(), options));
+  for (size_t i = 0; i < results.size(); ++i) {
+    Slot& slot = values_[node.outputs[0][i]];
+    slot.view = results[i];
+    SKIFF_RETURN_IF_ERROR(values_.Adopt(slot, results[i]));
   }
   return absl::OkStatus();
 }
 
-absl::Status Executor::Place(ValueId id, Slot& slot, const ValueList& overwritable) {
-  if (plan_.escapes[id] || !kPackTemporaries) {
-    const bool is_export = plan_.escapes[id] && !program_.plan().escapes[id];
-    if (is_export && slot.view.byte_size() >= BlockPool::kLeastBytes) {
-      SKIFF_ASSIGN_OR_RETURN(slot.owner, blocks_->Lend(slot.view.byte_size()));
-      slot.view.set_data(slot.owner.get());
-      slot.charge = 0;
-      slot.is_on_loan = true;
-      return absl::OkStatus();
-    }
-    SKIFF_ASSIGN_OR_RETURN(const DenseTensor tensor,
-                           DenseTensor::Allocate(slot.view.dtype(), slot.view.shape()));
-    return Own(slot, tensor);
+Executor& Executor::ExecutorOf(const Plan& body) {
+  std::unique_ptr<Executor>& executor = bodies_[&body];
+  if (executor == nullptr) {
+    executor =
+        std::make_unique<Executor>(body, body.lifetimes, values_.resources(), tiler_.planner());
   }
-  for (const ValueId dying : overwritable) {
-    const Slot& input = slots_[dying];
-    if (input.block != kAbsent && arena_.HasOneUser(input.block) &&
-        input.view.dtype() == slot.view.dtype() && input.view.size() == slot.view.size()) {
-      slot.block = input.block;
-      arena_.AddUser(slot.block);
-      return absl::OkStatus();
-    }
-  }
-  SKIFF_ASSIGN_OR_RETURN(slot.block, arena_.Allocate(slot.view.byte_size()));
-  return absl::OkStatus();
-}
-
-absl::Status Executor::AdoptAllocatedOutputs(const Node& node) {
-  const MutableTensorView* output = frame_.outputs().data();
-  for (const ValueList& ids : node.outputs) {
-    for (const ValueId id : ids) {
-      const auto& allocated = context_.allocated_outputs();
-      const auto tensor = std::ranges::find(allocated, output->bytes(), &DenseTensor::bytes);
-      if (tensor == allocated.end()) return absl::InternalError("the kernel left out an output");
-      slots_[id].view = *output++;
-      SKIFF_RETURN_IF_ERROR(Own(slots_[id], *tensor));
-    }
-  }
-  return absl::OkStatus();
-}
-
-absl::Status Executor::Own(Slot& slot, const DenseTensor& tensor) {
-  SKIFF_RETURN_IF_ERROR(context_.budget().Take(tensor.byte_size()));
-  slot.view.set_data(tensor.bytes());
-  slot.owner = tensor.owner();
-  slot.charge = tensor.byte_size();
-  return absl::OkStatus();
-}
-
-absl::StatusOr<Executor::Slot> Executor::Export(ValueId id) {
-  if (slots_[id].block == kAbsent) return std::exchange(slots_[id], {});
-  // Only the results of a branch or a loop get here: the plan keeps the rest out of the arena.
-  SKIFF_ASSIGN_OR_RETURN(const DenseTensor copy, DenseTensor::CopyOf(View(id)));
-  Release(id);
-  Slot slot = {copy};
-  SKIFF_RETURN_IF_ERROR(Own(slot, copy));
-  return slot;
-}
-
-Executor::Slot Executor::Share(ValueId id) {
-  if (const DenseTensor* constant = graph_.constant(id)) return {*constant};
-  return Share(slots_[id]);
-}
-
-Executor::Slot Executor::Share(const Slot& slot) {
-  if (slot.block != kAbsent) arena_.AddUser(slot.block);
-  return slot;
-}
-
-void Executor::Release(Slot& slot) {
-  if (slot.deferred != nullptr) Drop(slot.deferred);
-  if (slot.block != kAbsent) arena_.RemoveUser(std::exchange(slot.block, kAbsent));
-  if (slot.owner.use_count() == 1) context_.budget().Return(slot.charge);
-  slot.owner = nullptr;
-  slot.is_on_loan = false;
-  slot.on_gpu = nullptr;
-  slot.is_on_host = true;
-}
-
-absl::StatusOr<std::vector<DenseTensor>> Executor::TakeResults(const RunOptions& options) {
-  std::vector<DenseTensor> results;
-  for (const Port& output : graph_.outputs) {
-    SKIFF_RETURN_IF_ERROR(BringToHost(output.value, options));
-    const Slot& slot = slots_[output.value];
-    const TensorView view = View(output.value);
-    if (slot.owner.use_count() == 1 && !slot.is_on_loan) {
-      results.emplace_back(view.dtype(), view.shape(), slot.owner.get(), slot.owner);
-    } else {
-      SKIFF_ASSIGN_OR_RETURN(DenseTensor copy, DenseTensor::CopyOf(view));
-      results.push_back(std::move(copy));
-    }
-  }
-  return results;
-}
-
-TensorView Executor::View(ValueId id) const {
-  if (const DenseTensor* constant = graph_.constant(id)) return *constant;
-  return View(slots_[id]);
-}
-
-TensorView Executor::View(const Slot& slot) const {
-  TensorView view = slot.view;
-  if (slot.block != kAbsent) view.set_data(arena_.address(slot.block));
-  return view;
+  return *executor;
 }
 
 }  // namespace skiff

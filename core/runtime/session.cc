@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/backends/cpu/simd/targets.h"
 #include "core/base/os.h"
 #include "core/base/text.h"
-#include "core/device/device_pool.h"
 
 namespace skiff {
 namespace {
@@ -44,30 +42,32 @@ absl::StatusOr<std::vector<std::shared_ptr<const Session>>> Session::CreateAll(
   for (const Graph& graph : graphs) {
     if (!options.allow_file_access) SKIFF_RETURN_IF_ERROR(CheckTouchesNoFile(graph));
   }
-  SKIFF_ASSIGN_OR_RETURN(Gpu * gpu, DevicePool::GpuAt(options.device));
-  SKIFF_ASSIGN_OR_RETURN(auto programs,
-                         Program::CompileAll(std::move(graphs), options.optimize, gpu));
+  SKIFF_ASSIGN_OR_RETURN(const Backend* backend, BackendAt(options.device));
+  const Target target{backend, options.precision};
+  SKIFF_ASSIGN_OR_RETURN(auto plans, Compile(std::move(graphs), {target, options.optimize}));
   std::vector<std::shared_ptr<const Session>> sessions;
-  for (std::unique_ptr<const Program>& program : programs) {
-    sessions.emplace_back(new Session(std::move(program), processor, gpu, options));
+  for (std::unique_ptr<const Plan>& plan : plans) {
+    sessions.emplace_back(new Session(std::move(plan), target, processor, options));
     if (options.log) sessions.back()->Describe(options);
   }
   return sessions;
 }
 
-Session::Session(std::unique_ptr<const Program> program, Processor processor, Gpu* gpu,
+Session::Session(std::unique_ptr<const Plan> plan, const Target& target, Processor processor,
                  const LoadOptions& options)
-    : program_(std::move(program)),
+    : plan_(std::move(plan)),
+      device_(target.backend->device()),
+      is_optimised_(options.optimize),
       settings_{
+          .target = target,
           .processor = processor,
-          .gpu = gpu,
-          .allow_tf32 = options.precision == Precision::kTf32,
           .threads = std::min(options.threads > 0 ? options.threads : ThreadPool::kMaxThreads,
                               processor.pool->threads()),
-          .memory_limit = options.memory_limit > 0 ? options.memory_limit : os::UsableMemoryBytes(),
-          .gpu_memory_limit = options.memory_limit > 0 ? options.memory_limit : kMaxElements} {
-  if (options.engine == Engine::kParallel && gpu == nullptr && settings_.threads > 1) {
-    schedule_ = Schedule::Of(*program_);
+          .host_memory_limit =
+              options.memory_limit > 0 ? options.memory_limit : os::UsableMemoryBytes(),
+          .device_memory_limit = options.memory_limit > 0 ? options.memory_limit : kMaxElements} {
+  if (options.engine == Engine::kParallel && target.is_host() && settings_.threads > 1) {
+    schedule_ = Schedule::Of(*plan_);
     if (schedule_) settings_.schedule = &*schedule_;
   }
 }
@@ -78,28 +78,36 @@ void Session::Describe(const LoadOptions& options) const {
                 absl::StrCat(options.threads, " threads were asked for, but the process may use ",
                              Counted(settings_.threads, "core")));
   }
-  options.log(
-      LogLevel::kInfo,
-      absl::StrCat("the model runs as ", Counted(std::ssize(graph().nodes), "op"), " on ",
-                   options.device.ToString(), gpu() != nullptr ? " (" + gpu()->name() + ")" : "",
-                   ", with ", ChosenInstructionSet(), " and up to ",
-                   Counted(settings_.threads, "thread"),
-                   schedule_ ? ", in " + Counted(std::ssize(schedule_->strands), "strand")
-                   : options.engine == Engine::kParallel ? ", one op at a time"
-                                                         : ""));
+  const Target& target = settings_.target;
+  options.log(LogLevel::kInfo,
+              absl::StrCat("the model runs as ", Counted(std::ssize(graph().nodes), "op"), " on ",
+                           options.device.ToString(),
+                           target.is_host() ? "" : " (" + target.backend->instruction_set() + ")",
+                           ", with ", HostBackend().instruction_set(), " and up to ",
+                           Counted(settings_.threads, "thread"),
+                           schedule_ ? ", in " + Counted(std::ssize(schedule_->strands), "strand")
+                           : options.engine == Engine::kParallel ? ", one op at a time"
+                                                                 : ""));
 }
 
 absl::StatusOr<std::vector<DenseTensor>> Session::Run(TensorList inputs, const RunOptions& options,
-                                                      OnGpu on_gpu) const {
+                                                      OnDevice on_device) const {
   for (size_t i = 0; i < inputs.size(); ++i) {
     const absl::Status status = CheckInput(i, inputs[i].dtype(), inputs[i].rank());
     if (!status.ok()) return InvalidArgument(status.message(), "; it got ", inputs[i].Describe());
   }
   SKIFF_ASSIGN_OR_RETURN(std::unique_ptr<Workspace> workspace, Borrow());
-  auto results = workspace->Run(inputs, on_gpu, options);
+  auto results = workspace->Run(inputs, on_device, options);
   const std::scoped_lock lock(mutex_);
   idle_.push_back(std::move(workspace));
   return results;
+}
+
+absl::StatusOr<std::vector<DenseTensor>> Session::Call(TensorList inputs,
+                                                       const RunOptions& options) const {
+  RunOptions to_host = options;
+  to_host.output_device = {};
+  return Run(inputs, to_host);
 }
 
 absl::Status Session::CheckInput(size_t position, DataType dtype, int rank) const {
@@ -117,9 +125,9 @@ absl::Status Session::CheckInput(size_t position, DataType dtype, int rank) cons
   return absl::OkStatus();
 }
 
-void Session::ReleaseIdleWorkspaces() const {
+void Session::ReleaseIdleMemory() const {
   for (const Node& node : graph().nodes) {
-    if (node.callee != nullptr) node.callee->ReleaseIdleWorkspaces();
+    if (node.callee != nullptr) node.callee->ReleaseIdleMemory();
   }
   std::vector<std::unique_ptr<Workspace>> released;  // Freed after the lock is.
   const std::scoped_lock lock(mutex_);
@@ -133,7 +141,7 @@ absl::StatusOr<std::unique_ptr<Workspace>> Session::Borrow() const {
     idle_.pop_back();
     return workspace;
   }
-  return Workspace::Create(*program_, settings_);
+  return Workspace::Create(*plan_, settings_);
 }
 
 }  // namespace skiff

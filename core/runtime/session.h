@@ -6,13 +6,14 @@
 #include <optional>
 #include <vector>
 
+#include "core/compile/compile.h"
 #include "core/runtime/workspace.h"
 
 namespace skiff {
 
-// A program on a device, with a pool of workspaces: as many as have ever been busy at once.
+// A plan, with a pool of workspaces: as many as have ever been busy at once.
 // Thread-safe.
-class Session {
+class Session : public Callee {
  public:
   static absl::StatusOr<std::shared_ptr<const Session>> Create(
       Graph graph, const LoadOptions& options, Processor processor = Processor::Host());
@@ -22,30 +23,34 @@ class Session {
       std::vector<Graph> graphs, const LoadOptions& options,
       Processor processor = Processor::Host());
 
-  const Program& program() const { return *program_; }
-  const Graph& graph() const { return program_->graph(); }
-
-  // Null for the CPU.
-  Gpu* gpu() const { return settings_.gpu; }
+  const Plan& plan() const { return *plan_; }
+  const Graph& graph() const { return plan_->graph; }
+  // What the plan was compiled with.
+  CompileOptions compile_options() const { return {settings_.target, is_optimised_}; }
+  Place device() const { return device_; }
 
   // Checks each input's dtype and rank. Sizes are left to the ops: declared ones are only hints.
   // Entries are added to any profile.
   absl::StatusOr<std::vector<DenseTensor>> Run(TensorList inputs, const RunOptions& options,
-                                               OnGpu on_gpu = {}) const;
+                                               OnDevice on_device = {}) const;
+  absl::StatusOr<std::vector<DenseTensor>> Call(TensorList inputs,
+                                                const RunOptions& options) const override;
 
   // Fails unless input `position` can be of this dtype and rank. The rank may be unknown.
   absl::Status CheckInput(size_t position, DataType dtype, int rank) const;
 
-  void ReleaseIdleWorkspaces() const;
+  void ReleaseIdleMemory() const override;
 
  private:
-  Session(std::unique_ptr<const Program> program, Processor processor, Gpu* gpu,
+  Session(std::unique_ptr<const Plan> plan, const Target& target, Processor processor,
           const LoadOptions& options);
 
   void Describe(const LoadOptions& options) const;
   absl::StatusOr<std::unique_ptr<Workspace>> Borrow() const;
 
-  std::unique_ptr<const Program> program_;
+  std::unique_ptr<const Plan> plan_;
+  Place device_;
+  bool is_optimised_;
   std::optional<Schedule> schedule_;
   Workspace::Settings settings_;
 

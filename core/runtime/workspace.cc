@@ -1,71 +1,109 @@
 #include "core/runtime/workspace.h"
 
+#include <utility>
+
 #include "absl/cleanup/cleanup.h"
 #include "core/base/os.h"
 
 namespace skiff {
+namespace {
 
-Workspace::Workspace(const Settings& settings)
-    : budget_(settings.memory_limit),
-      context_(*settings.processor.pool, settings.threads, budget_),
-      arena_(budget_) {}
-
-absl::StatusOr<std::unique_ptr<Workspace>> Workspace::Create(const Program& program,
-                                                             const Settings& settings) {
-  std::unique_ptr<Workspace> made(new Workspace(settings));
-  if (settings.gpu != nullptr) {
-    SKIFF_ASSIGN_OR_RETURN(Gpu::StreamLoan stream, settings.gpu->BorrowStream());
-    made->cuda_ = std::make_unique<CudaContext>(*settings.gpu, std::move(stream),
-                                                settings.gpu_memory_limit, settings.allow_tf32);
-  }
-  const PipelinePlanner planner{settings.processor.cache_bytes, settings.threads};
-  made->executor_.emplace(program, program.plan(), made->context_, planner, made->arena_,
-                          made->cuda_.get());
-  if (settings.schedule != nullptr) {
-    made->parallel_ = std::make_unique<ParallelEngine>(
-        program, *settings.schedule, *made->executor_, *settings.processor.pool, made->context_);
-  }
-  return made;
+TilePlanner PlannerFor(const Workspace::Settings& settings) {
+  return {settings.processor.cache_bytes, settings.threads};
 }
 
-absl::StatusOr<std::vector<DenseTensor>> Workspace::Run(TensorList inputs, OnGpu on_gpu,
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Workspace>> Workspace::Create(const Plan& plan,
+                                                             const Settings& settings) {
+  const auto& [backend, precision] = settings.target;
+  SKIFF_ASSIGN_OR_RETURN(auto queue, backend->OpenQueue(settings.device_memory_limit, precision));
+  return std::unique_ptr<Workspace>(new Workspace(plan, settings, std::move(queue)));
+}
+
+Workspace::Workspace(const Plan& plan, const Settings& settings, std::unique_ptr<DeviceQueue> queue)
+    : plan_(plan),
+      device_(settings.target.backend->device()),
+      budget_(settings.host_memory_limit),
+      context_(*settings.processor.pool, settings.threads, budget_),
+      arena_(budget_),
+      queue_(std::move(queue)),
+      executor_(plan, plan.lifetimes, {context_, arena_, queue_.get()}, PlannerFor(settings)) {
+  if (settings.schedule == nullptr) return;
+  parallel_ = std::make_unique<ParallelEngine>(plan, *settings.schedule, executor_.values(),
+                                               *settings.processor.pool, PlannerFor(settings));
+}
+
+absl::StatusOr<std::vector<DenseTensor>> Workspace::Run(TensorList inputs, OnDevice on_device,
                                                         const RunOptions& options) {
   const os::FlushSubnormals flush;
-  if (parallel_ != nullptr) {
-    const size_t entries = options.profile != nullptr ? options.profile->size() : 0;
-    if (auto results = RunWith(Engine::kParallel, inputs, on_gpu, options); results.ok()) {
-      return results;
-    }
-    // Which op failed first was a matter of timing, and one op at a time may fit in the memory that
-    // several did not. A run that was stopped stops again before its first op.
-    if (options.profile != nullptr) options.profile->resize(entries);
+  const absl::Cleanup end = [this] { EndRun(); };
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    Slot& slot = executor_.values().input(i);
+    slot.view = inputs[i];
+    if (!on_device.empty() && on_device[i]) slot.memory = Slot::Memory::kDevice;
   }
-  return RunWith(Engine::kSequential, inputs, on_gpu, options);
+  SKIFF_RETURN_IF_ERROR(parallel_ != nullptr ? parallel_->Run(options) : executor_.Run(options));
+  return queue_ != nullptr && options.output_device == device_ ? TakeResultsOnDevice()
+                                                               : TakeResults(options);
 }
 
-absl::StatusOr<std::vector<DenseTensor>> Workspace::RunWith(Engine engine, TensorList inputs,
-                                                            OnGpu on_gpu,
-                                                            const RunOptions& options) {
-  const absl::Cleanup clear = [this, engine] {
-    // After a failure, queued work may still be reading the caller's tensors.
-    if (cuda_ != nullptr) cuda_->Wait().IgnoreError();
-    context_.EndKernel();
-    context_.arrays().clear();
-    executor_->Clear();
-    if (engine == Engine::kParallel) parallel_->EndRun();
-    arena_.Clear();
-    budget_.Reset();
-    if (cuda_ != nullptr) cuda_->budget().Reset();
-  };
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    !on_gpu.empty() && on_gpu[i] ? executor_->FeedOnGpu(i, inputs[i])
-                                 : executor_->Feed(i, inputs[i]);
+absl::StatusOr<std::vector<DenseTensor>> Workspace::TakeResults(const RunOptions& options) {
+  Values& values = executor_.values();
+  Profiler profiler(options.profile, queue_.get());
+  std::vector<DenseTensor> results;
+  for (const Port& output : plan_.graph.outputs) {
+    Slot& slot = values[output.value];
+    if (values.IsOnDevice(output.value)) {
+      profiler.Start();
+      SKIFF_ASSIGN_OR_RETURN(slot, values.Download(output.value));
+      if (profiler.is_on()) {
+        SKIFF_RETURN_IF_ERROR(
+            profiler.Record({std::string(kDownloadOp.name)}, slot.view.Describe(), device_));
+      }
+    }
+    const TensorView view = values.View(output.value);
+    if (slot.owner.use_count() == 1 && slot.memory == Slot::Memory::kHost) {
+      results.emplace_back(view.dtype(), view.shape(), slot.owner.get(), slot.owner);
+    } else {
+      SKIFF_ASSIGN_OR_RETURN(DenseTensor copy, DenseTensor::CopyOf(view));
+      results.push_back(std::move(copy));
+    }
   }
-  SKIFF_RETURN_IF_ERROR(engine == Engine::kParallel ? parallel_->Run(options)
-                                                    : executor_->Run(options));
-  return cuda_ != nullptr && options.output_device == cuda_->gpu().place()
-             ? executor_->TakeResultsOnGpu()
-             : executor_->TakeResults(options);
+  return results;
+}
+
+// All are allocated before any copy is queued, since a failure frees those that there are.
+absl::StatusOr<std::vector<DenseTensor>> Workspace::TakeResultsOnDevice() {
+  const Values& values = executor_.values();
+  std::vector<DenseTensor> results;
+  for (const Port& output : plan_.graph.outputs) {
+    const TensorView view = values.View(output.value);
+    SKIFF_ASSIGN_OR_RETURN(DenseTensor result, queue_->AllocateResult(view.dtype(), view.shape()));
+    results.push_back(std::move(result));
+  }
+  for (size_t i = 0; const DenseTensor& result : results) {
+    const ValueId id = plan_.graph.outputs[i++].value;
+    if (values.IsOnDevice(id)) {
+      queue_->Copy(result.bytes(), values.View(id).bytes(), result.byte_size());
+    } else {
+      queue_->Upload(result.bytes(), values.View(id).bytes(), result.byte_size());
+    }
+  }
+  SKIFF_RETURN_IF_ERROR(queue_->Wait());
+  return results;
+}
+
+void Workspace::EndRun() {
+  // After a failure, queued work may still be reading the caller's tensors.
+  if (queue_ != nullptr) queue_->Wait().IgnoreError();
+  context_.EndKernel();
+  context_.arrays().clear();
+  executor_.Clear();
+  if (parallel_ != nullptr) parallel_->EndRun();
+  arena_.Clear();
+  budget_.Reset();
+  if (queue_ != nullptr) queue_->EndRun();
 }
 
 }  // namespace skiff

@@ -2,54 +2,54 @@
 #define SKIFF_CORE_RUNTIME_WORKSPACE_H_
 
 #include <memory>
-#include <optional>
 #include <vector>
 
-#include "core/device/cuda_context.h"
 #include "core/device/processor.h"
 #include "core/runtime/executor.h"
 #include "core/runtime/parallel/parallel_engine.h"
 
 namespace skiff {
 
-// For each input of a run, whether its memory is on the program's GPU. Empty means that none is.
-using OnGpu = absl::Span<const bool>;
+// For each input of a run, whether its memory is on the target's device. Empty means that none is.
+using OnDevice = absl::Span<const bool>;
 
-// All the memory and state of one run of a program. It serves one run at a time, and any number
-// in turn, whatever their shapes and whether or not they fail.
+// All the memory and state of one run of a plan. It serves one run at a time, and any number in
+// turn, whatever their shapes and whether or not they fail.
 class Workspace {
  public:
   struct Settings {
+    Target target;
     Processor processor;
-    // Null for the CPU.
-    Gpu* gpu;
-    bool allow_tf32;
     int threads;
-    int64_t memory_limit;
-    int64_t gpu_memory_limit;
+    int64_t host_memory_limit;
+    int64_t device_memory_limit;
     // Null for the sequential engine.
     const Schedule* schedule = nullptr;
   };
 
-  static absl::StatusOr<std::unique_ptr<Workspace>> Create(const Program& program,
+  static absl::StatusOr<std::unique_ptr<Workspace>> Create(const Plan& plan,
                                                            const Settings& settings);
 
-  // `inputs` have the dtypes and ranks of the program's. The results share memory with nothing, and
-  // are on the host unless the options ask for the program's own GPU.
-  absl::StatusOr<std::vector<DenseTensor>> Run(TensorList inputs, OnGpu on_gpu,
+  // `inputs` have the dtypes and ranks of the plan's, and are never written. The results share
+  // memory with nothing, and are on the host unless the options ask for the target's device.
+  absl::StatusOr<std::vector<DenseTensor>> Run(TensorList inputs, OnDevice on_device,
                                                const RunOptions& options);
 
  private:
-  explicit Workspace(const Settings& settings);
+  Workspace(const Plan& plan, const Settings& settings, std::unique_ptr<DeviceQueue> queue);
 
-  absl::StatusOr<std::vector<DenseTensor>> RunWith(Engine engine, TensorList inputs, OnGpu on_gpu,
-                                                   const RunOptions& options);
+  absl::StatusOr<std::vector<DenseTensor>> TakeResults(const RunOptions& options);
+  absl::StatusOr<std::vector<DenseTensor>> TakeResultsOnDevice();
+  void EndRun();
 
+  const Plan& plan_;
+  Place device_;
   MemoryBudget budget_;
   CpuContext context_;
   Arena arena_;
-  std::unique_ptr<CudaContext> cuda_;
-  std::optional<Executor> executor_;
+  // Null for the host.
+  std::unique_ptr<DeviceQueue> queue_;
+  Executor executor_;
   std::unique_ptr<ParallelEngine> parallel_;
 };
 

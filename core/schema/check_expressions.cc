@@ -8,6 +8,7 @@
 #include "core/ops/derivative.h"
 #include "core/ops/expression.h"
 #include "core/ops/formula.h"
+#include "core/ops/pattern.h"
 #include "core/ops/shapes/named_rule.h"
 #include "core/ops/writing_spec.h"
 
@@ -17,7 +18,7 @@ namespace {
 using Scope = std::set<std::string, std::less<>>;
 
 // Operands without a keyword are the callee's inputs, in order.
-absl::Status CheckOpCall(const Expression& call, const OpSpec& callee) {
+absl::Status CheckOpCall(const Expression& call, const OpSpec& callee, bool is_in_rewrite) {
   Scope given;
   for (const Expression& operand : call.operands) {
     std::string_view name = operand.keyword;
@@ -28,11 +29,13 @@ absl::Status CheckOpCall(const Expression& call, const OpSpec& callee) {
                                "; give attributes by name");
       }
       name = callee.inputs[position].name;
-    } else if (IndexOf(callee.inputs, name) == kAbsent && IndexOf(callee.attrs, name) == kAbsent) {
+    } else if (IndexOf(callee.inputs, name) == kAbsent && IndexOf(callee.attrs, name) == kAbsent &&
+               !(name == kOtherArguments && is_in_rewrite)) {
       return InvalidArgument(callee.name, " has no input or attribute ", Quoted(name));
     }
     if (!given.emplace(name).second) return InvalidArgument("'", name, "' is given twice");
   }
+  if (is_in_rewrite && given.contains(kOtherArguments)) return absl::OkStatus();
   for (const OperandSpec& input : callee.inputs) {
     if (!input.optional && !given.contains(input.name)) {
       return InvalidArgument(callee.name, " needs input '", input.name, "'");
@@ -47,9 +50,10 @@ absl::Status CheckOpCall(const Expression& call, const OpSpec& callee) {
 }
 
 // `callable` is null where an expression may not add ops to the graph.
-absl::Status Check(const Expression& expression, const Scope& scope, const Catalog* callable) {
+absl::Status Check(const Expression& expression, const Scope& scope, const Catalog* callable,
+                   bool is_in_rewrite = false) {
   for (const Expression& operand : expression.operands) {
-    SKIFF_RETURN_IF_ERROR(Check(operand, scope, callable));
+    SKIFF_RETURN_IF_ERROR(Check(operand, scope, callable, is_in_rewrite));
   }
   if (expression.kind == Expression::Kind::kName && !scope.contains(expression.name)) {
     return InvalidArgument("unknown name ", Quoted(expression.name));
@@ -61,7 +65,7 @@ absl::Status Check(const Expression& expression, const Scope& scope, const Catal
   }
   const OpSpec* callee = callable != nullptr ? callable->Find(expression.name) : nullptr;
   if (callee == nullptr) return InvalidArgument("unknown function ", Quoted(expression.name));
-  return CheckOpCall(expression, *callee);
+  return CheckOpCall(expression, *callee, is_in_rewrite);
 }
 
 absl::Status Located(const absl::Status& status, std::string_view text, const Location& at) {
@@ -168,6 +172,43 @@ absl::Status CheckSpellings(const OpSpec& op, const Scope& parameters, const Cat
   return absl::OkStatus();
 }
 
+// Adds the names that the pattern binds to `scope`.
+absl::Status CheckPattern(const Expression& pattern, Scope& scope, const Catalog& catalog) {
+  if (IsConstantPattern(pattern)) return absl::OkStatus();
+  if (pattern.kind == Expression::Kind::kName) {
+    scope.insert(pattern.name);
+  } else if (pattern.kind == Expression::Kind::kCall) {
+    const OpSpec* op = catalog.Find(pattern.name);
+    if (op == nullptr) return InvalidArgument("unknown op ", Quoted(pattern.name));
+    if (op->outputs.size() != 1 || op->outputs[0].list) {
+      return InvalidArgument(op->name, " cannot be matched: it gives more than one tensor");
+    }
+    SKIFF_RETURN_IF_ERROR(CheckOpCall(pattern, *op, /*is_in_rewrite=*/true));
+  } else if (!pattern.Is("||", 2)) {
+    return InvalidArgument("a match holds only ops, names, constants and `||`");
+  }
+  for (const Expression& operand : pattern.operands) {
+    if (operand.keyword == kOtherArguments && operand.kind != Expression::Kind::kName) {
+      return InvalidArgument("`", kOtherArguments, "` takes a name");
+    }
+    SKIFF_RETURN_IF_ERROR(CheckPattern(operand, scope, catalog));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckRewrite(const RewriteSpec& rewrite, const Catalog& catalog, const Location& at) {
+  Scope scope;
+  const absl::StatusOr<Expression> pattern = ParsePattern(rewrite.match);
+  const absl::Status matches =
+      pattern.ok() ? CheckPattern(*pattern, scope, catalog) : pattern.status();
+  if (!matches.ok()) return at.Error(matches.message());
+  SKIFF_RETURN_IF_ERROR(CheckText(rewrite.when, scope, nullptr, at.Field("when")));
+  const absl::StatusOr<Expression> replace = ParseExpression(rewrite.replace);
+  return Located(
+      replace.ok() ? Check(*replace, scope, &catalog, /*is_in_rewrite=*/true) : replace.status(),
+      rewrite.replace, at.Field("replace"));
+}
+
 }  // namespace
 
 absl::Status CheckExpressions(const OpSpec& op, const Catalog& catalog, const Location& at) {
@@ -197,7 +238,16 @@ absl::Status CheckExpressions(const OpSpec& op, const Catalog& catalog, const Lo
   }
   SKIFF_RETURN_IF_ERROR(CheckGradient(op, scope, catalog, at.Field("gradient")));
 
-  if (op.body == Body::kComposite) return CheckComposite(op, scope, catalog, at.Field("composite"));
+  for (int i = 0; const RewriteSpec& rewrite : op.rewrites) {
+    SKIFF_RETURN_IF_ERROR(CheckRewrite(rewrite, catalog, at.Field("rewrite", i++)));
+  }
+  if (!op.shape_only.empty() && catalog.Find(op.shape_only) == nullptr) {
+    return at.Field("traits").Error("there is no op ", Quoted(op.shape_only));
+  }
+
+  if (op.body == Body::kComposite || !op.nodes.empty()) {
+    return CheckComposite(op, scope, catalog, at.Field("composite"));
+  }
   if (op.body == Body::kKernel) return absl::OkStatus();
   return Located(CheckFormula(op).status(), op.formula, at.Field("elementwise").Field("expr"));
 }

@@ -29,15 +29,15 @@ class FirstError : public google::protobuf::io::ErrorCollector {
 }  // namespace
 
 Location Location::Field(std::string_view name, int index) const {
-  Location place = *this;
-  place.tree_ = nullptr;
+  Location location = *this;
+  location.tree_ = nullptr;
   const auto* field = tree_ != nullptr ? type_->FindFieldByName(name) : nullptr;
-  if (field == nullptr) return place;
+  if (field == nullptr) return location;
   if (!field->is_repeated()) index = -1;
-  if (const int line = tree_->GetLocation(field, index).line; line >= 0) place.line_ = line + 1;
-  place.type_ = field->message_type();
-  if (place.type_ != nullptr) place.tree_ = tree_->GetTreeForNested(field, index);
-  return place;
+  if (const int line = tree_->GetLocation(field, index).line; line >= 0) location.line_ = line + 1;
+  location.type_ = field->message_type();
+  if (location.type_ != nullptr) location.tree_ = tree_->GetTreeForNested(field, index);
+  return location;
 }
 
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {

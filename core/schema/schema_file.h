@@ -13,14 +13,14 @@
 
 namespace skiff {
 
-// The place of a message, or of one of its fields, in a file.
+// The location of a message, or of one of its fields, in a file.
 class Location {
  public:
   Location(std::string file, const google::protobuf::Descriptor* type,
            const google::protobuf::TextFormat::ParseInfoTree* tree)
       : file_(std::move(file)), type_(type), tree_(tree) {}
 
-  // The place of a field of this message; this place, if the text lacks the field.
+  // The location of a field of this message; this location, if the text lacks the field.
   Location Field(std::string_view name, int index = 0) const;
 
   // "FILE:LINE".

@@ -8,6 +8,7 @@
 namespace skiff {
 
 extern const OpSpec kAddmmOp;
+extern const OpSpec kAttentionOp;
 extern const OpSpec kBilinearOp;
 extern const OpSpec kBmmOp;
 extern const OpSpec kCrossOp;
@@ -22,6 +23,24 @@ extern const OpSpec kMatmulFusedOp;
 extern const OpSpec kMatmulWithFlattenOp;
 extern const OpSpec kMvOp;
 extern const OpSpec kTraceOp;
+
+// Computes softmax(q k * scale + mask) v, without holding all the scores at once.
+struct AttentionArgs {
+  const TensorView& q;
+  const TensorView& k;
+  const TensorView& v;
+  const TensorView* mask;
+  Scalar scale;
+  bool transpose_k;
+  MutableTensorView& out;
+
+  static AttentionArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.inputs[2][0], call.optional_input(3),
+        call.attr<Scalar>(0), call.attr<bool>(1), call.outputs[0][0]};
+  }
+};
+absl::Status AttentionShape(const AttentionArgs& args);
+absl::Status AttentionCpu(CpuContext& context, const AttentionArgs& args);
 
 // Takes the cross products of vectors in space.
 struct CrossArgs {

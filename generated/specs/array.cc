@@ -65,6 +65,7 @@ constinit const OpSpec kArrayLengthOp = {
   .spellings = array_length_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = array_length_tables::kNodes,
+  .uses_arrays = true,
   .internal = true,
 };
 
@@ -121,6 +122,7 @@ constinit const OpSpec kArrayPopOp = {
   .spellings = array_pop_tables::kSpellings,
   .body = Body::kKernel,
   .data_dependent_shape = true,
+  .uses_arrays = true,
   .internal = true,
   .infer_shapes = array_pop_tables::Infer,
 };
@@ -223,6 +225,7 @@ constinit const OpSpec kArrayReadOp = {
   .body = Body::kKernel,
   .stand_in = array_read_tables::kStandIn,
   .data_dependent_shape = true,
+  .uses_arrays = true,
   .internal = true,
   .infer_shapes = array_read_tables::Infer,
 };
@@ -310,6 +313,7 @@ constinit const OpSpec kArrayToTensorOp = {
   .spellings = array_to_tensor_tables::kSpellings,
   .body = Body::kKernel,
   .data_dependent_shape = true,
+  .uses_arrays = true,
   .internal = true,
   .infer_shapes = array_to_tensor_tables::Infer,
 };
@@ -390,6 +394,7 @@ constinit const OpSpec kArrayWriteOp = {
   .spellings = array_write_tables::kSpellings,
   .body = Body::kKernel,
   .data_dependent_shape = true,
+  .uses_arrays = true,
   .internal = true,
   .infer_shapes = array_write_tables::Infer,
 };
@@ -451,6 +456,7 @@ constinit const OpSpec kCreateArrayOp = {
   .spellings = create_array_tables::kSpellings,
   .body = Body::kKernel,
   .data_dependent_shape = true,
+  .uses_arrays = true,
   .internal = true,
   .infer_shapes = create_array_tables::Infer,
 };
@@ -541,6 +547,7 @@ constinit const OpSpec kSliceArrayOp = {
   .spellings = slice_array_tables::kSpellings,
   .body = Body::kKernel,
   .data_dependent_shape = true,
+  .uses_arrays = true,
   .internal = true,
   .infer_shapes = slice_array_tables::Infer,
 };

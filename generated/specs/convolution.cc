@@ -281,6 +281,13 @@ constexpr AttrSpec kAttrs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
 };
+constexpr std::string_view kMatch[] = {
+    "conv2d_nhwc(x, filter, allow_winograd = false, others = layer)"};
+constexpr RewriteSpec kRewrites[] = {
+  {.name = "allow_winograd", .stage = RewriteStage::kOptimise, .match = kMatch,
+      .when = "is_constant(filter)",
+      .replace = "conv2d_nhwc(x, filter, allow_winograd = true, others = layer)"},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = Conv2dNhwcArgs::From(call);
   return Conv2dNhwcShape(args);
@@ -295,6 +302,7 @@ constinit const OpSpec kConv2dNhwcOp = {
   .attrs = conv2d_nhwc_tables::kAttrs,
   .outputs = conv2d_nhwc_tables::kOutputs,
   .body = Body::kKernel,
+  .rewrites = conv2d_nhwc_tables::kRewrites,
   .internal = true,
   .epilogue_channels = "dim(filter, 0)",
   .infer_shapes = conv2d_nhwc_tables::Infer,

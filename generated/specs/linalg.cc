@@ -116,6 +116,57 @@ constinit const OpSpec kAddmmOp = {
   .nodes = addmm_tables::kNodes,
 };
 
+namespace attention_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "q", .doc = "[..., queries, depth].", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "k", .doc = "[..., depth, keys].", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "v", .doc = "[..., keys, value depth].", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "mask", .doc = "[..., queries, keys].", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "scale", .kind = AttrKind::kScalar, .default_value = "1", .tensor = true},
+  {.name = "transpose_k", .doc = "Swaps the last axes of `k`.", .kind = AttrKind::kBool,
+      .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "[..., queries, value depth].", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0,
+      .rank_rule = "rank(k) <= rank(q) && rank(v) <= rank(q) && (!mask || rank(mask) <= rank(q)) ? rank(q) : none"},
+};
+constexpr std::string_view kNodes[] = {
+    "scores = scale(matmul(q, k, transpose_y = transpose_k), scale = scale)",
+    "out = matmul(softmax(mask ? add(scores, mask) : scores), v)"};
+constexpr std::string_view kMatch[] = {"matmul(softmax(masked, axis = axis), v)",
+    "masked = add(scaled, mask) || add(mask, scaled) || scaled",
+    "scaled = scale(product, scale = factor, bias_after_scale = order) || product",
+    "product = matmul(q, k, transpose_y = transposed)"};
+constexpr RewriteSpec kRewrites[] = {
+  {.name = "recognise_attention", .match = kMatch,
+      .when = "rank(q) >= 2 && rank(k) >= 2 && rank(v) >= 2 && !is_constant(k) && !is_constant(v) && (dtype(q) == 'float32' || dtype(q) == 'float64') && (axis == -1 || axis == rank(q) - 1 && rank(k) <= rank(q) && (!mask || rank(mask) <= rank(q)))",
+      .replace = "attention(q, k, v, mask, scale = factor, transpose_k = transposed)"},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = AttentionArgs::From(call);
+  return AttentionShape(args);
+}
+}  // namespace attention_tables
+
+constinit const OpSpec kAttentionOp = {
+  .name = "attention",
+  .family = "linalg",
+  .summary = "Computes softmax(q k * scale + mask) v, without holding all the scores at once.",
+  .description = "The leading axes of all four broadcast, and the mask's last two as well.",
+  .inputs = attention_tables::kInputs,
+  .attrs = attention_tables::kAttrs,
+  .outputs = attention_tables::kOutputs,
+  .body = Body::kKernel,
+  .nodes = attention_tables::kNodes,
+  .rewrites = attention_tables::kRewrites,
+  .internal = true,
+  .infer_shapes = attention_tables::Infer,
+};
+
 namespace bilinear_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "[batch, m].", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},

@@ -540,6 +540,14 @@ constexpr SpellingSpec kSpellings[] = {
 };
 constexpr std::string_view kGradient[] = {
     "x_grad = pool2d_grad(x, out_grad, kernel_size = kernel_size, pooling_type = pooling_type, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, ceil_mode = ceil_mode, exclusive = exclusive, global_pooling = global_pooling, adaptive = adaptive, data_format = data_format)"};
+constexpr std::string_view kMatch[] = {
+    "pool2d(wide, kernel_size = [1, 1], pooling_type = 'avg', adaptive = true, data_format = 'NHWC', others = mean)",
+    "wide = conv2d_nhwc(x, filter, residual = none, strides = [1, 1], paddings = [0, 0] || [0, 0, 0, 0], ramp = [], tail = '', others = layer)"};
+constexpr RewriteSpec kRewrites[] = {
+  {.name = "average_before_widening", .stage = RewriteStage::kOptimise, .match = kMatch,
+      .when = "dim(filter, 2) == 1 && dim(filter, 3) == 1 && dim(filter, 0) > 2 * dim(filter, 1)",
+      .replace = "conv2d_nhwc(pool2d(x, others = mean), others = layer)", .despite_readers = true},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = Pool2dArgs::From(call);
   return Pool2dShape(args);
@@ -558,6 +566,7 @@ constinit const OpSpec kPool2dOp = {
   .spellings = pool2d_tables::kSpellings,
   .body = Body::kKernel,
   .gradient = pool2d_tables::kGradient,
+  .rewrites = pool2d_tables::kRewrites,
   .infer_shapes = pool2d_tables::Infer,
 };
 

@@ -1440,7 +1440,8 @@ constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
 };
 constexpr AttrSpec kAttrs[] = {
-  {.name = "perm", .doc = "Each axis of `x`, once.", .kind = AttrKind::kInts},
+  {.name = "perm", .doc = "Each axis of `x`, once.", .kind = AttrKind::kInts,
+      .role = AttrRole::kPermutation},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Its axis i is axis `perm[i]` of `x`.", .dtypes = DataTypeSet::All(),
@@ -1522,6 +1523,7 @@ constinit const OpSpec kTransposeOp = {
   .spellings = transpose_tables::kSpellings,
   .body = Body::kKernel,
   .gradient = transpose_tables::kGradient,
+  .shape_only = "transpose_shape",
   .infer_shapes = transpose_tables::Infer,
 };
 

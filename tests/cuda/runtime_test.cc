@@ -3,6 +3,7 @@
 
 #include "core/device/gpu.h"
 #include "core/runtime/session.h"
+#include "skiff/inspect.h"
 #include "tests/cuda/on_each_gpu.h"
 #include "tests/support/scripted_model.h"
 #include "tests/support/testing.h"
@@ -11,6 +12,7 @@ namespace skiff::testing {
 namespace {
 
 using CudaRuntime = OnEachGpu;
+using Lines = std::vector<std::string>;
 
 Model Digits(const LoadOptions& options = {.device = HostCheckPlace()}) {
   return Model::Load(SourcePath("tools/demo/pir"), options);
@@ -85,6 +87,30 @@ TEST(HostCheck, ShapesStayOnTheHostAndOpsWithoutKernelsFallBack) {
                      ScriptedModel(script, inputs, {}).Run(InputsOf(inputs))[0]));
   EXPECT_THAT(DescribeOp("cumsum").devices, ElementsAre("cpu"));
   EXPECT_THAT(DescribeOp("conv2d").devices, ElementsAre("cpu", "cuda"));
+}
+
+TEST(HostCheck, EachTensorCrossesOnceInAStepOfItsOwn) {
+  const NamedTensors inputs = {{"x", Random({4, 6})}};
+  const Lines script = {"y = exp(x)", "out0 = tanh(flatten(x))", "out1 = cumsum(y)", "out2 = cumsum(flatten(y))", "out3 = y"};
+  const Model model = ScriptedModel(script, inputs, {}, {.device = HostCheckPlace()});
+  Lines copies;
+  for (const PlanStep& step : PlanOf(model)) {
+    if (step.kernel.ends_with("load")) copies.push_back(step.kernel);
+  }
+  EXPECT_THAT(copies, ElementsAre("upload", "download"));
+  const Outputs wanted = ScriptedModel(script, inputs, {}).Run(InputsOf(inputs));
+  for (const Place input : {Place(), HostCheckPlace()}) {
+    const Outputs got = model.Run({inputs.at("x").CopyTo(input)});
+    for (size_t i = 0; i < wanted.size(); ++i) EXPECT_TRUE(IsNear(got[i], wanted[i]));
+  }
+}
+
+TEST(HostCheck, AttentionStaysOnTheCardAsItsParts) {
+  const NamedTensors inputs = {{"x", Random({2, 7, 4})}};
+  const Lines script = {"out = matmul(softmax(scale(matmul(x, x, transpose_y = true), scale = 0.5)), x)"};
+  const Model model = ScriptedModel(script, inputs, {}, {.device = HostCheckPlace()});
+  EXPECT_THAT(Placements(model, InputsOf(inputs)), ::testing::Each(::testing::EndsWith("@gpu")));
+  EXPECT_TRUE(IsNear(model.Run(InputsOf(inputs))[0], ScriptedModel(script, inputs, {}).Run(InputsOf(inputs))[0]));
 }
 
 TEST(HostCheck, ADataTypeWithoutAKernelFallsBack) {

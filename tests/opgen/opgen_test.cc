@@ -35,6 +35,9 @@ TEST(Opgen, NamesTheFileLineAndCauseOfAFault) {
   const auto composite = [](const std::string& node) {
     return "composite {\n  nodes: \"" + node + "\" }";
   };
+  const auto rewrite = [](const std::string& fields, const std::string& replace) {
+    return "rewrite { name: 'r' " + fields + " replace: '" + replace + "' } legacy {";
+  };
   const struct {
     std::string from, to;
     int line;
@@ -56,6 +59,14 @@ TEST(Opgen, NamesTheFileLineAndCauseOfAFault) {
       {body, R"(kernel { variant { name: "Half" } })", 9, "'Half' needs a name of its own"},
       {body, R"(kernel { variant { name: "half" cpu { dtypes: FLOAT16 } } })", 9,
        "two functions for one device take float16"},
+      {body, body + " kernel {}", 1, "`elementwise` alone"},
+      {body, "kernel {} " + composite("out = ramp(x)"), 9, "made of itself"},
+      {"legacy {", rewrite("match: 'x'", "x"), 10, "must be a call of an op"},
+      {"legacy {", rewrite("match: 'twine(x)'", "x"), 10, "unknown op 'twine'"},
+      {"legacy {", rewrite("match: 'twin(x, slope = a + 1)'", "x"), 10, "only ops, names"},
+      {"legacy {", rewrite("match: 'twin(x)' match: 'y = twin(z)'", "x"), 10, "has a part 'y'"},
+      {"legacy {", rewrite("match: 'twin(x)' when: 'rank(y) == 2'", "x"), 10, "unknown name 'y'"},
+      {"legacy {", rewrite("match: 'twin(x)'", "ramp(x, others = o)"), 10, "unknown name 'o'"},
       {body, composite("out = twine(x)"), 10, "unknown function 'twine'"},
       {body, composite("out = twin(x, tilt = 1)"), 10, "no input or attribute 'tilt'"},
       {body, composite("out = twin(slope = 1)"), 10, "needs input 'x'"},

@@ -35,7 +35,7 @@ class SharedWeights : public ::testing::Test {
 std::vector<const PackedWeights*> Packed(const Session& session) {
   std::vector<const PackedWeights*> all;
   for (size_t i = 0; i < session.graph().nodes.size(); ++i) {
-    if (const auto& packed = session.program().binding(i).packed) all.push_back(packed.get());
+    if (const auto& packed = session.plan().steps[i].packed) all.push_back(packed.get());
   }
   EXPECT_FALSE(all.empty());
   return all;

@@ -14,18 +14,18 @@ using Lines = std::vector<std::string>;
 constexpr int64_t kChannels = 20;
 constexpr int64_t kPixelBytes = kChannels * sizeof(float);
 
-// It forms no pipeline, since everything fits in its cache.
-constexpr PipelinePlanner kBoundless{int64_t{1} << 40, 1};
+// It forms no chain, since everything fits in its cache.
+constexpr TilePlanner kBoundless{int64_t{1} << 40, 1};
 
-std::vector<PipelinePlanner> Planners() {
-  std::vector<PipelinePlanner> planners;
+std::vector<TilePlanner> Planners() {
+  std::vector<TilePlanner> planners;
   for (const int64_t kilobytes : {256, 512, 2048}) {
     for (const int threads : {1, 2, 8}) planners.push_back({kilobytes << 10, threads});
   }
   return planners;
 }
 
-std::string NameOf(const PipelinePlanner& planner) {
+std::string NameOf(const TilePlanner& planner) {
   return absl::StrCat(planner.cache_bytes >> 10, "KB", planner.threads, "Threads");
 }
 
@@ -43,7 +43,7 @@ const NamedTensors& Weights() {
 }
 
 // Runs on the processor that `planner` describes, whatever this machine's is.
-std::vector<Tensor> RunWith(const PipelinePlanner& planner, const Lines& nodes, const Tensor& x,
+std::vector<Tensor> RunWith(const TilePlanner& planner, const Lines& nodes, const Tensor& x,
                             const LoadOptions& options = {}) {
   ThreadPool pool(planner.threads);
   const auto session = ValueOrThrow(Session::Create(ScriptedGraph(nodes, {{"x", x}}, Weights()),
@@ -52,7 +52,7 @@ std::vector<Tensor> RunWith(const PipelinePlanner& planner, const Lines& nodes, 
 }
 
 // How many pieces of so many pixels fill all the caches, which makes them large twice over.
-int64_t CountToFill(const PipelinePlanner& planner, int64_t pixels) {
+int64_t CountToFill(const TilePlanner& planner, int64_t pixels) {
   return DivideRoundingUp(planner.cache_bytes * planner.threads, pixels * kPixelBytes);
 }
 
@@ -86,10 +86,10 @@ std::vector<Chain> Chains() {
             "out3 = shape64(tanh(b))"}}};
 }
 
-class Pipelines : public ::testing::TestWithParam<std::tuple<Chain, PipelinePlanner>> {};
+class TiledChains : public ::testing::TestWithParam<std::tuple<Chain, TilePlanner>> {};
 
 // The wide image is cut into strips, and the narrow one only into bands.
-TEST_P(Pipelines, GiveTheBitsOfTheOpsRunInTurn) {
+TEST_P(TiledChains, GiveTheBitsOfTheOpsRunInTurn) {
   const auto& [chain, planner] = GetParam();
   for (const int64_t width : {38, 2502}) {
     constexpr int64_t kLeastRows = 22;
@@ -102,7 +102,7 @@ TEST_P(Pipelines, GiveTheBitsOfTheOpsRunInTurn) {
   }
 }
 
-TEST(Pipeline, AgreesWithTheGraphAsItWasWritten) {
+TEST(Tiling, AgreesWithTheGraphAsItWasWritten) {
   const Tensor x = Random({1, kChannels, 22, 502});
   for (const auto& [name, nodes] : Chains()) {
     const std::vector<Tensor> got = RunWith({256 << 10, 2}, nodes, x);
@@ -111,8 +111,8 @@ TEST(Pipeline, AgreesWithTheGraphAsItWasWritten) {
   }
 }
 
-// One small image runs op by op, and a batch of them as a pipeline.
-TEST_P(Pipelines, GiveEachImageOfABatchItsOwnBits) {
+// One small image runs op by op, and a batch of them as a chain.
+TEST_P(TiledChains, GiveEachImageOfABatchItsOwnBits) {
   const auto& [chain, planner] = GetParam();
   constexpr int64_t kSide = 22;
   const int64_t count = CountToFill(planner, kSide * kSide);
@@ -122,12 +122,12 @@ TEST_P(Pipelines, GiveEachImageOfABatchItsOwnBits) {
                      RunWith(planner, chain.nodes, last(batch))[0]));
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, Pipelines,
+INSTANTIATE_TEST_SUITE_P(Each, TiledChains,
                          ::testing::Combine(::testing::ValuesIn(Chains()),
                                             ::testing::ValuesIn(Planners())),
                          [](const auto& info) {
                            return std::get<Chain>(info.param).name + "With" +
-                                  NameOf(std::get<PipelinePlanner>(info.param));
+                                  NameOf(std::get<TilePlanner>(info.param));
                          });
 
 // Reads the pixels of its one input that lie under its own.
@@ -139,35 +139,35 @@ class Pointwise : public RegionKernel {
   }
 };
 
-class PipelinePlanners : public ::testing::TestWithParam<PipelinePlanner> {
+class TilePlanners : public ::testing::TestWithParam<TilePlanner> {
  protected:
-  static PipelinePlanner::Cuts CutsOf(int64_t height, int64_t width) {
+  static TilePlanner::Cuts CutsOf(int64_t height, int64_t width) {
     const Pointwise kernel;
     const TensorView x(DataType::kFloat32, {1, height, width, kChannels}, nullptr);
     return GetParam().Cut({{&kernel, Images::Of(x, DataFormat::kNhwc), {{kAbsent, x}}}});
   }
 };
 
-TEST_P(PipelinePlanners, CutANarrowImageIntoABandForEachThread) {
+TEST_P(TilePlanners, CutANarrowImageIntoABandForEachThread) {
   const auto [bands, strips] = CutsOf(1000, 50);
   EXPECT_EQ(bands, GetParam().threads);
   EXPECT_EQ(strips, 1);
 }
 
-TEST_P(PipelinePlanners, CutAWideImageIntoStripsThatSuitTheCache) {
+TEST_P(TilePlanners, CutAWideImageIntoStripsThatSuitTheCache) {
   constexpr int64_t kWidth = 100'000;
   const int64_t row_bytes = kWidth / CutsOf(1000, kWidth).strips * kPixelBytes;
   EXPECT_LT(row_bytes, GetParam().cache_bytes);
   EXPECT_GT(row_bytes, GetParam().cache_bytes / 2);
 }
 
-TEST_P(PipelinePlanners, ShareAFlatImageAmongTheThreadsInStrips) {
+TEST_P(TilePlanners, ShareAFlatImageAmongTheThreadsInStrips) {
   const auto [bands, strips] = CutsOf(8, 1000);
   EXPECT_EQ(bands, 1);
   EXPECT_EQ(strips, GetParam().threads);
 }
 
-TEST_P(PipelinePlanners, FormAPipelineThatHoldsOnlyRowsOfWhatPassesThrough) {
+TEST_P(TilePlanners, FormAChainThatHoldsOnlyRowsOfWhatPassesThrough) {
   const Tensor x = Random({1, kChannels, 640, 640});
   const Lines nodes = {"a = relu(conv2d(x, point))", "b = conv2d(a, three, groups = 20)",
                        "out = conv2d(b, point, strides = [4, 4])"};
@@ -178,7 +178,7 @@ TEST_P(PipelinePlanners, FormAPipelineThatHoldsOnlyRowsOfWhatPassesThrough) {
       Fails([&] { RunWith(kBoundless, nodes, x, options); }, ErrorCode::kResourceExhausted, {}));
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, PipelinePlanners, ::testing::ValuesIn(Planners()),
+INSTANTIATE_TEST_SUITE_P(Each, TilePlanners, ::testing::ValuesIn(Planners()),
                          [](const auto& info) { return NameOf(info.param); });
 
 }  // namespace

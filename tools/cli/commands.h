@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "skiff/compile_stage.h"
 #include "skiff/model.h"
 #include "skiff/ocr.h"
 #include "tools/cli/files.h"
@@ -48,6 +49,14 @@ struct BenchFlags {
   bool json = false;
 };
 
+struct InspectFlags {
+  ModelFlags model;
+  bool json = false;
+  bool plan = false;
+  // The name of a CompileStage, or empty.
+  std::string after;
+};
+
 struct BindFlags {
   std::string path;
   std::string function;
@@ -81,7 +90,9 @@ void Bind(const BindFlags& flags, InputFiles input_files);
 
 void Bench(const BenchFlags& flags);
 void Convert(const ConvertFlags& flags);
-void Inspect(const std::string& path, const std::string& function, bool json);
+void PrintPlan(const ModelFlags& flags, bool json);
+void PrintGraphAfter(ModelFlags flags, CompileStage stage);
+void Inspect(const ModelFlags& flags, bool json);
 // Lists all ops if `name` is empty.
 void Ops(const std::string& name, bool json);
 void OpSchema(const std::string& name);

@@ -125,11 +125,8 @@ void PrintWeights(const std::vector<TensorInfo>& weights) {
 
 }  // namespace
 
-void Inspect(const std::string& path, const std::string& function, bool json) {
-  const ModelSummary summary = skiff::Inspect(path, function);
-  ModelFlags flags;
-  flags.path = path;
-  flags.function = function;
+void Inspect(const ModelFlags& flags, bool json) {
+  const ModelSummary summary = skiff::Inspect(flags.path, flags.function);
   const std::optional<std::string> load_error = LoadError(flags);
   if (json) return PrintJson(ToJson(summary, load_error));
 

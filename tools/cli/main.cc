@@ -112,6 +112,33 @@ void AddOpFlags(CLI::App& command, InputFiles& op_files) {
       RegisterOps);
 }
 
+void AddInspect(CLI::App& app, InspectFlags& flags) {
+  CLI::App* command = app.add_subcommand("inspect", "Describe a model; its weights are not needed");
+  AddModelAndFunction(*command, flags.model.path, flags.model.function);
+  CLI::Option* json = command->add_flag("--json", flags.json, "Print JSON");
+  CLI::Option* plan =
+      command->add_flag("--plan", flags.plan, "Load it, and print the steps that it runs");
+  static const std::map<std::string, CompileStage> kStages = {
+      {"import", CompileStage::kImport},
+      {"recognise", CompileStage::kRecognise},
+      {"lower", CompileStage::kLower},
+      {"optimise", CompileStage::kOptimise},
+      {"place", CompileStage::kPlace}};
+  command
+      ->add_option("--after", flags.after,
+                   "Load it, and print its graph after import, recognise, lower, optimise or place")
+      ->type_name("STAGE")
+      ->check(CLI::IsMember(kStages).description(""))
+      ->excludes(plan)
+      ->excludes(json);
+  AddFlags(*command, flags.model.options);
+  command->callback([&] {
+    if (flags.plan) return PrintPlan(flags.model, flags.json);
+    if (!flags.after.empty()) return PrintGraphAfter(flags.model, kStages.at(flags.after));
+    Inspect(flags.model, flags.json);
+  });
+}
+
 int Main(int argc, char** argv) {
   CLI::App app("Runs PaddlePaddle models.", "skiff");
   app.set_version_flag("--version", "skiff " + std::string(Version()));
@@ -129,14 +156,11 @@ int Main(int argc, char** argv) {
   ConvertFlags convert;
   AddConvert(app, convert);
 
-  std::string subject;
-  std::string function;
-  bool json = false;
-  CLI::App* inspect = app.add_subcommand("inspect", "Describe a model; its weights are not needed");
-  AddModelAndFunction(*inspect, subject, function);
-  inspect->add_flag("--json", json, "Print JSON");
-  inspect->callback([&] { Inspect(subject, function, json); });
+  InspectFlags inspect;
+  AddInspect(app, inspect);
 
+  std::string subject;
+  bool json = false;
   CLI::App* ops = app.add_subcommand("ops", "List the ops, or describe one");
   bool schema = false;
   CLI::Option* name = ops->add_option("NAME", subject, "The op to describe");

@@ -286,7 +286,7 @@ Origin OriginOf(const StoredProgram& program, const StoredOp& stored, size_t pos
   Origin origin{Printable(stored.type), absl::StrCat("op ", position)};
   if (const std::optional<Match> match = MatchOp(program, stored)) {
     const auto written = OutputVariables(stored, match->spelled)[0];
-    if (!written.empty()) absl::StrAppend(&origin.place, ", which writes ", Quoted(written[0]));
+    if (!written.empty()) absl::StrAppend(&origin.location, ", which writes ", Quoted(written[0]));
   }
   return origin;
 }

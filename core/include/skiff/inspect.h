@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "skiff/compile_stage.h"
 #include "skiff/export.h"
 #include "skiff/model.h"
 
@@ -47,6 +48,32 @@ struct ModelSummary {
 // `path` is as for Model::Load, and by default so is the choice of `function`. Only Model::Load
 // tells for certain whether the model loads.
 SKIFF_API ModelSummary Inspect(const std::filesystem::path& path, std::string_view function = {});
+
+// One step of what a loaded model does when it runs. The texts are for people to read, and change
+// from release to release.
+struct PlanStep {
+  // How many branches and loops the step lies within. Their bodies follow them, one after another.
+  int depth = 0;
+  // The code that runs, such as "conv2d_nhwc<float32>"; or "view", "upload", "while" and the like.
+  std::string kernel;
+  // These two are as OpTime's `op` and `origin`.
+  std::string ops;
+  std::string origin;
+  // Whether it takes channels-last some images that the model has channels-first.
+  bool channels_last = false;
+  // How its weights are packed; empty if they are not.
+  std::string weight_layout;
+  // Of the weights that it reads, as they are held. Steps may share them.
+  int64_t weight_bytes = 0;
+  Place device = {};
+};
+
+// The steps of the model's function, in order. A plan serves inputs of any shape.
+SKIFF_API std::vector<PlanStep> PlanOf(const Model& model);
+
+// The graph of the model's function as it was after one stage, as text for people to read. Throws
+// kInvalidArgument if the model was made without `keep_source`.
+SKIFF_API std::string GraphAfter(const Model& model, CompileStage stage);
 
 }  // namespace skiff
 

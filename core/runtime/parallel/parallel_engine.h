@@ -19,50 +19,62 @@ namespace skiff {
 // It serves one run at a time.
 class ParallelEngine {
  public:
-  // `shared` holds the inputs, the results, and the values that pass between strands. `context`
-  // gives the number of threads, which are of `pool`, the budget and the tensor arrays.
-  ParallelEngine(const Program& program, const Schedule& schedule, Executor& shared,
-                 ThreadPool& pool, CpuContext& context);
+  // `shared` holds the inputs, the results, and the values that pass between strands. Its resources
+  // give the number of threads, which are of `pool`, the budget and the tensor arrays.
+  ParallelEngine(const Plan& plan, const Schedule& schedule, Values& shared, ThreadPool& pool,
+                 TilePlanner planner);
   ~ParallelEngine();
 
-  // Fails as soon as any strand does, with that strand's error.
+  // When a step fails, the later steps stop and the earlier ones go on. So the error is that of the
+  // first step in the plan to fail, however the threads were timed.
   absl::Status Run(const RunOptions& options);
-  // To follow each run, once `shared` has been cleared.
+  // To follow each run, once `shared` has been released.
   void EndRun();
 
  private:
   struct Lane;
 
+  // What a member of the team is running, and the means to stop it.
+  struct Task {
+    const Strand* strand = nullptr;
+    std::stop_source stop;
+  };
+
   void Start();
   void Work(int member, const RunOptions& options);
-  absl::Status RunStrand(const Strand& strand, Lane& lane, const RunOptions& options);
-  // Ends a strand, if one is given, and takes the first that is ready, if there is one.
-  const Strand* Advance(const Strand* ended, Lane& lane, const RunOptions& options);
-  void Abort(absl::Status cause);
+  // Returns whether the strand ran to its end.
+  bool RunStrand(const Strand& strand, Lane& lane, const RunOptions& options);
+  // Ends the member's task, if it has one, and gives it the first strand that is ready, or none.
+  void Advance(int member, bool succeeded, const RunOptions& options);
+  // Notes that a step has failed, and stops the strands that start after it.
+  void Fail(int position, absl::Status cause);
 
-  const Program& program_;
+  const Plan& plan_;
   const Schedule& schedule_;
-  Executor& shared_;
+  Values& shared_;
   ThreadPool& pool_;
+  TilePlanner planner_;
   CpuContext& context_;
   BlockPool blocks_;
   Team team_;
   // By member of the team, and made on first use.
   std::vector<std::unique_ptr<Lane>> lanes_;
 
-  // Stops the ops of the other strands, once one has failed.
-  std::stop_source abort_;
+  // The position of the first step that has failed so far, or one past them all.
+  std::atomic<int> first_failure_ = 0;
   std::atomic<bool> has_ready_ = false;
   std::atomic<bool> is_over_ = false;
 
   // Guards the rest, and the run's profile.
   std::mutex mutex_;
+  // By member of the team.
+  std::vector<Task> tasks_;
+  int running_ = 0;
   // The earliest first, so that values live about as long as in the sequential engine.
   std::priority_queue<int, std::vector<int>, std::greater<>> ready_;
   // Counted down from those of the schedule.
   std::vector<int> predecessors_;
   std::vector<int> readers_;
-  size_t unfinished_ = 0;
   absl::Status status_;
 };
 

@@ -8,13 +8,13 @@ namespace skiff {
 namespace {
 
 // A model that is called has arrays of its own.
-bool UsesArrays(const Program& program, int position) {
-  for (const auto& body : program.binding(position).bodies) {
-    for (int inner = 0; inner < std::ssize(body->graph().nodes); ++inner) {
+bool UsesArrays(const Plan& plan, int position) {
+  for (const auto& body : plan.steps[position].bodies) {
+    for (int inner = 0; inner < std::ssize(body->graph.nodes); ++inner) {
       if (UsesArrays(*body, inner)) return true;
     }
   }
-  return program.graph().nodes[position].op->family == "array";
+  return plan.graph.nodes[position].op->uses_arrays;
 }
 
 // The node that writes each value, or kAbsent.
@@ -28,7 +28,7 @@ std::vector<int> Producers(const Graph& graph) {
   return producers;
 }
 
-// A node's place on a path, along which each node needs the one before it.
+// A node's position on a path, along which each node needs the one before it.
 struct Link {
   int path = kAbsent;
   int previous = kAbsent;
@@ -40,16 +40,16 @@ struct Link {
 };
 
 // Covers the graph with paths. An edge that skips along one, as a residual does, needs no wait.
-std::vector<Link> LinkNodes(const Program& program, const std::vector<int>& producers) {
-  std::vector<Link> links(program.graph().nodes.size());
+std::vector<Link> LinkNodes(const Plan& plan, const std::vector<int>& producers) {
+  std::vector<Link> links(plan.graph.nodes.size());
   absl::flat_hash_map<std::pair<int, int>, int> last_awaited;
   int last_with_arrays = kAbsent;
   for (int position = 0; position < std::ssize(links); ++position) {
     Link& link = links[position];
     std::vector<int> needs;
-    for (const ValueId id : program.graph().nodes[position].Uses()) needs.push_back(producers[id]);
+    for (const ValueId id : plan.graph.nodes[position].Uses()) needs.push_back(producers[id]);
     // A run's tensor arrays share their lists.
-    link.uses_arrays = UsesArrays(program, position);
+    link.uses_arrays = UsesArrays(plan, position);
     if (link.uses_arrays) needs.push_back(std::exchange(last_with_arrays, position));
     std::erase(needs, kAbsent);
     std::ranges::sort(needs, std::greater());
@@ -109,12 +109,12 @@ bool IsOneChain(const std::vector<Strand>& strands) {
 
 }  // namespace
 
-std::optional<Schedule> Schedule::Of(const Program& program) {
-  const Graph& graph = program.graph();
+std::optional<Schedule> Schedule::Of(const Plan& plan) {
+  const Graph& graph = plan.graph;
   if (graph.HasSideEffects()) return std::nullopt;
   const std::vector<int> producers = Producers(graph);
   std::vector<Strand> strands;
-  const std::vector<int> strand_of = CutIntoStrands(graph, LinkNodes(program, producers), strands);
+  const std::vector<int> strand_of = CutIntoStrands(graph, LinkNodes(plan, producers), strands);
   if (IsOneChain(strands)) return std::nullopt;
 
   const auto home_of = [&](ValueId id) {
@@ -140,7 +140,7 @@ std::optional<Schedule> Schedule::Of(const Program& program) {
     if (home_of(id) != kAbsent) strands[home_of(id)].exports.push_back(id);
   }
   return Schedule{std::move(strands), std::move(readers),
-                  MemoryPlan(graph, /*is_body=*/false, shared)};
+                  Lifetimes(graph, /*is_body=*/false, shared)};
 }
 
 }  // namespace skiff

@@ -12,27 +12,27 @@ namespace skiff {
 // waited for.
 struct Strand {
   std::vector<int> positions;
-  // What it reads from outside, and what it writes that is read outside.
+  // The values that the strand reads from outside, and those that it writes for others to read.
   ValueList imports;
   ValueList exports;
-  // It starts once so many strands that list it as a successor have ended.
+  // The number of strands that must end before this one starts, and those that wait for it.
   int predecessors = 0;
   std::vector<int> successors;
-  // No two strands that do can run at once.
+  // True if it has ops on tensor arrays. No two such strands can run at once.
   bool uses_arrays = false;
 };
 
-// A program cut into strands, for the parallel engine.
+// A plan cut into strands, for the parallel engine.
 struct Schedule {
-  // Nothing, if the program has no independent nodes, or has side effects.
-  static std::optional<Schedule> Of(const Program& program);
+  // Nothing, if the plan has no independent nodes, or has side effects.
+  static std::optional<Schedule> Of(const Plan& plan);
 
   // In the order of their first nodes.
   std::vector<Strand> strands;
   // For each value, how many strands import it, and one more if it is a result.
   std::vector<int> readers;
-  // Exports escape under this plan, and neither they nor imports die.
-  MemoryPlan plan;
+  // Under these, exports escape, and neither they nor imports die.
+  Lifetimes lifetimes;
 };
 
 }  // namespace skiff

@@ -11,7 +11,7 @@
 namespace skiff {
 namespace {
 
-using Stages = absl::Span<const PipelineStage>;
+using Links = absl::Span<const ChainLink>;
 using Clock = std::chrono::steady_clock;
 using Access = RegionKernel::Access;
 
@@ -32,16 +32,16 @@ Interval Part(int64_t size, int64_t granule, int64_t index, int64_t parts) {
 
 }  // namespace
 
-// One region of the last stage, from top to bottom. A stage computes rows only when one that reads
+// One region of the last link, from top to bottom. A link computes rows only when one that reads
 // it wants them, and keeps them only until all those have moved on.
-class Pipeline::Sweep {
+class ChainRunner::Sweep {
  public:
-  Sweep(Stages stages, Lane& lane, int64_t image, const Region& region, float* out)
-      : stages_(stages), lane_(lane), image_(image), states_(stages.size()) {
-    const Images& size = stages.back().size;
+  Sweep(Links links, Lane& lane, int64_t image, const Region& region, float* out)
+      : links_(links), lane_(lane), image_(image), states_(links.size()) {
+    const Images& size = links.back().size;
     out_ = WholeImage(out, size.height, size.width, size.channels);
     states_.back().region = region;
-    for (int index = static_cast<int>(stages.size()); index-- > 0;) Plan(index);
+    for (int index = static_cast<int>(links.size()); index-- > 0;) Plan(index);
   }
 
   absl::Status Run() {
@@ -49,23 +49,23 @@ class Pipeline::Sweep {
       lane_.kernels.EndKernel();
       lane_.buffers.EndKernel();
     };
-    return Produce(static_cast<int>(stages_.size()) - 1, states_.back().region.rows.end);
+    return Produce(static_cast<int>(links_.size()) - 1, states_.back().region.rows.end);
   }
 
  private:
   struct Reader {
-    int stage;
+    int link;
     size_t input;
   };
 
   struct State {
-    // All that the stage computes in this sweep.
+    // All that the link computes in this sweep.
     Region region;
     absl::InlinedVector<Reader, 2> readers;
     // The rows that one call of the kernel computes.
     int64_t fewest = 0;
     int64_t most = 0;
-    // Its end is the next row to compute.
+    // The rows that the link has computed and still holds. They end at the next row to compute.
     Piece held;
     // The rows that `held` has room for, or is to be given.
     int64_t capacity = 0;
@@ -77,17 +77,17 @@ class Pipeline::Sweep {
             channels};
   }
 
-  // The stage's readers have been planned.
+  // The link's readers have been planned.
   void Plan(int index) {
     // Small enough for the first-level cache, and large enough to outweigh a call.
     constexpr int64_t kStepFloats = 4 << 10;
-    const PipelineStage& stage = stages_[index];
-    const RegionKernel& kernel = *stage.kernel;
+    const ChainLink& link = links_[index];
+    const RegionKernel& kernel = *link.kernel;
     State& state = states_[index];
     auto& [rows, columns] = state.region;
-    rows = Widened(rows, kernel.granule, stage.size.height);
-    columns = Widened(columns, kernel.granule, stage.size.width);
-    state.held = {nullptr, {{rows.begin, rows.begin}, columns}, stage.size.channels};
+    rows = Widened(rows, kernel.granule, link.size.height);
+    columns = Widened(columns, kernel.granule, link.size.width);
+    state.held = {nullptr, {{rows.begin, rows.begin}, columns}, link.size.channels};
 
     // The more weights a call reads, the more pixels it should use them on.
     const int64_t pixels = std::clamp<int64_t>(kernel.fixed_bytes >> 9, 1, 96);
@@ -96,33 +96,32 @@ class Pipeline::Sweep {
         RoundUp(std::max(kStepFloats / state.held.row_floats(), state.fewest), kernel.granule);
     state.capacity += state.fewest - 1;
 
-    for (size_t i = 0; i < stage.inputs.size(); ++i) {
-      if (stage.inputs[i].stage == kAbsent) continue;
-      State& source = states_[stage.inputs[i].stage];
+    for (size_t i = 0; i < link.inputs.size(); ++i) {
+      if (link.inputs[i].link == kAbsent) continue;
+      State& source = states_[link.inputs[i].link];
       const Region needed = kernel.Needs(i, state.region);
       source.region = {Union(source.region.rows, needed.rows),
                        Union(source.region.columns, needed.columns)};
       source.readers.push_back({index, i});
-      source.capacity = std::max(source.capacity, stage.RowsRead(i, state.most));
+      source.capacity = std::max(source.capacity, link.RowsRead(i, state.most));
     }
   }
 
-  // Computes the stage's rows up to `end`, at least.
+  // Computes the link's rows up to `end`, at least.
   absl::Status Produce(int index, int64_t end) {
-    const PipelineStage& stage = stages_[index];
+    const ChainLink& link = links_[index];
     State& state = states_[index];
     for (int64_t& next = state.held.region.rows.end; next < end;) {
       const int64_t count =
-          std::clamp(RoundUp(end - next, stage.kernel->granule), state.fewest, state.most);
+          std::clamp(RoundUp(end - next, link.kernel->granule), state.fewest, state.most);
       const Region region{{next, std::min(next + count, state.region.rows.end)},
                           state.region.columns};
-      for (size_t i = 0; i < stage.inputs.size(); ++i) {
-        if (stage.inputs[i].stage == kAbsent) continue;
-        SKIFF_RETURN_IF_ERROR(
-            Produce(stage.inputs[i].stage, stage.kernel->Needs(i, region).rows.end));
+      for (size_t i = 0; i < link.inputs.size(); ++i) {
+        if (link.inputs[i].link == kAbsent) continue;
+        SKIFF_RETURN_IF_ERROR(Produce(link.inputs[i].link, link.kernel->Needs(i, region).rows.end));
       }
       const Clock::time_point start = lane_.times.empty() ? Clock::time_point() : Clock::now();
-      SKIFF_RETURN_IF_ERROR(Compute(stage, state, region));
+      SKIFF_RETURN_IF_ERROR(Compute(link, state, region));
       lane_.kernels.EndKernel();
       if (!lane_.times.empty()) lane_.times[index] += Clock::now() - start;
       next = region.rows.end;
@@ -130,29 +129,29 @@ class Pipeline::Sweep {
     return absl::OkStatus();
   }
 
-  absl::Status Compute(const PipelineStage& stage, State& state, const Region& region) {
-    absl::InlinedVector<Piece, 5> inputs(stage.inputs.size());
+  absl::Status Compute(const ChainLink& link, State& state, const Region& region) {
+    absl::InlinedVector<Piece, 5> inputs(link.inputs.size());
     for (size_t i = 0; i < inputs.size(); ++i) {
-      SKIFF_ASSIGN_OR_RETURN(inputs[i], Fetch(stage, i, region));
+      SKIFF_ASSIGN_OR_RETURN(inputs[i], Fetch(link, i, region));
     }
     const bool is_last = state.readers.empty();
     const bool is_direct = is_last && region.columns == out_.region.columns;
     if (!is_direct) SKIFF_RETURN_IF_ERROR(MakeRoom(state, region.rows.end));
     const Piece out{(is_direct ? out_ : state.held).at(region.rows.begin, region.columns.begin),
-                    region, stage.size.channels};
-    SKIFF_RETURN_IF_ERROR(stage.kernel->Run(lane_.kernels, image_, inputs, out));
+                    region, link.size.channels};
+    SKIFF_RETURN_IF_ERROR(link.kernel->Run(lane_.kernels, image_, inputs, out));
     if (is_last && !is_direct) Copy(out, out_, region);
     return absl::OkStatus();
   }
 
-  absl::StatusOr<Piece> Fetch(const PipelineStage& stage, size_t input, const Region& out) {
-    const auto& [producer, tensor] = stage.inputs[input];
-    const Access access = stage.kernel->access(input);
+  absl::StatusOr<Piece> Fetch(const ChainLink& link, size_t input, const Region& out) {
+    const auto& [producer, tensor] = link.inputs[input];
+    const Access access = link.kernel->access(input);
     if (access == Access::kWhole) return Piece{const_cast<float*>(tensor.data<float>())};
     const Piece source = producer != kAbsent ? states_[producer].held
                                              : WholeImage(tensor.data<float>(), tensor.dim(1),
                                                           tensor.dim(2), tensor.dim(3));
-    const Region needed = stage.kernel->Needs(input, out);
+    const Region needed = link.kernel->Needs(input, out);
     const Interval columns = access == Access::kAround ? source.region.columns : needed.columns;
     Piece piece{
         source.at(needed.rows.begin, columns.begin), {needed.rows, columns}, source.channels};
@@ -174,11 +173,11 @@ class Pipeline::Sweep {
     Piece& held = state.held;
     const auto [first, next] = held.region.rows;
     int64_t keep = next;
-    for (const auto& [stage, input] : state.readers) {
-      const State& reader = states_[stage];
+    for (const auto& [link, input] : state.readers) {
+      const State& reader = states_[link];
       const int64_t row = reader.held.region.rows.end;
       if (row == reader.region.rows.end) continue;
-      const Region needed = stages_[stage].kernel->Needs(input, {{row, row + 1}, {0, 1}});
+      const Region needed = links_[link].kernel->Needs(input, {{row, row + 1}, {0, 1}});
       keep = std::min(keep, needed.rows.begin);
     }
     if (keep < next && end - first <= state.capacity) return absl::OkStatus();
@@ -198,23 +197,23 @@ class Pipeline::Sweep {
     return absl::OkStatus();
   }
 
-  Stages stages_;
+  Links links_;
   Lane& lane_;
   int64_t image_;
   Piece out_;
   std::vector<State> states_;
 };
 
-absl::Status Pipeline::Run(Stages stages, PipelinePlanner::Cuts cuts, float* out,
-                           std::vector<double>* shares) {
+absl::Status ChainRunner::Run(Links links, TilePlanner::Cuts cuts, float* out,
+                              std::vector<double>* shares) {
   while (std::ssize(lanes_) < context_.threads())
     lanes_.emplace_back(no_workers_, context_.budget());
   for (Lane& lane : lanes_) {
     lane.status = absl::OkStatus();
-    lane.times.assign(shares != nullptr ? stages.size() : 0, {});
+    lane.times.assign(shares != nullptr ? links.size() : 0, {});
   }
-  const Images& size = stages.back().size;
-  const int64_t granule = stages.back().kernel->granule;
+  const Images& size = links.back().size;
+  const int64_t granule = links.back().kernel->granule;
   constexpr int64_t kAlwaysWorthAThread = 1 << 20;
   context_.ParallelRanges(
       size.count * cuts.bands * cuts.strips, kAlwaysWorthAThread,
@@ -224,15 +223,15 @@ absl::Status Pipeline::Run(Stages stages, PipelinePlanner::Cuts cuts, float* out
           const int64_t band = index / cuts.strips;
           const Region region{Part(size.height, granule, band % cuts.bands, cuts.bands),
                               Part(size.width, granule, index % cuts.strips, cuts.strips)};
-          lane.status = Sweep(stages, lane, band / cuts.bands, region, out).Run();
+          lane.status = Sweep(links, lane, band / cuts.bands, region, out).Run();
         }
       });
 
   for (const Lane& lane : lanes_) SKIFF_RETURN_IF_ERROR(lane.status);
   if (shares == nullptr) return absl::OkStatus();
-  shares->assign(stages.size(), 0);
+  shares->assign(links.size(), 0);
   for (const Lane& lane : lanes_) {
-    for (size_t i = 0; i < stages.size(); ++i) (*shares)[i] += lane.times[i].count();
+    for (size_t i = 0; i < links.size(); ++i) (*shares)[i] += lane.times[i].count();
   }
   const double total = std::max(std::reduce(shares->begin(), shares->end()), 1.0);
   for (double& share : *shares) share /= total;

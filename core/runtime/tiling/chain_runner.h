@@ -1,4 +1,4 @@
-// Runs several ops over large images together, a few rows at a time, so that only the last one's
+// Runs a chain of ops over large images together, a tile at a time, so that only the last one's
 // result goes to memory.
 #ifndef SKIFF_CORE_RUNTIME_TILING_CHAIN_RUNNER_H_
 #define SKIFF_CORE_RUNTIME_TILING_CHAIN_RUNNER_H_
@@ -13,13 +13,13 @@ namespace skiff {
 
 // The images are cut into a part for each thread, and into strips that are narrow enough for the
 // cache. Where a window reaches across a cut, both sides compute what it needs.
-class Pipeline {
+class ChainRunner {
  public:
-  explicit Pipeline(CpuContext& context) : context_(context) {}
+  explicit ChainRunner(CpuContext& context) : context_(context) {}
 
-  // Every stage leads to the last, whose result goes to `out`. If `shares` is not null, it is given
-  // the share of the time that each stage took.
-  absl::Status Run(absl::Span<const PipelineStage> stages, PipelinePlanner::Cuts cuts, float* out,
+  // Every link leads to the last, whose result goes to `out`. If `shares` is not null, it is given
+  // the share of the time that each link took.
+  absl::Status Run(absl::Span<const ChainLink> links, TilePlanner::Cuts cuts, float* out,
                    std::vector<double>* shares);
 
  private:
@@ -29,10 +29,10 @@ class Pipeline {
         : kernels(pool, 1, budget), buffers(pool, 1, budget) {}
 
     CpuContext kernels;
-    // Its scratch lasts for a whole strip.
+    // Holds the rows between links, in scratch that lasts for a whole strip.
     CpuContext buffers;
     absl::Status status;
-    // Of each stage, if they are being timed.
+    // The time of each link, if the run is profiled.
     std::vector<std::chrono::nanoseconds> times;
   };
   class Sweep;

@@ -12,30 +12,30 @@ constexpr int64_t kLeastRows = 8;
 
 }  // namespace
 
-int64_t PipelineStage::RowsRead(size_t input, int64_t rows) const {
+int64_t ChainLink::RowsRead(size_t input, int64_t rows) const {
   const int64_t top = std::max<int64_t>(size.height - rows, 0) / 2;
   const Interval middle{top, std::min(top + rows, size.height)};
   return kernel->Needs(input, {middle, {0, 1}}).rows.size();
 }
 
-int64_t PipelinePlanner::MostFixedBytes() const {
+int64_t TilePlanner::MostFixedBytes() const {
   return std::max<int64_t>(cache_bytes * 3 / 4, 768 << 10);
 }
 
-PipelinePlanner::Cuts PipelinePlanner::Cut(absl::Span<const PipelineStage> stages) const {
-  const PipelineStage& last = stages.back();
+TilePlanner::Cuts TilePlanner::Cut(absl::Span<const ChainLink> links) const {
+  const ChainLink& last = links.back();
   int64_t row_bytes = 0;
   int64_t fixed_bytes = 0;
   int64_t most_bands = last.size.height / last.kernel->granule;
   int64_t most_strips = last.size.width / last.kernel->granule;
-  for (const PipelineStage& stage : stages) {
-    fixed_bytes += stage.kernel->fixed_bytes;
-    most_bands = std::min(most_bands, stage.size.height / kLeastRows);
-    most_strips = std::min(most_strips, stage.size.width / kLeastColumns);
-    for (size_t i = 0; i < stage.inputs.size(); ++i) {
-      if (stage.kernel->access(i) == RegionKernel::Access::kWhole) continue;
-      const TensorView& input = stage.inputs[i].tensor;
-      const int64_t rows = stage.RowsRead(i, stage.kernel->granule);
+  for (const ChainLink& link : links) {
+    fixed_bytes += link.kernel->fixed_bytes;
+    most_bands = std::min(most_bands, link.size.height / kLeastRows);
+    most_strips = std::min(most_strips, link.size.width / kLeastColumns);
+    for (size_t i = 0; i < link.inputs.size(); ++i) {
+      if (link.kernel->access(i) == RegionKernel::Access::kWhole) continue;
+      const TensorView& input = link.inputs[i].tensor;
+      const int64_t rows = link.RowsRead(i, link.kernel->granule);
       row_bytes += rows * input.dim(2) * input.dim(3) * sizeof(float);
     }
   }

@@ -1,17 +1,15 @@
-// An op whose result would not fit in the cache is put off until that result is wanted. By then it
-// may have readers that were put off too, and they all run as one pipeline.
+#include "core/runtime/tiling/tiler.h"
+
 #include <algorithm>
 #include <ranges>
 #include <utility>
 
-#include "core/runtime/executor.h"
-
 namespace skiff {
 namespace {
 
-// A pipeline ends at its first small result past the one length, and at the other at the latest.
-constexpr int kUsualStages = 10;
-constexpr int kMostStages = 20;
+// A chain ends at its first small result past the one length, and at the other at the latest.
+constexpr int kUsualLinks = 10;
+constexpr int kMostLinks = 20;
 
 bool IsImages(const TensorView& tensor) {
   return tensor.rank() == 4 && tensor.dtype() == DataType::kFloat32 && !tensor.empty();
@@ -19,152 +17,177 @@ bool IsImages(const TensorView& tensor) {
 
 }  // namespace
 
-absl::Status Executor::ResolveArguments(size_t position) {
-  const Node& node = graph_.nodes[position];
-  const bool has_regions = program_.binding(position).kernel.has_regions();
+absl::Status Tiler::ComputeArguments(const Node& node, const Step& step) {
   for (size_t i = 0; i < node.arguments.size(); ++i) {
     const auto* ids = std::get_if<ValueList>(&node.arguments[i]);
     const Use use = i < node.op->inputs.size() ? node.op->inputs[i].use : Use::kHostValues;
-    const bool can_wait = use == Use::kValues ? has_regions : use != Use::kHostValues;
+    const bool can_wait =
+        use == Use::kValues ? step.action == Step::Action::kRunOrTile : use != Use::kHostValues;
     if (ids == nullptr || can_wait) continue;
-    for (const ValueId id : *ids) SKIFF_RETURN_IF_ERROR(Resolve(slots_[id]));
+    for (const ValueId id : *ids) SKIFF_RETURN_IF_ERROR(Compute(id));
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<bool> Executor::TryToDefer(size_t position) {
-  const Node& node = graph_.nodes[position];
-  const TensorView& out = frame_.outputs()[0];
-  const auto is_deferred = [&](ValueId id) { return slots_[id].deferred != nullptr; };
-  const bool reads_deferred = deferred_count_ > 0 && std::ranges::any_of(node.Uses(), is_deferred);
+absl::StatusOr<bool> Tiler::TryToPutOff(const Node& node, const Step& step, CallFrame& frame) {
+  const TensorView& out = frame.outputs()[0];
+  const auto is_put_off = [&](ValueId id) { return put_off_.contains(id); };
+  const bool continues_chain = !is_idle() && std::ranges::any_of(node.Uses(), is_put_off);
   RegionResult kernel;
   // A result that could never be held is an error even so: it would take as long to compute.
-  if (IsImages(out) && (reads_deferred || planner_.IsLarge(out.byte_size())) &&
-      context_.budget().Allows(out.byte_size())) {
-    kernel = program_.binding(position).kernel.Regions(frame_.call());
+  if (IsImages(out) && (continues_chain || planner_.IsLarge(out.byte_size())) &&
+      values_.resources().host.budget().Allows(out.byte_size())) {
+    kernel = step.kernel->Regions(frame.call());
   }
   if (kernel != nullptr && kernel->fixed_bytes <= planner_.MostFixedBytes()) {
-    SKIFF_RETURN_IF_ERROR(Defer(node, std::move(kernel)));
+    SKIFF_RETURN_IF_ERROR(PutOff(node, out, std::move(kernel)));
     return true;
   }
-  if (!reads_deferred) return false;
-  TensorView* input = frame_.inputs().data();
+  if (!continues_chain) return false;
+  TensorView* input = frame.inputs().data();
   for (size_t i = 0; i < node.op->inputs.size(); ++i) {
     for (const ValueId id : node.input(i)) {
-      SKIFF_RETURN_IF_ERROR(Resolve(slots_[id]));
-      *input++ = View(id);
+      SKIFF_RETURN_IF_ERROR(Compute(id));
+      *input++ = values_.View(id);
     }
   }
   return false;
 }
 
-absl::Status Executor::Defer(const Node& node, RegionResult kernel) {
-  const TensorView& out = frame_.outputs()[0];
-  Slot& slot = slots_[node.output()] = {.view = out, .deferred = std::make_shared<Deferred>()};
-  ++deferred_count_;
-  Deferred& op = *slot.deferred;
+absl::Status Tiler::PutOff(const Node& node, const TensorView& out, RegionResult kernel) {
+  values_[node.output()] = {out};
+  Op& op = *(put_off_[node.output()] = std::make_shared<Op>());
   op.id = node.output();
   op.result.view = out;
   op.fixed_bytes = kernel->fixed_bytes;
+  if (profiler_.is_on()) op.profile_entry = profiler_.next_entry();
   bool grows = false;
   for (size_t i = 0; i < node.op->inputs.size(); ++i) {
     for (const ValueId id : node.input(i)) {
       if (kernel->access(op.inputs.size()) == RegionKernel::Access::kWhole) {
-        SKIFF_RETURN_IF_ERROR(Resolve(slots_[id]));
+        SKIFF_RETURN_IF_ERROR(Compute(id));
       }
-      const Slot& input = op.inputs.emplace_back(Share(id));
-      if (input.deferred == nullptr || input.deferred->kernel == nullptr) continue;
-      op.length = std::max(op.length, input.deferred->length + 1);
-      op.fixed_bytes = std::max(op.fixed_bytes, input.deferred->fixed_bytes + kernel->fixed_bytes);
-      grows |= out.size() >= input.view.size();
+      const auto found = put_off_.find(id);
+      const auto& [slot, source] = op.inputs.emplace_back(
+          Operand{values_.Share(id), found != put_off_.end() ? found->second : nullptr});
+      if (source == nullptr || source->kernel == nullptr) continue;
+      op.length = std::max(op.length, source->length + 1);
+      op.fixed_bytes = std::max(op.fixed_bytes, source->fixed_bytes + kernel->fixed_bytes);
+      grows |= out.size() >= slot.view.size();
     }
   }
   op.kernel = std::move(kernel);
-  op.is_due = plan_.escapes[op.id] || !planner_.IsLarge(out.byte_size()) ||
+  op.is_due = values_.lifetimes().escapes[op.id] || !planner_.IsLarge(out.byte_size()) ||
               op.fixed_bytes > planner_.MostFixedBytes() ||
-              op.length >= (grows ? kMostStages : kUsualStages);
+              op.length >= (grows ? kMostLinks : kUsualLinks);
   return absl::OkStatus();
 }
 
-absl::Status Executor::Resolve(Slot& slot) {
-  if (slot.deferred == nullptr) return absl::OkStatus();
-  if (slot.deferred->kernel != nullptr) SKIFF_RETURN_IF_ERROR(Compute(*slot.deferred));
-  Slot result = Share(slot.deferred->result);
-  Release(slot);
-  slot = std::move(result);
+absl::Status Tiler::ComputeIfDue(ValueId id) {
+  const auto found = put_off_.find(id);
+  return found != put_off_.end() && found->second->is_due ? Compute(id) : absl::OkStatus();
+}
+
+absl::Status Tiler::Compute(ValueId id) {
+  const auto found = put_off_.find(id);
+  if (found == put_off_.end()) return absl::OkStatus();
+  SKIFF_RETURN_IF_ERROR(Take(found->second, values_[id]));
+  put_off_.erase(found);
   return absl::OkStatus();
 }
 
-void Executor::Gather(Deferred& op, std::vector<Deferred*>& ops) {
-  for (const Slot& input : op.inputs) {
-    Deferred* source = input.deferred.get();
-    if (source != nullptr && source->kernel != nullptr && std::ranges::count(ops, source) == 0) {
-      Gather(*source, ops);
+absl::Status Tiler::Take(OpRef& source, Slot& slot) {
+  if (source->kernel != nullptr) SKIFF_RETURN_IF_ERROR(RunChainEndingIn(*source));
+  slot = values_.Share(source->result);
+  Drop(source);
+  return absl::OkStatus();
+}
+
+void Tiler::Gather(Op& op, std::vector<Op*>& chain) {
+  for (const Operand& input : op.inputs) {
+    Op* source = input.source.get();
+    if (source != nullptr && source->kernel != nullptr && std::ranges::count(chain, source) == 0) {
+      Gather(*source, chain);
     }
   }
-  ops.push_back(&op);
+  chain.push_back(&op);
 }
 
-Executor::Slot* Executor::FindWantedElsewhere(const std::vector<Deferred*>& ops) {
-  absl::flat_hash_map<const Deferred*, int> readers;
-  for (const Deferred* op : ops) {
-    for (const Slot& input : op->inputs) ++readers[input.deferred.get()];
+Tiler::Operand* Tiler::FindWantedElsewhere(const std::vector<Op*>& chain) {
+  absl::flat_hash_map<const Op*, int> readers;
+  for (const Op* op : chain) {
+    for (const Operand& input : op->inputs) ++readers[input.source.get()];
   }
-  for (Deferred* op : ops | std::views::reverse) {
-    for (Slot& input : op->inputs) {
-      if (input.deferred == nullptr) continue;
-      const bool is_computed = input.deferred->kernel == nullptr;
-      if (is_computed || input.deferred.use_count() > readers[input.deferred.get()]) return &input;
+  for (Op* op : chain | std::views::reverse) {
+    for (Operand& input : op->inputs) {
+      if (input.source == nullptr) continue;
+      const bool is_computed = input.source->kernel == nullptr;
+      if (is_computed || input.source.use_count() > readers[input.source.get()]) return &input;
     }
   }
   return nullptr;
 }
 
-absl::Status Executor::Compute(Deferred& last) {
-  std::vector<Deferred*> ops;
-  for (;; ops.clear()) {
-    Gather(last, ops);
-    Slot* shared = FindWantedElsewhere(ops);
+absl::Status Tiler::RunChainEndingIn(Op& last) {
+  std::vector<Op*> chain;
+  for (;; chain.clear()) {
+    Gather(last, chain);
+    Operand* shared = FindWantedElsewhere(chain);
     if (shared == nullptr) break;
-    SKIFF_RETURN_IF_ERROR(Resolve(*shared));
+    SKIFF_RETURN_IF_ERROR(Take(shared->source, shared->slot));
   }
-  SKIFF_RETURN_IF_ERROR(Place(last.id, last.result, {}));
+  SKIFF_RETURN_IF_ERROR(values_.Allocate(last.id, last.result, {}));
 
-  std::vector<PipelineStage> stages;
-  for (const Deferred* op : ops) {
-    PipelineStage& stage = stages.emplace_back(
-        PipelineStage{op->kernel.get(), Images::Of(op->result.view, DataFormat::kNhwc)});
-    for (const Slot& input : op->inputs) {
-      const auto source = std::ranges::find(ops, input.deferred.get());
-      stage.inputs.push_back(
-          {source != ops.end() ? static_cast<int>(source - ops.begin()) : kAbsent, View(input)});
+  std::vector<ChainLink> links;
+  for (const Op* op : chain) {
+    ChainLink& link = links.emplace_back(
+        ChainLink{op->kernel.get(), Images::Of(op->result.view, DataFormat::kNhwc)});
+    for (const Operand& input : op->inputs) {
+      const auto source = std::ranges::find(chain, input.source.get());
+      link.inputs.push_back(
+          {source != chain.end() ? static_cast<int>(source - chain.begin()) : kAbsent,
+           values_.View(input.slot)});
     }
   }
-  const bool is_timed = last.profile != nullptr;
-  const Clock::time_point start = is_timed ? Clock::now() : Clock::time_point();
+  using Clock = Profiler::Clock;
+  const Clock::time_point start = profiler_.is_on() ? Clock::now() : Clock::time_point();
   std::vector<double> shares;
-  auto* out = const_cast<float*>(View(last.result).data<float>());
+  auto* out = const_cast<float*>(values_.View(last.result).data<float>());
   SKIFF_RETURN_IF_ERROR(
-      pipeline_.Run(stages, planner_.Cut(stages), out, is_timed ? &shares : nullptr));
-  if (is_timed) {
+      runner_.Run(links, planner_.Cut(links), out, profiler_.is_on() ? &shares : nullptr));
+  if (profiler_.is_on()) {
     const Clock::duration time = Clock::now() - start;
-    pipeline_time_ += time;
-    for (size_t i = 0; i < ops.size(); ++i) {
-      (*last.profile)[ops[i]->profile_entry].time +=
-          std::chrono::duration_cast<Clock::duration>(time * shares[i]);
+    for (size_t i = 0; i < chain.size(); ++i) {
+      profiler_.Credit(chain[i]->profile_entry,
+                       std::chrono::duration_cast<Clock::duration>(time * shares[i]));
     }
   }
   last.kernel = nullptr;
-  for (Slot& input : last.inputs) Release(input);
+  DropInputs(last);
   return absl::OkStatus();
 }
 
-void Executor::Drop(std::shared_ptr<Deferred>& owner) {
-  const std::shared_ptr<Deferred> op = std::move(owner);
-  if (op.use_count() > 1) return;
-  for (Slot& input : op->inputs) Release(input);
-  Release(op->result);
-  --deferred_count_;
+void Tiler::Drop(ValueId id) {
+  if (auto entry = put_off_.extract(id)) Drop(entry.mapped());
+}
+
+void Tiler::DropAll() {
+  for (auto& [id, op] : put_off_) Drop(op);
+  put_off_.clear();
+}
+
+void Tiler::Drop(OpRef& reference) {
+  const OpRef op = std::move(reference);
+  if (op.use_count() != 1) return;
+  DropInputs(*op);
+  values_.Release(op->result);
+}
+
+void Tiler::DropInputs(Op& op) {
+  for (Operand& input : op.inputs) {
+    Drop(input.source);
+    values_.Release(input.slot);
+  }
 }
 
 }  // namespace skiff

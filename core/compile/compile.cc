@@ -1,0 +1,57 @@
+#include "core/compile/compile.h"
+
+#include <utility>
+
+#include "core/base/status.h"
+#include "core/compile/constant_pool.h"
+#include "core/compile/lower.h"
+#include "core/compile/optimise.h"
+#include "core/compile/place.h"
+#include "core/compile/rewrites.h"
+
+namespace skiff {
+namespace {
+
+// Enough to widen, rescale and rearrange every weight, and no way to fill memory from a small file.
+int64_t FoldingBudgetOf(const Graph& graph) {
+  int64_t bytes = 64 << 20;
+  for (const Value& value : graph.values) {
+    if (value.constant) bytes += 32 * value.constant->byte_size();
+  }
+  return bytes;
+}
+
+// The pool goes before any weight is packed, since it keeps the originals alive.
+absl::Status RunStagesOnAll(std::vector<Graph>& graphs, const CompileOptions& options) {
+  ConstantPool pool;
+  for (Graph& graph : graphs) {
+    SKIFF_RETURN_IF_ERROR(RunStages(graph, options, CompileStage::kPlace));
+    if (graphs.size() > 1) pool.Share(graph);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status RunStages(Graph& graph, const CompileOptions& options, CompileStage last) {
+  using enum CompileStage;
+  graph.folding_budget = FoldingBudgetOf(graph);
+  if (last >= kRecognise && options.optimize) SKIFF_RETURN_IF_ERROR(Recognise(graph));
+  if (last >= kLower) SKIFF_RETURN_IF_ERROR(Lower(graph, options.target));
+  if (last >= kOptimise && options.optimize) SKIFF_RETURN_IF_ERROR(Optimise(graph, options.target));
+  if (last >= kPlace) PlaceNodes(graph, options.target);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<std::unique_ptr<const Plan>>> Compile(std::vector<Graph> graphs,
+                                                                 const CompileOptions& options) {
+  SKIFF_RETURN_IF_ERROR(RunStagesOnAll(graphs, options));
+  return MakePlans(std::move(graphs), options.target);
+}
+
+absl::Status Simplify(Graph& graph) {
+  SKIFF_RETURN_IF_ERROR(RunStages(graph, {.optimize = false}, CompileStage::kLower));
+  return RemoveIdentities(graph);
+}
+
+}  // namespace skiff

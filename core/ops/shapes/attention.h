@@ -1,0 +1,21 @@
+#ifndef SKIFF_CORE_OPS_SHAPES_ATTENTION_H_
+#define SKIFF_CORE_OPS_SHAPES_ATTENTION_H_
+
+#include "generated/args/linalg.h"
+
+namespace skiff {
+
+// The sizes of one call, after the mask has been broadcast with the scores.
+struct AttentionGeometry {
+  Shape batch;
+  int64_t queries = 0;
+  int64_t depth = 0;
+  int64_t keys = 0;
+  int64_t value_depth = 0;
+};
+
+absl::StatusOr<AttentionGeometry> GeometryOf(const AttentionArgs& args);
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_OPS_SHAPES_ATTENTION_H_
