@@ -66,3 +66,7 @@ add_dependencies(skiff_gradients my_ops)
 # For conformance/harness/examples.py. java/ and csharp/ set these commands, which are lists.
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/examples.json
   "{\"java\": \"${java_runner}\", \"csharp\": \"${csharp_runner}\"}\n")
+
+add_test(NAME check_rooms COMMAND ${CMAKE_COMMAND}
+  -DCHECK=${PROJECT_SOURCE_DIR}/tools/cmake/check_rooms.cmake -DROOT=${CMAKE_CURRENT_BINARY_DIR}/rooms
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/rooms/check_rooms_test.cmake)
