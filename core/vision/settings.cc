@@ -157,6 +157,7 @@ std::vector<Setting> Setting::Members() const {
   if (is_absent()) return {};
   if (node_->kind != Kind::kList) Refuse("a list");
   std::vector<Setting> members;
+  members.reserve(node_->children.size());
   for (const Node& member : node_->children) {
     members.push_back({file_, &member, absl::StrCat(name_, "[", members.size(), "]")});
   }
