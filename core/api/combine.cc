@@ -5,7 +5,7 @@
 #include "core/api/access.h"
 #include "core/api/errors.h"
 #include "core/device/device_pool.h"
-#include "core/device/gpu.h"
+#include "core/backends/cuda/gpu.h"
 
 namespace skiff {
 namespace {

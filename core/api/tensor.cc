@@ -6,7 +6,7 @@
 #include "core/base/holding.h"
 #include "core/base/text.h"
 #include "core/device/device_pool.h"
-#include "core/device/gpu.h"
+#include "core/backends/cuda/gpu.h"
 #include "core/formats/npy/npy.h"
 #include "core/tensor/lod.h"
 #include "skiff/tensor.h"

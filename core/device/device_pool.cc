@@ -6,7 +6,7 @@
 #include "absl/strings/match.h"
 #include "core/base/os.h"
 #include "core/base/status.h"
-#include "core/device/gpu.h"
+#include "core/backends/cuda/gpu.h"
 
 namespace skiff {
 namespace {

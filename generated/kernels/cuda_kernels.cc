@@ -2,7 +2,7 @@
 #include "generated/kernels/cuda_kernels.h"
 
 #include "core/backends/cuda/device/elementwise.h"
-#include "core/backends/cuda/kernel_registry.h"
+#include "core/backends/cuda/kernel_table.h"
 
 namespace skiff {
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "core/device/gpu_driver.h"
+#include "core/backends/cuda/driver/gpu_driver.h"
 #include "skiff/place.h"
 
 namespace skiff::testing {

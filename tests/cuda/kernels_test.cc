@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
-#include "core/backends/cuda/kernel_registry.h"
+#include "core/backends/cuda/kernel_table.h"
 #include "tests/cuda/on_each_gpu.h"
 #include "tests/support/scripted_model.h"
 #include "tests/support/testing.h"

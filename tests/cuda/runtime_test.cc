@@ -1,7 +1,7 @@
 // Placement, copies, streams and memory. What needs the stand-in's counts is a host check alone.
 #include <thread>
 
-#include "core/device/gpu.h"
+#include "core/backends/cuda/gpu.h"
 #include "core/runtime/session.h"
 #include "skiff/inspect.h"
 #include "tests/cuda/on_each_gpu.h"

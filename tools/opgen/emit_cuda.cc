@@ -92,7 +92,7 @@ void EmitCuda(const Catalog& catalog, Files& files) {
   Code table;
   table.Line("#include \"generated/kernels/cuda_kernels.h\"\n");
   table.Line("#include \"core/backends/cuda/device/elementwise.h\"");
-  table.Line("#include \"core/backends/cuda/kernel_registry.h\"\n\nnamespace skiff {\n");
+  table.Line("#include \"core/backends/cuda/kernel_table.h\"\n\nnamespace skiff {\n");
   table.Line("static_assert(cuda::Formula::kMostInputs == ", kMostInputs,
              " && cuda::Formula::kMostAttrs == ", kMostAttrs, ");\n");
   for (const OpSpec& op : catalog.ops) {

@@ -4,8 +4,8 @@
 #include <mutex>
 #include <utility>
 
-#include "core/backends/cuda/kernel_registry.h"
-#include "core/device/cuda_context.h"
+#include "core/backends/cuda/kernel_table.h"
+#include "core/backends/cuda/cuda_context.h"
 #include "core/device/device_pool.h"
 #include "skiff/records.h"
 

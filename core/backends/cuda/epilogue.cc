@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/backends/common/blocked_loop.h"
-#include "core/backends/cuda/kernel_registry.h"
+#include "core/backends/cuda/kernel_table.h"
 #include "core/base/text.h"
 
 namespace skiff {

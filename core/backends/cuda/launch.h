@@ -4,7 +4,7 @@
 
 #include "core/backends/common/optional_input.h"
 #include "core/backends/cuda/device/kernels.h"
-#include "core/device/cuda_context.h"
+#include "core/backends/cuda/cuda_context.h"
 #include "core/ops/op_call.h"
 
 namespace skiff {

@@ -7,7 +7,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "core/base/text.h"
-#include "core/device/gpu.h"
+#include "core/backends/cuda/gpu.h"
 #include "core/formats/paddle/stored_program.h"
 #include "core/tensor/lod.h"
 #include "schema/paddle_program.pb.h"

@@ -2,7 +2,7 @@
 #define SKIFF_CORE_BACKENDS_CUDA_DEVICE_MOVEMENT_H_
 
 #include "core/backends/cuda/device/walk.h"
-#include "core/device/index_fault.h"
+#include "core/backends/cuda/device/index_fault.h"
 
 namespace skiff::cuda {
 

@@ -9,7 +9,7 @@
 #include <string>
 
 #include "core/backends/cuda/device/kernels.h"
-#include "core/device/gpu_driver.h"
+#include "core/backends/cuda/driver/gpu_driver.h"
 
 namespace skiff::cuda {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/device/cuda_context.h"
+#include "core/backends/cuda/cuda_context.h"
 
 #include <utility>
 

@@ -1,5 +1,5 @@
-#ifndef SKIFF_CORE_DEVICE_CUDA_CONTEXT_H_
-#define SKIFF_CORE_DEVICE_CUDA_CONTEXT_H_
+#ifndef SKIFF_CORE_BACKENDS_CUDA_CUDA_CONTEXT_H_
+#define SKIFF_CORE_BACKENDS_CUDA_CUDA_CONTEXT_H_
 
 #include <memory>
 #include <string>
@@ -8,8 +8,8 @@
 #include "absl/functional/function_ref.h"
 #include "core/backends/common/backend.h"
 #include "core/base/arithmetic.h"
-#include "core/device/gpu.h"
-#include "core/device/index_fault.h"
+#include "core/backends/cuda/gpu.h"
+#include "core/backends/cuda/device/index_fault.h"
 #include "core/device/memory_budget.h"
 
 namespace skiff {
@@ -67,4 +67,4 @@ class CudaContext final : public DeviceQueue {
 
 }  // namespace skiff
 
-#endif  // SKIFF_CORE_DEVICE_CUDA_CONTEXT_H_
+#endif  // SKIFF_CORE_BACKENDS_CUDA_CUDA_CONTEXT_H_

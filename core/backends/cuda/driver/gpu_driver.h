@@ -1,8 +1,8 @@
 // All that Skiff asks of a GPU. libskiff_cuda.so implements it, and the tests do so on the host.
 // Only plain data crosses. A function returns null, or a message that lasts until the thread's next
 // call.
-#ifndef SKIFF_CORE_DEVICE_GPU_DRIVER_H_
-#define SKIFF_CORE_DEVICE_GPU_DRIVER_H_
+#ifndef SKIFF_CORE_BACKENDS_CUDA_DRIVER_GPU_DRIVER_H_
+#define SKIFF_CORE_BACKENDS_CUDA_DRIVER_GPU_DRIVER_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -69,4 +69,4 @@ inline constexpr const char* kGpuDriverEntryName = "SkiffCudaDriver";
 
 }  // namespace skiff
 
-#endif  // SKIFF_CORE_DEVICE_GPU_DRIVER_H_
+#endif  // SKIFF_CORE_BACKENDS_CUDA_DRIVER_GPU_DRIVER_H_

@@ -1,11 +1,11 @@
-#ifndef SKIFF_CORE_DEVICE_STREAM_H_
-#define SKIFF_CORE_DEVICE_STREAM_H_
+#ifndef SKIFF_CORE_BACKENDS_CUDA_STREAM_H_
+#define SKIFF_CORE_BACKENDS_CUDA_STREAM_H_
 
 #include <memory>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "core/device/gpu_driver.h"
+#include "core/backends/cuda/driver/gpu_driver.h"
 
 namespace skiff {
 
@@ -45,4 +45,4 @@ class Stream {
 
 }  // namespace skiff
 
-#endif  // SKIFF_CORE_DEVICE_STREAM_H_
+#endif  // SKIFF_CORE_BACKENDS_CUDA_STREAM_H_

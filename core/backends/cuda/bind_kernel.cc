@@ -1,4 +1,4 @@
-#include "core/backends/cuda/kernel_registry.h"
+#include "core/backends/cuda/kernel_table.h"
 
 #include <algorithm>
 #include <list>

@@ -1,4 +1,4 @@
-#include "core/device/stream.h"
+#include "core/backends/cuda/stream.h"
 
 #include <algorithm>
 #include <cstring>

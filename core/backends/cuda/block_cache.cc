@@ -1,4 +1,4 @@
-#include "core/device/block_cache.h"
+#include "core/backends/cuda/block_cache.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,5 +1,5 @@
-#ifndef SKIFF_CORE_DEVICE_BLOCK_CACHE_H_
-#define SKIFF_CORE_DEVICE_BLOCK_CACHE_H_
+#ifndef SKIFF_CORE_BACKENDS_CUDA_BLOCK_CACHE_H_
+#define SKIFF_CORE_BACKENDS_CUDA_BLOCK_CACHE_H_
 
 #include <cstdint>
 #include <limits>
@@ -8,7 +8,7 @@
 #include <mutex>
 
 #include "absl/status/statusor.h"
-#include "core/device/gpu_driver.h"
+#include "core/backends/cuda/driver/gpu_driver.h"
 
 namespace skiff {
 
@@ -50,4 +50,4 @@ class BlockCache {
 
 }  // namespace skiff
 
-#endif  // SKIFF_CORE_DEVICE_BLOCK_CACHE_H_
+#endif  // SKIFF_CORE_BACKENDS_CUDA_BLOCK_CACHE_H_

@@ -1,13 +1,13 @@
-#ifndef SKIFF_CORE_DEVICE_GPU_H_
-#define SKIFF_CORE_DEVICE_GPU_H_
+#ifndef SKIFF_CORE_BACKENDS_CUDA_GPU_H_
+#define SKIFF_CORE_BACKENDS_CUDA_GPU_H_
 
 #include <memory>
 #include <mutex>
 #include <string>
 #include <vector>
 
-#include "core/device/block_cache.h"
-#include "core/device/stream.h"
+#include "core/backends/cuda/block_cache.h"
+#include "core/backends/cuda/stream.h"
 #include "core/tensor/dense_tensor.h"
 #include "skiff/place.h"
 
@@ -51,4 +51,4 @@ class Gpu {
 
 }  // namespace skiff
 
-#endif  // SKIFF_CORE_DEVICE_GPU_H_
+#endif  // SKIFF_CORE_BACKENDS_CUDA_GPU_H_

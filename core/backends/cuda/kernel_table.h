@@ -1,5 +1,5 @@
-#ifndef SKIFF_CORE_BACKENDS_CUDA_KERNEL_REGISTRY_H_
-#define SKIFF_CORE_BACKENDS_CUDA_KERNEL_REGISTRY_H_
+#ifndef SKIFF_CORE_BACKENDS_CUDA_KERNEL_TABLE_H_
+#define SKIFF_CORE_BACKENDS_CUDA_KERNEL_TABLE_H_
 
 #include <memory>
 #include <string_view>
@@ -47,4 +47,4 @@ absl::Status RunOnCuda(CudaContext& context, const OpCall& call) {
 
 }  // namespace skiff
 
-#endif  // SKIFF_CORE_BACKENDS_CUDA_KERNEL_REGISTRY_H_
+#endif  // SKIFF_CORE_BACKENDS_CUDA_KERNEL_TABLE_H_

@@ -1,4 +1,4 @@
-#include "core/device/gpu.h"
+#include "core/backends/cuda/gpu.h"
 
 #include <utility>
 
