@@ -28,15 +28,14 @@ struct TensorAccess {
     DataType dtype;
   };
 
-  // `gpu` is null for the CPU.
-  static Tensor Wrap(DenseTensor dense, Gpu* gpu = nullptr);
+  // `dense` is in the memory of `device`, as its back end names it.
+  static Tensor Wrap(DenseTensor dense, Place device = {});
   static Tensor Wrap(Symbol symbol);
-  // These throw if the tensor is symbolic, and the second also if it is on a GPU.
+  // These throw if the tensor is symbolic, and the second also unless it is on the CPU.
   static const DenseTensor& Anywhere(const Tensor& tensor);
   static const DenseTensor& Dense(const Tensor& tensor);
   // The tensor itself if it is on the CPU, and otherwise a copy there.
   static Tensor OnHost(const Tensor& tensor);
-  static Gpu* GpuOf(const Tensor& tensor);
   // Null unless it is.
   static const Symbol* SymbolOf(const Tensor& tensor);
 };

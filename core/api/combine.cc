@@ -1,14 +1,19 @@
 #include "core/api/combine.h"
 
+#include <functional>
 #include <utility>
 
 #include "core/api/access.h"
 #include "core/api/errors.h"
-#include "core/device/device_pool.h"
-#include "core/backends/cuda/gpu.h"
+#include "core/backends/backends.h"
 
 namespace skiff {
 namespace {
+
+Downloader DownloaderFor(Place device) {
+  if (device == Place()) return nullptr;
+  return std::bind_front(&Backend::Download, ValueOrThrow(BackendAt(device)));
+}
 
 std::vector<Variable> Load(const TensorView* bytes, const std::filesystem::path& path,
                            const LoadVariablesOptions& options) {
@@ -27,7 +32,8 @@ Combination Combine(const std::vector<Variable>& variables, bool as_float16, Str
   Combination combination(as_float16, std::move(names));
   for (const Variable& variable : variables) {
     if (const auto* tensor = std::get_if<Tensor>(&variable)) {
-      combination.Add(TensorAccess::Anywhere(*tensor), tensor->lod(), TensorAccess::GpuOf(*tensor));
+      combination.Add(TensorAccess::Anywhere(*tensor), tensor->lod(),
+                      DownloaderFor(tensor->device()));
     } else {
       combination.Add(std::get<Vocabulary>(variable));
     }
@@ -37,16 +43,17 @@ Combination Combine(const std::vector<Variable>& variables, bool as_float16, Str
 
 absl::Status ReadVariables(ByteReader& file, const LoadVariablesOptions& options,
                            const Strings& names, std::vector<Variable>& variables) {
-  SKIFF_ASSIGN_OR_RETURN(Gpu * gpu, DevicePool::GpuAt(options.device));
+  SKIFF_ASSIGN_OR_RETURN(const Backend* backend, BackendAt(options.device));
   const auto tensor = [&](size_t /*position*/, const TensorHeader& header) -> absl::Status {
     const DataType stored = header.tensor.dtype();
     SKIFF_ASSIGN_OR_RETURN(
         DenseTensor dense,
         ReadTensorElements(file, header, options.fp16 ? NarrowedToFloat16(stored) : stored));
-    if (gpu != nullptr) {
-      SKIFF_ASSIGN_OR_RETURN(dense, gpu->Upload(dense));
+    if (backend != &HostBackend()) {
+      SKIFF_ASSIGN_OR_RETURN(dense, backend->Upload(dense));
     }
-    variables.emplace_back(TensorAccess::Wrap(std::move(dense), gpu).WithLod(header.lod));
+    variables.emplace_back(
+        TensorAccess::Wrap(std::move(dense), backend->device()).WithLod(header.lod));
     return absl::OkStatus();
   };
   const auto vocabulary = [&](size_t /*position*/, Vocabulary tokens) {

@@ -6,8 +6,8 @@
 #include "core/api/combine.h"
 #include "core/api/errors.h"
 #include "core/api/scope_op.h"
+#include "core/backends/backends.h"
 #include "core/base/text.h"
-#include "core/device/device_pool.h"
 #include "generated/args/files.h"
 
 namespace skiff {
@@ -43,7 +43,7 @@ class SaveOp : public ScopeOp {
   }
 
   std::vector<Variable> Run(const Scope& scope, Place place) const override {
-    ThrowIfError(DevicePool::GpuAt(place).status());
+    ThrowIfError(BackendAt(place).status());
     const std::vector<Variable> variables = Read(scope);
     const Combination combination = Combine(variables, flag("save_as_fp16"), names_);
     const bool to_memory = flag("save_to_memory");

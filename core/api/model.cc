@@ -3,8 +3,8 @@
 #include "absl/strings/str_join.h"
 #include "core/api/errors.h"
 #include "core/api/recording.h"
+#include "core/backends/backends.h"
 #include "core/base/text.h"
-#include "core/device/device_pool.h"
 #include "core/tensor/large_blocks.h"
 #include "core/tensor/lod.h"
 #include "skiff/model.h"
@@ -110,8 +110,8 @@ std::vector<Tensor> RunSession(const Session& session, absl::Span<const Tensor> 
     on_device.push_back(!is_on_host && !is_elsewhere);
   }
   if (options.profile != nullptr) options.profile->clear();
-  Gpu* wanted = ValueOrThrow(DevicePool::GpuAt(options.output_device));
-  Gpu* given = options.output_device == session.device() ? wanted : nullptr;
+  const Place wanted = ValueOrThrow(BackendAt(options.output_device))->device();
+  const Place given = wanted == session.device() ? wanted : Place();
   std::vector<Tensor> results;
   for (DenseTensor& dense : ValueOrThrow(session.Run(views, options, on_device))) {
     Tensor& result = results.emplace_back(TensorAccess::Wrap(std::move(dense), given));

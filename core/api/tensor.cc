@@ -3,10 +3,9 @@
 #include "core/api/access.h"
 #include "core/api/errors.h"
 #include "core/api/footprints.h"
+#include "core/backends/backends.h"
 #include "core/base/holding.h"
 #include "core/base/text.h"
-#include "core/device/device_pool.h"
-#include "core/backends/cuda/gpu.h"
 #include "core/formats/npy/npy.h"
 #include "core/tensor/lod.h"
 #include "skiff/tensor.h"
@@ -58,13 +57,13 @@ struct Tensor::Impl {
   std::variant<DenseTensor, TensorAccess::Symbol> contents;
   bool is_read_only = false;
   Lod lod = {};
-  Gpu* gpu = nullptr;
+  Place device = {};
   Holding holding{FootprintOf(lod)};
 };
 
-Tensor TensorAccess::Wrap(DenseTensor dense, Gpu* gpu) {
-  return Tensor(
-      std::make_shared<const Tensor::Impl>(std::move(dense), /*is_read_only=*/false, Lod(), gpu));
+Tensor TensorAccess::Wrap(DenseTensor dense, Place device) {
+  return Tensor(std::make_shared<const Tensor::Impl>(std::move(dense), /*is_read_only=*/false,
+                                                     Lod(), device));
 }
 
 Tensor TensorAccess::Wrap(Symbol symbol) {
@@ -81,17 +80,13 @@ const DenseTensor& TensorAccess::Anywhere(const Tensor& tensor) {
 }
 
 const DenseTensor& TensorAccess::Dense(const Tensor& tensor) {
-  if (GpuOf(tensor) == nullptr) return Anywhere(tensor);
+  if (tensor.device() == Place()) return Anywhere(tensor);
   Throw(InvalidArgument("the tensor is on ", tensor.device().ToString(),
                         "; copy it to the CPU to reach its elements"));
 }
 
 Tensor TensorAccess::OnHost(const Tensor& tensor) {
-  return GpuOf(tensor) == nullptr ? tensor : tensor.CopyTo({});
-}
-
-Gpu* TensorAccess::GpuOf(const Tensor& tensor) {
-  return tensor.impl_ != nullptr ? tensor.impl_->gpu : nullptr;
+  return tensor.device() == Place() ? tensor : tensor.CopyTo({});
 }
 
 const TensorAccess::Symbol* TensorAccess::SymbolOf(const Tensor& tensor) {
@@ -151,10 +146,7 @@ std::span<const int64_t> Tensor::shape() const { return TensorAccess::Anywhere(*
 int Tensor::rank() const { return TensorAccess::Anywhere(*this).rank(); }
 int64_t Tensor::size() const { return TensorAccess::Anywhere(*this).size(); }
 
-Place Tensor::device() const {
-  const Gpu* gpu = TensorAccess::GpuOf(*this);
-  return gpu != nullptr ? gpu->place() : Place();
-}
+Place Tensor::device() const { return impl_ != nullptr ? impl_->device : Place(); }
 
 std::span<const std::byte> Tensor::bytes() const& { return BytesOf(TensorAccess::Dense(*this)); }
 
@@ -171,20 +163,20 @@ void* Tensor::Data(DataType wanted) const {
 Tensor Tensor::Clone() const { return CopyTo(device()); }
 
 Tensor Tensor::CopyTo(Place device) const {
-  Gpu* from = TensorAccess::GpuOf(*this);
-  Gpu* to = ValueOrThrow(DevicePool::GpuAt(device));
+  const Backend& from = *ValueOrThrow(BackendAt(this->device()));
+  const Backend& to = *ValueOrThrow(BackendAt(device));
+  const bool is_from_host = &from == &HostBackend();
   DenseTensor dense = TensorAccess::Anywhere(*this);
-  if (from != nullptr) dense = ValueOrThrow(from->Download(dense));
-  if (to != nullptr) dense = ValueOrThrow(to->Upload(dense));
-  if (from == nullptr && to == nullptr) dense = ValueOrThrow(DenseTensor::CopyOf(dense));
-  return Tensor(std::make_shared<const Impl>(std::move(dense), /*is_read_only=*/false, lod(), to));
+  if (!is_from_host) dense = ValueOrThrow(from.Download(dense));
+  if (is_from_host || &to != &HostBackend()) dense = ValueOrThrow(to.Upload(dense));
+  return Tensor(
+      std::make_shared<const Impl>(std::move(dense), /*is_read_only=*/false, lod(), to.device()));
 }
 
 Tensor Tensor::WithLod(Lod lod) const {
   const DenseTensor& dense = TensorAccess::Anywhere(*this);
   ThrowIfError(CheckLod(lod, dense));
-  return Tensor(std::make_shared<const Impl>(dense, is_read_only(), std::move(lod),
-                                             TensorAccess::GpuOf(*this)));
+  return Tensor(std::make_shared<const Impl>(dense, is_read_only(), std::move(lod), device()));
 }
 
 const Lod& Tensor::lod() const {
@@ -195,7 +187,7 @@ const Lod& Tensor::lod() const {
 std::string Tensor::ToString() const {
   if (is_symbolic()) return absl::StrCat("symbolic ", dtype());
   const DenseTensor& dense = TensorAccess::Anywhere(*this);
-  if (TensorAccess::GpuOf(*this) == nullptr) return FormatElements(dense);
+  if (device() == Place()) return FormatElements(dense);
   return absl::StrCat(dense.Describe(), " on ", device().ToString());
 }
 

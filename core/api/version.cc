@@ -1,10 +1,10 @@
 #include "skiff/version.h"
-#include "core/backends/cpu/simd/targets.h"
+#include "core/backends/backends.h"
 
 namespace skiff {
 
 std::string_view Version() { return SKIFF_VERSION; }
 
-std::string_view CpuInstructionSet() { return ChosenInstructionSet(); }
+std::string_view CpuInstructionSet() { return HostBackend().instruction_set(); }
 
 }  // namespace skiff

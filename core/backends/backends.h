@@ -8,7 +8,7 @@
 
 namespace skiff {
 
-// The CPU's, which has a kernel for whatever another back end lacks.
+// The CPU's back end, which has a kernel for whatever another back end lacks.
 const Backend& HostBackend();
 
 // Fails with kUnavailable, naming the cause, if the device cannot be used.

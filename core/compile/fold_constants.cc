@@ -6,7 +6,7 @@
 #include "core/base/os.h"
 #include "core/compile/target.h"
 #include "core/device/cpu_context.h"
-#include "core/device/device_pool.h"
+#include "core/device/processor.h"
 #include "core/graph/call_frame.h"
 
 namespace skiff {
@@ -35,7 +35,7 @@ absl::StatusOr<std::vector<DenseTensor>> Compute(const Graph& graph, const Node&
   }
   SKIFF_ASSIGN_OR_RETURN(const auto kernel, BindKernel(HostBackend(), graph, node));
   MemoryBudget budget(os::UsableMemoryBytes());
-  CpuContext context(DevicePool::Threads(), /*threads=*/1, budget);
+  CpuContext context(SharedThreadPool(), /*threads=*/1, budget);
   SKIFF_RETURN_IF_ERROR(kernel->Run({context}, frame.call()));
   return results;
 }

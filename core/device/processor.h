@@ -4,14 +4,18 @@
 #include <cstdint>
 
 #include "core/base/os.h"
-#include "core/device/device_pool.h"
+#include "core/device/thread_pool.h"
 
 namespace skiff {
+
+// The process's one pool. It is never destroyed, so a program may exit while another of its threads
+// is still in a run.
+ThreadPool& SharedThreadPool();
 
 // The cores that a session runs on. The runtime asks the machine nothing else about them, so a test
 // can give it any processor.
 struct Processor {
-  static Processor Host() { return {&DevicePool::Threads(), os::CoreCacheBytes()}; }
+  static Processor Host() { return {&SharedThreadPool(), os::CoreCacheBytes()}; }
 
   ThreadPool* pool;
   // The largest cache that a core has to itself.

@@ -5,6 +5,7 @@
 
 #include "core/base/status.h"
 #include "core/ops/attribute_checker.h"
+#include "core/ops/epilogue_arguments.h"
 #include "core/ops/shapes/rules.h"
 
 namespace skiff {
@@ -35,7 +36,7 @@ absl::StatusOr<TensorView> InferWith(const OpSpec& op, const OpCall& call, const
 
 // An op with an epilogue has no channels-first form, but only its residual's fault names axes.
 absl::Status CheckResidual(const Node& node, const OpCall& call) {
-  const int position = IndexOf(node.op->inputs, "residual");
+  const int position = IndexOf(node.op->inputs, epilogue::kResidual);
   if (!IsReordered(node, position)) return absl::OkStatus();
   Inputs inputs;
   for (const TensorList list : call.inputs) inputs.emplace_back(list.begin(), list.end());

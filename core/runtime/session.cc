@@ -79,15 +79,17 @@ void Session::Describe(const LoadOptions& options) const {
                              Counted(settings_.threads, "core")));
   }
   const Target& target = settings_.target;
-  options.log(LogLevel::kInfo,
-              absl::StrCat("the model runs as ", Counted(std::ssize(graph().nodes), "op"), " on ",
-                           options.device.ToString(),
-                           target.is_host() ? "" : " (" + target.backend->instruction_set() + ")",
-                           ", with ", HostBackend().instruction_set(), " and up to ",
-                           Counted(settings_.threads, "thread"),
-                           schedule_ ? ", in " + Counted(std::ssize(schedule_->strands), "strand")
-                           : options.engine == Engine::kParallel ? ", one op at a time"
-                                                                 : ""));
+  options.log(
+      LogLevel::kInfo,
+      absl::StrCat(
+          "the model runs as ", Counted(std::ssize(graph().nodes), "op"), " on ",
+          options.device.ToString(),
+          target.is_host() ? "" : absl::StrCat(" (", target.backend->instruction_set(), ")"),
+          ", with ", HostBackend().instruction_set(), " and up to ",
+          Counted(settings_.threads, "thread"),
+          schedule_ ? ", in " + Counted(std::ssize(schedule_->strands), "strand")
+          : options.engine == Engine::kParallel ? ", one op at a time"
+                                                : ""));
 }
 
 absl::StatusOr<std::vector<DenseTensor>> Session::Run(TensorList inputs, const RunOptions& options,

@@ -11,6 +11,14 @@ std::unique_ptr<const Kernel> Bind(std::string_view op, DataType dtype) {
   return HostBackend().Bind(*FindOp(op), {dtype, {dtype}});
 }
 
+TEST(Backends, NameTheirDevices) {
+  EXPECT_EQ(BackendAt(Place::Parse("cpu")).value(), &HostBackend());
+  EXPECT_EQ(Place::Parse("cuda:3"), (Place{DeviceKind::kCuda, 3}));
+  EXPECT_EQ(Place::Parse("cuda:3").ToString(), "cuda:3");
+  EXPECT_TRUE(Fails([] { Place::Parse("gpu"); }, ErrorCode::kInvalidArgument,
+                    {"device 'gpu' is not 'cpu', 'cuda' or 'cuda:INDEX'"}));
+}
+
 TEST(Binding, ChoosesAKernelByDataType) {
   EXPECT_EQ(Bind("matmul_fused", kFloat32)->name(), "matmul_fused<float32>");
   EXPECT_TRUE(Bind("matmul_fused", kFloat32)->packs());

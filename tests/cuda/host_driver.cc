@@ -12,8 +12,8 @@
 #include <thread>
 #include <vector>
 
+#include "core/backends/cuda/cuda_backend.h"
 #include "core/backends/cuda/device/kernels.h"
-#include "core/device/device_pool.h"
 #include "gtest/gtest.h"
 
 namespace skiff::testing {
@@ -230,10 +230,10 @@ class HostDriver final : public GpuDriver {
 
 }  // namespace
 
-Place HostCheckPlace() {
+Place HostCheckDevice() {
   constexpr int kCard = 1000;
   static auto* const driver = new HostDriver();
-  EXPECT_TRUE(DevicePool::AddGpu(*driver, kCard).ok());
+  EXPECT_TRUE(AddGpu(*driver, kCard).ok());
   return {DeviceKind::kCuda, kCard};
 }
 

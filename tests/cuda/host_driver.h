@@ -21,7 +21,7 @@ struct DriverCounts {
 // A stand-in for a GPU, which runs the kernels' own code on the host. As on a real card, its memory
 // faults when the host touches it, and its work is put off until somebody waits for it. It fails on
 // arguments that cuBLAS would refuse, and on a write just past a block.
-Place HostCheckPlace();
+Place HostCheckDevice();
 DriverCounts HostCheckCounts();
 
 // The stand-in has this much memory.

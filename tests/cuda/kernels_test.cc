@@ -17,13 +17,13 @@ class CudaKernels : public OnEachGpu {
              const NamedTensors& weights = {}) {
     SCOPED_TRACE(script.back());
     const Outputs wanted = ScriptedModel(script, inputs, weights).Run(InputsOf(inputs));
-    const Model model = ScriptedModel(script, inputs, weights, {.device = place_});
+    const Model model = ScriptedModel(script, inputs, weights, {.device = device_});
     const Outputs got = model.Run(InputsOf(inputs));
     for (size_t i = 0; i < wanted.size(); ++i)
       EXPECT_TRUE(IsNear(got[i], wanted[i], 1e-4)) << "output " << i;
     std::vector<OpTime> profile;
     model.Run(InputsOf(inputs), {.profile = &profile});
-    for (const OpTime& op : profile) EXPECT_EQ(op.device, place_) << op.op << " on " << op.shapes;
+    for (const OpTime& op : profile) EXPECT_EQ(op.device, device_) << op.op << " on " << op.shapes;
   }
   void Check(const std::string& call, const NamedTensors& inputs,
              const NamedTensors& weights = {}) {
@@ -99,7 +99,7 @@ TEST_P(CudaKernels, Gather) {
         {{"x", Random({3, 5, 4})}, {"index", Tensor::Of<int32_t>({-1, 3, 0}, {3})}});
 
   const Model model = ScriptedModel({"out = relu(embedding(rows, table))"}, {{"rows", rows}},
-                                    {{"table", Random({4, 9})}}, {.device = place_});
+                                    {{"table", Random({4, 9})}}, {.device = device_});
   EXPECT_TRUE(Fails([&] { model.Run({rows}); }, ErrorCode::kInvalidArgument,
                     {"embedding on int64[2, 2]", "index 4 is out of range"}));
   EXPECT_EQ(ShapeOf(model.Run({Tensor::Of<int64_t>({3}, {1, 1})})[0]), Dims({1, 1, 9}));

@@ -1,7 +1,7 @@
 #ifndef SKIFF_TESTS_CUDA_ON_EACH_GPU_H_
 #define SKIFF_TESTS_CUDA_ON_EACH_GPU_H_
 
-#include "core/device/device_pool.h"
+#include "core/backends/backends.h"
 #include "gtest/gtest.h"
 #include "tests/cuda/host_driver.h"
 
@@ -11,12 +11,11 @@ namespace skiff::testing {
 class OnEachGpu : public ::testing::TestWithParam<bool> {
  protected:
   void SetUp() override {
-    place_ = GetParam() ? Place::Parse("cuda:0") : HostCheckPlace();
-    if (const auto gpu = DevicePool::GpuAt(place_); !gpu.ok())
-      GTEST_SKIP() << gpu.status().message();
+    device_ = GetParam() ? Place::Parse("cuda:0") : HostCheckDevice();
+    if (const auto gpu = BackendAt(device_); !gpu.ok()) GTEST_SKIP() << gpu.status().message();
   }
 
-  Place place_;
+  Place device_;
 };
 
 }  // namespace skiff::testing

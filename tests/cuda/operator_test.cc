@@ -9,8 +9,8 @@ using CudaOperators = OnEachGpu;
 TEST_P(CudaOperators, SaveAndLoadTensorsOnTheGpu) {
   const Tensor rows = Random({3, 200'001}).WithLod({{0, 1, 3}});
   const std::vector<std::byte> bytes = SaveVariablesToBytes({rows});
-  const auto there = std::get<Tensor>(LoadVariablesFromBytes(bytes, {.device = place_})[0]);
-  EXPECT_EQ(there.device(), place_);
+  const auto there = std::get<Tensor>(LoadVariablesFromBytes(bytes, {.device = device_})[0]);
+  EXPECT_EQ(there.device(), device_);
   EXPECT_TRUE(SaveVariablesToBytes({there}) == bytes);
   EXPECT_TRUE(SaveVariablesToBytes({there}, {.fp16 = true}) ==
               SaveVariablesToBytes({rows}, {.fp16 = true}));
@@ -21,11 +21,11 @@ TEST_P(CudaOperators, SaveAndLoadTensorsOnTheGpu) {
 TEST_P(CudaOperators, RunOnAnyPlaceWhereverTheInputsAre) {
   const Tensor a = Random({2, 6});
   Scope scope;
-  scope.Set("a", a.CopyTo(place_));
-  scope.Set("sizes", Tensor::Of({3, 4}, {2}).CopyTo(place_));
+  scope.Set("a", a.CopyTo(device_));
+  scope.Set("sizes", Tensor::Of({3, 4}, {2}).CopyTo(device_));
   const Operator op({"reshape", {{"x", {"a"}}, {"shape", {"sizes"}}}, {{"out", {"b"}}}});
   EXPECT_THAT(op.InferShapes(scope).at(0).shape, ElementsAre(3, 4));
-  for (const Place place : {place_, Place()}) {
+  for (const Place place : {device_, Place()}) {
     op.Run(scope, place);
     EXPECT_EQ(scope.GetTensor("b").device(), place);
     EXPECT_TRUE(IsSame(scope.GetTensor("b").CopyTo({}), ops::Reshape(a, {3, 4})));

@@ -1,6 +1,7 @@
 // Placement, copies, streams and memory. What needs the stand-in's counts is a host check alone.
 #include <thread>
 
+#include "core/backends/backends.h"
 #include "core/backends/cuda/gpu.h"
 #include "core/runtime/session.h"
 #include "skiff/inspect.h"
@@ -14,7 +15,7 @@ namespace {
 using CudaRuntime = OnEachGpu;
 using Lines = std::vector<std::string>;
 
-Model Digits(const LoadOptions& options = {.device = HostCheckPlace()}) {
+Model Digits(const LoadOptions& options = {.device = HostCheckDevice()}) {
   return Model::Load(SourcePath("tools/demo/pir"), options);
 }
 
@@ -56,7 +57,7 @@ TEST(HostCheck, APluginQueuesItsKernelOnTheRunsStream) {
   const Tensor factor = ops::Full({}, 2, {.dtype = DataType::kInt64});
   const Tensor sum =
       CallOp("add_sizes", {{"x", ops::Abs(x)}, {"others", x}, {"factor", factor}})[0];
-  const Model model = graph.Build({{"out", ops::Sqrt(sum)}}, {.device = HostCheckPlace()});
+  const Model model = graph.Build({{"out", ops::Sqrt(sum)}}, {.device = HostCheckDevice()});
   const Tensor values = Random({5});
   EXPECT_TRUE(
       IsNear(model.Run({values})[0], ops::Sqrt(ops::Scale(ops::Abs(values), {.bias = 10}))));
@@ -68,7 +69,7 @@ TEST(HostCheck, FunctionsShareOneUploadOfAWeight) {
   const NamedTensors weights = {{"w", Random({64, 64})}};
   const Graph graph = ScriptedGraph({"out = matmul(x, exp(w))"}, {{"x", Random({2, 64})}}, weights);
   const auto load = [&] {
-    EXPECT_TRUE(Session::CreateAll({graph, graph, graph}, {.device = HostCheckPlace()}).ok());
+    EXPECT_TRUE(Session::CreateAll({graph, graph, graph}, {.device = HostCheckDevice()}).ok());
   };
   EXPECT_EQ(Growth(&DriverCounts::uploaded_bytes, load), weights.at("w").bytes().size());
 }
@@ -78,7 +79,7 @@ TEST(HostCheck, ShapesStayOnTheHostAndOpsWithoutKernelsFallBack) {
   const std::vector<std::string> script = {
       "rows = slice(shape64(x), axes = [0], starts = [0], ends = [1])",
       "y = reshape(exp(x), shape = [scale(rows, scale = 2), -1])", "out = tanh(cumsum(y))"};
-  const Model model = ScriptedModel(script, inputs, {}, {.device = HostCheckPlace()});
+  const Model model = ScriptedModel(script, inputs, {}, {.device = HostCheckDevice()});
   EXPECT_THAT(
       Placements(model, InputsOf(inputs)),
       ElementsAre("shape64@cpu", "slice@cpu", "upload@gpu", "exp@gpu", "scale@cpu", "reshape@cpu",
@@ -91,15 +92,16 @@ TEST(HostCheck, ShapesStayOnTheHostAndOpsWithoutKernelsFallBack) {
 
 TEST(HostCheck, EachTensorCrossesOnceInAStepOfItsOwn) {
   const NamedTensors inputs = {{"x", Random({4, 6})}};
-  const Lines script = {"y = exp(x)", "out0 = tanh(flatten(x))", "out1 = cumsum(y)", "out2 = cumsum(flatten(y))", "out3 = y"};
-  const Model model = ScriptedModel(script, inputs, {}, {.device = HostCheckPlace()});
+  const Lines script = {"y = exp(x)", "out0 = tanh(flatten(x))", "out1 = cumsum(y)",
+                        "out2 = cumsum(flatten(y))", "out3 = y"};
+  const Model model = ScriptedModel(script, inputs, {}, {.device = HostCheckDevice()});
   Lines copies;
   for (const PlanStep& step : PlanOf(model)) {
     if (step.kernel.ends_with("load")) copies.push_back(step.kernel);
   }
   EXPECT_THAT(copies, ElementsAre("upload", "download"));
   const Outputs wanted = ScriptedModel(script, inputs, {}).Run(InputsOf(inputs));
-  for (const Place input : {Place(), HostCheckPlace()}) {
+  for (const Place input : {Place(), HostCheckDevice()}) {
     const Outputs got = model.Run({inputs.at("x").CopyTo(input)});
     for (size_t i = 0; i < wanted.size(); ++i) EXPECT_TRUE(IsNear(got[i], wanted[i]));
   }
@@ -107,22 +109,24 @@ TEST(HostCheck, EachTensorCrossesOnceInAStepOfItsOwn) {
 
 TEST(HostCheck, AttentionStaysOnTheCardAsItsParts) {
   const NamedTensors inputs = {{"x", Random({2, 7, 4})}};
-  const Lines script = {"out = matmul(softmax(scale(matmul(x, x, transpose_y = true), scale = 0.5)), x)"};
-  const Model model = ScriptedModel(script, inputs, {}, {.device = HostCheckPlace()});
+  const Lines script = {
+      "out = matmul(softmax(scale(matmul(x, x, transpose_y = true), scale = 0.5)), x)"};
+  const Model model = ScriptedModel(script, inputs, {}, {.device = HostCheckDevice()});
   EXPECT_THAT(Placements(model, InputsOf(inputs)), ::testing::Each(::testing::EndsWith("@gpu")));
-  EXPECT_TRUE(IsNear(model.Run(InputsOf(inputs))[0], ScriptedModel(script, inputs, {}).Run(InputsOf(inputs))[0]));
+  EXPECT_TRUE(IsNear(model.Run(InputsOf(inputs))[0],
+                     ScriptedModel(script, inputs, {}).Run(InputsOf(inputs))[0]));
 }
 
 TEST(HostCheck, ADataTypeWithoutAKernelFallsBack) {
   const NamedTensors inputs = {{"x", Random({2, 3})}};
   const Model model = ScriptedModel({"out = exp(cast(relu(x), dtype = 'float64'))"}, inputs, {},
-                                    {.device = HostCheckPlace()});
+                                    {.device = HostCheckDevice()});
   EXPECT_THAT(Placements(model, InputsOf(inputs)),
               ElementsAre("upload@gpu", "relu@gpu", "download@gpu", "cast@cpu", "exp@cpu"));
 }
 
 TEST_P(CudaRuntime, TensorsMoveBetweenPlaces) {
-  const Place gpu = place_;
+  const Place gpu = device_;
   const Tensor large = ops::Arange(0, 5'000'000);  // More than the staging memory holds.
   const Tensor there = large.CopyTo(gpu);
   EXPECT_EQ(there.device(), gpu);
@@ -136,9 +140,9 @@ TEST_P(CudaRuntime, TensorsMoveBetweenPlaces) {
 
 TEST_P(CudaRuntime, InputsAndResultsMayBeOnEitherSide) {
   const Tensor images = Random({3, 1, 8, 8});
-  for (const Place model : {Place(), place_}) {
-    for (const Place input : {Place(), place_}) {
-      for (const Place output : {Place(), place_}) {
+  for (const Place model : {Place(), device_}) {
+    for (const Place input : {Place(), device_}) {
+      for (const Place output : {Place(), device_}) {
         const Tensor scores =
             Digits({.device = model}).Run({images.CopyTo(input)}, {.output_device = output})[0];
         EXPECT_EQ(scores.device(), output);
@@ -146,19 +150,19 @@ TEST_P(CudaRuntime, InputsAndResultsMayBeOnEitherSide) {
       }
     }
   }
-  const Tensor sum = ops::Add(images, images.CopyTo(place_));
-  EXPECT_EQ(sum.device(), place_);
+  const Tensor sum = ops::Add(images, images.CopyTo(device_));
+  EXPECT_EQ(sum.device(), device_);
   EXPECT_TRUE(IsSame(sum.CopyTo({}), ops::Add(images, images)));
 }
 
 TEST_P(CudaRuntime, AModelRunsWithinAnother) {
   GraphBuilder graph;
   const Tensor scores =
-      Digits({.device = place_})
+      Digits({.device = device_})
           .Run({ops::Abs(graph.Input("x", DataType::kFloat32, {-1, 1, 8, 8}))})[0];
-  const Model outer = graph.Build({{"roots", ops::Sqrt(scores)}}, {.device = place_});
+  const Model outer = graph.Build({{"roots", ops::Sqrt(scores)}}, {.device = device_});
   const Tensor images = Random({3, 1, 8, 8});
-  EXPECT_TRUE(IsNear(outer.Run({images}, {.output_device = place_})[0].CopyTo({}),
+  EXPECT_TRUE(IsNear(outer.Run({images}, {.output_device = device_})[0].CopyTo({}),
                      ops::Sqrt(OnCpu(ops::Abs(images)))));
 }
 
@@ -168,14 +172,14 @@ TEST_P(CudaRuntime, ALoopTestsItsConditionOnTheHost) {
       {"#": "1.multiply", "I": [{"%": 2}, {"%": 2}], "A": [], "O": [{"%": 7, "TT": VECTOR}]},
       {"#": "1.less_than", "I": [{"%": 5}, {"%": 7}], "A": [], "O": [{"%": 8, "TT": VECTOR}]},
       {"#": "2.yield", "I": [{"%": 8}, {"%": 5}], "A": [], "O": []})",
-                              {.device = place_});
+                              {.device = device_});
   const Inputs inputs = {Tensor::Of({true}, {}), Tensor::Of({4.5F}, {1})};
   EXPECT_TRUE(IsSame(model.Run(inputs)[0], Tensor::Of({22.5F}, {1})));
   EXPECT_THAT(Placements(model, inputs), ::testing::Contains("less_than@gpu").Times(4));
 }
 
 TEST_P(CudaRuntime, ConcurrencyGivesTheSerialResults) {
-  const Model model = Digits({.device = place_});
+  const Model model = Digits({.device = device_});
   const Tensor images = Random({8, 1, 8, 8});
   const Tensor wanted = model.Run({images})[0];
   std::jthread threads[4];
@@ -202,7 +206,7 @@ TEST(HostCheck, NewShapesReuseMemory) {
 }
 
 TEST(HostCheck, RunningOutOfMemoryLeavesTheModelUsable) {
-  const Model limited = Digits({.device = HostCheckPlace(), .memory_limit = 1 << 20});
+  const Model limited = Digits({.device = HostCheckDevice(), .memory_limit = 1 << 20});
   EXPECT_TRUE(Fails([&] { limited.Run({Random({2000, 1, 8, 8})}); }, ErrorCode::kResourceExhausted,
                     {"limit is 1048576"}));
   const Tensor image = Random({1, 1, 8, 8});
@@ -212,7 +216,7 @@ TEST(HostCheck, RunningOutOfMemoryLeavesTheModelUsable) {
     return NamedTensors{{"size", Tensor::Of<int64_t>({rows, 1024}, {2})}, {"x", Random({1, 1})}};
   };
   const Model model = ScriptedModel({"out = sum(expand(x, shape = size))"}, sizes(1), {},
-                                    {.device = HostCheckPlace()});
+                                    {.device = HostCheckDevice()});
   EXPECT_TRUE(Fails([&] { model.Run(InputsOf(sizes(kHostCheckMemory / 4000))); },
                     ErrorCode::kResourceExhausted, {"expand", "the GPU cannot give"}));
   EXPECT_EQ(model.Run(InputsOf(sizes(2)))[0].size(), 1);
@@ -224,13 +228,13 @@ TEST(HostCheck, Tf32IsUsedOnlyWhenAllowed) {
   EXPECT_GT(
       Growth(&DriverCounts::tf32_products,
              [&] {
-               Digits({.device = HostCheckPlace(), .precision = Precision::kTf32}).Run({image});
+               Digits({.device = HostCheckDevice(), .precision = Precision::kTf32}).Run({image});
              }),
       0);
 }
 
 TEST(HostCheck, AStreamHasOneUserAtATimeAndIsKept) {
-  Gpu& gpu = **DevicePool::GpuAt(HostCheckPlace());
+  const auto& gpu = dynamic_cast<const Gpu&>(**BackendAt(HostCheckDevice()));
   const auto borrow_two = [&] { EXPECT_NE(*gpu.BorrowStream(), *gpu.BorrowStream()); };
   borrow_two();
   EXPECT_EQ(Growth(&DriverCounts::queues, borrow_two), 0);
@@ -240,9 +244,9 @@ TEST(HostCheck, AFullCardTakesBackTheIdleMemoryOfEveryModel) {
   const NamedTensors inputs = {{"x", Random({1, 1})}};
   const Model idle = ScriptedModel(
       {"out = slice(expand(x, shape = [1024, 2]), axes = [0], starts = [0], ends = [1])"}, inputs,
-      {}, {.device = HostCheckPlace()});
+      {}, {.device = HostCheckDevice()});
   idle.Run(InputsOf(inputs));
-  Gpu& gpu = **DevicePool::GpuAt(HostCheckPlace());
+  const Backend& gpu = **BackendAt(HostCheckDevice());
   EXPECT_LT(
       Growth(&DriverCounts::live_bytes,
              [&] { EXPECT_FALSE(gpu.Allocate(DataType::kInt8, {2 * kHostCheckMemory}).ok()); }),
@@ -257,7 +261,7 @@ TEST(HostCheck, PublishedModelsNeverComeBackToTheHostMidway) {
   for (const auto& [name, shape] : models) {
     const std::filesystem::path path = *ZooPath("trained") / name;
     const Tensor x = Random(shape);
-    const Model model = Model::Load(path, {.device = HostCheckPlace()});
+    const Model model = Model::Load(path, {.device = HostCheckDevice()});
     const Tensor wanted = Model::Load(path).Run({x})[0];
     EXPECT_EQ(Growth(&DriverCounts::waits,
                      [&] { EXPECT_TRUE(IsNear(model.Run({x})[0], wanted, 1e-4)) << name; }),

@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "core/device/cpu_context.h"
-#include "core/device/device_pool.h"
+#include "core/device/processor.h"
 #include "core/runtime/arena.h"
 #include "tests/support/testing.h"
 
@@ -50,16 +50,9 @@ TEST(ThreadPoolConcurrency, ExceptionsReachTheCaller) {
   EXPECT_NO_THROW(pool.Run(50, 3, task));
 }
 
-TEST(DevicePool, NamesPlaces) {
-  EXPECT_EQ(DevicePool::GpuAt(Place::Parse("cpu")).value(), nullptr);
-  EXPECT_EQ(Place::Parse("cuda:3").ToString(), "cuda:3");
-  EXPECT_TRUE(
-      Fails([] { Place::Parse("gpu"); }, ErrorCode::kInvalidArgument, {"'gpu'", "cuda:INDEX"}));
-}
-
 TEST(CpuContext, ScratchCountsAgainstTheBudgetUntilTheKernelEnds) {
   MemoryBudget budget(1024);
-  CpuContext context(DevicePool::Threads(), 1, budget);
+  CpuContext context(SharedThreadPool(), 1, budget);
   for (int kernel = 0; kernel < 3; ++kernel) {
     const float* first = context.Scratch<float>(128).value();
     const float* second = context.Scratch<float>(128).value();

@@ -6,7 +6,7 @@
 #include "absl/strings/str_replace.h"
 #include "core/api/access.h"
 #include "core/api/errors.h"
-#include "core/device/device_pool.h"
+#include "core/device/processor.h"
 #include "tests/support/scripted_model.h"
 #include "tests/support/testing.h"
 
@@ -108,7 +108,7 @@ TEST(TeamConcurrency, IdleMembersHelpWithTheLoopsOfAnyOther) {
 class ParallelEngineConcurrency : public ::testing::Test {
  protected:
   void SetUp() override {
-    if (DevicePool::Threads().threads() < 2) GTEST_SKIP() << "there is one core";
+    if (SharedThreadPool().threads() < 2) GTEST_SKIP() << "there is one core";
   }
 
   Model Scripted(const Script& script, Engine engine, const LoadOptions& options = {}) const {

@@ -21,10 +21,10 @@ struct KernelTypes {
   // none.
   bool AreAmong(DataTypeSet dtypes) const;
 
-  // Of the first input of the op's first type variable; float32 if there is none.
+  // The dtype of the first input of the op's first type variable; float32 if there is none.
   DataType first = DataType::kFloat32;
-  // Of those inputs of that variable whose elements are read, and of the first output if it has a
-  // type variable.
+  // The dtypes of those inputs of that variable whose elements are read, and of the first output if
+  // it has a type variable.
   DataTypeSet operands = {};
 };
 
@@ -34,9 +34,9 @@ class DeviceQueue {
  public:
   virtual ~DeviceQueue() = default;
 
-  // For this queue alone, and charged to the run for as long as it is held.
+  // Gives memory for this queue alone, charged to the run for as long as it is held.
   virtual absl::StatusOr<std::shared_ptr<void>> Allocate(int64_t bytes) = 0;
-  // Charged to the run too, but it may outlive the queue.
+  // Gives a tensor that is charged to the run too, but may outlive the queue.
   virtual absl::StatusOr<DenseTensor> AllocateResult(DataType dtype, IntList shape) = 0;
 
   // `from` may change as soon as this returns.
@@ -46,9 +46,10 @@ class DeviceQueue {
   virtual absl::Status Download(void* to, const void* from, int64_t bytes) = 0;
   virtual absl::Status Wait() = 0;
 
-  // To follow each kernel. `describe` says which op it was, for a failure that shows only later.
+  // Call this after each kernel. `describe` says which op it was, for a failure that shows only
+  // later.
   virtual void EndKernel(absl::FunctionRef<std::string()> describe) = 0;
-  // To follow each run, once it has been waited for and its memory let go of.
+  // Call this after each run, once it has been waited for and its memory let go of.
   virtual void EndRun() = 0;
 };
 
@@ -59,12 +60,12 @@ class Backend {
 
   virtual Place device() const = 0;
   // What its kernels were chosen for: "AVX2", or the name of a card.
-  virtual std::string instruction_set() const = 0;
+  virtual std::string_view instruction_set() const = 0;
 
   // Null if it has no kernel for the op and those dtypes. The op is not a view.
   virtual std::unique_ptr<const Kernel> Bind(const OpSpec& op, const KernelTypes& types) const = 0;
 
-  // Memory that outlives a run. The copies return when they are done.
+  // These give memory that outlives a run. The copies return when they are done.
   virtual absl::StatusOr<DenseTensor> Allocate(DataType dtype, IntList shape) const = 0;
   virtual absl::StatusOr<DenseTensor> Upload(const TensorView& on_host) const = 0;
   virtual absl::StatusOr<DenseTensor> Download(const TensorView& on_device) const = 0;

@@ -59,7 +59,7 @@ class CpuBackend final : public Backend {
   }
 
   Place device() const override { return {}; }
-  std::string instruction_set() const override { return std::string(ChosenInstructionSet()); }
+  std::string_view instruction_set() const override { return ChosenInstructionSet(); }
 
   std::unique_ptr<const Kernel> Bind(const OpSpec& op, const KernelTypes& types) const override {
     if (op.body == Body::kElementwise) return BindElementwise(op, types.first);

@@ -1,10 +1,10 @@
-#include "core/backends/cuda/kernel_table.h"
+#include "core/backends/cuda/bind_kernel.h"
 
 #include <algorithm>
-#include <list>
-#include <mutex>
+#include <utility>
 
 #include "core/backends/common/blocked_loop.h"
+#include "core/backends/cuda/kernel_table.h"
 #include "core/backends/cuda/launch.h"
 #include "core/ops/expression.h"
 #include "core/ops/foreign_kernels.h"
@@ -13,91 +13,87 @@
 namespace skiff {
 namespace {
 
-template <class T>
-void RunFormula(CudaContext& context, const CudaKernelEntry& entry, const OpCall& call) {
-  const MutableTensorView& out = call.outputs[0][0];
-  cuda::Map<T> map;
-  absl::InlinedVector<Shape, cuda::Formula::kMostInputs> strides;
-  for (size_t i = 0; i < call.inputs.size(); ++i) {
-    const TensorView& input = call.inputs[i][0];
-    strides.push_back(BroadcastStrides(input.shape(), out.shape()));
-    map.inputs[i] = input.bytes();
-    map.is_condition[i] = input.dtype() == DataType::kBool;
-  }
-  map.walk = WalkOf<cuda::Formula::kMostInputs>(out.shape(), strides);
-  map.formula.number = entry.formula;
-  std::ranges::transform(call.attrs, map.formula.attrs, FormulaValue);
-  map.out = out.bytes();
-  map.gives_condition = out.dtype() == DataType::kBool;
-  Launch(context, out.size(), map);
-}
-
-absl::Status RunPlugin(CudaContext& context, const OpSpec& op, const OpCall& call) {
-  const auto scratch = [&](int64_t bytes) -> absl::StatusOr<void*> {
-    return context.Scratch<std::byte>(bytes);
-  };
-  absl::Status status;
-  context.stream().Lend([&](void* stream) {
-    status = op.foreign->RunOnStream({context.gpu().place(), stream, scratch}, call);
-  });
-  return status;
-}
-
+// `queue_work(context, call)` is called only if there is something to compute.
+template <class QueueWork>
 class CudaKernel final : public Kernel {
  public:
-  CudaKernel(const CudaKernelEntry& entry, DataType dtype) : entry_(entry), dtype_(dtype) {}
+  CudaKernel(const OpSpec& op, std::string_view variant, DataType dtype, QueueWork queue_work)
+      : op_(op), variant_(variant), dtype_(dtype), queue_work_(std::move(queue_work)) {}
 
-  std::string name() const override { return KernelName(*entry_.op, entry_.variant, dtype_); }
+  std::string name() const override { return KernelName(op_, variant_, dtype_); }
 
   absl::Status Run(KernelContext context, const OpCall& call) const override {
-    return entry_.Run(static_cast<CudaContext&>(*context.queue), call);
+    if (HasNothingToCompute(op_, call)) return absl::OkStatus();
+    return queue_work_(static_cast<CudaContext&>(*context.queue), call);
   }
 
  private:
-  const CudaKernelEntry& entry_;
+  const OpSpec& op_;
+  const std::string_view variant_;
   const DataType dtype_;
+  const QueueWork queue_work_;
 };
 
-// Null if the op is not a plug-in's.
-const CudaKernelEntry* PluginEntry(const OpSpec& op) {
-  static auto* const mutex = new std::mutex;
-  static auto* const entries = new std::list<CudaKernelEntry>;
-  if (op.foreign == nullptr) return nullptr;
-  const DataTypeSet dtypes = op.foreign->dtypes(DeviceKind::kCuda);
-  const std::scoped_lock lock(*mutex);
-  for (const CudaKernelEntry& entry : *entries) {
-    if (entry.op == &op && entry.dtypes == dtypes) return &entry;
-  }
-  return &entries->emplace_back(&op, "", dtypes);
+template <class QueueWork>
+std::unique_ptr<const Kernel> MakeKernel(const OpSpec& op, std::string_view variant, DataType dtype,
+                                         QueueWork queue_work) {
+  return std::make_unique<CudaKernel<QueueWork>>(op, variant, dtype, std::move(queue_work));
 }
 
-const CudaKernelEntry* FindEntry(const OpSpec& op, const KernelTypes& types) {
-  for (const CudaKernelEntry& entry : CudaKernels()) {
-    if (entry.op == &op && types.AreAmong(entry.dtypes)) return &entry;
+// Queues an element-wise op whose type variable is T.
+template <class T>
+struct QueueFormula {
+  absl::Status operator()(CudaContext& context, const OpCall& call) const {
+    const MutableTensorView& out = call.outputs[0][0];
+    cuda::Map<T> map;
+    absl::InlinedVector<Shape, cuda::Formula::kMostInputs> strides;
+    for (size_t i = 0; i < call.inputs.size(); ++i) {
+      const TensorView& input = call.inputs[i][0];
+      strides.push_back(BroadcastStrides(input.shape(), out.shape()));
+      map.inputs[i] = input.bytes();
+      map.is_condition[i] = input.dtype() == DataType::kBool;
+    }
+    map.walk = WalkOf<cuda::Formula::kMostInputs>(out.shape(), strides);
+    map.formula.number = number;
+    std::ranges::transform(call.attrs, map.formula.attrs, FormulaValue);
+    map.out = out.bytes();
+    map.gives_condition = out.dtype() == DataType::kBool;
+    Launch(context, out.size(), map);
+    return absl::OkStatus();
   }
-  const CudaKernelEntry* entry = PluginEntry(op);
-  return entry != nullptr && types.AreAmong(entry->dtypes) ? entry : nullptr;
-}
+
+  int number;
+};
+
+// Lends the stream to a plug-in, which queues its op.
+struct QueuePlugin {
+  absl::Status operator()(CudaContext& context, const OpCall& call) const {
+    const auto scratch = [&](int64_t bytes) -> absl::StatusOr<void*> {
+      return context.Scratch<std::byte>(bytes);
+    };
+    absl::Status status;
+    context.stream().Lend([&](void* stream) {
+      status = kernels->RunOnStream({context.gpu().device(), stream, scratch}, call);
+    });
+    return status;
+  }
+
+  const ForeignKernels* kernels;
+};
 
 }  // namespace
 
-absl::Status CudaKernelEntry::Run(CudaContext& context, const OpCall& call) const {
-  if (HasNothingToCompute(*op, call)) return absl::OkStatus();
-  if (op->foreign != nullptr) return RunPlugin(context, *op, call);
-  if (run != nullptr) return run(context, call);
-  const auto typed = std::ranges::find(op->inputs, 0, &OperandSpec::type_var) - op->inputs.begin();
-  VisitAmong<float, int32_t, int64_t, bool>(call.inputs[typed][0].dtype(),
-                                            [&]<class T> { RunFormula<T>(context, *this, call); });
-  return absl::OkStatus();
-}
-
-const CudaKernelEntry* FindCudaKernel(const OpSpec& op, DataType dtype) {
-  return FindEntry(op, {dtype});
-}
-
 std::unique_ptr<const Kernel> BindCudaKernel(const OpSpec& op, const KernelTypes& types) {
-  const CudaKernelEntry* entry = types.operands != DataTypeSet() ? FindEntry(op, types) : nullptr;
-  return entry != nullptr ? std::make_unique<CudaKernel>(*entry, types.first) : nullptr;
+  if (types.operands == DataTypeSet()) return nullptr;
+  if (op.foreign != nullptr && types.AreAmong(op.foreign->dtypes(DeviceKind::kCuda))) {
+    return MakeKernel(op, "", types.first, QueuePlugin{op.foreign});
+  }
+  const CudaKernelEntry* entry = FindCudaEntry(op, types);
+  if (entry == nullptr) return nullptr;
+  if (entry->run != nullptr) return MakeKernel(op, entry->variant, types.first, entry->run);
+  return VisitAmong<float, int32_t, int64_t, bool>(types.first, [&]<class T> {
+    return MakeKernel(op, "", types.first, QueueFormula<T>{entry->formula});
+  });
 }
 
 bool StaysOnGpu(const OpSpec& op) {

@@ -2,58 +2,63 @@
 
 #include <map>
 #include <mutex>
-#include <utility>
 
-#include "core/backends/cuda/kernel_table.h"
-#include "core/backends/cuda/cuda_context.h"
-#include "core/device/device_pool.h"
-#include "skiff/records.h"
+#include "absl/strings/match.h"
+#include "core/backends/cuda/bind_kernel.h"
+#include "core/backends/cuda/gpu.h"
+#include "core/base/os.h"
+#include "core/base/status.h"
 
 namespace skiff {
 namespace {
 
-class CudaBackend final : public Backend {
+absl::StatusOr<GpuDriver*> LoadCudaDriver() {
+  const absl::StatusOr<void*> entry = os::LoadBesideSkiff("libskiff_cuda.so", kGpuDriverEntryName);
+  if (!entry.ok()) {
+    const std::string_view cause = entry.status().message();
+    return absl::UnavailableError(
+        absl::StrCat(absl::StrContains(cause, "libcublas")
+                         ? "cuBLAS 13 is not installed, or is not on the library path"
+                         : "Skiff's CUDA package is not installed",
+                     " (", cause, ")"));
+  }
+  if (GpuDriver* driver = reinterpret_cast<GpuDriverEntry*>(*entry)(SKIFF_VERSION)) return driver;
+  return absl::UnavailableError("libskiff_cuda.so is not of Skiff's version, " SKIFF_VERSION);
+}
+
+// The cards that are open. They are never closed, so a program may exit while another of its
+// threads is still in a run.
+class Gpus {
  public:
-  static absl::StatusOr<const Backend*> Open(Place device) {
-    static auto* const mutex = new std::mutex;
-    static auto* const backends = new std::map<int, CudaBackend>;
-    SKIFF_ASSIGN_OR_RETURN(Gpu * gpu, DevicePool::Card(device.index));
-    const std::scoped_lock lock(*mutex);
-    return &backends->try_emplace(device.index, *gpu).first->second;
+  static Gpus& Get() {
+    static auto* const gpus = new Gpus();
+    return *gpus;
   }
 
-  explicit CudaBackend(Gpu& gpu) : gpu_(gpu) {}
-
-  Place device() const override { return gpu_.place(); }
-  std::string instruction_set() const override { return gpu_.name(); }
-
-  std::unique_ptr<const Kernel> Bind(const OpSpec& op, const KernelTypes& types) const override {
-    return BindCudaKernel(op, types);
-  }
-
-  absl::StatusOr<DenseTensor> Allocate(DataType dtype, IntList shape) const override {
-    return gpu_.Allocate(dtype, shape);
-  }
-  absl::StatusOr<DenseTensor> Upload(const TensorView& on_host) const override {
-    return gpu_.Upload(on_host);
-  }
-  absl::StatusOr<DenseTensor> Download(const TensorView& on_device) const override {
-    return gpu_.Download(on_device);
-  }
-
-  absl::StatusOr<std::unique_ptr<DeviceQueue>> OpenQueue(int64_t memory_limit,
-                                                         Precision precision) const override {
-    SKIFF_ASSIGN_OR_RETURN(Gpu::StreamLoan stream, gpu_.BorrowStream());
-    return std::make_unique<CudaContext>(gpu_, std::move(stream), memory_limit,
-                                         precision == Precision::kTf32);
+  // A failure is not remembered, so a later call sees a library that has since been unpacked.
+  absl::StatusOr<const Backend*> Open(int card, GpuDriver* driver = nullptr) {
+    const std::scoped_lock lock(mutex_);
+    std::unique_ptr<Gpu>& gpu = open_[card];
+    if (gpu != nullptr) return gpu.get();
+    if (driver == nullptr) {
+      SKIFF_ASSIGN_OR_RETURN(driver, LoadCudaDriver());
+    }
+    SKIFF_ASSIGN_OR_RETURN(gpu, Gpu::Open(*driver, card));
+    return gpu.get();
   }
 
  private:
-  Gpu& gpu_;
+  std::mutex mutex_;
+  std::map<int, std::unique_ptr<Gpu>> open_;
 };
 
 }  // namespace
 
-constexpr BackendEntry kCudaBackend = {"cuda", CudaBackend::Open, StaysOnGpu};
+constexpr BackendEntry kCudaBackend = {
+    "cuda", [](Place device) { return Gpus::Get().Open(device.index); }, StaysOnGpu};
+
+absl::Status AddGpu(GpuDriver& driver, int card) {
+  return Gpus::Get().Open(card, &driver).status();
+}
 
 }  // namespace skiff

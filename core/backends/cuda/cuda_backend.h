@@ -5,7 +5,12 @@
 
 namespace skiff {
 
+class GpuDriver;
+
 extern const BackendEntry kCudaBackend;
+
+// For tests: makes `driver` serve cuda:`card`, rather than libskiff_cuda.so.
+absl::Status AddGpu(GpuDriver& driver, int card);
 
 }  // namespace skiff
 

@@ -11,12 +11,13 @@ constexpr size_t kMostWatchers = 256;
 
 }  // namespace
 
-CudaContext::CudaContext(Gpu& gpu, Gpu::StreamLoan stream, int64_t memory_limit, bool allow_tf32)
+CudaContext::CudaContext(const Gpu& gpu, Gpu::StreamLoan stream, int64_t memory_limit,
+                         bool allow_tf32)
     : gpu_(gpu),
       budget_(memory_limit),
       allow_tf32_(allow_tf32),
       stream_(std::move(stream)),
-      blocks_(gpu.driver(), gpu.place().index, {.total = memory_limit}) {}
+      blocks_(gpu.driver(), gpu.device().index, {.total = memory_limit}) {}
 
 absl::StatusOr<GpuMemory> CudaContext::Allocate(int64_t bytes) {
   SKIFF_RETURN_IF_ERROR(budget_.Take(bytes));

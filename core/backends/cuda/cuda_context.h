@@ -7,9 +7,9 @@
 
 #include "absl/functional/function_ref.h"
 #include "core/backends/common/backend.h"
-#include "core/base/arithmetic.h"
-#include "core/backends/cuda/gpu.h"
 #include "core/backends/cuda/device/index_fault.h"
+#include "core/backends/cuda/gpu.h"
+#include "core/base/arithmetic.h"
 #include "core/device/memory_budget.h"
 
 namespace skiff {
@@ -17,11 +17,10 @@ namespace skiff {
 // What a CUDA kernel works with: a stream and its memory. One run uses a context at a time.
 class CudaContext final : public DeviceQueue {
  public:
-  CudaContext(Gpu& gpu, Gpu::StreamLoan stream, int64_t memory_limit, bool allow_tf32);
+  CudaContext(const Gpu& gpu, Gpu::StreamLoan stream, int64_t memory_limit, bool allow_tf32);
 
-  Gpu& gpu() const { return gpu_; }
+  const Gpu& gpu() const { return gpu_; }
   Stream& stream() const { return *stream_; }
-  MemoryBudget& budget() { return budget_; }
   bool allow_tf32() const { return allow_tf32_; }
 
   // Uninitialised memory for the work that is queued before the kernel returns.
@@ -54,7 +53,7 @@ class CudaContext final : public DeviceQueue {
   void EndRun() override { budget_.Reset(); }
 
  private:
-  Gpu& gpu_;
+  const Gpu& gpu_;
   MemoryBudget budget_;
   bool allow_tf32_;
   Gpu::StreamLoan stream_;

@@ -12,7 +12,7 @@ namespace {
 absl::StatusOr<cuda::Formula> TailOf(const Epilogue& epilogue) {
   cuda::Formula tail;
   if (epilogue.tail == nullptr) return tail;
-  const CudaKernelEntry* entry = FindCudaKernel(*epilogue.tail, DataType::kFloat32);
+  const CudaKernelEntry* entry = FindCudaEntry(*epilogue.tail, {DataType::kFloat32});
   if (entry == nullptr) return Unimplemented(Quoted(epilogue.tail->name), " has no CUDA kernel");
   tail.number = entry->formula;
   std::ranges::copy(epilogue.tail_attrs, tail.attrs);

@@ -2,7 +2,10 @@
 
 #include <utility>
 
+#include "core/backends/cuda/bind_kernel.h"
+#include "core/backends/cuda/cuda_context.h"
 #include "core/base/status.h"
+#include "skiff/records.h"
 
 namespace skiff {
 namespace {
@@ -26,7 +29,18 @@ Gpu::Gpu(GpuDriver& driver, int card, std::string name)
       name_(std::move(name)),
       blocks_(driver, card, {.idle = kCachedBytes}) {}
 
-absl::StatusOr<Gpu::StreamLoan> Gpu::BorrowStream() {
+std::unique_ptr<const Kernel> Gpu::Bind(const OpSpec& op, const KernelTypes& types) const {
+  return BindCudaKernel(op, types);
+}
+
+absl::StatusOr<std::unique_ptr<DeviceQueue>> Gpu::OpenQueue(int64_t memory_limit,
+                                                            Precision precision) const {
+  SKIFF_ASSIGN_OR_RETURN(StreamLoan stream, BorrowStream());
+  return std::make_unique<CudaContext>(*this, std::move(stream), memory_limit,
+                                       precision == Precision::kTf32);
+}
+
+absl::StatusOr<Gpu::StreamLoan> Gpu::BorrowStream() const {
   std::unique_ptr<Stream> stream;
   if (const std::scoped_lock lock(mutex_); !idle_streams_.empty()) {
     stream = std::move(idle_streams_.back());
@@ -43,14 +57,14 @@ void Gpu::StreamReturn::operator()(Stream* stream) const {
   gpu->idle_streams_.emplace_back(stream);
 }
 
-absl::StatusOr<DenseTensor> Gpu::Allocate(DataType dtype, IntList shape) {
+absl::StatusOr<DenseTensor> Gpu::Allocate(DataType dtype, IntList shape) const {
   SKIFF_RETURN_IF_ERROR(CheckShape(shape));
   SKIFF_ASSIGN_OR_RETURN(const GpuMemory memory,
                          blocks_.Allocate(ElementCount(shape) * SizeOf(dtype)));
   return DenseTensor(dtype, Shape(shape.begin(), shape.end()), memory.get(), memory);
 }
 
-absl::StatusOr<DenseTensor> Gpu::Upload(const TensorView& on_host) {
+absl::StatusOr<DenseTensor> Gpu::Upload(const TensorView& on_host) const {
   SKIFF_ASSIGN_OR_RETURN(DenseTensor copy, Allocate(on_host.dtype(), on_host.shape()));
   SKIFF_ASSIGN_OR_RETURN(const StreamLoan stream, BorrowStream());
   stream->Upload(copy.bytes(), on_host.bytes(), copy.byte_size());
@@ -58,10 +72,11 @@ absl::StatusOr<DenseTensor> Gpu::Upload(const TensorView& on_host) {
   return copy;
 }
 
-absl::StatusOr<DenseTensor> Gpu::Download(const TensorView& on_gpu) {
-  SKIFF_ASSIGN_OR_RETURN(DenseTensor copy, DenseTensor::Allocate(on_gpu.dtype(), on_gpu.shape()));
+absl::StatusOr<DenseTensor> Gpu::Download(const TensorView& on_device) const {
+  SKIFF_ASSIGN_OR_RETURN(DenseTensor copy,
+                         DenseTensor::Allocate(on_device.dtype(), on_device.shape()));
   SKIFF_ASSIGN_OR_RETURN(const StreamLoan stream, BorrowStream());
-  SKIFF_RETURN_IF_ERROR(stream->Download(copy.bytes(), on_gpu.bytes(), copy.byte_size()));
+  SKIFF_RETURN_IF_ERROR(stream->Download(copy.bytes(), on_device.bytes(), copy.byte_size()));
   return copy;
 }
 

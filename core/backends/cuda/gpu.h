@@ -6,37 +6,40 @@
 #include <string>
 #include <vector>
 
+#include "core/backends/common/backend.h"
 #include "core/backends/cuda/block_cache.h"
 #include "core/backends/cuda/stream.h"
-#include "core/tensor/dense_tensor.h"
-#include "skiff/place.h"
 
 namespace skiff {
 
-// What all models and tensors on one card share. Thread-safe.
-class Gpu {
+// The back end of one card, with the streams and the memory that its models and tensors share.
+class Gpu final : public Backend {
  public:
   static absl::StatusOr<std::unique_ptr<Gpu>> Open(GpuDriver& driver, int card);
 
-  Place place() const { return {DeviceKind::kCuda, card_}; }
-  const std::string& name() const { return name_; }
+  Place device() const override { return {DeviceKind::kCuda, card_}; }
+  std::string_view instruction_set() const override { return name_; }
+  std::unique_ptr<const Kernel> Bind(const OpSpec& op, const KernelTypes& types) const override;
+
+  // The memory may be let go of only when no work that uses it is queued.
+  absl::StatusOr<DenseTensor> Allocate(DataType dtype, IntList shape) const override;
+  absl::StatusOr<DenseTensor> Upload(const TensorView& on_host) const override;
+  absl::StatusOr<DenseTensor> Download(const TensorView& on_device) const override;
+
+  // The queue is a CudaContext.
+  absl::StatusOr<std::unique_ptr<DeviceQueue>> OpenQueue(int64_t memory_limit,
+                                                         Precision precision) const override;
+
   GpuDriver& driver() const { return driver_; }
 
   // Puts a stream back among the idle ones. None is ever destroyed: they are slow to make, and
   // cuBLAS may have shut down before a program's global models go.
   struct StreamReturn {
     void operator()(Stream* stream) const;
-    Gpu* gpu;
+    const Gpu* gpu;
   };
   using StreamLoan = std::unique_ptr<Stream, StreamReturn>;
-  absl::StatusOr<StreamLoan> BorrowStream();
-
-  // For memory that outlives a run. It may be let go of only when no work that uses it is queued.
-  absl::StatusOr<DenseTensor> Allocate(DataType dtype, IntList shape);
-
-  // These return when the copy is done.
-  absl::StatusOr<DenseTensor> Upload(const TensorView& on_host);
-  absl::StatusOr<DenseTensor> Download(const TensorView& on_gpu);
+  absl::StatusOr<StreamLoan> BorrowStream() const;
 
  private:
   Gpu(GpuDriver& driver, int card, std::string name);
@@ -44,9 +47,9 @@ class Gpu {
   GpuDriver& driver_;
   const int card_;
   const std::string name_;
-  BlockCache blocks_;
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<Stream>> idle_streams_;
+  mutable BlockCache blocks_;
+  mutable std::mutex mutex_;
+  mutable std::vector<std::unique_ptr<Stream>> idle_streams_;
 };
 
 }  // namespace skiff

@@ -3,8 +3,8 @@
 #define SKIFF_CORE_BACKENDS_CUDA_LAUNCH_H_
 
 #include "core/backends/common/optional_input.h"
-#include "core/backends/cuda/device/kernels.h"
 #include "core/backends/cuda/cuda_context.h"
+#include "core/backends/cuda/device/kernels.h"
 #include "core/ops/op_call.h"
 
 namespace skiff {

@@ -30,11 +30,11 @@ absl::Status ReadRecord(ByteReader& file, VariableKind kind, size_t position, Re
 
 }  // namespace
 
-void Combination::Add(const TensorView& tensor, Lod lod, Gpu* gpu) {
+void Combination::Add(const TensorView& tensor, Lod lod, Downloader download) {
   entries_.push_back({.tensor = tensor,
                       .stored_as = as_float16_ ? NarrowedToFloat16(tensor.dtype()) : tensor.dtype(),
                       .lod = std::move(lod),
-                      .gpu = gpu});
+                      .download = std::move(download)});
 }
 
 void Combination::Add(const Vocabulary& vocabulary) {
@@ -75,7 +75,7 @@ absl::Status Combination::Write(ByteWriter& file) const {
     const absl::Status status =
         entry.vocabulary != nullptr
             ? WriteVocabularyRecord(file, *entry.vocabulary)
-            : WriteTensorRecord(file, entry.tensor, entry.stored_as, entry.lod, entry.gpu);
+            : WriteTensorRecord(file, entry.tensor, entry.stored_as, entry.lod, entry.download);
     if (status.ok()) continue;
     const std::string kind = entry.vocabulary != nullptr ? "a vocabulary" : entry.tensor.Describe();
     return WithContext(status, absl::StrCat(LabelOf(names_, i), " (", kind, ")"));

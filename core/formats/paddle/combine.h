@@ -20,8 +20,8 @@ class Combination {
   explicit Combination(bool as_float16, Strings names = {})
       : as_float16_(as_float16), names_(std::move(names)) {}
 
-  // `gpu` is null for the CPU.
-  void Add(const TensorView& tensor, Lod lod, Gpu* gpu = nullptr);
+  // `download` is null for a tensor on the host.
+  void Add(const TensorView& tensor, Lod lod, Downloader download = nullptr);
   void Add(const Vocabulary& vocabulary);
 
   int64_t byte_size() const;
@@ -38,7 +38,7 @@ class Combination {
     TensorView tensor = {};
     DataType stored_as = DataType::kFloat32;
     Lod lod = {};
-    Gpu* gpu = nullptr;
+    Downloader download = nullptr;
   };
 
   absl::Status Write(ByteWriter& file) const;

@@ -7,7 +7,6 @@
 
 #include "absl/functional/function_ref.h"
 #include "core/base/text.h"
-#include "core/backends/cuda/gpu.h"
 #include "core/formats/paddle/stored_program.h"
 #include "core/tensor/lod.h"
 #include "schema/paddle_program.pb.h"
@@ -16,7 +15,7 @@
 namespace skiff {
 namespace {
 
-// How many elements are converted, or fetched from a GPU, at once.
+// How many elements are converted, or fetched from a device, at once.
 constexpr int64_t kBlockElements = int64_t{1} << 18;
 
 // Far more than the dtype and kMaxRank sizes take.
@@ -166,11 +165,11 @@ absl::Status ReadTensorElements(ByteReader& file, const TensorHeader& header,
 }
 
 absl::Status WriteTensorRecord(ByteWriter& file, const TensorView& tensor, DataType dtype,
-                               const Lod& lod, Gpu* gpu) {
+                               const Lod& lod, const Downloader& download) {
   SKIFF_RETURN_IF_ERROR(WriteHeader(file, dtype, tensor.shape(), lod));
-  if (gpu == nullptr) return WriteElements(file, tensor, dtype);
+  if (download == nullptr) return WriteElements(file, tensor, dtype);
   return ForEachBlock(tensor, [&](const TensorView& block) -> absl::Status {
-    SKIFF_ASSIGN_OR_RETURN(const DenseTensor on_host, gpu->Download(block));
+    SKIFF_ASSIGN_OR_RETURN(const DenseTensor on_host, download(block));
     return WriteElements(file, on_host, dtype);
   });
 }

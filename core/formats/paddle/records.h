@@ -4,6 +4,8 @@
 #ifndef SKIFF_CORE_FORMATS_PADDLE_RECORDS_H_
 #define SKIFF_CORE_FORMATS_PADDLE_RECORDS_H_
 
+#include <functional>
+
 #include "core/formats/common/byte_reader.h"
 #include "core/formats/common/byte_writer.h"
 #include "core/tensor/dense_tensor.h"
@@ -12,7 +14,8 @@
 
 namespace skiff {
 
-class Gpu;
+// Copies elements from the memory of a device to the host.
+using Downloader = std::function<absl::StatusOr<DenseTensor>(const TensorView& on_device)>;
 
 // All that comes before a tensor's elements.
 struct TensorHeader {
@@ -34,9 +37,9 @@ absl::Status ReadTensorElements(ByteReader& file, const TensorHeader& header,
                                 const MutableTensorView& destination);
 
 // Writes a whole record, byte for byte as Paddle does. The elements are stored as `dtype`, on the
-// same terms as in reading. They are on `gpu` if that is not null, and come a block at a time.
+// same terms as in reading. With `download` they are on a device, and come a block at a time.
 absl::Status WriteTensorRecord(ByteWriter& file, const TensorView& tensor, DataType dtype,
-                               const Lod& lod = {}, Gpu* gpu = nullptr);
+                               const Lod& lod = {}, const Downloader& download = nullptr);
 int64_t TensorRecordSize(const TensorView& tensor, DataType dtype, const Lod& lod);
 
 // What `dtype` becomes when float16 is asked for: integers and booleans stay as they are.

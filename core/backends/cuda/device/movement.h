@@ -1,8 +1,8 @@
 #ifndef SKIFF_CORE_BACKENDS_CUDA_DEVICE_MOVEMENT_H_
 #define SKIFF_CORE_BACKENDS_CUDA_DEVICE_MOVEMENT_H_
 
-#include "core/backends/cuda/device/walk.h"
 #include "core/backends/cuda/device/index_fault.h"
+#include "core/backends/cuda/device/walk.h"
 
 namespace skiff::cuda {
 

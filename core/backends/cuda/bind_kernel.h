@@ -1,0 +1,18 @@
+#ifndef SKIFF_CORE_BACKENDS_CUDA_BIND_KERNEL_H_
+#define SKIFF_CORE_BACKENDS_CUDA_BIND_KERNEL_H_
+
+#include <memory>
+
+#include "core/backends/common/backend.h"
+
+namespace skiff {
+
+// As Backend::Bind. The kernel's queue must be a CudaContext.
+std::unique_ptr<const Kernel> BindCudaKernel(const OpSpec& op, const KernelTypes& types);
+
+// Whether the op never brings a float32 tensor back to the host.
+bool StaysOnGpu(const OpSpec& op);
+
+}  // namespace skiff
+
+#endif  // SKIFF_CORE_BACKENDS_CUDA_BIND_KERNEL_H_
