@@ -1,11 +1,13 @@
 #include "dictionary.h"
 
 #include <algorithm>
+#include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "script.h"
 #include "utf8_validity.h"
 #include "vision.h"
 
@@ -14,9 +16,13 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
+bool IsText(std::string_view bytes) {
+  return utf8_range::IsStructurallyValid(bytes) && !absl::StrContains(bytes, '\0');
+}
+
 Texts LinesOf(const std::filesystem::path& file) {
   const std::string bytes = vision::ReadFile(file, /*most_megabytes=*/16);
-  if (!utf8_range::IsStructurallyValid(bytes) || absl::StrContains(bytes, '\0')) {
+  if (!IsText(bytes)) {
     Fail(ErrorCode::kDataLoss, "it is not UTF-8; save it in that encoding");
   }
   const std::string_view text = absl::StripPrefix(bytes, "\xEF\xBB\xBF");
@@ -89,6 +95,27 @@ Texts ReadAlphabet(const std::filesystem::path& file, const std::filesystem::pat
   const std::filesystem::path path = file.empty() ? FindBeside(model, classes) : file;
   return About("dictionary " + Quoted(path),
                [&] { return Fitted(WithoutEmptyLines(LinesOf(path), classes), classes); });
+}
+
+std::vector<int64_t> ClassesWithin(const Texts& alphabet, std::string_view characters) {
+  if (!IsText(characters)) Fail(ErrorCode::kInvalidArgument, "it is not UTF-8 text");
+  const std::u32string listed = CodePointsOf(characters);
+  std::set<char32_t> allowed(listed.begin(), listed.end());
+  std::set<char32_t> unread = allowed;
+  allowed.insert(' ');
+  unread.erase(' ');
+  std::vector<int64_t> classes;
+  for (int64_t i = 0; i < std::ssize(alphabet); ++i) {
+    const std::u32string text = CodePointsOf(alphabet[i]);
+    if (!std::ranges::all_of(text, [&](char32_t one) { return allowed.contains(one); })) continue;
+    classes.push_back(i);
+    for (const char32_t one : text) unread.erase(one);
+  }
+  if (!unread.empty()) {
+    Fail(ErrorCode::kInvalidArgument, "the dictionary lacks '",
+         Utf8Of(std::u32string(unread.begin(), unread.end())), "'");
+  }
+  return classes;
 }
 
 }  // namespace skiff::ocr

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace skiff::ocr {
@@ -13,6 +14,11 @@ namespace skiff::ocr {
 std::vector<std::string> ReadAlphabet(const std::filesystem::path& file,
                                       const std::filesystem::path& model,
                                       const std::vector<std::string>& listed, int64_t classes);
+
+// The classes of `alphabet` whose text has only spaces and these `characters`, in order. Fails if
+// those are not UTF-8, or if one of them is in no such class.
+std::vector<int64_t> ClassesWithin(const std::vector<std::string>& alphabet,
+                                   std::string_view characters);
 
 }  // namespace skiff::ocr
 

@@ -91,9 +91,10 @@ class Ocr::Impl {
 
     std::vector<TextLine> results;
     for (const Line& line : lines) {
-      if (!(line.confidence >= min_confidence_)) continue;
+      const Transcript& read = line.result();
+      if (read.text.empty() || !(read.confidence >= min_confidence_)) continue;
       TextLine& result =
-          results.emplace_back(InLogicalOrder(line.text, is_right_to_left), line.confidence);
+          results.emplace_back(InLogicalOrder(read.text, is_right_to_left), read.confidence);
       std::ranges::transform(line.outline.corners(), result.corners.begin(),
                              [&](Vec corner) { return page.Original(corner); });
     }

@@ -66,6 +66,10 @@ Recognizer::Recognizer(const std::filesystem::path& path, const OcrOptions& opti
   for (int64_t i = 0; i < classes; ++i) {
     if (alphabet_[i] == " ") spaces_.push_back(i);
   }
+  if (!options.allowed_characters.empty()) {
+    allowed_ = About("allowed_characters",
+                     [&] { return ClassesWithin(alphabet_, options.allowed_characters); });
+  }
   // A step of eight columns has a float for each class, and a run holds about three copies.
   bytes_per_column_ = height_ * BytesPerPixel(model_, /*least=*/140) + classes * 3 / 2;
   window_ =
@@ -81,6 +85,17 @@ Tensor Recognizer::Scores(const Tensor& input, const RunOptions& options) const 
   return scores;
 }
 
+// Its probability is conditional on the class being an allowed one.
+Recognizer::Guess Recognizer::GuessAmongAllowed(std::span<const float> classes) const {
+  int64_t likeliest = kBlank;
+  float total = 0;
+  for (const int64_t one : allowed_) {
+    total += classes[one];
+    if (classes[one] > classes[likeliest]) likeliest = one;
+  }
+  return {likeliest, total > 0 ? classes[likeliest] / total : 0};
+}
+
 Recognizer::Steps Recognizer::ReadWindow(const Picture& window, int left,
                                          const RunOptions& options) const {
   const int width = std::max(window.width(), least_width_);
@@ -92,8 +107,9 @@ Recognizer::Steps Recognizer::ReadWindow(const Picture& window, int left,
   for (int64_t i = 0; i < count; ++i) {
     const auto classes = scores.values<float>().subspan(i * alphabet_.size(), alphabet_.size());
     const int64_t likeliest = PositionOfLargest(classes);
-    Step& step = steps.emplace_back(left + static_cast<int>(i * stride + stride / 2), likeliest,
-                                    classes[likeliest], 0);
+    Step& step = steps.emplace_back(left + static_cast<int>(i * stride + stride / 2),
+                                    Guess{likeliest, classes[likeliest]});
+    if (!allowed_.empty()) step.restricted = GuessAmongAllowed(classes);
     for (const int64_t space : spaces_) step.space_probability += classes[space];
   }
   return steps;
@@ -105,7 +121,7 @@ void Recognizer::Splice(Steps& steps, const Steps& next) {
   const int64_t shared = std::min(steps.end() - before, std::ssize(next));
   int64_t seam = shared / 2;
   for (int64_t i = shared * 3 / 8; i < shared * 3 / 4; ++i) {
-    if (before[i].likeliest != kBlank || next[i].likeliest != kBlank) continue;
+    if (before[i].free.likeliest != kBlank || next[i].free.likeliest != kBlank) continue;
     seam = i;
     break;
   }
@@ -113,16 +129,19 @@ void Recognizer::Splice(Steps& steps, const Steps& next) {
   steps.insert(steps.end(), next.begin() + seam, next.end());
 }
 
-Reading Recognizer::Spell(const Steps& steps, const std::vector<bool>& inked) const {
+Transcript Recognizer::Spell(const Steps& steps, Guess Step::* guess,
+                             const std::vector<bool>& inked) const {
+  const auto class_of = [&](const Step& step) { return (step.*guess).likeliest; };
+  const auto probability_of = [&](const Step& step) { return (step.*guess).probability; };
   std::vector<Glyph> glyphs;
   double probabilities = 0;
   float space = 0;
   for (auto step = steps.begin(); step != steps.end();) {
     // A character is as many steps as give the same class.
     const auto end = std::find_if(
-        step, steps.end(), [&](const Step& next) { return next.likeliest != step->likeliest; });
+        step, steps.end(), [&](const Step& next) { return class_of(next) != class_of(*step); });
     const std::span<const Step> same(std::exchange(step, end), end);
-    const std::string& text = alphabet_[same[0].likeliest];
+    const std::string& text = alphabet_[class_of(same[0])];
     if (text == " ") {
       space = 1;
     } else if (text.empty()) {
@@ -131,7 +150,7 @@ Reading Recognizer::Spell(const Steps& steps, const std::vector<bool>& inked) co
     } else {
       glyphs.push_back(
           {text, (same.front().column + same.back().column) / 2, std::exchange(space, 0)});
-      probabilities += std::ranges::max(same, {}, &Step::probability).probability;
+      probabilities += probability_of(std::ranges::max(same, {}, probability_of));
     }
   }
   const auto count = static_cast<int>(glyphs.size());
@@ -155,7 +174,9 @@ Reading Recognizer::Read(const Picture& picture, const Box& line, double stretch
     inked.resize(left);
     std::ranges::copy(InkedColumns(window), std::back_inserter(inked));
   }
-  return Spell(steps, inked);
+  Reading reading{Spell(steps, &Step::free, inked), std::nullopt};
+  if (!allowed_.empty()) reading.restricted = Spell(steps, &Step::restricted, inked);
+  return reading;
 }
 
 }  // namespace skiff::ocr

@@ -47,6 +47,12 @@ internal static class OcrTests
             () => Load(options with { BoxThreshold = 2 }), "box_threshold");
     }
 
+    public static void KeepsToAllowedCharacters()
+    {
+        using var ocr = Load(new() { AllowedCharacters = "红g" });
+        Assert.Equal("红g, g", string.Join(", ", ocr.Read(Page)));
+    }
+
     public static void FailuresAreTyped()
     {
         var ocr = Load(null);

@@ -51,6 +51,8 @@ inline void AddFlags(CLI::App& command, OcrOptions& options) {
   AddValue(command, "--min-confidence", options.min_confidence,
       "Leave out lines below this (default: 0.5)")->type_name("P");
   AddFlags(command, options.load_options);
+  AddValue(command, "--allowed-characters", options.allowed_characters,
+      "Read only these characters, such as 0123456789")->type_name("CHARS");
 }
 
 }  // namespace skiff::cli

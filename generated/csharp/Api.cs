@@ -360,6 +360,12 @@ public sealed record OcrOptions
     /// image that would take more than that limit to decode is refused.</summary>
     public LoadOptions? LoadOptions { get; init; }
 
+    /// <summary>The only characters that the text can have, besides spaces: with "0123456789", a
+    /// zero is never read as an O. Any other is read as one of these, or left out. Empty allows
+    /// all. Loading throws <see cref="InvalidArgumentException"/> for one that the recogniser
+    /// lacks.</summary>
+    public string AllowedCharacters { get; init; } = "";
+
     internal Packer Pack(Packer packer)
     {
         packer.Put(Classifier ?? "");
@@ -373,6 +379,7 @@ public sealed record OcrOptions
         packer.Put(AddMargin);
         packer.Put(MinConfidence);
         (LoadOptions ?? new()).Pack(packer);
+        packer.Put(AllowedCharacters);
         return packer;
     }
 }

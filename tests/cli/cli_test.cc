@@ -72,6 +72,10 @@ TEST(Command, OcrPrintsLinesAndDrawsThem) {
   EXPECT_THAT(ToyOcr({page, "--draw", page}).err, HasSubstr("would overwrite"));
 }
 
+TEST(Command, OcrKeepsToAllowedCharacters) {
+  EXPECT_EQ(ToyOcr({"--allowed-characters", "红g", SKIFF_TOY_OCR "/page.bmp"}).out, "红g\ng\n");
+}
+
 TEST(Command, OcrSaysHowManyLinesItLeftOut) {
   const std::string page = SKIFF_TOY_OCR "/page.bmp";
   const Finished run = ToyOcr({page, "--min-confidence", "1"});

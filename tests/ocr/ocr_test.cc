@@ -46,6 +46,19 @@ TEST(Ocr, ReadsFilesBytesAndPixelsAlike) {
               ElementsAre("红g"));
 }
 
+TEST(Ocr, GivesOnlyAllowedCharactersAndSpaces) {
+  const auto read = [](const char* allowed) {
+    return LoadToy({.min_confidence = 0, .allowed_characters = allowed}).Read(Toy("page.bmp"));
+  };
+  EXPECT_THAT(Texts(read("bg")), ElementsAre("g b", "gb"));
+  EXPECT_THAT(Texts(read("红 红")), ElementsAre("红"));
+  EXPECT_THAT(Texts(read("红gb")), ElementsAre("红g b", "gb"));
+  EXPECT_EQ(read("b")[0].corners, read("")[0].corners);
+  EXPECT_TRUE(
+      Fails([&] { read("g🚤x"); }, kInvalidArgument, {"allowed_characters", "lacks 'x🚤'"}));
+  EXPECT_TRUE(Fails([&] { read("g\xFF"); }, kInvalidArgument, {"not UTF-8"}));
+}
+
 TEST(Ocr, GoesRowByRowAndAlongEachRow) {
   ToyPage page(480, 256);
   page.Write("gb", 300, 30).Write("rg", 40, 38).Write("bg", 300, 150).Write("gr", 40, 140);

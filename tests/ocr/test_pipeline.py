@@ -109,6 +109,30 @@ def test_max_side_forbids_closer_looks(tmp_path):
     assert texts(sheet.image, tmp_path, *MODELS, "--max-side=960") != sheet.lines
 
 
+def test_allowed_characters_tell_a_zero_from_an_o(tmp_path):
+    """A vehicle's identification number has no I, O or Q."""
+    allowed = "--allowed-characters=0123456789ABCDEFGHJKLMNPRSTUVWXYZ"
+    free = restricted = length = 0
+    for seed, face in enumerate(FACES):
+        dice = random.Random(seed)
+        codes = ["".join(dice.choices("0011258ABDGSZUV", k=dice.randint(3, 9))) for _ in range(6)]
+        sheet = pages.draw(codes, 16, face)
+        sheet.scan(dice, 16)
+        truth = "".join(codes)
+        got = "".join(texts(sheet.image, tmp_path, *MODELS, allowed))
+        assert not set(got) & set("IOQ")
+        restricted += Levenshtein.distance(got, truth)
+        free += Levenshtein.distance("".join(texts(sheet.image, tmp_path)), truth)
+        length += len(truth)
+    print(f"Of {length} characters, {free} are wrong, and {restricted} with allowed characters")
+    assert restricted <= min(free / 3, 0.01 * length)
+
+
+def test_allowed_characters_do_not_decide_which_way_is_up(tmp_path):
+    page = pages.draw(["Paid 90.60", "Cart 1869", "Tax 66"]).image.rotate(180)
+    assert texts(page, tmp_path, *MODELS, "--allowed-characters=689.") == ["9.6", "869", "66"]
+
+
 def test_a_line_of_several_colours(tmp_path):
     sheet, left = Sheet(700, 200, FACES[0]), 40
     for sheet.ink, word in [("red", "Error"), ("black", "in the harbour"), ("#bbb", "window")]:

@@ -74,6 +74,10 @@ struct OcrOptions {
   // `LoadOptions::memory_limit`, or 200 MB if that is 0, and they wait for room in it. An image
   // that would take more than that limit to decode is refused.
   LoadOptions load_options = {};
+  // The only characters that the text can have, besides spaces: with "0123456789", a zero is never
+  // read as an O. Any other is read as one of these, or left out. Empty allows all. Loading throws
+  // kInvalidArgument for one that the recogniser lacks.
+  std::string allowed_characters = {};
 };
 
 // Reads the text in images, with PP-OCR models of any version from 2 to 5. Copies are cheap and

@@ -21,6 +21,7 @@ public final class OcrOptions {
   boolean addMargin = true;
   double minConfidence = 0.5;
   LoadOptions loadOptions = new LoadOptions();
+  String allowedCharacters = "";
 
   /** Starts from the defaults. */
   public OcrOptions() {}
@@ -122,6 +123,16 @@ public final class OcrOptions {
     return this;
   }
 
+  /**
+   * The only characters that the text can have, besides spaces: with "0123456789", a zero is never
+   * read as an O. Any other is read as one of these, or left out. Empty allows all. Loading throws
+   * {@link SkiffException.InvalidArgument} for one that the recogniser lacks.
+   */
+  public OcrOptions allowedCharacters(String allowedCharacters) {
+    this.allowedCharacters = Objects.requireNonNull(allowedCharacters, "allowedCharacters");
+    return this;
+  }
+
   Packer pack(Packer packer) {
     packer.put(classifier);
     packer.put(dictionary);
@@ -134,6 +145,7 @@ public final class OcrOptions {
     packer.put(addMargin);
     packer.put(minConfidence);
     loadOptions.pack(packer);
+    packer.put(allowedCharacters);
     return packer;
   }
 }

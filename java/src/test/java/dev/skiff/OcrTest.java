@@ -81,6 +81,13 @@ class OcrTest {
   }
 
   @Test
+  void keepsToAllowedCharacters() {
+    try (Ocr ocr = load(new OcrOptions().allowedCharacters("红g"))) {
+      assertEquals("[红g, g]", ocr.read(PAGE).toString());
+    }
+  }
+
+  @Test
   void failuresAreTyped() {
     Ocr ocr = load(new OcrOptions());
     Cancellation cancelled = new Cancellation();
