@@ -9,6 +9,8 @@
 //   optional               Whether there is a value, and then any value.
 //   variant                The position of its value's type in Kinds, and then the value.
 //   record                 The fields that kFields lists.
+//
+// Options with no packet keep their defaults, which spares most runs any packing.
 #ifndef SKIFF_BINDINGS_PACKET_H_
 #define SKIFF_BINDINGS_PACKET_H_
 

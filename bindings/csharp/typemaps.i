@@ -95,11 +95,11 @@
 %skiff_out(TYPE, Unpacker.To##TYPE)
 %enddef
 
-// The records of schema/api/ pack and unpack themselves.
+// The records of schema/api/ pack and unpack themselves. Null options have no packet.
 %define %skiff_options(TYPE)
 %skiff_type(TYPE, #TYPE, "Slice", "Slice")
 %skiff_in(TYPE, )
-%typemap(csin) TYPE "$csinput.Pack(new Packer(call)).Finish()"
+%typemap(csin) TYPE "$csinput?.Pack(new Packer(call)).Finish() ?? default"
 %enddef
 
 %define %skiff_result(TYPE)

@@ -40,7 +40,7 @@ template <Packed T>
 void Read(Slice wire, T& value) {
   Bytes packet;
   Read(wire, packet);
-  Unpacker(packet).Take(value);
+  if (!packet.empty()) Unpacker(packet).Take(value);
 }
 
 // Except for that of a ByteView, each Slice is a copy, which C# must give back to be freed.

@@ -82,11 +82,11 @@
 %skiff_out(TYPE, Unpacker.to##TYPE)
 %enddef
 
-// The records of schema/api/ pack and unpack themselves.
+// The records of schema/api/ pack and unpack themselves. Null options have no packet.
 %define %skiff_options(TYPE)
 %skiff_type(TYPE, #TYPE, "byte[]", "jbyteArray")
 %skiff_in(TYPE, )
-%typemap(javain) TYPE "$javainput.pack(new Packer(call)).finish()"
+%typemap(javain) TYPE "$javainput == null ? null : $javainput.pack(new Packer(call)).finish()"
 %enddef
 
 %define %skiff_result(TYPE)

@@ -30,6 +30,7 @@ void Read(JNIEnv* env, jlongArray wire, Tensors& tensors);
 
 template <Packed T>
 void Read(JNIEnv* env, jbyteArray wire, T& value) {
+  if (wire == nullptr) return;
   std::string packet;
   Read(env, wire, packet);
   Unpacker(std::as_bytes(std::span(packet))).Take(value);

@@ -51,7 +51,7 @@ public sealed class GraphBuilder : IDisposable
     {
         var (names, tensors) = Wire.Unzip(outputs);
         using var log = new LogRelay(options?.Log);
-        return log.Finish(Native.BuildModel(Handle, names, tensors, options ?? new(), log.Monitor));
+        return log.Finish(Native.BuildModel(Handle, names, tensors, options, log.Monitor));
     }
 
     /// <summary>Frees the graph, once its symbolic tensors are disposed of too.</summary>

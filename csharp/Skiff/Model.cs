@@ -61,7 +61,7 @@ public sealed class Model : IDisposable
     {
         ArgumentNullException.ThrowIfNull(path);
         using var log = new LogRelay(options?.Log);
-        return log.Finish(Native.LoadModel(path, options ?? new(), log.Monitor));
+        return log.Finish(Native.LoadModel(path, options, log.Monitor));
     }
 
     /// <summary>
@@ -71,7 +71,7 @@ public sealed class Model : IDisposable
         ReadOnlySpan<byte> program, ReadOnlySpan<byte> weights, LoadOptions? options = null)
     {
         using var log = new LogRelay(options?.Log);
-        return log.Finish(Native.ModelFromBytes(program, weights, options ?? new(), log.Monitor));
+        return log.Finish(Native.ModelFromBytes(program, weights, options, log.Monitor));
     }
 
     /// <summary>
@@ -126,7 +126,7 @@ public sealed class Model : IDisposable
     {
         ArgumentNullException.ThrowIfNull(prefix);
         using var log = new LogRelay(options?.Log);
-        Native.SaveModel(Handle, prefix, options ?? new(), log.Monitor);
+        Native.SaveModel(Handle, prefix, options, log.Monitor);
         log.Replay();
     }
 

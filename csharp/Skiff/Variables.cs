@@ -29,7 +29,7 @@ public sealed class Variables : IReadOnlyList<Variable>, IDisposable
     {
         ArgumentNullException.ThrowIfNull(path);
         ArgumentNullException.ThrowIfNull(variables);
-        Native.CombineToFile(path, variables, options ?? new());
+        Native.CombineToFile(path, variables, options);
     }
 
     /// <summary>What <see cref="Save"/> would write, which must be less than 2 GiB.</summary>
@@ -37,7 +37,7 @@ public sealed class Variables : IReadOnlyList<Variable>, IDisposable
         IReadOnlyList<Variable> variables, SaveVariablesOptions? options = null)
     {
         ArgumentNullException.ThrowIfNull(variables);
-        using var bytes = Native.CombineToBytes(variables, options ?? new());
+        using var bytes = Native.CombineToBytes(variables, options);
         return bytes.ToArray<byte>();
     }
 
@@ -48,13 +48,13 @@ public sealed class Variables : IReadOnlyList<Variable>, IDisposable
     public static Variables Load(string path, LoadVariablesOptions? options = null)
     {
         ArgumentNullException.ThrowIfNull(path);
-        return new(Native.VariablesFromFile(path, options ?? new()));
+        return new(Native.VariablesFromFile(path, options));
     }
 
     /// <summary>Reads a combined file's contents, and keeps no reference to them.</summary>
     /// <inheritdoc cref="Load(string, LoadVariablesOptions)"/>
     public static Variables Load(ReadOnlySpan<byte> bytes, LoadVariablesOptions? options = null) =>
-        new(Native.VariablesFromBytes(bytes, options ?? new()));
+        new(Native.VariablesFromBytes(bytes, options));
 
     /// <summary>The tensor at <paramref name="index"/>.</summary>
     /// <exception cref="InvalidArgumentException">It is a vocabulary.</exception>

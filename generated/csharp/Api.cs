@@ -404,7 +404,7 @@ public sealed class Ocr : IDisposable
         ArgumentNullException.ThrowIfNull(detector);
         ArgumentNullException.ThrowIfNull(recognizer);
         using var log = new LogRelay(options?.LoadOptions?.Log);
-        OcrHandle handle = Native.OcrLoad(detector, recognizer, options ?? new(), log.Monitor);
+        OcrHandle handle = Native.OcrLoad(detector, recognizer, options, log.Monitor);
         return log.Finish(handle, () => new Ocr(handle));
     }
 
@@ -421,8 +421,7 @@ public sealed class Ocr : IDisposable
         using var watch = new RunWatch(new(options, cancellationToken));
         try
         {
-            return Native.OcrReadPath(Handle, image, options ?? new(), watch.NanosecondsLeft,
-                watch.Monitor);
+            return Native.OcrReadPath(Handle, image, options, watch.NanosecondsLeft, watch.Monitor);
         }
         catch (OperationCanceledException stopped)
         {
@@ -443,7 +442,7 @@ public sealed class Ocr : IDisposable
         using var watch = new RunWatch(new(options, cancellationToken));
         try
         {
-            return Native.OcrReadBytes(Handle, encoded, options ?? new(), watch.NanosecondsLeft,
+            return Native.OcrReadBytes(Handle, encoded, options, watch.NanosecondsLeft,
                 watch.Monitor);
         }
         catch (OperationCanceledException stopped)
@@ -466,8 +465,7 @@ public sealed class Ocr : IDisposable
         try
         {
             return Native.OcrReadPixels(Handle, pixels.Bytes, pixels.Width, pixels.Height,
-                pixels.Format, pixels.Stride, options ?? new(), watch.NanosecondsLeft,
-                watch.Monitor);
+                pixels.Format, pixels.Stride, options, watch.NanosecondsLeft, watch.Monitor);
         }
         catch (OperationCanceledException stopped)
         {

@@ -1,6 +1,4 @@
-using System.Buffers;
 using System.Collections;
-using System.Runtime.InteropServices;
 using System.Text;
 
 namespace Skiff;
@@ -9,7 +7,8 @@ namespace Skiff;
 /// <param name="call">Holds the packet, and borrows any tensors.</param>
 internal sealed class Packer(Call call)
 {
-    private readonly ArrayBufferWriter<byte> _bytes = new(initialCapacity: 32);
+    private byte[] _bytes = new byte[32];
+    private int _length;
 
     public Slice Pack(IEnumerable<(string, object?)> arguments)
     {
@@ -38,9 +37,9 @@ internal sealed class Packer(Call call)
         return Finish();
     }
 
-    public Slice Finish() => call.FromBytes(_bytes.WrittenSpan);
+    public Slice Finish() => call.FromBytes(_bytes.AsSpan(0, _length));
 
-    public void Put(long number) => _bytes.Write(MemoryMarshal.AsBytes(new Span<long>(ref number)));
+    public void Put(long number) => BitConverter.TryWriteBytes(Append(sizeof(long)), number);
 
     public void Put(double real) => Put(BitConverter.DoubleToInt64Bits(real));
 
@@ -49,8 +48,9 @@ internal sealed class Packer(Call call)
     public void Put(string text)
     {
         ArgumentNullException.ThrowIfNull(text);
-        Put(Encoding.UTF8.GetByteCount(text));
-        Encoding.UTF8.GetBytes(text, _bytes);
+        int size = Encoding.UTF8.GetByteCount(text);
+        Put(size);
+        Encoding.UTF8.GetBytes(text, Append(size));
     }
 
     public void Put<T>(T choice) where T : struct, Enum =>
@@ -75,6 +75,17 @@ internal sealed class Packer(Call call)
     }
 
     private static object? Unwrapped(object? value) => value is Scalar number ? number.Value : value;
+
+    // Lengthens the packet, and returns the new bytes.
+    private Span<byte> Append(int size)
+    {
+        _length = checked(_length + size);
+        if (_length > _bytes.Length)
+        {
+            Array.Resize(ref _bytes, Math.Max(_length, 2 * _bytes.Length));
+        }
+        return _bytes.AsSpan(_length - size, size);
+    }
 
     private void PutSlots(IDictionary<string, IReadOnlyList<string>> slots) => PutAll(slots, slot =>
     {

@@ -11,8 +11,6 @@ internal readonly record struct RunRequest(
     RunOptions? Options,
     CancellationToken Cancellation)
 {
-    private static readonly RunOptions Defaults = new();
-
     private readonly RunLimits _limits = new(Options, Cancellation);
 
     public static RunRequest ByPosition(
@@ -41,7 +39,7 @@ internal readonly record struct RunRequest(
         using var watch = new RunWatch(_limits);
         try
         {
-            var results = Native.RunModel(model, Names, Tensors, Options ?? Defaults, profile,
+            var results = Native.RunModel(model, Names, Tensors, Options, profile,
                 watch.NanosecondsLeft, watch.Monitor);
             return new Outputs(infos, results, profile ? Native.RunProfile(watch.Monitor!) : []);
         }

@@ -70,8 +70,7 @@ std::vector<std::string> Call::Arguments(Language language) const {
         arguments.push_back(name + "." + MethodName(language, field.name));
       }
     } else {
-      const bool may_be_null = language == Language::kCsharp && parameter.type->options != nullptr;
-      arguments.push_back(may_be_null ? name + " ?? new()" : name);
+      arguments.push_back(name);
     }
   }
   return arguments;

@@ -115,7 +115,7 @@ public final class Model implements AutoCloseable {
 
   /** As {@link #run(Map, RunOptions)}, with the default options. */
   public Outputs run(Map<String, Tensor> inputs) {
-    return run(inputs, new RunOptions());
+    return run(inputs, Run.DEFAULTS);
   }
 
   /**
@@ -136,7 +136,7 @@ public final class Model implements AutoCloseable {
 
   /** As {@link #run(List, RunOptions)}, with the default options. */
   public Outputs run(List<Tensor> inputs) {
-    return run(inputs, new RunOptions());
+    return run(inputs, Run.DEFAULTS);
   }
 
   /** As {@link #run(Map, RunOptions)}, with the inputs in the order of {@link #inputs}. */
@@ -146,7 +146,7 @@ public final class Model implements AutoCloseable {
 
   /** As {@link #runAsync(Map, RunOptions)}, with the default options. */
   public CompletableFuture<Outputs> runAsync(Map<String, Tensor> inputs) {
-    return runAsync(inputs, new RunOptions());
+    return runAsync(inputs, Run.DEFAULTS);
   }
 
   /**
@@ -163,7 +163,7 @@ public final class Model implements AutoCloseable {
 
   /** As {@link #runAsync(List, RunOptions)}, with the default options. */
   public CompletableFuture<Outputs> runAsync(Tensor... inputs) {
-    return runAsync(Arrays.asList(inputs), new RunOptions());
+    return runAsync(Arrays.asList(inputs), Run.DEFAULTS);
   }
 
   /** As {@link #runAsync(Map, RunOptions)}, with the inputs in the order of {@link #inputs}. */
@@ -227,6 +227,7 @@ public final class Model implements AutoCloseable {
    * @throws SkiffException.Unimplemented listing every op that the format cannot express
    */
   public void save(Path prefix, SaveOptions options) {
+    Objects.requireNonNull(options, "options");
     try (Monitor monitor = Native.makeMonitor()) {
       Native.saveModel(this, prefix, options, monitor);
       monitor.replayLog(options.log);

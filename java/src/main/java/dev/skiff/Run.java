@@ -12,6 +12,9 @@ final class Run {
     T run(long timeoutNanos, Monitor monitor);
   }
 
+  /** Never changed, so it need be neither copied nor packed. */
+  static final RunOptions DEFAULTS = new RunOptions();
+
   private static final long NO_TIMEOUT = -1;
 
   final RunOptions options;
@@ -20,7 +23,7 @@ final class Run {
   private final List<Cancellation> cancellations = new ArrayList<>();
 
   Run(RunOptions given) {
-    options = new RunOptions(given);
+    options = given == DEFAULTS ? given : new RunOptions(given);
     boolean timed = options.timeout != null;
     timeoutNanos = timed ? Math.max(0, NANOSECONDS.convert(options.timeout)) : NO_TIMEOUT;
     startNanos = timed ? System.nanoTime() : 0;
@@ -34,11 +37,12 @@ final class Run {
   }
 
   Outputs execute(Model model, NamedTensors inputs) {
+    RunOptions packed = options == DEFAULTS ? null : options;
     return execute(
         (nanos, monitor) -> {
           List<Tensor> results =
               Native.runModel(
-                  model, inputs.names, inputs.tensors, options, options.profile, nanos, monitor);
+                  model, inputs.names, inputs.tensors, packed, options.profile, nanos, monitor);
           List<OpTime> profile = options.profile ? Native.runProfile(monitor) : List.of();
           return new Outputs(model.outputs(), results, profile);
         });

@@ -3,6 +3,7 @@ package dev.skiff;
 import java.nio.file.Path;
 import java.util.AbstractList;
 import java.util.List;
+import java.util.Objects;
 import java.util.RandomAccess;
 import java.util.stream.Stream;
 
@@ -31,7 +32,7 @@ public final class Variables extends AbstractList<Variable> implements RandomAcc
    */
   public static void save(
       Path path, List<? extends Variable> variables, SaveVariablesOptions options) {
-    Native.combineToFile(path, variables, options);
+    Native.combineToFile(path, variables, Objects.requireNonNull(options));
   }
 
   /** As {@link #saveToBytes(List, SaveVariablesOptions)}, with the default options. */
@@ -42,7 +43,7 @@ public final class Variables extends AbstractList<Variable> implements RandomAcc
   /** What {@link #save} would write, which must be less than 2 GiB. */
   public static byte[] saveToBytes(
       List<? extends Variable> variables, SaveVariablesOptions options) {
-    try (Tensor bytes = Native.combineToBytes(variables, options)) {
+    try (Tensor bytes = Native.combineToBytes(variables, Objects.requireNonNull(options))) {
       return bytes.toByteArray();
     }
   }
@@ -59,7 +60,7 @@ public final class Variables extends AbstractList<Variable> implements RandomAcc
    *     LoadVariablesOptions#kinds}
    */
   public static Variables load(Path path, LoadVariablesOptions options) {
-    return new Variables(Native.variablesFromFile(path, options));
+    return new Variables(Native.variablesFromFile(path, Objects.requireNonNull(options)));
   }
 
   /** As {@link #load(byte[], LoadVariablesOptions)}, for a file of tensors. */
@@ -69,7 +70,7 @@ public final class Variables extends AbstractList<Variable> implements RandomAcc
 
   /** As {@link #load(Path, LoadVariablesOptions)}, from a file's contents. */
   public static Variables load(byte[] bytes, LoadVariablesOptions options) {
-    return new Variables(Native.variablesFromBytes(bytes, options));
+    return new Variables(Native.variablesFromBytes(bytes, Objects.requireNonNull(options)));
   }
 
   @Override
