@@ -84,7 +84,7 @@ class Differentiator {
 
   absl::Status PassBack(const Node& node) {
     const OpSpec& op = *node.op;
-    if (&op == &kCallOp || (op.body == Body::kComposite && op.gradient.empty())) {
+    if (&op == &kCallOp || (!op.nodes.empty() && op.gradient.empty())) {
       return PassThroughParts(node);
     }
     std::map<size_t, ValueList> varying = VaryingArguments(node);

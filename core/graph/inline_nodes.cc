@@ -45,7 +45,7 @@ absl::StatusOr<Results> InlineNodes(Graph& graph, const Node& node, NameList nod
 }
 
 void ProveRanks(Graph& graph, const Node& node) {
-  if (node.op->body != Body::kComposite) return;
+  if (node.op->nodes.empty()) return;
   const absl::StatusOr<Results> inlined = InlineNodes(
       graph, node, node.op->nodes,
       [&](const OpSpec& op, Arguments arguments) -> absl::StatusOr<Results> {

@@ -153,7 +153,7 @@ std::string GradientName(std::string_view operand) { return absl::StrCat(operand
 std::string_view GradientNote(const OpSpec& op) {
   if (!op.gradient.empty()) return "declared";
   if (op.view_of != kAbsent) return "that of a view";
-  if (op.body == Body::kComposite) return "that of its parts";
+  if (!op.nodes.empty()) return "that of its parts";
   const bool is_derived = op.body == Body::kElementwise &&
                           op.outputs[0].dtypes.contains(DataType::kFloat32) &&
                           DeriveFormula(op, 0).ok();

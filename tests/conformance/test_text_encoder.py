@@ -65,3 +65,8 @@ def test_text_encoder_agrees_and_finds_paraphrases(oracle, skiff, model):
 def test_text_encoder_has_cuda_kernels(skiff, model):
     ops = skiff.query("inspect", str(model))["ops"]
     assert ops and [op["name"] for op in ops if "cuda" not in op["devices"]] == []
+
+
+def test_text_encoder_has_fused_attention(skiff, model):
+    kernels = skiff.kernels(model)
+    assert (kernels["attention<float32>"], kernels["softmax<float32>"]) == (6, 0)

@@ -259,3 +259,21 @@ def test_recogniser_reads_a_word(zoo, oracle, skiff):
 @pytest.mark.parametrize("model", SEEDED)
 def test_seeded_model_agrees(zoo, oracle, skiff, model):
     SEEDED[model].check(oracle, skiff, model, zoo.graph(model))
+
+
+# An RT-DETR has one layer in its encoder, and six in its decoder.
+ATTENTION_LAYERS = {
+    "ppocrv3_rec_ch": 2,
+    "ppocrv4_mobile_rec": 2,
+    "pir_ppocrv5_mobile_rec": 2,
+    "ppdoclayout_v2": 7,
+    "pir_ppdoclayout_plus_l": 7,
+}
+
+
+@pytest.mark.parametrize("model", ATTENTION_LAYERS)
+def test_attention_is_fused(zoo, oracle, skiff, model):
+    name = f"{model}-plan"
+    kernels = skiff.kernels(oracle.with_seeded_weights(name, zoo.graph(model)))
+    oracle.discard_weights(name)
+    assert kernels["attention<float32>"] == ATTENTION_LAYERS[model]

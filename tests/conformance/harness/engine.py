@@ -5,6 +5,7 @@ import os
 import shlex
 import subprocess
 import tempfile
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,6 +51,11 @@ class Engine:
             "convert", str(model), "--to", format.suffix[1:], "--output", str(prefix), *options
         )
         return prefix.with_suffix(format.suffix)
+
+    def kernels(self, model: Path) -> Counter[str]:
+        """How many steps of the model's plan run each kernel."""
+        steps = self.query("inspect", str(model), "--plan")["steps"]
+        return Counter(step["kernel"] for step in steps)
 
     def query(self, *arguments: str) -> Any:
         """Returns what a subcommand prints under --json."""
