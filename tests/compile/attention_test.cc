@@ -21,16 +21,24 @@ NamedTensors Heads(int64_t queries, int64_t keys) {
 const Lines kMasked = {"s = scale(matmul(q, k, transpose_y = true), scale = 0.25)",
                        "out = matmul(softmax(add(s, mask)), v)"};
 
-// Checks that optimising changes no bit, and returns whether it found attention.
-bool IsFused(const Lines& nodes, const NamedTensors& inputs = Heads(50, 37), const NamedTensors& weights = {}) {
+// Checks that optimising keeps the results, and that threads change no bit of them. Returns whether
+// it found attention.
+bool IsFused(const Lines& nodes, const NamedTensors& inputs = Heads(50, 37),
+             const NamedTensors& weights = {}) {
   ForEachInstructionSet([&] {
-    const Outputs wanted = ScriptedModel(nodes, inputs, weights, {.optimize = false}).Run(InputsOf(inputs));
-    for (const int threads : {1, 2}) {
-      const Outputs got = ScriptedModel(nodes, inputs, weights, {.threads = threads}).Run(InputsOf(inputs));
-      for (size_t i = 0; i < wanted.size(); ++i) EXPECT_TRUE(IsSame(got[i], wanted[i])) << nodes.back();
+    const auto run = [&](const LoadOptions& options) {
+      return ScriptedModel(nodes, inputs, weights, options).Run(InputsOf(inputs));
+    };
+    const Outputs wanted = run({.optimize = false});
+    const Outputs alone = run({.threads = 1});
+    const Outputs shared = run({.threads = 2});
+    for (size_t i = 0; i < wanted.size(); ++i) {
+      EXPECT_TRUE(IsNear(alone[i], wanted[i], 2e-6)) << nodes.back();
+      EXPECT_TRUE(IsSame(shared[i], alone[i])) << nodes.back();
     }
   });
-  return std::ranges::count(PlanOf(ScriptedModel(nodes, inputs, weights)), "attention<float32>", &PlanStep::kernel) > 0;
+  return std::ranges::count(PlanOf(ScriptedModel(nodes, inputs, weights)), "attention<float32>",
+                            &PlanStep::kernel) > 0;
 }
 
 TEST(Attention, IsFoundInsideCompositesAndPastOpsThatChangeNothing) {
@@ -41,8 +49,9 @@ TEST(Attention, IsFoundInsideCompositesAndPastOpsThatChangeNothing) {
 }
 
 TEST(Attention, IsFoundWhereAttributesAreTensors) {
-  EXPECT_TRUE(IsFused({"s = scale(matmul(q, k, transpose_y = true), scale = full(shape = [1], value = 0.3))",
-                       "out = matmul(dropout(softmax(s), p = full(shape = [1], value = 0.1)), v)"}));
+  EXPECT_TRUE(IsFused(
+      {"s = scale(matmul(q, k, transpose_y = true), scale = full(shape = [1], value = 0.3))",
+       "out = matmul(dropout(softmax(s), p = full(shape = [1], value = 0.1)), v)"}));
   EXPECT_TRUE(IsFused({"s = scale(matmul(q, k, transpose_y = true), scale = mean(mask))",
                        "out = matmul(softmax(s), v)"}));
 }
@@ -51,7 +60,8 @@ TEST(Attention, IsNotFoundInLookalikes) {
   const std::string scores = "s = matmul(q, k, transpose_y = true)";
   EXPECT_FALSE(IsFused({scores, "out = matmul(softmax(s, axis = 2), v)"}));
   EXPECT_FALSE(IsFused({scores, "out = matmul(softmax(scale(s, scale = 2, bias = 100)), v)"}));
-  EXPECT_FALSE(IsFused({scores, "out = matmul(dropout(softmax(s), mode = 'downscale_in_infer'), v)"}));
+  EXPECT_FALSE(
+      IsFused({scores, "out = matmul(dropout(softmax(s), mode = 'downscale_in_infer'), v)"}));
   EXPECT_FALSE(IsFused({scores, "out = matmul(softmax(s), q, transpose_x = true)"}));
   // The mask adds an axis, so the softmax is over the queries.
   NamedTensors inputs = Heads(5, 4);
@@ -62,7 +72,8 @@ TEST(Attention, IsNotFoundInLookalikes) {
 }
 
 TEST(Attention, LeavesWeightsThatAreWantedAndKeysThatArePacked) {
-  EXPECT_FALSE(IsFused({"out0 = softmax(matmul(q, k, transpose_y = true))", "out1 = matmul(out0, v)"}));
+  EXPECT_FALSE(
+      IsFused({"out0 = softmax(matmul(q, k, transpose_y = true))", "out1 = matmul(out0, v)"}));
   EXPECT_FALSE(IsFused({"out = matmul(softmax(matmul(q, a)), b)"}, Heads(5, 4),
                        {{"a", Random({15, 7})}, {"b", Random({7, 3})}}));
 }
@@ -80,7 +91,8 @@ TEST(Attention, BroadcastsAsItsOpsDo) {
                                                   {{{6, 0}, {7, 0}, {7, 3}, {7}}},
                                                   {{{6, 1}, {7, 1}, {7, 3}, {}}}};
   for (const auto& [q, k, v, mask] : cases) {
-    EXPECT_TRUE(IsFused(kMasked, {{"q", Random(q)}, {"k", Random(k)}, {"v", Random(v)}, {"mask", Random(mask)}}));
+    EXPECT_TRUE(IsFused(
+        kMasked, {{"q", Random(q)}, {"k", Random(k)}, {"v", Random(v)}, {"mask", Random(mask)}}));
   }
 }
 
@@ -95,17 +107,35 @@ TEST(Attention, TreatsNonFiniteScoresAsSoftmaxDoes) {
   EXPECT_TRUE(IsFused(kMasked, inputs));
 }
 
+// With the identity for values, the result is the weights themselves.
+TEST(Attention, HasWeightsAsExactAsFloat32Allows) {
+  constexpr int64_t kKeys = 301;
+  const Tensor scores = ops::Scale(Random({64, kKeys}), {.scale = 25});
+  const NamedTensors inputs = {{"x", scores}, {"eye", ops::Eye(kKeys)}};
+  const std::vector<double> wanted = AsDoubles(ops::Softmax(ops::Cast(scores, DataType::kFloat64)));
+  ForEachInstructionSet([&] {
+    const Model model = ScriptedModel({"out = matmul(softmax(matmul(x, eye)), eye)"}, inputs, {});
+    ASSERT_EQ(PlanOf(model).size(), 1);
+    const std::vector<double> got = AsDoubles(model.Run(InputsOf(inputs))[0]);
+    // The distance from the largest score is itself rounded, by up to 2e-6.
+    for (size_t i = 0; i < got.size(); ++i) ASSERT_NEAR(got[i] / wanted[i], 1, 1e-5) << i;
+  });
+}
+
 TEST(Attention, RunsAsItsPartsWhereItHasNoKernel) {
   NamedTensors inputs = Heads(5, 4);
   for (auto& [name, tensor] : inputs) tensor = ops::Cast(tensor, DataType::kFloat64);
-  EXPECT_THAT(GraphAfter(ScriptedModel(kMasked, inputs, {}), CompileStage::kRecognise), HasSubstr("attention("));
+  EXPECT_THAT(GraphAfter(ScriptedModel(kMasked, inputs, {}), CompileStage::kRecognise),
+              HasSubstr("attention("));
   EXPECT_FALSE(IsFused(kMasked, inputs));
 }
 
 TEST(Attention, NeverHoldsAllTheScores) {
   constexpr int64_t kTokens = 2048;
-  const NamedTensors inputs = {{"q", Random({kTokens, 8})}, {"k", Random({kTokens, 8})},
-                               {"v", Random({kTokens, 8})}, {"mask", Random({kTokens})}};
+  const NamedTensors inputs = {{"q", Random({kTokens, 8})},
+                               {"k", Random({kTokens, 8})},
+                               {"v", Random({kTokens, 8})},
+                               {"mask", Random({kTokens})}};
   LoadOptions options{.threads = 2, .memory_limit = kTokens * kTokens * sizeof(float) / 16};
   EXPECT_NO_THROW(ScriptedModel(kMasked, inputs, {}, options).Run(InputsOf(inputs)));
   options.optimize = false;

@@ -1,13 +1,15 @@
 // Each thread packs the keys and values of one head, and takes its queries a block at a time: their
 // scores, the softmax of those, and the product with the values. A block has whole rows of scores,
-// so every sum is that of the separate ops, and memory is linear in the number of keys.
+// so nothing is rescaled on the way, and memory is still linear in the number of keys.
 #include "core/ops/shapes/attention.h"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "core/backends/common/blocked_loop.h"
+#include "core/backends/cpu/gemm/attention_weights.h"
 #include "core/backends/cpu/gemm/gemm.h"
-#include "core/backends/cpu/normalization/softmax.h"
 
 namespace skiff {
 namespace {
@@ -41,10 +43,12 @@ class Matrices {
   Shape strides_;
 };
 
+constexpr int64_t kMostRows = 4 * kRowGranule;
+
 // As many as keep a block's scores in the first-level cache, if a few register tiles' worth do.
 int64_t BlockRows(int64_t keys) {
   constexpr int64_t kNearFloats = 6 << 10;
-  return std::clamp<int64_t>(kNearFloats / keys / kRowGranule, 1, 4) * kRowGranule;
+  return std::clamp(kNearFloats / keys / kRowGranule * kRowGranule, kRowGranule, kMostRows);
 }
 
 }  // namespace
@@ -87,13 +91,18 @@ absl::Status AttentionCpu(CpuContext& context, const AttentionArgs& args) {
     ScoreMask addend;
     if (args.mask != nullptr)
       addend = {mask[head] + first_row * mask.row_stride(), mask.column_stride()};
+    std::array<float, kMostRows> totals;
     for (int64_t row = 0; row < rows; ++row) {
-      SoftmaxOfScaledRow(scores[thread] + row * g.keys, g.keys, scale, addend);
+      totals[row] = ToAttentionWeights(scores[thread] + row * g.keys, g.keys, scale, addend);
       if (args.mask != nullptr) addend.values += mask.row_stride();
     }
-    MultiplyRows(scores[thread], rows, g.keys, values, thread,
-                 {out + (head * g.queries + first_row) * g.value_depth, nullptr, &none},
+    float* results = out + (head * g.queries + first_row) * g.value_depth;
+    MultiplyRows(scores[thread], rows, g.keys, values, thread, {results, nullptr, &none},
                  g.value_depth);
+    for (int64_t row = 0; row < rows; ++row, results += g.value_depth) {
+      const float factor = 1 / totals[row];
+      for (int64_t column = 0; column < g.value_depth; ++column) results[column] *= factor;
+    }
   };
   const int64_t cycles =
       SaturatingProduct({block_rows, g.keys, (g.depth + g.value_depth) / 12 + 3});

@@ -47,22 +47,6 @@ HWY_FLATTEN void SoftmaxRow(const float* x, int64_t classes, float* out) {
   });
 }
 
-HWY_FLATTEN void SoftmaxScaledRow(float* scores, int64_t count, float scale, ScoreMask mask) {
-  const Vector factor = Splat(scale);
-  const auto adjust = [&](const auto& addend) HWY_ATTR {
-    ForEachVector(count, [&](int64_t i, auto lanes) HWY_ATTR {
-      lanes.Store(hn::Add(hn::Mul(lanes.Load(scores + i), factor), addend(i, lanes)), scores + i);
-    });
-  };
-  if (mask.values != nullptr && mask.step == 1) {
-    adjust([&](int64_t i, auto lanes) HWY_ATTR { return lanes.Load(mask.values + i); });
-  } else if (mask.values != nullptr || scale != 1) {
-    const Vector same = Splat(mask.values != nullptr ? *mask.values : 0);
-    adjust([&](int64_t, auto) HWY_ATTR { return same; });
-  }
-  SoftmaxRow(scores, count, scores);
-}
-
 // The classes are `stride` apart, and vectors run over `count` neighbouring positions.
 HWY_FLATTEN void SoftmaxColumns(const float* x, int64_t classes, int64_t stride, int64_t count,
                                 float* out) {
@@ -93,7 +77,6 @@ namespace skiff {
 namespace {
 
 HWY_EXPORT(SoftmaxRow);
-HWY_EXPORT(SoftmaxScaledRow);
 HWY_EXPORT(SoftmaxColumns);
 
 void SoftmaxOfDoubles(const double* x, int64_t classes, int64_t stride, double* out) {
@@ -109,8 +92,8 @@ void SoftmaxOfDoubles(const double* x, int64_t classes, int64_t stride, double* 
 
 }  // namespace
 
-void SoftmaxOfScaledRow(float* scores, int64_t count, float scale, ScoreMask mask) {
-  HWY_DYNAMIC_DISPATCH(SoftmaxScaledRow)(scores, count, scale, mask);
+void SoftmaxInPlace(float* scores, int64_t count) {
+  HWY_DYNAMIC_DISPATCH(SoftmaxRow)(scores, count, scores);
 }
 
 absl::Status SoftmaxCpu(CpuContext& context, const SoftmaxArgs& args) {

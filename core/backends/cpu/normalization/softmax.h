@@ -5,15 +5,8 @@
 
 namespace skiff {
 
-// What attention adds to a row of scores: `values[i * step]`, where the step is 0 or 1.
-struct ScoreMask {
-  // Null for nothing.
-  const float* values = nullptr;
-  int64_t step = 1;
-};
-
-// Replaces some scores with softmax(scores * scale + mask), to the bit as those three ops would.
-void SoftmaxOfScaledRow(float* scores, int64_t count, float scale, ScoreMask mask);
+// Replaces some consecutive scores with their softmax.
+void SoftmaxInPlace(float* scores, int64_t count);
 
 }  // namespace skiff
 
