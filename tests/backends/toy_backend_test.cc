@@ -130,6 +130,7 @@ TEST_F(NewBackend, SharesAModelWithTheHost) {
   EXPECT_TRUE(IsSame(outputs[0], ScriptedModel(nodes, inputs, {}).Run(InputsOf(inputs))[0]));
 
   std::vector<std::string> steps;
+  steps.reserve(profile.size());
   for (const OpTime& step : profile) steps.push_back(step.op + " " + step.device.ToString());
   EXPECT_THAT(steps, ElementsAre("upload toy:0", "relu toy:0", "download toy:0", "sin cpu",
                                  "upload toy:0", "relu toy:0", "download toy:0"));

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "absl/cleanup/cleanup.h"
-#include "core/backends/cpu/movement/copy_block.h"
 #include "core/ops/op_spec.h"
 
 namespace skiff {
@@ -164,8 +163,10 @@ class ChainRunner::Sweep {
 
   static void Copy(const Piece& from, const Piece& to, const Region& region) {
     const auto& [rows, columns] = region;
-    CopyFloats(rows.size(), columns.size() * from.channels, from.at(rows.begin, columns.begin),
-               {from.row_floats(), 1}, to.at(rows.begin, columns.begin), {to.row_floats(), 1});
+    for (int64_t row = rows.begin; row < rows.end; ++row) {
+      std::copy_n(from.at(row, columns.begin), columns.size() * from.channels,
+                  to.at(row, columns.begin));
+    }
   }
 
   // Drops the rows that will not be read again, if that is free or if rows up to `end` do not fit.
