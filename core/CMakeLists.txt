@@ -43,6 +43,20 @@ skiff_precompile(skiff_core)
 set_source_files_properties(${generated}/api/ops.cc PROPERTIES
   COMPILE_OPTIONS "-Os;-fno-inline" SKIP_PRECOMPILE_HEADERS ON)
 
+# An include that rooms.cmake forbids stops the build.
+set(check_rooms ${PROJECT_SOURCE_DIR}/tools/cmake/check_rooms.cmake)
+file(GLOB_RECURSE checked CONFIGURE_DEPENDS *.cc *.cu *.h *.inc
+  ${generated}/*.cc ${generated}/*.h ${generated}/*.inc)
+add_custom_command(
+  OUTPUT rooms.stamp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${check_rooms}
+  COMMAND ${CMAKE_COMMAND} -E touch rooms.stamp
+  DEPENDS rooms.cmake ${check_rooms} ${checked}
+  COMMENT "Checking includes against core/rooms.cmake"
+  VERBATIM)
+add_custom_target(skiff_check_rooms DEPENDS rooms.stamp)
+add_dependencies(skiff_core skiff_check_rooms)
+
 add_subdirectory(vision)
 add_subdirectory(ocr)
 

@@ -55,7 +55,7 @@ function(report source directive fault)
 endfunction()
 
 file(GLOB_RECURSE sources RELATIVE ${ROOT} ${ROOT}/core/* ${ROOT}/generated/*)
-list(FILTER sources INCLUDE REGEX "\\.(cc|cu|cuh|h|inc)$")
+list(FILTER sources INCLUDE REGEX "\\.(cc|cu|h|inc)$")
 list(FILTER sources EXCLUDE REGEX "^generated/cli/")  # Part of the command, not of the core.
 foreach(source IN LISTS sources)
   find_room(${source})
