@@ -26,7 +26,7 @@ struct Reading : Transcript {
   const Transcript& result() const { return restricted ? *restricted : *this; }
 
   // The same line in only OcrOptions::allowed_characters, if there are any.
-  std::optional<Transcript> restricted;
+  std::optional<Transcript> restricted = {};
 };
 
 // Reads one line. Lines are not batched: padding to a neighbour's width would cost time, and make a
