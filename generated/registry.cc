@@ -35,7 +35,7 @@ extern const OpSpec kAtLeast1dOp;
 extern const OpSpec kAtanOp;
 extern const OpSpec kAtan2Op;
 extern const OpSpec kAtanhOp;
-extern const OpSpec kAttentionOp;
+extern const OpSpec kAttentionFusedOp;
 extern const OpSpec kBatchNormOp;
 extern const OpSpec kBernoulliOp;
 extern const OpSpec kBicubicInterpOp;
@@ -363,7 +363,7 @@ constexpr const OpSpec* kOps[] = {
   &kAtanOp,
   &kAtan2Op,
   &kAtanhOp,
-  &kAttentionOp,
+  &kAttentionFusedOp,
   &kBatchNormOp,
   &kBernoulliOp,
   &kBicubicInterpOp,

@@ -21,6 +21,14 @@ int64_t FoldingBudgetOf(const Graph& graph) {
   return bytes;
 }
 
+// No stage then finds fault with an op that would never run, or counts it as a reader.
+void RemoveDeadCodeWithin(Graph& graph) {
+  RemoveDeadCode(graph);
+  for (Node& node : graph.nodes) {
+    for (Graph& body : node.bodies) RemoveDeadCodeWithin(body);
+  }
+}
+
 // The pool goes before any weight is packed, since it keeps the originals alive.
 absl::Status RunStagesOnAll(std::vector<Graph>& graphs, const CompileOptions& options) {
   ConstantPool pool;
@@ -36,6 +44,7 @@ absl::Status RunStagesOnAll(std::vector<Graph>& graphs, const CompileOptions& op
 absl::Status RunStages(Graph& graph, const CompileOptions& options, CompileStage last) {
   using enum CompileStage;
   graph.folding_budget = FoldingBudgetOf(graph);
+  if (last > kImport) RemoveDeadCodeWithin(graph);
   if (last >= kRecognise && options.optimize) SKIFF_RETURN_IF_ERROR(Recognise(graph));
   if (last >= kLower) SKIFF_RETURN_IF_ERROR(Lower(graph, options.target));
   if (last >= kOptimise && options.optimize) SKIFF_RETURN_IF_ERROR(Optimise(graph, options.target));

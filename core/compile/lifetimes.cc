@@ -5,16 +5,16 @@
 namespace skiff {
 
 Lifetimes::Lifetimes(const Graph& graph, bool is_body, const ValueList& kept)
-    : steps(graph.nodes.size()), escapes(graph.values.size()) {
+    : at(graph.nodes.size()), escapes(graph.values.size()) {
   std::vector<bool> read_later(graph.values.size());
   for (const Port& output : graph.outputs) read_later[output.value] = true;
   for (const ValueId id : kept) read_later[id] = true;
   if (!is_body) escapes = read_later;
 
-  for (size_t position = steps.size(); position-- > 0;) {
+  for (size_t position = at.size(); position-- > 0;) {
     const Node& node = graph.nodes[position];
     const OpSpec& op = *node.op;
-    Step& step = steps[position];
+    AtNode& here = at[position];
     if (op.view_of != kAbsent && escapes[node.output()]) escapes[node.input(op.view_of)[0]] = true;
 
     const ValueList uses = node.Uses();
@@ -23,12 +23,12 @@ Lifetimes::Lifetimes(const Graph& graph, bool is_body, const ValueList& kept)
         const bool in_place =
             op.body == Body::kElementwise ||
             (static_cast<int>(i) == op.in_place && std::ranges::count(uses, id) == 1);
-        if (in_place && !read_later[id]) step.overwritable.push_back(id);
+        if (in_place && !read_later[id]) here.overwritable.push_back(id);
       }
     }
 
     const auto dies_here = [&](ValueId id) {
-      if (!read_later[id] && graph.constant(id) == nullptr) step.dying.push_back(id);
+      if (!read_later[id] && graph.constant(id) == nullptr) here.dying.push_back(id);
       read_later[id] = true;
     };
     std::ranges::for_each(uses, dies_here);

@@ -9,7 +9,7 @@ namespace skiff {
 
 // What can be decided about memory without shapes. The arena decides the rest as a plan runs.
 struct Lifetimes {
-  struct Step {
+  struct AtNode {
     // Values that nothing reads after this node.
     ValueList dying;
     // Dying inputs whose memory the node's kernel may take for its output.
@@ -21,8 +21,8 @@ struct Lifetimes {
   // treated as results.
   Lifetimes(const Graph& graph, bool is_body, const ValueList& kept = {});
 
-  // One for each node.
-  std::vector<Step> steps;
+  // By the position of the node.
+  std::vector<AtNode> at;
   // For each value: whether its memory leaves with the results, and so cannot be in the arena.
   std::vector<bool> escapes;
 };

@@ -66,9 +66,13 @@ absl::StatusOr<Results> LoweringRewriter::Accept(Node node) {
 
 bool LoweringRewriter::MustInline(const Node& node) const {
   if (node.op->body == Body::kComposite) return true;
-  // The host must have the kernel too: it folds constants, and runs the arithmetic on sizes.
-  return !node.op->nodes.empty() && (FindKernel(*target_.backend, graph(), node) == nullptr ||
-                                     FindKernel(HostBackend(), graph(), node) == nullptr);
+  if (node.op->nodes.empty()) return false;
+  // Constants are folded part by part, where the size of each result bounds the time that it takes.
+  const auto is_constant = [&](ValueId id) { return graph().constant(id) != nullptr; };
+  // The host must have the kernel too, since it runs the arithmetic on sizes.
+  return std::ranges::all_of(node.Uses(), is_constant) ||
+         FindKernel(*target_.backend, graph(), node) == nullptr ||
+         FindKernel(HostBackend(), graph(), node) == nullptr;
 }
 
 // A composite that has only a channels-last kernel transposes its image, and the result back. What

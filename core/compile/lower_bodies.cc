@@ -8,7 +8,7 @@
 namespace skiff {
 namespace {
 
-// The first `carried` inputs change from pass to pass, so nothing is assumed of them.
+// The first `carried` inputs change between iterations, so nothing is assumed of them.
 void Specialize(Graph& body, ValueList& arguments, size_t carried, const Graph& outer) {
   size_t kept = carried;
   for (size_t i = carried; i < arguments.size(); ++i) {

@@ -93,7 +93,8 @@ class Planner {
   }
 
   absl::Status PrepareWeights() {
-    // In the order in which they lie, so that each packed weight takes the room of those before it.
+    // Weights are packed in the order of their addresses, so that each takes the room of those
+    // before it.
     std::ranges::stable_sort(packings_, {}, [](const std::vector<Reader>& readers) {
       const ValueList ids = PackedInputs(*readers[0].node);
       return ids.empty() ? nullptr : readers[0].draft->graph.constant(ids[0])->bytes();

@@ -61,6 +61,7 @@ class Placer {
     const bool is_data = MarkData(node);
     const bool is_view = node.op->view_of != kAbsent;
     const bool is_on_device = is_data && !is_view && !node.is_control_flow() &&
+                              !node.op->data_dependent_shape &&
                               FindKernel(backend_, graph_, node) != nullptr;
     if (is_on_device) node.device = backend_.device();
     BringArguments(node, is_on_device);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <ranges>
 #include <utility>
 
@@ -91,13 +92,15 @@ class RewriteFinder {
   }
 
  private:
+  static constexpr int kMany = std::numeric_limits<int>::max();
+
   // Whether a node outside the match reads a result of one of its inner nodes.
   bool HasOtherReaders(const Match& match) const {
     ValueList reads;
     for (const Node* node : match.nodes) std::ranges::copy(node->Uses(), std::back_inserter(reads));
     return std::ranges::any_of(match.nodes | std::views::drop(1), [&](const Node* inner) {
       const ValueId id = inner->output();
-      return id >= std::ssize(use_counts_) || use_counts_[id] > std::ranges::count(reads, id);
+      return use_counts_[id] > std::ranges::count(reads, id);
     });
   }
 
@@ -119,6 +122,7 @@ class RewriteFinder {
     }
     const Origin whole{absl::StrJoin(labels, "+"), last.origin.location};
     Graph& graph = rewriter_.graph();
+    const auto first_new = static_cast<ValueId>(graph.values.size());
     MatchEnvironment scope(graph, match, [&](const OpSpec& op, Arguments arguments) {
       const auto same = origins.find(&op);
       rewriter_.origin() = same != origins.end() ? same->second : whole;
@@ -126,14 +130,18 @@ class RewriteFinder {
     });
     SKIFF_ASSIGN_OR_RETURN(const Argument result, Evaluate(replacement, scope));
     const auto* ids = std::get_if<ValueList>(&result);
-    if (ids != nullptr && HaveSameDataTypes(graph, *ids, last.outputs[0])) return Results{*ids};
-    return absl::InternalError("the replacement is not one tensor of the match's dtype");
+    if (ids == nullptr || !HaveSameDataTypes(graph, *ids, last.outputs[0])) {
+      return absl::InternalError("the replacement is not one tensor of the match's dtype");
+    }
+    use_counts_.resize(graph.values.size(), kMany);
+    use_counts_[ids->front()] = ids->front() < first_new ? kMany : use_counts_[last.output()];
+    return Results{*ids};
   }
 
   Rewriter& rewriter_;
   std::vector<const Rewrite*> rewrites_;
   Matcher matcher_;
-  // By ValueId, in the graph as it was before any replacement.
+  // By ValueId: at least the number of its readers.
   std::vector<int> use_counts_;
 };
 

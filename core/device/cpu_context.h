@@ -10,6 +10,7 @@
 #include "core/base/arithmetic.h"
 #include "core/base/status.h"
 #include "core/device/memory_budget.h"
+#include "core/device/stop_signals.h"
 #include "core/device/thread_pool.h"
 #include "core/tensor/dense_tensor.h"
 
@@ -70,6 +71,10 @@ class CpuContext {
   std::vector<std::vector<DenseTensor>>& arrays() { return arrays_; }
   MemoryBudget& budget() { return budget_; }
 
+  // The caller of a kernel sets these, and looks at them before each. A kernel need look too only
+  // if it can take far longer than the sizes of its tensors suggest.
+  StopSignals& stop() { return stop_; }
+
   // For the caller of a kernel: the tensors that Allocate made for it.
   std::vector<DenseTensor>& allocated_outputs() { return allocated_outputs_; }
 
@@ -82,6 +87,7 @@ class CpuContext {
   ThreadPool& pool_;
   int threads_;
   MemoryBudget& budget_;
+  StopSignals stop_;
 
   // Requests are cut from `scratch_`. Those that do not fit get blocks of their own, and `scratch_`
   // is replaced by a larger block when it is next wanted.

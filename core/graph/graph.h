@@ -1,4 +1,4 @@
-// The one representation of a program: ops in execution order, over values that are each written
+// The IR of a function: ops in execution order, over values that are each written
 // once.
 #ifndef SKIFF_CORE_GRAPH_GRAPH_H_
 #define SKIFF_CORE_GRAPH_GRAPH_H_
@@ -17,7 +17,7 @@
 
 namespace skiff {
 
-// What is known of a tensor before the program runs. Sizes never are, except a constant's.
+// What is known of a tensor before the graph runs. Sizes never are, except a constant's.
 struct Value {
   DataType dtype = DataType::kFloat32;
   int rank = kUnknownRank;
@@ -57,7 +57,7 @@ struct Node;
 // An input or output of a graph.
 struct Port {
   std::string name;
-  // As the program declares it, with -1 for a size that varies.
+  // The shape as the model declares it, with -1 for a size that varies.
   Ints shape;
   ValueId value = 0;
   // The number of ports after this one that hold its offsets, one for each level of LoD.

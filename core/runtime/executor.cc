@@ -1,21 +1,12 @@
 #include "core/runtime/executor.h"
 
 #include <algorithm>
-#include <chrono>
 #include <utility>
 
 namespace skiff {
 namespace {
 
 using enum Step::Action;
-
-absl::Status CheckNotStopped(const RunOptions& options) {
-  if (options.stop_token.stop_requested()) return absl::CancelledError("the run was cancelled");
-  if (options.deadline && std::chrono::steady_clock::now() >= *options.deadline) {
-    return absl::DeadlineExceededError("the run passed its deadline");
-  }
-  return absl::OkStatus();
-}
 
 absl::StatusOr<bool> IsTrue(const TensorView& condition) {
   if (condition.size() == 1) return condition.at(0).real() != 0;
@@ -34,7 +25,9 @@ absl::Status Executor::Run(const RunOptions& options) {
 }
 
 absl::Status Executor::RunStep(size_t position, const RunOptions& options) {
-  SKIFF_RETURN_IF_ERROR(CheckNotStopped(options));
+  StopSignals& stop = values_.resources().host.stop();
+  stop = {&options.stop_token, options.deadline};
+  SKIFF_RETURN_IF_ERROR(stop.Check());
   const Node& node = plan_.graph.nodes[position];
   const Step& step = plan_.steps[position];
   profiler_ = {options.profile, values_.resources().queue};
@@ -48,7 +41,7 @@ absl::Status Executor::RunStep(size_t position, const RunOptions& options) {
     return frame_.Explain(status, node);
   }
   values_.resources().host.EndKernel();
-  for (const ValueId id : values_.lifetimes().steps[position].dying) {
+  for (const ValueId id : values_.lifetimes().at[position].dying) {
     if (!tiler_.is_idle()) tiler_.Drop(id);
     values_.Release(values_[id]);
   }
@@ -88,7 +81,7 @@ absl::Status Executor::Perform(size_t position, const RunOptions& options) {
     }
     case kRunOnHost:
     case kRunOnDevice:
-      return RunKernel(node, step, values_.lifetimes().steps[position].overwritable);
+      return RunKernel(node, step, values_.lifetimes().at[position].overwritable);
     case kRunAndAdopt:
       return RunAndAdopt(node, step);
     case kView:
@@ -182,8 +175,8 @@ absl::Status Executor::Branch(const Node& node, const Step& step, const RunOptio
   return absl::OkStatus();
 }
 
-// Between passes, the carried values are in the slots of the node's results. Each moves into the
-// body rather than being shared with it, so that an op there may update it in place.
+// Between iterations, the carried values are in the slots of the node's results. Each moves into
+// the body rather than being shared with it, so that an op there may update it in place.
 absl::Status Executor::Loop(const Node& node, const Step& step, const RunOptions& options) {
   const ValueList& arguments = node.input(1);
   const ValueList& carried = node.outputs[0];
@@ -191,7 +184,7 @@ absl::Status Executor::Loop(const Node& node, const Step& step, const RunOptions
   for (size_t i = 0; i < carried.size(); ++i) values_[carried[i]] = values_.Share(arguments[i]);
   SKIFF_ASSIGN_OR_RETURN(bool go_on, IsTrue(values_.View(node.input(0)[0])));
   while (go_on) {
-    SKIFF_RETURN_IF_ERROR(CheckNotStopped(options));
+    SKIFF_RETURN_IF_ERROR(values_.resources().host.stop().Check());
     for (size_t i = 0; i < arguments.size(); ++i) {
       body.values_.input(i) =
           i < carried.size() ? std::exchange(values_[carried[i]], {}) : values_.Share(arguments[i]);

@@ -8,7 +8,7 @@
 namespace skiff {
 
 extern const OpSpec kAddmmOp;
-extern const OpSpec kAttentionOp;
+extern const OpSpec kAttentionFusedOp;
 extern const OpSpec kBilinearOp;
 extern const OpSpec kBmmOp;
 extern const OpSpec kCrossOp;
@@ -25,22 +25,23 @@ extern const OpSpec kMvOp;
 extern const OpSpec kTraceOp;
 
 // Computes softmax(q k * scale + mask) v, without holding all the scores at once.
-struct AttentionArgs {
+struct AttentionFusedArgs {
   const TensorView& q;
   const TensorView& k;
   const TensorView& v;
   const TensorView* mask;
   Scalar scale;
   bool transpose_k;
+  bool heads_inside;
   MutableTensorView& out;
 
-  static AttentionArgs From(const OpCall& call) {
+  static AttentionFusedArgs From(const OpCall& call) {
     return {call.inputs[0][0], call.inputs[1][0], call.inputs[2][0], call.optional_input(3),
-        call.attr<Scalar>(0), call.attr<bool>(1), call.outputs[0][0]};
+        call.attr<Scalar>(0), call.attr<bool>(1), call.attr<bool>(2), call.outputs[0][0]};
   }
 };
-absl::Status AttentionShape(const AttentionArgs& args);
-absl::Status AttentionCpu(CpuContext& context, const AttentionArgs& args);
+absl::Status AttentionFusedShape(const AttentionFusedArgs& args);
+absl::Status AttentionFusedCpu(CpuContext& context, const AttentionFusedArgs& args);
 
 // Takes the cross products of vectors in space.
 struct CrossArgs {

@@ -43,7 +43,7 @@ absl::Span<const CpuKernelEntry> CpuKernels() {
     {&kArrayToTensorOp, "", DataTypeSet::All(), Run<ArrayToTensorArgs, ArrayToTensorCpu>},
     {&kArrayWriteOp, "", DataTypeSet::All(), Run<ArrayWriteArgs, ArrayWriteCpu>},
     {&kAssignValueOp, "", DataTypeSet::All(), Run<AssignValueArgs, AssignValueCpu>},
-    {&kAttentionOp, "", {kFloat32}, Run<AttentionArgs, AttentionCpu>},
+    {&kAttentionFusedOp, "", {kFloat32}, Run<AttentionFusedArgs, AttentionFusedCpu>},
     {&kBicubicInterpOp, "", DataTypeSet::All(), Run<BicubicInterpArgs, BicubicInterpCpu>},
     {&kBilinearInterpOp, "", DataTypeSet::All(), Run<BilinearInterpArgs, BilinearInterpCpu>},
     {&kBincountOp, "", DataTypeSet::All(), Run<BincountArgs, BincountCpu>},

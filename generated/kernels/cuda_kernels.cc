@@ -254,7 +254,7 @@ NameList OpsOnCuda() {
   static constexpr std::string_view kNames[] = {"abs", "abs_max", "acos", "acosh", "adam", "add",
       "addmm", "affine_channel", "align_to_axis", "anchor_generator", "arange", "array_length",
       "asin", "asinh", "assign", "assign_value", "at_least_1d", "atan", "atan2", "atanh",
-      "attention", "batch_norm", "bernoulli", "bilinear_interp", "bitwise_and",
+      "attention_fused", "batch_norm", "bernoulli", "bilinear_interp", "bitwise_and",
       "bitwise_left_shift", "bitwise_not", "bitwise_or", "bitwise_right_shift", "bitwise_xor",
       "bmm", "cast", "ceil", "celu", "clip", "concat", "conv2d", "conv2d_nhwc", "conv2d_transpose",
       "conv2d_transpose_nhwc", "copysign", "cos", "cosh", "create_array", "dequantize_linear",

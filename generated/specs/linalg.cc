@@ -116,7 +116,7 @@ constinit const OpSpec kAddmmOp = {
   .nodes = addmm_tables::kNodes,
 };
 
-namespace attention_tables {
+namespace attention_fused_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "q", .doc = "[..., queries, depth].", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
   {.name = "k", .doc = "[..., depth, keys].", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
@@ -128,43 +128,60 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "scale", .kind = AttrKind::kScalar, .default_value = "1", .tensor = true},
   {.name = "transpose_k", .doc = "Swaps the last axes of `k`.", .kind = AttrKind::kBool,
       .default_value = "false"},
+  {.name = "heads_inside",
+      .doc = "Swaps the middle axes of `q`, `k`, `v` and `out`, which are [batch, tokens, heads, depth].",
+      .kind = AttrKind::kBool, .default_value = "false"},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "[..., queries, value depth].", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0,
-      .rank_rule = "rank(k) <= rank(q) && rank(v) <= rank(q) && (!mask || rank(mask) <= rank(q)) ? rank(q) : none"},
+      .type_var = 0, .rank_rule = "-least([-rank(q), -rank(k), -rank(v), mask ? -rank(mask) : 0])"},
 };
 constexpr std::string_view kNodes[] = {
-    "scores = scale(matmul(q, k, transpose_y = transpose_k), scale = scale)",
-    "out = matmul(softmax(mask ? add(scores, mask) : scores), v)"};
+    "left = heads_inside ? transpose(q, perm = [0, 2, 1, 3]) : q",
+    "right = heads_inside ? transpose(k, perm = [0, 2, 1, 3]) : k",
+    "values = heads_inside ? transpose(v, perm = [0, 2, 1, 3]) : v",
+    "scores = scale(matmul(left, right, transpose_y = transpose_k), scale = scale)",
+    "mixed = matmul(softmax(mask ? add(scores, mask) : scores), values)",
+    "out = heads_inside ? transpose(mixed, perm = [0, 2, 1, 3]) : mixed"};
 constexpr std::string_view kMatch[] = {"matmul(softmax(masked, axis = axis), v)",
     "masked = add(scaled, mask) || add(mask, scaled) || scaled",
     "scaled = scale(product, scale = factor, bias_after_scale = order) || product",
     "product = matmul(q, k, transpose_y = transposed)"};
+constexpr std::string_view kMatch2[] = {
+    "attention_fused(scale(q, scale = first, bias_after_scale = order), k, v, scale = second, others = layer)"};
+constexpr std::string_view kMatch3[] = {"transpose(mixed, perm = [0, 2, 1, 3])",
+    "mixed = attention_fused(left, right, values, heads_inside = false, others = layer)",
+    "left = transpose(q, perm = [0, 2, 1, 3])", "right = transpose(k, perm = [0, 2, 1, 3])",
+    "values = transpose(v, perm = [0, 2, 1, 3])"};
 constexpr RewriteSpec kRewrites[] = {
   {.name = "recognise_attention", .match = kMatch,
       .when = "rank(q) >= 2 && rank(k) >= 2 && rank(v) >= 2 && !is_constant(k) && !is_constant(v) && (dtype(q) == 'float32' || dtype(q) == 'float64') && (axis == -1 || axis == rank(q) - 1 && rank(k) <= rank(q) && (!mask || rank(mask) <= rank(q)))",
-      .replace = "attention(q, k, v, mask, scale = factor, transpose_k = transposed)"},
+      .replace = "attention_fused(q, k, v, mask, scale = factor, transpose_k = transposed)"},
+  {.name = "absorb_scale_of_queries", .stage = RewriteStage::kOptimise, .match = kMatch2,
+      .when = "is_constant(first) && is_constant(second)",
+      .replace = "attention_fused(q, k, v, scale = 1.0 * first * second, others = layer)"},
+  {.name = "leave_heads_inside", .stage = RewriteStage::kOptimise, .match = kMatch3,
+      .replace = "attention_fused(q, k, v, heads_inside = true, others = layer)"},
 };
 absl::Status Infer(const OpCall& call) {
-  const auto args = AttentionArgs::From(call);
-  return AttentionShape(args);
+  const auto args = AttentionFusedArgs::From(call);
+  return AttentionFusedShape(args);
 }
-}  // namespace attention_tables
+}  // namespace attention_fused_tables
 
-constinit const OpSpec kAttentionOp = {
-  .name = "attention",
+constinit const OpSpec kAttentionFusedOp = {
+  .name = "attention_fused",
   .family = "linalg",
   .summary = "Computes softmax(q k * scale + mask) v, without holding all the scores at once.",
   .description = "The leading axes of all four broadcast, and the mask's last two as well.",
-  .inputs = attention_tables::kInputs,
-  .attrs = attention_tables::kAttrs,
-  .outputs = attention_tables::kOutputs,
+  .inputs = attention_fused_tables::kInputs,
+  .attrs = attention_fused_tables::kAttrs,
+  .outputs = attention_fused_tables::kOutputs,
   .body = Body::kKernel,
-  .nodes = attention_tables::kNodes,
-  .rewrites = attention_tables::kRewrites,
+  .nodes = attention_fused_tables::kNodes,
+  .rewrites = attention_fused_tables::kRewrites,
   .internal = true,
-  .infer_shapes = attention_tables::Infer,
+  .infer_shapes = attention_fused_tables::Infer,
 };
 
 namespace bilinear_tables {

@@ -37,8 +37,8 @@ bool IsFused(const Lines& nodes, const NamedTensors& inputs = Heads(50, 37),
       EXPECT_TRUE(IsSame(shared[i], alone[i])) << nodes.back();
     }
   });
-  return std::ranges::count(PlanOf(ScriptedModel(nodes, inputs, weights)), "attention<float32>",
-                            &PlanStep::kernel) > 0;
+  return std::ranges::count(PlanOf(ScriptedModel(nodes, inputs, weights)),
+                            "attention_fused<float32>", &PlanStep::kernel) > 0;
 }
 
 TEST(Attention, IsFoundInsideCompositesAndPastOpsThatChangeNothing) {
@@ -54,6 +54,21 @@ TEST(Attention, IsFoundWhereAttributesAreTensors) {
        "out = matmul(dropout(softmax(s), p = full(shape = [1], value = 0.1)), v)"}));
   EXPECT_TRUE(IsFused({"s = scale(matmul(q, k, transpose_y = true), scale = mean(mask))",
                        "out = matmul(softmax(s), v)"}));
+}
+
+TEST(Attention, TakesInTheTransposesAndTheScaleAroundIt) {
+  const Lines nodes = {"left = scale(transpose(q, perm = [0, 2, 1, 3]), scale = 0.3)",
+                       "s = matmul(left, transpose(k, perm = [0, 2, 1, 3]), transpose_y = true)",
+                       "mixed = matmul(softmax(add(s, mask)), transpose(v, perm = [0, 2, 1, 3]))",
+                       "out = transpose(mixed, perm = [0, 2, 1, 3])"};
+  for (const auto& [queries, key_heads] : {std::pair<int64_t, int64_t>(50, 1), {50, 3}, {800, 3}}) {
+    const NamedTensors inputs = {{"q", Random({2, queries, 3, 15})},
+                                 {"k", Random({2, 37, key_heads, 15})},
+                                 {"v", Random({2, 37, key_heads, 9})},
+                                 {"mask", Random({3, queries, 37})}};
+    EXPECT_TRUE(IsFused(nodes, inputs));
+    EXPECT_EQ(PlanOf(ScriptedModel(nodes, inputs, {})).size(), 1);
+  }
 }
 
 TEST(Attention, IsNotFoundInLookalikes) {
@@ -79,8 +94,8 @@ TEST(Attention, LeavesWeightsThatAreWantedAndKeysThatArePacked) {
 }
 
 TEST(Attention, TakesAnySizes) {
-  for (const int64_t queries : {0, 1, 23, 97}) {
-    for (const int64_t keys : {0, 1, 9, 300}) EXPECT_TRUE(IsFused(kMasked, Heads(queries, keys)));
+  for (const int64_t queries : {0, 1, 13, 23, 40, 97}) {
+    for (const int64_t keys : {0, 1, 15, 300}) EXPECT_TRUE(IsFused(kMasked, Heads(queries, keys)));
   }
 }
 
@@ -122,11 +137,49 @@ TEST(Attention, HasWeightsAsExactAsFloat32Allows) {
   });
 }
 
+TEST(Attention, DoesNotOverflowOnValuesWhoseMeanIsFinite) {
+  NamedTensors inputs = Heads(30, 4);
+  inputs.at("v") = ops::Full({4, 2}, 3e38);
+  EXPECT_TRUE(IsFused(kMasked, inputs));
+}
+
+TEST(Attention, GivesAQueryTheSameBitsBesideAnyOthers) {
+  NamedTensors inputs = Heads(70, 37);
+  ForEachInstructionSet([&] {
+    const Model model = ScriptedModel(kMasked, inputs, {});
+    const auto last = [](const Tensor& x) { return ops::Slice(x, {2}, {-1}, {1000}); };
+    NamedTensors changed = inputs;
+    changed.at("q") = last(inputs.at("q"));
+    const Tensor alone = model.Run(InputsOf(changed))[0];
+    EXPECT_TRUE(IsSame(last(model.Run(InputsOf(inputs))[0]), alone));
+    changed.at("q") =
+        ops::Concat({ops::Full({2, 3, 1, 15}, std::nan("")), changed.at("q")}, {.axis = 2});
+    EXPECT_TRUE(IsSame(last(model.Run(InputsOf(changed))[0]), alone));
+  });
+}
+
+TEST(Attention, StopsAtADeadline) {
+  const Tensor line = Random({1'000'000, 1});
+  const NamedTensors inputs = {{"q", line}, {"k", line}, {"v", line}, {"mask", Random({})}};
+  const Model model = ScriptedModel(kMasked, inputs, {}, {.threads = 2});
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(50);
+  EXPECT_TRUE(Fails([&] { model.Run(InputsOf(inputs), {.deadline = deadline}); },
+                    ErrorCode::kDeadlineExceeded, {"deadline"}));
+}
+
+TEST(Attention, IsNotFoldedWholeAtLoad) {
+  const Model model =
+      ScriptedModel({"c = full(shape = [1000000, 1], value = 1)",
+                     "out = add(x, matmul(softmax(matmul(c, c, transpose_y = true)), c))"},
+                    {{"x", Random({1})}}, {});
+  EXPECT_TRUE(Fails([&] { model.Run({Random({1})}); }, ErrorCode::kResourceExhausted, {}));
+}
+
 TEST(Attention, RunsAsItsPartsWhereItHasNoKernel) {
   NamedTensors inputs = Heads(5, 4);
   for (auto& [name, tensor] : inputs) tensor = ops::Cast(tensor, DataType::kFloat64);
   EXPECT_THAT(GraphAfter(ScriptedModel(kMasked, inputs, {}), CompileStage::kRecognise),
-              HasSubstr("attention("));
+              HasSubstr("attention_fused("));
   EXPECT_FALSE(IsFused(kMasked, inputs));
 }
 

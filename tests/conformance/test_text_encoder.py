@@ -69,4 +69,4 @@ def test_text_encoder_has_cuda_kernels(skiff, model):
 
 def test_text_encoder_has_fused_attention(skiff, model):
     kernels = skiff.kernels(model)
-    assert (kernels["attention<float32>"], kernels["softmax<float32>"]) == (6, 0)
+    assert (kernels["attention_fused<float32>"], kernels["softmax<float32>"]) == (6, 0)

@@ -276,4 +276,4 @@ def test_attention_is_fused(zoo, oracle, skiff, model):
     name = f"{model}-plan"
     kernels = skiff.kernels(oracle.with_seeded_weights(name, zoo.graph(model)))
     oracle.discard_weights(name)
-    assert kernels["attention<float32>"] == ATTENTION_LAYERS[model]
+    assert kernels["attention_fused<float32>"] == ATTENTION_LAYERS[model]

@@ -29,9 +29,11 @@ class Kernel {
   virtual std::string name() const = 0;
 
   // `call` has passed InferShapes, and its outputs have memory unless their shapes depend on the
-  // data. That memory is the back end's own, as is that of the inputs whose `use` is VALUES.
+  // data, which only the host is given. That memory is the back end's own, as is that of the inputs
+  // whose `use` is VALUES.
   virtual absl::Status Run(KernelContext context, const OpCall& call) const = 0;
 
+  // Packing and regions are asked only of the host's kernels.
   virtual bool packs() const { return false; }
   // `call` needs only the attributes and the inputs that the schema packs.
   virtual PackResult Pack(const OpCall& /*call*/) const { return nullptr; }

@@ -72,7 +72,7 @@ class ControlFlowImporter {
   }
 
  private:
-  // A variable that a loop hands from each pass to the next.
+  // A variable that a loop hands from each iteration to the next.
   struct Carried {
     // The outer variable that takes the last value.
     std::string result;

@@ -1,6 +1,8 @@
 #ifndef SKIFF_CORE_OPS_SHAPES_ATTENTION_H_
 #define SKIFF_CORE_OPS_SHAPES_ATTENTION_H_
 
+#include <utility>
+
 #include "generated/args/linalg.h"
 
 namespace skiff {
@@ -14,7 +16,13 @@ struct AttentionGeometry {
   int64_t value_depth = 0;
 };
 
-absl::StatusOr<AttentionGeometry> GeometryOf(const AttentionArgs& args);
+// Takes the sizes or strides of `q`, `k`, `v` or `out` to those of its matrices, or back.
+inline Shape WithHeadsOutside(Shape axes, const AttentionFusedArgs& args) {
+  if (args.heads_inside) std::swap(axes[1], axes[2]);
+  return axes;
+}
+
+absl::StatusOr<AttentionGeometry> GeometryOf(const AttentionFusedArgs& args);
 
 }  // namespace skiff
 

@@ -5,10 +5,10 @@
 
 namespace skiff {
 
-// Each pass reduces the middle axis of what the pass before it left.
+// Each sweep reduces the middle axis of what the sweep before it left.
 using ReductionPasses = absl::InlinedVector<AxisSplit, 2>;
 
-// One pass for each run of neighbouring `axes`, from the last. No axes means all.
+// One sweep for each run of neighbouring `axes`, from the last. No axes means all.
 inline absl::StatusOr<ReductionPasses> PassesToReduce(IntList shape, IntList axes) {
   SKIFF_ASSIGN_OR_RETURN(const AxisSet reduced,
                          AxisSet::OfOrAll(axes, static_cast<int>(shape.size())));

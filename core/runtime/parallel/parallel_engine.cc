@@ -167,7 +167,8 @@ void ParallelEngine::Advance(int member, bool succeeded, const RunOptions& optio
   if (is_news) team_.Announce();
 }
 
-// A loop or a call always starts its strand, so the others need only look between their steps.
+// A loop or a call, which may never end, always starts its strand. So a strand that has started
+// before the failure need only look at `first_failure_` between its steps.
 void ParallelEngine::Fail(int position, absl::Status cause) {
   const std::scoped_lock lock(mutex_);
   if (position >= first_failure_) return;

@@ -100,7 +100,7 @@ std::vector<int> CutIntoStrands(const Graph& graph, const std::vector<Link>& lin
   return strand_of;
 }
 
-bool IsOneChain(const std::vector<Strand>& strands) {
+bool FollowOneAnother(const std::vector<Strand>& strands) {
   for (int i = 1; i < std::ssize(strands); ++i) {
     if (std::ranges::count(strands[i - 1].successors, i) == 0) return false;
   }
@@ -115,7 +115,7 @@ std::optional<Schedule> Schedule::Of(const Plan& plan) {
   const std::vector<int> producers = Producers(graph);
   std::vector<Strand> strands;
   const std::vector<int> strand_of = CutIntoStrands(graph, LinkNodes(plan, producers), strands);
-  if (IsOneChain(strands)) return std::nullopt;
+  if (FollowOneAnother(strands)) return std::nullopt;
 
   const auto home_of = [&](ValueId id) {
     return producers[id] == kAbsent ? kAbsent : strand_of[producers[id]];

@@ -19,7 +19,6 @@ namespace {
 
 // A tile's sums, one row of weights and one input element must fit in the registers together. With
 // 16 of them that allows 6 x 2 or 4 x 3 vectors, and with 32, 8 x 3 or 6 x 4.
-constexpr bool kHas32Registers = HWY_TARGET <= HWY_AVX3 || HWY_ARCH_ARM_A64;
 constexpr int kUsualVectors = kHas32Registers ? 4 : 2;
 constexpr int kMostVectors = kHas32Registers ? 4 : 3;
 constexpr int TileRows(int vectors) {

@@ -17,34 +17,58 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+// In the place of a count of lanes: masked loads and stores are slow on some processors.
+struct WholeVector {};
+
+template <class D, class Count>
+HWY_INLINE hn::Vec<D> LoadOr(hn::Vec<D> rest, D d, const hn::TFromD<D>* from, Count count) {
+  if constexpr (std::is_same_v<Count, WholeVector>) {
+    return hn::LoadU(d, from);
+  } else {
+    return hn::LoadNOr(rest, d, from, count);
+  }
+}
+
+template <class D, class Count>
+HWY_INLINE void Store(hn::Vec<D> value, D d, hn::TFromD<D>* to, Count count) {
+  if constexpr (std::is_same_v<Count, WholeVector>) {
+    hn::StoreU(value, d, to);
+  } else {
+    hn::StoreN(value, d, to, count);
+  }
+}
+
 template <class T>
 HWY_FLATTEN void NormalizeRow(const LayerNormArgs& args, int64_t first, int64_t length) {
   const hn::ScalableTag<T> d;
   constexpr int64_t kLanes = hn::MaxLanes(d);
   const T* x = args.x.data<T>() + first;
   T* out = args.out.data<T>() + first;
+  const T* scale = args.scale != nullptr ? args.scale->data<T>() : nullptr;
+  const T* bias = args.bias != nullptr ? args.bias->data<T>() : nullptr;
   const auto for_each_vector = [&](const auto& step) HWY_ATTR {
     int64_t i = 0;
-    for (; i + kLanes <= length; i += kLanes) step(i, kLanes);
+    for (; i + kLanes <= length; i += kLanes) step(i, WholeVector());
     if (i < length) step(i, length - i);
   };
 
-  auto sum = hn::Zero(d);
-  for_each_vector([&](int64_t i, int64_t n)
-                      HWY_ATTR { sum = hn::Add(sum, hn::LoadN(d, x + i, n)); });
+  const auto zero = hn::Zero(d);
+  auto sum = zero;
+  for_each_vector([&](int64_t i, auto n)
+                      HWY_ATTR { sum = hn::Add(sum, LoadOr(zero, d, x + i, n)); });
   const auto mean = hn::Set(d, hn::ReduceSum(d, sum) / static_cast<T>(length));
-  auto squares = hn::Zero(d);
-  for_each_vector([&](int64_t i, int64_t n) HWY_ATTR {
-    const auto deviation = hn::Sub(hn::LoadNOr(mean, d, x + i, n), mean);
+  auto squares = zero;
+  for_each_vector([&](int64_t i, auto n) HWY_ATTR {
+    const auto deviation = hn::Sub(LoadOr(mean, d, x + i, n), mean);
     squares = hn::MulAdd(deviation, deviation, squares);
   });
   const T variance = hn::ReduceSum(d, squares) / static_cast<T>(length);
   const auto factor = hn::Set(d, 1 / std::sqrt(variance + static_cast<T>(args.epsilon)));
-  for_each_vector([&](int64_t i, int64_t n) HWY_ATTR {
-    auto value = hn::Mul(hn::Sub(hn::LoadN(d, x + i, n), mean), factor);
-    if (args.scale != nullptr) value = hn::Mul(value, hn::LoadN(d, args.scale->data<T>() + i, n));
-    if (args.bias != nullptr) value = hn::Add(value, hn::LoadN(d, args.bias->data<T>() + i, n));
-    hn::StoreN(value, d, out + i, n);
+  for_each_vector([&](int64_t i, auto n) HWY_ATTR {
+    auto value = hn::Mul(hn::Sub(LoadOr(zero, d, x + i, n), mean), factor);
+    if (scale != nullptr) value = hn::Mul(value, LoadOr(zero, d, scale + i, n));
+    if (bias != nullptr) value = hn::Add(value, LoadOr(zero, d, bias + i, n));
+    Store(value, d, out + i, n);
   });
 }
 

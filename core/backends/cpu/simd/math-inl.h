@@ -25,6 +25,7 @@ using Vector = hn::Vec<FloatTag>;
 
 inline constexpr FloatTag kFloats;
 inline constexpr int64_t kLanes = hn::MaxLanes(kFloats);
+inline constexpr bool kHas32Registers = HWY_TARGET <= HWY_AVX3 || HWY_ARCH_ARM_A64;
 
 HWY_INLINE Vector Splat(float value) { return hn::Set(kFloats, value); }
 
