@@ -340,8 +340,9 @@ TEST(Command, InspectNeedsNoWeightsAndNamesUnsupportedOps) {
 
 TEST(Command, InspectPrintsThePlanAndEachStage) {
   const auto steps = Skiff({"inspect", Demo("pir"), "--plan", "--json"}).json().at("steps");
-  const auto layer = std::ranges::find(steps, "conv2d_nhwc<float32>",
-                                       [](const auto& step) -> std::string { return step.at("kernel"); });
+  const auto layer =
+      std::ranges::find(steps, "conv2d_nhwc<float32>",
+                        [](const auto& step) -> std::string { return step.at("kernel"); });
   ASSERT_NE(layer, steps.end());
   EXPECT_THAT(layer->at("ops"), HasSubstr("+relu"));
   EXPECT_EQ(layer->at("device"), "cpu");
@@ -350,7 +351,8 @@ TEST(Command, InspectPrintsThePlanAndEachStage) {
   EXPECT_THAT(Skiff({"inspect", Demo("pir"), "--plan"}).out,
               AllOf(HasSubstr("conv2d_nhwc<float32>"), HasSubstr("NHWC, ")));
   EXPECT_THAT(Skiff({"inspect", Demo("pir"), "--after", "import"}).out, HasSubstr(" = conv2d("));
-  EXPECT_THAT(Skiff({"inspect", Demo("pir"), "--after", "lower"}).out, HasSubstr(" = conv2d_nhwc("));
+  EXPECT_THAT(Skiff({"inspect", Demo("pir"), "--after", "lower"}).out,
+              HasSubstr(" = conv2d_nhwc("));
   EXPECT_THAT(Skiff({"inspect", Demo("pir"), "--after", "lunch"}).err, HasSubstr("lunch"));
 }
 

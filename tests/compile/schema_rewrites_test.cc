@@ -29,7 +29,8 @@ std::vector<Stated> AllRewrites() {
 
 // The arguments that `others` stands for then have their defaults.
 void DropOthers(Expression& pattern) {
-  std::erase_if(pattern.operands, [](const Expression& operand) { return operand.keyword == kOtherArguments; });
+  std::erase_if(pattern.operands,
+                [](const Expression& operand) { return operand.keyword == kOtherArguments; });
   for (Expression& operand : pattern.operands) DropOthers(operand);
 }
 
@@ -39,10 +40,13 @@ Graph GraphOf(const Expression& pattern, const schema::Rewrite& trial, Inputs& i
   GraphEnvironment scope(graph, [&](const OpSpec& op, Arguments arguments) {
     return AppendRankedNode(graph, op, std::move(arguments), {std::string(op.name)});
   });
-  const auto random = [](const auto& value) { return Random({value.shape().begin(), value.shape().end()}); };
+  const auto random = [](const auto& value) {
+    return Random({value.shape().begin(), value.shape().end()});
+  };
   for (const auto& value : trial.try_input()) {
     inputs.Add(random(value));
-    graph.inputs.push_back({value.name(), {}, graph.AddValue(DataType::kFloat32, value.shape_size())});
+    graph.inputs.push_back(
+        {value.name(), {}, graph.AddValue(DataType::kFloat32, value.shape_size())});
     scope.Define(value.name(), ValueList{graph.inputs.back().value});
   }
   for (const auto& value : trial.try_constant()) {
@@ -54,7 +58,8 @@ Graph GraphOf(const Expression& pattern, const schema::Rewrite& trial, Inputs& i
     };
     std::visit(define, AttributeOf(value));
   }
-  graph.outputs.push_back({"out", {}, std::get<ValueList>(ValueOrThrow(Evaluate(pattern, scope)))[0]});
+  graph.outputs.push_back(
+      {"out", {}, std::get<ValueList>(ValueOrThrow(Evaluate(pattern, scope)))[0]});
   return graph;
 }
 
@@ -66,7 +71,8 @@ TEST_P(SchemaRewrites, ApplyAndKeepTheResults) {
   schema::OpDef def;
   google::protobuf::TextFormat::ParseInfoTree tree;
   ASSERT_TRUE(ParseSchema(path, ReadAll(path), def, tree).ok());
-  const Rewrite rewrite{&op->rewrites[index], ValueOrThrow(ParsePattern(op->rewrites[index].match))};
+  const Rewrite rewrite{&op->rewrites[index],
+                        ValueOrThrow(ParsePattern(op->rewrites[index].match))};
 
   for (Expression& spelling : AlternativesOf(rewrite.pattern)) {
     DropOthers(spelling);
@@ -86,9 +92,10 @@ TEST_P(SchemaRewrites, ApplyAndKeepTheResults) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, SchemaRewrites, ::testing::ValuesIn(AllRewrites()), [](const auto& info) {
-  return std::string(info.param.op->rewrites[info.param.index].name);
-});
+INSTANTIATE_TEST_SUITE_P(Each, SchemaRewrites, ::testing::ValuesIn(AllRewrites()),
+                         [](const auto& info) {
+                           return std::string(info.param.op->rewrites[info.param.index].name);
+                         });
 
 }  // namespace
 }  // namespace skiff::testing

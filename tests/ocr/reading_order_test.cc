@@ -17,7 +17,7 @@ class Layout {
   Layout& Write(double left, double level, double width,
                 std::string text = "some words of running text") {
     const ocr::Box box{{left + width / 2, level}, {1, 0}, width, kHeight};
-    lines_.push_back({{std::move(text), 1, static_cast<int>(lines_.size())}, box, box});
+    lines_.push_back({{{std::move(text), 1, static_cast<int>(lines_.size())}}, box, box});
     return *this;
   }
   Layout& Column(double left, double top, double width, int rows) {

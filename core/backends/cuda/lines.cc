@@ -13,17 +13,17 @@ absl::Status Reduce(CudaContext& context, const auto& args, Combiner::Kind how,
   const MutableTensorView& out = args.out;
   if (x.empty() && how >= Combiner::kLargest)
     return InvalidArgument("there is no extreme of no elements");
-  SKIFF_ASSIGN_OR_RETURN(ReductionPasses passes, PassesToReduce(x.shape(), args.axis));
-  if (passes.empty()) passes.push_back({.outer = x.size()});
+  SKIFF_ASSIGN_OR_RETURN(ReductionSweeps sweeps, SweepsToReduce(x.shape(), args.axis));
+  if (sweeps.empty()) sweeps.push_back({.outer = x.size()});
   const auto* from = x.data<float>();
-  for (const AxisSplit& pass : passes) {
-    const bool is_last = &pass == &passes.back();
-    const int64_t count = pass.outer * pass.inner;
+  for (const AxisSplit& sweep : sweeps) {
+    const bool is_last = &sweep == &sweeps.back();
+    const int64_t count = sweep.outer * sweep.inner;
     SKIFF_ASSIGN_OR_RETURN(float* to, is_last ? out.data<float>() : context.Scratch<float>(count));
     Launch(
         context, count,
         cuda::Reduce{
-            {pass.size, pass.inner}, {how}, static_cast<float>(is_last ? divisor : 1), from, to});
+            {sweep.size, sweep.inner}, {how}, static_cast<float>(is_last ? divisor : 1), from, to});
     from = to;
   }
   return absl::OkStatus();

@@ -83,7 +83,7 @@ void ReduceColumns(const T* __restrict x, int64_t rows, int64_t stride, int64_t 
 }
 
 // Reduces the middle axis of `split`.
-using Pass = void (*)(const CpuContext& context, const void* x, const AxisSplit& split, void* out);
+using Sweep = void (*)(const CpuContext& context, const void* x, const AxisSplit& split, void* out);
 
 template <class Op, class T>
 void ReduceMiddle(const CpuContext& context, const void* x, const AxisSplit& split, void* out) {
@@ -110,7 +110,7 @@ DataType WorkingType(DataType dtype) {
 }
 
 template <class Op>
-Pass PassFor(DataType working) {
+Sweep SweepFor(DataType working) {
   return VisitAmong<float, double, int64_t>(working, []<class T> { return &ReduceMiddle<Op, T>; });
 }
 
@@ -127,12 +127,12 @@ class Reduction {
     return absl::OkStatus();
   }
 
-  absl::Status Reduce(IntList axes, Pass pass) {
-    SKIFF_ASSIGN_OR_RETURN(const ReductionPasses splits, PassesToReduce(values_.shape(), axes));
+  absl::Status Reduce(IntList axes, Sweep sweep) {
+    SKIFF_ASSIGN_OR_RETURN(const ReductionSweeps splits, SweepsToReduce(values_.shape(), axes));
     for (const AxisSplit& split : splits) {
       SKIFF_ASSIGN_OR_RETURN(const MutableTensorView smaller,
                              Temporary(values_.dtype(), {split.outer, split.inner}));
-      pass(context_, values_.bytes(), split, smaller.bytes());
+      sweep(context_, values_.bytes(), split, smaller.bytes());
       values_ = smaller;
     }
     return absl::OkStatus();
@@ -153,18 +153,18 @@ class Reduction {
 
 // The elements first become the result's dtype. The results are left in the working one.
 absl::StatusOr<TensorView> Reduce(CpuContext& context, const TensorView& x, IntList axes,
-                                  DataType result, Pass (*pass_for)(DataType)) {
+                                  DataType result, Sweep (*sweep_for)(DataType)) {
   Reduction reduction(context, x);
   SKIFF_RETURN_IF_ERROR(reduction.ConvertTo(result));
   SKIFF_RETURN_IF_ERROR(reduction.ConvertTo(WorkingType(result)));
-  SKIFF_RETURN_IF_ERROR(reduction.Reduce(axes, pass_for(WorkingType(result))));
+  SKIFF_RETURN_IF_ERROR(reduction.Reduce(axes, sweep_for(WorkingType(result))));
   return reduction.values();
 }
 
 template <class Op>
 absl::Status ReduceInto(CpuContext& context, const auto& args) {
   SKIFF_ASSIGN_OR_RETURN(const TensorView results,
-                         Reduce(context, args.x, args.axis, args.out.dtype(), PassFor<Op>));
+                         Reduce(context, args.x, args.axis, args.out.dtype(), SweepFor<Op>));
   Convert(context, results, args.out);
   return absl::OkStatus();
 }
@@ -203,7 +203,7 @@ absl::Status MinCpu(CpuContext& context, const MinArgs& args) {
 
 absl::Status MeanCpu(CpuContext& context, const MeanArgs& args) {
   SKIFF_ASSIGN_OR_RETURN(const TensorView sums,
-                         Reduce(context, args.x, args.axis, args.out.dtype(), PassFor<Sum>));
+                         Reduce(context, args.x, args.axis, args.out.dtype(), SweepFor<Sum>));
   const int64_t size = args.out.size();
   VisitAmong<int32_t, int64_t, Float16, Bfloat16, float, double>(args.out.dtype(), [&]<class T> {
     using Working = std::conditional_t<std::is_integral_v<T>, int64_t, Computed<T>>;
