@@ -3,7 +3,7 @@
 #include <set>
 #include <thread>
 
-#include "core/formats/paddle/model_source.h"
+#include "core/formats/paddle/paddle_source.h"
 #include "tests/support/model_folder.h"
 
 namespace skiff::testing {

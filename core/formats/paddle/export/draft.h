@@ -9,7 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/functional/function_ref.h"
-#include "core/formats/paddle/export/constant_folder.h"
+#include "core/formats/common/constant_folder.h"
 #include "core/formats/paddle/export/weight_table.h"
 #include "core/formats/paddle/export/written_program.h"
 #include "core/graph/graph.h"

@@ -1,7 +1,7 @@
 #ifndef SKIFF_CORE_FORMATS_PADDLE_EXPORT_EXPORTER_H_
 #define SKIFF_CORE_FORMATS_PADDLE_EXPORT_EXPORTER_H_
 
-#include "core/formats/paddle/export/constant_folder.h"
+#include "core/formats/common/constant_folder.h"
 #include "core/formats/paddle/export/weight_table.h"
 #include "core/formats/paddle/export/written_program.h"
 #include "core/graph/graph.h"

@@ -6,8 +6,8 @@
 #include <set>
 #include <string>
 
-#include "core/formats/paddle/export/constant_folder.h"
-#include "core/formats/paddle/model_source.h"
+#include "core/formats/common/constant_folder.h"
+#include "core/formats/paddle/paddle_source.h"
 
 namespace skiff {
 

@@ -1,6 +1,6 @@
 // What a loaded model keeps of its files.
-#ifndef SKIFF_CORE_FORMATS_PADDLE_MODEL_SOURCE_H_
-#define SKIFF_CORE_FORMATS_PADDLE_MODEL_SOURCE_H_
+#ifndef SKIFF_CORE_FORMATS_PADDLE_PADDLE_SOURCE_H_
+#define SKIFF_CORE_FORMATS_PADDLE_PADDLE_SOURCE_H_
 
 #include <map>
 #include <memory>
@@ -98,4 +98,4 @@ class ModelSource {
 
 }  // namespace skiff
 
-#endif  // SKIFF_CORE_FORMATS_PADDLE_MODEL_SOURCE_H_
+#endif  // SKIFF_CORE_FORMATS_PADDLE_PADDLE_SOURCE_H_

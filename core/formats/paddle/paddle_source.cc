@@ -1,4 +1,4 @@
-#include "core/formats/paddle/model_source.h"
+#include "core/formats/paddle/paddle_source.h"
 
 #include <algorithm>
 #include <utility>
