@@ -28,7 +28,7 @@ list(REMOVE_ITEM core_sources ${foundation_sources})
 add_library(skiff_core OBJECT ${core_sources})
 target_compile_definitions(skiff_core PRIVATE SKIFF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(skiff_core
-  PUBLIC skiff_foundation hwy::hwy skiff_paddle_program_proto
+  PUBLIC skiff_foundation hwy::hwy skiff_onnx_model_proto skiff_paddle_program_proto
   PRIVATE nlohmann_json::nlohmann_json skiff_op_def_proto skiff_paddle_properties_proto)
 if(NOT SKIFF_FUZZ)  # tools/dev has checked, with an opgen that is quicker to build.
   add_dependencies(skiff_core skiff_check_generated)

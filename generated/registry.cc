@@ -65,6 +65,8 @@ extern const OpSpec kConv2dTransposeNhwcOp;
 extern const OpSpec kConv3dOp;
 extern const OpSpec kConv3dTransposeOp;
 extern const OpSpec kConvolutionGradOp;
+extern const OpSpec kConvolveOp;
+extern const OpSpec kConvolveTransposedOp;
 extern const OpSpec kCopysignOp;
 extern const OpSpec kCosOp;
 extern const OpSpec kCoshOp;
@@ -87,6 +89,7 @@ extern const OpSpec kDistOp;
 extern const OpSpec kDistributeFpnProposalsOp;
 extern const OpSpec kDivideOp;
 extern const OpSpec kDotOp;
+extern const OpSpec kDropAxesOp;
 extern const OpSpec kDropoutOp;
 extern const OpSpec kEinsumOp;
 extern const OpSpec kElementwisePowOp;
@@ -222,12 +225,15 @@ extern const OpSpec kOverlapAddOp;
 extern const OpSpec kPNormOp;
 extern const OpSpec kPadOp;
 extern const OpSpec kPad3dOp;
+extern const OpSpec kPadByHalvesOp;
 extern const OpSpec kPadRankOp;
 extern const OpSpec kPixelShuffleOp;
 extern const OpSpec kPixelUnshuffleOp;
 extern const OpSpec kPool2dOp;
 extern const OpSpec kPool2dGradOp;
 extern const OpSpec kPool3dOp;
+extern const OpSpec kPoolQuicklyOp;
+extern const OpSpec kPoolWindowsOp;
 extern const OpSpec kPowOp;
 extern const OpSpec kPreluOp;
 extern const OpSpec kPriorBoxOp;
@@ -238,11 +244,14 @@ extern const OpSpec kQuantizeLinearOp;
 extern const OpSpec kRandintOp;
 extern const OpSpec kReciprocalOp;
 extern const OpSpec kReduceAsOp;
+extern const OpSpec kReduceOverOp;
 extern const OpSpec kReluOp;
 extern const OpSpec kRelu6Op;
 extern const OpSpec kRemainderOp;
 extern const OpSpec kRepeatInterleaveOp;
+extern const OpSpec kResampleOp;
 extern const OpSpec kReshapeOp;
+extern const OpSpec kReshapeExactlyOp;
 extern const OpSpec kReshapeLikeOp;
 extern const OpSpec kRestoreAxisOp;
 extern const OpSpec kRestoreLevelOp;
@@ -278,22 +287,27 @@ extern const OpSpec kSinhOp;
 extern const OpSpec kSliceOp;
 extern const OpSpec kSliceArrayOp;
 extern const OpSpec kSoftmaxOp;
+extern const OpSpec kSoftmaxStrictOp;
 extern const OpSpec kSoftplusOp;
 extern const OpSpec kSoftshrinkOp;
 extern const OpSpec kSoftsignOp;
+extern const OpSpec kSpliceArrayOp;
 extern const OpSpec kSplitOp;
 extern const OpSpec kSplitLikeOp;
+extern const OpSpec kSplitToArrayOp;
 extern const OpSpec kSplitWithNumOp;
 extern const OpSpec kSpreadScaleOp;
 extern const OpSpec kSqrtOp;
 extern const OpSpec kSquareOp;
 extern const OpSpec kSqueezeOp;
 extern const OpSpec kStackOp;
+extern const OpSpec kStackArrayOp;
 extern const OpSpec kStackDepthTapsOp;
 extern const OpSpec kStanhOp;
 extern const OpSpec kStridedSliceOp;
 extern const OpSpec kSubtractOp;
 extern const OpSpec kSumOp;
+extern const OpSpec kSuppressByClassOp;
 extern const OpSpec kSwigluOp;
 extern const OpSpec kSwishOp;
 extern const OpSpec kTakeAlongAxisOp;
@@ -325,6 +339,7 @@ extern const OpSpec kUnsqueezeOp;
 extern const OpSpec kUnstackOp;
 extern const OpSpec kVarOp;
 extern const OpSpec kViterbiDecodeOp;
+extern const OpSpec kWeighLabelsOp;
 extern const OpSpec kWhereOp;
 extern const OpSpec kYoloBoxOp;
 
@@ -393,6 +408,8 @@ constexpr const OpSpec* kOps[] = {
   &kConv3dOp,
   &kConv3dTransposeOp,
   &kConvolutionGradOp,
+  &kConvolveOp,
+  &kConvolveTransposedOp,
   &kCopysignOp,
   &kCosOp,
   &kCoshOp,
@@ -415,6 +432,7 @@ constexpr const OpSpec* kOps[] = {
   &kDistributeFpnProposalsOp,
   &kDivideOp,
   &kDotOp,
+  &kDropAxesOp,
   &kDropoutOp,
   &kEinsumOp,
   &kElementwisePowOp,
@@ -550,12 +568,15 @@ constexpr const OpSpec* kOps[] = {
   &kPNormOp,
   &kPadOp,
   &kPad3dOp,
+  &kPadByHalvesOp,
   &kPadRankOp,
   &kPixelShuffleOp,
   &kPixelUnshuffleOp,
   &kPool2dOp,
   &kPool2dGradOp,
   &kPool3dOp,
+  &kPoolQuicklyOp,
+  &kPoolWindowsOp,
   &kPowOp,
   &kPreluOp,
   &kPriorBoxOp,
@@ -566,11 +587,14 @@ constexpr const OpSpec* kOps[] = {
   &kRandintOp,
   &kReciprocalOp,
   &kReduceAsOp,
+  &kReduceOverOp,
   &kReluOp,
   &kRelu6Op,
   &kRemainderOp,
   &kRepeatInterleaveOp,
+  &kResampleOp,
   &kReshapeOp,
+  &kReshapeExactlyOp,
   &kReshapeLikeOp,
   &kRestoreAxisOp,
   &kRestoreLevelOp,
@@ -606,22 +630,27 @@ constexpr const OpSpec* kOps[] = {
   &kSliceOp,
   &kSliceArrayOp,
   &kSoftmaxOp,
+  &kSoftmaxStrictOp,
   &kSoftplusOp,
   &kSoftshrinkOp,
   &kSoftsignOp,
+  &kSpliceArrayOp,
   &kSplitOp,
   &kSplitLikeOp,
+  &kSplitToArrayOp,
   &kSplitWithNumOp,
   &kSpreadScaleOp,
   &kSqrtOp,
   &kSquareOp,
   &kSqueezeOp,
   &kStackOp,
+  &kStackArrayOp,
   &kStackDepthTapsOp,
   &kStanhOp,
   &kStridedSliceOp,
   &kSubtractOp,
   &kSumOp,
+  &kSuppressByClassOp,
   &kSwigluOp,
   &kSwishOp,
   &kTakeAlongAxisOp,
@@ -653,6 +682,7 @@ constexpr const OpSpec* kOps[] = {
   &kUnstackOp,
   &kVarOp,
   &kViterbiDecodeOp,
+  &kWeighLabelsOp,
   &kWhereOp,
   &kYoloBoxOp,
 };

@@ -10,7 +10,7 @@
 #include <variant>
 
 #include "core/base/holding.h"
-#include "core/formats/paddle/paddle_source.h"
+#include "core/formats/common/model_source.h"
 #include "core/runtime/session.h"
 #include "core/tensor/dense_tensor.h"
 #include "skiff/graph_builder.h"

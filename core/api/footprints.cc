@@ -63,4 +63,10 @@ Resources FootprintOf(const ModelFiles& files, bool keep_source) {
   return kept;
 }
 
+Resources FootprintOf(const onnx::OnnxFile& file, bool keep_source) {
+  if (!keep_source) return {};
+  return {.bytes = std::ssize(file.outline) + (file.path.empty() ? file.reader.file_bytes() : 0),
+          .files = file.reader.open_files()};
+}
+
 }  // namespace skiff

@@ -3,6 +3,7 @@
 #ifndef SKIFF_CORE_API_FOOTPRINTS_H_
 #define SKIFF_CORE_API_FOOTPRINTS_H_
 
+#include "core/formats/onnx/onnx_file.h"
 #include "core/formats/paddle/model_files.h"
 #include "skiff/operator.h"
 #include "skiff/resources.h"
@@ -18,6 +19,7 @@ Resources FootprintOf(const Variable& variable);
 Resources FootprintOf(const OpDesc& desc);
 // What a model keeps of its files, once it has loaded from them.
 Resources FootprintOf(const ModelFiles& files, bool keep_source);
+Resources FootprintOf(const onnx::OnnxFile& file, bool keep_source);
 
 }  // namespace skiff
 

@@ -5,6 +5,7 @@
 #include "core/api/recording.h"
 #include "core/backends/backends.h"
 #include "core/base/text.h"
+#include "core/formats/paddle/model_files.h"
 #include "core/tensor/large_blocks.h"
 #include "core/tensor/lod.h"
 #include "skiff/model.h"

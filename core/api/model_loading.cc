@@ -6,9 +6,12 @@
 #include "core/api/access.h"
 #include "core/api/errors.h"
 #include "core/api/footprints.h"
-#include "core/api/namesakes.h"
+#include "core/api/open_model.h"
 #include "core/base/text.h"
+#include "core/compile/fold_constants.h"
+#include "core/formats/onnx/onnx_source.h"
 #include "core/formats/paddle/importer.h"
+#include "core/formats/paddle/paddle_source.h"
 #include "core/tensor/loading_heap.h"
 
 namespace skiff {
@@ -36,7 +39,7 @@ CompiledFunction PortsOf(const Graph& graph) {
 
 absl::StatusOr<Shared> CompileFunctions(const ModelFiles& files, const LoadOptions& options) {
   const LoadingHeap heap;
-  SKIFF_ASSIGN_OR_RETURN(ModelSource::Loaded loaded, ModelSource::Load(files, options.keep_source));
+  SKIFF_ASSIGN_OR_RETURN(ModelSource::Loaded loaded, PaddleSource::Load(files, options.keep_source));
   return ModelAccess::Compile(std::move(loaded), options,
                               std::make_shared<Holding>(FootprintOf(files, options.keep_source)));
 }
@@ -78,7 +81,7 @@ absl::Status WithFaultOfProgram(const absl::Status& weights_fault, const ModelFi
   return weights_fault;
 }
 
-Model LoadModel(ModelFiles files, const LoadOptions& options) {
+Model LoadFrom(ModelFiles& files, const LoadOptions& options) {
   absl::StatusOr<Shared> shared = CompileFunctions(files, options);
   if (!shared.ok() && LeaveOutFailures(files, options)) shared = CompileFunctions(files, options);
   if (!shared.ok() && shared.status() == files.weights.status()) {
@@ -91,6 +94,19 @@ Model LoadModel(ModelFiles files, const LoadOptions& options) {
                 absl::StrCat("function ", Quoted(name), " is left out: ", reason.message()));
   }
   return model.Function(files.selected);
+}
+
+Model LoadFrom(onnx::OnnxFile& file, const LoadOptions& options) {
+  const LoadingHeap heap;
+  ModelSource::Loaded loaded = ValueOrThrow(onnx::Load(file, options.keep_source, FoldConstants));
+  return ModelAccess::Wrap(ValueOrThrow(
+      ModelAccess::Compile(std::move(loaded), options,
+                           std::make_shared<Holding>(FootprintOf(file, options.keep_source)))));
+}
+
+Model LoadModel(absl::StatusOr<OpenedModel> opened, const LoadOptions& options) {
+  OpenedModel model = ValueOrThrow(std::move(opened));
+  return std::visit([&](auto& files) { return LoadFrom(files, options); }, model);
 }
 
 ByteReader ReadToEnd(std::istream& stream, std::string_view what) {
@@ -155,14 +171,13 @@ Model ModelAccess::Compile(Graph graph, const LoadOptions& options,
 }
 
 Model Model::Load(const std::filesystem::path& path, const LoadOptions& options) {
-  return Guarded([&] { return LoadModel(ValueOrThrow(OpenUnambiguousModel(path)), options); });
+  return Guarded([&] { return LoadModel(OpenAnyModel(path), options); });
 }
 
 Model Model::FromBytes(std::span<const std::byte> program, std::span<const std::byte> weights,
                        const LoadOptions& options) {
   return Guarded([&] {
-    return LoadModel(ValueOrThrow(OpenModel(ReaderOf(program, options.keep_source),
-                                            ReaderOf(weights, options.keep_source))),
+    return LoadModel(OpenAnyModel(ReaderOf(program, options.keep_source), ReaderOf(weights, options.keep_source)),
                      options);
   });
 }
@@ -170,7 +185,7 @@ Model Model::FromBytes(std::span<const std::byte> program, std::span<const std::
 Model Model::FromStreams(std::istream& program, std::istream& weights, const LoadOptions& options) {
   return Guarded([&] {
     const ByteReader program_bytes = ReadToEnd(program, "program");
-    return LoadModel(ValueOrThrow(OpenModel(program_bytes, ReadToEnd(weights, "weights"))),
+    return LoadModel(OpenAnyModel(program_bytes, ReadToEnd(weights, "weights")),
                      options);
   });
 }

@@ -61,6 +61,10 @@ Arguments ArrangeArguments(const OpSpec& op, absl::Span<const NamedArgument> nam
       return ids;
     };
     arguments[index] = std::visit(convert, value);
+    if (index < std::ssize(op.inputs) && HoldsNumbers(arguments[index])) {
+      Throw(InvalidArgument(op.name, ": input ", Quoted(name), " takes ",
+                            op.inputs[index].list ? "a list of tensors" : "one tensor"));
+    }
   }
   return arguments;
 }

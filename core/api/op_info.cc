@@ -36,7 +36,8 @@ OpInfo InfoOf(const OpSpec& op) {
           .pdmodel_names = SpellingNames(op, Format::kPdmodel),
           .pir_names = SpellingNames(op, Format::kPir),
           .devices = DevicesOf(op.name),
-          .gradient = std::string(GradientNote(op))};
+          .gradient = std::string(GradientNote(op)),
+          .onnx_names = OnnxNames(op)};
 }
 
 }  // namespace

@@ -9,11 +9,11 @@ void Model::Save(const std::filesystem::path& prefix, const SaveOptions& options
   ThrowIfError(Guarded([&] {
     if (!impl_->stand_ins.empty())
       return InvalidArgument("a model with symbolic weights cannot be saved");
-    if (const auto& source = impl_->shared->source)
+    if (const auto* source = dynamic_cast<const PaddleSource*>(impl_->shared->source.get()))
       return SaveLoadedModel(*source, prefix, options, FoldConstants);
     const auto& built = impl_->function().graph_source;
     return built != nullptr
-               ? SaveGraph(ValueOrThrow(built()), impl_->function().source_files, prefix, options,
+               ? SaveGraph(ValueOrThrow(built()), properties(), impl_->function().source_files, prefix, options,
                            FoldConstants)
                : InvalidArgument("the model was made without keep_source, so it cannot be saved");
   }));

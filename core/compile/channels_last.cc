@@ -60,12 +60,11 @@ class LayoutRewriter {
     for (size_t i = 0; i < op.inputs.size(); ++i) {
       if (op.inputs[i].use != Use::kShape) continue;
       for (ValueId& id : std::get<ValueList>(node.arguments[i])) {
-        if (!WasChannelsLast(id)) continue;
-        const Node& producer = *rewriter_.Producer(id);
-        const OpSpec* shape_only = FindOp(producer.op->shape_only);
+        const Node* producer = rewriter_.Producer(id);
+        const OpSpec* shape_only = producer != nullptr ? FindOp(producer->op->shape_only) : nullptr;
         if (shape_only == nullptr) continue;
         SKIFF_ASSIGN_OR_RETURN(const Results stand_in,
-                               rewriter_.Emit(*shape_only, producer.arguments));
+                               rewriter_.Emit(*shape_only, producer->arguments));
         id = stand_in[0][0];
       }
     }

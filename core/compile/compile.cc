@@ -12,11 +12,13 @@
 namespace skiff {
 namespace {
 
-// Enough to widen, rescale and rearrange every weight, and no way to fill memory from a small file.
-int64_t FoldingBudgetOf(const Graph& graph) {
-  int64_t bytes = 64 << 20;
+int64_t ConstantBytesOf(const Graph& graph) {
+  int64_t bytes = 0;
   for (const Value& value : graph.values) {
-    if (value.constant) bytes += 32 * value.constant->byte_size();
+    if (value.constant) bytes += value.constant->byte_size();
+  }
+  for (const Node& node : graph.nodes) {
+    for (const Graph& body : node.bodies) bytes += ConstantBytesOf(body);
   }
   return bytes;
 }
@@ -43,7 +45,7 @@ absl::Status RunStagesOnAll(std::vector<Graph>& graphs, const CompileOptions& op
 
 absl::Status RunStages(Graph& graph, const CompileOptions& options, CompileStage last) {
   using enum CompileStage;
-  graph.folding_budget = FoldingBudgetOf(graph);
+  graph.folding_budget = FoldingBudgetFor(ConstantBytesOf(graph));
   if (last > kImport) RemoveDeadCodeWithin(graph);
   if (last >= kRecognise && options.optimize) SKIFF_RETURN_IF_ERROR(Recognise(graph));
   if (last >= kLower) SKIFF_RETURN_IF_ERROR(Lower(graph, options.target));

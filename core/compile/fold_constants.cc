@@ -8,6 +8,7 @@
 #include "core/device/cpu_context.h"
 #include "core/device/processor.h"
 #include "core/graph/call_frame.h"
+#include "core/graph/shape_inference.h"
 
 namespace skiff {
 namespace {
@@ -18,6 +19,18 @@ int64_t TotalBytes(const auto& views) {
   int64_t bytes = 0;
   for (const TensorView& view : views) bytes = std::min(bytes + view.byte_size(), kMaxElements);
   return bytes;
+}
+
+bool ReadsWhatIsKnown(const Graph& graph, const Node& node) {
+  for (size_t i = 0; i < node.arguments.size(); ++i) {
+    const auto* ids = std::get_if<ValueList>(&node.arguments[i]);
+    const bool reads_shape = i < node.op->inputs.size() && node.op->inputs[i].use == Use::kShape;
+    const auto is_known = [&](ValueId id) {
+      return reads_shape ? graph.ShapeOf(id).has_value() : graph.constant(id) != nullptr;
+    };
+    if (ids != nullptr && !std::ranges::all_of(*ids, is_known)) return false;
+  }
+  return true;
 }
 
 absl::StatusOr<std::vector<DenseTensor>> Compute(const Graph& graph, const Node& node,
@@ -44,14 +57,12 @@ absl::StatusOr<std::vector<DenseTensor>> Compute(const Graph& graph, const Node&
 
 absl::StatusOr<bool> FoldConstants(Graph& graph, const Node& node) {
   const OpSpec& op = *node.op;
-  const auto is_constant = [&](ValueId id) { return graph.constant(id) != nullptr; };
-  if (op.random || op.side_effects || op.data_dependent_shape ||
-      !std::ranges::all_of(node.Uses(), is_constant)) {
+  if (op.random || op.side_effects || op.data_dependent_shape || !ReadsWhatIsKnown(graph, node)) {
     return false;
   }
   CallFrame frame;
   SKIFF_RETURN_IF_ERROR(
-      frame.Bind(graph, node, [&](ValueId id) -> TensorView { return *graph.constant(id); }));
+      frame.Bind(graph, node, [&](ValueId id) { return ViewAtLoad(graph, id); }));
   SKIFF_RETURN_IF_ERROR(InferShapes(op, frame.call()));
   const int64_t bytes = op.view_of == kAbsent ? TotalBytes(frame.outputs()) : 0;
   if (bytes >

@@ -6,7 +6,7 @@
 
 namespace skiff {
 
-// Runs `node` now, if all that it reads is constant, and makes its outputs constants. Returns
+// Runs `node` now, if all that it reads is known, and makes its outputs constants. Returns
 // whether it did. A node whose results would dwarf its inputs is left to the run.
 absl::StatusOr<bool> FoldConstants(Graph& graph, const Node& node);
 

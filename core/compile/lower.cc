@@ -11,18 +11,6 @@
 namespace skiff {
 namespace {
 
-absl::Status RunChecks(Graph& graph, const Node& node) {
-  if (node.op->checks.empty()) return absl::OkStatus();
-  GraphEnvironment scope(graph);
-  scope.DefineArguments(*node.op, node.arguments);
-  for (const CheckSpec& check : node.op->checks) {
-    SKIFF_ASSIGN_OR_RETURN(const Argument holds, Evaluate(check.that, scope));
-    if (IsTruthy(holds)) continue;
-    return check.unimplemented ? Unimplemented(check.message) : InvalidArgument(check.message);
-  }
-  return absl::OkStatus();
-}
-
 // An input of which only the rank is read gives way to an empty constant of that rank. The node
 // can then be folded, and no longer keeps the input alive.
 absl::Status ForgetWhatIsNotRead(Graph& graph, Node& node) {

@@ -74,6 +74,12 @@ ValueId Graph::AddConstant(DenseTensor tensor) {
   return id;
 }
 
+std::optional<Shape> Graph::ShapeOf(ValueId id) const {
+  const Value& value = values[id];
+  if (value.constant) return value.constant->shape();
+  return value.rank == 0 ? Shape() : value.proven_shape;
+}
+
 std::vector<int> Graph::CountUses() const {
   std::vector<int> uses(values.size());
   for (const Node& node : nodes) {

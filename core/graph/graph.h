@@ -17,11 +17,13 @@
 
 namespace skiff {
 
-// What is known of a tensor before the graph runs. Sizes never are, except a constant's.
+// What is known of a tensor before the graph runs.
 struct Value {
   DataType dtype = DataType::kFloat32;
   int rank = kUnknownRank;
   std::optional<DenseTensor> constant = {};
+  // Only if it follows from constants and ranks alone, as in arithmetic on sizes.
+  std::optional<Shape> proven_shape = {};
   // True if the value stands for a variable on a path that never writes it.
   bool is_undefined = false;
 
@@ -72,6 +74,9 @@ struct Graph {
     const std::optional<DenseTensor>& tensor = values[id].constant;
     return tensor ? &*tensor : nullptr;
   }
+
+  // Nothing unless it is the same in every run.
+  std::optional<Shape> ShapeOf(ValueId id) const;
 
   // How often each value is read, by nodes and as an output of the graph.
   std::vector<int> CountUses() const;
@@ -137,6 +142,10 @@ struct Node {
 
 // Drops the nodes and frees the constants that no output and no side effect needs.
 void RemoveDeadCode(Graph& graph);
+
+// Enough to widen, rescale and rearrange weights of so many bytes, and no way to fill memory from a
+// small file.
+constexpr int64_t FoldingBudgetFor(int64_t weight_bytes) { return (64 << 20) + 32 * weight_bytes; }
 
 // The number of tensors in each output.
 Shape CountsOf(const Node& node);

@@ -33,9 +33,6 @@ class GraphEnvironment : public Environment {
   absl::StatusOr<Argument> TensorList(std::vector<Argument> members) override;
 
  private:
-  absl::StatusOr<Argument> CallBuiltIn(std::string_view function,
-                                       const std::vector<CallOperand>& operands) const;
-
   Graph& graph_;
   OpEmitter emit_;
   std::vector<std::pair<std::string_view, Argument>> names_;

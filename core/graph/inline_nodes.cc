@@ -8,6 +8,22 @@
 
 namespace skiff {
 
+absl::Status RunChecks(absl::Span<const CheckSpec> checks, Environment& scope) {
+  for (const CheckSpec& check : checks) {
+    SKIFF_ASSIGN_OR_RETURN(const Argument holds, Evaluate(check.that, scope));
+    if (IsTruthy(holds)) continue;
+    return check.unimplemented ? Unimplemented(check.message) : InvalidArgument(check.message);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status RunChecks(Graph& graph, const Node& node) {
+  if (node.op->checks.empty()) return absl::OkStatus();
+  GraphEnvironment scope(graph);
+  scope.DefineArguments(*node.op, node.arguments);
+  return RunChecks(node.op->checks, scope);
+}
+
 absl::Status RunNodes(NameList nodes, GraphEnvironment& scope) {
   for (const std::string_view text : nodes) {
     SKIFF_ASSIGN_OR_RETURN(const Assignment* assignment, SchemaAssignment(text));
@@ -55,8 +71,9 @@ void ProveRanks(Graph& graph, const Node& node) {
       });
   for (size_t i = 0; inlined.ok() && i < node.outputs.size(); ++i) {
     for (size_t j = 0; j < node.outputs[i].size(); ++j) {
-      int& rank = graph.values[node.outputs[i][j]].rank;
-      if (rank == kUnknownRank) rank = graph.values[(*inlined)[i][j]].rank;
+      Value& output = graph.values[node.outputs[i][j]];
+      if (output.rank == kUnknownRank) output.rank = graph.values[(*inlined)[i][j]].rank;
+      output.proven_shape = graph.ShapeOf((*inlined)[i][j]);
     }
   }
 }

@@ -7,13 +7,17 @@
 
 namespace skiff {
 
+// Fails with the message of the first check that does not hold.
+absl::Status RunChecks(absl::Span<const CheckSpec> checks, Environment& scope);
+absl::Status RunChecks(Graph& graph, const Node& node);
+
 // Evaluates each node, and defines its targets in `scope`.
 absl::Status RunNodes(NameList nodes, GraphEnvironment& scope);
 
 // Runs `nodes` on the arguments of `node`, and returns what they give for its outputs.
 absl::StatusOr<Results> InlineNodes(Graph& graph, const Node& node, NameList nodes, OpEmitter emit);
 
-// Gives the outputs of a composite the ranks that follow from its nodes.
+// Gives the outputs of a composite the ranks and shapes that follow from its nodes.
 void ProveRanks(Graph& graph, const Node& node);
 
 // AppendNode, and then ProveRanks.

@@ -6,8 +6,11 @@
 #include "absl/strings/match.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/graph/call_builtin.h"
 #include "core/graph/graph_environment.h"
+#include "core/graph/shape_inference.h"
 #include "core/ops/attribute_checker.h"
+#include "core/ops/op_call.h"
 
 namespace skiff {
 namespace {
@@ -27,9 +30,18 @@ class NodeMaker {
   NodeMaker(Graph& graph, Node& node) : graph_(graph), node_(node), op_(*node.op), scope_(graph) {}
 
   absl::Status Make(IntList counts) {
-    auto argument = node_.arguments.begin();
-    for (const OperandSpec& input : op_.inputs)
-      SKIFF_RETURN_IF_ERROR(CheckInput(input, *argument++));
+    // Tensors come first, since numbers take their dtypes.
+    for (const bool numbers : {false, true}) {
+      for (size_t i = 0; i < op_.inputs.size(); ++i) {
+        Argument& given = node_.arguments[i];
+        if (HoldsNumbers(given) != numbers) continue;
+        if (numbers) {
+          SKIFF_ASSIGN_OR_RETURN(given, ConstantOf(given, op_.inputs[i]));
+        }
+        SKIFF_RETURN_IF_ERROR(CheckInput(op_.inputs[i], given));
+      }
+    }
+    auto argument = node_.arguments.begin() + std::ssize(op_.inputs);
     for (const AttrSpec& attr : op_.attrs) SKIFF_RETURN_IF_ERROR(CheckAttr(attr, *argument++));
     scope_.DefineArguments(op_, node_.arguments);
 
@@ -43,13 +55,40 @@ class NodeMaker {
       const int rank = InferRank(output);
       ValueList& ids = node_.outputs.emplace_back();
       for (const DataType dtype : dtypes) ids.push_back(graph_.AddValue(dtype, rank));
+      if (const int64_t length = EvaluateSize(output.length_rule, kMaxElements); length != kAbsent) {
+        for (const ValueId id : ids) graph_.values[id].proven_shape = Shape{length};
+      }
     }
+    ProveShapes(graph_, node_);
     return absl::OkStatus();
   }
 
  private:
+  // Numbers take the dtype of the tensors that share their type variable. Alone, they are bool,
+  // int64 or float32.
+  absl::StatusOr<ValueList> ConstantOf(const Argument& given, const OperandSpec& input) {
+    DataType dtype = DataType::kInt64;
+    if (std::holds_alternative<bool>(given)) dtype = DataType::kBool;
+    if (std::holds_alternative<double>(given) || std::holds_alternative<Floats>(given)) {
+      dtype = DataType::kFloat32;
+    }
+    if (input.type_var != kAbsent && Binding(input.type_var).input != nullptr) {
+      dtype = Binding(input.type_var).dtype;
+    }
+    const std::optional<int64_t> length = LengthOf(given);
+    SKIFF_ASSIGN_OR_RETURN(DenseTensor tensor,
+                           DenseTensor::Allocate(dtype, length ? Shape{*length} : Shape()));
+    VisitDataType(dtype, [&]<class T> {
+      for (int64_t i = 0; i < tensor.size(); ++i) {
+        tensor.data<T>()[i] =
+            ConvertElement<T>(length ? ScalarList(given)[i] : AsNumber(given).value_or(0));
+      }
+    });
+    return ValueList{graph_.AddConstant(std::move(tensor))};
+  }
+
   absl::Status CheckInput(const OperandSpec& input, Argument& argument) {
-    if (!IsTruthy(argument) && !AsNumber(argument)) argument = ValueList();
+    if (!IsTruthy(argument)) argument = ValueList();
     const auto* ids = std::get_if<ValueList>(&argument);
     if (ids == nullptr || (ids->size() > 1 && !input.list)) {
       return InvalidArgument("input '", input.name, "' takes ",
@@ -136,7 +175,7 @@ class NodeMaker {
 
   int InferRank(const OperandSpec& output) {
     if (output.rank != kUnknownRank) return output.rank;
-    if (!output.rank_rule.empty()) return EvaluateRank(output.rank_rule);
+    if (!output.rank_rule.empty()) return static_cast<int>(EvaluateSize(output.rank_rule, kMaxRank));
     if (const int input = IndexOf(op_.inputs, output.shape); input != kAbsent) {
       return graph_.values[node_.input(input)[0]].rank;
     }
@@ -150,17 +189,22 @@ class NodeMaker {
     return highest;
   }
 
-  int EvaluateRank(std::string_view rule) {
-    // A rule that reads an attribute's tensors, whose length is not its length, must fail.
+  // kAbsent if there is no rule, or it fails.
+  int64_t EvaluateSize(std::string_view rule, int64_t most) {
+    if (rule.empty()) return kAbsent;
+    // An attribute that is given as tensors is as long as they have elements.
+    std::optional<GraphEnvironment> resized;
     for (size_t i = 0; i < op_.attrs.size(); ++i) {
-      if (std::holds_alternative<ValueList>(node_.attrs()[i]) &&
-          absl::StrContains(rule, op_.attrs[i].name)) {
-        return kUnknownRank;
-      }
+      const auto* ids = std::get_if<ValueList>(&node_.attrs()[i]);
+      if (ids == nullptr || !absl::StrContains(rule, op_.attrs[i].name)) continue;
+      const std::optional<int64_t> length = KnownSize(graph_, *ids);
+      if (!length || *length > kMaxRank) return kAbsent;
+      if (!resized) resized.emplace(scope_);
+      resized->Define(op_.attrs[i].name, ValueList(*length, ids->front()));
     }
-    const int64_t rank =
-        AsNumber(Evaluate(rule, scope_).value_or(Argument())).value_or(-1).integer();
-    return rank >= 0 && rank <= kMaxRank ? static_cast<int>(rank) : kUnknownRank;
+    const Argument result = Evaluate(rule, resized ? *resized : scope_).value_or(Argument());
+    const int64_t size = AsNumber(result).value_or(-1).integer();
+    return size >= 0 && size <= most ? size : kAbsent;
   }
 
   TypeBinding& Binding(size_t type_var) {
@@ -176,6 +220,11 @@ class NodeMaker {
 };
 
 }  // namespace
+
+bool HoldsNumbers(const Argument& argument) {
+  return AsNumber(argument) || (IsTruthy(argument) && (std::holds_alternative<Ints>(argument) ||
+                                                       std::holds_alternative<Floats>(argument)));
+}
 
 absl::StatusOr<Node> MakeNode(Graph& graph, const OpSpec& op, Arguments arguments, IntList counts) {
   Node node;

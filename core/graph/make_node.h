@@ -6,12 +6,15 @@
 
 namespace skiff {
 
+// Whether it is a number, or a list of some.
+bool HoldsNumbers(const Argument& argument);
+
 // Checks `arguments` against the op's schema, and adds a value to `graph` for each result, with
 // its dtype and, where it follows, its rank. The node itself is not added.
 //
 // An argument that is none takes its default. An attribute given as constant tensors becomes their
-// value. `counts` has the number of tensors in each output, if the caller knows it, or else
-// kAbsent.
+// value, and an input given as numbers becomes a constant. `counts` has the number of tensors in
+// each output, if the caller knows it, or else kAbsent.
 absl::StatusOr<Node> MakeNode(Graph& graph, const OpSpec& op, Arguments arguments,
                               IntList counts = {});
 

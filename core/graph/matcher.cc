@@ -1,6 +1,7 @@
 #include "core/graph/matcher.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/graph/inline_nodes.h"
 #include "core/graph/make_node.h"
@@ -40,6 +41,37 @@ bool ListsAllThatMatters(const Expression& call, const Node& node) {
   return true;
 }
 
+Argument ConstantOf(const Expression& pattern) {
+  Environment empty;
+  return Evaluate(pattern, empty).value_or(Argument());
+}
+
+// Whether the op is the sum or the product of its two inputs.
+bool Commutes(const OpSpec& op) {
+  if (op.body != Body::kElementwise || op.inputs.size() != 2) return false;
+  const absl::StatusOr<const Expression*> formula = SchemaExpression(op.formula);
+  const auto is_input = [&](const Expression& operand) {
+    return operand.kind == Expression::Kind::kName && IndexOf(op.inputs, operand.name) != kAbsent;
+  };
+  return formula.ok() && ((*formula)->Is("+", 2) || (*formula)->Is("*", 2)) &&
+         std::ranges::all_of((*formula)->operands, is_input) &&
+         (*formula)->operands[0].name != (*formula)->operands[1].name;
+}
+
+// Whether an input is a float constant that acts just as `number` would: it has that one element, up
+// to the digits that exporters write, and adds no axis to the result.
+bool ActsAsNumber(const Graph& graph, const Node& node, const Argument& input, double number) {
+  const auto& ids = std::get<ValueList>(input);
+  const DenseTensor* constant = ids.size() == 1 ? graph.constant(ids[0]) : nullptr;
+  if (constant == nullptr || constant->size() != 1 || !IsFloat(constant->dtype())) return false;
+  const auto has_as_many_axes = [&](ValueId id) {
+    return id != ids[0] && graph.values[id].rank >= constant->rank();
+  };
+  const double element = constant->at(0).real();
+  return (element == number || std::abs(element / number - 1) <= 1e-6) &&
+         (constant->rank() == 0 || std::ranges::any_of(node.Uses(), has_as_many_axes));
+}
+
 // Has `item` at the end of `list` for `rest`, and leaves it there if that holds.
 template <class Item>
 bool TryWith(std::vector<Item>& list, std::type_identity_t<Item> item,
@@ -59,6 +91,10 @@ int PositionOfOperand(const Expression& call, size_t index, const OpSpec& op) {
 }
 
 std::optional<Match> Matcher::Find(const Expression& pattern, const Node& last, Test accept) {
+  if (pattern.Is("||", 2)) {
+    std::optional<Match> match = Find(pattern.operands[0], last, accept);
+    return match ? std::move(match) : Find(pattern.operands[1], last, accept);
+  }
   if (last.op->name != pattern.name && !MayGive(*last.op, pattern.name)) return std::nullopt;
   if (last.outputs.size() != 1 || last.outputs[0].size() != 1) return std::nullopt;
   match_ = {.names = {}, .others = {}, .nodes = {&last}};
@@ -76,9 +112,7 @@ bool Matcher::MatchArgument(const Expression& pattern, const Argument& argument,
     const auto* ids = std::get_if<ValueList>(&argument);
     return ids != nullptr && ids->size() == 1 && MatchResult(pattern, ids->front(), rest);
   }
-  Environment empty;
-  const absl::StatusOr<Argument> constant = Evaluate(pattern, empty);
-  return constant.ok() && AreSame(*constant, argument) && rest();
+  return AreSame(ConstantOf(pattern), argument) && rest();
 }
 
 bool Matcher::MatchName(std::string_view name, const Argument& argument, Rest rest) {
@@ -103,7 +137,8 @@ bool Matcher::MatchResult(const Expression& call, ValueId result, Rest rest) {
 
 bool Matcher::MatchNode(const Expression& call, const Node& node, ValueId result, Rest rest) {
   if (node.op->name == call.name && ListsAllThatMatters(call, node) &&
-      MatchOperands(call, 0, node, rest)) {
+      (MatchOperands(call, 0, node, /*swapped=*/false, rest) ||
+       (Commutes(*node.op) && MatchOperands(call, 0, node, /*swapped=*/true, rest)))) {
     return true;
   }
   // Longer runs of nodes that change nothing are not followed, which bounds the stack and the time.
@@ -118,14 +153,22 @@ bool Matcher::MatchNode(const Expression& call, const Node& node, ValueId result
   return inner && MatchResult(call, *inner, rest);
 }
 
-bool Matcher::MatchOperands(const Expression& call, size_t first, const Node& node, Rest rest) {
+bool Matcher::MatchOperands(const Expression& call, size_t first, const Node& node, bool swapped, Rest rest) {
   if (first == call.operands.size()) return rest();
-  const auto next = [&] { return MatchOperands(call, first + 1, node, rest); };
+  const auto next = [&] { return MatchOperands(call, first + 1, node, swapped, rest); };
   const Expression& operand = call.operands[first];
   const int position = PositionOfOperand(call, first, *node.op);
-  if (position != kAbsent) return MatchArgument(operand, node.arguments[position], next);
-  return !inner_producers_.contains(node.output()) &&
-         TryWith(match_.others, {operand.name, &node}, next);
+  if (position == kAbsent) {
+    return !inner_producers_.contains(node.output()) &&
+           TryWith(match_.others, {operand.name, &node}, next);
+  }
+  const bool is_input = position < std::ssize(node.op->inputs);
+  const Argument& argument = node.arguments[swapped && is_input ? 1 - position : position];
+  const std::optional<Scalar> number = is_input && IsConstantPattern(operand)
+                                           ? AsNumber(ConstantOf(operand))
+                                           : std::nullopt;
+  return number ? ActsAsNumber(rewriter_.graph(), node, argument, number->real()) && next()
+                : MatchArgument(operand, argument, next);
 }
 
 bool Matcher::MayGive(const OpSpec& composite, std::string_view op) {

@@ -8,6 +8,37 @@
 
 namespace skiff {
 
+void ProveShapes(Graph& graph, const Node& node) {
+  const OpSpec& op = *node.op;
+  if (op.body == Body::kComposite || op.data_dependent_shape || op.foreign != nullptr ||
+      !op.checks.empty() || node.HasTensorAttrs()) {
+    return;
+  }
+  for (size_t i = 0; i < op.inputs.size(); ++i) {
+    for (const ValueId id : node.input(i)) {
+      const bool is_read = op.inputs[i].use == Use::kHostValues;
+      if (is_read ? graph.constant(id) == nullptr : !graph.ShapeOf(id)) return;
+    }
+  }
+  // A fault is reported when the node is folded or run.
+  CallFrame frame;
+  if (!frame.Bind(graph, node, [&](ValueId id) { return ViewAtLoad(graph, id); }).ok() ||
+      !InferShapes(op, frame.call()).ok()) {
+    return;
+  }
+  for (auto* output = frame.outputs().data(); const ValueList& ids : node.outputs) {
+    for (const ValueId id : ids) {
+      graph.values[id].rank = output->rank();
+      graph.values[id].proven_shape = output++->shape();
+    }
+  }
+}
+
+TensorView ViewAtLoad(const Graph& graph, ValueId id) {
+  if (const DenseTensor* constant = graph.constant(id)) return *constant;
+  return {graph.values[id].dtype, graph.ShapeOf(id).value_or(Shape()), nullptr};
+}
+
 ValueList ValuesThatDecideShapes(const Graph& graph) {
   ValueList deciding;
   const auto add = [&](ValueId id) {

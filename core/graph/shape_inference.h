@@ -1,5 +1,4 @@
-// Finds the shapes of a graph's outputs without computing them. The graph is lowered, and has no
-// control flow.
+// Finds the shapes of results without computing them.
 #ifndef SKIFF_CORE_GRAPH_SHAPE_INFERENCE_H_
 #define SKIFF_CORE_GRAPH_SHAPE_INFERENCE_H_
 
@@ -10,6 +9,14 @@
 
 namespace skiff {
 
+// Gives the outputs of a node their shapes, if those follow from what is known of its inputs.
+void ProveShapes(Graph& graph, const Node& node);
+
+// A constant, or else a view without elements. The value's shape must be known.
+TensorView ViewAtLoad(const Graph& graph, ValueId id);
+
+// For the rest, the graph is lowered and has no control flow.
+//
 // The values, other than constants, whose elements must be known first: those that an op takes its
 // shapes from, those that a kernel sizes, and the offsets of ragged outputs.
 ValueList ValuesThatDecideShapes(const Graph& graph);

@@ -20,7 +20,11 @@ inline constexpr auto kBuiltIns = std::to_array<BuiltIn>({
     {"has_rank", 1},       // Whether it is.
     {"least", 1},          // The least of 0 and of some integers, unless those are tensors.
     {"dtype", 1},          // A tensor's dtype.
-    {"dim", 2},            // The size of one axis of a constant.
+    {"is_float", 1},       // Whether that is a float's.
+    {"dim", 2},            // The size of one axis; fails if the shape is not known at load.
+    {"size_of", 1},        // How many elements a tensor or a list has; none if that is not known.
+    {"elements_of", 1},    // Those of a constant, as a list; none if it is no constant.
+    {"integers", 2},       // A list from the first up to the second, which is left out.
     {"is_constant", 1},    // Whether a tensor's elements are known at load.
     {"as_float16", 1},     // A list of dtypes, with float16 in the place of each float.
     // For spellings alone.
@@ -35,6 +39,10 @@ inline constexpr auto kBuiltIns = std::to_array<BuiltIn>({
     {"outer_lod", 1},              // The same, without the innermost.
     {"every_lod", 1},              // The offsets of each member of a list, in line.
     {"lod_owners", 1},             // For each of those, the position of its member.
+    // For ONNX spellings alone, which also have `writes`.
+    {"onnx_opset", 0},      // The version of the stored op's domain.
+    {"onnx_dtype", 1},      // The dtype that has this number; none for none or zero.
+    {"stored_outputs", 0},  // How many outputs the stored op has.
     // For `write` blocks alone.
     {"is_array", 1},  // Whether a tensor stands for a tensor array.
 });

@@ -76,6 +76,15 @@ absl::StatusOr<Argument> Member(const Argument& list, const Argument& index) {
   return MembersOf(list)[*position < 0 ? *position + length : *position];
 }
 
+absl::StatusOr<Argument> Members(const Argument& list, const Ints& indices,
+                                 Environment& environment) {
+  std::vector<Argument> members;
+  for (const int64_t index : indices) {
+    SKIFF_ASSIGN_OR_RETURN(members.emplace_back(), Member(list, index));
+  }
+  return MakeList(std::move(members), environment);
+}
+
 absl::StatusOr<Argument> Repeated(const Argument& list, int64_t times, Environment& environment) {
   constexpr int64_t kMaxTimes = 1 << 16;
   if (times > kMaxTimes) return InvalidArgument("a list cannot be repeated ", times, " times");
@@ -86,7 +95,10 @@ absl::StatusOr<Argument> Repeated(const Argument& list, int64_t times, Environme
 
 absl::StatusOr<Argument> Binary(std::string_view symbol, const Argument& a, const Argument& b,
                                 Environment& environment) {
-  if (symbol == "[]") return Member(a, b);
+  if (symbol == "[]") {
+    const auto* indices = std::get_if<Ints>(&b);
+    return indices != nullptr ? Members(a, *indices, environment) : Member(a, b);
+  }
   if (symbol == "+" && LengthOf(a) && LengthOf(b)) {
     std::vector<Argument> members = MembersOf(a);
     absl::c_move(MembersOf(b), std::back_inserter(members));

@@ -43,6 +43,7 @@ struct OperandSpec {
   std::string_view rank_rule = {};
   std::string_view dtype_rule = {};
   std::string_view count = {};
+  std::string_view length_rule = {};
 };
 
 enum class AttrKind {
@@ -123,6 +124,31 @@ struct CheckSpec {
   bool unimplemented = false;
 };
 
+// An input or an output of an op in an ONNX file.
+struct OnnxOperandSpec {
+  std::string_view name;
+  bool optional = false;
+  // It stands for all the rest.
+  bool list = false;
+  bool widens = false;
+};
+
+struct OnnxSpellingSpec {
+  std::string_view type;
+  int since = 1;
+  // kAbsent if the spelling holds in the newest opset.
+  int until = kAbsent;
+  absl::Span<const OnnxOperandSpec> inputs = {};
+  absl::Span<const OnnxOperandSpec> outputs = {};
+  absl::Span<const ForeignAttrSpec> attrs = {};
+  absl::Span<const CheckSpec> checks = {};
+  NameList nodes = {};
+
+  bool HoldsIn(int64_t opset) const {
+    return opset >= since && (until == kAbsent || opset <= until);
+  }
+};
+
 enum class RewriteStage { kRecognise, kOptimise };
 
 struct RewriteSpec {
@@ -146,6 +172,7 @@ struct OpSpec {
   absl::Span<const OperandSpec> outputs = {};
   absl::Span<const CheckSpec> checks = {};
   absl::Span<const SpellingSpec> spellings = {};
+  absl::Span<const OnnxSpellingSpec> onnx = {};
 
   Body body = Body::kKernel;
   std::string_view formula = {};
@@ -189,6 +216,9 @@ std::string TypeText(const AttrSpec& attr);
 
 // The types under which `format` stores the op, without repeats.
 std::vector<std::string> SpellingNames(const OpSpec& op, Format format);
+
+// The same for ONNX, each with its opsets: "Relu (6+)", "Upsample (7-9)".
+std::vector<std::string> OnnxNames(const OpSpec& op);
 
 }  // namespace skiff
 

@@ -20,14 +20,18 @@ int Substitute(Expression& pattern, const std::string& name, const Expression& p
   return count;
 }
 
+// Or a choice of calls.
+bool IsCall(const Expression& pattern) {
+  return pattern.Is("||", 2) ? std::ranges::all_of(pattern.operands, IsCall)
+                             : pattern.kind == Expression::Kind::kCall;
+}
+
 }  // namespace
 
 absl::StatusOr<Expression> ParsePattern(absl::Span<const std::string_view> match) {
   if (match.empty()) return InvalidArgument("the rewrite needs a `match`");
   SKIFF_ASSIGN_OR_RETURN(Expression pattern, ParseExpression(match[0]));
-  if (pattern.kind != Expression::Kind::kCall) {
-    return InvalidArgument("the first `match` must be a call of an op");
-  }
+  if (!IsCall(pattern)) return InvalidArgument("the first `match` must be a call of an op");
   for (const std::string_view text : match.subspan(1)) {
     SKIFF_ASSIGN_OR_RETURN(const Assignment part, ParseAssignment(text));
     if (part.targets.size() != 1 || Substitute(pattern, part.targets[0], part.value) == 0) {

@@ -16,19 +16,24 @@ std::pair<Format, std::string_view> KeyOf(const SpelledOp& entry) {
   return {entry.spelling->format, entry.spelling->type};
 }
 
+std::string_view OnnxTypeOf(const OnnxSpelledOp& entry) { return entry.spelling->type; }
+
 // Readers take no lock: each addition makes a new index, and the old one stays for them.
 struct Index {
   void Add(absl::Span<const OpSpec* const> more) {
     for (const OpSpec* op : more) {
       ops.push_back(op);
       for (const SpellingSpec& spelling : op->spellings) spellings.push_back({op, &spelling});
+      for (const OnnxSpellingSpec& spelling : op->onnx) onnx.push_back({op, &spelling});
     }
     std::ranges::sort(ops, {}, &OpSpec::name);
     std::ranges::stable_sort(spellings, {}, KeyOf);
+    std::ranges::stable_sort(onnx, {}, OnnxTypeOf);
   }
 
   std::vector<const OpSpec*> ops;
   std::vector<SpelledOp> spellings;
+  std::vector<OnnxSpelledOp> onnx;
   std::vector<DefinedOp> added;
   const Index* earlier = nullptr;
 };
@@ -83,6 +88,11 @@ std::string_view DefinitionOf(const OpSpec& op) {
 absl::Span<const SpelledOp> FindSpellings(Format format, std::string_view type) {
   const auto found =
       std::ranges::equal_range(Visible().spellings, std::pair(format, type), {}, KeyOf);
+  return {found.data(), found.size()};
+}
+
+absl::Span<const OnnxSpelledOp> FindOnnxSpellings(std::string_view type) {
+  const auto found = std::ranges::equal_range(Visible().onnx, type, {}, OnnxTypeOf);
   return {found.data(), found.size()};
 }
 

@@ -36,6 +36,14 @@ struct SpelledOp {
 // The ops that `format` may store as `type`. Where there are several, their `when`s choose.
 absl::Span<const SpelledOp> FindSpellings(Format format, std::string_view type);
 
+struct OnnxSpelledOp {
+  const OpSpec* op;
+  const OnnxSpellingSpec* spelling;
+};
+
+// The spellings of an ONNX op. No two hold in one opset.
+absl::Span<const OnnxSpelledOp> FindOnnxSpellings(std::string_view type);
+
 // Whether any op may carry this attribute, to no effect.
 bool IsBookkeeping(std::string_view attribute);
 

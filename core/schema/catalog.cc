@@ -128,6 +128,21 @@ absl::Status CheckVariants(const OpSpec& op, absl::Span<const KernelVariant> var
   return absl::OkStatus();
 }
 
+// `other` may be the op itself.
+absl::Status CheckOpsetsAreApart(const OpSpec& op, const OpSpec& other, const Location& location) {
+  for (int i = 0; const OnnxSpellingSpec& mine : op.onnx) {
+    const Location at = location.Field("onnx", i++);
+    for (const OnnxSpellingSpec& theirs : other.onnx) {
+      const int opset = std::max(mine.since, theirs.since);
+      if (&mine != &theirs && mine.type == theirs.type && mine.HoldsIn(opset) &&
+          theirs.HoldsIn(opset)) {
+        return at.Error("op '", other.name, "' also spells ", Quoted(mine.type), " in opset ", opset);
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
 // Two ops may not share a name, nor a spelling unless each says when it applies.
 absl::Status CheckDistinct(const OpSpec& op, const OpSpec& other, const Location& location) {
   if (CamelCase(other.name) == CamelCase(op.name)) {
@@ -147,7 +162,7 @@ absl::Status CheckDistinct(const OpSpec& op, const OpSpec& other, const Location
       }
     }
   }
-  return absl::OkStatus();
+  return CheckOpsetsAreApart(op, other, location);
 }
 
 absl::Status CheckUnique(const OpSpec& op, const Catalog& catalog, const Location& location) {
@@ -156,7 +171,7 @@ absl::Status CheckUnique(const OpSpec& op, const Catalog& catalog, const Locatio
   for (const OpSpec* other = catalog.ops.data(); other != &op; ++other) {
     SKIFF_RETURN_IF_ERROR(CheckDistinct(op, *other, location));
   }
-  return absl::OkStatus();
+  return CheckOpsetsAreApart(op, op, location);
 }
 
 absl::Status LoadBookkeeping(const fs::path& path, Catalog& catalog) {

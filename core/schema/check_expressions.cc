@@ -172,6 +172,21 @@ absl::Status CheckSpellings(const OpSpec& op, const Scope& parameters, const Cat
   return absl::OkStatus();
 }
 
+absl::Status CheckOnnxSpelling(const OnnxSpellingSpec& spelling, const Catalog& catalog,
+                               const Location& at) {
+  Scope scope;
+  for (const OnnxOperandSpec& input : spelling.inputs) scope.emplace(input.name);
+  for (const ForeignAttrSpec& attr : spelling.attrs) scope.emplace(attr.name);
+  for (const CheckSpec& check : spelling.checks) {
+    SKIFF_RETURN_IF_ERROR(CheckText(check.that, scope, nullptr, at));
+  }
+  SKIFF_RETURN_IF_ERROR(CheckNodes(spelling.nodes, scope, catalog, at));
+  for (const OnnxOperandSpec& output : spelling.outputs) {
+    if (!scope.contains(output.name)) return at.Error("no node gives output '", output.name, "'");
+  }
+  return absl::OkStatus();
+}
+
 // Adds the names that the pattern binds to `scope`.
 absl::Status CheckPattern(const Expression& pattern, Scope& scope, const Catalog& catalog) {
   if (IsConstantPattern(pattern)) return absl::OkStatus();
@@ -221,7 +236,8 @@ absl::Status CheckExpressions(const OpSpec& op, const Catalog& catalog, const Lo
 
   for (int i = 0; const OperandSpec& output : op.outputs) {
     const Location output_at = at.Field("def").Field("outputs", i++);
-    for (const std::string_view rule : {output.rank_rule, output.dtype_rule, output.count}) {
+    for (const std::string_view rule :
+         {output.rank_rule, output.dtype_rule, output.count, output.length_rule}) {
       SKIFF_RETURN_IF_ERROR(CheckText(rule, scope, nullptr, output_at));
     }
     if (output.shape.empty()) continue;
@@ -233,6 +249,9 @@ absl::Status CheckExpressions(const OpSpec& op, const Catalog& catalog, const Lo
   }
   SKIFF_RETURN_IF_ERROR(CheckText(op.epilogue_channels, scope, nullptr, at.Field("traits")));
   SKIFF_RETURN_IF_ERROR(CheckSpellings(op, scope, catalog, at));
+  for (int i = 0; const OnnxSpellingSpec& spelling : op.onnx) {
+    SKIFF_RETURN_IF_ERROR(CheckOnnxSpelling(spelling, catalog, at.Field("onnx", i++)));
+  }
   if (!op.stand_in.empty()) {
     SKIFF_RETURN_IF_ERROR(CheckGiveOutputs(op.stand_in, op, scope, catalog, at.Field("stand_in")));
   }

@@ -9,6 +9,7 @@
 #include "core/ops/attribute_checker.h"
 #include "core/ops/epilogue_arguments.h"
 #include "core/schema/names.h"
+#include "core/schema/onnx_spelling_builder.h"
 #include "core/schema/spelling_builder.h"
 
 namespace skiff {
@@ -69,6 +70,7 @@ class SpecBuilder {
     op_.gradient = storage_.KeepNames(def_.gradient().nodes());
     op_.rewrites = BuildRewrites();
     SKIFF_ASSIGN_OR_RETURN(op_.spellings, BuildSpellings(def_, op_, at_, storage_));
+    SKIFF_ASSIGN_OR_RETURN(op_.onnx, BuildOnnxSpellings(def_, op_, at_, storage_));
     SKIFF_RETURN_IF_ERROR(CheckExamples());
     return op_;
   }
@@ -115,7 +117,8 @@ class SpecBuilder {
                         .shape = var.shape(),
                         .rank_rule = var.rank_rule(),
                         .dtype_rule = var.dtype_rule(),
-                        .count = var.count()};
+                        .count = var.count(),
+                        .length_rule = var.length_rule()};
     if (var.rank() < 0 || var.rank() > kMaxRank) return at.Error("`rank` must be 0 to ", kMaxRank);
     if (var.dtype() == "ANY") {
       operand.dtypes = DataTypeSet::All();
@@ -138,6 +141,9 @@ class SpecBuilder {
 
   absl::Status CheckOutput(const OperandSpec& output, const Location& at) const {
     if (output.optional) return at.Error("an output cannot be optional");
+    if (!output.length_rule.empty() && output.rank != 1) {
+      return at.Error("only an output of rank 1 has a `length_rule`");
+    }
     if (output.list && output.count.empty()) return at.Error("a list output needs a `count`");
     const bool follows_input = std::ranges::any_of(op_.inputs, [&](const OperandSpec& input) {
       return input.type_var == output.type_var && !input.optional;
@@ -221,11 +227,7 @@ class SpecBuilder {
         if (IndexOf(op_.attrs, attr) == kAbsent) return at.Error("no attribute '", attr, "'");
       }
     }
-    std::vector<CheckSpec> checks;
-    for (const schema::Check& check : def_.check()) {
-      checks.push_back({check.that(), check.message(), check.unimplemented()});
-    }
-    op_.checks = storage_.Keep(std::move(checks));
+    op_.checks = BuildChecks(def_.check(), storage_);
     return absl::OkStatus();
   }
 
@@ -318,6 +320,15 @@ class SpecBuilder {
 absl::StatusOr<OpSpec> BuildSpec(const schema::OpDef& def, const Location& location,
                                  const Enums& enums, SpecStorage& storage) {
   return SpecBuilder(def, location, enums, storage).Build();
+}
+
+absl::Span<const CheckSpec> BuildChecks(
+    const google::protobuf::RepeatedPtrField<schema::Check>& stated, SpecStorage& storage) {
+  std::vector<CheckSpec> checks;
+  for (const schema::Check& check : stated) {
+    checks.push_back({check.that(), check.message(), check.unimplemented()});
+  }
+  return storage.Keep(std::move(checks));
 }
 
 DataTypeSet DataTypesOf(absl::Span<const int> listed) {

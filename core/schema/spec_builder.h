@@ -22,6 +22,9 @@ inline bool IsList(AttrKind kind) { return kind >= AttrKind::kInts; }
 // A schema's list of dtypes, where none means all.
 DataTypeSet DataTypesOf(absl::Span<const int> listed);
 
+absl::Span<const CheckSpec> BuildChecks(
+    const google::protobuf::RepeatedPtrField<schema::Check>& stated, SpecStorage& storage);
+
 }  // namespace skiff
 
 #endif  // SKIFF_CORE_SCHEMA_SPEC_BUILDER_H_

@@ -33,6 +33,7 @@ extern const OpSpec kSeluOp;
 extern const OpSpec kSigmoidOp;
 extern const OpSpec kSiluOp;
 extern const OpSpec kSoftmaxOp;
+extern const OpSpec kSoftmaxStrictOp;
 extern const OpSpec kSoftplusOp;
 extern const OpSpec kSoftshrinkOp;
 extern const OpSpec kSoftsignOp;
@@ -54,6 +55,18 @@ struct SoftmaxArgs {
   }
 };
 absl::Status SoftmaxCpu(CpuContext& context, const SoftmaxArgs& args);
+
+// As `softmax`, but with no least probability, and any NaN makes its whole line NaN.
+struct SoftmaxStrictArgs {
+  const TensorView& x;
+  int64_t axis;
+  MutableTensorView& out;
+
+  static SoftmaxStrictArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<int64_t>(0), call.outputs[0][0]};
+  }
+};
+absl::Status SoftmaxStrictCpu(CpuContext& context, const SoftmaxStrictArgs& args);
 
 }  // namespace skiff
 

@@ -13,6 +13,9 @@ extern const OpSpec kArrayToTensorOp;
 extern const OpSpec kArrayWriteOp;
 extern const OpSpec kCreateArrayOp;
 extern const OpSpec kSliceArrayOp;
+extern const OpSpec kSpliceArrayOp;
+extern const OpSpec kSplitToArrayOp;
+extern const OpSpec kStackArrayOp;
 
 // Removes one member of a tensor array.
 struct ArrayPopArgs {
@@ -96,6 +99,54 @@ struct SliceArrayArgs {
 };
 absl::Status SliceArrayShape(const SliceArrayArgs& args);
 absl::Status SliceArrayCpu(CpuContext& context, const SliceArrayArgs& args);
+
+// Removes some members of a tensor array, and puts others in their place.
+struct SpliceArrayArgs {
+  const TensorView& array;
+  TensorList x;
+  int64_t i;
+  int64_t removed;
+  MutableTensorView& out;
+
+  static SpliceArrayArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1], call.attr<int64_t>(0), call.attr<int64_t>(1),
+        call.outputs[0][0]};
+  }
+};
+absl::Status SpliceArrayShape(const SpliceArrayArgs& args);
+absl::Status SpliceArrayCpu(CpuContext& context, const SpliceArrayArgs& args);
+
+// Cuts a tensor along an axis into the members of a tensor array.
+struct SplitToArrayArgs {
+  const TensorView& x;
+  const TensorView* split;
+  int64_t axis;
+  bool keepdims;
+  MutableTensorView& out;
+
+  static SplitToArrayArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.optional_input(1), call.attr<int64_t>(0), call.attr<bool>(1),
+        call.outputs[0][0]};
+  }
+};
+absl::Status SplitToArrayShape(const SplitToArrayArgs& args);
+absl::Status SplitToArrayCpu(CpuContext& context, const SplitToArrayArgs& args);
+
+// Stacks the members of a tensor array, of which there may be none.
+struct StackArrayArgs {
+  const TensorView& array;
+  int64_t axis;
+  IntList empty;
+  int64_t member_rank;
+  MutableTensorView& out;
+
+  static StackArrayArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<int64_t>(0), call.attr<IntList>(1), call.attr<int64_t>(2),
+        call.outputs[0][0]};
+  }
+};
+absl::Status StackArrayShape(const StackArrayArgs& args);
+absl::Status StackArrayCpu(CpuContext& context, const StackArrayArgs& args);
 
 }  // namespace skiff
 

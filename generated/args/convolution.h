@@ -14,9 +14,12 @@ extern const OpSpec kConv2dTransposeOp;
 extern const OpSpec kConv2dTransposeNhwcOp;
 extern const OpSpec kConv3dOp;
 extern const OpSpec kConv3dTransposeOp;
+extern const OpSpec kConvolveOp;
+extern const OpSpec kConvolveTransposedOp;
 extern const OpSpec kDeformableColumnsOp;
 extern const OpSpec kDeformableConvOp;
 extern const OpSpec kFoldOp;
+extern const OpSpec kPadByHalvesOp;
 extern const OpSpec kStackDepthTapsOp;
 extern const OpSpec kUnfoldOp;
 

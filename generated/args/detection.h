@@ -19,6 +19,7 @@ extern const OpSpec kNmsOp;
 extern const OpSpec kPriorBoxOp;
 extern const OpSpec kRoiAlignOp;
 extern const OpSpec kRoiPoolOp;
+extern const OpSpec kSuppressByClassOp;
 extern const OpSpec kYoloBoxOp;
 
 // Lays the anchors of Faster R-CNN over a feature map.
@@ -269,6 +270,24 @@ struct RoiPoolArgs {
 };
 absl::Status RoiPoolShape(const RoiPoolArgs& args);
 absl::Status RoiPoolCpu(CpuContext& context, const RoiPoolArgs& args);
+
+// Lists the boxes of each image and class that no better one overlaps too much.
+struct SuppressByClassArgs {
+  const TensorView& boxes;
+  const TensorView& scores;
+  int64_t most;
+  double iou_threshold;
+  double score_threshold;
+  bool center_point_box;
+  MutableTensorView& out;
+
+  static SuppressByClassArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.attr<int64_t>(0), call.attr<double>(1),
+        call.attr<double>(2), call.attr<bool>(3), call.outputs[0][0]};
+  }
+};
+absl::Status SuppressByClassShape(const SuppressByClassArgs& args);
+absl::Status SuppressByClassCpu(CpuContext& context, const SuppressByClassArgs& args);
 
 // Turns the output of a YOLO head into boxes and their scores.
 struct YoloBoxArgs {

@@ -18,6 +18,7 @@ extern const OpSpec kLinearInterpOp;
 extern const OpSpec kNearestInterpOp;
 extern const OpSpec kPixelShuffleOp;
 extern const OpSpec kPixelUnshuffleOp;
+extern const OpSpec kResampleOp;
 extern const OpSpec kTemporalShiftOp;
 extern const OpSpec kTrilinearInterpOp;
 
@@ -188,6 +189,34 @@ struct PixelUnshuffleArgs {
 };
 absl::Status PixelUnshuffleShape(const PixelUnshuffleArgs& args);
 absl::Status PixelUnshuffleCpu(CpuContext& context, const PixelUnshuffleArgs& args);
+
+// Resizes any axes, with all the conventions of ONNX's Resize.
+struct ResampleArgs {
+  const TensorView& x;
+  const TensorView* roi;
+  const TensorView* scales;
+  const TensorView* sizes;
+  IntList axes;
+  std::string_view mode;
+  std::string_view coordinates;
+  std::string_view nearest_mode;
+  std::string_view aspect;
+  double cubic_coeff_a;
+  bool exclude_outside;
+  double extrapolation_value;
+  bool antialias;
+  MutableTensorView& out;
+
+  static ResampleArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.optional_input(1), call.optional_input(2),
+        call.optional_input(3), call.attr<IntList>(0), call.attr<std::string_view>(1),
+        call.attr<std::string_view>(2), call.attr<std::string_view>(3),
+        call.attr<std::string_view>(4), call.attr<double>(5), call.attr<bool>(6),
+        call.attr<double>(7), call.attr<bool>(8), call.outputs[0][0]};
+  }
+};
+absl::Status ResampleShape(const ResampleArgs& args);
+absl::Status ResampleCpu(CpuContext& context, const ResampleArgs& args);
 
 // Moves some channels of a video one frame later, and as many one frame earlier.
 struct TemporalShiftArgs {

@@ -14,6 +14,8 @@ extern const OpSpec kMaxPool2dWithIndexOp;
 extern const OpSpec kMaxPool3dWithIndexOp;
 extern const OpSpec kPool2dOp;
 extern const OpSpec kPool3dOp;
+extern const OpSpec kPoolQuicklyOp;
+extern const OpSpec kPoolWindowsOp;
 extern const OpSpec kUnpoolOp;
 extern const OpSpec kUnpool3dOp;
 
@@ -129,6 +131,32 @@ struct Pool3dArgs {
 };
 absl::Status Pool3dShape(const Pool3dArgs& args);
 absl::Status Pool3dCpu(CpuContext& context, const Pool3dArgs& args);
+
+// Pools over any number of axes, with all the conventions of ONNX.
+struct PoolWindowsArgs {
+  const TensorView& x;
+  std::string_view kind;
+  IntList kernel_shape;
+  std::string_view auto_pad;
+  IntList pads;
+  IntList strides;
+  IntList dilations;
+  bool ceil_mode;
+  bool count_include_pad;
+  double p;
+  bool first_axis_fastest;
+  MutableTensorView& out;
+  MutableTensorView& indices;
+
+  static PoolWindowsArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<std::string_view>(0), call.attr<IntList>(1),
+        call.attr<std::string_view>(2), call.attr<IntList>(3), call.attr<IntList>(4),
+        call.attr<IntList>(5), call.attr<bool>(6), call.attr<bool>(7), call.attr<double>(8),
+        call.attr<bool>(9), call.outputs[0][0], call.outputs[1][0]};
+  }
+};
+absl::Status PoolWindowsShape(const PoolWindowsArgs& args);
+absl::Status PoolWindowsCpu(CpuContext& context, const PoolWindowsArgs& args);
 
 // Puts the results of `max_pool2d_with_index` back in their places, among zeros.
 struct UnpoolArgs {

@@ -22,6 +22,7 @@ extern const OpSpec kMinOp;
 extern const OpSpec kPNormOp;
 extern const OpSpec kProdOp;
 extern const OpSpec kReduceAsOp;
+extern const OpSpec kReduceOverOp;
 extern const OpSpec kSumOp;
 extern const OpSpec kVarOp;
 

@@ -10,12 +10,14 @@ extern const OpSpec kAlignToAxisOp;
 extern const OpSpec kAssignOp;
 extern const OpSpec kAtLeast1dOp;
 extern const OpSpec kConcatOp;
+extern const OpSpec kDropAxesOp;
 extern const OpSpec kFlattenOp;
 extern const OpSpec kFlattenToMatrixOp;
 extern const OpSpec kIsEmptyOp;
 extern const OpSpec kNumelOp;
 extern const OpSpec kPadRankOp;
 extern const OpSpec kReshapeOp;
+extern const OpSpec kReshapeExactlyOp;
 extern const OpSpec kReshapeLikeOp;
 extern const OpSpec kShapeOp;
 extern const OpSpec kShape64Op;
@@ -53,6 +55,18 @@ struct ConcatArgs {
 std::unique_ptr<const class RegionKernel> ConcatRegionsCpu(const ConcatArgs& args);
 absl::Status ConcatShape(const ConcatArgs& args);
 absl::Status ConcatCpu(CpuContext& context, const ConcatArgs& args);
+
+// Removes axes that must be of size one, so that the result's rank is known.
+struct DropAxesArgs {
+  const TensorView& x;
+  IntList axes;
+  MutableTensorView& out;
+
+  static DropAxesArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<IntList>(0), call.outputs[0][0]};
+  }
+};
+absl::Status DropAxesShape(const DropAxesArgs& args);
 
 // Merges a run of axes into one.
 struct FlattenArgs {
@@ -103,6 +117,18 @@ struct ReshapeArgs {
   }
 };
 absl::Status ReshapeShape(const ReshapeArgs& args);
+
+// As `reshape`, but a size of zero is zero.
+struct ReshapeExactlyArgs {
+  const TensorView& x;
+  IntList shape;
+  MutableTensorView& out;
+
+  static ReshapeExactlyArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.attr<IntList>(0), call.outputs[0][0]};
+  }
+};
+absl::Status ReshapeExactlyShape(const ReshapeExactlyArgs& args);
 
 // Gives the same elements the shape of another tensor.
 struct ReshapeLikeArgs {

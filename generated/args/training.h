@@ -9,6 +9,7 @@ namespace skiff {
 extern const OpSpec kAdamOp;
 extern const OpSpec kCrossEntropyWithSoftmaxOp;
 extern const OpSpec kSgdOp;
+extern const OpSpec kWeighLabelsOp;
 
 }  // namespace skiff
 

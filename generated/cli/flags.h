@@ -25,7 +25,7 @@ inline void AddFlags(CLI::App& command, LoadOptions& options) {
 }
 
 inline void AddFlags(CLI::App& command, SaveOptions& options) {
-  AddChoice<ModelFormat>(command, "--to", options.format, {"pdmodel", "json"},
+  AddChoice<ModelFormat>(command, "--to", options.format, {"pdmodel", "json", "onnx"},
       "The format to write")->required();
   AddSwitch(command, "--fp16", options.fp16, true, false, "Store float32 weights as float16");
 }

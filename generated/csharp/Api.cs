@@ -85,13 +85,15 @@ public enum Engine
     Parallel,
 }
 
-/// <summary>One of Paddle's two formats for a program.</summary>
+/// <summary>A format of model files.</summary>
 public enum ModelFormat
 {
     /// <summary>PREFIX.pdmodel, which Paddle 2 writes.</summary>
     Pdmodel,
     /// <summary>PREFIX.json, the PIR of Paddle 3.</summary>
     Json,
+    /// <summary>NAME.onnx, which Skiff reads and does not write.</summary>
+    Onnx,
 }
 
 /// <summary>An input, an output or a weight, as its model or its <c>Operator</c> declares
@@ -233,7 +235,7 @@ public sealed record LoadOptions
 public sealed record SaveOptions
 {
     /// <summary>By default, the format that the model was loaded from, and <c>ModelFormat.Json</c>
-    /// for one that was built.</summary>
+    /// for one that was built or is ONNX.</summary>
     public ModelFormat? Format { get; init; }
 
     /// <summary>Stores float32 weights as float16. The program widens them again, and computes in

@@ -258,10 +258,11 @@ NameList OpsOnCuda() {
       "bitwise_left_shift", "bitwise_not", "bitwise_or", "bitwise_right_shift", "bitwise_xor",
       "bmm", "cast", "ceil", "celu", "clip", "concat", "conv2d", "conv2d_nhwc", "conv2d_transpose",
       "conv2d_transpose_nhwc", "copysign", "cos", "cosh", "create_array", "dequantize_linear",
-      "dist", "divide", "dot", "dropout", "elementwise_pow", "elu", "embedding", "equal", "erf",
-      "exp", "expand", "expand_as", "expm1", "eye", "fake_channel_wise_dequantize_max_abs",
-      "fake_channel_wise_quantize_abs_max", "fake_channel_wise_quantize_dequantize_abs_max",
-      "fake_dequantize_max_abs", "fake_quantize_abs_max", "fake_quantize_dequantize_abs_max",
+      "dist", "divide", "dot", "drop_axes", "dropout", "elementwise_pow", "elu", "embedding",
+      "equal", "erf", "exp", "expand", "expand_as", "expm1", "eye",
+      "fake_channel_wise_dequantize_max_abs", "fake_channel_wise_quantize_abs_max",
+      "fake_channel_wise_quantize_dequantize_abs_max", "fake_dequantize_max_abs",
+      "fake_quantize_abs_max", "fake_quantize_dequantize_abs_max",
       "fake_quantize_dequantize_moving_average_abs_max", "fake_quantize_moving_average_abs_max",
       "fake_quantize_range_abs_max", "flatten", "flatten_to_matrix", "flip", "floor",
       "floor_divide", "fmax", "fmin", "frobenius_norm", "full", "full_batch_size_like",
@@ -277,14 +278,14 @@ NameList OpsOnCuda() {
       "mv", "nearest_interp", "norm", "not_equal", "numel", "offsets_to_lengths", "open_ends",
       "p_norm", "pad_rank", "pool2d", "pow", "prelu", "prior_box", "prod", "quantize_by_scale",
       "quantize_linear", "randint", "reciprocal", "relu", "relu6", "remainder", "reshape",
-      "reshape_like", "restore_axis", "restore_level", "rms_norm", "rnn", "round", "round_to_level",
-      "rrelu", "rsqrt", "scale", "scale_negatives", "selu", "sequence_mask", "sgd", "shape",
-      "shape64", "sigmoid", "sign", "silu", "sin", "sinh", "slice", "softmax", "softplus",
-      "softshrink", "softsign", "split", "split_with_num", "spread_scale", "sqrt", "square",
-      "squeeze", "stack", "stanh", "strided_slice", "subtract", "sum", "swiglu", "swish", "tan",
-      "tanh", "tanh_shrink", "thresholded_relu", "tile", "transpose", "transpose_shape",
-      "tril_indices", "triu_indices", "trunc", "trunc_divide", "unflatten", "uniform", "unsqueeze",
-      "unstack", "var", "where"};
+      "reshape_exactly", "reshape_like", "restore_axis", "restore_level", "rms_norm", "rnn",
+      "round", "round_to_level", "rrelu", "rsqrt", "scale", "scale_negatives", "selu",
+      "sequence_mask", "sgd", "shape", "shape64", "sigmoid", "sign", "silu", "sin", "sinh", "slice",
+      "softmax", "softmax_strict", "softplus", "softshrink", "softsign", "split", "split_with_num",
+      "spread_scale", "sqrt", "square", "squeeze", "stack", "stanh", "strided_slice", "subtract",
+      "sum", "swiglu", "swish", "tan", "tanh", "tanh_shrink", "thresholded_relu", "tile",
+      "transpose", "transpose_shape", "tril_indices", "triu_indices", "trunc", "trunc_divide",
+      "unflatten", "uniform", "unsqueeze", "unstack", "var", "where"};
   return kNames;
 }
 

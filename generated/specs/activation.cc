@@ -65,6 +65,20 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "celu", .bindings = kBindings2, .operands = kFrom4,
       .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "alpha", .default_value = "1.0"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = celu(x = x, alpha = alpha)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Celu", .since = 12, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace celu_tables
 
 constinit const OpSpec kCeluOp = {
@@ -75,6 +89,7 @@ constinit const OpSpec kCeluOp = {
   .attrs = celu_tables::kAttrs,
   .outputs = celu_tables::kOutputs,
   .spellings = celu_tables::kSpellings,
+  .onnx = celu_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x > 0 ? x : alpha * expm1(x / alpha)",
 };
@@ -167,6 +182,30 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom8,
       .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "ratio", .optional = true},
+  {.name = "training_mode", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+  {.name = "mask"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "ratio"},
+  {.name = "seed"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "!training_mode || elements_of(training_mode) == [0]",
+      .message = "it may run in training mode, and Skiff has only inference",
+      .unimplemented = true},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = x",
+    "mask = full_like(x, value = 1, dtype = onnx_opset() < 10 ? dtype(x) : 'bool')"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Dropout", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+};
 }  // namespace dropout_tables
 
 constinit const OpSpec kDropoutOp = {
@@ -177,6 +216,7 @@ constinit const OpSpec kDropoutOp = {
   .attrs = dropout_tables::kAttrs,
   .outputs = dropout_tables::kOutputs,
   .spellings = dropout_tables::kSpellings,
+  .onnx = dropout_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "mode == 'upscale_in_train' ? x : x * (1 - p)",
 };
@@ -237,6 +277,20 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "elu", .bindings = kBindings2, .operands = kFrom4,
       .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "alpha", .default_value = "1.0"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = elu(x = x, alpha = alpha)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Elu", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace elu_tables
 
 constinit const OpSpec kEluOp = {
@@ -247,6 +301,7 @@ constinit const OpSpec kEluOp = {
   .attrs = elu_tables::kAttrs,
   .outputs = elu_tables::kOutputs,
   .spellings = elu_tables::kSpellings,
+  .onnx = elu_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x > 0 ? x : alpha * expm1(x)",
 };
@@ -395,6 +450,53 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "gelu", .bindings = kBindings2, .operands = kFrom4,
       .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "approximate", .default_value = "'none'"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "approximate == 'none' || approximate == 'tanh'",
+      .message = "approximate must be none or tanh"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = gelu(x, approximate = approximate == 'tanh')"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "a"},
+  {.name = "b"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "approximate", .default_value = "'none'"},
+};
+constexpr CheckSpec kOnnxChecks2[] = {
+  {.that = "approximate == 'none' || approximate == 'tanh'",
+      .message = "approximate must be none or tanh"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "out = multiply(gelu(a, approximate = approximate == 'tanh'), b)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Gelu", .since = 20, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .checks = kOnnxChecks, .nodes = kOnnxNodes},
+  {.type = "GeGLU", .since = 29, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .attrs = kOnnxAttrs2, .checks = kOnnxChecks2, .nodes = kOnnxNodes2},
+};
+constexpr std::string_view kMatch[] = {
+    "multiply(multiply(x, sum), 0.5) || multiply(multiply(x, 0.5), sum) || multiply(x, multiply(sum, 0.5))",
+    "sum = add(erf(divide(x, 1.4142135) || multiply(x, 0.70710678)), 1.0)"};
+constexpr std::string_view kMatch2[] = {
+    "multiply(multiply(x, sum), 0.5) || multiply(multiply(x, 0.5), sum) || multiply(x, multiply(sum, 0.5))",
+    "sum = add(tanh(multiply(add(x, multiply(cube, 0.044715)), 0.79788456)), 1.0)",
+    "cube = pow(x, y = 3) || multiply(multiply(x, x), x)"};
+constexpr RewriteSpec kRewrites[] = {
+  {.name = "recognise_gelu", .match = kMatch, .replace = "gelu(x)"},
+  {.name = "recognise_gelu_by_tanh", .match = kMatch2, .replace = "gelu(x, approximate = true)"},
+};
 }  // namespace gelu_tables
 
 constinit const OpSpec kGeluOp = {
@@ -405,8 +507,10 @@ constinit const OpSpec kGeluOp = {
   .attrs = gelu_tables::kAttrs,
   .outputs = gelu_tables::kOutputs,
   .spellings = gelu_tables::kSpellings,
+  .onnx = gelu_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "0.5 * x * (1 + (approximate ? tanh(0.7978845608028654 * (x + 0.044715 * x * x * x)) : erf(x * 0.7071067811865476)))",
+  .rewrites = gelu_tables::kRewrites,
 };
 
 namespace hardshrink_tables {
@@ -542,6 +646,21 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "hardsigmoid", .bindings = kBindings2, .operands = kFrom5,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "alpha", .default_value = "0.2"},
+  {.name = "beta", .default_value = "0.5"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = hardsigmoid(x, slope = alpha, offset = beta)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "HardSigmoid", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 }  // namespace hardsigmoid_tables
 
 constinit const OpSpec kHardsigmoidOp = {
@@ -552,6 +671,7 @@ constinit const OpSpec kHardsigmoidOp = {
   .attrs = hardsigmoid_tables::kAttrs,
   .outputs = hardsigmoid_tables::kOutputs,
   .spellings = hardsigmoid_tables::kSpellings,
+  .onnx = hardsigmoid_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "clamp(x * slope + offset, 0, 1)",
 };
@@ -610,6 +730,27 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "hardswish", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = hardswish(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "HardSwish", .since = 14, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
+constexpr std::string_view kMatch[] = {
+    "divide(multiply(x, ramp), 6.0) || multiply(x, divide(ramp, 6.0)) || multiply(multiply(x, ramp), 0.16666667)",
+    "ramp = clip(add(x, 3.0), min = 0, max = 6)"};
+constexpr std::string_view kMatch2[] = {
+    "multiply(x, hardsigmoid(x, slope = slope, offset = 0.5))"};
+constexpr RewriteSpec kRewrites[] = {
+  {.name = "recognise_hardswish", .match = kMatch, .replace = "hardswish(x)"},
+  {.name = "recognise_gated_hardsigmoid", .match = kMatch2,
+      .when = "slope > 0.166666 && slope < 0.1666671", .replace = "hardswish(x)"},
+};
 }  // namespace hardswish_tables
 
 constinit const OpSpec kHardswishOp = {
@@ -619,8 +760,10 @@ constinit const OpSpec kHardswishOp = {
   .inputs = hardswish_tables::kInputs,
   .outputs = hardswish_tables::kOutputs,
   .spellings = hardswish_tables::kSpellings,
+  .onnx = hardswish_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x * clamp(x + 3, 0, 6) * 0.16666666666666666",
+  .rewrites = hardswish_tables::kRewrites,
 };
 
 namespace hardtanh_tables {
@@ -756,6 +899,20 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "leaky_relu", .bindings = kBindings2, .operands = kFrom4,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "alpha", .default_value = "0.01"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = leaky_relu(x, negative_slope = alpha)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "LeakyRelu", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 }  // namespace leaky_relu_tables
 
 constinit const OpSpec kLeakyReluOp = {
@@ -766,6 +923,7 @@ constinit const OpSpec kLeakyReluOp = {
   .attrs = leaky_relu_tables::kAttrs,
   .outputs = leaky_relu_tables::kOutputs,
   .spellings = leaky_relu_tables::kSpellings,
+  .onnx = leaky_relu_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x < 0 ? x * negative_slope : x",
 };
@@ -825,6 +983,26 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "log_softmax", .bindings = kBindings2, .operands = kFrom4,
       .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "axis = axis != none ? axis : onnx_opset() < 13 ? 1 : -1",
+    "merges = onnx_opset() < 13 && axis != -1 && !(has_rank(x) && axis == rank(x) - 1)",
+    "y = merges ? flatten(x, start_axis = axis) : x", "axis = merges ? -1 : axis",
+    "y = subtract(y, max(y, axis = [axis], keepdim = true))",
+    "y = subtract(y, log(sum(exp(y), axis = [axis], keepdim = true)))",
+    "out = merges ? reshape_like(y, x) : y"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "LogSoftmax", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kNodes[] = {
     "shifted = clip(subtract(x, max(x, axis = [axis], keepdim = true)), min = -64, max = 0)",
     "out = subtract(shifted, log(sum(exp(shifted), axis = [axis], keepdim = true)))"};
@@ -841,6 +1019,7 @@ constinit const OpSpec kLogSoftmaxOp = {
   .attrs = log_softmax_tables::kAttrs,
   .outputs = log_softmax_tables::kOutputs,
   .spellings = log_softmax_tables::kSpellings,
+  .onnx = log_softmax_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = log_softmax_tables::kNodes,
   .gradient = log_softmax_tables::kGradient,
@@ -1048,6 +1227,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "mish", .bindings = kBindings2, .operands = kFrom4,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = mish(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Mish", .since = 18, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace mish_tables
 
 constinit const OpSpec kMishOp = {
@@ -1058,6 +1248,7 @@ constinit const OpSpec kMishOp = {
   .attrs = mish_tables::kAttrs,
   .outputs = mish_tables::kOutputs,
   .spellings = mish_tables::kSpellings,
+  .onnx = mish_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x * tanh(x > threshold ? x : log1p(exp(x)))",
 };
@@ -1202,6 +1393,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "relu", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = relu(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Relu", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace relu_tables
 
 constinit const OpSpec kReluOp = {
@@ -1211,6 +1412,7 @@ constinit const OpSpec kReluOp = {
   .inputs = relu_tables::kInputs,
   .outputs = relu_tables::kOutputs,
   .spellings = relu_tables::kSpellings,
+  .onnx = relu_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "max(0, x)",
 };
@@ -1348,6 +1550,18 @@ constexpr OperandSpec kInputs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "slope"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = scale_negatives(x = x, slope = slope)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "PRelu", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace scale_negatives_tables
 
 constinit const OpSpec kScaleNegativesOp = {
@@ -1356,6 +1570,7 @@ constinit const OpSpec kScaleNegativesOp = {
   .summary = "The formula behind `prelu`.",
   .inputs = scale_negatives_tables::kInputs,
   .outputs = scale_negatives_tables::kOutputs,
+  .onnx = scale_negatives_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x > 0 ? x : x * slope",
   .internal = true,
@@ -1423,6 +1638,21 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "selu", .bindings = kBindings2, .operands = kFrom5,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "alpha"},
+  {.name = "gamma"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = selu(x, scale = gamma, alpha = alpha)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Selu", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace selu_tables
 
 constinit const OpSpec kSeluOp = {
@@ -1433,6 +1663,7 @@ constinit const OpSpec kSeluOp = {
   .attrs = selu_tables::kAttrs,
   .outputs = selu_tables::kOutputs,
   .spellings = selu_tables::kSpellings,
+  .onnx = selu_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "scale * (x > 0 ? x : alpha * expm1(x))",
 };
@@ -1482,6 +1713,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "sigmoid", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = sigmoid(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Sigmoid", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace sigmoid_tables
 
 constinit const OpSpec kSigmoidOp = {
@@ -1491,6 +1733,7 @@ constinit const OpSpec kSigmoidOp = {
   .inputs = sigmoid_tables::kInputs,
   .outputs = sigmoid_tables::kOutputs,
   .spellings = sigmoid_tables::kSpellings,
+  .onnx = sigmoid_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "sigmoid(x)",
 };
@@ -1540,6 +1783,25 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "silu", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "alpha", .default_value = "1.0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = alpha == 1 ? silu(x) : multiply(x, sigmoid(multiply(x, alpha)))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Swish", .since = 24, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
+constexpr std::string_view kMatch[] = {"multiply(x, sigmoid(x))"};
+constexpr RewriteSpec kRewrites[] = {
+  {.name = "recognise_silu", .match = kMatch, .replace = "silu(x)"},
+};
 }  // namespace silu_tables
 
 constinit const OpSpec kSiluOp = {
@@ -1549,8 +1811,10 @@ constinit const OpSpec kSiluOp = {
   .inputs = silu_tables::kInputs,
   .outputs = silu_tables::kOutputs,
   .spellings = silu_tables::kSpellings,
+  .onnx = silu_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x * sigmoid(x)",
+  .rewrites = silu_tables::kRewrites,
 };
 
 namespace softmax_tables {
@@ -1611,6 +1875,24 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "softmax", .bindings = kBindings2, .operands = kFrom4,
       .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "axis = axis != none ? axis : onnx_opset() < 13 ? 1 : -1",
+    "merges = onnx_opset() < 13 && axis != -1 && !(has_rank(x) && axis == rank(x) - 1)",
+    "y = merges ? flatten(x, start_axis = axis) : x", "axis = merges ? -1 : axis",
+    "y = softmax_strict(y, axis = axis)", "out = merges ? reshape_like(y, x) : y"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Softmax", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kGradient[] = {
     "total = sum(multiply(out_grad, out), axis = [axis], keepdim = true)",
     "x_grad = multiply(out, subtract(out_grad, total))"};
@@ -1629,10 +1911,47 @@ constinit const OpSpec kSoftmaxOp = {
   .attrs = softmax_tables::kAttrs,
   .outputs = softmax_tables::kOutputs,
   .spellings = softmax_tables::kSpellings,
+  .onnx = softmax_tables::kOnnx,
   .body = Body::kKernel,
   .gradient = softmax_tables::kGradient,
   .in_place = 0,
   .infer_shapes = softmax_tables::Infer,
+};
+
+namespace softmax_strict_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .kind = AttrKind::kInt, .default_value = "-1"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .shape = "same_with_axis(x, axis)",
+      .rank_rule = "rank(x)"},
+};
+constexpr std::string_view kNodes[] = {
+    "powers = exp(subtract(x, max(x, axis = [axis], keepdim = true)))",
+    "out = divide(powers, sum(powers, axis = [axis], keepdim = true))"};
+constexpr std::string_view kStandIn[] = {"out = softmax(x, axis = axis)"};
+absl::Status Infer(const OpCall& call) {
+  const auto args = SoftmaxStrictArgs::From(call);
+  return SetShape(args.out, shapes::SameWithAxis(args.x, args.axis));
+}
+}  // namespace softmax_strict_tables
+
+constinit const OpSpec kSoftmaxStrictOp = {
+  .name = "softmax_strict",
+  .family = "activation",
+  .summary = "As `softmax`, but with no least probability, and any NaN makes its whole line NaN.",
+  .inputs = softmax_strict_tables::kInputs,
+  .attrs = softmax_strict_tables::kAttrs,
+  .outputs = softmax_strict_tables::kOutputs,
+  .body = Body::kKernel,
+  .nodes = softmax_strict_tables::kNodes,
+  .stand_in = softmax_strict_tables::kStandIn,
+  .in_place = 0,
+  .internal = true,
+  .infer_shapes = softmax_strict_tables::Infer,
 };
 
 namespace softplus_tables {
@@ -1698,6 +2017,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "softplus", .bindings = kBindings2, .operands = kFrom5,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = softplus(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Softplus", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace softplus_tables
 
 constinit const OpSpec kSoftplusOp = {
@@ -1708,6 +2038,7 @@ constinit const OpSpec kSoftplusOp = {
   .attrs = softplus_tables::kAttrs,
   .outputs = softplus_tables::kOutputs,
   .spellings = softplus_tables::kSpellings,
+  .onnx = softplus_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "beta * x > threshold ? x : log1p(exp(beta * x)) / beta",
 };
@@ -1768,6 +2099,23 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "softshrink", .bindings = kBindings2, .operands = kFrom4,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "bias", .default_value = "0.0"},
+  {.name = "lambd", .default_value = "0.5"},
+};
+constexpr std::string_view kOnnxNodes[] = {"real = is_float(x) ? x : cast(x, dtype = 'float64')",
+    "above = where(greater_than(real, lambd), subtract(real, bias), 0)",
+    "out = cast(where(less_than(real, -lambd), add(real, bias), above), dtype = dtype(x))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Shrink", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 }  // namespace softshrink_tables
 
 constinit const OpSpec kSoftshrinkOp = {
@@ -1778,6 +2126,7 @@ constinit const OpSpec kSoftshrinkOp = {
   .attrs = softshrink_tables::kAttrs,
   .outputs = softshrink_tables::kOutputs,
   .spellings = softshrink_tables::kSpellings,
+  .onnx = softshrink_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x - clamp(x, -threshold, threshold) + 0 * x",
 };
@@ -1827,6 +2176,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "softsign", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = softsign(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Softsign", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace softsign_tables
 
 constinit const OpSpec kSoftsignOp = {
@@ -1836,6 +2196,7 @@ constinit const OpSpec kSoftsignOp = {
   .inputs = softsign_tables::kInputs,
   .outputs = softsign_tables::kOutputs,
   .spellings = softsign_tables::kSpellings,
+  .onnx = softsign_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x / (1 + abs(x))",
 };
@@ -1951,6 +2312,22 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "swiglu", .bindings = kBindings, .operands = kOperands,
       .results = kFrom3, .known_names = kOperands, .writing = kWriting},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "a"},
+  {.name = "b"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "alpha", .default_value = "1.0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = multiply(alpha == 1 ? silu(a) : multiply(a, sigmoid(multiply(a, alpha))), b)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "SwiGLU", .since = 28, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kNodes[] = {
     "parts = y ? [x, y] : split_with_num(x, num = 2, axis = -1)",
     "out = multiply(silu(parts[0]), parts[1])"};
@@ -1963,6 +2340,7 @@ constinit const OpSpec kSwigluOp = {
   .inputs = swiglu_tables::kInputs,
   .outputs = swiglu_tables::kOutputs,
   .spellings = swiglu_tables::kSpellings,
+  .onnx = swiglu_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = swiglu_tables::kNodes,
 };
@@ -2075,6 +2453,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "tanh", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = tanh(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Tanh", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace tanh_tables
 
 constinit const OpSpec kTanhOp = {
@@ -2084,6 +2472,7 @@ constinit const OpSpec kTanhOp = {
   .inputs = tanh_tables::kInputs,
   .outputs = tanh_tables::kOutputs,
   .spellings = tanh_tables::kSpellings,
+  .onnx = tanh_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "tanh(x)",
 };
@@ -2207,6 +2596,20 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "thresholded_relu", .bindings = kBindings2, .operands = kFrom5,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "alpha", .default_value = "1.0"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = where(greater_than(x, alpha), x, 0)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "ThresholdedRelu", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kStandIn[] = {
     "out = where(greater_than(x, full_like(x, value = threshold)), x, scale(x, scale = 0, bias = value))"};
 }  // namespace thresholded_relu_tables
@@ -2219,6 +2622,7 @@ constinit const OpSpec kThresholdedReluOp = {
   .attrs = thresholded_relu_tables::kAttrs,
   .outputs = thresholded_relu_tables::kOutputs,
   .spellings = thresholded_relu_tables::kSpellings,
+  .onnx = thresholded_relu_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x > threshold ? x : 0 * x + value",
   .stand_in = thresholded_relu_tables::kStandIn,

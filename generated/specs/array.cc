@@ -52,6 +52,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "array_length", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "array"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = reshape(array_length(array), shape = [])"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "SequenceLength", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 constexpr std::string_view kNodes[] = {
     "out = slice(shape64(array), axes = [0], starts = [2], ends = [3])"};
 }  // namespace array_length_tables
@@ -63,6 +74,7 @@ constinit const OpSpec kArrayLengthOp = {
   .inputs = array_length_tables::kInputs,
   .outputs = array_length_tables::kOutputs,
   .spellings = array_length_tables::kSpellings,
+  .onnx = array_length_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = array_length_tables::kNodes,
   .uses_arrays = true,
@@ -206,6 +218,18 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "slice_array_dense", .bindings = kBindings4,
       .operands = kOperands, .results = kFrom8, .known_names = kOperands},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "array"},
+  {.name = "i"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = array_read(array = array, i = i)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "SequenceAt", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 constexpr std::string_view kStandIn[] = {
     "out = array_read(array, i = scale(array_length(array), bias = i))"};
 absl::Status Infer(const OpCall& call) {
@@ -222,6 +246,7 @@ constinit const OpSpec kArrayReadOp = {
   .attrs = array_read_tables::kAttrs,
   .outputs = array_read_tables::kOutputs,
   .spellings = array_read_tables::kSpellings,
+  .onnx = array_read_tables::kOnnx,
   .body = Body::kKernel,
   .stand_in = array_read_tables::kStandIn,
   .data_dependent_shape = true,
@@ -297,6 +322,22 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "array_to_tensor", .bindings = kBindings2, .operands = kFrom6,
       .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "array"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis"},
+  {.name = "new_axis", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = array_to_tensor(array, axis = axis, use_stack = new_axis)[0]"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "ConcatFromSequence", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = ArrayToTensorArgs::From(call);
   return ArrayToTensorShape(args);
@@ -311,6 +352,7 @@ constinit const OpSpec kArrayToTensorOp = {
   .attrs = array_to_tensor_tables::kAttrs,
   .outputs = array_to_tensor_tables::kOutputs,
   .spellings = array_to_tensor_tables::kSpellings,
+  .onnx = array_to_tensor_tables::kOnnx,
   .body = Body::kKernel,
   .data_dependent_shape = true,
   .uses_arrays = true,
@@ -441,6 +483,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "create_array", .bindings = kBindings2, .results = kFrom3,
       .known_names = kFrom, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "dtype", .default_value = "1"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = create_array(dtype = onnx_dtype(dtype))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "SequenceEmpty", .since = 11, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = CreateArrayArgs::From(call);
   return CreateArrayShape(args);
@@ -454,6 +507,7 @@ constinit const OpSpec kCreateArrayOp = {
   .attrs = create_array_tables::kAttrs,
   .outputs = create_array_tables::kOutputs,
   .spellings = create_array_tables::kSpellings,
+  .onnx = create_array_tables::kOnnx,
   .body = Body::kKernel,
   .data_dependent_shape = true,
   .uses_arrays = true,
@@ -550,6 +604,166 @@ constinit const OpSpec kSliceArrayOp = {
   .uses_arrays = true,
   .internal = true,
   .infer_shapes = slice_array_tables::Infer,
+};
+
+namespace splice_array_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "array", .dtypes = DataTypeSet::All(), .type_var = 0},
+  {.name = "x", .doc = "The new members.", .dtypes = DataTypeSet::All(), .type_var = 0,
+      .list = true, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "i", .doc = "Where. A negative index counts from the end.", .kind = AttrKind::kInt,
+      .tensor = true},
+  {.name = "removed", .kind = AttrKind::kInt, .default_value = "0", .min = 0.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
+};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x", .list = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = splice_array(create_array(dtype = dtype(x)), x, i = 0)"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "array"},
+  {.name = "x"},
+  {.name = "i", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "out = splice_array(array, x, i = i || array_length(array))"};
+constexpr OnnxOperandSpec kOnnxInputs3[] = {
+  {.name = "array"},
+  {.name = "i", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs3[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes3[] = {"out = splice_array(array, i = i || -1, removed = 1)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "SequenceConstruct", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+  {.type = "SequenceInsert", .since = 11, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .nodes = kOnnxNodes2},
+  {.type = "SequenceErase", .since = 11, .inputs = kOnnxInputs3, .outputs = kOnnxOutputs3,
+      .nodes = kOnnxNodes3},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = SpliceArrayArgs::From(call);
+  return SpliceArrayShape(args);
+}
+}  // namespace splice_array_tables
+
+constinit const OpSpec kSpliceArrayOp = {
+  .name = "splice_array",
+  .family = "array",
+  .summary = "Removes some members of a tensor array, and puts others in their place.",
+  .inputs = splice_array_tables::kInputs,
+  .attrs = splice_array_tables::kAttrs,
+  .outputs = splice_array_tables::kOutputs,
+  .onnx = splice_array_tables::kOnnx,
+  .body = Body::kKernel,
+  .data_dependent_shape = true,
+  .uses_arrays = true,
+  .internal = true,
+  .infer_shapes = splice_array_tables::Infer,
+};
+
+namespace split_to_array_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
+  {.name = "split",
+      .doc = "The size of each part, or one number for all but the last. By default it is one.",
+      .dtypes = {kInt32, kInt64}, .type_var = 1, .optional = true, .use = Use::kHostValues},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .kind = AttrKind::kInt, .default_value = "0"},
+  {.name = "keepdims", .doc = "Only without `split`.", .kind = AttrKind::kBool,
+      .default_value = "true"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
+};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "split", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis", .default_value = "0"},
+  {.name = "keepdims", .default_value = "1"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = split_to_array(x = x, split = split, axis = axis, keepdims = keepdims)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "SplitToSequence", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = SplitToArrayArgs::From(call);
+  return SplitToArrayShape(args);
+}
+}  // namespace split_to_array_tables
+
+constinit const OpSpec kSplitToArrayOp = {
+  .name = "split_to_array",
+  .family = "array",
+  .summary = "Cuts a tensor along an axis into the members of a tensor array.",
+  .inputs = split_to_array_tables::kInputs,
+  .attrs = split_to_array_tables::kAttrs,
+  .outputs = split_to_array_tables::kOutputs,
+  .onnx = split_to_array_tables::kOnnx,
+  .body = Body::kKernel,
+  .data_dependent_shape = true,
+  .uses_arrays = true,
+  .internal = true,
+  .infer_shapes = split_to_array_tables::Infer,
+};
+
+namespace stack_array_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "array", .dtypes = DataTypeSet::All(), .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .kind = AttrKind::kInt, .default_value = "0"},
+  {.name = "empty", .doc = "A member's shape, if there is none.", .kind = AttrKind::kInts,
+      .default_value = "[]", .min = 0.0},
+  {.name = "member_rank", .doc = "-1 if unknown.", .kind = AttrKind::kInt, .default_value = "-1",
+      .min = -1.0, .max = 8.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0,
+      .rank_rule = "member_rank < 0 ? none : member_rank + 1"},
+};
+constexpr std::string_view kStandIn[] = {
+    "out = array_to_tensor(array, axis = axis, use_stack = true)[0]"};
+absl::Status Infer(const OpCall& call) {
+  const auto args = StackArrayArgs::From(call);
+  return StackArrayShape(args);
+}
+}  // namespace stack_array_tables
+
+constinit const OpSpec kStackArrayOp = {
+  .name = "stack_array",
+  .family = "array",
+  .summary = "Stacks the members of a tensor array, of which there may be none.",
+  .inputs = stack_array_tables::kInputs,
+  .attrs = stack_array_tables::kAttrs,
+  .outputs = stack_array_tables::kOutputs,
+  .body = Body::kKernel,
+  .stand_in = stack_array_tables::kStandIn,
+  .data_dependent_shape = true,
+  .uses_arrays = true,
+  .internal = true,
+  .infer_shapes = stack_array_tables::Infer,
 };
 
 }  // namespace skiff

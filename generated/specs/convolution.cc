@@ -223,6 +223,28 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs4, .operands = kOperands, .results = kFrom12,
       .known_names = kKnownNames2, .writing = kWriting4},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "filter"},
+  {.name = "bias", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "auto_pad"},
+  {.name = "pads"},
+  {.name = "strides"},
+  {.name = "dilations"},
+  {.name = "group"},
+  {.name = "kernel_shape"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = convolve(x, filter, bias, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Conv", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .nodes = kOnnxNodes},
+};
 constexpr std::string_view kNodes[] = {
     "image = data_format == 'NHWC' ? x : transpose(x, perm = [0, 2, 3, 1])",
     "result = conv2d_nhwc(image, filter, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups)",
@@ -243,6 +265,7 @@ constinit const OpSpec kConv2dOp = {
   .attrs = conv2d_tables::kAttrs,
   .outputs = conv2d_tables::kOutputs,
   .spellings = conv2d_tables::kSpellings,
+  .onnx = conv2d_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = conv2d_tables::kNodes,
   .gradient = conv2d_tables::kGradient,
@@ -496,6 +519,30 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs4, .operands = kOperands, .results = kFrom14,
       .known_names = kKnownNames2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "filter"},
+  {.name = "bias", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "auto_pad"},
+  {.name = "pads"},
+  {.name = "strides"},
+  {.name = "dilations"},
+  {.name = "group"},
+  {.name = "kernel_shape"},
+  {.name = "output_padding"},
+  {.name = "output_shape"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = convolve_transposed(x, filter, bias, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group, output_padding = output_padding, output_shape = output_shape)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "ConvTranspose", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kNodes[] = {
     "image = data_format == 'NHWC' ? x : transpose(x, perm = [0, 2, 3, 1])",
     "result = conv2d_transpose_nhwc(image, filter, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, output_padding = output_padding, output_size = output_size)",
@@ -516,6 +563,7 @@ constinit const OpSpec kConv2dTransposeOp = {
   .attrs = conv2d_transpose_tables::kAttrs,
   .outputs = conv2d_transpose_tables::kOutputs,
   .spellings = conv2d_transpose_tables::kSpellings,
+  .onnx = conv2d_transpose_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = conv2d_transpose_tables::kNodes,
   .gradient = conv2d_transpose_tables::kGradient,
@@ -886,6 +934,122 @@ constinit const OpSpec kConv3dTransposeOp = {
   .nodes = conv3d_transpose_tables::kNodes,
 };
 
+namespace convolve_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "filter", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "auto_pad", .kind = AttrKind::kString, .default_value = "'NOTSET'"},
+  {.name = "pads", .doc = "Before each axis, and then after each.", .kind = AttrKind::kInts,
+      .default_value = "[]"},
+  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
+      .max = 16777216.0},
+  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
+      .max = 16777216.0},
+  {.name = "group", .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr CheckSpec kChecks[] = {
+  {
+      .that = "auto_pad == 'NOTSET' || auto_pad == 'VALID' || auto_pad == 'SAME_UPPER' || auto_pad == 'SAME_LOWER' || !auto_pad",
+      .message = "auto_pad must be NOTSET, VALID, SAME_UPPER or SAME_LOWER"},
+  {.that = "(has_rank(filter) ? rank(filter) : rank(x)) <= 5",
+      .message = "a convolution can run over three axes at most", .unimplemented = true},
+};
+constexpr std::string_view kNodes[] = {"axes = (has_rank(filter) ? rank(filter) : rank(x)) - 2",
+    "strides = strides || [1] * axes", "dilations = dilations || [1] * axes",
+    "is_same = auto_pad == 'SAME_UPPER' || auto_pad == 'SAME_LOWER'",
+    "size = slice(shape64(x), axes = [0], starts = [2], ends = [5])",
+    "reach = multiply(subtract(slice(shape64(filter), axes = [0], starts = [2], ends = [5]), 1), dilations)",
+    "pads = pads && !is_same && auto_pad != 'VALID' ? pads : [0] * (2 * axes)",
+    "paddings = axes == 1 ? [0, 0] + pads : pads[axes == 2 ? [0, 2, 1, 3] : [0, 3, 1, 4, 2, 5]]",
+    "algorithm = auto_pad == 'SAME_UPPER' && dilations == [1] * axes ? 'SAME' : 'EXPLICIT'",
+    "totals = relu(subtract(reach, remainder(subtract(size, 1), strides)))",
+    "x = is_same && algorithm != 'SAME' ? pad_by_halves(x, totals, odd_one_last = auto_pad == 'SAME_UPPER') : x",
+    "ones = axes == 1 ? [1] : []",
+    "y = axes == 3 ? conv3d(x, filter, strides = strides, paddings = paddings, padding_algorithm = algorithm, dilations = dilations, groups = group) : conv2d(ones ? unsqueeze(x, axis = [2]) : x, ones ? unsqueeze(filter, axis = [2]) : filter, strides = ones + strides, paddings = paddings, padding_algorithm = algorithm, dilations = ones + dilations, groups = group)",
+    "y = bias ? add(y, align_to_axis(bias, y, axis = 1)) : y",
+    "out = ones ? drop_axes(y, axes = [2]) : y"};
+}  // namespace convolve_tables
+
+constinit const OpSpec kConvolveOp = {
+  .name = "convolve",
+  .family = "convolution",
+  .summary = "Convolves over one, two or three axes, with the conventions of ONNX.",
+  .inputs = convolve_tables::kInputs,
+  .attrs = convolve_tables::kAttrs,
+  .outputs = convolve_tables::kOutputs,
+  .checks = convolve_tables::kChecks,
+  .body = Body::kComposite,
+  .nodes = convolve_tables::kNodes,
+  .internal = true,
+};
+
+namespace convolve_transposed_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "filter", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "auto_pad", .kind = AttrKind::kString, .default_value = "'NOTSET'"},
+  {.name = "pads", .doc = "Before each axis, and then after each.", .kind = AttrKind::kInts,
+      .default_value = "[]"},
+  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
+      .max = 16777216.0},
+  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
+      .max = 16777216.0},
+  {.name = "group", .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
+  {.name = "output_padding", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0,
+      .max = 16777216.0},
+  {.name = "output_shape", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr CheckSpec kChecks[] = {
+  {
+      .that = "auto_pad == 'NOTSET' || auto_pad == 'VALID' || auto_pad == 'SAME_UPPER' || auto_pad == 'SAME_LOWER' || !auto_pad",
+      .message = "auto_pad must be NOTSET, VALID, SAME_UPPER or SAME_LOWER"},
+  {.that = "(has_rank(filter) ? rank(filter) : rank(x)) <= 5",
+      .message = "a convolution can run over three axes at most", .unimplemented = true},
+};
+constexpr std::string_view kNodes[] = {"axes = (has_rank(filter) ? rank(filter) : rank(x)) - 2",
+    "strides = strides || [1] * axes", "dilations = dilations || [1] * axes",
+    "is_same = auto_pad == 'SAME_UPPER' || auto_pad == 'SAME_LOWER'",
+    "size = slice(shape64(x), axes = [0], starts = [2], ends = [5])",
+    "reach = multiply(subtract(slice(shape64(filter), axes = [0], starts = [2], ends = [5]), 1), dilations)",
+    "is_sized = is_same || output_shape",
+    "pads = pads && !is_sized && auto_pad != 'VALID' ? pads : [0] * (2 * axes)",
+    "paddings = axes == 1 ? [0, 0] + pads : pads[axes == 2 ? [0, 2, 1, 3] : [0, 3, 1, 4, 2, 5]]",
+    "extra = output_padding || [0] * axes", "ones = axes == 1 ? [1] : []",
+    "y = axes == 3 ? conv3d_transpose(x, filter, strides = strides, paddings = paddings, dilations = dilations, groups = group, output_padding = extra) : conv2d_transpose(ones ? unsqueeze(x, axis = [2]) : x, ones ? unsqueeze(filter, axis = [2]) : filter, strides = ones + strides, paddings = paddings, dilations = ones + dilations, groups = group, output_padding = [0] * len(ones) + extra)",
+    "whole = add(add(multiply(subtract(size, 1), strides), reach), add(extra, 1))",
+    "totals = subtract(output_shape ? output_shape[integers(-axes, 0)] : multiply(size, strides), whole)",
+    "y = is_sized ? pad_by_halves(y, pad(minimum(totals, 0), paddings = [len(ones), 0]), odd_one_last = auto_pad == 'SAME_UPPER') : y",
+    "after = pad(unsqueeze(relu(totals), axis = [1]), paddings = [2 + len(ones), 0, 1, 0])",
+    "y = is_sized ? pad(y, paddings = after) : y",
+    "y = bias ? add(y, align_to_axis(bias, y, axis = 1)) : y",
+    "out = ones ? drop_axes(y, axes = [2]) : y"};
+}  // namespace convolve_transposed_tables
+
+constinit const OpSpec kConvolveTransposedOp = {
+  .name = "convolve_transposed",
+  .family = "convolution",
+  .summary = "The transpose of `convolve`, with the conventions of ONNX.",
+  .inputs = convolve_transposed_tables::kInputs,
+  .attrs = convolve_transposed_tables::kAttrs,
+  .outputs = convolve_transposed_tables::kOutputs,
+  .checks = convolve_transposed_tables::kChecks,
+  .body = Body::kComposite,
+  .nodes = convolve_transposed_tables::kNodes,
+  .internal = true,
+};
+
 namespace deformable_columns_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
@@ -1082,6 +1246,36 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom14,
       .known_names = kKnownNames2, .writing = kWriting3},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "filter"},
+  {.name = "offset"},
+  {.name = "bias", .optional = true},
+  {.name = "mask", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "pads", .default_value = "[0, 0, 0, 0]"},
+  {.name = "strides"},
+  {.name = "dilations"},
+  {.name = "group"},
+  {.name = "offset_group"},
+  {.name = "kernel_shape"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "len(pads) == 4 && pads[[0, 1]] == pads[[2, 3]]",
+      .message = "it must run over two axes, with equal pads at both ends of each",
+      .unimplemented = true},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "y = deformable_conv(x, offset, filter, mask, strides = strides, paddings = pads[[0, 1]], dilations = dilations, deformable_groups = offset_group, groups = group)",
+    "out = bias ? add(y, align_to_axis(bias, y, axis = 1)) : y"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "DeformConv", .since = 19, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kNodes[] = {
     "columns = deformable_columns(transpose(x, perm = [0, 2, 3, 1]), offset, filter, mask, strides = strides, paddings = paddings, dilations = dilations, deformable_groups = deformable_groups)",
     "pointwise = unsqueeze(flatten(filter, start_axis = 1), axis = [2, 3])",
@@ -1096,6 +1290,7 @@ constinit const OpSpec kDeformableConvOp = {
   .attrs = deformable_conv_tables::kAttrs,
   .outputs = deformable_conv_tables::kOutputs,
   .spellings = deformable_conv_tables::kSpellings,
+  .onnx = deformable_conv_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = deformable_conv_tables::kNodes,
 };
@@ -1188,6 +1383,30 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "fold", .bindings = kBindings2, .operands = kFrom8,
       .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "image_shape"},
+  {.name = "block_shape"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "pads"},
+  {.name = "strides"},
+  {.name = "dilations"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "size_of(image_shape) == 2 && is_constant([image_shape, block_shape])",
+      .message = "the image must have two axes, and its shape and the block's must be constants",
+      .unimplemented = true},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = fold(x, output_sizes = elements_of(image_shape), kernel_sizes = elements_of(block_shape), strides = strides, paddings = pads, dilations = dilations)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Col2Im", .since = 18, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = FoldArgs::From(call);
   return FoldShape(args);
@@ -1202,8 +1421,38 @@ constinit const OpSpec kFoldOp = {
   .attrs = fold_tables::kAttrs,
   .outputs = fold_tables::kOutputs,
   .spellings = fold_tables::kSpellings,
+  .onnx = fold_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = fold_tables::Infer,
+};
+
+namespace pad_by_halves_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
+  {.name = "totals", .doc = "A negative one crops.", .dtypes = {kInt64}, .rank = 1},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "odd_one_last", .doc = "Whether the end takes the larger half.",
+      .kind = AttrKind::kBool},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
+};
+constexpr std::string_view kNodes[] = {"all = pad(totals, paddings = [2, 0])",
+    "smaller = divide(all, 2)", "larger = subtract(all, smaller)",
+    "out = pad(x, paddings = stack(odd_one_last ? [smaller, larger] : [larger, smaller], axis = 1))"};
+}  // namespace pad_by_halves_tables
+
+constinit const OpSpec kPadByHalvesOp = {
+  .name = "pad_by_halves",
+  .family = "convolution",
+  .summary = "Pads each axis after the first two, by half of a total at either end.",
+  .inputs = pad_by_halves_tables::kInputs,
+  .attrs = pad_by_halves_tables::kAttrs,
+  .outputs = pad_by_halves_tables::kOutputs,
+  .body = Body::kComposite,
+  .nodes = pad_by_halves_tables::kNodes,
+  .internal = true,
 };
 
 namespace stack_depth_taps_tables {

@@ -79,6 +79,23 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "arange", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "start"},
+  {.name = "limit"},
+  {.name = "delta"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "stash_type"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = arange(start = start, end = limit, step = delta, dtype = dtype(start))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Range", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = ArangeArgs::From(call);
   return ArangeShape(args);
@@ -92,6 +109,7 @@ constinit const OpSpec kArangeOp = {
   .attrs = arange_tables::kAttrs,
   .outputs = arange_tables::kOutputs,
   .spellings = arange_tables::kSpellings,
+  .onnx = arange_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = arange_tables::Infer,
 };
@@ -172,6 +190,22 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "assign_value_", .bindings = kBindings3, .operands = kFrom6,
       .results = kFrom6, .known_names = kKnownNames3},
 };
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "value"},
+  {.name = "value_float"},
+  {.name = "value_floats"},
+  {.name = "value_int"},
+  {.name = "value_ints"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = value != none ? value : value_float != none ? full(shape = [], value = value_float) : value_int != none ? full(shape = [], value = value_int, dtype = 'int64') : value_ints != none ? full_int_array(value = value_ints) : assign_value(shape = [len(value_floats)], values = value_floats)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Constant", .since = 1, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .nodes = kOnnxNodes},
+};
 constexpr std::string_view kStandIn[] = {
     "out = cast(assign_value(shape = shape, values = values), dtype = dtype)"};
 absl::Status Infer(const OpCall& call) {
@@ -187,6 +221,7 @@ constinit const OpSpec kAssignValueOp = {
   .attrs = assign_value_tables::kAttrs,
   .outputs = assign_value_tables::kOutputs,
   .spellings = assign_value_tables::kSpellings,
+  .onnx = assign_value_tables::kOnnx,
   .body = Body::kKernel,
   .stand_in = assign_value_tables::kStandIn,
   .infer_shapes = assign_value_tables::Infer,
@@ -236,6 +271,22 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "bernoulli", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "dtype"},
+  {.name = "seed"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = cast(bernoulli(x), dtype = onnx_dtype(dtype) || dtype(x))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Bernoulli", .since = 15, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kNodes[] = {
     "draws = reshape_like(uniform(shape = shape64(x), min = 0, max = 1, dtype = dtype(x)), x)",
     "out = cast(less_than(draws, x), dtype = dtype(x))"};
@@ -248,6 +299,7 @@ constinit const OpSpec kBernoulliOp = {
   .inputs = bernoulli_tables::kInputs,
   .outputs = bernoulli_tables::kOutputs,
   .spellings = bernoulli_tables::kSpellings,
+  .onnx = bernoulli_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = bernoulli_tables::kNodes,
 };
@@ -312,6 +364,24 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "eye", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom5, .known_names = kKnownNames, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "dtype"},
+  {.name = "k", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {"rows, columns = unstack(shape64(x), num = 2)",
+    "diagonal = arange(start = k, end = add(rows, k))",
+    "ones = equal(unsqueeze(diagonal, axis = [1]), arange(start = 0, end = columns))",
+    "out = cast(ones, dtype = onnx_dtype(dtype) || dtype(x))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "EyeLike", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = EyeArgs::From(call);
   return EyeShape(args);
@@ -325,6 +395,7 @@ constinit const OpSpec kEyeOp = {
   .attrs = eye_tables::kAttrs,
   .outputs = eye_tables::kOutputs,
   .spellings = eye_tables::kSpellings,
+  .onnx = eye_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = eye_tables::Infer,
 };
@@ -435,6 +506,31 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "full_with_tensor", .bindings = kBindings5,
       .operands = kOperands2, .results = kFrom7, .known_names = kKnownNames3, .writing = kWriting3},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = full(shape = [], value = x != none, dtype = 'bool')"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "shape"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "value"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "out = full(shape = shape, value = value || 0, dtype = value && dtype(value))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "OptionalHasElement", .since = 15, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+  {.type = "ConstantOfShape", .since = 9, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes2},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = FullArgs::From(call);
   return FullShape(args);
@@ -448,6 +544,7 @@ constinit const OpSpec kFullOp = {
   .attrs = full_tables::kAttrs,
   .outputs = full_tables::kOutputs,
   .spellings = full_tables::kSpellings,
+  .onnx = full_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = full_tables::Infer,
 };
@@ -792,6 +889,38 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "gaussian", .bindings = kBindings2, .operands = kFrom7,
       .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "shape"},
+  {.name = "dtype", .default_value = "1"},
+  {.name = "seed"},
+  {.name = "mean", .default_value = "0.0"},
+  {.name = "scale", .default_value = "1.0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = gaussian(shape = shape, mean = mean, std = scale, dtype = onnx_dtype(dtype))"};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "dtype"},
+  {.name = "seed"},
+  {.name = "mean", .default_value = "0.0"},
+  {.name = "scale", .default_value = "1.0"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "out = gaussian(shape = shape64(x), mean = mean, std = scale, dtype = onnx_dtype(dtype) || dtype(x))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "RandomNormal", .since = 1, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .nodes = kOnnxNodes},
+  {.type = "RandomNormalLike", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs2,
+      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = GaussianArgs::From(call);
   return GaussianShape(args);
@@ -805,6 +934,7 @@ constinit const OpSpec kGaussianOp = {
   .attrs = gaussian_tables::kAttrs,
   .outputs = gaussian_tables::kOutputs,
   .spellings = gaussian_tables::kSpellings,
+  .onnx = gaussian_tables::kOnnx,
   .body = Body::kKernel,
   .random = true,
   .infer_shapes = gaussian_tables::Infer,
@@ -1329,6 +1459,38 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "uniform", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "shape"},
+  {.name = "dtype", .default_value = "1"},
+  {.name = "seed"},
+  {.name = "low", .default_value = "0.0"},
+  {.name = "high", .default_value = "1.0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = uniform(shape = shape, min = low, max = high, dtype = onnx_dtype(dtype))"};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "dtype"},
+  {.name = "seed"},
+  {.name = "low", .default_value = "0.0"},
+  {.name = "high", .default_value = "1.0"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "out = uniform(shape = shape64(x), min = low, max = high, dtype = onnx_dtype(dtype) || dtype(x))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "RandomUniform", .since = 1, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .nodes = kOnnxNodes},
+  {.type = "RandomUniformLike", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs2,
+      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = UniformArgs::From(call);
   return UniformShape(args);
@@ -1342,6 +1504,7 @@ constinit const OpSpec kUniformOp = {
   .attrs = uniform_tables::kAttrs,
   .outputs = uniform_tables::kOutputs,
   .spellings = uniform_tables::kSpellings,
+  .onnx = uniform_tables::kOnnx,
   .body = Body::kKernel,
   .random = true,
   .infer_shapes = uniform_tables::Infer,

@@ -1150,6 +1150,25 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "nms", .bindings = kBindings2, .operands = kFrom4,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "boxes"},
+  {.name = "scores"},
+  {.name = "most", .optional = true},
+  {.name = "iou_threshold", .optional = true},
+  {.name = "score_threshold", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "center_point_box"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = suppress_by_class(boxes, scores, most = most, iou_threshold = iou_threshold, score_threshold = score_threshold, center_point_box = center_point_box)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "NonMaxSuppression", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = NmsArgs::From(call);
   return NmsShape(args);
@@ -1165,6 +1184,7 @@ constinit const OpSpec kNmsOp = {
   .attrs = nms_tables::kAttrs,
   .outputs = nms_tables::kOutputs,
   .spellings = nms_tables::kSpellings,
+  .onnx = nms_tables::kOnnx,
   .body = Body::kKernel,
   .data_dependent_shape = true,
   .infer_shapes = nms_tables::Infer,
@@ -1448,6 +1468,35 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "roi_align", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom13, .known_names = kKnownNames2, .lod = "none", .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "boxes"},
+  {.name = "images"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "mode", .default_value = "'avg'"},
+  {.name = "output_height"},
+  {.name = "output_width"},
+  {.name = "sampling_ratio", .default_value = "0"},
+  {.name = "spatial_scale"},
+  {.name = "coordinate_transformation_mode"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "mode == 'avg'", .message = "mode must be avg", .unimplemented = true},
+};
+constexpr std::string_view kOnnxNodes[] = {"sorted, order = argsort(images)",
+    "in_order, places = argsort(order)",
+    "counts = bincount(sorted, minlength = gather(shape64(x), 0))",
+    "is_aligned = onnx_opset() >= 16 && coordinate_transformation_mode != 'output_half_pixel'",
+    "bins = roi_align(x, gather(boxes, order), counts, pooled_height = output_height, pooled_width = output_width, spatial_scale = spatial_scale, sampling_ratio = sampling_ratio, aligned = is_aligned)",
+    "out = gather(bins, places)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "RoiAlign", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = RoiAlignArgs::From(call);
   return RoiAlignShape(args);
@@ -1463,6 +1512,7 @@ constinit const OpSpec kRoiAlignOp = {
   .attrs = roi_align_tables::kAttrs,
   .outputs = roi_align_tables::kOutputs,
   .spellings = roi_align_tables::kSpellings,
+  .onnx = roi_align_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = roi_align_tables::Infer,
 };
@@ -1584,6 +1634,42 @@ constinit const OpSpec kRoiPoolOp = {
   .spellings = roi_pool_tables::kSpellings,
   .body = Body::kKernel,
   .infer_shapes = roi_pool_tables::Infer,
+};
+
+namespace suppress_by_class_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "boxes", .doc = "[images, boxes, 4].", .dtypes = {kFloat32}, .rank = 3},
+  {.name = "scores", .doc = "[images, classes, boxes].", .dtypes = {kFloat32}, .rank = 3},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "most", .doc = "For each class.", .kind = AttrKind::kInt, .default_value = "0",
+      .tensor = true},
+  {.name = "iou_threshold", .kind = AttrKind::kFloat, .default_value = "0.0", .tensor = true},
+  {.name = "score_threshold", .kind = AttrKind::kFloat, .default_value = "-inf", .tensor = true},
+  {.name = "center_point_box",
+      .doc = "Whether a box is its centre and its size, rather than any two opposite corners.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "A row of image, class and box for each.", .dtypes = {kInt64}, .rank = 2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = SuppressByClassArgs::From(call);
+  return SuppressByClassShape(args);
+}
+}  // namespace suppress_by_class_tables
+
+constinit const OpSpec kSuppressByClassOp = {
+  .name = "suppress_by_class",
+  .family = "detection",
+  .summary = "Lists the boxes of each image and class that no better one overlaps too much.",
+  .inputs = suppress_by_class_tables::kInputs,
+  .attrs = suppress_by_class_tables::kAttrs,
+  .outputs = suppress_by_class_tables::kOutputs,
+  .body = Body::kKernel,
+  .data_dependent_shape = true,
+  .internal = true,
+  .infer_shapes = suppress_by_class_tables::Infer,
 };
 
 namespace yolo_box_tables {

@@ -79,6 +79,22 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "affine_grid", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "theta"},
+  {.name = "output_shape"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "align_corners", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = affine_grid(theta = theta, output_shape = output_shape, align_corners = align_corners)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "AffineGrid", .since = 20, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = AffineGridArgs::From(call);
   return AffineGridShape(args);
@@ -93,6 +109,7 @@ constinit const OpSpec kAffineGridOp = {
   .attrs = affine_grid_tables::kAttrs,
   .outputs = affine_grid_tables::kOutputs,
   .spellings = affine_grid_tables::kSpellings,
+  .onnx = affine_grid_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = affine_grid_tables::Infer,
 };
@@ -442,6 +459,39 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom18,
       .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "roi", .optional = true},
+  {.name = "scales", .optional = true},
+  {.name = "sizes", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axes"},
+  {.name = "mode", .default_value = "'nearest'"},
+  {.name = "coordinate_transformation_mode", .default_value = "'half_pixel'"},
+  {.name = "nearest_mode", .default_value = "'round_prefer_floor'"},
+  {.name = "keep_aspect_ratio_policy"},
+  {.name = "cubic_coeff_a"},
+  {.name = "exclude_outside"},
+  {.name = "extrapolation_value"},
+  {.name = "antialias"},
+};
+constexpr std::string_view kOnnxNodes[] = {"coordinates = coordinate_transformation_mode",
+    "is_centred = coordinates == 'half_pixel' || coordinates == 'pytorch_half_pixel'",
+    "by = !axes && has_rank(x) && rank(x) == 4 && size_of(scales) == 4 && elements_of(scales)",
+    "by = by && by[[0, 1]] == [1, 1] && by[2] >= 1 && by[3] >= 1 && 64 % by[2] == 0 && 64 % by[3] == 0 && by[[2, 3]]",
+    "repeats = by && mode == 'nearest' && (is_centred ? nearest_mode == 'round_prefer_floor' || nearest_mode == 'round_prefer_ceil' : coordinates == 'asymmetric' && nearest_mode == 'floor')",
+    "blends = by && mode == 'linear' && is_float(x) && (is_centred || coordinates == 'align_corners')",
+    "y = resample(is_float(x) ? x : cast(x, dtype = 'float64'), roi, scales, sizes, axes = axes || (has_rank(x) ? integers(0, rank(x)) : []), mode = mode, coordinates = coordinates, nearest_mode = nearest_mode, aspect = keep_aspect_ratio_policy, cubic_coeff_a = cubic_coeff_a, exclude_outside = exclude_outside, extrapolation_value = extrapolation_value, antialias = antialias)",
+    "y = is_float(x) ? y : dtype(x) == 'uint8' ? clip(round(y), min = 0, max = 255) : dtype(x) == 'int8' ? clip(round(y), min = -128, max = 127) : round(y)",
+    "out = repeats ? nearest_interp(x, scale = by) : blends ? bilinear_interp(x, scale = by, align_corners = !is_centred) : cast(y, dtype = dtype(x))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Resize", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kStandIn[] = {"first = data_format == 'NHWC' ? 1 : 2",
     "sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 2]), dtype = 'float32')",
     "scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = 'float32')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none",
@@ -461,6 +511,7 @@ constinit const OpSpec kBilinearInterpOp = {
   .attrs = bilinear_interp_tables::kAttrs,
   .outputs = bilinear_interp_tables::kOutputs,
   .spellings = bilinear_interp_tables::kSpellings,
+  .onnx = bilinear_interp_tables::kOnnx,
   .body = Body::kKernel,
   .stand_in = bilinear_interp_tables::kStandIn,
   .infer_shapes = bilinear_interp_tables::Infer,
@@ -655,6 +706,28 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "grid_sample", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "grid"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "mode", .default_value = "'linear'"},
+  {.name = "padding_mode"},
+  {.name = "align_corners", .default_value = "0"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "mode != 'cubic' && mode != 'bicubic'", .message = "mode cannot be cubic",
+      .unimplemented = true},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = grid_sample(x, grid, mode = mode == 'linear' ? 'bilinear' : mode, padding_mode = padding_mode, align_corners = align_corners)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "GridSample", .since = 16, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = GridSampleArgs::From(call);
   return GridSampleShape(args);
@@ -669,6 +742,7 @@ constinit const OpSpec kGridSampleOp = {
   .attrs = grid_sample_tables::kAttrs,
   .outputs = grid_sample_tables::kOutputs,
   .spellings = grid_sample_tables::kSpellings,
+  .onnx = grid_sample_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = grid_sample_tables::Infer,
 };
@@ -1014,6 +1088,36 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom17,
       .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "scales"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "mode", .default_value = "'nearest'"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "y = resample(is_float(x) ? x : cast(x, dtype = 'float64'), none, scales, axes = has_rank(x) ? integers(0, rank(x)) : [], mode = mode == 'bilinear' ? 'linear' : mode, coordinates = 'asymmetric', nearest_mode = 'simple')",
+    "out = cast(y, dtype = dtype(x))"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+  {.name = "scales"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "scales"},
+  {.name = "mode", .default_value = "'nearest'"},
+};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Resize", .since = 10, .until = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Upsample", .since = 7, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kStandIn[] = {"first = data_format == 'NHWC' ? 1 : 2",
     "sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 2]), dtype = 'float32')",
     "scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = 'float32')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none",
@@ -1033,6 +1137,7 @@ constinit const OpSpec kNearestInterpOp = {
   .attrs = nearest_interp_tables::kAttrs,
   .outputs = nearest_interp_tables::kOutputs,
   .spellings = nearest_interp_tables::kSpellings,
+  .onnx = nearest_interp_tables::kOnnx,
   .body = Body::kKernel,
   .stand_in = nearest_interp_tables::kStandIn,
   .infer_shapes = nearest_interp_tables::Infer,
@@ -1103,6 +1208,26 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "pixel_shuffle", .bindings = kBindings2, .operands = kFrom5,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "blocksize"},
+  {.name = "mode", .default_value = "'DCR'"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "mode == 'DCR' || mode == 'CRD'", .message = "mode must be DCR or CRD"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "runs = mode == 'CRD' ? x : channel_shuffle(x, groups = blocksize * blocksize)",
+    "out = pixel_shuffle(runs, upscale_factor = blocksize)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "DepthToSpace", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = PixelShuffleArgs::From(call);
   return PixelShuffleShape(args);
@@ -1117,6 +1242,7 @@ constinit const OpSpec kPixelShuffleOp = {
   .attrs = pixel_shuffle_tables::kAttrs,
   .outputs = pixel_shuffle_tables::kOutputs,
   .spellings = pixel_shuffle_tables::kSpellings,
+  .onnx = pixel_shuffle_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = pixel_shuffle_tables::Infer,
 };
@@ -1186,6 +1312,27 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "pixel_unshuffle", .bindings = kBindings2, .operands = kFrom5,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "blocksize"},
+  {.name = "mode", .default_value = "'DCR'"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "mode == 'DCR' || mode == 'CRD'", .message = "mode must be DCR or CRD"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "runs = pixel_unshuffle(x, downscale_factor = blocksize)",
+    "apart = unflatten(runs, axis = 1, sizes = [gather(shape64(x), 1), blocksize * blocksize])",
+    "out = mode == 'CRD' ? runs : flatten(transpose(apart, perm = [0, 2, 1, 3, 4]), start_axis = 1, stop_axis = 2)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "SpaceToDepth", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = PixelUnshuffleArgs::From(call);
   return PixelUnshuffleShape(args);
@@ -1200,8 +1347,51 @@ constinit const OpSpec kPixelUnshuffleOp = {
   .attrs = pixel_unshuffle_tables::kAttrs,
   .outputs = pixel_unshuffle_tables::kOutputs,
   .spellings = pixel_unshuffle_tables::kSpellings,
+  .onnx = pixel_unshuffle_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = pixel_unshuffle_tables::Infer,
+};
+
+namespace resample_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "roi", .dtypes = {kFloat16, kFloat32, kFloat64}, .type_var = 1, .optional = true,
+      .use = Use::kHostValues},
+  {.name = "scales", .dtypes = {kFloat16, kFloat32, kFloat64}, .type_var = 2, .optional = true,
+      .use = Use::kHostValues},
+  {.name = "sizes", .dtypes = {kInt64}, .optional = true, .use = Use::kHostValues},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axes", .doc = "All, if empty.", .kind = AttrKind::kInts, .default_value = "[]",
+      .role = AttrRole::kAxis},
+  {.name = "mode", .kind = AttrKind::kString, .default_value = "'nearest'"},
+  {.name = "coordinates", .kind = AttrKind::kString, .default_value = "'half_pixel'"},
+  {.name = "nearest_mode", .kind = AttrKind::kString, .default_value = "'round_prefer_floor'"},
+  {.name = "aspect", .kind = AttrKind::kString, .default_value = "'stretch'"},
+  {.name = "cubic_coeff_a", .kind = AttrKind::kFloat, .default_value = "-0.75"},
+  {.name = "exclude_outside", .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "extrapolation_value", .kind = AttrKind::kFloat, .default_value = "0.0"},
+  {.name = "antialias", .kind = AttrKind::kBool, .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank_rule = "rank(x)"},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = ResampleArgs::From(call);
+  return ResampleShape(args);
+}
+}  // namespace resample_tables
+
+constinit const OpSpec kResampleOp = {
+  .name = "resample",
+  .family = "image",
+  .summary = "Resizes any axes, with all the conventions of ONNX's Resize.",
+  .inputs = resample_tables::kInputs,
+  .attrs = resample_tables::kAttrs,
+  .outputs = resample_tables::kOutputs,
+  .body = Body::kKernel,
+  .internal = true,
+  .infer_shapes = resample_tables::Infer,
 };
 
 namespace temporal_shift_tables {

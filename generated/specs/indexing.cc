@@ -227,6 +227,25 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom8,
       .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "index"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {"is_flat = has_rank(index) && rank(index) <= 1",
+    "picked = gather(x, is_flat ? index : flatten(index), axis = axis)",
+    "before = slice(shape64(x), axes = [0], starts = [0], ends = [axis])",
+    "after = slice(shape64(x), axes = [0], starts = [axis == -1 ? 9223372036854775807 : axis + 1], ends = [9223372036854775807])",
+    "out = is_flat ? picked : reshape_exactly(picked, shape = concat([before, shape64(index), after]))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Gather", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kGradient[] = {"places = reshape(index, shape = [-1])",
     "kept = reshape_like(out_grad, gather(x, places, axis = axis))",
     "x_grad = index_add(full_like(x), places, kept, axis = axis)"};
@@ -245,6 +264,7 @@ constinit const OpSpec kGatherOp = {
   .attrs = gather_tables::kAttrs,
   .outputs = gather_tables::kOutputs,
   .spellings = gather_tables::kSpellings,
+  .onnx = gather_tables::kOnnx,
   .body = Body::kKernel,
   .gradient = gather_tables::kGradient,
   .infer_shapes = gather_tables::Infer,
@@ -305,6 +325,29 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "gather_nd", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "index"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "batch_dims", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "points = batch_dims ? flatten(index, stop_axis = batch_dims - 1) : index",
+    "first = slice(points, axes = [-1], starts = [0], ends = [1])",
+    "rows = arange(start = 0, end = gather(shape64(points), 0), dtype = dtype(index))",
+    "points = batch_dims ? concat([expand_as(align_to_axis(rows, first, axis = 0), first), points], axis = -1) : index",
+    "picked = gather_nd(batch_dims ? flatten(x, stop_axis = batch_dims - 1) : x, points)",
+    "batch = slice(shape64(x), axes = [0], starts = [0], ends = [batch_dims])",
+    "rest = slice(shape64(picked), axes = [0], starts = [1], ends = [9223372036854775807])",
+    "out = batch_dims > 1 ? reshape_exactly(picked, shape = concat([batch, rest])) : picked"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "GatherND", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = GatherNdArgs::From(call);
   return GatherNdShape(args);
@@ -319,6 +362,7 @@ constinit const OpSpec kGatherNdOp = {
   .inputs = gather_nd_tables::kInputs,
   .outputs = gather_nd_tables::kOutputs,
   .spellings = gather_nd_tables::kSpellings,
+  .onnx = gather_nd_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = gather_nd_tables::Infer,
 };
@@ -728,6 +772,28 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom6,
       .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "depth"},
+  {.name = "values"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis", .default_value = "-1"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "count = cast(reshape(depth, shape = []), dtype = 'int64')",
+    "given = unsqueeze(cast(x, dtype = 'int64'), axis = [axis])",
+    "chosen = where(less_than(given, 0), add(given, count), given)",
+    "classes = arange(start = 0, end = count)",
+    "aligned = axis < 0 ? reshape(classes, shape = [-1] + [1] * (-axis - 1)) : align_to_axis(classes, chosen, axis = axis)",
+    "out = where(equal(chosen, aligned), gather(values, 1), gather(values, 0))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "OneHot", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = OneHotArgs::From(call);
   return OneHotShape(args);
@@ -742,6 +808,7 @@ constinit const OpSpec kOneHotOp = {
   .attrs = one_hot_tables::kAttrs,
   .outputs = one_hot_tables::kOutputs,
   .spellings = one_hot_tables::kSpellings,
+  .onnx = one_hot_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = one_hot_tables::Infer,
 };
@@ -839,6 +906,39 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "put_along_axis", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom14, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "index"},
+  {.name = "values"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = put_along_axis(x = x, index = index, values = values, axis = axis)"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+  {.name = "index"},
+  {.name = "values"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "axis", .default_value = "0"},
+  {.name = "reduction", .default_value = "'none'"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "out = put_along_axis(x, index, values, axis = axis, reduce = reduction == 'none' ? 'assign' : reduction == 'max' ? 'amax' : reduction == 'min' ? 'amin' : reduction)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Scatter", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "ScatterElements", .since = 11, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = PutAlongAxisArgs::From(call);
   return PutAlongAxisShape(args);
@@ -854,6 +954,7 @@ constinit const OpSpec kPutAlongAxisOp = {
   .attrs = put_along_axis_tables::kAttrs,
   .outputs = put_along_axis_tables::kOutputs,
   .spellings = put_along_axis_tables::kSpellings,
+  .onnx = put_along_axis_tables::kOnnx,
   .body = Body::kKernel,
   .in_place = 0,
   .infer_shapes = put_along_axis_tables::Infer,
@@ -1014,6 +1115,33 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "scatter_nd_add", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "index"},
+  {.name = "updates"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "reduction", .default_value = "'none'"},
+};
+constexpr std::string_view kOnnxNodes[] = {"depth = gather(shape64(index), -1)",
+    "outer = slice(shape64(x), axes = [0], starts = [0], ends = [depth])",
+    "width = prod(slice(shape64(x), axes = [0], starts = [depth], ends = [9223372036854775807]))",
+    "points = cast(index, dtype = 'int64')",
+    "points = where(less_than(points, 0), add(points, outer), points)",
+    "is_inside = all(logical_and(greater_equal(points, 0), less_than(points, outer)), axis = [-1])",
+    "rows = sum(multiply(points, cumprod(outer, exclusive = true, reverse = true)), axis = [-1])",
+    "rows = flatten(where(is_inside, rows, prod(outer)))",
+    "matrix = reshape_exactly(x, shape = [prod(outer), width])",
+    "slices = reshape_exactly(updates, shape = [shape64(rows), width])",
+    "changed = reduction == 'none' ? scatter(matrix, rows, slices) : put_along_axis(matrix, expand_as(unsqueeze(rows, axis = [1]), slices), slices, axis = 0, reduce = reduction == 'max' ? 'amax' : reduction == 'min' ? 'amin' : reduction)",
+    "out = reshape_like(changed, x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "ScatterND", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = ScatterNdAddArgs::From(call);
   return ScatterNdAddShape(args);
@@ -1028,6 +1156,7 @@ constinit const OpSpec kScatterNdAddOp = {
   .inputs = scatter_nd_add_tables::kInputs,
   .outputs = scatter_nd_add_tables::kOutputs,
   .spellings = scatter_nd_add_tables::kSpellings,
+  .onnx = scatter_nd_add_tables::kOnnx,
   .body = Body::kKernel,
   .in_place = 0,
   .infer_shapes = scatter_nd_add_tables::Infer,
@@ -1256,6 +1385,22 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "take_along_axis", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "index"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = take_along_axis(x = x, index = index, axis = axis)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "GatherElements", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kGradient[] = {
     "x_grad = put_along_axis(full_like(x), index, out_grad, axis = axis, reduce = 'add')"};
 absl::Status Infer(const OpCall& call) {
@@ -1273,6 +1418,7 @@ constinit const OpSpec kTakeAlongAxisOp = {
   .attrs = take_along_axis_tables::kAttrs,
   .outputs = take_along_axis_tables::kOutputs,
   .spellings = take_along_axis_tables::kSpellings,
+  .onnx = take_along_axis_tables::kOnnx,
   .body = Body::kKernel,
   .gradient = take_along_axis_tables::kGradient,
   .infer_shapes = take_along_axis_tables::Infer,

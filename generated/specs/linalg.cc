@@ -100,6 +100,32 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "baddbmm", .bindings = kBindings3, .operands = kOperands,
       .results = kFrom12, .known_names = kKnownNames2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "a"},
+  {.name = "b"},
+  {.name = "c", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "alpha", .default_value = "1.0"},
+  {.name = "beta", .default_value = "1.0"},
+  {.name = "transA", .default_value = "0"},
+  {.name = "transB", .default_value = "0"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "is_float(a) || alpha % 1 == 0 && beta % 1 == 0",
+      .message = "alpha and beta must be whole for integer matrices", .unimplemented = true},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "product = matmul(a, b, transpose_x = transA, transpose_y = transB)",
+    "scaled = alpha == 1 ? product : multiply(product, alpha)",
+    "out = !c || beta == 0 ? scaled : add(scaled, beta == 1 ? c : multiply(c, beta))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Gemm", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .checks = kOnnxChecks, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kNodes[] = {"product = scale(matmul(x, y), scale = alpha)",
     "out = beta == 0 ? product : add(product, scale(input, scale = beta))"};
 }  // namespace addmm_tables
@@ -112,6 +138,7 @@ constinit const OpSpec kAddmmOp = {
   .attrs = addmm_tables::kAttrs,
   .outputs = addmm_tables::kOutputs,
   .spellings = addmm_tables::kSpellings,
+  .onnx = addmm_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = addmm_tables::kNodes,
 };
@@ -143,25 +170,48 @@ constexpr std::string_view kNodes[] = {
     "scores = scale(matmul(left, right, transpose_y = transpose_k), scale = scale)",
     "mixed = matmul(softmax(mask ? add(scores, mask) : scores), values)",
     "out = heads_inside ? transpose(mixed, perm = [0, 2, 1, 3]) : mixed"};
-constexpr std::string_view kMatch[] = {"matmul(softmax(masked, axis = axis), v)",
-    "masked = add(scaled, mask) || add(mask, scaled) || scaled",
-    "scaled = scale(product, scale = factor, bias_after_scale = order) || product",
+constexpr std::string_view kMatch[] = {
+    "matmul(softmax(masked, axis = axis) || softmax_strict(masked, axis = axis), v)",
+    "masked = add(scaled, mask) || scaled",
+    "scaled = scale(product, scale = factor, bias_after_scale = order) || multiply(product, gain) || divide(product, divisor) || product",
     "product = matmul(q, k, transpose_y = transposed)"};
-constexpr std::string_view kMatch2[] = {
+constexpr std::string_view kMatch2[] = {"matmul(where(isnan(weights), 0.0, weights), v)",
+    "weights = softmax_strict(add(matmul(q, k), mask))"};
+constexpr std::string_view kMatch3[] = {
     "attention_fused(scale(q, scale = first, bias_after_scale = order), k, v, scale = second, others = layer)"};
-constexpr std::string_view kMatch3[] = {"transpose(mixed, perm = [0, 2, 1, 3])",
+constexpr std::string_view kMatch4[] = {"transpose(mixed, perm = [0, 2, 1, 3])",
     "mixed = attention_fused(left, right, values, heads_inside = false, others = layer)",
     "left = transpose(q, perm = [0, 2, 1, 3])", "right = transpose(k, perm = [0, 2, 1, 3])",
     "values = transpose(v, perm = [0, 2, 1, 3])"};
+constexpr std::string_view kMatch5[] = {
+    "attention_fused(multiply(q, first), multiply(k, second), v, scale = third, others = layer)"};
+constexpr std::string_view kMatch6[] = {
+    "attention_fused(multiply(q, gain) || divide(q, divisor), k, v, scale = second, others = layer)"};
+constexpr std::string_view kMatch7[] = {"transpose(mixed, perm = [0, 2, 1, 3])",
+    "mixed = attention_fused(left, right, values, transpose_k = false, heads_inside = false, others = layer)",
+    "left = transpose(q, perm = [0, 2, 1, 3])", "right = transpose(k, perm = [0, 2, 3, 1])",
+    "values = transpose(v, perm = [0, 2, 1, 3])"};
 constexpr RewriteSpec kRewrites[] = {
   {.name = "recognise_attention", .match = kMatch,
-      .when = "rank(q) >= 2 && rank(k) >= 2 && rank(v) >= 2 && !is_constant(k) && !is_constant(v) && (dtype(q) == 'float32' || dtype(q) == 'float64') && (axis == -1 || axis == rank(q) - 1 && rank(k) <= rank(q) && (!mask || rank(mask) <= rank(q)))",
-      .replace = "attention_fused(q, k, v, mask, scale = factor, transpose_k = transposed)"},
-  {.name = "absorb_scale_of_queries", .stage = RewriteStage::kOptimise, .match = kMatch2,
+      .when = "rank(q) >= 2 && rank(k) >= 2 && rank(v) >= 2 && !is_constant(k) && !is_constant(v) && (dtype(q) == 'float32' || dtype(q) == 'float64') && (axis == -1 || axis == rank(q) - 1 && rank(k) <= rank(q) && (!mask || rank(mask) <= rank(q))) && (!(gain || divisor) || size_of(gain || divisor) == 1 && rank(gain || divisor) <= rank(q))",
+      .replace = "attention_fused(q, k, v, mask, scale = divisor ? reciprocal(divisor) : gain || factor, transpose_k = transposed)"},
+  {.name = "recognise_guarded_attention", .match = kMatch2,
+      .when = "rank(q) >= 2 && rank(k) >= 2 && rank(v) >= 2 && rank(mask) >= 1 && dtype(q) == 'float32'",
+      .replace = "where(equal(max(mask, axis = [-1], keepdim = true), -inf), 0, attention_fused(q, k, v, mask))"},
+  {.name = "absorb_scale_of_queries", .stage = RewriteStage::kOptimise, .match = kMatch3,
       .when = "is_constant(first) && is_constant(second)",
       .replace = "attention_fused(q, k, v, scale = 1.0 * first * second, others = layer)"},
-  {.name = "leave_heads_inside", .stage = RewriteStage::kOptimise, .match = kMatch3,
+  {.name = "leave_heads_inside", .stage = RewriteStage::kOptimise, .match = kMatch4,
       .replace = "attention_fused(q, k, v, heads_inside = true, others = layer)"},
+  {.name = "absorb_factors_of_queries_and_keys", .stage = RewriteStage::kOptimise, .match = kMatch5,
+      .when = "size_of(first) == 1 && size_of(second) == 1 && rank(first) <= rank(q) && rank(second) <= rank(k)",
+      .replace = "attention_fused(q, k, v, scale = multiply(multiply(first, second), third), others = layer)"},
+  {.name = "absorb_factor_of_queries", .stage = RewriteStage::kOptimise, .match = kMatch6,
+      .when = "size_of(gain || divisor) == 1 && rank(gain || divisor) <= rank(q)",
+      .replace = "attention_fused(q, k, v, scale = multiply(gain || reciprocal(divisor), second), others = layer)"},
+  {.name = "leave_heads_inside_and_keys_upright", .stage = RewriteStage::kOptimise,
+      .match = kMatch7,
+      .replace = "attention_fused(q, k, v, transpose_k = true, heads_inside = true, others = layer)"},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = AttentionFusedArgs::From(call);
@@ -552,6 +602,20 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "einsum", .bindings = kBindings2, .operands = kFrom4,
       .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x", .list = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "equation"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = einsum(x = x, equation = equation)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Einsum", .since = 12, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = EinsumArgs::From(call);
   return EinsumShape(args);
@@ -567,6 +631,7 @@ constinit const OpSpec kEinsumOp = {
   .attrs = einsum_tables::kAttrs,
   .outputs = einsum_tables::kOutputs,
   .spellings = einsum_tables::kSpellings,
+  .onnx = einsum_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = einsum_tables::Infer,
 };
@@ -1070,6 +1135,18 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom10,
       .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = matmul(x = x, y = y)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "MatMul", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 constexpr std::string_view kNodes[] = {
     "out = matmul_fused(x, y, transpose_x = transpose_x, transpose_y = transpose_y)"};
 constexpr std::string_view kGradient[] = {
@@ -1091,6 +1168,7 @@ constinit const OpSpec kMatmulOp = {
   .attrs = matmul_tables::kAttrs,
   .outputs = matmul_tables::kOutputs,
   .spellings = matmul_tables::kSpellings,
+  .onnx = matmul_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = matmul_tables::kNodes,
   .gradient = matmul_tables::kGradient,

@@ -161,6 +161,18 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "bitwise_and", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = bitwise_and(x = x, y = y)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "BitwiseAnd", .since = 18, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace bitwise_and_tables
 
 constinit const OpSpec kBitwiseAndOp = {
@@ -170,6 +182,7 @@ constinit const OpSpec kBitwiseAndOp = {
   .inputs = bitwise_and_tables::kInputs,
   .outputs = bitwise_and_tables::kOutputs,
   .spellings = bitwise_and_tables::kSpellings,
+  .onnx = bitwise_and_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "bit_and(x, y)",
 };
@@ -214,6 +227,26 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs, .operands = kOperands, .results = kFrom3,
       .known_names = kKnownNames, .writing = kWriting},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "direction"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "direction == 'LEFT' || direction == 'RIGHT'",
+      .message = "direction must be LEFT or RIGHT"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = direction == 'LEFT' ? bitwise_left_shift(x, y) : bitwise_right_shift(x, y)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "BitShift", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+};
 }  // namespace bitwise_left_shift_tables
 
 constinit const OpSpec kBitwiseLeftShiftOp = {
@@ -223,6 +256,7 @@ constinit const OpSpec kBitwiseLeftShiftOp = {
   .inputs = bitwise_left_shift_tables::kInputs,
   .outputs = bitwise_left_shift_tables::kOutputs,
   .spellings = bitwise_left_shift_tables::kSpellings,
+  .onnx = bitwise_left_shift_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "shift_left(x, y)",
 };
@@ -272,6 +306,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "bitwise_not", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = bitwise_not(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "BitwiseNot", .since = 18, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace bitwise_not_tables
 
 constinit const OpSpec kBitwiseNotOp = {
@@ -281,6 +326,7 @@ constinit const OpSpec kBitwiseNotOp = {
   .inputs = bitwise_not_tables::kInputs,
   .outputs = bitwise_not_tables::kOutputs,
   .spellings = bitwise_not_tables::kSpellings,
+  .onnx = bitwise_not_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "bit_not(x)",
 };
@@ -340,6 +386,18 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "bitwise_or", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = bitwise_or(x = x, y = y)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "BitwiseOr", .since = 18, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace bitwise_or_tables
 
 constinit const OpSpec kBitwiseOrOp = {
@@ -349,6 +407,7 @@ constinit const OpSpec kBitwiseOrOp = {
   .inputs = bitwise_or_tables::kInputs,
   .outputs = bitwise_or_tables::kOutputs,
   .spellings = bitwise_or_tables::kSpellings,
+  .onnx = bitwise_or_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "bit_or(x, y)",
 };
@@ -464,6 +523,18 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "bitwise_xor", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = bitwise_xor(x = x, y = y)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "BitwiseXor", .since = 18, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace bitwise_xor_tables
 
 constinit const OpSpec kBitwiseXorOp = {
@@ -473,6 +544,7 @@ constinit const OpSpec kBitwiseXorOp = {
   .inputs = bitwise_xor_tables::kInputs,
   .outputs = bitwise_xor_tables::kOutputs,
   .spellings = bitwise_xor_tables::kSpellings,
+  .onnx = bitwise_xor_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "bit_xor(x, y)",
 };
@@ -533,6 +605,18 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "equal", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = equal(x = x, y = y)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Equal", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace equal_tables
 
 constinit const OpSpec kEqualOp = {
@@ -542,6 +626,7 @@ constinit const OpSpec kEqualOp = {
   .inputs = equal_tables::kInputs,
   .outputs = equal_tables::kOutputs,
   .spellings = equal_tables::kSpellings,
+  .onnx = equal_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x == y",
 };
@@ -671,6 +756,18 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "greater_equal", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = greater_equal(x = x, y = y)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "GreaterOrEqual", .since = 12, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace greater_equal_tables
 
 constinit const OpSpec kGreaterEqualOp = {
@@ -680,6 +777,7 @@ constinit const OpSpec kGreaterEqualOp = {
   .inputs = greater_equal_tables::kInputs,
   .outputs = greater_equal_tables::kOutputs,
   .spellings = greater_equal_tables::kSpellings,
+  .onnx = greater_equal_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x >= y",
 };
@@ -740,6 +838,18 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "greater_than", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = greater_than(x = x, y = y)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Greater", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace greater_than_tables
 
 constinit const OpSpec kGreaterThanOp = {
@@ -749,6 +859,7 @@ constinit const OpSpec kGreaterThanOp = {
   .inputs = greater_than_tables::kInputs,
   .outputs = greater_than_tables::kOutputs,
   .spellings = greater_than_tables::kSpellings,
+  .onnx = greater_than_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x > y",
 };
@@ -949,6 +1060,22 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "isinf", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "detect_negative", .default_value = "1"},
+  {.name = "detect_positive", .default_value = "1"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = detect_negative && detect_positive ? isinf(x) : equal(x, detect_negative ? -inf : detect_positive ? inf : nan)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "IsInf", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 }  // namespace isinf_tables
 
 constinit const OpSpec kIsinfOp = {
@@ -958,6 +1085,7 @@ constinit const OpSpec kIsinfOp = {
   .inputs = isinf_tables::kInputs,
   .outputs = isinf_tables::kOutputs,
   .spellings = isinf_tables::kSpellings,
+  .onnx = isinf_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x - x != 0 && x == x",
 };
@@ -1006,6 +1134,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "isnan", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = isnan(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "IsNaN", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace isnan_tables
 
 constinit const OpSpec kIsnanOp = {
@@ -1015,6 +1154,7 @@ constinit const OpSpec kIsnanOp = {
   .inputs = isnan_tables::kInputs,
   .outputs = isnan_tables::kOutputs,
   .spellings = isnan_tables::kSpellings,
+  .onnx = isnan_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x != x",
 };
@@ -1075,6 +1215,18 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "less_equal", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = less_equal(x = x, y = y)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "LessOrEqual", .since = 12, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace less_equal_tables
 
 constinit const OpSpec kLessEqualOp = {
@@ -1084,6 +1236,7 @@ constinit const OpSpec kLessEqualOp = {
   .inputs = less_equal_tables::kInputs,
   .outputs = less_equal_tables::kOutputs,
   .spellings = less_equal_tables::kSpellings,
+  .onnx = less_equal_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x <= y",
 };
@@ -1144,6 +1297,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "less_than", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = less_than(x = x, y = y)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Less", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace less_than_tables
 
 constinit const OpSpec kLessThanOp = {
@@ -1153,6 +1317,7 @@ constinit const OpSpec kLessThanOp = {
   .inputs = less_than_tables::kInputs,
   .outputs = less_than_tables::kOutputs,
   .spellings = less_than_tables::kSpellings,
+  .onnx = less_than_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x < y",
 };
@@ -1209,6 +1374,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "logical_and", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = logical_and(x = x, y = y)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "And", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace logical_and_tables
 
 constinit const OpSpec kLogicalAndOp = {
@@ -1218,6 +1394,7 @@ constinit const OpSpec kLogicalAndOp = {
   .inputs = logical_and_tables::kInputs,
   .outputs = logical_and_tables::kOutputs,
   .spellings = logical_and_tables::kSpellings,
+  .onnx = logical_and_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x != 0 && y != 0",
 };
@@ -1265,6 +1442,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "logical_not", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = logical_not(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Not", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace logical_not_tables
 
 constinit const OpSpec kLogicalNotOp = {
@@ -1274,6 +1461,7 @@ constinit const OpSpec kLogicalNotOp = {
   .inputs = logical_not_tables::kInputs,
   .outputs = logical_not_tables::kOutputs,
   .spellings = logical_not_tables::kSpellings,
+  .onnx = logical_not_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x == 0",
 };
@@ -1330,6 +1518,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "logical_or", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = logical_or(x = x, y = y)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Or", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace logical_or_tables
 
 constinit const OpSpec kLogicalOrOp = {
@@ -1339,6 +1538,7 @@ constinit const OpSpec kLogicalOrOp = {
   .inputs = logical_or_tables::kInputs,
   .outputs = logical_or_tables::kOutputs,
   .spellings = logical_or_tables::kSpellings,
+  .onnx = logical_or_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x != 0 || y != 0",
 };
@@ -1395,6 +1595,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "logical_xor", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = logical_xor(x = x, y = y)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Xor", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace logical_xor_tables
 
 constinit const OpSpec kLogicalXorOp = {
@@ -1404,6 +1615,7 @@ constinit const OpSpec kLogicalXorOp = {
   .inputs = logical_xor_tables::kInputs,
   .outputs = logical_xor_tables::kOutputs,
   .spellings = logical_xor_tables::kSpellings,
+  .onnx = logical_xor_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "(x != 0 || y != 0) && (x == 0 || y == 0)",
 };
@@ -1580,6 +1792,19 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "where", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom8, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "condition"},
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = where(condition = condition, x = x, y = y)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Where", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace where_tables
 
 constinit const OpSpec kWhereOp = {
@@ -1589,6 +1814,7 @@ constinit const OpSpec kWhereOp = {
   .inputs = where_tables::kInputs,
   .outputs = where_tables::kOutputs,
   .spellings = where_tables::kSpellings,
+  .onnx = where_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "condition ? x : y",
 };

@@ -54,6 +54,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "abs", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = abs(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Abs", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace abs_tables
 
 constinit const OpSpec kAbsOp = {
@@ -63,6 +73,7 @@ constinit const OpSpec kAbsOp = {
   .inputs = abs_tables::kInputs,
   .outputs = abs_tables::kOutputs,
   .spellings = abs_tables::kSpellings,
+  .onnx = abs_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "abs(x)",
 };
@@ -112,6 +123,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "acos", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = acos(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Acos", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace acos_tables
 
 constinit const OpSpec kAcosOp = {
@@ -121,6 +142,7 @@ constinit const OpSpec kAcosOp = {
   .inputs = acos_tables::kInputs,
   .outputs = acos_tables::kOutputs,
   .spellings = acos_tables::kSpellings,
+  .onnx = acos_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "acos(x)",
 };
@@ -170,6 +192,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "acosh", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = acosh(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Acosh", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace acosh_tables
 
 constinit const OpSpec kAcoshOp = {
@@ -179,6 +212,7 @@ constinit const OpSpec kAcoshOp = {
   .inputs = acosh_tables::kInputs,
   .outputs = acosh_tables::kOutputs,
   .spellings = acosh_tables::kSpellings,
+  .onnx = acosh_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "acosh(x)",
 };
@@ -240,6 +274,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "add", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = add(x = x, y = y)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Add", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace add_tables
 
 constinit const OpSpec kAddOp = {
@@ -249,6 +294,7 @@ constinit const OpSpec kAddOp = {
   .inputs = add_tables::kInputs,
   .outputs = add_tables::kOutputs,
   .spellings = add_tables::kSpellings,
+  .onnx = add_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x + y",
 };
@@ -300,6 +346,26 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "add_n", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x", .list = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = len(x) == 1 ? x : len(x) == 2 ? add(x[0], x[1]) : add_n(broadcast_tensors(x))"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x", .list = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes2[] = {"out = divide(add_n(broadcast_tensors(x)), len(x))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Sum", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Mean", .since = 6, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .nodes = kOnnxNodes2},
+};
 constexpr std::string_view kGradient[] = {"x_grad = out_grad * len(x)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = AddNArgs::From(call);
@@ -314,6 +380,7 @@ constinit const OpSpec kAddNOp = {
   .inputs = add_n_tables::kInputs,
   .outputs = add_n_tables::kOutputs,
   .spellings = add_n_tables::kSpellings,
+  .onnx = add_n_tables::kOnnx,
   .body = Body::kKernel,
   .gradient = add_n_tables::kGradient,
   .infer_shapes = add_n_tables::Infer,
@@ -364,6 +431,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "asin", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = asin(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Asin", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace asin_tables
 
 constinit const OpSpec kAsinOp = {
@@ -373,6 +450,7 @@ constinit const OpSpec kAsinOp = {
   .inputs = asin_tables::kInputs,
   .outputs = asin_tables::kOutputs,
   .spellings = asin_tables::kSpellings,
+  .onnx = asin_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "asin(x)",
 };
@@ -422,6 +500,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "asinh", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = asinh(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Asinh", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace asinh_tables
 
 constinit const OpSpec kAsinhOp = {
@@ -431,6 +520,7 @@ constinit const OpSpec kAsinhOp = {
   .inputs = asinh_tables::kInputs,
   .outputs = asinh_tables::kOutputs,
   .spellings = asinh_tables::kSpellings,
+  .onnx = asinh_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "asinh(x)",
 };
@@ -480,6 +570,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "atan", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = atan(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Atan", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace atan_tables
 
 constinit const OpSpec kAtanOp = {
@@ -489,6 +589,7 @@ constinit const OpSpec kAtanOp = {
   .inputs = atan_tables::kInputs,
   .outputs = atan_tables::kOutputs,
   .spellings = atan_tables::kSpellings,
+  .onnx = atan_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "atan(x)",
 };
@@ -606,6 +707,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "atanh", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = atanh(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Atanh", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace atanh_tables
 
 constinit const OpSpec kAtanhOp = {
@@ -615,6 +727,7 @@ constinit const OpSpec kAtanhOp = {
   .inputs = atanh_tables::kInputs,
   .outputs = atanh_tables::kOutputs,
   .spellings = atanh_tables::kSpellings,
+  .onnx = atanh_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "atanh(x)",
 };
@@ -678,6 +791,36 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "cast", .bindings = kBindings2, .operands = kFrom4,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "to"},
+  {.name = "saturate"},
+  {.name = "round_mode"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = cast(x, dtype = onnx_dtype(to))"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+  {.name = "model"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "saturate"},
+  {.name = "round_mode"},
+};
+constexpr std::string_view kOnnxNodes2[] = {"out = cast(x, dtype = dtype(model))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Cast", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .nodes = kOnnxNodes},
+  {.type = "CastLike", .since = 15, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+};
 constexpr std::string_view kGradient[] = {"x_grad = cast(out_grad, dtype = dtype(x))"};
 absl::Status Infer(const OpCall& call) {
   const auto args = CastArgs::From(call);
@@ -694,6 +837,7 @@ constinit const OpSpec kCastOp = {
   .attrs = cast_tables::kAttrs,
   .outputs = cast_tables::kOutputs,
   .spellings = cast_tables::kSpellings,
+  .onnx = cast_tables::kOnnx,
   .body = Body::kKernel,
   .gradient = cast_tables::kGradient,
   .infer_shapes = cast_tables::Infer,
@@ -746,6 +890,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "ceil", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = ceil(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Ceil", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace ceil_tables
 
 constinit const OpSpec kCeilOp = {
@@ -755,6 +909,7 @@ constinit const OpSpec kCeilOp = {
   .inputs = ceil_tables::kInputs,
   .outputs = ceil_tables::kOutputs,
   .spellings = ceil_tables::kSpellings,
+  .onnx = ceil_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "ceil(x)",
 };
@@ -825,6 +980,24 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "clip", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "min", .optional = true},
+  {.name = "max", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "min"},
+  {.name = "max"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = min != none && max != none ? clip(x, min = min, max = max) : min != none ? maximum(x, min) : max != none ? minimum(x, max) : x"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Clip", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace clip_tables
 
 constinit const OpSpec kClipOp = {
@@ -835,6 +1008,7 @@ constinit const OpSpec kClipOp = {
   .attrs = clip_tables::kAttrs,
   .outputs = clip_tables::kOutputs,
   .spellings = clip_tables::kSpellings,
+  .onnx = clip_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "clamp(x, min, max)",
 };
@@ -935,6 +1109,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "cos", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = cos(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Cos", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace cos_tables
 
 constinit const OpSpec kCosOp = {
@@ -944,6 +1128,7 @@ constinit const OpSpec kCosOp = {
   .inputs = cos_tables::kInputs,
   .outputs = cos_tables::kOutputs,
   .spellings = cos_tables::kSpellings,
+  .onnx = cos_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "cos(x)",
 };
@@ -993,6 +1178,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "cosh", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = cosh(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Cosh", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace cosh_tables
 
 constinit const OpSpec kCoshOp = {
@@ -1002,6 +1197,7 @@ constinit const OpSpec kCoshOp = {
   .inputs = cosh_tables::kInputs,
   .outputs = cosh_tables::kOutputs,
   .spellings = cosh_tables::kSpellings,
+  .onnx = cosh_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "cosh(x)",
 };
@@ -1068,6 +1264,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "divide", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = divide(x = x, y = y)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Div", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace divide_tables
 
 constinit const OpSpec kDivideOp = {
@@ -1078,6 +1285,7 @@ constinit const OpSpec kDivideOp = {
   .inputs = divide_tables::kInputs,
   .outputs = divide_tables::kOutputs,
   .spellings = divide_tables::kSpellings,
+  .onnx = divide_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x / y",
   .divisor = 1,
@@ -1142,6 +1350,21 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "elementwise_pow", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "is_number = is_constant(y) && size_of(y) == 1 && (rank(y) == 0 || has_rank(x) && rank(x) >= rank(y))",
+    "common = is_float(x) || !is_float(y) ? dtype(x) : 'float64'", "base = cast(x, dtype = common)",
+    "power = is_number ? pow(base, y = y) : elementwise_pow(base, cast(y, dtype = common))",
+    "out = cast(power, dtype = dtype(x))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Pow", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace elementwise_pow_tables
 
 constinit const OpSpec kElementwisePowOp = {
@@ -1151,6 +1374,7 @@ constinit const OpSpec kElementwisePowOp = {
   .inputs = elementwise_pow_tables::kInputs,
   .outputs = elementwise_pow_tables::kOutputs,
   .spellings = elementwise_pow_tables::kSpellings,
+  .onnx = elementwise_pow_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "pow(x, y)",
 };
@@ -1200,6 +1424,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "erf", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = erf(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Erf", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace erf_tables
 
 constinit const OpSpec kErfOp = {
@@ -1209,6 +1443,7 @@ constinit const OpSpec kErfOp = {
   .inputs = erf_tables::kInputs,
   .outputs = erf_tables::kOutputs,
   .spellings = erf_tables::kSpellings,
+  .onnx = erf_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "erf(x)",
 };
@@ -1258,6 +1493,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "exp", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = exp(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Exp", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace exp_tables
 
 constinit const OpSpec kExpOp = {
@@ -1267,6 +1512,7 @@ constinit const OpSpec kExpOp = {
   .inputs = exp_tables::kInputs,
   .outputs = exp_tables::kOutputs,
   .spellings = exp_tables::kSpellings,
+  .onnx = exp_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "exp(x)",
 };
@@ -1316,6 +1562,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "expm1", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = expm1(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Expm1", .since = 29, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace expm1_tables
 
 constinit const OpSpec kExpm1Op = {
@@ -1325,6 +1582,7 @@ constinit const OpSpec kExpm1Op = {
   .inputs = expm1_tables::kInputs,
   .outputs = expm1_tables::kOutputs,
   .spellings = expm1_tables::kSpellings,
+  .onnx = expm1_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "expm1(x)",
 };
@@ -1376,6 +1634,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "floor", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = floor(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Floor", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace floor_tables
 
 constinit const OpSpec kFloorOp = {
@@ -1385,6 +1654,7 @@ constinit const OpSpec kFloorOp = {
   .inputs = floor_tables::kInputs,
   .outputs = floor_tables::kOutputs,
   .spellings = floor_tables::kSpellings,
+  .onnx = floor_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "floor(x)",
 };
@@ -1924,6 +2194,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "log", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = log(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Log", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace log_tables
 
 constinit const OpSpec kLogOp = {
@@ -1933,6 +2213,7 @@ constinit const OpSpec kLogOp = {
   .inputs = log_tables::kInputs,
   .outputs = log_tables::kOutputs,
   .spellings = log_tables::kSpellings,
+  .onnx = log_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "log(x)",
 };
@@ -2040,6 +2321,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "log1p", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = log1p(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Log1p", .since = 29, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace log1p_tables
 
 constinit const OpSpec kLog1pOp = {
@@ -2049,6 +2341,7 @@ constinit const OpSpec kLog1pOp = {
   .inputs = log1p_tables::kInputs,
   .outputs = log1p_tables::kOutputs,
   .spellings = log1p_tables::kSpellings,
+  .onnx = log1p_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "log1p(x)",
 };
@@ -2243,6 +2536,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "maximum", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x", .list = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = len(x) == 1 ? x : len(x) == 2 ? maximum(x[0], x[1]) : max(stack(broadcast_tensors(x)), axis = [0])"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Max", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace maximum_tables
 
 constinit const OpSpec kMaximumOp = {
@@ -2252,6 +2556,7 @@ constinit const OpSpec kMaximumOp = {
   .inputs = maximum_tables::kInputs,
   .outputs = maximum_tables::kOutputs,
   .spellings = maximum_tables::kSpellings,
+  .onnx = maximum_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x != x ? x : max(y, x)",
 };
@@ -2318,6 +2623,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "minimum", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x", .list = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = len(x) == 1 ? x : len(x) == 2 ? minimum(x[0], x[1]) : min(stack(broadcast_tensors(x)), axis = [0])"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Min", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace minimum_tables
 
 constinit const OpSpec kMinimumOp = {
@@ -2327,6 +2643,7 @@ constinit const OpSpec kMinimumOp = {
   .inputs = minimum_tables::kInputs,
   .outputs = minimum_tables::kOutputs,
   .spellings = minimum_tables::kSpellings,
+  .onnx = minimum_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x != x ? x : min(y, x)",
 };
@@ -2388,6 +2705,26 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "multiply", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = multiply(x = x, y = y)"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes2[] = {"out = multiply(x, -1)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Mul", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Neg", .since = 6, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .nodes = kOnnxNodes2},
+};
 }  // namespace multiply_tables
 
 constinit const OpSpec kMultiplyOp = {
@@ -2397,6 +2734,7 @@ constinit const OpSpec kMultiplyOp = {
   .inputs = multiply_tables::kInputs,
   .outputs = multiply_tables::kOutputs,
   .spellings = multiply_tables::kSpellings,
+  .onnx = multiply_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x * y",
 };
@@ -2543,6 +2881,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "reciprocal", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = reciprocal(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Reciprocal", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace reciprocal_tables
 
 constinit const OpSpec kReciprocalOp = {
@@ -2552,6 +2901,7 @@ constinit const OpSpec kReciprocalOp = {
   .inputs = reciprocal_tables::kInputs,
   .outputs = reciprocal_tables::kOutputs,
   .spellings = reciprocal_tables::kSpellings,
+  .onnx = reciprocal_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "1 / x",
 };
@@ -2618,6 +2968,22 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "remainder", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "fmod", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = !fmod ? remainder(x, y) : is_float(x) ? copysign(remainder(abs(x), abs(y)), x) : subtract(x, multiply(divide(x, y), y))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Mod", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .nodes = kOnnxNodes},
+};
 }  // namespace remainder_tables
 
 constinit const OpSpec kRemainderOp = {
@@ -2627,6 +2993,7 @@ constinit const OpSpec kRemainderOp = {
   .inputs = remainder_tables::kInputs,
   .outputs = remainder_tables::kOutputs,
   .spellings = remainder_tables::kSpellings,
+  .onnx = remainder_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x % y",
   .divisor = 1,
@@ -2693,6 +3060,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "round", .bindings = kBindings2, .operands = kFrom5,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = round(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Round", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 constexpr std::string_view kStandIn[] = {"unit = pow(full_like(x, value = 10), y = decimals)",
     "size = abs(multiply(x, unit))", "below = floor(size)", "rest = subtract(size, below)",
     "half = full_like(x, value = 0.5)",
@@ -2709,6 +3087,7 @@ constinit const OpSpec kRoundOp = {
   .attrs = round_tables::kAttrs,
   .outputs = round_tables::kOutputs,
   .spellings = round_tables::kSpellings,
+  .onnx = round_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "(half_to_even ? rint(x * pow(10, decimals)) : round(x * pow(10, decimals))) / pow(10, decimals)",
   .stand_in = round_tables::kStandIn,
@@ -2913,6 +3292,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "sign", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = sign(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Sign", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace sign_tables
 
 constinit const OpSpec kSignOp = {
@@ -2922,6 +3311,7 @@ constinit const OpSpec kSignOp = {
   .inputs = sign_tables::kInputs,
   .outputs = sign_tables::kOutputs,
   .spellings = sign_tables::kSpellings,
+  .onnx = sign_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x > 0 ? 1 : x < 0 ? -1 : 0",
 };
@@ -2971,6 +3361,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "sin", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = sin(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Sin", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace sin_tables
 
 constinit const OpSpec kSinOp = {
@@ -2980,6 +3380,7 @@ constinit const OpSpec kSinOp = {
   .inputs = sin_tables::kInputs,
   .outputs = sin_tables::kOutputs,
   .spellings = sin_tables::kSpellings,
+  .onnx = sin_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "sin(x)",
 };
@@ -3029,6 +3430,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "sinh", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = sinh(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Sinh", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace sinh_tables
 
 constinit const OpSpec kSinhOp = {
@@ -3038,6 +3449,7 @@ constinit const OpSpec kSinhOp = {
   .inputs = sinh_tables::kInputs,
   .outputs = sinh_tables::kOutputs,
   .spellings = sinh_tables::kSpellings,
+  .onnx = sinh_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "sinh(x)",
 };
@@ -3087,6 +3499,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "sqrt", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = sqrt(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Sqrt", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace sqrt_tables
 
 constinit const OpSpec kSqrtOp = {
@@ -3096,6 +3518,7 @@ constinit const OpSpec kSqrtOp = {
   .inputs = sqrt_tables::kInputs,
   .outputs = sqrt_tables::kOutputs,
   .spellings = sqrt_tables::kSpellings,
+  .onnx = sqrt_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "sqrt(x)",
 };
@@ -3220,6 +3643,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "subtract", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = subtract(x = x, y = y)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Sub", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace subtract_tables
 
 constinit const OpSpec kSubtractOp = {
@@ -3229,6 +3663,7 @@ constinit const OpSpec kSubtractOp = {
   .inputs = subtract_tables::kInputs,
   .outputs = subtract_tables::kOutputs,
   .spellings = subtract_tables::kSpellings,
+  .onnx = subtract_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "x - y",
 };
@@ -3278,6 +3713,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "tan", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = tan(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Tan", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 }  // namespace tan_tables
 
 constinit const OpSpec kTanOp = {
@@ -3287,6 +3732,7 @@ constinit const OpSpec kTanOp = {
   .inputs = tan_tables::kInputs,
   .outputs = tan_tables::kOutputs,
   .spellings = tan_tables::kSpellings,
+  .onnx = tan_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "tan(x)",
 };

@@ -468,6 +468,22 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "expand", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "shape"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"own = shape64(x)", "wanted = flatten(shape)",
+    "extra = subtract(shape64(wanted), shape64(own))",
+    "own = pad(own, paddings = [relu(extra), 0], pad_value = 1)",
+    "wanted = pad(wanted, paddings = [relu(multiply(extra, -1)), 0], pad_value = 1)",
+    "out = expand(x, shape = where(equal(wanted, 1), own, wanted))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Expand", .since = 8, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 constexpr std::string_view kGradient[] = {"x_grad = reduce_as(out_grad, x)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = ExpandArgs::From(call);
@@ -483,6 +499,7 @@ constinit const OpSpec kExpandOp = {
   .attrs = expand_tables::kAttrs,
   .outputs = expand_tables::kOutputs,
   .spellings = expand_tables::kSpellings,
+  .onnx = expand_tables::kOnnx,
   .body = Body::kKernel,
   .gradient = expand_tables::kGradient,
   .infer_shapes = expand_tables::Infer,
@@ -614,6 +631,30 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "flip", .bindings = kBindings3, .operands = kOperands,
       .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "lengths"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "batch_axis", .default_value = "1"},
+  {.name = "time_axis", .default_value = "0"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "batch_axis + time_axis == 1 && batch_axis * time_axis == 0",
+      .message = "batch_axis and time_axis must be 0 and 1, in either order"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "times = unsqueeze(arange(start = 0, end = gather(shape64(x), time_axis)), axis = [batch_axis])",
+    "ends = unsqueeze(lengths, axis = [time_axis])",
+    "sources = where(less_than(times, ends), subtract(subtract(ends, 1), times), times)",
+    "out = take_along_axis(x, expand_as(align_to_axis(sources, x, axis = 0), x), axis = time_axis)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "ReverseSequence", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kGradient[] = {"x_grad = flip(out_grad, axis = axis)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = FlipArgs::From(call);
@@ -629,6 +670,7 @@ constinit const OpSpec kFlipOp = {
   .attrs = flip_tables::kAttrs,
   .outputs = flip_tables::kOutputs,
   .spellings = flip_tables::kSpellings,
+  .onnx = flip_tables::kOnnx,
   .body = Body::kKernel,
   .gradient = flip_tables::kGradient,
   .infer_shapes = flip_tables::Infer,
@@ -987,6 +1029,46 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "pad", .bindings = kBindings3, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "pads"},
+  {.name = "value", .optional = true},
+  {.name = "axes", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "pads"},
+  {.name = "value"},
+  {.name = "mode", .default_value = "'constant'"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "pairs = transpose(reshape(pads, shape = [2, -1]), perm = [1, 0])",
+    "pairs = axes ? scatter(full(shape = [rank(x), 2], value = 0, dtype = 'int64'), axes, pairs) : pairs",
+    "known = elements_of(pairs)",
+    "out = known && known == [0] * len(known) ? x : pad(x, paddings = pairs, pad_value = size_of(value) == 0 ? 0 : value, mode = mode == 'edge' ? 'replicate' : mode == 'wrap' ? 'circular' : mode)"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+  {.name = "shape"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "axes"},
+};
+constexpr std::string_view kOnnxNodes2[] = {"own = shape64(x)",
+    "wanted = cast(shape, dtype = 'int64')",
+    "growth = subtract(axes ? scatter(own, axes, wanted) : wanted, own)",
+    "before = divide(growth, 2)",
+    "out = pad(x, paddings = stack([before, subtract(growth, before)], axis = 1))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Pad", .since = 2, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .nodes = kOnnxNodes},
+  {.type = "CenterCropPad", .since = 18, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+};
 constexpr std::string_view kStandIn[] = {"p = paddings",
     "is_first = p == [0, 0, 0, 0, p[4], p[5], p[6], p[7]]",
     "is_last = p == [0, 0, p[2], p[3], p[4], p[5], 0, 0]",
@@ -1007,6 +1089,7 @@ constinit const OpSpec kPadOp = {
   .attrs = pad_tables::kAttrs,
   .outputs = pad_tables::kOutputs,
   .spellings = pad_tables::kSpellings,
+  .onnx = pad_tables::kOnnx,
   .body = Body::kKernel,
   .stand_in = pad_tables::kStandIn,
   .infer_shapes = pad_tables::Infer,
@@ -1513,6 +1596,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "tile", .bindings = kBindings3, .operands = kOperands,
       .results = kFrom7, .known_names = kKnownNames3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "repeat_times"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = tile(x = x, repeat_times = repeat_times)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Tile", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = TileArgs::From(call);
   return TileShape(args);
@@ -1527,6 +1621,7 @@ constinit const OpSpec kTileOp = {
   .attrs = tile_tables::kAttrs,
   .outputs = tile_tables::kOutputs,
   .spellings = tile_tables::kSpellings,
+  .onnx = tile_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = tile_tables::Infer,
 };
@@ -1593,6 +1688,22 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "tril", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "k", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "upper", .default_value = "1"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = upper ? triu(x, diagonal = k) : tril(x, diagonal = k)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Trilu", .since = 14, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = TrilArgs::From(call);
   return TrilShape(args);
@@ -1607,6 +1718,7 @@ constinit const OpSpec kTrilOp = {
   .attrs = tril_tables::kAttrs,
   .outputs = tril_tables::kOutputs,
   .spellings = tril_tables::kSpellings,
+  .onnx = tril_tables::kOnnx,
   .body = Body::kKernel,
   .in_place = 0,
   .infer_shapes = tril_tables::Infer,

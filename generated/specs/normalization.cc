@@ -300,6 +300,35 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs5, .operands = kOperands, .results = kFrom16,
       .known_names = kKnownNames2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "scale"},
+  {.name = "bias"},
+  {.name = "mean"},
+  {.name = "variance"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "epsilon"},
+  {.name = "momentum"},
+  {.name = "spatial", .default_value = "1"},
+  {.name = "training_mode", .default_value = "0"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "spatial && !training_mode",
+      .message = "Skiff has only inference, with statistics for each channel",
+      .unimplemented = true},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "common = dtype(x) == dtype(scale) && dtype(x) == dtype(mean) ? dtype(x) : 'float32'",
+    "y = batch_norm(cast(x, dtype = common), cast(mean, dtype = common), cast(variance, dtype = common), cast(scale, dtype = common), cast(bias, dtype = common), epsilon = epsilon)",
+    "out = cast(y, dtype = dtype(x))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "BatchNormalization", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kNodes[] = {"axes = data_format == 'NHWC' ? [0] : [0, 2]",
     "samples = use_global_stats ? none : data_format == 'NHWC' ? flatten(x, stop_axis = -2) : flatten(unsqueeze(x, axis = [-1]), start_axis = 2)",
     "centre = samples ? mean(samples, axis = axes) : mean",
@@ -319,6 +348,7 @@ constinit const OpSpec kBatchNormOp = {
   .attrs = batch_norm_tables::kAttrs,
   .outputs = batch_norm_tables::kOutputs,
   .spellings = batch_norm_tables::kSpellings,
+  .onnx = batch_norm_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = batch_norm_tables::kNodes,
 };
@@ -543,6 +573,25 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "group_norm", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom12, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "scale", .optional = true},
+  {.name = "bias", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "num_groups"},
+  {.name = "epsilon"},
+  {.name = "stash_type"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = group_norm(x, scale, bias, groups = num_groups, epsilon = epsilon)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "GroupNormalization", .since = 21, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kNodes[] = {"is_last = data_format == 'NHWC'",
     "pixels = is_last && flatten(unsqueeze(x, axis = [1]), start_axis = 1, stop_axis = -2)",
     "planes = is_last ? transpose(pixels, perm = [0, 2, 1]) : x",
@@ -560,6 +609,7 @@ constinit const OpSpec kGroupNormOp = {
   .attrs = group_norm_tables::kAttrs,
   .outputs = group_norm_tables::kOutputs,
   .spellings = group_norm_tables::kSpellings,
+  .onnx = group_norm_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = group_norm_tables::kNodes,
 };
@@ -652,6 +702,38 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom9,
       .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "scale", .optional = true},
+  {.name = "bias", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "epsilon"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = instance_norm(x = x, scale = scale, bias = bias, epsilon = epsilon)"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "axes", .default_value = "[0, 2, 3]"},
+  {.name = "epsilon", .default_value = "1e-09"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "centred = subtract(x, mean(x, axis = axes, keepdim = true))",
+    "out = divide(centred, add(sqrt(mean(square(centred), axis = axes, keepdim = true)), epsilon))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "InstanceNormalization", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "MeanVarianceNormalization", .since = 9, .inputs = kOnnxInputs2,
+      .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+};
 constexpr std::string_view kNodes[] = {
     "normal = layer_norm(unsqueeze(x, axis = [-1]), epsilon = epsilon, begin_norm_axis = 2)",
     "out = affine_channel(reshape_like(normal, x), scale, bias)"};
@@ -665,6 +747,7 @@ constinit const OpSpec kInstanceNormOp = {
   .attrs = instance_norm_tables::kAttrs,
   .outputs = instance_norm_tables::kOutputs,
   .spellings = instance_norm_tables::kSpellings,
+  .onnx = instance_norm_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = instance_norm_tables::kNodes,
 };
@@ -752,6 +835,33 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "layer_norm", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "scale", .optional = true},
+  {.name = "bias", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+  {.name = "centre"},
+  {.name = "gain"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis", .default_value = "-1"},
+  {.name = "epsilon", .default_value = "1e-05"},
+  {.name = "stash_type", .default_value = "1"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "is_last = axis == -1 || has_rank(x) && axis == rank(x) - 1",
+    "fits = is_last && has_rank(scale) && rank(scale) == 1 && size_of(scale) != 1 && (!bias || size_of(bias) == size_of(scale))",
+    "y = layer_norm(x, fits ? scale : none, fits ? bias : none, epsilon = epsilon, begin_norm_axis = axis)",
+    "y = fits || !scale ? y : multiply(y, scale)", "out = fits || !bias ? y : add(y, bias)",
+    "rows = cast(flatten(x, start_axis = axis), dtype = onnx_dtype(stash_type))",
+    "centre = writes('centre') && align_to_axis(mean(rows, axis = [-1]), x, axis = 0)",
+    "gain = writes('gain') && align_to_axis(rsqrt(add(var(rows, axis = [-1], correction = 0), epsilon)), x, axis = 0)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "LayerNormalization", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kGradient[] = {"rows = flatten(x, start_axis = begin_norm_axis)",
     "seed = reshape_like(out_grad, rows)",
     "unit = layer_norm(rows, epsilon = epsilon, begin_norm_axis = -1)",
@@ -762,6 +872,24 @@ constexpr std::string_view kGradient[] = {"rows = flatten(x, start_axis = begin_
     "x_grad = reshape_like(divide(across, sqrt(scale(spread, bias = epsilon))), x)",
     "scale_grad = scale && reshape_like(reduce_as(multiply(seed, unit), flatten(scale)), scale)",
     "bias_grad = bias && reshape_like(reduce_as(seed, flatten(bias)), bias)"};
+constexpr std::string_view kMatch[] = {"divide(centred, sqrt(add(variance, epsilon)))",
+    "variance = mean(square(centred) || multiply(centred, centred), axis = axis, keepdim = true)",
+    "centred = subtract(x, mean(x, axis = axis, keepdim = true))"};
+constexpr std::string_view kMatch2[] = {
+    "multiply(layer_norm(x, none, none, begin_norm_axis = -1, others = norm), gain)"};
+constexpr std::string_view kMatch3[] = {
+    "add(layer_norm(x, gain, none, begin_norm_axis = -1, others = norm), shift)"};
+constexpr RewriteSpec kRewrites[] = {
+  {.name = "recognise_layer_norm", .match = kMatch,
+      .when = "(dtype(x) == 'float32' || dtype(x) == 'float64') && (axis == [-1] || axis == [rank(x) - 1]) && len(elements_of(epsilon)) == 1 && rank(epsilon) <= 1",
+      .replace = "layer_norm(x, epsilon = elements_of(epsilon)[0], begin_norm_axis = -1)"},
+  {.name = "absorb_scale_of_layer_norm", .match = kMatch2,
+      .when = "rank(gain) == 1 && size_of(gain) > 1",
+      .replace = "layer_norm(x, gain, others = norm)"},
+  {.name = "absorb_bias_of_layer_norm", .match = kMatch3,
+      .when = "rank(shift) == 1 && size_of(shift) > 1 && size_of(shift) == size_of(gain)",
+      .replace = "layer_norm(x, gain, shift, others = norm)"},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = LayerNormArgs::From(call);
   return LayerNormShape(args);
@@ -776,8 +904,10 @@ constinit const OpSpec kLayerNormOp = {
   .attrs = layer_norm_tables::kAttrs,
   .outputs = layer_norm_tables::kOutputs,
   .spellings = layer_norm_tables::kSpellings,
+  .onnx = layer_norm_tables::kOnnx,
   .body = Body::kKernel,
   .gradient = layer_norm_tables::kGradient,
+  .rewrites = layer_norm_tables::kRewrites,
   .in_place = 0,
   .infer_shapes = layer_norm_tables::Infer,
 };
@@ -871,6 +1001,26 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "lrn", .bindings = kBindings2, .operands = kFrom8,
       .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "size"},
+  {.name = "alpha", .default_value = "0.0001"},
+  {.name = "beta", .default_value = "0.75"},
+  {.name = "bias", .default_value = "1.0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "rows = unsqueeze(flatten(unsqueeze(square(x), axis = [-1]), start_axis = 2), axis = [1])",
+    "energy = pool2d(rows, kernel_size = [size, 1], paddings = [(size - 1) / 2, size / 2, 0, 0], pooling_type = 'avg', exclusive = false, data_format = 'NCHW')",
+    "out = has_rank(x) && rank(x) == 4 && size % 2 == 1 ? lrn(x, n = size, k = bias, alpha = alpha / size, beta = beta) : multiply(x, pow(scale(reshape_like(energy, x), scale = alpha, bias = bias), y = -beta))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "LRN", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .nodes = kOnnxNodes},
+};
 constexpr std::string_view kNodes[] = {"is_last = data_format == 'NHWC'",
     "energy = pool2d(square(x), kernel_size = is_last ? [1, n] : [n, 1], paddings = is_last ? [0, n / 2] : [n / 2, 0], pooling_type = 'avg', exclusive = false, data_format = is_last ? 'NCHW' : 'NHWC')",
     "out = multiply(x, pow(scale(energy, scale = alpha * n, bias = k), y = -beta))"};
@@ -886,6 +1036,7 @@ constinit const OpSpec kLrnOp = {
   .outputs = lrn_tables::kOutputs,
   .checks = lrn_tables::kChecks,
   .spellings = lrn_tables::kSpellings,
+  .onnx = lrn_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = lrn_tables::kNodes,
 };
@@ -955,6 +1106,23 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "norm", .bindings = kBindings2, .operands = kFrom5,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis", .default_value = "-1"},
+  {.name = "p", .default_value = "2"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "length = p_norm(x, porder = p, axis = axis, keepdim = true)",
+    "out = divide(x, where(equal(length, 0), 1, length))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "LpNormalization", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kNodes[] = {"squares = sum(square(x), axis = [axis], keepdim = true)",
     "out = divide(x, sqrt(scale(squares, bias = epsilon)))"};
 }  // namespace norm_tables
@@ -967,6 +1135,7 @@ constinit const OpSpec kNormOp = {
   .attrs = norm_tables::kAttrs,
   .outputs = norm_tables::kOutputs,
   .spellings = norm_tables::kSpellings,
+  .onnx = norm_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = norm_tables::kNodes,
 };
@@ -1041,6 +1210,24 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "fused_rms_norm_ext", .bindings = kBindings3,
       .operands = kOperands, .results = kFrom5, .known_names = kKnownNames3},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "scale"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis", .default_value = "-1"},
+  {.name = "epsilon"},
+  {.name = "stash_type"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = multiply(cast(rms_norm(x, epsilon = epsilon, begin_norm_axis = axis), dtype = dtype(scale)), scale)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "RMSNormalization", .since = 23, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kNodes[] = {"wide = dtype(x) == 'float64' ? 'float64' : 'float32'",
     "rows = flatten(dtype(x) == wide ? x : cast(x, dtype = wide), start_axis = begin_norm_axis)",
     "power = mean(square(rows), axis = [-1], keepdim = true)",
@@ -1057,6 +1244,7 @@ constinit const OpSpec kRmsNormOp = {
   .attrs = rms_norm_tables::kAttrs,
   .outputs = rms_norm_tables::kOutputs,
   .spellings = rms_norm_tables::kSpellings,
+  .onnx = rms_norm_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = rms_norm_tables::kNodes,
 };

@@ -126,6 +126,40 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs2, .operands = kFrom10, .results = kFrom12,
       .known_names = kKnownNames2, .writing = kWriting},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "kernel_shape"},
+  {.name = "auto_pad"},
+  {.name = "pads"},
+  {.name = "strides"},
+  {.name = "dilations"},
+  {.name = "ceil_mode"},
+  {.name = "p"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = pool_windows(x, kind = 'lp', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode, p = p)[0]"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "p", .default_value = "2"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "out = align_to_axis(p_norm(flatten(x, start_axis = 2), porder = p, axis = 2), x, axis = 0)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "LpPool", .since = 2, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "GlobalLpPool", .since = 2, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+};
 constexpr std::string_view kStandIn[] = {
     "powers = pool2d(pow(x, y = norm_type), pooling_type = 'avg', exclusive = false, kernel_size = kernel_size, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, data_format = data_format)",
     "is_even = !ceil_mode && len(paddings) == 2 && padding_algorithm != 'SAME'",
@@ -145,6 +179,7 @@ constinit const OpSpec kLpPool2dOp = {
   .outputs = lp_pool2d_tables::kOutputs,
   .checks = lp_pool2d_tables::kChecks,
   .spellings = lp_pool2d_tables::kSpellings,
+  .onnx = lp_pool2d_tables::kOnnx,
   .body = Body::kKernel,
   .stand_in = lp_pool2d_tables::kStandIn,
   .infer_shapes = lp_pool2d_tables::Infer,
@@ -538,6 +573,68 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "pool2d", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom15, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "kernel_shape"},
+  {.name = "auto_pad"},
+  {.name = "pads"},
+  {.name = "strides"},
+  {.name = "dilations"},
+  {.name = "ceil_mode"},
+  {.name = "count_include_pad"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = pool_quickly(x, kind = 'avg', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode, count_include_pad = count_include_pad)"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+  {.name = "indices"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "kernel_shape"},
+  {.name = "auto_pad"},
+  {.name = "pads"},
+  {.name = "strides"},
+  {.name = "dilations"},
+  {.name = "ceil_mode"},
+  {.name = "storage_order"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "out, indices = pool_windows(x, kind = 'max', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode, first_axis_fastest = storage_order)",
+    "out = writes('indices') ? out : pool_quickly(x, kind = 'max', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode)"};
+constexpr OnnxOperandSpec kOnnxInputs3[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs3[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes3[] = {
+    "out = has_rank(x) && rank(x) == 4 ? pool2d(x, kernel_size = [1, 1], pooling_type = 'avg', adaptive = true) : align_to_axis(mean(flatten(x, start_axis = 2), axis = [2]), x, axis = 0)"};
+constexpr OnnxOperandSpec kOnnxInputs4[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs4[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes4[] = {
+    "out = has_rank(x) && rank(x) > 2 ? max(x, axis = integers(2, rank(x)), keepdim = true) : align_to_axis(max(flatten(x, start_axis = 2), axis = [2]), x, axis = 0)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "AveragePool", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "MaxPool", .since = 1, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+  {.type = "GlobalAveragePool", .since = 1, .inputs = kOnnxInputs3, .outputs = kOnnxOutputs3,
+      .nodes = kOnnxNodes3},
+  {.type = "GlobalMaxPool", .since = 1, .inputs = kOnnxInputs4, .outputs = kOnnxOutputs4,
+      .nodes = kOnnxNodes4},
+};
 constexpr std::string_view kGradient[] = {
     "x_grad = pool2d_grad(x, out_grad, kernel_size = kernel_size, pooling_type = pooling_type, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, ceil_mode = ceil_mode, exclusive = exclusive, global_pooling = global_pooling, adaptive = adaptive, data_format = data_format)"};
 constexpr std::string_view kMatch[] = {
@@ -564,6 +661,7 @@ constinit const OpSpec kPool2dOp = {
   .outputs = pool2d_tables::kOutputs,
   .checks = pool2d_tables::kChecks,
   .spellings = pool2d_tables::kSpellings,
+  .onnx = pool2d_tables::kOnnx,
   .body = Body::kKernel,
   .gradient = pool2d_tables::kGradient,
   .rewrites = pool2d_tables::kRewrites,
@@ -731,6 +829,94 @@ constinit const OpSpec kPool3dOp = {
   .infer_shapes = pool3d_tables::Infer,
 };
 
+namespace pool_quickly_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "kind", .doc = "max or avg.", .kind = AttrKind::kString},
+  {.name = "kernel_shape", .kind = AttrKind::kInts, .min = 1.0, .max = 16777216.0},
+  {.name = "auto_pad", .kind = AttrKind::kString, .default_value = "'NOTSET'"},
+  {.name = "pads", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0, .max = 16777216.0},
+  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
+      .max = 16777216.0},
+  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
+      .max = 16777216.0},
+  {.name = "ceil_mode", .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "count_include_pad", .kind = AttrKind::kBool, .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kNodes[] = {"steps = strides || [1, 1]",
+    "border = auto_pad == 'NOTSET' && pads || [0, 0, 0, 0]",
+    "is_plain = len(kernel_shape) == 2 && len(steps) == 2 && len(border) == 4 && (!dilations || dilations == [1, 1]) && (auto_pad == 'NOTSET' || auto_pad == 'VALID' || auto_pad == 'SAME_UPPER' && !ceil_mode)",
+    "is_plain = is_plain && (!ceil_mode || !count_include_pad && border[2] + steps[0] <= kernel_shape[0] && border[3] + steps[1] <= kernel_shape[1])",
+    "out = is_plain ? pool2d(x, kernel_size = kernel_shape, pooling_type = kind, strides = steps, paddings = border[[0, 2, 1, 3]], padding_algorithm = auto_pad == 'SAME_UPPER' ? 'SAME' : 'EXPLICIT', ceil_mode = ceil_mode, exclusive = !count_include_pad) : pool_windows(x, kind = kind, kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode, count_include_pad = count_include_pad)[0]"};
+}  // namespace pool_quickly_tables
+
+constinit const OpSpec kPoolQuicklyOp = {
+  .name = "pool_quickly",
+  .family = "pooling",
+  .summary = "As `pool_windows` for a maximum or a mean, but with `pool2d` wherever that is the same.",
+  .inputs = pool_quickly_tables::kInputs,
+  .attrs = pool_quickly_tables::kAttrs,
+  .outputs = pool_quickly_tables::kOutputs,
+  .body = Body::kComposite,
+  .nodes = pool_quickly_tables::kNodes,
+  .internal = true,
+};
+
+namespace pool_windows_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "kind", .doc = "max, avg, or lp for a root of the sum of powers.",
+      .kind = AttrKind::kString},
+  {.name = "kernel_shape", .kind = AttrKind::kInts, .min = 1.0, .max = 16777216.0},
+  {.name = "auto_pad", .kind = AttrKind::kString, .default_value = "'NOTSET'"},
+  {.name = "pads", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0, .max = 16777216.0},
+  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
+      .max = 16777216.0},
+  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
+      .max = 16777216.0},
+  {.name = "ceil_mode", .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "count_include_pad", .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "p", .kind = AttrKind::kFloat, .default_value = "2.0"},
+  {.name = "first_axis_fastest", .doc = "For `indices`.", .kind = AttrKind::kBool,
+      .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank_rule = "len(kernel_shape) + 2"},
+  {.name = "indices", .doc = "The first place of each maximum, counted through all of `x`.",
+      .dtypes = {kInt64}, .rank_rule = "len(kernel_shape) + 2"},
+};
+constexpr CheckSpec kChecks[] = {
+  {
+      .that = "auto_pad == 'NOTSET' || auto_pad == 'VALID' || auto_pad == 'SAME_UPPER' || auto_pad == 'SAME_LOWER' || !auto_pad",
+      .message = "auto_pad must be NOTSET, VALID, SAME_UPPER or SAME_LOWER"},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = PoolWindowsArgs::From(call);
+  return PoolWindowsShape(args);
+}
+}  // namespace pool_windows_tables
+
+constinit const OpSpec kPoolWindowsOp = {
+  .name = "pool_windows",
+  .family = "pooling",
+  .summary = "Pools over any number of axes, with all the conventions of ONNX.",
+  .inputs = pool_windows_tables::kInputs,
+  .attrs = pool_windows_tables::kAttrs,
+  .outputs = pool_windows_tables::kOutputs,
+  .checks = pool_windows_tables::kChecks,
+  .body = Body::kKernel,
+  .internal = true,
+  .infer_shapes = pool_windows_tables::Infer,
+};
+
 namespace unpool_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "A batch of images, with the channels on the second axis.",
@@ -834,6 +1020,31 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom11,
       .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "indices"},
+  {.name = "output_shape", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "kernel_shape"},
+  {.name = "pads"},
+  {.name = "strides"},
+};
+constexpr std::string_view kOnnxNodes[] = {"axes = len(kernel_shape)",
+    "border = pads || [0] * (2 * axes)", "pooled = shape64(x)",
+    "spread = multiply(subtract(slice(pooled, axes = [0], starts = [2], ends = [2 + axes]), 1), strides || [1] * axes)",
+    "size = subtract(add(spread, kernel_shape), add(border[integers(0, axes)], border[integers(axes, 2 * axes)]))",
+    "least = concat([slice(pooled, axes = [0], starts = [0], ends = [2]), size])",
+    "zeros = full(shape = prod(least), value = 0, dtype = dtype(x))",
+    "y = reshape_exactly(scatter(zeros, flatten(indices), flatten(x)), shape = least)",
+    "out = output_shape ? pad(y, paddings = pad(unsqueeze(subtract(output_shape, least), axis = [1]), paddings = [0, 0, 1, 0])) : y"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "MaxUnpool", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = UnpoolArgs::From(call);
   return UnpoolShape(args);
@@ -848,6 +1059,7 @@ constinit const OpSpec kUnpoolOp = {
   .attrs = unpool_tables::kAttrs,
   .outputs = unpool_tables::kOutputs,
   .spellings = unpool_tables::kSpellings,
+  .onnx = unpool_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = unpool_tables::Infer,
 };

@@ -433,6 +433,25 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "cumprod", .bindings = kBindings2, .operands = kFrom6,
       .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "axis"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "exclusive", .default_value = "0"},
+  {.name = "reverse", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {"sizes = shape64(x)",
+    "outer = prod(slice(sizes, axes = [0], starts = [0], ends = axis))",
+    "lines = reshape(x, shape = [outer, cast(gather(sizes, axis), dtype = 'int64'), -1])",
+    "out = reshape_like(cumprod(lines, axis = 1, exclusive = exclusive, reverse = reverse), x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "CumProd", .since = 26, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = CumprodArgs::From(call);
   return SetShape(args.out, shapes::SameWithAxis(args.x, args.axis));
@@ -447,6 +466,7 @@ constinit const OpSpec kCumprodOp = {
   .attrs = cumprod_tables::kAttrs,
   .outputs = cumprod_tables::kOutputs,
   .spellings = cumprod_tables::kSpellings,
+  .onnx = cumprod_tables::kOnnx,
   .body = Body::kKernel,
   .in_place = 0,
   .infer_shapes = cumprod_tables::Infer,
@@ -531,6 +551,23 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "cumsum", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "axis"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "exclusive", .default_value = "0"},
+  {.name = "reverse", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = cumsum(x = x, axis = axis, exclusive = exclusive, reverse = reverse)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "CumSum", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = CumsumArgs::From(call);
   return CumsumShape(args);
@@ -545,6 +582,7 @@ constinit const OpSpec kCumsumOp = {
   .attrs = cumsum_tables::kAttrs,
   .outputs = cumsum_tables::kOutputs,
   .spellings = cumsum_tables::kSpellings,
+  .onnx = cumsum_tables::kOnnx,
   .body = Body::kKernel,
   .in_place = 0,
   .infer_shapes = cumsum_tables::Infer,
@@ -795,6 +833,20 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "logcumsumexp", .bindings = kBindings2, .operands = kFrom7,
       .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = logcumsumexp(x = x, axis = axis)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "LogCumSumExp", .since = 29, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = LogcumsumexpArgs::From(call);
   return LogcumsumexpShape(args);
@@ -809,6 +861,7 @@ constinit const OpSpec kLogcumsumexpOp = {
   .attrs = logcumsumexp_tables::kAttrs,
   .outputs = logcumsumexp_tables::kOutputs,
   .spellings = logcumsumexp_tables::kSpellings,
+  .onnx = logcumsumexp_tables::kOnnx,
   .body = Body::kKernel,
   .in_place = 0,
   .infer_shapes = logcumsumexp_tables::Infer,
@@ -885,6 +938,27 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs2, .operands = kFrom5, .results = kFrom6,
       .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "axes", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axes"},
+  {.name = "keepdims", .default_value = "1"},
+  {.name = "noop_with_empty_axes", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "largest = reduce_over(x, kind = 'max', axes = axes, keep = true, noop = noop_with_empty_axes)",
+    "shift = where(isfinite(largest), largest, 0)",
+    "total = reduce_over(exp(subtract(x, shift)), kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)",
+    "out = add(log(total), reshape_like(shift, total))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "ReduceLogSumExp", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kNodes[] = {"largest = max(x, axis = axis, keepdim = true)",
     "shift = where(isfinite(largest), largest, full_like(largest, value = 0))",
     "total = sum(exp(subtract(x, shift)), axis = axis, keepdim = keepdim)",
@@ -899,6 +973,7 @@ constinit const OpSpec kLogsumexpOp = {
   .attrs = logsumexp_tables::kAttrs,
   .outputs = logsumexp_tables::kOutputs,
   .spellings = logsumexp_tables::kSpellings,
+  .onnx = logsumexp_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = logsumexp_tables::kNodes,
 };
@@ -1001,6 +1076,24 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "amax", .bindings = kBindings4, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "axes", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axes"},
+  {.name = "keepdims", .default_value = "1"},
+  {.name = "noop_with_empty_axes", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = reduce_over(x, kind = 'max', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "ReduceMax", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kGradient[] = {"best = max(x, axis = axis, keepdim = true)",
     "x_grad = where(equal(x, best), reshape_like(out_grad, best), full_like(best))"};
 absl::Status Infer(const OpCall& call) {
@@ -1017,6 +1110,7 @@ constinit const OpSpec kMaxOp = {
   .attrs = max_tables::kAttrs,
   .outputs = max_tables::kOutputs,
   .spellings = max_tables::kSpellings,
+  .onnx = max_tables::kOnnx,
   .body = Body::kKernel,
   .gradient = max_tables::kGradient,
   .infer_shapes = max_tables::Infer,
@@ -1115,6 +1209,24 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "mean_all", .bindings = kBindings4, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames3},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "axes", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axes"},
+  {.name = "keepdims", .default_value = "1"},
+  {.name = "noop_with_empty_axes", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = reduce_over(x, kind = 'mean', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "ReduceMean", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kGradient[] = {
     "count = sum(full_like(x, value = 1), axis = axis, keepdim = true)",
     "x_grad = expand_as(divide(reshape_like(out_grad, count), count), x)"};
@@ -1132,6 +1244,7 @@ constinit const OpSpec kMeanOp = {
   .attrs = mean_tables::kAttrs,
   .outputs = mean_tables::kOutputs,
   .spellings = mean_tables::kSpellings,
+  .onnx = mean_tables::kOnnx,
   .body = Body::kKernel,
   .gradient = mean_tables::kGradient,
   .infer_shapes = mean_tables::Infer,
@@ -1235,6 +1348,24 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "amin", .bindings = kBindings4, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "axes", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axes"},
+  {.name = "keepdims", .default_value = "1"},
+  {.name = "noop_with_empty_axes", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = reduce_over(x, kind = 'min', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "ReduceMin", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kGradient[] = {"best = min(x, axis = axis, keepdim = true)",
     "x_grad = where(equal(x, best), reshape_like(out_grad, best), full_like(best))"};
 absl::Status Infer(const OpCall& call) {
@@ -1251,6 +1382,7 @@ constinit const OpSpec kMinOp = {
   .attrs = min_tables::kAttrs,
   .outputs = min_tables::kOutputs,
   .spellings = min_tables::kSpellings,
+  .onnx = min_tables::kOnnx,
   .body = Body::kKernel,
   .gradient = min_tables::kGradient,
   .infer_shapes = min_tables::Infer,
@@ -1343,6 +1475,40 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs2, .operands = kFrom7, .results = kFrom8,
       .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "axes", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axes"},
+  {.name = "keepdims", .default_value = "1"},
+  {.name = "noop_with_empty_axes", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = reduce_over(abs(x), kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+  {.name = "axes", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "axes"},
+  {.name = "keepdims", .default_value = "1"},
+  {.name = "noop_with_empty_axes", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "out = sqrt(reduce_over(square(x), kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "ReduceL1", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "ReduceL2", .since = 1, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+};
 constexpr std::string_view kNodes[] = {"axes = asvector ? [] : [axis]",
     "out = porder == inf ? max(abs(x), axis = axes, keepdim = keepdim) : porder == -inf ? min(abs(x), axis = axes, keepdim = keepdim) : porder == 0 ? sum(sign(abs(x)), axis = axes, keepdim = keepdim) : pow(sum(pow(abs(x), y = porder), axis = axes, keepdim = keepdim), y = 1 / porder)"};
 }  // namespace p_norm_tables
@@ -1355,6 +1521,7 @@ constinit const OpSpec kPNormOp = {
   .attrs = p_norm_tables::kAttrs,
   .outputs = p_norm_tables::kOutputs,
   .spellings = p_norm_tables::kSpellings,
+  .onnx = p_norm_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = p_norm_tables::kNodes,
 };
@@ -1438,6 +1605,24 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "prod", .bindings = kBindings2, .foreign_attrs = kForeignAttrs2,
       .operands = kOperands, .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "axes", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axes"},
+  {.name = "keepdims", .default_value = "1"},
+  {.name = "noop_with_empty_axes", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = reduce_over(x, kind = 'prod', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "ReduceProd", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = ProdArgs::From(call);
   return SetShape(args.out, shapes::Reduced(args.x, args.axis, args.keepdim));
@@ -1452,6 +1637,7 @@ constinit const OpSpec kProdOp = {
   .attrs = prod_tables::kAttrs,
   .outputs = prod_tables::kOutputs,
   .spellings = prod_tables::kSpellings,
+  .onnx = prod_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = prod_tables::Infer,
 };
@@ -1510,6 +1696,38 @@ constinit const OpSpec kReduceAsOp = {
   .gradient = reduce_as_tables::kGradient,
   .in_place = 0,
   .infer_shapes = reduce_as_tables::Infer,
+};
+
+namespace reduce_over_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "kind", .doc = "sum, mean, prod, max or min.", .kind = AttrKind::kString},
+  {.name = "axes", .kind = AttrKind::kInts, .default_value = "[]", .tensor = true},
+  {.name = "keep", .doc = "Whether those axes stay, with size one.", .kind = AttrKind::kBool},
+  {.name = "noop", .doc = "Whether no axes means none, rather than all.", .kind = AttrKind::kBool},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
+};
+constexpr std::string_view kNodes[] = {"adds_axis = noop && !size_of(axes)",
+    "y = adds_axis ? unsqueeze(x, axis = [-1]) : x",
+    "over = !adds_axis ? axes : size_of(axes) == 0 ? [-1] : concat([where(less_than(axes, 0), subtract(axes, 1), axes), -1])",
+    "y = kind == 'sum' ? sum(y, axis = over, keepdim = keep, dtype = is_float(y) ? none : dtype(y)) : kind == 'mean' ? mean(y, axis = over, keepdim = keep) : kind == 'prod' ? prod(y, axis = over, keepdim = keep) : kind == 'max' ? dtype(y) == 'bool' ? any(y, axis = over, keepdim = keep) : max(y, axis = over, keepdim = keep) : dtype(y) == 'bool' ? all(y, axis = over, keepdim = keep) : min(y, axis = over, keepdim = keep)",
+    "out = adds_axis && keep ? drop_axes(y, axes = [-1]) : y"};
+}  // namespace reduce_over_tables
+
+constinit const OpSpec kReduceOverOp = {
+  .name = "reduce_over",
+  .family = "reduction",
+  .summary = "Reduces some axes as ONNX does, where no axes may mean that nothing is reduced.",
+  .inputs = reduce_over_tables::kInputs,
+  .attrs = reduce_over_tables::kAttrs,
+  .outputs = reduce_over_tables::kOutputs,
+  .body = Body::kComposite,
+  .nodes = reduce_over_tables::kNodes,
+  .internal = true,
 };
 
 namespace sum_tables {
@@ -1595,6 +1813,56 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "sum", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "axes", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axes"},
+  {.name = "keepdims", .default_value = "1"},
+  {.name = "noop_with_empty_axes", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = reduce_over(x, kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+  {.name = "axes", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "axes"},
+  {.name = "keepdims", .default_value = "1"},
+  {.name = "noop_with_empty_axes", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "out = reduce_over(square(x), kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
+constexpr OnnxOperandSpec kOnnxInputs3[] = {
+  {.name = "x"},
+  {.name = "axes", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs3[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs3[] = {
+  {.name = "axes"},
+  {.name = "keepdims", .default_value = "1"},
+  {.name = "noop_with_empty_axes", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes3[] = {
+    "out = log(reduce_over(x, kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "ReduceSum", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "ReduceSumSquare", .since = 1, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+  {.type = "ReduceLogSum", .since = 1, .inputs = kOnnxInputs3, .outputs = kOnnxOutputs3,
+      .attrs = kOnnxAttrs3, .nodes = kOnnxNodes3},
+};
 constexpr std::string_view kGradient[] = {
     "kept = reshape_like(out_grad, sum(x, axis = axis, keepdim = true))",
     "x_grad = expand_as(dtype ? cast(kept, dtype = dtype(x)) : kept, x)"};
@@ -1612,6 +1880,7 @@ constinit const OpSpec kSumOp = {
   .attrs = sum_tables::kAttrs,
   .outputs = sum_tables::kOutputs,
   .spellings = sum_tables::kSpellings,
+  .onnx = sum_tables::kOnnx,
   .body = Body::kKernel,
   .gradient = sum_tables::kGradient,
   .infer_shapes = sum_tables::Infer,

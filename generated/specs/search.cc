@@ -88,6 +88,42 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "argmax", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis", .default_value = "0"},
+  {.name = "keepdims", .default_value = "1"},
+  {.name = "select_last_index", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "first = argmax(select_last_index ? flip(x, axis = [axis]) : x, axis = axis, keepdims = keepdims)",
+    "out = select_last_index ? subtract(subtract(gather(shape64(x), axis), 1), first) : first"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "axis"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "axis = axis != none ? axis : onnx_opset() < 13 ? 1 : -1",
+    "merges = onnx_opset() < 13 && axis != -1 && !(has_rank(x) && axis == rank(x) - 1)",
+    "y = merges ? flatten(x, start_axis = axis) : x", "axis = merges ? -1 : axis",
+    "best = argmax(y, axis = axis, keepdims = true)",
+    "y = put_along_axis(full_like(y), best, full_like(best, value = 1, dtype = dtype(y)), axis = axis)",
+    "out = merges ? reshape_like(y, x) : y"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "ArgMax", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Hardmax", .since = 1, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = ArgmaxArgs::From(call);
   return ArgmaxShape(args);
@@ -103,6 +139,7 @@ constinit const OpSpec kArgmaxOp = {
   .attrs = argmax_tables::kAttrs,
   .outputs = argmax_tables::kOutputs,
   .spellings = argmax_tables::kSpellings,
+  .onnx = argmax_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = argmax_tables::Infer,
 };
@@ -186,6 +223,24 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "argmin", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis", .default_value = "0"},
+  {.name = "keepdims", .default_value = "1"},
+  {.name = "select_last_index", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "first = argmin(select_last_index ? flip(x, axis = [axis]) : x, axis = axis, keepdims = keepdims)",
+    "out = select_last_index ? subtract(subtract(gather(shape64(x), axis), 1), first) : first"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "ArgMin", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = ArgminArgs::From(call);
   return ArgminShape(args);
@@ -201,6 +256,7 @@ constinit const OpSpec kArgminOp = {
   .attrs = argmin_tables::kAttrs,
   .outputs = argmin_tables::kOutputs,
   .spellings = argmin_tables::kSpellings,
+  .onnx = argmin_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = argmin_tables::Infer,
 };
@@ -540,6 +596,22 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "masked_select", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "mask"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = gather(axis == none ? flatten(x) : x, flatten(nonzero(mask)), axis = axis)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Compress", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = MaskedSelectArgs::From(call);
   return MaskedSelectShape(args);
@@ -553,6 +625,7 @@ constinit const OpSpec kMaskedSelectOp = {
   .inputs = masked_select_tables::kInputs,
   .outputs = masked_select_tables::kOutputs,
   .spellings = masked_select_tables::kSpellings,
+  .onnx = masked_select_tables::kOnnx,
   .body = Body::kKernel,
   .data_dependent_shape = true,
   .infer_shapes = masked_select_tables::Infer,
@@ -693,6 +766,17 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "nonzero", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = transpose(nonzero(x), perm = [1, 0])"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "NonZero", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = NonzeroArgs::From(call);
   return NonzeroShape(args);
@@ -706,6 +790,7 @@ constinit const OpSpec kNonzeroOp = {
   .inputs = nonzero_tables::kInputs,
   .outputs = nonzero_tables::kOutputs,
   .spellings = nonzero_tables::kSpellings,
+  .onnx = nonzero_tables::kOnnx,
   .body = Body::kKernel,
   .data_dependent_shape = true,
   .infer_shapes = nonzero_tables::Infer,
@@ -905,6 +990,26 @@ constexpr SpellingSpec kSpellings[] = {
       .operands = kOperands, .results = kResults, .known_names = kKnownNames2,
       .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "k"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+  {.name = "indices"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "k"},
+  {.name = "axis", .default_value = "-1"},
+  {.name = "largest", .default_value = "1"},
+  {.name = "sorted"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out, indices = topk(x = x, k = k, axis = axis, largest = largest)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "TopK", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = TopkArgs::From(call);
   return TopkShape(args);
@@ -920,6 +1025,7 @@ constinit const OpSpec kTopkOp = {
   .attrs = topk_tables::kAttrs,
   .outputs = topk_tables::kOutputs,
   .spellings = topk_tables::kSpellings,
+  .onnx = topk_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = topk_tables::Infer,
 };
@@ -1036,6 +1142,30 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs2, .operands = kFrom8, .results = kResults,
       .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+  {.name = "indices"},
+  {.name = "inverse"},
+  {.name = "counts"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis"},
+  {.name = "sorted", .default_value = "1"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out, indices, inverse, counts = unique(x, axis = axis == none ? [] : [axis])",
+    "indices_in_order, order = argsort(indices)", "order_in_order, places = argsort(order)",
+    "out = sorted ? out : gather(out, order, axis = axis)",
+    "indices = sorted ? indices : indices_in_order",
+    "inverse = sorted ? inverse : gather(places, inverse)",
+    "counts = sorted ? counts : gather(counts, order)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Unique", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = UniqueArgs::From(call);
   return UniqueShape(args);
@@ -1050,6 +1180,7 @@ constinit const OpSpec kUniqueOp = {
   .attrs = unique_tables::kAttrs,
   .outputs = unique_tables::kOutputs,
   .spellings = unique_tables::kSpellings,
+  .onnx = unique_tables::kOnnx,
   .body = Body::kKernel,
   .data_dependent_shape = true,
   .infer_shapes = unique_tables::Infer,

@@ -328,7 +328,25 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs12, .operands = kOperands, .results = kFrom5,
       .known_names = kKnownNames4},
 };
-constexpr std::string_view kNodes[] = {"out = x"};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = x"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Identity", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+  {.type = "OptionalGetElement", .since = 15, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .nodes = kOnnxNodes},
+};
 }  // namespace assign_tables
 
 constinit const OpSpec kAssignOp = {
@@ -339,8 +357,9 @@ constinit const OpSpec kAssignOp = {
   .inputs = assign_tables::kInputs,
   .outputs = assign_tables::kOutputs,
   .spellings = assign_tables::kSpellings,
+  .onnx = assign_tables::kOnnx,
   .body = Body::kComposite,
-  .nodes = assign_tables::kNodes,
+  .nodes = assign_tables::kOnnxNodes,
 };
 
 namespace at_least_1d_tables {
@@ -430,6 +449,20 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "concat", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x", .list = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = concat(x = x, axis = axis)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Concat", .since = 4, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kGradient[] = {"x_grad = split_like(out_grad, x, axis = axis)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = ConcatArgs::From(call);
@@ -445,9 +478,41 @@ constinit const OpSpec kConcatOp = {
   .attrs = concat_tables::kAttrs,
   .outputs = concat_tables::kOutputs,
   .spellings = concat_tables::kSpellings,
+  .onnx = concat_tables::kOnnx,
   .body = Body::kKernel,
   .gradient = concat_tables::kGradient,
   .infer_shapes = concat_tables::Infer,
+};
+
+namespace drop_axes_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axes", .kind = AttrKind::kInts, .tensor = true},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .rank_rule = "rank(x) - len(axes)"},
+};
+constexpr std::string_view kStandIn[] = {"out = squeeze(x, axis = axes)"};
+absl::Status Infer(const OpCall& call) {
+  const auto args = DropAxesArgs::From(call);
+  return DropAxesShape(args);
+}
+}  // namespace drop_axes_tables
+
+constinit const OpSpec kDropAxesOp = {
+  .name = "drop_axes",
+  .family = "shape",
+  .summary = "Removes axes that must be of size one, so that the result's rank is known.",
+  .inputs = drop_axes_tables::kInputs,
+  .attrs = drop_axes_tables::kAttrs,
+  .outputs = drop_axes_tables::kOutputs,
+  .body = Body::kKernel,
+  .stand_in = drop_axes_tables::kStandIn,
+  .view_of = 0,
+  .internal = true,
+  .infer_shapes = drop_axes_tables::Infer,
 };
 
 namespace flatten_tables {
@@ -513,6 +578,21 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "flatten", .bindings = kBindings2, .operands = kFrom5,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis", .default_value = "1"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = axis >= 0 || has_rank(x) ? flatten_to_matrix(x, axis = axis >= 0 ? axis : axis + rank(x)) : flatten(unsqueeze(flatten(x, start_axis = axis), axis = [0]), stop_axis = -2)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Flatten", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = FlattenArgs::From(call);
   return FlattenShape(args);
@@ -527,6 +607,7 @@ constinit const OpSpec kFlattenOp = {
   .attrs = flatten_tables::kAttrs,
   .outputs = flatten_tables::kOutputs,
   .spellings = flatten_tables::kSpellings,
+  .onnx = flatten_tables::kOnnx,
   .body = Body::kKernel,
   .view_of = 0,
   .infer_shapes = flatten_tables::Infer,
@@ -700,6 +781,16 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "numel", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = numel(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Size", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kNodes[] = {"out = prod(shape64(x))"};
 }  // namespace numel_tables
 
@@ -710,6 +801,7 @@ constinit const OpSpec kNumelOp = {
   .inputs = numel_tables::kInputs,
   .outputs = numel_tables::kOutputs,
   .spellings = numel_tables::kSpellings,
+  .onnx = numel_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = numel_tables::kNodes,
 };
@@ -820,6 +912,22 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "reshape", .bindings = kBindings3, .operands = kOperands,
       .results = kFrom6, .known_names = kKnownNames3, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "shape"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "allowzero", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = allowzero ? reshape_exactly(x, shape = shape) : reshape(x, shape = shape)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Reshape", .since = 5, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = ReshapeArgs::From(call);
   return ReshapeShape(args);
@@ -834,9 +942,41 @@ constinit const OpSpec kReshapeOp = {
   .attrs = reshape_tables::kAttrs,
   .outputs = reshape_tables::kOutputs,
   .spellings = reshape_tables::kSpellings,
+  .onnx = reshape_tables::kOnnx,
   .body = Body::kKernel,
   .view_of = 0,
   .infer_shapes = reshape_tables::Infer,
+};
+
+namespace reshape_exactly_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "shape", .kind = AttrKind::kInts, .min = -1.0, .tensor = true},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .rank_rule = "len(shape)"},
+};
+constexpr std::string_view kStandIn[] = {"out = reshape(x, shape = shape)"};
+absl::Status Infer(const OpCall& call) {
+  const auto args = ReshapeExactlyArgs::From(call);
+  return ReshapeExactlyShape(args);
+}
+}  // namespace reshape_exactly_tables
+
+constinit const OpSpec kReshapeExactlyOp = {
+  .name = "reshape_exactly",
+  .family = "shape",
+  .summary = "As `reshape`, but a size of zero is zero.",
+  .inputs = reshape_exactly_tables::kInputs,
+  .attrs = reshape_exactly_tables::kAttrs,
+  .outputs = reshape_exactly_tables::kOutputs,
+  .body = Body::kKernel,
+  .stand_in = reshape_exactly_tables::kStandIn,
+  .view_of = 0,
+  .internal = true,
+  .infer_shapes = reshape_exactly_tables::Infer,
 };
 
 namespace reshape_like_tables {
@@ -931,7 +1071,8 @@ constexpr OperandSpec kInputs[] = {
       .use = Use::kShape},
 };
 constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The size of each axis of `x`.", .dtypes = {kInt64}, .rank = 1},
+  {.name = "out", .doc = "The size of each axis of `x`.", .dtypes = {kInt64}, .rank = 1,
+      .length_rule = "rank(x)"},
 };
 constexpr std::string_view kFrom[] = {"Input"};
 constexpr std::string_view kFrom2[] = {"Out"};
@@ -959,6 +1100,22 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "shape64", .bindings = kBindings2, .operands = kFrom3,
       .results = kFrom4, .known_names = kFrom3, .writing = kWriting},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "start", .default_value = "0"},
+  {.name = "end", .default_value = "9223372036854775807"},
+};
+constexpr std::string_view kOnnxNodes[] = {"sizes = shape64(x)",
+    "out = start == 0 && end == 9223372036854775807 ? sizes : slice(sizes, axes = [0], starts = [start], ends = [end])"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Shape", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .nodes = kOnnxNodes},
+};
 constexpr std::string_view kStandIn[] = {"out = cast(shape(x), dtype = 'int64')"};
 absl::Status Infer(const OpCall& call) {
   const auto args = Shape64Args::From(call);
@@ -973,6 +1130,7 @@ constinit const OpSpec kShape64Op = {
   .inputs = shape64_tables::kInputs,
   .outputs = shape64_tables::kOutputs,
   .spellings = shape64_tables::kSpellings,
+  .onnx = shape64_tables::kOnnx,
   .body = Body::kKernel,
   .stand_in = shape64_tables::kStandIn,
   .infer_shapes = shape64_tables::Infer,
@@ -1071,6 +1229,36 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "slice", .bindings = kBindings2, .foreign_attrs = kForeignAttrs2,
       .operands = kOperands, .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "starts"},
+  {.name = "ends"},
+  {.name = "axes", .optional = true},
+  {.name = "steps", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "starts"},
+  {.name = "ends"},
+  {.name = "axes"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "listed = axes ? elements_of(axes) : size_of(starts) && integers(0, size_of(starts))",
+    "is_dense = listed && (!steps || elements_of(steps) == [1] * len(listed))",
+    "firsts = cast(starts, dtype = 'int64')", "lasts = cast(ends, dtype = 'int64')",
+    "strides = steps ? cast(steps, dtype = 'int64') : full_like(firsts, value = 1)",
+    "stops = where(logical_and(equal(lasts, -1), less_than(strides, 0)), 9223372036854775807, lasts)",
+    "cut = listed ? none : axes || arange(start = 0, end = shape64(firsts))",
+    "firsts = cut ? scatter([0] * rank(x), cut, firsts) : firsts",
+    "stops = cut ? scatter([9223372036854775807] * rank(x), cut, stops) : stops",
+    "strides = cut ? scatter([1] * rank(x), cut, strides) : strides",
+    "out = is_dense ? slice(x, axes = listed, starts = starts, ends = ends) : strided_slice(x, axes = listed || integers(0, rank(x)), starts = firsts, ends = stops, strides = strides)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Slice", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .nodes = kOnnxNodes},
+};
 constexpr std::string_view kGradient[] = {
     "kept = reshape_like(out_grad, slice(x, axes = axes, starts = starts, ends = ends))",
     "x_grad = set_value(full_like(x), kept, axes = axes, starts = starts, ends = ends, steps = [1] * len(axes))"};
@@ -1089,6 +1277,7 @@ constinit const OpSpec kSliceOp = {
   .attrs = slice_tables::kAttrs,
   .outputs = slice_tables::kOutputs,
   .spellings = slice_tables::kSpellings,
+  .onnx = slice_tables::kOnnx,
   .body = Body::kKernel,
   .gradient = slice_tables::kGradient,
   .infer_shapes = slice_tables::Infer,
@@ -1168,6 +1357,26 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "split", .bindings = kBindings2, .operands = kOperands,
       .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "split", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out", .list = true},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "split"},
+  {.name = "axis", .default_value = "0"},
+  {.name = "num_outputs"},
+};
+constexpr std::string_view kOnnxNodes[] = {"count = stored_outputs()",
+    "longest = divide(add(gather(shape64(x), axis), count - 1), count)",
+    "sections = split ? unstack(split, num = count) : [longest] * (count - 1) + [-1]",
+    "out = split(x, sections = sections, axis = axis)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Split", .since = 2, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .nodes = kOnnxNodes},
+};
 constexpr std::string_view kGradient[] = {"x_grad = concat(out_grad, axis = axis)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = SplitArgs::From(call);
@@ -1183,6 +1392,7 @@ constinit const OpSpec kSplitOp = {
   .attrs = split_tables::kAttrs,
   .outputs = split_tables::kOutputs,
   .spellings = split_tables::kSpellings,
+  .onnx = split_tables::kOnnx,
   .body = Body::kKernel,
   .gradient = split_tables::kGradient,
   .infer_shapes = split_tables::Infer,
@@ -1340,6 +1550,22 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "squeeze", .bindings = kBindings3, .operands = kOperands,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "axes", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axes"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = !axes || size_of(axes) == 0 ? squeeze(x) : drop_axes(x, axes = axes)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Squeeze", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = SqueezeArgs::From(call);
   return SqueezeShape(args);
@@ -1354,6 +1580,7 @@ constinit const OpSpec kSqueezeOp = {
   .attrs = squeeze_tables::kAttrs,
   .outputs = squeeze_tables::kOutputs,
   .spellings = squeeze_tables::kSpellings,
+  .onnx = squeeze_tables::kOnnx,
   .body = Body::kKernel,
   .view_of = 0,
   .infer_shapes = squeeze_tables::Infer,
@@ -1505,6 +1732,22 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "transpose", .bindings = kBindings3, .operands = kFrom4,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "perm"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "order = perm || rank(x) > 1 && elements_of(flip(integers(0, rank(x)), axis = [0]))",
+    "out = order ? transpose(x, perm = order) : x"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Transpose", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kGradient[] = {
     "x_grad = transpose(out_grad, perm = inverse_order(perm))"};
 absl::Status Infer(const OpCall& call) {
@@ -1521,6 +1764,7 @@ constinit const OpSpec kTransposeOp = {
   .attrs = transpose_tables::kAttrs,
   .outputs = transpose_tables::kOutputs,
   .spellings = transpose_tables::kSpellings,
+  .onnx = transpose_tables::kOnnx,
   .body = Body::kKernel,
   .gradient = transpose_tables::kGradient,
   .shape_only = "transpose_shape",
@@ -1656,6 +1900,24 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "unsqueeze", .bindings = kBindings3, .operands = kOperands,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "axes"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axes"},
+};
+constexpr std::string_view kOnnxNodes[] = {"listed = flatten(axes)",
+    "wrapped = remainder(listed, add(shape64(shape64(x)), shape64(listed)))",
+    "sorted, order = argsort(wrapped)",
+    "out = unsqueeze(x, axis = size_of(axes) == 1 ? axes : sorted)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Unsqueeze", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = UnsqueezeArgs::From(call);
   return UnsqueezeShape(args);
@@ -1670,6 +1932,7 @@ constinit const OpSpec kUnsqueezeOp = {
   .attrs = unsqueeze_tables::kAttrs,
   .outputs = unsqueeze_tables::kOutputs,
   .spellings = unsqueeze_tables::kSpellings,
+  .onnx = unsqueeze_tables::kOnnx,
   .body = Body::kKernel,
   .view_of = 0,
   .infer_shapes = unsqueeze_tables::Infer,

@@ -266,6 +266,43 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kResults,
       .known_names = kKnownNames2, .writing = kWriting2},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "scores"},
+  {.name = "labels"},
+  {.name = "weights", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "loss"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "ignore_index"},
+  {.name = "reduction"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "loss = weigh_labels(scores, labels, weights, ignore_index = ignore_index, reduction = reduction)"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "scores"},
+  {.name = "labels"},
+  {.name = "weights", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "loss"},
+  {.name = "logs"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "ignore_index"},
+  {.name = "reduction"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "shifted = subtract(scores, max(scores, axis = [1], keepdim = true))",
+    "logs = subtract(shifted, log(sum(exp(shifted), axis = [1], keepdim = true)))",
+    "loss = weigh_labels(logs, labels, weights, ignore_index = ignore_index, reduction = reduction)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "NegativeLogLikelihoodLoss", .since = 12, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "SoftmaxCrossEntropyLoss", .since = 12, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+};
 constexpr std::string_view kNodes[] = {
     "softmax = use_softmax ? softmax(input, axis = axis) : input",
     "scores = use_softmax ? log_softmax(input, axis = axis) : soft_label ? log(input) : input",
@@ -284,6 +321,7 @@ constinit const OpSpec kCrossEntropyWithSoftmaxOp = {
   .attrs = cross_entropy_with_softmax_tables::kAttrs,
   .outputs = cross_entropy_with_softmax_tables::kOutputs,
   .spellings = cross_entropy_with_softmax_tables::kSpellings,
+  .onnx = cross_entropy_with_softmax_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = cross_entropy_with_softmax_tables::kNodes,
 };
@@ -347,6 +385,47 @@ constinit const OpSpec kSgdOp = {
   .spellings = sgd_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = sgd_tables::kNodes,
+};
+
+namespace weigh_labels_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "scores", .doc = "With the classes on the second axis.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0},
+  {.name = "labels", .dtypes = {kInt32, kInt64}, .type_var = 1},
+  {.name = "weights", .doc = "One for each class.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "ignore_index", .kind = AttrKind::kInt, .default_value = "none"},
+  {.name = "reduction", .kind = AttrKind::kString, .default_value = "'mean'"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr CheckSpec kChecks[] = {
+  {.that = "reduction == 'none' || reduction == 'sum' || reduction == 'mean'",
+      .message = "reduction must be none, sum or mean"},
+};
+constexpr std::string_view kNodes[] = {
+    "counts = ignore_index == none ? full_like(labels, value = 1, dtype = 'bool') : not_equal(labels, ignore_index)",
+    "classes = where(counts, labels, 0)",
+    "picked = reshape_like(take_along_axis(scores, unsqueeze(classes, axis = [1]), axis = 1), labels)",
+    "shares = weights ? reshape_like(gather(weights, flatten(classes)), labels) : full_like(picked, value = 1)",
+    "losses = where(counts, multiply(multiply(picked, shares), -1), 0)",
+    "out = reduction == 'none' ? losses : reduction == 'sum' ? sum(losses) : divide(sum(losses), sum(where(counts, shares, 0)))"};
+}  // namespace weigh_labels_tables
+
+constinit const OpSpec kWeighLabelsOp = {
+  .name = "weigh_labels",
+  .family = "training",
+  .summary = "Takes minus the score of each right class, weighs those, and perhaps reduces them.",
+  .inputs = weigh_labels_tables::kInputs,
+  .attrs = weigh_labels_tables::kAttrs,
+  .outputs = weigh_labels_tables::kOutputs,
+  .checks = weigh_labels_tables::kChecks,
+  .body = Body::kComposite,
+  .nodes = weigh_labels_tables::kNodes,
+  .internal = true,
 };
 
 }  // namespace skiff

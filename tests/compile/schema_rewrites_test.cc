@@ -50,7 +50,10 @@ Graph GraphOf(const Expression& pattern, const schema::Rewrite& trial, Inputs& i
     scope.Define(value.name(), ValueList{graph.inputs.back().value});
   }
   for (const auto& value : trial.try_constant()) {
-    scope.Define(value.name(), ValueList{graph.AddConstant(TensorAccess::Dense(random(value)))});
+    const std::vector<float> given(value.f().begin(), value.f().end());
+    const Tensor tensor =
+        given.empty() ? random(value) : Tensor::Of(given, Ints(value.shape().begin(), value.shape().end()));
+    scope.Define(value.name(), ValueList{graph.AddConstant(TensorAccess::Dense(tensor))});
   }
   for (const auto& value : trial.try_attr()) {
     const auto define = [&]<class T>(const T& plain) {

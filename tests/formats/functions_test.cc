@@ -142,7 +142,7 @@ TEST_P(Tagger, HasEachParameterOnce) {
   EXPECT_TRUE(
       Fails([&] { model.Parameter("linear_3.w_0"); }, ErrorCode::kNotFound, {"'linear_3.w_0'"}));
 
-  const auto loaded = ModelSource::Load(*OpenModel(folder.path()), /*keep_source=*/false);
+  const auto loaded = PaddleSource::Load(*OpenModel(folder.path()), /*keep_source=*/false);
   std::set<const void*> copies;
   for (const Graph& graph : loaded->graphs) {
     for (const Value& value : graph.values) {
@@ -299,7 +299,7 @@ TEST(Functions, AreNeverMixedByASaveThatRunsMeanwhile) {
 TEST(Source, OutlivesItsFilesAndNoticesWritesInPlace) {
   const ModelFolder folder(kTaggerFiles);
   const Model model = Model::Load(folder.path());
-  const auto source = ModelSource::Load(*OpenModel(folder.path()), /*keep_source=*/true)->source;
+  const auto source = std::dynamic_pointer_cast<const PaddleSource>(PaddleSource::Load(*OpenModel(folder.path()), /*keep_source=*/true)->source);
   const Tensor before = model.Parameter("linear_0.w_0");
   EXPECT_EQ(source->ProgramBytes("tags").value_or(""), folder.Read("model.tags.json"));
   EXPECT_EQ(source->meta(), folder.Read("model.meta"));

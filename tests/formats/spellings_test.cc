@@ -18,7 +18,7 @@ TEST(Spellings, APdmodelDeclaresItsArraysAndSlicesThemLikeTensors) {
       "out = slice(last, axes = [0], starts = [1], ends = [2])"};
   const TempDir folder;
   const std::filesystem::path program = folder.path() / "m.pdmodel";
-  ASSERT_EQ(SaveGraph(ScriptedGraph(script, inputs, {}), {}, folder.path() / "m",
+  ASSERT_EQ(SaveGraph(ScriptedGraph(script, inputs, {}), {}, {}, folder.path() / "m",
                       {.format = ModelFormat::kPdmodel}, FoldConstants),
             absl::OkStatus());
   for (const char* implicit : {"create_array", "slice_array", "Array"}) {

@@ -12,8 +12,8 @@
 namespace skiff::cli {
 namespace {
 
-// As `convert --to` takes it.
 const char* FormatName(const ModelSummary& summary) {
+  if (summary.format == ModelFormat::kOnnx) return "onnx";
   return summary.format == ModelFormat::kJson ? "json" : "pdmodel";
 }
 
@@ -51,7 +51,8 @@ std::optional<std::string> LoadError(const ModelFlags& flags) try {
 std::vector<std::string> UnsupportedOps(const ModelSummary& summary) {
   std::vector<std::string> names;
   for (const OpUse& op : summary.ops) {
-    if (IsUnsupported(op)) names.push_back(op.name);
+    if (!IsUnsupported(op)) continue;
+    names.push_back(op.opset == 0 ? op.name : absl::StrFormat("%s (opset %d)", op.name, op.opset));
   }
   return names;
 }
@@ -64,6 +65,7 @@ Json ToJson(const ModelSummary& summary, const std::optional<std::string>& load_
                    {"schema", op.schema.empty() ? Json() : Json(op.schema)},
                    {"devices", op.devices},
                    {"refusal", op.refusal.empty() ? Json() : Json(op.refusal)}});
+    if (op.opset != 0) ops.back()["opset"] = op.opset;
   }
   return {{"format", FormatName(summary)},
           {"function", summary.function},

@@ -28,6 +28,7 @@ Json ToJson(const OpInfo& op) {
           {"outputs", ToJson(op.outputs)},
           {"pdmodel_names", op.pdmodel_names},
           {"pir_names", op.pir_names},
+          {"onnx_names", op.onnx_names},
           {"devices", op.devices},
           {"gradient", op.gradient}};
 }
@@ -56,7 +57,7 @@ void PrintReference(const OpInfo& op) {
   };
   std::cout << "\nDevices: " << names(op.devices) << "\nGradient: " << op.gradient << '\n';
   std::cout << "\nNames in model files:\n";
-  PrintTable({{".pdmodel", names(op.pdmodel_names)}, {"PIR", names(op.pir_names)}});
+  PrintTable({{".pdmodel", names(op.pdmodel_names)}, {"PIR", names(op.pir_names)}, {"ONNX", names(op.onnx_names)}});
 }
 
 }  // namespace

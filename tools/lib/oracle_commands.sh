@@ -21,7 +21,7 @@ command_conformance() {
 command_bench() {
   local environment
   prepare_oracles skiff_cli bench_runner bench_fma_peak
-  SKIFF_ONNX=$(python_environment onnx)
+  SKIFF_ONNX=$(python_environment paddle2onnx)
   export SKIFF_ONNX
   environment=$(UV_EXCLUDE=tools/environments/excluded.txt python_environment bench)
   PYTHONPATH=tools:tests/conformance "$environment/bin/python" -m bench "$@"

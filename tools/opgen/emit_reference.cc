@@ -42,8 +42,29 @@ void AppendOp(const OpSpec& op, const Catalog& catalog, std::string& page) {
   }
   for (const OperandSpec& output : op.outputs) row("Output", output, "", "");
   absl::StrAppend(&page, "\nIn `.pdmodel`: ", Names(SpellingNames(op, Format::kPdmodel)),
-                  ". In PIR: ", Names(SpellingNames(op, Format::kPir)), ". Devices: CPU",
+                  ". In PIR: ", Names(SpellingNames(op, Format::kPir)), ". In ONNX: ", Names(OnnxNames(op)), ". Devices: CPU",
                   RunsOnCuda(op, catalog) ? ", CUDA" : "", ". Gradient: ", GradientNote(op), ".\n");
+}
+
+std::string LinkTo(const OpSpec& op) {
+  return absl::StrCat("[", op.name, "](", op.family, ".md#", op.name, ")");
+}
+
+std::string OnnxPage(const Catalog& catalog) {
+  std::map<std::string, std::string> rows;
+  std::set<std::string_view> types;
+  for (const OpSpec& op : catalog.ops) {
+    for (const OnnxSpellingSpec& spelling : op.onnx) types.insert(spelling.type);
+    for (const std::string& name : OnnxNames(op)) {
+      rows[name] = op.internal ? absl::StrCat("`", op.name, "`") : LinkTo(op);
+    }
+  }
+  std::string page = absl::StrCat(
+      "<!-- ", kNotice, " -->\n# ONNX ops\n\n", types.size(),
+      " ops, beside `If`, `Loop` and `Scan`. An op without a link is internal.\n\n",
+      "| In ONNX (opsets) | Its spelling stands in |\n|---|---|\n");
+  for (const auto& [name, home] : rows) absl::StrAppend(&page, "| `", name, "` | ", home, " |\n");
+  return page;
 }
 
 }  // namespace
@@ -60,18 +81,19 @@ std::string ReferencePage(std::string_view family, const std::vector<const OpSpe
 void EmitReference(const Catalog& catalog, Files& files) {
   std::string index = absl::StrCat(
       "<!-- ", kNotice, " -->\n# Op reference\n\n", catalog.PublicOps().size(),
-      " ops. `skiff ops NAME` prints any one of them.\n\n", "| Family | Ops |\n|---|---|\n");
+      " ops. `skiff ops NAME` prints any one of them, and [ONNX ops](onnx.md) lists them by their "
+      "names there.\n\n", "| Family | Ops |\n|---|---|\n");
   for (const auto& [family, ops] : catalog.Families()) {
     Strings links;
     for (const OpSpec* op : ops) {
-      if (op->internal) continue;
-      links.push_back(absl::StrCat("[", op->name, "](", family, ".md#", op->name, ")"));
+      if (!op->internal) links.push_back(LinkTo(*op));
     }
     if (links.empty()) continue;
     files[absl::StrCat("reference/", family, ".md")] = ReferencePage(family, ops, catalog);
     absl::StrAppend(&index, "| ", family, " | ", absl::StrJoin(links, ", "), " |\n");
   }
   files["reference/README.md"] = index;
+  files["reference/onnx.md"] = OnnxPage(catalog);
 }
 
 }  // namespace skiff::opgen

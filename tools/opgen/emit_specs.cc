@@ -97,7 +97,8 @@ class TableWriter {
         .Text("shape", operand.shape)
         .Text("rank_rule", operand.rank_rule)
         .Text("dtype_rule", operand.dtype_rule)
-        .Text("count", operand.count);
+        .Text("count", operand.count)
+        .Text("length_rule", operand.length_rule);
   }
 
   Row RowOf(const AttrSpec& attr) {
@@ -203,6 +204,26 @@ class TableWriter {
         .Raw("writing", Table("WritingSpec", "kWriting", writing));
   }
 
+  static Row RowOf(const OnnxOperandSpec& operand) {
+    return Row()
+        .Text("name", operand.name)
+        .Flag("optional", operand.optional)
+        .Flag("list", operand.list)
+        .Flag("widens", operand.widens);
+  }
+
+  Row RowOf(const OnnxSpellingSpec& spelling) {
+    return Row()
+        .Text("type", spelling.type)
+        .Index("since", spelling.since)
+        .Index("until", spelling.until)
+        .Raw("inputs", Table("OnnxOperandSpec", "kOnnxInputs", spelling.inputs))
+        .Raw("outputs", Table("OnnxOperandSpec", "kOnnxOutputs", spelling.outputs))
+        .Raw("attrs", Table("ForeignAttrSpec", "kOnnxAttrs", spelling.attrs))
+        .Raw("checks", Table("CheckSpec", "kOnnxChecks", spelling.checks))
+        .Raw("nodes", Names("kOnnxNodes", spelling.nodes));
+  }
+
   Code& code_;
   std::map<std::string, int> uses_;
   std::map<Strings, std::string> arrays_;
@@ -255,6 +276,7 @@ void EmitOp(const OpSpec& op, Code& code) {
           .Raw("outputs", scoped(tables.Table("OperandSpec", "kOutputs", op.outputs)))
           .Raw("checks", scoped(tables.Table("CheckSpec", "kChecks", op.checks)))
           .Raw("spellings", scoped(tables.Table("SpellingSpec", "kSpellings", op.spellings)))
+          .Raw("onnx", scoped(tables.Table("OnnxSpellingSpec", "kOnnx", op.onnx)))
           .Raw("body", kBodies[static_cast<int>(op.body)])
           .Text("formula", op.formula)
           .Raw("nodes", scoped(tables.Names("kNodes", op.nodes)))

@@ -84,7 +84,7 @@ std::string_view Describe(FileKind kind) {
     case FileKind::kGitLfsPointer:
       return "it is a Git LFS pointer; fetch the real file with `git lfs pull`";
     case FileKind::kOnnx:
-      return "it looks like an ONNX model; use the Paddle export that it was made from";
+      return "it looks like an ONNX model; check that no files or arguments are swapped";
     case FileKind::kArchive:
       return "it looks like an archive (.zip, .tar, .npz or the like); unpack it first";
     case FileKind::kUtf16:

@@ -11,6 +11,8 @@
 namespace skiff {
 
 inline constexpr int64_t kMaxProgramBytes = int64_t{1} << 30;
+// Protobuf's own limit. A larger model keeps its weights in other files.
+inline constexpr int64_t kMaxOnnxBytes = (int64_t{1} << 31) - 1;
 inline constexpr int64_t kMaxPropertiesBytes = int64_t{8} << 20;
 inline constexpr int64_t kMaxNpyHeaderBytes = int64_t{1} << 16;
 inline constexpr int64_t kMaxNameBytes = 4096;
@@ -29,10 +31,14 @@ inline constexpr int64_t kMaxListLength = int64_t{1} << 16;
 inline constexpr int kMaxBlockDepth = 32;
 inline constexpr int kMaxJsonDepth = 256;
 
-// These two keep the memory for a program in proportion to its file.
+// These keep the memory for a program in proportion to its file.
 //
 // On average, the least that a .pdmodel spends on a variable, an op, an operand or an attribute.
 inline constexpr int64_t kMinBytesPerPart = 8;
+// The same for each message of an ONNX file.
+inline constexpr int64_t kMinBytesPerOnnxPart = 4;
+// ONNX weights may share their bytes. Together they may take so many times the size of their files.
+inline constexpr int64_t kMaxWeightSharing = 16;
 // PIR names a whole list of tensors with one number. Spelled out, all operands together may take
 // so many times the size of the file.
 inline constexpr int64_t kMaxOperandExpansion = 16;

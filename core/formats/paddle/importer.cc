@@ -3,8 +3,8 @@
 #include <set>
 #include <utility>
 
-#include "absl/strings/str_join.h"
 #include "core/base/text.h"
+#include "core/formats/common/missing_ops.h"
 #include "core/formats/paddle/import_block.h"
 #include "core/formats/paddle/spelling.h"
 
@@ -52,11 +52,7 @@ absl::Status CheckOpsAreKnown(absl::Span<const StoredProgram* const> programs) {
       if (key.second.empty()) unknown.insert(Printable(key.first));
     }
   }
-  if (unknown.empty()) return absl::OkStatus();
-  return Unimplemented("the model uses ", Counted(std::ssize(unknown), "op"),
-                       " that Skiff lacks: ", absl::StrJoin(unknown, ", "),
-                       ". To add an op, register its schema (RegisterOps, --ops) or load its "
-                       "plug-in (LoadOpLibrary, --plugin): see docs/adding-an-op.md");
+  return CheckNoneIsMissing(unknown);
 }
 
 absl::StatusOr<Graph> Import(const StoredProgram& program, std::vector<DenseTensor> weights) {

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "absl/functional/function_ref.h"
-#include "absl/hash/hash.h"
 #include "absl/strings/str_join.h"
 #include "core/base/text.h"
 #include "core/formats/common/file_kind.h"
@@ -316,7 +315,7 @@ absl::StatusOr<ModelFiles> OpenModel(const fs::path& path) {
   const fs::path checkpoint = fs::path(path) += ".pdparams";
   if (FileExists(checkpoint)) return OpenProgram(checkpoint);
   return NotFound("no model at ", Quoted(path.string()),
-                  ": there is no such file or folder, nor a .pdmodel or .json with that prefix");
+                  ": there is no such file or folder, nor a .onnx, .pdmodel or .json with that prefix");
 }
 
 absl::StatusOr<ModelFiles> OpenModel(const ByteReader& program, ByteReader weights) {
@@ -346,7 +345,5 @@ absl::StatusOr<size_t> FindFunction(const Strings& functions,
       absl::StrJoin(functions, ", ", quoted),
       reason == left_out.end() ? "" : absl::StrCat(", and left out ", reason->second.message()));
 }
-
-size_t ChecksumOf(std::string_view bytes) { return absl::HashOf(bytes); }
 
 }  // namespace skiff

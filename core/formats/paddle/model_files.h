@@ -56,9 +56,6 @@ absl::StatusOr<size_t> FindFunction(const Strings& functions,
                                     const std::map<std::string, absl::Status>& left_out,
                                     std::string_view name);
 
-// Notices a change in `bytes`, within one process.
-size_t ChecksumOf(std::string_view bytes);
-
 }  // namespace skiff
 
 #endif  // SKIFF_CORE_FORMATS_PADDLE_MODEL_FILES_H_

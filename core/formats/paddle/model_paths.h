@@ -8,10 +8,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "core/formats/common/model_source.h"
 
 namespace skiff {
-
-inline constexpr std::string_view kForward = "forward";
 
 inline std::filesystem::path WithSuffix(std::filesystem::path prefix, std::string_view suffix) {
   return prefix += suffix;

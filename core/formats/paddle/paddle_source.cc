@@ -9,14 +9,6 @@
 namespace skiff {
 namespace {
 
-size_t ChecksumOf(const DenseTensor& tensor) {
-  return skiff::ChecksumOf({tensor.data<char>(), static_cast<size_t>(tensor.byte_size())});
-}
-
-absl::Status WasWrittenTo(std::string_view file_name) {
-  return DataLoss(file_name, " has been written to since the model was loaded; load it again");
-}
-
 TensorInfo InfoOf(const std::string& name, const TensorHeader& header) {
   const auto& shape = header.tensor.shape();
   return {name, header.tensor.dtype(), Ints(shape.begin(), shape.end()), /*has_rank=*/true,
@@ -45,14 +37,14 @@ ModelContents ContentsOf(const ModelFiles& files) {
 
 }  // namespace
 
-absl::StatusOr<ModelSource::Loaded> ModelSource::Load(const ModelFiles& files, bool keep_source) {
+absl::StatusOr<ModelSource::Loaded> PaddleSource::Load(const ModelFiles& files, bool keep_source) {
   std::vector<const StoredProgram*> programs;
   programs.reserve(files.functions.size());
   for (const auto& [name, function] : files.functions) programs.push_back(&function.program);
   SKIFF_RETURN_IF_ERROR(CheckOpsAreKnown(programs));
   SKIFF_RETURN_IF_ERROR(files.weights.status());
 
-  auto source = std::make_shared<ModelSource>();
+  auto source = std::make_shared<PaddleSource>();
   source->format_ = programs[0]->format;
   source->contents_ = std::make_shared<const ModelContents>(ContentsOf(files));
   source->meta_ = files.meta;
@@ -84,32 +76,32 @@ absl::StatusOr<ModelSource::Loaded> ModelSource::Load(const ModelFiles& files, b
   return loaded;
 }
 
-bool ModelSource::has_new_weights() const {
+bool PaddleSource::has_new_weights() const {
   return std::ranges::any_of(
       weights_, [](const auto& entry) { return entry.second.replacement.has_value(); });
 }
 
-absl::StatusOr<std::string> ModelSource::ProgramBytes(const std::string& function) const {
+absl::StatusOr<std::string> PaddleSource::ProgramBytes(const std::string& function) const {
   const KeptProgram& kept = programs_.at(function);
   SKIFF_ASSIGN_OR_RETURN(
       std::string bytes,
       WithContext(ByteReader(kept.bytes).ReadString(kept.bytes.size()), kept.file_name));
-  if (skiff::ChecksumOf(bytes) != kept.checksum) return WasWrittenTo(kept.file_name);
+  if (ChecksumOf(bytes) != kept.checksum) return WasWrittenTo(kept.file_name);
   return bytes;
 }
 
-absl::StatusOr<StoredProgram> ModelSource::Program(const std::string& function) const {
+absl::StatusOr<StoredProgram> PaddleSource::Program(const std::string& function) const {
   SKIFF_ASSIGN_OR_RETURN(const std::string bytes, ProgramBytes(function));
   return ParseProgram(bytes);
 }
 
-absl::StatusOr<Graph> ModelSource::GraphOf(const std::string& function) const {
+absl::StatusOr<Graph> PaddleSource::GraphOf(const std::string& function) const {
   SKIFF_ASSIGN_OR_RETURN(const StoredProgram program, Program(function));
   SKIFF_ASSIGN_OR_RETURN(std::vector<DenseTensor> weights, WeightsOf(program));
   return Import(program, std::move(weights));
 }
 
-absl::StatusOr<std::vector<DenseTensor>> ModelSource::WeightsOf(
+absl::StatusOr<std::vector<DenseTensor>> PaddleSource::WeightsOf(
     const StoredProgram& program) const {
   std::vector<DenseTensor> tensors;
   for (const StoredPort& port : program.weights) {
@@ -121,7 +113,7 @@ absl::StatusOr<std::vector<DenseTensor>> ModelSource::WeightsOf(
   return tensors;
 }
 
-absl::StatusOr<StoredWeight> ModelSource::Weight(const std::string& name) const {
+absl::StatusOr<StoredWeight> PaddleSource::Weight(const std::string& name) const {
   const auto found = weights_.find(name);
   if (found == weights_.end()) return NotFound("the model has no parameter ", Quoted(name));
   const auto& [record, checksum, replacement] = found->second;
@@ -134,7 +126,7 @@ absl::StatusOr<StoredWeight> ModelSource::Weight(const std::string& name) const 
   return StoredWeight{std::move(tensor), record.header.lod, record.declared_dtype};
 }
 
-absl::StatusOr<DenseTensor> ModelSource::CheckedCopy(const std::string& name,
+absl::StatusOr<DenseTensor> PaddleSource::CheckedCopy(const std::string& name,
                                                      const TensorView& tensor) const {
   const WeightRecord& record = weights_.at(name).record;
   const TensorView& stored = record.header.tensor;
@@ -148,10 +140,10 @@ absl::StatusOr<DenseTensor> ModelSource::CheckedCopy(const std::string& name,
   return AsDeclared(record, std::move(copy));
 }
 
-absl::StatusOr<ModelSource::Loaded> ModelSource::With(
+absl::StatusOr<ModelSource::Loaded> PaddleSource::With(
     const std::map<std::string, DenseTensor>& weights) const {
   auto contents = std::make_shared<ModelContents>(*contents_);
-  auto source = std::make_shared<ModelSource>(*this);
+  auto source = std::make_shared<PaddleSource>(*this);
   source->contents_ = contents;
   for (const auto& [name, tensor] : weights) {
     source->weights_.at(name).replacement = tensor;

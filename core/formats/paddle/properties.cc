@@ -60,4 +60,17 @@ absl::StatusOr<Properties> ParseProperties(std::string_view bytes) {
   return properties;
 }
 
+std::string SerializeTextProperties(const Properties& properties) {
+  paddle::Properties proto;
+  for (const auto& [name, property] : properties) {
+    const auto* text = std::get_if<std::string>(&property);
+    if (text == nullptr) continue;
+    Entry& entry = *proto.add_entries();
+    entry.set_name("Model." + name);
+    entry.set_type(kText);
+    entry.set_text(*text);
+  }
+  return proto.SerializeAsString();
+}
+
 }  // namespace skiff

@@ -25,6 +25,8 @@ struct OpUse {
   std::vector<std::string> devices = {};
   // Why Skiff refuses a use of it, such as an attribute that it lacks; empty if it refuses none.
   std::string refusal = {};
+  // In an ONNX model, the version of its domain; otherwise zero.
+  int64_t opset = 0;
 };
 
 // What a model's files say of it, and of one of its functions.

@@ -35,6 +35,8 @@ struct OpInfo {
   std::vector<std::string> devices;
   // "none", or else a phrase for people, which says where the gradient comes from.
   std::string gradient;
+  // The ONNX ops that load as it, each with its opsets: "Relu (6+)".
+  std::vector<std::string> onnx_names = {};
 };
 
 // Every op, sorted by name.

@@ -9,5 +9,8 @@ absl::Status ArrayReadShape(const ArrayReadArgs&) { return absl::OkStatus(); }
 absl::Status ArrayPopShape(const ArrayPopArgs&) { return absl::OkStatus(); }
 absl::Status SliceArrayShape(const SliceArrayArgs&) { return absl::OkStatus(); }
 absl::Status ArrayToTensorShape(const ArrayToTensorArgs&) { return absl::OkStatus(); }
+absl::Status StackArrayShape(const StackArrayArgs&) { return absl::OkStatus(); }
+absl::Status SpliceArrayShape(const SpliceArrayArgs&) { return absl::OkStatus(); }
+absl::Status SplitToArrayShape(const SplitToArrayArgs&) { return absl::OkStatus(); }
 
 }  // namespace skiff

@@ -160,4 +160,8 @@ absl::Status DistributeFpnProposalsShape(const DistributeFpnProposalsArgs& args)
   return ExpectCountable(args.fpn_rois.dim(0));
 }
 
+absl::Status SuppressByClassShape(const SuppressByClassArgs& args) {
+  return ExpectShape(args.boxes, {args.scores.dim(0), args.scores.dim(2), 4}, "boxes");
+}
+
 }  // namespace skiff

@@ -52,6 +52,13 @@ absl::Status ReshapeShape(const ReshapeArgs& args) {
                          ToString(args.shape));
 }
 
+absl::Status ReshapeExactlyShape(const ReshapeExactlyArgs& args) {
+  Shape shape(args.shape.begin(), args.shape.end());
+  if (CompleteShape(shape, args.x.size())) return SetShape(args.out, shape);
+  return InvalidArgument(Counted(args.x.size(), "element"), " cannot take the shape ",
+                         ToString(args.shape));
+}
+
 absl::Status FlattenShape(const FlattenArgs& args) {
   SKIFF_ASSIGN_OR_RETURN(const int first, CheckedAxis(args.start_axis, args.x.rank()));
   SKIFF_ASSIGN_OR_RETURN(const int last, CheckedAxis(args.stop_axis, args.x.rank()));
@@ -69,6 +76,17 @@ absl::Status SqueezeShape(const SqueezeArgs& args) {
     if (args.x.dim(axis) != 1) axes.erase(axis);
   }
   return SetShape(args.out, axes.RemovedFrom(args.x.shape()));
+}
+
+absl::Status DropAxesShape(const DropAxesArgs& args) {
+  SKIFF_ASSIGN_OR_RETURN(const AxisSet axes, AxisSet::Of(args.axes, args.x.rank()));
+  const Shape kept = axes.RemovedFrom(args.x.shape());
+  const auto is_one = [&](int64_t axis) { return args.x.dim(static_cast<int>(axis)) == 1; };
+  if (kept.size() + args.axes.size() == args.x.shape().size() &&
+      std::ranges::all_of(args.axes, is_one)) {
+    return SetShape(args.out, kept);
+  }
+  return InvalidArgument("axes ", ToString(args.axes), " must be distinct, and of size one");
 }
 
 absl::Status UnsqueezeShape(const UnsqueezeArgs& args) {

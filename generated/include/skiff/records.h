@@ -43,12 +43,14 @@ enum class Engine {
   kParallel,
 };
 
-// One of Paddle's two formats for a program.
+// A format of model files.
 enum class ModelFormat {
   // PREFIX.pdmodel, which Paddle 2 writes.
   kPdmodel,
   // PREFIX.json, the PIR of Paddle 3.
   kJson,
+  // NAME.onnx, which Skiff reads and does not write.
+  kOnnx,
 };
 
 // An input, an output or a weight, as its model or its `Operator` declares it.
@@ -110,7 +112,7 @@ struct LoadOptions {
 // How `Model::Save` is to write a model.
 struct SaveOptions {
   // By default, the format that the model was loaded from, and `ModelFormat::kJson` for one that
-  // was built.
+  // was built or is ONNX.
   std::optional<ModelFormat> format = {};
   // Stores float32 weights as float16. The program widens them again, and computes in float32. A
   // weight with a value that float16 cannot hold stays as it is, with a warning.

@@ -6,12 +6,12 @@ import shlex
 import subprocess
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness.arrays import Array, input_files, load_lods, load_outputs
+from harness.arrays import Array, input_files, load_lods, load_outputs, save_outputs
 from harness.formats import Format
 
 TIMEOUT_SECONDS = 300
@@ -34,6 +34,14 @@ class Engine:
         with tempfile.TemporaryDirectory() as outputs:
             self.call("run", str(model), *feeds, *options, "--output-dir", outputs)
             return load_outputs(Path(outputs))
+
+    def run_on(self, model: Path, inputs: Mapping[str, Array], *options: str) -> list[Array]:
+        """The same for arrays, whose names need not suit a file."""
+        with tempfile.TemporaryDirectory() as scratch:
+            save_outputs(Path(scratch, "in"), inputs.values())
+            feeds = [f"--input={name}={scratch}/in/{i}.npy" for i, name in enumerate(inputs)]
+            self.call("run", str(model), *feeds, *options, "--output-dir", f"{scratch}/out")
+            return load_outputs(Path(scratch, "out"))
 
     def run_on_both_engines(self, model: Path, inputs: Path, *options: str) -> list[Array]:
         """The same, checking that the parallel engine gives the sequential one's bits."""

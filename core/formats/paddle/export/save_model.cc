@@ -14,6 +14,9 @@ absl::StatusOr<Format> FormatOf(const SaveOptions& options, Format otherwise) {
   if (!options.format) return otherwise;
   if (options.format == ModelFormat::kPdmodel) return Format::kPdmodel;
   if (options.format == ModelFormat::kJson) return Format::kPir;
+  if (options.format == ModelFormat::kOnnx) {
+    return Unimplemented("Skiff does not write ONNX; save the model as pdmodel or json");
+  }
   return InvalidArgument("there is no model format ", static_cast<int>(*options.format));
 }
 
@@ -33,7 +36,7 @@ void AddWeights(const WeightTable& table, const SaveOptions& options, ModelImage
 }
 
 // A program that needs no change is kept byte for byte, with whatever Skiff does not read in it.
-absl::Status Copy(const ModelSource& source, ModelImage& image) {
+absl::Status Copy(const PaddleSource& source, ModelImage& image) {
   for (const std::string& function : source.contents().functions) {
     SKIFF_ASSIGN_OR_RETURN(image.programs[function], source.ProgramBytes(function));
   }
@@ -46,7 +49,7 @@ absl::Status Copy(const ModelSource& source, ModelImage& image) {
   return absl::OkStatus();
 }
 
-absl::Status Convert(const ModelSource& source, WeightTable& weights, ConstantFolder fold,
+absl::Status Convert(const PaddleSource& source, WeightTable& weights, ConstantFolder fold,
                      ModelImage& image) {
   const ModelContents& contents = source.contents();
   for (const auto& [name, vocabulary] : contents.vocabularies) weights.Reserve(name);
@@ -66,7 +69,7 @@ absl::Status Convert(const ModelSource& source, WeightTable& weights, ConstantFo
 
 }  // namespace
 
-absl::Status SaveLoadedModel(const ModelSource& source, const std::filesystem::path& prefix,
+absl::Status SaveLoadedModel(const PaddleSource& source, const std::filesystem::path& prefix,
                              const SaveOptions& options, ConstantFolder fold) {
   SKIFF_ASSIGN_OR_RETURN(const Format format, FormatOf(options, source.format()));
   ModelImage image{.format = format, .meta = source.meta()};
@@ -85,7 +88,7 @@ absl::Status SaveLoadedModel(const ModelSource& source, const std::filesystem::p
   return WriteModel(image, prefix);
 }
 
-absl::Status SaveGraph(Graph graph, const std::set<os::FileIdentity>& source_files,
+absl::Status SaveGraph(Graph graph, const Properties& properties, const std::set<os::FileIdentity>& source_files,
                        const std::filesystem::path& prefix, const SaveOptions& options,
                        ConstantFolder fold) {
   SKIFF_ASSIGN_OR_RETURN(const Format format, FormatOf(options, Format::kPir));
@@ -93,6 +96,7 @@ absl::Status SaveGraph(Graph graph, const std::set<os::FileIdentity>& source_fil
   SKIFF_ASSIGN_OR_RETURN(const WrittenProgram program,
                          Export(std::move(graph), format, weights, fold));
   ModelImage image{format};
+  if (!properties.empty()) image.meta = SerializeTextProperties(properties);
   // A graph may take the place of a model that it wraps, but not with that model's weights rounded.
   if (options.fp16) image.inputs = source_files;
   SKIFF_ASSIGN_OR_RETURN(image.programs[std::string(kForward)], Serialize(program, format));
@@ -100,7 +104,7 @@ absl::Status SaveGraph(Graph graph, const std::set<os::FileIdentity>& source_fil
   return WriteModel(image, prefix);
 }
 
-absl::StatusOr<std::map<std::string, std::string>> ConvertedPrograms(const ModelSource& source,
+absl::StatusOr<std::map<std::string, std::string>> ConvertedPrograms(const PaddleSource& source,
                                                                      Format format,
                                                                      ConstantFolder fold) {
   ModelImage image{format};

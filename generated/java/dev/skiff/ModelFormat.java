@@ -2,7 +2,7 @@
 package dev.skiff;
 
 /**
- * One of Paddle's two formats for a program.
+ * A format of model files.
  */
 public enum ModelFormat {
   /**
@@ -13,4 +13,8 @@ public enum ModelFormat {
    * PREFIX.json, the PIR of Paddle 3.
    */
   JSON,
+  /**
+   * NAME.onnx, which Skiff reads and does not write.
+   */
+  ONNX,
 }

@@ -17,7 +17,7 @@ public final class SaveOptions {
 
   /**
    * By default, the format that the model was loaded from, and <code>ModelFormat.JSON</code> for
-   * one that was built.
+   * one that was built or is ONNX.
    */
   public SaveOptions format(ModelFormat format) {
     this.format = Objects.requireNonNull(format, "format");
