@@ -7,6 +7,7 @@ extern const OpSpec kAbsOp;
 extern const OpSpec kAbsMaxOp;
 extern const OpSpec kAcosOp;
 extern const OpSpec kAcoshOp;
+extern const OpSpec kActivateOp;
 extern const OpSpec kAdamOp;
 extern const OpSpec kAddOp;
 extern const OpSpec kAddNOp;
@@ -29,14 +30,19 @@ extern const OpSpec kArrayToTensorOp;
 extern const OpSpec kArrayWriteOp;
 extern const OpSpec kAsinOp;
 extern const OpSpec kAsinhOp;
+extern const OpSpec kAssertOp;
 extern const OpSpec kAssignOp;
 extern const OpSpec kAssignValueOp;
 extern const OpSpec kAtLeast1dOp;
 extern const OpSpec kAtanOp;
 extern const OpSpec kAtan2Op;
 extern const OpSpec kAtanhOp;
+extern const OpSpec kAttendOp;
+extern const OpSpec kAttendPaddedOp;
+extern const OpSpec kAttentionBandOp;
 extern const OpSpec kAttentionFusedOp;
 extern const OpSpec kBatchNormOp;
+extern const OpSpec kBceLossOp;
 extern const OpSpec kBernoulliOp;
 extern const OpSpec kBicubicInterpOp;
 extern const OpSpec kBilinearOp;
@@ -55,8 +61,13 @@ extern const OpSpec kBroadcastTensorsOp;
 extern const OpSpec kCastOp;
 extern const OpSpec kCeilOp;
 extern const OpSpec kCeluOp;
+extern const OpSpec kCentreLevelsOp;
 extern const OpSpec kChannelShuffleOp;
 extern const OpSpec kClipOp;
+extern const OpSpec kCollectFpnProposalsOp;
+extern const OpSpec kComplexArithmeticOp;
+extern const OpSpec kComplexMovementOp;
+extern const OpSpec kComplexPartOp;
 extern const OpSpec kConcatOp;
 extern const OpSpec kConv2dOp;
 extern const OpSpec kConv2dNhwcOp;
@@ -67,13 +78,16 @@ extern const OpSpec kConv3dTransposeOp;
 extern const OpSpec kConvolutionGradOp;
 extern const OpSpec kConvolveOp;
 extern const OpSpec kConvolveTransposedOp;
+extern const OpSpec kConvolveWholeOp;
 extern const OpSpec kCopysignOp;
 extern const OpSpec kCosOp;
 extern const OpSpec kCoshOp;
+extern const OpSpec kCosineWindowOp;
 extern const OpSpec kCreateArrayOp;
 extern const OpSpec kCrfDecodingOp;
 extern const OpSpec kCropOp;
 extern const OpSpec kCrossOp;
+extern const OpSpec kCrossEntropyOp;
 extern const OpSpec kCrossEntropyWithSoftmaxOp;
 extern const OpSpec kCummaxOp;
 extern const OpSpec kCumminOp;
@@ -81,12 +95,16 @@ extern const OpSpec kCumprodOp;
 extern const OpSpec kCumsumOp;
 extern const OpSpec kDeformableColumnsOp;
 extern const OpSpec kDeformableConvOp;
+extern const OpSpec kDensityPriorBoxOp;
+extern const OpSpec kDequantizeAffineOp;
 extern const OpSpec kDequantizeLinearOp;
+extern const OpSpec kDetOp;
 extern const OpSpec kDiagOp;
 extern const OpSpec kDiagEmbedOp;
 extern const OpSpec kDiagonalOp;
 extern const OpSpec kDistOp;
 extern const OpSpec kDistributeFpnProposalsOp;
+extern const OpSpec kDistributeRaggedProposalsOp;
 extern const OpSpec kDivideOp;
 extern const OpSpec kDotOp;
 extern const OpSpec kDropAxesOp;
@@ -112,6 +130,7 @@ extern const OpSpec kFakeQuantizeDequantizeAbsMaxOp;
 extern const OpSpec kFakeQuantizeDequantizeMovingAverageAbsMaxOp;
 extern const OpSpec kFakeQuantizeMovingAverageAbsMaxOp;
 extern const OpSpec kFakeQuantizeRangeAbsMaxOp;
+extern const OpSpec kFftOp;
 extern const OpSpec kFlashAttnOp;
 extern const OpSpec kFlattenOp;
 extern const OpSpec kFlattenToMatrixOp;
@@ -121,12 +140,16 @@ extern const OpSpec kFloorDivideOp;
 extern const OpSpec kFmaxOp;
 extern const OpSpec kFminOp;
 extern const OpSpec kFoldOp;
+extern const OpSpec kFourierOp;
 extern const OpSpec kFrameOp;
 extern const OpSpec kFrobeniusNormOp;
 extern const OpSpec kFullOp;
 extern const OpSpec kFullBatchSizeLikeOp;
 extern const OpSpec kFullIntArrayOp;
 extern const OpSpec kFullLikeOp;
+extern const OpSpec kFusedAttentionOp;
+extern const OpSpec kFusedConv2dOp;
+extern const OpSpec kFusedFeedforwardOp;
 extern const OpSpec kFusedRmsNormOp;
 extern const OpSpec kFusedSoftmaxMaskOp;
 extern const OpSpec kFusedSoftmaxMaskUpperTriangleOp;
@@ -135,7 +158,9 @@ extern const OpSpec kGatherNdOp;
 extern const OpSpec kGatherTreeOp;
 extern const OpSpec kGaussianOp;
 extern const OpSpec kGeluOp;
+extern const OpSpec kGeluWithTailOp;
 extern const OpSpec kGenerateProposalsOp;
+extern const OpSpec kGenerateProposalsV1Op;
 extern const OpSpec kGreaterEqualOp;
 extern const OpSpec kGreaterThanOp;
 extern const OpSpec kGridSampleOp;
@@ -153,6 +178,7 @@ extern const OpSpec kIndexPutOp;
 extern const OpSpec kIndexSampleOp;
 extern const OpSpec kIndexSelectOp;
 extern const OpSpec kInstanceNormOp;
+extern const OpSpec kInterpAntialiasOp;
 extern const OpSpec kInverseOp;
 extern const OpSpec kIouSimilarityOp;
 extern const OpSpec kIsEmptyOp;
@@ -160,6 +186,7 @@ extern const OpSpec kIscloseOp;
 extern const OpSpec kIsfiniteOp;
 extern const OpSpec kIsinfOp;
 extern const OpSpec kIsnanOp;
+extern const OpSpec kKronOp;
 extern const OpSpec kKthvalueOp;
 extern const OpSpec kLayerNormOp;
 extern const OpSpec kLeakyReluOp;
@@ -174,11 +201,14 @@ extern const OpSpec kLinearOp;
 extern const OpSpec kLinearInterpOp;
 extern const OpSpec kLinspaceOp;
 extern const OpSpec kLoadCombineOp;
+extern const OpSpec kLodResetOp;
 extern const OpSpec kLogOp;
 extern const OpSpec kLog10Op;
 extern const OpSpec kLog1pOp;
 extern const OpSpec kLog2Op;
+extern const OpSpec kLogLossOp;
 extern const OpSpec kLogSoftmaxOp;
+extern const OpSpec kLogSoftmaxStrictOp;
 extern const OpSpec kLogcumsumexpOp;
 extern const OpSpec kLogicalAndOp;
 extern const OpSpec kLogicalNotOp;
@@ -194,14 +224,18 @@ extern const OpSpec kMaskedFillOp;
 extern const OpSpec kMaskedSelectOp;
 extern const OpSpec kMatmulOp;
 extern const OpSpec kMatmulFusedOp;
+extern const OpSpec kMatmulWholeOp;
 extern const OpSpec kMatmulWithFlattenOp;
 extern const OpSpec kMatrixNmsOp;
 extern const OpSpec kMaxOp;
 extern const OpSpec kMaxPool2dWithIndexOp;
 extern const OpSpec kMaxPool3dWithIndexOp;
+extern const OpSpec kMaxPoolDilatedOp;
 extern const OpSpec kMaximumOp;
 extern const OpSpec kMaxoutOp;
 extern const OpSpec kMeanOp;
+extern const OpSpec kMedianOp;
+extern const OpSpec kMergeHeadsOp;
 extern const OpSpec kMeshgridOp;
 extern const OpSpec kMinOp;
 extern const OpSpec kMinimumOp;
@@ -209,10 +243,13 @@ extern const OpSpec kMishOp;
 extern const OpSpec kModeOp;
 extern const OpSpec kMovingAverageAbsMaxScaleOp;
 extern const OpSpec kMulticlassNms3Op;
+extern const OpSpec kMultinomialOp;
 extern const OpSpec kMultiplyOp;
 extern const OpSpec kMultiplyAddOp;
 extern const OpSpec kMvOp;
 extern const OpSpec kNearestInterpOp;
+extern const OpSpec kNearestLevelOp;
+extern const OpSpec kNllLossOp;
 extern const OpSpec kNmsOp;
 extern const OpSpec kNonzeroOp;
 extern const OpSpec kNormOp;
@@ -239,10 +276,15 @@ extern const OpSpec kPreluOp;
 extern const OpSpec kPriorBoxOp;
 extern const OpSpec kProdOp;
 extern const OpSpec kPutAlongAxisOp;
+extern const OpSpec kPutReducingOp;
+extern const OpSpec kQuantizeAffineOp;
 extern const OpSpec kQuantizeByScaleOp;
 extern const OpSpec kQuantizeLinearOp;
+extern const OpSpec kQuantizeToFitOp;
 extern const OpSpec kRandintOp;
 extern const OpSpec kReciprocalOp;
+extern const OpSpec kRecurOp;
+extern const OpSpec kRecurFreelyOp;
 extern const OpSpec kReduceAsOp;
 extern const OpSpec kReduceOverOp;
 extern const OpSpec kReluOp;
@@ -260,7 +302,9 @@ extern const OpSpec kRnnOp;
 extern const OpSpec kRoiAlignOp;
 extern const OpSpec kRoiPoolOp;
 extern const OpSpec kRollOp;
+extern const OpSpec kRotatePairsOp;
 extern const OpSpec kRoundOp;
+extern const OpSpec kRoundToEvenOp;
 extern const OpSpec kRoundToLevelOp;
 extern const OpSpec kRreluOp;
 extern const OpSpec kRsqrtOp;
@@ -270,7 +314,10 @@ extern const OpSpec kScaleNegativesOp;
 extern const OpSpec kScatterOp;
 extern const OpSpec kScatterNdAddOp;
 extern const OpSpec kSearchsortedOp;
+extern const OpSpec kSelectOutputOp;
 extern const OpSpec kSeluOp;
+extern const OpSpec kSequenceConvOp;
+extern const OpSpec kSequenceExpandOp;
 extern const OpSpec kSequenceMaskOp;
 extern const OpSpec kSequencePoolOp;
 extern const OpSpec kSequenceReverseOp;
@@ -279,7 +326,9 @@ extern const OpSpec kSetValueOp;
 extern const OpSpec kSgdOp;
 extern const OpSpec kShapeOp;
 extern const OpSpec kShape64Op;
+extern const OpSpec kShortTimeFourierOp;
 extern const OpSpec kSigmoidOp;
+extern const OpSpec kSigmoidCrossEntropyWithLogitsOp;
 extern const OpSpec kSignOp;
 extern const OpSpec kSiluOp;
 extern const OpSpec kSinOp;
@@ -291,11 +340,15 @@ extern const OpSpec kSoftmaxStrictOp;
 extern const OpSpec kSoftplusOp;
 extern const OpSpec kSoftshrinkOp;
 extern const OpSpec kSoftsignOp;
+extern const OpSpec kSolveOp;
+extern const OpSpec kSparseEmbeddingOp;
 extern const OpSpec kSpliceArrayOp;
 extern const OpSpec kSplitOp;
+extern const OpSpec kSplitHeadsOp;
 extern const OpSpec kSplitLikeOp;
 extern const OpSpec kSplitToArrayOp;
 extern const OpSpec kSplitWithNumOp;
+extern const OpSpec kSpreadOverOp;
 extern const OpSpec kSpreadScaleOp;
 extern const OpSpec kSqrtOp;
 extern const OpSpec kSquareOp;
@@ -333,6 +386,7 @@ extern const OpSpec kUnfoldOp;
 extern const OpSpec kUniformOp;
 extern const OpSpec kUniqueOp;
 extern const OpSpec kUniqueConsecutiveOp;
+extern const OpSpec kUnpackBitsOp;
 extern const OpSpec kUnpoolOp;
 extern const OpSpec kUnpool3dOp;
 extern const OpSpec kUnsqueezeOp;
@@ -341,6 +395,7 @@ extern const OpSpec kVarOp;
 extern const OpSpec kViterbiDecodeOp;
 extern const OpSpec kWeighLabelsOp;
 extern const OpSpec kWhereOp;
+extern const OpSpec kWriteCacheOp;
 extern const OpSpec kYoloBoxOp;
 
 namespace {
@@ -350,6 +405,7 @@ constexpr const OpSpec* kOps[] = {
   &kAbsMaxOp,
   &kAcosOp,
   &kAcoshOp,
+  &kActivateOp,
   &kAdamOp,
   &kAddOp,
   &kAddNOp,
@@ -372,14 +428,19 @@ constexpr const OpSpec* kOps[] = {
   &kArrayWriteOp,
   &kAsinOp,
   &kAsinhOp,
+  &kAssertOp,
   &kAssignOp,
   &kAssignValueOp,
   &kAtLeast1dOp,
   &kAtanOp,
   &kAtan2Op,
   &kAtanhOp,
+  &kAttendOp,
+  &kAttendPaddedOp,
+  &kAttentionBandOp,
   &kAttentionFusedOp,
   &kBatchNormOp,
+  &kBceLossOp,
   &kBernoulliOp,
   &kBicubicInterpOp,
   &kBilinearOp,
@@ -398,8 +459,13 @@ constexpr const OpSpec* kOps[] = {
   &kCastOp,
   &kCeilOp,
   &kCeluOp,
+  &kCentreLevelsOp,
   &kChannelShuffleOp,
   &kClipOp,
+  &kCollectFpnProposalsOp,
+  &kComplexArithmeticOp,
+  &kComplexMovementOp,
+  &kComplexPartOp,
   &kConcatOp,
   &kConv2dOp,
   &kConv2dNhwcOp,
@@ -410,13 +476,16 @@ constexpr const OpSpec* kOps[] = {
   &kConvolutionGradOp,
   &kConvolveOp,
   &kConvolveTransposedOp,
+  &kConvolveWholeOp,
   &kCopysignOp,
   &kCosOp,
   &kCoshOp,
+  &kCosineWindowOp,
   &kCreateArrayOp,
   &kCrfDecodingOp,
   &kCropOp,
   &kCrossOp,
+  &kCrossEntropyOp,
   &kCrossEntropyWithSoftmaxOp,
   &kCummaxOp,
   &kCumminOp,
@@ -424,12 +493,16 @@ constexpr const OpSpec* kOps[] = {
   &kCumsumOp,
   &kDeformableColumnsOp,
   &kDeformableConvOp,
+  &kDensityPriorBoxOp,
+  &kDequantizeAffineOp,
   &kDequantizeLinearOp,
+  &kDetOp,
   &kDiagOp,
   &kDiagEmbedOp,
   &kDiagonalOp,
   &kDistOp,
   &kDistributeFpnProposalsOp,
+  &kDistributeRaggedProposalsOp,
   &kDivideOp,
   &kDotOp,
   &kDropAxesOp,
@@ -455,6 +528,7 @@ constexpr const OpSpec* kOps[] = {
   &kFakeQuantizeDequantizeMovingAverageAbsMaxOp,
   &kFakeQuantizeMovingAverageAbsMaxOp,
   &kFakeQuantizeRangeAbsMaxOp,
+  &kFftOp,
   &kFlashAttnOp,
   &kFlattenOp,
   &kFlattenToMatrixOp,
@@ -464,12 +538,16 @@ constexpr const OpSpec* kOps[] = {
   &kFmaxOp,
   &kFminOp,
   &kFoldOp,
+  &kFourierOp,
   &kFrameOp,
   &kFrobeniusNormOp,
   &kFullOp,
   &kFullBatchSizeLikeOp,
   &kFullIntArrayOp,
   &kFullLikeOp,
+  &kFusedAttentionOp,
+  &kFusedConv2dOp,
+  &kFusedFeedforwardOp,
   &kFusedRmsNormOp,
   &kFusedSoftmaxMaskOp,
   &kFusedSoftmaxMaskUpperTriangleOp,
@@ -478,7 +556,9 @@ constexpr const OpSpec* kOps[] = {
   &kGatherTreeOp,
   &kGaussianOp,
   &kGeluOp,
+  &kGeluWithTailOp,
   &kGenerateProposalsOp,
+  &kGenerateProposalsV1Op,
   &kGreaterEqualOp,
   &kGreaterThanOp,
   &kGridSampleOp,
@@ -496,6 +576,7 @@ constexpr const OpSpec* kOps[] = {
   &kIndexSampleOp,
   &kIndexSelectOp,
   &kInstanceNormOp,
+  &kInterpAntialiasOp,
   &kInverseOp,
   &kIouSimilarityOp,
   &kIsEmptyOp,
@@ -503,6 +584,7 @@ constexpr const OpSpec* kOps[] = {
   &kIsfiniteOp,
   &kIsinfOp,
   &kIsnanOp,
+  &kKronOp,
   &kKthvalueOp,
   &kLayerNormOp,
   &kLeakyReluOp,
@@ -517,11 +599,14 @@ constexpr const OpSpec* kOps[] = {
   &kLinearInterpOp,
   &kLinspaceOp,
   &kLoadCombineOp,
+  &kLodResetOp,
   &kLogOp,
   &kLog10Op,
   &kLog1pOp,
   &kLog2Op,
+  &kLogLossOp,
   &kLogSoftmaxOp,
+  &kLogSoftmaxStrictOp,
   &kLogcumsumexpOp,
   &kLogicalAndOp,
   &kLogicalNotOp,
@@ -537,14 +622,18 @@ constexpr const OpSpec* kOps[] = {
   &kMaskedSelectOp,
   &kMatmulOp,
   &kMatmulFusedOp,
+  &kMatmulWholeOp,
   &kMatmulWithFlattenOp,
   &kMatrixNmsOp,
   &kMaxOp,
   &kMaxPool2dWithIndexOp,
   &kMaxPool3dWithIndexOp,
+  &kMaxPoolDilatedOp,
   &kMaximumOp,
   &kMaxoutOp,
   &kMeanOp,
+  &kMedianOp,
+  &kMergeHeadsOp,
   &kMeshgridOp,
   &kMinOp,
   &kMinimumOp,
@@ -552,10 +641,13 @@ constexpr const OpSpec* kOps[] = {
   &kModeOp,
   &kMovingAverageAbsMaxScaleOp,
   &kMulticlassNms3Op,
+  &kMultinomialOp,
   &kMultiplyOp,
   &kMultiplyAddOp,
   &kMvOp,
   &kNearestInterpOp,
+  &kNearestLevelOp,
+  &kNllLossOp,
   &kNmsOp,
   &kNonzeroOp,
   &kNormOp,
@@ -582,10 +674,15 @@ constexpr const OpSpec* kOps[] = {
   &kPriorBoxOp,
   &kProdOp,
   &kPutAlongAxisOp,
+  &kPutReducingOp,
+  &kQuantizeAffineOp,
   &kQuantizeByScaleOp,
   &kQuantizeLinearOp,
+  &kQuantizeToFitOp,
   &kRandintOp,
   &kReciprocalOp,
+  &kRecurOp,
+  &kRecurFreelyOp,
   &kReduceAsOp,
   &kReduceOverOp,
   &kReluOp,
@@ -603,7 +700,9 @@ constexpr const OpSpec* kOps[] = {
   &kRoiAlignOp,
   &kRoiPoolOp,
   &kRollOp,
+  &kRotatePairsOp,
   &kRoundOp,
+  &kRoundToEvenOp,
   &kRoundToLevelOp,
   &kRreluOp,
   &kRsqrtOp,
@@ -613,7 +712,10 @@ constexpr const OpSpec* kOps[] = {
   &kScatterOp,
   &kScatterNdAddOp,
   &kSearchsortedOp,
+  &kSelectOutputOp,
   &kSeluOp,
+  &kSequenceConvOp,
+  &kSequenceExpandOp,
   &kSequenceMaskOp,
   &kSequencePoolOp,
   &kSequenceReverseOp,
@@ -622,7 +724,9 @@ constexpr const OpSpec* kOps[] = {
   &kSgdOp,
   &kShapeOp,
   &kShape64Op,
+  &kShortTimeFourierOp,
   &kSigmoidOp,
+  &kSigmoidCrossEntropyWithLogitsOp,
   &kSignOp,
   &kSiluOp,
   &kSinOp,
@@ -634,11 +738,15 @@ constexpr const OpSpec* kOps[] = {
   &kSoftplusOp,
   &kSoftshrinkOp,
   &kSoftsignOp,
+  &kSolveOp,
+  &kSparseEmbeddingOp,
   &kSpliceArrayOp,
   &kSplitOp,
+  &kSplitHeadsOp,
   &kSplitLikeOp,
   &kSplitToArrayOp,
   &kSplitWithNumOp,
+  &kSpreadOverOp,
   &kSpreadScaleOp,
   &kSqrtOp,
   &kSquareOp,
@@ -676,6 +784,7 @@ constexpr const OpSpec* kOps[] = {
   &kUniformOp,
   &kUniqueOp,
   &kUniqueConsecutiveOp,
+  &kUnpackBitsOp,
   &kUnpoolOp,
   &kUnpool3dOp,
   &kUnsqueezeOp,
@@ -684,6 +793,7 @@ constexpr const OpSpec* kOps[] = {
   &kViterbiDecodeOp,
   &kWeighLabelsOp,
   &kWhereOp,
+  &kWriteCacheOp,
   &kYoloBoxOp,
 };
 constexpr std::string_view kNames[] = {"op_role", "op_role_var", "op_namescope", "op_callstack",

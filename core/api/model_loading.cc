@@ -39,7 +39,8 @@ CompiledFunction PortsOf(const Graph& graph) {
 
 absl::StatusOr<Shared> CompileFunctions(const ModelFiles& files, const LoadOptions& options) {
   const LoadingHeap heap;
-  SKIFF_ASSIGN_OR_RETURN(ModelSource::Loaded loaded, PaddleSource::Load(files, options.keep_source));
+  SKIFF_ASSIGN_OR_RETURN(ModelSource::Loaded loaded,
+                         PaddleSource::Load(files, options.keep_source));
   return ModelAccess::Compile(std::move(loaded), options,
                               std::make_shared<Holding>(FootprintOf(files, options.keep_source)));
 }
@@ -177,7 +178,8 @@ Model Model::Load(const std::filesystem::path& path, const LoadOptions& options)
 Model Model::FromBytes(std::span<const std::byte> program, std::span<const std::byte> weights,
                        const LoadOptions& options) {
   return Guarded([&] {
-    return LoadModel(OpenAnyModel(ReaderOf(program, options.keep_source), ReaderOf(weights, options.keep_source)),
+    return LoadModel(OpenAnyModel(ReaderOf(program, options.keep_source),
+                                  ReaderOf(weights, options.keep_source)),
                      options);
   });
 }
@@ -185,8 +187,7 @@ Model Model::FromBytes(std::span<const std::byte> program, std::span<const std::
 Model Model::FromStreams(std::istream& program, std::istream& weights, const LoadOptions& options) {
   return Guarded([&] {
     const ByteReader program_bytes = ReadToEnd(program, "program");
-    return LoadModel(OpenAnyModel(program_bytes, ReadToEnd(weights, "weights")),
-                     options);
+    return LoadModel(OpenAnyModel(program_bytes, ReadToEnd(weights, "weights")), options);
   });
 }
 

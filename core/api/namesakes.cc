@@ -70,8 +70,9 @@ bool HaveTheSameOps(const ModelFiles& one, const ModelFiles& other) {
 bool ConvertsTo(const ModelFiles& original, const ModelFiles& copy) {
   const auto loaded = PaddleSource::Load(original, /*keep_source=*/true);
   if (!loaded.ok()) return false;
-  const auto programs = ConvertedPrograms(
-      dynamic_cast<const PaddleSource&>(*loaded->source), copy.functions.begin()->second.program.format, FoldConstants);
+  const auto programs =
+      ConvertedPrograms(dynamic_cast<const PaddleSource&>(*loaded->source),
+                        copy.functions.begin()->second.program.format, FoldConstants);
   return programs.ok() &&
          std::ranges::equal(*programs, copy.functions, [](const auto& a, const auto& b) {
            return a.first == b.first && ChecksumOf(a.second) == b.second.checksum;

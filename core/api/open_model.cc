@@ -17,7 +17,8 @@ absl::StatusOr<OpenedModel> OpenAnyModel(const std::filesystem::path& path) {
 }
 
 absl::StatusOr<OpenedModel> OpenAnyModel(const ByteReader& program, ByteReader weights) {
-  if (Identify(program) == FileKind::kOnnx) return onnx::OnnxFile::Open(program, std::move(weights));
+  if (Identify(program) == FileKind::kOnnx)
+    return onnx::OnnxFile::Open(program, std::move(weights));
   return OpenModel(program, std::move(weights));
 }
 

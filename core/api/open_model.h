@@ -11,7 +11,8 @@ namespace skiff {
 
 using OpenedModel = std::variant<ModelFiles, onnx::OnnxFile>;
 
-// `path` is as for Model::Load. A folder or a prefix that has a model in both formats means Paddle's.
+// `path` is as for Model::Load. A folder or a prefix that has a model in both formats means
+// Paddle's.
 absl::StatusOr<OpenedModel> OpenAnyModel(const std::filesystem::path& path);
 
 // The same for the contents of a model's files.

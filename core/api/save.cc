@@ -13,8 +13,8 @@ void Model::Save(const std::filesystem::path& prefix, const SaveOptions& options
       return SaveLoadedModel(*source, prefix, options, FoldConstants);
     const auto& built = impl_->function().graph_source;
     return built != nullptr
-               ? SaveGraph(ValueOrThrow(built()), properties(), impl_->function().source_files, prefix, options,
-                           FoldConstants)
+               ? SaveGraph(ValueOrThrow(built()), properties(), impl_->function().source_files,
+                           prefix, options, FoldConstants)
                : InvalidArgument("the model was made without keep_source, so it cannot be saved");
   }));
 }

@@ -61,7 +61,8 @@ class LayoutRewriter {
       if (op.inputs[i].use != Use::kShape) continue;
       for (ValueId& id : std::get<ValueList>(node.arguments[i])) {
         const Node* producer = rewriter_.Producer(id);
-        const OpSpec* shape_only = producer != nullptr ? FindOp(producer->op->shape_only) : nullptr;
+        const OpSpec* shape_only =
+            producer != nullptr ? FindBuiltInOp(producer->op->shape_only) : nullptr;
         if (shape_only == nullptr) continue;
         SKIFF_ASSIGN_OR_RETURN(const Results stand_in,
                                rewriter_.Emit(*shape_only, producer->arguments));

@@ -61,8 +61,7 @@ absl::StatusOr<bool> FoldConstants(Graph& graph, const Node& node) {
     return false;
   }
   CallFrame frame;
-  SKIFF_RETURN_IF_ERROR(
-      frame.Bind(graph, node, [&](ValueId id) { return ViewAtLoad(graph, id); }));
+  SKIFF_RETURN_IF_ERROR(frame.Bind(graph, node, [&](ValueId id) { return ViewAtLoad(graph, id); }));
   SKIFF_RETURN_IF_ERROR(InferShapes(op, frame.call()));
   const int64_t bytes = op.view_of == kAbsent ? TotalBytes(frame.outputs()) : 0;
   if (bytes >

@@ -22,7 +22,7 @@ bool MayOccur(const Expression& pattern, const Graph& graph) {
   const auto may_occur = [&](const Expression& part) { return MayOccur(part, graph); };
   if (pattern.Is("||", 2)) return std::ranges::any_of(pattern.operands, may_occur);
   if (pattern.kind != Expression::Kind::kCall) return true;
-  const OpSpec* op = FindOp(pattern.name);
+  const OpSpec* op = FindBuiltInOp(pattern.name);
   return (op->body != Body::kKernel || std::ranges::count(graph.nodes, op, &Node::op) > 0) &&
          std::ranges::all_of(pattern.operands, may_occur);
 }

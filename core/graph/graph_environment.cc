@@ -9,6 +9,7 @@
 namespace skiff {
 
 void GraphEnvironment::DefineArguments(const OpSpec& op, const Arguments& arguments) {
+  SpeakFor(op);
   auto argument = arguments.begin();
   for (const OperandSpec& input : op.inputs) Define(input.name, *argument++);
   for (const AttrSpec& attr : op.attrs) Define(attr.name, *argument++);
@@ -23,8 +24,12 @@ absl::StatusOr<Argument> GraphEnvironment::Lookup(std::string_view name) {
 
 absl::StatusOr<Argument> GraphEnvironment::Call(std::string_view function,
                                                 std::vector<CallOperand> operands) {
-  if (IndexOf<BuiltIn>(kBuiltIns, function) != kAbsent) return CallBuiltIn(graph_, function, operands);
-  const OpSpec* op = emit_ ? FindOp(function) : nullptr;
+  const OpSpec* op = !emit_               ? nullptr
+                     : author_ != nullptr ? FindCallee(*author_, function)
+                                          : FindBuiltInOp(function);
+  if (op == nullptr && IndexOf<BuiltIn>(kBuiltIns, function) != kAbsent) {
+    return CallBuiltIn(graph_, function, operands);
+  }
   if (op == nullptr) return Environment::Call(function, {});
 
   // opgen has checked the keywords and the number of operands.

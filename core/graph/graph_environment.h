@@ -25,6 +25,10 @@ class GraphEnvironment : public Environment {
   void Define(std::string_view name, Argument value) {
     names_.emplace_back(name, std::move(value));
   }
+  // Says whose schema the expressions are from, which decides the op that a name means. Until then
+  // it is a built-in one's.
+  void SpeakFor(const OpSpec& op) { author_ = &op; }
+  // Also speaks for `op`.
   void DefineArguments(const OpSpec& op, const Arguments& arguments);
 
   absl::StatusOr<Argument> Lookup(std::string_view name) override;
@@ -35,6 +39,7 @@ class GraphEnvironment : public Environment {
  private:
   Graph& graph_;
   OpEmitter emit_;
+  const OpSpec* author_ = nullptr;
   std::vector<std::pair<std::string_view, Argument>> names_;
 };
 

@@ -55,7 +55,8 @@ class NodeMaker {
       const int rank = InferRank(output);
       ValueList& ids = node_.outputs.emplace_back();
       for (const DataType dtype : dtypes) ids.push_back(graph_.AddValue(dtype, rank));
-      if (const int64_t length = EvaluateSize(output.length_rule, kMaxElements); length != kAbsent) {
+      if (const int64_t length = EvaluateSize(output.length_rule, kMaxElements);
+          length != kAbsent) {
         for (const ValueId id : ids) graph_.values[id].proven_shape = Shape{length};
       }
     }
@@ -175,7 +176,8 @@ class NodeMaker {
 
   int InferRank(const OperandSpec& output) {
     if (output.rank != kUnknownRank) return output.rank;
-    if (!output.rank_rule.empty()) return static_cast<int>(EvaluateSize(output.rank_rule, kMaxRank));
+    if (!output.rank_rule.empty())
+      return static_cast<int>(EvaluateSize(output.rank_rule, kMaxRank));
     if (const int input = IndexOf(op_.inputs, output.shape); input != kAbsent) {
       return graph_.values[node_.input(input)[0]].rank;
     }

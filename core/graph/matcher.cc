@@ -58,8 +58,8 @@ bool Commutes(const OpSpec& op) {
          (*formula)->operands[0].name != (*formula)->operands[1].name;
 }
 
-// Whether an input is a float constant that acts just as `number` would: it has that one element, up
-// to the digits that exporters write, and adds no axis to the result.
+// Whether an input is a float constant that acts just as `number` would: it has that one element,
+// up to the digits that exporters write, and adds no axis to the result.
 bool ActsAsNumber(const Graph& graph, const Node& node, const Argument& input, double number) {
   const auto& ids = std::get<ValueList>(input);
   const DenseTensor* constant = ids.size() == 1 ? graph.constant(ids[0]) : nullptr;
@@ -136,7 +136,7 @@ bool Matcher::MatchResult(const Expression& call, ValueId result, Rest rest) {
 }
 
 bool Matcher::MatchNode(const Expression& call, const Node& node, ValueId result, Rest rest) {
-  if (node.op->name == call.name && ListsAllThatMatters(call, node) &&
+  if (node.op->name == call.name && IsBuiltIn(*node.op) && ListsAllThatMatters(call, node) &&
       (MatchOperands(call, 0, node, /*swapped=*/false, rest) ||
        (Commutes(*node.op) && MatchOperands(call, 0, node, /*swapped=*/true, rest)))) {
     return true;
@@ -153,7 +153,8 @@ bool Matcher::MatchNode(const Expression& call, const Node& node, ValueId result
   return inner && MatchResult(call, *inner, rest);
 }
 
-bool Matcher::MatchOperands(const Expression& call, size_t first, const Node& node, bool swapped, Rest rest) {
+bool Matcher::MatchOperands(const Expression& call, size_t first, const Node& node, bool swapped,
+                            Rest rest) {
   if (first == call.operands.size()) return rest();
   const auto next = [&] { return MatchOperands(call, first + 1, node, swapped, rest); };
   const Expression& operand = call.operands[first];
@@ -164,9 +165,8 @@ bool Matcher::MatchOperands(const Expression& call, size_t first, const Node& no
   }
   const bool is_input = position < std::ssize(node.op->inputs);
   const Argument& argument = node.arguments[swapped && is_input ? 1 - position : position];
-  const std::optional<Scalar> number = is_input && IsConstantPattern(operand)
-                                           ? AsNumber(ConstantOf(operand))
-                                           : std::nullopt;
+  const std::optional<Scalar> number =
+      is_input && IsConstantPattern(operand) ? AsNumber(ConstantOf(operand)) : std::nullopt;
   return number ? ActsAsNumber(rewriter_.graph(), node, argument, number->real()) && next()
                 : MatchArgument(operand, argument, next);
 }
@@ -177,7 +177,7 @@ bool Matcher::MayGive(const OpSpec& composite, std::string_view op) {
     return known->second;
   const Strings names = FunctionsCalledBy(composite.nodes);
   const bool may_give = names.empty() || std::ranges::any_of(names, [&](const std::string& name) {
-                          const OpSpec* called = FindOp(name);
+                          const OpSpec* called = FindCallee(composite, name);
                           return name == op || (called != nullptr && MayGive(*called, op));
                         });
   return may_give_[{&composite, op}] = may_give;

@@ -48,7 +48,8 @@ class Matcher {
   bool MatchResult(const Expression& call, ValueId result, Rest rest);
   bool MatchNode(const Expression& call, const Node& node, ValueId result, Rest rest);
   // `swapped` has the node's two inputs change places.
-  bool MatchOperands(const Expression& call, size_t first, const Node& node, bool swapped, Rest rest);
+  bool MatchOperands(const Expression& call, size_t first, const Node& node, bool swapped,
+                     Rest rest);
 
   // Whether a composite calls the op of that name at any depth, or calls none and so passes a value
   // on.

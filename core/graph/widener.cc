@@ -36,7 +36,8 @@ absl::StatusOr<ValueId> Cast(ValueId id, DataType dtype, const OpEmitter& emit) 
 
 }  // namespace
 
-absl::StatusOr<Results> Widener::Emit(const OpSpec& op, Arguments arguments, const OpEmitter& emit) {
+absl::StatusOr<Results> Widener::Emit(const OpSpec& op, Arguments arguments,
+                                      const OpEmitter& emit) {
   arguments.resize(op.inputs.size() + op.attrs.size());
   absl::InlinedVector<std::optional<DataType>, 4> wide_types;
   for (const OperandSpec& input : op.inputs) {
@@ -48,6 +49,7 @@ absl::StatusOr<Results> Widener::Emit(const OpSpec& op, Arguments arguments, con
     auto* ids = std::get_if<ValueList>(&arguments[i]);
     if (ids == nullptr || !wide_types[i]) continue;
     for (ValueId& id : *ids) {
+      if (graph_.values[id].dtype == *wide_types[i]) continue;
       narrowings.try_emplace(op.inputs[i].type_var, *wide_types[i], graph_.values[id].dtype);
       SKIFF_ASSIGN_OR_RETURN(id, Widen(id, *wide_types[i], emit));
     }
@@ -85,15 +87,22 @@ std::optional<DataType> Widener::WideTypeFor(const OpSpec& op, const Arguments& 
     prefers_wide |= HoldsNumbers(arguments[i]);
     const auto* ids = std::get_if<ValueList>(&arguments[i]);
     for (const ValueId id : ids != nullptr ? *ids : ValueList()) {
-      // Dtypes that differ are left for the op to refuse.
-      if (narrow && narrow != graph_.values[id].dtype) return std::nullopt;
+      // Mixed precision keeps a normalisation's weights in float32. Any other difference is left
+      // for the op to refuse.
+      if (narrow && narrow != graph_.values[id].dtype) {
+        const bool is_mixed = IsFloat(*narrow) && graph_.values[id].dtype == kFloat32;
+        if (is_mixed && !allowed.contains(*narrow)) continue;
+        return std::nullopt;
+      }
       narrow = graph_.values[id].dtype;
       prefers_wide |= twins_.contains(id);
     }
   }
   if (!narrow || !dtypes_.contains(*narrow)) return std::nullopt;
-  const bool widens = !allowed.contains(*narrow) || (prefers_wide && IsFloat(*narrow));
-  return widens && !op.uses_arrays && !op.side_effects ? WiderAmong(allowed, *narrow) : std::nullopt;
+  const bool is_half = *narrow == kFloat16 || *narrow == kBfloat16;
+  const bool widens = !allowed.contains(*narrow) || (prefers_wide && is_half);
+  return widens && !op.uses_arrays && !op.side_effects ? WiderAmong(allowed, *narrow)
+                                                       : std::nullopt;
 }
 
 absl::StatusOr<ValueId> Widener::Widen(ValueId id, DataType wide, const OpEmitter& emit) {

@@ -20,8 +20,7 @@ bool IsText(std::string_view bytes) {
   return utf8_range::IsStructurallyValid(bytes) && !absl::StrContains(bytes, '\0');
 }
 
-Texts LinesOf(const std::filesystem::path& file) {
-  const std::string bytes = vision::ReadFile(file, /*most_megabytes=*/16);
+Texts LinesOf(std::string_view bytes) {
   if (!IsText(bytes)) {
     Fail(ErrorCode::kDataLoss, "it is not UTF-8; save it in that encoding");
   }
@@ -88,13 +87,19 @@ Texts Fitted(Texts characters, int64_t classes) {
 }  // namespace
 
 Texts ReadAlphabet(const std::filesystem::path& file, const std::filesystem::path& model,
-                   const Texts& listed, int64_t classes) {
+                   const Texts& listed, std::string_view embedded, int64_t classes) {
+  const auto fitted = [&](std::string_view text) {
+    return Fitted(WithoutEmptyLines(LinesOf(text), classes), classes);
+  };
   if (file.empty() && !listed.empty()) {
     return About("the dictionary in inference.yml", [&] { return Fitted(listed, classes); });
   }
+  if (file.empty() && !embedded.empty()) {
+    return About("the dictionary in its metadata", [&] { return fitted(embedded); });
+  }
   const std::filesystem::path path = file.empty() ? FindBeside(model, classes) : file;
   return About("dictionary " + Quoted(path),
-               [&] { return Fitted(WithoutEmptyLines(LinesOf(path), classes), classes); });
+               [&] { return fitted(vision::ReadFile(path, /*most_megabytes=*/16)); });
 }
 
 std::vector<int64_t> ClassesWithin(const Texts& alphabet, std::string_view characters) {

@@ -36,6 +36,14 @@ int64_t PositionOfLargest(std::span<const float> values) {
   return static_cast<int64_t>(best);
 }
 
+// Where RapidOCR's converter puts it in an ONNX file.
+std::string_view EmbeddedDictionary(const Model& model) {
+  const auto found = model.properties().find("character");
+  const auto* text =
+      found != model.properties().end() ? std::get_if<std::string>(&found->second) : nullptr;
+  return text != nullptr ? *text : std::string_view();
+}
+
 }  // namespace
 
 Recognizer::Recognizer(const std::filesystem::path& path, const OcrOptions& options, Budget& budget)
@@ -61,8 +69,8 @@ Recognizer::Recognizer(const std::filesystem::path& path, const OcrOptions& opti
         Scores(Tensor::Allocate(DataType::kFloat32, {1, 3, height_, least_width_}), {});
     classes = scores.shape()[2];
   }
-  alphabet_ =
-      ReadAlphabet(options.dictionary, path, postprocessing["character_dict"].Texts(), classes);
+  alphabet_ = ReadAlphabet(options.dictionary, path, postprocessing["character_dict"].Texts(),
+                           EmbeddedDictionary(model_), classes);
   for (int64_t i = 0; i < classes; ++i) {
     if (alphabet_[i] == " ") spaces_.push_back(i);
   }

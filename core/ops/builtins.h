@@ -7,7 +7,7 @@
 namespace skiff {
 
 // A function of load-time expressions that is not an op. The graph evaluates them; opgen checks
-// their use. The name of an op may not be among them.
+// their use. The name of a built-in op may not be among them.
 struct BuiltIn {
   std::string_view name;
   size_t arity;
@@ -32,6 +32,7 @@ inline constexpr auto kBuiltIns = std::to_array<BuiltIn>({
     {"writes", 1},           // Whether the stored op has a variable in the output of that name.
     {"value_before", 1},     // What that output's variable held before the op.
     {"holds_array", 1},      // Whether the variable in the slot of that name is a tensor array.
+    {"holds_complex", 1},    // Whether it is a tensor of complex numbers.
     {"declared_dtypes", 1},  // The dtype that the file declares for each variable of a slot.
     {"declared_vocabularies", 1},  // The positions of those that it declares as vocabularies.
     {"declared_lod_owners", 1},    // For each level of LoD that it declares, its position.

@@ -79,9 +79,9 @@ std::vector<std::string> SpellingNames(const OpSpec& op, Format format) {
 std::vector<std::string> OnnxNames(const OpSpec& op) {
   Strings names;
   for (const OnnxSpellingSpec& spelling : op.onnx) {
-    names.push_back(absl::StrCat(
-        spelling.type, " (", spelling.since,
-        spelling.until == kAbsent ? "+" : absl::StrCat("-", spelling.until), ")"));
+    names.push_back(
+        absl::StrCat(spelling.type, " (", spelling.since,
+                     spelling.until == kAbsent ? "+" : absl::StrCat("-", spelling.until), ")"));
   }
   return names;
 }

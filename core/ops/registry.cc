@@ -22,11 +22,15 @@ std::string_view OnnxTypeOf(const OnnxSpelledOp& entry) { return entry.spelling-
 struct Index {
   void Add(absl::Span<const OpSpec* const> more) {
     for (const OpSpec* op : more) {
-      ops.push_back(op);
       for (const SpellingSpec& spelling : op->spellings) spellings.push_back({op, &spelling});
       for (const OnnxSpellingSpec& spelling : op->onnx) onnx.push_back({op, &spelling});
     }
-    std::ranges::sort(ops, {}, &OpSpec::name);
+    const auto is_added = [](const auto& entry) { return !IsBuiltIn(*entry.op); };
+    std::ranges::stable_partition(spellings, is_added);
+    std::ranges::stable_partition(onnx, is_added);
+    ops.insert(ops.begin(), more.begin(), more.end());
+    std::ranges::stable_sort(ops, {}, &OpSpec::name);
+    ops.erase(std::ranges::unique(ops, {}, &OpSpec::name).begin(), ops.end());
     std::ranges::stable_sort(spellings, {}, KeyOf);
     std::ranges::stable_sort(onnx, {}, OnnxTypeOf);
   }
@@ -75,10 +79,16 @@ const OpSpec* FindOp(std::string_view name) {
   return found != nullptr ? *found : nullptr;
 }
 
-bool IsBuiltIn(const OpSpec& op) {
-  const auto* found = FindIn(BuiltInOps(), op.name);
-  return found != nullptr && *found == &op;
+const OpSpec* FindBuiltInOp(std::string_view name) {
+  const auto* found = FindIn(BuiltInOps(), name);
+  return found != nullptr ? *found : nullptr;
 }
+
+const OpSpec* FindCallee(const OpSpec& caller, std::string_view name) {
+  return IsBuiltIn(caller) ? FindBuiltInOp(name) : FindOp(name);
+}
+
+bool IsBuiltIn(const OpSpec& op) { return FindBuiltInOp(op.name) == &op; }
 
 std::string_view DefinitionOf(const OpSpec& op) {
   if (IsBuiltIn(op)) return BuiltInOpDefs()[FindIn(BuiltInOps(), op.name) - BuiltInOps().begin()];

@@ -18,11 +18,14 @@ NameList BuiltInOpDefs();
 NameList BookkeepingNames();
 NameList BookkeepingSuffixes();
 
-// Sorted by name.
+// Sorted by name. An added op takes the place of a built-in one of its name.
 absl::Span<const OpSpec* const> AllOps();
 
 // Null if there is no such op.
 const OpSpec* FindOp(std::string_view name);
+const OpSpec* FindBuiltInOp(std::string_view name);
+// The op that the schema of `caller` means by that name. A built-in one means only others.
+const OpSpec* FindCallee(const OpSpec& caller, std::string_view name);
 
 bool IsBuiltIn(const OpSpec& op);
 // For an op that FindOp finds: its schema as protobuf text, without its examples.
@@ -33,7 +36,8 @@ struct SpelledOp {
   const SpellingSpec* spelling;
 };
 
-// The ops that `format` may store as `type`. Where there are several, their `when`s choose.
+// The ops that `format` may store as `type`. Where there are several, their `when`s choose the
+// first that suits. Added ops come before built-in ones.
 absl::Span<const SpelledOp> FindSpellings(Format format, std::string_view type);
 
 struct OnnxSpelledOp {
@@ -41,7 +45,7 @@ struct OnnxSpelledOp {
   const OnnxSpellingSpec* spelling;
 };
 
-// The spellings of an ONNX op. No two hold in one opset.
+// The spellings of an ONNX op. The first that holds in an opset counts.
 absl::Span<const OnnxSpelledOp> FindOnnxSpellings(std::string_view type);
 
 // Whether any op may carry this attribute, to no effect.

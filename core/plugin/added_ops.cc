@@ -68,8 +68,8 @@ const OpSpec* AlreadyAdded(const SchemaText& schema) {
 }
 
 bool HasSideEffects(const OpSpec& op) {
-  return op.side_effects || std::ranges::any_of(FunctionsCalledBy(op.nodes), [](const auto& name) {
-           const OpSpec* part = FindOp(name);
+  return op.side_effects || std::ranges::any_of(FunctionsCalledBy(op.nodes), [&](const auto& name) {
+           const OpSpec* part = FindCallee(op, name);
            return part != nullptr && HasSideEffects(*part);
          });
 }
@@ -103,7 +103,7 @@ absl::StatusOr<Strings> AddSchemas(absl::Span<const SchemaText> schemas, Example
     const OpSpec* op = AlreadyAdded(schema);
     op != nullptr ? names.push_back(std::string(op->name)) : fresh.push_back(schema);
   }
-  SKIFF_ASSIGN_OR_RETURN(Catalog catalog, Catalog::Extend(AllOps(), fresh));
+  SKIFF_ASSIGN_OR_RETURN(Catalog catalog, Catalog::Extend(AllOps(), IsBuiltIn, fresh));
   for (size_t i = 0; i < fresh.size(); ++i) {
     if (catalog.ops[i].body != Body::kKernel) continue;
     return InvalidArgument(fresh[i].file, ": op '", catalog.ops[i].name,
@@ -152,7 +152,7 @@ absl::StatusOr<Addition> AdditionOf(const SkiffPlugin& plugin, ExampleCheck chec
   for (size_t i = 0; i < plugin.op_count; ++i) {
     schemas.push_back({absl::StrCat("schema ", i), plugin.ops[i]->schema, plugin.name});
   }
-  SKIFF_ASSIGN_OR_RETURN(Catalog catalog, Catalog::Extend(AllOps(), schemas));
+  SKIFF_ASSIGN_OR_RETURN(Catalog catalog, Catalog::Extend(AllOps(), IsBuiltIn, schemas));
   Addition addition{std::move(catalog)};
   for (size_t i = 0; OpSpec& op : addition.catalog.ops) {
     const SkiffOp& functions = *plugin.ops[i++];

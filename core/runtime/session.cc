@@ -5,17 +5,19 @@
 
 #include "core/base/os.h"
 #include "core/base/text.h"
+#include "core/ops/registry.h"
 
 namespace skiff {
 namespace {
 
-// Files are all that an op can reach outside its graph.
+// Files are all that a built-in op can reach outside its graph. An added one may reach anything.
 absl::Status CheckTouchesNoFile(const Graph& graph) {
   for (const Node& node : graph.nodes) {
     if (!node.has_side_effects) continue;
     for (const Graph& body : node.bodies) {
       SKIFF_RETURN_IF_ERROR(WithContext(CheckTouchesNoFile(body), node.origin.ToString()));
     }
+    if (!node.bodies.empty() || (IsBuiltIn(*node.op) && node.op->family != "files")) continue;
     return InvalidArgument(
         node.origin.ToString(),
         " can read or write files; if you trust the model, load it with allow_file_access");

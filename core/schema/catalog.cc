@@ -9,8 +9,10 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "core/base/text.h"
+#include "core/ops/expression.h"
 #include "core/schema/check_expressions.h"
 #include "core/schema/names.h"
+#include "core/schema/reserved_names.h"
 #include "core/schema/schema_file.h"
 #include "core/schema/spec_builder.h"
 #include "schema/op_def.pb.h"
@@ -136,7 +138,8 @@ absl::Status CheckOpsetsAreApart(const OpSpec& op, const OpSpec& other, const Lo
       const int opset = std::max(mine.since, theirs.since);
       if (&mine != &theirs && mine.type == theirs.type && mine.HoldsIn(opset) &&
           theirs.HoldsIn(opset)) {
-        return at.Error("op '", other.name, "' also spells ", Quoted(mine.type), " in opset ", opset);
+        return at.Error("op '", other.name, "' also spells ", Quoted(mine.type), " in opset ",
+                        opset);
       }
     }
   }
@@ -144,7 +147,7 @@ absl::Status CheckOpsetsAreApart(const OpSpec& op, const OpSpec& other, const Lo
 }
 
 // Two ops may not share a name, nor a spelling unless each says when it applies.
-absl::Status CheckDistinct(const OpSpec& op, const OpSpec& other, const Location& location) {
+absl::Status CheckNamesDiffer(const OpSpec& op, const OpSpec& other, const Location& location) {
   if (CamelCase(other.name) == CamelCase(op.name)) {
     return location.Field("type").Error("there is already an op '", other.name, "', in family ",
                                         Quoted(other.family));
@@ -162,12 +165,24 @@ absl::Status CheckDistinct(const OpSpec& op, const OpSpec& other, const Location
       }
     }
   }
+  return absl::OkStatus();
+}
+
+absl::Status CheckDistinct(const OpSpec& op, const OpSpec& other, const Location& location) {
+  SKIFF_RETURN_IF_ERROR(CheckNamesDiffer(op, other, location));
   return CheckOpsetsAreApart(op, other, location);
 }
 
 absl::Status CheckUnique(const OpSpec& op, const Catalog& catalog, const Location& location) {
-  for (const OpSpec* other : catalog.base)
-    SKIFF_RETURN_IF_ERROR(CheckDistinct(op, *other, location));
+  for (const OpSpec* other : catalog.base) {
+    if (!catalog.is_built_in(*other)) {
+      SKIFF_RETURN_IF_ERROR(CheckDistinct(op, *other, location));
+      if (std::ranges::count(FunctionsCalledBy(other->nodes), op.name) == 0) continue;
+      return location.Field("type").Error("op '", other->name, "' calls the built-in '", op.name,
+                                          "'; add this one before it");
+    }
+    if (IsReserved(other->name)) SKIFF_RETURN_IF_ERROR(CheckNamesDiffer(op, *other, location));
+  }
   for (const OpSpec* other = catalog.ops.data(); other != &op; ++other) {
     SKIFF_RETURN_IF_ERROR(CheckDistinct(op, *other, location));
   }
@@ -270,9 +285,11 @@ absl::StatusOr<Catalog> Catalog::Load(const fs::path& folder) {
 }
 
 absl::StatusOr<Catalog> Catalog::Extend(absl::Span<const OpSpec* const> base,
+                                        bool (*is_built_in)(const OpSpec&),
                                         absl::Span<const SchemaText> texts) {
   Catalog catalog;
   catalog.base.assign(base.begin(), base.end());
+  catalog.is_built_in = is_built_in;
   SKIFF_RETURN_IF_ERROR(AddSchemas(texts, CheckCanBeAdded, catalog));
   return catalog;
 }

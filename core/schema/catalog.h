@@ -47,6 +47,7 @@ struct Catalog {
   static absl::StatusOr<Catalog> Load(const std::filesystem::path& folder);
   // Ops to add to those of `base`, in the order of `texts`. They may call its public ops.
   static absl::StatusOr<Catalog> Extend(absl::Span<const OpSpec* const> base,
+                                        bool (*is_built_in)(const OpSpec&),
                                         absl::Span<const SchemaText> texts);
 
   // The op that one of these ops means by that name, or null.
@@ -61,6 +62,7 @@ struct Catalog {
   std::vector<OpSpec> ops;
   // Empty from Load.
   std::vector<const OpSpec*> base;
+  bool (*is_built_in)(const OpSpec&) = nullptr;
   // Each op's DefinitionText.
   std::map<std::string_view, std::string> definitions;
   Enums enums;

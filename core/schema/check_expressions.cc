@@ -11,6 +11,7 @@
 #include "core/ops/pattern.h"
 #include "core/ops/shapes/named_rule.h"
 #include "core/ops/writing_spec.h"
+#include "core/schema/reserved_names.h"
 
 namespace skiff {
 namespace {
@@ -59,11 +60,12 @@ absl::Status Check(const Expression& expression, const Scope& scope, const Catal
     return InvalidArgument("unknown name ", Quoted(expression.name));
   }
   if (expression.kind != Expression::Kind::kCall) return absl::OkStatus();
-  if (const int index = IndexOf<BuiltIn>(kBuiltIns, expression.name); index != kAbsent) {
+  const OpSpec* callee = callable != nullptr ? callable->Find(expression.name) : nullptr;
+  if (const int index = IndexOf<BuiltIn>(kBuiltIns, expression.name);
+      index != kAbsent && callee == nullptr) {
     if (expression.operands.size() == kBuiltIns[index].arity) return absl::OkStatus();
     return InvalidArgument(expression.name, " takes ", Counted(kBuiltIns[index].arity, "operand"));
   }
-  const OpSpec* callee = callable != nullptr ? callable->Find(expression.name) : nullptr;
   if (callee == nullptr) return InvalidArgument("unknown function ", Quoted(expression.name));
   return CheckOpCall(expression, *callee, is_in_rewrite);
 }
@@ -227,7 +229,8 @@ absl::Status CheckRewrite(const RewriteSpec& rewrite, const Catalog& catalog, co
 }  // namespace
 
 absl::Status CheckExpressions(const OpSpec& op, const Catalog& catalog, const Location& at) {
-  if (IndexOf<BuiltIn>(kBuiltIns, op.name) != kAbsent) {
+  if (IndexOf<BuiltIn>(kBuiltIns, op.name) != kAbsent &&
+      (catalog.base.empty() || IsReserved(op.name))) {
     return at.Field("type").Error("'", op.name, "' is a function of the expression language");
   }
   Scope scope;

@@ -69,7 +69,9 @@ absl::StatusOr<OnnxSpellingSpec> BuildSpelling(const schema::OnnxSpelling& state
                         .since = stated.since(),
                         .until = stated.has_until() ? stated.until() : kAbsent,
                         .checks = BuildChecks(stated.check(), storage)};
-  const auto is_plain = [](char c) { return absl::ascii_isalnum(c) || absl::StrContains("_.-:", c); };
+  const auto is_plain = [](char c) {
+    return absl::ascii_isalnum(c) || absl::StrContains("_.-:", c);
+  };
   if (spec.type.empty() || !std::ranges::all_of(spec.type, is_plain)) {
     return at.Error(Quoted(spec.type), " cannot be an op's type");
   }

@@ -84,7 +84,9 @@ absl::StatusOr<SpellingSpec> BuildSpelling(const schema::Spelling& spelling, For
                     .declares_scalar_rank = spelling.declares_scalar_rank(),
                     .declares_array = spelling.declares_array(),
                     .lod = spelling.lod()};
-  if (!IsIdentifier(spec.type)) return at.Error(Quoted(spec.type), " cannot be an op's type");
+  // What precedes a dot is the kind of operand that the spelling is for.
+  if (!IsIdentifier(spec.type.substr(spec.type.find('.') + 1)))
+    return at.Error(Quoted(spec.type), " cannot be an op's type");
   SKIFF_ASSIGN_OR_RETURN(auto bindings, BuildBindings(spelling, format, op, at, storage));
   spec.bindings = storage.Keep(std::move(bindings));
   if (format == Format::kPir) {

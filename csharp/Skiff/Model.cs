@@ -48,10 +48,10 @@ public sealed class Model : IDisposable
 
     internal ModelHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Model));
 
-    /// <summary>Loads a model in either of Paddle's formats.</summary>
+    /// <summary>Loads a model in ONNX, or in either of Paddle's formats.</summary>
     /// <param name="path">
-    /// A model's folder, its program file (.pdmodel or .json), or that file's name without the
-    /// extension. The file PREFIX.NAME.pdmodel or .json selects the function NAME.
+    /// A model's folder, its program file (.onnx, .pdmodel or .json), or that file's name without
+    /// the extension. The file PREFIX.NAME.pdmodel or .json selects the function NAME.
     /// </param>
     /// <param name="options">Null gives the defaults.</param>
     /// <exception cref="NotFoundException">There is no model there.</exception>
@@ -63,6 +63,19 @@ public sealed class Model : IDisposable
         using var log = new LogRelay(options?.Log);
         return log.Finish(Native.LoadModel(path, options, log.Monitor));
     }
+
+    /// <summary>
+    /// Loads from the contents of an ONNX file that holds its weights, and keeps no reference.
+    /// </summary>
+    public static Model Load(ReadOnlySpan<byte> onnx, LoadOptions? options = null) =>
+        Load(onnx, ReadOnlySpan<byte>.Empty, options);
+
+    /// <summary>
+    /// Loads from a stream of an ONNX file that holds its weights, such as an embedded resource. It
+    /// is read to its end and left open.
+    /// </summary>
+    public static Model Load(Stream onnx, LoadOptions? options = null) =>
+        Load(onnx, Stream.Null, options);
 
     /// <summary>
     /// Loads from the contents of a model's two files, and keeps no reference to either.

@@ -166,6 +166,11 @@ Tensor BatchNorm(const Tensor& x, const Tensor& mean, const Tensor& variance,
   return std::move(results[0][0]);
 }
 
+Tensor BceLoss(const Tensor& x, const Tensor& label) {
+  auto results = Invoke("bce_loss", {{"x", ToOpArgument(x)}, {"label", ToOpArgument(label)}});
+  return std::move(results[0][0]);
+}
+
 Tensor Bernoulli(const Tensor& x) {
   auto results = Invoke("bernoulli", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
@@ -423,12 +428,31 @@ Tensor DeformableConv(const Tensor& x, const Tensor& offset, const Tensor& filte
   return std::move(results[0][0]);
 }
 
+DensityPriorBoxResult DensityPriorBox(const Tensor& input, const Tensor& image,
+    const std::vector<int64_t>& densities, const std::vector<double>& fixed_sizes,
+    const std::vector<double>& fixed_ratios, const std::vector<double>& variances,
+    const DensityPriorBoxOptions& options) {
+  auto results = Invoke("density_prior_box", {{"input", ToOpArgument(input)},
+    {"image", ToOpArgument(image)}, {"densities", ToOpArgument(densities)},
+    {"fixed_sizes", ToOpArgument(fixed_sizes)}, {"fixed_ratios", ToOpArgument(fixed_ratios)},
+    {"variances", ToOpArgument(variances)}, {"clip", ToOpArgument(options.clip)},
+    {"step_w", ToOpArgument(options.step_w)}, {"step_h", ToOpArgument(options.step_h)},
+    {"offset", ToOpArgument(options.offset)},
+    {"flatten_to_2d", ToOpArgument(options.flatten_to_2d)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
 Tensor DequantizeLinear(const Tensor& x, const Tensor& scale,
     const DequantizeLinearOptions& options) {
   auto results = Invoke("dequantize_linear", {{"x", ToOpArgument(x)},
     {"scale", ToOpArgument(scale)}, {"quant_axis", ToOpArgument(options.quant_axis)},
     {"bit_length", ToOpArgument(options.bit_length)}, {"qmax", ToOpArgument(options.qmax)},
     {"only_observer", ToOpArgument(options.only_observer)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Det(const Tensor& x) {
+  auto results = Invoke("det", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
 }
 
@@ -906,6 +930,11 @@ Tensor Isnan(const Tensor& x) {
   return std::move(results[0][0]);
 }
 
+Tensor Kron(const Tensor& x, const Tensor& y) {
+  auto results = Invoke("kron", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
+  return std::move(results[0][0]);
+}
+
 KthvalueResult Kthvalue(const Tensor& x, int64_t k, const KthvalueOptions& options) {
   auto results = Invoke("kthvalue", {{"x", ToOpArgument(x)}, {"k", ToOpArgument(k)},
     {"axis", ToOpArgument(options.axis)}, {"keepdim", ToOpArgument(options.keepdim)}});
@@ -1007,6 +1036,12 @@ Tensor Log1p(const Tensor& x) {
 
 Tensor Log2(const Tensor& x) {
   auto results = Invoke("log2", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor LogLoss(const Tensor& x, const Tensor& label, const LogLossOptions& options) {
+  auto results = Invoke("log_loss", {{"x", ToOpArgument(x)}, {"label", ToOpArgument(label)},
+    {"epsilon", ToOpArgument(options.epsilon)}});
   return std::move(results[0][0]);
 }
 
@@ -1171,6 +1206,12 @@ Tensor Mean(const Tensor& x, const MeanOptions& options) {
   return std::move(results[0][0]);
 }
 
+MedianResult Median(const Tensor& x, const MedianOptions& options) {
+  auto results = Invoke("median", {{"x", ToOpArgument(x)}, {"axis", ToOpArgument(options.axis)},
+    {"keepdim", ToOpArgument(options.keepdim)}, {"mode", ToOpArgument(options.mode)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
+}
+
 std::vector<Tensor> Meshgrid(const std::vector<Tensor>& x) {
   auto results = Invoke("meshgrid", {{"x", ToOpArgument(x)}});
   return std::move(results[0]);
@@ -1218,6 +1259,13 @@ MulticlassNms3Result MulticlassNms3(const Tensor& bboxes, const Tensor& scores,
   return {std::move(results[0][0]), std::move(results[1][0]), std::move(results[2][0])};
 }
 
+Tensor Multinomial(const Tensor& x, const MultinomialOptions& options) {
+  auto results = Invoke("multinomial", {{"x", ToOpArgument(x)},
+    {"num_samples", ToOpArgument(options.num_samples)},
+    {"replacement", ToOpArgument(options.replacement)}});
+  return std::move(results[0][0]);
+}
+
 Tensor Multiply(const Tensor& x, const Tensor& y) {
   auto results = Invoke("multiply", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
@@ -1238,6 +1286,13 @@ Tensor NearestInterp(const Tensor& x, const NearestInterpOptions& options) {
     {"align_corners", ToOpArgument(options.align_corners)},
     {"recompute_scale", ToOpArgument(options.recompute_scale)}});
   return std::move(results[0][0]);
+}
+
+NllLossResult NllLoss(const Tensor& x, const Tensor& label, const NllLossOptions& options) {
+  auto results = Invoke("nll_loss", {{"x", ToOpArgument(x)}, {"label", ToOpArgument(label)},
+    {"weight", ToOpArgument(options.weight)}, {"ignore_index", ToOpArgument(options.ignore_index)},
+    {"reduction", ToOpArgument(options.reduction)}});
+  return {std::move(results[0][0]), std::move(results[1][0])};
 }
 
 Tensor Nms(const Tensor& x, const NmsOptions& options) {
@@ -1539,6 +1594,14 @@ Tensor Selu(const Tensor& x, const SeluOptions& options) {
   return std::move(results[0][0]);
 }
 
+Tensor SequenceConv(const Tensor& x, const Tensor& filter, const std::vector<Tensor>& lod,
+    int64_t context_length, const SequenceConvOptions& options) {
+  auto results = Invoke("sequence_conv", {{"x", ToOpArgument(x)}, {"filter", ToOpArgument(filter)},
+    {"lod", ToOpArgument(lod)}, {"context_length", ToOpArgument(context_length)},
+    {"context_start", ToOpArgument(options.context_start)}});
+  return std::move(results[0][0]);
+}
+
 Tensor SequenceMask(const Tensor& x, const SequenceMaskOptions& options) {
   auto results = Invoke("sequence_mask", {{"x", ToOpArgument(x)},
     {"max_len", ToOpArgument(options.max_len)}, {"dtype", ToOpArgument(options.dtype)}});
@@ -1593,6 +1656,15 @@ Tensor Sigmoid(const Tensor& x) {
   return std::move(results[0][0]);
 }
 
+Tensor SigmoidCrossEntropyWithLogits(const Tensor& x, const Tensor& label,
+    const SigmoidCrossEntropyWithLogitsOptions& options) {
+  auto results = Invoke("sigmoid_cross_entropy_with_logits", {{"x", ToOpArgument(x)},
+    {"label", ToOpArgument(label)}, {"pos_weight", ToOpArgument(options.pos_weight)},
+    {"normalize", ToOpArgument(options.normalize)},
+    {"ignore_index", ToOpArgument(options.ignore_index)}});
+  return std::move(results[0][0]);
+}
+
 Tensor Sign(const Tensor& x) {
   auto results = Invoke("sign", {{"x", ToOpArgument(x)}});
   return std::move(results[0][0]);
@@ -1640,6 +1712,11 @@ Tensor Softshrink(const Tensor& x, const SoftshrinkOptions& options) {
 
 Tensor Softsign(const Tensor& x) {
   auto results = Invoke("softsign", {{"x", ToOpArgument(x)}});
+  return std::move(results[0][0]);
+}
+
+Tensor Solve(const Tensor& x, const Tensor& y) {
+  auto results = Invoke("solve", {{"x", ToOpArgument(x)}, {"y", ToOpArgument(y)}});
   return std::move(results[0][0]);
 }
 

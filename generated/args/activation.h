@@ -9,18 +9,21 @@
 
 namespace skiff {
 
+extern const OpSpec kActivateOp;
 extern const OpSpec kCeluOp;
 extern const OpSpec kDropoutOp;
 extern const OpSpec kEluOp;
 extern const OpSpec kFusedSoftmaxMaskOp;
 extern const OpSpec kFusedSoftmaxMaskUpperTriangleOp;
 extern const OpSpec kGeluOp;
+extern const OpSpec kGeluWithTailOp;
 extern const OpSpec kHardshrinkOp;
 extern const OpSpec kHardsigmoidOp;
 extern const OpSpec kHardswishOp;
 extern const OpSpec kHardtanhOp;
 extern const OpSpec kLeakyReluOp;
 extern const OpSpec kLogSoftmaxOp;
+extern const OpSpec kLogSoftmaxStrictOp;
 extern const OpSpec kLogsigmoidOp;
 extern const OpSpec kMaxoutOp;
 extern const OpSpec kMishOp;

@@ -19,6 +19,7 @@ extern const OpSpec kConvolveTransposedOp;
 extern const OpSpec kDeformableColumnsOp;
 extern const OpSpec kDeformableConvOp;
 extern const OpSpec kFoldOp;
+extern const OpSpec kFusedConv2dOp;
 extern const OpSpec kPadByHalvesOp;
 extern const OpSpec kStackDepthTapsOp;
 extern const OpSpec kUnfoldOp;

@@ -16,6 +16,7 @@ extern const OpSpec kFullIntArrayOp;
 extern const OpSpec kFullLikeOp;
 extern const OpSpec kGaussianOp;
 extern const OpSpec kLinspaceOp;
+extern const OpSpec kMultinomialOp;
 extern const OpSpec kRandintOp;
 extern const OpSpec kSequenceMaskOp;
 extern const OpSpec kTrilIndicesOp;

@@ -10,8 +10,12 @@ namespace skiff {
 extern const OpSpec kAnchorGeneratorOp;
 extern const OpSpec kBoxClipOp;
 extern const OpSpec kBoxCoderOp;
+extern const OpSpec kCollectFpnProposalsOp;
+extern const OpSpec kDensityPriorBoxOp;
 extern const OpSpec kDistributeFpnProposalsOp;
+extern const OpSpec kDistributeRaggedProposalsOp;
 extern const OpSpec kGenerateProposalsOp;
+extern const OpSpec kGenerateProposalsV1Op;
 extern const OpSpec kIouSimilarityOp;
 extern const OpSpec kMatrixNmsOp;
 extern const OpSpec kMulticlassNms3Op;
@@ -75,6 +79,32 @@ struct BoxCoderArgs {
 absl::Status BoxCoderShape(const BoxCoderArgs& args);
 absl::Status BoxCoderCpu(CpuContext& context, const BoxCoderArgs& args);
 
+// Makes grids of boxes of fixed sizes within each cell of a feature map.
+struct DensityPriorBoxArgs {
+  const TensorView& input;
+  const TensorView& image;
+  IntList densities;
+  FloatList fixed_sizes;
+  FloatList fixed_ratios;
+  FloatList variances;
+  bool clip;
+  double step_w;
+  double step_h;
+  double offset;
+  bool flatten_to_2d;
+  MutableTensorView& boxes;
+  MutableTensorView& variances_out;
+
+  static DensityPriorBoxArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.attr<IntList>(0), call.attr<FloatList>(1),
+        call.attr<FloatList>(2), call.attr<FloatList>(3), call.attr<bool>(4), call.attr<double>(5),
+        call.attr<double>(6), call.attr<double>(7), call.attr<bool>(8), call.outputs[0][0],
+        call.outputs[1][0]};
+  }
+};
+absl::Status DensityPriorBoxShape(const DensityPriorBoxArgs& args);
+absl::Status DensityPriorBoxCpu(CpuContext& context, const DensityPriorBoxArgs& args);
+
 // Sorts regions by size into the levels of a feature pyramid.
 struct DistributeFpnProposalsArgs {
   const TensorView& fpn_rois;
@@ -123,6 +153,32 @@ struct GenerateProposalsArgs {
 };
 absl::Status GenerateProposalsShape(const GenerateProposalsArgs& args);
 absl::Status GenerateProposalsCpu(CpuContext& context, const GenerateProposalsArgs& args);
+
+// As `generate_proposals`, but `min_size` is in the pixels of the image before it was resized.
+struct GenerateProposalsV1Args {
+  const TensorView& scores;
+  const TensorView& bbox_deltas;
+  const TensorView& im_shape;
+  const TensorView& anchors;
+  const TensorView& variances;
+  int64_t pre_nms_top_n;
+  int64_t post_nms_top_n;
+  double nms_thresh;
+  double min_size;
+  double eta;
+  MutableTensorView& rpn_rois;
+  MutableTensorView& rpn_roi_probs;
+  MutableTensorView& rpn_rois_num;
+
+  static GenerateProposalsV1Args From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.inputs[2][0], call.inputs[3][0],
+        call.inputs[4][0], call.attr<int64_t>(0), call.attr<int64_t>(1), call.attr<double>(2),
+        call.attr<double>(3), call.attr<double>(4), call.outputs[0][0], call.outputs[1][0],
+        call.outputs[2][0]};
+  }
+};
+absl::Status GenerateProposalsV1Shape(const GenerateProposalsV1Args& args);
+absl::Status GenerateProposalsV1Cpu(CpuContext& context, const GenerateProposalsV1Args& args);
 
 // Divides the intersection of each pair of boxes by their union.
 struct IouSimilarityArgs {

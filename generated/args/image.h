@@ -14,6 +14,7 @@ extern const OpSpec kBicubicInterpOp;
 extern const OpSpec kBilinearInterpOp;
 extern const OpSpec kChannelShuffleOp;
 extern const OpSpec kGridSampleOp;
+extern const OpSpec kInterpAntialiasOp;
 extern const OpSpec kLinearInterpOp;
 extern const OpSpec kNearestInterpOp;
 extern const OpSpec kPixelShuffleOp;

@@ -16,10 +16,13 @@ extern const OpSpec kIndexSampleOp;
 extern const OpSpec kIndexSelectOp;
 extern const OpSpec kOneHotOp;
 extern const OpSpec kPutAlongAxisOp;
+extern const OpSpec kPutReducingOp;
 extern const OpSpec kScatterOp;
 extern const OpSpec kScatterNdAddOp;
 extern const OpSpec kSetValueOp;
+extern const OpSpec kSparseEmbeddingOp;
 extern const OpSpec kTakeAlongAxisOp;
+extern const OpSpec kWriteCacheOp;
 
 // Looks up rows of a table.
 struct EmbeddingArgs {
@@ -175,6 +178,23 @@ struct SetValueArgs {
 };
 absl::Status SetValueShape(const SetValueArgs& args);
 absl::Status SetValueCpu(CpuContext& context, const SetValueArgs& args);
+
+// Looks up the rows of a table that has only some ids. Any other id gives zeros.
+struct SparseEmbeddingArgs {
+  const TensorView& x;
+  const TensorView& table;
+  int64_t padding_idx;
+  MutableTensorView& out;
+  const PackedWeights* packed;
+
+  static SparseEmbeddingArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.attr<int64_t>(0), call.outputs[0][0],
+        call.packed};
+  }
+};
+PackResult SparseEmbeddingPackCpu(const SparseEmbeddingArgs& args);
+absl::Status SparseEmbeddingShape(const SparseEmbeddingArgs& args);
+absl::Status SparseEmbeddingCpu(CpuContext& context, const SparseEmbeddingArgs& args);
 
 // Takes elements along an axis, with an index for each result.
 struct TakeAlongAxisArgs {

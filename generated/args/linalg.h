@@ -8,20 +8,31 @@
 namespace skiff {
 
 extern const OpSpec kAddmmOp;
+extern const OpSpec kAttendOp;
+extern const OpSpec kAttendPaddedOp;
+extern const OpSpec kAttentionBandOp;
 extern const OpSpec kAttentionFusedOp;
 extern const OpSpec kBilinearOp;
 extern const OpSpec kBmmOp;
 extern const OpSpec kCrossOp;
+extern const OpSpec kDetOp;
 extern const OpSpec kDotOp;
 extern const OpSpec kEinsumOp;
 extern const OpSpec kFlashAttnOp;
+extern const OpSpec kFusedAttentionOp;
+extern const OpSpec kFusedFeedforwardOp;
 extern const OpSpec kInverseOp;
+extern const OpSpec kKronOp;
 extern const OpSpec kLegacyMatmulOp;
 extern const OpSpec kLinearOp;
 extern const OpSpec kMatmulOp;
 extern const OpSpec kMatmulFusedOp;
 extern const OpSpec kMatmulWithFlattenOp;
+extern const OpSpec kMergeHeadsOp;
 extern const OpSpec kMvOp;
+extern const OpSpec kRotatePairsOp;
+extern const OpSpec kSolveOp;
+extern const OpSpec kSplitHeadsOp;
 extern const OpSpec kTraceOp;
 
 // Computes softmax(q k * scale + mask) v, without holding all the scores at once.
@@ -56,6 +67,18 @@ struct CrossArgs {
 };
 absl::Status CrossShape(const CrossArgs& args);
 absl::Status CrossCpu(CpuContext& context, const CrossArgs& args);
+
+// Gives the determinants of square matrices.
+struct DetArgs {
+  const TensorView& x;
+  MutableTensorView& out;
+
+  static DetArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.outputs[0][0]};
+  }
+};
+absl::Status DetShape(const DetArgs& args);
+absl::Status DetCpu(CpuContext& context, const DetArgs& args);
 
 // Multiplies tensors and sums over axes, as Einstein's notation says.
 struct EinsumArgs {

@@ -7,6 +7,7 @@
 namespace skiff {
 
 extern const OpSpec kAllcloseOp;
+extern const OpSpec kAssertOp;
 extern const OpSpec kBitwiseAndOp;
 extern const OpSpec kBitwiseLeftShiftOp;
 extern const OpSpec kBitwiseNotOp;
@@ -30,6 +31,17 @@ extern const OpSpec kLogicalXorOp;
 extern const OpSpec kMaskedFillOp;
 extern const OpSpec kNotEqualOp;
 extern const OpSpec kWhereOp;
+
+// Fails the run unless all of a condition holds.
+struct AssertArgs {
+  const TensorView& condition;
+  MutableTensorView& out;
+
+  static AssertArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.outputs[0][0]};
+  }
+};
+absl::Status AssertCpu(CpuContext& context, const AssertArgs& args);
 
 // Tells whether two tensors have the same shape and elements.
 struct EqualAllArgs {

@@ -48,6 +48,7 @@ extern const OpSpec kPowOp;
 extern const OpSpec kReciprocalOp;
 extern const OpSpec kRemainderOp;
 extern const OpSpec kRoundOp;
+extern const OpSpec kRoundToEvenOp;
 extern const OpSpec kRsqrtOp;
 extern const OpSpec kScaleOp;
 extern const OpSpec kSignOp;

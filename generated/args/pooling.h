@@ -12,6 +12,7 @@ namespace skiff {
 extern const OpSpec kLpPool2dOp;
 extern const OpSpec kMaxPool2dWithIndexOp;
 extern const OpSpec kMaxPool3dWithIndexOp;
+extern const OpSpec kMaxPoolDilatedOp;
 extern const OpSpec kPool2dOp;
 extern const OpSpec kPool3dOp;
 extern const OpSpec kPoolQuicklyOp;

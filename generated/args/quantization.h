@@ -7,6 +7,9 @@
 namespace skiff {
 
 extern const OpSpec kAbsMaxOp;
+extern const OpSpec kCentreLevelsOp;
+extern const OpSpec kConvolveWholeOp;
+extern const OpSpec kDequantizeAffineOp;
 extern const OpSpec kDequantizeLinearOp;
 extern const OpSpec kFakeChannelWiseDequantizeMaxAbsOp;
 extern const OpSpec kFakeChannelWiseQuantizeAbsMaxOp;
@@ -19,12 +22,18 @@ extern const OpSpec kFakeQuantizeMovingAverageAbsMaxOp;
 extern const OpSpec kFakeQuantizeRangeAbsMaxOp;
 extern const OpSpec kHighestLevelOp;
 extern const OpSpec kLevelsPerUnitOp;
+extern const OpSpec kMatmulWholeOp;
 extern const OpSpec kMovingAverageAbsMaxScaleOp;
+extern const OpSpec kNearestLevelOp;
+extern const OpSpec kQuantizeAffineOp;
 extern const OpSpec kQuantizeByScaleOp;
 extern const OpSpec kQuantizeLinearOp;
+extern const OpSpec kQuantizeToFitOp;
 extern const OpSpec kRestoreLevelOp;
 extern const OpSpec kRoundToLevelOp;
+extern const OpSpec kSpreadOverOp;
 extern const OpSpec kSpreadScaleOp;
+extern const OpSpec kUnpackBitsOp;
 
 }  // namespace skiff
 

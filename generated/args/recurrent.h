@@ -7,7 +7,41 @@
 
 namespace skiff {
 
+extern const OpSpec kRecurOp;
+extern const OpSpec kRecurFreelyOp;
 extern const OpSpec kRnnOp;
+
+// Runs one layer of recurrent cells with any of ONNX's options, one sequence at a time.
+struct RecurFreelyArgs {
+  const TensorView& products;
+  const TensorView& weights;
+  const TensorView& bias;
+  const TensorView& first_hidden;
+  const TensorView& first_memory;
+  const TensorView* lengths;
+  const TensorView* peepholes;
+  std::string_view cell;
+  bool backward;
+  StringList activations;
+  FloatList alphas;
+  FloatList betas;
+  double clip;
+  bool couples;
+  bool resets_after;
+  MutableTensorView& out;
+  MutableTensorView& hidden;
+  MutableTensorView& memory;
+
+  static RecurFreelyArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.inputs[2][0], call.inputs[3][0],
+        call.inputs[4][0], call.optional_input(5), call.optional_input(6),
+        call.attr<std::string_view>(0), call.attr<bool>(1), call.attr<StringList>(2),
+        call.attr<FloatList>(3), call.attr<FloatList>(4), call.attr<double>(5), call.attr<bool>(6),
+        call.attr<bool>(7), call.outputs[0][0], call.outputs[1][0], call.outputs[2][0]};
+  }
+};
+absl::Status RecurFreelyShape(const RecurFreelyArgs& args);
+absl::Status RecurFreelyCpu(CpuContext& context, const RecurFreelyArgs& args);
 
 // Runs layers of LSTM, GRU or simple recurrent cells over sequences.
 struct RnnArgs {

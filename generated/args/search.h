@@ -3,6 +3,7 @@
 #define SKIFF_GENERATED_ARGS_SEARCH_H_
 
 #include "core/ops/op_call.h"
+#include "skiff/enums/median_mode.h"
 
 namespace skiff {
 
@@ -12,6 +13,7 @@ extern const OpSpec kArgsortOp;
 extern const OpSpec kBincountOp;
 extern const OpSpec kKthvalueOp;
 extern const OpSpec kMaskedSelectOp;
+extern const OpSpec kMedianOp;
 extern const OpSpec kModeOp;
 extern const OpSpec kNonzeroOp;
 extern const OpSpec kSearchsortedOp;

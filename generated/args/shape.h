@@ -19,6 +19,7 @@ extern const OpSpec kPadRankOp;
 extern const OpSpec kReshapeOp;
 extern const OpSpec kReshapeExactlyOp;
 extern const OpSpec kReshapeLikeOp;
+extern const OpSpec kSelectOutputOp;
 extern const OpSpec kShapeOp;
 extern const OpSpec kShape64Op;
 extern const OpSpec kSliceOp;

@@ -3,12 +3,18 @@
 #define SKIFF_GENERATED_ARGS_TRAINING_H_
 
 #include "core/ops/op_call.h"
+#include "skiff/enums/loss_reduction.h"
 
 namespace skiff {
 
 extern const OpSpec kAdamOp;
+extern const OpSpec kBceLossOp;
+extern const OpSpec kCrossEntropyOp;
 extern const OpSpec kCrossEntropyWithSoftmaxOp;
+extern const OpSpec kLogLossOp;
+extern const OpSpec kNllLossOp;
 extern const OpSpec kSgdOp;
+extern const OpSpec kSigmoidCrossEntropyWithLogitsOp;
 extern const OpSpec kWeighLabelsOp;
 
 }  // namespace skiff

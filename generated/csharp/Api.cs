@@ -322,8 +322,8 @@ public sealed record OcrOptions
     public string? Classifier { get; init; }
 
     /// <summary>The recogniser's characters, one on each line, in UTF-8. By default they come from
-    /// its inference.yml, or else from the one .txt file in its folder with "dict" or "keys" in its
-    /// name.</summary>
+    /// its inference.yml, or else from its ONNX metadata, or else from the one .txt file in its
+    /// folder with "dict" or "keys" in its name.</summary>
     public string? Dictionary { get; init; }
 
     /// <summary>For the detector's first look, an image is enlarged until its shorter side has this

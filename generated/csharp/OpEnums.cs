@@ -57,6 +57,26 @@ public enum LinearActivation
 }
 
 /// <summary>A choice that methods of <see cref="Ops"/> take.</summary>
+public enum LossReduction
+{
+    /// <summary>Paddle's <c>"mean"</c>.</summary>
+    Mean,
+    /// <summary>Paddle's <c>"none"</c>.</summary>
+    None,
+    /// <summary>Paddle's <c>"sum"</c>.</summary>
+    Sum,
+}
+
+/// <summary>A choice that methods of <see cref="Ops"/> take.</summary>
+public enum MedianMode
+{
+    /// <summary>Paddle's <c>"avg"</c>.</summary>
+    Avg,
+    /// <summary>Paddle's <c>"min"</c>.</summary>
+    Min,
+}
+
+/// <summary>A choice that methods of <see cref="Ops"/> take.</summary>
 public enum PadMode
 {
     /// <summary>Paddle's <c>"circular"</c>.</summary>

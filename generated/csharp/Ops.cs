@@ -246,6 +246,14 @@ public static partial class Ops
         bool useGlobalStats = true) =>
         Native.OpBatchNorm(x, mean, variance, scale, bias, epsilon, dataFormat, useGlobalStats);
 
+    /// <summary>Gives the cross entropy of chances with their labels: -y log(x) - (1 - y) log(1 -
+    /// x).</summary>
+    /// <param name="x">Chances, from 0 to 1.</param>
+    /// <param name="label">The true ones.</param>
+    /// <returns>The losses. Each logarithm counts as at least -100.</returns>
+    public static Tensor BceLoss(Tensor x, Tensor label) =>
+        Native.OpBceLoss(x, label);
+
     /// <summary>Draws 1 with each given chance, and otherwise 0.</summary>
     /// <param name="x">The chances.</param>
     /// <returns>Shaped like <paramref name="x"/>.</returns>
@@ -687,6 +695,27 @@ public static partial class Ops
         Native.OpDeformableConv(x, offset, filter, mask, strides ?? [1, 1], paddings ?? [0, 0],
             dilations ?? [1, 1], deformableGroups, groups);
 
+    /// <summary>Makes grids of boxes of fixed sizes within each cell of a feature map.</summary>
+    /// <param name="input">The feature map.</param>
+    /// <param name="image">The image that it was made from.</param>
+    /// <param name="densities">For each size, how many boxes lie along a side of the cell.</param>
+    /// <param name="fixedSizes">The side of a square box, in pixels.</param>
+    /// <param name="fixedRatios">The ratios of width to height.</param>
+    /// <param name="variances">The units in which <c>box_coder</c> moves these boxes.</param>
+    /// <param name="clip">Whether to bring all four edges within the image, and not just the outer
+    /// ones.</param>
+    /// <param name="stepW">The width of a cell in pixels, or 0 to divide the image evenly.</param>
+    /// <param name="stepH">Its height.</param>
+    /// <param name="offset">Where in a cell the middle of its grid lies.</param>
+    /// <param name="flattenTo2d">Whether the results have only two axes.</param>
+    /// <returns>Every output.</returns>
+    public static DensityPriorBoxResult DensityPriorBox(Tensor input, Tensor image,
+        ReadOnlySpan<long> densities, ReadOnlySpan<double> fixedSizes,
+        ReadOnlySpan<double> fixedRatios, ReadOnlySpan<double> variances, bool clip = true,
+        double stepW = 0.0, double stepH = 0.0, double offset = 0.5, bool flattenTo2d = false) =>
+        new(Native.OpDensityPriorBox(input, image, densities, fixedSizes, fixedRatios, variances,
+            clip, stepW, stepH, offset, flattenTo2d));
+
     /// <summary>Gives the values that signed integers stand for, with given scales.</summary>
     /// <remarks>The levels are symmetric: like Paddle, Skiff reads neither a model's zero point nor
     /// its <c>qmin</c>.</remarks>
@@ -702,6 +731,12 @@ public static partial class Ops
     public static Tensor DequantizeLinear(Tensor x, Tensor scale, long quantAxis = 0,
         long bitLength = 8, long qmax = 0, bool onlyObserver = false) =>
         Native.OpDequantizeLinear(x, scale, quantAxis, bitLength, qmax, onlyObserver);
+
+    /// <summary>Gives the determinants of square matrices.</summary>
+    /// <param name="x">Matrices in the last two axes.</param>
+    /// <returns>Shaped like the other axes.</returns>
+    public static Tensor Det(Tensor x) =>
+        Native.OpDet(x);
 
     /// <summary>Lays a vector on the diagonal of a matrix, or takes the diagonal of a
     /// matrix.</summary>
@@ -1413,6 +1448,14 @@ public static partial class Ops
     public static Tensor Isnan(Tensor x) =>
         Native.OpIsnan(x);
 
+    /// <summary>Gives the Kronecker product: a copy of <paramref name="y"/> for each element of
+    /// <paramref name="x"/>, multiplied by that.</summary>
+    /// <param name="x">With four axes at most.</param>
+    /// <param name="y">Likewise. The one with fewer gets leading axes of size one.</param>
+    /// <returns>Each size is the product of theirs.</returns>
+    public static Tensor Kron(Tensor x, Tensor y) =>
+        Native.OpKron(x, y);
+
     /// <summary>Takes the k-th smallest element along an axis.</summary>
     /// <param name="x">Values to search.</param>
     /// <param name="k">1 takes the smallest.</param>
@@ -1576,6 +1619,14 @@ public static partial class Ops
     /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Log2(Tensor x) =>
         Native.OpLog2(x);
+
+    /// <summary>As <c>bce_loss</c>, with a little added within each logarithm.</summary>
+    /// <param name="x">Chances, from 0 to 1.</param>
+    /// <param name="label">The true ones.</param>
+    /// <param name="epsilon">What is added.</param>
+    /// <returns>The losses.</returns>
+    public static Tensor LogLoss(Tensor x, Tensor label, double epsilon = 1e-04) =>
+        Native.OpLogLoss(x, label, epsilon);
 
     /// <summary>Turns scores into the logarithms of probabilities along an axis.</summary>
     /// <remarks>As in Paddle, a score counts as no more than 64 below the largest.</remarks>
@@ -1842,6 +1893,16 @@ public static partial class Ops
     public static Tensor Mean(Tensor x, long[]? axis = null, bool keepdim = false) =>
         Native.OpMean(x, axis ?? [], keepdim);
 
+    /// <summary>Takes the middle value along an axis, or NaN if there is one.</summary>
+    /// <param name="x">Values of any shape.</param>
+    /// <param name="axis">The axis, or none for all the elements.</param>
+    /// <param name="keepdim">Whether that axis stays, with size one.</param>
+    /// <param name="mode">Of two middle values: their mean, or the lower.</param>
+    /// <returns>Every output.</returns>
+    public static MedianResult Median(Tensor x, long[]? axis = null, bool keepdim = false,
+        MedianMode mode = MedianMode.Avg) =>
+        new(Native.OpMedian(x, axis ?? [], keepdim, mode));
+
     /// <summary>Spreads vectors of coordinates over the grid that they span.</summary>
     /// <param name="x">The coordinates along each axis.</param>
     /// <returns>For each axis, its coordinate at every point.</returns>
@@ -1913,6 +1974,14 @@ public static partial class Ops
         new(Native.OpMulticlassNms3(bboxes, scores, scoreThreshold, nmsTopK, keepTopK, roisNum,
             nmsThreshold, normalized, nmsEta, backgroundLabel, markEmpty));
 
+    /// <summary>Draws classes, each with a chance in proportion to its weight.</summary>
+    /// <param name="x">Weights that are not negative, along the last axis.</param>
+    /// <param name="numSamples">How many to draw from each line.</param>
+    /// <param name="replacement">Whether a class can be drawn twice.</param>
+    /// <returns>As <paramref name="x"/>, with the draws along the last axis.</returns>
+    public static Tensor Multinomial(Tensor x, long numSamples = 1, bool replacement = false) =>
+        Native.OpMultinomial(x, numSamples, replacement);
+
     /// <summary>Multiplies two tensors, element by element.</summary>
     /// <param name="x">The left operand.</param>
     /// <param name="y">The right operand.</param>
@@ -1952,6 +2021,19 @@ public static partial class Ops
         double[]? scale = null, bool alignCorners = false, bool recomputeScale = false) =>
         Native.OpNearestInterp(x, outSize, sizeTensor ?? [], scaleTensor, dataFormat, outH, outW,
             scale ?? [], alignCorners, recomputeScale);
+
+    /// <summary>Takes minus the score of each right class, weighs those, and perhaps reduces
+    /// them.</summary>
+    /// <param name="x">Logarithms of chances, with the classes on the second axis.</param>
+    /// <param name="label">The right classes: shaped like <paramref name="x"/>, without that
+    /// axis.</param>
+    /// <param name="weight">One for each class.</param>
+    /// <param name="ignoreIndex">A label that does not count.</param>
+    /// <param name="reduction">How the losses are combined.</param>
+    /// <returns>Every output.</returns>
+    public static NllLossResult NllLoss(Tensor x, Tensor label, Tensor? weight = null,
+        long ignoreIndex = -100, LossReduction reduction = LossReduction.Mean) =>
+        new(Native.OpNllLoss(x, label, weight, ignoreIndex, reduction));
 
     /// <summary>Keeps the boxes that no earlier kept box overlaps too much.</summary>
     /// <remarks>A box is [left, top, right, bottom].</remarks>
@@ -2444,6 +2526,20 @@ public static partial class Ops
     public static Tensor Selu(Tensor x, double scale = 1.05070099, double alpha = 1.67326324) =>
         Native.OpSelu(x, scale, alpha);
 
+    /// <summary>Multiplies by a matrix the rows around each row of a ragged sequence, side by
+    /// side.</summary>
+    /// <param name="x">[rows, features].</param>
+    /// <param name="filter">[context_length * features, outputs].</param>
+    /// <param name="lod">Offsets for each level of <paramref name="x"/>. The last level splits its
+    /// rows into sequences.</param>
+    /// <param name="contextLength">How many rows each one sees. Those beyond its sequence are
+    /// zeros.</param>
+    /// <param name="contextStart">Where they start, counting from that row.</param>
+    /// <returns>[rows, outputs].</returns>
+    public static Tensor SequenceConv(Tensor x, Tensor filter, IReadOnlyList<Tensor> lod,
+        long contextLength, long contextStart = 0) =>
+        Native.OpSequenceConv(x, filter, lod, contextLength, contextStart);
+
     /// <summary>Marks the positions that lie within each of some lengths.</summary>
     /// <param name="x">The lengths.</param>
     /// <param name="maxLen">The size of the new axis; if negative, the longest length.</param>
@@ -2525,6 +2621,17 @@ public static partial class Ops
     public static Tensor Sigmoid(Tensor x) =>
         Native.OpSigmoid(x);
 
+    /// <summary>As <c>bce_loss</c> of the sigmoid of scores, without overflow.</summary>
+    /// <param name="x">Scores.</param>
+    /// <param name="label">The true chances, shaped like <paramref name="x"/>.</param>
+    /// <param name="posWeight">A factor for the loss of the positive class.</param>
+    /// <param name="normalize">Whether to divide them by the number of labels that count.</param>
+    /// <param name="ignoreIndex">A label that does not count, and gives 0.</param>
+    /// <returns>The losses.</returns>
+    public static Tensor SigmoidCrossEntropyWithLogits(Tensor x, Tensor label,
+        Tensor? posWeight = null, bool normalize = false, long ignoreIndex = -100) =>
+        Native.OpSigmoidCrossEntropyWithLogits(x, label, posWeight, normalize, ignoreIndex);
+
     /// <summary>Gives -1, 0 or 1 for the sign of each element.</summary>
     /// <param name="x">Values of any shape.</param>
     /// <returns>Shaped like <paramref name="x"/>.</returns>
@@ -2595,6 +2702,13 @@ public static partial class Ops
     /// <returns>Shaped like <paramref name="x"/>.</returns>
     public static Tensor Softsign(Tensor x) =>
         Native.OpSoftsign(x);
+
+    /// <summary>Solves systems of linear equations: x out = y.</summary>
+    /// <param name="x">Square matrices in the last two axes. A singular one is an error.</param>
+    /// <param name="y">Matrices with a column for each system, or one vector.</param>
+    /// <returns>Shaped like <paramref name="y"/>, with the leading axes broadcast.</returns>
+    public static Tensor Solve(Tensor x, Tensor y) =>
+        Native.OpSolve(x, y);
 
     /// <summary>Cuts a tensor along an axis into parts of given sizes.</summary>
     /// <param name="x">The tensor to cut.</param>
@@ -3160,6 +3274,29 @@ public sealed class CumminResult : IDisposable
     }
 }
 
+/// <summary>The results of <see cref="Ops.DensityPriorBox"/>.</summary>
+public sealed class DensityPriorBoxResult : IDisposable
+{
+    internal DensityPriorBoxResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Boxes = groups[0][0];
+        VariancesOut = groups[1][0];
+    }
+
+    /// <summary>[height, width, boxes, 4], as fractions of the image.</summary>
+    public Tensor Boxes { get; }
+
+    /// <summary>Copies of <c>variances</c>, shaped likewise.</summary>
+    public Tensor VariancesOut { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Boxes.Dispose();
+        VariancesOut.Dispose();
+    }
+}
+
 /// <summary>The results of <see cref="Ops.DistributeFpnProposals"/>.</summary>
 public sealed class DistributeFpnProposalsResult : IDisposable
 {
@@ -3524,6 +3661,29 @@ public sealed class MaxPool3dWithIndexResult : IDisposable
     }
 }
 
+/// <summary>The results of <see cref="Ops.Median"/>.</summary>
+public sealed class MedianResult : IDisposable
+{
+    internal MedianResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        Indices = groups[1][0];
+    }
+
+    /// <summary>The medians.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>Where the lower of the middle values lies.</summary>
+    public Tensor Indices { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        Indices.Dispose();
+    }
+}
+
 /// <summary>The results of <see cref="Ops.Mode"/>.</summary>
 public sealed class ModeResult : IDisposable
 {
@@ -3573,6 +3733,29 @@ public sealed class MulticlassNms3Result : IDisposable
         Out.Dispose();
         Index.Dispose();
         NmsRoisNum.Dispose();
+    }
+}
+
+/// <summary>The results of <see cref="Ops.NllLoss"/>.</summary>
+public sealed class NllLossResult : IDisposable
+{
+    internal NllLossResult(IReadOnlyList<IReadOnlyList<Tensor>> groups)
+    {
+        Out = groups[0][0];
+        TotalWeight = groups[1][0];
+    }
+
+    /// <summary>The losses, their sum, or their weighted mean.</summary>
+    public Tensor Out { get; }
+
+    /// <summary>The sum of the weights of the labels that count.</summary>
+    public Tensor TotalWeight { get; }
+
+    /// <summary>Disposes of every result.</summary>
+    public void Dispose()
+    {
+        Out.Dispose();
+        TotalWeight.Dispose();
     }
 }
 

@@ -21,6 +21,7 @@
 #include "generated/args/search.h"
 #include "generated/args/sequence.h"
 #include "generated/args/shape.h"
+#include "generated/args/signal.h"
 #include "generated/args/training.h"
 
 namespace skiff {
@@ -42,6 +43,7 @@ absl::Span<const CpuKernelEntry> CpuKernels() {
     {&kArrayReadOp, "", DataTypeSet::All(), Run<ArrayReadArgs, ArrayReadCpu>},
     {&kArrayToTensorOp, "", DataTypeSet::All(), Run<ArrayToTensorArgs, ArrayToTensorCpu>},
     {&kArrayWriteOp, "", DataTypeSet::All(), Run<ArrayWriteArgs, ArrayWriteCpu>},
+    {&kAssertOp, "", DataTypeSet::All(), Run<AssertArgs, AssertCpu>},
     {&kAssignValueOp, "", DataTypeSet::All(), Run<AssignValueArgs, AssignValueCpu>},
     {&kAttentionFusedOp, "", {kFloat32}, Run<AttentionFusedArgs, AttentionFusedCpu>},
     {&kBicubicInterpOp, "", DataTypeSet::All(), Run<BicubicInterpArgs, BicubicInterpCpu>},
@@ -73,6 +75,8 @@ absl::Span<const CpuKernelEntry> CpuKernels() {
     {&kCumsumOp, "", DataTypeSet::All(), Run<CumsumArgs, CumsumCpu>},
     {&kDeformableColumnsOp, "", DataTypeSet::All(),
         Run<DeformableColumnsArgs, DeformableColumnsCpu>},
+    {&kDensityPriorBoxOp, "", DataTypeSet::All(), Run<DensityPriorBoxArgs, DensityPriorBoxCpu>},
+    {&kDetOp, "", DataTypeSet::All(), Run<DetArgs, DetCpu>},
     {&kDiagOp, "", DataTypeSet::All(), Run<DiagArgs, DiagCpu>},
     {&kDiagEmbedOp, "", DataTypeSet::All(), Run<DiagEmbedArgs, DiagEmbedCpu>},
     {&kDiagonalOp, "", DataTypeSet::All(), Run<DiagonalArgs, DiagonalCpu>},
@@ -86,6 +90,7 @@ absl::Span<const CpuKernelEntry> CpuKernels() {
     {&kEyeOp, "", DataTypeSet::All(), Run<EyeArgs, EyeCpu>},
     {&kFlipOp, "", DataTypeSet::All(), Run<FlipArgs, FlipCpu>},
     {&kFoldOp, "", DataTypeSet::All(), Run<FoldArgs, FoldCpu>},
+    {&kFourierOp, "", DataTypeSet::All(), Run<FourierArgs, FourierCpu>},
     {&kFrameOp, "", DataTypeSet::All(), Run<FrameArgs, FrameCpu>},
     {&kFullOp, "", DataTypeSet::All(), Run<FullArgs, FullCpu>},
     {&kFullBatchSizeLikeOp, "", DataTypeSet::All(),
@@ -98,6 +103,8 @@ absl::Span<const CpuKernelEntry> CpuKernels() {
     {&kGaussianOp, "", DataTypeSet::All(), Run<GaussianArgs, GaussianCpu>},
     {&kGenerateProposalsOp, "", DataTypeSet::All(),
         Run<GenerateProposalsArgs, GenerateProposalsCpu>},
+    {&kGenerateProposalsV1Op, "", DataTypeSet::All(),
+        Run<GenerateProposalsV1Args, GenerateProposalsV1Cpu>},
     {&kGridSampleOp, "", DataTypeSet::All(), Run<GridSampleArgs, GridSampleCpu>},
     {&kGruOp, "", DataTypeSet::All(), Run<GruArgs, GruCpu>, Pack<GruArgs, GruPackCpu>},
     {&kIndexAddOp, "", DataTypeSet::All(), Run<IndexAddArgs, IndexAddCpu>},
@@ -146,6 +153,7 @@ absl::Span<const CpuKernelEntry> CpuKernels() {
     {&kProdOp, "", DataTypeSet::All(), Run<ProdArgs, ProdCpu>},
     {&kPutAlongAxisOp, "", DataTypeSet::All(), Run<PutAlongAxisArgs, PutAlongAxisCpu>},
     {&kRandintOp, "", DataTypeSet::All(), Run<RandintArgs, RandintCpu>},
+    {&kRecurFreelyOp, "", DataTypeSet::All(), Run<RecurFreelyArgs, RecurFreelyCpu>},
     {&kReduceAsOp, "", DataTypeSet::All(), Run<ReduceAsArgs, ReduceAsCpu>},
     {&kRepeatInterleaveOp, "", DataTypeSet::All(), Run<RepeatInterleaveArgs, RepeatInterleaveCpu>},
     {&kResampleOp, "", DataTypeSet::All(), Run<ResampleArgs, ResampleCpu>},
@@ -167,6 +175,8 @@ absl::Span<const CpuKernelEntry> CpuKernels() {
     {&kSliceArrayOp, "", DataTypeSet::All(), Run<SliceArrayArgs, SliceArrayCpu>},
     {&kSoftmaxOp, "", DataTypeSet::All(), Run<SoftmaxArgs, SoftmaxCpu>},
     {&kSoftmaxStrictOp, "", DataTypeSet::All(), Run<SoftmaxStrictArgs, SoftmaxStrictCpu>},
+    {&kSparseEmbeddingOp, "", DataTypeSet::All(), Run<SparseEmbeddingArgs, SparseEmbeddingCpu>,
+        Pack<SparseEmbeddingArgs, SparseEmbeddingPackCpu>},
     {&kSpliceArrayOp, "", DataTypeSet::All(), Run<SpliceArrayArgs, SpliceArrayCpu>},
     {&kSplitOp, "", DataTypeSet::All(), Run<SplitArgs, SplitCpu>},
     {&kSplitLikeOp, "", DataTypeSet::All(), Run<SplitLikeArgs, SplitLikeCpu>},

@@ -12,6 +12,7 @@ extern const OpSpec kAsinhOp;
 extern const OpSpec kAtanOp;
 extern const OpSpec kAtan2Op;
 extern const OpSpec kAtanhOp;
+extern const OpSpec kBceLossOp;
 extern const OpSpec kBitwiseAndOp;
 extern const OpSpec kBitwiseLeftShiftOp;
 extern const OpSpec kBitwiseNotOp;
@@ -37,6 +38,7 @@ extern const OpSpec kFloorDivideOp;
 extern const OpSpec kFmaxOp;
 extern const OpSpec kFminOp;
 extern const OpSpec kGeluOp;
+extern const OpSpec kGeluWithTailOp;
 extern const OpSpec kGreaterEqualOp;
 extern const OpSpec kGreaterThanOp;
 extern const OpSpec kHardshrinkOp;
@@ -59,6 +61,7 @@ extern const OpSpec kLogOp;
 extern const OpSpec kLog10Op;
 extern const OpSpec kLog1pOp;
 extern const OpSpec kLog2Op;
+extern const OpSpec kLogLossOp;
 extern const OpSpec kLogicalAndOp;
 extern const OpSpec kLogicalNotOp;
 extern const OpSpec kLogicalOrOp;
@@ -71,6 +74,7 @@ extern const OpSpec kMinimumOp;
 extern const OpSpec kMishOp;
 extern const OpSpec kMultiplyOp;
 extern const OpSpec kMultiplyAddOp;
+extern const OpSpec kNearestLevelOp;
 extern const OpSpec kNotEqualOp;
 extern const OpSpec kReciprocalOp;
 extern const OpSpec kReluOp;
@@ -78,6 +82,7 @@ extern const OpSpec kRelu6Op;
 extern const OpSpec kRemainderOp;
 extern const OpSpec kRestoreLevelOp;
 extern const OpSpec kRoundOp;
+extern const OpSpec kRoundToEvenOp;
 extern const OpSpec kRoundToLevelOp;
 extern const OpSpec kRsqrtOp;
 extern const OpSpec kScaleOp;
@@ -148,6 +153,7 @@ absl::Span<const ScalarRowEntry> ScalarRows() {
     {&kAtanhOp, DataType::kBfloat16, ScalarRow<AtanhFormula, Bfloat16, Bfloat16, Bfloat16>},
     {&kAtanhOp, DataType::kFloat32, ScalarRow<AtanhFormula, float, float, float>},
     {&kAtanhOp, DataType::kFloat64, ScalarRow<AtanhFormula, double, double, double>},
+    {&kBceLossOp, DataType::kFloat64, ScalarRow<BceLossFormula, double, double, double, double>},
     {&kBitwiseAndOp, DataType::kBool, ScalarRow<BitwiseAndFormula, bool, bool, bool, bool>},
     {&kBitwiseAndOp, DataType::kInt8, ScalarRow<BitwiseAndFormula, int8_t, int8_t, int8_t, int8_t>},
     {&kBitwiseAndOp, DataType::kUint8, ScalarRow<BitwiseAndFormula, uint8_t, uint8_t, uint8_t, uint8_t>},
@@ -382,6 +388,7 @@ absl::Span<const ScalarRowEntry> ScalarRows() {
     {&kLog2Op, DataType::kBfloat16, ScalarRow<Log2Formula, Bfloat16, Bfloat16, Bfloat16>},
     {&kLog2Op, DataType::kFloat32, ScalarRow<Log2Formula, float, float, float>},
     {&kLog2Op, DataType::kFloat64, ScalarRow<Log2Formula, double, double, double>},
+    {&kLogLossOp, DataType::kFloat64, ScalarRow<LogLossFormula, double, double, double, double>},
     {&kLogicalAndOp, DataType::kBool, ScalarRow<LogicalAndFormula, bool, bool, bool, bool>},
     {&kLogicalAndOp, DataType::kInt8, ScalarRow<LogicalAndFormula, int8_t, bool, int8_t, int8_t>},
     {&kLogicalAndOp, DataType::kUint8, ScalarRow<LogicalAndFormula, uint8_t, bool, uint8_t, uint8_t>},
@@ -501,6 +508,9 @@ absl::Span<const ScalarRowEntry> ScalarRows() {
     {&kRoundOp, DataType::kBfloat16, ScalarRow<RoundFormula, Bfloat16, Bfloat16, Bfloat16>},
     {&kRoundOp, DataType::kFloat32, ScalarRow<RoundFormula, float, float, float>},
     {&kRoundOp, DataType::kFloat64, ScalarRow<RoundFormula, double, double, double>},
+    {&kRoundToEvenOp, DataType::kFloat16, ScalarRow<RoundToEvenFormula, Float16, Float16, Float16>},
+    {&kRoundToEvenOp, DataType::kBfloat16, ScalarRow<RoundToEvenFormula, Bfloat16, Bfloat16, Bfloat16>},
+    {&kRoundToEvenOp, DataType::kFloat64, ScalarRow<RoundToEvenFormula, double, double, double>},
     {&kRsqrtOp, DataType::kFloat16, ScalarRow<RsqrtFormula, Float16, Float16, Float16>},
     {&kRsqrtOp, DataType::kBfloat16, ScalarRow<RsqrtFormula, Bfloat16, Bfloat16, Bfloat16>},
     {&kRsqrtOp, DataType::kFloat64, ScalarRow<RsqrtFormula, double, double, double>},

@@ -45,456 +45,481 @@ case 8:
   }
   break;
 case 9:
+  if constexpr (Among<T, float>) {
+    return BceLossFormula<M>{attrs}(x[0], x[1]);
+  }
+  break;
+case 10:
   if constexpr (Among<T, bool, int32_t, int64_t>) {
     return BitwiseAndFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 10:
+case 11:
   if constexpr (Among<T, int32_t, int64_t>) {
     return BitwiseLeftShiftFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 11:
+case 12:
   if constexpr (Among<T, bool, int32_t, int64_t>) {
     return BitwiseNotFormula<M>{attrs}(x[0]);
   }
   break;
-case 12:
+case 13:
   if constexpr (Among<T, bool, int32_t, int64_t>) {
     return BitwiseOrFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 13:
+case 14:
   if constexpr (Among<T, int32_t, int64_t>) {
     return BitwiseRightShiftFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 14:
+case 15:
   if constexpr (Among<T, bool, int32_t, int64_t>) {
     return BitwiseXorFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 15:
+case 16:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return CeilFormula<M>{attrs}(x[0]);
   }
   break;
-case 16:
+case 17:
   if constexpr (Among<T, float>) {
     return CeluFormula<M>{attrs}(x[0]);
   }
   break;
-case 17:
+case 18:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return ClipFormula<M>{attrs}(x[0]);
   }
   break;
-case 18:
+case 19:
   if constexpr (Among<T, float>) {
     return CopysignFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 19:
+case 20:
   if constexpr (Among<T, float>) {
     return CosFormula<M>{attrs}(x[0]);
   }
   break;
-case 20:
+case 21:
   if constexpr (Among<T, float>) {
     return CoshFormula<M>{attrs}(x[0]);
   }
   break;
-case 21:
+case 22:
   if constexpr (Among<T, float>) {
     return DivideFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 22:
+case 23:
   if constexpr (Among<T, float>) {
     return DropoutFormula<M>{attrs}(x[0]);
   }
   break;
-case 23:
+case 24:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return ElementwisePowFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 24:
+case 25:
   if constexpr (Among<T, float>) {
     return EluFormula<M>{attrs}(x[0]);
   }
   break;
-case 25:
+case 26:
   if constexpr (Among<T, bool, int32_t, int64_t, float>) {
     return EqualFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 26:
+case 27:
   if constexpr (Among<T, float>) {
     return ErfFormula<M>{attrs}(x[0]);
   }
   break;
-case 27:
+case 28:
   if constexpr (Among<T, float>) {
     return ExpFormula<M>{attrs}(x[0]);
   }
   break;
-case 28:
+case 29:
   if constexpr (Among<T, float>) {
     return Expm1Formula<M>{attrs}(x[0]);
   }
   break;
-case 29:
+case 30:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return FloorFormula<M>{attrs}(x[0]);
   }
   break;
-case 30:
+case 31:
   if constexpr (Among<T, float>) {
     return FloorDivideFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 31:
+case 32:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return FmaxFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 32:
+case 33:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return FminFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 33:
+case 34:
   if constexpr (Among<T, float>) {
     return GeluFormula<M>{attrs}(x[0]);
   }
   break;
-case 34:
+case 35:
+  if constexpr (Among<T, float>) {
+    return GeluWithTailFormula<M>{attrs}(x[0]);
+  }
+  break;
+case 36:
   if constexpr (Among<T, bool, int32_t, int64_t, float>) {
     return GreaterEqualFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 35:
+case 37:
   if constexpr (Among<T, bool, int32_t, int64_t, float>) {
     return GreaterThanFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 36:
+case 38:
   if constexpr (Among<T, float>) {
     return HardshrinkFormula<M>{attrs}(x[0]);
   }
   break;
-case 37:
+case 39:
   if constexpr (Among<T, float>) {
     return HardsigmoidFormula<M>{attrs}(x[0]);
   }
   break;
-case 38:
+case 40:
   if constexpr (Among<T, float>) {
     return HardswishFormula<M>{attrs}(x[0]);
   }
   break;
-case 39:
+case 41:
   if constexpr (Among<T, float>) {
     return HardtanhFormula<M>{attrs}(x[0]);
   }
   break;
-case 40:
+case 42:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return HeavisideFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 41:
+case 43:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return IncrementFormula<M>{attrs}(x[0]);
   }
   break;
-case 42:
+case 44:
   if constexpr (Among<T, float>) {
     return IscloseFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 43:
+case 45:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return IsfiniteFormula<M>{attrs}(x[0]);
   }
   break;
-case 44:
+case 46:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return IsinfFormula<M>{attrs}(x[0]);
   }
   break;
-case 45:
+case 47:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return IsnanFormula<M>{attrs}(x[0]);
   }
   break;
-case 46:
+case 48:
   if constexpr (Among<T, float>) {
     return LeakyReluFormula<M>{attrs}(x[0]);
   }
   break;
-case 47:
+case 49:
   if constexpr (Among<T, float>) {
     return LerpFormula<M>{attrs}(x[0], x[1], x[2]);
   }
   break;
-case 48:
+case 50:
   if constexpr (Among<T, bool, int32_t, int64_t, float>) {
     return LessEqualFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 49:
+case 51:
   if constexpr (Among<T, bool, int32_t, int64_t, float>) {
     return LessThanFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 50:
+case 52:
   if constexpr (Among<T, float>) {
     return LevelsPerUnitFormula<M>{attrs}(x[0]);
   }
   break;
-case 51:
+case 53:
   if constexpr (Among<T, float>) {
     return LgammaFormula<M>{attrs}(x[0]);
   }
   break;
-case 52:
+case 54:
   if constexpr (Among<T, float>) {
     return LogFormula<M>{attrs}(x[0]);
   }
   break;
-case 53:
+case 55:
   if constexpr (Among<T, float>) {
     return Log10Formula<M>{attrs}(x[0]);
   }
   break;
-case 54:
+case 56:
   if constexpr (Among<T, float>) {
     return Log1pFormula<M>{attrs}(x[0]);
   }
   break;
-case 55:
+case 57:
   if constexpr (Among<T, float>) {
     return Log2Formula<M>{attrs}(x[0]);
   }
   break;
-case 56:
-  if constexpr (Among<T, bool, int32_t, int64_t, float>) {
-    return LogicalAndFormula<M>{attrs}(x[0], x[1]);
-  }
-  break;
-case 57:
-  if constexpr (Among<T, bool, int32_t, int64_t, float>) {
-    return LogicalNotFormula<M>{attrs}(x[0]);
-  }
-  break;
 case 58:
-  if constexpr (Among<T, bool, int32_t, int64_t, float>) {
-    return LogicalOrFormula<M>{attrs}(x[0], x[1]);
+  if constexpr (Among<T, float>) {
+    return LogLossFormula<M>{attrs}(x[0], x[1]);
   }
   break;
 case 59:
   if constexpr (Among<T, bool, int32_t, int64_t, float>) {
-    return LogicalXorFormula<M>{attrs}(x[0], x[1]);
+    return LogicalAndFormula<M>{attrs}(x[0], x[1]);
   }
   break;
 case 60:
-  if constexpr (Among<T, float>) {
-    return LogitFormula<M>{attrs}(x[0]);
+  if constexpr (Among<T, bool, int32_t, int64_t, float>) {
+    return LogicalNotFormula<M>{attrs}(x[0]);
   }
   break;
 case 61:
-  if constexpr (Among<T, float>) {
-    return LogsigmoidFormula<M>{attrs}(x[0]);
+  if constexpr (Among<T, bool, int32_t, int64_t, float>) {
+    return LogicalOrFormula<M>{attrs}(x[0], x[1]);
   }
   break;
 case 62:
   if constexpr (Among<T, bool, int32_t, int64_t, float>) {
-    return MaskedFillFormula<M>{attrs}(x[0], x[1], x[2]);
+    return LogicalXorFormula<M>{attrs}(x[0], x[1]);
   }
   break;
 case 63:
+  if constexpr (Among<T, float>) {
+    return LogitFormula<M>{attrs}(x[0]);
+  }
+  break;
+case 64:
+  if constexpr (Among<T, float>) {
+    return LogsigmoidFormula<M>{attrs}(x[0]);
+  }
+  break;
+case 65:
+  if constexpr (Among<T, bool, int32_t, int64_t, float>) {
+    return MaskedFillFormula<M>{attrs}(x[0], x[1], x[2]);
+  }
+  break;
+case 66:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return MaximumFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 64:
+case 67:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return MinimumFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 65:
+case 68:
   if constexpr (Among<T, float>) {
     return MishFormula<M>{attrs}(x[0]);
   }
   break;
-case 66:
+case 69:
   if constexpr (Among<T, bool, int32_t, int64_t, float>) {
     return MultiplyFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 67:
+case 70:
   if constexpr (Among<T, float>) {
     return MultiplyAddFormula<M>{attrs}(x[0], x[1], x[2]);
   }
   break;
-case 68:
+case 71:
+  if constexpr (Among<T, float>) {
+    return NearestLevelFormula<M>{attrs}(x[0], x[1], x[2]);
+  }
+  break;
+case 72:
   if constexpr (Among<T, bool, int32_t, int64_t, float>) {
     return NotEqualFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 69:
+case 73:
   if constexpr (Among<T, float>) {
     return ReciprocalFormula<M>{attrs}(x[0]);
   }
   break;
-case 70:
+case 74:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return ReluFormula<M>{attrs}(x[0]);
   }
   break;
-case 71:
+case 75:
   if constexpr (Among<T, float>) {
     return Relu6Formula<M>{attrs}(x[0]);
   }
   break;
-case 72:
+case 76:
   if constexpr (Among<T, float>) {
     return RemainderFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 73:
+case 77:
   if constexpr (Among<T, float>) {
     return RestoreLevelFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 74:
+case 78:
   if constexpr (Among<T, float>) {
     return RoundFormula<M>{attrs}(x[0]);
   }
   break;
-case 75:
-  if constexpr (Among<T, float>) {
-    return RoundToLevelFormula<M>{attrs}(x[0], x[1], x[2]);
-  }
-  break;
-case 76:
-  if constexpr (Among<T, float>) {
-    return RsqrtFormula<M>{attrs}(x[0]);
-  }
-  break;
-case 77:
-  if constexpr (Among<T, int32_t, int64_t, float>) {
-    return ScaleFormula<M>{attrs}(x[0]);
-  }
-  break;
-case 78:
-  if constexpr (Among<T, float>) {
-    return ScaleNegativesFormula<M>{attrs}(x[0], x[1]);
-  }
-  break;
 case 79:
   if constexpr (Among<T, float>) {
-    return SeluFormula<M>{attrs}(x[0]);
+    return RoundToEvenFormula<M>{attrs}(x[0]);
   }
   break;
 case 80:
   if constexpr (Among<T, float>) {
-    return SigmoidFormula<M>{attrs}(x[0]);
+    return RoundToLevelFormula<M>{attrs}(x[0], x[1], x[2]);
   }
   break;
 case 81:
-  if constexpr (Among<T, int32_t, int64_t, float>) {
-    return SignFormula<M>{attrs}(x[0]);
+  if constexpr (Among<T, float>) {
+    return RsqrtFormula<M>{attrs}(x[0]);
   }
   break;
 case 82:
-  if constexpr (Among<T, float>) {
-    return SiluFormula<M>{attrs}(x[0]);
+  if constexpr (Among<T, int32_t, int64_t, float>) {
+    return ScaleFormula<M>{attrs}(x[0]);
   }
   break;
 case 83:
   if constexpr (Among<T, float>) {
-    return SinFormula<M>{attrs}(x[0]);
+    return ScaleNegativesFormula<M>{attrs}(x[0], x[1]);
   }
   break;
 case 84:
   if constexpr (Among<T, float>) {
-    return SinhFormula<M>{attrs}(x[0]);
+    return SeluFormula<M>{attrs}(x[0]);
   }
   break;
 case 85:
   if constexpr (Among<T, float>) {
-    return SoftplusFormula<M>{attrs}(x[0]);
+    return SigmoidFormula<M>{attrs}(x[0]);
   }
   break;
 case 86:
-  if constexpr (Among<T, float>) {
-    return SoftshrinkFormula<M>{attrs}(x[0]);
+  if constexpr (Among<T, int32_t, int64_t, float>) {
+    return SignFormula<M>{attrs}(x[0]);
   }
   break;
 case 87:
   if constexpr (Among<T, float>) {
-    return SoftsignFormula<M>{attrs}(x[0]);
+    return SiluFormula<M>{attrs}(x[0]);
   }
   break;
 case 88:
   if constexpr (Among<T, float>) {
-    return SqrtFormula<M>{attrs}(x[0]);
+    return SinFormula<M>{attrs}(x[0]);
   }
   break;
 case 89:
-  if constexpr (Among<T, int32_t, int64_t, float>) {
-    return SquareFormula<M>{attrs}(x[0]);
+  if constexpr (Among<T, float>) {
+    return SinhFormula<M>{attrs}(x[0]);
   }
   break;
 case 90:
   if constexpr (Among<T, float>) {
-    return StanhFormula<M>{attrs}(x[0]);
+    return SoftplusFormula<M>{attrs}(x[0]);
   }
   break;
 case 91:
-  if constexpr (Among<T, int32_t, int64_t, float>) {
-    return SubtractFormula<M>{attrs}(x[0], x[1]);
+  if constexpr (Among<T, float>) {
+    return SoftshrinkFormula<M>{attrs}(x[0]);
   }
   break;
 case 92:
   if constexpr (Among<T, float>) {
-    return SwishFormula<M>{attrs}(x[0]);
+    return SoftsignFormula<M>{attrs}(x[0]);
   }
   break;
 case 93:
   if constexpr (Among<T, float>) {
-    return TanFormula<M>{attrs}(x[0]);
+    return SqrtFormula<M>{attrs}(x[0]);
   }
   break;
 case 94:
-  if constexpr (Among<T, float>) {
-    return TanhFormula<M>{attrs}(x[0]);
+  if constexpr (Among<T, int32_t, int64_t, float>) {
+    return SquareFormula<M>{attrs}(x[0]);
   }
   break;
 case 95:
   if constexpr (Among<T, float>) {
-    return TanhShrinkFormula<M>{attrs}(x[0]);
+    return StanhFormula<M>{attrs}(x[0]);
   }
   break;
 case 96:
-  if constexpr (Among<T, float>) {
-    return ThresholdedReluFormula<M>{attrs}(x[0]);
+  if constexpr (Among<T, int32_t, int64_t, float>) {
+    return SubtractFormula<M>{attrs}(x[0], x[1]);
   }
   break;
 case 97:
-  if constexpr (Among<T, int32_t, int64_t, float>) {
-    return TruncFormula<M>{attrs}(x[0]);
+  if constexpr (Among<T, float>) {
+    return SwishFormula<M>{attrs}(x[0]);
   }
   break;
 case 98:
   if constexpr (Among<T, float>) {
-    return TruncDivideFormula<M>{attrs}(x[0], x[1]);
+    return TanFormula<M>{attrs}(x[0]);
   }
   break;
 case 99:
+  if constexpr (Among<T, float>) {
+    return TanhFormula<M>{attrs}(x[0]);
+  }
+  break;
+case 100:
+  if constexpr (Among<T, float>) {
+    return TanhShrinkFormula<M>{attrs}(x[0]);
+  }
+  break;
+case 101:
+  if constexpr (Among<T, float>) {
+    return ThresholdedReluFormula<M>{attrs}(x[0]);
+  }
+  break;
+case 102:
+  if constexpr (Among<T, int32_t, int64_t, float>) {
+    return TruncFormula<M>{attrs}(x[0]);
+  }
+  break;
+case 103:
+  if constexpr (Among<T, float>) {
+    return TruncDivideFormula<M>{attrs}(x[0], x[1]);
+  }
+  break;
+case 104:
   if constexpr (Among<T, bool, int32_t, int64_t, float>) {
     return WhereFormula<M>{attrs}(x[0], x[1], x[2]);
   }

@@ -83,6 +83,16 @@ struct AtanhFormula {
   }
 };
 
+// (label - 1) * max(log(1 - x), -100) - label * max(log(x), -100)
+template <class M>
+struct BceLossFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x,
+      [[maybe_unused]] M::Number label) const {
+    return M::Subtract(M::Multiply(M::Subtract(label, M::Splat(1)), M::Max(M::Log(M::Subtract(M::Splat(1), x)), M::Negate(M::Splat(100)))), M::Multiply(label, M::Max(M::Log(x), M::Negate(M::Splat(100)))));
+  }
+};
+
 // bit_and(x, y)
 template <class M>
 struct BitwiseAndFormula {
@@ -317,6 +327,16 @@ struct GeluFormula {
   }
 };
 
+// x < -3 ? x * 0.3989422804014327 * exp(-0.5 * x * x) / (-x + 1 / (-x + 2 / (-x + 3 / (-x + 4 / (-x
+// + 5 / (1.5 - x)))))) : 0.5 * x * (1 + erf(x * 0.7071067811865476))
+template <class M>
+struct GeluWithTailFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Select(M::Less(x, M::Negate(M::Splat(3))), M::Divide(M::Multiply(M::Multiply(x, M::Splat(0.3989422804014327)), M::Exp(M::Multiply(M::Multiply(M::Negate(M::Splat(0.5)), x), x))), M::Add(M::Negate(x), M::Divide(M::Splat(1), M::Add(M::Negate(x), M::Divide(M::Splat(2), M::Add(M::Negate(x), M::Divide(M::Splat(3), M::Add(M::Negate(x), M::Divide(M::Splat(4), M::Add(M::Negate(x), M::Divide(M::Splat(5), M::Subtract(M::Splat(1.5), x)))))))))))), M::Multiply(M::Multiply(M::Splat(0.5), x), M::Add(M::Splat(1), M::Erf(M::Multiply(x, M::Splat(0.7071067811865476))))));
+  }
+};
+
 // x >= y
 template <class M>
 struct GreaterEqualFormula {
@@ -528,6 +548,17 @@ struct Log2Formula {
   }
 };
 
+// (label - 1) * log(1 - x + epsilon) - label * log(x + epsilon)
+template <class M>
+struct LogLossFormula {
+  const Scalar* attrs;
+  M::Number epsilon = M::Splat(attrs[0]);
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x,
+      [[maybe_unused]] M::Number label) const {
+    return M::Subtract(M::Multiply(M::Subtract(label, M::Splat(1)), M::Log(M::Add(M::Subtract(M::Splat(1), x), epsilon))), M::Multiply(label, M::Log(M::Add(x, epsilon))));
+  }
+};
+
 // x != 0 && y != 0
 template <class M>
 struct LogicalAndFormula {
@@ -640,6 +671,18 @@ struct MultiplyAddFormula {
   }
 };
 
+// clamp(rint(x / scale) + zero, low, high)
+template <class M>
+struct NearestLevelFormula {
+  const Scalar* attrs;
+  M::Number low = M::Splat(attrs[0]);
+  M::Number high = M::Splat(attrs[1]);
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number scale,
+      [[maybe_unused]] M::Number zero) const {
+    return M::Clamp(M::Add(M::Rint(M::Divide(x, scale)), zero), low, high);
+  }
+};
+
 // x != y
 template <class M>
 struct NotEqualFormula {
@@ -704,6 +747,15 @@ struct RoundFormula {
   bool half_to_even = attrs[1].integer() != 0;
   SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
     return M::Divide((half_to_even ? M::Rint(M::Multiply(x, M::Pow(M::Splat(10), decimals))) : M::Round(M::Multiply(x, M::Pow(M::Splat(10), decimals)))), M::Pow(M::Splat(10), decimals));
+  }
+};
+
+// rint(x)
+template <class M>
+struct RoundToEvenFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Rint(x);
   }
 };
 

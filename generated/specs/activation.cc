@@ -9,6 +9,98 @@ namespace skiff {
 
 using enum DataType;
 
+namespace activate_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "name", .kind = AttrKind::kString, .default_value = "''"},
+  {.name = "alpha", .kind = AttrKind::kFloat, .default_value = "0.0"},
+  {.name = "beta", .kind = AttrKind::kFloat, .default_value = "0.0"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .shape = "x"},
+};
+constexpr CheckSpec kChecks[] = {
+  {
+      .that = "!name || name == 'Relu' || name == 'relu' || name == 'LeakyRelu' || name == 'leaky_relu' || name == 'Sigmoid' || name == 'sigmoid' || name == 'Tanh' || name == 'tanh' || name == 'HardSigmoid' || name == 'hard_sigmoid' || name == 'Clip' || name == 'clip' || name == 'HardSwish' || name == 'hard_swish' || name == 'relu6' || name == 'swish' || name == 'gelu' || name == 'gelu_erf' || name == 'gelu_tanh'",
+      .message = "the fused activation is none that Skiff knows", .unimplemented = true},
+};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "filter"},
+  {.name = "bias", .optional = true},
+  {.name = "residual", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "auto_pad"},
+  {.name = "pads"},
+  {.name = "strides"},
+  {.name = "dilations"},
+  {.name = "group"},
+  {.name = "kernel_shape"},
+  {.name = "activation"},
+  {.name = "activation_params"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "y = convolve(x, filter, bias, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)",
+    "numbers = (activation_params || []) + [0.0, 0.0]",
+    "out = activate(residual ? add(y, residual) : y, name = activation, alpha = numbers[0], beta = numbers[1])"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+  {.name = "y"},
+  {.name = "bias", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "alpha", .default_value = "1.0"},
+  {.name = "beta", .default_value = "1.0"},
+  {.name = "transA", .default_value = "0"},
+  {.name = "transB", .default_value = "0"},
+  {.name = "activation"},
+  {.name = "activation_alpha"},
+  {.name = "activation_beta"},
+  {.name = "activation_gamma"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "product = scale(matmul(x, y, transpose_x = transA, transpose_y = transB), scale = alpha)",
+    "out = activate(bias ? add(product, scale(bias, scale = beta)) : product, name = activation, alpha = activation_alpha, beta = activation_beta)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "com.microsoft.FusedConv", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "com.microsoft.FusedGemm", .since = 1, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+};
+constexpr std::string_view kNodes[] = {
+    "y = name == 'Relu' || name == 'relu' ? relu(x) : name == 'relu6' ? relu6(x) : x",
+    "y = name == 'LeakyRelu' || name == 'leaky_relu' ? leaky_relu(x, negative_slope = alpha) : y",
+    "y = name == 'Sigmoid' || name == 'sigmoid' ? sigmoid(x) : name == 'swish' ? silu(x) : y",
+    "y = name == 'Tanh' || name == 'tanh' ? tanh(x) : y",
+    "y = name == 'HardSigmoid' || name == 'hard_sigmoid' ? hardsigmoid(x, slope = alpha, offset = beta) : y",
+    "y = name == 'Clip' || name == 'clip' ? clip(x, min = alpha, max = beta) : y",
+    "y = name == 'HardSwish' || name == 'hard_swish' ? hardswish(x) : y",
+    "out = name == 'gelu' || name == 'gelu_erf' || name == 'gelu_tanh' ? gelu(x, approximate = name == 'gelu_tanh') : y"};
+}  // namespace activate_tables
+
+constinit const OpSpec kActivateOp = {
+  .name = "activate",
+  .family = "activation",
+  .summary = "Applies the activation that a fused op names, in ONNX's words or in oneDNN's.",
+  .inputs = activate_tables::kInputs,
+  .attrs = activate_tables::kAttrs,
+  .outputs = activate_tables::kOutputs,
+  .checks = activate_tables::kChecks,
+  .onnx = activate_tables::kOnnx,
+  .body = Body::kComposite,
+  .nodes = activate_tables::kNodes,
+  .internal = true,
+};
+
 namespace celu_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
@@ -479,12 +571,55 @@ constexpr CheckSpec kOnnxChecks2[] = {
       .message = "approximate must be none or tanh"},
 };
 constexpr std::string_view kOnnxNodes2[] = {
-    "out = multiply(gelu(a, approximate = approximate == 'tanh'), b)"};
+    "gate = approximate == 'none' && dtype(a) == 'float32' ? gelu_with_tail(a) : gelu(a, approximate = approximate == 'tanh')",
+    "out = multiply(gate, b)"};
+constexpr OnnxOperandSpec kOnnxInputs3[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs3[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes3[] = {"out = gelu(x = x)"};
+constexpr OnnxOperandSpec kOnnxInputs4[] = {
+  {.name = "x"},
+  {.name = "bias"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs4[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes4[] = {"out = gelu(add(x, bias))"};
+constexpr OnnxOperandSpec kOnnxInputs5[] = {
+  {.name = "x"},
+  {.name = "bias", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs5[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes5[] = {
+    "out = gelu(bias ? add(x, bias) : x, approximate = true)"};
+constexpr OnnxOperandSpec kOnnxInputs6[] = {
+  {.name = "x"},
+  {.name = "bias"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs6[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes6[] = {
+    "values, gates = split_with_num(add(x, bias), num = 2, axis = -1)",
+    "out = multiply(values, gelu(gates))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "Gelu", .since = 20, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
       .checks = kOnnxChecks, .nodes = kOnnxNodes},
   {.type = "GeGLU", .since = 29, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
       .attrs = kOnnxAttrs2, .checks = kOnnxChecks2, .nodes = kOnnxNodes2},
+  {.type = "com.microsoft.Gelu", .since = 1, .inputs = kOnnxInputs3, .outputs = kOnnxOutputs3,
+      .nodes = kOnnxNodes3},
+  {.type = "com.microsoft.BiasGelu", .since = 1, .inputs = kOnnxInputs4, .outputs = kOnnxOutputs4,
+      .nodes = kOnnxNodes4},
+  {.type = "com.microsoft.FastGelu", .since = 1, .inputs = kOnnxInputs5, .outputs = kOnnxOutputs5,
+      .nodes = kOnnxNodes5},
+  {.type = "com.microsoft.BiasSplitGelu", .since = 1, .inputs = kOnnxInputs6,
+      .outputs = kOnnxOutputs6, .nodes = kOnnxNodes6},
 };
 constexpr std::string_view kMatch[] = {
     "multiply(multiply(x, sum), 0.5) || multiply(multiply(x, 0.5), sum) || multiply(x, multiply(sum, 0.5))",
@@ -511,6 +646,26 @@ constinit const OpSpec kGeluOp = {
   .body = Body::kElementwise,
   .formula = "0.5 * x * (1 + (approximate ? tanh(0.7978845608028654 * (x + 0.044715 * x * x * x)) : erf(x * 0.7071067811865476)))",
   .rewrites = gelu_tables::kRewrites,
+};
+
+namespace gelu_with_tail_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32}, .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32}, .type_var = 0},
+};
+}  // namespace gelu_with_tail_tables
+
+constinit const OpSpec kGeluWithTailOp = {
+  .name = "gelu_with_tail",
+  .family = "activation",
+  .summary = "As `gelu`, but exact far below zero too, where 1 + erf(x) has no digits left.",
+  .inputs = gelu_with_tail_tables::kInputs,
+  .outputs = gelu_with_tail_tables::kOutputs,
+  .body = Body::kElementwise,
+  .formula = "x < -3 ? x * 0.3989422804014327 * exp(-0.5 * x * x) / (-x + 1 / (-x + 2 / (-x + 3 / (-x + 4 / (-x + 5 / (1.5 - x)))))) : 0.5 * x * (1 + erf(x * 0.7071067811865476))",
+  .internal = true,
 };
 
 namespace hardshrink_tables {
@@ -995,9 +1150,8 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "axis = axis != none ? axis : onnx_opset() < 13 ? 1 : -1",
     "merges = onnx_opset() < 13 && axis != -1 && !(has_rank(x) && axis == rank(x) - 1)",
-    "y = merges ? flatten(x, start_axis = axis) : x", "axis = merges ? -1 : axis",
-    "y = subtract(y, max(y, axis = [axis], keepdim = true))",
-    "y = subtract(y, log(sum(exp(y), axis = [axis], keepdim = true)))",
+    "y = merges ? flatten(x, start_axis = axis) : x",
+    "y = log_softmax_strict(y, axis = merges ? -1 : axis)",
     "out = merges ? reshape_like(y, x) : y"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "LogSoftmax", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
@@ -1023,6 +1177,35 @@ constinit const OpSpec kLogSoftmaxOp = {
   .body = Body::kComposite,
   .nodes = log_softmax_tables::kNodes,
   .gradient = log_softmax_tables::kGradient,
+};
+
+namespace log_softmax_strict_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .kind = AttrKind::kInt, .default_value = "-1"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .shape = "x"},
+};
+constexpr std::string_view kNodes[] = {
+    "shifted = subtract(x, max(x, axis = [axis], keepdim = true))", "is_peak = equal(shifted, 0)",
+    "ties = subtract(sum(cast(is_peak, dtype = dtype(x)), axis = [axis], keepdim = true), 1)",
+    "others = sum(where(is_peak, 0, exp(shifted)), axis = [axis], keepdim = true)",
+    "out = subtract(shifted, log1p(add(ties, others)))"};
+}  // namespace log_softmax_strict_tables
+
+constinit const OpSpec kLogSoftmaxStrictOp = {
+  .name = "log_softmax_strict",
+  .family = "activation",
+  .summary = "As `log_softmax`, but with no least probability, and exact for the likeliest class.",
+  .inputs = log_softmax_strict_tables::kInputs,
+  .attrs = log_softmax_strict_tables::kAttrs,
+  .outputs = log_softmax_strict_tables::kOutputs,
+  .body = Body::kComposite,
+  .nodes = log_softmax_strict_tables::kNodes,
+  .internal = true,
 };
 
 namespace logsigmoid_tables {
@@ -1794,9 +1977,20 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = alpha == 1 ? silu(x) : multiply(x, sigmoid(multiply(x, alpha)))"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "alpha", .default_value = "1.702"},
+};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "Swish", .since = 24, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
       .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "com.microsoft.QuickGelu", .since = 1, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes},
 };
 constexpr std::string_view kMatch[] = {"multiply(x, sigmoid(x))"};
 constexpr RewriteSpec kRewrites[] = {

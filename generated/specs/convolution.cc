@@ -72,10 +72,10 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "fuse_relu_before_depthwise_conv", .only = "false"},
   {.name = "fuse_residual_connection", .only = "false"},
 };
-constexpr std::string_view kKnownNames[] = {"Filter", "Input", "data_format", "dilations",
-    "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_brelu", "fuse_brelu_threshold", "fuse_relu",
-    "fuse_relu_before_depthwise_conv", "fuse_residual_connection", "groups", "padding_algorithm",
-    "paddings", "strides"};
+constexpr std::string_view kKnownNames[] = {"Bias", "Filter", "Input", "ResidualData",
+    "data_format", "dilations", "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_brelu",
+    "fuse_brelu_threshold", "fuse_relu", "fuse_relu_before_depthwise_conv",
+    "fuse_residual_connection", "groups", "padding_algorithm", "paddings", "strides"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "Input"},
   {.value = "filter", .slot = "Filter"},
@@ -213,9 +213,11 @@ constexpr WritingSpec kWriting4[] = {
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "conv2d", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
+      .when = "!(Bias || ResidualData || fuse_activation || fuse_relu)", .writing = kWriting},
   {.format = Format::kPdmodel, .type = "depthwise_conv2d", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames, .writing = kWriting2},
+      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames,
+      .when = "!(Bias || ResidualData || fuse_activation || fuse_relu)", .writing = kWriting2},
   {.format = Format::kPir, .type = "conv2d", .bindings = kBindings3,
       .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom12,
       .known_names = kKnownNames2, .writing = kWriting3},
@@ -960,6 +962,37 @@ constexpr CheckSpec kChecks[] = {
   {.that = "(has_rank(filter) ? rank(filter) : rank(x)) <= 5",
       .message = "a convolution can run over three axes at most", .unimplemented = true},
 };
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "filter"},
+  {.name = "bias", .optional = true},
+  {.name = "past", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+  {.name = "state"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "dilation", .default_value = "1"},
+  {.name = "activation", .default_value = "'none'"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "activation == 'none' || activation == 'silu' || activation == 'swish'",
+      .message = "activation must be none, silu or swish"},
+};
+constexpr std::string_view kOnnxNodes[] = {"taps = gather(shape64(filter), 2)",
+    "length = gather(shape64(x), 2)",
+    "whole = past ? concat([past, x], axis = 2) : pad(x, paddings = [0, 0, 0, 0, multiply(subtract(taps, 1), dilation), 0])",
+    "state = slice(whole, axes = [2], starts = [length], ends = [9223372036854775807])",
+    "places = add(unsqueeze(arange(start = 0, end = length, dtype = 'int64'), axis = [1]), multiply(arange(start = 0, end = taps, dtype = 'int64'), dilation))",
+    "windows = reshape_exactly(gather(whole, flatten(places), axis = 2), shape = [shape64(x), taps])",
+    "y = sum(multiply(windows, filter), axis = [3])",
+    "y = bias ? add(y, unsqueeze(bias, axis = [1])) : y",
+    "out = activation == 'none' ? y : silu(dtype(x) == 'float64' ? y : cast(cast(y, dtype = 'float32'), dtype = dtype(x)))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "CausalConvWithState", .since = 27, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+};
 constexpr std::string_view kNodes[] = {"axes = (has_rank(filter) ? rank(filter) : rank(x)) - 2",
     "strides = strides || [1] * axes", "dilations = dilations || [1] * axes",
     "is_same = auto_pad == 'SAME_UPPER' || auto_pad == 'SAME_LOWER'",
@@ -984,6 +1017,7 @@ constinit const OpSpec kConvolveOp = {
   .attrs = convolve_tables::kAttrs,
   .outputs = convolve_tables::kOutputs,
   .checks = convolve_tables::kChecks,
+  .onnx = convolve_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = convolve_tables::kNodes,
   .internal = true,
@@ -1424,6 +1458,143 @@ constinit const OpSpec kFoldOp = {
   .onnx = fold_tables::kOnnx,
   .body = Body::kKernel,
   .infer_shapes = fold_tables::Infer,
+};
+
+namespace fused_conv2d_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "filter", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+  {.name = "residual", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[1, 1]"},
+  {.name = "paddings", .kind = AttrKind::kInts, .default_value = "[0, 0]"},
+  {.name = "padding_algorithm", .kind = AttrKind::kString, .default_value = "'EXPLICIT'"},
+  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[1, 1]"},
+  {.name = "groups", .kind = AttrKind::kInt, .default_value = "1"},
+  {.name = "data_format", .kind = AttrKind::kString, .default_value = "'NCHW'"},
+  {.name = "fuse_activation", .kind = AttrKind::kString, .default_value = "''"},
+  {.name = "fuse_alpha", .kind = AttrKind::kFloat, .default_value = "0.0"},
+  {.name = "fuse_beta", .kind = AttrKind::kFloat, .default_value = "0.0"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+};
+constexpr std::string_view kFrom[] = {"Input"};
+constexpr std::string_view kFrom2[] = {"Filter"};
+constexpr std::string_view kFrom3[] = {"Bias"};
+constexpr std::string_view kFrom4[] = {"ResidualData"};
+constexpr std::string_view kFrom5[] = {"strides"};
+constexpr std::string_view kFrom6[] = {"paddings"};
+constexpr std::string_view kFrom7[] = {"padding_algorithm"};
+constexpr std::string_view kFrom8[] = {"dilations"};
+constexpr std::string_view kFrom9[] = {"groups"};
+constexpr std::string_view kFrom10[] = {"data_format"};
+constexpr std::string_view kFrom11[] = {"fuse_activation"};
+constexpr std::string_view kFrom12[] = {"fuse_alpha"};
+constexpr std::string_view kFrom13[] = {"fuse_beta"};
+constexpr std::string_view kFrom14[] = {"Output"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4, .value = "fuse_residual_connection && it"},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
+  {.from = kFrom11, .value = "fuse_relu ? 'relu' : it"},
+  {.from = kFrom12},
+  {.from = kFrom13},
+  {.from = kFrom14},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "fuse_relu"},
+  {.name = "fuse_residual_connection"},
+  {.name = "fuse_brelu", .only = "false"},
+  {.name = "fuse_brelu_threshold"},
+  {.name = "fuse_relu_before_depthwise_conv", .only = "false"},
+};
+constexpr std::string_view kKnownNames[] = {"Bias", "Filter", "Input", "ResidualData",
+    "data_format", "dilations", "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_brelu",
+    "fuse_brelu_threshold", "fuse_relu", "fuse_relu_before_depthwise_conv",
+    "fuse_residual_connection", "groups", "padding_algorithm", "paddings", "strides"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4, .value = "fuse_residual_connection && it"},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
+  {.from = kFrom11, .value = "fuse_relu ? 'relu' : it"},
+  {.from = kFrom12},
+  {.from = kFrom13},
+  {.from = kFrom14},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "fuse_relu"},
+  {.name = "fuse_residual_connection"},
+  {.name = "fuse_brelu", .only = "false"},
+  {.name = "fuse_brelu_threshold"},
+  {.name = "fuse_relu_before_depthwise_conv", .only = "false"},
+};
+constexpr BindingSpec kBindings3[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4, .value = "fuse_residual_connection && it"},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
+  {.from = kFrom11, .value = "fuse_relu ? 'relu' : it"},
+  {.from = kFrom12},
+  {.from = kFrom13},
+  {.from = kFrom14},
+};
+constexpr ForeignAttrSpec kForeignAttrs3[] = {
+  {.name = "fuse_relu"},
+  {.name = "fuse_residual_connection"},
+  {.name = "fuse_brelu", .only = "false"},
+  {.name = "fuse_brelu_threshold"},
+  {.name = "fuse_relu_before_depthwise_conv", .only = "false"},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "fused_conv2d", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "conv2d", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames,
+      .when = "Bias || ResidualData || fuse_activation || fuse_relu"},
+  {.format = Format::kPdmodel, .type = "depthwise_conv2d", .bindings = kBindings3,
+      .foreign_attrs = kForeignAttrs3, .known_names = kKnownNames,
+      .when = "Bias || ResidualData || fuse_activation || fuse_relu"},
+};
+constexpr std::string_view kNodes[] = {
+    "y = conv2d(x, filter, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, data_format = data_format)",
+    "y = bias ? add(y, reshape(bias, shape = data_format == 'NHWC' ? [-1] : [-1, 1, 1])) : y",
+    "out = activate(residual ? add(y, residual) : y, name = fuse_activation, alpha = fuse_alpha, beta = fuse_beta)"};
+}  // namespace fused_conv2d_tables
+
+constinit const OpSpec kFusedConv2dOp = {
+  .name = "fused_conv2d",
+  .family = "convolution",
+  .summary = "As `conv2d`, and then adds a bias and a residual, and applies an activation.",
+  .inputs = fused_conv2d_tables::kInputs,
+  .attrs = fused_conv2d_tables::kAttrs,
+  .outputs = fused_conv2d_tables::kOutputs,
+  .spellings = fused_conv2d_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = fused_conv2d_tables::kNodes,
+  .internal = true,
 };
 
 namespace pad_by_halves_tables {

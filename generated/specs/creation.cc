@@ -1027,6 +1027,108 @@ constinit const OpSpec kLinspaceOp = {
   .infer_shapes = linspace_tables::Infer,
 };
 
+namespace multinomial_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Weights that are not negative, along the last axis.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "num_samples", .doc = "How many to draw from each line.", .kind = AttrKind::kInt,
+      .default_value = "1", .min = 1.0, .tensor = true},
+  {.name = "replacement", .doc = "Whether a class can be drawn twice.", .kind = AttrKind::kBool,
+      .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "As `x`, with the draws along the last axis.", .dtypes = {kInt64},
+      .rank_rule = "rank(x)"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"num_samples"};
+constexpr std::string_view kFrom3[] = {"replacement"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"X", "num_samples", "replacement"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "num_samples", .attr = "num_samples", .type = StoredType::kInt},
+  {.value = "replacement", .attr = "replacement", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom6},
+};
+constexpr std::string_view kOperands[] = {"x", "num_samples"};
+constexpr std::string_view kKnownNames2[] = {"num_samples", "replacement", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "num_samples", .slot = "num_samples", .dtype = "'int32'"},
+  {.value = "replacement", .attr = "replacement", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "multinomial", .bindings = kBindings,
+      .known_names = kKnownNames, .writing = kWriting},
+  {.format = Format::kPir, .type = "multinomial", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "sample_size", .default_value = "1"},
+  {.name = "dtype", .default_value = "6"},
+  {.name = "seed"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = cast(multinomial(softmax_strict(x), num_samples = sample_size, replacement = true), dtype = onnx_dtype(dtype))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Multinomial", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
+constexpr std::string_view kNodes[] = {"weights = cast(x, dtype = 'float64')",
+    "totals = cumsum(weights, axis = -1)",
+    "lines = slice(shape64(x), axes = [0], starts = [0], ends = [-1])",
+    "draws = uniform(shape = replacement ? concat([lines, full(shape = [1], value = num_samples, dtype = 'int64')]) : shape64(x), min = 0, max = 1, dtype = 'float64')",
+    "out = replacement ? searchsorted(totals, multiply(draws, max(totals, axis = [-1], keepdim = true)), right = true) : topk(divide(weights, log(draws)), k = num_samples, largest = false)[1]"};
+}  // namespace multinomial_tables
+
+constinit const OpSpec kMultinomialOp = {
+  .name = "multinomial",
+  .family = "creation",
+  .summary = "Draws classes, each with a chance in proportion to its weight.",
+  .inputs = multinomial_tables::kInputs,
+  .attrs = multinomial_tables::kAttrs,
+  .outputs = multinomial_tables::kOutputs,
+  .spellings = multinomial_tables::kSpellings,
+  .onnx = multinomial_tables::kOnnx,
+  .body = Body::kComposite,
+  .nodes = multinomial_tables::kNodes,
+  .random = true,
+};
+
 namespace randint_tables {
 constexpr AttrSpec kAttrs[] = {
   {.name = "shape", .doc = "The shape of the result.", .kind = AttrKind::kInts, .min = 0.0,

@@ -331,6 +331,230 @@ constinit const OpSpec kBoxCoderOp = {
   .infer_shapes = box_coder_tables::Infer,
 };
 
+namespace collect_fpn_proposals_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "rois", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .list = true, .rank = 2},
+  {.name = "scores", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .list = true, .rank = 2},
+  {.name = "counts", .doc = "For each level, how many regions each image has.", .dtypes = {kInt32},
+      .list = true, .rank = 1, .optional = true},
+  {.name = "lods", .doc = "The same, as offsets.", .dtypes = {kInt64}, .list = true, .rank = 1,
+      .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "post_nms_top_n", .kind = AttrKind::kInt, .min = 0.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "fpn_rois", .doc = "By image, and then by falling score.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
+  {.name = "rois_num", .dtypes = {kInt32}, .rank = 1},
+};
+constexpr CheckSpec kChecks[] = {
+  {.that = "counts || lods", .message = "the regions need counts or LoD"},
+};
+constexpr std::string_view kFrom[] = {"MultiLevelRois"};
+constexpr std::string_view kFrom2[] = {"MultiLevelScores"};
+constexpr std::string_view kFrom3[] = {"MultiLevelRoIsNum"};
+constexpr std::string_view kFrom4[] = {"Lods"};
+constexpr std::string_view kFrom5[] = {"post_nms_topN"};
+constexpr std::string_view kFrom6[] = {"FpnRois"};
+constexpr std::string_view kFrom7[] = {"RoisNum"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4, .value = "every_lod(MultiLevelRois)"},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+};
+constexpr std::string_view kKnownNames[] = {"Lods", "MultiLevelRoIsNum", "MultiLevelRois",
+    "MultiLevelScores", "post_nms_topN"};
+constexpr std::string_view kFrom8[] = {"rois"};
+constexpr std::string_view kFrom9[] = {"scores"};
+constexpr std::string_view kFrom10[] = {"counts"};
+constexpr std::string_view kFrom11[] = {"lods"};
+constexpr std::string_view kFrom12[] = {"post_nms_topn"};
+constexpr std::string_view kFrom13[] = {"fpn_rois"};
+constexpr std::string_view kFrom14[] = {"rois_num"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom11, .value = "every_lod(rois)"},
+  {.from = kFrom12},
+  {.from = kFrom13},
+  {.from = kFrom14},
+};
+constexpr std::string_view kOperands[] = {"rois", "scores", "counts"};
+constexpr std::string_view kResults[] = {"fpn_rois", "rois_num"};
+constexpr std::string_view kKnownNames2[] = {"counts", "lods", "post_nms_topn", "rois", "scores"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "collect_fpn_proposals", .bindings = kBindings,
+      .known_names = kKnownNames,
+      .lod = "writes('RoisNum') ? none : [lengths_to_offsets(rois_num)]"},
+  {.format = Format::kPir, .type = "collect_fpn_proposals", .bindings = kBindings2,
+      .operands = kOperands, .results = kResults, .known_names = kKnownNames2, .lod = "none"},
+};
+constexpr std::string_view kNodes[] = {"offsets = lods && stack(lods)",
+    "table = counts ? cast(stack(counts), dtype = 'int64') : subtract(slice(offsets, axes = [1], starts = [1], ends = [2147483647]), slice(offsets, axes = [1], starts = [0], ends = [-1]))",
+    "images = gather(shape64(table), 1)",
+    "owners = repeat_interleave(flatten(expand_as(arange(start = 0, end = images, dtype = 'int64'), table)), repeats = flatten(table), axis = 0)",
+    "best = slice(argsort(flatten(concat(scores)), descending = true)[1], axes = [0], starts = [0], ends = [post_nms_top_n])",
+    "sorted, order = argsort(gather(owners, best))",
+    "fpn_rois = gather(concat(rois), gather(best, order))",
+    "rois_num = cast(bincount(sorted, minlength = images), dtype = 'int32')"};
+}  // namespace collect_fpn_proposals_tables
+
+constinit const OpSpec kCollectFpnProposalsOp = {
+  .name = "collect_fpn_proposals",
+  .family = "detection",
+  .summary = "Keeps the best regions of all the levels of a feature pyramid, over the whole batch.",
+  .inputs = collect_fpn_proposals_tables::kInputs,
+  .attrs = collect_fpn_proposals_tables::kAttrs,
+  .outputs = collect_fpn_proposals_tables::kOutputs,
+  .checks = collect_fpn_proposals_tables::kChecks,
+  .spellings = collect_fpn_proposals_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = collect_fpn_proposals_tables::kNodes,
+  .internal = true,
+};
+
+namespace density_prior_box_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "input", .doc = "The feature map.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank = 4, .use = Use::kShape},
+  {.name = "image", .doc = "The image that it was made from.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 4, .use = Use::kShape},
+};
+constexpr int64_t kLengths[] = {4};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "densities", .doc = "For each size, how many boxes lie along a side of the cell.",
+      .kind = AttrKind::kInts, .min = 1.0, .max = 1024.0},
+  {.name = "fixed_sizes", .doc = "The side of a square box, in pixels.", .kind = AttrKind::kFloats,
+      .min = 0.0},
+  {.name = "fixed_ratios", .doc = "The ratios of width to height.", .kind = AttrKind::kFloats,
+      .min = 1e-06},
+  {.name = "variances", .doc = "The units in which `box_coder` moves these boxes.",
+      .kind = AttrKind::kFloats, .lengths = kLengths},
+  {.name = "clip",
+      .doc = "Whether to bring all four edges within the image, and not just the outer ones.",
+      .kind = AttrKind::kBool, .default_value = "true"},
+  {.name = "step_w", .doc = "The width of a cell in pixels, or 0 to divide the image evenly.",
+      .kind = AttrKind::kFloat, .default_value = "0.0", .min = 0.0, .max = 16777216.0},
+  {.name = "step_h", .doc = "Its height.", .kind = AttrKind::kFloat, .default_value = "0.0",
+      .min = 0.0, .max = 16777216.0},
+  {.name = "offset", .doc = "Where in a cell the middle of its grid lies.",
+      .kind = AttrKind::kFloat, .default_value = "0.5"},
+  {.name = "flatten_to_2d", .doc = "Whether the results have only two axes.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "boxes", .doc = "[height, width, boxes, 4], as fractions of the image.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank_rule = "flatten_to_2d ? 2 : 4"},
+  {.name = "variances_out", .doc = "Copies of `variances`, shaped likewise.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank_rule = "flatten_to_2d ? 2 : 4"},
+};
+constexpr CheckSpec kChecks[] = {
+  {.that = "len(densities) == len(fixed_sizes)", .message = "each size needs a density"},
+};
+constexpr std::string_view kFrom[] = {"Input"};
+constexpr std::string_view kFrom2[] = {"Image"};
+constexpr std::string_view kFrom3[] = {"densities"};
+constexpr std::string_view kFrom4[] = {"fixed_sizes"};
+constexpr std::string_view kFrom5[] = {"fixed_ratios"};
+constexpr std::string_view kFrom6[] = {"variances"};
+constexpr std::string_view kFrom7[] = {"clip"};
+constexpr std::string_view kFrom8[] = {"step_w"};
+constexpr std::string_view kFrom9[] = {"step_h"};
+constexpr std::string_view kFrom10[] = {"offset"};
+constexpr std::string_view kFrom11[] = {"flatten_to_2d"};
+constexpr std::string_view kFrom12[] = {"Boxes"};
+constexpr std::string_view kFrom13[] = {"Variances"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom11},
+  {.from = kFrom12},
+  {.from = kFrom13},
+};
+constexpr std::string_view kKnownNames[] = {"Image", "Input", "clip", "densities", "fixed_ratios",
+    "fixed_sizes", "flatten_to_2d", "offset", "step_h", "step_w", "variances"};
+constexpr FieldSpec kFields[] = {
+  {.value = "input", .slot = "Input"},
+  {.value = "image", .slot = "Image"},
+  {.value = "densities", .attr = "densities", .type = StoredType::kInts},
+  {.value = "fixed_sizes", .attr = "fixed_sizes", .type = StoredType::kFloats},
+  {.value = "fixed_ratios", .attr = "fixed_ratios", .type = StoredType::kFloats},
+  {.value = "variances", .attr = "variances", .type = StoredType::kFloats},
+  {.value = "clip", .attr = "clip", .type = StoredType::kBoolean},
+  {.value = "step_w", .attr = "step_w", .type = StoredType::kFloat},
+  {.value = "step_h", .attr = "step_h", .type = StoredType::kFloat},
+  {.value = "offset", .attr = "offset", .type = StoredType::kFloat},
+  {.value = "flatten_to_2d", .attr = "flatten_to_2d", .type = StoredType::kBoolean},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Boxes", .output = 0},
+  {.name = "Variances", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
+constexpr std::string_view kFrom14[] = {"input"};
+constexpr std::string_view kFrom15[] = {"image"};
+constexpr std::string_view kFrom16[] = {"boxes"};
+constexpr std::string_view kFrom17[] = {"variances_out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom14},
+  {.from = kFrom15},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom11},
+  {.from = kFrom16},
+  {.from = kFrom17},
+};
+constexpr std::string_view kOperands[] = {"input", "image"};
+constexpr std::string_view kResults[] = {"boxes", "variances_out"};
+constexpr std::string_view kKnownNames2[] = {"clip", "densities", "fixed_ratios", "fixed_sizes",
+    "flatten_to_2d", "image", "input", "offset", "step_h", "step_w", "variances"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "density_prior_box", .bindings = kBindings,
+      .known_names = kKnownNames, .writing = kWriting},
+  {.format = Format::kPir, .type = "density_prior_box", .bindings = kBindings2,
+      .operands = kOperands, .results = kResults, .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = DensityPriorBoxArgs::From(call);
+  return DensityPriorBoxShape(args);
+}
+}  // namespace density_prior_box_tables
+
+constinit const OpSpec kDensityPriorBoxOp = {
+  .name = "density_prior_box",
+  .family = "detection",
+  .summary = "Makes grids of boxes of fixed sizes within each cell of a feature map.",
+  .inputs = density_prior_box_tables::kInputs,
+  .attrs = density_prior_box_tables::kAttrs,
+  .outputs = density_prior_box_tables::kOutputs,
+  .checks = density_prior_box_tables::kChecks,
+  .spellings = density_prior_box_tables::kSpellings,
+  .body = Body::kKernel,
+  .infer_shapes = density_prior_box_tables::Infer,
+};
+
 namespace distribute_fpn_proposals_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "fpn_rois", .doc = "The regions: [boxes, 4].", .dtypes = {kFloat32, kFloat64},
@@ -446,7 +670,9 @@ constexpr WritingSpec kWriting2[] = {
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "distribute_fpn_proposals", .bindings = kBindings,
-      .known_names = kKnownNames, .lod = "none", .writing = kWriting},
+      .known_names = kKnownNames,
+      .when = "RoisNum || writes('MultiLevelRoIsNum') || !declared_lod_owners('FpnRois')",
+      .lod = "none", .writing = kWriting},
   {.format = Format::kPir, .type = "distribute_fpn_proposals", .bindings = kBindings2,
       .operands = kOperands, .results = kResults, .known_names = kKnownNames2, .lod = "none",
       .writing = kWriting2},
@@ -470,6 +696,79 @@ constinit const OpSpec kDistributeFpnProposalsOp = {
   .body = Body::kKernel,
   .data_dependent_shape = true,
   .infer_shapes = distribute_fpn_proposals_tables::Infer,
+};
+
+namespace distribute_ragged_proposals_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "fpn_rois", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
+  {.name = "lod", .dtypes = {kInt64}, .list = true, .rank = 1, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "min_level", .kind = AttrKind::kInt, .min = 0.0, .max = 64.0},
+  {.name = "max_level", .kind = AttrKind::kInt, .min = 0.0, .max = 64.0},
+  {.name = "refer_level", .kind = AttrKind::kInt},
+  {.name = "refer_scale", .kind = AttrKind::kInt, .min = 1.0},
+  {.name = "pixel_offset", .kind = AttrKind::kBool, .default_value = "true"},
+  {.name = "lod_owners", .kind = AttrKind::kInts, .default_value = "[]"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "multi_fpn_rois", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .list = true, .rank = 2,
+      .count = "max_level - min_level + 1"},
+  {.name = "offsets", .dtypes = {kInt64}, .list = true, .rank = 1,
+      .count = "max_level - min_level + 1"},
+  {.name = "restore_index", .dtypes = {kInt32}, .rank = 2},
+};
+constexpr std::string_view kFrom[] = {"FpnRois"};
+constexpr std::string_view kFrom2[] = {"Lod"};
+constexpr std::string_view kFrom3[] = {"min_level"};
+constexpr std::string_view kFrom4[] = {"max_level"};
+constexpr std::string_view kFrom5[] = {"refer_level"};
+constexpr std::string_view kFrom6[] = {"refer_scale"};
+constexpr std::string_view kFrom7[] = {"pixel_offset"};
+constexpr std::string_view kFrom8[] = {"lod_owners"};
+constexpr std::string_view kFrom9[] = {"MultiFpnRois"};
+constexpr std::string_view kFrom10[] = {"Offsets"};
+constexpr std::string_view kFrom11[] = {"RestoreIndex"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2, .value = "lod(FpnRois)"},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8, .value = "integers(0, max_level - min_level + 1)"},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom11},
+};
+constexpr std::string_view kKnownNames[] = {"FpnRois", "Lod", "RoisNum", "lod_owners", "max_level",
+    "min_level", "pixel_offset", "refer_level", "refer_scale"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "distribute_fpn_proposals", .bindings = kBindings,
+      .known_names = kKnownNames,
+      .when = "!RoisNum && !writes('MultiLevelRoIsNum') && declared_lod_owners('FpnRois')",
+      .lod = "offsets"},
+};
+constexpr std::string_view kNodes[] = {"levels = max_level - min_level + 1",
+    "results = distribute_fpn_proposals(fpn_rois, lod && offsets_to_lengths(lod), min_level = min_level, max_level = max_level, refer_level = refer_level, refer_scale = refer_scale, pixel_offset = pixel_offset)",
+    "multi_fpn_rois = results[integers(0, levels)]",
+    "counts = cast(stack(results[integers(levels, 2 * levels)]), dtype = 'int64')",
+    "offsets = unstack(cumsum(pad(counts, paddings = [0, 0, 1, 0]), axis = 1), num = levels)",
+    "restore_index = results[-1]"};
+}  // namespace distribute_ragged_proposals_tables
+
+constinit const OpSpec kDistributeRaggedProposalsOp = {
+  .name = "distribute_ragged_proposals",
+  .family = "detection",
+  .summary = "As `distribute_fpn_proposals`, for a batch that is told apart by LoD.",
+  .inputs = distribute_ragged_proposals_tables::kInputs,
+  .attrs = distribute_ragged_proposals_tables::kAttrs,
+  .outputs = distribute_ragged_proposals_tables::kOutputs,
+  .spellings = distribute_ragged_proposals_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = distribute_ragged_proposals_tables::kNodes,
+  .internal = true,
 };
 
 namespace generate_proposals_tables {
@@ -643,6 +942,103 @@ constinit const OpSpec kGenerateProposalsOp = {
   .body = Body::kKernel,
   .data_dependent_shape = true,
   .infer_shapes = generate_proposals_tables::Infer,
+};
+
+namespace generate_proposals_v1_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "scores", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "bbox_deltas", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "im_shape", .doc = "The height, the width and the scale of each image.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
+  {.name = "anchors", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "variances", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "pre_nms_top_n", .kind = AttrKind::kInt},
+  {.name = "post_nms_top_n", .kind = AttrKind::kInt},
+  {.name = "nms_thresh", .kind = AttrKind::kFloat},
+  {.name = "min_size", .kind = AttrKind::kFloat},
+  {.name = "eta", .kind = AttrKind::kFloat, .default_value = "1.0"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "rpn_rois", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
+  {.name = "rpn_roi_probs", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
+  {.name = "rpn_rois_num", .dtypes = {kInt32}, .rank = 1},
+};
+constexpr std::string_view kFrom[] = {"Scores"};
+constexpr std::string_view kFrom2[] = {"BboxDeltas"};
+constexpr std::string_view kFrom3[] = {"ImInfo"};
+constexpr std::string_view kFrom4[] = {"Anchors"};
+constexpr std::string_view kFrom5[] = {"Variances"};
+constexpr std::string_view kFrom6[] = {"pre_nms_topN"};
+constexpr std::string_view kFrom7[] = {"post_nms_topN"};
+constexpr std::string_view kFrom8[] = {"nms_thresh"};
+constexpr std::string_view kFrom9[] = {"min_size"};
+constexpr std::string_view kFrom10[] = {"eta"};
+constexpr std::string_view kFrom11[] = {"RpnRois"};
+constexpr std::string_view kFrom12[] = {"RpnRoiProbs"};
+constexpr std::string_view kFrom13[] = {"RpnRoisNum"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom11},
+  {.from = kFrom12},
+  {.from = kFrom13},
+};
+constexpr std::string_view kKnownNames[] = {"Anchors", "BboxDeltas", "ImInfo", "Scores",
+    "Variances", "eta", "min_size", "nms_thresh", "post_nms_topN", "pre_nms_topN"};
+constexpr FieldSpec kFields[] = {
+  {.value = "scores", .slot = "Scores"},
+  {.value = "bbox_deltas", .slot = "BboxDeltas"},
+  {.value = "im_shape", .slot = "ImInfo"},
+  {.value = "anchors", .slot = "Anchors"},
+  {.value = "variances", .slot = "Variances"},
+  {.value = "pre_nms_top_n", .attr = "pre_nms_topN", .type = StoredType::kInt},
+  {.value = "post_nms_top_n", .attr = "post_nms_topN", .type = StoredType::kInt},
+  {.value = "nms_thresh", .attr = "nms_thresh", .type = StoredType::kFloat},
+  {.value = "min_size", .attr = "min_size", .type = StoredType::kFloat},
+  {.value = "eta", .attr = "eta", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "RpnRois", .output = 0},
+  {.name = "RpnRoiProbs", .output = 1},
+  {.name = "RpnRoisNum", .output = 2},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "generate_proposals", .bindings = kBindings,
+      .known_names = kKnownNames,
+      .lod = "writes('RpnRoisNum') ? none : [lengths_to_offsets(rpn_rois_num)]",
+      .writing = kWriting},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = GenerateProposalsV1Args::From(call);
+  return GenerateProposalsV1Shape(args);
+}
+}  // namespace generate_proposals_v1_tables
+
+constinit const OpSpec kGenerateProposalsV1Op = {
+  .name = "generate_proposals_v1",
+  .family = "detection",
+  .summary = "As `generate_proposals`, but `min_size` is in the pixels of the image before it was resized.",
+  .inputs = generate_proposals_v1_tables::kInputs,
+  .attrs = generate_proposals_v1_tables::kAttrs,
+  .outputs = generate_proposals_v1_tables::kOutputs,
+  .spellings = generate_proposals_v1_tables::kSpellings,
+  .body = Body::kKernel,
+  .data_dependent_shape = true,
+  .internal = true,
+  .infer_shapes = generate_proposals_v1_tables::Infer,
 };
 
 namespace iou_similarity_tables {

@@ -747,6 +747,85 @@ constinit const OpSpec kGridSampleOp = {
   .infer_shapes = grid_sample_tables::Infer,
 };
 
+namespace interp_antialias_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "out_size", .dtypes = {kInt32, kInt64}, .type_var = 1, .optional = true,
+      .use = Use::kHostValues},
+  {.name = "size_tensor", .dtypes = {kInt32, kInt64}, .type_var = 1, .list = true, .optional = true,
+      .use = Use::kHostValues},
+  {.name = "scale_tensor", .dtypes = {kFloat32}, .optional = true, .use = Use::kHostValues},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "data_format", .kind = AttrKind::kString, .default_value = "'NCHW'"},
+  {.name = "out_h", .kind = AttrKind::kInt, .default_value = "-1"},
+  {.name = "out_w", .kind = AttrKind::kInt, .default_value = "-1"},
+  {.name = "scale", .kind = AttrKind::kFloats, .default_value = "[]"},
+  {.name = "interp_method", .kind = AttrKind::kString, .default_value = "'bilinear'"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+};
+constexpr CheckSpec kChecks[] = {
+  {.that = "interp_method == 'bilinear' || interp_method == 'bicubic'",
+      .message = "interp_method must be bilinear or bicubic"},
+};
+constexpr std::string_view kFrom[] = {"x"};
+constexpr std::string_view kFrom2[] = {"out_size"};
+constexpr std::string_view kFrom3[] = {"size_tensor"};
+constexpr std::string_view kFrom4[] = {"scale_tensor"};
+constexpr std::string_view kFrom5[] = {"data_format"};
+constexpr std::string_view kFrom6[] = {"out_h"};
+constexpr std::string_view kFrom7[] = {"out_w"};
+constexpr std::string_view kFrom8[] = {"scale"};
+constexpr std::string_view kFrom9[] = {"interp_method"};
+constexpr std::string_view kFrom10[] = {"out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "out_d"},
+  {.name = "align_mode"},
+  {.name = "align_corners", .only = "false"},
+};
+constexpr std::string_view kOperands[] = {"x", "out_size", "size_tensor", "scale_tensor"};
+constexpr std::string_view kKnownNames[] = {"align_corners", "align_mode", "data_format",
+    "interp_method", "out_d", "out_h", "out_size", "out_w", "scale", "scale_tensor", "size_tensor",
+    "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPir, .type = "interp_antialias", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .operands = kOperands, .results = kFrom10,
+      .known_names = kKnownNames},
+};
+constexpr std::string_view kNodes[] = {
+    "factors = !size_tensor && !out_size && (scale_tensor || scale)",
+    "sizes = size_tensor ? cast(flatten(stack(size_tensor)), dtype = 'int64') : out_size ? cast(out_size, dtype = 'int64') : !factors && [out_h, out_w]",
+    "out = resample(x, none, factors ? expand(factors, shape = [2]) : none, sizes || none, axes = data_format == 'NHWC' ? [1, 2] : [2, 3], mode = interp_method == 'bicubic' ? 'cubic' : 'linear', cubic_coeff_a = -0.5, exclude_outside = true, antialias = true)"};
+}  // namespace interp_antialias_tables
+
+constinit const OpSpec kInterpAntialiasOp = {
+  .name = "interp_antialias",
+  .family = "image",
+  .summary = "Resizes images with a filter that widens as they shrink, so that every pixel counts.",
+  .inputs = interp_antialias_tables::kInputs,
+  .attrs = interp_antialias_tables::kAttrs,
+  .outputs = interp_antialias_tables::kOutputs,
+  .checks = interp_antialias_tables::kChecks,
+  .spellings = interp_antialias_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = interp_antialias_tables::kNodes,
+  .internal = true,
+};
+
 namespace linear_interp_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "A batch of signals.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,

@@ -932,7 +932,7 @@ constexpr ForeignAttrSpec kOnnxAttrs2[] = {
   {.name = "reduction", .default_value = "'none'"},
 };
 constexpr std::string_view kOnnxNodes2[] = {
-    "out = put_along_axis(x, index, values, axis = axis, reduce = reduction == 'none' ? 'assign' : reduction == 'max' ? 'amax' : reduction == 'min' ? 'amin' : reduction)"};
+    "out = put_reducing(x, index, values, axis = axis, reduction = reduction)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "Scatter", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
       .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
@@ -958,6 +958,37 @@ constinit const OpSpec kPutAlongAxisOp = {
   .body = Body::kKernel,
   .in_place = 0,
   .infer_shapes = put_along_axis_tables::Infer,
+};
+
+namespace put_reducing_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
+  {.name = "index", .dtypes = {kInt32, kInt64}, .type_var = 1},
+  {.name = "values", .dtypes = DataTypeSet::All(), .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .kind = AttrKind::kInt},
+  {.name = "reduction", .kind = AttrKind::kString},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
+};
+constexpr std::string_view kNodes[] = {"floors = reduction == 'mean' && !is_float(x)",
+    "kind = floors ? 'add' : reduction == 'none' ? 'assign' : reduction == 'max' ? 'amax' : reduction == 'min' ? 'amin' : reduction",
+    "y = put_along_axis(x, index, values, axis = axis, reduce = kind)",
+    "out = floors ? floor_divide(y, put_along_axis(full_like(x, value = 1), index, full_like(values, value = 1), axis = axis, reduce = 'add')) : y"};
+}  // namespace put_reducing_tables
+
+constinit const OpSpec kPutReducingOp = {
+  .name = "put_reducing",
+  .family = "indexing",
+  .summary = "As `put_along_axis`, with ONNX's reductions. A mean of integers is rounded down.",
+  .inputs = put_reducing_tables::kInputs,
+  .attrs = put_reducing_tables::kAttrs,
+  .outputs = put_reducing_tables::kOutputs,
+  .body = Body::kComposite,
+  .nodes = put_reducing_tables::kNodes,
+  .internal = true,
 };
 
 namespace scatter_tables {
@@ -1136,7 +1167,7 @@ constexpr std::string_view kOnnxNodes[] = {"depth = gather(shape64(index), -1)",
     "rows = flatten(where(is_inside, rows, prod(outer)))",
     "matrix = reshape_exactly(x, shape = [prod(outer), width])",
     "slices = reshape_exactly(updates, shape = [shape64(rows), width])",
-    "changed = reduction == 'none' ? scatter(matrix, rows, slices) : put_along_axis(matrix, expand_as(unsqueeze(rows, axis = [1]), slices), slices, axis = 0, reduce = reduction == 'max' ? 'amax' : reduction == 'min' ? 'amin' : reduction)",
+    "changed = reduction == 'none' ? scatter(matrix, rows, slices) : put_reducing(matrix, expand_as(unsqueeze(rows, axis = [1]), slices), slices, axis = 0, reduction = reduction)",
     "out = reshape_like(changed, x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "ScatterND", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
@@ -1321,6 +1352,94 @@ constinit const OpSpec kSetValueOp = {
   .infer_shapes = set_value_tables::Infer,
 };
 
+namespace sparse_embedding_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kInt64}},
+  {.name = "table", .doc = "The bytes of Paddle's record of selected rows.", .dtypes = {kUint8},
+      .rank = 1, .packed = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "padding_idx", .doc = "An id that gives zeros; -1 for none.", .kind = AttrKind::kInt,
+      .default_value = "-1"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32}, .rank_rule = "rank(x) + 1"},
+};
+constexpr std::string_view kFrom[] = {"Ids"};
+constexpr std::string_view kFrom2[] = {"W"};
+constexpr std::string_view kFrom3[] = {"padding_idx"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom, .value = "flatten(it, start_axis = -2)"},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "is_sparse"},
+  {.name = "is_distributed"},
+  {.name = "remote_prefetch"},
+  {.name = "table_names"},
+  {.name = "epmap"},
+  {.name = "height_sections"},
+  {.name = "slot"},
+  {.name = "trainer_id"},
+  {.name = "grad_inplace"},
+  {.name = "entry_config"},
+  {.name = "entry"},
+  {.name = "table_class"},
+  {.name = "sparse"},
+};
+constexpr std::string_view kKnownNames[] = {"Ids", "W", "entry", "entry_config", "epmap",
+    "grad_inplace", "height_sections", "is_distributed", "is_sparse", "padding_idx",
+    "remote_prefetch", "slot", "sparse", "table_class", "table_names", "trainer_id"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "is_sparse"},
+  {.name = "is_distributed"},
+  {.name = "remote_prefetch"},
+  {.name = "table_names"},
+  {.name = "epmap"},
+  {.name = "height_sections"},
+  {.name = "slot"},
+  {.name = "trainer_id"},
+  {.name = "grad_inplace"},
+  {.name = "entry_config"},
+  {.name = "entry"},
+  {.name = "table_class"},
+  {.name = "sparse"},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "sparse.lookup_table", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "sparse.lookup_table_v2", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = SparseEmbeddingArgs::From(call);
+  return SparseEmbeddingShape(args);
+}
+}  // namespace sparse_embedding_tables
+
+constinit const OpSpec kSparseEmbeddingOp = {
+  .name = "sparse_embedding",
+  .family = "indexing",
+  .summary = "Looks up the rows of a table that has only some ids. Any other id gives zeros.",
+  .inputs = sparse_embedding_tables::kInputs,
+  .attrs = sparse_embedding_tables::kAttrs,
+  .outputs = sparse_embedding_tables::kOutputs,
+  .spellings = sparse_embedding_tables::kSpellings,
+  .body = Body::kKernel,
+  .data_dependent_shape = true,
+  .internal = true,
+  .infer_shapes = sparse_embedding_tables::Infer,
+};
+
 namespace take_along_axis_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
@@ -1422,6 +1541,62 @@ constinit const OpSpec kTakeAlongAxisOp = {
   .body = Body::kKernel,
   .gradient = take_along_axis_tables::kGradient,
   .infer_shapes = take_along_axis_tables::Infer,
+};
+
+namespace write_cache_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "cache", .dtypes = DataTypeSet::All(), .type_var = 0},
+  {.name = "tokens", .dtypes = DataTypeSet::All(), .type_var = 0},
+  {.name = "offsets", .doc = "One for each sequence; zeros if absent.", .dtypes = {kInt32, kInt64},
+      .type_var = 1, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .kind = AttrKind::kInt, .default_value = "-2"},
+  {.name = "wraps", .kind = AttrKind::kBool, .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
+};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "cache"},
+  {.name = "tokens"},
+  {.name = "offsets", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis"},
+  {.name = "mode", .default_value = "'linear'"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "mode == 'linear' || mode == 'circular'", .message = "mode must be linear or circular"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = write_cache(cache, tokens, offsets, axis = axis, wraps = mode == 'circular')"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "TensorScatter", .since = 24, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+};
+constexpr std::string_view kNodes[] = {
+    "steps = arange(start = 0, end = gather(shape64(tokens), axis), dtype = 'int64')",
+    "steps = align_to_axis(steps, tokens, axis = axis < 0 ? axis + rank(tokens) : axis)",
+    "places = offsets ? add(align_to_axis(cast(offsets, dtype = 'int64'), tokens, axis = 0), steps) : steps",
+    "places = wraps ? remainder(places, gather(shape64(cache), axis)) : places",
+    "out = put_along_axis(cache, expand(places, shape = shape64(tokens)), tokens, axis = axis)"};
+}  // namespace write_cache_tables
+
+constinit const OpSpec kWriteCacheOp = {
+  .name = "write_cache",
+  .family = "indexing",
+  .summary = "Writes each sequence's new tokens into its cache, from a position of its own.",
+  .inputs = write_cache_tables::kInputs,
+  .attrs = write_cache_tables::kAttrs,
+  .outputs = write_cache_tables::kOutputs,
+  .onnx = write_cache_tables::kOnnx,
+  .body = Body::kComposite,
+  .nodes = write_cache_tables::kNodes,
+  .internal = true,
 };
 
 }  // namespace skiff

@@ -143,6 +143,314 @@ constinit const OpSpec kAddmmOp = {
   .nodes = addmm_tables::kNodes,
 };
 
+namespace attend_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "q", .doc = "[batch, heads, queries, depth].", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 4},
+  {.name = "k", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "v", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "mask", .doc = "Added to the scores. A query for which it hides every key gives zeros.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "scale", .doc = "Zero stands for the reciprocal root of the depth.",
+      .kind = AttrKind::kFloat, .default_value = "0.0"},
+  {.name = "softcap", .kind = AttrKind::kFloat, .default_value = "0.0"},
+  {.name = "shares", .doc = "Whether `k` and `v` may have fewer heads than `q`.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "stage", .doc = "Whether `scores` are raw, capped, masked or weights.",
+      .kind = AttrKind::kInt, .default_value = "0", .min = 0.0, .max = 3.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "scores", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "q"},
+  {.name = "k"},
+  {.name = "v"},
+  {.name = "mask", .optional = true},
+  {.name = "past_keys", .optional = true},
+  {.name = "past_values", .optional = true},
+  {.name = "lengths", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+  {.name = "keys"},
+  {.name = "values"},
+  {.name = "scores"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "is_causal", .default_value = "0"},
+  {.name = "q_num_heads"},
+  {.name = "kv_num_heads"},
+  {.name = "scale"},
+  {.name = "softcap"},
+  {.name = "softmax_precision"},
+  {.name = "qk_matmul_output_mode"},
+  {.name = "left_window_size", .default_value = "-1"},
+  {.name = "right_window_size", .default_value = "-1"},
+};
+constexpr std::string_view kOnnxNodes[] = {"is_flat = has_rank(q) ? rank(q) == 3 : q_num_heads",
+    "q = is_flat ? split_heads(q, heads = q_num_heads) : q",
+    "k = is_flat ? split_heads(k, heads = kv_num_heads) : k",
+    "v = is_flat ? split_heads(v, heads = kv_num_heads) : v",
+    "keys = past_keys ? concat([past_keys, k], axis = 2) : k",
+    "values = past_values ? concat([past_values, v], axis = 2) : v",
+    "zero = full(shape = [], value = 0, dtype = dtype(q))",
+    "mask = mask && (dtype(mask) == 'bool' ? where(mask, zero, -inf) : cast(mask, dtype = dtype(q)))",
+    "unreached = mask && subtract(gather(shape64(keys), 2), gather(shape64(mask), -1))",
+    "mask = mask && onnx_opset() >= 24 ? concat([mask, full(shape = [slice(shape64(mask), axes = [0], starts = [0], ends = [-1]), unreached], value = -inf, dtype = dtype(q))], axis = -1) : mask",
+    "offsets = past_keys ? gather(shape64(past_keys), 2) : lengths && subtract(lengths, gather(shape64(q), 2))",
+    "right = is_causal ? 0 : right_window_size",
+    "band = (lengths || right != -1 || left_window_size != -1) && attention_band(q, keys, offsets, lengths, left = left_window_size, right = right)",
+    "out, scores = attend(q, keys, cast(values, dtype = dtype(q)), mask && band ? add(mask, band) : mask || band || none, scale = scale, softcap = softcap, shares = !is_flat || q_num_heads != kv_num_heads, stage = qk_matmul_output_mode)",
+    "out = is_flat ? merge_heads(out) : out"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "q"},
+  {.name = "k", .optional = true},
+  {.name = "v", .optional = true},
+  {.name = "past_keys", .optional = true},
+  {.name = "past_values", .optional = true},
+  {.name = "last_positions"},
+  {.name = "total"},
+  {.name = "cosines", .optional = true},
+  {.name = "sines", .optional = true},
+  {.name = "positions", .optional = true},
+  {.name = "mask", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+  {.name = "keys"},
+  {.name = "values"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "num_heads"},
+  {.name = "kv_num_heads"},
+  {.name = "scale"},
+  {.name = "softcap"},
+  {.name = "local_window_size", .default_value = "-1"},
+  {.name = "do_rotary"},
+  {.name = "rotary_interleaved"},
+  {.name = "smooth_softmax"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "smooth_softmax != 1", .message = "smooth_softmax must be off", .unimplemented = true},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "q, k, v = k ? [split_heads(q, heads = num_heads), split_heads(k, heads = kv_num_heads), split_heads(v, heads = kv_num_heads)] : split(split_heads(q, heads = num_heads + 2 * kv_num_heads), sections = [num_heads, kv_num_heads, kv_num_heads], axis = 1)",
+    "tokens = gather(shape64(q), 2)", "total = cast(reshape(total, shape = []), dtype = 'int64')",
+    "lengths = add(cast(flatten(last_positions), dtype = 'int64'), 1)",
+    "offsets = where(equal(tokens, total), 0, subtract(lengths, tokens))",
+    "positions = positions || add(unsqueeze(offsets, axis = [1]), arange(start = 0, end = tokens, dtype = 'int64'))",
+    "q = do_rotary ? rotate_pairs(q, cosines, sines, positions, interleaved = rotary_interleaved) : q",
+    "k = do_rotary ? rotate_pairs(k, cosines, sines, positions, interleaved = rotary_interleaved) : k",
+    "room = past_keys && [0, 0, 0, 0, 0, relu(subtract(total, gather(shape64(past_keys), 2))), 0, 0]",
+    "keys = room ? write_cache(pad(past_keys, paddings = room), k, offsets) : k",
+    "values = room ? write_cache(pad(past_values, paddings = room), v, offsets) : v",
+    "seen_keys = slice(keys, axes = [2], starts = [0], ends = [total])",
+    "seen_values = slice(values, axes = [2], starts = [0], ends = [total])",
+    "band = attention_band(q, seen_keys, offsets, lengths, left = local_window_size > 0 ? local_window_size - 1 : -1, right = 0)",
+    "out = merge_heads(attend(q, seen_keys, seen_values, mask ? add(mask, band) : band, scale = scale, softcap = softcap, shares = num_heads != kv_num_heads)[0])"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Attention", .since = 23, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "com.microsoft.GroupQueryAttention", .since = 1, .inputs = kOnnxInputs2,
+      .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs2, .checks = kOnnxChecks, .nodes = kOnnxNodes2},
+};
+constexpr std::string_view kNodes[] = {
+    "group = divide(gather(shape64(q), 1), gather(shape64(k), 1))",
+    "k = shares ? repeat_interleave(k, repeats = group, axis = 1) : k",
+    "v = shares ? repeat_interleave(v, repeats = group, axis = 1) : v",
+    "factor = scale || rsqrt(cast(gather(shape64(q), 3), dtype = dtype(q)))",
+    "raw = scale(matmul(q, k, transpose_y = true), scale = factor)",
+    "capped = softcap > 0 ? multiply(tanh(divide(raw, softcap)), softcap) : raw",
+    "masked = mask ? add(capped, mask) : capped", "weights = softmax_strict(masked)",
+    "mixed = softcap > 0 ? matmul(weights, v) : attention_fused(q, k, v, mask, scale = factor, transpose_k = true)",
+    "is_blind = mask && equal(max(mask, axis = [-1], keepdim = true), -inf)",
+    "out = mask ? where(is_blind, 0, mixed) : mixed",
+    "scores = stage == 0 ? raw : stage == 1 ? capped : stage == 2 ? masked : mask ? where(is_blind, 0, weights) : weights"};
+}  // namespace attend_tables
+
+constinit const OpSpec kAttendOp = {
+  .name = "attend",
+  .family = "linalg",
+  .summary = "Runs attention over heads that may share their keys and values.",
+  .inputs = attend_tables::kInputs,
+  .attrs = attend_tables::kAttrs,
+  .outputs = attend_tables::kOutputs,
+  .onnx = attend_tables::kOnnx,
+  .body = Body::kComposite,
+  .nodes = attend_tables::kNodes,
+  .internal = true,
+};
+
+namespace attend_padded_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "q", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "k", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "v", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "padding",
+      .doc = "Each sequence's length; or 1 for each key that is seen, perhaps for each query.",
+      .dtypes = {kInt32, kInt64}, .type_var = 1, .optional = true},
+  {.name = "bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "scale", .kind = AttrKind::kFloat, .default_value = "0.0"},
+  {.name = "penalty", .doc = "What is added to the score of a key that is padding.",
+      .kind = AttrKind::kFloat, .default_value = "-10000.0"},
+  {.name = "causal", .kind = AttrKind::kBool, .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 3},
+};
+constexpr CheckSpec kChecks[] = {
+  {.that = "!padding || rank(padding) <= 3", .message = "the mask may have three axes at most",
+      .unimplemented = true},
+};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "weights"},
+  {.name = "shift", .optional = true},
+  {.name = "padding", .optional = true},
+  {.name = "past", .optional = true},
+  {.name = "bias", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+  {.name = "present"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "num_heads"},
+  {.name = "qkv_hidden_sizes"},
+  {.name = "scale"},
+  {.name = "mask_filter_value"},
+  {.name = "unidirectional"},
+  {.name = "do_rotary"},
+  {.name = "past_present_share_buffer"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "!do_rotary && !past_present_share_buffer",
+      .message = "do_rotary and past_present_share_buffer must be off", .unimplemented = true},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "sizes = qkv_hidden_sizes || [divide(gather(shape64(weights), 1), 3)] * 3",
+    "matrices = split(weights, sections = sizes, axis = 1)",
+    "shifts = shift && split(shift, sections = sizes, axis = 0)",
+    "q = split_heads(linear(x, matrices[0], shift && shifts[0]), heads = num_heads)",
+    "k = split_heads(linear(x, matrices[1], shift && shifts[1]), heads = num_heads)",
+    "v = split_heads(linear(x, matrices[2], shift && shifts[2]), heads = num_heads)",
+    "k = past ? concat([gather(past, 0), k], axis = 2) : k",
+    "v = past ? concat([gather(past, 1), v], axis = 2) : v",
+    "present = writes('present') && stack([k, v])",
+    "out = attend_padded(q, k, v, padding, bias, scale = scale, penalty = mask_filter_value, causal = unidirectional)"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "q"},
+  {.name = "k", .optional = true},
+  {.name = "v", .optional = true},
+  {.name = "shift", .optional = true},
+  {.name = "padding", .optional = true},
+  {.name = "bias", .optional = true},
+  {.name = "past_keys", .optional = true},
+  {.name = "past_values", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+  {.name = "keys"},
+  {.name = "values"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "num_heads"},
+  {.name = "scale"},
+  {.name = "mask_filter_value"},
+  {.name = "unidirectional"},
+};
+constexpr CheckSpec kOnnxChecks2[] = {
+  {.that = "k && v", .message = "the queries, keys and values must not be packed",
+      .unimplemented = true},
+};
+constexpr std::string_view kOnnxNodes2[] = {"width = gather(shape64(q), 2)",
+    "shifts = shift && split(shift, sections = [width, width, -1], axis = 0)",
+    "are_split = has_rank(k) && rank(k) == 4",
+    "q = split_heads(shift ? add(q, shifts[0]) : q, heads = num_heads)",
+    "k = are_split ? k : split_heads(shift ? add(k, shifts[1]) : k, heads = num_heads)",
+    "v = are_split ? v : split_heads(shift ? add(v, shifts[2]) : v, heads = num_heads)",
+    "keys = past_keys ? concat([past_keys, k], axis = 2) : k",
+    "values = past_values ? concat([past_values, v], axis = 2) : v",
+    "out = attend_padded(q, keys, values, padding, bias, scale = scale, penalty = mask_filter_value, causal = unidirectional)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "com.microsoft.Attention", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+  {.type = "com.microsoft.MultiHeadAttention", .since = 1, .inputs = kOnnxInputs2,
+      .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs2, .checks = kOnnxChecks2, .nodes = kOnnxNodes2},
+};
+constexpr std::string_view kNodes[] = {"keys = gather(shape64(k), 2)",
+    "seen = padding && (rank(padding) == 1 ? less_than(arange(start = 0, end = keys, dtype = dtype(padding)), reshape(padding, shape = [gather(shape64(q), 0), 1, 1, 1])) : greater_than(unsqueeze(padding, axis = rank(padding) == 2 ? [1, 2] : [1]), 0))",
+    "mask = seen && where(seen, full(shape = [], value = 0, dtype = dtype(q)), penalty)",
+    "mask = mask && bias ? add(mask, bias) : mask || bias",
+    "band = causal && attention_band(q, k, subtract(keys, gather(shape64(q), 2)), right = 0)",
+    "mask = mask && band ? add(mask, band) : band || mask",
+    "factor = scale || rsqrt(cast(gather(shape64(q), 3), dtype = dtype(q)))",
+    "out = merge_heads(attention_fused(q, k, v, mask, scale = factor, transpose_k = true))"};
+}  // namespace attend_padded_tables
+
+constinit const OpSpec kAttendPaddedOp = {
+  .name = "attend_padded",
+  .family = "linalg",
+  .summary = "Runs attention with the masks of ONNX Runtime's own ops, and merges the heads.",
+  .inputs = attend_padded_tables::kInputs,
+  .attrs = attend_padded_tables::kAttrs,
+  .outputs = attend_padded_tables::kOutputs,
+  .checks = attend_padded_tables::kChecks,
+  .onnx = attend_padded_tables::kOnnx,
+  .body = Body::kComposite,
+  .nodes = attend_padded_tables::kNodes,
+  .internal = true,
+};
+
+namespace attention_band_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "q", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "k", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+  {.name = "offsets", .doc = "For each sequence or for all, the position of the first query.",
+      .dtypes = {kInt32, kInt64}, .type_var = 1, .optional = true},
+  {.name = "lengths", .doc = "For each sequence, how many keys it has.", .dtypes = {kInt32, kInt64},
+      .type_var = 1, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "left", .doc = "How far back a query sees; -1 for no limit.", .kind = AttrKind::kInt,
+      .default_value = "-1", .min = -1.0},
+  {.name = "right", .doc = "How far ahead.", .kind = AttrKind::kInt, .default_value = "-1",
+      .min = -1.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "0 or minus infinity: [batch or 1, 1, queries, keys].",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kNodes[] = {
+    "keys = arange(start = 0, end = gather(shape64(k), 2), dtype = 'int64')",
+    "queries = unsqueeze(arange(start = 0, end = gather(shape64(q), 2), dtype = 'int64'), axis = [0, 1, 3])",
+    "first = offsets && reshape(cast(offsets, dtype = 'int64'), shape = [-1, 1, 1, 1])",
+    "ahead = subtract(keys, first ? add(queries, first) : queries)",
+    "hidden = greater_than(ahead, right >= 0 ? right : 9223372036854775807)",
+    "hidden = left >= 0 ? logical_or(hidden, less_than(ahead, -left)) : hidden",
+    "ends = lengths && reshape(cast(lengths, dtype = 'int64'), shape = [-1, 1, 1, 1])",
+    "hidden = ends ? logical_or(hidden, greater_equal(keys, ends)) : hidden",
+    "out = where(hidden, -inf, full(shape = [], value = 0, dtype = dtype(q)))"};
+}  // namespace attention_band_tables
+
+constinit const OpSpec kAttentionBandOp = {
+  .name = "attention_band",
+  .family = "linalg",
+  .summary = "Gives the mask that hides from each query the keys outside a window around it.",
+  .inputs = attention_band_tables::kInputs,
+  .attrs = attention_band_tables::kAttrs,
+  .outputs = attention_band_tables::kOutputs,
+  .body = Body::kComposite,
+  .nodes = attention_band_tables::kNodes,
+  .internal = true,
+};
+
 namespace attention_fused_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "q", .doc = "[..., queries, depth].", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
@@ -473,6 +781,79 @@ constinit const OpSpec kCrossOp = {
   .infer_shapes = cross_tables::Infer,
 };
 
+namespace det_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Matrices in the last two axes.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like the other axes.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank_rule = "rank(x) - 2"},
+};
+constexpr std::string_view kFrom[] = {"Input"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Input"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
+constexpr std::string_view kFrom3[] = {"x"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "determinant", .bindings = kBindings, .known_names = kFrom,
+      .writing = kWriting},
+  {.format = Format::kPir, .type = "det", .bindings = kBindings2, .operands = kFrom3,
+      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = det(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Det", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = DetArgs::From(call);
+  return DetShape(args);
+}
+}  // namespace det_tables
+
+constinit const OpSpec kDetOp = {
+  .name = "det",
+  .family = "linalg",
+  .summary = "Gives the determinants of square matrices.",
+  .inputs = det_tables::kInputs,
+  .outputs = det_tables::kOutputs,
+  .spellings = det_tables::kSpellings,
+  .onnx = det_tables::kOnnx,
+  .body = Body::kKernel,
+  .infer_shapes = det_tables::Infer,
+};
+
 namespace dot_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Vectors along the last axis.",
@@ -737,6 +1118,235 @@ constinit const OpSpec kFlashAttnOp = {
   .nodes = flash_attn_tables::kNodes,
 };
 
+namespace fused_attention_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 3},
+  {.name = "ln_scale", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+  {.name = "ln_bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+  {.name = "qkv_weight",
+      .doc = "[3, heads, depth, features], or if transposed [features, 3 * features].",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "qkv_bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+  {.name = "cache", .doc = "Earlier keys and values: [2, batch, heads, tokens, depth].",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+  {.name = "src_mask", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+  {.name = "out_weight", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "out_bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+  {.name = "ln2_scale", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+  {.name = "ln2_bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "num_heads", .kind = AttrKind::kInt, .default_value = "-1"},
+  {.name = "transpose_qkv_wb", .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "pre_layer_norm", .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "epsilon", .kind = AttrKind::kFloat, .default_value = "1e-05"},
+  {.name = "ln_epsilon", .kind = AttrKind::kFloat, .default_value = "1e-05"},
+  {.name = "add_residual", .kind = AttrKind::kBool, .default_value = "true"},
+  {.name = "kept_of_weights", .doc = "What dropout leaves of the attention's weights.",
+      .kind = AttrKind::kFloat, .default_value = "1.0"},
+  {.name = "kept", .doc = "And of the result.", .kind = AttrKind::kFloat, .default_value = "1.0"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "y", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 3},
+  {.name = "new_cache", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"LnScale"};
+constexpr std::string_view kFrom3[] = {"LnBias"};
+constexpr std::string_view kFrom4[] = {"QKVW"};
+constexpr std::string_view kFrom5[] = {"QKVBias"};
+constexpr std::string_view kFrom6[] = {"CacheKV"};
+constexpr std::string_view kFrom7[] = {"SrcMask"};
+constexpr std::string_view kFrom8[] = {"OutLinearW"};
+constexpr std::string_view kFrom9[] = {"OutLinearBias"};
+constexpr std::string_view kFrom10[] = {"Ln2Scale"};
+constexpr std::string_view kFrom11[] = {"Ln2Bias"};
+constexpr std::string_view kFrom12[] = {"num_heads"};
+constexpr std::string_view kFrom13[] = {"transpose_qkv_wb"};
+constexpr std::string_view kFrom14[] = {"pre_layer_norm"};
+constexpr std::string_view kFrom15[] = {"epsilon"};
+constexpr std::string_view kFrom16[] = {"ln_epsilon"};
+constexpr std::string_view kFrom17[] = {"add_residual"};
+constexpr std::string_view kFrom18[] = {"kept_of_weights"};
+constexpr std::string_view kFrom19[] = {"kept"};
+constexpr std::string_view kFrom20[] = {"Y"};
+constexpr std::string_view kFrom21[] = {"CacheKVOut"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom11},
+  {.from = kFrom12},
+  {.from = kFrom13},
+  {.from = kFrom14},
+  {.from = kFrom15},
+  {.from = kFrom16},
+  {.from = kFrom17},
+  {.from = kFrom18,
+      .value = "attn_dropout_implementation == 'upscale_in_train' ? 1.0 : 1.0 - attn_dropout_rate"},
+  {.from = kFrom19,
+      .value = "dropout_implementation == 'upscale_in_train' ? 1.0 : 1.0 - dropout_rate"},
+  {.from = kFrom20},
+  {.from = kFrom21},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "attn_dropout_fix_seed"},
+  {.name = "attn_dropout_seed"},
+  {.name = "dropout_fix_seed"},
+  {.name = "dropout_seed"},
+  {.name = "ring_id", .only = "-1"},
+  {.name = "attn_dropout_rate", .default_value = "0.5"},
+  {.name = "attn_dropout_implementation", .default_value = "'downgrade_in_infer'"},
+  {.name = "dropout_rate", .default_value = "0.5"},
+  {.name = "dropout_implementation", .default_value = "'downgrade_in_infer'"},
+};
+constexpr std::string_view kKnownNames[] = {"CacheKV", "Ln2Bias", "Ln2Scale", "LnBias", "LnScale",
+    "OutLinearBias", "OutLinearW", "QKVBias", "QKVW", "SrcMask", "X", "add_residual",
+    "attn_dropout_fix_seed", "attn_dropout_implementation", "attn_dropout_rate",
+    "attn_dropout_seed", "dropout_fix_seed", "dropout_implementation", "dropout_rate",
+    "dropout_seed", "epsilon", "kept", "kept_of_weights", "ln_epsilon", "num_heads",
+    "pre_layer_norm", "ring_id", "transpose_qkv_wb"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "fused_attention", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+};
+constexpr std::string_view kNodes[] = {
+    "z = pre_layer_norm ? layer_norm(x, ln_scale, ln_bias, epsilon = epsilon, begin_norm_axis = 2) : x",
+    "z = linear(z, transpose_qkv_wb ? qkv_weight : flatten(qkv_weight, stop_axis = 2), qkv_bias && flatten(qkv_bias), transpose_weight = !transpose_qkv_wb)",
+    "z = reshape(z, shape = [0, 0, 3, transpose_qkv_wb ? num_heads : gather(shape64(qkv_weight), 1), -1])",
+    "q, k, v = unstack(transpose(z, perm = [2, 0, 3, 1, 4]), num = 3)",
+    "new_cache = cache ? concat([cache, stack([k, v])], axis = 3) : stack([k, v])",
+    "k, v = cache ? unstack(new_cache, num = 2) : [k, v]",
+    "z = attention_fused(q, k, v, src_mask, scale = rsqrt(cast(gather(shape64(q), 3), dtype = dtype(x))), transpose_k = true)",
+    "z = scale(linear(scale(merge_heads(z), scale = kept_of_weights), out_weight, out_bias), scale = kept)",
+    "z = add_residual ? add(x, z) : z",
+    "y = pre_layer_norm ? z : layer_norm(z, ln2_scale, ln2_bias, epsilon = ln_epsilon, begin_norm_axis = 2)"};
+}  // namespace fused_attention_tables
+
+constinit const OpSpec kFusedAttentionOp = {
+  .name = "fused_attention",
+  .family = "linalg",
+  .summary = "Runs a transformer's layer of self-attention, with its residual and its normalisation.",
+  .inputs = fused_attention_tables::kInputs,
+  .attrs = fused_attention_tables::kAttrs,
+  .outputs = fused_attention_tables::kOutputs,
+  .spellings = fused_attention_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = fused_attention_tables::kNodes,
+  .internal = true,
+};
+
+namespace fused_feedforward_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "linear1_weight", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "linear1_bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+  {.name = "linear2_weight", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "linear2_bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+  {.name = "ln1_scale", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+  {.name = "ln1_bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+  {.name = "ln2_scale", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+  {.name = "ln2_bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "pre_layer_norm", .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "ln1_epsilon", .kind = AttrKind::kFloat, .default_value = "1e-05"},
+  {.name = "ln2_epsilon", .kind = AttrKind::kFloat, .default_value = "1e-05"},
+  {.name = "act_method", .kind = AttrKind::kString, .default_value = "'gelu'"},
+  {.name = "add_residual", .kind = AttrKind::kBool, .default_value = "true"},
+  {.name = "kept1", .doc = "What dropout leaves of the first layer's result.",
+      .kind = AttrKind::kFloat, .default_value = "1.0"},
+  {.name = "kept2", .kind = AttrKind::kFloat, .default_value = "1.0"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Linear1Weight"};
+constexpr std::string_view kFrom3[] = {"Linear1Bias"};
+constexpr std::string_view kFrom4[] = {"Linear2Weight"};
+constexpr std::string_view kFrom5[] = {"Linear2Bias"};
+constexpr std::string_view kFrom6[] = {"Ln1Scale"};
+constexpr std::string_view kFrom7[] = {"Ln1Bias"};
+constexpr std::string_view kFrom8[] = {"Ln2Scale"};
+constexpr std::string_view kFrom9[] = {"Ln2Bias"};
+constexpr std::string_view kFrom10[] = {"pre_layer_norm"};
+constexpr std::string_view kFrom11[] = {"ln1_epsilon"};
+constexpr std::string_view kFrom12[] = {"ln2_epsilon"};
+constexpr std::string_view kFrom13[] = {"act_method"};
+constexpr std::string_view kFrom14[] = {"add_residual"};
+constexpr std::string_view kFrom15[] = {"kept1"};
+constexpr std::string_view kFrom16[] = {"kept2"};
+constexpr std::string_view kFrom17[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom11},
+  {.from = kFrom12},
+  {.from = kFrom13},
+  {.from = kFrom14},
+  {.from = kFrom15,
+      .value = "dropout1_implementation == 'upscale_in_train' ? 1.0 : 1.0 - dropout1_rate"},
+  {.from = kFrom16,
+      .value = "dropout2_implementation == 'upscale_in_train' ? 1.0 : 1.0 - dropout2_rate"},
+  {.from = kFrom17},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "dropout1_fix_seed"},
+  {.name = "dropout1_seed"},
+  {.name = "dropout2_fix_seed"},
+  {.name = "dropout2_seed"},
+  {.name = "ring_id", .only = "-1"},
+  {.name = "dropout1_rate", .default_value = "0.5"},
+  {.name = "dropout1_implementation", .default_value = "'downgrade_in_infer'"},
+  {.name = "dropout2_rate", .default_value = "0.5"},
+  {.name = "dropout2_implementation", .default_value = "'downgrade_in_infer'"},
+};
+constexpr std::string_view kKnownNames[] = {"Linear1Bias", "Linear1Weight", "Linear2Bias",
+    "Linear2Weight", "Ln1Bias", "Ln1Scale", "Ln2Bias", "Ln2Scale", "X", "act_method",
+    "add_residual", "dropout1_fix_seed", "dropout1_implementation", "dropout1_rate",
+    "dropout1_seed", "dropout2_fix_seed", "dropout2_implementation", "dropout2_rate",
+    "dropout2_seed", "kept1", "kept2", "ln1_epsilon", "ln2_epsilon", "pre_layer_norm", "ring_id"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "fused_feedforward", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+};
+constexpr std::string_view kNodes[] = {
+    "z = pre_layer_norm ? layer_norm(x, ln1_scale, ln1_bias, epsilon = ln1_epsilon, begin_norm_axis = -1) : x",
+    "z = scale(activate(linear(z, linear1_weight, linear1_bias), name = act_method), scale = kept1)",
+    "z = scale(linear(z, linear2_weight, linear2_bias), scale = kept2)",
+    "z = add_residual ? add(x, z) : z",
+    "out = pre_layer_norm ? z : layer_norm(z, ln2_scale, ln2_bias, epsilon = ln2_epsilon, begin_norm_axis = -1)"};
+}  // namespace fused_feedforward_tables
+
+constinit const OpSpec kFusedFeedforwardOp = {
+  .name = "fused_feedforward",
+  .family = "linalg",
+  .summary = "Runs a transformer's two linear layers, with their residual and their normalisation.",
+  .inputs = fused_feedforward_tables::kInputs,
+  .attrs = fused_feedforward_tables::kAttrs,
+  .outputs = fused_feedforward_tables::kOutputs,
+  .spellings = fused_feedforward_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = fused_feedforward_tables::kNodes,
+  .internal = true,
+};
+
 namespace inverse_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Matrices in the last two axes. A singular one is an error.",
@@ -797,6 +1407,84 @@ constinit const OpSpec kInverseOp = {
   .spellings = inverse_tables::kSpellings,
   .body = Body::kKernel,
   .infer_shapes = inverse_tables::Infer,
+};
+
+namespace kron_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "With four axes at most.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0},
+  {.name = "y", .doc = "Likewise. The one with fewer gets leading axes of size one.",
+      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Each size is the product of theirs.",
+      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr CheckSpec kChecks[] = {
+  {.that = "rank(x) <= 4 && rank(y) <= 4", .message = "the factors may have four axes at most",
+      .unimplemented = true},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Y"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"X", "Y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"y"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "kron", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
+  {.format = Format::kPir, .type = "kron", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
+};
+constexpr std::string_view kNodes[] = {"axes = rank(x) > rank(y) ? rank(x) : rank(y)",
+    "outer = rank(x) < axes ? unsqueeze(x, axis = integers(0, axes - rank(x))) : x",
+    "inner = rank(y) < axes ? unsqueeze(y, axis = integers(0, axes - rank(y))) : y",
+    "blocks = multiply(unsqueeze(outer, axis = [1, 3, 5, 7][integers(0, axes)]), unsqueeze(inner, axis = [0, 2, 4, 6][integers(0, axes)]))",
+    "out = reshape(blocks, shape = multiply(shape64(outer), shape64(inner)))"};
+}  // namespace kron_tables
+
+constinit const OpSpec kKronOp = {
+  .name = "kron",
+  .family = "linalg",
+  .summary = "Gives the Kronecker product: a copy of `y` for each element of `x`, multiplied by that.",
+  .inputs = kron_tables::kInputs,
+  .outputs = kron_tables::kOutputs,
+  .checks = kron_tables::kChecks,
+  .spellings = kron_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = kron_tables::kNodes,
 };
 
 namespace legacy_matmul_tables {
@@ -1143,9 +1831,29 @@ constexpr OnnxOperandSpec kOnnxOutputs[] = {
   {.name = "out"},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = matmul(x = x, y = y)"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+  {.name = "y"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "alpha", .default_value = "1.0"},
+  {.name = "transA", .default_value = "0"},
+  {.name = "transB", .default_value = "0"},
+  {.name = "transBatchA"},
+  {.name = "transBatchB"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "x = transBatchA ? transpose(x, perm = integers(1, rank(x) - 1) + [0, rank(x) - 1]) : x",
+    "y = transBatchB ? transpose(y, perm = integers(1, rank(y) - 1) + [0, rank(y) - 1]) : y",
+    "out = scale(matmul(x, y, transpose_x = transA, transpose_y = transB), scale = alpha)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "MatMul", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
       .nodes = kOnnxNodes},
+  {.type = "com.microsoft.FusedMatMul", .since = 1, .inputs = kOnnxInputs2,
+      .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs, .nodes = kOnnxNodes2},
 };
 constexpr std::string_view kNodes[] = {
     "out = matmul_fused(x, y, transpose_x = transpose_x, transpose_y = transpose_y)"};
@@ -1320,6 +2028,28 @@ constinit const OpSpec kMatmulWithFlattenOp = {
   .nodes = matmul_with_flatten_tables::kNodes,
 };
 
+namespace merge_heads_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0, .rank = 4},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .rank = 3},
+};
+constexpr std::string_view kNodes[] = {
+    "out = flatten(transpose(x, perm = [0, 2, 1, 3]), start_axis = 2)"};
+}  // namespace merge_heads_tables
+
+constinit const OpSpec kMergeHeadsOp = {
+  .name = "merge_heads",
+  .family = "linalg",
+  .summary = "Undoes `split_heads`.",
+  .inputs = merge_heads_tables::kInputs,
+  .outputs = merge_heads_tables::kOutputs,
+  .body = Body::kComposite,
+  .nodes = merge_heads_tables::kNodes,
+  .internal = true,
+};
+
 namespace mv_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "[rows, columns].", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
@@ -1388,6 +2118,199 @@ constinit const OpSpec kMvOp = {
   .spellings = mv_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = mv_tables::kNodes,
+};
+
+namespace rotate_pairs_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "[batch, heads, tokens, depth].", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 4},
+  {.name = "cosines", .doc = "[batch, tokens, pairs], or with `positions` a row for each position.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "sines", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "positions", .doc = "[batch, tokens].", .dtypes = {kInt32, kInt64}, .type_var = 1,
+      .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "interleaved",
+      .doc = "Whether a pair is two neighbours, rather than one from each half.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "width", .doc = "How many features turn, if not two for each angle.",
+      .kind = AttrKind::kInt, .default_value = "0", .min = 0.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "cosines"},
+  {.name = "sines"},
+  {.name = "positions", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "interleaved"},
+  {.name = "num_heads"},
+  {.name = "rotary_embedding_dim"},
+};
+constexpr std::string_view kOnnxNodes[] = {"is_flat = has_rank(x) ? rank(x) == 3 : num_heads",
+    "y = rotate_pairs(is_flat ? split_heads(x, heads = num_heads) : x, cosines, sines, positions, interleaved = interleaved, width = rotary_embedding_dim)",
+    "out = is_flat ? merge_heads(y) : y"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+  {.name = "positions"},
+  {.name = "cosines"},
+  {.name = "sines"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "interleaved"},
+  {.name = "num_heads"},
+  {.name = "rotary_embedding_dim"},
+  {.name = "scale"},
+  {.name = "is_packed_batching"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "!is_packed_batching", .message = "is_packed_batching must be off",
+      .unimplemented = true},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "y = rank(x) == 3 ? transpose(reshape(x, shape = num_heads ? [0, 0, num_heads, -1] : [0, 0, -1, multiply(gather(shape64(cosines), 1), 2)]), perm = [0, 2, 1, 3]) : x",
+    "steps = unsqueeze(arange(start = 0, end = gather(shape64(y), 2), dtype = dtype(positions)), axis = [0])",
+    "y = rotate_pairs(y, cosines, sines, rank(positions) == 2 ? positions : add(positions, steps), interleaved = interleaved, width = rotary_embedding_dim)",
+    "out = rank(x) == 3 ? merge_heads(y) : y"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "RotaryEmbedding", .since = 23, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "com.microsoft.RotaryEmbedding", .since = 1, .inputs = kOnnxInputs2,
+      .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs2, .checks = kOnnxChecks, .nodes = kOnnxNodes2},
+};
+constexpr std::string_view kNodes[] = {"pairs = width ? width / 2 : gather(shape64(cosines), -1)",
+    "c = slice(positions ? embedding(positions, cosines) : cosines, axes = [2], starts = [0], ends = [pairs])",
+    "s = slice(positions ? embedding(positions, sines) : sines, axes = [2], starts = [0], ends = [pairs])",
+    "c, s = [unsqueeze(c, axis = [1]), unsqueeze(s, axis = [1])]",
+    "turning, still = split(x, sections = [multiply(pairs, 2), -1], axis = 3)",
+    "axis = interleaved ? 4 : 3",
+    "a, b = unstack(reshape(turning, shape = interleaved ? [0, 0, 0, -1, 2] : [0, 0, 0, 2, -1]), num = 2, axis = axis)",
+    "turned = stack([subtract(multiply(a, c), multiply(b, s)), add(multiply(a, s), multiply(b, c))], axis = axis)",
+    "out = concat([flatten(turned, start_axis = 3), still], axis = 3)"};
+}  // namespace rotate_pairs_tables
+
+constinit const OpSpec kRotatePairsOp = {
+  .name = "rotate_pairs",
+  .family = "linalg",
+  .summary = "Turns pairs of a head's first features by the angles of their token's position.",
+  .inputs = rotate_pairs_tables::kInputs,
+  .attrs = rotate_pairs_tables::kAttrs,
+  .outputs = rotate_pairs_tables::kOutputs,
+  .onnx = rotate_pairs_tables::kOnnx,
+  .body = Body::kComposite,
+  .nodes = rotate_pairs_tables::kNodes,
+  .internal = true,
+};
+
+namespace solve_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Square matrices in the last two axes. A singular one is an error.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "y", .doc = "Matrices with a column for each system, or one vector.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "Shaped like `y`, with the leading axes broadcast.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr CheckSpec kChecks[] = {
+  {.that = "!has_rank(x) || !has_rank(y) || rank(y) == 1 || rank(y) != rank(x) - 1",
+      .message = "with one axis fewer than `x`, `y` could be vectors or matrices; give it another axis"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Y"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"X", "Y"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "y", .slot = "Y"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"y"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kOperands[] = {"x", "y"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "y", .slot = "y"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "solve", .bindings = kBindings, .known_names = kKnownNames,
+      .writing = kWriting},
+  {.format = Format::kPir, .type = "solve", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
+};
+constexpr std::string_view kNodes[] = {"y_wide = cast(y, dtype = 'float64')",
+    "out = cast(matmul(inverse(cast(x, dtype = 'float64')), y_wide), dtype = dtype(x))"};
+}  // namespace solve_tables
+
+constinit const OpSpec kSolveOp = {
+  .name = "solve",
+  .family = "linalg",
+  .summary = "Solves systems of linear equations: x out = y.",
+  .inputs = solve_tables::kInputs,
+  .outputs = solve_tables::kOutputs,
+  .checks = solve_tables::kChecks,
+  .spellings = solve_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = solve_tables::kNodes,
+};
+
+namespace split_heads_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0, .rank = 3},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "heads", .kind = AttrKind::kInt, .min = 1.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .rank = 4},
+};
+constexpr std::string_view kNodes[] = {
+    "out = transpose(reshape(x, shape = [0, 0, heads, -1]), perm = [0, 2, 1, 3])"};
+}  // namespace split_heads_tables
+
+constinit const OpSpec kSplitHeadsOp = {
+  .name = "split_heads",
+  .family = "linalg",
+  .summary = "Turns [batch, tokens, heads * depth] into [batch, heads, tokens, depth].",
+  .inputs = split_heads_tables::kInputs,
+  .attrs = split_heads_tables::kAttrs,
+  .outputs = split_heads_tables::kOutputs,
+  .body = Body::kComposite,
+  .nodes = split_heads_tables::kNodes,
+  .internal = true,
 };
 
 namespace trace_tables {

@@ -106,6 +106,60 @@ constinit const OpSpec kAllcloseOp = {
   .nodes = allclose_tables::kNodes,
 };
 
+namespace assert_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "condition", .dtypes = {kBool}},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kBool}, .shape = "condition"},
+};
+constexpr std::string_view kFrom[] = {"Cond"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "summarize"},
+};
+constexpr std::string_view kKnownNames[] = {"Cond", "Data", "summarize"};
+constexpr std::string_view kFrom3[] = {"condition"};
+constexpr std::string_view kFrom4[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "summarize"},
+};
+constexpr std::string_view kOperands[] = {"condition", "data"};
+constexpr std::string_view kKnownNames2[] = {"condition", "data", "summarize"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "assert", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "assert", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom4,
+      .known_names = kKnownNames2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = AssertArgs::From(call);
+  return SetShape(args.out, args.condition.shape());
+}
+}  // namespace assert_tables
+
+constinit const OpSpec kAssertOp = {
+  .name = "assert",
+  .family = "logic",
+  .summary = "Fails the run unless all of a condition holds.",
+  .inputs = assert_tables::kInputs,
+  .outputs = assert_tables::kOutputs,
+  .spellings = assert_tables::kSpellings,
+  .body = Body::kKernel,
+  .side_effects = true,
+  .internal = true,
+  .infer_shapes = assert_tables::Infer,
+};
+
 namespace bitwise_and_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "The left operand.",

@@ -361,10 +361,21 @@ constexpr OnnxOperandSpec kOnnxOutputs2[] = {
   {.name = "out"},
 };
 constexpr std::string_view kOnnxNodes2[] = {"out = divide(add_n(broadcast_tensors(x)), len(x))"};
+constexpr OnnxOperandSpec kOnnxInputs3[] = {
+  {.name = "x"},
+  {.name = "bias"},
+  {.name = "skip"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs3[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes3[] = {"out = add(add(x, bias), skip)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "Sum", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
   {.type = "Mean", .since = 6, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
       .nodes = kOnnxNodes2},
+  {.type = "com.microsoft.BiasAdd", .since = 1, .inputs = kOnnxInputs3, .outputs = kOnnxOutputs3,
+      .nodes = kOnnxNodes3},
 };
 constexpr std::string_view kGradient[] = {"x_grad = out_grad * len(x)"};
 absl::Status Infer(const OpCall& call) {
@@ -3060,17 +3071,6 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPir, .type = "round", .bindings = kBindings2, .operands = kFrom5,
       .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
 };
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = round(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Round", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
-};
 constexpr std::string_view kStandIn[] = {"unit = pow(full_like(x, value = 10), y = decimals)",
     "size = abs(multiply(x, unit))", "below = floor(size)", "rest = subtract(size, below)",
     "half = full_like(x, value = 0.5)",
@@ -3087,10 +3087,43 @@ constinit const OpSpec kRoundOp = {
   .attrs = round_tables::kAttrs,
   .outputs = round_tables::kOutputs,
   .spellings = round_tables::kSpellings,
-  .onnx = round_tables::kOnnx,
   .body = Body::kElementwise,
   .formula = "(half_to_even ? rint(x * pow(10, decimals)) : round(x * pow(10, decimals))) / pow(10, decimals)",
   .stand_in = round_tables::kStandIn,
+};
+
+namespace round_to_even_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out = round_to_even(x = x)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "Round", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+};
+constexpr std::string_view kStandIn[] = {"out = round(x)"};
+}  // namespace round_to_even_tables
+
+constinit const OpSpec kRoundToEvenOp = {
+  .name = "round_to_even",
+  .family = "math",
+  .summary = "As `round` to whole numbers with ties to even, but with a SIMD kernel.",
+  .inputs = round_to_even_tables::kInputs,
+  .outputs = round_to_even_tables::kOutputs,
+  .onnx = round_to_even_tables::kOnnx,
+  .body = Body::kElementwise,
+  .formula = "rint(x)",
+  .stand_in = round_to_even_tables::kStandIn,
+  .internal = true,
 };
 
 namespace rsqrt_tables {

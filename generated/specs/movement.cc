@@ -1046,8 +1046,10 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "pairs = transpose(reshape(pads, shape = [2, -1]), perm = [1, 0])",
     "pairs = axes ? scatter(full(shape = [rank(x), 2], value = 0, dtype = 'int64'), axes, pairs) : pairs",
-    "known = elements_of(pairs)",
-    "out = known && known == [0] * len(known) ? x : pad(x, paddings = pairs, pad_value = size_of(value) == 0 ? 0 : value, mode = mode == 'edge' ? 'replicate' : mode == 'wrap' ? 'circular' : mode)"};
+    "known = elements_of(pairs)", "cuts = !known || least(known) < 0",
+    "y = cuts && mode != 'constant' ? pad(x, paddings = minimum(pairs, 0)) : x",
+    "y = known && known == [0] * len(known) ? y : pad(y, paddings = maximum(pairs, 0), pad_value = size_of(value) == 0 ? 0 : value, mode = mode == 'edge' ? 'replicate' : mode == 'wrap' ? 'circular' : mode)",
+    "out = cuts && mode == 'constant' ? pad(y, paddings = minimum(pairs, 0)) : y"};
 constexpr OnnxOperandSpec kOnnxInputs2[] = {
   {.name = "x"},
   {.name = "shape"},

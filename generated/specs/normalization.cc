@@ -858,9 +858,59 @@ constexpr std::string_view kOnnxNodes[] = {
     "rows = cast(flatten(x, start_axis = axis), dtype = onnx_dtype(stash_type))",
     "centre = writes('centre') && align_to_axis(mean(rows, axis = [-1]), x, axis = 0)",
     "gain = writes('gain') && align_to_axis(rsqrt(add(var(rows, axis = [-1], correction = 0), epsilon)), x, axis = 0)"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+  {.name = "skip"},
+  {.name = "scale"},
+  {.name = "bias", .optional = true},
+  {.name = "shift", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+  {.name = "centre"},
+  {.name = "gain"},
+  {.name = "total"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "epsilon", .default_value = "1e-12"},
+};
+constexpr std::string_view kOnnxNodes2[] = {"total = add(shift ? add(x, shift) : x, skip)",
+    "out = layer_norm(total, scale, bias, epsilon = epsilon, begin_norm_axis = -1)",
+    "centre = mean(total, axis = [-1], keepdim = true)",
+    "gain = rsqrt(add(var(total, axis = [-1], keepdim = true, correction = 0), epsilon))"};
+constexpr OnnxOperandSpec kOnnxInputs3[] = {
+  {.name = "words"},
+  {.name = "segments", .optional = true},
+  {.name = "of_words"},
+  {.name = "of_positions"},
+  {.name = "of_segments", .optional = true},
+  {.name = "scale"},
+  {.name = "bias"},
+  {.name = "mask", .optional = true},
+  {.name = "positions", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs3[] = {
+  {.name = "out"},
+  {.name = "lengths"},
+  {.name = "total"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs3[] = {
+  {.name = "epsilon", .default_value = "1e-12"},
+  {.name = "mask_index_type"},
+};
+constexpr std::string_view kOnnxNodes3[] = {
+    "positions = positions || arange(start = 0, end = gather(shape64(words), 1), dtype = 'int64')",
+    "total = add(embedding(words, of_words), embedding(positions, of_positions))",
+    "total = segments ? add(total, embedding(segments, of_segments)) : total",
+    "out = layer_norm(total, scale, bias, epsilon = epsilon, begin_norm_axis = -1)",
+    "lengths = sum(mask || full_like(words), axis = [1], dtype = 'int32')"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "LayerNormalization", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
       .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "com.microsoft.SkipLayerNormalization", .since = 1, .inputs = kOnnxInputs2,
+      .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+  {.type = "com.microsoft.EmbedLayerNormalization", .since = 1, .inputs = kOnnxInputs3,
+      .outputs = kOnnxOutputs3, .attrs = kOnnxAttrs3, .nodes = kOnnxNodes3},
 };
 constexpr std::string_view kGradient[] = {"rows = flatten(x, start_axis = begin_norm_axis)",
     "seed = reshape_like(out_grad, rows)",
@@ -1224,9 +1274,46 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = multiply(cast(rms_norm(x, epsilon = epsilon, begin_norm_axis = axis), dtype = dtype(scale)), scale)"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+  {.name = "scale"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "axis", .default_value = "-1"},
+  {.name = "epsilon", .default_value = "1e-05"},
+  {.name = "stash_type"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "out = cast(rms_norm(x, scale, epsilon = epsilon, begin_norm_axis = axis), dtype = dtype(scale))"};
+constexpr OnnxOperandSpec kOnnxInputs3[] = {
+  {.name = "x"},
+  {.name = "skip"},
+  {.name = "scale"},
+  {.name = "shift", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs3[] = {
+  {.name = "out"},
+  {.name = "centre"},
+  {.name = "gain"},
+  {.name = "total"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs3[] = {
+  {.name = "epsilon", .default_value = "1e-12"},
+};
+constexpr std::string_view kOnnxNodes3[] = {"total = add(shift ? add(x, shift) : x, skip)",
+    "out = rms_norm(total, scale, epsilon = epsilon, begin_norm_axis = -1)",
+    "gain = rsqrt(add(mean(square(total), axis = [-1], keepdim = true), epsilon))",
+    "centre = full_like(gain)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "RMSNormalization", .since = 23, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
       .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "SimplifiedLayerNormalization", .since = 1, .inputs = kOnnxInputs2,
+      .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+  {.type = "com.microsoft.SkipSimplifiedLayerNormalization", .since = 1, .inputs = kOnnxInputs3,
+      .outputs = kOnnxOutputs3, .attrs = kOnnxAttrs3, .nodes = kOnnxNodes3},
 };
 constexpr std::string_view kNodes[] = {"wide = dtype(x) == 'float64' ? 'float64' : 'float32'",
     "rows = flatten(dtype(x) == wide ? x : cast(x, dtype = wide), start_axis = begin_norm_axis)",

@@ -265,8 +265,11 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom12},
   {.from = kFrom13},
 };
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "dilations"},
+};
 constexpr std::string_view kResults[] = {"out", "mask"};
-constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "global_pooling",
+constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "dilations", "global_pooling",
     "kernel_size", "paddings", "strides", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
@@ -288,7 +291,9 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "max_pool2d_with_index", .bindings = kBindings,
       .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "max_pool2d_with_index", .bindings = kBindings2,
-      .operands = kFrom10, .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
+      .foreign_attrs = kForeignAttrs, .operands = kFrom10, .results = kResults,
+      .known_names = kKnownNames2, .when = "!dilations || dilations == [1, 1]",
+      .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = MaxPool2dWithIndexArgs::From(call);
@@ -389,8 +394,11 @@ constexpr BindingSpec kBindings2[] = {
   {.from = kFrom12},
   {.from = kFrom13},
 };
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "dilations"},
+};
 constexpr std::string_view kResults[] = {"out", "mask"};
-constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "global_pooling",
+constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "dilations", "global_pooling",
     "kernel_size", "paddings", "strides", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
@@ -412,7 +420,9 @@ constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "max_pool3d_with_index", .bindings = kBindings,
       .known_names = kKnownNames, .writing = kWriting},
   {.format = Format::kPir, .type = "max_pool3d_with_index", .bindings = kBindings2,
-      .operands = kFrom10, .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
+      .foreign_attrs = kForeignAttrs, .operands = kFrom10, .results = kResults,
+      .known_names = kKnownNames2, .when = "!dilations || dilations == [1, 1, 1]",
+      .writing = kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = MaxPool3dWithIndexArgs::From(call);
@@ -430,6 +440,86 @@ constinit const OpSpec kMaxPool3dWithIndexOp = {
   .spellings = max_pool3d_with_index_tables::kSpellings,
   .body = Body::kKernel,
   .infer_shapes = max_pool3d_with_index_tables::Infer,
+};
+
+namespace max_pool_dilated_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "kernel_size", .kind = AttrKind::kInts, .min = 1.0, .max = 16777216.0},
+  {.name = "strides", .kind = AttrKind::kInts, .min = 1.0, .max = 16777216.0},
+  {.name = "paddings", .kind = AttrKind::kInts, .min = 0.0, .max = 16777216.0},
+  {.name = "dilations", .kind = AttrKind::kInts, .min = 1.0, .max = 16777216.0},
+  {.name = "ceil_mode", .kind = AttrKind::kBool, .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "mask", .dtypes = {kInt32}},
+};
+constexpr std::string_view kFrom[] = {"x"};
+constexpr std::string_view kFrom2[] = {"kernel_size"};
+constexpr std::string_view kFrom3[] = {"strides"};
+constexpr std::string_view kFrom4[] = {"paddings"};
+constexpr std::string_view kFrom5[] = {"dilations"};
+constexpr std::string_view kFrom6[] = {"ceil_mode"};
+constexpr std::string_view kFrom7[] = {"out"};
+constexpr std::string_view kFrom8[] = {"mask"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "global_pooling", .only = "false"},
+  {.name = "adaptive", .only = "false"},
+};
+constexpr std::string_view kResults[] = {"out", "mask"};
+constexpr std::string_view kKnownNames[] = {"adaptive", "ceil_mode", "dilations", "global_pooling",
+    "kernel_size", "paddings", "strides", "x"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+  {.from = kFrom8},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "global_pooling", .only = "false"},
+  {.name = "adaptive", .only = "false"},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPir, .type = "max_pool2d_with_index", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .operands = kFrom, .results = kResults,
+      .known_names = kKnownNames, .when = "dilations && dilations != [1, 1]"},
+  {.format = Format::kPir, .type = "max_pool3d_with_index", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .operands = kFrom, .results = kResults,
+      .known_names = kKnownNames, .when = "dilations && dilations != [1, 1, 1]"},
+};
+constexpr std::string_view kNodes[] = {
+    "out, places = pool_windows(x, kind = 'max', kernel_shape = kernel_size, strides = strides, pads = paddings * 2, dilations = dilations, ceil_mode = ceil_mode)",
+    "mask = cast(remainder(places, prod(slice(shape64(x), axes = [0], starts = [2], ends = [5]))), dtype = 'int32')"};
+}  // namespace max_pool_dilated_tables
+
+constinit const OpSpec kMaxPoolDilatedOp = {
+  .name = "max_pool_dilated",
+  .family = "pooling",
+  .summary = "As `max_pool2d_with_index` and `max_pool3d_with_index`, with gaps between a window's taps.",
+  .inputs = max_pool_dilated_tables::kInputs,
+  .attrs = max_pool_dilated_tables::kAttrs,
+  .outputs = max_pool_dilated_tables::kOutputs,
+  .spellings = max_pool_dilated_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = max_pool_dilated_tables::kNodes,
+  .internal = true,
 };
 
 namespace pool2d_tables {
@@ -848,6 +938,12 @@ constexpr AttrSpec kAttrs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
 };
+constexpr CheckSpec kChecks[] = {
+  {
+      .that = "!(ceil_mode && count_include_pad && !pads && dilations && dilations != [1] * len(dilations))",
+      .message = "with ceil_mode, count_include_pad and dilations, the divisor is ambiguous unless the pads are given",
+      .unimplemented = true},
+};
 constexpr std::string_view kNodes[] = {"steps = strides || [1, 1]",
     "border = auto_pad == 'NOTSET' && pads || [0, 0, 0, 0]",
     "is_plain = len(kernel_shape) == 2 && len(steps) == 2 && len(border) == 4 && (!dilations || dilations == [1, 1]) && (auto_pad == 'NOTSET' || auto_pad == 'VALID' || auto_pad == 'SAME_UPPER' && !ceil_mode)",
@@ -862,6 +958,7 @@ constinit const OpSpec kPoolQuicklyOp = {
   .inputs = pool_quickly_tables::kInputs,
   .attrs = pool_quickly_tables::kAttrs,
   .outputs = pool_quickly_tables::kOutputs,
+  .checks = pool_quickly_tables::kChecks,
   .body = Body::kComposite,
   .nodes = pool_quickly_tables::kNodes,
   .internal = true,
@@ -1037,10 +1134,9 @@ constexpr std::string_view kOnnxNodes[] = {"axes = len(kernel_shape)",
     "border = pads || [0] * (2 * axes)", "pooled = shape64(x)",
     "spread = multiply(subtract(slice(pooled, axes = [0], starts = [2], ends = [2 + axes]), 1), strides || [1] * axes)",
     "size = subtract(add(spread, kernel_shape), add(border[integers(0, axes)], border[integers(axes, 2 * axes)]))",
-    "least = concat([slice(pooled, axes = [0], starts = [0], ends = [2]), size])",
-    "zeros = full(shape = prod(least), value = 0, dtype = dtype(x))",
-    "y = reshape_exactly(scatter(zeros, flatten(indices), flatten(x)), shape = least)",
-    "out = output_shape ? pad(y, paddings = pad(unsqueeze(subtract(output_shape, least), axis = [1]), paddings = [0, 0, 1, 0])) : y"};
+    "whole = output_shape || concat([slice(pooled, axes = [0], starts = [0], ends = [2]), size])",
+    "zeros = full(shape = prod(whole), value = 0, dtype = dtype(x))",
+    "out = reshape_exactly(scatter(zeros, flatten(indices), flatten(x)), shape = whole)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "MaxUnpool", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
       .attrs = kOnnxAttrs, .nodes = kOnnxNodes},

@@ -35,6 +35,195 @@ constinit const OpSpec kAbsMaxOp = {
   .internal = true,
 };
 
+namespace centre_levels_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
+  {.name = "zero", .dtypes = DataTypeSet::All(), .type_var = 0, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .kind = AttrKind::kInt, .default_value = "1"},
+  {.name = "block_size", .kind = AttrKind::kInt, .default_value = "0", .min = 0.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32}},
+};
+constexpr std::string_view kNodes[] = {"levels = cast(x, dtype = 'float32')",
+    "out = zero ? subtract(levels, spread_over(cast(zero, dtype = 'float32'), x, axis = axis, block_size = block_size)) : levels"};
+}  // namespace centre_levels_tables
+
+constinit const OpSpec kCentreLevelsOp = {
+  .name = "centre_levels",
+  .family = "quantization",
+  .summary = "Gives the distance of each level from its zero point, as a float.",
+  .inputs = centre_levels_tables::kInputs,
+  .attrs = centre_levels_tables::kAttrs,
+  .outputs = centre_levels_tables::kOutputs,
+  .body = Body::kComposite,
+  .nodes = centre_levels_tables::kNodes,
+  .internal = true,
+};
+
+namespace convolve_whole_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32}},
+  {.name = "filter", .dtypes = {kFloat32}},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "auto_pad", .kind = AttrKind::kString, .default_value = "'NOTSET'"},
+  {.name = "pads", .kind = AttrKind::kInts, .default_value = "[]"},
+  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
+      .max = 16777216.0},
+  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
+      .max = 16777216.0},
+  {.name = "group", .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kInt32}},
+};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "filter"},
+  {.name = "x_zero", .optional = true},
+  {.name = "filter_zero", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "auto_pad"},
+  {.name = "pads"},
+  {.name = "strides"},
+  {.name = "dilations"},
+  {.name = "group"},
+  {.name = "kernel_shape"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = convolve_whole(centre_levels(x, x_zero), centre_levels(filter, filter_zero, axis = 0), auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "ConvInteger", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+};
+constexpr std::string_view kNodes[] = {
+    "sums = convolve(cast(x, dtype = 'float64'), cast(filter, dtype = 'float64'), auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)",
+    "out = cast(round_to_even(sums), dtype = 'int32')"};
+constexpr std::string_view kMatch[] = {
+    "cast(convolve_whole(x, filter, others = layer), dtype = 'float32')"};
+constexpr RewriteSpec kRewrites[] = {
+  {.name = "sum_windows_in_floats", .match = kMatch,
+      .replace = "round_to_even(convolve(x, filter, others = layer))"},
+};
+}  // namespace convolve_whole_tables
+
+constinit const OpSpec kConvolveWholeOp = {
+  .name = "convolve_whole",
+  .family = "quantization",
+  .summary = "As `convolve`, for whole numbers, with exact sums.",
+  .inputs = convolve_whole_tables::kInputs,
+  .attrs = convolve_whole_tables::kAttrs,
+  .outputs = convolve_whole_tables::kOutputs,
+  .onnx = convolve_whole_tables::kOnnx,
+  .body = Body::kComposite,
+  .nodes = convolve_whole_tables::kNodes,
+  .rewrites = convolve_whole_tables::kRewrites,
+  .internal = true,
+};
+
+namespace dequantize_affine_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
+  {.name = "scale", .dtypes = {kFloat32}, .type_var = 1},
+  {.name = "zero", .dtypes = DataTypeSet::All(), .type_var = 0, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .kind = AttrKind::kInt, .default_value = "1"},
+  {.name = "block_size", .kind = AttrKind::kInt, .default_value = "0", .min = 0.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32}, .type_var = 1},
+};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x", .widens = true},
+  {.name = "scale"},
+  {.name = "zero", .optional = true, .widens = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis"},
+  {.name = "block_size"},
+  {.name = "output_dtype"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = cast(dequantize_affine(x, cast(scale, dtype = 'float32'), zero, axis = axis, block_size = block_size), dtype = onnx_dtype(output_dtype) || dtype(scale))"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x", .widens = true},
+  {.name = "scale"},
+  {.name = "zero", .optional = true, .widens = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "axis"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "out = dequantize_affine(x = x, scale = scale, zero = zero, axis = axis)"};
+constexpr OnnxOperandSpec kOnnxInputs3[] = {
+  {.name = "x"},
+  {.name = "packed"},
+  {.name = "scales"},
+  {.name = "zeros", .optional = true},
+  {.name = "groups", .optional = true},
+  {.name = "bias", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs3[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs3[] = {
+  {.name = "K"},
+  {.name = "N"},
+  {.name = "bits", .default_value = "4"},
+  {.name = "block_size"},
+  {.name = "accuracy_level"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "!groups", .message = "g_idx is not supported", .unimplemented = true},
+};
+constexpr std::string_view kOnnxNodes3[] = {"blocks = (K + block_size - 1) / block_size",
+    "levels = reshape(unpack_bits(packed, bits = bits), shape = [N, blocks, block_size])",
+    "zeros = zeros && reshape(zeros, shape = [N, -1])",
+    "zeros = zeros && !is_float(zeros) ? slice(unpack_bits(zeros, bits = bits), axes = [1], starts = [0], ends = [blocks]) : zeros",
+    "zeros = zeros ? cast(unsqueeze(zeros, axis = [2]), dtype = dtype(x)) : bits == 2 ? 2 : bits == 4 ? 8 : 128",
+    "weights = multiply(subtract(cast(levels, dtype = dtype(x)), zeros), reshape(scales, shape = [N, blocks, 1]))",
+    "weights = flatten(weights, start_axis = 1)",
+    "weights = K % block_size ? slice(weights, axes = [1], starts = [0], ends = [K]) : weights",
+    "out = linear(x, weights, bias, transpose_weight = true)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "DequantizeLinear", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "com.microsoft.DequantizeLinear", .since = 1, .inputs = kOnnxInputs2,
+      .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+  {.type = "com.microsoft.MatMulNBits", .since = 1, .inputs = kOnnxInputs3,
+      .outputs = kOnnxOutputs3, .attrs = kOnnxAttrs3, .checks = kOnnxChecks, .nodes = kOnnxNodes3},
+};
+constexpr std::string_view kNodes[] = {
+    "out = multiply(centre_levels(x, zero, axis = axis, block_size = block_size), spread_over(scale, x, axis = axis, block_size = block_size))"};
+}  // namespace dequantize_affine_tables
+
+constinit const OpSpec kDequantizeAffineOp = {
+  .name = "dequantize_affine",
+  .family = "quantization",
+  .summary = "Gives (x - zero) * scale, the values that ONNX's levels stand for.",
+  .inputs = dequantize_affine_tables::kInputs,
+  .attrs = dequantize_affine_tables::kAttrs,
+  .outputs = dequantize_affine_tables::kOutputs,
+  .onnx = dequantize_affine_tables::kOnnx,
+  .body = Body::kComposite,
+  .nodes = dequantize_affine_tables::kNodes,
+  .internal = true,
+};
+
 namespace dequantize_linear_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "The integers, in any dtype.",
@@ -1142,6 +1331,69 @@ constinit const OpSpec kLevelsPerUnitOp = {
   .internal = true,
 };
 
+namespace matmul_whole_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32}},
+  {.name = "y", .dtypes = {kFloat32}},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kInt32}},
+};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "y"},
+  {.name = "x_zero", .optional = true},
+  {.name = "y_zero", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = matmul_whole(centre_levels(x, x_zero, axis = -2), centre_levels(y, y_zero, axis = -1))"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+  {.name = "y"},
+  {.name = "x_scale"},
+  {.name = "y_scale"},
+  {.name = "x_zero", .optional = true},
+  {.name = "y_zero", .optional = true},
+  {.name = "bias", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "sums = matmul(centre_levels(x, x_zero, axis = -1), centre_levels(y, y_zero, axis = -1))",
+    "real = multiply(cast(sums, dtype = dtype(x_scale)), multiply(x_scale, y_scale))",
+    "out = bias ? add(real, bias) : real"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "MatMulInteger", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+  {.type = "com.microsoft.MatMulIntegerToFloat", .since = 1, .inputs = kOnnxInputs2,
+      .outputs = kOnnxOutputs2, .nodes = kOnnxNodes2},
+};
+constexpr std::string_view kNodes[] = {
+    "sums = matmul(cast(x, dtype = 'float64'), cast(y, dtype = 'float64'))",
+    "out = cast(round_to_even(sums), dtype = 'int32')"};
+constexpr std::string_view kMatch[] = {"cast(matmul_whole(x, y), dtype = 'float32')"};
+constexpr RewriteSpec kRewrites[] = {
+  {.name = "sum_products_in_floats", .match = kMatch, .replace = "round_to_even(matmul(x, y))"},
+};
+}  // namespace matmul_whole_tables
+
+constinit const OpSpec kMatmulWholeOp = {
+  .name = "matmul_whole",
+  .family = "quantization",
+  .summary = "Multiplies matrices of whole numbers, with exact sums.",
+  .inputs = matmul_whole_tables::kInputs,
+  .outputs = matmul_whole_tables::kOutputs,
+  .onnx = matmul_whole_tables::kOnnx,
+  .body = Body::kComposite,
+  .nodes = matmul_whole_tables::kNodes,
+  .rewrites = matmul_whole_tables::kRewrites,
+  .internal = true,
+};
+
 namespace moving_average_abs_max_scale_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
@@ -1191,6 +1443,330 @@ constinit const OpSpec kMovingAverageAbsMaxScaleOp = {
   .spellings = moving_average_abs_max_scale_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = moving_average_abs_max_scale_tables::kNodes,
+};
+
+namespace nearest_level_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32}, .type_var = 0},
+  {.name = "scale", .dtypes = {kFloat32}, .type_var = 0},
+  {.name = "zero", .dtypes = {kFloat32}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "low", .kind = AttrKind::kFloat},
+  {.name = "high", .kind = AttrKind::kFloat},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32}, .type_var = 0},
+};
+constexpr std::string_view kStandIn[] = {
+    "out = clip(add(round(divide(x, scale)), zero), min = low, max = high)"};
+}  // namespace nearest_level_tables
+
+constinit const OpSpec kNearestLevelOp = {
+  .name = "nearest_level",
+  .family = "quantization",
+  .summary = "Gives round(x / scale) + zero, with ties to even, within a range.",
+  .inputs = nearest_level_tables::kInputs,
+  .attrs = nearest_level_tables::kAttrs,
+  .outputs = nearest_level_tables::kOutputs,
+  .body = Body::kElementwise,
+  .formula = "clamp(rint(x / scale) + zero, low, high)",
+  .stand_in = nearest_level_tables::kStandIn,
+  .internal = true,
+};
+
+namespace quantize_affine_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32}, .type_var = 0},
+  {.name = "scale", .dtypes = {kFloat32}, .type_var = 0},
+  {.name = "zero", .dtypes = {kInt8, kUint8, kInt16}, .type_var = 1, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "dtype", .kind = AttrKind::kDataType},
+  {.name = "axis", .kind = AttrKind::kInt, .default_value = "1"},
+  {.name = "block_size", .kind = AttrKind::kInt, .default_value = "0", .min = 0.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kInt8, kUint8, kInt16}, .type_var = 1, .dtype_rule = "dtype"},
+};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "scale"},
+  {.name = "zero", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "axis"},
+  {.name = "block_size"},
+  {.name = "output_dtype"},
+  {.name = "precision"},
+  {.name = "saturate"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = quantize_affine(cast(x, dtype = 'float32'), cast(scale, dtype = 'float32'), zero, axis = axis, block_size = block_size, dtype = zero ? dtype(zero) : onnx_dtype(output_dtype) || 'uint8')"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+  {.name = "scale"},
+  {.name = "zero", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "axis"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "out = quantize_affine(x, scale, zero, axis = axis, dtype = zero ? dtype(zero) : 'uint8')"};
+constexpr OnnxOperandSpec kOnnxInputs3[] = {
+  {.name = "x"},
+  {.name = "x_scale"},
+  {.name = "x_zero"},
+  {.name = "y"},
+  {.name = "y_scale"},
+  {.name = "y_zero"},
+  {.name = "scale"},
+  {.name = "zero"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs3[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes3[] = {
+    "sums = matmul(centre_levels(x, x_zero, axis = -2), centre_levels(y, y_zero, axis = -1))",
+    "unit = multiply(spread_over(cast(x_scale, dtype = 'float32'), x, axis = -2), cast(y_scale, dtype = 'float32'))",
+    "out = quantize_affine(multiply(sums, unit), cast(scale, dtype = 'float32'), zero, axis = -2, dtype = dtype(zero))"};
+constexpr OnnxOperandSpec kOnnxInputs4[] = {
+  {.name = "x"},
+  {.name = "x_scale"},
+  {.name = "x_zero"},
+  {.name = "filter"},
+  {.name = "filter_scale"},
+  {.name = "filter_zero"},
+  {.name = "scale"},
+  {.name = "zero"},
+  {.name = "bias", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs4[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs3[] = {
+  {.name = "auto_pad"},
+  {.name = "pads"},
+  {.name = "strides"},
+  {.name = "dilations"},
+  {.name = "group"},
+  {.name = "kernel_shape"},
+};
+constexpr std::string_view kOnnxNodes4[] = {
+    "sums = convolve(centre_levels(x, x_zero), centre_levels(filter, filter_zero, axis = 0), bias && cast(bias, dtype = 'float32'), auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)",
+    "out = quantize_affine(multiply(sums, spread_over(multiply(x_scale, filter_scale), sums)), scale, zero, dtype = dtype(zero))"};
+constexpr OnnxOperandSpec kOnnxInputs5[] = {
+  {.name = "x"},
+  {.name = "x_scale"},
+  {.name = "x_zero"},
+  {.name = "y"},
+  {.name = "y_scale"},
+  {.name = "y_zero"},
+  {.name = "bias", .optional = true},
+  {.name = "scale", .optional = true},
+  {.name = "zero", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs5[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs4[] = {
+  {.name = "alpha", .default_value = "1.0"},
+  {.name = "transA", .default_value = "0"},
+  {.name = "transB", .default_value = "0"},
+};
+constexpr std::string_view kOnnxNodes5[] = {
+    "sums = linear(centre_levels(x, x_zero), centre_levels(y, y_zero, axis = transB ? 0 : 1), bias && cast(bias, dtype = 'float32'), transpose_x = transA, transpose_weight = transB)",
+    "real = multiply(sums, multiply(multiply(x_scale, y_scale), alpha))",
+    "out = scale ? quantize_affine(real, scale, zero, dtype = dtype(zero || x)) : real"};
+constexpr OnnxOperandSpec kOnnxInputs6[] = {
+  {.name = "x"},
+  {.name = "x_scale"},
+  {.name = "x_zero", .optional = true},
+  {.name = "y"},
+  {.name = "y_scale"},
+  {.name = "y_zero", .optional = true},
+  {.name = "scale"},
+  {.name = "zero", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs6[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes6[] = {
+    "real = add(dequantize_affine(x, x_scale, x_zero), dequantize_affine(y, y_scale, y_zero))",
+    "out = quantize_affine(real, scale, zero, dtype = dtype(x))"};
+constexpr OnnxOperandSpec kOnnxInputs7[] = {
+  {.name = "x"},
+  {.name = "x_scale"},
+  {.name = "x_zero", .optional = true},
+  {.name = "y"},
+  {.name = "y_scale"},
+  {.name = "y_zero", .optional = true},
+  {.name = "scale"},
+  {.name = "zero", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs7[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes7[] = {
+    "real = multiply(dequantize_affine(x, x_scale, x_zero), dequantize_affine(y, y_scale, y_zero))",
+    "out = quantize_affine(real, scale, zero, dtype = dtype(x))"};
+constexpr OnnxOperandSpec kOnnxInputs8[] = {
+  {.name = "x"},
+  {.name = "x_scale"},
+  {.name = "x_zero", .optional = true},
+  {.name = "scale"},
+  {.name = "zero", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs8[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes8[] = {"x_real = dequantize_affine(x, x_scale, x_zero)",
+    "out = quantize_affine(sigmoid(x_real), scale, zero, dtype = dtype(x))"};
+constexpr OnnxOperandSpec kOnnxInputs9[] = {
+  {.name = "x"},
+  {.name = "x_scale"},
+  {.name = "x_zero", .optional = true},
+  {.name = "scale"},
+  {.name = "zero", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs9[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs5[] = {
+  {.name = "alpha", .default_value = "0.01"},
+};
+constexpr std::string_view kOnnxNodes9[] = {"x_real = dequantize_affine(x, x_scale, x_zero)",
+    "out = quantize_affine(leaky_relu(x_real, negative_slope = alpha), scale, zero, dtype = dtype(x))"};
+constexpr OnnxOperandSpec kOnnxInputs10[] = {
+  {.name = "x"},
+  {.name = "x_scale"},
+  {.name = "x_zero", .optional = true},
+  {.name = "scale"},
+  {.name = "zero", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs10[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs6[] = {
+  {.name = "axis", .default_value = "-1"},
+  {.name = "opset"},
+};
+constexpr std::string_view kOnnxNodes10[] = {"x_real = dequantize_affine(x, x_scale, x_zero)",
+    "real = opset < 13 ? reshape_like(softmax_strict(flatten(x_real, start_axis = axis)), x) : softmax_strict(x_real, axis = axis)",
+    "out = quantize_affine(real, scale, zero, dtype = dtype(x))"};
+constexpr OnnxOperandSpec kOnnxInputs11[] = {
+  {.name = "x"},
+  {.name = "x_scale"},
+  {.name = "x_zero", .optional = true},
+  {.name = "scale"},
+  {.name = "zero", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs11[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs7[] = {
+  {.name = "channels_last"},
+};
+constexpr std::string_view kOnnxNodes11[] = {"x_real = dequantize_affine(x, x_scale, x_zero)",
+    "real = mean(x_real, axis = channels_last ? integers(1, rank(x) - 1) : integers(2, rank(x)), keepdim = true)",
+    "out = quantize_affine(real, scale, zero, dtype = dtype(x))"};
+constexpr OnnxOperandSpec kOnnxInputs12[] = {
+  {.name = "x"},
+  {.name = "x_scale"},
+  {.name = "x_zero", .optional = true},
+  {.name = "scale"},
+  {.name = "zero", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs12[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs8[] = {
+  {.name = "kernel_shape"},
+  {.name = "auto_pad"},
+  {.name = "pads"},
+  {.name = "strides"},
+  {.name = "ceil_mode"},
+  {.name = "count_include_pad"},
+  {.name = "channels_last"},
+};
+constexpr std::string_view kOnnxNodes12[] = {"x_real = dequantize_affine(x, x_scale, x_zero)",
+    "x_real = channels_last ? transpose(x_real, perm = [0, 3, 1, 2]) : x_real",
+    "real = pool_quickly(x_real, kind = 'avg', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, ceil_mode = ceil_mode, count_include_pad = count_include_pad)",
+    "out = quantize_affine(channels_last ? transpose(real, perm = [0, 2, 3, 1]) : real, scale, zero, dtype = dtype(x))"};
+constexpr OnnxOperandSpec kOnnxInputs13[] = {
+  {.name = "scale"},
+  {.name = "zero"},
+  {.name = "x", .list = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs13[] = {
+  {.name = "out"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs9[] = {
+  {.name = "axis"},
+};
+constexpr CheckSpec kOnnxChecks[] = {
+  {.that = "len(x) <= 18", .message = "it can join six tensors at most", .unimplemented = true},
+};
+constexpr std::string_view kOnnxNodes13[] = {"parts = dequantize_affine(x[0], x[1], x[2])",
+    "parts = len(x) > 3 ? [parts, dequantize_affine(x[3], x[4], x[5])] : parts",
+    "parts = len(x) > 6 ? [parts, dequantize_affine(x[6], x[7], x[8])] : parts",
+    "parts = len(x) > 9 ? [parts, dequantize_affine(x[9], x[10], x[11])] : parts",
+    "parts = len(x) > 12 ? [parts, dequantize_affine(x[12], x[13], x[14])] : parts",
+    "parts = len(x) > 15 ? [parts, dequantize_affine(x[15], x[16], x[17])] : parts",
+    "out = quantize_affine(concat(parts, axis = axis), scale, zero, dtype = dtype(zero))"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "QuantizeLinear", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "com.microsoft.QuantizeLinear", .since = 1, .inputs = kOnnxInputs2,
+      .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+  {.type = "QLinearMatMul", .since = 10, .inputs = kOnnxInputs3, .outputs = kOnnxOutputs3,
+      .nodes = kOnnxNodes3},
+  {.type = "QLinearConv", .since = 10, .inputs = kOnnxInputs4, .outputs = kOnnxOutputs4,
+      .attrs = kOnnxAttrs3, .nodes = kOnnxNodes4},
+  {.type = "com.microsoft.QGemm", .since = 1, .inputs = kOnnxInputs5, .outputs = kOnnxOutputs5,
+      .attrs = kOnnxAttrs4, .nodes = kOnnxNodes5},
+  {.type = "com.microsoft.QLinearAdd", .since = 1, .inputs = kOnnxInputs6, .outputs = kOnnxOutputs6,
+      .nodes = kOnnxNodes6},
+  {.type = "com.microsoft.QLinearMul", .since = 1, .inputs = kOnnxInputs7, .outputs = kOnnxOutputs7,
+      .nodes = kOnnxNodes7},
+  {.type = "com.microsoft.QLinearSigmoid", .since = 1, .inputs = kOnnxInputs8,
+      .outputs = kOnnxOutputs8, .nodes = kOnnxNodes8},
+  {.type = "com.microsoft.QLinearLeakyRelu", .since = 1, .inputs = kOnnxInputs9,
+      .outputs = kOnnxOutputs9, .attrs = kOnnxAttrs5, .nodes = kOnnxNodes9},
+  {.type = "com.microsoft.QLinearSoftmax", .since = 1, .inputs = kOnnxInputs10,
+      .outputs = kOnnxOutputs10, .attrs = kOnnxAttrs6, .nodes = kOnnxNodes10},
+  {.type = "com.microsoft.QLinearGlobalAveragePool", .since = 1, .inputs = kOnnxInputs11,
+      .outputs = kOnnxOutputs11, .attrs = kOnnxAttrs7, .nodes = kOnnxNodes11},
+  {.type = "com.microsoft.QLinearAveragePool", .since = 1, .inputs = kOnnxInputs12,
+      .outputs = kOnnxOutputs12, .attrs = kOnnxAttrs8, .nodes = kOnnxNodes12},
+  {.type = "com.microsoft.QLinearConcat", .since = 1, .inputs = kOnnxInputs13,
+      .outputs = kOnnxOutputs13, .attrs = kOnnxAttrs9, .checks = kOnnxChecks,
+      .nodes = kOnnxNodes13},
+};
+constexpr std::string_view kNodes[] = {
+    "scales = spread_over(scale, x, axis = axis, block_size = block_size)",
+    "zeros = zero ? spread_over(cast(zero, dtype = 'float32'), x, axis = axis, block_size = block_size) : 0.0",
+    "range = dtype == 'uint8' ? [0, 255] : dtype == 'int8' ? [-128, 127] : [-32768, 32767]",
+    "out = cast(nearest_level(x, scales, zeros, low = range[0], high = range[1]), dtype = dtype)"};
+}  // namespace quantize_affine_tables
+
+constinit const OpSpec kQuantizeAffineOp = {
+  .name = "quantize_affine",
+  .family = "quantization",
+  .summary = "Gives the nearest of ONNX's levels: round(x / scale) + zero, within their dtype's range.",
+  .inputs = quantize_affine_tables::kInputs,
+  .attrs = quantize_affine_tables::kAttrs,
+  .outputs = quantize_affine_tables::kOutputs,
+  .onnx = quantize_affine_tables::kOnnx,
+  .body = Body::kComposite,
+  .nodes = quantize_affine_tables::kNodes,
+  .internal = true,
 };
 
 namespace quantize_by_scale_tables {
@@ -1377,6 +1953,62 @@ constinit const OpSpec kQuantizeLinearOp = {
   .nodes = quantize_linear_tables::kNodes,
 };
 
+namespace quantize_to_fit_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32}},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kUint8}},
+  {.name = "scale", .dtypes = {kFloat32}, .rank = 0},
+  {.name = "zero", .dtypes = {kUint8}, .rank = 0},
+};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+  {.name = "scale"},
+  {.name = "zero"},
+};
+constexpr std::string_view kOnnxNodes[] = {"out, scale, zero = quantize_to_fit(x = x)"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+  {.name = "y"},
+  {.name = "y_scale"},
+  {.name = "y_zero", .optional = true},
+  {.name = "bias", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes2[] = {"levels, scale, zero = quantize_to_fit(x)",
+    "real = multiply(matmul(centre_levels(levels, zero), centre_levels(y, y_zero, axis = -1)), multiply(scale, y_scale))",
+    "out = bias ? add(real, bias) : real"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "DynamicQuantizeLinear", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
+      .nodes = kOnnxNodes},
+  {.type = "com.microsoft.DynamicQuantizeMatMul", .since = 1, .inputs = kOnnxInputs2,
+      .outputs = kOnnxOutputs2, .nodes = kOnnxNodes2},
+};
+constexpr std::string_view kNodes[] = {"lowest = minimum(min(x), 0)",
+    "range = subtract(maximum(max(x), 0), lowest)",
+    "scale = where(equal(range, 0), 1, divide(range, 255))",
+    "zero = quantize_affine(multiply(lowest, -1), scale, dtype = 'uint8')",
+    "out = quantize_affine(x, scale, zero, dtype = 'uint8')"};
+}  // namespace quantize_to_fit_tables
+
+constinit const OpSpec kQuantizeToFitOp = {
+  .name = "quantize_to_fit",
+  .family = "quantization",
+  .summary = "Quantises to uint8, with the scale and the zero point that just hold `x` and zero.",
+  .inputs = quantize_to_fit_tables::kInputs,
+  .outputs = quantize_to_fit_tables::kOutputs,
+  .onnx = quantize_to_fit_tables::kOnnx,
+  .body = Body::kComposite,
+  .nodes = quantize_to_fit_tables::kNodes,
+  .internal = true,
+};
+
 namespace restore_level_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .dtypes = {kFloat32}, .type_var = 0},
@@ -1433,6 +2065,36 @@ constinit const OpSpec kRoundToLevelOp = {
   .internal = true,
 };
 
+namespace spread_over_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "numbers", .doc = "One for all, for each slice along `axis`, or for each block.",
+      .dtypes = DataTypeSet::All(), .type_var = 0},
+  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 1, .use = Use::kShape},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .kind = AttrKind::kInt, .default_value = "1"},
+  {.name = "block_size", .kind = AttrKind::kInt, .default_value = "0", .min = 0.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
+};
+constexpr std::string_view kNodes[] = {
+    "is_lone = size_of(numbers) == 1 || has_rank(numbers) && rank(numbers) == 0",
+    "out = is_lone ? reshape(numbers, shape = []) : block_size ? gather(numbers, divide(arange(start = 0, end = gather(shape64(x), axis), dtype = 'int64'), block_size), axis = axis) : axis < 0 ? reshape(numbers, shape = [-1] + [1] * (-axis - 1)) : has_rank(x) && rank(x) <= 1 ? numbers : align_to_axis(numbers, x, axis = axis)"};
+}  // namespace spread_over_tables
+
+constinit const OpSpec kSpreadOverOp = {
+  .name = "spread_over",
+  .family = "quantization",
+  .summary = "Shapes scales or zero points so that they broadcast to the tensor that they are for.",
+  .inputs = spread_over_tables::kInputs,
+  .attrs = spread_over_tables::kAttrs,
+  .outputs = spread_over_tables::kOutputs,
+  .body = Body::kComposite,
+  .nodes = spread_over_tables::kNodes,
+  .internal = true,
+};
+
 namespace spread_scale_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "scale", .dtypes = {kFloat32}, .type_var = 1},
@@ -1458,6 +2120,37 @@ constinit const OpSpec kSpreadScaleOp = {
   .outputs = spread_scale_tables::kOutputs,
   .body = Body::kComposite,
   .nodes = spread_scale_tables::kNodes,
+  .internal = true,
+};
+
+namespace unpack_bits_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kUint8}},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "bits", .kind = AttrKind::kInt},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kUint8}},
+};
+constexpr CheckSpec kChecks[] = {
+  {.that = "bits == 2 || bits == 4 || bits == 8", .message = "bits must be 2, 4 or 8",
+      .unimplemented = true},
+};
+constexpr std::string_view kNodes[] = {"shifts = bits == 2 ? [0, 2, 4, 6] : [0, 4]",
+    "out = bits == 8 ? x : flatten(bitwise_and(bitwise_right_shift(unsqueeze(x, axis = [-1]), shifts), bits == 2 ? 3 : 15), start_axis = -2)"};
+}  // namespace unpack_bits_tables
+
+constinit const OpSpec kUnpackBitsOp = {
+  .name = "unpack_bits",
+  .family = "quantization",
+  .summary = "Takes the bytes of the last axis apart, lowest bits first.",
+  .inputs = unpack_bits_tables::kInputs,
+  .attrs = unpack_bits_tables::kAttrs,
+  .outputs = unpack_bits_tables::kOutputs,
+  .checks = unpack_bits_tables::kChecks,
+  .body = Body::kComposite,
+  .nodes = unpack_bits_tables::kNodes,
   .internal = true,
 };
 

@@ -9,6 +9,240 @@ namespace skiff {
 
 using enum DataType;
 
+namespace recur_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
+  {.name = "input_weights", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
+  {.name = "weights", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
+  {.name = "bias", .dtypes = {kFloat32}, .type_var = 0, .rank = 2, .optional = true},
+  {.name = "lengths", .dtypes = {kInt32, kInt64}, .type_var = 1, .rank = 1, .optional = true},
+  {.name = "first_hidden", .dtypes = {kFloat32}, .type_var = 0, .rank = 3, .optional = true},
+  {.name = "first_memory", .dtypes = {kFloat32}, .type_var = 0, .rank = 3, .optional = true},
+  {.name = "peepholes", .dtypes = {kFloat32}, .type_var = 0, .rank = 2, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "direction", .kind = AttrKind::kString, .default_value = "'forward'"},
+  {.name = "batch_first", .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "size", .doc = "Of a state, if the file gives it.", .kind = AttrKind::kInt,
+      .default_value = "0", .min = 0.0},
+  {.name = "cell", .doc = "LSTM, GRU or RNN.", .kind = AttrKind::kString},
+  {.name = "activations", .kind = AttrKind::kStrings, .default_value = "[]"},
+  {.name = "alphas", .kind = AttrKind::kFloats, .default_value = "[]"},
+  {.name = "betas", .kind = AttrKind::kFloats, .default_value = "[]"},
+  {.name = "clip", .kind = AttrKind::kFloat, .default_value = "0.0"},
+  {.name = "couples", .doc = "Whether an LSTM forgets as much as it takes in.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "resets_after", .doc = "Whether a GRU resets after the hidden product.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32}, .type_var = 0, .rank = 4},
+  {.name = "hidden", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
+  {.name = "memory", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
+};
+constexpr CheckSpec kChecks[] = {
+  {.that = "direction == 'forward' || direction == 'reverse' || direction == 'bidirectional'",
+      .message = "direction must be forward, reverse or bidirectional"},
+};
+constexpr OnnxOperandSpec kOnnxInputs[] = {
+  {.name = "x"},
+  {.name = "input_weights"},
+  {.name = "weights"},
+  {.name = "bias", .optional = true},
+  {.name = "lengths", .optional = true},
+  {.name = "first_hidden", .optional = true},
+  {.name = "first_memory", .optional = true},
+  {.name = "peepholes", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
+  {.name = "out"},
+  {.name = "hidden"},
+  {.name = "memory"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
+  {.name = "direction"},
+  {.name = "hidden_size"},
+  {.name = "layout"},
+  {.name = "activations"},
+  {.name = "activation_alpha"},
+  {.name = "activation_beta"},
+  {.name = "clip"},
+  {.name = "input_forget"},
+};
+constexpr std::string_view kOnnxNodes[] = {
+    "out, hidden, memory = recur(x, input_weights, weights, bias, lengths, first_hidden, first_memory, peepholes, cell = 'LSTM', couples = input_forget, direction = direction, batch_first = layout, size = hidden_size, activations = activations, alphas = activation_alpha, betas = activation_beta, clip = clip)"};
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
+  {.name = "x"},
+  {.name = "input_weights"},
+  {.name = "weights"},
+  {.name = "bias", .optional = true},
+  {.name = "lengths", .optional = true},
+  {.name = "first_hidden", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+  {.name = "out"},
+  {.name = "hidden"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+  {.name = "direction"},
+  {.name = "hidden_size"},
+  {.name = "layout"},
+  {.name = "activations"},
+  {.name = "activation_alpha"},
+  {.name = "activation_beta"},
+  {.name = "clip"},
+  {.name = "linear_before_reset"},
+};
+constexpr std::string_view kOnnxNodes2[] = {
+    "out, hidden, unused = recur(x, input_weights, weights, bias, lengths, first_hidden, cell = 'GRU', resets_after = linear_before_reset, direction = direction, batch_first = layout, size = hidden_size, activations = activations, alphas = activation_alpha, betas = activation_beta, clip = clip)"};
+constexpr OnnxOperandSpec kOnnxInputs3[] = {
+  {.name = "x"},
+  {.name = "input_weights"},
+  {.name = "weights"},
+  {.name = "bias", .optional = true},
+  {.name = "lengths", .optional = true},
+  {.name = "first_hidden", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs3[] = {
+  {.name = "out"},
+  {.name = "hidden"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs3[] = {
+  {.name = "direction"},
+  {.name = "hidden_size"},
+  {.name = "layout"},
+  {.name = "activations"},
+  {.name = "activation_alpha"},
+  {.name = "activation_beta"},
+  {.name = "clip"},
+};
+constexpr std::string_view kOnnxNodes3[] = {
+    "out, hidden, unused = recur(x, input_weights, weights, bias, lengths, first_hidden, cell = 'RNN', direction = direction, batch_first = layout, size = hidden_size, activations = activations, alphas = activation_alpha, betas = activation_beta, clip = clip)"};
+constexpr OnnxOperandSpec kOnnxInputs4[] = {
+  {.name = "x"},
+  {.name = "w"},
+  {.name = "r"},
+  {.name = "bias", .optional = true},
+  {.name = "lengths", .optional = true},
+  {.name = "first_hidden", .optional = true},
+  {.name = "first_memory", .optional = true},
+  {.name = "peepholes", .optional = true},
+  {.name = "w_scale"},
+  {.name = "w_zero"},
+  {.name = "r_scale"},
+  {.name = "r_zero"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs4[] = {
+  {.name = "out"},
+  {.name = "hidden"},
+  {.name = "memory"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs4[] = {
+  {.name = "direction"},
+  {.name = "hidden_size"},
+  {.name = "layout"},
+  {.name = "activations"},
+  {.name = "activation_alpha"},
+  {.name = "activation_beta"},
+  {.name = "clip"},
+  {.name = "input_forget"},
+};
+constexpr std::string_view kOnnxNodes4[] = {"shape = [0, -1, 1]",
+    "w = multiply(subtract(cast(transpose(w, perm = [0, 2, 1]), dtype = 'float32'), reshape(cast(w_zero, dtype = 'float32'), shape = shape)), reshape(w_scale, shape = shape))",
+    "r = multiply(subtract(cast(transpose(r, perm = [0, 2, 1]), dtype = 'float32'), reshape(cast(r_zero, dtype = 'float32'), shape = shape)), reshape(r_scale, shape = shape))",
+    "out, hidden, memory = recur(x, w, r, bias, lengths, first_hidden, first_memory, peepholes, cell = 'LSTM', couples = input_forget, direction = direction, batch_first = layout, size = hidden_size, activations = activations, alphas = activation_alpha, betas = activation_beta, clip = clip)"};
+constexpr OnnxSpellingSpec kOnnx[] = {
+  {.type = "LSTM", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
+      .nodes = kOnnxNodes},
+  {.type = "GRU", .since = 7, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
+      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+  {.type = "RNN", .since = 7, .inputs = kOnnxInputs3, .outputs = kOnnxOutputs3,
+      .attrs = kOnnxAttrs3, .nodes = kOnnxNodes3},
+  {.type = "com.microsoft.DynamicQuantizeLSTM", .since = 1, .inputs = kOnnxInputs4,
+      .outputs = kOnnxOutputs4, .attrs = kOnnxAttrs4, .nodes = kOnnxNodes4},
+};
+constexpr std::string_view kNodes[] = {"ways = direction == 'bidirectional' ? 2 : 1",
+    "swap = [1, 0, 2]", "x = batch_first ? transpose(x, perm = swap) : x",
+    "zeros = full(shape = [ways, gather(shape64(x), 1), gather(shape64(weights), 2)], value = 0, dtype = 'float32')",
+    "h = !first_hidden ? zeros : batch_first ? transpose(first_hidden, perm = swap) : first_hidden",
+    "c = !first_memory ? zeros : batch_first ? transpose(first_memory, perm = swap) : first_memory",
+    "input_bias, own_bias = split_with_num(bias || full(shape = [ways, multiply(gather(shape64(weights), 1), 2)], value = 0, dtype = 'float32'), num = 2, axis = 1)",
+    "usual = (cell == 'LSTM' ? ['Sigmoid', 'Tanh', 'Tanh'] : cell == 'GRU' ? ['Sigmoid', 'Tanh'] : ['Tanh']) * ways",
+    "is_usual = size && direction != 'reverse' && (!activations || activations == usual) && !clip && !couples && !peepholes && (cell != 'GRU' || resets_after)",
+    "order = cell == 'LSTM' ? [0, 2, 3, 1] : cell == 'GRU' ? [1, 0, 2] : [0]",
+    "rows = flatten(add(multiply(unsqueeze(order, axis = [1]), size), arange(start = 0, end = size, dtype = 'int64')))",
+    "parts = is_usual && [unstack(gather(input_weights, rows, axis = 1), num = ways), unstack(gather(weights, rows, axis = 1), num = ways), unstack(gather(input_bias, rows, axis = 1), num = ways), unstack(gather(own_bias, rows, axis = 1), num = ways)]",
+    "quick = is_usual && rnn(x, cell == 'LSTM' ? [h, c] : h, ways == 2 ? parts[[0, 2, 1, 3, 4, 6, 5, 7]] : parts, lengths, hidden_size = size, is_bidirec = ways == 2, mode = cell == 'RNN' ? 'RNN_TANH' : cell)",
+    "products = add(matmul(unsqueeze(x, axis = [1]), input_weights, transpose_y = true), unsqueeze(input_bias, axis = [1]))",
+    "y, h, c = quick ? [transpose(reshape(quick[0], shape = [0, 0, ways, size]), perm = [0, 2, 1, 3]), quick[1], quick[-1]] : recur_freely(products, weights, own_bias, h, c, lengths, peepholes, cell = cell, backward = direction == 'reverse', activations = activations || usual, alphas = alphas, betas = betas, clip = clip, couples = couples, resets_after = resets_after)",
+    "out, hidden, memory = batch_first ? [transpose(y, perm = [2, 0, 1, 3]), transpose(h, perm = swap), transpose(c, perm = swap)] : [y, h, c]"};
+}  // namespace recur_tables
+
+constinit const OpSpec kRecurOp = {
+  .name = "recur",
+  .family = "recurrent",
+  .summary = "Runs one layer of ONNX's recurrent cells, with `rnn` wherever that is the same.",
+  .inputs = recur_tables::kInputs,
+  .attrs = recur_tables::kAttrs,
+  .outputs = recur_tables::kOutputs,
+  .checks = recur_tables::kChecks,
+  .onnx = recur_tables::kOnnx,
+  .body = Body::kComposite,
+  .nodes = recur_tables::kNodes,
+  .internal = true,
+};
+
+namespace recur_freely_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "products",
+      .doc = "Of the inputs, with their bias: [time, directions, batch, gates * size].",
+      .dtypes = {kFloat32}, .type_var = 0, .rank = 4},
+  {.name = "weights", .doc = "[directions, gates * size, size].", .dtypes = {kFloat32},
+      .type_var = 0, .rank = 3},
+  {.name = "bias", .dtypes = {kFloat32}, .type_var = 0, .rank = 2},
+  {.name = "first_hidden", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
+  {.name = "first_memory", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
+  {.name = "lengths", .dtypes = {kInt32, kInt64}, .type_var = 1, .rank = 1, .optional = true,
+      .use = Use::kHostValues},
+  {.name = "peepholes", .dtypes = {kFloat32}, .type_var = 0, .rank = 2, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "cell", .doc = "LSTM, GRU or RNN.", .kind = AttrKind::kString},
+  {.name = "backward", .doc = "Whether the only direction runs from the last step.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "activations", .kind = AttrKind::kStrings, .default_value = "[]"},
+  {.name = "alphas", .kind = AttrKind::kFloats, .default_value = "[]"},
+  {.name = "betas", .kind = AttrKind::kFloats, .default_value = "[]"},
+  {.name = "clip", .kind = AttrKind::kFloat, .default_value = "0.0"},
+  {.name = "couples", .doc = "Whether an LSTM forgets as much as it takes in.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "resets_after", .doc = "Whether a GRU resets after the hidden product.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "[time, directions, batch, size].", .dtypes = {kFloat32}, .type_var = 0,
+      .rank = 4},
+  {.name = "hidden", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
+  {.name = "memory", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = RecurFreelyArgs::From(call);
+  return RecurFreelyShape(args);
+}
+}  // namespace recur_freely_tables
+
+constinit const OpSpec kRecurFreelyOp = {
+  .name = "recur_freely",
+  .family = "recurrent",
+  .summary = "Runs one layer of recurrent cells with any of ONNX's options, one sequence at a time.",
+  .inputs = recur_freely_tables::kInputs,
+  .attrs = recur_freely_tables::kAttrs,
+  .outputs = recur_freely_tables::kOutputs,
+  .body = Body::kKernel,
+  .internal = true,
+  .infer_shapes = recur_freely_tables::Infer,
+};
+
 namespace rnn_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "[time, batch, features].", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},

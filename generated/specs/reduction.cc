@@ -841,8 +841,12 @@ constexpr OnnxOperandSpec kOnnxOutputs[] = {
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axis", .default_value = "0"},
+  {.name = "exclusive", .default_value = "0"},
+  {.name = "reverse", .default_value = "0"},
 };
-constexpr std::string_view kOnnxNodes[] = {"out = logcumsumexp(x = x, axis = axis)"};
+constexpr std::string_view kOnnxNodes[] = {
+    "terms = cumsum(cast(not_equal(x, -inf), dtype = 'int64'), axis = axis, exclusive = exclusive, reverse = reverse)",
+    "out = where(equal(terms, 0), -inf, logcumsumexp(x, axis = axis, exclusive = exclusive, reverse = reverse))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "LogCumSumExp", .since = 29, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
       .attrs = kOnnxAttrs, .nodes = kOnnxNodes},

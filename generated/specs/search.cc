@@ -631,6 +631,71 @@ constinit const OpSpec kMaskedSelectOp = {
   .infer_shapes = masked_select_tables::Infer,
 };
 
+namespace median_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Values of any shape.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0},
+};
+constexpr int64_t kLengths[] = {0, 1};
+constexpr Enumerator kAllowed[] = {Allow(MedianMode::kAvg), Allow(MedianMode::kMin)};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "axis", .doc = "The axis, or none for all the elements.", .kind = AttrKind::kInts,
+      .default_value = "[]", .lengths = kLengths},
+  {.name = "keepdim", .doc = "Whether that axis stays, with size one.", .kind = AttrKind::kBool,
+      .default_value = "false"},
+  {.name = "mode", .doc = "Of two middle values: their mean, or the lower.",
+      .kind = AttrKind::kEnum, .default_value = "'avg'", .enum_name = "MedianMode",
+      .allowed = kAllowed},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The medians.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
+      .type_var = 0, .dtype_rule = "mode == 'avg' && dtype(x) != 'float64' ? 'float32' : none"},
+  {.name = "indices", .doc = "Where the lower of the middle values lies.", .dtypes = {kInt64}},
+};
+constexpr std::string_view kFrom[] = {"x"};
+constexpr std::string_view kFrom2[] = {"axis"};
+constexpr std::string_view kFrom3[] = {"keepdim"};
+constexpr std::string_view kFrom4[] = {"mode"};
+constexpr std::string_view kFrom5[] = {"out"};
+constexpr std::string_view kFrom6[] = {"indices"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kResults[] = {"out", "indices"};
+constexpr std::string_view kKnownNames[] = {"axis", "keepdim", "mode", "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPir, .type = "median", .bindings = kBindings, .operands = kFrom,
+      .results = kResults, .known_names = kKnownNames},
+};
+constexpr std::string_view kNodes[] = {"lines = axis ? x : flatten(x)",
+    "along = axis ? axis[0] : 0", "sorted, order = argsort(lines, axis = along)",
+    "count = gather(shape(lines), along < 0 ? along + rank(lines) : along)",
+    "middle = unsqueeze(floor_divide(subtract(count, 1), 2), axis = [0])",
+    "real = dtype(x) == 'float64' ? 'float64' : 'float32'",
+    "y = gather(sorted, middle, axis = along)",
+    "y = mode == 'min' ? y : lerp(cast(y, dtype = real), cast(gather(sorted, unsqueeze(floor_divide(count, 2), axis = [0]), axis = along), dtype = real), 0.5)",
+    "y = is_float(x) ? where(any(isnan(lines), axis = [along], keepdim = true), nan, y) : y",
+    "place = gather(order, middle, axis = along)",
+    "out, indices = !keepdim ? [squeeze(y, axis = [along]), squeeze(place, axis = [along])] : axis ? [y, place] : [reshape(y, shape = [1] * rank(x)), reshape(place, shape = [1] * rank(x))]"};
+}  // namespace median_tables
+
+constinit const OpSpec kMedianOp = {
+  .name = "median",
+  .family = "search",
+  .summary = "Takes the middle value along an axis, or NaN if there is one.",
+  .inputs = median_tables::kInputs,
+  .attrs = median_tables::kAttrs,
+  .outputs = median_tables::kOutputs,
+  .spellings = median_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = median_tables::kNodes,
+};
+
 namespace mode_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Values to search.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},

@@ -346,6 +346,44 @@ constinit const OpSpec kLengthsToOffsetsOp = {
   .internal = true,
 };
 
+namespace lod_reset_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .shape = "x"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "target_lod"},
+  {.name = "append", .default_value = "false"},
+};
+constexpr std::string_view kKnownNames[] = {"X", "Y", "append", "target_lod"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "lod_reset", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
+      .lod = "Y && lod(Y) || (append ? lod(X) : []) + [Y ? cast(flatten(Y), dtype = 'int64') : full_int_array(value = target_lod, dtype = 'int64')]"},
+};
+constexpr std::string_view kNodes[] = {"out = x"};
+}  // namespace lod_reset_tables
+
+constinit const OpSpec kLodResetOp = {
+  .name = "lod_reset",
+  .family = "sequence",
+  .summary = "Passes on a tensor, whose spelling gives it another LoD.",
+  .inputs = lod_reset_tables::kInputs,
+  .outputs = lod_reset_tables::kOutputs,
+  .spellings = lod_reset_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = lod_reset_tables::kNodes,
+  .internal = true,
+};
+
 namespace lstm_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "input", .doc = "The products with the input weights: [rows, 4 * size].",
@@ -531,6 +569,164 @@ constinit const OpSpec kOffsetsToLengthsOp = {
   .outputs = offsets_to_lengths_tables::kOutputs,
   .body = Body::kComposite,
   .nodes = offsets_to_lengths_tables::kNodes,
+  .internal = true,
+};
+
+namespace sequence_conv_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "[rows, features].", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank = 2},
+  {.name = "filter", .doc = "[context_length * features, outputs].", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0, .rank = 2},
+  {.name = "lod",
+      .doc = "Offsets for each level of `x`. The last level splits its rows into sequences.",
+      .dtypes = {kInt64}, .list = true, .rank = 1},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "context_length",
+      .doc = "How many rows each one sees. Those beyond its sequence are zeros.",
+      .kind = AttrKind::kInt, .min = 1.0, .max = 65536.0},
+  {.name = "context_start", .doc = "Where they start, counting from that row.",
+      .kind = AttrKind::kInt, .default_value = "0", .min = -65536.0, .max = 65536.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "[rows, outputs].", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .rank = 2},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Filter"};
+constexpr std::string_view kFrom3[] = {"Lod"};
+constexpr std::string_view kFrom4[] = {"contextLength"};
+constexpr std::string_view kFrom5[] = {"contextStart"};
+constexpr std::string_view kFrom6[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3, .value = "lod(X)"},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "contextStride", .only = "1"},
+  {.name = "paddingTrainable", .only = "false"},
+};
+constexpr std::string_view kKnownNames[] = {"Filter", "Lod", "X", "contextLength", "contextStart",
+    "contextStride", "paddingTrainable"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "filter", .slot = "Filter"},
+  {.value = "context_length", .attr = "contextLength", .type = StoredType::kInt},
+  {.value = "context_start", .attr = "contextStart", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr std::string_view kLacks[] = {"lod"};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+};
+constexpr std::string_view kFrom7[] = {"x"};
+constexpr std::string_view kFrom8[] = {"filter"};
+constexpr std::string_view kFrom9[] = {"context_length"};
+constexpr std::string_view kFrom10[] = {"context_start"};
+constexpr std::string_view kFrom11[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kLacks, .value = "lod(x)"},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom11},
+};
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
+  {.name = "contextStride", .only = "1"},
+  {.name = "paddingTrainable", .only = "false"},
+  {.name = "context_stride", .only = "1"},
+  {.name = "padding_trainable", .only = "false"},
+};
+constexpr std::string_view kOperands[] = {"x", "padding_data", "filter"};
+constexpr std::string_view kKnownNames2[] = {"contextStride", "context_length", "context_start",
+    "context_stride", "filter", "lod", "paddingTrainable", "padding_data", "padding_trainable",
+    "x"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "sequence_conv", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
+  {.format = Format::kPir, .type = "sequence_conv", .bindings = kBindings2,
+      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom11,
+      .known_names = kKnownNames2},
+};
+constexpr std::string_view kNodes[] = {"offsets = lod[len(lod) - 1]",
+    "rows = unsqueeze(arange(start = 0, end = gather(shape64(x), 0), dtype = 'int64'), axis = [1])",
+    "places = add(rows, arange(start = context_start, end = context_start + context_length, dtype = 'int64'))",
+    "is_inside = equal(searchsorted(offsets, places, right = true), searchsorted(offsets, rows, right = true))",
+    "seen = embedding(where(is_inside, add(places, 1), 0), pad(x, paddings = [1, 0, 0, 0]))",
+    "out = matmul(flatten(seen, start_axis = 1), filter)"};
+}  // namespace sequence_conv_tables
+
+constinit const OpSpec kSequenceConvOp = {
+  .name = "sequence_conv",
+  .family = "sequence",
+  .summary = "Multiplies by a matrix the rows around each row of a ragged sequence, side by side.",
+  .inputs = sequence_conv_tables::kInputs,
+  .attrs = sequence_conv_tables::kAttrs,
+  .outputs = sequence_conv_tables::kOutputs,
+  .spellings = sequence_conv_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = sequence_conv_tables::kNodes,
+};
+
+namespace sequence_expand_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
+  {.name = "own", .doc = "The offsets of the sequences in `x`. Without them, each row is one.",
+      .dtypes = {kInt64}, .rank = 1, .optional = true},
+  {.name = "model", .doc = "Offsets, whose steps are the numbers of copies.", .dtypes = {kInt64},
+      .rank = 1},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
+  {.name = "offsets", .dtypes = {kInt64}, .rank = 1},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Own"};
+constexpr std::string_view kFrom3[] = {"Y"};
+constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom5[] = {"Offsets"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2, .value = "lod(X)"},
+  {.from = kFrom3, .value = "lod(it)[ref_level]"},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr ForeignAttrSpec kForeignAttrs[] = {
+  {.name = "ref_level", .default_value = "-1"},
+};
+constexpr std::string_view kKnownNames[] = {"Own", "X", "Y", "ref_level"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "sequence_expand", .bindings = kBindings,
+      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .lod = "lod(X) && offsets"},
+};
+constexpr std::string_view kNodes[] = {
+    "bounds = own || arange(start = 0, end = add(gather(shape64(x), 0), 1), dtype = 'int64')",
+    "copies = offsets_to_lengths(model)",
+    "lengths = repeat_interleave(offsets_to_lengths(bounds), repeats = copies, axis = 0)",
+    "offsets = lengths_to_offsets(lengths)",
+    "sources = repeat_interleave(slice(bounds, axes = [0], starts = [0], ends = [-1]), repeats = copies, axis = 0)",
+    "shifts = repeat_interleave(subtract(sources, slice(offsets, axes = [0], starts = [0], ends = [-1])), repeats = lengths, axis = 0)",
+    "out = gather(x, add(shifts, arange(start = 0, end = numel(shifts), dtype = 'int64')))"};
+}  // namespace sequence_expand_tables
+
+constinit const OpSpec kSequenceExpandOp = {
+  .name = "sequence_expand",
+  .family = "sequence",
+  .summary = "Repeats each row or sequence as often as a level of another tensor's LoD says.",
+  .inputs = sequence_expand_tables::kInputs,
+  .outputs = sequence_expand_tables::kOutputs,
+  .spellings = sequence_expand_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = sequence_expand_tables::kNodes,
   .internal = true,
 };
 

@@ -1007,6 +1007,45 @@ constinit const OpSpec kReshapeLikeOp = {
   .infer_shapes = reshape_like_tables::Infer,
 };
 
+namespace select_output_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "count", .kind = AttrKind::kInt, .min = 1.0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .list = true, .count = "count"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"count"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2, .value = "len(declared_dtypes('Out'))"},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"Mask", "X", "count"};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "select_output", .bindings = kBindings,
+      .known_names = kKnownNames},
+};
+constexpr std::string_view kNodes[] = {"out = [x] * count"};
+}  // namespace select_output_tables
+
+constinit const OpSpec kSelectOutputOp = {
+  .name = "select_output",
+  .family = "shape",
+  .summary = "Hands a tensor to all of several branches, of which only one will read it.",
+  .inputs = select_output_tables::kInputs,
+  .attrs = select_output_tables::kAttrs,
+  .outputs = select_output_tables::kOutputs,
+  .spellings = select_output_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = select_output_tables::kNodes,
+  .internal = true,
+};
+
 namespace shape_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0,

@@ -160,6 +160,128 @@ constinit const OpSpec kAdamOp = {
   .nodes = adam_tables::kNodes,
 };
 
+namespace bce_loss_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Chances, from 0 to 1.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "label", .doc = "The true ones.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The losses. Each logarithm counts as at least -100.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Label"};
+constexpr std::string_view kFrom3[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+};
+constexpr std::string_view kKnownNames[] = {"Label", "X"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "label", .slot = "Label"},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"label"};
+constexpr std::string_view kFrom6[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kOperands[] = {"x", "label"};
+constexpr std::string_view kKnownNames2[] = {"label", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "label", .slot = "label"},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "bce_loss", .bindings = kBindings,
+      .known_names = kKnownNames, .writing = kWriting},
+  {.format = Format::kPir, .type = "bce_loss", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+};
+}  // namespace bce_loss_tables
+
+constinit const OpSpec kBceLossOp = {
+  .name = "bce_loss",
+  .family = "training",
+  .summary = "Gives the cross entropy of chances with their labels: -y log(x) - (1 - y) log(1 - x).",
+  .inputs = bce_loss_tables::kInputs,
+  .outputs = bce_loss_tables::kOutputs,
+  .spellings = bce_loss_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "(label - 1) * max(log(1 - x), -100) - label * max(log(x), -100)",
+};
+
+namespace cross_entropy_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "label", .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 1},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "soft_label", .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "ignore_index", .kind = AttrKind::kInt, .default_value = "-100"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "y", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Label"};
+constexpr std::string_view kFrom3[] = {"soft_label"};
+constexpr std::string_view kFrom4[] = {"ignore_index"};
+constexpr std::string_view kFrom5[] = {"Y"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr std::string_view kKnownNames[] = {"Label", "X", "ignore_index", "soft_label"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "cross_entropy", .bindings = kBindings,
+      .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "cross_entropy2", .bindings = kBindings2,
+      .known_names = kKnownNames},
+};
+constexpr std::string_view kNodes[] = {
+    "y = cross_entropy_with_softmax(x, label, soft_label = soft_label, use_softmax = false, ignore_index = ignore_index)[1]"};
+}  // namespace cross_entropy_tables
+
+constinit const OpSpec kCrossEntropyOp = {
+  .name = "cross_entropy",
+  .family = "training",
+  .summary = "As the loss of `cross_entropy_with_softmax`, for what are chances already.",
+  .inputs = cross_entropy_tables::kInputs,
+  .attrs = cross_entropy_tables::kAttrs,
+  .outputs = cross_entropy_tables::kOutputs,
+  .spellings = cross_entropy_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = cross_entropy_tables::kNodes,
+  .internal = true,
+};
+
 namespace cross_entropy_with_softmax_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "input", .doc = "A score for each class, along `axis`.", .dtypes = {kFloat32, kFloat64},
@@ -293,9 +415,7 @@ constexpr ForeignAttrSpec kOnnxAttrs2[] = {
   {.name = "ignore_index"},
   {.name = "reduction"},
 };
-constexpr std::string_view kOnnxNodes2[] = {
-    "shifted = subtract(scores, max(scores, axis = [1], keepdim = true))",
-    "logs = subtract(shifted, log(sum(exp(shifted), axis = [1], keepdim = true)))",
+constexpr std::string_view kOnnxNodes2[] = {"logs = log_softmax_strict(scores, axis = 1)",
     "loss = weigh_labels(logs, labels, weights, ignore_index = ignore_index, reduction = reduction)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "NegativeLogLikelihoodLoss", .since = 12, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
@@ -324,6 +444,190 @@ constinit const OpSpec kCrossEntropyWithSoftmaxOp = {
   .onnx = cross_entropy_with_softmax_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = cross_entropy_with_softmax_tables::kNodes,
+};
+
+namespace log_loss_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Chances, from 0 to 1.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "label", .doc = "The true ones.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "epsilon", .doc = "What is added.", .kind = AttrKind::kFloat, .default_value = "1e-04"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The losses.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"Predicted"};
+constexpr std::string_view kFrom2[] = {"Labels"};
+constexpr std::string_view kFrom3[] = {"epsilon"};
+constexpr std::string_view kFrom4[] = {"Loss"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+};
+constexpr std::string_view kKnownNames[] = {"Labels", "Predicted", "epsilon"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "Predicted"},
+  {.value = "label", .slot = "Labels"},
+  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Loss", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
+constexpr std::string_view kFrom5[] = {"x"};
+constexpr std::string_view kFrom6[] = {"label"};
+constexpr std::string_view kFrom7[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom3},
+  {.from = kFrom7},
+};
+constexpr std::string_view kOperands[] = {"x", "label"};
+constexpr std::string_view kKnownNames2[] = {"epsilon", "label", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "label", .slot = "label"},
+  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "log_loss", .bindings = kBindings,
+      .known_names = kKnownNames, .writing = kWriting},
+  {.format = Format::kPir, .type = "log_loss", .bindings = kBindings2, .operands = kOperands,
+      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
+};
+}  // namespace log_loss_tables
+
+constinit const OpSpec kLogLossOp = {
+  .name = "log_loss",
+  .family = "training",
+  .summary = "As `bce_loss`, with a little added within each logarithm.",
+  .inputs = log_loss_tables::kInputs,
+  .attrs = log_loss_tables::kAttrs,
+  .outputs = log_loss_tables::kOutputs,
+  .spellings = log_loss_tables::kSpellings,
+  .body = Body::kElementwise,
+  .formula = "(label - 1) * log(1 - x + epsilon) - label * log(x + epsilon)",
+};
+
+namespace nll_loss_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Logarithms of chances, with the classes on the second axis.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "label", .doc = "The right classes: shaped like `x`, without that axis.",
+      .dtypes = {kInt64}},
+  {.name = "weight", .doc = "One for each class.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .optional = true},
+};
+constexpr Enumerator kAllowed[] = {Allow(LossReduction::kNone), Allow(LossReduction::kMean),
+    Allow(LossReduction::kSum)};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "ignore_index", .doc = "A label that does not count.", .kind = AttrKind::kInt,
+      .default_value = "-100"},
+  {.name = "reduction", .doc = "How the losses are combined.", .kind = AttrKind::kEnum,
+      .default_value = "'mean'", .enum_name = "LossReduction", .allowed = kAllowed},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The losses, their sum, or their weighted mean.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "total_weight", .doc = "The sum of the weights of the labels that count.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Label"};
+constexpr std::string_view kFrom3[] = {"Weight"};
+constexpr std::string_view kFrom4[] = {"ignore_index"};
+constexpr std::string_view kFrom5[] = {"reduction"};
+constexpr std::string_view kFrom6[] = {"Out"};
+constexpr std::string_view kFrom7[] = {"Total_weight"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+  {.from = kFrom7},
+};
+constexpr std::string_view kKnownNames[] = {"Label", "Weight", "X", "ignore_index", "reduction"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "label", .slot = "Label"},
+  {.value = "weight", .slot = "Weight"},
+  {.value = "ignore_index", .attr = "ignore_index", .type = StoredType::kLong},
+  {.value = "reduction", .attr = "reduction", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+  {.name = "Total_weight", .output = 1},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
+constexpr std::string_view kFrom8[] = {"x"};
+constexpr std::string_view kFrom9[] = {"label"};
+constexpr std::string_view kFrom10[] = {"weight"};
+constexpr std::string_view kFrom11[] = {"out"};
+constexpr std::string_view kFrom12[] = {"total_weight"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom8},
+  {.from = kFrom9},
+  {.from = kFrom10},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom11},
+  {.from = kFrom12},
+};
+constexpr std::string_view kOperands[] = {"x", "label", "weight"};
+constexpr std::string_view kResults[] = {"out", "total_weight"};
+constexpr std::string_view kKnownNames2[] = {"ignore_index", "label", "reduction", "weight", "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "label", .slot = "label"},
+  {.value = "weight", .slot = "weight"},
+  {.value = "ignore_index", .attr = "ignore_index", .type = StoredType::kLong},
+  {.value = "reduction", .attr = "reduction", .type = StoredType::kString},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+  {.name = "total_weight", .output = 1},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "nll_loss", .bindings = kBindings,
+      .known_names = kKnownNames, .declares_scalar_rank = true, .writing = kWriting},
+  {.format = Format::kPir, .type = "nll_loss", .bindings = kBindings2, .operands = kOperands,
+      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
+};
+constexpr std::string_view kNodes[] = {
+    "total_weight = weigh_labels(full_like(x, value = -1), label, weight, ignore_index = ignore_index, reduction = 'sum')",
+    "losses = weigh_labels(x, label, weight, ignore_index = ignore_index, reduction = reduction == 'none' ? 'none' : 'sum')",
+    "out = reduction == 'mean' ? divide(losses, where(equal(total_weight, 0), 1, total_weight)) : losses"};
+}  // namespace nll_loss_tables
+
+constinit const OpSpec kNllLossOp = {
+  .name = "nll_loss",
+  .family = "training",
+  .summary = "Takes minus the score of each right class, weighs those, and perhaps reduces them.",
+  .inputs = nll_loss_tables::kInputs,
+  .attrs = nll_loss_tables::kAttrs,
+  .outputs = nll_loss_tables::kOutputs,
+  .spellings = nll_loss_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = nll_loss_tables::kNodes,
 };
 
 namespace sgd_tables {
@@ -385,6 +689,106 @@ constinit const OpSpec kSgdOp = {
   .spellings = sgd_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = sgd_tables::kNodes,
+};
+
+namespace sigmoid_cross_entropy_with_logits_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .doc = "Scores.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
+  {.name = "label", .doc = "The true chances, shaped like `x`.", .dtypes = {kFloat32, kFloat64},
+      .type_var = 0},
+  {.name = "pos_weight", .doc = "A factor for the loss of the positive class.",
+      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
+};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "normalize", .doc = "Whether to divide them by the number of labels that count.",
+      .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "ignore_index", .doc = "A label that does not count, and gives 0.",
+      .kind = AttrKind::kInt, .default_value = "-100"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "The losses.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
+      .shape = "x"},
+};
+constexpr std::string_view kFrom[] = {"X"};
+constexpr std::string_view kFrom2[] = {"Label"};
+constexpr std::string_view kFrom3[] = {"pos_weight"};
+constexpr std::string_view kFrom4[] = {"normalize"};
+constexpr std::string_view kFrom5[] = {"ignore_index"};
+constexpr std::string_view kFrom6[] = {"Out"};
+constexpr BindingSpec kBindings[] = {
+  {.from = kFrom},
+  {.from = kFrom2},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom6},
+};
+constexpr std::string_view kKnownNames[] = {"Label", "X", "ignore_index", "normalize",
+    "pos_weight"};
+constexpr FieldSpec kFields[] = {
+  {.value = "x", .slot = "X"},
+  {.value = "label", .slot = "Label"},
+  {.value = "pos_weight", .slot = "pos_weight"},
+  {.value = "normalize", .attr = "normalize", .type = StoredType::kBoolean},
+  {.value = "ignore_index", .attr = "ignore_index", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults[] = {
+  {.name = "Out", .output = 0},
+};
+constexpr WritingSpec kWriting[] = {
+  {.fields = kFields, .results = kStoredResults},
+};
+constexpr std::string_view kFrom7[] = {"x"};
+constexpr std::string_view kFrom8[] = {"label"};
+constexpr std::string_view kFrom9[] = {"out"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = kFrom7},
+  {.from = kFrom8},
+  {.from = kFrom3},
+  {.from = kFrom4},
+  {.from = kFrom5},
+  {.from = kFrom9},
+};
+constexpr std::string_view kOperands[] = {"x", "label", "pos_weight"};
+constexpr std::string_view kKnownNames2[] = {"ignore_index", "label", "normalize", "pos_weight",
+    "x"};
+constexpr FieldSpec kFields2[] = {
+  {.value = "x", .slot = "x"},
+  {.value = "label", .slot = "label"},
+  {.value = "pos_weight", .slot = "pos_weight"},
+  {.value = "normalize", .attr = "normalize", .type = StoredType::kBoolean},
+  {.value = "ignore_index", .attr = "ignore_index", .type = StoredType::kInt},
+};
+constexpr ResultSpec kStoredResults2[] = {
+  {.name = "out", .output = 0},
+};
+constexpr WritingSpec kWriting2[] = {
+  {.fields = kFields2, .results = kStoredResults2},
+};
+constexpr SpellingSpec kSpellings[] = {
+  {.format = Format::kPdmodel, .type = "sigmoid_cross_entropy_with_logits", .bindings = kBindings,
+      .known_names = kKnownNames, .writing = kWriting},
+  {.format = Format::kPir, .type = "sigmoid_cross_entropy_with_logits", .bindings = kBindings2,
+      .operands = kOperands, .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
+};
+constexpr std::string_view kNodes[] = {
+    "surprise = add(relu(scale(x, scale = -1)), log1p(exp(scale(abs(x), scale = -1))))",
+    "weight = pos_weight && add(multiply(subtract(pos_weight, 1), label), 1)",
+    "losses = add(multiply(subtract(1, label), x), weight ? multiply(surprise, weight) : surprise)",
+    "counts = not_equal(label, ignore_index)", "kept = where(counts, losses, 0)",
+    "out = normalize ? divide(kept, maximum(sum(cast(counts, dtype = dtype(x))), 0.00001)) : kept"};
+}  // namespace sigmoid_cross_entropy_with_logits_tables
+
+constinit const OpSpec kSigmoidCrossEntropyWithLogitsOp = {
+  .name = "sigmoid_cross_entropy_with_logits",
+  .family = "training",
+  .summary = "As `bce_loss` of the sigmoid of scores, without overflow.",
+  .inputs = sigmoid_cross_entropy_with_logits_tables::kInputs,
+  .attrs = sigmoid_cross_entropy_with_logits_tables::kAttrs,
+  .outputs = sigmoid_cross_entropy_with_logits_tables::kOutputs,
+  .spellings = sigmoid_cross_entropy_with_logits_tables::kSpellings,
+  .body = Body::kComposite,
+  .nodes = sigmoid_cross_entropy_with_logits_tables::kNodes,
 };
 
 namespace weigh_labels_tables {

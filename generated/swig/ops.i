@@ -4,6 +4,8 @@
 %skiff_enum(DataFormat)
 %skiff_enum(DropoutMode)
 %skiff_enum(LinearActivation)
+%skiff_enum(LossReduction)
+%skiff_enum(MedianMode)
 %skiff_enum(PadMode)
 %skiff_enum(PaddingAlgorithm)
 %skiff_enum(PoolingType)
@@ -131,6 +133,10 @@ static Tensor OpBatchNorm(const Tensor& x_, const Tensor& mean_, const Tensor& v
     bool use_global_stats_) {
   return ops::BatchNorm(x_, mean_, variance_, {std::move(scale_), std::move(bias_), epsilon_,
       data_format_, use_global_stats_});
+}
+
+static Tensor OpBceLoss(const Tensor& x_, const Tensor& label_) {
+  return ops::BceLoss(x_, label_);
 }
 
 static Tensor OpBernoulli(const Tensor& x_) {
@@ -318,9 +324,22 @@ static Tensor OpDeformableConv(const Tensor& x_, const Tensor& offset_, const Te
       std::move(paddings_), std::move(dilations_), deformable_groups_, groups_});
 }
 
+static TensorGroups OpDensityPriorBox(const Tensor& input_, const Tensor& image_, Ints densities_,
+    Floats fixed_sizes_, Floats fixed_ratios_, Floats variances_, bool clip_, double step_w_,
+    double step_h_, double offset_, bool flatten_to_2d_) {
+  const auto result = ops::DensityPriorBox(input_, image_, std::move(densities_),
+      std::move(fixed_sizes_), std::move(fixed_ratios_), std::move(variances_), {clip_, step_w_,
+      step_h_, offset_, flatten_to_2d_});
+  return {Tensors{result.boxes}, Tensors{result.variances_out}};
+}
+
 static Tensor OpDequantizeLinear(const Tensor& x_, const Tensor& scale_, int64_t quant_axis_,
     int64_t bit_length_, int64_t qmax_, bool only_observer_) {
   return ops::DequantizeLinear(x_, scale_, {quant_axis_, bit_length_, qmax_, only_observer_});
+}
+
+static Tensor OpDet(const Tensor& x_) {
+  return ops::Det(x_);
 }
 
 static Tensor OpDiag(const Tensor& x_, int64_t offset_, Scalar padding_value_) {
@@ -662,6 +681,10 @@ static Tensor OpIsnan(const Tensor& x_) {
   return ops::Isnan(x_);
 }
 
+static Tensor OpKron(const Tensor& x_, const Tensor& y_) {
+  return ops::Kron(x_, y_);
+}
+
 static TensorGroups OpKthvalue(const Tensor& x_, int64_t k_, int64_t axis_, bool keepdim_) {
   const auto result = ops::Kthvalue(x_, k_, {axis_, keepdim_});
   return {Tensors{result.out}, Tensors{result.indices}};
@@ -735,6 +758,10 @@ static Tensor OpLog1p(const Tensor& x_) {
 
 static Tensor OpLog2(const Tensor& x_) {
   return ops::Log2(x_);
+}
+
+static Tensor OpLogLoss(const Tensor& x_, const Tensor& label_, double epsilon_) {
+  return ops::LogLoss(x_, label_, {epsilon_});
 }
 
 static Tensor OpLogSoftmax(const Tensor& x_, int64_t axis_) {
@@ -850,6 +877,11 @@ static Tensor OpMean(const Tensor& x_, Ints axis_, bool keepdim_) {
   return ops::Mean(x_, {std::move(axis_), keepdim_});
 }
 
+static TensorGroups OpMedian(const Tensor& x_, Ints axis_, bool keepdim_, MedianMode mode_) {
+  const auto result = ops::Median(x_, {std::move(axis_), keepdim_, mode_});
+  return {Tensors{result.out}, Tensors{result.indices}};
+}
+
 static Tensors OpMeshgrid(Tensors x_) {
   return ops::Meshgrid(std::move(x_));
 }
@@ -885,6 +917,10 @@ static TensorGroups OpMulticlassNms3(const Tensor& bboxes_, const Tensor& scores
   return {Tensors{result.out}, Tensors{result.index}, Tensors{result.nms_rois_num}};
 }
 
+static Tensor OpMultinomial(const Tensor& x_, int64_t num_samples_, bool replacement_) {
+  return ops::Multinomial(x_, {num_samples_, replacement_});
+}
+
 static Tensor OpMultiply(const Tensor& x_, const Tensor& y_) {
   return ops::Multiply(x_, y_);
 }
@@ -899,6 +935,12 @@ static Tensor OpNearestInterp(const Tensor& x_, OptionalTensor out_size_, Tensor
   return ops::NearestInterp(x_, {std::move(out_size_), std::move(size_tensor_),
       std::move(scale_tensor_), data_format_, out_h_, out_w_, std::move(scale_), align_corners_,
       recompute_scale_});
+}
+
+static TensorGroups OpNllLoss(const Tensor& x_, const Tensor& label_, OptionalTensor weight_,
+    int64_t ignore_index_, LossReduction reduction_) {
+  const auto result = ops::NllLoss(x_, label_, {std::move(weight_), ignore_index_, reduction_});
+  return {Tensors{result.out}, Tensors{result.total_weight}};
 }
 
 static Tensor OpNms(const Tensor& x_, double threshold_) {
@@ -1104,6 +1146,11 @@ static Tensor OpSelu(const Tensor& x_, double scale_, double alpha_) {
   return ops::Selu(x_, {scale_, alpha_});
 }
 
+static Tensor OpSequenceConv(const Tensor& x_, const Tensor& filter_, Tensors lod_,
+    int64_t context_length_, int64_t context_start_) {
+  return ops::SequenceConv(x_, filter_, std::move(lod_), context_length_, {context_start_});
+}
+
 static Tensor OpSequenceMask(const Tensor& x_, int64_t max_len_, DataType dtype_) {
   return ops::SequenceMask(x_, {max_len_, dtype_});
 }
@@ -1143,6 +1190,12 @@ static Tensor OpSigmoid(const Tensor& x_) {
   return ops::Sigmoid(x_);
 }
 
+static Tensor OpSigmoidCrossEntropyWithLogits(const Tensor& x_, const Tensor& label_,
+    OptionalTensor pos_weight_, bool normalize_, int64_t ignore_index_) {
+  return ops::SigmoidCrossEntropyWithLogits(x_, label_, {std::move(pos_weight_), normalize_,
+      ignore_index_});
+}
+
 static Tensor OpSign(const Tensor& x_) {
   return ops::Sign(x_);
 }
@@ -1178,6 +1231,10 @@ static Tensor OpSoftshrink(const Tensor& x_, double threshold_) {
 
 static Tensor OpSoftsign(const Tensor& x_) {
   return ops::Softsign(x_);
+}
+
+static Tensor OpSolve(const Tensor& x_, const Tensor& y_) {
+  return ops::Solve(x_, y_);
 }
 
 static Tensors OpSplit(const Tensor& x_, Ints sections_, int64_t axis_) {

@@ -299,7 +299,8 @@ TEST(Functions, AreNeverMixedByASaveThatRunsMeanwhile) {
 TEST(Source, OutlivesItsFilesAndNoticesWritesInPlace) {
   const ModelFolder folder(kTaggerFiles);
   const Model model = Model::Load(folder.path());
-  const auto source = std::dynamic_pointer_cast<const PaddleSource>(PaddleSource::Load(*OpenModel(folder.path()), /*keep_source=*/true)->source);
+  const auto source = std::dynamic_pointer_cast<const PaddleSource>(
+      PaddleSource::Load(*OpenModel(folder.path()), /*keep_source=*/true)->source);
   const Tensor before = model.Parameter("linear_0.w_0");
   EXPECT_EQ(source->ProgramBytes("tags").value_or(""), folder.Read("model.tags.json"));
   EXPECT_EQ(source->meta(), folder.Read("model.meta"));

@@ -1,4 +1,4 @@
-// A program in either format, and its weights. The seeds decide which format is explored.
+// A program in any format, and its weights. The seeds decide which format is explored.
 #include "tests/fuzz/exercise.h"
 
 namespace skiff::fuzz {

@@ -46,6 +46,24 @@ TEST(AddedSchema, OfEachBodyRunsAndHasAGradient) {
   EXPECT_THAT(DescribeOp("soft_clip").devices, ElementsAre("cpu"));
 }
 
+// A user's schema from before Skiff had the op must go on meaning what it did.
+TEST(AddedSchema, TakesTheNameOfANewerBuiltInOpOrFunction) {
+  const Tensor x = Random({2, 3});
+  for (const std::string name : {"kron", "weigh_labels", "is_float"}) {
+    RegisterOpText(Elementwise(name, "-x"));
+    RegisterOpText(Composite("calls_" + name, absl::StrCat("out = ", name, "(x)")));
+    EXPECT_TRUE(IsSame(CallOp(name, {{"x", x}})[0], ops::Scale(x, {.scale = -1})));
+    EXPECT_TRUE(IsSame(CallOp("calls_" + name, {{"x", x}})[0], ops::Scale(x, {.scale = -1})));
+  }
+  const Tensor scores = Tensor::Of(std::vector<float>{-1, -2}, {1, 2});
+  const Tensor label = Tensor::Of(std::vector<int64_t>{1}, {1});
+  EXPECT_THAT(AsDoubles(CallOp("nll_loss", {{"x", scores}, {"label", label}})[0]), ElementsAre(2));
+
+  RegisterOpText(Composite("own_det", "out = det(x)"));
+  EXPECT_TRUE(Fails([] { RegisterOpText(Elementwise("det", "x")); }, ErrorCode::kInvalidArgument,
+                    {"'own_det' calls the built-in 'det'"}));
+}
+
 TEST(AddedSchema, IsFusedIfItIsARamp) {
   RegisterOpText(Elementwise("own_clamp", "clamp(2 * x, 0, 1)"));
   const NamedTensors inputs = {{"x", Random({2, 3})}};

@@ -57,7 +57,9 @@ void PrintReference(const OpInfo& op) {
   };
   std::cout << "\nDevices: " << names(op.devices) << "\nGradient: " << op.gradient << '\n';
   std::cout << "\nNames in model files:\n";
-  PrintTable({{".pdmodel", names(op.pdmodel_names)}, {"PIR", names(op.pir_names)}, {"ONNX", names(op.onnx_names)}});
+  PrintTable({{".pdmodel", names(op.pdmodel_names)},
+              {"PIR", names(op.pir_names)},
+              {"ONNX", names(op.onnx_names)}});
 }
 
 }  // namespace

@@ -62,6 +62,16 @@ conda_environment() { make_once "$1" create_conda_environment; }
 # python_environment NAME: a virtual environment with tools/environments/NAME.txt.
 python_environment() { make_once "tools/environments/$1.txt" create_python_environment; }
 
+unpack_wheels() {
+  local base
+  base=$(conda_environment tools/environments/python.yml) &&
+    "$base/bin/uv" pip install --quiet --python "$base/bin/python" --no-deps --target "$2" \
+      --requirements "$1"
+}
+
+# The folder in which the wheels of tools/environments/wheels.txt lie unpacked.
+wheels_folder() { make_once tools/environments/wheels.txt unpack_wheels; }
+
 # Puts the compilers and SDKs of environment.yml on PATH.
 use_toolchain() {
   toolchain=$(conda_environment environment.yml)

@@ -22,9 +22,9 @@ build_fuzzers() {
 # run_fuzzer TARGET SECONDS. The corpus grows from one call to the next.
 run_fuzzer() {
   local target=$1 seconds=$2 folder=build/fuzz/$1 binary=$1
-  [[ $target == pdmodel || $target == json ]] && binary=program
+  [[ $target == pdmodel || $target == json || $target == onnx ]] && binary=program
   "$(python_environment mypy)/bin/python" tools/lib/fuzz_seeds.py "$target" "$folder" \
-    tools/demo tests/vision build/conformance
+    tools/demo tests/vision build/conformance build/onnx
   mkdir -p "$folder/corpus"
   say "Fuzzing $target for $seconds seconds, with its log in $folder/log"
   if ! "build/fuzz/bin/fuzz_$binary" "$folder/corpus" "$folder/seeds" -dict="$folder/dictionary" \
@@ -37,7 +37,7 @@ run_fuzzer() {
 }
 
 command_fuzz() {
-  local all=(pdmodel json weights meta npy image) targets=() seconds=600 target
+  local all=(pdmodel json onnx weights meta npy image) targets=() seconds=600 target
   while (($#)); do
     if [[ $1 == --seconds && ${2:-} =~ ^[1-9][0-9]*$ ]]; then
       seconds=$2

@@ -13,6 +13,7 @@ from pathlib import Path
 SUFFIXES = {
     "pdmodel": ".pdmodel",
     "json": ".json",
+    "onnx": ".onnx",
     "weights": ".pdiparams",
     "meta": ".meta",
     "npy": ".npy",

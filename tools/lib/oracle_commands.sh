@@ -18,6 +18,28 @@ command_conformance() {
   "$environment/bin/python" -m pytest --config-file=tools/pyproject.toml --rootdir=. "$@"
 }
 
+onnx_pytest() {
+  local environment wheels
+  environment=$(python_environment onnx)
+  wheels=$(wheels_folder)
+  PYTHONPATH=tests/conformance:$wheels "$environment/bin/python" -m pytest \
+    --config-file=tools/pyproject.toml --rootdir=. "$@"
+}
+
+command_onnx() {
+  [[ -n ${SKIFF_BINARY:-} ]] || command_build skiff_cli
+  (($#)) || set -- --numprocesses=auto --maxprocesses=8 --dist=worksteal
+  onnx_pytest tests/onnx "$@"
+}
+
+command_exports() {
+  prepare_oracles skiff_cli
+  SKIFF_PADDLEX=$(python_environment paddlex)
+  SKIFF_PYTORCH=$(conda_environment tools/environments/pytorch.yml)
+  export SKIFF_PADDLEX SKIFF_PYTORCH
+  onnx_pytest tests/exports "$@"
+}
+
 command_bench() {
   local environment
   prepare_oracles skiff_cli bench_runner bench_fma_peak

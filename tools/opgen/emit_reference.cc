@@ -42,7 +42,8 @@ void AppendOp(const OpSpec& op, const Catalog& catalog, std::string& page) {
   }
   for (const OperandSpec& output : op.outputs) row("Output", output, "", "");
   absl::StrAppend(&page, "\nIn `.pdmodel`: ", Names(SpellingNames(op, Format::kPdmodel)),
-                  ". In PIR: ", Names(SpellingNames(op, Format::kPir)), ". In ONNX: ", Names(OnnxNames(op)), ". Devices: CPU",
+                  ". In PIR: ", Names(SpellingNames(op, Format::kPir)),
+                  ". In ONNX: ", Names(OnnxNames(op)), ". Devices: CPU",
                   RunsOnCuda(op, catalog) ? ", CUDA" : "", ". Gradient: ", GradientNote(op), ".\n");
 }
 
@@ -59,10 +60,10 @@ std::string OnnxPage(const Catalog& catalog) {
       rows[name] = op.internal ? absl::StrCat("`", op.name, "`") : LinkTo(op);
     }
   }
-  std::string page = absl::StrCat(
-      "<!-- ", kNotice, " -->\n# ONNX ops\n\n", types.size(),
-      " ops, beside `If`, `Loop` and `Scan`. An op without a link is internal.\n\n",
-      "| In ONNX (opsets) | Its spelling stands in |\n|---|---|\n");
+  std::string page =
+      absl::StrCat("<!-- ", kNotice, " -->\n# ONNX ops\n\n", types.size(),
+                   " ops, beside `If`, `Loop` and `Scan`. An op without a link is internal.\n\n",
+                   "| In ONNX (opsets) | Its spelling stands in |\n|---|---|\n");
   for (const auto& [name, home] : rows) absl::StrAppend(&page, "| `", name, "` | ", home, " |\n");
   return page;
 }
@@ -82,7 +83,8 @@ void EmitReference(const Catalog& catalog, Files& files) {
   std::string index = absl::StrCat(
       "<!-- ", kNotice, " -->\n# Op reference\n\n", catalog.PublicOps().size(),
       " ops. `skiff ops NAME` prints any one of them, and [ONNX ops](onnx.md) lists them by their "
-      "names there.\n\n", "| Family | Ops |\n|---|---|\n");
+      "names there.\n\n",
+      "| Family | Ops |\n|---|---|\n");
   for (const auto& [family, ops] : catalog.Families()) {
     Strings links;
     for (const OpSpec* op : ops) {

@@ -39,7 +39,8 @@ absl::Status GenerateLibrary(const Flags& flags, const Catalog& built_in) {
   std::vector<const OpSpec*> base;
   base.reserve(built_in.ops.size());
   for (const OpSpec& op : built_in.ops) base.push_back(&op);
-  SKIFF_ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Extend(base, texts));
+  SKIFF_ASSIGN_OR_RETURN(const Catalog catalog,
+                         Catalog::Extend(base, [](const OpSpec&) { return true; }, texts));
   return UpdateFolder(flags.output, EmitLibrary(library, catalog));
 }
 

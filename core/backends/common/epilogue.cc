@@ -38,7 +38,7 @@ absl::StatusOr<Epilogue> Epilogue::Decode(FloatList ramp, std::string_view tail,
   Epilogue epilogue;
   SKIFF_ASSIGN_OR_RETURN(epilogue.ramp, DecodeRamp(ramp));
   if (tail.empty()) return epilogue;
-  const OpSpec* op = FindOp(tail);
+  const OpSpec* op = FindBuiltInOp(tail);
   if (op == nullptr || !CanEndWith(*op) || op->attrs.size() != tail_attrs.size()) {
     return InvalidArgument(Quoted(tail), " cannot end an epilogue");
   }

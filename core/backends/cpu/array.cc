@@ -35,7 +35,8 @@ absl::StatusOr<std::vector<DenseTensor>*> NewList(CpuContext& context, Members m
 
 absl::StatusOr<DenseTensor> NewMember(CpuContext& context, DataType dtype, IntList shape) {
   SKIFF_RETURN_IF_ERROR(ChargeMembers(context, 1));
-  SKIFF_RETURN_IF_ERROR(context.budget().Take(TensorView(dtype, {shape.begin(), shape.end()}, nullptr).byte_size()));
+  SKIFF_RETURN_IF_ERROR(
+      context.budget().Take(TensorView(dtype, {shape.begin(), shape.end()}, nullptr).byte_size()));
   return DenseTensor::Allocate(dtype, shape);
 }
 
@@ -176,8 +177,10 @@ absl::Status StackArrayCpu(CpuContext& context, const StackArrayArgs& args) {
   if (args.member_rank >= 0 && args.member_rank != std::ssize(shape)) {
     return InvalidArgument("the members must have rank ", args.member_rank);
   }
-  if (!parts.empty()) return Join(context, StackArgs{parts, args.axis, args.out}, StackShape, StackCpu);
-  SKIFF_ASSIGN_OR_RETURN(const int axis, CheckedAxis(args.axis, static_cast<int>(shape.size()) + 1));
+  if (!parts.empty())
+    return Join(context, StackArgs{parts, args.axis, args.out}, StackShape, StackCpu);
+  SKIFF_ASSIGN_OR_RETURN(const int axis,
+                         CheckedAxis(args.axis, static_cast<int>(shape.size()) + 1));
   shape.insert(shape.begin() + axis, 0);
   return context.Allocate(args.out, shape);
 }

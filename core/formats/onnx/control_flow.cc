@@ -42,7 +42,8 @@ absl::Status WriteResults(const Op& op, const ValueList& results, Scope& scope) 
 
 Node NodeOf(const OpSpec& op, ValueId condition, GraphMaker& maker) {
   Node node{&op, Arguments(op.inputs.size()), Results(1), maker.origin()};
-  node.arguments[0] = ValueList{condition};
+  for (Argument& argument : node.arguments) argument.emplace<ValueList>();
+  std::get<ValueList>(node.arguments[0]).push_back(condition);
   return node;
 }
 
@@ -99,7 +100,8 @@ class LoopImporter {
     SKIFF_ASSIGN_OR_RETURN(const ValueId count, scope_.Read(op_.inputs(0)));
     SKIFF_ASSIGN_OR_RETURN(const ValueId condition, scope_.Read(op_.inputs(1)));
     if (count != kAbsent) {
-      SKIFF_ASSIGN_OR_RETURN(count_, outer_.Compute("reshape(x, shape = [])", {{"x", ValueList{count}}}));
+      SKIFF_ASSIGN_OR_RETURN(count_,
+                             outer_.Compute("reshape(x, shape = [])", {{"x", ValueList{count}}}));
     }
     heeds_condition_ = condition != kAbsent || count == kAbsent;
     takes_counter_ = true;
@@ -200,8 +202,9 @@ class LoopImporter {
                              outer_.Compute("create_array(dtype = dtype)", {{"dtype", dtype}}));
       SKIFF_ASSIGN_OR_RETURN(
           nexts.emplace_back(),
-          body.Compute("array_write(array, x, i = i)",
-                       {{"array", ValueList{carry(empty, false)}}, {"x", ValueList{id}}, {"i", counter}}));
+          body.Compute(
+              "array_write(array, x, i = i)",
+              {{"array", ValueList{carry(empty, false)}}, {"x", ValueList{id}}, {"i", counter}}));
     }
 
     SKIFF_ASSIGN_OR_RETURN(const ValueId starts, GoesOn(outer_, zero, count_, states_));

@@ -10,8 +10,8 @@
 namespace skiff::onnx {
 namespace {
 
-// A caller may put a tensor of its own in the place of such a weight. So it stays in the model's own
-// graph, and so do the ops that read it.
+// A caller may put a tensor of its own in the place of such a weight. So it stays in the model's
+// own graph, and so do the ops that read it.
 bool IsTrained(const Value& value) {
   return !value.name.empty() && IsFloat(value.dtype) && value.rank > 0;
 }
@@ -28,7 +28,8 @@ absl::StatusOr<Results> GraphMaker::Emit(const OpSpec& op, Arguments arguments) 
 
 absl::StatusOr<Results> GraphMaker::EmitAsItIs(const OpSpec& op, Arguments arguments) {
   SKIFF_ASSIGN_OR_RETURN(Node node, MakeNode(graph_, op, std::move(arguments)));
-  if (op.internal && op.body == Body::kComposite) {
+  // A rewrite must find its op whole.
+  if (op.internal && op.body == Body::kComposite && op.rewrites.empty()) {
     SKIFF_RETURN_IF_ERROR(RunChecks(graph_, node));
     return InlineNodes(graph_, node, op.nodes, emitter());
   }

@@ -21,7 +21,9 @@ class SpellingEnvironment : public GraphEnvironment {
         op_(op),
         opset_(meaning.opset),
         spelling_(*meaning.spelled->spelling),
-        scope_(scope) {}
+        scope_(scope) {
+    SpeakFor(*meaning.spelled->op);
+  }
 
   absl::Status Import() {
     SKIFF_RETURN_IF_ERROR(CheckAllIsKnown(op_, spelling_));
@@ -102,9 +104,11 @@ absl::Status InlineFunction(const Op& op, const Function& function, Scope& outer
     return DataLoss("it has more operands than its function");
   }
   Call call{&function};
-  for (const Attribute& fallback : function.defaults()) call.attributes[fallback.name()] = &fallback;
+  for (const Attribute& fallback : function.defaults())
+    call.attributes[fallback.name()] = &fallback;
   for (const Attribute& stated : op.attributes()) {
-    const Attribute* given = stated.reference().empty() ? &stated : outer.AttributeOf(op, stated.name());
+    const Attribute* given =
+        stated.reference().empty() ? &stated : outer.AttributeOf(op, stated.name());
     if (given != nullptr) call.attributes[stated.name()] = given;
   }
   Scope scope(outer.import(), outer.maker(), call);

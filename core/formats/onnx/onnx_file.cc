@@ -107,7 +107,8 @@ absl::StatusOr<std::optional<fs::path>> FindOnnxFile(const fs::path& path) {
        entry.increment(error)) {
     // Archivers leave hidden files beside the real ones.
     const std::string name = entry->path().filename().string();
-    if (IsNamedAsOnnx(name) && !name.starts_with('.') && IsOnnxFile(entry->path())) names.insert(name);
+    if (IsNamedAsOnnx(name) && !name.starts_with('.') && IsOnnxFile(entry->path()))
+      names.insert(name);
   }
   if (names.empty()) return std::nullopt;
   if (names.size() == 1) return path / *names.begin();

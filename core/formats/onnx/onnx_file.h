@@ -36,7 +36,8 @@ struct OnnxFile {
 bool IsOnnxFile(const std::filesystem::path& path);
 
 // The one .onnx file in the folder `path`, or the one with that prefix. Nothing if there is none.
-absl::StatusOr<std::optional<std::filesystem::path>> FindOnnxFile(const std::filesystem::path& path);
+absl::StatusOr<std::optional<std::filesystem::path>> FindOnnxFile(
+    const std::filesystem::path& path);
 
 }  // namespace skiff::onnx
 

@@ -85,7 +85,8 @@ absl::StatusOr<ModelSource::Loaded> Load(OnnxFile& file, bool keep_source, Const
   contents->parameters = file.Weights();
   contents->properties = file.Metadata();
   ModelSource::Loaded loaded{{}, contents, nullptr};
-  SKIFF_ASSIGN_OR_RETURN(loaded.graphs.emplace_back(), ImportModel(file.model, file.reader, {}, fold));
+  SKIFF_ASSIGN_OR_RETURN(loaded.graphs.emplace_back(),
+                         ImportModel(file.model, file.reader, {}, fold));
   if (keep_source) loaded.source = std::make_shared<const OnnxSource>(file, contents, fold);
   return loaded;
 }

@@ -62,7 +62,8 @@ class CensusTaker {
       }
       for (const Attribute& attribute : op.attributes()) {
         if (!attribute.has_body()) continue;
-        SKIFF_ASSIGN_OR_RETURN(const Extent inner, Count(attribute.body().ops(), within, depth + 1));
+        SKIFF_ASSIGN_OR_RETURN(const Extent inner,
+                               Count(attribute.body().ops(), within, depth + 1));
         add(inner);
       }
       SKIFF_RETURN_IF_ERROR(CheckLimit(total.ops, kMaxOps, "ops, with its functions inlined"));
@@ -118,14 +119,17 @@ Meaning OpSet::MeaningOf(const Op& op, const Function* within) const {
   const std::string_view domain = Plain(op.domain());
   Meaning meaning{.type = domain.empty() ? op.type() : absl::StrCat(domain, ".", op.type()),
                   .opset = VersionOf(domain, within)};
-  if (const auto own = functions_.find({domain, op.type(), op.overload()}); own != functions_.end()) {
+  if (const auto own = functions_.find({domain, op.type(), op.overload()});
+      own != functions_.end()) {
     meaning.function = own->second;
     return meaning;
   }
   meaning.control_flow = ControlFlowOf(meaning.type, meaning.opset);
   if (meaning.control_flow != ControlFlow::kNone) return meaning;
   for (const OnnxSpelledOp& spelled : FindOnnxSpellings(meaning.type)) {
-    if (spelled.spelling->HoldsIn(meaning.opset)) meaning.spelled = &spelled;
+    if (!spelled.spelling->HoldsIn(meaning.opset)) continue;
+    meaning.spelled = &spelled;
+    break;
   }
   return meaning;
 }

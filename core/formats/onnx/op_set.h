@@ -29,7 +29,8 @@ struct Meaning {
   const OnnxSpelledOp* spelled = nullptr;
 };
 
-// The ops that one model can use: its own functions, and the spellings in the opsets that it imports.
+// The ops that one model can use: its own functions, and the spellings in the opsets that it
+// imports.
 class OpSet {
  public:
   explicit OpSet(const Model& model);

@@ -95,7 +95,9 @@ class FileStream : public io::CopyingInputStream {
   }
 
  private:
-  int Clipped(int size) const { return static_cast<int>(std::min<int64_t>(size, file_.remaining())); }
+  int Clipped(int size) const {
+    return static_cast<int>(std::min<int64_t>(size, file_.remaining()));
+  }
 
   ByteReader file_;
 };

@@ -49,7 +49,8 @@ absl::StatusOr<std::vector<Extent>> ExtentsOf(const Tensor& stored, int64_t want
   }
   int64_t held = 0;
   for (const auto [offset, length] : extents) {
-    if (offset < 0 || length < 0 || length > wanted - held) return WrongAmount(length, wanted, "byte");
+    if (offset < 0 || length < 0 || length > wanted - held)
+      return WrongAmount(length, wanted, "byte");
     held += length;
   }
   if (held != wanted) return WrongAmount(held, wanted, "byte");
@@ -131,9 +132,9 @@ absl::StatusOr<DenseTensor> TensorReader::ReadBytes(const Tensor& stored, DataTy
   const std::string location = LocationOf(stored);
   const std::string file_name =
       stored.is_external() ? "data file " + Quoted(location) : "the model's file";
-  SKIFF_ASSIGN_OR_RETURN(
-      const ByteReader file,
-      stored.is_external() ? WithContext(OpenExternal(location), file_name) : model_);
+  SKIFF_ASSIGN_OR_RETURN(const ByteReader file, stored.is_external()
+                                                    ? WithContext(OpenExternal(location), file_name)
+                                                    : model_);
   for (const auto [offset, length] : extents) {
     if (offset <= file.size() && length <= file.size() - offset) continue;
     if (const FileKind kind = Identify(file);
@@ -178,7 +179,8 @@ absl::StatusOr<ByteReader> TensorReader::OpenExternal(const std::string& locatio
 // A download cache holds links, in one folder, to files in another. So the data may also lie beside
 // the file that the model's own link leads to.
 absl::StatusOr<fs::path> TensorReader::PathOf(const std::string& location) const {
-  const fs::path relative = fs::path(absl::StrReplaceAll(location, {{"\\", "/"}})).lexically_normal();
+  const fs::path relative =
+      fs::path(absl::StrReplaceAll(location, {{"\\", "/"}})).lexically_normal();
   const absl::Status outside = InvalidArgument("it is not inside the model's folder");
   if (relative.empty() || relative.has_root_path() || *relative.begin() == ".." ||
       absl::StrContains(location, '\0')) {
@@ -188,7 +190,8 @@ absl::StatusOr<fs::path> TensorReader::PathOf(const std::string& location) const
   const fs::path folder = fs::canonical(path_.parent_path(), error);
   const fs::path store = fs::canonical(path_, error).parent_path();
   const fs::path file = fs::canonical(path_.parent_path() / relative, error);
-  if (error) return NotFound(error.message(), "; it should be in ", Quoted(path_.parent_path().string()));
+  if (error)
+    return NotFound(error.message(), "; it should be in ", Quoted(path_.parent_path().string()));
   if (!IsWithin(file, folder) && !IsWithin(file, store)) return outside;
   return file;
 }

@@ -86,7 +86,8 @@ absl::StatusOr<TensorInfo> InfoOf(const Variable& variable) {
 absl::StatusOr<TensorInfo> InfoOf(const Tensor& tensor) {
   SKIFF_ASSIGN_OR_RETURN(const ElementType type, ElementTypeOf(tensor.dtype()));
   if (!type.dtype) return Lacking(type);
-  const absl::Status shape = CheckShape({tensor.dims().data(), static_cast<size_t>(tensor.dims_size())});
+  const absl::Status shape =
+      CheckShape({tensor.dims().data(), static_cast<size_t>(tensor.dims_size())});
   if (!shape.ok()) return DataLoss(shape.message());
   return TensorInfo{.name = tensor.name(),
                     .dtype = *type.dtype,

@@ -124,7 +124,9 @@ class OpImporter {
         variables_(variables),
         written_(OutputVariables(stored, match.spelled)),
         environment_(std::bind_front(&OpImporter::Emit, this), {program, stored, spelling_},
-                     variables) {}
+                     variables) {
+    environment_.SpeakFor(op_);
+  }
 
   absl::Status Import() {
     SKIFF_RETURN_IF_ERROR(SpelledView(program_, stored_, spelling_).CheckAllIsKnown());
@@ -138,26 +140,40 @@ class OpImporter {
       // No variables stand for offsets.
       counts.push_back(op_.outputs[i].name == spelling_.lod ? kAbsent : std::ssize(written_[i]));
     }
-    SKIFF_ASSIGN_OR_RETURN(
-        const Results results,
-        AppendNode(variables_.graph(), op_, std::move(arguments), origin_, counts));
-    const Ints owners = LodOwners(variables_.graph().nodes.back());
-    SKIFF_ASSIGN_OR_RETURN(const ValueList lod, LodOf(results));
+    const ValueList first_lod = FirstLod(arguments);
+    Ints owners;
+    const auto append = [&](const OpSpec& op, Arguments given) {
+      Graph& graph = variables_.graph();
+      auto made = AppendNode(graph, op, std::move(given), origin_, &op == &op_ ? counts : Shape());
+      if (made.ok() && &op == &op_) owners = LodOwners(graph.nodes.back());
+      return made;
+    };
+    SKIFF_ASSIGN_OR_RETURN(const Results results,
+                           variables_.widener().Emit(op_, std::move(arguments), append));
+    SKIFF_ASSIGN_OR_RETURN(const ValueList lod,
+                           spelling_.lod.empty() ? first_lod : SpelledLod(results));
     return Write(results, lod, owners);
   }
 
  private:
   absl::StatusOr<Results> Emit(const OpSpec& op, Arguments arguments) {
     SKIFF_RETURN_IF_ERROR(DecodeDataTypes(op, arguments));
+    const ValueList lod = FirstLod(arguments);
+    const auto append = [&](const OpSpec& made, Arguments given) {
+      return AppendNode(variables_.graph(), made, std::move(given), origin_);
+    };
     SKIFF_ASSIGN_OR_RETURN(Results results,
-                           AppendNode(variables_.graph(), op, std::move(arguments), origin_));
-    ShareLod(results, FirstLod(variables_.graph().nodes.back()));
+                           variables_.widener().Emit(op, std::move(arguments), append));
+    ShareLod(results, lod);
     return results;
   }
 
-  ValueList FirstLod(const Node& node) const {
-    for (const ValueId id : node.Uses()) {
-      if (ValueList lod = variables_.LodOf(id); !lod.empty()) return lod;
+  ValueList FirstLod(const Arguments& arguments) const {
+    for (const Argument& argument : arguments) {
+      const auto* ids = std::get_if<ValueList>(&argument);
+      for (const ValueId id : ids != nullptr ? *ids : ValueList()) {
+        if (ValueList lod = variables_.LodOf(id); !lod.empty()) return lod;
+      }
     }
     return {};
   }
@@ -168,8 +184,7 @@ class OpImporter {
     }
   }
 
-  absl::StatusOr<ValueList> LodOf(const Results& results) {
-    if (spelling_.lod.empty()) return FirstLod(variables_.graph().nodes.back());
+  absl::StatusOr<ValueList> SpelledLod(const Results& results) {
     for (size_t i = 0; i < results.size(); ++i)
       environment_.Define(op_.outputs[i].name, results[i]);
     SKIFF_ASSIGN_OR_RETURN(const Argument lod, Evaluate(spelling_.lod, environment_));

@@ -314,8 +314,9 @@ absl::StatusOr<ModelFiles> OpenModel(const fs::path& path) {
   }
   const fs::path checkpoint = fs::path(path) += ".pdparams";
   if (FileExists(checkpoint)) return OpenProgram(checkpoint);
-  return NotFound("no model at ", Quoted(path.string()),
-                  ": there is no such file or folder, nor a .onnx, .pdmodel or .json with that prefix");
+  return NotFound(
+      "no model at ", Quoted(path.string()),
+      ": there is no such file or folder, nor a .onnx, .pdmodel or .json with that prefix");
 }
 
 absl::StatusOr<ModelFiles> OpenModel(const ByteReader& program, ByteReader weights) {

@@ -63,8 +63,7 @@ std::string Lookalike(const fs::path& folder, const std::set<std::string>& names
     if (!best.empty()) continue;
     if (kind == FileKind::kWeights && path.extension() == ".pdiparams") {
       best = absl::StrCat(", only the weights ", Quoted(*name), "; put their program beside them");
-    } else if (kind == FileKind::kArchive ||
-               kind == FileKind::kGitLfsPointer ||
+    } else if (kind == FileKind::kArchive || kind == FileKind::kGitLfsPointer ||
                (kind == FileKind::kPickle && path.extension() != ".info")) {
       best = absl::StrCat(", only ", Quoted(*name), ": ", Describe(kind));
     }
@@ -168,7 +167,8 @@ absl::StatusOr<std::vector<fs::path>> ProgramsInFolder(const fs::path& folder) {
   }
   if (by_stem.empty()) {
     return NotFound("no model in ", Quoted(folder.string()),
-                    ": it holds no .onnx, .pdmodel, .json or __model__ program", Lookalike(folder, names));
+                    ": it holds no .onnx, .pdmodel, .json or __model__ program",
+                    Lookalike(folder, names));
   }
   std::vector<fs::path> programs;
   programs.reserve(by_stem.size());

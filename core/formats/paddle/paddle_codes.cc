@@ -30,7 +30,9 @@ const Codes& CodesOf(DataType dtype) { return *std::ranges::find(kCodes, dtype, 
 absl::StatusOr<DataType> DataTypeFromPaddleCode(int64_t code) {
   const Codes* found = std::ranges::find(kCodes, code, &Codes::number);
   if (found != std::end(kCodes)) return found->dtype;
-  if (code == 23 || code == 24) return Unimplemented("complex numbers are not supported");
+  if (IsComplexCode(code)) {
+    return Unimplemented("complex numbers are not supported here, but only between ops");
+  }
   return Unimplemented("Paddle's dtype number ", code, " is not supported");
 }
 

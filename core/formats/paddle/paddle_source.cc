@@ -127,7 +127,7 @@ absl::StatusOr<StoredWeight> PaddleSource::Weight(const std::string& name) const
 }
 
 absl::StatusOr<DenseTensor> PaddleSource::CheckedCopy(const std::string& name,
-                                                     const TensorView& tensor) const {
+                                                      const TensorView& tensor) const {
   const WeightRecord& record = weights_.at(name).record;
   const TensorView& stored = record.header.tensor;
   if (tensor.shape() != stored.shape() ||

@@ -84,7 +84,9 @@ Declaration DeclarationOf(const paddle::Variable::Type& type) {
   using Kind = Declaration::Kind;
   if (type.kind() == kTensorArray) return {Kind::kArray};
   if (type.kind() == kVocabulary) return {Kind::kVocabulary};
+  if (type.kind() == kSelectedRows) return {Kind::kSparseTable};
   if (type.kind() != kDenseTensor) return {Kind::kOther};
+  if (IsComplexCode(type.dense().tensor().dtype())) return {Kind::kComplex};
   const absl::StatusOr<DataType> dtype = DataTypeFromPaddleCode(type.dense().tensor().dtype());
   return {.kind = Kind::kTensor,
           .dtype = dtype.ok() ? std::optional(*dtype) : std::nullopt,
@@ -126,6 +128,10 @@ class PdmodelParser {
       if (!variable.persistable() || !is_saved) continue;
       if (kind == kVocabulary) {
         program_.vocabularies.push_back(variable.name());
+      } else if (kind == kSelectedRows) {
+        const TensorInfo record{variable.name(), DataType::kUint8, {-1}, /*has_rank=*/true};
+        SKIFF_RETURN_IF_ERROR(CheckDeclaration(record));
+        program_.weights.push_back({record, record.name});
       } else {
         SKIFF_ASSIGN_OR_RETURN(program_.weights.emplace_back(), PortOf(variable.name()));
       }

@@ -262,6 +262,7 @@ class PirParser {
       declaration = {.kind = Kind::kTensor, .lod_level = LodLevelOf(type)};
       const absl::StatusOr<DataType> dtype = DataTypeFromPirTag(TagOf(type.at("D").at(0)));
       if (dtype.ok()) declaration.dtype = *dtype;
+      if (IsComplexTag(TagOf(type.at("D").at(0)))) declaration.kind = Kind::kComplex;
       // Paddle writes an unknown rank as one unknown size.
       if (Ints shape = WholeNumbers(type.at("D").at(1)); shape != Ints{-1}) {
         declaration.shape = std::move(shape);

@@ -49,6 +49,20 @@ absl::StatusOr<Lod> ReadLod(ByteReader& file) {
   return lod;
 }
 
+absl::StatusOr<TensorView> ReadType(ByteReader& file) {
+  SKIFF_RETURN_IF_ERROR(ReadVersion(file));
+  SKIFF_ASSIGN_OR_RETURN(const auto length, file.ReadInteger<uint32_t>());
+  constexpr std::string_view kDamaged = "the record's header is damaged";
+  if (length > kMaxTypeBytes) return DataLoss(kDamaged);
+  SKIFF_ASSIGN_OR_RETURN(const std::string bytes, file.ReadString(length));
+  paddle::TensorType type;
+  const bool parsed = type.ParseFromString(bytes) && type.has_dtype();
+  const Shape shape(type.dims().begin(), type.dims().end());
+  if (!parsed || !CheckShape(shape).ok()) return DataLoss(kDamaged);
+  SKIFF_ASSIGN_OR_RETURN(const DataType dtype, DataTypeFromPaddleCode(type.dtype()));
+  return TensorView(dtype, shape, nullptr);
+}
+
 std::string EncodeType(DataType dtype, IntList shape) {
   paddle::TensorType type;
   type.set_dtype(PaddleCodeOf(dtype));
@@ -128,17 +142,25 @@ absl::Status WriteElements(ByteWriter& file, const TensorView& tensor, DataType 
 absl::StatusOr<TensorHeader> ReadTensorHeader(ByteReader& file) {
   SKIFF_RETURN_IF_ERROR(ReadVersion(file));
   SKIFF_ASSIGN_OR_RETURN(Lod lod, ReadLod(file));
+  SKIFF_ASSIGN_OR_RETURN(TensorView tensor, ReadType(file));
+  return TensorHeader{.tensor = std::move(tensor), .lod = std::move(lod)};
+}
+
+absl::StatusOr<SparseTableHeader> ReadSparseTableHeader(ByteReader& file) {
   SKIFF_RETURN_IF_ERROR(ReadVersion(file));
-  SKIFF_ASSIGN_OR_RETURN(const auto length, file.ReadInteger<uint32_t>());
-  constexpr std::string_view kDamaged = "the record's header is damaged";
-  if (length > kMaxTypeBytes) return DataLoss(kDamaged);
-  SKIFF_ASSIGN_OR_RETURN(const std::string bytes, file.ReadString(length));
-  paddle::TensorType type;
-  const bool parsed = type.ParseFromString(bytes) && type.has_dtype();
-  const Shape shape(type.dims().begin(), type.dims().end());
-  if (!parsed || !CheckShape(shape).ok()) return DataLoss(kDamaged);
-  SKIFF_ASSIGN_OR_RETURN(const DataType dtype, DataTypeFromPaddleCode(type.dtype()));
-  return TensorHeader{.tensor = {dtype, shape, nullptr}, .lod = std::move(lod)};
+  SKIFF_ASSIGN_OR_RETURN(const auto count, file.ReadInteger<uint64_t>());
+  if (count > file.remaining() / sizeof(int64_t)) {
+    return DataLoss("the file is cut short, or this is no sparse table");
+  }
+  std::vector<int64_t> ids(count);
+  SKIFF_RETURN_IF_ERROR(file.Read(std::ssize(ids) * int64_t{sizeof(int64_t)}, ids.data()));
+  // The number of rows that a dense table would have. Ids that are hashes exceed it.
+  SKIFF_RETURN_IF_ERROR(file.Skip(sizeof(int64_t)));
+  SKIFF_ASSIGN_OR_RETURN(TensorView rows, ReadType(file));
+  if (rows.rank() != 2 || rows.dim(0) < std::ssize(ids)) {
+    return DataLoss("the sparse table has ", Counted(count, "id"), ", and holds ", rows.Describe());
+  }
+  return SparseTableHeader{std::move(ids), std::move(rows)};
 }
 
 absl::StatusOr<DenseTensor> ReadTensorElements(ByteReader& file, const TensorHeader& header,

@@ -5,6 +5,7 @@
 #define SKIFF_CORE_FORMATS_PADDLE_RECORDS_H_
 
 #include <functional>
+#include <vector>
 
 #include "core/formats/common/byte_reader.h"
 #include "core/formats/common/byte_writer.h"
@@ -26,6 +27,16 @@ struct TensorHeader {
 };
 
 absl::StatusOr<TensorHeader> ReadTensorHeader(ByteReader& file);
+
+// All that comes before the rows of a sparse table, which Paddle calls SelectedRows.
+struct SparseTableHeader {
+  // One for each row.
+  std::vector<int64_t> ids;
+  // A matrix without data.
+  TensorView rows;
+};
+
+absl::StatusOr<SparseTableHeader> ReadSparseTableHeader(ByteReader& file);
 
 // Reads the elements that follow `header`, as `dtype`: the stored one, or any float dtype if that
 // is one too. They are converted a block at a time, to the nearest value. A finite one that would

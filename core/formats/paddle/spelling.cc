@@ -44,11 +44,25 @@ std::optional<SpelledOp> Choose(const StoredProgram& program, std::string_view t
   return std::nullopt;
 }
 
+// An op on complex numbers, or on a sparse table, is spelled with that word before its type.
+std::string SpelledType(const StoredProgram& program, const StoredOp& stored) {
+  using enum Declaration::Kind;
+  if (!ControlFlowName(program.format, stored.type).empty()) return stored.type;
+  for (const StoredSlot& slot : stored.inputs) {
+    for (const std::string& variable : slot.variables) {
+      if (program.Declares(variable, kComplex)) return "complex." + stored.type;
+      if (program.Declares(variable, kSparseTable)) return "sparse." + stored.type;
+    }
+  }
+  return stored.type;
+}
+
 void AddToCensus(const StoredProgram& program, const StoredBlock& block, OpCensus& census) {
   for (const StoredOp& op : block.ops) {
     const std::optional<Match> match = MatchOp(program, op);
-    OpTally& tally = census[{
-        op.type, match ? match->spelled.op->name : ControlFlowName(program.format, op.type)}];
+    OpTally& tally =
+        census[{SpelledType(program, op),
+                match ? match->spelled.op->name : ControlFlowName(program.format, op.type)}];
     ++tally.count;
     if (match) {
       tally.refusal.Update(SpelledView(program, op, *match->spelled.spelling).CheckAllIsKnown());
@@ -75,7 +89,7 @@ class DeclaredSlot {
   DeclaredSlot(const Declarations& declarations, absl::Span<const std::string> variables)
       : declarations_(declarations), variables_(variables) {}
 
-  bool HoldsArray() const { return variables_.size() == 1 && Is(0, Kind::kArray); }
+  bool Holds(Kind kind) const { return variables_.size() == 1 && Is(0, kind); }
 
   Ints Vocabularies() const {
     Ints positions;
@@ -144,9 +158,9 @@ absl::StatusOr<Argument> SpelledView::Attribute(std::string_view name) const {
 }
 
 bool SpelledView::Answers(std::string_view function) {
-  constexpr auto kFunctions =
-      std::to_array<std::string_view>({"paddle_version", "writes", "holds_array", "declared_dtypes",
-                                       "declared_vocabularies", "declared_lod_owners"});
+  constexpr auto kFunctions = std::to_array<std::string_view>(
+      {"paddle_version", "writes", "holds_array", "holds_complex", "declared_dtypes",
+       "declared_vocabularies", "declared_lod_owners"});
   return std::ranges::count(kFunctions, function) > 0;
 }
 
@@ -160,7 +174,8 @@ absl::StatusOr<Argument> SpelledView::Call(std::string_view function,
   const DeclaredSlot slot(program_.declarations, variables != nullptr
                                                      ? absl::MakeConstSpan(*variables)
                                                      : absl::Span<const std::string>());
-  if (function == "holds_array") return slot.HoldsArray();
+  if (function == "holds_array") return slot.Holds(Declaration::Kind::kArray);
+  if (function == "holds_complex") return slot.Holds(Declaration::Kind::kComplex);
   if (function == "declared_vocabularies") return slot.Vocabularies();
   if (function == "declared_dtypes") return slot.DataTypes();
   return slot.LodOwners();
@@ -192,7 +207,8 @@ absl::Status SpelledView::CheckAllIsKnown() const {
 }
 
 std::optional<Match> MatchOp(const StoredProgram& program, const StoredOp& stored) {
-  std::string_view type = stored.type;
+  const std::string spelled_type = SpelledType(program, stored);
+  std::string_view type = spelled_type;
   const bool is_pir = program.format == Format::kPir;
   if (const auto spelled = Choose(program, type, stored)) {
     // A listed name tells nothing: `batch_norm_` keeps its input, and `array_pop` does not.

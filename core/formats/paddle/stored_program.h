@@ -50,7 +50,8 @@ struct StoredPort {
 
 // What a file says of one variable.
 struct Declaration {
-  enum class Kind { kTensor, kArray, kVocabulary, kOther };
+  // In a graph, a complex number is a pair on a further axis, and a sparse table is its record.
+  enum class Kind { kTensor, kArray, kVocabulary, kComplex, kSparseTable, kOther };
 
   Kind kind = Kind::kOther;
   // The rest is for tensors. The dtype is none if Skiff has no such dtype.
@@ -64,6 +65,11 @@ using Declarations = absl::flat_hash_map<std::string, Declaration>;
 const Declaration* FindDeclaration(const Declarations& declarations, const std::string& variable);
 
 struct StoredProgram {
+  bool Declares(const std::string& variable, Declaration::Kind kind) const {
+    const Declaration* declared = FindDeclaration(declarations, variable);
+    return declared != nullptr && declared->kind == kind;
+  }
+
   Format format = Format::kPdmodel;
   // That of the exporter: 2004002 for 2.4.2, and 0 if the file does not say.
   int64_t paddle_version = 0;

@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "core/formats/paddle/stored_program.h"
 #include "core/graph/graph.h"
+#include "core/graph/widener.h"
 
 namespace skiff {
 
@@ -30,6 +31,7 @@ class Variables {
       : graph_(graph), declared_(outer->declared_), outer_(outer) {}
 
   Graph& graph() const { return graph_; }
+  Widener& widener() { return widener_; }
 
   // Whether the variable has been written, here or in an enclosing block.
   bool Has(const std::string& name) const;
@@ -59,6 +61,7 @@ class Variables {
   std::string StorageOf(const std::string& name) const;
 
   Graph& graph_;
+  Widener widener_{graph_, {DataType::kFloat16, DataType::kBfloat16}};
   const Declarations* declared_;
   Variables* outer_ = nullptr;
   absl::flat_hash_map<std::string, State> states_;

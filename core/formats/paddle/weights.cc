@@ -17,6 +17,20 @@ constexpr std::string_view kMismatch =
 // The weights that programs declare, in the order of the file. Null stands for a vocabulary.
 using DeclaredWeights = std::map<std::string_view, const TensorInfo*>;
 
+// Stands for any sparse table.
+const TensorInfo* SparseTable() {
+  static const auto* const kRecord = new TensorInfo{"", DataType::kUint8, {-1}, /*has_rank=*/true};
+  return kRecord;
+}
+
+// Presents the whole record that `file` starts with as the elements of a tensor of bytes.
+absl::StatusOr<TensorHeader> MeasureSparseTable(const ByteReader& file) {
+  ByteReader rest = file;
+  SKIFF_ASSIGN_OR_RETURN(const SparseTableHeader header, ReadSparseTableHeader(rest));
+  SKIFF_RETURN_IF_ERROR(rest.Skip(header.rows.byte_size()));
+  return TensorHeader{{DataType::kUint8, {file.remaining() - rest.remaining()}, nullptr}, {}};
+}
+
 absl::StatusOr<DeclaredWeights> WeightsDeclaredBy(absl::Span<const StoredProgram* const> programs) {
   DeclaredWeights declarations;
   const auto declare = [&](const std::string& name, const TensorInfo* info) {
@@ -28,7 +42,8 @@ absl::StatusOr<DeclaredWeights> WeightsDeclaredBy(absl::Span<const StoredProgram
   };
   for (const StoredProgram* program : programs) {
     for (const StoredPort& weight : program->weights) {
-      SKIFF_RETURN_IF_ERROR(declare(weight.info.name, &weight.info));
+      const bool is_sparse = program->Declares(weight.variable, Declaration::Kind::kSparseTable);
+      SKIFF_RETURN_IF_ERROR(declare(weight.info.name, is_sparse ? SparseTable() : &weight.info));
     }
     for (const std::string& name : program->vocabularies) {
       SKIFF_RETURN_IF_ERROR(declare(name, nullptr));
@@ -56,7 +71,8 @@ absl::Status IndexRecord(ByteReader& file, const std::string& file_name, std::st
     SKIFF_ASSIGN_OR_RETURN(index.vocabularies[std::string(name)], ReadVocabularyRecord(file));
     return absl::OkStatus();
   }
-  SKIFF_ASSIGN_OR_RETURN(TensorHeader header, ReadTensorHeader(file));
+  SKIFF_ASSIGN_OR_RETURN(TensorHeader header, declared == SparseTable() ? MeasureSparseTable(file)
+                                                                        : ReadTensorHeader(file));
   if (!Matches(header.tensor, *declared)) {
     return DataLoss("the file holds ", header.tensor.Describe(), ", but the program declares ",
                     declared->dtype, ToString(IntList(declared->shape)), kMismatch);
@@ -76,7 +92,8 @@ absl::Status IndexRecords(ByteReader& file, const std::string& file_name,
     // A vocabulary may start with any bytes, so a file's kind counts only once reading has failed.
     const FileKind kind = Identify(file);
     const bool may_be_weights =
-        kind == FileKind::kWeights || (declared == nullptr && kind == FileKind::kUnknown);
+        kind == FileKind::kWeights ||
+        ((declared == nullptr || declared == SparseTable()) && kind == FileKind::kUnknown);
     if (count == 1 && !may_be_weights) return WrongKindOfFile(kind, "a file of Paddle weights");
     return WithContext(
         status, absl::StrCat(declared != nullptr ? "weight " : "vocabulary ", Quoted(name), " (",

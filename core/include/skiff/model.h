@@ -74,16 +74,16 @@ class SKIFF_API Outputs {
 // them all. Any number of threads may use it at once.
 class SKIFF_API Model {
  public:
-  // `path` is a model's folder, its program file (.onnx, .pdmodel, .json or __model__), or that file's
-  // name without the extension. The file PREFIX.NAME.pdmodel or .json selects function NAME. Throws
-  // kNotFound if there is no model there, kDataLoss if its files are damaged or do not belong
-  // together, and kUnimplemented listing every op that Skiff lacks.
+  // `path` is a model's folder, its program file (.onnx, .pdmodel, .json or __model__), or that
+  // file's name without the extension. The file PREFIX.NAME.pdmodel or .json selects function NAME.
+  // Throws kNotFound if there is no model there, kDataLoss if its files are damaged or do not
+  // belong together, and kUnimplemented listing every op that Skiff lacks.
   static Model Load(const std::filesystem::path& path, const LoadOptions& options = {});
 
   // Loads from the contents of the two files, and keeps no reference to either. The model has
   // one function, "forward". An ONNX model needs `weights` only if it has a file of external data.
-  static Model FromBytes(std::span<const std::byte> program, std::span<const std::byte> weights = {},
-                         const LoadOptions& options = {});
+  static Model FromBytes(std::span<const std::byte> program,
+                         std::span<const std::byte> weights = {}, const LoadOptions& options = {});
 
   // The same, reading each stream to its end. Throws kFileAccess if one fails.
   static Model FromStreams(std::istream& program, std::istream& weights,

@@ -39,6 +39,19 @@ absl::StatusOr<Shape> PooledRegions(const auto& args) {
   return Shape{args.boxes.dim(0), args.x.dim(1), args.pooled_height, args.pooled_width};
 }
 
+absl::Status CheckProposals(const auto& args, int64_t image_facts) {
+  Shape codes = args.scores.shape();
+  codes[1] *= 4;
+  SKIFF_RETURN_IF_ERROR(ExpectShape(args.bbox_deltas, codes, "bbox_deltas"));
+  SKIFF_RETURN_IF_ERROR(ExpectShape(args.im_shape, {codes[0], image_facts}, "im_shape"));
+  const int64_t numbers = codes[1] * codes[2] * codes[3];
+  if (args.anchors.size() != numbers || args.variances.size() != numbers) {
+    return InvalidArgument("anchors and variances have ", args.anchors.size(), " and ",
+                           args.variances.size(), " elements, not ", numbers);
+  }
+  return ExpectCountable(args.scores.size());
+}
+
 }  // namespace
 
 absl::Status YoloBoxShape(const YoloBoxArgs& args) {
@@ -70,6 +83,16 @@ absl::Status PriorBoxShape(const PriorBoxArgs& args) {
   const Shape shape = {args.input.dim(2), args.input.dim(3), boxes, 4};
   SKIFF_RETURN_IF_ERROR(SetShape(args.out, shape));
   return SetShape(args.var, shape);
+}
+
+absl::Status DensityPriorBoxShape(const DensityPriorBoxArgs& args) {
+  int64_t places = 0;
+  for (const int64_t density : args.densities) places += density * density;
+  Shape shape = {args.input.dim(2), args.input.dim(3),
+                 SaturatingProduct({places, std::ssize(args.fixed_ratios)}), 4};
+  if (args.flatten_to_2d) shape = {SaturatingProduct({shape[0], shape[1], shape[2]}), 4};
+  SKIFF_RETURN_IF_ERROR(SetShape(args.boxes, shape));
+  return SetShape(args.variances_out, shape);
 }
 
 absl::Status AnchorGeneratorShape(const AnchorGeneratorArgs& args) {
@@ -135,16 +158,11 @@ absl::Status RoiPoolShape(const RoiPoolArgs& args) {
 }
 
 absl::Status GenerateProposalsShape(const GenerateProposalsArgs& args) {
-  Shape codes = args.scores.shape();
-  codes[1] *= 4;
-  SKIFF_RETURN_IF_ERROR(ExpectShape(args.bbox_deltas, codes, "bbox_deltas"));
-  SKIFF_RETURN_IF_ERROR(ExpectShape(args.im_shape, {codes[0], 2}, "im_shape"));
-  const int64_t numbers = codes[1] * codes[2] * codes[3];
-  if (args.anchors.size() != numbers || args.variances.size() != numbers) {
-    return InvalidArgument("anchors and variances have ", args.anchors.size(), " and ",
-                           args.variances.size(), " elements, not ", numbers);
-  }
-  return ExpectCountable(args.scores.size());
+  return CheckProposals(args, /*image_facts=*/2);
+}
+
+absl::Status GenerateProposalsV1Shape(const GenerateProposalsV1Args& args) {
+  return CheckProposals(args, /*image_facts=*/3);
 }
 
 absl::Status DistributeFpnProposalsShape(const DistributeFpnProposalsArgs& args) {

@@ -125,4 +125,10 @@ absl::Status SetValueShape(const SetValueArgs& args) {
   return SetShape(args.out, args.x.shape());
 }
 
+// Only the table's own bytes tell its width, so the kernel sizes the result.
+absl::Status SparseEmbeddingShape(const SparseEmbeddingArgs& args) {
+  return args.x.rank() < kMaxRank ? absl::OkStatus()
+                                  : InvalidArgument("the ids have too many axes");
+}
+
 }  // namespace skiff

@@ -5,6 +5,14 @@
 #include "core/ops/shapes/epilogue.h"
 
 namespace skiff {
+namespace {
+
+absl::Status ExpectSquareMatrices(const TensorView& x) {
+  if (x.rank() >= 2 && x.dim(-1) == x.dim(-2)) return absl::OkStatus();
+  return InvalidArgument(x.Describe(), " does not hold square matrices");
+}
+
+}  // namespace
 
 absl::StatusOr<MatmulGeometry> GeometryOf(const MatmulFusedArgs& args) {
   const TensorView& x = args.x;
@@ -40,9 +48,13 @@ absl::Status MatmulFusedShape(const MatmulFusedArgs& args) {
 }
 
 absl::Status InverseShape(const InverseArgs& args) {
-  const TensorView& x = args.x;
-  if (x.rank() >= 2 && x.dim(-1) == x.dim(-2)) return SetShape(args.out, x.shape());
-  return InvalidArgument(x.Describe(), " does not hold square matrices");
+  SKIFF_RETURN_IF_ERROR(ExpectSquareMatrices(args.x));
+  return SetShape(args.out, args.x.shape());
+}
+
+absl::Status DetShape(const DetArgs& args) {
+  SKIFF_RETURN_IF_ERROR(ExpectSquareMatrices(args.x));
+  return SetShape(args.out, Shape(args.x.shape().begin(), args.x.shape().end() - 2));
 }
 
 absl::StatusOr<int> AxisOf(const CrossArgs& args) {

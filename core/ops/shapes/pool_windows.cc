@@ -10,7 +10,9 @@ namespace skiff {
 
 absl::StatusOr<Windows> WindowsOf(const PoolWindowsArgs& args) {
   const size_t axes = args.kernel_shape.size();
-  const auto fits = [](IntList list, size_t length) { return list.empty() || list.size() == length; };
+  const auto fits = [](IntList list, size_t length) {
+    return list.empty() || list.size() == length;
+  };
   if (axes + 2 != args.x.shape().size() || !fits(args.strides, axes) ||
       !fits(args.dilations, axes) || !fits(args.pads, 2 * axes)) {
     return InvalidArgument("the input, the strides, the dilations and the pads must all suit a ",
@@ -23,10 +25,10 @@ absl::StatusOr<Windows> WindowsOf(const PoolWindowsArgs& args) {
                   .stride = args.strides.empty() ? 1 : args.strides[axis],
                   .dilation = args.dilations.empty() ? 1 : args.dilations[axis]};
     if (args.auto_pad.starts_with("SAME")) {
-      const int64_t total = std::max<int64_t>(
-          (DivideRoundingUp(window.input, window.stride) - 1) * window.stride + window.extent() -
-              window.input,
-          0);
+      const int64_t total =
+          std::max<int64_t>((DivideRoundingUp(window.input, window.stride) - 1) * window.stride +
+                                window.extent() - window.input,
+                            0);
       window.pad_before = (total + (args.auto_pad == "SAME_LOWER" ? 1 : 0)) / 2;
       window.pad_after = total - window.pad_before;
     } else if (args.auto_pad != "VALID" && !args.pads.empty()) {

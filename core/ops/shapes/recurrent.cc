@@ -1,10 +1,26 @@
 #include "core/ops/shapes/recurrent.h"
 
+#include <algorithm>
+
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/ops/shapes/expect.h"
 
 namespace skiff {
+namespace {
+
+absl::Status CheckLengths(const TensorView* lengths, int64_t batch, int64_t steps) {
+  SKIFF_RETURN_IF_ERROR(ExpectShape(lengths, {batch}, "sequence_length"));
+  for (int64_t i = 0; lengths != nullptr && i < batch; ++i) {
+    const int64_t length = lengths->at(i).integer();
+    if (length < 0 || length > steps) {
+      return InvalidArgument("sequence ", i, " has length ", length, ", not 0 to ", steps);
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 absl::StatusOr<RnnWeights> RnnWeights::Of(const RnnArgs& args) {
   const RnnWeights weights(args);
@@ -35,14 +51,7 @@ absl::Status RnnShape(const RnnArgs& args) {
   const int64_t steps = args.x.dim(0);
   const int64_t batch = args.x.dim(1);
   SKIFF_RETURN_IF_ERROR(ExpectShape(args.x, {steps, batch, weights.matrix(0, 0).dim(1)}, "x"));
-  if (args.sequence_length != nullptr) {
-    SKIFF_RETURN_IF_ERROR(ExpectShape(*args.sequence_length, {batch}, "sequence_length"));
-    for (int64_t i = 0; i < batch; ++i) {
-      const int64_t length = args.sequence_length->at(i).integer();
-      if (length < 0 || length > steps)
-        return InvalidArgument("sequence ", i, " has length ", length, ", not 0 to ", steps);
-    }
-  }
+  SKIFF_RETURN_IF_ERROR(CheckLengths(args.sequence_length, batch, steps));
   const size_t states = args.mode == RnnMode::kLstm ? 2 : 1;
   if (args.pre_state.size() != states || args.state.size() != states) {
     return InvalidArgument("mode ", NameOf(args.mode), " has ", Counted(states, "state"));
@@ -53,6 +62,30 @@ absl::Status RnnShape(const RnnArgs& args) {
     args.state[i].set_shape(state_shape);
   }
   return SetShape(args.out, Shape{steps, batch, weights.directions() * args.hidden_size});
+}
+
+absl::Status RecurFreelyShape(const RecurFreelyArgs& args) {
+  const int64_t gates = args.cell == "LSTM" ? 4 : args.cell == "GRU" ? 3 : 1;
+  const int64_t steps = args.products.dim(0);
+  const int64_t ways = args.weights.dim(0);
+  const int64_t batch = args.products.dim(2);
+  const int64_t size = args.weights.dim(2);
+  const int64_t wanted = ways * std::max<int64_t>(gates - 1, 1);
+  if (ways < 1 || ways > 2 || std::ssize(args.activations) < wanted) {
+    return InvalidArgument("it has ", Counted(ways, "direction"), " and ",
+                           Counted(args.activations.size(), "activation"));
+  }
+  const Shape state = {ways, batch, size};
+  SKIFF_RETURN_IF_ERROR(ExpectShape(args.weights, {ways, gates * size, size}, "weights"));
+  SKIFF_RETURN_IF_ERROR(ExpectShape(args.products, {steps, ways, batch, gates * size}, "products"));
+  SKIFF_RETURN_IF_ERROR(ExpectShape(args.bias, {ways, gates * size}, "bias"));
+  SKIFF_RETURN_IF_ERROR(ExpectShape(args.first_hidden, state, "first_hidden"));
+  SKIFF_RETURN_IF_ERROR(ExpectShape(args.first_memory, state, "first_memory"));
+  SKIFF_RETURN_IF_ERROR(ExpectShape(args.peepholes, {ways, 3 * size}, "peepholes"));
+  SKIFF_RETURN_IF_ERROR(CheckLengths(args.lengths, batch, steps));
+  args.hidden.set_shape(state);
+  args.memory.set_shape(state);
+  return SetShape(args.out, Shape{steps, ways, batch, size});
 }
 
 }  // namespace skiff

@@ -31,7 +31,8 @@ absl::Status ListAxes(const ResampleArgs& args, Resampling& plan) {
                            " axes, and any region needs two bounds for each");
   }
   for (int64_t i = 0; i < count; ++i) {
-    SKIFF_ASSIGN_OR_RETURN(const int index, ExistingAxis(args.axes.empty() ? i : args.axes[i], args.x));
+    SKIFF_ASSIGN_OR_RETURN(const int index,
+                           ExistingAxis(args.axes.empty() ? i : args.axes[i], args.x));
     if (std::ranges::count(plan.axes, index, &Resampling::Axis::index) > 0) {
       return InvalidArgument("axis ", index, " is given twice");
     }
@@ -64,9 +65,9 @@ absl::StatusOr<Resampling> Resampling::Of(const ResampleArgs& args) {
   SKIFF_ASSIGN_OR_RETURN(plan.filter, Named<Filter>(args.mode, {"nearest", "linear", "cubic"}));
   SKIFF_ASSIGN_OR_RETURN(
       plan.coordinates,
-      Named<Coordinates>(args.coordinates,
-                         {"half_pixel", "half_pixel_symmetric", "pytorch_half_pixel",
-                          "align_corners", "asymmetric", "tf_half_pixel_for_nn", "tf_crop_and_resize"}));
+      Named<Coordinates>(args.coordinates, {"half_pixel", "half_pixel_symmetric",
+                                            "pytorch_half_pixel", "align_corners", "asymmetric",
+                                            "tf_half_pixel_for_nn", "tf_crop_and_resize"}));
   SKIFF_ASSIGN_OR_RETURN(
       plan.rounding, Named<Rounding>(args.nearest_mode, {"round_prefer_floor", "round_prefer_ceil",
                                                          "floor", "ceil", "simple"}));
@@ -78,9 +79,10 @@ absl::StatusOr<Resampling> Resampling::Of(const ResampleArgs& args) {
   for (Axis& axis : plan.axes) {
     const auto from = static_cast<double>(axis.from);
     // A scale is a float32, and so is its product: 10 * 0.7 must come to 7.
-    const double size = !is_sized                    ? std::floor(static_cast<float>(from * axis.grown))
-                        : aspect == Aspect::kStretch ? axis.grown
-                                                     : std::round(from * axis.grown / axis.original);
+    const double size = !is_sized ? std::floor(static_cast<float>(from * axis.grown))
+                        : aspect == Aspect::kStretch
+                            ? axis.grown
+                            : std::round(from * axis.grown / axis.original);
     if (!(size >= 0 && size <= kMaxElements) || (from == 0 && size > 0)) {
       return InvalidArgument("an axis of size ", axis.from, " cannot take the size ", size);
     }

@@ -48,7 +48,8 @@ struct OcrOptions {
   // and lines are read without one.
   std::filesystem::path classifier = {};
   // The recogniser's characters, one on each line, in UTF-8. By default they come from its
-  // inference.yml, or else from the one .txt file in its folder with "dict" or "keys" in its name.
+  // inference.yml, or else from its ONNX metadata, or else from the one .txt file in its folder
+  // with "dict" or "keys" in its name.
   std::filesystem::path dictionary = {};
   // For the detector's first look, an image is enlarged until its shorter side has this many pixels
   // (64).

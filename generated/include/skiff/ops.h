@@ -13,6 +13,8 @@
 #include "skiff/enums/data_format.h"
 #include "skiff/enums/dropout_mode.h"
 #include "skiff/enums/linear_activation.h"
+#include "skiff/enums/loss_reduction.h"
+#include "skiff/enums/median_mode.h"
 #include "skiff/enums/pad_mode.h"
 #include "skiff/enums/padding_algorithm.h"
 #include "skiff/enums/pooling_type.h"
@@ -324,6 +326,12 @@ struct BatchNormOptions {
 /// @return Shaped like `x`.
 SKIFF_API Tensor BatchNorm(const Tensor& x, const Tensor& mean, const Tensor& variance,
     const BatchNormOptions& options = {});
+
+/// Gives the cross entropy of chances with their labels: -y log(x) - (1 - y) log(1 - x).
+/// @param x Chances, from 0 to 1.
+/// @param label The true ones.
+/// @return The losses. Each logarithm counts as at least -100.
+SKIFF_API Tensor BceLoss(const Tensor& x, const Tensor& label);
 
 /// Draws 1 with each given chance, and otherwise 0.
 /// @param x The chances.
@@ -819,6 +827,38 @@ struct DeformableConvOptions {
 SKIFF_API Tensor DeformableConv(const Tensor& x, const Tensor& offset, const Tensor& filter,
     const DeformableConvOptions& options = {});
 
+struct DensityPriorBoxOptions {
+  /// Whether to bring all four edges within the image, and not just the outer ones.
+  bool clip = true;
+  /// The width of a cell in pixels, or 0 to divide the image evenly.
+  double step_w = 0.0;
+  /// Its height.
+  double step_h = 0.0;
+  /// Where in a cell the middle of its grid lies.
+  double offset = 0.5;
+  /// Whether the results have only two axes.
+  bool flatten_to_2d = false;
+};
+
+struct DensityPriorBoxResult {
+  /// [height, width, boxes, 4], as fractions of the image.
+  Tensor boxes;
+  /// Copies of `variances`, shaped likewise.
+  Tensor variances_out;
+};
+
+/// Makes grids of boxes of fixed sizes within each cell of a feature map.
+/// @param input The feature map.
+/// @param image The image that it was made from.
+/// @param densities For each size, how many boxes lie along a side of the cell.
+/// @param fixed_sizes The side of a square box, in pixels.
+/// @param fixed_ratios The ratios of width to height.
+/// @param variances The units in which `box_coder` moves these boxes.
+SKIFF_API DensityPriorBoxResult DensityPriorBox(const Tensor& input, const Tensor& image,
+    const std::vector<int64_t>& densities, const std::vector<double>& fixed_sizes,
+    const std::vector<double>& fixed_ratios, const std::vector<double>& variances,
+    const DensityPriorBoxOptions& options = {});
+
 struct DequantizeLinearOptions {
   /// The axis of the channels; negative for one scale.
   int64_t quant_axis = 0;
@@ -838,6 +878,11 @@ struct DequantizeLinearOptions {
 /// @return Shaped like `x`.
 SKIFF_API Tensor DequantizeLinear(const Tensor& x, const Tensor& scale,
     const DequantizeLinearOptions& options = {});
+
+/// Gives the determinants of square matrices.
+/// @param x Matrices in the last two axes.
+/// @return Shaped like the other axes.
+SKIFF_API Tensor Det(const Tensor& x);
 
 struct DiagOptions {
   /// How far above the main diagonal.
@@ -1694,6 +1739,12 @@ SKIFF_API Tensor Isinf(const Tensor& x);
 /// @return Shaped like `x`.
 SKIFF_API Tensor Isnan(const Tensor& x);
 
+/// Gives the Kronecker product: a copy of `y` for each element of `x`, multiplied by that.
+/// @param x With four axes at most.
+/// @param y Likewise. The one with fewer gets leading axes of size one.
+/// @return Each size is the product of theirs.
+SKIFF_API Tensor Kron(const Tensor& x, const Tensor& y);
+
 struct KthvalueOptions {
   /// The axis to search along.
   int64_t axis = -1;
@@ -1885,6 +1936,17 @@ SKIFF_API Tensor Log1p(const Tensor& x);
 /// @param x Values of any shape.
 /// @return Shaped like `x`.
 SKIFF_API Tensor Log2(const Tensor& x);
+
+struct LogLossOptions {
+  /// What is added.
+  double epsilon = 1e-04;
+};
+
+/// As `bce_loss`, with a little added within each logarithm.
+/// @param x Chances, from 0 to 1.
+/// @param label The true ones.
+/// @return The losses.
+SKIFF_API Tensor LogLoss(const Tensor& x, const Tensor& label, const LogLossOptions& options = {});
 
 struct LogSoftmaxOptions {
   /// The axis of the classes.
@@ -2206,6 +2268,26 @@ struct MeanOptions {
 /// @return The means.
 SKIFF_API Tensor Mean(const Tensor& x, const MeanOptions& options = {});
 
+struct MedianOptions {
+  /// The axis, or none for all the elements.
+  std::vector<int64_t> axis = {};
+  /// Whether that axis stays, with size one.
+  bool keepdim = false;
+  /// Of two middle values: their mean, or the lower.
+  MedianMode mode = MedianMode::kAvg;
+};
+
+struct MedianResult {
+  /// The medians.
+  Tensor out;
+  /// Where the lower of the middle values lies.
+  Tensor indices;
+};
+
+/// Takes the middle value along an axis, or NaN if there is one.
+/// @param x Values of any shape.
+SKIFF_API MedianResult Median(const Tensor& x, const MedianOptions& options = {});
+
 /// Spreads vectors of coordinates over the grid that they span.
 /// @param x The coordinates along each axis.
 /// @return For each axis, its coordinate at every point.
@@ -2300,6 +2382,18 @@ SKIFF_API MulticlassNms3Result MulticlassNms3(const Tensor& bboxes, const Tensor
     double score_threshold, int64_t nms_top_k, int64_t keep_top_k,
     const MulticlassNms3Options& options = {});
 
+struct MultinomialOptions {
+  /// How many to draw from each line.
+  int64_t num_samples = 1;
+  /// Whether a class can be drawn twice.
+  bool replacement = false;
+};
+
+/// Draws classes, each with a chance in proportion to its weight.
+/// @param x Weights that are not negative, along the last axis.
+/// @return As `x`, with the draws along the last axis.
+SKIFF_API Tensor Multinomial(const Tensor& x, const MultinomialOptions& options = {});
+
 /// Multiplies two tensors, element by element.
 /// @param x The left operand.
 /// @param y The right operand.
@@ -2339,6 +2433,28 @@ struct NearestInterpOptions {
 /// @param x A batch of images.
 /// @return The resized images.
 SKIFF_API Tensor NearestInterp(const Tensor& x, const NearestInterpOptions& options = {});
+
+struct NllLossOptions {
+  /// One for each class.
+  std::optional<Tensor> weight = {};
+  /// A label that does not count.
+  int64_t ignore_index = -100;
+  /// How the losses are combined.
+  LossReduction reduction = LossReduction::kMean;
+};
+
+struct NllLossResult {
+  /// The losses, their sum, or their weighted mean.
+  Tensor out;
+  /// The sum of the weights of the labels that count.
+  Tensor total_weight;
+};
+
+/// Takes minus the score of each right class, weighs those, and perhaps reduces them.
+/// @param x Logarithms of chances, with the classes on the second axis.
+/// @param label The right classes: shaped like `x`, without that axis.
+SKIFF_API NllLossResult NllLoss(const Tensor& x, const Tensor& label,
+    const NllLossOptions& options = {});
 
 struct NmsOptions {
   /// The highest IoU that a box may have with an earlier one.
@@ -2920,6 +3036,20 @@ struct SeluOptions {
 /// @return Shaped like `x`.
 SKIFF_API Tensor Selu(const Tensor& x, const SeluOptions& options = {});
 
+struct SequenceConvOptions {
+  /// Where they start, counting from that row.
+  int64_t context_start = 0;
+};
+
+/// Multiplies by a matrix the rows around each row of a ragged sequence, side by side.
+/// @param x [rows, features].
+/// @param filter [context_length * features, outputs].
+/// @param lod Offsets for each level of `x`. The last level splits its rows into sequences.
+/// @param context_length How many rows each one sees. Those beyond its sequence are zeros.
+/// @return [rows, outputs].
+SKIFF_API Tensor SequenceConv(const Tensor& x, const Tensor& filter, const std::vector<Tensor>& lod,
+    int64_t context_length, const SequenceConvOptions& options = {});
+
 struct SequenceMaskOptions {
   /// The size of the new axis; if negative, the longest length.
   int64_t max_len = -1;
@@ -3001,6 +3131,22 @@ SKIFF_API Tensor Shape64(const Tensor& x);
 /// @return Shaped like `x`.
 SKIFF_API Tensor Sigmoid(const Tensor& x);
 
+struct SigmoidCrossEntropyWithLogitsOptions {
+  /// A factor for the loss of the positive class.
+  std::optional<Tensor> pos_weight = {};
+  /// Whether to divide them by the number of labels that count.
+  bool normalize = false;
+  /// A label that does not count, and gives 0.
+  int64_t ignore_index = -100;
+};
+
+/// As `bce_loss` of the sigmoid of scores, without overflow.
+/// @param x Scores.
+/// @param label The true chances, shaped like `x`.
+/// @return The losses.
+SKIFF_API Tensor SigmoidCrossEntropyWithLogits(const Tensor& x, const Tensor& label,
+    const SigmoidCrossEntropyWithLogitsOptions& options = {});
+
 /// Gives -1, 0 or 1 for the sign of each element.
 /// @param x Values of any shape.
 /// @return Shaped like `x`.
@@ -3076,6 +3222,12 @@ SKIFF_API Tensor Softshrink(const Tensor& x, const SoftshrinkOptions& options = 
 /// @param x Values of any shape.
 /// @return Shaped like `x`.
 SKIFF_API Tensor Softsign(const Tensor& x);
+
+/// Solves systems of linear equations: x out = y.
+/// @param x Square matrices in the last two axes. A singular one is an error.
+/// @param y Matrices with a column for each system, or one vector.
+/// @return Shaped like `y`, with the leading axes broadcast.
+SKIFF_API Tensor Solve(const Tensor& x, const Tensor& y);
 
 struct SplitOptions {
   /// The axis to cut.

@@ -1,6 +1,18 @@
 """Loops, branches, tensor arrays and in-place ops."""
 
-from harness.dsl import PDMODEL, PIR, F, c_ops, case, given, paddle, rand, to_static, weight
+from harness.dsl import (
+    PDMODEL,
+    PIR,
+    F,
+    c_ops,
+    case,
+    given,
+    legacy_op,
+    paddle,
+    rand,
+    to_static,
+    weight,
+)
 
 control = paddle.static.nn
 arrays = paddle.tensor
@@ -355,3 +367,22 @@ for function in (
     for n in (0, 1, 4):
         x = rand(3, 2).dynamic(0)
         case(f"{function.__name__}_{n}", to_static, function, given(n, "int64"), x)
+
+
+def checked(x):
+    """An exporter keeps an assertion only within a body."""
+
+    def body():
+        paddle.static.nn.control_flow.Assert(paddle.sum(x) > 0, [x])
+        return x * 2
+
+    return paddle.static.nn.cond(paddle.max(x) > 0, body, lambda: x * 3)
+
+
+def routed(x, mask):
+    ways = legacy_op("select_output", results={"Out": 2}, X=x, Mask=mask)
+    return legacy_op("select_input", X=ways, Mask=mask) * 2
+
+
+case("assertion", checked, rand(3, low=1, high=2))
+case("select_output", routed, rand(2, 3), given([1], "int32"), only=PDMODEL)

@@ -88,3 +88,15 @@ case("shape_of_integers", paddle.shape, rand(5, dtype="int64").dynamic())
 case("shape_0d", paddle.shape, rand())
 case("shape_empty", paddle.shape, rand(2, 0).dynamic())
 case("shape_int32", c_ops.shape, rand(2, 3).dynamic(), only=PIR)
+
+
+def shares_drawn(weights):
+    """Rounded to halves of a tenth, far coarser than the noise of this many draws."""
+    drawn = paddle.multinomial(weights, 40_000, replacement=True)
+    return paddle.round(paddle.mean(paddle.nn.functional.one_hot(drawn, 4), axis=1) * 20)
+
+
+case("multinomial", shares_drawn, given([[1, 0, 6, 3], [2, 2, 0, 1]]))
+case(
+    "multinomial_once_each", lambda x: paddle.sort(paddle.multinomial(x, 3)), given([5, 0, 1, 0, 2])
+)

@@ -328,3 +328,58 @@ legacy_case(
     refer_scale=10,
     results={"MultiFpnRois": 2, "RestoreIndex": 1, "MultiLevelRoIsNum": 2},
 )
+
+
+def proposals_v1(scores, deltas, info):
+    anchors, variances = legacy_op(
+        "anchor_generator",
+        results={"Anchors": 1, "Variances": 1},
+        Input=scores,
+        anchor_sizes=[24.0],
+        aspect_ratios=[0.5, 1.0, 2.0],
+        stride=[16.0, 16.0],
+        variances=[1.0] * 4,
+    )
+    slots = {"Scores": scores, "BboxDeltas": deltas, "ImInfo": info}
+    return legacy_op(
+        "generate_proposals",
+        results={"RpnRois": 1, "RpnRoiProbs": 1, "RpnRoisNum": 1},
+        Anchors=anchors,
+        Variances=variances,
+        pre_nms_topN=50,
+        post_nms_topN=40,
+        nms_thresh=0.7,
+        min_size=12.0,
+        eta=1.0,
+        **slots,
+    )
+
+
+IMAGE_INFO = given([[80, 96, 1.5], [70, 90, 0.5]])
+DELTAS = rand(2, 12, 5, 6, low=-1, high=1)
+case("proposals_v1", proposals_v1, rand(2, 3, 5, 6), DELTAS, IMAGE_INFO, only=PDMODEL)
+legacy_case(
+    "collect",
+    "collect_fpn_proposals",
+    results={"FpnRois": 1, "RoisNum": 1},
+    MultiLevelRois=[rand(7, 4), rand(5, 4)],
+    MultiLevelScores=[rand(7, 1), rand(5, 1)],
+    MultiLevelRoIsNum=[given([3, 4], "int32"), given([4, 1], "int32")],
+    post_nms_topN=8,
+)
+for flat in (False, True):
+    legacy_case(
+        f"density_prior_box_{flat}",
+        "density_prior_box",
+        results={"Boxes": 1, "Variances": 1},
+        Input=rand(1, 2, 3, 4),
+        Image=rand(1, 3, 50, 70),
+        densities=[3, 1],
+        fixed_sizes=[16.0, 40.0],
+        fixed_ratios=[1.0, 2.0],
+        variances=[0.1, 0.1, 0.2, 0.2],
+        step_w=0.0 if flat else 15.0,
+        step_h=0.0 if flat else 17.0,
+        offset=0.5,
+        flatten_to_2d=flat,
+    )

@@ -75,3 +75,26 @@ for mode, (x, size, first, last) in OTHER_RANKS.items():
     legacy_case(
         f"{mode}_v1", f"{mode}_interp", X=x, interp_method=mode, scale=1.7, align_corners=False
     )
+
+
+for mode in ("bilinear", "bicubic"):
+    for name, size in {"smaller": [5, 7], "mixed": [20, 4]}.items():
+        image = rand(2, 3, 13, 17)
+        case(
+            f"{mode}_antialias_{name}",
+            F.interpolate,
+            image,
+            size,
+            mode=mode,
+            antialias=True,
+            only=PIR,
+        )
+case(
+    "antialias_scale",
+    F.interpolate,
+    rand(1, 2, 12, 15),
+    scale_factor=0.4,
+    mode="bilinear",
+    antialias=True,
+    only=PIR,
+)

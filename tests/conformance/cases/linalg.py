@@ -112,3 +112,18 @@ case("flash_attn_mask", flash_attn, q, kv, kv, rand(2, 1, 5, 7), **how)
 case("flash_attn_causal", flash_attn, q, kv, kv, causal=True, **how)
 case("flash_attn_grouped", flash_attn, q, rand(2, 7, 2, 8), rand(2, 7, 2, 8), **how)
 case("bilinear", F.bilinear, rand(3, 4), rand(3, 5), rand(2, 4, 5).stored(), rand(1, 2).stored())
+
+
+case("kron", paddle.kron, rand(2, 3), rand(4, 2))
+case("kron_ranks", paddle.kron, rand(3, dtype="int64"), rand(2, 2, 3, dtype="int64"))
+case("det", paddle.linalg.det, rand(2, 3, 5, 5))
+case("det_singular", paddle.linalg.det, given([[[1, 2], [2, 4]], [[0, 1], [1, 0]]], "float64"))
+case(
+    "solve",
+    lambda x, y: paddle.linalg.solve(x + 9 * paddle.eye(4), y),
+    rand(2, 4, 4),
+    rand(2, 4, 3),
+)
+case(
+    "solve_vector", lambda x, y: paddle.linalg.solve(x + 9 * paddle.eye(4), y), rand(4, 4), rand(4)
+)

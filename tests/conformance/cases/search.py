@@ -59,3 +59,10 @@ case(
 case("mode_tie", paddle.mode, given([7, 4, 7, 4, 9], "int64"))
 case("unique_consecutive", paddle.unique_consecutive, labels, True, True)
 case("unique_consecutive_rows", paddle.unique_consecutive, labels, True, True, 0, "int32")
+
+
+case("median_all", paddle.median, rand(4, 5))
+case("median_axis", paddle.median, rand(3, 7, 2), axis=1, keepdim=True)
+case("median_integers", paddle.median, rand(3, 6, dtype="int64"), axis=-1)
+case("median_lower", paddle.median, rand(6, 3), axis=0, mode="min", only=PIR)
+case("median_nan", paddle.median, given([[1, nan, 3], [3, 1, 2]]), axis=1, only=PIR)

@@ -115,3 +115,24 @@ for dtype in ("int32", "int64"):
         rand(6, 2, 4, high=99, dtype=dtype),
         rand(6, 2, 4, low=0, high=3, dtype=dtype),
     )
+
+
+def sequence_conv(name, length, start, offsets=OFFSETS):
+    slots = {"X": rows(4, offsets=offsets), "Filter": weight(4 * length, 6)}
+    legacy_case(f"conv_{name}", "sequence_conv", contextLength=length, contextStart=start, **slots)
+
+
+def summed(op, **slots_and_attributes):
+    """The op's rows, and their sum for each sequence, which shows its LoD."""
+    out = legacy_op(op, **slots_and_attributes)
+    return [out, legacy_op("sequence_pool", X=out, pooltype="SUM")]
+
+
+sequence_conv("centred", 3, -1)
+sequence_conv("ahead", 5, 0, WITH_EMPTY)
+legacy_case("expand_rows", "sequence_expand", X=rand(3, 2), Y=rows(1, offsets=WITH_EMPTY))
+NESTED = rand(6, 1).ragged([0, 2, 2, 5], [0, 1, 2, 3, 4, 6])
+case("expand_sequences", summed, "sequence_expand", X=rows(2), Y=NESTED, ref_level=0, only=PDMODEL)
+case("lod_reset_like", summed, "lod_reset", X=rand(11, 2), Y=rows(1), only=PDMODEL)
+case("lod_reset_given", summed, "lod_reset", X=rows(2), Y=given([0, 5, 11], "int32"), only=PDMODEL)
+case("lod_reset_fixed", summed, "lod_reset", X=rows(2), target_lod=[0, 2, 11], only=PDMODEL)

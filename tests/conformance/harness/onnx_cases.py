@@ -12,6 +12,8 @@ from harness.arrays import Array
 
 # What a .npy file and Skiff can both hold.
 PLAIN_DTYPES = {"BOOL", "INT8", "UINT8", "INT16", "INT32", "INT64", "FLOAT16", "FLOAT", "DOUBLE"}
+# The models stay there, as seeds for the fuzzer.
+FOLDER = Path(__file__).parents[3] / "build/onnx"
 _RANDOM = ("Bernoulli", "Multinomial", "Random")
 
 
@@ -52,8 +54,9 @@ class Case:
             "training" in text for text in (self.name, *domains)
         )
 
-    def save(self, folder: Path) -> Path:
-        path = folder / "model.onnx"
+    def save(self) -> Path:
+        FOLDER.mkdir(parents=True, exist_ok=True)
+        path = FOLDER / f"{self.name}.onnx"
         onnx.save(self.model, path)
         return path
 

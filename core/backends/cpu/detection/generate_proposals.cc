@@ -35,14 +35,20 @@ class ProposalRun {
   // The image's moved anchors. Only those of its best candidates are set.
   T* boxes(int64_t image) const { return boxes_ + 4 * image * anchors_; }
 
+  // A third number in `shape` is the factor by which the image was resized.
+  T LeastSide(const T* shape) const {
+    const auto side = static_cast<T>(std::max(args_.min_size, 1.0));
+    return args_.im_shape.dim(1) == 2 ? side : (side - 1) * shape[2] + 1;
+  }
+
   Candidates<T> Propose(int64_t image) const {
     Candidates<T> ranked = Best(Scored(image), LimitOf(args_.pre_nms_top_n));
-    const T* shape = args_.im_shape.data<T>() + 2 * image;
+    const T* shape = args_.im_shape.data<T>() + args_.im_shape.dim(1) * image;
+    const T least = LeastSide(shape);
     size_t kept = 0;
     for (const Candidate<T>& candidate : ranked) {
       const Box<T> box = Moved(image, candidate.box).Clipped(shape[1] - pixel_, shape[0] - pixel_);
       box.Store(boxes(image), candidate.box);
-      const auto least = static_cast<T>(std::max(args_.min_size, 1.0));
       if (box.width(pixel_) >= least && box.height(pixel_) >= least) ranked[kept++] = candidate;
     }
     if (args_.nms_thresh <= 0) return ranked.first(kept);
@@ -116,6 +122,13 @@ class ProposalRun {
 absl::Status GenerateProposalsCpu(CpuContext& context, const GenerateProposalsArgs& args) {
   return VisitAmong<float, double>(args.scores.dtype(),
                                    [&]<class T>() { return ProposalRun<T>(args).Run(context); });
+}
+
+absl::Status GenerateProposalsV1Cpu(CpuContext& context, const GenerateProposalsV1Args& args) {
+  return GenerateProposalsCpu(
+      context, {args.scores, args.bbox_deltas, args.im_shape, args.anchors, args.variances,
+                args.pre_nms_top_n, args.post_nms_top_n, args.nms_thresh, args.min_size, args.eta,
+                /*pixel_offset=*/true, args.rpn_rois, args.rpn_roi_probs, args.rpn_rois_num});
 }
 
 }  // namespace skiff

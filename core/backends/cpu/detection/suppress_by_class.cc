@@ -20,7 +20,8 @@ absl::StatusOr<int64_t> Suppress(CpuContext& context, const SuppressByClassArgs&
   for (int64_t i = 0; i < args.scores.dim(2); ++i) {
     if (scores[i] > static_cast<float>(args.score_threshold)) kept[candidates++] = i;
   }
-  std::stable_sort(kept, kept + candidates, [&](int64_t a, int64_t b) { return scores[a] > scores[b]; });
+  std::stable_sort(kept, kept + candidates,
+                   [&](int64_t a, int64_t b) { return scores[a] > scores[b]; });
   int64_t count = 0;
   for (int64_t i = 0; i < candidates && count < args.most; ++i) {
     if (i % 1024 == 0) SKIFF_RETURN_IF_ERROR(context.stop().Check());

@@ -28,7 +28,9 @@ class TapMaker {
         plan_(plan),
         axis_(axis),
         sharpness_(args.antialias ? std::min(axis.grown / axis.original, 1.0) : 1),
-        reach_(static_cast<int64_t>(std::ceil((plan.filter == Filter::kCubic ? 2 : 1) / sharpness_))) {}
+        reach_(
+            static_cast<int64_t>(std::ceil((plan.filter == Filter::kCubic ? 2 : 1) / sharpness_))) {
+  }
 
   int64_t count() const { return plan_.filter == Filter::kNearest ? 1 : 2 * reach_; }
 
@@ -60,7 +62,8 @@ class TapMaker {
 
   double Rounded(double source) const {
     using enum Resampling::Rounding;
-    // A float32 scale such as 1/3 leaves a coordinate just beside the pixel or the tie that is meant.
+    // A float32 scale such as 1/3 leaves a coordinate just beside the pixel or the tie that is
+    // meant.
     const double exact = axis_.original == 1 ? static_cast<float>(source) : source;
     if (plan_.rounding == kTiesDown) return std::ceil(exact - 0.5);
     if (plan_.rounding == kTiesUp) return std::floor(exact + 0.5);
@@ -105,18 +108,19 @@ absl::Status ResampleAxis(CpuContext& context, const TapMaker& maker, const Axis
   const int64_t count = maker.count();
   SKIFF_ASSIGN_OR_RETURN(Tap * taps, context.Scratch<Tap>(SaturatingProduct({size, count})));
   for (int64_t i = 0; i < size; ++i) maker.Make(i, taps + i * count);
-  context.ParallelRanges(split.outer * size, count * split.inner + 4, [&](int64_t begin, int64_t end, int) {
-    const T* from = x + begin / size * split.size * split.inner;
-    for (int64_t line = begin, i = begin % size; line < end; ++line) {
-      const absl::Span<const Tap> own(taps + i * count, count);
-      T* to = out + line * split.inner;
-      own[0].index == kOutside ? void(std::fill_n(to, split.inner, outside))
-                               : Blend(from, own, split.inner, to);
-      if (++i < size) continue;
-      i = 0;
-      from += split.size * split.inner;
-    }
-  });
+  context.ParallelRanges(split.outer * size, count * split.inner + 4,
+                         [&](int64_t begin, int64_t end, int) {
+                           const T* from = x + begin / size * split.size * split.inner;
+                           for (int64_t line = begin, i = begin % size; line < end; ++line) {
+                             const absl::Span<const Tap> own(taps + i * count, count);
+                             T* to = out + line * split.inner;
+                             own[0].index == kOutside ? void(std::fill_n(to, split.inner, outside))
+                                                      : Blend(from, own, split.inner, to);
+                             if (++i < size) continue;
+                             i = 0;
+                             from += split.size * split.inner;
+                           }
+                         });
   return absl::OkStatus();
 }
 
@@ -149,11 +153,13 @@ absl::Status ResampleCpu(CpuContext& context, const ResampleArgs& args) {
     CopyAll(context, args.x, args.out);
     return absl::OkStatus();
   }
-  // Axes shrink before others grow. An inner axis is the slower, so it goes while the tensor is small.
+  // Axes shrink before others grow. An inner axis is the slower, so it goes while the tensor is
+  // small.
   std::ranges::sort(plan.axes, {}, [](const Axis& axis) {
     return axis.to < axis.from ? axis.index - 2 * kMaxRank : -axis.index;
   });
-  return VisitAmong<float, double>(args.x.dtype(), [&]<class T> { return Resample<T>(context, args, plan); });
+  return VisitAmong<float, double>(args.x.dtype(),
+                                   [&]<class T> { return Resample<T>(context, args, plan); });
 }
 
 }  // namespace skiff

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <optional>
 
 #include "core/device/cpu_context.h"
 #include "generated/args/linalg.h"
@@ -8,10 +9,10 @@
 namespace skiff {
 namespace {
 
-// Gauss-Jordan elimination with partial pivoting, which turns the `n` rows of [A | I] into
-// [I | inverse of A]. Returns false if A is singular.
-bool Eliminate(double* rows, int64_t n) {
-  const int64_t width = 2 * n;
+// Gauss-Jordan elimination with partial pivoting, which turns the `n` rows of [A | B] into
+// [I | inverse of A times B]. Returns A's determinant, or nothing if A is singular.
+std::optional<double> Eliminate(double* rows, int64_t n, int64_t width) {
+  double determinant = 1;
   for (int64_t k = 0; k < n; ++k) {
     double* pivot = rows + k * width;
     double* largest = pivot;
@@ -19,7 +20,8 @@ bool Eliminate(double* rows, int64_t n) {
       if (std::abs(rows[i * width + k]) > std::abs(largest[k])) largest = rows + i * width;
     }
     const double divisor = largest[k];
-    if (divisor == 0) return false;
+    if (divisor == 0) return std::nullopt;
+    determinant *= largest == pivot ? divisor : -divisor;
     if (largest != pivot) std::swap_ranges(pivot, pivot + width, largest);
     for (int64_t j = k; j < width; ++j) pivot[j] /= divisor;
     for (int64_t i = 0; i < n; ++i) {
@@ -29,7 +31,7 @@ bool Eliminate(double* rows, int64_t n) {
       for (int64_t j = k; j < width; ++j) row[j] -= factor * pivot[j];
     }
   }
-  return true;
+  return determinant;
 }
 
 // `work` has room for 2 * n * n numbers.
@@ -40,7 +42,7 @@ bool Invert(const T* x, int64_t n, double* work, T* out) {
     std::copy_n(x + i * n, n, work + 2 * i * n);
     work[(2 * i + 1) * n + i] = 1;
   }
-  if (!Eliminate(work, n)) return false;
+  if (!Eliminate(work, n, 2 * n)) return false;
   for (int64_t i = 0; i < n; ++i) {
     for (int64_t j = 0; j < n; ++j) out[i * n + j] = static_cast<T>(work[(2 * i + 1) * n + j]);
   }
@@ -48,6 +50,21 @@ bool Invert(const T* x, int64_t n, double* work, T* out) {
 }
 
 }  // namespace
+
+absl::Status DetCpu(CpuContext& context, const DetArgs& args) {
+  const int64_t n = args.x.dim(-1);
+  SKIFF_ASSIGN_OR_RETURN(const auto work, context.ScratchPerThread<double>(n * n));
+  VisitAmong<float, double>(args.x.dtype(), [&]<class T> {
+    context.ParallelRanges(
+        args.out.size(), n * n * n + 1, [&](int64_t begin, int64_t end, int thread) {
+          for (int64_t i = begin; i < end; ++i) {
+            std::copy_n(args.x.data<T>() + i * n * n, n * n, work[thread]);
+            args.out.data<T>()[i] = static_cast<T>(Eliminate(work[thread], n, n).value_or(0));
+          }
+        });
+  });
+  return absl::OkStatus();
+}
 
 absl::Status InverseCpu(CpuContext& context, const InverseArgs& args) {
   const int64_t n = args.x.dim(-1);

@@ -48,7 +48,8 @@ HWY_FLATTEN void SoftmaxRow(const float* x, int64_t classes, bool is_strict, flo
 }
 
 // The classes are `stride` apart, and vectors run over `count` neighbouring positions.
-HWY_FLATTEN void SoftmaxColumns(const float* x, int64_t classes, int64_t stride, int64_t count, bool is_strict, float* out) {
+HWY_FLATTEN void SoftmaxColumns(const float* x, int64_t classes, int64_t stride, int64_t count,
+                                bool is_strict, float* out) {
   const int64_t end = classes * stride;
   const Vector least = Splat(is_strict ? kLowest : softmax::kLeastExponent);
   ForEachVector(count, [&](int64_t first, auto lanes) HWY_ATTR {
@@ -78,8 +79,10 @@ namespace {
 HWY_EXPORT(SoftmaxRow);
 HWY_EXPORT(SoftmaxColumns);
 
-void SoftmaxOfDoubles(const double* x, int64_t classes, int64_t stride, bool is_strict, double* out) {
-  const double least = is_strict ? -std::numeric_limits<double>::infinity() : softmax::kLeastExponent;
+void SoftmaxOfDoubles(const double* x, int64_t classes, int64_t stride, bool is_strict,
+                      double* out) {
+  const double least =
+      is_strict ? -std::numeric_limits<double>::infinity() : softmax::kLeastExponent;
   const int64_t end = classes * stride;
   double most = x[0];
   for (int64_t i = 0; i < end; i += stride) most = std::max(most, x[i]);
@@ -104,7 +107,8 @@ absl::Status Softmax(CpuContext& context, const auto& args, bool is_strict) {
     const float* x = args.x.template data<float>() + first;
     float* out = args.out.template data<float>() + first;
     if (inner == 1) return HWY_DYNAMIC_DISPATCH(SoftmaxRow)(x, classes, is_strict, out);
-    HWY_DYNAMIC_DISPATCH(SoftmaxColumns)(x, classes, inner, std::min(step, inner - position), is_strict, out);
+    HWY_DYNAMIC_DISPATCH(SoftmaxColumns)(x, classes, inner, std::min(step, inner - position),
+                                         is_strict, out);
   });
   return absl::OkStatus();
 }

@@ -39,8 +39,8 @@ class Footprint {
   double CountWithPadding() const {
     double count = 1;
     for (size_t axis = 0; const Window& window : windows_) {
-      count *= static_cast<double>(
-          TapsBefore(window, starts_[axis++], window.input + window.pad_after));
+      count *=
+          static_cast<double>(TapsBefore(window, starts_[axis++], window.input + window.pad_after));
     }
     return count;
   }
@@ -74,7 +74,8 @@ void Pool(const CpuContext& context, const PoolWindowsArgs& args, const Windows&
     T& out = args.out.data<T>()[index];
     int64_t& place = args.indices.data<int64_t>()[index] = -1;
     if (is_max) {
-      footprint.ForEach([&](int64_t at) { place = place < 0 || plane[at] > plane[place] ? at : place; });
+      footprint.ForEach(
+          [&](int64_t at) { place = place < 0 || plane[at] > plane[place] ? at : place; });
       out = place < 0 ? std::numeric_limits<T>::lowest() : plane[place];
       if (place >= 0) place = first + (args.first_axis_fastest ? Mirrored(windows, place) : place);
       return;
@@ -85,8 +86,9 @@ void Pool(const CpuContext& context, const PoolWindowsArgs& args, const Windows&
       sum += is_mean ? plane[at] : std::pow(std::abs(plane[at]), args.p);
       ++count;
     });
-    out = static_cast<T>(is_mean ? sum / (args.count_include_pad ? footprint.CountWithPadding() : count)
-                                 : std::pow(sum, 1 / args.p));
+    out = static_cast<T>(is_mean
+                             ? sum / (args.count_include_pad ? footprint.CountWithPadding() : count)
+                             : std::pow(sum, 1 / args.p));
   });
 }
 

@@ -37,12 +37,18 @@ void AddWeights(const WeightTable& table, const SaveOptions& options, ModelImage
 
 // A program that needs no change is kept byte for byte, with whatever Skiff does not read in it.
 absl::Status Copy(const PaddleSource& source, ModelImage& image) {
+  std::vector<StoredProgram> programs;
   for (const std::string& function : source.contents().functions) {
     SKIFF_ASSIGN_OR_RETURN(image.programs[function], source.ProgramBytes(function));
+    SKIFF_ASSIGN_OR_RETURN(programs.emplace_back(), ParseProgram(image.programs[function]));
   }
   for (const TensorInfo& parameter : source.contents().parameters) {
-    image.records[parameter.name] = [&](ByteWriter& file) -> absl::Status {
+    const bool is_record = std::ranges::any_of(programs, [&](const StoredProgram& program) {
+      return program.Declares(parameter.name, Declaration::Kind::kSparseTable);
+    });
+    image.records[parameter.name] = [&, is_record](ByteWriter& file) -> absl::Status {
       SKIFF_ASSIGN_OR_RETURN(const StoredWeight weight, source.Weight(parameter.name));
+      if (is_record) return file.Write(weight.tensor.bytes(), weight.tensor.byte_size());
       return WriteTensorRecord(file, weight.tensor, weight.declared_dtype, weight.lod);
     };
   }
@@ -88,7 +94,8 @@ absl::Status SaveLoadedModel(const PaddleSource& source, const std::filesystem::
   return WriteModel(image, prefix);
 }
 
-absl::Status SaveGraph(Graph graph, const Properties& properties, const std::set<os::FileIdentity>& source_files,
+absl::Status SaveGraph(Graph graph, const Properties& properties,
+                       const std::set<os::FileIdentity>& source_files,
                        const std::filesystem::path& prefix, const SaveOptions& options,
                        ConstantFolder fold) {
   SKIFF_ASSIGN_OR_RETURN(const Format format, FormatOf(options, Format::kPir));

@@ -15,7 +15,8 @@ namespace skiff {
 absl::Status SaveLoadedModel(const PaddleSource& source, const std::filesystem::path& prefix,
                              const SaveOptions& options, ConstantFolder fold);
 // `graph` is not yet lowered. `source_files` are those of the models that it calls.
-absl::Status SaveGraph(Graph graph, const Properties& properties, const std::set<os::FileIdentity>& source_files,
+absl::Status SaveGraph(Graph graph, const Properties& properties,
+                       const std::set<os::FileIdentity>& source_files,
                        const std::filesystem::path& prefix, const SaveOptions& options,
                        ConstantFolder fold);
 

@@ -37,7 +37,8 @@ public final class OcrOptions {
 
   /**
    * The recogniser's characters, one on each line, in UTF-8. By default they come from its
-   * inference.yml, or else from the one .txt file in its folder with "dict" or "keys" in its name.
+   * inference.yml, or else from its ONNX metadata, or else from the one .txt file in its folder
+   * with "dict" or "keys" in its name.
    */
   public OcrOptions dictionary(Path dictionary) {
     this.dictionary = Objects.requireNonNull(dictionary, "dictionary");

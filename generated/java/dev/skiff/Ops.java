@@ -988,6 +988,17 @@ public final class Ops {
   }
 
   /**
+   * Gives the cross entropy of chances with their labels: -y log(x) - (1 - y) log(1 - x).
+   *
+   * @param x Chances, from 0 to 1.
+   * @param label The true ones.
+   * @return The losses. Each logarithm counts as at least -100.
+   */
+  public static Tensor bceLoss(Tensor x, Tensor label) {
+    return Native.opBceLoss(x, label);
+  }
+
+  /**
    * Draws 1 with each given chance, and otherwise 0.
    *
    * @param x The chances.
@@ -2631,6 +2642,119 @@ public final class Ops {
   }
 
   /**
+   * Makes grids of boxes of fixed sizes within each cell of a feature map.
+   *
+   * @param input The feature map.
+   * @param image The image that it was made from.
+   * @param densities For each size, how many boxes lie along a side of the cell.
+   * @param fixedSizes The side of a square box, in pixels.
+   * @param fixedRatios The ratios of width to height.
+   * @param variances The units in which <code>box_coder</code> moves these boxes.
+   * @return Every output.
+   */
+  public static DensityPriorBoxResult densityPriorBox(Tensor input, Tensor image, long[] densities,
+      double[] fixedSizes, double[] fixedRatios, double[] variances) {
+    return densityPriorBox(input, image, densities, fixedSizes, fixedRatios, variances,
+        new DensityPriorBoxOptions());
+  }
+
+  /**
+   * Makes grids of boxes of fixed sizes within each cell of a feature map.
+   *
+   * @param input The feature map.
+   * @param image The image that it was made from.
+   * @param densities For each size, how many boxes lie along a side of the cell.
+   * @param fixedSizes The side of a square box, in pixels.
+   * @param fixedRatios The ratios of width to height.
+   * @param variances The units in which <code>box_coder</code> moves these boxes.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static DensityPriorBoxResult densityPriorBox(Tensor input, Tensor image, long[] densities,
+      double[] fixedSizes, double[] fixedRatios, double[] variances,
+      DensityPriorBoxOptions options) {
+    return new DensityPriorBoxResult(Native.opDensityPriorBox(input, image, densities, fixedSizes,
+        fixedRatios, variances, options.clip, options.stepW, options.stepH, options.offset,
+        options.flattenTo2d));
+  }
+
+  /** The optional arguments of {@link Ops#densityPriorBox}. */
+  public static final class DensityPriorBoxOptions {
+    private boolean clip = true;
+    private double stepW = 0.0;
+    private double stepH = 0.0;
+    private double offset = 0.5;
+    private boolean flattenTo2d = false;
+
+    /** Starts from the defaults. */
+    public DensityPriorBoxOptions() {}
+
+    /**
+     * Whether to bring all four edges within the image, and not just the outer ones. The default is
+     * <code>true</code>.
+     */
+    public DensityPriorBoxOptions clip(boolean clip) {
+      this.clip = clip;
+      return this;
+    }
+
+    /**
+     * The width of a cell in pixels, or 0 to divide the image evenly. The default is
+     * <code>0.0</code>.
+     */
+    public DensityPriorBoxOptions stepW(double stepW) {
+      this.stepW = stepW;
+      return this;
+    }
+
+    /** Its height. The default is <code>0.0</code>. */
+    public DensityPriorBoxOptions stepH(double stepH) {
+      this.stepH = stepH;
+      return this;
+    }
+
+    /** Where in a cell the middle of its grid lies. The default is <code>0.5</code>. */
+    public DensityPriorBoxOptions offset(double offset) {
+      this.offset = offset;
+      return this;
+    }
+
+    /** Whether the results have only two axes. The default is <code>false</code>. */
+    public DensityPriorBoxOptions flattenTo2d(boolean flattenTo2d) {
+      this.flattenTo2d = flattenTo2d;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#densityPriorBox}. */
+  public static final class DensityPriorBoxResult implements AutoCloseable {
+    private final Tensor boxes;
+    private final Tensor variancesOut;
+
+    private DensityPriorBoxResult(List<List<Tensor>> groups) {
+      this.boxes = groups.get(0).get(0);
+      this.variancesOut = groups.get(1).get(0);
+    }
+
+    /** [height, width, boxes, 4], as fractions of the image. */
+    public Tensor boxes() {
+      return boxes;
+    }
+
+    /** Copies of <code>variances</code>, shaped likewise. */
+    public Tensor variancesOut() {
+      return variancesOut;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      boxes.close();
+      variancesOut.close();
+    }
+  }
+
+  /**
    * Gives the values that signed integers stand for, with given scales.
    *
    * <p>The levels are symmetric: like Paddle, Skiff reads neither a model's zero point nor its
@@ -2698,6 +2822,16 @@ public final class Ops {
       this.onlyObserver = onlyObserver;
       return this;
     }
+  }
+
+  /**
+   * Gives the determinants of square matrices.
+   *
+   * @param x Matrices in the last two axes.
+   * @return Shaped like the other axes.
+   */
+  public static Tensor det(Tensor x) {
+    return Native.opDet(x);
   }
 
   /**
@@ -5387,6 +5521,18 @@ public final class Ops {
   }
 
   /**
+   * Gives the Kronecker product: a copy of <code>y</code> for each element of <code>x</code>,
+   * multiplied by that.
+   *
+   * @param x With four axes at most.
+   * @param y Likewise. The one with fewer gets leading axes of size one.
+   * @return Each size is the product of theirs.
+   */
+  public static Tensor kron(Tensor x, Tensor y) {
+    return Native.opKron(x, y);
+  }
+
+  /**
    * Takes the k-th smallest element along an axis.
    *
    * @param x Values to search.
@@ -6012,6 +6158,43 @@ public final class Ops {
    */
   public static Tensor log2(Tensor x) {
     return Native.opLog2(x);
+  }
+
+  /**
+   * As <code>bce_loss</code>, with a little added within each logarithm.
+   *
+   * @param x Chances, from 0 to 1.
+   * @param label The true ones.
+   * @return The losses.
+   */
+  public static Tensor logLoss(Tensor x, Tensor label) {
+    return logLoss(x, label, new LogLossOptions());
+  }
+
+  /**
+   * As <code>bce_loss</code>, with a little added within each logarithm.
+   *
+   * @param x Chances, from 0 to 1.
+   * @param label The true ones.
+   * @param options The optional arguments.
+   * @return The losses.
+   */
+  public static Tensor logLoss(Tensor x, Tensor label, LogLossOptions options) {
+    return Native.opLogLoss(x, label, options.epsilon);
+  }
+
+  /** The optional arguments of {@link Ops#logLoss}. */
+  public static final class LogLossOptions {
+    private double epsilon = 1e-04;
+
+    /** Starts from the defaults. */
+    public LogLossOptions() {}
+
+    /** What is added. The default is <code>1e-04</code>. */
+    public LogLossOptions epsilon(double epsilon) {
+      this.epsilon = epsilon;
+      return this;
+    }
   }
 
   /**
@@ -7106,6 +7289,85 @@ public final class Ops {
   }
 
   /**
+   * Takes the middle value along an axis, or NaN if there is one.
+   *
+   * @param x Values of any shape.
+   * @return Every output.
+   */
+  public static MedianResult median(Tensor x) {
+    return median(x, new MedianOptions());
+  }
+
+  /**
+   * Takes the middle value along an axis, or NaN if there is one.
+   *
+   * @param x Values of any shape.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static MedianResult median(Tensor x, MedianOptions options) {
+    return new MedianResult(Native.opMedian(x, options.axis, options.keepdim, options.mode));
+  }
+
+  /** The optional arguments of {@link Ops#median}. */
+  public static final class MedianOptions {
+    private long[] axis = {};
+    private boolean keepdim = false;
+    private MedianMode mode = MedianMode.AVG;
+
+    /** Starts from the defaults. */
+    public MedianOptions() {}
+
+    /** The axis, or none for all the elements. */
+    public MedianOptions axis(long... axis) {
+      this.axis = axis.clone();
+      return this;
+    }
+
+    /** Whether that axis stays, with size one. The default is <code>false</code>. */
+    public MedianOptions keepdim(boolean keepdim) {
+      this.keepdim = keepdim;
+      return this;
+    }
+
+    /**
+     * Of two middle values: their mean, or the lower. The default is <code>MedianMode.AVG</code>.
+     */
+    public MedianOptions mode(MedianMode mode) {
+      this.mode = mode;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#median}. */
+  public static final class MedianResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor indices;
+
+    private MedianResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.indices = groups.get(1).get(0);
+    }
+
+    /** The medians. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** Where the lower of the middle values lies. */
+    public Tensor indices() {
+      return indices;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      indices.close();
+    }
+  }
+
+  /**
    * Spreads vectors of coordinates over the grid that they span.
    *
    * @param x The coordinates along each axis.
@@ -7423,6 +7685,48 @@ public final class Ops {
   }
 
   /**
+   * Draws classes, each with a chance in proportion to its weight.
+   *
+   * @param x Weights that are not negative, along the last axis.
+   * @return As <code>x</code>, with the draws along the last axis.
+   */
+  public static Tensor multinomial(Tensor x) {
+    return multinomial(x, new MultinomialOptions());
+  }
+
+  /**
+   * Draws classes, each with a chance in proportion to its weight.
+   *
+   * @param x Weights that are not negative, along the last axis.
+   * @param options The optional arguments.
+   * @return As <code>x</code>, with the draws along the last axis.
+   */
+  public static Tensor multinomial(Tensor x, MultinomialOptions options) {
+    return Native.opMultinomial(x, options.numSamples, options.replacement);
+  }
+
+  /** The optional arguments of {@link Ops#multinomial}. */
+  public static final class MultinomialOptions {
+    private long numSamples = 1;
+    private boolean replacement = false;
+
+    /** Starts from the defaults. */
+    public MultinomialOptions() {}
+
+    /** How many to draw from each line. The default is <code>1</code>. */
+    public MultinomialOptions numSamples(long numSamples) {
+      this.numSamples = numSamples;
+      return this;
+    }
+
+    /** Whether a class can be drawn twice. The default is <code>false</code>. */
+    public MultinomialOptions replacement(boolean replacement) {
+      this.replacement = replacement;
+      return this;
+    }
+  }
+
+  /**
    * Multiplies two tensors, element by element.
    *
    * @param x The left operand.
@@ -7548,6 +7852,86 @@ public final class Ops {
     public NearestInterpOptions recomputeScale(boolean recomputeScale) {
       this.recomputeScale = recomputeScale;
       return this;
+    }
+  }
+
+  /**
+   * Takes minus the score of each right class, weighs those, and perhaps reduces them.
+   *
+   * @param x Logarithms of chances, with the classes on the second axis.
+   * @param label The right classes: shaped like <code>x</code>, without that axis.
+   * @return Every output.
+   */
+  public static NllLossResult nllLoss(Tensor x, Tensor label) {
+    return nllLoss(x, label, new NllLossOptions());
+  }
+
+  /**
+   * Takes minus the score of each right class, weighs those, and perhaps reduces them.
+   *
+   * @param x Logarithms of chances, with the classes on the second axis.
+   * @param label The right classes: shaped like <code>x</code>, without that axis.
+   * @param options The optional arguments.
+   * @return Every output.
+   */
+  public static NllLossResult nllLoss(Tensor x, Tensor label, NllLossOptions options) {
+    return new NllLossResult(Native.opNllLoss(x, label, options.weight, options.ignoreIndex,
+        options.reduction));
+  }
+
+  /** The optional arguments of {@link Ops#nllLoss}. */
+  public static final class NllLossOptions {
+    private Tensor weight;
+    private long ignoreIndex = -100;
+    private LossReduction reduction = LossReduction.MEAN;
+
+    /** Starts from the defaults. */
+    public NllLossOptions() {}
+
+    /** One for each class. */
+    public NllLossOptions weight(Tensor weight) {
+      this.weight = weight;
+      return this;
+    }
+
+    /** A label that does not count. The default is <code>-100</code>. */
+    public NllLossOptions ignoreIndex(long ignoreIndex) {
+      this.ignoreIndex = ignoreIndex;
+      return this;
+    }
+
+    /** How the losses are combined. The default is <code>LossReduction.MEAN</code>. */
+    public NllLossOptions reduction(LossReduction reduction) {
+      this.reduction = reduction;
+      return this;
+    }
+  }
+
+  /** The results of {@link Ops#nllLoss}. */
+  public static final class NllLossResult implements AutoCloseable {
+    private final Tensor out;
+    private final Tensor totalWeight;
+
+    private NllLossResult(List<List<Tensor>> groups) {
+      this.out = groups.get(0).get(0);
+      this.totalWeight = groups.get(1).get(0);
+    }
+
+    /** The losses, their sum, or their weighted mean. */
+    public Tensor out() {
+      return out;
+    }
+
+    /** The sum of the weights of the labels that count. */
+    public Tensor totalWeight() {
+      return totalWeight;
+    }
+
+    /** Closes every result. */
+    @Override
+    public void close() {
+      out.close();
+      totalWeight.close();
     }
   }
 
@@ -9493,6 +9877,50 @@ public final class Ops {
   }
 
   /**
+   * Multiplies by a matrix the rows around each row of a ragged sequence, side by side.
+   *
+   * @param x [rows, features].
+   * @param filter [context_length * features, outputs].
+   * @param lod Offsets for each level of <code>x</code>. The last level splits its rows into
+   * sequences.
+   * @param contextLength How many rows each one sees. Those beyond its sequence are zeros.
+   * @return [rows, outputs].
+   */
+  public static Tensor sequenceConv(Tensor x, Tensor filter, List<Tensor> lod, long contextLength) {
+    return sequenceConv(x, filter, lod, contextLength, new SequenceConvOptions());
+  }
+
+  /**
+   * Multiplies by a matrix the rows around each row of a ragged sequence, side by side.
+   *
+   * @param x [rows, features].
+   * @param filter [context_length * features, outputs].
+   * @param lod Offsets for each level of <code>x</code>. The last level splits its rows into
+   * sequences.
+   * @param contextLength How many rows each one sees. Those beyond its sequence are zeros.
+   * @param options The optional arguments.
+   * @return [rows, outputs].
+   */
+  public static Tensor sequenceConv(Tensor x, Tensor filter, List<Tensor> lod, long contextLength,
+      SequenceConvOptions options) {
+    return Native.opSequenceConv(x, filter, lod, contextLength, options.contextStart);
+  }
+
+  /** The optional arguments of {@link Ops#sequenceConv}. */
+  public static final class SequenceConvOptions {
+    private long contextStart = 0;
+
+    /** Starts from the defaults. */
+    public SequenceConvOptions() {}
+
+    /** Where they start, counting from that row. The default is <code>0</code>. */
+    public SequenceConvOptions contextStart(long contextStart) {
+      this.contextStart = contextStart;
+      return this;
+    }
+  }
+
+  /**
    * Marks the positions that lie within each of some lengths.
    *
    * @param x The lengths.
@@ -9713,6 +10141,61 @@ public final class Ops {
   }
 
   /**
+   * As <code>bce_loss</code> of the sigmoid of scores, without overflow.
+   *
+   * @param x Scores.
+   * @param label The true chances, shaped like <code>x</code>.
+   * @return The losses.
+   */
+  public static Tensor sigmoidCrossEntropyWithLogits(Tensor x, Tensor label) {
+    return sigmoidCrossEntropyWithLogits(x, label, new SigmoidCrossEntropyWithLogitsOptions());
+  }
+
+  /**
+   * As <code>bce_loss</code> of the sigmoid of scores, without overflow.
+   *
+   * @param x Scores.
+   * @param label The true chances, shaped like <code>x</code>.
+   * @param options The optional arguments.
+   * @return The losses.
+   */
+  public static Tensor sigmoidCrossEntropyWithLogits(Tensor x, Tensor label,
+      SigmoidCrossEntropyWithLogitsOptions options) {
+    return Native.opSigmoidCrossEntropyWithLogits(x, label, options.posWeight, options.normalize,
+        options.ignoreIndex);
+  }
+
+  /** The optional arguments of {@link Ops#sigmoidCrossEntropyWithLogits}. */
+  public static final class SigmoidCrossEntropyWithLogitsOptions {
+    private Tensor posWeight;
+    private boolean normalize = false;
+    private long ignoreIndex = -100;
+
+    /** Starts from the defaults. */
+    public SigmoidCrossEntropyWithLogitsOptions() {}
+
+    /** A factor for the loss of the positive class. */
+    public SigmoidCrossEntropyWithLogitsOptions posWeight(Tensor posWeight) {
+      this.posWeight = posWeight;
+      return this;
+    }
+
+    /**
+     * Whether to divide them by the number of labels that count. The default is <code>false</code>.
+     */
+    public SigmoidCrossEntropyWithLogitsOptions normalize(boolean normalize) {
+      this.normalize = normalize;
+      return this;
+    }
+
+    /** A label that does not count, and gives 0. The default is <code>-100</code>. */
+    public SigmoidCrossEntropyWithLogitsOptions ignoreIndex(long ignoreIndex) {
+      this.ignoreIndex = ignoreIndex;
+      return this;
+    }
+  }
+
+  /**
    * Gives -1, 0 or 1 for the sign of each element.
    *
    * @param x Values of any shape.
@@ -9929,6 +10412,17 @@ public final class Ops {
    */
   public static Tensor softsign(Tensor x) {
     return Native.opSoftsign(x);
+  }
+
+  /**
+   * Solves systems of linear equations: x out = y.
+   *
+   * @param x Square matrices in the last two axes. A singular one is an error.
+   * @param y Matrices with a column for each system, or one vector.
+   * @return Shaped like <code>y</code>, with the leading axes broadcast.
+   */
+  public static Tensor solve(Tensor x, Tensor y) {
+    return Native.opSolve(x, y);
   }
 
   /**

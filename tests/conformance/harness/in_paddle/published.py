@@ -33,9 +33,19 @@ def _load_with_stable_sorts(model: Path, executor: Any) -> Any:
     return program, input_names, outputs
 
 
+def _load_with_fusions(model: Path, executor: Any) -> Any:
+    """Only `fused_conv2d` now reads the bias and the activation that old passes gave `conv2d`."""
+    program, input_names, outputs = load(model, executor)
+    for op in program.global_block().ops:
+        if op.type == "conv2d" and "Bias" in op.input_names and op.input("Bias"):
+            op.desc.set_type("fused_conv2d")
+    return program, input_names, outputs
+
+
 def run_published(model: Path, folder: Path) -> None:
     if Format.of(model) is FORMAT:
-        run(model, folder, _load_old_layout if model.name == OLD_PROGRAM else load)
+        usual = _load_with_fusions if FORMAT is Format.PDMODEL else load
+        run(model, folder, _load_old_layout if model.name == OLD_PROGRAM else usual)
     else:  # A .pdmodel in Paddle 3.
         with paddle.pir_utils.OldIrGuard():
             run(model, folder, _load_with_stable_sorts)

@@ -47,16 +47,36 @@ public final class Model implements AutoCloseable {
   }
 
   /**
-   * Loads a model in either of Paddle's formats.
+   * Loads a model in ONNX, or in either of Paddle's formats.
    *
-   * @param path a model's folder, its program file (.pdmodel or .json), or that file's name without
-   *     the extension. The file PREFIX.NAME.pdmodel or .json selects the function NAME
+   * @param path a model's folder, its program file (.onnx, .pdmodel or .json), or that file's name
+   *     without the extension. The file PREFIX.NAME.pdmodel or .json selects the function NAME
    * @throws SkiffException.NotFound if there is no model there
    * @throws SkiffException.DataLoss if its files are damaged or do not belong together
    * @throws SkiffException.Unimplemented listing every op that Skiff lacks
    */
   public static Model load(Path path, LoadOptions options) {
     return logged(options, monitor -> Native.loadModel(path, options, monitor));
+  }
+
+  /** As {@link #load(byte[], LoadOptions)}, with the default options. */
+  public static Model load(byte[] onnx) {
+    return load(onnx, new LoadOptions());
+  }
+
+  /** Loads from the contents of an ONNX file that holds its weights, and keeps no reference. */
+  public static Model load(byte[] onnx, LoadOptions options) {
+    return load(onnx, new byte[0], options);
+  }
+
+  /** As {@link #load(InputStream, LoadOptions)}, with the default options. */
+  public static Model load(InputStream onnx) throws IOException {
+    return load(onnx, new LoadOptions());
+  }
+
+  /** Loads from a stream of an ONNX file that holds its weights. Reads it all, and leaves it open. */
+  public static Model load(InputStream onnx, LoadOptions options) throws IOException {
+    return load(onnx, InputStream.nullInputStream(), options);
   }
 
   /** As {@link #load(byte[], byte[], LoadOptions)}, with the default options. */

@@ -57,7 +57,7 @@ final class ModelTest {
         Model model = Model.load(program, weights)) {
       assertAgreesWithPaddle(model);
       assertEquals(-1, weights.read());
-      assertFails(NullPointerException.class, () -> Model.load(program, null), "weights");
+      assertFails(NullPointerException.class, () -> Model.load(program, (InputStream) null), "weights");
     }
     assertFails(
         InvalidArgument.class, () -> Model.load(Path.of(URI.create("jrt:/java.base"))), "stream");
