@@ -35,7 +35,8 @@ class NodeMaker {
       for (size_t i = 0; i < op_.inputs.size(); ++i) {
         Argument& given = node_.arguments[i];
         if (HoldsNumbers(given) != numbers) continue;
-        if (numbers) {
+        // To an optional input, zero and false mean none, as `flag && x` needs.
+        if (numbers && (IsTruthy(given) || !op_.inputs[i].optional)) {
           SKIFF_ASSIGN_OR_RETURN(given, ConstantOf(given, op_.inputs[i]));
         }
         SKIFF_RETURN_IF_ERROR(CheckInput(op_.inputs[i], given));

@@ -18,6 +18,16 @@ internal static class ModelTests
         }
     }
 
+    public static void LoadsOnnxFromAPathFromBytesAndFromAStream()
+    {
+        string path = Demo.PathOf("onnx/digits.onnx");
+        using var stream = File.OpenRead(path);
+        using var fromPath = Model.Load(path);
+        using var fromBytes = Model.Load(File.ReadAllBytes(path));
+        using var fromStream = Model.Load(stream);
+        Array.ForEach([fromPath, fromBytes, fromStream], Demo.AssertAgreesWithPaddle);
+    }
+
     public static void LoadsFromBytesWithOptions()
     {
         using var model = Model.Load(Program, Weights, new() { Threads = 1, Optimize = false });

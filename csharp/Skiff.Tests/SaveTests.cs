@@ -51,7 +51,7 @@ internal static class SaveTests
         Assert.Throws<UnimplementedException>(
             () => model.Save(prefix, new() { Format = ModelFormat.Pdmodel }), "cumprod");
         Assert.Throws<InvalidArgumentException>(
-            () => model.Save(prefix, new() { Format = (ModelFormat)2 }), "ModelFormat");
+            () => model.Save(prefix, new() { Format = (ModelFormat)9 }), "ModelFormat");
         Assert.Throws<FileAccessException>(() => model.Save(folder.PathOf("文件/m")), "文件");
         model.Dispose();
         Assert.Throws<ObjectDisposedException>(() => model.Save(prefix), "Model");

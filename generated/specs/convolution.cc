@@ -986,9 +986,10 @@ constexpr std::string_view kOnnxNodes[] = {"taps = gather(shape64(filter), 2)",
     "state = slice(whole, axes = [2], starts = [length], ends = [9223372036854775807])",
     "places = add(unsqueeze(arange(start = 0, end = length, dtype = 'int64'), axis = [1]), multiply(arange(start = 0, end = taps, dtype = 'int64'), dilation))",
     "windows = reshape_exactly(gather(whole, flatten(places), axis = 2), shape = [shape64(x), taps])",
-    "y = sum(multiply(windows, filter), axis = [3])",
-    "y = bias ? add(y, unsqueeze(bias, axis = [1])) : y",
-    "out = activation == 'none' ? y : silu(dtype(x) == 'float64' ? y : cast(cast(y, dtype = 'float32'), dtype = dtype(x)))"};
+    "wide = dtype(x) == 'float64' ? 'float64' : 'float32'",
+    "y = sum(multiply(cast(windows, dtype = wide), cast(filter, dtype = wide)), axis = [3])",
+    "y = bias ? add(y, unsqueeze(cast(bias, dtype = wide), axis = [1])) : y",
+    "y = cast(y, dtype = dtype(x))", "out = activation == 'none' ? y : silu(y)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "CausalConvWithState", .since = 27, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
       .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},

@@ -504,7 +504,7 @@ constexpr RewriteSpec kRewrites[] = {
       .when = "rank(q) >= 2 && rank(k) >= 2 && rank(v) >= 2 && !is_constant(k) && !is_constant(v) && (dtype(q) == 'float32' || dtype(q) == 'float64') && (axis == -1 || axis == rank(q) - 1 && rank(k) <= rank(q) && (!mask || rank(mask) <= rank(q))) && (!(gain || divisor) || size_of(gain || divisor) == 1 && rank(gain || divisor) <= rank(q))",
       .replace = "attention_fused(q, k, v, mask, scale = divisor ? reciprocal(divisor) : gain || factor, transpose_k = transposed)"},
   {.name = "recognise_guarded_attention", .match = kMatch2,
-      .when = "rank(q) >= 2 && rank(k) >= 2 && rank(v) >= 2 && rank(mask) >= 1 && dtype(q) == 'float32'",
+      .when = "rank(q) >= 2 && rank(k) >= 2 && rank(v) >= 2 && dtype(q) == 'float32'",
       .replace = "where(equal(max(mask, axis = [-1], keepdim = true), -inf), 0, attention_fused(q, k, v, mask))"},
   {.name = "absorb_scale_of_queries", .stage = RewriteStage::kOptimise, .match = kMatch3,
       .when = "is_constant(first) && is_constant(second)",

@@ -347,6 +347,12 @@ constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "OptionalGetElement", .since = 15, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
       .nodes = kOnnxNodes},
 };
+constexpr std::string_view kMatch[] = {"add(multiply(x, one), zero)"};
+constexpr RewriteSpec kRewrites[] = {
+  {.name = "drop_unit_scale", .match = kMatch,
+      .when = "elements_of(one) == [1] && elements_of(zero) == [0] && rank(one) <= rank(x) && rank(zero) <= rank(x)",
+      .replace = "assign(x)"},
+};
 }  // namespace assign_tables
 
 constinit const OpSpec kAssignOp = {
@@ -360,6 +366,7 @@ constinit const OpSpec kAssignOp = {
   .onnx = assign_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = assign_tables::kOnnxNodes,
+  .rewrites = assign_tables::kRewrites,
 };
 
 namespace at_least_1d_tables {

@@ -123,8 +123,10 @@ TEST(Command, ConvertsAModel) {
   EXPECT_TRUE(
       IsNear(Model::Load(folder.path() / "a/b.pdmodel").Run({Tensor::Load(Demo("images.npy"))})[0],
              Tensor::Load(Demo("probabilities.npy"))));
-  EXPECT_EQ(Skiff({"convert", Demo("pir"), "--to", "onnx", "--output", folder.path() / "c"}).status,
-            2);
+  const std::string other = folder.path() / "c";
+  EXPECT_EQ(Skiff({"convert", Demo("pir"), "--to", "gguf", "--output", other}).status, 2);
+  EXPECT_THAT(Skiff({"convert", Demo("pir"), "--to", "onnx", "--output", other}).err,
+              HasSubstr("does not write ONNX"));
 }
 
 // Copies of all that the subcommands read.

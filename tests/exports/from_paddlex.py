@@ -59,8 +59,13 @@ def ocr(kind, size):
     layer = network(path, f"PP-OCRv6_{size}_{kind}", **changes)
     if size == "small":
         load_trained(layer, f"PP-OCRv6_{kind}_small")
-    shape = [None, 3, 48 if kind == "rec" else None, None]
+    shape = [1, 3, 48, None] if kind == "rec" else [None, 3, None, None]
     return layer, lambda layer, x: layer.head(layer.model(x)), shape
+
+
+def transpose(x, perm):
+    """The detectors leave the last axis out of an order, which Paddle takes only while eager."""
+    return paddle.transpose(x, [*perm, *range(len(perm), x.ndim)])
 
 
 def detector(path, name):
@@ -68,17 +73,29 @@ def detector(path, name):
         found = layer.model(x)
         return found["intermediate_logits"][:, -1], found["intermediate_reference_points"][:, -1]
 
+    paddle.pir.Value.transpose = transpose
     layer = network(f"object_detection.{path}", name, decoder_layers=2, num_queries=20)
     return layer, forward, [1, 3, 160, 160]
 
 
-VISION = {"image_size": 256, "num_hidden_layers": 2, "global_attn_indexes": [1]}
+VISION = {"image_size": 256, "num_hidden_layers": 3, "global_attn_indexes": [1]}
 
 
 def slanext():
+    def forward(layer, x):
+        """Three steps. The head's own loop leaves on a tensor's value, which cannot be traced."""
+        seen, head, scores = layer.backbone(x), layer.head, []
+        state, token = paddle.zeros([1, 512]), paddle.zeros([1], "int64")
+        for _ in (0, 1, 2):
+            last = paddle.nn.functional.one_hot(token, 50)
+            state, _ = head.structure_attention_cell(state, seen, last)
+            scores.append(head.structure_generator(state))
+            token = scores[-1].argmax(1)
+        return paddle.stack(scores, 1)
+
     path = "table_structure_recognition.slanext.SLANeXt"
-    layer = network(path, "SLANeXt_wired", vision_config=VISION, max_text_length=5)
-    return layer, lambda layer, x: layer.head(layer.backbone(x)), [1, 3, 256, 256]
+    layer = network(path, "SLANeXt_wired", vision_config=VISION)
+    return layer, forward, [1, 3, 256, 256]
 
 
 def formulanet():

@@ -16,7 +16,7 @@ MODELS = {
     "gpt2": (PADDED, 6),
     "whisper": (synthetic_images((1, 1, 80, 3000), 0)[0], 4),
 }
-EXPORTS = [*((name, "trace") for name in MODELS), ("bert", "dynamo"), ("resnet", "dynamo")]
+EXPORTS = [*((name, "trace") for name in MODELS), ("bert", "dynamo"), ("vit", "dynamo")]
 
 
 @pytest.mark.parametrize(("name", "exporter"), EXPORTS)

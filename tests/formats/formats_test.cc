@@ -47,7 +47,8 @@ TEST(Load, SaysWhatIsMissing) {
   EXPECT_TRUE(Fails([&] { Model::Load(folder.path() / "absent"); }, ErrorCode::kNotFound,
                     {"absent", "no such file"}));
   folder.Write("config.json", "{}");
-  EXPECT_TRUE(Fails(load, ErrorCode::kNotFound, {"no .pdmodel, .json or __model__ program"}));
+  EXPECT_TRUE(
+      Fails(load, ErrorCode::kNotFound, {"no .onnx, .pdmodel, .json or __model__ program"}));
   folder.Write("a.json", ModelBytes(kPir).program);
   EXPECT_TRUE(Fails(load, ErrorCode::kNotFound, {"a.pdiparams", "No such file"}));
   EXPECT_EQ(Inspect(folder.path()).inputs.at(0).name, "image");

@@ -1,6 +1,7 @@
 // What only the library can do with an ONNX file. tests/onnx has the rest, through the command.
 #include <sstream>
 
+#include "absl/strings/str_replace.h"
 #include "tests/support/testing.h"
 
 namespace skiff::testing {
@@ -25,10 +26,14 @@ TEST(Onnx, LoadsFromAPathFromBytesAndFromAStream) {
   EXPECT_TRUE(AgreesWithPaddle(Model::FromStreams(stream, nothing)));
 }
 
-TEST(Onnx, RunsOnTheKernelsOfItsPaddleForm) {
+TEST(Onnx, FusesAsItsPaddleFormDoes) {
   const auto kernels_of = [](const std::filesystem::path& path) {
     std::vector<std::string> kernels;
-    for (const auto& step : PlanOf(path)) kernels.push_back(step.kernel);
+    for (const auto& step : PlanOf(Model::Load(path))) {
+      // The file computes a shape, and has a softmax of its own.
+      if (!step.kernel.ends_with("<float32>") || step.kernel.starts_with("shape")) continue;
+      kernels.push_back(absl::StrReplaceAll(step.kernel, {{"_strict", ""}}));
+    }
     return kernels;
   };
   EXPECT_EQ(kernels_of(kDigits), kernels_of(SourcePath("tools/demo/pir")));
@@ -36,6 +41,7 @@ TEST(Onnx, RunsOnTheKernelsOfItsPaddleForm) {
 
 TEST(Onnx, HasWeightsThatCanBeReadAndReplaced) {
   const Model model = Model::Load(kDigits);
+  ASSERT_FALSE(model.parameters().empty());
   const TensorInfo& weight = model.parameters().back();
   EXPECT_TRUE(IsSame(model.Parameter(weight.name),
                      Model::Load(SourcePath("tools/demo/pdmodel")).Parameter(weight.name)));
@@ -45,6 +51,12 @@ TEST(Onnx, HasWeightsThatCanBeReadAndReplaced) {
   const TempDir folder;
   changed.Save(folder.path() / "changed");
   EXPECT_TRUE(IsNear(Classify(Model::Load(folder.path())), Classify(changed)));
+}
+
+TEST(Onnx, IsNamedWhereWeightsShouldBe) {
+  const std::string program = ReadAll(SourcePath("tools/demo/pir/digits.json"));
+  EXPECT_TRUE(Fails([&] { Model::FromBytes(BytesOf(program), BytesOf(ReadAll(kDigits))); },
+                    ErrorCode::kDataLoss, {"an ONNX model", "swapped"}));
 }
 
 TEST(Onnx, IsRefusedWhereverItIsCut) {

@@ -33,8 +33,6 @@ std::vector<WrongFile> ForeignFiles() {
   return {
       {"\x80\x04\x95 StructuredToParameterName@@.", ".pdparams", "paddle.jit.save"},
       {"version https://git-lfs.github.com/spec/v1\noid sha256:00\n", "Git LFS", "git lfs pull"},
-      {"\x08\x08\x12\x07pytorch", "ONNX", "Paddle export"},
-      {"\x08\x07\x3A\x07graph", "ONNX", "Paddle export"},
       {"PK\3\4 zip", "archive", "unpack"},
       {"\x1F\x8B\x08 gzip", "archive", "unpack"},
       {"\3757zXZ", "archive", "unpack"},

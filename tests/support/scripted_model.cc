@@ -21,6 +21,9 @@ Graph ScriptedGraph(const std::vector<std::string>& nodes, const NamedTensors& i
   GraphEnvironment scope(graph, [&](const OpSpec& op, Arguments arguments) {
     return AppendNode(graph, op, std::move(arguments), {std::string(op.name)});
   });
+  // Like an added op, a script may call other added ones.
+  static constexpr OpSpec kScript = {"script", "tests", ""};
+  scope.SpeakFor(kScript);
   for (const auto& [name, tensor] : inputs) {
     graph.inputs.push_back({name, {}, graph.AddValue(tensor.dtype(), tensor.rank())});
     scope.Define(name, ValueList{graph.inputs.back().value});

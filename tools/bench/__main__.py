@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bench import chart, flops, report
-from bench.engines import PEERS, tool
+from bench.engines import PEERS, SKIFF_ON_ONNX, tool
 from bench.race import Race
 from bench.workloads import WORKLOADS
 from harness.engine import EngineError
@@ -28,8 +28,10 @@ def at_least(least: int, text: str) -> int:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="tools/dev bench", description=__doc__)
     add = parser.add_argument
-    for flag, choices in (("--models", [*WORKLOADS]), ("--peers", PEERS), ("--measure", MEASURES)):
+    for flag, choices in (("--models", [*WORKLOADS]), ("--measure", MEASURES)):
         add(flag, nargs="+", choices=choices, default=choices, metavar="NAME", help="%(choices)s")
+    peers = [*PEERS, SKIFF_ON_ONNX]
+    add("--peers", nargs="+", choices=peers, default=PEERS, metavar="NAME", help="%(choices)s")
     add("--threads", nargs="+", type=lambda text: at_least(1, text), default=[1, 2])
     add("--rounds", type=lambda text: at_least(2, text), default=7, help="each engine's turns")
     add("--chart", type=Path, metavar="FILE.svg", help="where to draw the fixed shapes' times")

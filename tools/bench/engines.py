@@ -14,6 +14,8 @@ from harness.oracle import ENVIRONMENT_VARIABLES
 
 SKIFF = "Skiff"
 PEERS = ["OpenVINO", "ONNX Runtime", "Paddle"]
+# As a peer, this shows what a model loses by its conversion.
+SKIFF_ON_ONNX = "Skiff on ONNX"
 
 
 def tool(name: str) -> str:
@@ -44,6 +46,8 @@ def ways_to_start(
     match engine:
         case "Skiff":
             yield [tool("bench_runner")], model
+        case "Skiff on ONNX":
+            yield [tool("bench_runner")], as_onnx(name, model)
         case "OpenVINO":
             if Format.of(model) is Format.PDMODEL:
                 yield peer("openvino"), model

@@ -128,5 +128,5 @@ class Race:
                     on_failure.pop_all()
                     return runner
             except (AssertionError, EngineError) as error:
-                print(f"{self.name}: {command[3]} on {model.name}: {error}", file=sys.stderr)
+                print(f"{self.name}: {peer} on {model.name}: {error}", file=sys.stderr)
         raise EngineError("no way to run it works")

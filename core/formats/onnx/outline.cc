@@ -6,6 +6,8 @@
 
 #include "core/formats/common/limits.h"
 #include "core/formats/onnx/op_order.h"
+#include "core/formats/onnx/types.h"
+#include "core/tensor/shape.h"
 #include "google/protobuf/io/coded_stream.h"
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 
@@ -175,6 +177,29 @@ class Outliner {
   int64_t ops_ = 0;
 };
 
+// Some exporters store each weight as a Constant op. Short lists stay ops: they are arguments, such
+// as the scales of a resize, and loading computes with them.
+void GatherWeights(Program& program) {
+  constexpr int64_t kLongestArgument = 8;
+  const auto holds_weight = [](const Op& op) {
+    if (op.type() != "Constant" || !op.domain().empty() || op.outputs_size() != 1 ||
+        op.attributes_size() != 1) {
+      return false;
+    }
+    const absl::StatusOr<TensorInfo> info = InfoOf(op.attributes(0).tensor());
+    return info.ok() && ElementCount(info->shape) > kLongestArgument;
+  };
+  auto& ops = *program.mutable_ops();
+  const auto moved = std::stable_partition(ops.pointer_begin(), ops.pointer_end(),
+                                           [&](const Op* op) { return !holds_weight(*op); });
+  const auto kept = static_cast<int>(moved - ops.pointer_begin());
+  for (int i = kept; i < ops.size(); ++i) {
+    Tensor& weight = *program.add_weights() = ops[i].attributes(0).tensor();
+    weight.set_name(ops[i].outputs(0));
+  }
+  ops.DeleteSubrange(kept, ops.size() - kept);
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> OutlineOf(const ByteReader& file) {
@@ -194,6 +219,7 @@ absl::StatusOr<Model> ParseOutline(std::string_view outline) {
   if (!model.ParseFromCodedStream(&input) || !model.has_graph() || model.opsets().empty()) {
     return Damaged();
   }
+  GatherWeights(*model.mutable_graph());
   SortOps(model);
   return model;
 }

@@ -31,6 +31,8 @@ class Seeded:
     gains: Gains = NEUTRAL
     compare: Comparison = assert_agree
     run_by: Format | None = None
+    # How many of the inner tensors are products of weights alone.
+    constants: int = 0
 
     def check(self, oracle: Oracle, skiff: Engine, name: str, graph: Path) -> None:
         """Gives `graph` weights, and compares its outputs and some inner tensors on each feed."""
@@ -41,7 +43,7 @@ class Seeded:
             return oracle.run(f"{name}-{feed}-{seed}", probed, self.feeds[feed](seed), self.run_by)
 
         usual, *others = map(reference, range(len(self.feeds)))
-        _assert_moved(usual.expected, reference(0, seed=1).expected)
+        _assert_moved(usual.expected, reference(0, seed=1).expected, self.constants)
 
         self.compare(skiff.run(probed, usual.inputs, "--no-optimize"), usual.expected)
         for other in others or [usual]:
@@ -53,11 +55,13 @@ class Seeded:
         oracle.discard_weights(name)
 
 
-def _assert_moved(before: Sequence[Array], after: Sequence[Array]) -> None:
+def _assert_moved(before: Sequence[Array], after: Sequence[Array], constants: int) -> None:
     """If the signal died or saturated, a wrong runtime could agree with Paddle."""
     movements = [
         relative_error(new, old) if new.shape == old.shape else math.inf
         for new, old in zip(after, before, strict=True)
         if old.dtype.kind == "f"
     ]
-    assert all(movement > 100 * TOLERANCE for movement in movements), movements
+    assert (
+        sum(movement > 100 * TOLERANCE for movement in movements) == len(movements) - constants
+    ), movements

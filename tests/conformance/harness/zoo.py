@@ -53,6 +53,14 @@ def synthetic_images(shape: Shape, seed: int) -> Array:
     return images.astype(np.float32)
 
 
+def printed_page(shape: Shape) -> Array:
+    """Rows of dark strokes on white, so that a detector of text has something to find."""
+    rows, columns = np.indices(shape[2:])
+    strokes = np.random.default_rng(0).random((shape[2] // 3 + 1, shape[3] // 2 + 1)) < 0.45
+    ink = strokes[rows // 3, columns // 2] & (rows % 40 > 20) & (columns % 150 > 20)
+    return np.asarray(np.where(ink, -1, 1) + 0.1 * synthetic_images(shape, 0), np.float32)
+
+
 def tiled_to(shape: Shape, array: Array) -> Array:
     """Crops or repeats `array` along each axis."""
     return array[

@@ -20,6 +20,10 @@ def _load_old_layout(model: Path, executor: Any) -> Any:
         predicate=paddle.static.io.is_persistable,
         filename="params" if model.with_name("params").exists() else None,
     )
+    for variable in program.list_vars():
+        # Without its index, a sparse table finds none of its rows.
+        if variable.type == paddle.base.core.VarDesc.VarType.SELECTED_ROWS:
+            paddle.static.global_scope().find_var(variable.name).get_selected_rows().sync_index()
     outputs = [program.global_block().var(name) for name in program.desc.get_fetch_target_names()]
     return program, program.desc.get_feed_target_names(), outputs
 

@@ -32,10 +32,21 @@ final class ModelTest {
   private static final Path WEIGHTS = DEMO.resolve("pdmodel/digits.pdiparams");
 
   @ParameterizedTest
-  @ValueSource(strings = {"pdmodel", "pdmodel/digits", "pir", "pir/digits.json"})
+  @ValueSource(strings = {"pdmodel", "pdmodel/digits", "pir", "pir/digits.json", "onnx/digits.onnx"})
   void agreesWithPaddle(String path) {
     try (Model model = Model.load(DEMO.resolve(path))) {
       assertAgreesWithPaddle(model);
+    }
+  }
+
+  @Test
+  void loadsOnnxFromBytesAndFromAStream() throws IOException {
+    Path file = DEMO.resolve("onnx/digits.onnx");
+    try (InputStream stream = Files.newInputStream(file);
+        Model fromStream = Model.load(stream);
+        Model fromBytes = Model.load(Files.readAllBytes(file))) {
+      assertAgreesWithPaddle(fromStream);
+      assertAgreesWithPaddle(fromBytes);
     }
   }
 
