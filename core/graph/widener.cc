@@ -21,6 +21,11 @@ std::optional<DataType> WiderAmong(DataTypeSet allowed, DataType narrow) {
   return std::nullopt;
 }
 
+bool IsArithmetic(const OpSpec& op) {
+  return &op != &kCastOp &&
+         (op.body == Body::kElementwise || op.family == "math" || op.family == "reduction");
+}
+
 bool ChoosesDataType(const OpSpec& op, const Arguments& arguments) {
   for (size_t i = 0; i < op.attrs.size(); ++i) {
     const bool is_given = !IsNone(arguments[op.inputs.size() + i]) || !op.attrs[i].nullable();
@@ -98,8 +103,10 @@ std::optional<DataType> Widener::WideTypeFor(const OpSpec& op, const Arguments& 
       prefers_wide |= twins_.contains(id);
     }
   }
-  if (!narrow || !dtypes_.contains(*narrow)) return std::nullopt;
+  if (!narrow) return std::nullopt;
   const bool is_half = *narrow == kFloat16 || *narrow == kBfloat16;
+  if (reach_ == Reach::kHalvesIfNeeded && !is_half) return std::nullopt;
+  prefers_wide |= reach_ == Reach::kAll && IsArithmetic(op);
   const bool widens = !allowed.contains(*narrow) || (prefers_wide && is_half);
   return widens && !op.uses_arrays && !op.side_effects ? WiderAmong(allowed, *narrow)
                                                        : std::nullopt;

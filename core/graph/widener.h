@@ -12,8 +12,15 @@ namespace skiff {
 // it leaves the graph or its body. So a float16 model fuses and runs as its float32 twin does.
 class Widener {
  public:
-  // `dtypes` are those to widen. Integers go to a dtype that holds them exactly.
-  Widener(Graph& graph, DataTypeSet dtypes) : graph_(graph), dtypes_(dtypes) {}
+  enum class Reach {
+    // Half-precision floats, for the ops that do not take them.
+    kHalvesIfNeeded,
+    // Integers too, to a dtype that holds them exactly; and halves for any arithmetic, which could
+    // overflow in them.
+    kAll,
+  };
+
+  Widener(Graph& graph, Reach reach) : graph_(graph), reach_(reach) {}
 
   // Has `emit` add the op and any casts. The results have the dtypes that they would have had.
   absl::StatusOr<Results> Emit(const OpSpec& op, Arguments arguments, const OpEmitter& emit);
@@ -25,7 +32,7 @@ class Widener {
   absl::StatusOr<ValueId> Widen(ValueId id, DataType wide, const OpEmitter& emit);
 
   Graph& graph_;
-  DataTypeSet dtypes_;
+  Reach reach_;
   // For a narrow float, the same value in float32.
   absl::flat_hash_map<ValueId, ValueId> twins_;
 };

@@ -76,6 +76,16 @@ PackResult GruPackCpu(const GruArgs& args);
 absl::Status GruShape(const GruArgs& args);
 absl::Status GruCpu(CpuContext& context, const GruArgs& args);
 
+// Passes on a tensor, whose spelling gives it another LoD.
+struct LodResetArgs {
+  const TensorView& x;
+  MutableTensorView& out;
+
+  static LodResetArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.outputs[0][0]};
+  }
+};
+
 // Runs an LSTM cell over ragged sequences.
 struct LstmArgs {
   const TensorView& input;

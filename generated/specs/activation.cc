@@ -77,7 +77,7 @@ constexpr OnnxSpellingSpec kOnnx[] = {
       .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
 };
 constexpr std::string_view kNodes[] = {
-    "y = name == 'Relu' || name == 'relu' ? relu(x) : name == 'relu6' ? relu6(x) : x",
+    "y = name == 'Relu' ? clip(x, min = 0, max = inf) : name == 'relu' ? relu(x) : name == 'relu6' ? relu6(x) : x",
     "y = name == 'LeakyRelu' || name == 'leaky_relu' ? leaky_relu(x, negative_slope = alpha) : y",
     "y = name == 'Sigmoid' || name == 'sigmoid' ? sigmoid(x) : name == 'swish' ? silu(x) : y",
     "y = name == 'Tanh' || name == 'tanh' ? tanh(x) : y",
@@ -1582,7 +1582,8 @@ constexpr OnnxOperandSpec kOnnxInputs[] = {
 constexpr OnnxOperandSpec kOnnxOutputs[] = {
   {.name = "out"},
 };
-constexpr std::string_view kOnnxNodes[] = {"out = relu(x = x)"};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = is_float(x) ? clip(x, min = 0, max = inf) : relu(x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "Relu", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
 };

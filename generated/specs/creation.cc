@@ -90,8 +90,9 @@ constexpr OnnxOperandSpec kOnnxOutputs[] = {
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "stash_type"},
 };
-constexpr std::string_view kOnnxNodes[] = {
-    "out = arange(start = start, end = limit, step = delta, dtype = dtype(start))"};
+constexpr std::string_view kOnnxNodes[] = {"wide = is_float(start) ? 'float64' : dtype(start)",
+    "steps = arange(start = start, end = limit, step = delta, dtype = wide)",
+    "out = cast(steps, dtype = dtype(start))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "Range", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
       .attrs = kOnnxAttrs, .nodes = kOnnxNodes},

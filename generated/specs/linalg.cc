@@ -267,7 +267,7 @@ constexpr std::string_view kNodes[] = {
     "capped = softcap > 0 ? multiply(tanh(divide(raw, softcap)), softcap) : raw",
     "masked = mask ? add(capped, mask) : capped", "weights = softmax_strict(masked)",
     "mixed = softcap > 0 ? matmul(weights, v) : attention_fused(q, k, v, mask, scale = factor, transpose_k = true)",
-    "is_blind = mask && equal(max(mask, axis = [-1], keepdim = true), -inf)",
+    "is_blind = mask && all(equal(mask, -inf), axis = [-1], keepdim = true)",
     "out = mask ? where(is_blind, 0, mixed) : mixed",
     "scores = stage == 0 ? raw : stage == 1 ? capped : stage == 2 ? masked : mask ? where(is_blind, 0, weights) : weights"};
 }  // namespace attend_tables
@@ -378,11 +378,41 @@ constexpr std::string_view kOnnxNodes2[] = {"width = gather(shape64(q), 2)",
     "keys = past_keys ? concat([past_keys, k], axis = 2) : k",
     "values = past_values ? concat([past_values, v], axis = 2) : v",
     "out = attend_padded(q, keys, values, padding, bias, scale = scale, penalty = mask_filter_value, causal = unidirectional)"};
+constexpr OnnxOperandSpec kOnnxInputs3[] = {
+  {.name = "x"},
+  {.name = "weights"},
+  {.name = "shift"},
+  {.name = "x_scale"},
+  {.name = "scales"},
+  {.name = "padding", .optional = true},
+  {.name = "x_zero", .optional = true},
+  {.name = "zeros", .optional = true},
+  {.name = "past", .optional = true},
+};
+constexpr OnnxOperandSpec kOnnxOutputs3[] = {
+  {.name = "out"},
+  {.name = "present"},
+};
+constexpr ForeignAttrSpec kOnnxAttrs3[] = {
+  {.name = "num_heads"},
+  {.name = "scale"},
+  {.name = "mask_filter_value"},
+  {.name = "unidirectional"},
+};
+constexpr std::string_view kOnnxNodes3[] = {
+    "sums = linear(dequantize_affine(x, x_scale, x_zero), dequantize_affine(weights, scales, zeros), shift)",
+    "q, k, v = split_with_num(split_heads(sums, heads = 3 * num_heads), num = 3, axis = 1)",
+    "k = past ? concat([gather(past, 0), k], axis = 2) : k",
+    "v = past ? concat([gather(past, 1), v], axis = 2) : v",
+    "present = writes('present') && stack([k, v])",
+    "out = attend_padded(q, k, v, padding, scale = scale, penalty = mask_filter_value, causal = unidirectional)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "com.microsoft.Attention", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
       .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
   {.type = "com.microsoft.MultiHeadAttention", .since = 1, .inputs = kOnnxInputs2,
       .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs2, .checks = kOnnxChecks2, .nodes = kOnnxNodes2},
+  {.type = "com.microsoft.QAttention", .since = 1, .inputs = kOnnxInputs3, .outputs = kOnnxOutputs3,
+      .attrs = kOnnxAttrs3, .nodes = kOnnxNodes3},
 };
 constexpr std::string_view kNodes[] = {"keys = gather(shape64(k), 2)",
     "seen = padding && (rank(padding) == 1 ? less_than(arange(start = 0, end = keys, dtype = dtype(padding)), reshape(padding, shape = [gather(shape64(q), 0), 1, 1, 1])) : greater_than(unsqueeze(padding, axis = rank(padding) == 2 ? [1, 2] : [1]), 0))",
@@ -505,7 +535,7 @@ constexpr RewriteSpec kRewrites[] = {
       .replace = "attention_fused(q, k, v, mask, scale = divisor ? reciprocal(divisor) : gain || factor, transpose_k = transposed)"},
   {.name = "recognise_guarded_attention", .match = kMatch2,
       .when = "rank(q) >= 2 && rank(k) >= 2 && rank(v) >= 2 && dtype(q) == 'float32'",
-      .replace = "where(equal(max(mask, axis = [-1], keepdim = true), -inf), 0, attention_fused(q, k, v, mask))"},
+      .replace = "where(all(equal(mask, -inf), axis = [-1], keepdim = true), 0, attention_fused(q, k, v, mask))"},
   {.name = "absorb_scale_of_queries", .stage = RewriteStage::kOptimise, .match = kMatch3,
       .when = "is_constant(first) && is_constant(second)",
       .replace = "attention_fused(q, k, v, scale = 1.0 * first * second, others = layer)"},

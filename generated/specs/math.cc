@@ -3331,7 +3331,8 @@ constexpr OnnxOperandSpec kOnnxInputs[] = {
 constexpr OnnxOperandSpec kOnnxOutputs[] = {
   {.name = "out"},
 };
-constexpr std::string_view kOnnxNodes[] = {"out = sign(x = x)"};
+constexpr std::string_view kOnnxNodes[] = {
+    "out = is_float(x) ? where(isnan(x), x, sign(x)) : sign(x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "Sign", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
 };

@@ -790,7 +790,8 @@ constexpr FieldSpec kFields[] = {
   {.value = "scale", .slot = "Scale"},
   {.value = "bias", .slot = "Bias"},
   {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
-  {.value = "begin_norm_axis", .attr = "begin_norm_axis", .type = StoredType::kInt},
+  {.value = "begin_norm_axis < 0 && has_rank(x) ? begin_norm_axis + rank(x) : begin_norm_axis",
+      .attr = "begin_norm_axis", .type = StoredType::kInt},
 };
 constexpr ResultSpec kStoredResults[] = {
   {.name = "Y", .output = 0},
@@ -819,7 +820,8 @@ constexpr FieldSpec kFields2[] = {
   {.value = "scale", .slot = "scale"},
   {.value = "bias", .slot = "bias"},
   {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
-  {.value = "begin_norm_axis", .attr = "begin_norm_axis", .type = StoredType::kInt},
+  {.value = "begin_norm_axis < 0 && has_rank(x) ? begin_norm_axis + rank(x) : begin_norm_axis",
+      .attr = "begin_norm_axis", .type = StoredType::kInt},
 };
 constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},

@@ -948,6 +948,7 @@ constexpr std::string_view kNodes[] = {"steps = strides || [1, 1]",
     "border = auto_pad == 'NOTSET' && pads || [0, 0, 0, 0]",
     "is_plain = len(kernel_shape) == 2 && len(steps) == 2 && len(border) == 4 && (!dilations || dilations == [1, 1]) && (auto_pad == 'NOTSET' || auto_pad == 'VALID' || auto_pad == 'SAME_UPPER' && !ceil_mode)",
     "is_plain = is_plain && (!ceil_mode || !count_include_pad && border[2] + steps[0] <= kernel_shape[0] && border[3] + steps[1] <= kernel_shape[1])",
+    "is_plain = is_plain && (!count_include_pad || auto_pad != 'SAME_UPPER' && border[[0, 1]] == border[[2, 3]])",
     "out = is_plain ? pool2d(x, kernel_size = kernel_shape, pooling_type = kind, strides = steps, paddings = border[[0, 2, 1, 3]], padding_algorithm = auto_pad == 'SAME_UPPER' ? 'SAME' : 'EXPLICIT', ceil_mode = ceil_mode, exclusive = !count_include_pad) : pool_windows(x, kind = kind, kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode, count_include_pad = count_include_pad)[0]"};
 }  // namespace pool_quickly_tables
 

@@ -1720,6 +1720,23 @@ constexpr std::string_view kOnnxNodes13[] = {"parts = dequantize_affine(x[0], x[
     "parts = len(x) > 12 ? [parts, dequantize_affine(x[12], x[13], x[14])] : parts",
     "parts = len(x) > 15 ? [parts, dequantize_affine(x[15], x[16], x[17])] : parts",
     "out = quantize_affine(concat(parts, axis = axis), scale, zero, dtype = dtype(zero))"};
+constexpr OnnxOperandSpec kOnnxInputs14[] = {
+  {.name = "condition"},
+  {.name = "x"},
+  {.name = "x_scale"},
+  {.name = "x_zero"},
+  {.name = "y"},
+  {.name = "y_scale"},
+  {.name = "y_zero"},
+  {.name = "scale"},
+  {.name = "zero"},
+};
+constexpr OnnxOperandSpec kOnnxOutputs14[] = {
+  {.name = "out"},
+};
+constexpr std::string_view kOnnxNodes14[] = {
+    "real = where(condition, dequantize_affine(x, x_scale, x_zero), dequantize_affine(y, y_scale, y_zero))",
+    "out = quantize_affine(real, scale, zero, dtype = dtype(x))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "QuantizeLinear", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
       .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
@@ -1748,6 +1765,8 @@ constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "com.microsoft.QLinearConcat", .since = 1, .inputs = kOnnxInputs13,
       .outputs = kOnnxOutputs13, .attrs = kOnnxAttrs9, .checks = kOnnxChecks,
       .nodes = kOnnxNodes13},
+  {.type = "com.microsoft.QLinearWhere", .since = 1, .inputs = kOnnxInputs14,
+      .outputs = kOnnxOutputs14, .nodes = kOnnxNodes14},
 };
 constexpr std::string_view kNodes[] = {
     "scales = spread_over(scale, x, axis = axis, block_size = block_size)",

@@ -175,6 +175,8 @@ constexpr std::string_view kNodes[] = {"ways = direction == 'bidirectional' ? 2 
     "quick = is_usual && rnn(x, cell == 'LSTM' ? [h, c] : h, ways == 2 ? parts[[0, 2, 1, 3, 4, 6, 5, 7]] : parts, lengths, hidden_size = size, is_bidirec = ways == 2, mode = cell == 'RNN' ? 'RNN_TANH' : cell)",
     "products = add(matmul(unsqueeze(x, axis = [1]), input_weights, transpose_y = true), unsqueeze(input_bias, axis = [1]))",
     "y, h, c = quick ? [transpose(reshape(quick[0], shape = [0, 0, ways, size]), perm = [0, 2, 1, 3]), quick[1], quick[-1]] : recur_freely(products, weights, own_bias, h, c, lengths, peepholes, cell = cell, backward = direction == 'reverse', activations = activations || usual, alphas = alphas, betas = betas, clip = clip, couples = couples, resets_after = resets_after)",
+    "has_steps = lengths && unsqueeze(greater_than(lengths, 0), axis = [1])",
+    "h, c = lengths ? [where(has_steps, h, 0), where(has_steps, c, 0)] : [h, c]",
     "out, hidden, memory = batch_first ? [transpose(y, perm = [2, 0, 1, 3]), transpose(h, perm = swap), transpose(c, perm = swap)] : [y, h, c]"};
 }  // namespace recur_tables
 

@@ -1506,7 +1506,8 @@ constexpr ForeignAttrSpec kOnnxAttrs2[] = {
   {.name = "noop_with_empty_axes", .default_value = "0"},
 };
 constexpr std::string_view kOnnxNodes2[] = {
-    "out = sqrt(reduce_over(square(x), kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes))"};
+    "total = reduce_over(square(x), kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)",
+    "out = is_float(x) ? sqrt(total) : cast(sqrt(cast(total, dtype = 'float64')), dtype = dtype(x))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "ReduceL1", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
       .attrs = kOnnxAttrs, .nodes = kOnnxNodes},

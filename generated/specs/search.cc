@@ -673,13 +673,13 @@ constexpr SpellingSpec kSpellings[] = {
       .results = kResults, .known_names = kKnownNames},
 };
 constexpr std::string_view kNodes[] = {"lines = axis ? x : flatten(x)",
-    "along = axis ? axis[0] : 0", "sorted, order = argsort(lines, axis = along)",
-    "count = gather(shape(lines), along < 0 ? along + rank(lines) : along)",
+    "along = !axis ? 0 : axis[0] < 0 ? axis[0] + rank(x) : axis[0]",
+    "sorted, order = argsort(lines, axis = along)", "count = gather(shape(lines), along)",
     "middle = unsqueeze(floor_divide(subtract(count, 1), 2), axis = [0])",
     "real = dtype(x) == 'float64' ? 'float64' : 'float32'",
     "y = gather(sorted, middle, axis = along)",
     "y = mode == 'min' ? y : lerp(cast(y, dtype = real), cast(gather(sorted, unsqueeze(floor_divide(count, 2), axis = [0]), axis = along), dtype = real), 0.5)",
-    "y = is_float(x) ? where(any(isnan(lines), axis = [along], keepdim = true), nan, y) : y",
+    "y = is_float(x) ? where(any(isnan(lines), axis = [along], keepdim = true), full_like(y, value = nan), y) : y",
     "place = gather(order, middle, axis = along)",
     "out, indices = !keepdim ? [squeeze(y, axis = [along]), squeeze(place, axis = [along])] : axis ? [y, place] : [reshape(y, shape = [1] * rank(x)), reshape(place, shape = [1] * rank(x))]"};
 }  // namespace median_tables

@@ -369,7 +369,10 @@ constexpr SpellingSpec kSpellings[] = {
       .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
       .lod = "Y && lod(Y) || (append ? lod(X) : []) + [Y ? cast(flatten(Y), dtype = 'int64') : full_int_array(value = target_lod, dtype = 'int64')]"},
 };
-constexpr std::string_view kNodes[] = {"out = x"};
+absl::Status Infer(const OpCall& call) {
+  const auto args = LodResetArgs::From(call);
+  return SetShape(args.out, args.x.shape());
+}
 }  // namespace lod_reset_tables
 
 constinit const OpSpec kLodResetOp = {
@@ -379,9 +382,10 @@ constinit const OpSpec kLodResetOp = {
   .inputs = lod_reset_tables::kInputs,
   .outputs = lod_reset_tables::kOutputs,
   .spellings = lod_reset_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = lod_reset_tables::kNodes,
+  .body = Body::kKernel,
+  .view_of = 0,
   .internal = true,
+  .infer_shapes = lod_reset_tables::Infer,
 };
 
 namespace lstm_tables {

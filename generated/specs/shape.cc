@@ -1295,11 +1295,15 @@ constexpr std::string_view kOnnxNodes[] = {
     "is_dense = listed && (!steps || elements_of(steps) == [1] * len(listed))",
     "firsts = cast(starts, dtype = 'int64')", "lasts = cast(ends, dtype = 'int64')",
     "strides = steps ? cast(steps, dtype = 'int64') : full_like(firsts, value = 1)",
+    "is_open = logical_or(equal(lasts, 2147483647), equal(lasts, 9223372036854775807))",
+    "lasts = where(logical_and(less_than(strides, 0), is_open), -9223372036854775807, lasts)",
     "stops = where(logical_and(equal(lasts, -1), less_than(strides, 0)), 9223372036854775807, lasts)",
     "cut = listed ? none : axes || arange(start = 0, end = shape64(firsts))",
     "firsts = cut ? scatter([0] * rank(x), cut, firsts) : firsts",
     "stops = cut ? scatter([9223372036854775807] * rank(x), cut, stops) : stops",
     "strides = cut ? scatter([1] * rank(x), cut, strides) : strides",
+    "goes_forward = !steps || is_constant(steps) && least(elements_of(steps)) == 0",
+    "firsts = goes_forward ? firsts : maximum(firsts, multiply(listed ? gather(shape64(x), listed) : shape64(x), -1))",
     "out = is_dense ? slice(x, axes = listed, starts = starts, ends = ends) : strided_slice(x, axes = listed || integers(0, rank(x)), starts = firsts, ends = stops, strides = strides)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "Slice", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,

@@ -110,3 +110,17 @@ def test_a_float16_model_is_rounded_only_at_its_end(skiff, parse):
     (wide,) = answers(parse(text.replace("TYPE", "float")), {"x": x.astype(np.float32)})
     got = skiff.run_on(parse(text.replace("TYPE", "float16")), {"x": x})
     assert_agree(got, [wide.astype(np.float16)])
+
+
+def test_a_float16_layer_norm_does_not_overflow(skiff, parse):
+    text = """
+    g (float16[n, 4] x) => (float16[n, 4] y) <int64[1] last = {-1}> {
+      mean = ReduceMean (x, last)
+      centred = Sub (x, mean)
+      squares = Mul (centred, centred)
+      variance = ReduceMean (squares, last)
+      deviation = Sqrt (variance)
+      y = Div (centred, deviation)
+    }"""
+    got = skiff.run_on(parse(text), {"x": np.float16([[400, -400, 0, 0]])})
+    assert_agree(got, [np.float16([[2**0.5, -(2**0.5), 0, 0]])])

@@ -77,6 +77,18 @@ for name, op in {"mean": "AveragePool", "max": "MaxPool"}.items():
     case(f"{name}_ceil", op, real(1, 2, 8, 7), **window, pads=[1, 0, 1, 1], ceil_mode=1)
     case(f"{name}_larger_than_image", op, real(1, 2, 2, 7), **window, pads=[1, 1, 1, 1])
 
+PADDED = {"kernel_shape": [3, 3], "strides": [2, 2], "count_include_pad": 1}
+case("more_padding_after", "AveragePool", real(1, 1, 4, 4), **PADDED, pads=[0, 0, 1, 1])
+case("same_padding", "AveragePool", real(1, 1, 4, 4), **PADDED, auto_pad="SAME_UPPER")
+case("inexact_step", "Range", *np.float32([0, 1, 0.02]))
+for op in ("Relu", "Sign"):
+    case("nan", op, np.float32([np.nan, -np.inf, np.inf, -1, 2]))
+for name, bounds in {"before_first": (-100, -(2**63)), "open": (-1, 2**63 - 1)}.items():
+    case(name, "Slice", real(5), *np.array([*bounds, 0, -1])[:, None])
+case("integers", "ReduceL2", np.array([[3, 4], [5, 5]]), np.array([1]))
+case("half", "ReduceL2", np.float16([300, 400]))
+recurrent("no_steps", "LSTM", 1, ints(6, 0, 4))
+
 own("", "Gelu", real(3, 7))
 own("", "BiasGelu", real(3, 7), real(7))
 own("", "FastGelu", real(3, 7), real(7))
@@ -126,13 +138,16 @@ grouped("window", 1, 6, [6, 6], local_window_size=3, softcap=2.0)
 UNIT = np.float32(0.02), np.uint8(60)
 COARSE = np.float32(0.0537), np.uint8(100)
 own("", "QLinearAdd", levels(4, 9), *UNIT, levels(9), *COARSE, np.float32(0.0311), np.uint8(200))
-own("", "QLinearMul", levels(4, 9), *UNIT, levels(9), *COARSE, *COARSE)
+own("", "QLinearMul", levels(4, 9), *UNIT, levels(9), *COARSE, np.float32(0.0311), np.uint8(90))
 own("", "QLinearSigmoid", levels(4, 9), *COARSE, *UNIT)
 own("", "QLinearLeakyRelu", levels(4, 9), *UNIT, *COARSE, alpha=0.3)
 own("", "QLinearSoftmax", levels(4, 9), *UNIT, np.float32(1 / 256), np.uint8(0), axis=1, opset=13)
 own("", "QLinearGlobalAveragePool", levels(2, 3, 4, 5), *COARSE, *UNIT, channels_last=0)
 own("", "QLinearAveragePool", levels(2, 3, 4, 5), *COARSE, *UNIT, kernel_shape=[2, 2])
 own("", "QLinearConcat", *COARSE, levels(2, 3), *UNIT, levels(2, 4), *COARSE, axis=1, fed=[2])
+own("", "QLinearWhere", levels(4, 9) > 60, levels(4, 9), *UNIT, levels(4, 9), *COARSE, *COARSE)
+QUANTISED = levels(2, 3, 8), levels(8, 24), real(24), UNIT[0], np.float32(0.01)
+attention("", "QAttention", *QUANTISED, PADDING, UNIT[1], UNIT[1])
 COLUMNS = real(5, low=0.01, high=0.02), np.zeros(5, np.int8)
 own(
     "",

@@ -48,7 +48,7 @@ class GraphMaker {
   ConstantFolder fold_;
   int64_t& folding_budget_;
   Graph graph_;
-  Widener widener_{graph_, DataTypeSet::All()};
+  Widener widener_{graph_, Widener::Reach::kAll};
   Origin origin_;
   // From the outer value to the inner one, and those of the former that are no constants, in order.
   absl::flat_hash_map<ValueId, ValueId> captures_;

@@ -61,7 +61,7 @@ class Variables {
   std::string StorageOf(const std::string& name) const;
 
   Graph& graph_;
-  Widener widener_{graph_, {DataType::kFloat16, DataType::kBfloat16}};
+  Widener widener_{graph_, Widener::Reach::kHalvesIfNeeded};
   const Declarations* declared_;
   Variables* outer_ = nullptr;
   absl::flat_hash_map<std::string, State> states_;

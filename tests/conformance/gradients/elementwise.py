@@ -49,3 +49,8 @@ case("masked_fill", lambda x: c_ops.masked_fill(x, x > 0, paddle.ones([])), rand
 case("used_twice", lambda x: x * x + x, rand(7))
 case("add_n", lambda x, y: paddle.add_n([x, y, x]), rand(7), rand(7))
 case("cast", lambda x: x.astype("float64"), rand(7))
+
+
+CHANCES = rand(6, 1, low=0.1, high=0.9)
+case("bce_loss", lambda x: F.binary_cross_entropy(x, paddle.full([6, 1], 0.3)), CHANCES)
+case("log_loss", lambda x: F.log_loss(x, paddle.full([6, 1], 0.3)), CHANCES)

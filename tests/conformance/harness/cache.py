@@ -27,6 +27,9 @@ def make_once(slot: Path, key: str, name: str, fill: Callable[[Path], None]) -> 
         draft = Path(scratch, name)
         draft.mkdir()
         fill(draft)
-        if not entry.exists():  # Another run may have got there first.
+        try:
             draft.rename(entry)
+        except OSError:
+            if not entry.exists():  # Another run may have got there first.
+                raise
     return entry

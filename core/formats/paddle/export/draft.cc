@@ -40,7 +40,8 @@ bool IsLiteral(const Value& value) {
 absl::StatusOr<Results> Draft::Emit(const OpSpec& op, Arguments arguments, IntList counts) {
   SKIFF_ASSIGN_OR_RETURN(const Node node, MakeNode(graph_, op, std::move(arguments), counts));
   if (Fold(node)) return node.outputs;
-  if (op.internal && std::ranges::any_of(node.Uses(), std::bind_front(&Draft::IsLod, this))) {
+  if (op.internal && !node.Uses().empty() &&
+      std::ranges::all_of(node.Uses(), std::bind_front(&Draft::IsLod, this))) {
     for (const ValueId id : std::views::join(node.outputs)) MarkAsLod(id);
     return node.outputs;
   }

@@ -69,6 +69,7 @@ class OpWriter {
     }
     for (const std::string_view name : writing_.lacks)
       SKIFF_RETURN_IF_ERROR(CheckIsNotNeeded(name));
+    SKIFF_RETURN_IF_ERROR(CheckNeedsNoLod());
     for (const FieldSpec& field : writing_.fields) SKIFF_RETURN_IF_ERROR(AddField(field));
     Results results = node_.outputs;
     for (const ResultSpec& result : writing_.results) {
@@ -92,6 +93,21 @@ class OpWriter {
   bool is_pir() const { return draft_.format() == Format::kPir; }
 
   bool IsAbsent(const ValueList& ids) const { return ids.empty() || draft_.IsLod(ids.front()); }
+
+  // Offsets can be left out only where the stored op finds them in its tensors.
+  absl::Status CheckNeedsNoLod() const {
+    const OpSpec& op = *node_.op;
+    for (size_t i = 0; i < node_.arguments.size(); ++i) {
+      const auto* ids = std::get_if<ValueList>(&node_.arguments[i]);
+      const bool can_go =
+          i < op.inputs.size() &&
+          (op.inputs[i].optional || std::ranges::count(writing_.lacks, op.inputs[i].name) > 0);
+      if (ids == nullptr || can_go) continue;
+      if (std::ranges::none_of(*ids, std::bind_front(&Draft::IsLod, &draft_))) continue;
+      return Unimplemented("it takes a tensor's LoD as a tensor");
+    }
+    return absl::OkStatus();
+  }
 
   // An op without this input or attribute must mean the same.
   absl::Status CheckIsNotNeeded(std::string_view name) {
