@@ -10895,6 +10895,7 @@ constexpr std::string_view kTexts[] = {
   "  inputs: \"window?\"\n"
   "  inputs: \"length?\"\n"
   "  attrs: \"onesided = 1\"\n"
+  "  nodes: \"x = reshape(x, shape = [0, 0, -1])\"\n"
   "  nodes: \"out = short_time_fourier(x, window, hop = hop, length = length || (window ? gather(shape64(window), 0) : gather(shape64(x), 1)), onesided = onesided)\"\n"
   "}\n",
 

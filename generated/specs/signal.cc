@@ -850,7 +850,7 @@ constexpr OnnxOperandSpec kOnnxOutputs[] = {
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "onesided", .default_value = "1"},
 };
-constexpr std::string_view kOnnxNodes[] = {
+constexpr std::string_view kOnnxNodes[] = {"x = reshape(x, shape = [0, 0, -1])",
     "out = short_time_fourier(x, window, hop = hop, length = length || (window ? gather(shape64(window), 0) : gather(shape64(x), 1)), onesided = onesided)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
   {.type = "STFT", .since = 17, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,

@@ -93,3 +93,17 @@ def test_quantised_bert_is_as_near_to_its_original(skiff):
     (truth,), (theirs,) = answers(original, inputs), answers(model, inputs)
     (ours,) = skiff.run_on(model, inputs)
     assert relative_error(ours, truth) < 1.2 * relative_error(theirs, truth)
+
+
+def test_speech_synthesis_agrees(skiff):
+    model = download("rhasspy/piper-voices", "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx")
+    phonemes = np.random.default_rng(0).integers(10, 100, (1, 24))
+    # The first and the last scale are those of its noise.
+    scales = np.float32([0, 1, 0])
+    check(skiff, model, {"input": phonemes, "input_lengths": np.array([24]), "scales": scales})
+
+
+def test_quantised_lstm_reads_the_same(skiff):
+    """ONNX Runtime also rounds the LSTM's states to 8 bits, which moves the scores by under 1%."""
+    inputs = {"input1": printed_page((1, 1, 64, 160))}
+    check(skiff, in_wheel("ddddocr", "common_old.onnx"), inputs, tolerance=0.02)

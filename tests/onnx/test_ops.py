@@ -80,6 +80,7 @@ for name, op in {"mean": "AveragePool", "max": "MaxPool"}.items():
 PADDED = {"kernel_shape": [3, 3], "strides": [2, 2], "count_include_pad": 1}
 case("more_padding_after", "AveragePool", real(1, 1, 4, 4), **PADDED, pads=[0, 0, 1, 1])
 case("same_padding", "AveragePool", real(1, 1, 4, 4), **PADDED, auto_pad="SAME_UPPER")
+case("two_axes", "STFT", real(2, 50), np.array(7), real(20))
 case("inexact_step", "Range", *np.float32([0, 1, 0.02]))
 for op in ("Relu", "Sign"):
     case("nan", op, np.float32([np.nan, -np.inf, np.inf, -1, 2]))

@@ -74,7 +74,9 @@ public final class Model implements AutoCloseable {
     return load(onnx, new LoadOptions());
   }
 
-  /** Loads from a stream of an ONNX file that holds its weights. Reads it all, and leaves it open. */
+  /**
+   * Loads from a stream of an ONNX file that holds its weights. Reads it all, and leaves it open.
+   */
   public static Model load(InputStream onnx, LoadOptions options) throws IOException {
     return load(onnx, InputStream.nullInputStream(), options);
   }

@@ -32,7 +32,8 @@ final class ModelTest {
   private static final Path WEIGHTS = DEMO.resolve("pdmodel/digits.pdiparams");
 
   @ParameterizedTest
-  @ValueSource(strings = {"pdmodel", "pdmodel/digits", "pir", "pir/digits.json", "onnx/digits.onnx"})
+  @ValueSource(
+      strings = {"pdmodel", "pdmodel/digits", "pir", "pir/digits.json", "onnx/digits.onnx"})
   void agreesWithPaddle(String path) {
     try (Model model = Model.load(DEMO.resolve(path))) {
       assertAgreesWithPaddle(model);
@@ -68,7 +69,8 @@ final class ModelTest {
         Model model = Model.load(program, weights)) {
       assertAgreesWithPaddle(model);
       assertEquals(-1, weights.read());
-      assertFails(NullPointerException.class, () -> Model.load(program, (InputStream) null), "weights");
+      assertFails(
+          NullPointerException.class, () -> Model.load(program, (InputStream) null), "weights");
     }
     assertFails(
         InvalidArgument.class, () -> Model.load(Path.of(URI.create("jrt:/java.base"))), "stream");
