@@ -108,9 +108,13 @@ constexpr std::string_view kNodes[] = {
     "out = cast(round_to_even(sums), dtype = 'int32')"};
 constexpr std::string_view kMatch[] = {
     "cast(convolve_whole(x, filter, others = layer), dtype = 'float32')"};
+constexpr std::string_view kMatch2[] = {
+    "cast(add(convolve_whole(x, filter, others = layer), bias), dtype = 'float32')"};
 constexpr RewriteSpec kRewrites[] = {
   {.name = "sum_windows_in_floats", .match = kMatch,
       .replace = "round_to_even(convolve(x, filter, others = layer))"},
+  {.name = "sum_windows_and_bias_in_floats", .match = kMatch2,
+      .replace = "add(round_to_even(convolve(x, filter, others = layer)), cast(bias, dtype = 'float32'))"},
 };
 }  // namespace convolve_whole_tables
 

@@ -51,7 +51,8 @@ Graph GraphOf(const Expression& pattern, const schema::Rewrite& trial, Inputs& i
   }
   for (const auto& value : trial.try_constant()) {
     const std::vector<float> given(value.f().begin(), value.f().end());
-    const Tensor tensor = given.empty()
+    const Tensor tensor = !value.i().empty() ? TensorOf(value)
+                          : given.empty()
                               ? random(value)
                               : Tensor::Of(given, Ints(value.shape().begin(), value.shape().end()));
     scope.Define(value.name(), ValueList{graph.AddConstant(TensorAccess::Dense(tensor))});

@@ -47,7 +47,7 @@ def test_recommender_with_a_sparse_table_agrees(programs, oracle, skiff, tmp_pat
     )
     folder.chmod(0o755)
     random = np.random.default_rng(0)
-    # The one weight that was not published: a record's header for float32[3672, 512], and its values.
+    # The one weight that was not published: a header for float32[3672, 512], and the values.
     header = bytes(16) + bytes([8, 0, 0, 0, 8, 5, 16, 0xD8, 0x1C, 16, 0x80, 4])
     values = random.normal(0, 30_000, (3672, 512)).astype(np.float32)
     (folder / "linear_0.w_0").write_bytes(header + values.tobytes())

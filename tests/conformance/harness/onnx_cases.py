@@ -84,6 +84,7 @@ def all_cases() -> list[Case]:
     with warnings.catch_warnings(action="ignore"):
         cases = collect_testcases()
     return [
-        Case(case.name.removeprefix("test_"), case.model, *case.data_sets[0], case.rtol, case.atol)
+        Case(case.name.removeprefix("test_"), case.model, inputs, outputs, case.rtol, case.atol)
         for case in cases
+        for inputs, outputs in case.data_sets
     ]
