@@ -100,7 +100,7 @@ bool IsOnnxFile(const fs::path& path) {
 }
 
 absl::StatusOr<std::optional<fs::path>> FindOnnxFile(const fs::path& path) {
-  if (const fs::path file = fs::path(path) += ".onnx"; IsOnnxFile(file)) return file;
+  if (fs::path file = fs::path(path) += ".onnx"; IsOnnxFile(file)) return file;
   std::set<std::string> names;
   std::error_code error;
   for (fs::directory_iterator entry(path, error), end; !error && entry != end;

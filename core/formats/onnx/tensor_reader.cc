@@ -181,7 +181,7 @@ absl::StatusOr<ByteReader> TensorReader::OpenExternal(const std::string& locatio
 absl::StatusOr<fs::path> TensorReader::PathOf(const std::string& location) const {
   const fs::path relative =
       fs::path(absl::StrReplaceAll(location, {{"\\", "/"}})).lexically_normal();
-  const absl::Status outside = InvalidArgument("it is not inside the model's folder");
+  absl::Status outside = InvalidArgument("it is not inside the model's folder");
   if (relative.empty() || relative.has_root_path() || *relative.begin() == ".." ||
       absl::StrContains(location, '\0')) {
     return outside;
@@ -189,7 +189,7 @@ absl::StatusOr<fs::path> TensorReader::PathOf(const std::string& location) const
   std::error_code error;
   const fs::path folder = fs::canonical(path_.parent_path(), error);
   const fs::path store = fs::canonical(path_, error).parent_path();
-  const fs::path file = fs::canonical(path_.parent_path() / relative, error);
+  fs::path file = fs::canonical(path_.parent_path() / relative, error);
   if (error)
     return NotFound(error.message(), "; it should be in ", Quoted(path_.parent_path().string()));
   if (!IsWithin(file, folder) && !IsWithin(file, store)) return outside;

@@ -4,7 +4,8 @@ import os
 import sys
 from pathlib import Path
 
-from harness.ocr_models import DICTIONARY, Line, in_wheel
+from harness.ocr_models import DICTIONARY, Line
+from harness.wheels import in_wheel
 
 ENGINES = ["onnxruntime", "openvino"]
 
