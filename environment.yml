@@ -9,13 +9,13 @@ dependencies:
   - ninja
   - ccache
   - libabseil
-  - libprotobuf-static=6.33
+  - libprotobuf=6.33
   - libhwy=1.4
   - libjpeg-turbo=3
   - libpng=1.6
   - zlib
   - yaml=0.2
-  - fribidi=1.0
+  - libutf8proc=2
   - nlohmann_json=3.12
   - cli11=2
   - gtest=1.17

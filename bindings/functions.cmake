@@ -2,8 +2,8 @@
 #
 # Wraps the ops and the API in GENERATED, a folder that opgen wrote, for LANGUAGE: java or csharp. It makes
 #   FOLDER/swig/                 the managed sources, which TARGET_swig_sources then lists
-#   FOLDER/libskiff_LANGUAGE.so  with a link to libskiff.so beside it
-# Managed code that is built into FOLDER finds both there, as it does in a package.
+#   FOLDER/libskiff_LANGUAGE.so  which has all of the library in it
+# Managed code that is built into FOLDER finds it there.
 function(skiff_add_native_library target language generated folder)
   set(bindings ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   set(wrapper ${CMAKE_CURRENT_BINARY_DIR}/${target}_wrapper.cxx)
@@ -36,18 +36,14 @@ function(skiff_add_native_library target language generated folder)
   add_library(${target} MODULE ${wrapper})
   add_dependencies(${target} ${target}_swig)
   target_include_directories(${target} BEFORE PRIVATE ${generated}/include)
-  target_link_libraries(${target} PRIVATE skiff_${language}_wire skiff_older_libstdcxx)
-  target_compile_options(${target} PRIVATE -Os)  # Each wrapper only passes its arguments on.
-  target_link_options(${target} PRIVATE
-    LINKER:--version-script=${bindings}/${language}/exports.map LINKER:--no-undefined)
+  target_link_libraries(${target} PRIVATE skiff_${language}_wire)
+  skiff_embed(${target})
+  skiff_optimize(${target} size)  # Each wrapper only passes its arguments on.
+  skiff_export_only(${target} ${bindings}/${language}/exports.map)
+  target_link_options(${target} PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--no-undefined>)
+  # The generator expression keeps a configuration's name out of the path.
   set_target_properties(${target} PROPERTIES
-    OUTPUT_NAME skiff_${language}
-    LIBRARY_OUTPUT_DIRECTORY ${folder}
-    LINK_DEPENDS ${bindings}/${language}/exports.map
-    BUILD_WITH_INSTALL_RPATH ON
-    INSTALL_RPATH $ORIGIN)
-  add_custom_command(TARGET ${target} POST_BUILD VERBATIM COMMAND ${CMAKE_COMMAND} -E
-    create_symlink $<TARGET_FILE:skiff> ${folder}/$<TARGET_FILE_NAME:skiff>)
+    OUTPUT_NAME skiff_${language} LIBRARY_OUTPUT_DIRECTORY $<1:${folder}>)
 endfunction()
 
 # skiff_add_dotnet_build(TARGET PROJECT GENERATED FOLDER)

@@ -12,20 +12,22 @@ room(plain           HOLDS "core/include/skiff/(data_type|export|float16|lod|pla
 room(public          HOLDS core/include/ generated/include/
                      USES  plain)
 
+# All that a pipeline may use beside the public API.
+room(files           HOLDS "core/base/file(_system)?\\.h")
 room(base            HOLDS core/base/
-                     USES  plain)
+                     USES  plain files)
 room(tensor          HOLDS core/tensor/
-                     USES  plain base)
+                     USES  plain files base)
 room(device          HOLDS core/device/
-                     USES  plain base tensor)
+                     USES  plain files base tensor)
 room(ops             HOLDS core/ops/ "generated/(args/|specs/|op_defs|registry)"
-                     USES  plain base tensor)
+                     USES  plain files base tensor)
 room(schema          HOLDS core/schema/
-                     USES  plain base tensor ops)
+                     USES  plain files base tensor ops)
 room(graph           HOLDS core/graph/
-                     USES  plain base tensor ops)
+                     USES  plain files base tensor ops)
 
-set(ground plain base tensor device ops graph)
+set(ground plain files base tensor device ops graph)
 
 room(formats/common  HOLDS core/formats/common/
                      USES  ${ground})
@@ -55,7 +57,7 @@ room(api             HOLDS core/api/ generated/api/
                      USES  ${ground} schema formats/common formats/* compile runtime plugin public)
 
 room(vision          HOLDS core/vision/
-                     USES  plain public)
+                     USES  plain public files)
 room(ocr             HOLDS core/ocr/
                      USES  plain public vision)
 room(examples        HOLDS core/examples/

@@ -1,7 +1,7 @@
 set(folder ${PROJECT_BINARY_DIR}/csharp)
 
 skiff_add_native_library(skiff_csharp_native csharp ${PROJECT_SOURCE_DIR}/generated ${folder})
-target_compile_definitions(skiff_csharp_wire PRIVATE SKIFF_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(skiff_csharp_wire PRIVATE $<$<PLATFORM_ID:Windows>:SKIFF_EXPORTS>)
 
 # Starting MSBuild costs more than compiling, so one run builds every project.
 if(SKIFF_TESTS)
@@ -12,7 +12,7 @@ endif()
 skiff_add_dotnet_build(skiff_csharp ${CMAKE_CURRENT_SOURCE_DIR}/${project}
   ${PROJECT_SOURCE_DIR}/generated ${folder})
 
-if(NOT SKIFF_TESTS)
+if(NOT SKIFF_TESTS OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 

@@ -20,7 +20,7 @@ add_custom_command(
 add_custom_target(skiff_java ALL DEPENDS ${jar})
 add_dependencies(skiff_java skiff_java_native)
 
-if(NOT SKIFF_TESTS)
+if(NOT SKIFF_TESTS OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 

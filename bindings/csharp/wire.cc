@@ -48,19 +48,17 @@ Slice HandOver(Handover handover) {
 
 void RecordFailure() noexcept { failure = Failure{CurrentError()}; }
 
-// The message of the last call's failure, valid until the next; null if that call succeeded.
-extern "C" SKIFF_API const char* CSharp_Skiff_TakeFailure(int* code) {
-  if (!failure || std::exchange(failure->taken, true)) return nullptr;
+// The message of the last call's failure, valid until the next; a count of -1 if it succeeded.
+extern "C" SKIFF_API Slice CSharp_Skiff_TakeFailure(int* code) {
+  if (!failure || std::exchange(failure->taken, true)) return {nullptr, -1};
   *code = static_cast<int>(failure->error.code());
-  return failure->error.what();
+  return ViewOf(failure->error.what());
 }
 
 extern "C" SKIFF_API void CSharp_Skiff_FreeCopy(void* data) { ::operator delete(data); }
 
-// The versions of this library and of libskiff.so. An assembly of any version may call these two,
-// so they never change.
-extern "C" SKIFF_API Slice CSharp_Skiff_BindingVersion() { return ViewOf(SKIFF_VERSION); }
-extern "C" SKIFF_API Slice CSharp_Skiff_CoreVersion() { return ViewOf(Version()); }
+// An assembly of any version may call this, so it never changes.
+extern "C" SKIFF_API Slice CSharp_Skiff_BindingVersion() { return ViewOf(Version()); }
 
 void Read(Slice wire, std::string& text) { Assign(wire, text); }
 

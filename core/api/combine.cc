@@ -19,7 +19,7 @@ std::vector<Variable> Load(const TensorView* bytes, const std::filesystem::path&
                            const LoadVariablesOptions& options) {
   return Guarded([&] {
     std::vector<Variable> variables;
-    ThrowIfError(ReadSource(bytes, path.native(), /*is_from_memory=*/false, [&](ByteReader& file) {
+    ThrowIfError(ReadSource(bytes, Utf8Of(path), /*is_from_memory=*/false, [&](ByteReader& file) {
       return ReadVariables(file, options, {}, variables);
     }));
     return variables;

@@ -91,8 +91,8 @@ absl::StatusOr<ModelFiles> OpenUnambiguousModel(const std::filesystem::path& pat
       if (other->weights.ok()) model = *std::move(other);
     } else if (!other.ok() || !(HaveTheSameOps(model, *other) || ConvertsTo(*other, model) ||
                                 ConvertsTo(model, *other))) {
-      return InvalidArgument(Quoted(path.string()), " is ambiguous: ", Quoted(program.string()),
-                             " and ", Quoted(namesake.string()),
+      return InvalidArgument(Quoted(path), " is ambiguous: ", Quoted(program), " and ",
+                             Quoted(namesake),
                              " are different programs; give the path of one, or remove the other");
     }
   }

@@ -122,7 +122,7 @@ Tensor Tensor::WrapBytes(DataType dtype, std::span<const std::byte> bytes,
 
 Tensor Tensor::Load(const std::filesystem::path& path) {
   return Guarded([&] {
-    const std::string name = Quoted(path.string());
+    const std::string name = Quoted(path);
     ByteReader file = ValueOrThrow(WithContext(ByteReader::Open(path), name));
     return TensorAccess::Wrap(ValueOrThrow(WithContext(ReadNpy(file), name)));
   });
@@ -130,7 +130,7 @@ Tensor Tensor::Load(const std::filesystem::path& path) {
 
 void Tensor::Save(const std::filesystem::path& path) const {
   const Tensor on_host = TensorAccess::OnHost(*this);
-  ThrowIfError(WithContext(WriteNpy(path, TensorAccess::Dense(on_host)), Quoted(path.string())));
+  ThrowIfError(WithContext(WriteNpy(path, TensorAccess::Dense(on_host)), Quoted(path)));
 }
 
 bool Tensor::is_symbolic() const { return TensorAccess::SymbolOf(*this) != nullptr; }

@@ -5,6 +5,8 @@
 #include <initializer_list>
 #include <limits>
 
+#include "absl/numeric/int128.h"
+
 namespace skiff {
 
 // For a >= 0 and b > 0.
@@ -13,13 +15,14 @@ constexpr int64_t RoundUp(int64_t a, int64_t multiple) {
   return DivideRoundingUp(a, multiple) * multiple;
 }
 
+inline bool FitsInt64(absl::int128 value) { return value == static_cast<int64_t>(value); }
+
 // The product of sizes, or the largest int64 if it overflows: an amount that no allocator grants.
-constexpr int64_t SaturatingProduct(std::initializer_list<int64_t> factors) {
+inline int64_t SaturatingProduct(std::initializer_list<int64_t> factors) {
   int64_t product = 1;
   for (const int64_t factor : factors) {
-    if (__builtin_mul_overflow(product, factor, &product)) {
-      product = std::numeric_limits<int64_t>::max();
-    }
+    const bool fits = FitsInt64(absl::int128(product) * factor);
+    product = fits ? product * factor : std::numeric_limits<int64_t>::max();
   }
   return product;
 }

@@ -1,60 +1,38 @@
-// Every call to the operating system that reads or writes a file. A failure is kNotFound if the
-// path leads nowhere, and otherwise kAlreadyExists or kPermissionDenied, which users see as
-// kFileAccess. Messages leave the path for the caller to add.
+// Reading files, and writing them so that nothing is lost. Errors are as in file_system.h.
 #ifndef SKIFF_CORE_BASE_FILE_H_
 #define SKIFF_CORE_BASE_FILE_H_
 
-#include <compare>
 #include <cstdint>
 #include <filesystem>
 #include <initializer_list>
 #include <optional>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
+#include "core/base/file_system.h"
 
 namespace skiff::os {
-
-// The same for all the paths and links that lead to one file, until that is written to.
-struct FileIdentity {
-  auto operator<=>(const FileIdentity&) const = default;
-
-  uint64_t device;
-  uint64_t inode;
-  // Tells the file from an earlier one whose inode it was given.
-  int64_t modified_seconds;
-  int64_t modified_nanoseconds;
-};
-
-// Nothing if the path leads nowhere.
-std::optional<FileIdentity> IdentityOf(const std::filesystem::path& path);
-
-// An absolute path that does not end in a symbolic link, even if the link's target is missing.
-absl::StatusOr<std::filesystem::path> FollowLinks(const std::filesystem::path& path);
 
 // A regular file that is open for reading.
 class InputFile {
  public:
   static absl::StatusOr<InputFile> Open(const std::filesystem::path& path);
 
-  InputFile(InputFile&& other) noexcept;
-  InputFile& operator=(InputFile&&) = delete;
-  ~InputFile();
-
   int64_t size() const { return size_; }
   absl::Status Read(int64_t offset, int64_t bytes, void* destination) const;
 
   // Whether `path` leads to this very file, and not to one that has replaced it.
-  bool IsAt(const std::filesystem::path& path) const;
+  bool IsAt(const std::filesystem::path& path) const { return descriptor_.IsAt(path); }
 
  private:
-  explicit InputFile(int descriptor) : descriptor_(descriptor) {}
+  InputFile(Descriptor descriptor, int64_t size)
+      : descriptor_(std::move(descriptor)), size_(size) {}
 
-  int descriptor_;
-  int64_t size_ = 0;
+  Descriptor descriptor_;
+  int64_t size_;
 };
-
-enum class IfExists : uint8_t { kReplace, kFail };
 
 // The one way in which Skiff writes a file. The destination stays as it was until Commit. Until
 // then the new file has no name, so not even a kill leaves it behind. Where the file system cannot
@@ -85,17 +63,14 @@ class StagedFile {
   absl::Status CommitAs(std::string_view name);
 
  private:
-  StagedFile(std::filesystem::path destination, IfExists if_exists);
-
-  absl::Status OpenUnderTemporaryName(uint32_t permissions);
-  // Gives the file a name, which must be free. Returns 0 or the system's error number.
-  int Link(const std::filesystem::path& name) const;
+  StagedFile(std::filesystem::path destination, IfExists if_exists, Descriptor descriptor,
+             std::filesystem::path temporary);
 
   std::filesystem::path destination_;
   IfExists if_exists_;
+  Descriptor descriptor_;
   // Empty while the file has no name, and once it is committed.
   std::filesystem::path temporary_;
-  int descriptor_ = -1;
   bool is_flushed_ = false;
   absl::Status status_;
 };
@@ -106,14 +81,10 @@ class FileLock {
   // Waits some seconds for another holder, and then fails. kNotFound if the file is gone by then.
   static absl::StatusOr<FileLock> Take(const std::filesystem::path& path);
 
-  FileLock(FileLock&& other) noexcept;
-  FileLock& operator=(FileLock&&) = delete;
-  ~FileLock();
-
  private:
-  explicit FileLock(int descriptor) : descriptor_(descriptor) {}
+  explicit FileLock(Descriptor descriptor) : descriptor_(std::move(descriptor)) {}
 
-  int descriptor_;
+  Descriptor descriptor_;
 };
 
 // Removes the temporary files in `folder` whose StagedFile's process has ended.
@@ -131,6 +102,9 @@ absl::Status WriteFile(const std::filesystem::path& path,
 
 // Creates whichever of the folders that lead to `file` are missing.
 absl::Status CreateFoldersOf(const std::filesystem::path& file);
+
+// The paths of all but the folders in `folder` and below it, in no order. Links are not followed.
+absl::StatusOr<std::vector<std::filesystem::path>> FilesUnder(const std::filesystem::path& folder);
 
 }  // namespace skiff::os
 

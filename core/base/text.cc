@@ -1,27 +1,28 @@
 #include "core/base/text.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
+#include <utility>
 
 #include "absl/strings/str_format.h"
+#include "utf8proc.h"
 
 namespace skiff {
 namespace {
 
-// The length of the printable UTF-8 character that starts `text`, or 0 if there is none.
+// The character that starts `text`, and its length, which is 0 if the bytes are not UTF-8.
+std::pair<int32_t, size_t> FirstCharacter(std::string_view text) {
+  int32_t code = 0;
+  const ptrdiff_t length =
+      utf8proc_iterate(reinterpret_cast<const uint8_t*>(text.data()), std::ssize(text), &code);
+  return {code, std::max<ptrdiff_t>(length, 0)};
+}
+
+// The length of the printable character that starts `text`, or 0 if there is none.
 size_t PrintableCharacterLength(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return lead >= ' ' && lead != 0x7F ? 1 : 0;
-  const size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
-  char32_t code = lead & (0x7F >> length);
-  for (size_t i = 1; i < length; ++i) {
-    if ((text[i] & 0xC0) != 0x80) return 0;
-    code = code << 6 | (text[i] & 0x3F);
-  }
-  constexpr std::array<char32_t, 5> kSmallestOfLength = {0, 0, 0xA0, 0x800, 0x10000};
-  const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return code >= kSmallestOfLength[length] && code <= 0x10FFFF && !is_surrogate ? length : 0;
+  const auto [code, length] = FirstCharacter(text);
+  return code < ' ' || (code >= 0x7F && code < 0xA0) ? 0 : length;
 }
 
 template <class T>
@@ -31,6 +32,15 @@ std::string Shortest(T value) {
 }
 
 }  // namespace
+
+bool IsUtf8(std::string_view text) {
+  while (!text.empty()) {
+    const size_t length = FirstCharacter(text).second;
+    if (length == 0) return false;
+    text.remove_prefix(length);
+  }
+  return true;
+}
 
 std::string Printable(std::string_view text) {
   std::string printable;

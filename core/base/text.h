@@ -1,16 +1,26 @@
 #ifndef SKIFF_CORE_BASE_TEXT_H_
 #define SKIFF_CORE_BASE_TEXT_H_
 
+#include <concepts>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/file_system.h"
 
 namespace skiff {
+
+bool IsUtf8(std::string_view text);
 
 // Text from a user or a file, in quotes and safe to print: control characters and bytes that are
 // not UTF-8 are escaped.
 std::string Quoted(std::string_view text);
+
+template <std::same_as<std::filesystem::path> Path>
+std::string Quoted(const Path& path) {
+  return Quoted(Utf8Of(path));
+}
 
 // As Quoted, without the quotes.
 std::string Printable(std::string_view text);

@@ -1,8 +1,6 @@
 #include "core/device/thread_pool.h"
 
 #include <algorithm>
-#include <exception>
-#include <thread>
 
 #include "core/base/os.h"
 #include "core/device/loop.h"
@@ -15,21 +13,16 @@ class ThreadPool::Worker : public Seat {
   ~Worker() {
     state_ = kClosed;
     state_.notify_all();
-    if (thread_.joinable()) thread_.join();
   }
 
-  // Only the thread that has reserved the seat may call this.
+  // Only the thread that has reserved the seat may call this. If the system gives no thread, the
+  // caller does the work.
   void StartOnce() {
-    if (thread_.joinable()) return;
-    try {
-      thread_ = std::thread([this] { Serve(); });
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the caller does the work.
-    }
+    if (!thread_.is_started()) thread_.Start("skiff-worker", [this] { Serve(); });
   }
 
  private:
   void Serve() {
-    os::BecomeBackgroundThread("skiff-worker");
     const os::FlushSubnormals flush;
     const auto is_news = [](uint32_t state) { return state == kOffered || state == kClosed; };
     do {
@@ -39,7 +32,7 @@ class ThreadPool::Worker : public Seat {
     } while (TryServe() || state_ != kClosed);
   }
 
-  std::thread thread_;
+  os::BackgroundThread thread_;
 };
 
 ThreadPool::ThreadPool(int threads) : workers_(std::clamp(threads, 1, kMaxThreads) - 1) {

@@ -9,7 +9,7 @@
 namespace skiff {
 namespace {
 
-constexpr int64_t kMaxListLength = 1 << 16;
+constexpr int64_t kMaxKnownElements = 1 << 16;
 
 absl::StatusOr<Argument> InverseOrder(const Ints& order) {
   Ints inverse(order.size());
@@ -32,7 +32,7 @@ absl::StatusOr<Argument> Integers(const Argument& from, const Argument& to) {
   const auto* first = std::get_if<int64_t>(&from);
   const auto* end = std::get_if<int64_t>(&to);
   const auto is_small = [](const int64_t* bound) {
-    return bound != nullptr && *bound >= -kMaxListLength && *bound <= kMaxListLength;
+    return bound != nullptr && *bound >= -kMaxKnownElements && *bound <= kMaxKnownElements;
   };
   if (!is_small(first) || !is_small(end)) {
     return InvalidArgument("cannot count from ", Printable(ToString(from)), " to ",
@@ -45,7 +45,7 @@ absl::StatusOr<Argument> Integers(const Argument& from, const Argument& to) {
 
 Argument ElementsOf(const Graph& graph, const ValueList& ids) {
   const DenseTensor* tensor = ids.size() == 1 ? graph.constant(ids[0]) : nullptr;
-  if (tensor == nullptr || tensor->size() > kMaxListLength) return {};
+  if (tensor == nullptr || tensor->size() > kMaxKnownElements) return {};
   Ints ints;
   Floats reals;
   for (int64_t i = 0; i < tensor->size(); ++i) {

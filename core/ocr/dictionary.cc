@@ -8,7 +8,6 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "script.h"
-#include "utf8_validity.h"
 #include "vision.h"
 
 namespace skiff::ocr {
@@ -17,7 +16,7 @@ namespace {
 using Texts = std::vector<std::string>;
 
 bool IsText(std::string_view bytes) {
-  return utf8_range::IsStructurallyValid(bytes) && !absl::StrContains(bytes, '\0');
+  return Utf8Of(CodePointsOf(bytes)) == bytes && !absl::StrContains(bytes, '\0');
 }
 
 Texts LinesOf(std::string_view bytes) {
@@ -38,11 +37,11 @@ Texts LinesOf(std::string_view bytes) {
 
 std::filesystem::path FindBeside(const std::filesystem::path& model, int64_t classes) {
   std::vector<std::filesystem::path> files;
-  for (const auto& entry : std::filesystem::directory_iterator(vision::FolderOf(model))) {
-    const std::string name = entry.path().filename();
-    if (name.ends_with(".txt") && !name.starts_with('.') &&
-        (absl::StrContains(name, "dict") || absl::StrContains(name, "keys"))) {
-      files.push_back(entry.path());
+  for (const std::filesystem::path& file : vision::ContentsOf(vision::FolderOf(model))) {
+    const std::u8string name = file.filename().u8string();
+    const auto has = [&](const char8_t* word) { return name.find(word) != std::u8string::npos; };
+    if (name.ends_with(u8".txt") && !name.starts_with('.') && (has(u8"dict") || has(u8"keys"))) {
+      files.push_back(file);
     }
   }
   if (files.size() == 1) return files[0];

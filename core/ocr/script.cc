@@ -2,35 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <new>
-#include <vector>
+#include <utility>
 
-#include "fribidi/fribidi.h"
+#include "bidi.h"
+#include "utf8proc.h"
 
 namespace skiff::ocr {
 namespace {
 
-using Characters = std::vector<FriBidiChar>;
-
-// `text` as Unicode's bidirectional algorithm shows it: brackets mirrored, and no letter reshaped.
-Characters Displayed(Characters text, FriBidiParType direction) {
-  const auto size = static_cast<FriBidiStrIndex>(text.size());
-  std::vector<FriBidiCharType> types(size);
-  std::vector<FriBidiBracketType> brackets(size);
-  std::vector<FriBidiLevel> levels(size);
-  fribidi_get_bidi_types(text.data(), size, types.data());
-  fribidi_get_bracket_types(text.data(), size, types.data(), brackets.data());
-  if (fribidi_get_par_embedding_levels_ex(types.data(), brackets.data(), size, &direction,
-                                          levels.data()) == 0)
-    throw std::bad_alloc();
-  fribidi_shape_mirroring(levels.data(), size, text.data());
-  if (fribidi_reorder_line(0, types.data(), size, 0, direction, levels.data(), text.data(),
-                           nullptr) == 0)
-    throw std::bad_alloc();
-  return text;
-}
-
-Characters Reversed(Characters text) {
+std::u32string Reversed(std::u32string text) {
   std::ranges::reverse(text);
   return text;
 }
@@ -38,19 +18,24 @@ Characters Reversed(Characters text) {
 }  // namespace
 
 std::u32string CodePointsOf(std::string_view text) {
-  Characters characters(text.size() + 1);
-  const FriBidiStrIndex count =
-      fribidi_charset_to_unicode(FRIBIDI_CHAR_SET_UTF8, text.data(),
-                                 static_cast<FriBidiStrIndex>(text.size()), characters.data());
-  return {characters.begin(), characters.begin() + count};
+  std::u32string characters;
+  while (!text.empty()) {
+    int32_t character = 0;
+    const ptrdiff_t bytes = utf8proc_iterate(reinterpret_cast<const uint8_t*>(text.data()),
+                                             std::ssize(text), &character);
+    characters += bytes > 0 ? static_cast<char32_t>(character) : U'\uFFFD';
+    text.remove_prefix(std::max<ptrdiff_t>(bytes, 1));
+  }
+  return characters;
 }
 
 std::string Utf8Of(std::u32string_view code_points) {
-  const Characters characters(code_points.begin(), code_points.end());
-  std::string text(4 * characters.size() + 1, '\0');
-  text.resize(fribidi_unicode_to_charset(FRIBIDI_CHAR_SET_UTF8, characters.data(),
-                                         static_cast<FriBidiStrIndex>(characters.size()),
-                                         text.data()));
+  std::string text;
+  for (const char32_t character : code_points) {
+    std::array<uint8_t, 4> bytes{};
+    const ptrdiff_t count = utf8proc_encode_char(static_cast<int32_t>(character), bytes.data());
+    text.append(bytes.begin(), bytes.begin() + count);
+  }
   return text;
 }
 
@@ -73,10 +58,10 @@ bool IsWrittenWithoutSpaces(char32_t character) {
 LetterCounts CountLetters(std::string_view text) {
   LetterCounts counts;
   for (const char32_t character : CodePointsOf(text)) {
-    const FriBidiCharType type = fribidi_get_bidi_type(character);
-    if (FRIBIDI_IS_LETTER(type))
-      ++(FRIBIDI_IS_RTL(type) ? counts.right_to_left : counts.left_to_right);
-    if (FRIBIDI_IS_NUMBER(type)) ++counts.digits;
+    const int type = utf8proc_get_property(static_cast<int32_t>(character))->bidi_class;
+    if (type == UTF8PROC_BIDI_CLASS_L) ++counts.left_to_right;
+    if (type == UTF8PROC_BIDI_CLASS_R || type == UTF8PROC_BIDI_CLASS_AL) ++counts.right_to_left;
+    if (type == UTF8PROC_BIDI_CLASS_EN || type == UTF8PROC_BIDI_CLASS_AN) ++counts.digits;
   }
   return counts;
 }
@@ -84,18 +69,16 @@ LetterCounts CountLetters(std::string_view text) {
 std::string InLogicalOrder(std::string_view seen, bool is_page_right_to_left) {
   const LetterCounts counts = CountLetters(seen);
   if (counts.right_to_left == 0) return std::string(seen);
-  const FriBidiParType direction =
-      is_page_right_to_left || counts.left_to_right == 0 ? FRIBIDI_PAR_RTL : FRIBIDI_PAR_LTR;
-  const std::u32string code_points = CodePointsOf(seen);
-  const Characters visual(code_points.begin(), code_points.end());
+  const bool is_right_to_left = is_page_right_to_left || counts.left_to_right == 0;
+  const std::u32string visual = CodePointsOf(seen);
   // Reordering mostly undoes itself. But how a number is ordered depends on the letter that is read
   // before it, which may be the one on its right.
-  Characters logical = Displayed(visual, direction);
-  if (Displayed(logical, direction) != visual) {
-    Characters from_the_right = Reversed(Displayed(Reversed(visual), direction));
-    if (Displayed(from_the_right, direction) == visual) logical = std::move(from_the_right);
+  std::u32string logical = Displayed(visual, is_right_to_left);
+  if (Displayed(logical, is_right_to_left) != visual) {
+    std::u32string from_the_right = Reversed(Displayed(Reversed(visual), is_right_to_left));
+    if (Displayed(from_the_right, is_right_to_left) == visual) logical = std::move(from_the_right);
   }
-  return Utf8Of(std::u32string(logical.begin(), logical.end()));
+  return Utf8Of(logical);
 }
 
 }  // namespace skiff::ocr

@@ -7,6 +7,7 @@
 
 namespace skiff::ocr {
 
+// A byte that is not UTF-8 becomes U+FFFD.
 std::u32string CodePointsOf(std::string_view text);
 std::string Utf8Of(std::u32string_view code_points);
 

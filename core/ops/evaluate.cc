@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/algorithm/container.h"
+#include "core/base/arithmetic.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 
@@ -42,10 +43,9 @@ absl::StatusOr<Argument> MakeList(std::vector<Argument> members, Environment& en
 }
 
 absl::StatusOr<Argument> IntegerArithmetic(char symbol, int64_t a, int64_t b) {
-  int64_t result = 0;
-  if (symbol == '+' && !__builtin_add_overflow(a, b, &result)) return result;
-  if (symbol == '-' && !__builtin_sub_overflow(a, b, &result)) return result;
-  if (symbol == '*' && !__builtin_mul_overflow(a, b, &result)) return result;
+  if (symbol == '+' && FitsInt64(absl::int128(a) + b)) return a + b;
+  if (symbol == '-' && FitsInt64(absl::int128(a) - b)) return a - b;
+  if (symbol == '*' && FitsInt64(absl::int128(a) * b)) return a * b;
   if (symbol == '/' && b > 0) return a / b;
   if (symbol == '%' && b > 0) return a % b < 0 ? a % b + b : a % b;
   return InvalidArgument("cannot compute ", a, " ", std::string(1, symbol), " ", b);

@@ -184,14 +184,14 @@ absl::StatusOr<Strings> AddLibrary(const fs::path& path, ExampleCheck check) {
 
 absl::StatusOr<Strings> AddSchemaFiles(const fs::path& path, ExampleCheck check) {
   std::vector<fs::path> files = {path};
-  if (std::error_code ignored; fs::is_directory(path, ignored)) {
+  if (os::KindAt(path) == os::EntryKind::kFolder) {
     SKIFF_ASSIGN_OR_RETURN(files, FindSchemaFiles(path));
-    if (files.empty()) return NotFound(Quoted(path.string()), " holds no .pbtxt file");
+    if (files.empty()) return NotFound(Quoted(path), " holds no .pbtxt file");
   }
   std::vector<SchemaText> schemas;
   for (const fs::path& file : files) {
     SKIFF_ASSIGN_OR_RETURN(std::string text, ReadFile(file));
-    schemas.push_back({Printable(file.string()), std::move(text), kFamilyOfSchemas});
+    schemas.push_back({Printable(Utf8Of(file)), std::move(text), kFamilyOfSchemas});
   }
   return AddSchemas(schemas, check);
 }
@@ -201,7 +201,7 @@ absl::StatusOr<Strings> AddSchemaText(std::string_view text, ExampleCheck check)
 }
 
 absl::StatusOr<Strings> AddOpLibrary(const fs::path& path, ExampleCheck check) {
-  return WithContext(AddLibrary(path, check), "plug-in " + Quoted(path.string()));
+  return WithContext(AddLibrary(path, check), "plug-in " + Quoted(path));
 }
 
 }  // namespace skiff

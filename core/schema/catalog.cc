@@ -8,6 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/ops/expression.h"
 #include "core/schema/check_expressions.h"
@@ -193,7 +194,7 @@ absl::Status LoadBookkeeping(const fs::path& path, Catalog& catalog) {
   auto bookkeeping = std::make_shared<schema::Bookkeeping>();
   google::protobuf::TextFormat::ParseInfoTree tree;
   SKIFF_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
-  SKIFF_RETURN_IF_ERROR(ParseSchema(path.string(), text, *bookkeeping, tree).status());
+  SKIFF_RETURN_IF_ERROR(ParseSchema(Utf8Of(path), text, *bookkeeping, tree).status());
   catalog.bookkeeping_names = catalog.storage.KeepNames(bookkeeping->name());
   catalog.bookkeeping_suffixes = catalog.storage.KeepNames(bookkeeping->numbered_suffix());
   catalog.sources.push_back(std::move(bookkeeping));
@@ -235,17 +236,13 @@ absl::Status AddSchemas(absl::Span<const SchemaText> texts, absl::Status (*check
 }  // namespace
 
 absl::StatusOr<std::vector<fs::path>> FindSchemaFiles(const fs::path& folder) {
-  std::vector<fs::path> paths;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, error); !error && entry != end(entry);
-       entry.increment(error)) {
-    const fs::path& path = entry->path();
-    // Editors and archivers leave hidden files beside the real ones.
-    if (path.extension() == ".pbtxt" && !path.filename().string().starts_with('.')) {
-      paths.push_back(path);
-    }
-  }
-  if (error) return NotFound("cannot list ", Quoted(folder.string()), ": ", error.message());
+  absl::StatusOr<std::vector<fs::path>> files = os::FilesUnder(folder);
+  if (!files.ok()) return NotFound(Quoted(folder), ": ", files.status().message());
+  std::vector<fs::path> paths = *std::move(files);
+  // Editors and archivers leave hidden files beside the real ones.
+  std::erase_if(paths, [](const fs::path& path) {
+    return path.extension() != ".pbtxt" || Utf8Of(path.filename()).starts_with('.');
+  });
   std::ranges::sort(paths, {}, [](const auto& path) { return std::pair(path.stem(), path); });
   return paths;
 }
@@ -278,7 +275,7 @@ absl::StatusOr<Catalog> Catalog::Load(const fs::path& folder) {
   std::vector<SchemaText> texts;
   for (const fs::path& path : paths) {
     SKIFF_ASSIGN_OR_RETURN(std::string text, ReadFile(path));
-    texts.push_back({path.string(), std::move(text), path.parent_path().filename().string()});
+    texts.push_back({Utf8Of(path), std::move(text), Utf8Of(path.parent_path().filename())});
   }
   SKIFF_RETURN_IF_ERROR(AddSchemas(texts, CheckCanBeBuiltIn, catalog));
   return catalog;

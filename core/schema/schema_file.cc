@@ -16,7 +16,11 @@ class FirstError : public google::protobuf::io::ErrorCollector {
  public:
   explicit FirstError(std::string file) : file_(std::move(file)) {}
 
+#if GOOGLE_PROTOBUF_VERSION < 4022000
+  void AddError(int line, int /*column*/, const std::string& message) override {
+#else
   void RecordError(int line, int /*column*/, std::string_view message) override {
+#endif
     status_.Update(InvalidArgument(file_, ":", std::max(line, 0) + 1, ": ", Printable(message)));
   }
   const absl::Status& status() const { return status_; }
@@ -31,7 +35,7 @@ class FirstError : public google::protobuf::io::ErrorCollector {
 Location Location::Field(std::string_view name, int index) const {
   Location location = *this;
   location.tree_ = nullptr;
-  const auto* field = tree_ != nullptr ? type_->FindFieldByName(name) : nullptr;
+  const auto* field = tree_ != nullptr ? type_->FindFieldByName(std::string(name)) : nullptr;
   if (field == nullptr) return location;
   if (!field->is_repeated()) index = -1;
   if (const int line = tree_->GetLocation(field, index).line; line >= 0) location.line_ = line + 1;
@@ -41,10 +45,10 @@ Location Location::Field(std::string_view name, int index) const {
 }
 
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {
-  SKIFF_ASSIGN_OR_RETURN(const auto file, WithContext(os::InputFile::Open(path), path.string()));
-  if (file.size() > kMostBytes) return InvalidArgument(path.string(), ": too large to be a schema");
+  SKIFF_ASSIGN_OR_RETURN(const auto file, WithContext(os::InputFile::Open(path), Utf8Of(path)));
+  if (file.size() > kMostBytes) return InvalidArgument(Utf8Of(path), ": too large to be a schema");
   std::string text(file.size(), '\0');
-  SKIFF_RETURN_IF_ERROR(WithContext(file.Read(0, file.size(), text.data()), path.string()));
+  SKIFF_RETURN_IF_ERROR(WithContext(file.Read(0, file.size(), text.data()), Utf8Of(path)));
   return text;
 }
 
@@ -58,7 +62,7 @@ absl::StatusOr<Location> ParseSchema(const std::string& file, std::string_view t
   google::protobuf::TextFormat::Parser parser;
   parser.RecordErrorsTo(&errors);
   parser.WriteLocationsTo(&tree);
-  if (!parser.ParseFromString(absl::StripPrefix(text, "\xEF\xBB\xBF"), &message)) {
+  if (!parser.ParseFromString(std::string(absl::StripPrefix(text, "\xEF\xBB\xBF")), &message)) {
     return errors.status();
   }
   return Location(file, message.GetDescriptor(), &tree);

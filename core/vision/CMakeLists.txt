@@ -1,6 +1,5 @@
-# A pipeline's image side. Only the public headers and its own are in its reach.
+# A pipeline's image side.
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_library(skiff_vision OBJECT ${sources})
-target_include_directories(skiff_vision PRIVATE ${public_headers})
-target_compile_options(skiff_vision PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
-target_link_libraries(skiff_vision PRIVATE absl::cleanup absl::strings JPEG::JPEG skiff_png skiff_yaml)
+target_link_libraries(skiff_vision PRIVATE skiff_base skiff_jpeg skiff_png skiff_yaml)
+skiff_unite(skiff_vision)

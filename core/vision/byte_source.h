@@ -3,9 +3,14 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <fstream>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
+
+namespace skiff::os {
+class InputFile;
+}  // namespace skiff::os
 
 namespace skiff::vision {
 
@@ -34,12 +39,15 @@ class ByteSource {
   // The bytes from `start_` on.
   std::string_view held_;
   int64_t start_ = 0;
-  std::ifstream file_;
+  std::shared_ptr<const os::InputFile> file_;
   std::string buffer_;
 };
 
 // All of a file. Errors are as for ByteSource.
 std::string ReadFile(const std::filesystem::path& path, int64_t most_megabytes);
+
+// The paths of a folder's entries, in no order.
+std::vector<std::filesystem::path> ContentsOf(const std::filesystem::path& folder);
 
 }  // namespace skiff::vision
 

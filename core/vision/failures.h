@@ -15,7 +15,7 @@ template <class... Parts>
   throw Error(code, absl::StrCat(parts...));
 }
 
-inline std::string Quoted(const std::filesystem::path& path) { return "'" + path.string() + "'"; }
+std::string Quoted(const std::filesystem::path& path);
 
 // Returns `body()`. Whatever it throws leaves as an Error, with any `subject` before its message.
 template <class Body>

@@ -6,6 +6,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "byte_source.h"
+#include "core/base/file_system.h"
 #include "failures.h"
 #include "yaml.h"
 
@@ -106,7 +107,7 @@ Setting::Node Setting::Node::Parse(std::string_view yaml) {
 }
 
 std::filesystem::path FolderOf(const std::filesystem::path& model) {
-  if (std::filesystem::is_directory(model)) return model;
+  if (os::KindAt(model) == os::EntryKind::kFolder) return model;
   return model.has_parent_path() ? model.parent_path() : ".";
 }
 
@@ -116,7 +117,8 @@ Setting::Setting(std::shared_ptr<const File> file, const Node* node, std::string
 Setting Setting::Read(const std::filesystem::path& file) {
   const auto read = std::make_shared<const File>(
       file, About(Quoted(file), [&] {
-        return exists(file) ? Node::Parse(ReadFile(file, /*most_megabytes=*/16)) : Node();
+        const bool exists = os::KindAt(file) != os::EntryKind::kNothing;
+        return exists ? Node::Parse(ReadFile(file, /*most_megabytes=*/16)) : Node();
       }));
   const std::vector<Node>& documents = read->documents.children;
   return {read, documents.empty() ? nullptr : documents.data(), ""};

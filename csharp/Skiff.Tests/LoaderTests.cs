@@ -8,7 +8,6 @@ namespace Skiff.Tests;
 internal static class LoaderTests
 {
     private const string Binding = "libskiff_csharp.so";
-    private const string Core = "libskiff.so";
 
     public static void TwoLoadContextsBothWork()
     {
@@ -37,36 +36,33 @@ internal static class LoaderTests
             FailureIn(app), app.PathOf(Binding), app.PathOf("runtimes/linux-"), "No such file");
     }
 
-    public static void ADamagedDependencyIsNamed()
+    public static void ADamagedLibraryIsNamed()
     {
         using var app = CopyOfApp();
-        File.WriteAllText(app.PathOf(Core), "not a library");
-        Assert.Has(FailureIn(app), $"{app.PathOf(Core)}: file too short");
+        File.WriteAllText(app.PathOf(Binding), "not a library");
+        Assert.Has(FailureIn(app), $"{app.PathOf(Binding)}: file too short");
     }
 
     public static void ALibraryOfAnotherVersionIsRefused()
     {
         string version = SkiffLibrary.Version;
-        foreach (string library in new[] { Binding, Core })
-        {
-            using var app = CopyOfApp();
-            string bytes = File.ReadAllText(app.PathOf(library), Encoding.Latin1);
-            string other = new('9', version.Length);
-            File.WriteAllText(
-                app.PathOf(library), bytes.Replace($"{version}\0", $"{other}\0"), Encoding.Latin1);
-            Assert.Has(FailureIn(app), $"Skiff {version} found a {library} of version {other}");
-        }
+        using var app = CopyOfApp();
+        string bytes = File.ReadAllText(app.PathOf(Binding), Encoding.Latin1);
+        string other = new('9', version.Length);
+        File.WriteAllText(
+            app.PathOf(Binding), bytes.Replace($"{version}\0", $"{other}\0"), Encoding.Latin1);
+        Assert.Has(FailureIn(app), $"Skiff {version} found a {Binding} of version {other}");
     }
+
+    public static void AnUnsupportedPlatformIsNamedBesideThoseThatThereAre() => Assert.Has(
+        NativePackage.Headline("win-x86"), "no native library for win-x86", "linux-arm64", "x64, without");
 
     public static void LibrariesAreFoundInAPackagesLayout()
     {
         using var app = CopyOfApp();
         string platform = $"linux-{RuntimeInformation.ProcessArchitecture}".ToLowerInvariant();
         var native = Directory.CreateDirectory(app.PathOf($"runtimes/{platform}/native"));
-        foreach (string library in new[] { Binding, Core })
-        {
-            File.Move(app.PathOf(library), Path.Combine(native.FullName, library));
-        }
+        File.Move(app.PathOf(Binding), Path.Combine(native.FullName, Binding));
         Assert.Equal("", Child.Call(app.Root, nameof(LoaderTests), nameof(UseOwnCopyOfSkiff)));
     }
 

@@ -5,16 +5,19 @@ namespace Skiff;
 public readonly record struct BFloat16(ushort Bits)
 {
     /// <summary>Rounds to nearest, ties to even.</summary>
-    public static explicit operator BFloat16(float value)
+    public static unsafe explicit operator BFloat16(float value)
     {
-        uint word = BitConverter.SingleToUInt32Bits(value);
+        uint word = *(uint*)&value;
         uint rounded = float.IsNaN(value) ? 0x7FC0 : (word + 0x7FFF + ((word >> 16) & 1)) >> 16;
         return new BFloat16((ushort)rounded);
     }
 
     /// <summary>Is exact.</summary>
-    public static explicit operator float(BFloat16 value) =>
-        BitConverter.UInt32BitsToSingle((uint)value.Bits << 16);
+    public static unsafe explicit operator float(BFloat16 value)
+    {
+        uint word = (uint)value.Bits << 16;
+        return *(float*)&word;
+    }
 
     /// <summary>The number, the same in every culture.</summary>
     public override string ToString() => FormattableString.Invariant($"{(float)this}");

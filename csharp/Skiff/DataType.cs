@@ -17,7 +17,7 @@ public enum DataType
     Int32,
     /// <summary>Elements are <see cref="long"/>.</summary>
     Int64,
-    /// <summary>Elements are <see cref="Half"/>.</summary>
+    /// <summary>Elements are <c>Half</c>.</summary>
     Float16,
     /// <summary>Elements are <see cref="Skiff.BFloat16"/>.</summary>
     BFloat16,
@@ -41,7 +41,9 @@ internal static class DataTypes
         short => DataType.Int16,
         int => DataType.Int32,
         long => DataType.Int64,
+#if NET
         Half => DataType.Float16,
+#endif
         BFloat16 => DataType.BFloat16,
         float => DataType.Float32,
         double => DataType.Float64,

@@ -10,7 +10,7 @@ internal static class Descriptions
         $"{info.Name}: {info.DataType.Name()}" + (info.HasRank ? OfList(info.Shape.ToArray()) : "");
 
     public static string Of(OpTime time) =>
-        Invariant($"{time.Op} {time.Shapes}: {time.Time.TotalMicroseconds:F1} µs");
+        Invariant($"{time.Op} {time.Shapes}: {time.Time.TotalMilliseconds * 1000:F1} µs");
 
     public static string Of(TextLine line) => line.Text;
 

@@ -220,8 +220,9 @@ public sealed class Model : IDisposable
 
     private static ReadOnlySpan<byte> ReadToEnd(Stream stream)
     {
+        const long LargestArray = 0x7FFFFFC7;
         long expected = stream.CanSeek ? stream.Length - stream.Position : 0;
-        var copy = new MemoryStream((int)Math.Clamp(expected, 0, Array.MaxLength));
+        var copy = new MemoryStream(expected is > 0 and < LargestArray ? (int)expected : 0);
         stream.CopyTo(copy);
         return copy.GetBuffer().AsSpan(0, (int)copy.Length);
     }

@@ -1,5 +1,7 @@
 using System.Globalization;
+#if NET
 using System.Text.Json.Serialization;
+#endif
 
 namespace Skiff;
 
@@ -7,7 +9,9 @@ namespace Skiff;
 /// A number that keeps its kind, so that a large integer does not lose digits in a double. Any
 /// number converts to it.
 /// </summary>
+#if NET
 [JsonConverter(typeof(Json.ScalarConverter))]
+#endif
 public readonly record struct Scalar
 {
     // The layout is that of ScalarWords, in bindings/csharp/wire.h.

@@ -37,7 +37,10 @@ public sealed class TensorScope : IDisposable
     public Tensor Keep(Tensor tensor)
     {
         ArgumentNullException.ThrowIfNull(tensor);
-        ObjectDisposedException.ThrowIf(_ended, this);
+        if (_ended)
+        {
+            throw new ObjectDisposedException(nameof(TensorScope));
+        }
         if (Remove(tensor))
         {
             _outer?.Add(tensor);

@@ -32,7 +32,7 @@ public sealed class Vocabulary : Variable, IReadOnlyDictionary<string, int>
     {
         ArgumentNullException.ThrowIfNull(ids);
         Dictionary<string, int> copy = [];
-        foreach (var (token, id) in ids)
+        foreach (var (token, id) in ids.Select(entry => (entry.Key, entry.Value)))
         {
             try
             {
@@ -43,10 +43,11 @@ public sealed class Vocabulary : Variable, IReadOnlyDictionary<string, int>
                 throw new InvalidArgumentException(FormattableString.Invariant(
                     $"the token with id {id} has half of a surrogate pair"));
             }
-            if (!copy.TryAdd(token, id))
+            if (copy.ContainsKey(token))
             {
                 throw new InvalidArgumentException($"the token '{token}' is given twice");
             }
+            copy[token] = id;
         }
         return new Vocabulary(copy);
     }

@@ -1,10 +1,10 @@
 import dev.skiff.Ocr;
-import java.nio.file.Path;
+import java.nio.file.Paths;
 
 class ReadText {
   public static void main(String[] args) { // DETECTOR RECOGNIZER IMAGE
-    try (Ocr ocr = Ocr.load(Path.of(args[0]), Path.of(args[1]))) {
-      ocr.read(Path.of(args[2])).forEach(line -> System.out.println(line.text()));
+    try (Ocr ocr = Ocr.load(Paths.get(args[0]), Paths.get(args[1]))) {
+      ocr.read(Paths.get(args[2])).forEach(line -> System.out.println(line.text()));
     }
   }
 }

@@ -13,7 +13,8 @@
     <revision>0-SNAPSHOT</revision>
     <skiff.root>${project.basedir}/../..</skiff.root>
 
-    <maven.compiler.release>11</maven.compiler.release>
+    <maven.compiler.release>8</maven.compiler.release>
+    <maven.compiler.testRelease>11</maven.compiler.testRelease>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
 

@@ -5,7 +5,7 @@ namespace skiff::testing {
 namespace {
 
 Tensor Doubles(const Dims& shape) { return ops::Cast(Random(shape), DataType::kFloat64); }
-Model Digits(const LoadOptions& options = {}) {
+Model DigitsModel(const LoadOptions& options = {}) {
   return Model::Load(SourcePath("tools/demo/pir"), options);
 }
 Tensor Images() { return Tensor::Load(SourcePath("tools/demo/images.npy")); }
@@ -91,13 +91,13 @@ TEST(Backward, PassesThroughACalledModel) {
   EXPECT_TRUE(AgreesWithDifferences(twice, {Doubles({2, 3})}));
 
   GraphBuilder graph;
-  const Tensor scores =
-      Digits({.keep_source = false}).Run({graph.Input("x", DataType::kFloat32, {-1, 1, 8, 8})})[0];
+  const Tensor scores = DigitsModel({.keep_source = false})
+                            .Run({graph.Input("x", DataType::kFloat32, {-1, 1, 8, 8})})[0];
   EXPECT_TRUE(Fails([&] { graph.Backward(scores); }, ErrorCode::kInvalidArgument, {"keep_source"}));
 }
 
 TEST(Backward, ReachesTheWeightsOfALoadedModel) {
-  const Model model = Digits();
+  const Model model = DigitsModel();
   const auto scores = [&](const Tensors& x) {
     return Tensors{
         model.WithParameters({{"linear_0.b_0", x[0]}}).Run({ops::Flip(Images(), {-1})})[0]};
@@ -106,7 +106,7 @@ TEST(Backward, ReachesTheWeightsOfALoadedModel) {
 }
 
 TEST(WithParameters, GivesAnotherModelThatCanBeSaved) {
-  const Model model = Digits({.threads = 1});
+  const Model model = DigitsModel({.threads = 1});
   std::vector<float> favour_three(10);
   favour_three[3] = 1000;
   const Model biased =
@@ -128,16 +128,16 @@ TEST(WithParameters, GivesAnotherModelThatCanBeSaved) {
 TEST(WithParameters, RefusesWhatDoesNotFit) {
   using enum ErrorCode;
   const auto replace = [](const Tensor& bias) {
-    return Digits().WithParameters({{"linear_0.b_0", bias}});
+    return DigitsModel().WithParameters({{"linear_0.b_0", bias}});
   };
   EXPECT_TRUE(
-      Fails([] { Digits().WithParameters({{"bias", Random({10})}}); }, kNotFound, {"'bias'"}));
+      Fails([] { DigitsModel().WithParameters({{"bias", Random({10})}}); }, kNotFound, {"'bias'"}));
   EXPECT_TRUE(
       Fails([&] { replace(Random({9})); }, kInvalidArgument, {"is float32[10], not float32[9]"}));
   EXPECT_TRUE(Fails([&] { replace(Doubles({10})); }, kInvalidArgument, {"not float64[10]"}));
-  EXPECT_TRUE(
-      Fails([] { Digits({.keep_source = false}).WithParameters({{"linear_0.b_0", Random({10})}}); },
-            kInvalidArgument, {"keep_source"}));
+  EXPECT_TRUE(Fails(
+      [] { DigitsModel({.keep_source = false}).WithParameters({{"linear_0.b_0", Random({10})}}); },
+      kInvalidArgument, {"keep_source"}));
   const Model symbolic = replace(GraphBuilder().Input("b", DataType::kFloat32, {1, 10}));
   EXPECT_TRUE(
       Fails([&] { symbolic.Run({Images()}); }, kInvalidArgument, {"'linear_0.b_0'", "rank"}));

@@ -5,8 +5,6 @@
 namespace skiff::testing {
 namespace {
 
-constexpr ErrorCode kInvalid = ErrorCode::kInvalidArgument;
-
 TEST(GraphBuilder, RecordsWhatTheSameFunctionsWouldRun) {
   const Tensor filter = Random({6, 3, 3, 3});
   const auto network = [&](const Tensor& x) {
@@ -41,7 +39,7 @@ TEST(GraphBuilder, WrapsALoadedModel) {
   EXPECT_TRUE(IsSame(outputs["digit"], Tensor::Load(SourcePath("tools/demo/labels.npy"))));
   EXPECT_THAT(profile, ::testing::Contains(::testing::Field(&OpTime::op, "softmax")));
   EXPECT_TRUE(Fails([&] { model.Run({Tensor::Allocate(DataType::kUint8, {1, 2, 8, 8})}); },
-                    kInvalid, {"model (op 2)", "conv2d", "2 channels"}));
+                    ErrorCode::kInvalidArgument, {"model (op 2)", "conv2d", "2 channels"}));
 }
 
 TEST(GraphBuilder, CopiesConstantsWhenTheyAreUsed) {
@@ -56,18 +54,20 @@ TEST(GraphBuilder, SaysWhatIsWrongAndStaysUsable) {
   GraphBuilder graph;
   const Tensor x = graph.Input("x", DataType::kFloat32, {2});
   const Tensor foreign = GraphBuilder().Input("x", DataType::kFloat32, {2});
-  EXPECT_TRUE(Fails([&] { graph.Input("x", DataType::kInt8, {}); }, kInvalid,
+  EXPECT_TRUE(Fails([&] { graph.Input("x", DataType::kInt8, {}); }, ErrorCode::kInvalidArgument,
                     {"already has an input 'x'"}));
-  EXPECT_TRUE(Fails([&] { graph.Input("y", DataType::kInt8, {-2}); }, kInvalid, {"negative"}));
-  EXPECT_TRUE(Fails([&] { x.values<float>(); }, kInvalid, {"symbolic"}));
-  EXPECT_TRUE(Fails([&] { ops::Add(x, foreign); }, kInvalid, {"different graphs"}));
+  EXPECT_TRUE(Fails([&] { graph.Input("y", DataType::kInt8, {-2}); }, ErrorCode::kInvalidArgument,
+                    {"negative"}));
+  EXPECT_TRUE(Fails([&] { x.values<float>(); }, ErrorCode::kInvalidArgument, {"symbolic"}));
   EXPECT_TRUE(
-      Fails([&] { ops::Conv2d(x, Random({1, 1, 1, 1})); }, kInvalid, {"conv2d", "rank 1, not 4"}));
-  EXPECT_TRUE(Fails([&] { Model::Load(SourcePath("tools/demo/pir")).Run({x}); }, kInvalid,
-                    {"'image' has rank 1"}));
-  EXPECT_TRUE(Fails([&] { graph.Build({}); }, kInvalid, {"needs an output"}));
-  EXPECT_TRUE(
-      Fails([&] { graph.Build({{"y", x}, {"y", x}}); }, kInvalid, {"already has an output 'y'"}));
+      Fails([&] { ops::Add(x, foreign); }, ErrorCode::kInvalidArgument, {"different graphs"}));
+  EXPECT_TRUE(Fails([&] { ops::Conv2d(x, Random({1, 1, 1, 1})); }, ErrorCode::kInvalidArgument,
+                    {"conv2d", "rank 1, not 4"}));
+  EXPECT_TRUE(Fails([&] { Model::Load(SourcePath("tools/demo/pir")).Run({x}); },
+                    ErrorCode::kInvalidArgument, {"'image' has rank 1"}));
+  EXPECT_TRUE(Fails([&] { graph.Build({}); }, ErrorCode::kInvalidArgument, {"needs an output"}));
+  EXPECT_TRUE(Fails([&] { graph.Build({{"y", x}, {"y", x}}); }, ErrorCode::kInvalidArgument,
+                    {"already has an output 'y'"}));
   EXPECT_EQ(graph.Build({{"y", ops::Relu(x)}}).Run({Random({5})})[0].size(), 5);
 }
 

@@ -8,7 +8,7 @@ namespace fs = std::filesystem;
 using enum ModelFormat;
 
 // x * factor + 1, where the ones are `count` weights.
-Model Affine(float factor, int64_t count = 4096) {
+Model WideAffine(float factor, int64_t count = 4096) {
   GraphBuilder graph;
   const Tensor x = graph.Input("x", DataType::kFloat32, {1});
   return graph.Build({{"y", ops::Add(ops::Scale(x, {.scale = factor}), ops::Full({count}, 1))}});
@@ -20,8 +20,8 @@ double AtOne(const fs::path& path) {
 
 TEST(Namesakes, ThatDifferAreAnErrorWhoseAdviceWorks) {
   const TempDir folder;
-  Affine(2).Save(folder.path() / "m", {kPdmodel});
-  Affine(3).Save(folder.path() / "m", {kJson});
+  WideAffine(2).Save(folder.path() / "m", {kPdmodel});
+  WideAffine(3).Save(folder.path() / "m", {kJson});
   const auto expect_ambiguity = [&] {
     for (const char* name : {"", "m", "m.pdiparams"}) {
       const std::vector<std::string> words = {"ambiguous", "m.pdmodel", "m.json"};
@@ -42,16 +42,17 @@ TEST(Namesakes, ThatDifferAreAnErrorWhoseAdviceWorks) {
 
 TEST(Namesakes, TheOneThatFitsTheWeightsLoads) {
   const TempDir old;
-  Affine(2, /*count=*/5000).Save(old.path() / "m", {kPdmodel});
+  WideAffine(2, /*count=*/5000).Save(old.path() / "m", {kPdmodel});
   const TempDir folder;
-  Affine(3).Save(folder.path() / "m", {kJson});
+  WideAffine(3).Save(folder.path() / "m", {kJson});
   fs::copy(old.path() / "m.pdmodel", folder.path());
   EXPECT_EQ(AtOne(folder.path()), 4);
 }
 
 TEST(Namesakes, ThatComputeAlikeLoad) {
   const TempDir built;
-  for (const ModelFormat format : {kJson, kPdmodel}) Affine(2).Save(built.path() / "m", {format});
+  for (const ModelFormat format : {kJson, kPdmodel})
+    WideAffine(2).Save(built.path() / "m", {format});
   EXPECT_EQ(AtOne(built.path()), 3);
 
   const TempDir tagger;
@@ -72,7 +73,7 @@ TEST(Namesakes, AConversionIntoOtherOpsLoads) {
 TEST(Namesakes, SettingsInJsonAreNone) {
   const TempDir folder;
   const fs::path settings = folder.Write("m.json", R"({"threshold": 0.5})");
-  Affine(2).Save(folder.path() / "m", {kPdmodel});
+  WideAffine(2).Save(folder.path() / "m", {kPdmodel});
   EXPECT_EQ(AtOne(folder.path()), 3);
   EXPECT_EQ(ReadAll(settings), R"({"threshold": 0.5})");
 }

@@ -7,18 +7,18 @@
 namespace skiff::testing {
 namespace {
 
-std::filesystem::path Demo(const std::string& file) {
+std::filesystem::path DemoFile(const std::string& file) {
   return SourcePath("tools/demo/pdmodel/" + file);
 }
 
 TEST(Model, LoadsFromStreams) {
-  std::ifstream program(Demo("digits.pdmodel"), std::ios::binary);
+  std::ifstream program(DemoFile("digits.pdmodel"), std::ios::binary);
   program.exceptions(std::ios::failbit);
-  std::istringstream weights(ReadAll(Demo("digits.pdiparams")));
+  std::istringstream weights(ReadAll(DemoFile("digits.pdiparams")));
   const Tensor image = Random({1, 1, 8, 8});
   EXPECT_TRUE(IsSame(Model::FromStreams(program, weights).Run({image})[0],
-                     Model::Load(Demo("")).Run({image})[0]));
-  std::ifstream absent(Demo("absent"));
+                     Model::Load(DemoFile("")).Run({image})[0]));
+  std::ifstream absent(DemoFile("absent"));
   EXPECT_TRUE(
       Fails([&] { Model::FromStreams(program, absent); }, ErrorCode::kFileAccess, {"weights"}));
 }
@@ -29,12 +29,12 @@ TEST(Model, ReadsConstMemoryInPlace) {
   EXPECT_EQ(image.values<float>().data(), pixels.data());
   EXPECT_TRUE(
       Fails([&] { image.mutable_values<float>(); }, ErrorCode::kInvalidArgument, {"read-only"}));
-  const Model model = Model::Load(Demo(""));
+  const Model model = Model::Load(DemoFile(""));
   EXPECT_TRUE(IsSame(model.Run({image})[0], model.Run({image.Clone()})[0]));
 }
 
 TEST(Model, KeepsToItsMemoryLimit) {
-  const Model model = Model::Load(Demo(""), {.memory_limit = 1 << 20});
+  const Model model = Model::Load(DemoFile(""), {.memory_limit = 1 << 20});
   const Tensor image = Random({1, 1, 8, 8});
   const Tensor wanted = model.Run({image})[0];
   EXPECT_TRUE(Fails([&] { model.Run({Random({2000, 1, 8, 8})}); }, ErrorCode::kResourceExhausted,
@@ -47,15 +47,15 @@ TEST(Model, KeepsToItsMemoryLimit) {
 TEST(Model, LogsHowItWasPrepared) {
   std::string warnings;
   std::string news;
-  Model::Load(Demo(""), {.threads = 1000, .log = [&](LogLevel level, std::string_view message) {
-                           (level == LogLevel::kWarning ? warnings : news) += message;
-                         }});
+  Model::Load(DemoFile(""), {.threads = 1000, .log = [&](LogLevel level, std::string_view message) {
+                               (level == LogLevel::kWarning ? warnings : news) += message;
+                             }});
   EXPECT_THAT(warnings, HasSubstr("1000 threads"));
   EXPECT_THAT(news, HasSubstr(std::string(CpuInstructionSet())));
 }
 
 TEST(Model, StopsAtItsDeadline) {
-  const Model model = Model::Load(Demo(""));
+  const Model model = Model::Load(DemoFile(""));
   const Inputs inputs = {Random({1, 1, 8, 8})};
   const auto now = std::chrono::steady_clock::now();
   EXPECT_TRUE(Fails([&] { model.Run(inputs, {.deadline = now}); }, ErrorCode::kDeadlineExceeded,
@@ -64,7 +64,7 @@ TEST(Model, StopsAtItsDeadline) {
 }
 
 TEST(ModelConcurrency, CancellingAndReleasingMemoryAreSafeDuringRuns) {
-  const Model model = Model::Load(Demo(""));
+  const Model model = Model::Load(DemoFile(""));
   const Inputs inputs = {Random({64, 1, 8, 8})};
   const Tensor wanted = model.Run(inputs)[0];
   std::atomic<int> runs = 0;

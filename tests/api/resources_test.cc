@@ -25,10 +25,6 @@ auto IsAbout(int64_t bytes) { return AllOf(::testing::Ge(bytes), ::testing::Le(b
 
 Tensor Megabyte() { return Tensor::Allocate(DataType::kFloat32, {512, 512}); }
 
-int64_t OpenFiles() {
-  return std::ranges::distance(std::filesystem::directory_iterator("/proc/self/fd"));
-}
-
 TEST(ResourcesHeld, CountsElementsOnceHoweverManyShareThem) {
   EXPECT_THAT(HeldBy(Megabyte).bytes, IsAbout(kMegabyte));
   const auto scope_of_two = [] {

@@ -1,9 +1,3 @@
-#include <sys/ptrace.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <set>
 #include <thread>
 
@@ -240,6 +234,7 @@ TEST_P(SaveAs, SparesAFileThatIsNoModels) {
 }
 
 TEST(Save, NeverChangesTheFilesThatTheModelCameFrom) {
+  SKIP_ON_WINDOWS(kNeedsLinks);
   const ModelFolder folder(kTaggerFiles);
   folder.Write("model.pdiparams.info", "\x80\x02}.");
   const TempDir links;
@@ -288,16 +283,16 @@ TEST(Save, InPlaceAndWithNoChangeTouchesNothing) {
 }
 
 TEST(Save, AFullDiskLeavesTheOldModel) {
+  SKIP_ON_WINDOWS(kNeedsLimits);
   const TempDir folder;
   Affine(2).Save(folder.path() / "m");
   const Model larger = Model::Load(Demo("pir"));
   const auto save = [&] {
-    std::signal(SIGXFSZ, SIG_IGN);
-    const rlimit limit{4096, 4096};
-    setrlimit(RLIMIT_FSIZE, &limit);
-    _exit(Fails([&] { larger.Save(folder.path() / "m"); }, kFileAccess, {"m.json", "cannot write"})
-              ? 0
-              : 1);
+    LimitFileSize(4096);
+    std::_Exit(
+        Fails([&] { larger.Save(folder.path() / "m"); }, kFileAccess, {"m.json", "cannot write"})
+            ? 0
+            : 1);
   };
   EXPECT_EXIT(save(), ::testing::ExitedWithCode(0), "");
   EXPECT_EQ(AtOne(Model::Load(folder.path())), 4);
@@ -313,22 +308,6 @@ TEST(Save, AFullDiskLeavesTheOldModel) {
     return ::testing::AssertionResult(::testing::Value(error.what(), HasSubstr("save")))
            << error.what();
   }
-}
-
-// Runs `work` in a child process, and kills that at its `stop`th entry to or return from a system
-// call. Returns whether it got so far.
-bool KillAt(int stop, const std::function<void()>& work) {
-  const pid_t child = fork();
-  if (child == 0) {
-    if (ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) != 0 || std::raise(SIGSTOP) != 0) _exit(1);
-    work();
-    _exit(0);
-  }
-  int status = 0;
-  for (int i = 0; waitpid(child, &status, 0) == child && WIFSTOPPED(status); ++i) {
-    i < stop ? ptrace(PTRACE_SYSCALL, child, nullptr, nullptr) : kill(child, SIGKILL);
-  }
-  return WIFSIGNALED(status);
 }
 
 TEST_P(SaveAs, AKillAtAnyPointLeavesOneWholeModelAndNothingElse) {
@@ -379,6 +358,16 @@ TEST(Save, AJournalFromElsewhereReachesOnlyTheModelsFiles) {
   folder.Write("m.saving", "Skiff is saving this model. To finish the save, load it.\n1/-.docx");
   EXPECT_EQ(AtOne(Model::Load(folder.path())), 4);
   EXPECT_EQ(ReadAll(thesis), "mine");
+}
+
+TEST(Save, TakesLongPathsInAnyScript) {
+  const TempDir folder;
+  const fs::path inner = folder.path() / LongForeignPath();
+  Affine(2).Save(inner / u8"模型");
+  const Model first = Model::Load(inner);
+  Affine(3).Save(inner / u8"模型");
+  EXPECT_EQ(AtOne(first), 4);
+  EXPECT_EQ(AtOne(Model::Load(inner / u8"模型.json")), 6);
 }
 
 TEST(SaveConcurrency, SaversAndLoadersNeverSeeAMixture) {

@@ -10,9 +10,6 @@
 namespace skiff::testing {
 namespace {
 
-constexpr float kInfinity = std::numeric_limits<float>::infinity();
-constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
-
 // Their numbers are such that no product with the tests' values is rounded.
 const Ramp kRamps[] = {
     {},

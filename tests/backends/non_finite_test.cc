@@ -9,8 +9,6 @@
 namespace skiff::testing {
 namespace {
 
-constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
-constexpr float kInfinity = std::numeric_limits<float>::infinity();
 constexpr float kLowest = std::numeric_limits<float>::lowest();
 
 // `x` with these elements replaced, by their positions in row-major order.

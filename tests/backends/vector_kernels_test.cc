@@ -9,8 +9,6 @@
 namespace skiff::testing {
 namespace {
 
-constexpr float kInfinity = std::numeric_limits<float>::infinity();
-
 double Sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
 
 // In float64 these ops run the scalar arithmetic of <cmath>.

@@ -2,7 +2,6 @@
 #include <limits>
 
 #include "core/base/arithmetic.h"
-#include "core/base/os.h"
 #include "core/base/text.h"
 #include "tests/support/testing.h"
 
@@ -20,25 +19,6 @@ TEST(Arithmetic, ProductsSaturate) {
   EXPECT_EQ(SaturatingProduct({2, 3, 7}), 42);
   EXPECT_EQ(SaturatingProduct({int64_t{1} << 40, int64_t{1} << 40, 2}),
             std::numeric_limits<int64_t>::max());
-}
-
-TEST(Os, ReadsCgroupQuotas) {
-  EXPECT_EQ(os::CoresInQuota("150000 100000"), 2);
-  EXPECT_EQ(os::CoresInQuota("10000 100000"), 1);
-  EXPECT_EQ(os::CoresInQuota("max 100000"), std::nullopt);
-  EXPECT_EQ(os::CoresInQuota("-1 100000"), std::nullopt);
-}
-
-TEST(Os, FlushingSubnormalsEndsWithItsScope) {
-  const volatile float tiny = std::numeric_limits<float>::min();
-  volatile float half = 0;
-  {
-    const os::FlushSubnormals flush;
-    half = tiny / 2;
-  }
-  EXPECT_EQ(half, 0);
-  half = tiny / 2;
-  EXPECT_GT(half, 0);
 }
 
 TEST(Float16, EveryValueSurvivesARoundTrip) {

@@ -1,11 +1,3 @@
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
-
 #include "nlohmann/json.hpp"
 #include "schema/paddle_program.pb.h"
 #include "tests/support/model_folder.h"
@@ -21,27 +13,19 @@ struct Finished {
   std::string err;
 };
 
-Finished Skiff(std::vector<std::string> arguments) {
+// Paths, since text converts to those on every system.
+using Words = std::vector<std::filesystem::path>;
+
+Finished Skiff(Words arguments) {
   const TempDir folder;
   arguments.insert(arguments.begin(), SKIFF_COMMAND);
-  std::vector<char*> argv(arguments.size() + 1);
-  std::ranges::transform(arguments, argv.begin(),
-                         [](std::string& argument) { return argument.data(); });
   const auto out = folder.Write("out", "");
   const auto err = folder.Write("err", "");
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out.c_str(), O_WRONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err.c_str(), O_WRONLY, 0);
-  pid_t child = 0;
-  int status = -1;
-  if (posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environ) == 0)
-    waitpid(child, &status, 0);
-  posix_spawn_file_actions_destroy(&actions);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, ReadAll(out), ReadAll(err)};
+  const int status = RunProgram(arguments, out, err);
+  return {status, ReadAll(out), ReadAll(err)};
 }
 
-std::string Demo(const std::string& file) { return SourcePath("tools/demo/" + file); }
+std::string Demo(const std::string& file) { return SourcePath("tools/demo/" + file).string(); }
 
 TEST(Command, RunWritesOutputsByPosition) {
   const TempDir folder;
@@ -53,7 +37,7 @@ TEST(Command, RunWritesOutputsByPosition) {
       IsNear(Tensor::Load(folder.path() / "new/0.npy"), Tensor::Load(Demo("probabilities.npy"))));
 }
 
-Finished ToyOcr(std::vector<std::string> arguments) {
+Finished ToyOcr(Words arguments) {
   arguments.insert(arguments.begin(),
                    {"ocr", "--det", SKIFF_TOY_OCR "/det", "--rec", SKIFF_TOY_OCR "/rec"});
   return Skiff(arguments);
@@ -70,6 +54,16 @@ TEST(Command, OcrPrintsLinesAndDrawsThem) {
   const nlohmann::json line = ToyOcr({page, "--json"}).json()["lines"][0];
   EXPECT_EQ(line["corners"].dump(), "[[26,16],[149,16],[149,67],[26,67]]");
   EXPECT_THAT(ToyOcr({page, "--draw", page}).err, HasSubstr("would overwrite"));
+}
+
+TEST(Command, TakesLongPathsInAnyScript) {
+  const TempDir folder;
+  const std::filesystem::path inner = folder.path() / LongForeignPath();
+  ASSERT_EQ(ToyOcr({SKIFF_TOY_OCR "/page.bmp", "--draw", inner / u8"页.png"}).status, 0);
+  EXPECT_THAT(ToyOcr({inner}).out, HasSubstr("页.png\t"));
+  ASSERT_EQ(Skiff({"convert", Demo("pir"), "--to", "pdmodel", "-o", inner / u8"模型"}).status, 0);
+  EXPECT_EQ(Skiff({"run", inner, "-i", "image=" + Demo("images.npy"), "-o", inner}).err, "");
+  EXPECT_EQ(Tensor::Load(inner / "0.npy").shape()[0], 10);
 }
 
 TEST(Command, OcrKeepsToAllowedCharacters) {
@@ -92,7 +86,7 @@ TEST(Command, OcrGoesOnPastABadFile) {
   const TempDir folder;
   folder.Write("a.png", "not one");
   folder.Write("notes.txt", "");
-  const std::string page = folder.Write("b.BMP", ReadAll(SKIFF_TOY_OCR "/page.bmp"));
+  const std::string page = folder.Write("b.BMP", ReadAll(SKIFF_TOY_OCR "/page.bmp")).string();
   const Finished run = ToyOcr({folder.path()});
   EXPECT_EQ(run.status, 1);
   EXPECT_EQ(run.out, page + "\t红g b\n" + page + "\tgb\n");
@@ -141,16 +135,16 @@ class CommandFiles : public ::testing::Test {
     folder.Write("m/model.pdiparams.info", "\x80\x02}.");
   }
 
-  std::string At(const std::string& name) const { return folder.path() / name; }
+  std::string At(const std::string& name) const { return (folder.path() / name).string(); }
 
-  std::vector<std::string> Draw(const std::string& output) const {
+  Words Draw(const std::string& output) const {
     return {"ocr",   At("ocr/page.bmp"), "--det",  At("ocr/det"),
             "--rec", At("ocr/rec"),      "--draw", output};
   }
-  std::vector<std::string> Bind(const std::string& output) const {
+  Words Bind(const std::string& output) const {
     return {"bind", At("m"), "--lang", "cpp", "--ops", At("geglu.pbtxt"), "--output", output};
   }
-  std::vector<std::string> Run(const std::string& output) const {
+  Words Run(const std::string& output) const {
     return {"run", At("m"), "--input", "x=" + At("x.npy"), "--output-dir", output};
   }
 
@@ -164,7 +158,7 @@ class CommandFiles : public ::testing::Test {
     return paths;
   }
 
-  void ExpectHarmlessFailure(const std::vector<std::string>& arguments, std::string_view words) {
+  void ExpectHarmlessFailure(const Words& arguments, std::string_view words) {
     const auto before = ContentsOf(folder.path());
     const Finished finished = Skiff(arguments);
     EXPECT_GT(finished.status, 0) << arguments.back();
@@ -193,6 +187,7 @@ TEST_F(CommandFiles, NoOutputReplacesAnInput) {
 }
 
 TEST_F(CommandFiles, AnInputIsKnownByAnyPath) {
+  SKIP_ON_WINDOWS(kNeedsLinks);
   std::filesystem::create_directories(At("soft"));
   std::filesystem::create_directories(At("hard"));
   std::filesystem::create_symlink(At("m/model.pdiparams"), At("soft/0.npy"));
@@ -207,17 +202,15 @@ TEST_F(CommandFiles, AnInputIsKnownByAnyPath) {
   }
 }
 
-// A limit on the size of files fails a write as a full disk does.
 TEST_F(CommandFiles, AFailedWriteLeavesTheEarlierFile) {
+  SKIP_ON_WINDOWS(kNeedsLimits);
   for (const auto& arguments : {Bind(At("out.h")), Draw(At("out.png"))}) {
     ASSERT_EQ(Skiff(arguments).status, 0);
     ASSERT_EQ(Skiff(arguments).status, 0);
     const auto with_a_full_disk = [&] {
-      std::signal(SIGXFSZ, SIG_IGN);
-      const rlimit limit{400, 400};
-      setrlimit(RLIMIT_FSIZE, &limit);
+      LimitFileSize(400);
       ExpectHarmlessFailure(arguments, "cannot write");
-      _exit(HasFailure() ? 1 : 0);
+      std::_Exit(HasFailure() ? 1 : 0);
     };
     EXPECT_EXIT(with_a_full_disk(), ::testing::ExitedWithCode(0), "");
   }
@@ -392,7 +385,7 @@ TEST(Command, OpsListsAndDescribes) {
 
 TEST(Command, ExitStatusTellsFailureFromWrongUsage) {
   const struct {
-    std::vector<std::string> arguments;
+    Words arguments;
     int status;
     std::string words;
   } cases[] = {

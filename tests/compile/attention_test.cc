@@ -112,7 +112,6 @@ TEST(Attention, BroadcastsAsItsOpsDo) {
 }
 
 TEST(Attention, TreatsNonFiniteScoresAsSoftmaxDoes) {
-  constexpr float kInfinity = std::numeric_limits<float>::infinity();
   NamedTensors inputs = Heads(4, 11);
   std::vector<float> mask(44);
   mask[3] = -kInfinity;

@@ -1,6 +1,4 @@
 // Cuts and corrupts real files. Each must give an error or a result, within a cap on memory.
-#include <sys/resource.h>
-
 #include <fstream>
 #include <iostream>
 #include <random>
@@ -58,8 +56,7 @@ void LoadAndRun(const fs::path& folder, const Inputs& inputs) {
 
 // Damages each file of `folder` in turn, and returns whether all went as it should.
 bool Survives(const fs::path& folder, int rounds, const std::function<void()>& use) {
-  const rlimit cap = {kMemoryCap, kMemoryCap};
-  if (kCanCapMemory && setrlimit(RLIMIT_AS, &cap) != 0) return false;
+  if (kCanCapMemory && !LimitMemory(kMemoryCap)) return false;
   use();
   std::minstd_rand random;
   int results = 0;
@@ -68,7 +65,7 @@ bool Survives(const fs::path& folder, int rounds, const std::function<void()>& u
     const std::string whole = ReadAll(file);
     for (int round = 0; round < rounds; ++round) {
       fs::remove(file);  // Some file systems wait for the disk when a file is overwritten.
-      std::ofstream(file) << Damaged(whole, file.extension() == ".json", random);
+      std::ofstream(file, std::ios::binary) << Damaged(whole, file.extension() == ".json", random);
       try {
         use();
         ++results;
@@ -79,7 +76,7 @@ bool Survives(const fs::path& folder, int rounds, const std::function<void()>& u
         return false;
       }
     }
-    std::ofstream(file) << whole;
+    std::ofstream(file, std::ios::binary) << whole;
   }
   std::cerr << results << " results and " << errors << " errors\n";
   return results > 0 && errors > 0;

@@ -335,12 +335,11 @@ TEST(Source, IsACopyOfBytes) {
 }
 
 TEST(Source, KeepsNoFileOpenUnlessAsked) {
-  const auto open_files = [] { return std::distance(fs::directory_iterator("/proc/self/fd"), {}); };
-  const auto before = open_files();
+  const auto before = OpenFiles();
   const Model lean = Model::Load(SourcePath(kTaggerFiles), {.keep_source = false});
-  EXPECT_EQ(open_files(), before);
+  EXPECT_EQ(OpenFiles(), before);
   const Model model = Model::Load(SourcePath(kTaggerFiles));
-  EXPECT_EQ(open_files(), before + std::ssize(kFunctions) + 1);
+  EXPECT_EQ(OpenFiles(), before + std::ssize(kFunctions) + 1);
 }
 
 TEST(Source, ABuiltModelHasOneFunctionThatMayCallAnother) {

@@ -13,7 +13,7 @@ Tensor Classify(const Model& model) {
   return model.Run({{"image", Tensor::Load(SourcePath("tools/demo/images.npy"))}})[0];
 }
 
-::testing::AssertionResult AgreesWithPaddle(const Model& model) {
+::testing::AssertionResult ReadsDigitsAsPaddle(const Model& model) {
   return IsNear(Classify(model), Tensor::Load(SourcePath("tools/demo/probabilities.npy")));
 }
 
@@ -21,9 +21,9 @@ TEST(Onnx, LoadsFromAPathFromBytesAndFromAStream) {
   const std::string bytes = ReadAll(kDigits);
   std::istringstream stream(bytes);
   std::istringstream nothing;
-  EXPECT_TRUE(AgreesWithPaddle(Model::Load(kDigits.parent_path())));
-  EXPECT_TRUE(AgreesWithPaddle(Model::FromBytes(BytesOf(bytes))));
-  EXPECT_TRUE(AgreesWithPaddle(Model::FromStreams(stream, nothing)));
+  EXPECT_TRUE(ReadsDigitsAsPaddle(Model::Load(kDigits.parent_path())));
+  EXPECT_TRUE(ReadsDigitsAsPaddle(Model::FromBytes(BytesOf(bytes))));
+  EXPECT_TRUE(ReadsDigitsAsPaddle(Model::FromStreams(stream, nothing)));
 }
 
 TEST(Onnx, FusesAsItsPaddleFormDoes) {
@@ -46,8 +46,8 @@ TEST(Onnx, HasWeightsThatCanBeReadAndReplaced) {
   EXPECT_TRUE(IsSame(model.Parameter(weight.name),
                      Model::Load(SourcePath("tools/demo/pdmodel")).Parameter(weight.name)));
   const Model changed = model.WithParameters({{weight.name, Random(weight.shape)}});
-  EXPECT_FALSE(AgreesWithPaddle(changed));
-  EXPECT_TRUE(AgreesWithPaddle(model));
+  EXPECT_FALSE(ReadsDigitsAsPaddle(changed));
+  EXPECT_TRUE(ReadsDigitsAsPaddle(model));
   const TempDir folder;
   changed.Save(folder.path() / "changed");
   EXPECT_TRUE(IsNear(Classify(Model::Load(folder.path())), Classify(changed)));

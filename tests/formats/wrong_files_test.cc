@@ -1,6 +1,4 @@
 // Files as people bring them, and files that ask for too much.
-#include <sys/stat.h>
-
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "core/formats/common/limits.h"
@@ -127,12 +125,12 @@ TEST(WrongFile, MayBeCutShortOrAnotherModels) {
 }
 
 TEST(WrongFile, APipeOrADeviceIsRefusedWithoutWaiting) {
+  SKIP_ON_WINDOWS(kNeedsPipes);
   for (const std::string name : {"model.json", "model.pdiparams", "model.meta"}) {
     for (const bool is_pipe : {true, false}) {
       const ModelFolder folder(kTaggerFiles);
       folder.Remove(name);
-      is_pipe ? void(mkfifo((folder / name).c_str(), 0600))
-              : fs::create_symlink("/dev/zero", folder / name);
+      is_pipe ? void(MakePipe(folder / name)) : fs::create_symlink("/dev/zero", folder / name);
       EXPECT_TRUE(Fails([&] { Model::Load(folder / "model"); }, ErrorCode::kInvalidArgument,
                         {name, "not a regular file"}));
       EXPECT_TRUE(Fails([&] { Tensor::Load(folder / name); }, ErrorCode::kInvalidArgument,
@@ -176,11 +174,12 @@ TEST_F(SeparateWeights, NamesStayInTheFolder) {
   const fs::path outside = folder.Write("outside", Bias());
   folder.Write("model/inner/bias", Bias());
   for (const std::string& name :
-       {"../outside"s, "inner/../../outside"s, outside.string(), "inner/bias\\u0000x"s}) {
+       {"../outside"s, "inner/../../outside"s, outside.generic_string(), "inner/bias\\u0000x"s}) {
     EXPECT_TRUE(
         Fails([&] { Load(name); }, ErrorCode::kDataLoss, {"leads out of the model's folder"}))
         << name;
   }
+  SKIP_ON_WINDOWS(kNeedsLinks);
   fs::create_symlink(outside, folder.path() / "model/linked");
   for (const char* name : {"inner/bias", "linked"}) {
     EXPECT_TRUE(IsNear(Load(name).Run({Tensor::Load(TaggerArray("x"))})[0],

@@ -9,7 +9,7 @@ namespace {
 using opgen::api::Api;
 using ::testing::Not;
 
-constexpr const char* kSchema = R"(import: "records"
+constexpr const char* kApiSchema = R"(import: "records"
 enum { name: "Order" doc: "Order."
   value { name: "by_score" doc: "Best first." }
   value { name: "by_name" doc: "Sorted." } }
@@ -31,7 +31,7 @@ class { name: "Sorter" doc: "Sorts."
     throws { code: "kDataLoss" when: "if it is damaged" } } }
 )";
 
-absl::StatusOr<Api> Load(const std::string& schema) {
+absl::StatusOr<Api> LoadApi(const std::string& schema) {
   const TempDir folder;
   folder.Write("sorter.pbtxt", schema);
   return Api::Load({SourcePath("schema/api"), folder.path()});
@@ -39,7 +39,7 @@ absl::StatusOr<Api> Load(const std::string& schema) {
 
 opgen::Files Generate(const std::string& schema) {
   opgen::Files files;
-  EmitAll(Load(schema).value(), files);
+  EmitAll(LoadApi(schema).value(), files);
   return files;
 }
 
@@ -88,16 +88,16 @@ TEST(ApiSchema, NamesTheFileLineAndCauseOfAFault) {
       {R"(type: "Label" list)", R"(type: "string" list)", 19, "a list that is returned"},
       {"kDataLoss", "kOops", 20, "'kOops' is not an ErrorCode"},
   };
-  ASSERT_EQ(Load(kSchema).status(), absl::OkStatus());
+  ASSERT_EQ(LoadApi(kApiSchema).status(), absl::OkStatus());
   for (const auto& fault : faults) {
-    EXPECT_THAT(Load(Replaced(kSchema, fault.from, fault.to)).status().message(),
+    EXPECT_THAT(LoadApi(Replaced(kApiSchema, fault.from, fault.to)).status().message(),
                 AllOf(HasSubstr("sorter.pbtxt:" + std::to_string(fault.line) + ": "),
                       HasSubstr(fault.cause)));
   }
 }
 
 TEST(ApiSchema, OneEntryGivesAnOptionToEveryLanguageAndTheCommand) {
-  const opgen::Files files = Generate(kSchema);
+  const opgen::Files files = Generate(kApiSchema);
   EXPECT_THAT(files.at("include/skiff/sorter.h"), HasSubstr("  // Count.\n  int top_k = 5;\n"));
   EXPECT_THAT(files.at("swig/api.i"), HasSubstr("std::tuple(&SortOptions::top_k,"));
   EXPECT_THAT(files.at("java/dev/skiff/SortOptions.java"),
@@ -111,8 +111,8 @@ TEST(ApiSchema, OneEntryGivesAnOptionToEveryLanguageAndTheCommand) {
 }
 
 TEST(ApiSchema, DocsSpellNamesAsEachLanguageDoes) {
-  const opgen::Files files = Generate(
-      Replaced(kSchema, "Which first.", "`top_k`, `Order.by_name`, `Model.run_all`, `kNotFound`"));
+  const opgen::Files files = Generate(Replaced(
+      kApiSchema, "Which first.", "`top_k`, `Order.by_name`, `Model.run_all`, `kNotFound`"));
   const auto unwrapped = [&](const char* path, const char* line_break) {
     return absl::StrReplaceAll(files.at(path), {{line_break, ""}});
   };
@@ -128,7 +128,7 @@ TEST(ApiSchema, DocsSpellNamesAsEachLanguageDoes) {
 
 TEST(ApiSchema, KeepsProseOutOfCode) {
   const std::string prose = R"(*/ <b> @x \\u000a\n#error \" \\)";
-  std::string schema = kSchema;
+  std::string schema = kApiSchema;
   for (const char* text : {"Count.", "Best first.", "Sorts.", "How many", "if it is damaged"}) {
     schema = Replaced(schema, text, prose);
   }

@@ -91,10 +91,10 @@ class Disturber {
     const auto found =
         std::ranges::find_if(attrs, [&](const Value& value) { return value.name() == attr.name; });
     Value& value = found != attrs.end() ? *found : *attrs.Add();
-    value.set_name(attr.name);
+    value.set_name(std::string(attr.name));
     if (!attr.allowed.empty()) {
       value.clear_s();
-      value.add_s(attr.allowed[Below(attr.allowed.size())].name);
+      value.add_s(std::string(attr.allowed[Below(attr.allowed.size())].name));
     } else if (value.i_size() + value.f_size() > 0 && Below(4) > 0) {
       ChangeElement(value);
     } else {

@@ -188,14 +188,14 @@ TEST(FaultyPlugin, AddsNothing) {
         {PluginPath("plain_half_taken"), kInvalidArgument,
          "schema 1:1: there is already an op 'relu'"},
         {PluginPath("plain_no_kernel"), kInvalidArgument, "'repeat_rows' has no CPU kernel"},
-        {folder.path() / "libabsent.so", kNotFound, "No such file"},
+        {folder.path() / "libabsent.so", kNotFound, "cannot open"},
         {folder.Write("libtext.so", "type: 'a'"), kInvalidArgument, "not a shared library"},
         {folder.Write("libcut.so", whole.substr(0, 9000)), kDataLoss, "cut short"},
     };
     const size_t ops = ListOps().size();
     for (const auto& fault : faults) {
       EXPECT_TRUE(Fails([&] { LoadOpLibrary(fault.path); }, fault.code,
-                        {fault.path.filename(), fault.cause}));
+                        {fault.path.filename().string(), fault.cause}));
     }
     EXPECT_EQ(ListOps().size(), ops);
     EXPECT_THAT(LoadOpLibrary(PluginPath("plain_c")), ElementsAre("repeat_rows", "twice"));

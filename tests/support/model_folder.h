@@ -24,7 +24,8 @@ class ModelFolder : public TempDir {
 inline std::map<std::string, std::string> ContentsOf(const std::filesystem::path& folder) {
   std::map<std::string, std::string> contents;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    if (entry.is_regular_file()) contents[entry.path().lexically_relative(folder)] = ReadAll(entry);
+    if (entry.is_regular_file())
+      contents[entry.path().lexically_relative(folder).generic_string()] = ReadAll(entry);
   }
   return contents;
 }

@@ -2,9 +2,7 @@
 
 #include <cmath>
 #include <cstdlib>
-#include <fstream>
 #include <random>
-#include <sstream>
 
 #include "core/backends/cpu/simd/targets.h"
 #include "hwy/targets.h"
@@ -17,37 +15,14 @@ std::filesystem::path SourcePath(std::string_view relative) {
 }
 
 std::filesystem::path PluginPath(const std::string& name) {
-  return std::filesystem::path(SKIFF_PLUGIN_FOLDER) / ("lib" + name + ".so");
+  return std::filesystem::path(SKIFF_PLUGIN_FOLDER) /
+         (SKIFF_PLUGIN_PREFIX + name + SKIFF_PLUGIN_SUFFIX);
 }
 
 std::optional<std::filesystem::path> ZooPath(std::string_view relative) {
   const char* zoo = std::getenv("SKIFF_MODEL_ZOO");
   if (zoo == nullptr || *zoo == '\0') return std::nullopt;
   return std::filesystem::path(zoo) / relative;
-}
-
-TempDir::TempDir() {
-  std::string name = ::testing::TempDir() + "skiff-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-  path_ = name;
-}
-
-TempDir::~TempDir() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
-std::filesystem::path TempDir::Write(const std::string& name, std::string_view contents) const {
-  std::filesystem::path file = path_ / name;
-  std::filesystem::create_directories(file.parent_path());
-  std::ofstream(file, std::ios::binary) << contents;
-  return file;
-}
-
-std::string ReadAll(const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  EXPECT_TRUE(file.is_open()) << path;
-  return (std::ostringstream() << file.rdbuf()).str();
 }
 
 std::string Replaced(std::string text, std::string_view from, std::string_view to) {

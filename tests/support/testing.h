@@ -5,20 +5,20 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "gmock/gmock.h"
-#include "gtest/gtest.h"
 #include "skiff/skiff.h"
+#include "tests/system/system.h"
 
 namespace skiff::testing {
 
-using ::testing::AllOf;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 using Dims = std::vector<int64_t>;
+
+inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
+inline constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
 
 // A path in the checkout.
 std::filesystem::path SourcePath(std::string_view relative);
@@ -28,24 +28,6 @@ std::filesystem::path PluginPath(const std::string& name);
 
 // A path in the folder that SKIFF_MODEL_ZOO names, if that is set.
 std::optional<std::filesystem::path> ZooPath(std::string_view relative);
-
-// A new folder, which is removed with its contents.
-class TempDir {
- public:
-  TempDir();
-  ~TempDir();
-  TempDir(const TempDir&) = delete;
-  TempDir& operator=(const TempDir&) = delete;
-
-  const std::filesystem::path& path() const { return path_; }
-  // Writes a file, with any folders above it, and returns its path.
-  std::filesystem::path Write(const std::string& name, std::string_view contents) const;
-
- private:
-  std::filesystem::path path_;
-};
-
-std::string ReadAll(const std::filesystem::path& path);
 
 // `text` with the first `from` replaced. The test fails if there is none.
 std::string Replaced(std::string text, std::string_view from, std::string_view to);

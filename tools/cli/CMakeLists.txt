@@ -1,10 +1,16 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
-# The library does not export its writer of files, so the command has it compiled in.
-add_executable(skiff_cli ${sources} ${PROJECT_SOURCE_DIR}/core/base/file.cc)
+add_executable(skiff_cli ${sources})
 add_executable(Skiff::command ALIAS skiff_cli)
-set_target_properties(skiff_cli PROPERTIES OUTPUT_NAME skiff EXPORT_NAME command)
-target_compile_options(skiff_cli PRIVATE -O1)  # Its time is spent in the library.
-target_include_directories(skiff_cli PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(skiff_cli PRIVATE
-  Skiff::skiff CLI11::CLI11 nlohmann_json::nlohmann_json absl::statusor absl::str_format
-  absl::strings skiff_png skiff_older_libstdcxx)
+set_target_properties(skiff_cli PROPERTIES OUTPUT_NAME skiff EXPORT_NAME command PDB_NAME skiff_cli)
+skiff_optimize(skiff_cli size)  # Its time is spent in the library.
+skiff_unite(skiff_cli)
+# The library does not export its file calls, so the command has them too.
+target_link_libraries(skiff_cli PRIVATE skiff_base skiff_cli11 skiff_json skiff_png)
+
+# Zig gives each binary its own libc++, and an exception cannot pass from one of those to another.
+option(SKIFF_STANDALONE_COMMAND "Build the library into the command" OFF)
+if(SKIFF_STANDALONE_COMMAND)
+  skiff_embed(skiff_cli)
+else()
+  target_link_libraries(skiff_cli PRIVATE Skiff::skiff)
+endif()

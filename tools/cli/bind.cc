@@ -54,7 +54,7 @@ std::string Literal(const ClassTemplate& form, const std::string& text) try {
 
 // After the model's folder: its files are mostly named "inference" or "model".
 std::string DefaultClassName(const std::string& model, const ClassTemplate& form) {
-  std::filesystem::path path = std::filesystem::weakly_canonical(model);
+  std::filesystem::path path = Resolved(model);
   if (path.stem() == "inference" || path.stem() == "model") path = path.parent_path();
   return Identifiers(Casing::kPascal, ReservedIn(form)).From(path.stem().string() + " model", "my");
 }

@@ -3,12 +3,44 @@
 #include <stdexcept>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/text.h"
 #include "skiff/inspect.h"
 #include "tools/cli/commands.h"
 
 namespace skiff::cli {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+void Check(const absl::Status& status, const fs::path& path) {
+  if (!status.ok()) throw std::runtime_error(absl::StrCat(Quoted(path), ": ", status.message()));
+}
+
+}  // namespace
+
+bool IsFolder(const fs::path& path) { return os::KindAt(path) == os::EntryKind::kFolder; }
+
+std::vector<fs::path> ContentsOf(const fs::path& folder) {
+  absl::StatusOr<std::vector<fs::path>> paths = os::NamesIn(folder);
+  Check(paths.status(), folder);
+  for (fs::path& path : *paths) path = folder / path;
+  return *std::move(paths);
+}
+
+fs::path Resolved(const fs::path& path) {
+  fs::path rest;
+  for (fs::path start = os::AbsolutePath(path); start.has_relative_path();
+       start = start.parent_path()) {
+    if (const absl::StatusOr<fs::path> real = os::RealPath(start); real.ok()) {
+      return rest.empty() ? *real : (*real / rest).lexically_normal();
+    }
+    rest = rest.empty() ? start.filename() : start.filename() / rest;
+  }
+  return os::AbsolutePath(path).lexically_normal();
+}
+
+void CreateFolder(const fs::path& folder) { Check(os::CreateFolders(folder), folder); }
 
 void InputFiles::Add(const fs::path& file) {
   if (const auto identity = os::IdentityOf(file)) paths_.emplace(*identity, file);
@@ -20,35 +52,30 @@ void InputFiles::AddModel(const fs::path& model) {
 
 void InputFiles::AddOcrModel(const fs::path& model) {
   AddModel(model);
-  const fs::path folder = fs::is_directory(model) ? model : fs::absolute(model).parent_path();
-  for (const fs::path& file : fs::directory_iterator(folder)) {
+  const fs::path folder = IsFolder(model) ? model : os::AbsolutePath(model).parent_path();
+  for (const fs::path& file : ContentsOf(folder)) {
     if (file.extension() == ".yml" || file.extension() == ".txt") Add(file);
   }
 }
 
 void InputFiles::AddOps(const fs::path& path) {
-  if (!fs::is_directory(path)) return Add(path);
-  for (const fs::path& file : fs::recursive_directory_iterator(path)) {
+  if (!IsFolder(path)) return Add(path);
+  for (const fs::path& file : os::FilesUnder(path).value_or(std::vector<fs::path>())) {
     if (file.extension() == ".pbtxt") Add(file);
   }
 }
 
 void InputFiles::CheckMayWrite(std::string_view flag, const fs::path& output) const {
   // Folders that are yet to be made may cancel out, as in "new/../a".
-  std::error_code error;
-  const fs::path resolved = fs::weakly_canonical(output, error);
-  const auto identity = os::IdentityOf(error ? output : resolved);
+  const auto identity = os::IdentityOf(Resolved(output));
   if (!identity || !paths_.contains(*identity)) return;
   throw UsageError(absl::StrCat(flag, " would overwrite '", paths_.at(*identity).string(),
                                 "', which is an input; choose another path"));
 }
 
 void WriteOutput(const fs::path& path, std::string_view bytes) {
-  absl::Status status = os::CreateFoldersOf(path);
-  if (status.ok()) status = os::WriteFile(path, {bytes});
-  if (!status.ok()) {
-    throw std::runtime_error(absl::StrCat("'", path.string(), "': ", status.message()));
-  }
+  Check(os::CreateFoldersOf(path), path);
+  Check(os::WriteFile(path, {bytes}), path);
 }
 
 }  // namespace skiff::cli

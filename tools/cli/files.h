@@ -5,10 +5,18 @@
 #include <filesystem>
 #include <map>
 #include <string_view>
+#include <vector>
 
 #include "core/base/file.h"
 
 namespace skiff::cli {
+
+bool IsFolder(const std::filesystem::path& path);
+// The paths of a folder's entries, in no order.
+std::vector<std::filesystem::path> ContentsOf(const std::filesystem::path& folder);
+// An absolute path with no link in the part of it that exists, and no "..".
+std::filesystem::path Resolved(const std::filesystem::path& path);
+void CreateFolder(const std::filesystem::path& folder);
 
 // The files that one call reads, and that none of its outputs may replace by any path or link.
 class InputFiles {

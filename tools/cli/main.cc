@@ -4,6 +4,7 @@
 #include <string>
 
 #include "CLI/CLI.hpp"
+#include "core/base/terminal.h"
 #include "generated/cli/flags.h"
 #include "skiff/add_ops.h"
 #include "skiff/version.h"
@@ -172,7 +173,7 @@ int Main(int argc, char** argv) {
   for (CLI::App* command : app.get_subcommands(/*filter=*/nullptr)) AddOpFlags(*command, op_files);
 
   try {
-    app.parse(argc, argv);
+    app.parse(argc, app.ensure_utf8(argv));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kWrongUsage;
   }
@@ -188,6 +189,7 @@ int Main(int argc, char** argv) {
 }  // namespace skiff::cli
 
 int main(int argc, char** argv) try {
+  skiff::os::UseUtf8();
   return skiff::cli::Main(argc, argv);
 } catch (const skiff::cli::UsageError& error) {
   std::cerr << "skiff: " << error.what() << "\nRun with --help for more information.\n";

@@ -1,11 +1,10 @@
-#include <unistd.h>
-
 #include <algorithm>
 #include <iostream>
 #include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "core/base/terminal.h"
 #include "nlohmann/json.hpp"
 #include "skiff/error.h"
 #include "tools/cli/commands.h"
@@ -29,13 +28,13 @@ bool IsNamedLikeAnImage(const fs::path& path) {
 std::vector<fs::path> ImagesIn(const std::vector<std::string>& arguments) {
   std::vector<fs::path> images;
   for (const std::string& argument : arguments) {
-    if (std::error_code ignored; !fs::is_directory(argument, ignored)) {
+    if (!IsFolder(argument)) {
       images.emplace_back(argument);
       continue;
     }
     std::set<fs::path> found;
-    for (const fs::directory_entry& entry : fs::directory_iterator(argument)) {
-      if (IsNamedLikeAnImage(entry.path())) found.insert(entry.path());
+    for (const fs::path& file : ContentsOf(argument)) {
+      if (IsNamedLikeAnImage(file)) found.insert(file);
     }
     if (found.empty()) throw std::runtime_error("the folder '" + argument + "' has no images");
     images.insert(images.end(), found.begin(), found.end());
@@ -54,14 +53,14 @@ std::vector<fs::path> DrawingsOf(const std::vector<fs::path>& images, const OcrF
   input_files.Add(flags.options.dictionary);
 
   const fs::path output = flags.draw;
-  const bool is_folder = is_many || flags.draw.ends_with('/') || fs::is_directory(output);
+  const bool is_folder = is_many || !output.has_filename() || IsFolder(output);
   std::set<fs::path> taken;
   std::vector<fs::path> drawings;
   for (const fs::path& image : images) {
     const fs::path& drawing =
         drawings.emplace_back(is_folder ? output / (image.filename() += ".png") : output);
     input_files.CheckMayWrite("--draw", drawing);
-    if (!taken.insert(fs::weakly_canonical(drawing)).second) {
+    if (!taken.insert(Resolved(drawing)).second) {
       throw UsageError("--draw would overwrite '" + drawing.string() + "' with another drawing");
     }
   }
@@ -80,7 +79,7 @@ class Progress {
   }
 
  private:
-  bool is_terminal_ = isatty(STDERR_FILENO) != 0;
+  bool is_terminal_ = os::ErrorsGoToATerminal();
 };
 
 Json AsJson(const std::vector<TextLine>& lines) {

@@ -50,7 +50,7 @@ void Run(const RunFlags& flags, InputFiles input_files) {
   const Outputs outputs = model.Run(inputs);
   const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
 
-  if (!folder.empty()) std::filesystem::create_directories(folder);
+  if (!folder.empty()) CreateFolder(folder);
   std::vector<std::vector<std::string>> rows;
   for (size_t i = 0; i < outputs.size(); ++i) {
     const Tensor& output = outputs[i];

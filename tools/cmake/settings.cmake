@@ -8,6 +8,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -15,14 +16,41 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-# -O3 makes the code larger and slower to build; the kernels unroll and vectorise by hand.
-string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+find_package(Threads REQUIRED)
 
-add_compile_options(-Wall -Wextra -Wno-sign-compare -ffunction-sections -fdata-sections
-                    $<$<BOOL:${SKIFF_WERROR}>:-Werror>)
-# GCC sees reads of inactive members in every move of a std::variant.
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
-add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+if(WIN32)
+  # skiff.dll, as Java and .NET look for it, whatever the compiler.
+  set(CMAKE_SHARED_LIBRARY_PREFIX "")
+  set(CMAKE_SHARED_MODULE_PREFIX "")
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS _USE_MATH_DEFINES)
+elseif(APPLE)
+  set(CMAKE_SHARED_MODULE_SUFFIX .dylib)
+endif()
+
+if(MSVC)
+  add_compile_options(/utf-8 /bigobj /permissive- /Zc:__cplusplus /wd5030
+                      $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
+else()
+  # -O3 makes the code larger and slower to build; the kernels unroll and vectorise by hand.
+  string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+  add_compile_options(-Wall -Wextra -Wno-sign-compare $<$<BOOL:${SKIFF_WERROR}>:-Werror>)
+  # GCC sees reads of inactive members in every move of a std::variant. In a unit of several files,
+  # it takes all but the first for headers.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
+                      $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+  if(APPLE)
+    add_link_options(LINKER:-dead_strip)
+  elseif(WIN32)
+    add_link_options(LINKER:--gc-sections)
+  else()
+    add_compile_options(-ffunction-sections -fdata-sections)
+    add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+  endif()
+endif()
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # On Windows GCC cannot align the stack for wide vectors, and yet stores them as if it had.
+  add_compile_options(-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
+endif()
 
 if(SKIFF_SANITIZE)
   # With its checks for null, GCC cannot compile Abseil's constant expressions; a null pointer still
@@ -33,8 +61,51 @@ if(SKIFF_SANITIZE)
   add_link_options(-fsanitize=${SKIFF_SANITIZE})
 endif()
 
-# Linked into each binary that goes into a package.
-add_library(skiff_older_libstdcxx OBJECT ${CMAKE_CURRENT_LIST_DIR}/older_libstdcxx.cc)
+if(SKIFF_STATIC_RUNTIME AND WIN32)
+  add_link_options(-static)
+elseif(SKIFF_STATIC_RUNTIME)
+  add_link_options(-static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+endif()
+
+# skiff_optimize(TARGET none|size): for code that takes no time worth saving.
+function(skiff_optimize target goal)
+  if(MSVC)
+    return()
+  elseif(goal STREQUAL size AND CMAKE_BUILD_TYPE STREQUAL Release)
+    target_compile_options(${target} PRIVATE -Os)
+  elseif(goal STREQUAL none)
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
+endfunction()
+
+# skiff_export_only(TARGET FILE.map): the shared library exports only what that file lists. Elsewhere
+# than in ELF, nothing is exported that is not marked.
+function(skiff_export_only target map)
+  if(WIN32 OR APPLE)
+    return()
+  endif()
+  # nodelete: the pool's threads run the library's code for as long as the process lives.
+  target_link_options(${target} PRIVATE LINKER:--version-script=${map} LINKER:-z,nodelete)
+  set_target_properties(${target} PROPERTIES LINK_DEPENDS ${map})
+endfunction()
+
+# skiff_unite(TARGET [EXCEPT_REGEX]): with SKIFF_UNITY, the sources in one folder are compiled as one
+# unit, so the templates that they share are compiled once. Their private names must therefore differ.
+function(skiff_unite target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SKIFF_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    # Highway compiles such a file several times, by including it.
+    file(STRINGS ${source} repeats REGEX "hwy/foreach_target" LIMIT_INPUT 4096)
+    if(NOT repeats AND NOT (ARGN AND source MATCHES "${ARGN}"))
+      cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE relative)
+      string(REGEX REPLACE "^.*/(absl|google)/|/[^/]+$" "" folder ${relative})
+      string(MAKE_C_IDENTIFIER ${folder} group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()
 
 # skiff_precompile(TARGET [HEADER...]): parses other libraries' headers once for the whole target,
 # which halves the time of most sources. All of them must then have the same options.
@@ -44,7 +115,7 @@ function(skiff_precompile target)
     absl/container/flat_hash_map.h absl/container/flat_hash_set.h absl/container/inlined_vector.h
     absl/functional/function_ref.h absl/status/statusor.h absl/strings/str_cat.h
     absl/strings/str_join.h ${ARGN})
-  list(TRANSFORM headers REPLACE ".+" "<\\0>")
+  list(TRANSFORM headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
   target_precompile_headers(${target} PRIVATE ${headers})
   # These let ccache keep what is built with them.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>

@@ -1,4 +1,4 @@
-# A C++ user's machine: the oldest compiler that the package supports, and another protobuf.
+# A C++ user's machine: the oldest compiler that the package supports, and libraries that Skiff has too.
 name: consumer
 channels:
   - conda-forge
@@ -8,4 +8,6 @@ dependencies:
   - cmake
   - ninja
   - pkg-config
+  - libabseil
+  - libjpeg-turbo
   - libprotobuf=3.21

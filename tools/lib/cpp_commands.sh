@@ -1,43 +1,48 @@
 # shellcheck shell=bash disable=SC2154  # package_commands.sh sets dist and version.
 # The C++ package and its consumers, the sanitizers, and the benchmarks in C++.
 
-archive_name() { echo "skiff-$version-linux-$(uname -m)"; }
-
+# With Zig's C++ runtime the library would serve no other compiler, so those archives have only the
+# command.
 package_cpp() {
-  local name root
-  name=$(archive_name)
-  root=build/package/$name
-  rm -rf "$root"
-  cmake --install build --prefix "$root" >/dev/null
-  stage_libraries "$root/lib"
-  stage_binary build/bin/skiff "$root/bin" "\$ORIGIN/../lib"
-  stage_binary build/bin/skiff-opgen "$root/bin" "\$ORIGIN/../lib"
-  stage_licences "$root"
-  check_exports "$root/lib/libskiff.so"
-  tar --create --gzip --owner=0 --group=0 --file "$dist/$name.tar.gz" -C build/package "$name"
-  check_size "$dist/$name.tar.gz"
+  local target name root build library
+  for target in "${targets[@]}"; do
+    name=skiff-$version-$target root=build/package/$name build=$(folder_of "$target")
+    rm -rf "$root"
+    build_for "$target" skiff_cli
+    if [[ $compiler == gcc ]]; then
+      build_for "$target" opgen
+      cmake --install "$build" --prefix "$root" >/dev/null
+      library=lib/libskiff.so
+      [[ $system == Windows ]] && library=bin/skiff.dll
+      stage_binary "$target" "$build/$library" "$root/${library%/*}"
+      check_library "$target" "$root/$library"
+      stage_binary "$target" "$build/bin/skiff-opgen$exe" "$root/bin"
+    fi
+    stage_binary "$target" "$build/bin/skiff$exe" "$root/bin" "$([[ $compiler == zig ]] || echo "\$ORIGIN/../lib")"
+    stage_licences "$root"
+    tar --create --gzip --owner=0 --group=0 --file "$dist/$name.tar.gz" -C build/package "$name"
+  done
 }
 
-check_exports() {
-  local symbols
-  symbols=$("$("$CXX" -print-prog-name=nm)" --dynamic --defined-only --just-symbols "$1")
-  if grep -vE '^_Z(T[ISV])?NK?[RO]?5skiff' <<<"$symbols"; then
-    fail "$1 exports the symbols above, which are not Skiff's"
-  fi
+# unpack_archive TARGET FOLDER: prints the folder that it makes there.
+unpack_archive() {
+  tar --extract --file "$dist/skiff-$version-$1.tar.gz" -C "$2"
+  echo "$2/skiff-$version-$1"
 }
 
 consume_cpp() {
   local folder=$1 skiff user demo=$PWD/tools/demo
   user=$(conda_environment tools/environments/consumer.yml)
-  skiff=$folder/$(archive_name)
-  tar --extract --file "$dist/$(archive_name).tar.gz" -C "$folder"
+  skiff=$(unpack_archive "$host_target" "$folder")
   cp -r tests/consumer/package "$folder/project"
   local build=(as_a_user PATH="$user/bin:/usr/bin:/bin" CXX="$user/bin/g++")
 
   "${build[@]}" cmake -S "$folder/project" -B "$folder/build" -G Ninja --log-level=WARNING \
     -DCMAKE_PREFIX_PATH="$skiff;$user" -DDEMO="$demo"
   "${build[@]}" cmake --build "$folder/build"
-  as_a_user "$folder/build/consumer" "$demo"
+  as_a_user "$folder/build/skiff_first" "$demo"
+  as_a_user "$folder/build/skiff_last" "$demo"
+  as_a_user "$folder/build/own_runtime" "$demo"
   as_a_user "$skiff/bin/skiff" run "$demo/pir" --input "image=$demo/images.npy"
 
   # The guide's snippets are the body of one program, which is built through pkg-config.
@@ -57,15 +62,18 @@ consume_cpp() {
   expect_text as_a_user "$folder/read_text"
 }
 
-# Skiff's last commit, built within another project. It compiles all of the core again.
+# Skiff's last commit, built within another project with nothing installed but a compiler and CMake.
 consume_source() {
-  cmake -S tests/consumer/source -B "$1" -G Ninja --log-level=WARNING \
-    -DREPOSITORY="file://$PWD" -DCOMMIT="$(git rev-parse HEAD)" -DCMAKE_CXX_FLAGS=-DHWY_COMPILE_ONLY_STATIC
-  cmake --build "$1" --parallel "$(nproc)" --target consumer >"$1/log" || {
+  local user
+  user=$(conda_environment tools/environments/consumer.yml)
+  local build=(as_a_user PATH="$user/bin:/usr/bin:/bin" CC="$user/bin/gcc" CXX="$user/bin/g++")
+  "${build[@]}" cmake -S tests/consumer/source -B "$1" -G Ninja --log-level=WARNING \
+    -DREPOSITORY="file://$PWD" -DCOMMIT="$(git rev-parse HEAD)"
+  "${build[@]}" cmake --build "$1" --parallel "$(nproc)" --target consumer >"$1/log" || {
     cat "$1/log"
     return 1
   }
-  "$1/consumer" tools/demo/pir tools/demo/images.npy | grep -c 'is a'
+  expect_text as_a_user "$1/consumer"
 }
 package_source() { :; }
 
@@ -86,7 +94,7 @@ command_sanitize() {
     say "Testing with -fsanitize=$flags"
     cmake -B "build/$kind" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
       -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS=-O1 -DSKIFF_SANITIZE="$flags" \
-      -DSKIFF_JAVA=OFF -DSKIFF_CSHARP=OFF
+      -DSKIFF_PINNED=OFF -DSKIFF_JAVA=OFF -DSKIFF_CSHARP=OFF
     cmake --build "build/$kind" --parallel "$(nproc)"
     ctest --test-dir "build/$kind" --output-on-failure --parallel "$(nproc)" \
       --no-tests=error --tests-regex "$filter"
@@ -106,7 +114,6 @@ command_loading() {
 
 command_overhead() {
   command_build all call_overhead
-  read_version
   say "C++"
   build/bin/call_overhead
   say "Java"

@@ -5,7 +5,6 @@
 build_cuda() {
   local cuda
   cuda=$(conda_environment tools/environments/cuda.yml)
-  read_version
   cmake -S core/backends/cuda/driver -B "$1" -G Ninja --log-level=WARNING \
     -DCMAKE_BUILD_TYPE=Release -DCMAKE_CUDA_COMPILER="$cuda/bin/nvcc" \
     -DCMAKE_CUDA_HOST_COMPILER="$CXX" -DCMAKE_CUDA_ARCHITECTURES="$2" \
@@ -23,12 +22,12 @@ command_cuda() {
 # stage_cuda FOLDER: machine code for sm_80 and sm_90, and PTX for any card from sm_75 on.
 stage_cuda() {
   build_cuda build/cuda-release '75-virtual;80-real;90-real'
-  stage_binary build/cuda-release/libskiff_cuda.so "$1" "\$ORIGIN:/usr/local/cuda/lib64"
+  stage_binary "$host_target" build/cuda-release/libskiff_cuda.so "$1" "\$ORIGIN:/usr/local/cuda/lib64"
 }
 
 package_cuda() {
   local stage=$PWD/build/package/cuda name
-  name=$(archive_name)
+  name=skiff-$version-$host_target
   rm -rf "$stage" "$dist"/maven/dev/skiff/skiff-cuda-* "$dist"/Skiff.Cuda.*.nupkg
   stage_cuda "$stage/native"
   stage_licences "$stage/licences"
@@ -38,14 +37,14 @@ package_cuda() {
     --transform "s|^native|$name/lib|" native
   dotnet pack csharp/cuda --verbosity quiet --disable-build-servers -p:Version="$version" \
     -p:SkiffStaged="$stage" -p:PackageOutputPath="$dist"
-  natives_jar cuda "$stage/native" cuda-index
+  natives_jar cuda "$host_target" "$stage/native" cuda-index "Lets Skiff run models on NVIDIA GPUs"
 }
 
 # Each language must find its CUDA package, and get as far as asking for cuBLAS or for a card.
 # It needs the other three packages too.
 consume_cuda() {
   local folder=$1 name
-  name=$(archive_name)
+  name=skiff-$version-$host_target
   tar --extract --file "$dist/$name.tar.gz" -C "$folder"
   local run=(as_a_user "$folder/$name/bin/skiff" bench tools/demo/pir --device cuda:99)
   fails_with "CUDA package is not installed" "${run[@]}"
@@ -72,19 +71,13 @@ fails_with() {
 }
 
 command_gpu-pack() {
-  local pack=build/gpu-pack library model
+  local pack=build/gpu-pack binary model
   [[ -d ${SKIFF_MODEL_ZOO:-} ]] || fail "SKIFF_MODEL_ZOO must name the folder of models"
-  command_build skiff_cli skiff_cuda_tests new_shapes
+  build_for "$host_target" skiff_cli skiff_cuda_tests new_shapes
   rm -rf "$pack"
-  stage_libraries "$pack/lib"
   stage_cuda "$pack/lib"
-  stage_binary build/bin/skiff "$pack/bin" "\$ORIGIN/../lib"
-  stage_binary build/bin/new_shapes "$pack/bin" "\$ORIGIN/../lib"
-  stage_binary build/lib/skiff_cuda_tests "$pack/lib" "\$ORIGIN"
-  ldd build/lib/skiff_cuda_tests | while read -r name _ library _; do
-    if [[ $name == @(libabsl|libfribidi|libhwy|libjpeg|libgmock|libgtest|libstdc++|libgcc_s)* ]]; then
-      stage_binary "$library" "$pack/lib" "\$ORIGIN"
-    fi
+  for binary in lib/{libskiff.so,skiff_cuda_tests} bin/{skiff,new_shapes}; do
+    stage_binary "$host_target" "$host_build/$binary" "$pack/${binary%/*}" "\$ORIGIN/../lib"
   done
   cp tools/gpu/check.py tools/gpu/torch_peer.py "$pack"
   cp -r --parents tools/demo/pir "$pack"

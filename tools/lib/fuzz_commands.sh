@@ -15,7 +15,7 @@ build_fuzzers() {
     -DCMAKE_CXX_COMPILER="$clang/clang++" -DCMAKE_CXX_FLAGS="$flags" \
     -DCMAKE_{EXE,SHARED}_LINKER_FLAGS="-Wl,-rpath,$CMAKE_PREFIX_PATH/lib,-rpath-link,$CMAKE_PREFIX_PATH/lib" \
     -DCMAKE_BUILD_TYPE=Sanitize -DSKIFF_SANITIZE=address,undefined,fuzzer-no-link \
-    -DSKIFF_FUZZ=ON -DSKIFF_TESTS=OFF -DSKIFF_JAVA=OFF -DSKIFF_CSHARP=OFF
+    -DSKIFF_PINNED=OFF -DSKIFF_FUZZ=ON -DSKIFF_TESTS=OFF -DSKIFF_JAVA=OFF -DSKIFF_CSHARP=OFF
   cmake --build build/fuzz --parallel "$(nproc)" --target fuzz_{program,weights,meta,npy,image}
 }
 

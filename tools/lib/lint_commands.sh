@@ -62,7 +62,8 @@ command_format() {
 }
 
 command_surface() {
-  command_package java spark
+  command_build
+  command_package java spark "$host_target"
   use_linters
   find_standard_library
   PYTHONPATH=tools "$(python_environment mypy)/bin/python" -m surface "$@" -- \

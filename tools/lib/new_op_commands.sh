@@ -2,7 +2,7 @@
 # The three ways to add an op, each tried as docs/adding-an-op.md tells it.
 
 # expect_output FILE COMMAND...
-expect_output() { "${@:2}" | diff "$1" - || fail "$2 printed something else"; }
+expect_output() { "${@:2}" | diff --strip-trailing-cr "$1" - || fail "$2 printed something else"; }
 
 skiff_jars() { printf '%s:' "$dist"/maven/dev/skiff/{skiff,skiff-natives-*}/*/*"$version".jar; }
 
@@ -12,8 +12,7 @@ package_plugins() { :; }
 consume_plugins() {
   local folder=$1 skiff user project=$1/project expected=tests/consumer/plugins/expected.txt
   user=$(conda_environment tools/environments/consumer.yml)
-  skiff=$folder/$(archive_name)
-  tar --extract --file "$dist/$(archive_name).tar.gz" -C "$folder"
+  skiff=$(unpack_archive "$host_target" "$folder")
   cp -r tests/consumer/plugins "$project"
   cp -r core/examples/my_ops "$project"
   cp -r --parents tests/plugin bindings/tests/schema "$project"
@@ -42,7 +41,7 @@ consume_plugins() {
     -DCMAKE_PREFIX_PATH="$skiff" -DCMAKE_CUDA_HOST_COMPILER="$CXX" -DCMAKE_CUDA_ARCHITECTURES=80 \
     -DCMAKE_CUDA_COMPILER="$(conda_environment tools/environments/cuda.yml)/bin/nvcc"
   cmake --build "$folder/cuda"
-  build/bin/skiff ops decayed_sum --plugin "$folder/cuda/libmy_ops.so" | grep 'Devices: cpu, cuda'
+  "$skiff/bin/skiff" ops decayed_sum --plugin "$folder/cuda/libmy_ops.so" | grep 'Devices: cpu, cuda'
 }
 
 # Adds one schema to a copy of the tree, builds that, and calls the op from each language.

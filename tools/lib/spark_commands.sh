@@ -10,18 +10,19 @@ spark_maven() {
 
 package_spark() {
   local stem
-  stem=$(start_artifact skiff-spark java/package/spark.pom)
-  spark_maven -DskipTests package
+  stem=$(start_artifact skiff-spark "Applies models and OCR to the rows of Spark datasets" compile skiff)
+  rm -rf build/spark/{home,sources,sources.javadoc}
+  spark_maven -DskipTests package dependency:copy-dependencies
   cp build/spark/skiff-spark.jar "$stem.jar"
-  jar --create --file "$stem-sources.jar" -C java/spark/src/main/java .
-  add_checksums "$stem"{.jar,-sources.jar,.pom}
+  cp -r java/spark/src/main/java build/spark/sources
+  document "$stem" build/spark/sources dev.skiff.spark -cp "$(printf '%s:' build/spark/home/jars/*.jar)$host_build/java/skiff.jar"
+  add_checksums "$stem"
 }
 
 consume_spark() {
   make_ocr_sample
-  rm -rf build/spark/home
   mkdir -p build/spark/home
   touch build/spark/home/RELEASE
-  spark_maven dependency:copy-dependencies surefire:test
+  spark_maven surefire:test
   grep 'Tests run' build/spark/surefire-reports/*ClusterTest.txt
 }

@@ -1,15 +1,15 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cc api/*.cc)
 list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
 add_library(skiff_opgen STATIC ${sources})
-target_compile_options(skiff_opgen PRIVATE -O0)  # Everything waits for it, and it runs for moments.
+skiff_optimize(skiff_opgen none)  # Everything waits for it, and it runs for moments.
 target_link_libraries(skiff_opgen PUBLIC skiff_schema skiff_foundation skiff_api_def_proto)
 skiff_precompile(skiff_opgen google/protobuf/message.h)
 
 add_executable(opgen main.cc)
 add_executable(Skiff::opgen ALIAS opgen)
 set_target_properties(opgen PROPERTIES OUTPUT_NAME skiff-opgen)
-target_compile_options(opgen PRIVATE -O0)
-target_link_libraries(opgen PRIVATE skiff_opgen CLI11::CLI11 skiff_older_libstdcxx)
+skiff_optimize(opgen none)
+target_link_libraries(opgen PRIVATE skiff_opgen skiff_cli11)
 
 include(${PROJECT_SOURCE_DIR}/tools/package/SkiffOpLibrary.cmake)
 set_property(GLOBAL PROPERTY SKIFF_SCHEMA_FOLDER ${PROJECT_SOURCE_DIR}/schema)

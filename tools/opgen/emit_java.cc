@@ -64,7 +64,7 @@ void Javadoc(const Strings& paragraphs, Code& code) {
 void EmitField(const Parameter& option, Code& code) {
   std::string declaration = Declaration(option, "[]");
   if (option.input != nullptr) {
-    if (option.input->list) declaration += " = List.of()";
+    if (option.input->list) declaration += " = new ArrayList<>()";
   } else if (!IsNullable(option)) {
     declaration += " = " + Literal(kJava, *option.attr, DefaultOf(*option.attr));
   } else {
@@ -80,7 +80,7 @@ void EmitSetter(const OpSpec& op, const Parameter& option, Code& code) {
   code.Open("public ", CamelCase(op.name), "Options ", name, "(", Declaration(option, "..."),
             ") {");
   if (option.input != nullptr && option.input->list) {
-    code.Line("this.", name, " = List.copyOf(", name, ");");
+    code.Line("this.", name, " = new ArrayList<>(", name, ");");
   } else {
     code.Line("this.", name, " = ", name, IsArray(option) ? ".clone();" : ";");
   }
@@ -234,7 +234,9 @@ void EmitCallByName(Code& code) {
 
 std::string OpsClass(const Catalog& catalog) {
   Code code;
-  code.Line("package dev.skiff;\n\nimport java.util.List;\nimport java.util.Map;\n");
+  code.Line(
+      "package dev.skiff;\n\nimport java.util.ArrayList;\nimport java.util.List;\nimport "
+      "java.util.Map;\n");
   Javadoc({"One method for each op.", "",
            "<p>Inputs are never written, and results are new tensors, which the caller or a"
            " {@link TensorScope} closes. Arguments that do not suit an op throw"
@@ -290,7 +292,8 @@ void EmitJavaCalls(const Library& library, const Catalog& catalog, Files& files)
   for (const char* name : {"DataType", "Ops", "Tensor", "TensorList"}) {
     code.Line("import dev.skiff.", name, ";");
   }
-  for (const char* name : {"HashMap", "List", "Map"}) code.Line("import java.util.", name, ";");
+  for (const char* name : {"ArrayList", "HashMap", "List", "Map"})
+    code.Line("import java.util.", name, ";");
   code.Line();
   Javadoc({"One method for each op of the plug-in " + library.name +
            ". They work as those of {@link Ops} do, once {@link dev.skiff.OpRegistry#loadOpLibrary}"

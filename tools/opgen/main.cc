@@ -87,6 +87,7 @@ int main(int argc, char** argv) try {
       app.add_option("SCHEMAS", flags.library_schemas, "The plug-in's ops")->needs(library));
   app.add_option("--java-package", flags.library.java_package)->capture_default_str();
   app.add_option("--csharp-namespace", flags.library.csharp_namespace)->capture_default_str();
+  argv = app.ensure_utf8(argv);
   CLI11_PARSE(app, argc, argv);
   const absl::Status status = skiff::opgen::Generate(flags);
   if (!status.ok()) std::cerr << status.message() << '\n';

@@ -1,10 +1,12 @@
-# What `cmake --install` writes. `tools/dev package` adds the libraries that Skiff depends on.
+# What `cmake --install` writes.
 include(CMakePackageConfigHelpers)
 
 # One search path serves the build folder and an installation.
 set_target_properties(skiff skiff_cli opgen PROPERTIES
-  INSTALL_RPATH $ORIGIN/../lib INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
-install(TARGETS skiff skiff_cli opgen EXPORT Skiff LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
+  INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/../lib
+  INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
+install(TARGETS skiff skiff_cli opgen EXPORT Skiff
+        LIBRARY DESTINATION lib ARCHIVE DESTINATION lib RUNTIME DESTINATION bin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/core/include/ ${PROJECT_SOURCE_DIR}/generated/include/
         DESTINATION include)
 # What skiff_add_op_library checks a plug-in's schemas against.

@@ -1,7 +1,7 @@
 # skiff_add_op_library(NAME SCHEMAS file... [SOURCES file...] [CUDA]
 #                      [JAVA_PACKAGE name] [CSHARP_NAMESPACE name])
 #
-# Builds the plug-in libNAME.so, as the target NAME. The sources define the functions that
+# Builds the plug-in libNAME.so, or its like on another system, as the target NAME. The sources define the functions that
 # NAME_kernels.h declares. Those for CUDA are used if a source ends in .cu, or if CUDA is given.
 #
 # A C++ program links to NAME_calls for the typed functions in NAME.h. In NAME/, under the current
@@ -48,7 +48,9 @@ function(skiff_add_op_library name)
   target_include_directories(${name} PRIVATE "${folder}" "${folder}/include"
     $<TARGET_PROPERTY:Skiff::skiff,INTERFACE_INCLUDE_DIRECTORIES>)
   # A function that is declared and not written fails here, rather than when the plug-in is loaded.
-  if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize" AND NOT SKIFF_SANITIZE)
+  # Only Linux needs telling.
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux"
+     AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize" AND NOT SKIFF_SANITIZE)
     target_link_options(${name} PRIVATE LINKER:--no-undefined)
   endif()
   set_target_properties(${name} PROPERTIES

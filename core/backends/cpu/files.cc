@@ -73,7 +73,7 @@ absl::Status SaveCombineCpu(CpuContext& context, const SaveCombineArgs& args) {
     variables.Add(vocabularies.back());
   }
   if (args.save_to_memory) return WriteToOutput(context, variables, args.out);
-  SKIFF_RETURN_IF_ERROR(variables.Save(args.file_path, args.overwrite));
+  SKIFF_RETURN_IF_ERROR(variables.Save(PathFromUtf8(args.file_path), args.overwrite));
   return context.Allocate(args.out, {0});
 }
 

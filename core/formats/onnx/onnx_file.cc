@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool IsNamedAsOnnx(const fs::path& path) {
-  return absl::EqualsIgnoreCase(path.extension().string(), ".onnx");
+  return absl::EqualsIgnoreCase(Utf8Of(path.extension()), ".onnx");
 }
 
 absl::StatusOr<OnnxFile> Parse(const fs::path& path, const ByteReader& bytes, TensorReader reader) {
@@ -49,10 +49,9 @@ void AddLocations(const google::protobuf::RepeatedPtrField<Op>& ops, std::set<st
 }  // namespace
 
 absl::StatusOr<OnnxFile> OnnxFile::Open(const fs::path& path) {
-  const std::string name = Quoted(path.string());
+  const std::string name = Quoted(path);
   SKIFF_ASSIGN_OR_RETURN(const ByteReader bytes, WithContext(ByteReader::Open(path), name));
-  std::error_code ignored;
-  return WithContext(Parse(path, bytes, {bytes, fs::absolute(path, ignored)}), name);
+  return WithContext(Parse(path, bytes, {bytes, os::AbsolutePath(path)}), name);
 }
 
 absl::StatusOr<OnnxFile> OnnxFile::Open(const ByteReader& bytes, ByteReader external) {
@@ -90,10 +89,7 @@ std::vector<fs::path> OnnxFile::Paths() const {
 }
 
 bool IsOnnxFile(const fs::path& path) {
-  if (std::error_code ignored;
-      absl::StrContains(path.string(), '\0') || !fs::is_regular_file(path, ignored)) {
-    return false;
-  }
+  if (os::KindAt(path) != os::EntryKind::kFile) return false;
   const absl::StatusOr<ByteReader> file = ByteReader::Open(path);
   const FileKind kind = file.ok() ? Identify(*file) : FileKind::kUnknown;
   return kind == FileKind::kOnnx || (IsNamedAsOnnx(path) && !IsProgram(kind));
@@ -102,17 +98,15 @@ bool IsOnnxFile(const fs::path& path) {
 absl::StatusOr<std::optional<fs::path>> FindOnnxFile(const fs::path& path) {
   if (fs::path file = fs::path(path) += ".onnx"; IsOnnxFile(file)) return file;
   std::set<std::string> names;
-  std::error_code error;
-  for (fs::directory_iterator entry(path, error), end; !error && entry != end;
-       entry.increment(error)) {
+  for (const fs::path& entry : os::NamesIn(path).value_or(std::vector<fs::path>())) {
     // Archivers leave hidden files beside the real ones.
-    const std::string name = entry->path().filename().string();
-    if (IsNamedAsOnnx(name) && !name.starts_with('.') && IsOnnxFile(entry->path()))
-      names.insert(name);
+    if (!IsNamedAsOnnx(entry) || path.empty()) continue;
+    std::string name = Utf8Of(entry);
+    if (!name.starts_with('.') && IsOnnxFile(path / entry)) names.insert(std::move(name));
   }
   if (names.empty()) return std::nullopt;
-  if (names.size() == 1) return path / *names.begin();
-  return InvalidArgument(Quoted(path.string()), " holds several models (",
+  if (names.size() == 1) return path / PathFromUtf8(*names.begin());
+  return InvalidArgument(Quoted(path), " holds several models (",
                          Printable(absl::StrJoin(names, ", ")), "); give the path of one");
 }
 

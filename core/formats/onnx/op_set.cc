@@ -12,7 +12,7 @@ namespace skiff::onnx {
 namespace {
 
 using Ops = google::protobuf::RepeatedPtrField<Op>;
-using Names = google::protobuf::RepeatedPtrField<std::string>;
+using StoredNames = google::protobuf::RepeatedPtrField<std::string>;
 
 std::string_view Plain(std::string_view domain) { return domain == "ai.onnx" ? "" : domain; }
 
@@ -23,7 +23,7 @@ ControlFlow ControlFlowOf(std::string_view type, int64_t opset) {
   return type == "Scan" && opset >= 9 ? ControlFlow::kScan : ControlFlow::kNone;
 }
 
-absl::Status CheckOperands(const Names& stored, absl::Span<const OnnxOperandSpec> spelled,
+absl::Status CheckOperands(const StoredNames& stored, absl::Span<const OnnxOperandSpec> spelled,
                            std::string_view kind) {
   if (!spelled.empty() && spelled.back().list) {
     return CheckLimit(stored.size(), kMaxListLength, absl::StrCat(kind, "s"));

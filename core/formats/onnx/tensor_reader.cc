@@ -180,19 +180,18 @@ absl::StatusOr<ByteReader> TensorReader::OpenExternal(const std::string& locatio
 // the file that the model's own link leads to.
 absl::StatusOr<fs::path> TensorReader::PathOf(const std::string& location) const {
   const fs::path relative =
-      fs::path(absl::StrReplaceAll(location, {{"\\", "/"}})).lexically_normal();
+      PathFromUtf8(absl::StrReplaceAll(location, {{"\\", "/"}})).lexically_normal();
   absl::Status outside = InvalidArgument("it is not inside the model's folder");
   if (relative.empty() || relative.has_root_path() || *relative.begin() == ".." ||
       absl::StrContains(location, '\0')) {
     return outside;
   }
-  std::error_code error;
-  const fs::path folder = fs::canonical(path_.parent_path(), error);
-  const fs::path store = fs::canonical(path_, error).parent_path();
-  fs::path file = fs::canonical(path_.parent_path() / relative, error);
-  if (error)
-    return NotFound(error.message(), "; it should be in ", Quoted(path_.parent_path().string()));
-  if (!IsWithin(file, folder) && !IsWithin(file, store)) return outside;
+  const fs::path folder = os::RealPath(path_.parent_path()).value_or(path_.parent_path());
+  const fs::path store = os::RealPath(path_).value_or(path_).parent_path();
+  absl::StatusOr<fs::path> file = os::RealPath(path_.parent_path() / relative);
+  if (!file.ok())
+    return NotFound(file.status().message(), "; it should be in ", Quoted(path_.parent_path()));
+  if (!IsWithin(*file, folder) && !IsWithin(*file, store)) return outside;
   return file;
 }
 

@@ -65,7 +65,7 @@ absl::Status Combination::Save(const std::filesystem::path& path, bool overwrite
     SKIFF_RETURN_IF_ERROR(Write(file));
     return file.Commit();
   };
-  return WithContext(save(), Quoted(path.string()));
+  return WithContext(save(), Quoted(path));
 }
 
 absl::Status Combination::Write(ByteWriter& file) const {
@@ -106,7 +106,7 @@ absl::Status ReadSource(const TensorView* bytes, std::string_view file_path, boo
                                        : file_path);
     return read(memory);
   }
-  absl::StatusOr<ByteReader> file = ByteReader::Open(file_path);
+  absl::StatusOr<ByteReader> file = ByteReader::Open(PathFromUtf8(file_path));
   return WithContext(file.ok() ? read(*file) : file.status(), Quoted(file_path));
 }
 

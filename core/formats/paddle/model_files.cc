@@ -28,9 +28,9 @@ absl::StatusOr<ProgramFile> ReadProgramFile(const fs::path& path, const ByteRead
 
 absl::Status SeveralModels(const fs::path& where, const std::vector<fs::path>& programs) {
   const auto stem = [](std::string* text, const fs::path& program) {
-    *text += Printable(program.stem().string());
+    *text += Printable(Utf8Of(program.stem()));
   };
-  return InvalidArgument(Quoted(where.string()), " holds several models (",
+  return InvalidArgument(Quoted(where), " holds several models (",
                          absl::StrJoin(programs, ", ", stem), "); give the path of one");
 }
 
@@ -76,7 +76,7 @@ class Assembler {
   }
 
   WeightsFile OpenWeights(const fs::path& path) {
-    return {"weights file " + Quoted(path.string()), Open(path)};
+    return {"weights file " + Quoted(path), Open(path)};
   }
 
   absl::StatusOr<ProgramFile> ReadProgram(const fs::path& path) {
@@ -89,7 +89,7 @@ class Assembler {
 
   absl::Status ReadPrograms() {
     for (const auto& [name, path] : paths_) {
-      absl::StatusOr<ProgramFile> function = WithContext(ReadProgram(path), Quoted(path.string()));
+      absl::StatusOr<ProgramFile> function = WithContext(ReadProgram(path), Quoted(path));
       if (function.ok()) {
         model_.functions.emplace(name, *std::move(function));
       } else if (name == model_.selected) {
@@ -141,7 +141,7 @@ class Assembler {
     }
     for (const fs::path& path : choices) {
       if (!absl::IsNotFound(Open(path).status())) {
-        return WithContext(ReadProperties(path), Quoted(path.string()));
+        return WithContext(ReadProperties(path), Quoted(path));
       }
     }
     return absl::OkStatus();
@@ -176,14 +176,14 @@ absl::StatusOr<ModelFiles> Assemble(const fs::path& prefix,
                                     absl::FunctionRef<std::vector<FunctionPath>()> list) {
   SKIFF_RETURN_IF_ERROR(SettleSave(prefix));
   const std::vector<FunctionPath> paths = list();
-  if (paths.empty()) return NotFound("no model at ", Quoted(prefix.string()));
+  if (paths.empty()) return NotFound("no model at ", Quoted(prefix));
   Assembler assembler(prefix, paths);
   absl::StatusOr<ModelFiles> model = assembler.Assemble();
   // The order matters: a file that was opened before this moment without a save, and is still at
   // its path afterwards, was there during it.
   SKIFF_RETURN_IF_ERROR(SettleSave(prefix));
   if (assembler.IsUnchanged() && list() == paths) return model;
-  return DataLoss("the files of ", Quoted(prefix.string()),
+  return DataLoss("the files of ", Quoted(prefix),
                   " were replaced, as by a save, while they were being opened; load it again");
 }
 
@@ -226,7 +226,7 @@ absl::Status CheckHoldsItsFunction(const fs::path& file) {
     // With no other function and no .info file, this may be a model with a dot in its name.
     if (name != nullptr && *name == kForward &&
         (model->functions.size() > 1 || FileExists(WithSuffix(prefix, ".pdiparams.info")))) {
-      return model->left_out.at(file.stem().extension().string().substr(1));
+      return model->left_out.at(Utf8Of(file.stem().extension()).substr(1));
     }
   }
   return absl::OkStatus();
@@ -237,7 +237,7 @@ absl::Status CheckIsOneModel(const fs::path& where, const ModelFiles& model,
                              const std::vector<fs::path>& programs) {
   for (const fs::path& program : programs) {
     const bool is_left_out =
-        model.left_out.contains(program.stem().extension().string().erase(0, 1));
+        model.left_out.contains(Utf8Of(program.stem().extension()).erase(0, 1));
     if (FunctionIn(model, program) == nullptr &&
         (!is_left_out || FileExists(WeightsFileOf(program)))) {
       return SeveralModels(where, programs);
@@ -271,7 +271,7 @@ std::optional<absl::StatusOr<ModelFiles>> OpenAnyFormat(const fs::path& prefix) 
     const bool lacks_weights = model.ok() && !model->weights.ok() && prefix.has_extension();
     return lacks_weights ? OpenProgram(forward) : std::move(model);
   }
-  if (std::error_code ignored; fs::is_directory(prefix, ignored)) return std::nullopt;
+  if (os::KindAt(prefix) == os::EntryKind::kFolder) return std::nullopt;
   for (const char* extension : kExtensions) {
     std::vector<fs::path> programs;
     for (const auto& [name, file] : FunctionsWithPrefix(prefix, extension))
@@ -288,13 +288,13 @@ std::optional<absl::StatusOr<ModelFiles>> OpenAnyFormat(const fs::path& prefix) 
 }  // namespace
 
 void ModelFiles::LeaveOut(const std::string& function, const absl::Status& reason) {
-  left_out[function] = WithContext(reason, Quoted(functions.at(function).path.string()));
+  left_out[function] = WithContext(reason, Quoted(functions.at(function).path));
   functions.erase(function);
 }
 
 absl::StatusOr<ModelFiles> OpenModel(const fs::path& path) {
-  if (path.native().find('\0') != std::string::npos) {
-    return InvalidArgument("path ", Quoted(path.string()), " holds a null character");
+  if (std::ranges::count(path.native(), 0) > 0) {
+    return InvalidArgument("path ", Quoted(path), " holds a null character");
   }
   if (path.extension() == ".pdiparams" || path.extension() == ".meta") {
     if (auto model = OpenAnyFormat(fs::path(path).replace_extension())) return *std::move(model);
@@ -306,7 +306,7 @@ absl::StatusOr<ModelFiles> OpenModel(const fs::path& path) {
   }
   if (FileExists(path)) return OpenProgram(path);
   if (auto model = OpenAnyFormat(path)) return *std::move(model);
-  if (std::error_code ignored; fs::is_directory(path, ignored)) return OpenFolder(path);
+  if (os::KindAt(path) == os::EntryKind::kFolder) return OpenFolder(path);
   // With `separate_parameters`, Paddle takes a prefix and uses only its folder.
   if (const fs::path file = path.parent_path() / "__model__.json";
       !path.empty() && FileExists(file)) {
@@ -315,7 +315,7 @@ absl::StatusOr<ModelFiles> OpenModel(const fs::path& path) {
   const fs::path checkpoint = fs::path(path) += ".pdparams";
   if (FileExists(checkpoint)) return OpenProgram(checkpoint);
   return NotFound(
-      "no model at ", Quoted(path.string()),
+      "no model at ", Quoted(path),
       ": there is no such file or folder, nor a .onnx, .pdmodel or .json with that prefix");
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <system_error>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -29,15 +28,14 @@ bool IsIdentifier(std::string_view name) {
 
 // The names in a folder, sorted.
 absl::StatusOr<std::set<std::string>> List(const fs::path& folder) {
-  std::set<std::string> names;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end;
-       !error && entry != end; entry.increment(error)) {
-    names.insert(entry->path().filename().string());
+  const absl::StatusOr<std::vector<fs::path>> entries = os::NamesIn(folder);
+  if (!entries.ok()) {
+    return absl::PermissionDeniedError(
+        absl::StrCat(Quoted(folder), ": ", entries.status().message()));
   }
-  if (!error) return names;
-  return absl::PermissionDeniedError(
-      absl::StrCat("cannot list ", Quoted(folder.string()), ": ", error.message()));
+  std::set<std::string> names;
+  for (const fs::path& entry : *entries) names.insert(Utf8Of(entry));
+  return names;
 }
 
 // Model folders also hold JSON that is no program, such as settings and vocabularies.
@@ -54,7 +52,7 @@ std::string Lookalike(const fs::path& folder, const std::set<std::string>& names
   std::string best;
   size_t tried = 0;
   for (auto name = names.begin(); name != names.end() && tried < kMostToTry; ++name, ++tried) {
-    const fs::path path = folder / *name;
+    const fs::path path = folder / PathFromUtf8(*name);
     const absl::StatusOr<ByteReader> file = ByteReader::Open(path);
     const FileKind kind = file.ok() ? Identify(*file) : FileKind::kUnknown;
     if (kind == FileKind::kPdmodel || kind == FileKind::kOnnx) {
@@ -74,9 +72,8 @@ std::string Lookalike(const fs::path& folder, const std::set<std::string>& names
 }  // namespace
 
 bool FileExists(const fs::path& path) {
-  std::error_code ignored;
-  const fs::file_status status = fs::status(path, ignored);
-  return fs::exists(status) && !fs::is_directory(status);
+  const os::EntryKind kind = os::KindAt(path);
+  return kind == os::EntryKind::kFile || kind == os::EntryKind::kOther;
 }
 
 bool StartsLikeAProgram(const fs::path& file) {
@@ -93,10 +90,10 @@ std::vector<FunctionPath> FunctionsWithPrefix(const fs::path& prefix, const fs::
   if (!prefix.has_filename()) return functions;
   // Suffixes are sorted by their number of dots, so a name is settled before those that extend it.
   std::set<std::pair<int64_t, std::string>> suffixes;
-  const std::string start = prefix.filename().string() + ".";
+  const std::string start = Utf8Of(prefix.filename()) + ".";
   for (const std::string& file : List(prefix.parent_path()).value_or(std::set<std::string>())) {
     std::string_view suffix = file;
-    if (absl::ConsumePrefix(&suffix, start) && absl::ConsumeSuffix(&suffix, extension.string())) {
+    if (absl::ConsumePrefix(&suffix, start) && absl::ConsumeSuffix(&suffix, Utf8Of(extension))) {
       suffixes.emplace(std::ranges::count(suffix, '.'), suffix);
     }
   }
@@ -106,7 +103,7 @@ std::vector<FunctionPath> FunctionsWithPrefix(const fs::path& prefix, const fs::
   for (const auto& [dots, suffix] : suffixes) {
     const size_t dot = suffix.rfind('.');
     const std::string name = suffix.substr(dot + 1);
-    const fs::path file = fs::path(prefix) += "." + suffix + extension.string();
+    const fs::path file = WithSuffix(prefix, "." + suffix) += extension;
     if (IsIdentifier(name) && (dots == 0 || chains.contains(suffix.substr(0, dot))) &&
         IsProgramFile(file) && names.insert(name).second) {
       chains.insert(suffix);
@@ -119,7 +116,7 @@ std::vector<FunctionPath> FunctionsWithPrefix(const fs::path& prefix, const fs::
 std::vector<fs::path> PrefixesOf(const fs::path& program_file) {
   std::vector<fs::path> prefixes = {fs::path(program_file).replace_extension()};
   while (prefixes.back().has_extension() &&
-         IsIdentifier(prefixes.back().extension().string().substr(1))) {
+         IsIdentifier(Utf8Of(prefixes.back().extension()).substr(1))) {
     prefixes.push_back(fs::path(prefixes.back()).replace_extension());
   }
   std::ranges::reverse(prefixes);
@@ -154,19 +151,19 @@ absl::StatusOr<std::vector<fs::path>> ProgramsInFolder(const fs::path& folder) {
   const auto is_journal = [](const std::string& name) { return name.ends_with(kJournalExtension); };
   if (std::ranges::any_of(names, is_journal)) {
     for (const std::string& name : names) {
-      if (is_journal(name)) SKIFF_RETURN_IF_ERROR(SettleSave(folder / fs::path(name).stem()));
+      if (is_journal(name)) SKIFF_RETURN_IF_ERROR(SettleSave(folder / PathFromUtf8(name).stem()));
     }
     SKIFF_ASSIGN_OR_RETURN(names, List(folder));
   }
   std::map<std::string, fs::path> by_stem;
   for (const std::string& name : names) {
-    const fs::path file = folder / name;
+    const fs::path file = folder / PathFromUtf8(name);
     if (!IsProgramFile(file)) continue;
-    fs::path& chosen = by_stem[file.stem().string()];
+    fs::path& chosen = by_stem[Utf8Of(file.stem())];
     if (chosen.extension() != ".pdmodel") chosen = file;
   }
   if (by_stem.empty()) {
-    return NotFound("no model in ", Quoted(folder.string()),
+    return NotFound("no model in ", Quoted(folder),
                     ": it holds no .onnx, .pdmodel, .json or __model__ program",
                     Lookalike(folder, names));
   }

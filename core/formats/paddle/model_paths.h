@@ -8,12 +8,13 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "core/base/file_system.h"
 #include "core/formats/common/model_source.h"
 
 namespace skiff {
 
 inline std::filesystem::path WithSuffix(std::filesystem::path prefix, std::string_view suffix) {
-  return prefix += suffix;
+  return prefix += PathFromUtf8(suffix);
 }
 
 // Whether there is anything but a folder at `path`.

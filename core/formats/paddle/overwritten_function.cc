@@ -48,11 +48,10 @@ void RenameOverwrittenFunction(const std::filesystem::path& prefix, ModelFiles& 
   auto function = model.functions.extract(suspect);
   const std::string lost = std::exchange(function.key(), forward);
   model.left_out[lost] = DataLoss(
-      Quoted(function.mapped().path.string()), ": Paddle 2.6 wrote 'forward' over function ",
-      Quoted(lost),
+      Quoted(function.mapped().path), ": Paddle 2.6 wrote 'forward' over function ", Quoted(lost),
       "; give the method a name that sorts after 'forward', and export again. To run "
       "what the file holds, load ",
-      Quoted(prefix.string()), " and ask for 'forward'",
+      Quoted(prefix), " and ask for 'forward'",
       is_first ? absl::StrCat(", which is ", Quoted(lost), " if the export had skip_forward") : "");
   model.functions.insert(std::move(function));
   model.selected = forward;

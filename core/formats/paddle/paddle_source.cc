@@ -64,7 +64,7 @@ absl::StatusOr<ModelSource::Loaded> PaddleSource::Load(const ModelFiles& files, 
   Loaded loaded{{}, source->contents_, keep_source ? source : nullptr};
   for (const auto& [name, function] : files.functions) {
     source->programs_.emplace(
-        name, KeptProgram{Quoted(function.path.string()), function.bytes, function.checksum});
+        name, KeptProgram{Quoted(function.path), function.bytes, function.checksum});
     std::vector<DenseTensor> weights;
     weights.reserve(function.program.weights.size());
     for (const StoredPort& port : function.program.weights)

@@ -252,7 +252,8 @@ absl::StatusOr<StoredProgram> ParsePdmodel(std::string_view bytes) {
   SKIFF_RETURN_IF_ERROR(CheckPdmodelSize(bytes));
   google::protobuf::Arena arena;
   auto* proto = google::protobuf::Arena::Create<paddle::Program>(&arena);
-  if (!proto->ParseFromString(bytes)) return CutOrDamagedProgram();
+  if (!proto->ParseFromArray(bytes.data(), static_cast<int>(bytes.size())))
+    return CutOrDamagedProgram();
   return PdmodelParser(*proto).Parse();
 }
 

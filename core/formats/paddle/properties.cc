@@ -49,7 +49,7 @@ absl::StatusOr<std::string> ReadPropertiesBytes(ByteReader file) {
 
 absl::StatusOr<Properties> ParseProperties(std::string_view bytes) {
   paddle::Properties proto;
-  if (!proto.ParseFromString(bytes)) {
+  if (!proto.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
     return DataLoss("the properties are cut short or damaged; copy or download them again");
   }
   Properties properties;

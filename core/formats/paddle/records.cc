@@ -10,7 +10,6 @@
 #include "core/formats/paddle/stored_program.h"
 #include "core/tensor/lod.h"
 #include "schema/paddle_program.pb.h"
-#include "utf8_validity.h"
 
 namespace skiff {
 namespace {
@@ -214,7 +213,7 @@ absl::StatusOr<Vocabulary> ReadVocabularyRecord(ByteReader& file) {
     SKIFF_ASSIGN_OR_RETURN(const auto length, file.ReadInteger<uint64_t>());
     SKIFF_ASSIGN_OR_RETURN(std::string token, file.ReadString(length));
     SKIFF_ASSIGN_OR_RETURN(const auto id, file.ReadInteger<int32_t>());
-    if (utf8_range::IsStructurallyValid(token)) vocabulary.emplace(std::move(token), id);
+    if (IsUtf8(token)) vocabulary.emplace(std::move(token), id);
   }
   return vocabulary;
 }
@@ -222,7 +221,7 @@ absl::StatusOr<Vocabulary> ReadVocabularyRecord(ByteReader& file) {
 absl::Status WriteVocabularyRecord(ByteWriter& file, const Vocabulary& vocabulary) {
   SKIFF_RETURN_IF_ERROR(file.WriteInteger<uint64_t>(vocabulary.size()));
   for (const auto& [token, id] : vocabulary) {
-    if (!utf8_range::IsStructurallyValid(token)) {
+    if (!IsUtf8(token)) {
       return InvalidArgument("token ", Quoted(token), " is not UTF-8");
     }
     SKIFF_RETURN_IF_ERROR(file.WriteInteger<uint64_t>(token.size()));

@@ -38,11 +38,12 @@ struct Changes {
   std::vector<std::string> removed = {};
 };
 
-// A journal may have come with a download, so it can name only the files of a model.
+// A journal may have come with a download, so it can name only the files of a model: on Windows, a
+// backslash or a colon would lead elsewhere.
 bool IsOfAModel(std::string_view suffix) {
   constexpr std::string_view kEndings[] = {".pdmodel", ".json", ".pdiparams", ".pdiparams.info",
                                            ".meta"};
-  return suffix.starts_with('.') &&
+  return suffix.starts_with('.') && suffix.find_first_of("\\:") == std::string_view::npos &&
          std::ranges::any_of(kEndings, [&](auto ending) { return suffix.ends_with(ending); });
 }
 
@@ -70,7 +71,7 @@ std::string Changes::ToString() const {
 fs::path JournalOf(const fs::path& prefix) { return WithSuffix(prefix, kJournalExtension); }
 
 absl::Status About(const fs::path& file, const absl::Status& status) {
-  return WithContext(status, Quoted(file.string()));
+  return WithContext(status, Quoted(file));
 }
 
 // The result holds the journal's lock.
@@ -112,9 +113,8 @@ struct Leftover {
 
 absl::StatusOr<Leftover> SettleAnySave(const fs::path& prefix) {
   const fs::path path = JournalOf(prefix);
-  std::error_code ignored;
-  const fs::file_status type = fs::symlink_status(path, ignored);
-  if (!fs::is_regular_file(type)) return Leftover{.is_foreign = fs::exists(type)};
+  const os::EntryKind kind = os::KindAt(path, os::Links::kDoNotFollow);
+  if (kind != os::EntryKind::kFile) return Leftover{.is_foreign = kind != os::EntryKind::kNothing};
   absl::StatusOr<os::FileLock> lock = os::FileLock::Take(path);
   if (absl::IsNotFound(lock.status())) return Leftover();
   SKIFF_RETURN_IF_ERROR(About(path, lock.status()));
@@ -130,8 +130,8 @@ absl::StatusOr<Leftover> SettleAnySave(const fs::path& prefix) {
     return Leftover{.is_foreign = !status.ok()};
   }
   return absl::PermissionDeniedError(absl::StrCat(
-      "a save of ", Quoted(prefix.string()), " was cut short, and cannot be finished: ",
-      status.message(), "; load the model once as a user who may change its files"));
+      "a save of ", Quoted(prefix), " was cut short, and cannot be finished: ", status.message(),
+      "; load the model once as a user who may change its files"));
 }
 
 }  // namespace
@@ -139,7 +139,7 @@ absl::StatusOr<Leftover> SettleAnySave(const fs::path& prefix) {
 absl::Status SettleSave(const fs::path& prefix) {
   SKIFF_ASSIGN_OR_RETURN(const Leftover leftover, SettleAnySave(prefix));
   if (!leftover.empty_journal) return absl::OkStatus();
-  return DataLoss(Quoted(JournalOf(prefix).string()),
+  return DataLoss(Quoted(JournalOf(prefix)),
                   " says that a save of this model was cut short, but not how far it got, so the "
                   "files may not belong together; save the model again from another copy of it, "
                   "or remove that file to load them as they are");
@@ -155,7 +155,7 @@ absl::Status SaveJournal::Begin() {
   for (;;) {
     SKIFF_ASSIGN_OR_RETURN(Leftover leftover, SettleAnySave(prefix_));
     if (leftover.is_foreign) {
-      return InvalidArgument(Quoted(path.string()),
+      return InvalidArgument(Quoted(path),
                              " is in the way of the save; remove it or choose another prefix");
     }
     if (leftover.empty_journal) {

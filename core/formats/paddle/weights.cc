@@ -142,7 +142,7 @@ absl::StatusOr<WeightIndex> IndexAmongOthers(ByteReader& file, const std::string
 }
 
 bool StaysInFolder(std::string_view name) {
-  const std::filesystem::path path = name;
+  const std::filesystem::path path = PathFromUtf8(name);
   return name.find('\0') == std::string_view::npos && !path.has_root_path() &&
          std::ranges::count(path, "..") == 0;
 }
@@ -209,10 +209,11 @@ absl::StatusOr<WeightIndex> IndexWeightsFolder(const std::filesystem::path& fold
     if (!StaysInFolder(name)) {
       return DataLoss("the name of weight ", Quoted(name), " leads out of the model's folder");
     }
-    const std::string file_name = "weights file " + Quoted((folder / name).string());
+    const std::filesystem::path path = folder / PathFromUtf8(name);
+    const std::string file_name = "weights file " + Quoted(path);
     const DeclaredWeights one = {{name, declared}};
     SKIFF_ASSIGN_OR_RETURN(ByteReader file,
-                           WithContext(CopyOfFile(folder / name, file_name, one), file_name));
+                           WithContext(CopyOfFile(path, file_name, one), file_name));
     SKIFF_RETURN_IF_ERROR(WithContext(IndexRecords(file, file_name, one, index), file_name));
   }
   return index;

@@ -135,7 +135,12 @@ typedef struct SkiffPlugin {
 
 /* What the library exports. The result must never change. A library is never unloaded once its ops
  * are registered. */
-__attribute__((visibility("default"))) const SkiffPlugin* SkiffGetPlugin(void);
+#if defined(_WIN32)
+__declspec(dllexport)
+#else
+__attribute__((visibility("default")))
+#endif
+const SkiffPlugin* SkiffGetPlugin(void);
 
 #ifdef __cplusplus
 }

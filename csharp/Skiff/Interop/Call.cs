@@ -12,9 +12,13 @@ internal sealed unsafe class Call : IDisposable
     private Loan? _tensors;
     private List<nint>? _scratch;
 
+#if !NET
+    public Call() => Loader.Require();
+#endif
+
     /// <summary>Returns the native tensor's address.</summary>
     public long Borrow(Tensor tensor) =>
-        (_tensors ??= new()).Add(Wire.HandleOf(tensor)).DangerousGetHandle();
+        (_tensors ??= new()).Add(Wire.HandleOf(tensor)).DangerousGetHandle().ToInt64();
 
     public Slice BorrowAll(IReadOnlyList<Tensor> tensors)
     {

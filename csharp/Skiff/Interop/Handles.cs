@@ -10,9 +10,9 @@ namespace Skiff;
 /// A handle may be released as a failed call returns. It therefore frees through
 /// <see cref="NativePINVOKE"/>, since <see cref="Native"/> would take that call's failure.
 /// </remarks>
-internal abstract class NativeHandle() : SafeHandle(0, ownsHandle: true)
+internal abstract class NativeHandle() : SafeHandle(IntPtr.Zero, ownsHandle: true)
 {
-    public sealed override bool IsInvalid => handle == 0;
+    public sealed override bool IsInvalid => handle == IntPtr.Zero;
 
     protected abstract void Free();
 
@@ -29,6 +29,10 @@ internal sealed class TensorHandle : NativeHandle
     public static readonly TensorHandle None = new();
 
     private MemoryHandle _pin;
+
+    public TensorHandle() { }
+
+    public TensorHandle(nint address) => SetHandle(address);
 
     /// <summary>Whether the tensor wraps memory that only this handle keeps in place.</summary>
     public bool IsPinned { get; private set; }

@@ -20,7 +20,7 @@ internal sealed unsafe class LeasedMemory<T>(TensorHandle tensor, Slice bytes) :
     // Each pin holds the elements for itself, so it may outlast the lease.
     public override MemoryHandle Pin(int elementIndex = 0)
     {
-        ArgumentOutOfRangeException.ThrowIfGreaterThan((uint)elementIndex, (uint)GetSpan().Length);
+        _ = GetSpan().Slice(elementIndex); // This checks the index.
         return new((T*)bytes.Data + elementIndex, pinnable: new LeasedMemory<T>(Tensor, bytes));
     }
 

@@ -12,27 +12,24 @@ namespace Skiff;
 /// </remarks>
 internal static class Loader
 {
-    public const string Library = "skiff_csharp";
+    private const string Library = NativePackage.Library;
 
     private static readonly Lazy<nint> Loaded = new(Load, LazyThreadSafetyMode.PublicationOnly);
 
     private static Assembly Self => typeof(Loader).Assembly;
-
-    // Such as "linux-x64". RuntimeInformation.RuntimeIdentifier may name a distribution instead.
-    private static string Platform =>
-        (OperatingSystem.IsWindows() ? "win-" : OperatingSystem.IsMacOS() ? "osx-" : "linux-")
-        + RuntimeInformation.ProcessArchitecture.ToString().ToLowerInvariant();
 
     [ModuleInitializer]
     [SuppressMessage("Usage", "CA2255", Justification = "It only registers a callback.")]
     internal static void Register() => NativeLibrary.SetDllImportResolver(
         Self, (name, _, _) => name == Library ? Loaded.Value : 0);
 
-    private static nint Load()
+    private static unsafe nint Load()
     {
         nint library = Open();
-        CheckVersion(library, "CSharp_Skiff_BindingVersion", "libskiff_csharp.so");
-        CheckVersion(library, "CSharp_Skiff_CoreVersion", "libskiff.so");
+        NativePackage.CheckVersion(
+            NativeLibrary.TryGetExport(library, NativePackage.VersionFunction, out nint address)
+                ? ((delegate* unmanaged<Slice>)address)().ToText()
+                : "unknown");
         return library;
     }
 
@@ -40,7 +37,8 @@ internal static class Loader
     // without reading their .deps.json.
     private static nint Open()
     {
-        string beside = Path.Combine(Folder(), "runtimes", Platform, "native", $"lib{Library}.so");
+        string beside = Path.Combine(
+            Folder(), "runtimes", NativePackage.Platform, "native", NativePackage.FileName);
         List<string> failures = [];
         foreach (string name in new[] { Library, beside })
         {
@@ -55,9 +53,7 @@ internal static class Loader
                 failures.AddRange(Causes(failure.Message));
             }
         }
-        throw new DllNotFoundException(
-            $"Skiff cannot load its native library for {Platform}. It tried:\n  "
-            + string.Join("\n  ", failures.Distinct()));
+        throw NativePackage.CannotLoad(failures);
     }
 
     // On Unix the message is a line of general advice, and then "PATH: CAUSE" for each attempt.
@@ -70,18 +66,4 @@ internal static class Loader
     [UnconditionalSuppressMessage("SingleFile", "IL3000", Justification = "It may be empty.")]
     private static string Folder() =>
         Path.GetDirectoryName(Self.Location) ?? AppContext.BaseDirectory;
-
-    private static unsafe void CheckVersion(nint library, string function, string file)
-    {
-        string wanted = Self.GetName().Version!.ToString(fieldCount: 3);
-        string found = NativeLibrary.TryGetExport(library, function, out nint address)
-            ? ((delegate* unmanaged<Slice>)address)().ToText()
-            : "unknown";
-        if (found != wanted)
-        {
-            throw new DllNotFoundException(
-                $"Skiff {wanted} found a {file} of version {found}. The assembly and its native "
-                + "libraries must come from one package, and a process can load only one version.");
-        }
-    }
 }

@@ -13,9 +13,10 @@ internal sealed class LogRelay(Action<SkiffLogLevel, string>? log) : IDisposable
             return;
         }
         long[] levels = Native.LogLevels(Monitor).ToArray();
-        foreach (var (level, text) in levels.Zip(Native.LogMessages(Monitor).ToArray()))
+        string[] texts = Native.LogMessages(Monitor).ToArray();
+        for (int i = 0; i < levels.Length; i++)
         {
-            log((SkiffLogLevel)level, text);
+            log((SkiffLogLevel)levels[i], texts[i]);
         }
     }
 

@@ -1,3 +1,4 @@
+using System.Buffers.Binary;
 using System.Collections;
 using System.Text;
 
@@ -39,7 +40,8 @@ internal sealed class Packer(Call call)
 
     public Slice Finish() => call.FromBytes(_bytes.AsSpan(0, _length));
 
-    public void Put(long number) => BitConverter.TryWriteBytes(Append(sizeof(long)), number);
+    public void Put(long number) =>
+        BinaryPrimitives.WriteInt64LittleEndian(Append(sizeof(long)), number);
 
     public void Put(double real) => Put(BitConverter.DoubleToInt64Bits(real));
 

@@ -15,8 +15,9 @@ internal readonly record struct RunLimits(RunOptions? Options, CancellationToken
         {
             return NoTimeout;
         }
-        double left = timeout.TotalNanoseconds - Stopwatch.GetElapsedTime(_start).TotalNanoseconds;
-        return long.CreateSaturating(Math.Max(left, 0));
+        double spent = (Stopwatch.GetTimestamp() - _start) * 1e9 / Stopwatch.Frequency;
+        double left = ((double)timeout.Ticks * Wire.NanosecondsPerTick) - spent;
+        return left < long.MaxValue ? (long)Math.Max(left, 0) : long.MaxValue;
     }
 }
 

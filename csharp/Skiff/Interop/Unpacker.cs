@@ -1,3 +1,4 @@
+using System.Buffers.Binary;
 using System.Collections.ObjectModel;
 using System.Text;
 
@@ -60,7 +61,7 @@ internal sealed class Unpacker
         return packet.TakeList(packet.TakeVariable);
     }
 
-    public long TakeWord() => BitConverter.ToInt64(Take(sizeof(long)));
+    public long TakeWord() => BinaryPrimitives.ReadInt64LittleEndian(Take(sizeof(long)));
 
     public int TakeInt() => (int)TakeWord();
 
@@ -68,7 +69,7 @@ internal sealed class Unpacker
 
     public double TakeReal() => BitConverter.Int64BitsToDouble(TakeWord());
 
-    public TimeSpan TakeDuration() => TimeSpan.FromTicks(TakeWord() / TimeSpan.NanosecondsPerTick);
+    public TimeSpan TakeDuration() => TimeSpan.FromTicks(TakeWord() / Wire.NanosecondsPerTick);
 
     public DataType TakeDataType() => (DataType)TakeInt();
 

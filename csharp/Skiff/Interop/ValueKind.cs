@@ -33,14 +33,17 @@ internal static class ValueKinds
     };
 
     /// <summary>The kind of a list. One real number makes them all real.</summary>
-    public static ValueKind OfList(string name, IEnumerable<object?> members) =>
-        members.Select(member => ListOf(Of(name, member))).Distinct().Order().ToArray() switch
+    public static ValueKind OfList(string name, IEnumerable<object?> members)
+    {
+        HashSet<ValueKind> kinds = [.. members.Select(member => ListOf(Of(name, member)))];
+        if (kinds.Contains(ValueKind.Reals))
         {
-            [] => ValueKind.Ints,
-            [var only] => only,
-            [ValueKind.Ints, ValueKind.Reals] => ValueKind.Reals,
-            _ => throw new InvalidArgumentException($"the members of '{name}' are of different kinds"),
-        };
+            kinds.Remove(ValueKind.Ints);
+        }
+        return kinds.Count <= 1
+            ? kinds.DefaultIfEmpty(ValueKind.Ints).First()
+            : throw new InvalidArgumentException($"the members of '{name}' are of different kinds");
+    }
 
     private static ValueKind ListOf(ValueKind member) => member switch
     {

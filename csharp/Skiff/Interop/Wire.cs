@@ -6,13 +6,15 @@ namespace Skiff;
 /// <summary>The managed half of SWIG's typemaps; bindings/csharp/wire.h is the other.</summary>
 internal static unsafe class Wire
 {
+    public const long NanosecondsPerTick = 100;
+
     /// <summary>Throws if the native call that this thread has just made failed.</summary>
     public static void ThrowIfFailed()
     {
         int code;
-        if (Marshal.PtrToStringUTF8(TakeFailure(&code)) is { } message)
+        if (TakeFailure(&code) is { Count: >= 0 } message)
         {
-            throw SkiffException.FromNative(code, message);
+            throw SkiffException.FromNative(code, message.ToText());
         }
     }
 
@@ -22,7 +24,7 @@ internal static unsafe class Wire
         return result;
     }
 
-    public static T Defined<T>(T value) where T : struct, Enum => Enum.IsDefined(value)
+    public static T Defined<T>(T value) where T : struct, Enum => Members<T>.All.Contains(value)
         ? value
         : throw new InvalidArgumentException($"{value} is not a {typeof(T).Name}");
 
@@ -99,16 +101,20 @@ internal static unsafe class Wire
         return groups;
     }
 
-    public static Tensor Adopt(long address)
-    {
-        var handle = new TensorHandle();
-        Marshal.InitHandle(handle, (nint)address);
-        return ToTensor(handle);
-    }
+    public static Tensor Adopt(long address) => ToTensor(new TensorHandle((nint)address));
 
-    [DllImport(Loader.Library, EntryPoint = "CSharp_Skiff_TakeFailure")]
-    private static extern nint TakeFailure(int* code);
+    [DllImport(NativePackage.Library, EntryPoint = "CSharp_Skiff_TakeFailure")]
+    private static extern Slice TakeFailure(int* code);
 
-    [DllImport(Loader.Library, EntryPoint = "CSharp_Skiff_FreeCopy")]
+    [DllImport(NativePackage.Library, EntryPoint = "CSharp_Skiff_FreeCopy")]
     private static extern void FreeCopy(void* data);
+
+    private static class Members<T> where T : struct, Enum
+    {
+#if NET
+        public static readonly HashSet<T> All = [.. Enum.GetValues<T>()];
+#else
+        public static readonly HashSet<T> All = [.. (T[])Enum.GetValues(typeof(T))];
+#endif
+    }
 }

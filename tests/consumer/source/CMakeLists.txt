@@ -7,5 +7,5 @@ include(FetchContent)
 FetchContent_Declare(Skiff GIT_REPOSITORY ${REPOSITORY} GIT_TAG ${COMMIT})
 FetchContent_MakeAvailable(Skiff)
 
-add_executable(consumer ${skiff_SOURCE_DIR}/core/examples/classify_digits.cc)
+add_executable(consumer ${skiff_SOURCE_DIR}/core/examples/read_text.cc)
 target_link_libraries(consumer PRIVATE Skiff::skiff)

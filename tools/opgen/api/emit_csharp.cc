@@ -11,15 +11,22 @@ constexpr Language kCsharp = Language::kCsharp;
 
 using Strings = std::vector<std::string>;
 
+// The build for .NET Standard has no System.Text.Json.
+void EmitForJson(const std::string& line, Code& code) {
+  code.Line("#if NET");
+  code.Line(line);
+  code.Line("#endif");
+}
+
 void EmitConverter(const auto& declared, Code& code) {
   if (!declared.has_json_converter()) return;
-  code.Line("[JsonConverter(typeof(Json.", declared.json_converter(), "))]");
+  EmitForJson(absl::StrCat("[JsonConverter(typeof(Json.", declared.json_converter(), "))]"), code);
 }
 
 // A property that is set as its record is made.
 void EmitInitProperty(const Api& api, const def::Field& field, Code& code) {
   const std::string value = InitialValue(api, kCsharp, field);
-  if (field.type() == "log") code.Line("[JsonIgnore]");
+  if (field.type() == "log") EmitForJson("[JsonIgnore]", code);
   EmitConverter(field, code);
   code.Line("public ", FieldType(api, kCsharp, field), " ", FieldName(kCsharp, field),
             " { get; init; }", value.empty() ? "" : " = " + value + ";", "\n");
@@ -172,7 +179,8 @@ void EmitResult(const Api& api, const def::Result& declared, Code& code) {
 
 void EmitCsharp(const Api& api, Files& files) {
   Code code(/*indent_step=*/4);
-  code.Line("using System.Text.Json.Serialization;\n\nnamespace Skiff;");
+  EmitForJson("using System.Text.Json.Serialization;", code);
+  code.Line("\nnamespace Skiff;");
   const auto emit_each = [&](const auto& declarations, auto emit) {
     for (const auto& declared : declarations) {
       code.Line();

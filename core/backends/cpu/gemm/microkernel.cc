@@ -100,7 +100,7 @@ HWY_INLINE void Fetch(const float* row, int64_t stride) {
   for (int r = 0; r < kRows; ++r, row += stride) {
     KeepInOneRegister(row);
     HWY_UNROLL(4)
-    for (int v = 0; v < kVectors; ++v) __builtin_prefetch(row + v * kLanes, 0, 2);
+    for (int v = 0; v < kVectors; ++v) FetchAhead(row + v * kLanes);
   }
 }
 
@@ -127,7 +127,7 @@ HWY_FLATTEN HWY_NOINLINE void Tiles(Strip& strip, int64_t begin, int64_t end) {
       for (int64_t k = strip.first_k; k < strip.end_k; ++k) {
         if constexpr (kVectors > 1) {
           // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end of the weights.
-          __builtin_prefetch(reinterpret_cast<const void*>(ahead), 0, 2);
+          FetchAhead(reinterpret_cast<const void*>(ahead));
           ahead += ahead_step;
           KeepInOneRegister(ahead);
         }

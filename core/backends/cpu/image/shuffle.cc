@@ -10,21 +10,21 @@
 namespace skiff {
 namespace {
 
-struct Axis {
+struct StridedAxis {
   int64_t size;
   int64_t stride;
 };
 
 struct ImageAxes {
-  Axis batch;
-  Axis channel;
-  Axis row;
-  Axis column;
+  StridedAxis batch;
+  StridedAxis channel;
+  StridedAxis row;
+  StridedAxis column;
 };
 
 ImageAxes AxesOf(const TensorView& x, DataFormat format) {
   const Shape strides = RowMajorStrides(x.shape());
-  const auto axis = [&](int index) { return Axis{x.dim(index), strides[index]}; };
+  const auto axis = [&](int index) { return StridedAxis{x.dim(index), strides[index]}; };
   if (IsChannelsLast(format)) return {axis(0), axis(3), axis(1), axis(2)};
   return {axis(0), axis(1), axis(2), axis(3)};
 }
@@ -36,7 +36,7 @@ struct Loop {
   int64_t to;
 };
 
-Loop Unchanged(const Axis& axis) { return {axis.size, axis.stride, axis.stride}; }
+Loop Unchanged(const StridedAxis& axis) { return {axis.size, axis.stride, axis.stride}; }
 
 // Nests the loops in the order of the target's memory. The offsets are in elements.
 void Copy(const CpuContext& context, std::vector<Loop> loops, const TensorView& x,

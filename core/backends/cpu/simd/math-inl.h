@@ -12,6 +12,7 @@
 
 #include "core/backends/cpu/simd/targets.h"
 #include "core/tensor/data_type.h"
+#include "hwy/cache_control.h"
 #include "hwy/contrib/math/math-inl.h"
 #include "hwy/highway.h"
 
@@ -32,8 +33,19 @@ HWY_INLINE Vector Splat(float value) { return hn::Set(kFloats, value); }
 // Hides from the compiler how `value` came about. It would otherwise work out every address of an
 // unrolled loop ahead of time, and run out of registers.
 template <class T>
-HWY_INLINE void KeepInOneRegister(T& value) {
+HWY_INLINE void KeepInOneRegister([[maybe_unused]] T& value) {
+#if !HWY_COMPILER_MSVC
   asm("" : "+r"(value));
+#endif
+}
+
+// Starts to fetch a line into the second-level cache. The address need not be valid.
+HWY_INLINE void FetchAhead(const void* address) {
+#if HWY_COMPILER_MSVC
+  hwy::Prefetch(static_cast<const char*>(address));
+#else
+  __builtin_prefetch(address, 0, 2);
+#endif
 }
 
 // The lanes of a vector that lie within an array: all of them, or the first few at its end.
@@ -130,7 +142,7 @@ struct SimdMath {
     const Number power = Polynomial(r, 1.0, 1.0, 0.499999934, 0.166665205, 0.0416683899,
                                     0.00836873621, 0.00138145581);
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-    return hn::MulByFloorPow2(power, n);
+    return Number{_mm512_scalef_ps(power.raw, n.raw)};
 #else
     // In two steps, since 2^n itself may be out of range.
     const hn::RebindToSigned<FloatTag> integers;

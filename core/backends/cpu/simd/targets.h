@@ -7,9 +7,8 @@
 #ifndef SKIFF_CORE_BACKENDS_CPU_SIMD_TARGETS_H_
 #define SKIFF_CORE_BACKENDS_CPU_SIMD_TARGETS_H_
 
-#define HWY_DISABLED_TARGETS                                                                       \
-  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2 | HWY_ALL_SVE | \
-   HWY_NEON | HWY_NEON_BF16 | HWY_RVV)
+#define HWY_DISABLED_TARGETS \
+  (~(HWY_SSE2 | HWY_AVX2 | HWY_AVX3 | HWY_NEON_WITHOUT_AES | HWY_EMU128 | HWY_SCALAR))
 
 #include <string_view>
 

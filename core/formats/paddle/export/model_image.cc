@@ -75,7 +75,7 @@ std::optional<FileKind> KindOf(const fs::path& path) {
 }
 
 absl::Status InTheWay(const fs::path& file) {
-  return InvalidArgument(Quoted(file.string()),
+  return InvalidArgument(Quoted(file),
                          " would be replaced or taken for a part of the saved model, and is none; "
                          "remove it or choose another prefix");
 }
@@ -91,7 +91,7 @@ class ModelWriter {
     SKIFF_RETURN_IF_ERROR(journal.Begin());
     for (const auto& [suffix, pieces] : files_) {
       if (staged_.contains(suffix) || IsInput(suffix)) continue;
-      return DataLoss(Quoted(PathOf(suffix).string()), " was replaced meanwhile; save again");
+      return DataLoss(Quoted(PathOf(suffix)), " was replaced meanwhile; save again");
     }
     has_old_model_ = journal.has_remains();
     SKIFF_RETURN_IF_ERROR(SurveyPrograms());
@@ -116,13 +116,13 @@ class ModelWriter {
       }
       SKIFF_ASSIGN_OR_RETURN(const bool stays, AreAlreadyIn(PathOf(suffix), pieces));
       if (stays) continue;
-      return InvalidArgument("the save would overwrite ", Quoted(PathOf(suffix).string()),
+      return InvalidArgument("the save would overwrite ", Quoted(PathOf(suffix)),
                              ", which the model was loaded from; choose another prefix");
     }
     for (const std::string& suffix : changing) {
       const fs::path path = PathOf(suffix);
-      SKIFF_ASSIGN_OR_RETURN(
-          ByteWriter file, WithContext(WriteAside(path, files_.at(suffix)), Quoted(path.string())));
+      SKIFF_ASSIGN_OR_RETURN(ByteWriter file,
+                             WithContext(WriteAside(path, files_.at(suffix)), Quoted(path)));
       staged_.emplace(suffix, std::move(file));
     }
     return absl::OkStatus();
@@ -221,11 +221,11 @@ class ModelWriter {
 absl::Status WriteModel(const ModelImage& image, fs::path prefix) {
   if (prefix.extension() == ExtensionOf(image.format)) prefix.replace_extension();
   if (!prefix.has_filename() || prefix.filename() == "." || prefix.filename() == "..") {
-    return InvalidArgument("the prefix ", Quoted(prefix.string()),
+    return InvalidArgument("the prefix ", Quoted(prefix),
                            " lacks a name for the files; give one such as ",
-                           Quoted((prefix / "inference").string()));
+                           Quoted(prefix / "inference"));
   }
-  SKIFF_RETURN_IF_ERROR(WithContext(os::CreateFoldersOf(prefix), Quoted(prefix.string())));
+  SKIFF_RETURN_IF_ERROR(WithContext(os::CreateFoldersOf(prefix), Quoted(prefix)));
   os::RemoveAbandonedFiles(prefix.parent_path());
   return ModelWriter(image, std::move(prefix)).Write();
 }

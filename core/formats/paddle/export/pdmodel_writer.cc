@@ -33,7 +33,7 @@ void Fill(auto* repeated, const Argument& list) {
 
 Attribute& AddAttribute(paddle::Op& op, std::string_view name, StoredType type) {
   Attribute& attribute = *op.add_attributes();
-  attribute.set_name(name);
+  attribute.set_name(std::string(name));
   attribute.set_type(static_cast<int>(type));
   return attribute;
 }
@@ -151,7 +151,7 @@ class PdmodelWriter {
   static void AddPort(paddle::Block& block, std::string_view type, const std::string& from,
                       const std::string& to, int column) {
     paddle::Op& op = *block.add_ops();
-    op.set_type(type);
+    op.set_type(std::string(type));
     op.add_inputs()->set_name("X");
     op.mutable_inputs(0)->add_variables(from);
     op.add_outputs()->set_name("Out");
@@ -160,14 +160,14 @@ class PdmodelWriter {
   }
 
   void AddSlot(const WrittenSlot& slot, paddle::Op::Slot& proto, paddle::Block& block) {
-    proto.set_name(slot.name);
+    proto.set_name(std::string(slot.name));
     for (const ValueId id : slot.variables) proto.add_variables(NameOf(id, block));
   }
 
   void AddOps(const WrittenBlock& body, paddle::Block& block) {
     for (const WrittenOp& written : body.ops) {
       paddle::Op op;
-      op.set_type(written.type);
+      op.set_type(std::string(written.type));
       for (const WrittenSlot& slot : written.inputs) {
         slot.is_attribute ? AddVariableAttribute(slot, op, block)
                           : AddSlot(slot, *op.add_inputs(), block);

@@ -81,7 +81,7 @@ final class AsyncRun {
   }
 
   private static Thread newThread(Runnable work) {
-    Thread thread = new Thread(null, work, "skiff-async", 0, /* inheritThreadLocals= */ false);
+    Thread thread = new Thread(work, "skiff-async");
     thread.setDaemon(true);
     return thread;
   }

@@ -3,6 +3,8 @@ package dev.skiff;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 
@@ -18,6 +20,24 @@ final class Buffers {
     return buffer instanceof LongBuffer || buffer instanceof DoubleBuffer
         ? Long.BYTES
         : Integer.BYTES;
+  }
+
+  static Buffer slice(Buffer buffer) {
+    if (buffer instanceof ByteBuffer) {
+      return ((ByteBuffer) buffer).slice();
+    }
+    if (buffer instanceof ShortBuffer) {
+      return ((ShortBuffer) buffer).slice();
+    }
+    if (buffer instanceof IntBuffer) {
+      return ((IntBuffer) buffer).slice();
+    }
+    if (buffer instanceof LongBuffer) {
+      return ((LongBuffer) buffer).slice();
+    }
+    return buffer instanceof FloatBuffer
+        ? ((FloatBuffer) buffer).slice()
+        : ((DoubleBuffer) buffer).slice();
   }
 
   /** Copies elements from one byte order to the other's, without moving {@code from}. */

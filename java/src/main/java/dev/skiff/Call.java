@@ -1,6 +1,5 @@
 package dev.skiff;
 
-import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -39,7 +38,7 @@ final class Call implements AutoCloseable {
   /** {@code handle} is the owner's. */
   long borrow(Object owner, Handle handle) {
     long address = handle.acquire();
-    Reference.reachabilityFence(owner); // Or the cleaner could close the handle first.
+    Cleaner.keepAlive(owner); // Or the cleaner could close the handle first.
     borrowed.add(handle);
     return address;
   }

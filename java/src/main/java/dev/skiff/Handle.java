@@ -1,7 +1,5 @@
 package dev.skiff;
 
-import java.lang.ref.Cleaner;
-import java.lang.ref.Reference;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongConsumer;
 
@@ -15,7 +13,7 @@ final class Handle {
   private final long address;
   private final LongConsumer free;
   private final Class<?> ownerType;
-  private final Cleaner.Cleanable cleanable;
+  private final Cleaner.Watch watch;
   private volatile Object retained;
 
   /** The handle closes itself when {@code owner} is collected. */
@@ -23,9 +21,9 @@ final class Handle {
     this.address = address;
     this.free = free;
     this.ownerType = owner.getClass();
-    this.cleanable = Reclaimer.watch(owner, this);
+    this.watch = Reclaimer.watch(owner, this);
     Reclaimer.collectIfDue();
-    Reference.reachabilityFence(owner);
+    Cleaner.keepAlive(owner);
   }
 
   /** A handle for another owner. The object lives until both handles are done with it. */
@@ -62,8 +60,8 @@ final class Handle {
   }
 
   void close() {
-    markClosed(); // clean() does not wait if another thread is in it.
-    cleanable.clean();
+    markClosed();
+    watch.cancel();
   }
 
   void markClosed() {

@@ -1,8 +1,8 @@
 package dev.skiff;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -38,7 +38,7 @@ public final class Model implements AutoCloseable {
     function = shared.function;
     inputs = shared.inputs;
     outputs = shared.outputs;
-    Reference.reachabilityFence(shared);
+    Cleaner.keepAlive(shared);
   }
 
   /** As {@link #load(Path, LoadOptions)}, with the default options. */
@@ -78,7 +78,7 @@ public final class Model implements AutoCloseable {
    * Loads from a stream of an ONNX file that holds its weights. Reads it all, and leaves it open.
    */
   public static Model load(InputStream onnx, LoadOptions options) throws IOException {
-    return load(onnx, InputStream.nullInputStream(), options);
+    return load(onnx, new ByteArrayInputStream(new byte[0]), options);
   }
 
   /** As {@link #load(byte[], byte[], LoadOptions)}, with the default options. */
@@ -102,7 +102,7 @@ public final class Model implements AutoCloseable {
     // getResourceAsStream gives null for a name that is wrong.
     Objects.requireNonNull(program, "the stream of the program is null");
     Objects.requireNonNull(weights, "the stream of the weights is null");
-    return load(program.readAllBytes(), weights.readAllBytes(), options);
+    return load(Streams.readAll(program), Streams.readAll(weights), options);
   }
 
   /** The names of its functions, sorted. Most models have only "forward". */

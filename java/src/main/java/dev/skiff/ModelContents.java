@@ -11,7 +11,7 @@ final class ModelContents {
   final List<TensorInfo> parameters;
 
   ModelContents(Model model) {
-    functions = List.of(Native.modelFunctions(model));
+    functions = Lists.of(Native.modelFunctions(model));
     properties = Native.modelProperties(model);
     vocabularies = Native.modelVocabularies(model);
     parameters = Native.modelParameters(model);

@@ -4,14 +4,14 @@ import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.net.URL;
-import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Finds and loads the JNI library, which in turn finds libskiff beside itself. */
+/** Finds and loads the native library. */
 final class NativeLibrary {
   private static final String NAME = "skiff_java";
   private static final String FILE_NAME = System.mapLibraryName(NAME);
@@ -74,11 +74,16 @@ final class NativeLibrary {
 
   private boolean tryNativesJar() {
     if (!NativesJar.isPresent()) {
-      failures.add("the class path: it lacks " + NativesJar.ARTIFACT);
+      failures.add(
+          Platform.RELEASED.contains(Platform.CURRENT)
+              ? "the class path: it lacks " + NativesJar.ARTIFACT
+              : String.format(
+                  "the class path: Skiff has no native library for %s, only for %s",
+                  Platform.CURRENT, String.join(", ", Platform.RELEASED)));
       return false;
     }
     for (String cache : caches()) {
-      if (tryPlace("unpacking in " + cache, () -> loadUnpacked(new NativesJar(Path.of(cache))))) {
+      if (tryPlace("unpacking in " + cache, () -> loadUnpacked(new NativesJar(Paths.get(cache))))) {
         return true;
       }
     }
@@ -122,13 +127,13 @@ final class NativeLibrary {
   private static List<String> caches() {
     String chosen = System.getProperty(CACHE_PROPERTY);
     if (chosen != null) {
-      return List.of(chosen);
+      return Lists.of(chosen);
     }
     String temporary = System.getProperty("java.io.tmpdir");
     File home = new File(System.getProperty("user.home")); // "?" for a user who has none.
     return home.isAbsolute()
-        ? List.of(temporary, new File(home, ".cache").getPath())
-        : List.of(temporary);
+        ? Lists.of(temporary, new File(home, ".cache").getPath())
+        : Lists.of(temporary);
   }
 
   private static Optional<File> folderOfJar() {

@@ -26,23 +26,23 @@ public final class OpDesc {
 
   /** As {@link #input(String, List)}. */
   public OpDesc input(String slot, String... variables) {
-    return input(slot, List.of(variables));
+    return input(slot, Lists.of(variables));
   }
 
   /** Names the variables in an input. An attribute that may be a tensor can be given here. */
   public OpDesc input(String slot, List<String> variables) {
-    inputs.put(Objects.requireNonNull(slot, "slot"), List.copyOf(variables));
+    inputs.put(Objects.requireNonNull(slot, "slot"), Lists.copyOf(variables));
     return this;
   }
 
   /** As {@link #output(String, List)}. */
   public OpDesc output(String slot, String... variables) {
-    return output(slot, List.of(variables));
+    return output(slot, Lists.of(variables));
   }
 
   /** Names the variables in an output. Outputs that are not wanted can be left out. */
   public OpDesc output(String slot, List<String> variables) {
-    outputs.put(Objects.requireNonNull(slot, "slot"), List.copyOf(variables));
+    outputs.put(Objects.requireNonNull(slot, "slot"), Lists.copyOf(variables));
     return this;
   }
 

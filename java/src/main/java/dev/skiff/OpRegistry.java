@@ -14,7 +14,7 @@ import java.util.List;
 public final class OpRegistry {
   /** The name of each op in the op reference, sorted. */
   public static List<String> names() {
-    return List.of(Native.registeredOps());
+    return Lists.of(Native.registeredOps());
   }
 
   /**
@@ -31,12 +31,12 @@ public final class OpRegistry {
    * composite.
    */
   public static List<String> registerOps(Path path) {
-    return List.of(Native.addOpsFromFiles(path));
+    return Lists.of(Native.addOpsFromFiles(path));
   }
 
   /** As {@link #registerOps}, from the text of one such file. */
   public static List<String> registerOpText(String schema) {
-    return List.of(Native.addOpFromText(schema));
+    return Lists.of(Native.addOpFromText(schema));
   }
 
   /**
@@ -47,7 +47,7 @@ public final class OpRegistry {
    * @throws SkiffException.Unimplemented if it needs a newer Skiff
    */
   public static List<String> loadOpLibrary(Path path) {
-    return List.of(Native.addOpsFromLibrary(path));
+    return Lists.of(Native.addOpsFromLibrary(path));
   }
 
   private OpRegistry() {}

@@ -3,6 +3,7 @@ package dev.skiff;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.AbstractMap.SimpleEntry;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -135,7 +136,7 @@ final class Packer {
     arguments.forEach(
         (name, value) -> {
           if (value != null) {
-            given.add(Map.entry(name, value));
+            given.add(new SimpleEntry<>(name, value));
           }
         });
     putAll(given, argument -> putArgument(argument.getKey(), argument.getValue()));

@@ -2,14 +2,11 @@ package dev.skiff;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import java.lang.ref.Cleaner;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Frees the objects that a program forgets to close. bindings/api/collection.h says when. */
 final class Reclaimer {
-  private static final Cleaner CLEANER = Cleaner.create();
-
   private static final long CLEANER_START_MILLIS = 200;
   private static final long CLEANER_QUIET_MILLIS = 10;
 
@@ -17,8 +14,8 @@ final class Reclaimer {
   private static final AtomicLong CLEANER_STEPS = new AtomicLong();
 
   /** Closes {@code handle} once {@code owner} is unreachable, unless it is closed by then. */
-  static Cleaner.Cleanable watch(Object owner, Handle handle) {
-    return CLEANER.register(
+  static Cleaner.Watch watch(Object owner, Handle handle) {
+    return Cleaner.watch(
         owner,
         () -> {
           if (!handle.isClosed()) {
@@ -42,7 +39,7 @@ final class Reclaimer {
       return;
     }
     CountDownLatch cleanerStarted = new CountDownLatch(1);
-    CLEANER.register(new Object(), cleanerStarted::countDown);
+    Cleaner.watch(new Object(), cleanerStarted::countDown);
     System.gc();
     try {
       cleanerStarted.await(CLEANER_START_MILLIS, MILLISECONDS);

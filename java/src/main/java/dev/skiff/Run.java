@@ -1,7 +1,6 @@
 package dev.skiff;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,7 +24,7 @@ final class Run {
   Run(RunOptions given) {
     options = given == DEFAULTS ? given : new RunOptions(given);
     boolean timed = options.timeout != null;
-    timeoutNanos = timed ? Math.max(0, NANOSECONDS.convert(options.timeout)) : NO_TIMEOUT;
+    timeoutNanos = timed ? nanosOf(options.timeout) : NO_TIMEOUT;
     startNanos = timed ? System.nanoTime() : 0;
     if (options.cancellation != null) {
       stopOn(options.cancellation);
@@ -43,7 +42,7 @@ final class Run {
           List<Tensor> results =
               Native.runModel(
                   model, inputs.names, inputs.tensors, packed, options.profile, nanos, monitor);
-          List<OpTime> profile = options.profile ? Native.runProfile(monitor) : List.of();
+          List<OpTime> profile = options.profile ? Native.runProfile(monitor) : Lists.of();
           return new Outputs(model.outputs(), results, profile);
         });
   }
@@ -67,5 +66,14 @@ final class Run {
     return timeoutNanos == NO_TIMEOUT
         ? NO_TIMEOUT
         : Math.max(0, timeoutNanos - (System.nanoTime() - startNanos));
+  }
+
+  private static long nanosOf(Duration timeout) {
+    if (timeout.isNegative()) {
+      return 0;
+    }
+    return timeout.compareTo(Duration.ofNanos(Long.MAX_VALUE)) < 0
+        ? timeout.toNanos()
+        : Long.MAX_VALUE;
   }
 }

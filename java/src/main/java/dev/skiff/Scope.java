@@ -58,7 +58,7 @@ public final class Scope implements AutoCloseable {
 
   /** Those of this scope's own variables, sorted. */
   public List<String> names() {
-    return List.of(Native.scopeNames(this));
+    return Lists.of(Native.scopeNames(this));
   }
 
   /** Whether this scope or an ancestor has the variable. */

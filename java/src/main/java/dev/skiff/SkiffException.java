@@ -8,7 +8,7 @@ import java.util.function.Function;
 public abstract class SkiffException extends RuntimeException {
   // The order is that of skiff::ErrorCode.
   private static final List<Function<String, SkiffException>> KINDS =
-      List.of(
+      Lists.of(
           InvalidArgument::new,
           NotFound::new,
           DataLoss::new,

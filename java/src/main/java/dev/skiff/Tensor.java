@@ -1,6 +1,5 @@
 package dev.skiff;
 
-import java.lang.ref.Reference;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -43,7 +42,7 @@ public final class Tensor implements Variable, AutoCloseable {
   /** Another owner of the same tensor, which is closed separately and belongs to no scope. */
   Tensor(Tensor shared) {
     handle = shared.handle.shareWith(this);
-    Reference.reachabilityFence(shared);
+    Cleaner.keepAlive(shared);
   }
 
   /** A tensor of zeros. */

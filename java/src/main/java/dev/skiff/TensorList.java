@@ -14,7 +14,7 @@ public class TensorList extends AbstractList<Tensor> implements RandomAccess, Au
   }
 
   static List<TensorList> ofEach(List<List<Tensor>> groups) {
-    return groups.stream().map(TensorList::new).collect(Collectors.toUnmodifiableList());
+    return Lists.copyOf(groups.stream().map(TensorList::new).collect(Collectors.toList()));
   }
 
   @Override

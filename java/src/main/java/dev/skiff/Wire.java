@@ -23,7 +23,7 @@ final class Wire {
 
   /** A list that nobody can change. It refuses null members. */
   static <T> List<T> copyOf(List<T> members) {
-    return List.copyOf(members);
+    return Lists.copyOf(members);
   }
 
   static byte[] fromText(String text) {
@@ -48,7 +48,7 @@ final class Wire {
 
   /** The address and the size in bytes of what lies between the position and the limit. */
   static long[] fromDirectBuffer(Buffer buffer) {
-    Buffer window = buffer.slice();
+    Buffer window = Buffers.slice(buffer);
     long address = Native.addressOf(window);
     if (!window.isDirect() || (address == 0 && window.hasRemaining())) {
       throw new SkiffException.InvalidArgument(

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Each test starts JVMs that have Skiff's jar and a natives jar, as a user's do. */
 final class NativeLibraryTest {
   private static final Path BUILT_JAR = Path.of(System.getProperty("skiff.jar"));
-  private static final List<String> LIBRARIES = List.of("libskiff.so", "libskiff_java.so");
+  private static final List<String> LIBRARIES = List.of("libskiff_java.so");
 
   @TempDir private static Path jars;
   @TempDir private Path temp;
@@ -122,9 +122,10 @@ final class NativeLibraryTest {
   void aLaterJvmRewritesOnlyWhatIsDamaged() throws Exception {
     Path folder = Path.of(user().start(Load.class).output());
     Object inode = Files.getAttribute(folder.resolve("libskiff_java.so"), "unix:ino");
-    Files.writeString(folder.resolve("libskiff.so"), "cut short");
     assertEquals(folder.toString(), user().start(Load.class).output());
     assertEquals(inode, Files.getAttribute(folder.resolve("libskiff_java.so"), "unix:ino"));
+    Files.writeString(folder.resolve("libskiff_java.so"), "cut short");
+    assertEquals(folder.toString(), user().start(Load.class).output());
   }
 
   @Test
@@ -169,8 +170,23 @@ final class NativeLibraryTest {
         "lacks dev.skiff:skiff-natives-linux-",
         jars + "/libskiff_java.so: ",
         "java.library.path: " + home);
-    Files.copy(BUILT_JAR.resolveSibling("libskiff_java.so"), home.resolve("libskiff_java.so"));
-    assertFailsTwice(user().options("-Dskiff.library.path=" + home), "libskiff.so: cannot open");
+    Files.writeString(home.resolve("libskiff_java.so"), "");
+    assertFailsTwice(
+        user().options("-Dskiff.library.path=" + home, "-XX:-PrintWarnings"), "file too short");
+  }
+
+  @Test
+  void anUnsupportedPlatformIsNamedBesideThoseThatThereAre() throws Exception {
+    assertFailsTwice(
+        user().options("-Dos.arch=riscv64"),
+        "no native library for linux-riscv64, only for linux-x86_64, linux-musl-x86_64");
+  }
+
+  @Test
+  void platformsAreNamedAsTheirJarsAre() {
+    assertEquals("windows-x86_64", Platform.nameOf("Windows Server 2022", "amd64", false));
+    assertEquals("linux-musl-x86_64", Platform.nameOf("Linux", "amd64", true));
+    assertEquals("macos-aarch64", Platform.nameOf("Mac OS X", "aarch64", false));
   }
 
   @Test

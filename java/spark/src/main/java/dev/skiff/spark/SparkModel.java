@@ -7,6 +7,7 @@ import dev.skiff.Tensor;
 import dev.skiff.TensorInfo;
 import dev.skiff.TensorScope;
 import java.nio.file.Path;
+import java.util.AbstractMap.SimpleEntry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -46,7 +47,7 @@ public final class SparkModel {
    * @param shape what a row's elements fill. One size may be -1, which then takes what is left
    */
   public SparkModel input(String name, String column, long... shape) {
-    inputs.put(Objects.requireNonNull(name, "name"), Map.entry(column, shape.clone()));
+    inputs.put(Objects.requireNonNull(name, "name"), new SimpleEntry<>(column, shape.clone()));
     return this;
   }
 

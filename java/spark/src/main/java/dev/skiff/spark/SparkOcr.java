@@ -12,6 +12,7 @@ import dev.skiff.Ocr;
 import dev.skiff.OcrOptions;
 import dev.skiff.TextLine;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.sql.Dataset;
@@ -103,7 +104,7 @@ public final class SparkOcr {
     }
     return Rows.extend(
         rows,
-        List.of(field(outputColumn, createArrayType(LINE))),
+        Collections.singletonList(field(outputColumn, createArrayType(LINE))),
         errorColumn,
         parcel(),
         (ocr, row) -> {

@@ -32,8 +32,8 @@ final class TensorColumn implements Serializable {
     this.position = schema.fieldIndex(name);
     this.dataType = dataType;
     this.shape = shape;
-    var type = schema.apply(position).dataType();
-    var element = type instanceof ArrayType ? ((ArrayType) type).elementType() : null;
+    org.apache.spark.sql.types.DataType type = schema.apply(position).dataType();
+    org.apache.spark.sql.types.DataType element = type instanceof ArrayType ? ((ArrayType) type).elementType() : null;
     if (!(type.equals(BinaryType)
         || element instanceof NumericType
         || BooleanType.equals(element))) {
@@ -53,7 +53,7 @@ final class TensorColumn implements Serializable {
 
   static StructType typeFor(DataType dataType) {
     DataType wide = widened(dataType);
-    var element =
+    org.apache.spark.sql.types.DataType element =
         wide == DataType.BOOL
             ? BooleanType
             : wide == DataType.FLOAT32
