@@ -178,7 +178,7 @@ TEST(Operator, DescribesItself) {
 
 TEST(Operator, SavesAndLoadsVariablesOfEveryKind) {
   const TempDir folder;
-  const std::string path = folder.path() / "all";
+  const std::string path = (folder.path() / "all").string();
   const Vocabulary words = {{"skiff", 3}};
   const Tensor rows = Tensor::Of({1.0F, 2.0F, 1e9F}, {3}).WithLod({{0, 1, 3}});
   Scope saved = ScopeOf({{"rows", rows}, {"words", words}});

@@ -117,7 +117,7 @@ TEST(Command, ConvertsAModel) {
   EXPECT_TRUE(
       IsNear(Model::Load(folder.path() / "a/b.pdmodel").Run({Tensor::Load(Demo("images.npy"))})[0],
              Tensor::Load(Demo("probabilities.npy"))));
-  const std::string other = folder.path() / "c";
+  const std::string other = (folder.path() / "c").string();
   EXPECT_EQ(Skiff({"convert", Demo("pir"), "--to", "gguf", "--output", other}).status, 2);
   EXPECT_THAT(Skiff({"convert", Demo("pir"), "--to", "onnx", "--output", other}).err,
               HasSubstr("does not write ONNX"));
@@ -218,7 +218,7 @@ TEST_F(CommandFiles, AFailedWriteLeavesTheEarlierFile) {
 }
 
 TEST(Command, TakesAFunctionAndAnEngine) {
-  const std::string model = SourcePath(kTaggerFiles);
+  const std::string model = SourcePath(kTaggerFiles).string();
   const std::string input = "x=" + TaggerArray("x").string();
   for (const char* engine : {"sequential", "parallel"}) {
     const TempDir folder;
@@ -295,7 +295,7 @@ TEST(Command, BindKeepsNamesAsText) {
   const std::string program =
       Replaced(Replaced(ReadAll(Demo("pir/digits.json")), R"("D":"image")", R"("D":"class")"),
                R"("D":"fetch_name_0")", R"("D":"3 \"*/ $CLASS\n\u00e9")");
-  const std::string path = folder.Write("odd-names.json", program);
+  const std::string path = folder.Write("odd-names.json", program).string();
   EXPECT_THAT(
       Skiff({"bind", path, "--lang", "java", "--namespace", "a.b"}).out,
       AllOf(HasSubstr("package a.b;"), HasSubstr("class OddNamesModel "),
@@ -423,8 +423,8 @@ TEST(Command, GivesWhatTheLibraryGivesOnTrainedModels) {
   for (const auto& [name, sample] :
        {std::pair<std::string, std::string>{"ppocrv3_det_ch", "receipt"},
         {"ppocr_v2.0_rec_en_number", "word"}}) {
-    const std::string model = ZooPath("trained/" + name).value_or("");
-    const std::string input = ZooPath("cases/" + name).value_or("") / sample / "inputs/x.npy";
+    const std::string model = ZooPath("trained/" + name).value_or("").string();
+    const std::string input = (ZooPath("cases/" + name).value_or("") / sample / "inputs/x.npy").string();
     const TempDir folder;
     ASSERT_EQ(Skiff({"run", model, "--input", "x=" + input, "--output-dir", folder.path()}).status,
               0);

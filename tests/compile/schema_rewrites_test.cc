@@ -75,7 +75,7 @@ TEST_P(SchemaRewrites, ApplyAndKeepTheResults) {
   const auto path = SourcePath(absl::StrCat("schema/ops/", op->family, "/", op->name, ".pbtxt"));
   schema::OpDef def;
   google::protobuf::TextFormat::ParseInfoTree tree;
-  ASSERT_TRUE(ParseSchema(path, ReadAll(path), def, tree).ok());
+  ASSERT_TRUE(ParseSchema(path.string(), ReadAll(path), def, tree).ok());
   const Rewrite rewrite{&op->rewrites[index],
                         ValueOrThrow(ParsePattern(op->rewrites[index].match))};
 

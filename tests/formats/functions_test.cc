@@ -311,7 +311,7 @@ TEST(Source, OutlivesItsFilesAndNoticesWritesInPlace) {
   scribble("model.pdiparams", 30);
   scribble("model.tags.json", 30);
   for (const auto& entry : fs::directory_iterator(SourcePath(kTaggerFiles)))
-    folder.Remove(entry.path().filename());
+    folder.Remove(entry.path().filename().string());
   EXPECT_TRUE(IsSame(model.Parameter("linear_0.w_0"), before));
   EXPECT_TRUE(Fails([&] { model.Parameter("linear_0.b_0"); }, ErrorCode::kDataLoss,
                     {"model.pdiparams", "has been written to"}));

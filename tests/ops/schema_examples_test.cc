@@ -111,7 +111,7 @@ class SchemaExamples : public ::testing::TestWithParam<std::filesystem::path> {
  protected:
   void SetUp() override {
     google::protobuf::TextFormat::ParseInfoTree tree;
-    ASSERT_TRUE(ParseSchema(GetParam(), ReadAll(GetParam()), def_, tree).ok());
+    ASSERT_TRUE(ParseSchema(GetParam().string(), ReadAll(GetParam()), def_, tree).ok());
     op_ = FindOp(def_.type());
     ASSERT_NE(op_, nullptr);
     ASSERT_FALSE(def_.example().empty());

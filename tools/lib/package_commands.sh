@@ -35,12 +35,12 @@ stage_library() {
 # check_library TARGET FILE: it must be small, need only the system, and export only what is Skiff's.
 check_library() {
   local objdump needs
-  (($(stat --format=%s "$2") < 10000000)) || fail "$2 takes 10 MB or more"
+  (($(stat --format=%s "$2") < 10 << 20)) || fail "$2 takes 10 MiB or more"
   describe "$1"
   [[ $system == Darwin ]] && return
   objdump=$(tools_of "${1/-musl/}")objdump
   needs=$("$objdump" --private-headers "$2" | sed -nE 's/^\s*(NEEDED|DLL Name:)\s+//p')
-  if grep -viE '^(lib(c|dl|m|pthread|rt)\.so|ld-linux|kernel32|advapi32|api-ms-win-crt-)' <<<"$needs"; then
+  if grep -viE '^(lib(c|dl|m|pthread|rt)\.so|ld-linux|kernel32|advapi32|dbghelp|api-ms-win-crt-)' <<<"$needs"; then
     fail "$2 needs the libraries above, which a system may lack"
   fi
   [[ $system == Linux ]] || return 0

@@ -16,9 +16,8 @@ run_tests() {
   describe "$1"
   [[ $runner ]] || say "Skipping the tests for $1, which nothing here can run"
   for program in ${runner:+"${@:2}"}; do
-    # shellcheck disable=SC2016
-    seq 0 $(($(nproc) - 1)) | GTEST_TOTAL_SHARDS=$(nproc) xargs -P "$(nproc)" -I SHARD \
-      env GTEST_SHARD_INDEX=SHARD "$runner" "$(folder_of "$1")/bin/$program$exe" --gtest_brief=1
+    seq 0 $(($(nproc) - 1)) | GTEST_TOTAL_SHARDS=$(nproc) xargs -P "$(nproc)" -I {} \
+      env GTEST_SHARD_INDEX={} "$runner" "$(folder_of "$1")/bin/$program$exe" --gtest_brief=1
   done
 }
 

@@ -128,7 +128,7 @@ struct ScalarMath {
   SKIFF_HOST_DEVICE static T Atanh(T a) { return Narrow(std::atanh(Real(a))); }
   SKIFF_HOST_DEVICE static T Atan2(T a, T b) { return Narrow(std::atan2(Real(a), Real(b))); }
   SKIFF_HOST_DEVICE static T Lgamma(T a) {
-#if defined(__CUDA_ARCH__)
+#if defined(__CUDA_ARCH__) || !defined(__linux__)
     return Narrow(std::lgamma(Real(a)));
 #else
     int sign = 0;  // std::lgamma keeps this in a global.

@@ -30,12 +30,16 @@ library(skiff_json HEADERS ${json}/single_include)
 set(sources base base/internal container/internal crc crc/internal debugging debugging/internal
   hash/internal numeric profiling/internal status status/internal strings strings/internal
   strings/internal/str_format synchronization synchronization/internal time)
+# Nothing calls the code for time zones, but a linker for Windows wants it all the same.
+if(WIN32)
+  list(APPEND sources time/internal/cctz/src)
+endif()
 list(TRANSFORM sources REPLACE ".+" "${abseil}/absl/\\0/*.cc")
 library(skiff_abseil HEADERS ${abseil} SOURCES ${sources} EXCEPT
   "test|benchmark|matchers|print_hash|poison|failure_signal|examine_stack|/time/(civil_time|format)")
 target_link_libraries(skiff_abseil PUBLIC Threads::Threads $<$<PLATFORM_ID:Windows>:dbghelp>)
 skiff_optimize(skiff_abseil size)
-skiff_unite(skiff_abseil utf8_for_code_point)
+skiff_unite(skiff_abseil "utf8_for_code_point|cctz")
 
 set(folder ${protobuf}/src/google/protobuf)
 library(skiff_protobuf HEADERS ${protobuf}/src SOURCES ${folder}/*.cc ${folder}/io/*.cc
@@ -44,7 +48,8 @@ library(skiff_protobuf HEADERS ${protobuf}/src SOURCES ${folder}/*.cc ${folder}/
 target_link_libraries(skiff_protobuf PUBLIC Threads::Threads)
 skiff_optimize(skiff_protobuf size)
 # These leave macros behind, or have a private name that another file has too.
-skiff_unite(skiff_protobuf "arenaz_sampler|tctable|inlined_string|set_heavy|message_reflection")
+skiff_unite(skiff_protobuf
+  "arenaz_sampler|tctable|inlined_string|set_heavy|message_reflection|stubs/common")
 
 set(SKIFF_PROTOC "" CACHE FILEPATH "A protoc of the pinned version; by default it is built")
 if(NOT SKIFF_PROTOC AND CMAKE_CROSSCOMPILING)
@@ -92,7 +97,7 @@ foreach(name IN LISTS inherited)
 endforeach()
 ExternalProject_Add(skiff_jpeg_build
   SOURCE_DIR ${jpeg} PREFIX ${prefix} BINARY_DIR ${prefix}/build
-  CMAKE_ARGS ${settings} --log-level=ERROR -Wno-dev -DCMAKE_POLICY_VERSION_MINIMUM=3.10
+  CMAKE_ARGS ${settings} -DCMAKE_INSTALL_PREFIX=${prefix} -DCMAKE_POLICY_VERSION_MINIMUM=3.10
              -DCMAKE_BUILD_TYPE=Release -DCMAKE_POSITION_INDEPENDENT_CODE=ON
              -DCMAKE_C_VISIBILITY_PRESET=hidden -DCMAKE_ARCHIVE_OUTPUT_DIRECTORY_RELEASE=${prefix}/lib
              -DENABLE_SHARED=OFF -DWITH_TURBOJPEG=OFF -DWITH_CRT_DLL=ON
