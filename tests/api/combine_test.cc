@@ -112,7 +112,7 @@ TEST(Combine, DamageGivesAnErrorOrAResult) {
 
 TEST(CombineOps, EagerCallsNeedNoPermission) {
   const TempDir folder;
-  const std::string path = (folder.path() / "all").string();
+  const std::string path = (folder.path() / "all").generic_string();
   const std::vector<Tensor> saved = {Random({2, 3}), Tensor::Of({7}, {})};
   ops::SaveCombine(saved, {.file_path = path});
   const auto loaded =
@@ -125,7 +125,7 @@ TEST(CombineOps, EagerCallsNeedNoPermission) {
 
 TEST(CombineOps, AreNeitherFoldedNorDropped) {
   const TempDir folder;
-  const std::string path = (folder.path() / "all").string();
+  const std::string path = (folder.path() / "all").generic_string();
   const NamedTensors inputs = {{"x", Random({2})}};
   const NamedTensors weights = {{"w", Random({2})}};
   const std::vector<std::string> script = {"unused = save_combine(w, file_path = '" + path + "')",
@@ -143,7 +143,7 @@ TEST(CombineOps, AreNeitherFoldedNorDropped) {
 
 TEST(CombineOps, AreFoundInBodiesAndCallees) {
   const TempDir folder;
-  const std::string path = (folder.path() / "all").string();
+  const std::string path = (folder.path() / "all").generic_string();
   const std::string body = Replaced(R"(
       {"#": "1.save_combine", "I": [{"%": -1}], "O": [{"%": 4, "TT": {"#": "NULL"}}],
        "A": [{"N": "file_path", "AT": {"#": "0.a_str", "D": "PATH"}}]},

@@ -1,3 +1,5 @@
+#include <regex>
+
 #include "core/backends/backends.h"
 #include "core/ops/registry.h"
 #include "tests/support/testing.h"
@@ -58,7 +60,7 @@ class Packing : public ::testing::Test {
 
 TEST_F(Packing, WeightsSayTheirLayoutAndSize) {
   const std::unique_ptr<const PackedWeights> packed = kernel_->Pack(Call(nullptr)).value();
-  EXPECT_THAT(packed->layout(), ::testing::MatchesRegex("panels of [0-9]+, float32"));
+  EXPECT_TRUE(std::regex_match(packed->layout(), std::regex("panels of [0-9]+, float32")));
   EXPECT_GE(packed->byte_size(), operands_[1].byte_size());
   ASSERT_TRUE(kernel_->Run({context_}, Call(packed.get())).ok());
   EXPECT_THAT(out_, ElementsAre(41, 52, 63));

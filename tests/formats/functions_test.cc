@@ -3,6 +3,7 @@
 #include <set>
 #include <thread>
 
+#include "core/base/file.h"
 #include "core/formats/paddle/paddle_source.h"
 #include "tests/support/model_folder.h"
 
@@ -273,9 +274,10 @@ TEST(Functions, AreNeverMixedByASaveThatRunsMeanwhile) {
     const fs::path marker = folder.Write("m.saving", "");
     ++weights[weights.size() - 2];
     for (const char* name : {"m.pdiparams", "m.twin.pdiparams"}) {
-      fs::rename(folder.Write("staged", weights), folder.path() / name);
+      ASSERT_EQ(os::RenameFile(folder.Write("staged", weights), folder.path() / name),
+                absl::OkStatus());
     }
-    fs::remove(marker);
+    ASSERT_EQ(os::RemoveFile(marker), absl::OkStatus());
   };
   save();
   const std::jthread saver([&](const std::stop_token& stop) {

@@ -177,8 +177,8 @@ TEST(Ocr, SaysWhatIsWrongWithItsFiles) {
   const auto with_dictionary = [&](std::string_view text) {
     return [&, text] { LoadToy({.dictionary = folder.Write("d", text)}); };
   };
-  EXPECT_TRUE(
-      Fails(with_dictionary("x\ny\n"), kInvalidArgument, {"/d'", "2 characters", "3 or 4"}));
+  EXPECT_TRUE(Fails(with_dictionary("x\ny\n"), kInvalidArgument,
+                    {(folder.path() / "d'").string(), "2 characters", "3 or 4"}));
   EXPECT_TRUE(Fails(with_dictionary("\xBA\xEC\ny\nz\n"), kDataLoss, {"not UTF-8"}));
   EXPECT_TRUE(Fails([&] { Ocr::Load(Toy("det"), Edited(folder, "rec", "keys.txt", "")); },
                     kNotFound, {"several dictionaries"}));

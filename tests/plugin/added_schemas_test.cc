@@ -187,7 +187,7 @@ TEST(AddedSchema, AnExampleMayNeedAnotherOpOfItsFolder) {
 
 TEST(AddedSchema, AnExampleWritesNoFile) {
   const TempDir folder;
-  const std::string file = folder.Write("notes", "mine").string();
+  const std::string file = folder.Write("notes", "mine").generic_string();
   const std::string node = absl::StrCat(R"(out = cast(save_combine([x], file_path = \')", file,
                                         R"(\'), dtype = dtype(x)))");
   RegisterOpText(Composite("saving", node) +

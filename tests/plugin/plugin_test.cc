@@ -173,6 +173,13 @@ TEST_F(Plugin, LoadsTwiceButNotUnderTakenNames) {
                     {"libcopy.so", "already an op 'decayed_sum', in family 'my_ops'"}));
 }
 
+// Windows does not tell such a file from one that is no library.
+#if defined(_WIN32)
+constexpr ErrorCode kCutLibrary = ErrorCode::kInvalidArgument;
+#else
+constexpr ErrorCode kCutLibrary = ErrorCode::kDataLoss;
+#endif
+
 TEST(FaultyPlugin, AddsNothing) {
   InNewProcess([] {
     using enum ErrorCode;
@@ -190,7 +197,7 @@ TEST(FaultyPlugin, AddsNothing) {
         {PluginPath("plain_no_kernel"), kInvalidArgument, "'repeat_rows' has no CPU kernel"},
         {folder.path() / "libabsent.so", kNotFound, "cannot open"},
         {folder.Write("libtext.so", "type: 'a'"), kInvalidArgument, "not a shared library"},
-        {folder.Write("libcut.so", whole.substr(0, 9000)), kDataLoss, "cut short"},
+        {folder.Write("libcut.so", whole.substr(0, 9000)), kCutLibrary, "cut short"},
     };
     const size_t ops = ListOps().size();
     for (const auto& fault : faults) {

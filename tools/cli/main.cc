@@ -144,6 +144,7 @@ int Main(int argc, char** argv) {
   CLI::App app("Runs PaddlePaddle models.", "skiff");
   app.set_version_flag("--version", "skiff " + std::string(Version()));
   app.require_subcommand(0, 1);
+  app.allow_windows_style_options(false);  // A path may start with a slash there too.
 
   InputFiles op_files;
   OcrFlags ocr;

@@ -72,6 +72,20 @@ unpack_wheels() {
 # The folder in which the wheels of tools/environments/wheels.txt lie unpacked.
 wheels_folder() { make_once tools/environments/wheels.txt unpack_wheels; }
 
+# Unpacks packages for Arm64 from this machine's Debian mirror, without installing them.
+unpack_arm64_packages() {
+  local packages package link
+  local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o APT::Sandbox::User=root
+    -o Dir::State="$2/apt" -o Dir::State::status=/dev/null -o Dir::Cache="$2/apt")
+  mapfile -t packages < <(grep -v '^#' "$1")
+  mkdir -p "$2/apt/lists/partial"
+  # Another source of the machine's may have nothing for Arm64.
+  "${apt[@]}" update || true
+  (cd "$2/apt" && "${apt[@]}" download "${packages[@]}") || return
+  for package in "$2"/apt/*.deb; do dpkg-deb --extract "$package" "$2"; done
+  find "$2" -lname '/*' | while read -r link; do ln -sfn "$2$(readlink "$link")" "$link"; done
+}
+
 # Puts the compilers and SDKs of environment.yml on PATH.
 use_toolchain() {
   toolchain=$(conda_environment environment.yml)

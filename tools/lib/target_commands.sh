@@ -11,13 +11,16 @@ choose_targets() {
 
 # run_tests TARGET PROGRAM...: runs each, in as many shards as there are cores.
 run_tests() {
-  local runner program
+  local runner program filter='*'
+  # These load thousands of damaged files, which takes an emulator most of an hour.
+  [[ $1 == "$host_target" ]] || filter='-Damage.*'
   runner=$(runner_of "$1")
   describe "$1"
   [[ $runner ]] || say "Skipping the tests for $1, which nothing here can run"
   for program in ${runner:+"${@:2}"}; do
     seq 0 $(($(nproc) - 1)) | GTEST_TOTAL_SHARDS=$(nproc) xargs -P "$(nproc)" -I {} \
-      env GTEST_SHARD_INDEX={} "$runner" "$(folder_of "$1")/bin/$program$exe" --gtest_brief=1
+      env GTEST_SHARD_INDEX={} "$runner" "$(folder_of "$1")/bin/$program$exe" --gtest_brief=1 \
+      --gtest_filter="$filter"
   done
 }
 
@@ -85,11 +88,6 @@ read_in_java() {
   (($(find "$folder/java/temp" -type f | wc -l) == 1)) || fail "the JVMs left more than one file"
 }
 
-# foreign_environment PLATFORM NAME: tools/environments/NAME.yml, for another of conda's platforms.
-foreign_environment() {
-  CONDA_SUBDIR=$1 CONDA_OVERRIDE_WIN=10 conda_environment "tools/environments/$2.yml"
-}
-
 read_on_linux-x86_64() {
   local old
   old=$(conda_environment tools/environments/old-runtimes.yml)
@@ -108,14 +106,15 @@ read_on_linux-musl-x86_64() {
 }
 
 read_on_linux-aarch64() {
-  read_in_java "$1" "$(runner_of linux-aarch64)" \
-    "$(foreign_environment linux-aarch64 java-aarch64)/lib/jvm/bin/java"
+  local root
+  root=$(make_once tools/environments/java-aarch64.txt unpack_arm64_packages)
+  read_in_java "$1" "$(runner_of linux-aarch64)" -L "$root" "$root"/usr/lib/jvm/java-17-*/bin/java
 }
 
 read_on_windows-x86_64() {
   local wine runtimes
   wine=$(runner_of windows-x86_64)
-  runtimes=$(foreign_environment win-64 runtimes-windows)
+  runtimes=$(CONDA_SUBDIR=win-64 CONDA_OVERRIDE_WIN=10 conda_environment tools/environments/runtimes-windows.yml)
   read_in_java "$1" "$wine" "$runtimes/Library/lib/jvm/bin/java.exe"
   mkdir "$1/ocr"
   cp csharp/consumer/Consumer.csproj csharp/examples/ReadText/Program.cs "$1/ocr"

@@ -41,8 +41,16 @@ class Unit:
     def stamp(self) -> Path:
         return self.compiled.with_suffix(".tidy")
 
+    def is_ours(self) -> bool:
+        """Whether it is written by hand, or is CMake's union of a folder of such files."""
+        if "pinned" in self.compiled.parts:
+            return False
+        if self.source.parent.name == "Unity":
+            return not self.source.name.startswith("unity_generated")
+        return self.source.relative_to(Path.cwd()).parts[0] not in ("build", "generated")
+
     def needs_checking(self) -> bool:
-        if self.source.relative_to(Path.cwd()).parts[0] in ("build", "generated"):
+        if not self.is_ours():
             return False
         changed = max(self.compiled.stat().st_mtime, CONFIGURATION.stat().st_mtime)
         return not self.stamp.exists() or self.stamp.stat().st_mtime <= changed

@@ -72,6 +72,7 @@ absl::Status Generate(const Flags& flags) {
 int main(int argc, char** argv) try {
   skiff::opgen::Flags flags;
   CLI::App app("Generates Skiff's ops and API from the schemas.", "opgen");
+  app.allow_windows_style_options(false);
   app.add_option("--schema", flags.schema,
                  "The folder that holds ops/, api/ and bookkeeping.pbtxt");
   app.add_option("--api", flags.api_folders, "A folder of further API schemas")

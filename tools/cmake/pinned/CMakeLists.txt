@@ -64,7 +64,8 @@ elseif(NOT SKIFF_PROTOC)
   set(SKIFF_PROTOC skiff_protoc PARENT_SCOPE)
 endif()
 
-library(skiff_highway HEADERS ${highway} SOURCES ${highway}/hwy/abort.cc ${highway}/hwy/targets.cc)
+library(skiff_highway HEADERS ${highway}
+  SOURCES ${highway}/hwy/abort.cc ${highway}/hwy/per_target.cc ${highway}/hwy/targets.cc)
 target_compile_definitions(skiff_highway PUBLIC HWY_STATIC_DEFINE)
 
 library(skiff_utf8proc HEADERS ${utf8proc} SOURCES ${utf8proc}/utf8proc.c)
