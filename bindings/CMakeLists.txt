@@ -11,7 +11,6 @@ add_library(skiff_bindings STATIC ${sources})
 target_include_directories(skiff_bindings PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(skiff_bindings PUBLIC
   $<TARGET_PROPERTY:skiff,INTERFACE_INCLUDE_DIRECTORIES>)
-skiff_unite(skiff_bindings)
 
 if(SKIFF_JAVA)
   # jni.h is the same on every system. java/jni/ has the few lines that are not.

@@ -88,8 +88,8 @@ absl::StatusOr<std::vector<fs::path>> NamesIn(const fs::path& folder) {
 
 fs::path AbsolutePath(const fs::path& path) {
   std::error_code error;
-  fs::path absolute = fs::absolute(path, error);
-  return error ? path : std::move(absolute);
+  const fs::path absolute = fs::absolute(path, error);
+  return error ? path : absolute;
 }
 
 absl::StatusOr<fs::path> RealPath(const fs::path& path) {

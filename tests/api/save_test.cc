@@ -21,7 +21,8 @@ fs::path Demo(const std::string& file) { return SourcePath("tools/demo/" + file)
 
 std::vector<std::string> FilesIn(const fs::path& folder) {
   std::vector<std::string> names;
-  for (const fs::path& file : fs::directory_iterator(folder)) names.push_back(file.filename().string());
+  for (const fs::path& file : fs::directory_iterator(folder))
+    names.push_back(file.filename().string());
   return names;
 }
 

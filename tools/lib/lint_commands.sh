@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154  # targets.sh sets host_target.
 # tools/dev lint, format and surface.
 
 use_linters() {

@@ -5,6 +5,7 @@
 dist=$PWD/build/dist
 version=$(sed -n 's/^project(Skiff VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
 # The jar and the assemblies, which are the same for every target, come from here.
+# shellcheck disable=SC2034
 host_build=$(folder_of "$host_target")
 
 # stage_binary TARGET FILE FOLDER [RPATH]: copies a binary, stripped, to search only RPATH.

@@ -33,7 +33,8 @@ final class TensorColumn implements Serializable {
     this.dataType = dataType;
     this.shape = shape;
     org.apache.spark.sql.types.DataType type = schema.apply(position).dataType();
-    org.apache.spark.sql.types.DataType element = type instanceof ArrayType ? ((ArrayType) type).elementType() : null;
+    org.apache.spark.sql.types.DataType element =
+        type instanceof ArrayType ? ((ArrayType) type).elementType() : null;
     if (!(type.equals(BinaryType)
         || element instanceof NumericType
         || BooleanType.equals(element))) {
