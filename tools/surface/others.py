@@ -30,10 +30,10 @@ def command() -> Iterator[str]:
     overview = output("build/bin/skiff", "--help")
     for name in [
         "",
-        *re.findall(r"^  (\w+) ", overview.partition("SUBCOMMANDS:")[2], re.MULTILINE),
+        *re.findall(r"^  (\w+) ", overview.lower().partition("subcommands:")[2], re.MULTILINE),
     ]:
         usage = output("build/bin/skiff", *name.split(), "--help")
-        for short, long in re.findall(r"^ {2,10}(?:(-\w), +)?(--[\w-]+)", usage, re.MULTILINE):
+        for short, long in re.findall(r"^ {2,10}(?:(-\w), *)?(--[\w-]+)", usage, re.MULTILINE):
             yield from (" ".join(["skiff", *name.split(), flag]) for flag in (short, long) if flag)
 
 
