@@ -14,7 +14,7 @@ from harness.in_paddle.run import run
 def _library() -> Any:
     here = Path(__file__).parent
     # The toolchain's libstdc++ may be newer than the one that Paddle has loaded.
-    sources = [here / "decayed_sum.cpp", here.parents[3] / "tools/cmake/older_libstdcxx.cc"]
+    sources = [here / "decayed_sum.cpp", here / "older_libstdcxx.cpp"]
     with tempfile.TemporaryDirectory() as folder:
         return load(
             "custom",
