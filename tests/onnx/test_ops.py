@@ -160,7 +160,8 @@ own(
     ints(*range(5)),
     transB=1,
 )
-own("", "DynamicQuantizeMatMul", real(3, 4), levels(4, 5, dtype=np.int8), *COLUMNS, real(5))
+# Seven bits: without VNNI, ONNX Runtime adds pairs of products in 16 bits, which saturate.
+own("", "DynamicQuantizeMatMul", real(3, 4), levels(4, 5, dtype=np.int8) // 2, *COLUMNS, real(5))
 own("", "MatMulIntegerToFloat", levels(3, 4), levels(4, 5), UNIT[0], COLUMNS[0], UNIT[1], levels(5))
 case("long_sums", "MatMulInteger", levels(2, 9000) + 135, levels(9000, 3) + 135)
 case("long_sums", "ConvInteger", levels(1, 900, 4, 4) + 135, levels(2, 900, 3, 3) + 135)

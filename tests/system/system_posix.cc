@@ -1,10 +1,13 @@
 #include <fcntl.h>
 #include <spawn.h>
-#include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#if defined(__linux__)
+#include <sys/ptrace.h>
+#endif
 
 #include <csignal>
 
