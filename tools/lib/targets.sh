@@ -67,7 +67,8 @@ runner_of() {
   case $1 in
     linux-x86_64)
       sysroot=$("$(tools_of "$1")gcc" -print-sysroot)
-      write_script "$runner" "$sysroot/lib64/ld-linux-x86-64.so.2" --library-path "$sysroot/lib64"
+      write_script "$runner" "$PWD/tools/lib/run_on_glibc.sh" \
+        "$(conda_environment tools/environments/patchelf.yml)/bin/patchelf" "$sysroot/lib64"
       ;;
     linux-musl-x86_64)
       [[ -e /lib/ld-musl-x86_64.so.1 ]] || fail "running $1 needs musl, such as Debian's package"
