@@ -109,7 +109,7 @@ absl::Status DescribedOp::CheckCanonical() {
 
 absl::Status DescribedOp::CheckSpelled() {
   const StoredProgram program = EmptyProgram();
-  const std::optional<Match> match = MatchOp(program, stored_);
+  const std::optional<SpellingMatch> match = MatchOp(program, stored_);
   if (!match || match->spelled.op->internal) {
     return InvalidArgument("no op of that name takes these inputs and attributes");
   }

@@ -113,7 +113,7 @@ absl::Status DecodeDataTypes(const OpSpec& op, Arguments& arguments) {
 
 class OpImporter {
  public:
-  OpImporter(const StoredProgram& program, const StoredOp& stored, const Match& match,
+  OpImporter(const StoredProgram& program, const StoredOp& stored, const SpellingMatch& match,
              const Origin& origin, Variables& variables)
       : program_(program),
         stored_(stored),
@@ -239,7 +239,7 @@ class OpImporter {
 
   const StoredProgram& program_;
   const StoredOp& stored_;
-  const Match& match_;
+  const SpellingMatch& match_;
   const OpSpec& op_;
   const SpellingSpec& spelling_;
   const Origin& origin_;
@@ -299,7 +299,7 @@ absl::StatusOr<Arguments> OutlineArguments(const StoredProgram& program, const S
 
 Origin OriginOf(const StoredProgram& program, const StoredOp& stored, size_t position) {
   Origin origin{Printable(stored.type), absl::StrCat("op ", position)};
-  if (const std::optional<Match> match = MatchOp(program, stored)) {
+  if (const std::optional<SpellingMatch> match = MatchOp(program, stored)) {
     const auto written = OutputVariables(stored, match->spelled)[0];
     if (!written.empty()) absl::StrAppend(&origin.location, ", which writes ", Quoted(written[0]));
   }
@@ -308,7 +308,7 @@ Origin OriginOf(const StoredProgram& program, const StoredOp& stored, size_t pos
 
 absl::Status ImportOp(const StoredProgram& program, const StoredOp& stored, const Origin& origin,
                       Variables& variables) {
-  const std::optional<Match> match = MatchOp(program, stored);
+  const std::optional<SpellingMatch> match = MatchOp(program, stored);
   if (!match) return Unimplemented("unknown op");
   return OpImporter(program, stored, *match, origin, variables).Import();
 }

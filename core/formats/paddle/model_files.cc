@@ -113,7 +113,7 @@ class Assembler {
       }
       return IndexWeightsFolder(folder, first.program);
     }
-    std::vector<Candidate> candidates;
+    std::vector<WeightsCandidate> candidates;
     Strings names;
     for (const auto& [name, path] : paths_) {
       if (!model_.functions.contains(name)) continue;

@@ -43,7 +43,7 @@ std::vector<Members> LikelySubsets(const Members& members) {
 
 class Matcher {
  public:
-  explicit Matcher(absl::Span<const Candidate> candidates)
+  explicit Matcher(absl::Span<const WeightsCandidate> candidates)
       : candidates_(candidates),
         alone_(candidates.size()),
         result_{{}, std::vector<Membership>(candidates.size())} {
@@ -161,7 +161,7 @@ class Matcher {
     result_.index.vocabularies.merge(group.index.vocabularies);
   }
 
-  absl::Span<const Candidate> candidates_;
+  absl::Span<const WeightsCandidate> candidates_;
   // For each candidate, the index of its own file as if no other shared that.
   std::vector<absl::StatusOr<WeightIndex>> alone_;
   SharedWeights result_;
@@ -169,7 +169,7 @@ class Matcher {
 
 }  // namespace
 
-absl::StatusOr<SharedWeights> FindSharedWeights(absl::Span<const Candidate> candidates,
+absl::StatusOr<SharedWeights> FindSharedWeights(absl::Span<const WeightsCandidate> candidates,
                                                 const WeightsFile& prefix_file) {
   return Matcher(candidates).Match(prefix_file);
 }

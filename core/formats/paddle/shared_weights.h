@@ -22,7 +22,7 @@ struct WeightsFile {
 };
 
 // A program that may be a function of the model.
-struct Candidate {
+struct WeightsCandidate {
   const StoredProgram* program;
   // The one that is named after it.
   WeightsFile own_file;
@@ -46,7 +46,7 @@ struct SharedWeights {
 
 // The model is that of the first candidate, and fails if the weights of that one are not found.
 // Another belongs to it if its weights are found, and none differs from the model's of that name.
-absl::StatusOr<SharedWeights> FindSharedWeights(absl::Span<const Candidate> candidates,
+absl::StatusOr<SharedWeights> FindSharedWeights(absl::Span<const WeightsCandidate> candidates,
                                                 const WeightsFile& prefix_file);
 
 }  // namespace skiff

@@ -59,7 +59,7 @@ std::string SpelledType(const StoredProgram& program, const StoredOp& stored) {
 
 void AddToCensus(const StoredProgram& program, const StoredBlock& block, OpCensus& census) {
   for (const StoredOp& op : block.ops) {
-    const std::optional<Match> match = MatchOp(program, op);
+    const std::optional<SpellingMatch> match = MatchOp(program, op);
     OpTally& tally =
         census[{SpelledType(program, op),
                 match ? match->spelled.op->name : ControlFlowName(program.format, op.type)}];
@@ -206,19 +206,19 @@ absl::Status SpelledView::CheckAllIsKnown() const {
   return absl::OkStatus();
 }
 
-std::optional<Match> MatchOp(const StoredProgram& program, const StoredOp& stored) {
+std::optional<SpellingMatch> MatchOp(const StoredProgram& program, const StoredOp& stored) {
   const std::string spelled_type = SpelledType(program, stored);
   std::string_view type = spelled_type;
   const bool is_pir = program.format == Format::kPir;
   if (const auto spelled = Choose(program, type, stored)) {
     // A listed name tells nothing: `batch_norm_` keeps its input, and `array_pop` does not.
     const SpellingSpec& spelling = *spelled->spelling;
-    return Match{*spelled,
-                 is_pir && std::ranges::count(spelling.operands, spelling.results[0]) > 0};
+    return SpellingMatch{*spelled,
+                         is_pir && std::ranges::count(spelling.operands, spelling.results[0]) > 0};
   }
   if (!is_pir || !type.ends_with('_')) return std::nullopt;
   type.remove_suffix(1);
-  if (const auto spelled = Choose(program, type, stored)) return Match{*spelled, true};
+  if (const auto spelled = Choose(program, type, stored)) return SpellingMatch{*spelled, true};
   return std::nullopt;
 }
 

@@ -37,14 +37,14 @@ class SpelledView {
   const SpellingSpec& spelling_;
 };
 
-struct Match {
+struct SpellingMatch {
   SpelledOp spelled;
   // The op is PIR's in-place form: its first operand also takes the first result's value.
   bool in_place = false;
 };
 
 // The op that `stored` is a spelling of, if there is one.
-std::optional<Match> MatchOp(const StoredProgram& program, const StoredOp& stored);
+std::optional<SpellingMatch> MatchOp(const StoredProgram& program, const StoredOp& stored);
 
 struct OpTally {
   int64_t count = 0;
