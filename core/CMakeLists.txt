@@ -19,6 +19,10 @@ skiff_unite(skiff_base)
 if(WIN32)
   add_compile_definitions(SKIFF_EXPORTS)
 endif()
+if(NOT MSVC)
+  # Fusing a multiply with an add changes its rounding, so kernels do it only where they say so.
+  add_compile_options(-ffp-contract=off $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+endif()
 
 # The part of the core that opgen shares, and which therefore uses nothing generated.
 file(GLOB foundation_sources CONFIGURE_DEPENDS tensor/*.cc)
@@ -68,12 +72,8 @@ if(SKIFF_TESTS AND NOT CMAKE_CROSSCOMPILING)
   add_dependencies(skiff_core skiff_check_generated)
 endif()
 
-# Fusing a multiply with an add changes its rounding, so kernels do it only where they say so.
 if(NOT MSVC)
-  add_compile_options(-ffp-contract=off $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
-  target_compile_options(skiff_loading PRIVATE -ffp-contract=off)
-  target_compile_options(skiff_core PRIVATE
-    -ffp-contract=off -fno-math-errno $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+  target_compile_options(skiff_core PRIVATE -fno-math-errno)
   # The op functions only pass their arguments on.
   set_source_files_properties(${generated}/api/ops.cc PROPERTIES
     COMPILE_OPTIONS "$<$<CONFIG:Release>:-Os;-fno-inline>" SKIP_PRECOMPILE_HEADERS ON)

@@ -14,12 +14,13 @@ room(public          HOLDS core/include/ generated/include/
 
 # All that a pipeline may use beside the public API.
 room(files           HOLDS "core/base/file(_system)?\\.h")
+room(threads         HOLDS "core/device/share_work\\.h")
 room(base            HOLDS core/base/
                      USES  plain files)
 room(tensor          HOLDS core/tensor/
                      USES  plain files base)
 room(device          HOLDS core/device/
-                     USES  plain files base tensor)
+                     USES  plain files threads base tensor)
 room(ops             HOLDS core/ops/ "generated/(args/|specs/|op_defs|registry)"
                      USES  plain files base tensor)
 room(schema          HOLDS core/schema/
@@ -59,6 +60,6 @@ room(api             HOLDS core/api/ generated/api/
 room(vision          HOLDS core/vision/
                      USES  plain public files)
 room(ocr             HOLDS core/ocr/
-                     USES  plain public vision)
+                     USES  plain public threads vision)
 room(examples        HOLDS core/examples/
                      USES  plain public)

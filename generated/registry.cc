@@ -195,6 +195,7 @@ extern const OpSpec kLengthsToOffsetsOp;
 extern const OpSpec kLerpOp;
 extern const OpSpec kLessEqualOp;
 extern const OpSpec kLessThanOp;
+extern const OpSpec kLevelAboveOp;
 extern const OpSpec kLevelsPerUnitOp;
 extern const OpSpec kLgammaOp;
 extern const OpSpec kLinearOp;
@@ -335,6 +336,8 @@ extern const OpSpec kSinOp;
 extern const OpSpec kSinhOp;
 extern const OpSpec kSliceOp;
 extern const OpSpec kSliceArrayOp;
+extern const OpSpec kSnapProductOp;
+extern const OpSpec kSnapQuotientOp;
 extern const OpSpec kSoftmaxOp;
 extern const OpSpec kSoftmaxStrictOp;
 extern const OpSpec kSoftplusOp;
@@ -593,6 +596,7 @@ constexpr const OpSpec* kOps[] = {
   &kLerpOp,
   &kLessEqualOp,
   &kLessThanOp,
+  &kLevelAboveOp,
   &kLevelsPerUnitOp,
   &kLgammaOp,
   &kLinearOp,
@@ -733,6 +737,8 @@ constexpr const OpSpec* kOps[] = {
   &kSinhOp,
   &kSliceOp,
   &kSliceArrayOp,
+  &kSnapProductOp,
+  &kSnapQuotientOp,
   &kSoftmaxOp,
   &kSoftmaxStrictOp,
   &kSoftplusOp,

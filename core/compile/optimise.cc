@@ -16,10 +16,15 @@ absl::Status Optimise(Graph& graph, const Target& target) {
     }
   }
   SKIFF_RETURN_IF_ERROR(RemoveIdentities(graph));
+  const auto apply = [&](RewriteStage stage) {
+    LoweringRewriter rewriter(graph, target);
+    return ApplyRewrites(rewriter, RewritesOf(stage));
+  };
+  SKIFF_RETURN_IF_ERROR(apply(RewriteStage::kLowered));
   SKIFF_RETURN_IF_ERROR(KeepChannelsLast(graph, target));
+  ChooseArithmetic(graph, target);
   SKIFF_RETURN_IF_ERROR(FuseEpilogues(graph));
-  LoweringRewriter rewriter(graph, target);
-  return ApplyRewrites(rewriter, RewritesOf(RewriteStage::kOptimise));
+  return apply(RewriteStage::kOptimise);
 }
 
 absl::Status RemoveIdentities(Graph& graph) {

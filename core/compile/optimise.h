@@ -7,7 +7,7 @@
 
 namespace skiff {
 
-// Runs the passes below in order, and then the schemas' rewrites for this stage.
+// Runs the passes below in order, between the schemas' LOWERED rewrites and their OPTIMISE ones.
 absl::Status Optimise(Graph& graph, const Target& target);
 
 // Drops element-wise ops that change nothing, such as the `scale` by one that ends many exports.
@@ -16,6 +16,10 @@ absl::Status RemoveIdentities(Graph& graph);
 // Convolutions run in channels-last, between two transposes. This carries that layout through the
 // ops that follow, until it meets the next convolution and the transposes cancel.
 absl::Status KeepChannelsLast(Graph& graph, const Target& target);
+
+// Tells each layer with constant weights whether its input is quantised, and whether the target's
+// precision lets it round its operands. Its kernel then chooses what is quickest.
+void ChooseArithmetic(Graph& graph, const Target& target);
 
 // Folds element-wise ops into the epilogue of the op before them: per-channel scales and shifts,
 // then a residual, then an activation.

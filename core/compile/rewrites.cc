@@ -149,7 +149,7 @@ class RewriteFinder {
 
 absl::Span<const Rewrite> RewritesOf(RewriteStage stage) {
   static const auto* const by_stage = [] {
-    auto* lists = new std::array<std::vector<Rewrite>, 2>();
+    auto* lists = new std::array<std::vector<Rewrite>, 3>();
     for (const OpSpec* op : BuiltInOps()) {
       for (const RewriteSpec& spec : op->rewrites) {
         // opgen has checked the match.

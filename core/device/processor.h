@@ -1,6 +1,7 @@
 #ifndef SKIFF_CORE_DEVICE_PROCESSOR_H_
 #define SKIFF_CORE_DEVICE_PROCESSOR_H_
 
+#include <algorithm>
 #include <cstdint>
 
 #include "core/base/os.h"
@@ -15,10 +16,14 @@ ThreadPool& SharedThreadPool();
 // The cores that a session runs on. The runtime asks the machine nothing else about them, so a test
 // can give it any processor.
 struct Processor {
-  static Processor Host() { return {&SharedThreadPool(), os::CoreCacheBytes()}; }
+  static Processor Host() {
+    // With a smaller cache of its own, a core gains more from the shared one than from small tiles.
+    constexpr int64_t kLeastCacheBytes = 2 << 20;
+    return {&SharedThreadPool(), std::max(os::CoreCacheBytes(), kLeastCacheBytes)};
+  }
 
   ThreadPool* pool;
-  // The largest cache that a core has to itself.
+  // How much cache a core can count on.
   int64_t cache_bytes;
 };
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <numeric>
 
+#include "core/device/share_work.h"
 #include "ink.h"
 #include "page_axes.h"
 #include "script.h"
@@ -60,7 +61,8 @@ LineReader::LineReader(const Recognizer& recognizer, const Classifier* classifie
       classifier_(classifier),
       picture_(picture),
       limits_(limits),
-      boxes_(std::move(boxes)) {
+      boxes_(std::move(boxes)),
+      readings_(boxes_.size()) {
   // The slope of a short box says more about the shapes of its letters than about its line.
   const PageAxes axes(boxes_);
   for (Box& box : boxes_) {
@@ -74,7 +76,7 @@ LineReader::LineReader(const Recognizer& recognizer, const Classifier* classifie
 }
 
 const Line& LineReader::Read(size_t box, int quarters) {
-  if (const auto known = readings_.find({box, quarters}); known != readings_.end())
+  if (const auto known = readings_[box].find(quarters); known != readings_[box].end())
     return known->second;
   const Box outline = boxes_[box].Turned(quarters);
   const Box ink = InkIn(picture_, outline).value_or(WithoutMargin(outline));
@@ -88,7 +90,7 @@ const Line& LineReader::Read(size_t box, int quarters) {
       std::ranges::any_of(CodePointsOf(line.text), IsWrittenWithoutSpaces)) {
     line = {recognizer_.Read(picture_, outline, stretch, limits_), outline, WithoutMargin(outline)};
   }
-  return readings_[{box, quarters}] = std::move(line);
+  return readings_[box][quarters] = std::move(line);
 }
 
 // A line that the recogniser doubts is shown to it in other ways.
@@ -217,17 +219,17 @@ Line LineReader::ReadInk(const Box& ink) const {
   return {reading, outline, ink};
 }
 
-std::vector<Line> LineReader::ReadAll() {
+std::vector<Line> LineReader::ReadAll(int threads) {
   constexpr double kFlawless = 0.997;
   is_clean_ = boxes_.size() > 3 && std::ranges::all_of(std::array{0, 1, 2}, [&](size_t box) {
                 return Read(box, 0).confidence >= kFlawless;
               });
-  std::vector<Line> lines;
-  for (size_t box = 0; box < boxes_.size(); ++box) {
-    Line line = BestReading(box);
-    Reconsider(line);
-    if (!line.text.empty()) lines.push_back(std::move(line));
-  }
+  std::vector<Line> lines(boxes_.size());
+  ShareWork(std::ssize(lines), threads, [&](int64_t box) {
+    lines[box] = BestReading(box);
+    Reconsider(lines[box]);
+  });
+  std::erase_if(lines, [](const Line& line) { return line.text.empty(); });
   DropPartsOfLetters(lines, picture_.bounds());
   return lines;
 }

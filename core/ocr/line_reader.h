@@ -2,7 +2,6 @@
 #define SKIFF_CORE_OCR_LINE_READER_H_
 
 #include <map>
-#include <utility>
 #include <vector>
 
 #include "classifier.h"
@@ -26,7 +25,8 @@ class LineReader {
   // By how many quarters of a turn, clockwise, the page as a whole has been turned.
   int PageQuarters();
   // A line runs to the right unless it reads clearly better another way. Empty ones are left out.
-  std::vector<Line> ReadAll();
+  // `threads` is as in LoadOptions.
+  std::vector<Line> ReadAll(int threads);
   // Reads letters that the detector has not found, taking them to run to the right.
   Line ReadInk(const Box& ink) const;
   const CallLimits& limits() const { return limits_; }
@@ -48,7 +48,8 @@ class LineReader {
   std::vector<Box> boxes_;
   // Whether the first lines were read with no doubt at all.
   bool is_clean_ = false;
-  std::map<std::pair<size_t, int>, Line> readings_;
+  // For each box, by quarters. Threads that read different boxes share nothing.
+  std::vector<std::map<int, Line>> readings_;
 };
 
 }  // namespace skiff::ocr

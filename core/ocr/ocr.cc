@@ -67,6 +67,7 @@ class Ocr::Impl {
        const OcrOptions& options)
       : add_margin_(options.add_margin),
         min_confidence_(options.min_confidence),
+        threads_(options.load_options.threads),
         memory_limit_(options.load_options.memory_limit),
         budget_(memory_limit_ > 0 ? memory_limit_ / 4 * 3 : kUsualBudget),
         detector_(About("detector " + Quoted(detector),
@@ -113,7 +114,7 @@ class Ocr::Impl {
       reader.emplace(FindBoxes(page, limits));
     }
     return About("recognition", [&] {
-      std::vector<Line> lines = reader->ReadAll();
+      std::vector<Line> lines = reader->ReadAll(threads_);
       AddStrays(page.marks, page.picture, *reader, lines);
       return lines;
     });
@@ -135,6 +136,7 @@ class Ocr::Impl {
 
   bool add_margin_;
   double min_confidence_;
+  int threads_;
   int64_t memory_limit_;
   mutable Budget budget_;
   Detector detector_;

@@ -168,11 +168,11 @@ absl::StatusOr<std::string> DeriveFormula(const OpSpec& op, size_t input) {
 absl::StatusOr<const OpSpec*> DerivativeOp(const OpSpec& op, size_t input) {
   struct Cache {
     std::mutex mutex;
-    std::map<const OperandSpec*, std::unique_ptr<const Derivative>> by_input;
+    std::map<std::pair<const OpSpec*, size_t>, std::unique_ptr<const Derivative>> by_input;
   };
   static auto* const cache = new Cache;
   const std::scoped_lock lock(cache->mutex);
-  std::unique_ptr<const Derivative>& derivative = cache->by_input[&op.inputs[input]];
+  std::unique_ptr<const Derivative>& derivative = cache->by_input[{&op, input}];
   if (derivative == nullptr) {
     SKIFF_ASSIGN_OR_RETURN(std::string formula, DeriveFormula(op, input));
     if (formula.empty()) return nullptr;

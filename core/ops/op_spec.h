@@ -149,7 +149,7 @@ struct OnnxSpellingSpec {
   }
 };
 
-enum class RewriteStage { kRecognise, kOptimise };
+enum class RewriteStage { kRecognise, kOptimise, kLowered };
 
 struct RewriteSpec {
   std::string_view name;
@@ -194,6 +194,7 @@ struct OpSpec {
   bool internal = false;
   std::string_view epilogue_channels = {};
   std::string_view shape_only = {};
+  std::string_view level_step = {};
 
   // For a kernel body: checks the inputs' shapes and sets the outputs'.
   absl::Status (*infer_shapes)(const OpCall& call) = nullptr;

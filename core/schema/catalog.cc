@@ -82,6 +82,7 @@ absl::Status CheckCanBeAdded(const ParsedOp& op) {
   if (op.def.traits().has_epilogue_channels()) return refuse("traits", "epilogue_channels");
   if (op.def.traits().has_uses_arrays()) return refuse("traits", "uses_arrays");
   if (op.def.traits().has_shape_only()) return refuse("traits", "shape_only");
+  if (op.def.traits().has_level_step()) return refuse("traits", "level_step");
   if (!op.def.rewrite().empty()) return refuse("rewrite", "rewrite");
   if (!op.def.kernel().variant().empty()) return refuse("kernel", "variant");
   if (op.def.kernel().regions()) return refuse("kernel", "regions");

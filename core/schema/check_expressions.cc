@@ -250,7 +250,9 @@ absl::Status CheckExpressions(const OpSpec& op, const Catalog& catalog, const Lo
   for (int i = 0; const CheckSpec& check : op.checks) {
     SKIFF_RETURN_IF_ERROR(CheckText(check.that, scope, nullptr, at.Field("check", i++)));
   }
-  SKIFF_RETURN_IF_ERROR(CheckText(op.epilogue_channels, scope, nullptr, at.Field("traits")));
+  for (const std::string_view trait : {op.epilogue_channels, op.level_step}) {
+    SKIFF_RETURN_IF_ERROR(CheckText(trait, scope, nullptr, at.Field("traits")));
+  }
   SKIFF_RETURN_IF_ERROR(CheckSpellings(op, scope, catalog, at));
   for (int i = 0; const OnnxSpellingSpec& spelling : op.onnx) {
     SKIFF_RETURN_IF_ERROR(CheckOnnxSpelling(spelling, catalog, at.Field("onnx", i++)));

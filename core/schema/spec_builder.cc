@@ -218,6 +218,7 @@ class SpecBuilder {
     op_.uses_arrays = traits.uses_arrays();
     op_.internal = traits.internal();
     op_.shape_only = traits.shape_only();
+    op_.level_step = traits.level_step();
     op_.epilogue_channels = traits.epilogue_channels();
     if (!op_.epilogue_channels.empty()) {
       for (const auto input : {epilogue::kGain, epilogue::kBias, epilogue::kResidual}) {

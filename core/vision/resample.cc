@@ -1,6 +1,7 @@
 #include "resample.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -42,28 +43,47 @@ void AddWeighted(const uint8_t* __restrict levels, float weight, std::span<float
   for (size_t i = 0; i < sums.size(); ++i) sums[i] += weight * levels[i];
 }
 
+// A place in a picture, in 2^-32 pixels from the middle of the top left one.
+struct FinePoint {
+  static FinePoint Of(Vec point) {
+    return {std::llround(point.x * 0x1p32), std::llround(point.y * 0x1p32)};
+  }
+  FinePoint After(FinePoint step, int count) const {
+    return {x + step.x * count, y + step.y * count};
+  }
+
+  int64_t x;
+  int64_t y;
+};
+
 // Sums samples of a picture, each taken between the four nearest pixels.
 template <int kChannels>
 class Sampler {
  public:
+  // A sum is in 2^-kFractionBits levels, which leaves room for 16 samples.
+  static constexpr int kFractionBits = 18;
+  using Sums = std::array<int, kChannels>;
+
   explicit Sampler(const Picture& picture) : picture_(picture) {}
 
-  void Add(Vec point, std::array<float, kChannels>& sums) {
-    // Truncation is far quicker than floor, and the same above zero.
-    constexpr int kShift = 1 << 24;
-    const int left = static_cast<int>(point.x + (kShift - 0.5)) - kShift;
-    const int top = static_cast<int>(point.y + (kShift - 0.5)) - kShift;
-    const auto right_share = static_cast<float>(point.x - 0.5 - left);
-    const auto lower_share = static_cast<float>(point.y - 0.5 - top);
-    const auto mix = [](float a, float b, float share) { return a + (b - a) * share; };
-    const auto add = [&](const auto& level) {
-      for (int c = 0; c < kChannels; ++c) {
-        sums[c] += mix(mix(level(left, top, c), level(left + 1, top, c), right_share),
-                       mix(level(left, top + 1, c), level(left + 1, top + 1, c), right_share),
-                       lower_share);
-      }
+  void Add(FinePoint point, Sums& sums) {
+    constexpr int kShareBits = kFractionBits / 2;
+    const auto left = static_cast<int>(point.x >> 32);
+    const auto top = static_cast<int>(point.y >> 32);
+    const auto mix = [](int a, int b, int64_t place) {
+      const auto share = static_cast<int>(static_cast<uint32_t>(place) >> (32 - kShareBits));
+      return (a << kShareBits) + (b - a) * share;
     };
-    if (Holds(left, top) && Holds(left + 1, top + 1))
+    const auto add = [&](const auto& level) {
+      const auto channel = [&](int c) {
+        sums[c] += mix(mix(level(left, top, c), level(left + 1, top, c), point.x),
+                       mix(level(left, top + 1, c), level(left + 1, top + 1, c), point.x), point.y);
+      };
+      [&]<int... c>(std::integer_sequence<int, c...>) {
+        (channel(c), ...);
+      }(std::make_integer_sequence<int, kChannels>());
+    };
+    if (left >= 0 && top >= 0 && Holds(left + 1, top + 1))
       return add([&](int x, int y, int c) { return picture_.Level(x, y, c); });
     if (!outside_) outside_ = picture_.MedianColor();
     add([&](int x, int y, int c) {
@@ -81,7 +101,8 @@ class Sampler {
 };
 
 template <int kChannels>
-Picture CutChannels(const Picture& picture, const Box& box, int width, int height) {
+[[gnu::flatten]] Picture CutChannels(const Picture& picture, const Box& box, int width,
+                                     int height) {
   // A pixel that covers several is the mean of a grid of samples.
   const auto samples = [](double pixels) {
     return static_cast<int>(std::clamp(pixels + 0.5, 1.0, 4.0));
@@ -90,21 +111,26 @@ Picture CutChannels(const Picture& picture, const Box& box, int width, int heigh
   const int rows = samples(box.height / height);
   const Vec right = box.along * (box.length / width / columns);
   const Vec down = box.along.turned() * (box.height / height / rows);
-  const Vec first = box.corners()[0] + (right + down) * 0.5;
-  const float share = 1.0F / static_cast<float>(columns * rows);
+  // Half of a share's last bit is added, so that its truncation rounds.
+  constexpr double kOrigin = 0x1p-10 - 0.5;
+  const Vec first = box.corners()[0] + (right + down) * 0.5 + Vec{kOrigin, kOrigin};
+  const FinePoint start = FinePoint::Of(first);
+  const FinePoint across = FinePoint::Of(right);
+  const FinePoint below = FinePoint::Of(down);
+  const int whole = columns * rows << Sampler<kChannels>::kFractionBits;
+  const int64_t share = (int64_t{1} << 48) / whole + 1;
 
   Sampler<kChannels> sampler(picture);
   Picture cut(width, height, kChannels);
   for (int y = 0; y < height; ++y) {
     uint8_t* to = cut.mutable_row(y);
     for (int x = 0; x < width; ++x) {
-      std::array<float, kChannels> sums;
-      sums.fill(0.5F / share);  // So that truncation rounds.
+      typename Sampler<kChannels>::Sums sums = {};
       for (int v = y * rows; v < (y + 1) * rows; ++v) {
         for (int u = x * columns; u < (x + 1) * columns; ++u)
-          sampler.Add(first + right * u + down * v, sums);
+          sampler.Add(start.After(below, v).After(across, u), sums);
       }
-      for (const float sum : sums) *to++ = static_cast<uint8_t>(sum * share);
+      for (const int sum : sums) *to++ = static_cast<uint8_t>((sum + whole / 2) * share >> 48);
     }
   }
   return cut;

@@ -40,6 +40,8 @@ struct Conv2dNhwcArgs {
   std::string_view tail;
   FloatList tail_attrs;
   bool allow_winograd;
+  double input_step;
+  bool allow_int16;
   MutableTensorView& out;
   const PackedWeights* packed;
 
@@ -48,7 +50,8 @@ struct Conv2dNhwcArgs {
         call.optional_input(4), call.attr<IntList>(0), call.attr<IntList>(1),
         call.attr<PaddingAlgorithm>(2), call.attr<IntList>(3), call.attr<int64_t>(4),
         call.attr<FloatList>(5), call.attr<std::string_view>(6), call.attr<FloatList>(7),
-        call.attr<bool>(8), call.outputs[0][0], call.packed};
+        call.attr<bool>(8), call.attr<double>(9), call.attr<bool>(10), call.outputs[0][0],
+        call.packed};
   }
 };
 PackResult Conv2dNhwcPackCpu(const Conv2dNhwcArgs& args);

@@ -117,13 +117,16 @@ struct MatmulFusedArgs {
   FloatList ramp;
   std::string_view tail;
   FloatList tail_attrs;
+  double input_step;
+  bool allow_int16;
   MutableTensorView& out;
   const PackedWeights* packed;
 
   static MatmulFusedArgs From(const OpCall& call) {
     return {call.inputs[0][0], call.inputs[1][0], call.optional_input(2), call.optional_input(3),
         call.optional_input(4), call.attr<bool>(0), call.attr<bool>(1), call.attr<FloatList>(2),
-        call.attr<std::string_view>(3), call.attr<FloatList>(4), call.outputs[0][0], call.packed};
+        call.attr<std::string_view>(3), call.attr<FloatList>(4), call.attr<double>(5),
+        call.attr<bool>(6), call.outputs[0][0], call.packed};
   }
 };
 PackResult MatmulFusedPackCpu(const MatmulFusedArgs& args);

@@ -16,7 +16,10 @@ inline void AddFlags(CLI::App& command, LoadOptions& options) {
       "The most threads to use (default: one per core)")->check(Within(0, 1048576));
   AddSwitch(command, "--no-optimize", options.optimize, false, true,
       "Run op by op, with nothing fused");
-  AddSwitch(command, "--tf32", options.precision, Precision::kTf32, Precision::kFloat32,
+  AddChoice<Precision>(command, "--precision", options.precision,
+      {"float32", "tf32", "fast", "automatic"},
+      "How to multiply (default: fast for ocr on a CPU, otherwise float32)");
+  AddSwitch(command, "--tf32", options.precision, Precision::kTf32, Precision::kAutomatic,
       "On a GPU, multiply in TF32 rather than float32");
   AddChoice<Engine>(command, "--engine", options.engine, {"sequential", "parallel"},
       "sequential (the default), or parallel to run branches at once");

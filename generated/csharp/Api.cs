@@ -75,6 +75,12 @@ public enum Precision
     /// <summary>A GPU may round their operands to 10 bits of mantissa, which is much
     /// faster.</summary>
     Tf32,
+    /// <summary>The device's quickest arithmetic that keeps a layer within about a thousandth. An
+    /// x86 processor rounds to 16-bit integers, and a GPU to TF32.</summary>
+    Fast,
+    /// <summary>True float32 for a <c>Model</c>, and fast for <see cref="Ocr"/> on a CPU, which
+    /// reads as well with it.</summary>
+    Automatic,
 }
 
 /// <summary>How a run orders its ops. Both give the same results, to the bit.</summary>
@@ -200,8 +206,8 @@ public sealed record LoadOptions
     public long MemoryLimit { get; init; } = 0;
 
     /// <summary>The least precision in which float32 products may be computed. The default is
-    /// <c>Precision.Float32</c>.</summary>
-    public Precision Precision { get; init; } = Precision.Float32;
+    /// <c>Precision.Automatic</c>.</summary>
+    public Precision Precision { get; init; } = Precision.Automatic;
 
     /// <summary>How a run orders its ops. The default is <c>Engine.Sequential</c>.</summary>
     public Engine Engine { get; init; } = Engine.Sequential;

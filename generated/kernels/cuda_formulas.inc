@@ -261,265 +261,280 @@ case 51:
   break;
 case 52:
   if constexpr (Among<T, float>) {
-    return LevelsPerUnitFormula<M>{attrs}(x[0]);
+    return LevelAboveFormula<M>{attrs}(x[0], x[1]);
   }
   break;
 case 53:
   if constexpr (Among<T, float>) {
-    return LgammaFormula<M>{attrs}(x[0]);
+    return LevelsPerUnitFormula<M>{attrs}(x[0]);
   }
   break;
 case 54:
   if constexpr (Among<T, float>) {
-    return LogFormula<M>{attrs}(x[0]);
+    return LgammaFormula<M>{attrs}(x[0]);
   }
   break;
 case 55:
   if constexpr (Among<T, float>) {
-    return Log10Formula<M>{attrs}(x[0]);
+    return LogFormula<M>{attrs}(x[0]);
   }
   break;
 case 56:
   if constexpr (Among<T, float>) {
-    return Log1pFormula<M>{attrs}(x[0]);
+    return Log10Formula<M>{attrs}(x[0]);
   }
   break;
 case 57:
   if constexpr (Among<T, float>) {
-    return Log2Formula<M>{attrs}(x[0]);
+    return Log1pFormula<M>{attrs}(x[0]);
   }
   break;
 case 58:
   if constexpr (Among<T, float>) {
-    return LogLossFormula<M>{attrs}(x[0], x[1]);
+    return Log2Formula<M>{attrs}(x[0]);
   }
   break;
 case 59:
-  if constexpr (Among<T, bool, int32_t, int64_t, float>) {
-    return LogicalAndFormula<M>{attrs}(x[0], x[1]);
+  if constexpr (Among<T, float>) {
+    return LogLossFormula<M>{attrs}(x[0], x[1]);
   }
   break;
 case 60:
   if constexpr (Among<T, bool, int32_t, int64_t, float>) {
-    return LogicalNotFormula<M>{attrs}(x[0]);
+    return LogicalAndFormula<M>{attrs}(x[0], x[1]);
   }
   break;
 case 61:
   if constexpr (Among<T, bool, int32_t, int64_t, float>) {
-    return LogicalOrFormula<M>{attrs}(x[0], x[1]);
+    return LogicalNotFormula<M>{attrs}(x[0]);
   }
   break;
 case 62:
   if constexpr (Among<T, bool, int32_t, int64_t, float>) {
-    return LogicalXorFormula<M>{attrs}(x[0], x[1]);
+    return LogicalOrFormula<M>{attrs}(x[0], x[1]);
   }
   break;
 case 63:
-  if constexpr (Among<T, float>) {
-    return LogitFormula<M>{attrs}(x[0]);
+  if constexpr (Among<T, bool, int32_t, int64_t, float>) {
+    return LogicalXorFormula<M>{attrs}(x[0], x[1]);
   }
   break;
 case 64:
   if constexpr (Among<T, float>) {
-    return LogsigmoidFormula<M>{attrs}(x[0]);
+    return LogitFormula<M>{attrs}(x[0]);
   }
   break;
 case 65:
+  if constexpr (Among<T, float>) {
+    return LogsigmoidFormula<M>{attrs}(x[0]);
+  }
+  break;
+case 66:
   if constexpr (Among<T, bool, int32_t, int64_t, float>) {
     return MaskedFillFormula<M>{attrs}(x[0], x[1], x[2]);
   }
   break;
-case 66:
+case 67:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return MaximumFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 67:
+case 68:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return MinimumFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 68:
+case 69:
   if constexpr (Among<T, float>) {
     return MishFormula<M>{attrs}(x[0]);
   }
   break;
-case 69:
+case 70:
   if constexpr (Among<T, bool, int32_t, int64_t, float>) {
     return MultiplyFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 70:
+case 71:
   if constexpr (Among<T, float>) {
     return MultiplyAddFormula<M>{attrs}(x[0], x[1], x[2]);
   }
   break;
-case 71:
+case 72:
   if constexpr (Among<T, float>) {
     return NearestLevelFormula<M>{attrs}(x[0], x[1], x[2]);
   }
   break;
-case 72:
+case 73:
   if constexpr (Among<T, bool, int32_t, int64_t, float>) {
     return NotEqualFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 73:
+case 74:
   if constexpr (Among<T, float>) {
     return ReciprocalFormula<M>{attrs}(x[0]);
   }
   break;
-case 74:
+case 75:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return ReluFormula<M>{attrs}(x[0]);
   }
   break;
-case 75:
+case 76:
   if constexpr (Among<T, float>) {
     return Relu6Formula<M>{attrs}(x[0]);
   }
   break;
-case 76:
+case 77:
   if constexpr (Among<T, float>) {
     return RemainderFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 77:
+case 78:
   if constexpr (Among<T, float>) {
     return RestoreLevelFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 78:
+case 79:
   if constexpr (Among<T, float>) {
     return RoundFormula<M>{attrs}(x[0]);
   }
   break;
-case 79:
+case 80:
   if constexpr (Among<T, float>) {
     return RoundToEvenFormula<M>{attrs}(x[0]);
   }
   break;
-case 80:
+case 81:
   if constexpr (Among<T, float>) {
     return RoundToLevelFormula<M>{attrs}(x[0], x[1], x[2]);
   }
   break;
-case 81:
+case 82:
   if constexpr (Among<T, float>) {
     return RsqrtFormula<M>{attrs}(x[0]);
   }
   break;
-case 82:
+case 83:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return ScaleFormula<M>{attrs}(x[0]);
   }
   break;
-case 83:
+case 84:
   if constexpr (Among<T, float>) {
     return ScaleNegativesFormula<M>{attrs}(x[0], x[1]);
   }
   break;
-case 84:
+case 85:
   if constexpr (Among<T, float>) {
     return SeluFormula<M>{attrs}(x[0]);
   }
   break;
-case 85:
+case 86:
   if constexpr (Among<T, float>) {
     return SigmoidFormula<M>{attrs}(x[0]);
   }
   break;
-case 86:
+case 87:
   if constexpr (Among<T, int32_t, int64_t, float>) {
     return SignFormula<M>{attrs}(x[0]);
   }
   break;
-case 87:
+case 88:
   if constexpr (Among<T, float>) {
     return SiluFormula<M>{attrs}(x[0]);
   }
   break;
-case 88:
+case 89:
   if constexpr (Among<T, float>) {
     return SinFormula<M>{attrs}(x[0]);
   }
   break;
-case 89:
+case 90:
   if constexpr (Among<T, float>) {
     return SinhFormula<M>{attrs}(x[0]);
   }
   break;
-case 90:
-  if constexpr (Among<T, float>) {
-    return SoftplusFormula<M>{attrs}(x[0]);
-  }
-  break;
 case 91:
   if constexpr (Among<T, float>) {
-    return SoftshrinkFormula<M>{attrs}(x[0]);
+    return SnapProductFormula<M>{attrs}(x[0]);
   }
   break;
 case 92:
   if constexpr (Among<T, float>) {
-    return SoftsignFormula<M>{attrs}(x[0]);
+    return SnapQuotientFormula<M>{attrs}(x[0]);
   }
   break;
 case 93:
   if constexpr (Among<T, float>) {
-    return SqrtFormula<M>{attrs}(x[0]);
+    return SoftplusFormula<M>{attrs}(x[0]);
   }
   break;
 case 94:
-  if constexpr (Among<T, int32_t, int64_t, float>) {
-    return SquareFormula<M>{attrs}(x[0]);
+  if constexpr (Among<T, float>) {
+    return SoftshrinkFormula<M>{attrs}(x[0]);
   }
   break;
 case 95:
   if constexpr (Among<T, float>) {
-    return StanhFormula<M>{attrs}(x[0]);
+    return SoftsignFormula<M>{attrs}(x[0]);
   }
   break;
 case 96:
-  if constexpr (Among<T, int32_t, int64_t, float>) {
-    return SubtractFormula<M>{attrs}(x[0], x[1]);
+  if constexpr (Among<T, float>) {
+    return SqrtFormula<M>{attrs}(x[0]);
   }
   break;
 case 97:
-  if constexpr (Among<T, float>) {
-    return SwishFormula<M>{attrs}(x[0]);
+  if constexpr (Among<T, int32_t, int64_t, float>) {
+    return SquareFormula<M>{attrs}(x[0]);
   }
   break;
 case 98:
   if constexpr (Among<T, float>) {
-    return TanFormula<M>{attrs}(x[0]);
+    return StanhFormula<M>{attrs}(x[0]);
   }
   break;
 case 99:
-  if constexpr (Among<T, float>) {
-    return TanhFormula<M>{attrs}(x[0]);
+  if constexpr (Among<T, int32_t, int64_t, float>) {
+    return SubtractFormula<M>{attrs}(x[0], x[1]);
   }
   break;
 case 100:
   if constexpr (Among<T, float>) {
-    return TanhShrinkFormula<M>{attrs}(x[0]);
+    return SwishFormula<M>{attrs}(x[0]);
   }
   break;
 case 101:
   if constexpr (Among<T, float>) {
-    return ThresholdedReluFormula<M>{attrs}(x[0]);
+    return TanFormula<M>{attrs}(x[0]);
   }
   break;
 case 102:
-  if constexpr (Among<T, int32_t, int64_t, float>) {
-    return TruncFormula<M>{attrs}(x[0]);
+  if constexpr (Among<T, float>) {
+    return TanhFormula<M>{attrs}(x[0]);
   }
   break;
 case 103:
   if constexpr (Among<T, float>) {
-    return TruncDivideFormula<M>{attrs}(x[0], x[1]);
+    return TanhShrinkFormula<M>{attrs}(x[0]);
   }
   break;
 case 104:
+  if constexpr (Among<T, float>) {
+    return ThresholdedReluFormula<M>{attrs}(x[0]);
+  }
+  break;
+case 105:
+  if constexpr (Among<T, int32_t, int64_t, float>) {
+    return TruncFormula<M>{attrs}(x[0]);
+  }
+  break;
+case 106:
+  if constexpr (Among<T, float>) {
+    return TruncDivideFormula<M>{attrs}(x[0], x[1]);
+  }
+  break;
+case 107:
   if constexpr (Among<T, bool, int32_t, int64_t, float>) {
     return WhereFormula<M>{attrs}(x[0], x[1], x[2]);
   }

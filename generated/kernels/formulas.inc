@@ -493,6 +493,16 @@ struct LessThanFormula {
   }
 };
 
+// x - zero
+template <class M>
+struct LevelAboveFormula {
+  const Scalar* attrs;
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x,
+      [[maybe_unused]] M::Number zero) const {
+    return M::Subtract(x, zero);
+  }
+};
+
 // levels * (1 / (scale <= 1e-30 ? scale + 1e-6 : scale))
 template <class M>
 struct LevelsPerUnitFormula {
@@ -857,6 +867,33 @@ struct SinhFormula {
   const Scalar* attrs;
   SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
     return M::Sinh(x);
+  }
+};
+
+// clamp(ties_to_even ? rint(gain * x) : round(gain * x), low, high) * unit
+template <class M>
+struct SnapProductFormula {
+  const Scalar* attrs;
+  M::Number gain = M::Splat(attrs[0]);
+  M::Number low = M::Splat(attrs[1]);
+  M::Number high = M::Splat(attrs[2]);
+  bool ties_to_even = attrs[3].integer() != 0;
+  M::Number unit = M::Splat(attrs[4]);
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Multiply(M::Clamp((ties_to_even ? M::Rint(M::Multiply(gain, x)) : M::Round(M::Multiply(gain, x))), low, high), unit);
+  }
+};
+
+// clamp(rint(x / step), low, high) * unit
+template <class M>
+struct SnapQuotientFormula {
+  const Scalar* attrs;
+  M::Number step = M::Splat(attrs[0]);
+  M::Number low = M::Splat(attrs[1]);
+  M::Number high = M::Splat(attrs[2]);
+  M::Number unit = M::Splat(attrs[3]);
+  SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
+    return M::Multiply(M::Clamp(M::Rint(M::Divide(x, step)), low, high), unit);
   }
 };
 

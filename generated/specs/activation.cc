@@ -54,9 +54,6 @@ constexpr OnnxOperandSpec kOnnxInputs2[] = {
   {.name = "y"},
   {.name = "bias", .optional = true},
 };
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
 constexpr ForeignAttrSpec kOnnxAttrs2[] = {
   {.name = "alpha", .default_value = "1.0"},
   {.name = "beta", .default_value = "1.0"},
@@ -71,10 +68,12 @@ constexpr std::string_view kOnnxNodes2[] = {
     "product = scale(matmul(x, y, transpose_x = transA, transpose_y = transB), scale = alpha)",
     "out = activate(bias ? add(product, scale(bias, scale = beta)) : product, name = activation, alpha = activation_alpha, beta = activation_beta)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "com.microsoft.FusedConv", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
-  {.type = "com.microsoft.FusedGemm", .since = 1, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+  {.type = "com.microsoft.FusedConv", .since = 1, .inputs = activate_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .attrs = activate_tables::kOnnxAttrs,
+      .nodes = activate_tables::kOnnxNodes},
+  {.type = "com.microsoft.FusedGemm", .since = 1, .inputs = activate_tables::kOnnxInputs2,
+      .outputs = activate_tables::kOnnxOutputs, .attrs = activate_tables::kOnnxAttrs2,
+      .nodes = activate_tables::kOnnxNodes2},
 };
 constexpr std::string_view kNodes[] = {
     "y = name == 'Relu' ? clip(x, min = 0, max = inf) : name == 'relu' ? relu(x) : name == 'relu6' ? relu6(x) : x",
@@ -118,9 +117,9 @@ constexpr std::string_view kFrom[] = {"X"};
 constexpr std::string_view kFrom2[] = {"alpha"};
 constexpr std::string_view kFrom3[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = celu_tables::kFrom},
+  {.from = celu_tables::kFrom2},
+  {.from = celu_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "alpha"};
 constexpr FieldSpec kFields[] = {
@@ -131,14 +130,14 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = celu_tables::kFields, .results = celu_tables::kStoredResults},
 };
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom2},
-  {.from = kFrom5},
+  {.from = celu_tables::kFrom4},
+  {.from = celu_tables::kFrom2},
+  {.from = celu_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"alpha", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -149,27 +148,26 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = celu_tables::kFields2, .results = celu_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "celu", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "celu", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "celu", .bindings = celu_tables::kBindings,
+      .known_names = celu_tables::kKnownNames, .writing = celu_tables::kWriting},
+  {.format = Format::kPir, .type = "celu", .bindings = celu_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = celu_tables::kKnownNames2, .writing = celu_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "alpha", .default_value = "1.0"},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = celu(x = x, alpha = alpha)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Celu", .since = 12, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
+  {.type = "Celu", .since = 12, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .attrs = celu_tables::kOnnxAttrs,
+      .nodes = celu_tables::kOnnxNodes},
 };
 }  // namespace celu_tables
 
@@ -187,10 +185,6 @@ constinit const OpSpec kCeluOp = {
 };
 
 namespace dropout_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
 constexpr Enumerator kAllowed[] = {Allow(DropoutMode::kUpscaleInTrain),
     Allow(DropoutMode::kDownscaleInInfer)};
 constexpr AttrSpec kAttrs[] = {
@@ -198,21 +192,15 @@ constexpr AttrSpec kAttrs[] = {
       .default_value = "0.5", .min = 0.0, .max = 1.0, .tensor = true},
   {.name = "mode", .doc = "Whether training made up for the dropped elements, or inference must.",
       .kind = AttrKind::kEnum, .default_value = "'upscale_in_train'", .enum_name = "DropoutMode",
-      .allowed = kAllowed},
+      .allowed = dropout_tables::kAllowed},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"dropout_prob"};
-constexpr std::string_view kFrom3[] = {"dropout_implementation"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"dropout_prob"};
+constexpr std::string_view kFrom2[] = {"dropout_implementation"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3, .value = "it == 'upscale_in_train' ? it : 'downscale_in_infer'"},
-  {.from = kFrom4},
+  {.from = celu_tables::kFrom},
+  {.from = dropout_tables::kFrom},
+  {.from = dropout_tables::kFrom2, .value = "it == 'upscale_in_train' ? it : 'downscale_in_infer'"},
+  {.from = celu_tables::kFrom3},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "seed"},
@@ -232,21 +220,15 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Mask", .dtype = "'uint8'"},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = dropout_tables::kFields, .results = dropout_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"p"};
-constexpr std::string_view kFrom7[] = {"mode"};
-constexpr std::string_view kFrom8[] = {"out"};
+constexpr std::string_view kFrom3[] = {"p"};
+constexpr std::string_view kFrom4[] = {"mode"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7, .value = "it == 'upscale_in_train' ? it : 'downscale_in_infer'"},
-  {.from = kFrom8},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "seed"},
-  {.name = "fix_seed"},
+  {.from = celu_tables::kFrom4},
+  {.from = dropout_tables::kFrom3},
+  {.from = dropout_tables::kFrom4, .value = "it == 'upscale_in_train' ? it : 'downscale_in_infer'"},
+  {.from = celu_tables::kFrom5},
 };
 constexpr std::string_view kOperands[] = {"x", "seed_tensor", "p"};
 constexpr std::string_view kKnownNames2[] = {"fix_seed", "mode", "p", "seed", "seed_tensor", "x"};
@@ -265,14 +247,16 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "mask", .dtype = "'uint8'"},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = dropout_tables::kFields2, .results = dropout_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "dropout", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "dropout", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom8,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "dropout", .bindings = dropout_tables::kBindings,
+      .foreign_attrs = dropout_tables::kForeignAttrs, .known_names = dropout_tables::kKnownNames,
+      .writing = dropout_tables::kWriting},
+  {.format = Format::kPir, .type = "dropout", .bindings = dropout_tables::kBindings2,
+      .foreign_attrs = dropout_tables::kForeignAttrs, .operands = dropout_tables::kOperands,
+      .results = celu_tables::kFrom5, .known_names = dropout_tables::kKnownNames2,
+      .writing = dropout_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
@@ -295,8 +279,9 @@ constexpr CheckSpec kOnnxChecks[] = {
 constexpr std::string_view kOnnxNodes[] = {"out = x",
     "mask = full_like(x, value = 1, dtype = onnx_opset() < 10 ? dtype(x) : 'bool')"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Dropout", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+  {.type = "Dropout", .since = 7, .inputs = dropout_tables::kOnnxInputs,
+      .outputs = dropout_tables::kOnnxOutputs, .attrs = dropout_tables::kOnnxAttrs,
+      .checks = dropout_tables::kOnnxChecks, .nodes = dropout_tables::kOnnxNodes},
 };
 }  // namespace dropout_tables
 
@@ -304,9 +289,9 @@ constinit const OpSpec kDropoutOp = {
   .name = "dropout",
   .family = "activation",
   .summary = "Gives the expected value of dropout, which is what inference uses.",
-  .inputs = dropout_tables::kInputs,
+  .inputs = celu_tables::kInputs,
   .attrs = dropout_tables::kAttrs,
-  .outputs = dropout_tables::kOutputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = dropout_tables::kSpellings,
   .onnx = dropout_tables::kOnnx,
   .body = Body::kElementwise,
@@ -314,74 +299,18 @@ constinit const OpSpec kDropoutOp = {
 };
 
 namespace elu_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "alpha", .doc = "How far below zero the result can go.", .kind = AttrKind::kFloat,
-      .default_value = "1.0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"alpha"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "alpha"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom2},
-  {.from = kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"alpha", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elu", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "elu", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "alpha", .default_value = "1.0"},
+  {.format = Format::kPdmodel, .type = "elu", .bindings = celu_tables::kBindings,
+      .known_names = celu_tables::kKnownNames, .writing = celu_tables::kWriting},
+  {.format = Format::kPir, .type = "elu", .bindings = celu_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = celu_tables::kKnownNames2, .writing = celu_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = elu(x = x, alpha = alpha)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Elu", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
+  {.type = "Elu", .since = 6, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .attrs = celu_tables::kOnnxAttrs,
+      .nodes = elu_tables::kOnnxNodes},
 };
 }  // namespace elu_tables
 
@@ -389,9 +318,9 @@ constinit const OpSpec kEluOp = {
   .name = "elu",
   .family = "activation",
   .summary = "Bends negative elements toward -alpha.",
-  .inputs = elu_tables::kInputs,
-  .attrs = elu_tables::kAttrs,
-  .outputs = elu_tables::kOutputs,
+  .inputs = celu_tables::kInputs,
+  .attrs = celu_tables::kAttrs,
+  .outputs = celu_tables::kOutputs,
   .spellings = elu_tables::kSpellings,
   .onnx = elu_tables::kOnnx,
   .body = Body::kElementwise,
@@ -406,30 +335,29 @@ constexpr OperandSpec kInputs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Mask"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"Mask"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = celu_tables::kFrom},
+  {.from = fused_softmax_mask_tables::kFrom},
+  {.from = celu_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Mask", "X"};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"mask"};
-constexpr std::string_view kFrom6[] = {"out"};
+constexpr std::string_view kFrom2[] = {"mask"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = celu_tables::kFrom4},
+  {.from = fused_softmax_mask_tables::kFrom2},
+  {.from = celu_tables::kFrom5},
 };
 constexpr std::string_view kOperands[] = {"x", "mask"};
 constexpr std::string_view kKnownNames2[] = {"mask", "x"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fused_softmax_mask", .bindings = kBindings,
-      .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "fused_softmax_mask", .bindings = kBindings2,
-      .operands = kOperands, .results = kFrom6, .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "fused_softmax_mask",
+      .bindings = fused_softmax_mask_tables::kBindings,
+      .known_names = fused_softmax_mask_tables::kKnownNames},
+  {.format = Format::kPir, .type = "fused_softmax_mask",
+      .bindings = fused_softmax_mask_tables::kBindings2,
+      .operands = fused_softmax_mask_tables::kOperands, .results = celu_tables::kFrom5,
+      .known_names = fused_softmax_mask_tables::kKnownNames2},
 };
 constexpr std::string_view kNodes[] = {"out = softmax(add(x, mask))"};
 }  // namespace fused_softmax_mask_tables
@@ -450,26 +378,22 @@ constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Scores, with queries and keys in the last two axes.",
       .dtypes = {kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
+  {.from = celu_tables::kFrom},
+  {.from = celu_tables::kFrom3},
 };
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = celu_tables::kFrom4},
+  {.from = celu_tables::kFrom5},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fused_softmax_mask_upper_triangle", .bindings = kBindings,
-      .known_names = kFrom},
-  {.format = Format::kPir, .type = "fused_softmax_mask_upper_triangle", .bindings = kBindings2,
-      .operands = kFrom3, .results = kFrom4, .known_names = kFrom3},
+  {.format = Format::kPdmodel, .type = "fused_softmax_mask_upper_triangle",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
+      .known_names = celu_tables::kFrom},
+  {.format = Format::kPir, .type = "fused_softmax_mask_upper_triangle",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = celu_tables::kFrom4},
 };
 constexpr std::string_view kNodes[] = {
     "out = softmax(add(x, triu(full_like(x, value = -inf), diagonal = 1)))"};
@@ -480,73 +404,50 @@ constinit const OpSpec kFusedSoftmaxMaskUpperTriangleOp = {
   .family = "activation",
   .summary = "Applies `softmax` along the last axis, where no query sees a later key.",
   .inputs = fused_softmax_mask_upper_triangle_tables::kInputs,
-  .outputs = fused_softmax_mask_upper_triangle_tables::kOutputs,
+  .outputs = fused_softmax_mask_tables::kOutputs,
   .spellings = fused_softmax_mask_upper_triangle_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = fused_softmax_mask_upper_triangle_tables::kNodes,
 };
 
 namespace gelu_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "approximate", .doc = "Whether to use the approximation by tanh.",
       .kind = AttrKind::kBool, .default_value = "false"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"approximate"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"approximate"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = celu_tables::kFrom},
+  {.from = gelu_tables::kFrom},
+  {.from = celu_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "approximate"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "approximate", .attr = "approximate", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = gelu_tables::kFields, .results = celu_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom2},
-  {.from = kFrom5},
+  {.from = celu_tables::kFrom4},
+  {.from = gelu_tables::kFrom},
+  {.from = celu_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"approximate", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "approximate", .attr = "approximate", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = gelu_tables::kFields2, .results = celu_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "gelu", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "gelu", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "gelu", .bindings = gelu_tables::kBindings,
+      .known_names = gelu_tables::kKnownNames, .writing = gelu_tables::kWriting},
+  {.format = Format::kPir, .type = "gelu", .bindings = gelu_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = gelu_tables::kKnownNames2, .writing = gelu_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "approximate", .default_value = "'none'"},
@@ -556,70 +457,43 @@ constexpr CheckSpec kOnnxChecks[] = {
       .message = "approximate must be none or tanh"},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = gelu(x, approximate = approximate == 'tanh')"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
+constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "a"},
   {.name = "b"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "approximate", .default_value = "'none'"},
-};
-constexpr CheckSpec kOnnxChecks2[] = {
-  {.that = "approximate == 'none' || approximate == 'tanh'",
-      .message = "approximate must be none or tanh"},
 };
 constexpr std::string_view kOnnxNodes2[] = {
     "gate = approximate == 'none' && dtype(a) == 'float32' ? gelu_with_tail(a) : gelu(a, approximate = approximate == 'tanh')",
     "out = multiply(gate, b)"};
-constexpr OnnxOperandSpec kOnnxInputs3[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs3[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes3[] = {"out = gelu(x = x)"};
-constexpr OnnxOperandSpec kOnnxInputs4[] = {
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
   {.name = "x"},
   {.name = "bias"},
 };
-constexpr OnnxOperandSpec kOnnxOutputs4[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes4[] = {"out = gelu(add(x, bias))"};
-constexpr OnnxOperandSpec kOnnxInputs5[] = {
+constexpr OnnxOperandSpec kOnnxInputs3[] = {
   {.name = "x"},
   {.name = "bias", .optional = true},
 };
-constexpr OnnxOperandSpec kOnnxOutputs5[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes5[] = {
     "out = gelu(bias ? add(x, bias) : x, approximate = true)"};
-constexpr OnnxOperandSpec kOnnxInputs6[] = {
-  {.name = "x"},
-  {.name = "bias"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs6[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes6[] = {
     "values, gates = split_with_num(add(x, bias), num = 2, axis = -1)",
     "out = multiply(values, gelu(gates))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Gelu", .since = 20, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .checks = kOnnxChecks, .nodes = kOnnxNodes},
-  {.type = "GeGLU", .since = 29, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .attrs = kOnnxAttrs2, .checks = kOnnxChecks2, .nodes = kOnnxNodes2},
-  {.type = "com.microsoft.Gelu", .since = 1, .inputs = kOnnxInputs3, .outputs = kOnnxOutputs3,
-      .nodes = kOnnxNodes3},
-  {.type = "com.microsoft.BiasGelu", .since = 1, .inputs = kOnnxInputs4, .outputs = kOnnxOutputs4,
-      .nodes = kOnnxNodes4},
-  {.type = "com.microsoft.FastGelu", .since = 1, .inputs = kOnnxInputs5, .outputs = kOnnxOutputs5,
-      .nodes = kOnnxNodes5},
-  {.type = "com.microsoft.BiasSplitGelu", .since = 1, .inputs = kOnnxInputs6,
-      .outputs = kOnnxOutputs6, .nodes = kOnnxNodes6},
+  {.type = "Gelu", .since = 20, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .attrs = gelu_tables::kOnnxAttrs,
+      .checks = gelu_tables::kOnnxChecks, .nodes = gelu_tables::kOnnxNodes},
+  {.type = "GeGLU", .since = 29, .inputs = gelu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .attrs = gelu_tables::kOnnxAttrs,
+      .checks = gelu_tables::kOnnxChecks, .nodes = gelu_tables::kOnnxNodes2},
+  {.type = "com.microsoft.Gelu", .since = 1, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .nodes = gelu_tables::kOnnxNodes3},
+  {.type = "com.microsoft.BiasGelu", .since = 1, .inputs = gelu_tables::kOnnxInputs2,
+      .outputs = activate_tables::kOnnxOutputs, .nodes = gelu_tables::kOnnxNodes4},
+  {.type = "com.microsoft.FastGelu", .since = 1, .inputs = gelu_tables::kOnnxInputs3,
+      .outputs = activate_tables::kOnnxOutputs, .nodes = gelu_tables::kOnnxNodes5},
+  {.type = "com.microsoft.BiasSplitGelu", .since = 1, .inputs = gelu_tables::kOnnxInputs2,
+      .outputs = activate_tables::kOnnxOutputs, .nodes = gelu_tables::kOnnxNodes6},
 };
 constexpr std::string_view kMatch[] = {
     "multiply(multiply(x, sum), 0.5) || multiply(multiply(x, 0.5), sum) || multiply(x, multiply(sum, 0.5))",
@@ -629,8 +503,9 @@ constexpr std::string_view kMatch2[] = {
     "sum = add(tanh(multiply(add(x, multiply(cube, 0.044715)), 0.79788456)), 1.0)",
     "cube = pow(x, y = 3) || multiply(multiply(x, x), x)"};
 constexpr RewriteSpec kRewrites[] = {
-  {.name = "recognise_gelu", .match = kMatch, .replace = "gelu(x)"},
-  {.name = "recognise_gelu_by_tanh", .match = kMatch2, .replace = "gelu(x, approximate = true)"},
+  {.name = "recognise_gelu", .match = gelu_tables::kMatch, .replace = "gelu(x)"},
+  {.name = "recognise_gelu_by_tanh", .match = gelu_tables::kMatch2,
+      .replace = "gelu(x, approximate = true)"},
 };
 }  // namespace gelu_tables
 
@@ -638,9 +513,9 @@ constinit const OpSpec kGeluOp = {
   .name = "gelu",
   .family = "activation",
   .summary = "Multiplies each element by the standard normal distribution function at it.",
-  .inputs = gelu_tables::kInputs,
+  .inputs = celu_tables::kInputs,
   .attrs = gelu_tables::kAttrs,
-  .outputs = gelu_tables::kOutputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = gelu_tables::kSpellings,
   .onnx = gelu_tables::kOnnx,
   .body = Body::kElementwise,
@@ -669,60 +544,43 @@ constinit const OpSpec kGeluWithTailOp = {
 };
 
 namespace hardshrink_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "threshold", .doc = "The largest magnitude that becomes zero.", .kind = AttrKind::kFloat,
       .default_value = "0.5"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"threshold"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"threshold"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = celu_tables::kFrom},
+  {.from = hardshrink_tables::kFrom},
+  {.from = celu_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "threshold"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = hardshrink_tables::kFields, .results = celu_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom2},
-  {.from = kFrom5},
+  {.from = celu_tables::kFrom4},
+  {.from = hardshrink_tables::kFrom},
+  {.from = celu_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"threshold", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = hardshrink_tables::kFields2, .results = celu_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "hard_shrink", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "hardshrink", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "hard_shrink", .bindings = hardshrink_tables::kBindings,
+      .known_names = hardshrink_tables::kKnownNames, .writing = hardshrink_tables::kWriting},
+  {.format = Format::kPir, .type = "hardshrink", .bindings = hardshrink_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = hardshrink_tables::kKnownNames2, .writing = hardshrink_tables::kWriting2},
 };
 }  // namespace hardshrink_tables
 
@@ -730,38 +588,28 @@ constinit const OpSpec kHardshrinkOp = {
   .name = "hardshrink",
   .family = "activation",
   .summary = "Sets the elements near zero to zero.",
-  .inputs = hardshrink_tables::kInputs,
+  .inputs = celu_tables::kInputs,
   .attrs = hardshrink_tables::kAttrs,
-  .outputs = hardshrink_tables::kOutputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = hardshrink_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "abs(x) <= threshold ? 0 : x",
 };
 
 namespace hardsigmoid_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "slope", .doc = "Steepness of the ramp.", .kind = AttrKind::kFloat,
       .default_value = "0.2"},
   {.name = "offset", .doc = "Height of the ramp at zero.", .kind = AttrKind::kFloat,
       .default_value = "0.5"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"slope"};
-constexpr std::string_view kFrom3[] = {"offset"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"slope"};
+constexpr std::string_view kFrom2[] = {"offset"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = celu_tables::kFrom},
+  {.from = hardsigmoid_tables::kFrom},
+  {.from = hardsigmoid_tables::kFrom2},
+  {.from = celu_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "offset", "slope"};
 constexpr FieldSpec kFields[] = {
@@ -769,19 +617,14 @@ constexpr FieldSpec kFields[] = {
   {.value = "slope", .attr = "slope", .type = StoredType::kFloat},
   {.value = "offset", .attr = "offset", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = hardsigmoid_tables::kFields, .results = celu_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.from = celu_tables::kFrom4},
+  {.from = hardsigmoid_tables::kFrom},
+  {.from = hardsigmoid_tables::kFrom2},
+  {.from = celu_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"offset", "slope", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -789,23 +632,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "slope", .attr = "slope", .type = StoredType::kFloat},
   {.value = "offset", .attr = "offset", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = hardsigmoid_tables::kFields2, .results = celu_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "hard_sigmoid", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "hardsigmoid", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "hard_sigmoid", .bindings = hardsigmoid_tables::kBindings,
+      .known_names = hardsigmoid_tables::kKnownNames, .writing = hardsigmoid_tables::kWriting},
+  {.format = Format::kPir, .type = "hardsigmoid", .bindings = hardsigmoid_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = hardsigmoid_tables::kKnownNames2, .writing = hardsigmoid_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "alpha", .default_value = "0.2"},
@@ -813,8 +648,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 };
 constexpr std::string_view kOnnxNodes[] = {"out = hardsigmoid(x, slope = alpha, offset = beta)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "HardSigmoid", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "HardSigmoid", .since = 6, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .attrs = hardsigmoid_tables::kOnnxAttrs,
+      .nodes = hardsigmoid_tables::kOnnxNodes},
 };
 }  // namespace hardsigmoid_tables
 
@@ -822,9 +658,9 @@ constinit const OpSpec kHardsigmoidOp = {
   .name = "hardsigmoid",
   .family = "activation",
   .summary = "Approximates the sigmoid with a straight ramp limited to [0, 1].",
-  .inputs = hardsigmoid_tables::kInputs,
+  .inputs = celu_tables::kInputs,
   .attrs = hardsigmoid_tables::kAttrs,
-  .outputs = hardsigmoid_tables::kOutputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = hardsigmoid_tables::kSpellings,
   .onnx = hardsigmoid_tables::kOnnx,
   .body = Body::kElementwise,
@@ -832,20 +668,6 @@ constinit const OpSpec kHardsigmoidOp = {
 };
 
 namespace hardswish_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "threshold", .only = "6.0"},
   {.name = "scale", .only = "6.0"},
@@ -858,43 +680,29 @@ constexpr FieldSpec kFields[] = {
   {.value = "6.0", .attr = "scale", .type = StoredType::kFloat},
   {.value = "3.0", .attr = "offset", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.fields = hardswish_tables::kFields, .results = celu_tables::kStoredResults},
 };
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = hardswish_tables::kFields2, .results = celu_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "hard_swish", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "hardswish", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "hard_swish",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
+      .foreign_attrs = hardswish_tables::kForeignAttrs,
+      .known_names = hardswish_tables::kKnownNames, .writing = hardswish_tables::kWriting},
+  {.format = Format::kPir, .type = "hardswish",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = hardswish(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "HardSwish", .since = 14, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "HardSwish", .since = 14, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .nodes = hardswish_tables::kOnnxNodes},
 };
 constexpr std::string_view kMatch[] = {
     "divide(multiply(x, ramp), 6.0) || multiply(x, divide(ramp, 6.0)) || multiply(multiply(x, ramp), 0.16666667)",
@@ -902,8 +710,8 @@ constexpr std::string_view kMatch[] = {
 constexpr std::string_view kMatch2[] = {
     "multiply(x, hardsigmoid(x, slope = slope, offset = 0.5))"};
 constexpr RewriteSpec kRewrites[] = {
-  {.name = "recognise_hardswish", .match = kMatch, .replace = "hardswish(x)"},
-  {.name = "recognise_gated_hardsigmoid", .match = kMatch2,
+  {.name = "recognise_hardswish", .match = hardswish_tables::kMatch, .replace = "hardswish(x)"},
+  {.name = "recognise_gated_hardsigmoid", .match = hardswish_tables::kMatch2,
       .when = "slope > 0.166666 && slope < 0.1666671", .replace = "hardswish(x)"},
 };
 }  // namespace hardswish_tables
@@ -912,8 +720,8 @@ constinit const OpSpec kHardswishOp = {
   .name = "hardswish",
   .family = "activation",
   .summary = "Approximates `swish` with a ramp in place of the sigmoid.",
-  .inputs = hardswish_tables::kInputs,
-  .outputs = hardswish_tables::kOutputs,
+  .inputs = celu_tables::kInputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = hardswish_tables::kSpellings,
   .onnx = hardswish_tables::kOnnx,
   .body = Body::kElementwise,
@@ -922,28 +730,18 @@ constinit const OpSpec kHardswishOp = {
 };
 
 namespace hardtanh_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "t_min", .doc = "The lowest result.", .kind = AttrKind::kFloat, .default_value = "0.0"},
   {.name = "t_max", .doc = "The highest result.", .kind = AttrKind::kFloat,
       .default_value = "24.0"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"t_min"};
-constexpr std::string_view kFrom3[] = {"t_max"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"t_min"};
+constexpr std::string_view kFrom2[] = {"t_max"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = celu_tables::kFrom},
+  {.from = hardtanh_tables::kFrom},
+  {.from = hardtanh_tables::kFrom2},
+  {.from = celu_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "t_max", "t_min"};
 constexpr FieldSpec kFields[] = {
@@ -951,19 +749,14 @@ constexpr FieldSpec kFields[] = {
   {.value = "t_min", .attr = "t_min", .type = StoredType::kFloat},
   {.value = "t_max", .attr = "t_max", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = hardtanh_tables::kFields, .results = celu_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.from = celu_tables::kFrom4},
+  {.from = hardtanh_tables::kFrom},
+  {.from = hardtanh_tables::kFrom2},
+  {.from = celu_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"t_max", "t_min", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -971,17 +764,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "t_min", .attr = "t_min", .type = StoredType::kFloat},
   {.value = "t_max", .attr = "t_max", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = hardtanh_tables::kFields2, .results = celu_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "brelu", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "hardtanh", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "brelu", .bindings = hardtanh_tables::kBindings,
+      .known_names = hardtanh_tables::kKnownNames, .writing = hardtanh_tables::kWriting},
+  {.format = Format::kPir, .type = "hardtanh", .bindings = hardtanh_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = hardtanh_tables::kKnownNames2, .writing = hardtanh_tables::kWriting2},
 };
 }  // namespace hardtanh_tables
 
@@ -989,84 +780,60 @@ constinit const OpSpec kHardtanhOp = {
   .name = "hardtanh",
   .family = "activation",
   .summary = "Limits each element to a range.",
-  .inputs = hardtanh_tables::kInputs,
+  .inputs = celu_tables::kInputs,
   .attrs = hardtanh_tables::kAttrs,
-  .outputs = hardtanh_tables::kOutputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = hardtanh_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "clamp(x, t_min, t_max)",
 };
 
 namespace leaky_relu_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "negative_slope", .doc = "The factor below zero.", .kind = AttrKind::kFloat,
       .default_value = "0.01"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"alpha"};
-constexpr std::string_view kFrom3[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .default_value = "0.02"},
-  {.from = kFrom3},
+  {.from = celu_tables::kFrom},
+  {.from = celu_tables::kFrom2, .default_value = "0.02"},
+  {.from = celu_tables::kFrom3},
 };
-constexpr std::string_view kKnownNames[] = {"X", "alpha"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "negative_slope", .attr = "alpha", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = leaky_relu_tables::kFields, .results = celu_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"negative_slope"};
-constexpr std::string_view kFrom6[] = {"out"};
+constexpr std::string_view kFrom[] = {"negative_slope"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = celu_tables::kFrom4},
+  {.from = leaky_relu_tables::kFrom},
+  {.from = celu_tables::kFrom5},
 };
-constexpr std::string_view kKnownNames2[] = {"negative_slope", "x"};
+constexpr std::string_view kKnownNames[] = {"negative_slope", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "negative_slope", .attr = "negative_slope", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = leaky_relu_tables::kFields2, .results = celu_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "leaky_relu", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "leaky_relu", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "leaky_relu", .bindings = leaky_relu_tables::kBindings,
+      .known_names = celu_tables::kKnownNames, .writing = leaky_relu_tables::kWriting},
+  {.format = Format::kPir, .type = "leaky_relu", .bindings = leaky_relu_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = leaky_relu_tables::kKnownNames, .writing = leaky_relu_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "alpha", .default_value = "0.01"},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = leaky_relu(x, negative_slope = alpha)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "LeakyRelu", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "LeakyRelu", .since = 6, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .attrs = leaky_relu_tables::kOnnxAttrs,
+      .nodes = leaky_relu_tables::kOnnxNodes},
 };
 }  // namespace leaky_relu_tables
 
@@ -1074,9 +841,9 @@ constinit const OpSpec kLeakyReluOp = {
   .name = "leaky_relu",
   .family = "activation",
   .summary = "Scales negative elements down, and keeps the others.",
-  .inputs = leaky_relu_tables::kInputs,
+  .inputs = celu_tables::kInputs,
   .attrs = leaky_relu_tables::kAttrs,
-  .outputs = leaky_relu_tables::kOutputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = leaky_relu_tables::kSpellings,
   .onnx = leaky_relu_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1095,54 +862,39 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
       .shape = "x"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"axis"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = celu_tables::kFrom},
+  {.from = log_softmax_tables::kFrom},
+  {.from = celu_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = log_softmax_tables::kFields, .results = celu_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom2},
-  {.from = kFrom5},
+  {.from = celu_tables::kFrom4},
+  {.from = log_softmax_tables::kFrom},
+  {.from = celu_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"axis", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = log_softmax_tables::kFields2, .results = celu_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "log_softmax", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "log_softmax", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "log_softmax", .bindings = log_softmax_tables::kBindings,
+      .known_names = log_softmax_tables::kKnownNames, .writing = log_softmax_tables::kWriting},
+  {.format = Format::kPir, .type = "log_softmax", .bindings = log_softmax_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = log_softmax_tables::kKnownNames2, .writing = log_softmax_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axis"},
@@ -1154,8 +906,9 @@ constexpr std::string_view kOnnxNodes[] = {
     "y = log_softmax_strict(y, axis = merges ? -1 : axis)",
     "out = merges ? reshape_like(y, x) : y"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "LogSoftmax", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "LogSoftmax", .since = 1, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .attrs = log_softmax_tables::kOnnxAttrs,
+      .nodes = log_softmax_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {
     "shifted = clip(subtract(x, max(x, axis = [axis], keepdim = true)), min = -64, max = 0)",
@@ -1180,14 +933,8 @@ constinit const OpSpec kLogSoftmaxOp = {
 };
 
 namespace log_softmax_strict_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axis", .kind = AttrKind::kInt, .default_value = "-1"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .shape = "x"},
 };
 constexpr std::string_view kNodes[] = {
     "shifted = subtract(x, max(x, axis = [axis], keepdim = true))", "is_peak = equal(shifted, 0)",
@@ -1200,58 +947,29 @@ constinit const OpSpec kLogSoftmaxStrictOp = {
   .name = "log_softmax_strict",
   .family = "activation",
   .summary = "As `log_softmax`, but with no least probability, and exact for the likeliest class.",
-  .inputs = log_softmax_strict_tables::kInputs,
+  .inputs = activate_tables::kInputs,
   .attrs = log_softmax_strict_tables::kAttrs,
-  .outputs = log_softmax_strict_tables::kOutputs,
+  .outputs = activate_tables::kOutputs,
   .body = Body::kComposite,
   .nodes = log_softmax_strict_tables::kNodes,
   .internal = true,
 };
 
 namespace logsigmoid_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = logsigmoid_tables::kFields, .results = celu_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "logsigmoid", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "logsigmoid", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "logsigmoid",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
+      .known_names = celu_tables::kFrom, .writing = logsigmoid_tables::kWriting},
+  {.format = Format::kPir, .type = "logsigmoid",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
 };
 constexpr std::string_view kGradient[] = {
     "x_grad = multiply(out_grad, sigmoid(scale(x, scale = -1)))"};
@@ -1261,8 +979,8 @@ constinit const OpSpec kLogsigmoidOp = {
   .name = "logsigmoid",
   .family = "activation",
   .summary = "Takes the logarithm of the sigmoid, without underflow.",
-  .inputs = logsigmoid_tables::kInputs,
-  .outputs = logsigmoid_tables::kOutputs,
+  .inputs = celu_tables::kInputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = logsigmoid_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "min(x, 0) - log1p(exp(min(x, 0) - x + min(x, 0)))",
@@ -1287,15 +1005,12 @@ constexpr CheckSpec kChecks[] = {
   {.that = "axis == 1 || axis == 3 || axis == -1",
       .message = "the channel axis must be the second or the last"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"groups"};
-constexpr std::string_view kFrom3[] = {"axis"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"groups"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = celu_tables::kFrom},
+  {.from = maxout_tables::kFrom},
+  {.from = log_softmax_tables::kFrom},
+  {.from = celu_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "groups"};
 constexpr FieldSpec kFields[] = {
@@ -1303,19 +1018,14 @@ constexpr FieldSpec kFields[] = {
   {.value = "groups", .attr = "groups", .type = StoredType::kInt},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = maxout_tables::kFields, .results = celu_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.from = celu_tables::kFrom4},
+  {.from = maxout_tables::kFrom},
+  {.from = log_softmax_tables::kFrom},
+  {.from = celu_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"axis", "groups", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -1323,17 +1033,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "groups", .attr = "groups", .type = StoredType::kInt},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = maxout_tables::kFields2, .results = celu_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "maxout", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "maxout", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "maxout", .bindings = maxout_tables::kBindings,
+      .known_names = maxout_tables::kKnownNames, .writing = maxout_tables::kWriting},
+  {.format = Format::kPir, .type = "maxout", .bindings = maxout_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = maxout_tables::kKnownNames2, .writing = maxout_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {"last = axis == 1 ? transpose(x, perm = [0, 2, 3, 1]) : x",
     "largest = max(reshape(last, shape = [0, 0, 0, -1, groups]), axis = [4])",
@@ -1354,72 +1062,35 @@ constinit const OpSpec kMaxoutOp = {
 };
 
 namespace mish_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "threshold", .doc = "As for `softplus`.", .kind = AttrKind::kFloat,
       .default_value = "20.0"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"threshold"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"lambda"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = celu_tables::kFrom4},
+  {.from = mish_tables::kFrom},
+  {.from = celu_tables::kFrom5},
 };
-constexpr std::string_view kKnownNames[] = {"X", "threshold"};
+constexpr std::string_view kKnownNames[] = {"lambda", "x"};
 constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"lambda"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kKnownNames2[] = {"lambda", "x"};
-constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "threshold", .attr = "lambda", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+constexpr WritingSpec kWriting[] = {
+  {.fields = mish_tables::kFields, .results = celu_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "mish", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "mish", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "mish", .bindings = hardshrink_tables::kBindings,
+      .known_names = hardshrink_tables::kKnownNames, .writing = hardshrink_tables::kWriting},
+  {.format = Format::kPir, .type = "mish", .bindings = mish_tables::kBindings,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = mish_tables::kKnownNames, .writing = mish_tables::kWriting},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = mish(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Mish", .since = 18, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "Mish", .since = 18, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .nodes = mish_tables::kOnnxNodes},
 };
 }  // namespace mish_tables
 
@@ -1427,9 +1098,9 @@ constinit const OpSpec kMishOp = {
   .name = "mish",
   .family = "activation",
   .summary = "Multiplies each element by the hyperbolic tangent of its `softplus`.",
-  .inputs = mish_tables::kInputs,
+  .inputs = celu_tables::kInputs,
   .attrs = mish_tables::kAttrs,
-  .outputs = mish_tables::kOutputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = mish_tables::kSpellings,
   .onnx = mish_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1450,26 +1121,23 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "mode",
       .doc = "Whether there is one slope, one for each channel, or one for each element of a sample.",
       .kind = AttrKind::kEnum, .default_value = "'all'", .enum_name = "PreluMode",
-      .allowed = kAllowed},
+      .allowed = prelu_tables::kAllowed},
   {.name = "data_format", .doc = "Whether the channel axis is the second or the last.",
       .kind = AttrKind::kEnum, .default_value = "'NCHW'", .enum_name = "DataFormat",
-      .allowed = kAllowed2},
+      .allowed = prelu_tables::kAllowed2},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
       .type_var = 0, .shape = "x"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Alpha"};
-constexpr std::string_view kFrom3[] = {"mode"};
-constexpr std::string_view kFrom4[] = {"data_format"};
-constexpr std::string_view kFrom5[] = {"Out"};
+constexpr std::string_view kFrom[] = {"Alpha"};
+constexpr std::string_view kFrom2[] = {"data_format"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = celu_tables::kFrom},
+  {.from = prelu_tables::kFrom},
+  {.from = dropout_tables::kFrom4},
+  {.from = prelu_tables::kFrom2},
+  {.from = celu_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Alpha", "X", "data_format", "mode"};
 constexpr FieldSpec kFields[] = {
@@ -1478,21 +1146,15 @@ constexpr FieldSpec kFields[] = {
   {.value = "mode", .attr = "mode", .type = StoredType::kString},
   {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = prelu_tables::kFields, .results = celu_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"alpha"};
-constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom8},
+  {.from = celu_tables::kFrom4},
+  {.from = celu_tables::kFrom2},
+  {.from = dropout_tables::kFrom4},
+  {.from = prelu_tables::kFrom2},
+  {.from = celu_tables::kFrom5},
 };
 constexpr std::string_view kOperands[] = {"x", "alpha"};
 constexpr std::string_view kKnownNames2[] = {"alpha", "data_format", "mode", "x"};
@@ -1502,17 +1164,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "mode", .attr = "mode", .type = StoredType::kString},
   {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = prelu_tables::kFields2, .results = celu_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "prelu", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "prelu", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "prelu", .bindings = prelu_tables::kBindings,
+      .known_names = prelu_tables::kKnownNames, .writing = prelu_tables::kWriting},
+  {.format = Format::kPir, .type = "prelu", .bindings = prelu_tables::kBindings2,
+      .operands = prelu_tables::kOperands, .results = celu_tables::kFrom5,
+      .known_names = prelu_tables::kKnownNames2, .writing = prelu_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "slopes = mode == 'all' ? reshape(alpha, shape = []) : mode == 'element' ? alpha : data_format == 'NHWC' ? flatten(alpha) : align_to_axis(flatten(alpha), x, axis = 1)",
@@ -1540,52 +1200,20 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.",
       .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "relu", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "relu", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "relu",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
+      .known_names = celu_tables::kFrom, .writing = logsigmoid_tables::kWriting},
+  {.format = Format::kPir, .type = "relu",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = is_float(x) ? clip(x, min = 0, max = inf) : relu(x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Relu", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Relu", .since = 6, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .nodes = relu_tables::kOnnxNodes},
 };
 }  // namespace relu_tables
 
@@ -1602,54 +1230,25 @@ constinit const OpSpec kReluOp = {
 };
 
 namespace relu6_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "threshold", .only = "6.0"},
 };
-constexpr std::string_view kKnownNames[] = {"X", "threshold"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "6.0", .attr = "threshold", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = relu6_tables::kFields, .results = celu_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "relu6", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "relu6", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "relu6",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
+      .foreign_attrs = relu6_tables::kForeignAttrs, .known_names = hardshrink_tables::kKnownNames,
+      .writing = relu6_tables::kWriting},
+  {.format = Format::kPir, .type = "relu6",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
 };
 }  // namespace relu6_tables
 
@@ -1657,58 +1256,44 @@ constinit const OpSpec kRelu6Op = {
   .name = "relu6",
   .family = "activation",
   .summary = "Limits each element to [0, 6].",
-  .inputs = relu6_tables::kInputs,
-  .outputs = relu6_tables::kOutputs,
+  .inputs = celu_tables::kInputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = relu6_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "clamp(x, 0, 6)",
 };
 
 namespace rrelu_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "lower", .doc = "The lowest slope.", .kind = AttrKind::kFloat, .default_value = "0.125"},
   {.name = "upper", .doc = "The highest slope.", .kind = AttrKind::kFloat,
       .default_value = "0.333333333"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"lower"};
-constexpr std::string_view kFrom3[] = {"upper"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"lower"};
+constexpr std::string_view kFrom2[] = {"upper"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = celu_tables::kFrom},
+  {.from = rrelu_tables::kFrom},
+  {.from = rrelu_tables::kFrom2},
+  {.from = celu_tables::kFrom3},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "is_test", .only = "true"},
 };
 constexpr std::string_view kKnownNames[] = {"X", "is_test", "lower", "upper"};
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom6},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "is_test", .only = "true"},
+  {.from = celu_tables::kFrom4},
+  {.from = rrelu_tables::kFrom},
+  {.from = rrelu_tables::kFrom2},
+  {.from = celu_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"is_test", "lower", "upper", "x"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "rrelu", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "rrelu", .bindings = kBindings2, .foreign_attrs = kForeignAttrs2,
-      .operands = kFrom5, .results = kFrom6, .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "rrelu", .bindings = rrelu_tables::kBindings,
+      .foreign_attrs = rrelu_tables::kForeignAttrs, .known_names = rrelu_tables::kKnownNames},
+  {.format = Format::kPir, .type = "rrelu", .bindings = rrelu_tables::kBindings2,
+      .foreign_attrs = rrelu_tables::kForeignAttrs, .operands = celu_tables::kFrom4,
+      .results = celu_tables::kFrom5, .known_names = rrelu_tables::kKnownNames2},
 };
 constexpr std::string_view kNodes[] = {
     "out = leaky_relu(x, negative_slope = (lower + upper) / 2)"};
@@ -1718,9 +1303,9 @@ constinit const OpSpec kRreluOp = {
   .name = "rrelu",
   .family = "activation",
   .summary = "Gives the expected value of a `leaky_relu` whose slope is random in training.",
-  .inputs = rrelu_tables::kInputs,
+  .inputs = celu_tables::kInputs,
   .attrs = rrelu_tables::kAttrs,
-  .outputs = rrelu_tables::kOutputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = rrelu_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = rrelu_tables::kNodes,
@@ -1738,13 +1323,10 @@ constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "slope"},
 };
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes[] = {"out = scale_negatives(x = x, slope = slope)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "PRelu", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "PRelu", .since = 7, .inputs = scale_negatives_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .nodes = scale_negatives_tables::kOnnxNodes},
 };
 }  // namespace scale_negatives_tables
 
@@ -1761,28 +1343,17 @@ constinit const OpSpec kScaleNegativesOp = {
 };
 
 namespace selu_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "scale", .doc = "The factor.", .kind = AttrKind::kFloat, .default_value = "1.05070099"},
   {.name = "alpha", .doc = "As for `elu`.", .kind = AttrKind::kFloat,
       .default_value = "1.67326324"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"scale"};
-constexpr std::string_view kFrom3[] = {"alpha"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"scale"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = celu_tables::kFrom},
+  {.from = selu_tables::kFrom},
+  {.from = celu_tables::kFrom2},
+  {.from = celu_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "alpha", "scale"};
 constexpr FieldSpec kFields[] = {
@@ -1790,19 +1361,14 @@ constexpr FieldSpec kFields[] = {
   {.value = "scale", .attr = "scale", .type = StoredType::kFloat},
   {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = selu_tables::kFields, .results = celu_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.from = celu_tables::kFrom4},
+  {.from = selu_tables::kFrom},
+  {.from = celu_tables::kFrom2},
+  {.from = celu_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"alpha", "scale", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -1810,23 +1376,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "scale", .attr = "scale", .type = StoredType::kFloat},
   {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = selu_tables::kFields2, .results = celu_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "selu", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "selu", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "selu", .bindings = selu_tables::kBindings,
+      .known_names = selu_tables::kKnownNames, .writing = selu_tables::kWriting},
+  {.format = Format::kPir, .type = "selu", .bindings = selu_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = selu_tables::kKnownNames2, .writing = selu_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "alpha"},
@@ -1834,8 +1392,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 };
 constexpr std::string_view kOnnxNodes[] = {"out = selu(x, scale = gamma, alpha = alpha)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Selu", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
+  {.type = "Selu", .since = 6, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .attrs = selu_tables::kOnnxAttrs,
+      .nodes = selu_tables::kOnnxNodes},
 };
 }  // namespace selu_tables
 
@@ -1843,9 +1402,9 @@ constinit const OpSpec kSeluOp = {
   .name = "selu",
   .family = "activation",
   .summary = "Applies `elu`, scaled so that layers keep their mean and variance.",
-  .inputs = selu_tables::kInputs,
+  .inputs = celu_tables::kInputs,
   .attrs = selu_tables::kAttrs,
-  .outputs = selu_tables::kOutputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = selu_tables::kSpellings,
   .onnx = selu_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1853,60 +1412,19 @@ constinit const OpSpec kSeluOp = {
 };
 
 namespace sigmoid_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sigmoid", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "sigmoid", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "sigmoid",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
+      .known_names = celu_tables::kFrom, .writing = logsigmoid_tables::kWriting},
+  {.format = Format::kPir, .type = "sigmoid",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = sigmoid(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Sigmoid", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "Sigmoid", .since = 6, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .nodes = sigmoid_tables::kOnnxNodes},
 };
 }  // namespace sigmoid_tables
 
@@ -1914,8 +1432,8 @@ constinit const OpSpec kSigmoidOp = {
   .name = "sigmoid",
   .family = "activation",
   .summary = "Maps each element into (0, 1) with the logistic function.",
-  .inputs = sigmoid_tables::kInputs,
-  .outputs = sigmoid_tables::kOutputs,
+  .inputs = celu_tables::kInputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = sigmoid_tables::kSpellings,
   .onnx = sigmoid_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1923,79 +1441,31 @@ constinit const OpSpec kSigmoidOp = {
 };
 
 namespace silu_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "silu", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "silu", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "alpha", .default_value = "1.0"},
+  {.format = Format::kPdmodel, .type = "silu",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
+      .known_names = celu_tables::kFrom, .writing = logsigmoid_tables::kWriting},
+  {.format = Format::kPir, .type = "silu",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = alpha == 1 ? silu(x) : multiply(x, sigmoid(multiply(x, alpha)))"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "alpha", .default_value = "1.702"},
 };
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Swish", .since = 24, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
-  {.type = "com.microsoft.QuickGelu", .since = 1, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes},
+  {.type = "Swish", .since = 24, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .attrs = celu_tables::kOnnxAttrs,
+      .nodes = silu_tables::kOnnxNodes},
+  {.type = "com.microsoft.QuickGelu", .since = 1, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .attrs = silu_tables::kOnnxAttrs,
+      .nodes = silu_tables::kOnnxNodes},
 };
 constexpr std::string_view kMatch[] = {"multiply(x, sigmoid(x))"};
 constexpr RewriteSpec kRewrites[] = {
-  {.name = "recognise_silu", .match = kMatch, .replace = "silu(x)"},
+  {.name = "recognise_silu", .match = silu_tables::kMatch, .replace = "silu(x)"},
 };
 }  // namespace silu_tables
 
@@ -2003,8 +1473,8 @@ constinit const OpSpec kSiluOp = {
   .name = "silu",
   .family = "activation",
   .summary = "Multiplies each element by its sigmoid.",
-  .inputs = silu_tables::kInputs,
-  .outputs = silu_tables::kOutputs,
+  .inputs = celu_tables::kInputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = silu_tables::kSpellings,
   .onnx = silu_tables::kOnnx,
   .body = Body::kElementwise,
@@ -2013,71 +1483,21 @@ constinit const OpSpec kSiluOp = {
 };
 
 namespace softmax_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Scores.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis of the classes.", .kind = AttrKind::kInt,
-      .default_value = "-1"},
-};
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
       .shape = "same_with_axis(x, axis)", .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "data_format"},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "data_format"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom2},
-  {.from = kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"axis", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "softmax", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "softmax", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis"},
+  {.format = Format::kPdmodel, .type = "softmax", .bindings = log_softmax_tables::kBindings,
+      .foreign_attrs = softmax_tables::kForeignAttrs, .known_names = softmax_tables::kKnownNames,
+      .writing = log_softmax_tables::kWriting},
+  {.format = Format::kPir, .type = "softmax", .bindings = log_softmax_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = log_softmax_tables::kKnownNames2, .writing = log_softmax_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "axis = axis != none ? axis : onnx_opset() < 13 ? 1 : -1",
@@ -2085,8 +1505,9 @@ constexpr std::string_view kOnnxNodes[] = {
     "y = merges ? flatten(x, start_axis = axis) : x", "axis = merges ? -1 : axis",
     "y = softmax_strict(y, axis = axis)", "out = merges ? reshape_like(y, x) : y"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Softmax", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Softmax", .since = 1, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .attrs = log_softmax_tables::kOnnxAttrs,
+      .nodes = softmax_tables::kOnnxNodes},
 };
 constexpr std::string_view kGradient[] = {
     "total = sum(multiply(out_grad, out), axis = [axis], keepdim = true)",
@@ -2102,8 +1523,8 @@ constinit const OpSpec kSoftmaxOp = {
   .family = "activation",
   .summary = "Turns scores into probabilities that sum to one along an axis.",
   .description = "As in Paddle, a score counts as no more than 64 below the largest. A NaN, or an infinite largest score, makes its whole line NaN, except where the classes are consecutive float32: there it counts as the lowest score if it lies within a whole group of eight.",
-  .inputs = softmax_tables::kInputs,
-  .attrs = softmax_tables::kAttrs,
+  .inputs = log_softmax_tables::kInputs,
+  .attrs = log_softmax_tables::kAttrs,
   .outputs = softmax_tables::kOutputs,
   .spellings = softmax_tables::kSpellings,
   .onnx = softmax_tables::kOnnx,
@@ -2114,12 +1535,6 @@ constinit const OpSpec kSoftmaxOp = {
 };
 
 namespace softmax_strict_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .kind = AttrKind::kInt, .default_value = "-1"},
-};
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .shape = "same_with_axis(x, axis)",
       .rank_rule = "rank(x)"},
@@ -2138,8 +1553,8 @@ constinit const OpSpec kSoftmaxStrictOp = {
   .name = "softmax_strict",
   .family = "activation",
   .summary = "As `softmax`, but with no least probability, and any NaN makes its whole line NaN.",
-  .inputs = softmax_strict_tables::kInputs,
-  .attrs = softmax_strict_tables::kAttrs,
+  .inputs = activate_tables::kInputs,
+  .attrs = log_softmax_strict_tables::kAttrs,
   .outputs = softmax_strict_tables::kOutputs,
   .body = Body::kKernel,
   .nodes = softmax_strict_tables::kNodes,
@@ -2150,29 +1565,18 @@ constinit const OpSpec kSoftmaxStrictOp = {
 };
 
 namespace softplus_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "beta", .doc = "How sharp the bend is.", .kind = AttrKind::kFloat,
       .default_value = "1.0"},
   {.name = "threshold", .doc = "Where `beta * x` is above this, the result is `x`.",
       .kind = AttrKind::kFloat, .default_value = "20.0"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"beta"};
-constexpr std::string_view kFrom3[] = {"threshold"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"beta"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = celu_tables::kFrom},
+  {.from = softplus_tables::kFrom},
+  {.from = hardshrink_tables::kFrom},
+  {.from = celu_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "beta", "threshold"};
 constexpr FieldSpec kFields[] = {
@@ -2180,19 +1584,14 @@ constexpr FieldSpec kFields[] = {
   {.value = "beta", .attr = "beta", .type = StoredType::kFloat},
   {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = softplus_tables::kFields, .results = celu_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.from = celu_tables::kFrom4},
+  {.from = softplus_tables::kFrom},
+  {.from = hardshrink_tables::kFrom},
+  {.from = celu_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"beta", "threshold", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -2200,28 +1599,20 @@ constexpr FieldSpec kFields2[] = {
   {.value = "beta", .attr = "beta", .type = StoredType::kFloat},
   {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = softplus_tables::kFields2, .results = celu_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "softplus", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "softplus", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "softplus", .bindings = softplus_tables::kBindings,
+      .known_names = softplus_tables::kKnownNames, .writing = softplus_tables::kWriting},
+  {.format = Format::kPir, .type = "softplus", .bindings = softplus_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = softplus_tables::kKnownNames2, .writing = softplus_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = softplus(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Softplus", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "Softplus", .since = 1, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .nodes = softplus_tables::kOnnxNodes},
 };
 }  // namespace softplus_tables
 
@@ -2229,9 +1620,9 @@ constinit const OpSpec kSoftplusOp = {
   .name = "softplus",
   .family = "activation",
   .summary = "Applies a smooth `relu`.",
-  .inputs = softplus_tables::kInputs,
+  .inputs = celu_tables::kInputs,
   .attrs = softplus_tables::kAttrs,
-  .outputs = softplus_tables::kOutputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = softplus_tables::kSpellings,
   .onnx = softplus_tables::kOnnx,
   .body = Body::kElementwise,
@@ -2239,66 +1630,28 @@ constinit const OpSpec kSoftplusOp = {
 };
 
 namespace softshrink_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "threshold", .doc = "How far.", .kind = AttrKind::kFloat, .default_value = "0.5"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"lambda"};
-constexpr std::string_view kFrom3[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = celu_tables::kFrom},
+  {.from = mish_tables::kFrom},
+  {.from = celu_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "lambda"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "threshold", .attr = "lambda", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"threshold"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kKnownNames2[] = {"threshold", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = softshrink_tables::kFields, .results = celu_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "softshrink", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "softshrink", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "softshrink", .bindings = softshrink_tables::kBindings,
+      .known_names = softshrink_tables::kKnownNames, .writing = softshrink_tables::kWriting},
+  {.format = Format::kPir, .type = "softshrink", .bindings = hardshrink_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = hardshrink_tables::kKnownNames2, .writing = hardshrink_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "bias", .default_value = "0.0"},
@@ -2308,8 +1661,9 @@ constexpr std::string_view kOnnxNodes[] = {"real = is_float(x) ? x : cast(x, dty
     "above = where(greater_than(real, lambd), subtract(real, bias), 0)",
     "out = cast(where(less_than(real, -lambd), add(real, bias), above), dtype = dtype(x))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Shrink", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Shrink", .since = 9, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .attrs = softshrink_tables::kOnnxAttrs,
+      .nodes = softshrink_tables::kOnnxNodes},
 };
 }  // namespace softshrink_tables
 
@@ -2317,9 +1671,9 @@ constinit const OpSpec kSoftshrinkOp = {
   .name = "softshrink",
   .family = "activation",
   .summary = "Moves each element toward zero, and no further.",
-  .inputs = softshrink_tables::kInputs,
+  .inputs = celu_tables::kInputs,
   .attrs = softshrink_tables::kAttrs,
-  .outputs = softshrink_tables::kOutputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = softshrink_tables::kSpellings,
   .onnx = softshrink_tables::kOnnx,
   .body = Body::kElementwise,
@@ -2327,60 +1681,19 @@ constinit const OpSpec kSoftshrinkOp = {
 };
 
 namespace softsign_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "softsign", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "softsign", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "softsign",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
+      .known_names = celu_tables::kFrom, .writing = logsigmoid_tables::kWriting},
+  {.format = Format::kPir, .type = "softsign",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = softsign(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Softsign", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "Softsign", .since = 1, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .nodes = softsign_tables::kOnnxNodes},
 };
 }  // namespace softsign_tables
 
@@ -2388,8 +1701,8 @@ constinit const OpSpec kSoftsignOp = {
   .name = "softsign",
   .family = "activation",
   .summary = "Squeezes each element into (-1, 1), more gently than `tanh`.",
-  .inputs = softsign_tables::kInputs,
-  .outputs = softsign_tables::kOutputs,
+  .inputs = celu_tables::kInputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = softsign_tables::kSpellings,
   .onnx = softsign_tables::kOnnx,
   .body = Body::kElementwise,
@@ -2397,29 +1710,19 @@ constinit const OpSpec kSoftsignOp = {
 };
 
 namespace stanh_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "scale_a", .doc = "The inner factor.", .kind = AttrKind::kFloat,
       .default_value = "0.67"},
   {.name = "scale_b", .doc = "The outer factor.", .kind = AttrKind::kFloat,
       .default_value = "1.7159"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"scale_a"};
-constexpr std::string_view kFrom3[] = {"scale_b"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"scale_a"};
+constexpr std::string_view kFrom2[] = {"scale_b"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = celu_tables::kFrom},
+  {.from = stanh_tables::kFrom},
+  {.from = stanh_tables::kFrom2},
+  {.from = celu_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "scale_a", "scale_b"};
 constexpr FieldSpec kFields[] = {
@@ -2427,19 +1730,14 @@ constexpr FieldSpec kFields[] = {
   {.value = "scale_a", .attr = "scale_a", .type = StoredType::kFloat},
   {.value = "scale_b", .attr = "scale_b", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = stanh_tables::kFields, .results = celu_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.from = celu_tables::kFrom4},
+  {.from = stanh_tables::kFrom},
+  {.from = stanh_tables::kFrom2},
+  {.from = celu_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"scale_a", "scale_b", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -2447,17 +1745,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "scale_a", .attr = "scale_a", .type = StoredType::kFloat},
   {.value = "scale_b", .attr = "scale_b", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = stanh_tables::kFields2, .results = celu_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "stanh", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "stanh", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "stanh", .bindings = stanh_tables::kBindings,
+      .known_names = stanh_tables::kKnownNames, .writing = stanh_tables::kWriting},
+  {.format = Format::kPir, .type = "stanh", .bindings = stanh_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = stanh_tables::kKnownNames2, .writing = stanh_tables::kWriting2},
 };
 }  // namespace stanh_tables
 
@@ -2465,9 +1761,9 @@ constinit const OpSpec kStanhOp = {
   .name = "stanh",
   .family = "activation",
   .summary = "Applies `tanh` between two factors.",
-  .inputs = stanh_tables::kInputs,
+  .inputs = celu_tables::kInputs,
   .attrs = stanh_tables::kAttrs,
-  .outputs = stanh_tables::kOutputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = stanh_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "scale_b * tanh(scale_a * x)",
@@ -2484,44 +1780,31 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The gated values.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
       .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"x"};
-constexpr std::string_view kFrom2[] = {"y"};
-constexpr std::string_view kFrom3[] = {"out"};
+constexpr std::string_view kFrom[] = {"y"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = celu_tables::kFrom4},
+  {.from = swiglu_tables::kFrom},
+  {.from = celu_tables::kFrom5},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "x"},
   {.value = "y", .slot = "y"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = swiglu_tables::kFields, .results = celu_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "swiglu", .bindings = kBindings, .operands = kOperands,
-      .results = kFrom3, .known_names = kOperands, .writing = kWriting},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "a"},
-  {.name = "b"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "alpha", .default_value = "1.0"},
+  {.format = Format::kPir, .type = "swiglu", .bindings = swiglu_tables::kBindings,
+      .operands = swiglu_tables::kOperands, .results = celu_tables::kFrom5,
+      .known_names = swiglu_tables::kOperands, .writing = swiglu_tables::kWriting},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = multiply(alpha == 1 ? silu(a) : multiply(a, sigmoid(multiply(a, alpha))), b)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "SwiGLU", .since = 28, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "SwiGLU", .since = 28, .inputs = gelu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .attrs = celu_tables::kOnnxAttrs,
+      .nodes = swiglu_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {
     "parts = y ? [x, y] : split_with_num(x, num = 2, axis = -1)",
@@ -2541,20 +1824,6 @@ constinit const OpSpec kSwigluOp = {
 };
 
 namespace swish_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "beta", .only = "1.0"},
 };
@@ -2563,32 +1832,18 @@ constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "1.0", .attr = "beta", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = swish_tables::kFields, .results = celu_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "swish", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "swish", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "swish",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
+      .foreign_attrs = swish_tables::kForeignAttrs, .known_names = swish_tables::kKnownNames,
+      .writing = swish_tables::kWriting},
+  {.format = Format::kPir, .type = "swish",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
 };
 }  // namespace swish_tables
 
@@ -2596,67 +1851,27 @@ constinit const OpSpec kSwishOp = {
   .name = "swish",
   .family = "activation",
   .summary = "Multiplies each element by its sigmoid; the same as `silu`.",
-  .inputs = swish_tables::kInputs,
-  .outputs = swish_tables::kOutputs,
+  .inputs = celu_tables::kInputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = swish_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "x * sigmoid(x)",
 };
 
 namespace tanh_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tanh", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "tanh", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "tanh",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
+      .known_names = celu_tables::kFrom, .writing = logsigmoid_tables::kWriting},
+  {.format = Format::kPir, .type = "tanh",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = tanh(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Tanh", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Tanh", .since = 6, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .nodes = tanh_tables::kOnnxNodes},
 };
 }  // namespace tanh_tables
 
@@ -2664,8 +1879,8 @@ constinit const OpSpec kTanhOp = {
   .name = "tanh",
   .family = "activation",
   .summary = "Takes the hyperbolic tangent of each element.",
-  .inputs = tanh_tables::kInputs,
-  .outputs = tanh_tables::kOutputs,
+  .inputs = celu_tables::kInputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = tanh_tables::kSpellings,
   .onnx = tanh_tables::kOnnx,
   .body = Body::kElementwise,
@@ -2673,49 +1888,14 @@ constinit const OpSpec kTanhOp = {
 };
 
 namespace tanh_shrink_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tanh_shrink", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "tanh_shrink", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "tanh_shrink",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
+      .known_names = celu_tables::kFrom, .writing = logsigmoid_tables::kWriting},
+  {.format = Format::kPir, .type = "tanh_shrink",
+      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
+      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
+      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
 };
 }  // namespace tanh_shrink_tables
 
@@ -2723,87 +1903,61 @@ constinit const OpSpec kTanhShrinkOp = {
   .name = "tanh_shrink",
   .family = "activation",
   .summary = "Subtracts from each element its hyperbolic tangent.",
-  .inputs = tanh_shrink_tables::kInputs,
-  .outputs = tanh_shrink_tables::kOutputs,
+  .inputs = celu_tables::kInputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = tanh_shrink_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "x - tanh(x)",
 };
 
 namespace thresholded_relu_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "threshold", .doc = "The largest element that is replaced.", .kind = AttrKind::kFloat,
       .default_value = "1.0"},
   {.name = "value", .doc = "The replacement.", .kind = AttrKind::kFloat, .default_value = "0.0"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"threshold"};
-constexpr std::string_view kFrom3[] = {"value"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"value"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = celu_tables::kFrom},
+  {.from = hardshrink_tables::kFrom},
+  {.from = thresholded_relu_tables::kFrom},
+  {.from = celu_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "threshold", "value"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kFrom3},
+  {.fields = hardshrink_tables::kFields, .results = celu_tables::kStoredResults,
+      .lacks = thresholded_relu_tables::kFrom},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.from = celu_tables::kFrom4},
+  {.from = hardshrink_tables::kFrom},
+  {.from = thresholded_relu_tables::kFrom},
+  {.from = celu_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"threshold", "value", "x"};
-constexpr FieldSpec kFields2[] = {
+constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "x"},
   {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
   {.value = "value", .attr = "value", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = thresholded_relu_tables::kFields, .results = celu_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "thresholded_relu", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "thresholded_relu", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "alpha", .default_value = "1.0"},
+  {.format = Format::kPdmodel, .type = "thresholded_relu",
+      .bindings = thresholded_relu_tables::kBindings,
+      .known_names = thresholded_relu_tables::kKnownNames,
+      .writing = thresholded_relu_tables::kWriting},
+  {.format = Format::kPir, .type = "thresholded_relu",
+      .bindings = thresholded_relu_tables::kBindings2, .operands = celu_tables::kFrom4,
+      .results = celu_tables::kFrom5, .known_names = thresholded_relu_tables::kKnownNames2,
+      .writing = thresholded_relu_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = where(greater_than(x, alpha), x, 0)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ThresholdedRelu", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "ThresholdedRelu", .since = 10, .inputs = celu_tables::kOnnxInputs,
+      .outputs = activate_tables::kOnnxOutputs, .attrs = celu_tables::kOnnxAttrs,
+      .nodes = thresholded_relu_tables::kOnnxNodes},
 };
 constexpr std::string_view kStandIn[] = {
     "out = where(greater_than(x, full_like(x, value = threshold)), x, scale(x, scale = 0, bias = value))"};
@@ -2813,9 +1967,9 @@ constinit const OpSpec kThresholdedReluOp = {
   .name = "thresholded_relu",
   .family = "activation",
   .summary = "Keeps the elements above a threshold, and replaces the others.",
-  .inputs = thresholded_relu_tables::kInputs,
+  .inputs = celu_tables::kInputs,
   .attrs = thresholded_relu_tables::kAttrs,
-  .outputs = thresholded_relu_tables::kOutputs,
+  .outputs = celu_tables::kOutputs,
   .spellings = thresholded_relu_tables::kSpellings,
   .onnx = thresholded_relu_tables::kOnnx,
   .body = Body::kElementwise,

@@ -19,8 +19,8 @@ constexpr OperandSpec kOutputs[] = {
 constexpr std::string_view kFrom[] = {"X"};
 constexpr std::string_view kFrom2[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
+  {.from = array_length_tables::kFrom},
+  {.from = array_length_tables::kFrom2},
 };
 constexpr FieldSpec kFields[] = {
   {.value = "array", .slot = "X"},
@@ -29,13 +29,13 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = array_length_tables::kFields, .results = array_length_tables::kStoredResults},
 };
 constexpr std::string_view kFrom3[] = {"array"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = array_length_tables::kFrom3},
+  {.from = array_length_tables::kFrom4},
 };
 constexpr FieldSpec kFields2[] = {
   {.value = "array", .slot = "array"},
@@ -44,13 +44,15 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = array_length_tables::kFields2, .results = array_length_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "lod_array_length", .bindings = kBindings,
-      .known_names = kFrom, .writing = kWriting},
-  {.format = Format::kPir, .type = "array_length", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "lod_array_length",
+      .bindings = array_length_tables::kBindings, .known_names = array_length_tables::kFrom,
+      .writing = array_length_tables::kWriting},
+  {.format = Format::kPir, .type = "array_length", .bindings = array_length_tables::kBindings2,
+      .operands = array_length_tables::kFrom3, .results = array_length_tables::kFrom4,
+      .known_names = array_length_tables::kFrom3, .writing = array_length_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "array"},
@@ -60,8 +62,8 @@ constexpr OnnxOperandSpec kOnnxOutputs[] = {
 };
 constexpr std::string_view kOnnxNodes[] = {"out = reshape(array_length(array), shape = [])"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "SequenceLength", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "SequenceLength", .since = 11, .inputs = array_length_tables::kOnnxInputs,
+      .outputs = array_length_tables::kOnnxOutputs, .nodes = array_length_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {
     "out = slice(shape64(array), axes = [0], starts = [2], ends = [3])"};
@@ -94,12 +96,11 @@ constexpr OperandSpec kOutputs[] = {
 };
 constexpr std::string_view kFrom[] = {"rest"};
 constexpr std::string_view kFrom2[] = {"index"};
-constexpr std::string_view kFrom3[] = {"out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom},
-  {.from = kFrom3},
+  {.from = array_pop_tables::kFrom},
+  {.from = array_pop_tables::kFrom2},
+  {.from = array_pop_tables::kFrom},
+  {.from = array_length_tables::kFrom4},
 };
 constexpr std::string_view kResults[] = {"rest", "out"};
 constexpr std::string_view kKnownNames[] = {"index", "rest"};
@@ -112,11 +113,12 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "out", .output = 1},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = array_pop_tables::kFields, .results = array_pop_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "array_pop", .bindings = kBindings, .operands = kFrom,
-      .results = kResults, .known_names = kKnownNames, .writing = kWriting},
+  {.format = Format::kPir, .type = "array_pop", .bindings = array_pop_tables::kBindings,
+      .operands = array_pop_tables::kFrom, .results = array_pop_tables::kResults,
+      .known_names = array_pop_tables::kKnownNames, .writing = array_pop_tables::kWriting},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ArrayPopArgs::From(call);
@@ -140,40 +142,33 @@ constinit const OpSpec kArrayPopOp = {
 };
 
 namespace array_read_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "array", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "i", .kind = AttrKind::kInt, .tensor = true},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"I"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"I"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = array_length_tables::kFrom},
+  {.from = array_read_tables::kFrom},
+  {.from = array_length_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"I", "X", "X_W"};
 constexpr FieldSpec kFields[] = {
   {.value = "array", .slot = "X"},
   {.value = "i", .slot = "I", .dtype = "'int64'"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.when = "!is_constant(i) || i >= 0", .fields = kFields, .results = kStoredResults},
+  {.when = "!is_constant(i) || i >= 0", .fields = array_read_tables::kFields,
+      .results = array_length_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"Input"};
-constexpr std::string_view kFrom5[] = {"StartsTensor", "StartsTensorList", "starts"};
+constexpr std::string_view kFrom2[] = {"Input"};
+constexpr std::string_view kFrom3[] = {"StartsTensor", "StartsTensorList", "starts"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom3},
+  {.from = array_read_tables::kFrom2},
+  {.from = array_read_tables::kFrom3},
+  {.from = array_length_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "axes"},
@@ -183,52 +178,43 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames2[] = {"EndsTensor", "EndsTensorList", "Input",
     "StartsTensor", "StartsTensorList", "axes", "decrease_axis", "ends", "infer_flags", "starts"};
-constexpr std::string_view kFrom6[] = {"array"};
-constexpr std::string_view kFrom7[] = {"i"};
-constexpr std::string_view kFrom8[] = {"out"};
+constexpr std::string_view kFrom4[] = {"i"};
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = array_length_tables::kFrom3},
+  {.from = array_read_tables::kFrom4},
+  {.from = array_length_tables::kFrom4},
 };
 constexpr std::string_view kOperands[] = {"array", "i"};
 constexpr FieldSpec kFields2[] = {
   {.value = "array", .slot = "array"},
   {.value = "i", .slot = "i", .dtype = "'int64'"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.when = "!is_constant(i) || i >= 0", .fields = kFields2, .results = kStoredResults2},
-};
-constexpr BindingSpec kBindings4[] = {
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.when = "!is_constant(i) || i >= 0", .fields = array_read_tables::kFields2,
+      .results = array_length_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "read_from_array", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "slice", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames2,
+  {.format = Format::kPdmodel, .type = "read_from_array", .bindings = array_read_tables::kBindings,
+      .known_names = array_read_tables::kKnownNames, .writing = array_read_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "slice", .bindings = array_read_tables::kBindings2,
+      .foreign_attrs = array_read_tables::kForeignAttrs,
+      .known_names = array_read_tables::kKnownNames2,
       .when = "holds_array('Input') && !holds_array('Out')"},
-  {.format = Format::kPir, .type = "array_read", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom8, .known_names = kOperands, .writing = kWriting2},
-  {.format = Format::kPir, .type = "slice_array_dense", .bindings = kBindings4,
-      .operands = kOperands, .results = kFrom8, .known_names = kOperands},
+  {.format = Format::kPir, .type = "array_read", .bindings = array_read_tables::kBindings3,
+      .operands = array_read_tables::kOperands, .results = array_length_tables::kFrom4,
+      .known_names = array_read_tables::kOperands, .writing = array_read_tables::kWriting2},
+  {.format = Format::kPir, .type = "slice_array_dense", .bindings = array_read_tables::kBindings3,
+      .operands = array_read_tables::kOperands, .results = array_length_tables::kFrom4,
+      .known_names = array_read_tables::kOperands},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "array"},
   {.name = "i"},
 };
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes[] = {"out = array_read(array = array, i = i)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "SequenceAt", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "SequenceAt", .since = 11, .inputs = array_read_tables::kOnnxInputs,
+      .outputs = array_length_tables::kOnnxOutputs, .nodes = array_read_tables::kOnnxNodes},
 };
 constexpr std::string_view kStandIn[] = {
     "out = array_read(array, i = scale(array_length(array), bias = i))"};
@@ -242,7 +228,7 @@ constinit const OpSpec kArrayReadOp = {
   .name = "array_read",
   .family = "array",
   .summary = "Takes one member of a tensor array. A negative index counts from the end.",
-  .inputs = array_read_tables::kInputs,
+  .inputs = array_pop_tables::kInputs,
   .attrs = array_read_tables::kAttrs,
   .outputs = array_read_tables::kOutputs,
   .spellings = array_read_tables::kSpellings,
@@ -256,9 +242,6 @@ constinit const OpSpec kArrayReadOp = {
 };
 
 namespace array_to_tensor_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "array", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axis", .kind = AttrKind::kInt, .default_value = "0"},
   {.name = "use_stack", .kind = AttrKind::kBool, .default_value = "false"},
@@ -267,17 +250,15 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
   {.name = "out_index", .dtypes = {kInt32}, .rank = 1},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"use_stack"};
-constexpr std::string_view kFrom4[] = {"Out"};
-constexpr std::string_view kFrom5[] = {"OutIndex"};
+constexpr std::string_view kFrom[] = {"axis"};
+constexpr std::string_view kFrom2[] = {"use_stack"};
+constexpr std::string_view kFrom3[] = {"OutIndex"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = array_length_tables::kFrom},
+  {.from = array_to_tensor_tables::kFrom},
+  {.from = array_to_tensor_tables::kFrom2},
+  {.from = array_length_tables::kFrom2},
+  {.from = array_to_tensor_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "use_stack"};
 constexpr FieldSpec kFields[] = {
@@ -290,17 +271,15 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "OutIndex", .output = 1},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = array_to_tensor_tables::kFields, .results = array_to_tensor_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"array"};
-constexpr std::string_view kFrom7[] = {"out"};
-constexpr std::string_view kFrom8[] = {"out_index"};
+constexpr std::string_view kFrom4[] = {"out_index"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = array_length_tables::kFrom3},
+  {.from = array_to_tensor_tables::kFrom},
+  {.from = array_to_tensor_tables::kFrom2},
+  {.from = array_length_tables::kFrom4},
+  {.from = array_to_tensor_tables::kFrom4},
 };
 constexpr std::string_view kResults[] = {"out", "out_index"};
 constexpr std::string_view kKnownNames2[] = {"array", "axis", "use_stack"};
@@ -314,19 +293,18 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out_index", .output = 1},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = array_to_tensor_tables::kFields2, .results = array_to_tensor_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tensor_array_to_tensor", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "array_to_tensor", .bindings = kBindings2, .operands = kFrom6,
-      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "array"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "tensor_array_to_tensor",
+      .bindings = array_to_tensor_tables::kBindings,
+      .known_names = array_to_tensor_tables::kKnownNames,
+      .writing = array_to_tensor_tables::kWriting},
+  {.format = Format::kPir, .type = "array_to_tensor",
+      .bindings = array_to_tensor_tables::kBindings2, .operands = array_length_tables::kFrom3,
+      .results = array_to_tensor_tables::kResults,
+      .known_names = array_to_tensor_tables::kKnownNames2,
+      .writing = array_to_tensor_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axis"},
@@ -335,8 +313,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = array_to_tensor(array, axis = axis, use_stack = new_axis)[0]"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ConcatFromSequence", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "ConcatFromSequence", .since = 11, .inputs = array_length_tables::kOnnxInputs,
+      .outputs = array_length_tables::kOnnxOutputs, .attrs = array_to_tensor_tables::kOnnxAttrs,
+      .nodes = array_to_tensor_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ArrayToTensorArgs::From(call);
@@ -348,7 +327,7 @@ constinit const OpSpec kArrayToTensorOp = {
   .name = "array_to_tensor",
   .family = "array",
   .summary = "Concatenates or stacks the members of a tensor array.",
-  .inputs = array_to_tensor_tables::kInputs,
+  .inputs = array_pop_tables::kInputs,
   .attrs = array_to_tensor_tables::kAttrs,
   .outputs = array_to_tensor_tables::kOutputs,
   .spellings = array_to_tensor_tables::kSpellings,
@@ -368,18 +347,12 @@ constexpr OperandSpec kInputs[] = {
 constexpr AttrSpec kAttrs[] = {
   {.name = "i", .kind = AttrKind::kInt, .min = 0.0, .tensor = true},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr std::string_view kFrom[] = {"Array"};
-constexpr std::string_view kFrom2[] = {"X"};
-constexpr std::string_view kFrom3[] = {"I"};
-constexpr std::string_view kFrom4[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "value_before('Out')"},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = array_write_tables::kFrom, .value = "value_before('Out')"},
+  {.from = array_length_tables::kFrom},
+  {.from = array_read_tables::kFrom},
+  {.from = array_length_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"Array", "I", "X"};
 constexpr FieldSpec kFields[] = {
@@ -390,16 +363,14 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0, .overwrites = "array"},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = array_write_tables::kFields, .results = array_write_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"out"};
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"i"};
+constexpr std::string_view kFrom2[] = {"x"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom5},
+  {.from = array_length_tables::kFrom4},
+  {.from = array_write_tables::kFrom2},
+  {.from = array_read_tables::kFrom4},
+  {.from = array_length_tables::kFrom4},
 };
 constexpr std::string_view kOperands[] = {"out", "x", "i"};
 constexpr std::string_view kKnownNames2[] = {"i", "out", "x"};
@@ -412,13 +383,14 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0, .overwrites = "out"},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = array_write_tables::kFields2, .results = array_write_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "write_to_array", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "array_write_", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "write_to_array", .bindings = array_write_tables::kBindings,
+      .known_names = array_write_tables::kKnownNames, .writing = array_write_tables::kWriting},
+  {.format = Format::kPir, .type = "array_write_", .bindings = array_write_tables::kBindings2,
+      .operands = array_write_tables::kOperands, .results = array_length_tables::kFrom4,
+      .known_names = array_write_tables::kKnownNames2, .writing = array_write_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ArrayWriteArgs::From(call);
@@ -432,7 +404,7 @@ constinit const OpSpec kArrayWriteOp = {
   .summary = "Sets one member of a tensor array, which grows to hold it.",
   .inputs = array_write_tables::kInputs,
   .attrs = array_write_tables::kAttrs,
-  .outputs = array_write_tables::kOutputs,
+  .outputs = array_read_tables::kOutputs,
   .spellings = array_write_tables::kSpellings,
   .body = Body::kKernel,
   .data_dependent_shape = true,
@@ -449,10 +421,9 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .dtype_rule = "dtype"},
 };
 constexpr std::string_view kFrom[] = {"dtype"};
-constexpr std::string_view kFrom2[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
+  {.from = create_array_tables::kFrom},
+  {.from = array_length_tables::kFrom2},
 };
 constexpr FieldSpec kFields[] = {
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
@@ -461,38 +432,33 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0, .is_array = "true"},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = create_array_tables::kFields, .results = create_array_tables::kStoredResults},
 };
-constexpr std::string_view kFrom3[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom3},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
+  {.from = create_array_tables::kFrom},
+  {.from = array_length_tables::kFrom4},
 };
 constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0, .is_array = "true"},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = create_array_tables::kFields, .results = create_array_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "create_array", .bindings = kBindings, .known_names = kFrom,
-      .declares_array = true, .writing = kWriting},
-  {.format = Format::kPir, .type = "create_array", .bindings = kBindings2, .results = kFrom3,
-      .known_names = kFrom, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "create_array", .bindings = create_array_tables::kBindings,
+      .known_names = create_array_tables::kFrom, .declares_array = true,
+      .writing = create_array_tables::kWriting},
+  {.format = Format::kPir, .type = "create_array", .bindings = create_array_tables::kBindings2,
+      .results = array_length_tables::kFrom4, .known_names = create_array_tables::kFrom,
+      .writing = create_array_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "dtype", .default_value = "1"},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = create_array(dtype = onnx_dtype(dtype))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "SequenceEmpty", .since = 11, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
+  {.type = "SequenceEmpty", .since = 11, .outputs = array_length_tables::kOnnxOutputs,
+      .attrs = create_array_tables::kOnnxAttrs, .nodes = create_array_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = CreateArrayArgs::From(call);
@@ -516,74 +482,58 @@ constinit const OpSpec kCreateArrayOp = {
 };
 
 namespace slice_array_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "array", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "starts", .kind = AttrKind::kInt, .tensor = true},
   {.name = "ends", .kind = AttrKind::kInt, .tensor = true},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"StartsTensor", "StartsTensorList", "starts"};
-constexpr std::string_view kFrom3[] = {"EndsTensor", "EndsTensorList", "ends"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"EndsTensor", "EndsTensorList", "ends"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = array_read_tables::kFrom2},
+  {.from = array_read_tables::kFrom3},
+  {.from = slice_array_tables::kFrom},
+  {.from = array_length_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "axes"},
   {.name = "decrease_axis"},
   {.name = "infer_flags"},
 };
-constexpr std::string_view kKnownNames[] = {"EndsTensor", "EndsTensorList", "Input", "StartsTensor",
-    "StartsTensorList", "axes", "decrease_axis", "ends", "infer_flags", "starts"};
 constexpr FieldSpec kFields[] = {
   {.value = "array", .slot = "Input"},
   {.value = "starts", .attr = "starts", .type = StoredType::kInts, .slot = "StartsTensor"},
   {.value = "ends", .attr = "ends", .type = StoredType::kInts, .slot = "EndsTensor"},
   {.value = "[0]", .attr = "axes", .type = StoredType::kInts},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0, .is_array = "true"},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = slice_array_tables::kFields, .results = create_array_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"array"};
-constexpr std::string_view kFrom6[] = {"starts"};
-constexpr std::string_view kFrom7[] = {"ends"};
-constexpr std::string_view kFrom8[] = {"out"};
+constexpr std::string_view kFrom2[] = {"starts"};
+constexpr std::string_view kFrom3[] = {"ends"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = array_length_tables::kFrom3},
+  {.from = slice_array_tables::kFrom2},
+  {.from = slice_array_tables::kFrom3},
+  {.from = array_length_tables::kFrom4},
 };
 constexpr std::string_view kOperands[] = {"array", "starts", "ends"};
-constexpr std::string_view kKnownNames2[] = {"array", "ends", "starts"};
+constexpr std::string_view kKnownNames[] = {"array", "ends", "starts"};
 constexpr FieldSpec kFields2[] = {
   {.value = "array", .slot = "array"},
   {.value = "starts", .slot = "starts"},
   {.value = "ends", .slot = "ends"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0, .is_array = "true"},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = slice_array_tables::kFields2, .results = create_array_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "slice", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
-      .when = "holds_array('Input') && holds_array('Out')", .writing = kWriting},
-  {.format = Format::kPir, .type = "slice_array", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "slice", .bindings = slice_array_tables::kBindings,
+      .foreign_attrs = slice_array_tables::kForeignAttrs,
+      .known_names = array_read_tables::kKnownNames2,
+      .when = "holds_array('Input') && holds_array('Out')",
+      .writing = slice_array_tables::kWriting},
+  {.format = Format::kPir, .type = "slice_array", .bindings = slice_array_tables::kBindings2,
+      .operands = slice_array_tables::kOperands, .results = array_length_tables::kFrom4,
+      .known_names = slice_array_tables::kKnownNames, .writing = slice_array_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SliceArrayArgs::From(call);
@@ -595,9 +545,9 @@ constinit const OpSpec kSliceArrayOp = {
   .name = "slice_array",
   .family = "array",
   .summary = "Takes a range of the members of a tensor array.",
-  .inputs = slice_array_tables::kInputs,
+  .inputs = array_pop_tables::kInputs,
   .attrs = slice_array_tables::kAttrs,
-  .outputs = slice_array_tables::kOutputs,
+  .outputs = array_read_tables::kOutputs,
   .spellings = slice_array_tables::kSpellings,
   .body = Body::kKernel,
   .data_dependent_shape = true,
@@ -617,14 +567,8 @@ constexpr AttrSpec kAttrs[] = {
       .tensor = true},
   {.name = "removed", .kind = AttrKind::kInt, .default_value = "0", .min = 0.0},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x", .list = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = splice_array(create_array(dtype = dtype(x)), x, i = 0)"};
@@ -633,26 +577,20 @@ constexpr OnnxOperandSpec kOnnxInputs2[] = {
   {.name = "x"},
   {.name = "i", .optional = true},
 };
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes2[] = {
     "out = splice_array(array, x, i = i || array_length(array))"};
 constexpr OnnxOperandSpec kOnnxInputs3[] = {
   {.name = "array"},
   {.name = "i", .optional = true},
 };
-constexpr OnnxOperandSpec kOnnxOutputs3[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes3[] = {"out = splice_array(array, i = i || -1, removed = 1)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "SequenceConstruct", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
-  {.type = "SequenceInsert", .since = 11, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .nodes = kOnnxNodes2},
-  {.type = "SequenceErase", .since = 11, .inputs = kOnnxInputs3, .outputs = kOnnxOutputs3,
-      .nodes = kOnnxNodes3},
+  {.type = "SequenceConstruct", .since = 11, .inputs = splice_array_tables::kOnnxInputs,
+      .outputs = array_length_tables::kOnnxOutputs, .nodes = splice_array_tables::kOnnxNodes},
+  {.type = "SequenceInsert", .since = 11, .inputs = splice_array_tables::kOnnxInputs2,
+      .outputs = array_length_tables::kOnnxOutputs, .nodes = splice_array_tables::kOnnxNodes2},
+  {.type = "SequenceErase", .since = 11, .inputs = splice_array_tables::kOnnxInputs3,
+      .outputs = array_length_tables::kOnnxOutputs, .nodes = splice_array_tables::kOnnxNodes3},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SpliceArrayArgs::From(call);
@@ -666,7 +604,7 @@ constinit const OpSpec kSpliceArrayOp = {
   .summary = "Removes some members of a tensor array, and puts others in their place.",
   .inputs = splice_array_tables::kInputs,
   .attrs = splice_array_tables::kAttrs,
-  .outputs = splice_array_tables::kOutputs,
+  .outputs = array_read_tables::kOutputs,
   .onnx = splice_array_tables::kOnnx,
   .body = Body::kKernel,
   .data_dependent_shape = true,
@@ -687,15 +625,9 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "keepdims", .doc = "Only without `split`.", .kind = AttrKind::kBool,
       .default_value = "true"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "split", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axis", .default_value = "0"},
@@ -704,8 +636,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = split_to_array(x = x, split = split, axis = axis, keepdims = keepdims)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "SplitToSequence", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "SplitToSequence", .since = 11, .inputs = split_to_array_tables::kOnnxInputs,
+      .outputs = array_length_tables::kOnnxOutputs, .attrs = split_to_array_tables::kOnnxAttrs,
+      .nodes = split_to_array_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SplitToArrayArgs::From(call);
@@ -719,7 +652,7 @@ constinit const OpSpec kSplitToArrayOp = {
   .summary = "Cuts a tensor along an axis into the members of a tensor array.",
   .inputs = split_to_array_tables::kInputs,
   .attrs = split_to_array_tables::kAttrs,
-  .outputs = split_to_array_tables::kOutputs,
+  .outputs = array_read_tables::kOutputs,
   .onnx = split_to_array_tables::kOnnx,
   .body = Body::kKernel,
   .data_dependent_shape = true,
@@ -729,9 +662,6 @@ constinit const OpSpec kSplitToArrayOp = {
 };
 
 namespace stack_array_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "array", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axis", .kind = AttrKind::kInt, .default_value = "0"},
   {.name = "empty", .doc = "A member's shape, if there is none.", .kind = AttrKind::kInts,
@@ -755,7 +685,7 @@ constinit const OpSpec kStackArrayOp = {
   .name = "stack_array",
   .family = "array",
   .summary = "Stacks the members of a tensor array, of which there may be none.",
-  .inputs = stack_array_tables::kInputs,
+  .inputs = array_pop_tables::kInputs,
   .attrs = stack_array_tables::kAttrs,
   .outputs = stack_array_tables::kOutputs,
   .body = Body::kKernel,

@@ -23,20 +23,20 @@ constexpr Enumerator kAllowed[] = {Allow(PaddingAlgorithm::kExplicit),
 constexpr Enumerator kAllowed2[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
 constexpr AttrSpec kAttrs[] = {
   {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "paddings", .doc = "[vertical, horizontal], or [top, bottom, left, right].",
       .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = kLengths2},
+      .lengths = conv2d_tables::kLengths2},
   {.name = "padding_algorithm",
       .doc = "SAME pads as for an output of ceil(size / stride), and ignores `dilations`. VALID does not pad.",
       .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'", .enum_name = "PaddingAlgorithm",
-      .allowed = kAllowed},
+      .allowed = conv2d_tables::kAllowed},
   {.name = "dilations", .doc = "The distances between the filter's taps.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "groups", .doc = "Into how many separate convolutions the channels are cut.",
       .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
   {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed2},
+      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = conv2d_tables::kAllowed2},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "One channel for each filter.", .dtypes = {kFloat32, kFloat64},
@@ -52,15 +52,15 @@ constexpr std::string_view kFrom7[] = {"groups"};
 constexpr std::string_view kFrom8[] = {"data_format"};
 constexpr std::string_view kFrom9[] = {"Output"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = kFrom9},
+  {.from = conv2d_tables::kFrom},
+  {.from = conv2d_tables::kFrom2},
+  {.from = conv2d_tables::kFrom3},
+  {.from = conv2d_tables::kFrom4},
+  {.from = conv2d_tables::kFrom5},
+  {.from = conv2d_tables::kFrom6},
+  {.from = conv2d_tables::kFrom7},
+  {.from = conv2d_tables::kFrom8, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
+  {.from = conv2d_tables::kFrom9},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "fuse_activation", .only = "''"},
@@ -90,32 +90,34 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Output", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = conv2d_tables::kFields, .results = conv2d_tables::kStoredResults},
 };
+constexpr WritingSpec kWriting2[] = {
+  {.when = "groups > 1 && dim(filter, 1) == 1", .fields = conv2d_tables::kFields,
+      .results = conv2d_tables::kStoredResults},
+};
+constexpr std::string_view kFrom10[] = {"x"};
+constexpr std::string_view kFrom11[] = {"filter"};
+constexpr std::string_view kFrom12[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = kFrom9},
+  {.from = conv2d_tables::kFrom10},
+  {.from = conv2d_tables::kFrom11},
+  {.from = conv2d_tables::kFrom3},
+  {.from = conv2d_tables::kFrom4},
+  {.from = conv2d_tables::kFrom5},
+  {.from = conv2d_tables::kFrom6},
+  {.from = conv2d_tables::kFrom7},
+  {.from = conv2d_tables::kFrom8},
+  {.from = conv2d_tables::kFrom12},
 };
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "fuse_activation", .only = "''"},
-  {.name = "fuse_relu", .only = "false"},
-  {.name = "fuse_alpha"},
-  {.name = "fuse_beta"},
-  {.name = "fuse_brelu", .only = "false"},
-  {.name = "fuse_brelu_threshold"},
-  {.name = "fuse_relu_before_depthwise_conv", .only = "false"},
-  {.name = "fuse_residual_connection", .only = "false"},
-};
+constexpr std::string_view kOperands[] = {"x", "filter"};
+constexpr std::string_view kKnownNames2[] = {"data_format", "dilations", "filter",
+    "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_brelu", "fuse_brelu_threshold", "fuse_relu",
+    "fuse_relu_before_depthwise_conv", "fuse_residual_connection", "groups", "padding_algorithm",
+    "paddings", "strides", "x"};
 constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "filter", .slot = "Filter"},
+  {.value = "x", .slot = "x"},
+  {.value = "filter", .slot = "filter"},
   {.value = "strides", .attr = "strides", .type = StoredType::kInts},
   {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
   {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
@@ -124,106 +126,32 @@ constexpr FieldSpec kFields2[] = {
   {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
 };
 constexpr ResultSpec kStoredResults2[] = {
-  {.name = "Output", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.when = "groups > 1 && dim(filter, 1) == 1", .fields = kFields2, .results = kStoredResults2},
-};
-constexpr std::string_view kFrom10[] = {"x"};
-constexpr std::string_view kFrom11[] = {"filter"};
-constexpr std::string_view kFrom12[] = {"out"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom12},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "fuse_activation", .only = "''"},
-  {.name = "fuse_relu", .only = "false"},
-  {.name = "fuse_alpha"},
-  {.name = "fuse_beta"},
-  {.name = "fuse_brelu", .only = "false"},
-  {.name = "fuse_brelu_threshold"},
-  {.name = "fuse_relu_before_depthwise_conv", .only = "false"},
-  {.name = "fuse_residual_connection", .only = "false"},
-};
-constexpr std::string_view kOperands[] = {"x", "filter"};
-constexpr std::string_view kKnownNames2[] = {"data_format", "dilations", "filter",
-    "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_brelu", "fuse_brelu_threshold", "fuse_relu",
-    "fuse_relu_before_depthwise_conv", "fuse_residual_connection", "groups", "padding_algorithm",
-    "paddings", "strides", "x"};
-constexpr FieldSpec kFields3[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "filter", .slot = "filter"},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
-  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr ResultSpec kStoredResults3[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting3[] = {
-  {.fields = kFields3, .results = kStoredResults3},
-};
-constexpr BindingSpec kBindings4[] = {
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom12},
-};
-constexpr ForeignAttrSpec kForeignAttrs4[] = {
-  {.name = "fuse_activation", .only = "''"},
-  {.name = "fuse_relu", .only = "false"},
-  {.name = "fuse_alpha"},
-  {.name = "fuse_beta"},
-  {.name = "fuse_brelu", .only = "false"},
-  {.name = "fuse_brelu_threshold"},
-  {.name = "fuse_relu_before_depthwise_conv", .only = "false"},
-  {.name = "fuse_residual_connection", .only = "false"},
-};
-constexpr FieldSpec kFields4[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "filter", .slot = "filter"},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
-  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr ResultSpec kStoredResults4[] = {
-  {.name = "out", .output = 0},
+  {.fields = conv2d_tables::kFields2, .results = conv2d_tables::kStoredResults2},
 };
 constexpr WritingSpec kWriting4[] = {
-  {.when = "groups > 1 && dim(filter, 1) == 1", .fields = kFields4, .results = kStoredResults4},
+  {.when = "groups > 1 && dim(filter, 1) == 1", .fields = conv2d_tables::kFields2,
+      .results = conv2d_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "conv2d", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
-      .when = "!(Bias || ResidualData || fuse_activation || fuse_relu)", .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "depthwise_conv2d", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames,
-      .when = "!(Bias || ResidualData || fuse_activation || fuse_relu)", .writing = kWriting2},
-  {.format = Format::kPir, .type = "conv2d", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom12,
-      .known_names = kKnownNames2, .writing = kWriting3},
-  {.format = Format::kPir, .type = "depthwise_conv2d", .bindings = kBindings4,
-      .foreign_attrs = kForeignAttrs4, .operands = kOperands, .results = kFrom12,
-      .known_names = kKnownNames2, .writing = kWriting4},
+  {.format = Format::kPdmodel, .type = "conv2d", .bindings = conv2d_tables::kBindings,
+      .foreign_attrs = conv2d_tables::kForeignAttrs, .known_names = conv2d_tables::kKnownNames,
+      .when = "!(Bias || ResidualData || fuse_activation || fuse_relu)",
+      .writing = conv2d_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "depthwise_conv2d", .bindings = conv2d_tables::kBindings,
+      .foreign_attrs = conv2d_tables::kForeignAttrs, .known_names = conv2d_tables::kKnownNames,
+      .when = "!(Bias || ResidualData || fuse_activation || fuse_relu)",
+      .writing = conv2d_tables::kWriting2},
+  {.format = Format::kPir, .type = "conv2d", .bindings = conv2d_tables::kBindings2,
+      .foreign_attrs = conv2d_tables::kForeignAttrs, .operands = conv2d_tables::kOperands,
+      .results = conv2d_tables::kFrom12, .known_names = conv2d_tables::kKnownNames2,
+      .writing = conv2d_tables::kWriting3},
+  {.format = Format::kPir, .type = "depthwise_conv2d", .bindings = conv2d_tables::kBindings2,
+      .foreign_attrs = conv2d_tables::kForeignAttrs, .operands = conv2d_tables::kOperands,
+      .results = conv2d_tables::kFrom12, .known_names = conv2d_tables::kKnownNames2,
+      .writing = conv2d_tables::kWriting4},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
@@ -244,8 +172,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = convolve(x, filter, bias, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Conv", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
+  {.type = "Conv", .since = 1, .inputs = conv2d_tables::kOnnxInputs,
+      .outputs = conv2d_tables::kOnnxOutputs, .attrs = conv2d_tables::kOnnxAttrs,
+      .nodes = conv2d_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {
     "image = data_format == 'NHWC' ? x : transpose(x, perm = [0, 2, 3, 1])",
@@ -283,25 +212,28 @@ constexpr OperandSpec kInputs[] = {
       .packed = true},
   {.name = "residual", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
 };
-constexpr int64_t kLengths[] = {2};
-constexpr int64_t kLengths2[] = {2, 4};
-constexpr Enumerator kAllowed[] = {Allow(PaddingAlgorithm::kExplicit),
-    Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
-constexpr int64_t kLengths3[] = {0, 5, 6};
+constexpr int64_t kLengths[] = {0, 5, 6};
 constexpr AttrSpec kAttrs[] = {
   {.name = "strides", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = kLengths},
+      .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "paddings", .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0,
-      .max = 16777216.0, .lengths = kLengths2},
+      .max = 16777216.0, .lengths = conv2d_tables::kLengths2},
   {.name = "padding_algorithm", .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'",
-      .enum_name = "PaddingAlgorithm", .allowed = kAllowed},
+      .enum_name = "PaddingAlgorithm", .allowed = conv2d_tables::kAllowed},
   {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = kLengths},
+      .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "groups", .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
-  {.name = "ramp", .kind = AttrKind::kFloats, .default_value = "[]", .lengths = kLengths3},
+  {.name = "ramp", .kind = AttrKind::kFloats, .default_value = "[]",
+      .lengths = conv2d_nhwc_tables::kLengths},
   {.name = "tail", .kind = AttrKind::kString, .default_value = "''"},
   {.name = "tail_attrs", .kind = AttrKind::kFloats, .default_value = "[]"},
   {.name = "allow_winograd", .kind = AttrKind::kBool, .default_value = "false"},
+  {.name = "input_step",
+      .doc = "Unless 0, a promise that `x` is this times integers from -255 to 255.",
+      .kind = AttrKind::kFloat, .default_value = "0.0"},
+  {.name = "allow_int16",
+      .doc = "Whether the operands may be scaled, and rounded to 16-bit integers.",
+      .kind = AttrKind::kBool, .default_value = "false"},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
@@ -309,7 +241,7 @@ constexpr OperandSpec kOutputs[] = {
 constexpr std::string_view kMatch[] = {
     "conv2d_nhwc(x, filter, allow_winograd = false, others = layer)"};
 constexpr RewriteSpec kRewrites[] = {
-  {.name = "allow_winograd", .stage = RewriteStage::kOptimise, .match = kMatch,
+  {.name = "allow_winograd", .stage = RewriteStage::kOptimise, .match = conv2d_nhwc_tables::kMatch,
       .when = "is_constant(filter)",
       .replace = "conv2d_nhwc(x, filter, allow_winograd = true, others = layer)"},
 };
@@ -340,64 +272,50 @@ constexpr OperandSpec kInputs[] = {
   {.name = "filter", .doc = "[input channels, output channels / groups, height, width].",
       .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
 };
-constexpr int64_t kLengths[] = {2};
-constexpr int64_t kLengths2[] = {2, 4};
-constexpr Enumerator kAllowed[] = {Allow(PaddingAlgorithm::kExplicit),
-    Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
-constexpr int64_t kLengths3[] = {0, 2};
-constexpr Enumerator kAllowed2[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
+constexpr int64_t kLengths[] = {0, 2};
 constexpr AttrSpec kAttrs[] = {
   {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "paddings", .doc = "[vertical, horizontal], or [top, bottom, left, right].",
       .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = kLengths2},
+      .lengths = conv2d_tables::kLengths2},
   {.name = "padding_algorithm",
       .doc = "SAME pads as for an output of ceil(size / stride), and ignores `dilations`. VALID does not pad.",
       .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'", .enum_name = "PaddingAlgorithm",
-      .allowed = kAllowed},
+      .allowed = conv2d_tables::kAllowed},
   {.name = "dilations", .doc = "The distances between the filter's taps.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "groups", .doc = "Into how many separate convolutions the channels are cut.",
       .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
   {.name = "output_padding", .doc = "Rows and columns added at the bottom and the right.",
       .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0, .max = 16777216.0,
-      .lengths = kLengths3},
+      .lengths = conv2d_transpose_tables::kLengths},
   {.name = "output_size",
       .doc = "The height and width of the result: less than a stride above what the rest implies.",
-      .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0, .lengths = kLengths3,
-      .tensor = true},
+      .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0,
+      .lengths = conv2d_transpose_tables::kLengths, .tensor = true},
   {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed2},
+      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = conv2d_tables::kAllowed2},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out",
       .doc = "Each size is (size - 1) * stride + the dilated filter's - padding + `output_padding`.",
       .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
 };
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Filter"};
-constexpr std::string_view kFrom3[] = {"strides"};
-constexpr std::string_view kFrom4[] = {"paddings"};
-constexpr std::string_view kFrom5[] = {"padding_algorithm"};
-constexpr std::string_view kFrom6[] = {"dilations"};
-constexpr std::string_view kFrom7[] = {"groups"};
-constexpr std::string_view kFrom8[] = {"output_padding"};
-constexpr std::string_view kFrom9[] = {"output_size"};
-constexpr std::string_view kFrom10[] = {"data_format"};
-constexpr std::string_view kFrom11[] = {"Output"};
+constexpr std::string_view kFrom[] = {"output_padding"};
+constexpr std::string_view kFrom2[] = {"output_size"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = kFrom11},
+  {.from = conv2d_tables::kFrom},
+  {.from = conv2d_tables::kFrom2},
+  {.from = conv2d_tables::kFrom3},
+  {.from = conv2d_tables::kFrom4},
+  {.from = conv2d_tables::kFrom5},
+  {.from = conv2d_tables::kFrom6},
+  {.from = conv2d_tables::kFrom7},
+  {.from = conv2d_transpose_tables::kFrom},
+  {.from = conv2d_transpose_tables::kFrom2},
+  {.from = conv2d_tables::kFrom8, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
+  {.from = conv2d_tables::kFrom9},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "fuse_activation", .only = "''"},
@@ -421,52 +339,21 @@ constexpr FieldSpec kFields[] = {
       .list_slot = "output_size"},
   {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Output", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = conv2d_transpose_tables::kFields, .results = conv2d_tables::kStoredResults},
 };
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = kFrom11},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "fuse_activation", .only = "''"},
-  {.name = "fuse_relu", .only = "false"},
-  {.name = "fuse_alpha"},
-  {.name = "fuse_beta"},
-};
-constexpr std::string_view kFrom12[] = {"x"};
-constexpr std::string_view kFrom13[] = {"filter"};
-constexpr std::string_view kFrom14[] = {"out"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom14},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "fuse_activation", .only = "''"},
-  {.name = "fuse_relu", .only = "false"},
-  {.name = "fuse_alpha"},
-  {.name = "fuse_beta"},
+  {.from = conv2d_tables::kFrom10},
+  {.from = conv2d_tables::kFrom11},
+  {.from = conv2d_tables::kFrom3},
+  {.from = conv2d_tables::kFrom4},
+  {.from = conv2d_tables::kFrom5},
+  {.from = conv2d_tables::kFrom6},
+  {.from = conv2d_tables::kFrom7},
+  {.from = conv2d_transpose_tables::kFrom},
+  {.from = conv2d_transpose_tables::kFrom2},
+  {.from = conv2d_tables::kFrom8},
+  {.from = conv2d_tables::kFrom12},
 };
 constexpr std::string_view kOperands[] = {"x", "filter", "output_size"};
 constexpr std::string_view kKnownNames2[] = {"data_format", "dilations", "filter",
@@ -484,50 +371,30 @@ constexpr FieldSpec kFields2[] = {
   {.value = "output_padding", .attr = "output_padding", .type = StoredType::kInts},
   {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
-constexpr BindingSpec kBindings4[] = {
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom14},
-};
-constexpr ForeignAttrSpec kForeignAttrs4[] = {
-  {.name = "fuse_activation", .only = "''"},
-  {.name = "fuse_relu", .only = "false"},
-  {.name = "fuse_alpha"},
-  {.name = "fuse_beta"},
+  {.fields = conv2d_transpose_tables::kFields2, .results = conv2d_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "conv2d_transpose", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "depthwise_conv2d_transpose", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "conv2d_transpose", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom14,
-      .known_names = kKnownNames2, .writing = kWriting2},
-  {.format = Format::kPir, .type = "depthwise_conv2d_transpose", .bindings = kBindings4,
-      .foreign_attrs = kForeignAttrs4, .operands = kOperands, .results = kFrom14,
-      .known_names = kKnownNames2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "filter"},
-  {.name = "bias", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "conv2d_transpose",
+      .bindings = conv2d_transpose_tables::kBindings,
+      .foreign_attrs = conv2d_transpose_tables::kForeignAttrs,
+      .known_names = conv2d_transpose_tables::kKnownNames,
+      .writing = conv2d_transpose_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "depthwise_conv2d_transpose",
+      .bindings = conv2d_transpose_tables::kBindings,
+      .foreign_attrs = conv2d_transpose_tables::kForeignAttrs,
+      .known_names = conv2d_transpose_tables::kKnownNames},
+  {.format = Format::kPir, .type = "conv2d_transpose",
+      .bindings = conv2d_transpose_tables::kBindings2,
+      .foreign_attrs = conv2d_transpose_tables::kForeignAttrs,
+      .operands = conv2d_transpose_tables::kOperands, .results = conv2d_tables::kFrom12,
+      .known_names = conv2d_transpose_tables::kKnownNames2,
+      .writing = conv2d_transpose_tables::kWriting2},
+  {.format = Format::kPir, .type = "depthwise_conv2d_transpose",
+      .bindings = conv2d_transpose_tables::kBindings2,
+      .foreign_attrs = conv2d_transpose_tables::kForeignAttrs,
+      .operands = conv2d_transpose_tables::kOperands, .results = conv2d_tables::kFrom12,
+      .known_names = conv2d_transpose_tables::kKnownNames2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "auto_pad"},
@@ -542,8 +409,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = convolve_transposed(x, filter, bias, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group, output_padding = output_padding, output_shape = output_shape)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ConvTranspose", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "ConvTranspose", .since = 1, .inputs = conv2d_tables::kOnnxInputs,
+      .outputs = conv2d_tables::kOnnxOutputs, .attrs = conv2d_transpose_tables::kOnnxAttrs,
+      .nodes = conv2d_transpose_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {
     "image = data_format == 'NHWC' ? x : transpose(x, perm = [0, 2, 3, 1])",
@@ -572,41 +440,24 @@ constinit const OpSpec kConv2dTransposeOp = {
 };
 
 namespace conv2d_transpose_nhwc_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "filter", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4, .packed = true},
-  {.name = "gain", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 1, .optional = true,
-      .packed = true},
-  {.name = "bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 1, .optional = true,
-      .packed = true},
-  {.name = "residual", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-};
-constexpr int64_t kLengths[] = {2};
-constexpr int64_t kLengths2[] = {2, 4};
-constexpr Enumerator kAllowed[] = {Allow(PaddingAlgorithm::kExplicit),
-    Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
-constexpr int64_t kLengths3[] = {0, 2};
-constexpr int64_t kLengths4[] = {0, 5, 6};
 constexpr AttrSpec kAttrs[] = {
   {.name = "strides", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = kLengths},
+      .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "paddings", .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0,
-      .max = 16777216.0, .lengths = kLengths2},
+      .max = 16777216.0, .lengths = conv2d_tables::kLengths2},
   {.name = "padding_algorithm", .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'",
-      .enum_name = "PaddingAlgorithm", .allowed = kAllowed},
+      .enum_name = "PaddingAlgorithm", .allowed = conv2d_tables::kAllowed},
   {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = kLengths},
+      .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "groups", .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
   {.name = "output_padding", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0,
-      .max = 16777216.0, .lengths = kLengths3},
+      .max = 16777216.0, .lengths = conv2d_transpose_tables::kLengths},
   {.name = "output_size", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0,
-      .lengths = kLengths3, .tensor = true},
-  {.name = "ramp", .kind = AttrKind::kFloats, .default_value = "[]", .lengths = kLengths4},
+      .lengths = conv2d_transpose_tables::kLengths, .tensor = true},
+  {.name = "ramp", .kind = AttrKind::kFloats, .default_value = "[]",
+      .lengths = conv2d_nhwc_tables::kLengths},
   {.name = "tail", .kind = AttrKind::kString, .default_value = "''"},
   {.name = "tail_attrs", .kind = AttrKind::kFloats, .default_value = "[]"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = Conv2dTransposeNhwcArgs::From(call);
@@ -618,9 +469,9 @@ constinit const OpSpec kConv2dTransposeNhwcOp = {
   .name = "conv2d_transpose_nhwc",
   .family = "convolution",
   .summary = "The kernel behind `conv2d_transpose`: channels-last, with an epilogue.",
-  .inputs = conv2d_transpose_nhwc_tables::kInputs,
+  .inputs = conv2d_nhwc_tables::kInputs,
   .attrs = conv2d_transpose_nhwc_tables::kAttrs,
-  .outputs = conv2d_transpose_nhwc_tables::kOutputs,
+  .outputs = conv2d_nhwc_tables::kOutputs,
   .body = Body::kKernel,
   .internal = true,
   .epilogue_channels = "dim(filter, 1) * groups",
@@ -636,51 +487,42 @@ constexpr OperandSpec kInputs[] = {
 };
 constexpr int64_t kLengths[] = {3};
 constexpr int64_t kLengths2[] = {3, 6};
-constexpr Enumerator kAllowed[] = {Allow(PaddingAlgorithm::kExplicit),
-    Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
-constexpr Enumerator kAllowed2[] = {Allow(DataFormat::kNcdhw), Allow(DataFormat::kNdhwc)};
+constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNcdhw), Allow(DataFormat::kNdhwc)};
 constexpr AttrSpec kAttrs[] = {
   {.name = "strides", .doc = "The steps in depth, down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0,
+      .lengths = conv3d_tables::kLengths},
   {.name = "paddings",
       .doc = "One number for each axis, or [front, back, top, bottom, left, right].",
       .kind = AttrKind::kInts, .default_value = "[0, 0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = kLengths2},
+      .lengths = conv3d_tables::kLengths2},
   {.name = "padding_algorithm",
       .doc = "SAME pads as for an output of ceil(size / stride), and ignores `dilations`. VALID does not pad.",
       .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'", .enum_name = "PaddingAlgorithm",
-      .allowed = kAllowed},
+      .allowed = conv2d_tables::kAllowed},
   {.name = "dilations", .doc = "The distances between a window's taps.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0,
+      .lengths = conv3d_tables::kLengths},
   {.name = "groups", .doc = "Into how many separate convolutions the channels are cut.",
       .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
   {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCDHW'", .enum_name = "DataFormat", .allowed = kAllowed2},
+      .default_value = "'NCDHW'", .enum_name = "DataFormat", .allowed = conv3d_tables::kAllowed},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "One channel for each filter.", .dtypes = {kFloat32, kFloat64},
       .type_var = 0, .rank = 5},
 };
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Filter"};
-constexpr std::string_view kFrom3[] = {"strides"};
-constexpr std::string_view kFrom4[] = {"paddings"};
-constexpr std::string_view kFrom5[] = {"padding_algorithm"};
-constexpr std::string_view kFrom6[] = {"dilations"};
-constexpr std::string_view kFrom7[] = {"groups"};
-constexpr std::string_view kFrom8[] = {"data_format"};
-constexpr std::string_view kFrom9[] = {"Output"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8,
+  {.from = conv2d_tables::kFrom},
+  {.from = conv2d_tables::kFrom2},
+  {.from = conv2d_tables::kFrom3},
+  {.from = conv2d_tables::kFrom4},
+  {.from = conv2d_tables::kFrom5},
+  {.from = conv2d_tables::kFrom6},
+  {.from = conv2d_tables::kFrom7},
+  {.from = conv2d_tables::kFrom8,
       .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
-  {.from = kFrom9},
+  {.from = conv2d_tables::kFrom9},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "fuse_activation", .only = "''"},
@@ -692,70 +534,29 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 constexpr std::string_view kKnownNames[] = {"Filter", "Input", "data_format", "dilations",
     "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_relu", "fuse_residual_connection", "groups",
     "padding_algorithm", "paddings", "strides"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "filter", .slot = "Filter"},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
-  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Output", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom10[] = {"x"};
-constexpr std::string_view kFrom11[] = {"filter"};
-constexpr std::string_view kFrom12[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8,
+  {.from = conv2d_tables::kFrom10},
+  {.from = conv2d_tables::kFrom11},
+  {.from = conv2d_tables::kFrom3},
+  {.from = conv2d_tables::kFrom4},
+  {.from = conv2d_tables::kFrom5},
+  {.from = conv2d_tables::kFrom6},
+  {.from = conv2d_tables::kFrom7},
+  {.from = conv2d_tables::kFrom8,
       .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
-  {.from = kFrom12},
+  {.from = conv2d_tables::kFrom12},
 };
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "fuse_activation", .only = "''"},
-  {.name = "fuse_relu", .only = "false"},
-  {.name = "fuse_alpha"},
-  {.name = "fuse_beta"},
-  {.name = "fuse_residual_connection", .only = "false"},
-};
-constexpr std::string_view kOperands[] = {"x", "filter"};
 constexpr std::string_view kKnownNames2[] = {"data_format", "dilations", "filter",
     "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_relu", "fuse_residual_connection", "groups",
     "padding_algorithm", "paddings", "strides", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "filter", .slot = "filter"},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
-  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "conv3d", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "conv3d", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom12,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "conv3d", .bindings = conv3d_tables::kBindings,
+      .foreign_attrs = conv3d_tables::kForeignAttrs, .known_names = conv3d_tables::kKnownNames,
+      .writing = conv2d_tables::kWriting},
+  {.format = Format::kPir, .type = "conv3d", .bindings = conv3d_tables::kBindings2,
+      .foreign_attrs = conv3d_tables::kForeignAttrs, .operands = conv2d_tables::kOperands,
+      .results = conv2d_tables::kFrom12, .known_names = conv3d_tables::kKnownNames2,
+      .writing = conv2d_tables::kWriting3},
 };
 constexpr std::string_view kNodes[] = {
     "volume = data_format == 'NDHWC' ? x : transpose(x, perm = [0, 2, 3, 4, 1])",
@@ -787,65 +588,52 @@ constexpr OperandSpec kInputs[] = {
   {.name = "filter", .doc = "[input channels, output channels / groups, depth, height, width].",
       .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
 };
-constexpr int64_t kLengths[] = {3};
-constexpr int64_t kLengths2[] = {3, 6};
-constexpr Enumerator kAllowed[] = {Allow(PaddingAlgorithm::kExplicit),
-    Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
-constexpr int64_t kLengths3[] = {0, 3};
-constexpr Enumerator kAllowed2[] = {Allow(DataFormat::kNcdhw), Allow(DataFormat::kNdhwc)};
+constexpr int64_t kLengths[] = {0, 3};
 constexpr AttrSpec kAttrs[] = {
   {.name = "strides", .doc = "The steps in depth, down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0,
+      .lengths = conv3d_tables::kLengths},
   {.name = "paddings",
       .doc = "One number for each axis, or [front, back, top, bottom, left, right].",
       .kind = AttrKind::kInts, .default_value = "[0, 0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = kLengths2},
+      .lengths = conv3d_tables::kLengths2},
   {.name = "padding_algorithm",
       .doc = "SAME pads as for an output of ceil(size / stride), and ignores `dilations`. VALID does not pad.",
       .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'", .enum_name = "PaddingAlgorithm",
-      .allowed = kAllowed},
+      .allowed = conv2d_tables::kAllowed},
   {.name = "dilations", .doc = "The distances between a window's taps.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0,
+      .lengths = conv3d_tables::kLengths},
   {.name = "groups", .doc = "Into how many separate convolutions the channels are cut.",
       .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
   {.name = "output_padding", .doc = "Planes, rows and columns added at the far ends.",
       .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0, .max = 16777216.0,
-      .lengths = kLengths3},
+      .lengths = conv3d_transpose_tables::kLengths},
   {.name = "output_size",
       .doc = "The depth, height and width of the result: less than a stride above what the rest implies.",
-      .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0, .lengths = kLengths3},
+      .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0,
+      .lengths = conv3d_transpose_tables::kLengths},
   {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCDHW'", .enum_name = "DataFormat", .allowed = kAllowed2},
+      .default_value = "'NCDHW'", .enum_name = "DataFormat", .allowed = conv3d_tables::kAllowed},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out",
       .doc = "Each size is (size - 1) * stride + the dilated filter's - padding + `output_padding`.",
       .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
 };
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Filter"};
-constexpr std::string_view kFrom3[] = {"strides"};
-constexpr std::string_view kFrom4[] = {"paddings"};
-constexpr std::string_view kFrom5[] = {"padding_algorithm"};
-constexpr std::string_view kFrom6[] = {"dilations"};
-constexpr std::string_view kFrom7[] = {"groups"};
-constexpr std::string_view kFrom8[] = {"output_padding"};
-constexpr std::string_view kFrom9[] = {"output_size"};
-constexpr std::string_view kFrom10[] = {"data_format"};
-constexpr std::string_view kFrom11[] = {"Output"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10,
+  {.from = conv2d_tables::kFrom},
+  {.from = conv2d_tables::kFrom2},
+  {.from = conv2d_tables::kFrom3},
+  {.from = conv2d_tables::kFrom4},
+  {.from = conv2d_tables::kFrom5},
+  {.from = conv2d_tables::kFrom6},
+  {.from = conv2d_tables::kFrom7},
+  {.from = conv2d_transpose_tables::kFrom},
+  {.from = conv2d_transpose_tables::kFrom2},
+  {.from = conv2d_tables::kFrom8,
       .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
-  {.from = kFrom11},
+  {.from = conv2d_tables::kFrom9},
 };
 constexpr std::string_view kKnownNames[] = {"Filter", "Input", "data_format", "dilations", "groups",
     "output_padding", "output_size", "padding_algorithm", "paddings", "strides"};
@@ -862,30 +650,23 @@ constexpr FieldSpec kFields[] = {
   {.value = "data_format == 'NDHWC' ? 'NHWC' : 'NCHW'", .attr = "data_format",
       .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Output", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = conv3d_transpose_tables::kFields, .results = conv2d_tables::kStoredResults},
 };
-constexpr std::string_view kFrom12[] = {"x"};
-constexpr std::string_view kFrom13[] = {"filter"};
-constexpr std::string_view kFrom14[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10,
+  {.from = conv2d_tables::kFrom10},
+  {.from = conv2d_tables::kFrom11},
+  {.from = conv2d_tables::kFrom3},
+  {.from = conv2d_tables::kFrom4},
+  {.from = conv2d_tables::kFrom5},
+  {.from = conv2d_tables::kFrom6},
+  {.from = conv2d_tables::kFrom7},
+  {.from = conv2d_transpose_tables::kFrom},
+  {.from = conv2d_transpose_tables::kFrom2},
+  {.from = conv2d_tables::kFrom8,
       .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
-  {.from = kFrom14},
+  {.from = conv2d_tables::kFrom12},
 };
-constexpr std::string_view kOperands[] = {"x", "filter"};
 constexpr std::string_view kKnownNames2[] = {"data_format", "dilations", "filter", "groups",
     "output_padding", "output_size", "padding_algorithm", "paddings", "strides", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -901,17 +682,18 @@ constexpr FieldSpec kFields2[] = {
   {.value = "data_format == 'NDHWC' ? 'NHWC' : 'NCHW'", .attr = "data_format",
       .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = conv3d_transpose_tables::kFields2, .results = conv2d_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "conv3d_transpose", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "conv3d_transpose", .bindings = kBindings2,
-      .operands = kOperands, .results = kFrom14, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "conv3d_transpose",
+      .bindings = conv3d_transpose_tables::kBindings,
+      .known_names = conv3d_transpose_tables::kKnownNames,
+      .writing = conv3d_transpose_tables::kWriting},
+  {.format = Format::kPir, .type = "conv3d_transpose",
+      .bindings = conv3d_transpose_tables::kBindings2, .operands = conv2d_tables::kOperands,
+      .results = conv2d_tables::kFrom12, .known_names = conv3d_transpose_tables::kKnownNames2,
+      .writing = conv3d_transpose_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "volume = data_format == 'NDHWC' ? x : transpose(x, perm = [0, 2, 3, 4, 1])",
@@ -991,8 +773,9 @@ constexpr std::string_view kOnnxNodes[] = {"taps = gather(shape64(filter), 2)",
     "y = bias ? add(y, unsqueeze(cast(bias, dtype = wide), axis = [1])) : y",
     "y = cast(y, dtype = dtype(x))", "out = activation == 'none' ? y : silu(y)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "CausalConvWithState", .since = 27, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+  {.type = "CausalConvWithState", .since = 27, .inputs = convolve_tables::kOnnxInputs,
+      .outputs = convolve_tables::kOnnxOutputs, .attrs = convolve_tables::kOnnxAttrs,
+      .checks = convolve_tables::kOnnxChecks, .nodes = convolve_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {"axes = (has_rank(filter) ? rank(filter) : rank(x)) - 2",
     "strides = strides || [1] * axes", "dilations = dilations || [1] * axes",
@@ -1025,11 +808,6 @@ constinit const OpSpec kConvolveOp = {
 };
 
 namespace convolve_transposed_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "filter", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "auto_pad", .kind = AttrKind::kString, .default_value = "'NOTSET'"},
   {.name = "pads", .doc = "Before each axis, and then after each.", .kind = AttrKind::kInts,
@@ -1042,16 +820,6 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "output_padding", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0,
       .max = 16777216.0},
   {.name = "output_shape", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr CheckSpec kChecks[] = {
-  {
-      .that = "auto_pad == 'NOTSET' || auto_pad == 'VALID' || auto_pad == 'SAME_UPPER' || auto_pad == 'SAME_LOWER' || !auto_pad",
-      .message = "auto_pad must be NOTSET, VALID, SAME_UPPER or SAME_LOWER"},
-  {.that = "(has_rank(filter) ? rank(filter) : rank(x)) <= 5",
-      .message = "a convolution can run over three axes at most", .unimplemented = true},
 };
 constexpr std::string_view kNodes[] = {"axes = (has_rank(filter) ? rank(filter) : rank(x)) - 2",
     "strides = strides || [1] * axes", "dilations = dilations || [1] * axes",
@@ -1076,10 +844,10 @@ constinit const OpSpec kConvolveTransposedOp = {
   .name = "convolve_transposed",
   .family = "convolution",
   .summary = "The transpose of `convolve`, with the conventions of ONNX.",
-  .inputs = convolve_transposed_tables::kInputs,
+  .inputs = convolve_tables::kInputs,
   .attrs = convolve_transposed_tables::kAttrs,
-  .outputs = convolve_transposed_tables::kOutputs,
-  .checks = convolve_transposed_tables::kChecks,
+  .outputs = convolve_tables::kOutputs,
+  .checks = convolve_tables::kChecks,
   .body = Body::kComposite,
   .nodes = convolve_transposed_tables::kNodes,
   .internal = true,
@@ -1092,18 +860,14 @@ constexpr OperandSpec kInputs[] = {
   {.name = "filter", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4, .use = Use::kShape},
   {.name = "mask", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4, .optional = true},
 };
-constexpr int64_t kLengths[] = {2};
 constexpr AttrSpec kAttrs[] = {
   {.name = "strides", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = kLengths},
+      .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "paddings", .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0,
-      .max = 16777216.0, .lengths = kLengths},
+      .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = kLengths},
+      .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "deformable_groups", .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = DeformableColumnsArgs::From(call);
@@ -1118,7 +882,7 @@ constinit const OpSpec kDeformableColumnsOp = {
   .description = "It turns [batch, height, width, channels] into [batch, output height, output width, channels * taps], over which a 1x1 convolution does the rest.",
   .inputs = deformable_columns_tables::kInputs,
   .attrs = deformable_columns_tables::kAttrs,
-  .outputs = deformable_columns_tables::kOutputs,
+  .outputs = conv2d_nhwc_tables::kOutputs,
   .body = Body::kKernel,
   .internal = true,
   .infer_shapes = deformable_columns_tables::Infer,
@@ -1137,44 +901,32 @@ constexpr OperandSpec kInputs[] = {
       .doc = "[batch, deformable groups * taps, output height, output width]: a factor for each tap.",
       .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4, .optional = true},
 };
-constexpr int64_t kLengths[] = {2};
 constexpr AttrSpec kAttrs[] = {
   {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "paddings", .doc = "For each axis, the padding at either end.", .kind = AttrKind::kInts,
-      .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "dilations", .doc = "The distances between a window's taps.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "deformable_groups", .doc = "How many runs of input channels have offsets of their own.",
       .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
   {.name = "groups", .doc = "Into how many separate convolutions the channels are cut.",
       .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "One channel for each filter.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 4},
-};
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Offset"};
-constexpr std::string_view kFrom3[] = {"Filter"};
-constexpr std::string_view kFrom4[] = {"Mask"};
-constexpr std::string_view kFrom5[] = {"strides"};
-constexpr std::string_view kFrom6[] = {"paddings"};
-constexpr std::string_view kFrom7[] = {"dilations"};
-constexpr std::string_view kFrom8[] = {"deformable_groups"};
-constexpr std::string_view kFrom9[] = {"groups"};
-constexpr std::string_view kFrom10[] = {"Output"};
+constexpr std::string_view kFrom[] = {"Offset"};
+constexpr std::string_view kFrom2[] = {"Mask"};
+constexpr std::string_view kFrom3[] = {"deformable_groups"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
+  {.from = conv2d_tables::kFrom},
+  {.from = deformable_conv_tables::kFrom},
+  {.from = conv2d_tables::kFrom2},
+  {.from = deformable_conv_tables::kFrom2},
+  {.from = conv2d_tables::kFrom3},
+  {.from = conv2d_tables::kFrom4},
+  {.from = conv2d_tables::kFrom6},
+  {.from = deformable_conv_tables::kFrom3},
+  {.from = conv2d_tables::kFrom7},
+  {.from = conv2d_tables::kFrom9},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "im2col_step"},
@@ -1193,26 +945,9 @@ constexpr FieldSpec kFields[] = {
   {.value = "groups", .attr = "groups", .type = StoredType::kInt},
   {.value = "1", .attr = "im2col_step", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Output", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.when = "mask", .fields = kFields, .results = kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "im2col_step"},
+  {.when = "mask", .fields = deformable_conv_tables::kFields,
+      .results = conv2d_tables::kStoredResults},
 };
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "Input"},
@@ -1225,31 +960,23 @@ constexpr FieldSpec kFields2[] = {
   {.value = "groups", .attr = "groups", .type = StoredType::kInt},
   {.value = "1", .attr = "im2col_step", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "Output", .output = 0},
-};
 constexpr std::string_view kLacks[] = {"mask"};
 constexpr WritingSpec kWriting2[] = {
-  {.when = "!mask", .fields = kFields2, .results = kStoredResults2, .lacks = kLacks},
+  {.when = "!mask", .fields = deformable_conv_tables::kFields2,
+      .results = conv2d_tables::kStoredResults, .lacks = deformable_conv_tables::kLacks},
 };
-constexpr std::string_view kFrom11[] = {"x"};
-constexpr std::string_view kFrom12[] = {"offset"};
-constexpr std::string_view kFrom13[] = {"filter"};
-constexpr std::string_view kFrom14[] = {"out"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kLacks},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom14},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "im2col_step"},
+constexpr std::string_view kFrom4[] = {"offset"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = conv2d_tables::kFrom10},
+  {.from = deformable_conv_tables::kFrom4},
+  {.from = conv2d_tables::kFrom11},
+  {.from = deformable_conv_tables::kLacks},
+  {.from = conv2d_tables::kFrom3},
+  {.from = conv2d_tables::kFrom4},
+  {.from = conv2d_tables::kFrom6},
+  {.from = deformable_conv_tables::kFrom3},
+  {.from = conv2d_tables::kFrom7},
+  {.from = conv2d_tables::kFrom12},
 };
 constexpr std::string_view kOperands[] = {"x", "offset", "filter", "mask"};
 constexpr std::string_view kKnownNames2[] = {"deformable_groups", "dilations", "filter", "groups",
@@ -1266,20 +993,26 @@ constexpr FieldSpec kFields3[] = {
   {.value = "groups", .attr = "groups", .type = StoredType::kInt},
   {.value = "1", .attr = "im2col_step", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults3[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting3[] = {
-  {.fields = kFields3, .results = kStoredResults3},
+  {.fields = deformable_conv_tables::kFields3, .results = conv2d_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "deformable_conv", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "deformable_conv_v1", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames, .writing = kWriting2},
-  {.format = Format::kPir, .type = "deformable_conv", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom14,
-      .known_names = kKnownNames2, .writing = kWriting3},
+  {.format = Format::kPdmodel, .type = "deformable_conv",
+      .bindings = deformable_conv_tables::kBindings,
+      .foreign_attrs = deformable_conv_tables::kForeignAttrs,
+      .known_names = deformable_conv_tables::kKnownNames,
+      .writing = deformable_conv_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "deformable_conv_v1",
+      .bindings = deformable_conv_tables::kBindings,
+      .foreign_attrs = deformable_conv_tables::kForeignAttrs,
+      .known_names = deformable_conv_tables::kKnownNames,
+      .writing = deformable_conv_tables::kWriting2},
+  {.format = Format::kPir, .type = "deformable_conv",
+      .bindings = deformable_conv_tables::kBindings2,
+      .foreign_attrs = deformable_conv_tables::kForeignAttrs,
+      .operands = deformable_conv_tables::kOperands, .results = conv2d_tables::kFrom12,
+      .known_names = deformable_conv_tables::kKnownNames2,
+      .writing = deformable_conv_tables::kWriting3},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
@@ -1287,9 +1020,6 @@ constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "offset"},
   {.name = "bias", .optional = true},
   {.name = "mask", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "pads", .default_value = "[0, 0, 0, 0]"},
@@ -1308,8 +1038,9 @@ constexpr std::string_view kOnnxNodes[] = {
     "y = deformable_conv(x, offset, filter, mask, strides = strides, paddings = pads[[0, 1]], dilations = dilations, deformable_groups = offset_group, groups = group)",
     "out = bias ? add(y, align_to_axis(bias, y, axis = 1)) : y"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "DeformConv", .since = 19, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+  {.type = "DeformConv", .since = 19, .inputs = deformable_conv_tables::kOnnxInputs,
+      .outputs = conv2d_tables::kOnnxOutputs, .attrs = deformable_conv_tables::kOnnxAttrs,
+      .checks = deformable_conv_tables::kOnnxChecks, .nodes = deformable_conv_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {
     "columns = deformable_columns(transpose(x, perm = [0, 2, 3, 1]), offset, filter, mask, strides = strides, paddings = paddings, dilations = dilations, deformable_groups = deformable_groups)",
@@ -1323,7 +1054,7 @@ constinit const OpSpec kDeformableConvOp = {
   .summary = "Convolves images with filters whose taps move by a given offset at each position.",
   .inputs = deformable_conv_tables::kInputs,
   .attrs = deformable_conv_tables::kAttrs,
-  .outputs = deformable_conv_tables::kOutputs,
+  .outputs = conv2d_tables::kOutputs,
   .spellings = deformable_conv_tables::kSpellings,
   .onnx = deformable_conv_tables::kOnnx,
   .body = Body::kComposite,
@@ -1335,19 +1066,19 @@ constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "[batch, channels * taps, windows].", .dtypes = {kFloat32, kFloat64},
       .type_var = 0, .rank = 3},
 };
-constexpr int64_t kLengths[] = {2};
-constexpr int64_t kLengths2[] = {4};
+constexpr int64_t kLengths[] = {4};
 constexpr AttrSpec kAttrs[] = {
   {.name = "output_sizes", .doc = "The height and width of the result.", .kind = AttrKind::kInts,
-      .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "kernel_sizes", .doc = "The height and width of a window.", .kind = AttrKind::kInts,
-      .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "paddings", .doc = "[top, left, bottom, right].", .kind = AttrKind::kInts,
-      .default_value = "[0, 0, 0, 0]", .min = 0.0, .max = 16777216.0, .lengths = kLengths2},
+      .default_value = "[0, 0, 0, 0]", .min = 0.0, .max = 16777216.0,
+      .lengths = fold_tables::kLengths},
   {.name = "dilations", .doc = "The distances between a window's taps.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "[batch, channels, height, width].", .dtypes = {kFloat32, kFloat64},
@@ -1356,18 +1087,15 @@ constexpr OperandSpec kOutputs[] = {
 constexpr std::string_view kFrom[] = {"X"};
 constexpr std::string_view kFrom2[] = {"output_sizes"};
 constexpr std::string_view kFrom3[] = {"kernel_sizes"};
-constexpr std::string_view kFrom4[] = {"strides"};
-constexpr std::string_view kFrom5[] = {"paddings"};
-constexpr std::string_view kFrom6[] = {"dilations"};
-constexpr std::string_view kFrom7[] = {"Y"};
+constexpr std::string_view kFrom4[] = {"Y"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
+  {.from = fold_tables::kFrom},
+  {.from = fold_tables::kFrom2},
+  {.from = fold_tables::kFrom3},
+  {.from = conv2d_tables::kFrom3},
+  {.from = conv2d_tables::kFrom4},
+  {.from = conv2d_tables::kFrom6},
+  {.from = fold_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "dilations", "kernel_sizes", "output_sizes",
     "paddings", "strides"};
@@ -1383,18 +1111,16 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Y", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = fold_tables::kFields, .results = fold_tables::kStoredResults},
 };
-constexpr std::string_view kFrom8[] = {"x"};
-constexpr std::string_view kFrom9[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom8},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom9},
+  {.from = conv2d_tables::kFrom10},
+  {.from = fold_tables::kFrom2},
+  {.from = fold_tables::kFrom3},
+  {.from = conv2d_tables::kFrom3},
+  {.from = conv2d_tables::kFrom4},
+  {.from = conv2d_tables::kFrom6},
+  {.from = conv2d_tables::kFrom12},
 };
 constexpr std::string_view kKnownNames2[] = {"dilations", "kernel_sizes", "output_sizes",
     "paddings", "strides", "x"};
@@ -1406,25 +1132,20 @@ constexpr FieldSpec kFields2[] = {
   {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
   {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = fold_tables::kFields2, .results = conv2d_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fold", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "fold", .bindings = kBindings2, .operands = kFrom8,
-      .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "fold", .bindings = fold_tables::kBindings,
+      .known_names = fold_tables::kKnownNames, .writing = fold_tables::kWriting},
+  {.format = Format::kPir, .type = "fold", .bindings = fold_tables::kBindings2,
+      .operands = conv2d_tables::kFrom10, .results = conv2d_tables::kFrom12,
+      .known_names = fold_tables::kKnownNames2, .writing = fold_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "image_shape"},
   {.name = "block_shape"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "pads"},
@@ -1439,8 +1160,9 @@ constexpr CheckSpec kOnnxChecks[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = fold(x, output_sizes = elements_of(image_shape), kernel_sizes = elements_of(block_shape), strides = strides, paddings = pads, dilations = dilations)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Col2Im", .since = 18, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+  {.type = "Col2Im", .since = 18, .inputs = fold_tables::kOnnxInputs,
+      .outputs = conv2d_tables::kOnnxOutputs, .attrs = fold_tables::kOnnxAttrs,
+      .checks = fold_tables::kOnnxChecks, .nodes = fold_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = FoldArgs::From(call);
@@ -1479,38 +1201,26 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "fuse_alpha", .kind = AttrKind::kFloat, .default_value = "0.0"},
   {.name = "fuse_beta", .kind = AttrKind::kFloat, .default_value = "0.0"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-};
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Filter"};
-constexpr std::string_view kFrom3[] = {"Bias"};
-constexpr std::string_view kFrom4[] = {"ResidualData"};
-constexpr std::string_view kFrom5[] = {"strides"};
-constexpr std::string_view kFrom6[] = {"paddings"};
-constexpr std::string_view kFrom7[] = {"padding_algorithm"};
-constexpr std::string_view kFrom8[] = {"dilations"};
-constexpr std::string_view kFrom9[] = {"groups"};
-constexpr std::string_view kFrom10[] = {"data_format"};
-constexpr std::string_view kFrom11[] = {"fuse_activation"};
-constexpr std::string_view kFrom12[] = {"fuse_alpha"};
-constexpr std::string_view kFrom13[] = {"fuse_beta"};
-constexpr std::string_view kFrom14[] = {"Output"};
+constexpr std::string_view kFrom[] = {"Bias"};
+constexpr std::string_view kFrom2[] = {"ResidualData"};
+constexpr std::string_view kFrom3[] = {"fuse_activation"};
+constexpr std::string_view kFrom4[] = {"fuse_alpha"};
+constexpr std::string_view kFrom5[] = {"fuse_beta"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4, .value = "fuse_residual_connection && it"},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = kFrom11, .value = "fuse_relu ? 'relu' : it"},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
+  {.from = conv2d_tables::kFrom},
+  {.from = conv2d_tables::kFrom2},
+  {.from = fused_conv2d_tables::kFrom},
+  {.from = fused_conv2d_tables::kFrom2, .value = "fuse_residual_connection && it"},
+  {.from = conv2d_tables::kFrom3},
+  {.from = conv2d_tables::kFrom4},
+  {.from = conv2d_tables::kFrom5},
+  {.from = conv2d_tables::kFrom6},
+  {.from = conv2d_tables::kFrom7},
+  {.from = conv2d_tables::kFrom8, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
+  {.from = fused_conv2d_tables::kFrom3, .value = "fuse_relu ? 'relu' : it"},
+  {.from = fused_conv2d_tables::kFrom4},
+  {.from = fused_conv2d_tables::kFrom5},
+  {.from = conv2d_tables::kFrom9},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "fuse_relu"},
@@ -1519,64 +1229,18 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "fuse_brelu_threshold"},
   {.name = "fuse_relu_before_depthwise_conv", .only = "false"},
 };
-constexpr std::string_view kKnownNames[] = {"Bias", "Filter", "Input", "ResidualData",
-    "data_format", "dilations", "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_brelu",
-    "fuse_brelu_threshold", "fuse_relu", "fuse_relu_before_depthwise_conv",
-    "fuse_residual_connection", "groups", "padding_algorithm", "paddings", "strides"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4, .value = "fuse_residual_connection && it"},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = kFrom11, .value = "fuse_relu ? 'relu' : it"},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "fuse_relu"},
-  {.name = "fuse_residual_connection"},
-  {.name = "fuse_brelu", .only = "false"},
-  {.name = "fuse_brelu_threshold"},
-  {.name = "fuse_relu_before_depthwise_conv", .only = "false"},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4, .value = "fuse_residual_connection && it"},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = kFrom11, .value = "fuse_relu ? 'relu' : it"},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "fuse_relu"},
-  {.name = "fuse_residual_connection"},
-  {.name = "fuse_brelu", .only = "false"},
-  {.name = "fuse_brelu_threshold"},
-  {.name = "fuse_relu_before_depthwise_conv", .only = "false"},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fused_conv2d", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
-  {.format = Format::kPdmodel, .type = "conv2d", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames,
+  {.format = Format::kPdmodel, .type = "fused_conv2d", .bindings = fused_conv2d_tables::kBindings,
+      .foreign_attrs = fused_conv2d_tables::kForeignAttrs,
+      .known_names = conv2d_tables::kKnownNames},
+  {.format = Format::kPdmodel, .type = "conv2d", .bindings = fused_conv2d_tables::kBindings,
+      .foreign_attrs = fused_conv2d_tables::kForeignAttrs,
+      .known_names = conv2d_tables::kKnownNames,
       .when = "Bias || ResidualData || fuse_activation || fuse_relu"},
-  {.format = Format::kPdmodel, .type = "depthwise_conv2d", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .known_names = kKnownNames,
+  {.format = Format::kPdmodel, .type = "depthwise_conv2d",
+      .bindings = fused_conv2d_tables::kBindings,
+      .foreign_attrs = fused_conv2d_tables::kForeignAttrs,
+      .known_names = conv2d_tables::kKnownNames,
       .when = "Bias || ResidualData || fuse_activation || fuse_relu"},
 };
 constexpr std::string_view kNodes[] = {
@@ -1591,7 +1255,7 @@ constinit const OpSpec kFusedConv2dOp = {
   .summary = "As `conv2d`, and then adds a bias and a residual, and applies an activation.",
   .inputs = fused_conv2d_tables::kInputs,
   .attrs = fused_conv2d_tables::kAttrs,
-  .outputs = fused_conv2d_tables::kOutputs,
+  .outputs = conv2d_nhwc_tables::kOutputs,
   .spellings = fused_conv2d_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = fused_conv2d_tables::kNodes,
@@ -1632,24 +1296,19 @@ constexpr OperandSpec kInputs[] = {
   {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
   {.name = "filter", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5, .use = Use::kShape},
 };
-constexpr int64_t kLengths[] = {3};
-constexpr int64_t kLengths2[] = {3, 6};
-constexpr Enumerator kAllowed[] = {Allow(PaddingAlgorithm::kExplicit),
-    Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
-constexpr int64_t kLengths3[] = {0, 3};
 constexpr AttrSpec kAttrs[] = {
   {.name = "strides", .kind = AttrKind::kInts, .default_value = "[1, 1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = kLengths},
+      .max = 16777216.0, .lengths = conv3d_tables::kLengths},
   {.name = "paddings", .kind = AttrKind::kInts, .default_value = "[0, 0, 0]", .min = 0.0,
-      .max = 16777216.0, .lengths = kLengths2},
+      .max = 16777216.0, .lengths = conv3d_tables::kLengths2},
   {.name = "padding_algorithm", .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'",
-      .enum_name = "PaddingAlgorithm", .allowed = kAllowed},
+      .enum_name = "PaddingAlgorithm", .allowed = conv2d_tables::kAllowed},
   {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[1, 1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = kLengths},
+      .max = 16777216.0, .lengths = conv3d_tables::kLengths},
   {.name = "output_padding", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0,
-      .max = 16777216.0, .lengths = kLengths3},
+      .max = 16777216.0, .lengths = conv3d_transpose_tables::kLengths},
   {.name = "output_size", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0,
-      .lengths = kLengths3},
+      .lengths = conv3d_transpose_tables::kLengths},
   {.name = "transposed", .kind = AttrKind::kBool, .default_value = "false"},
 };
 constexpr OperandSpec kOutputs[] = {
@@ -1679,35 +1338,28 @@ constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "[batch, channels, height, width].", .dtypes = {kFloat32, kFloat64},
       .type_var = 0, .rank = 4},
 };
-constexpr int64_t kLengths[] = {2};
-constexpr int64_t kLengths2[] = {4};
 constexpr AttrSpec kAttrs[] = {
   {.name = "kernel_sizes", .doc = "The height and width of a window.", .kind = AttrKind::kInts,
-      .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
   {.name = "paddings", .doc = "[top, left, bottom, right].", .kind = AttrKind::kInts,
-      .default_value = "[0, 0, 0, 0]", .min = 0.0, .max = 16777216.0, .lengths = kLengths2},
+      .default_value = "[0, 0, 0, 0]", .min = 0.0, .max = 16777216.0,
+      .lengths = fold_tables::kLengths},
   {.name = "dilations", .doc = "The distances between a window's taps.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "[batch, channels * taps, windows].", .dtypes = {kFloat32, kFloat64},
       .type_var = 0, .rank = 3},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"kernel_sizes"};
-constexpr std::string_view kFrom3[] = {"strides"};
-constexpr std::string_view kFrom4[] = {"paddings"};
-constexpr std::string_view kFrom5[] = {"dilations"};
-constexpr std::string_view kFrom6[] = {"Y"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = fold_tables::kFrom},
+  {.from = fold_tables::kFrom3},
+  {.from = conv2d_tables::kFrom3},
+  {.from = conv2d_tables::kFrom4},
+  {.from = conv2d_tables::kFrom6},
+  {.from = fold_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "dilations", "kernel_sizes", "paddings",
     "strides"};
@@ -1718,21 +1370,16 @@ constexpr FieldSpec kFields[] = {
   {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
   {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Y", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = unfold_tables::kFields, .results = fold_tables::kStoredResults},
 };
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom8},
+  {.from = conv2d_tables::kFrom10},
+  {.from = fold_tables::kFrom3},
+  {.from = conv2d_tables::kFrom3},
+  {.from = conv2d_tables::kFrom4},
+  {.from = conv2d_tables::kFrom6},
+  {.from = conv2d_tables::kFrom12},
 };
 constexpr std::string_view kKnownNames2[] = {"dilations", "kernel_sizes", "paddings", "strides",
     "x"};
@@ -1743,17 +1390,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
   {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = unfold_tables::kFields2, .results = conv2d_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "unfold", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "unfold", .bindings = kBindings2, .operands = kFrom7,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "unfold", .bindings = unfold_tables::kBindings,
+      .known_names = unfold_tables::kKnownNames, .writing = unfold_tables::kWriting},
+  {.format = Format::kPir, .type = "unfold", .bindings = unfold_tables::kBindings2,
+      .operands = conv2d_tables::kFrom10, .results = conv2d_tables::kFrom12,
+      .known_names = unfold_tables::kKnownNames2, .writing = unfold_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = UnfoldArgs::From(call);

@@ -29,11 +29,11 @@ constexpr std::string_view kFrom3[] = {"Step"};
 constexpr std::string_view kFrom4[] = {"dtype"};
 constexpr std::string_view kFrom5[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4, .value = "dtype(Start)"},
-  {.from = kFrom5},
+  {.from = arange_tables::kFrom},
+  {.from = arange_tables::kFrom2},
+  {.from = arange_tables::kFrom3},
+  {.from = arange_tables::kFrom4, .value = "dtype(Start)"},
+  {.from = arange_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"End", "Start", "Step", "dtype"};
 constexpr FieldSpec kFields[] = {
@@ -45,18 +45,18 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = arange_tables::kFields, .results = arange_tables::kStoredResults},
 };
 constexpr std::string_view kFrom6[] = {"start"};
 constexpr std::string_view kFrom7[] = {"end"};
 constexpr std::string_view kFrom8[] = {"step"};
 constexpr std::string_view kFrom9[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom4},
-  {.from = kFrom9},
+  {.from = arange_tables::kFrom6},
+  {.from = arange_tables::kFrom7},
+  {.from = arange_tables::kFrom8},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom9},
 };
 constexpr std::string_view kOperands[] = {"start", "end", "step"};
 constexpr std::string_view kKnownNames2[] = {"dtype", "end", "start", "step"};
@@ -71,13 +71,14 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = arange_tables::kFields2, .results = arange_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "range", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "arange", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "range", .bindings = arange_tables::kBindings,
+      .known_names = arange_tables::kKnownNames, .writing = arange_tables::kWriting},
+  {.format = Format::kPir, .type = "arange", .bindings = arange_tables::kBindings2,
+      .operands = arange_tables::kOperands, .results = arange_tables::kFrom9,
+      .known_names = arange_tables::kKnownNames2, .writing = arange_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "start"},
@@ -94,8 +95,9 @@ constexpr std::string_view kOnnxNodes[] = {"wide = is_float(start) ? 'float64' :
     "steps = arange(start = start, end = limit, step = delta, dtype = wide)",
     "out = cast(steps, dtype = dtype(start))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Range", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Range", .since = 11, .inputs = arange_tables::kOnnxInputs,
+      .outputs = arange_tables::kOnnxOutputs, .attrs = arange_tables::kOnnxAttrs,
+      .nodes = arange_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ArangeArgs::From(call);
@@ -129,13 +131,11 @@ constexpr OperandSpec kOutputs[] = {
 constexpr std::string_view kFrom[] = {"shape"};
 constexpr std::string_view kFrom2[] = {"values", "bool_values", "fp32_values", "fp64_values",
     "int32_values", "int64_values"};
-constexpr std::string_view kFrom3[] = {"dtype"};
-constexpr std::string_view kFrom4[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = assign_value_tables::kFrom},
+  {.from = assign_value_tables::kFrom2},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"bool_values", "dtype", "fp32_values", "fp64_values",
     "int32_values", "int64_values", "shape", "values"};
@@ -148,20 +148,16 @@ constexpr FieldSpec kFields[] = {
   {.value = "dtype == 'int32' ? values : none", .attr = "int32_values", .type = StoredType::kInts},
   {.value = "dtype == 'int64' ? values : none", .attr = "int64_values", .type = StoredType::kLongs},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
   {.when = "dtype == 'float32' || dtype == 'int32' || dtype == 'int64' || dtype == 'bool'",
-      .fields = kFields, .results = kStoredResults},
+      .fields = assign_value_tables::kFields, .results = arange_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"values"};
-constexpr std::string_view kFrom6[] = {"out"};
+constexpr std::string_view kFrom3[] = {"values"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom5},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.from = assign_value_tables::kFrom},
+  {.from = assign_value_tables::kFrom3},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom9},
 };
 constexpr std::string_view kKnownNames2[] = {"dtype", "shape", "values"};
 constexpr FieldSpec kFields2[] = {
@@ -170,29 +166,19 @@ constexpr FieldSpec kFields2[] = {
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
   {.value = "none", .attr = "place", .type = StoredType::kPlace},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom},
-  {.from = kFrom5},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.fields = assign_value_tables::kFields2, .results = arange_tables::kStoredResults2},
 };
 constexpr std::string_view kKnownNames3[] = {"dtype", "out", "shape", "values"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "assign_value", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "assign_value", .bindings = kBindings2, .results = kFrom6,
-      .known_names = kKnownNames2, .writing = kWriting2},
-  {.format = Format::kPir, .type = "assign_value_", .bindings = kBindings3, .operands = kFrom6,
-      .results = kFrom6, .known_names = kKnownNames3},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "assign_value", .bindings = assign_value_tables::kBindings,
+      .known_names = assign_value_tables::kKnownNames, .writing = assign_value_tables::kWriting},
+  {.format = Format::kPir, .type = "assign_value", .bindings = assign_value_tables::kBindings2,
+      .results = arange_tables::kFrom9, .known_names = assign_value_tables::kKnownNames2,
+      .writing = assign_value_tables::kWriting2},
+  {.format = Format::kPir, .type = "assign_value_", .bindings = assign_value_tables::kBindings2,
+      .operands = arange_tables::kFrom9, .results = arange_tables::kFrom9,
+      .known_names = assign_value_tables::kKnownNames3},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "value"},
@@ -204,8 +190,8 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = value != none ? value : value_float != none ? full(shape = [], value = value_float) : value_int != none ? full(shape = [], value = value_int, dtype = 'int64') : value_ints != none ? full_int_array(value = value_ints) : assign_value(shape = [len(value_floats)], values = value_floats)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Constant", .since = 1, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
+  {.type = "Constant", .since = 1, .outputs = arange_tables::kOnnxOutputs,
+      .attrs = assign_value_tables::kOnnxAttrs, .nodes = assign_value_tables::kOnnxNodes},
 };
 constexpr std::string_view kStandIn[] = {
     "out = cast(assign_value(shape = shape, values = values), dtype = dtype)"};
@@ -237,46 +223,36 @@ constexpr OperandSpec kOutputs[] = {
       .shape = "x"},
 };
 constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
+  {.from = bernoulli_tables::kFrom},
+  {.from = arange_tables::kFrom5},
 };
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = bernoulli_tables::kFields, .results = arange_tables::kStoredResults},
 };
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
+constexpr std::string_view kFrom2[] = {"x"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = bernoulli_tables::kFrom2},
+  {.from = arange_tables::kFrom9},
 };
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = bernoulli_tables::kFields2, .results = arange_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bernoulli", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "bernoulli", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "bernoulli", .bindings = bernoulli_tables::kBindings,
+      .known_names = bernoulli_tables::kFrom, .writing = bernoulli_tables::kWriting},
+  {.format = Format::kPir, .type = "bernoulli", .bindings = bernoulli_tables::kBindings2,
+      .operands = bernoulli_tables::kFrom2, .results = arange_tables::kFrom9,
+      .known_names = bernoulli_tables::kFrom2, .writing = bernoulli_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "dtype"},
@@ -285,8 +261,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = cast(bernoulli(x), dtype = onnx_dtype(dtype) || dtype(x))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Bernoulli", .since = 15, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Bernoulli", .since = 15, .inputs = bernoulli_tables::kOnnxInputs,
+      .outputs = arange_tables::kOnnxOutputs, .attrs = bernoulli_tables::kOnnxAttrs,
+      .nodes = bernoulli_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {
     "draws = reshape_like(uniform(shape = shape64(x), min = 0, max = 1, dtype = dtype(x)), x)",
@@ -319,13 +296,11 @@ constexpr OperandSpec kOutputs[] = {
 };
 constexpr std::string_view kFrom[] = {"num_rows"};
 constexpr std::string_view kFrom2[] = {"num_columns"};
-constexpr std::string_view kFrom3[] = {"dtype"};
-constexpr std::string_view kFrom4[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = eye_tables::kFrom},
+  {.from = eye_tables::kFrom2},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"dtype", "num_columns", "num_rows"};
 constexpr FieldSpec kFields[] = {
@@ -333,18 +308,14 @@ constexpr FieldSpec kFields[] = {
   {.value = "num_columns", .attr = "num_columns", .type = StoredType::kLong, .slot = "num_columns"},
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = eye_tables::kFields, .results = arange_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom5},
+  {.from = eye_tables::kFrom},
+  {.from = eye_tables::kFrom2},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom9},
 };
 constexpr std::string_view kOperands[] = {"num_rows", "num_columns"};
 constexpr FieldSpec kFields2[] = {
@@ -353,23 +324,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
   {.value = "none", .attr = "place", .type = StoredType::kPlace},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = eye_tables::kFields2, .results = arange_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "eye", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "eye", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom5, .known_names = kKnownNames, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "eye", .bindings = eye_tables::kBindings,
+      .known_names = eye_tables::kKnownNames, .writing = eye_tables::kWriting},
+  {.format = Format::kPir, .type = "eye", .bindings = eye_tables::kBindings2,
+      .operands = eye_tables::kOperands, .results = arange_tables::kFrom9,
+      .known_names = eye_tables::kKnownNames, .writing = eye_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "dtype"},
@@ -380,8 +343,9 @@ constexpr std::string_view kOnnxNodes[] = {"rows, columns = unstack(shape64(x), 
     "ones = equal(unsqueeze(diagonal, axis = [1]), arange(start = 0, end = columns))",
     "out = cast(ones, dtype = onnx_dtype(dtype) || dtype(x))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "EyeLike", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "EyeLike", .since = 9, .inputs = bernoulli_tables::kOnnxInputs,
+      .outputs = arange_tables::kOnnxOutputs, .attrs = eye_tables::kOnnxAttrs,
+      .nodes = eye_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = EyeArgs::From(call);
@@ -409,19 +373,13 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
       .default_value = "'float32'"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The tensor.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "len(shape)", .dtype_rule = "dtype"},
-};
 constexpr std::string_view kFrom[] = {"ShapeTensor", "ShapeTensorList", "shape"};
 constexpr std::string_view kFrom2[] = {"ValueTensor", "str_value", "value"};
-constexpr std::string_view kFrom3[] = {"dtype"};
-constexpr std::string_view kFrom4[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .default_value = "0"},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = full_tables::kFrom},
+  {.from = full_tables::kFrom2, .default_value = "0"},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"ShapeTensor", "ShapeTensorList", "ValueTensor",
     "dtype", "shape", "str_value", "value"};
@@ -433,28 +391,23 @@ constexpr FieldSpec kFields[] = {
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
   {.value = "is_constant(value) ? value * 1.0 : none", .attr = "value", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = full_tables::kFields, .results = arange_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"value"};
+constexpr std::string_view kFrom3[] = {"value"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom5, .default_value = "0"},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = full_tables::kFrom},
+  {.from = full_tables::kFrom3, .default_value = "0"},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"ShapeTensor", "ShapeTensorList", "dtype", "shape",
     "value"};
-constexpr std::string_view kFrom6[] = {"shape"};
-constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom6},
-  {.from = kFrom5},
-  {.from = kFrom3},
-  {.from = kFrom7},
+  {.from = assign_value_tables::kFrom},
+  {.from = full_tables::kFrom3},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom9},
 };
 constexpr std::string_view kOperands[] = {"shape", "value"};
 constexpr std::string_view kKnownNames3[] = {"dtype", "shape", "value"};
@@ -464,23 +417,14 @@ constexpr FieldSpec kFields2[] = {
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
   {.value = "none", .attr = "place", .type = StoredType::kPlace},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = full_tables::kFields2, .results = arange_tables::kStoredResults2},
 };
 constexpr BindingSpec kBindings4[] = {
-  {.from = kFrom6},
-  {.from = kFrom5, .default_value = "0"},
-  {.from = kFrom3},
-  {.from = kFrom7},
-};
-constexpr BindingSpec kBindings5[] = {
-  {.from = kFrom6},
-  {.from = kFrom5},
-  {.from = kFrom3},
-  {.from = kFrom7},
+  {.from = assign_value_tables::kFrom},
+  {.from = full_tables::kFrom3, .default_value = "0"},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom9},
 };
 constexpr std::string_view kOperands2[] = {"value", "shape"};
 constexpr FieldSpec kFields3[] = {
@@ -488,38 +432,32 @@ constexpr FieldSpec kFields3[] = {
   {.value = "shape", .slot = "shape", .list_slot = "shape"},
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
 };
-constexpr ResultSpec kStoredResults3[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting3[] = {
-  {.when = "!is_constant(shape) || !is_constant(value)", .fields = kFields3,
-      .results = kStoredResults3},
+  {.when = "!is_constant(shape) || !is_constant(value)", .fields = full_tables::kFields3,
+      .results = arange_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fill_constant", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "empty", .bindings = kBindings2,
-      .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "full", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames3, .writing = kWriting2},
-  {.format = Format::kPir, .type = "empty", .bindings = kBindings4, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames3},
-  {.format = Format::kPir, .type = "full_with_tensor", .bindings = kBindings5,
-      .operands = kOperands2, .results = kFrom7, .known_names = kKnownNames3, .writing = kWriting3},
+  {.format = Format::kPdmodel, .type = "fill_constant", .bindings = full_tables::kBindings,
+      .known_names = full_tables::kKnownNames, .writing = full_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "empty", .bindings = full_tables::kBindings2,
+      .known_names = full_tables::kKnownNames2},
+  {.format = Format::kPir, .type = "full", .bindings = full_tables::kBindings3,
+      .operands = full_tables::kOperands, .results = arange_tables::kFrom9,
+      .known_names = full_tables::kKnownNames3, .writing = full_tables::kWriting2},
+  {.format = Format::kPir, .type = "empty", .bindings = full_tables::kBindings4,
+      .operands = full_tables::kOperands, .results = arange_tables::kFrom9,
+      .known_names = full_tables::kKnownNames3},
+  {.format = Format::kPir, .type = "full_with_tensor", .bindings = full_tables::kBindings3,
+      .operands = full_tables::kOperands2, .results = arange_tables::kFrom9,
+      .known_names = full_tables::kKnownNames3, .writing = full_tables::kWriting3},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = full(shape = [], value = x != none, dtype = 'bool')"};
 constexpr OnnxOperandSpec kOnnxInputs2[] = {
   {.name = "shape"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "value"},
@@ -527,10 +465,11 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes2[] = {
     "out = full(shape = shape, value = value || 0, dtype = value && dtype(value))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "OptionalHasElement", .since = 15, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
-  {.type = "ConstantOfShape", .since = 9, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes2},
+  {.type = "OptionalHasElement", .since = 15, .inputs = full_tables::kOnnxInputs,
+      .outputs = arange_tables::kOnnxOutputs, .nodes = full_tables::kOnnxNodes},
+  {.type = "ConstantOfShape", .since = 9, .inputs = full_tables::kOnnxInputs2,
+      .outputs = arange_tables::kOnnxOutputs, .attrs = full_tables::kOnnxAttrs,
+      .nodes = full_tables::kOnnxNodes2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = FullArgs::From(call);
@@ -543,7 +482,7 @@ constinit const OpSpec kFullOp = {
   .family = "creation",
   .summary = "Makes a tensor whose elements are all one value.",
   .attrs = full_tables::kAttrs,
-  .outputs = full_tables::kOutputs,
+  .outputs = assign_value_tables::kOutputs,
   .spellings = full_tables::kSpellings,
   .onnx = full_tables::kOnnx,
   .body = Body::kKernel,
@@ -566,25 +505,18 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "output_dim_idx", .doc = "The axis that gets its size.", .kind = AttrKind::kInt,
       .default_value = "0"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The tensor.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "len(shape)", .dtype_rule = "dtype"},
-};
 constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"shape"};
-constexpr std::string_view kFrom3[] = {"dtype"};
-constexpr std::string_view kFrom4[] = {"str_value", "value"};
-constexpr std::string_view kFrom5[] = {"input_dim_idx"};
-constexpr std::string_view kFrom6[] = {"output_dim_idx"};
-constexpr std::string_view kFrom7[] = {"Out"};
+constexpr std::string_view kFrom2[] = {"str_value", "value"};
+constexpr std::string_view kFrom3[] = {"input_dim_idx"};
+constexpr std::string_view kFrom4[] = {"output_dim_idx"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
+  {.from = full_batch_size_like_tables::kFrom},
+  {.from = assign_value_tables::kFrom},
+  {.from = arange_tables::kFrom4},
+  {.from = full_batch_size_like_tables::kFrom2},
+  {.from = full_batch_size_like_tables::kFrom3},
+  {.from = full_batch_size_like_tables::kFrom4},
+  {.from = arange_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"Input", "dtype", "input_dim_idx", "output_dim_idx",
     "shape", "str_value", "value"};
@@ -597,23 +529,17 @@ constexpr FieldSpec kFields[] = {
   {.value = "output_dim_idx", .attr = "output_dim_idx", .type = StoredType::kInt},
   {.value = "value * 1.0", .attr = "value", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = full_batch_size_like_tables::kFields, .results = arange_tables::kStoredResults},
 };
-constexpr std::string_view kFrom8[] = {"x"};
-constexpr std::string_view kFrom9[] = {"value"};
-constexpr std::string_view kFrom10[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom8},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom9},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom10},
+  {.from = bernoulli_tables::kFrom2},
+  {.from = assign_value_tables::kFrom},
+  {.from = arange_tables::kFrom4},
+  {.from = full_tables::kFrom3},
+  {.from = full_batch_size_like_tables::kFrom3},
+  {.from = full_batch_size_like_tables::kFrom4},
+  {.from = arange_tables::kFrom9},
 };
 constexpr std::string_view kKnownNames2[] = {"dtype", "input_dim_idx", "output_dim_idx", "shape",
     "value", "x"};
@@ -626,17 +552,18 @@ constexpr FieldSpec kFields2[] = {
   {.value = "output_dim_idx", .attr = "output_dim_idx", .type = StoredType::kInt},
   {.value = "none", .attr = "place", .type = StoredType::kPlace},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = full_batch_size_like_tables::kFields2, .results = arange_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fill_constant_batch_size_like", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "full_batch_size_like", .bindings = kBindings2,
-      .operands = kFrom8, .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "fill_constant_batch_size_like",
+      .bindings = full_batch_size_like_tables::kBindings,
+      .known_names = full_batch_size_like_tables::kKnownNames,
+      .writing = full_batch_size_like_tables::kWriting},
+  {.format = Format::kPir, .type = "full_batch_size_like",
+      .bindings = full_batch_size_like_tables::kBindings2, .operands = bernoulli_tables::kFrom2,
+      .results = arange_tables::kFrom9, .known_names = full_batch_size_like_tables::kKnownNames2,
+      .writing = full_batch_size_like_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = FullBatchSizeLikeArgs::From(call);
@@ -650,7 +577,7 @@ constinit const OpSpec kFullBatchSizeLikeOp = {
   .summary = "Makes a tensor of one value, with one size taken from another tensor.",
   .inputs = full_batch_size_like_tables::kInputs,
   .attrs = full_batch_size_like_tables::kAttrs,
-  .outputs = full_batch_size_like_tables::kOutputs,
+  .outputs = assign_value_tables::kOutputs,
   .spellings = full_batch_size_like_tables::kSpellings,
   .body = Body::kKernel,
   .infer_shapes = full_batch_size_like_tables::Infer,
@@ -666,13 +593,10 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The vector.", .dtypes = {kInt32, kInt64}, .type_var = 0, .rank = 1,
       .dtype_rule = "dtype"},
 };
-constexpr std::string_view kFrom[] = {"value"};
-constexpr std::string_view kFrom2[] = {"dtype"};
-constexpr std::string_view kFrom3[] = {"out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = full_tables::kFrom3},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom9},
 };
 constexpr std::string_view kKnownNames[] = {"dtype", "value"};
 constexpr FieldSpec kFields[] = {
@@ -680,15 +604,13 @@ constexpr FieldSpec kFields[] = {
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
   {.value = "none", .attr = "place", .type = StoredType::kPlace},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = full_int_array_tables::kFields, .results = arange_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "full_int_array", .bindings = kBindings, .results = kFrom3,
-      .known_names = kKnownNames, .writing = kWriting},
+  {.format = Format::kPir, .type = "full_int_array", .bindings = full_int_array_tables::kBindings,
+      .results = arange_tables::kFrom9, .known_names = full_int_array_tables::kKnownNames,
+      .writing = full_int_array_tables::kWriting},
 };
 constexpr std::string_view kStandIn[] = {
     "out = len(value) < 2 ? full(shape = [len(value)], value = value ? value[0] : 0, dtype = dtype) : assign_value(shape = [len(value)], values = value, dtype = dtype)"};
@@ -725,15 +647,11 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = DataTypeSet::All(), .type_var = 1,
       .shape = "x", .dtype_rule = "dtype || dtype(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"value"};
-constexpr std::string_view kFrom3[] = {"dtype"};
-constexpr std::string_view kFrom4[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = bernoulli_tables::kFrom},
+  {.from = full_tables::kFrom3},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"X", "dtype", "value"};
 constexpr FieldSpec kFields[] = {
@@ -741,25 +659,14 @@ constexpr FieldSpec kFields[] = {
   {.value = "value", .attr = "value", .type = StoredType::kFloat, .slot = "value"},
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = full_like_tables::kFields, .results = arange_tables::kStoredResults},
 };
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.from = bernoulli_tables::kFrom2},
+  {.from = full_tables::kFrom3},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom9},
 };
 constexpr std::string_view kOperands[] = {"x", "value"};
 constexpr std::string_view kKnownNames2[] = {"dtype", "value", "x"};
@@ -769,27 +676,20 @@ constexpr FieldSpec kFields2[] = {
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
   {.value = "none", .attr = "place", .type = StoredType::kPlace},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
-constexpr BindingSpec kBindings4[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.fields = full_like_tables::kFields2, .results = arange_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fill_any_like", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "fill_zeros_like", .bindings = kBindings2,
-      .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "full_like", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
-  {.format = Format::kPir, .type = "empty_like", .bindings = kBindings4, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "fill_any_like", .bindings = full_like_tables::kBindings,
+      .known_names = full_like_tables::kKnownNames, .writing = full_like_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "fill_zeros_like", .bindings = full_like_tables::kBindings,
+      .known_names = full_like_tables::kKnownNames},
+  {.format = Format::kPir, .type = "full_like", .bindings = full_like_tables::kBindings2,
+      .operands = full_like_tables::kOperands, .results = arange_tables::kFrom9,
+      .known_names = full_like_tables::kKnownNames2, .writing = full_like_tables::kWriting2},
+  {.format = Format::kPir, .type = "empty_like", .bindings = full_like_tables::kBindings2,
+      .operands = full_like_tables::kOperands, .results = arange_tables::kFrom9,
+      .known_names = full_like_tables::kKnownNames2},
 };
 constexpr std::string_view kStandIn[] = {
     "out = full(shape = shape(x), value = value, dtype = dtype || dtype(x))"};
@@ -829,19 +729,16 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The numbers.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
       .type_var = 0, .rank_rule = "len(shape)", .dtype_rule = "dtype"},
 };
-constexpr std::string_view kFrom[] = {"ShapeTensor", "ShapeTensorList", "shape"};
-constexpr std::string_view kFrom2[] = {"mean"};
-constexpr std::string_view kFrom3[] = {"std"};
-constexpr std::string_view kFrom4[] = {"seed"};
-constexpr std::string_view kFrom5[] = {"dtype"};
-constexpr std::string_view kFrom6[] = {"Out"};
+constexpr std::string_view kFrom[] = {"mean"};
+constexpr std::string_view kFrom2[] = {"std"};
+constexpr std::string_view kFrom3[] = {"seed"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = full_tables::kFrom},
+  {.from = gaussian_tables::kFrom},
+  {.from = gaussian_tables::kFrom2},
+  {.from = gaussian_tables::kFrom3},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"ShapeTensor", "ShapeTensorList", "dtype", "mean",
     "seed", "shape", "std"};
@@ -853,21 +750,16 @@ constexpr FieldSpec kFields[] = {
   {.value = "seed", .attr = "seed", .type = StoredType::kInt},
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = gaussian_tables::kFields, .results = arange_tables::kStoredResults},
 };
-constexpr std::string_view kFrom7[] = {"shape"};
-constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom8},
+  {.from = assign_value_tables::kFrom},
+  {.from = gaussian_tables::kFrom},
+  {.from = gaussian_tables::kFrom2},
+  {.from = gaussian_tables::kFrom3},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom9},
 };
 constexpr std::string_view kKnownNames2[] = {"dtype", "mean", "seed", "shape", "std"};
 constexpr FieldSpec kFields2[] = {
@@ -878,20 +770,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
   {.value = "none", .attr = "place", .type = StoredType::kPlace},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = gaussian_tables::kFields2, .results = arange_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "gaussian_random", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "gaussian", .bindings = kBindings2, .operands = kFrom7,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "gaussian_random", .bindings = gaussian_tables::kBindings,
+      .known_names = gaussian_tables::kKnownNames, .writing = gaussian_tables::kWriting},
+  {.format = Format::kPir, .type = "gaussian", .bindings = gaussian_tables::kBindings2,
+      .operands = assign_value_tables::kFrom, .results = arange_tables::kFrom9,
+      .known_names = gaussian_tables::kKnownNames2, .writing = gaussian_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "shape"},
@@ -902,12 +789,6 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = gaussian(shape = shape, mean = mean, std = scale, dtype = onnx_dtype(dtype))"};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
 constexpr ForeignAttrSpec kOnnxAttrs2[] = {
   {.name = "dtype"},
   {.name = "seed"},
@@ -917,10 +798,11 @@ constexpr ForeignAttrSpec kOnnxAttrs2[] = {
 constexpr std::string_view kOnnxNodes2[] = {
     "out = gaussian(shape = shape64(x), mean = mean, std = scale, dtype = onnx_dtype(dtype) || dtype(x))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "RandomNormal", .since = 1, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
-  {.type = "RandomNormalLike", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs2,
-      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+  {.type = "RandomNormal", .since = 1, .outputs = arange_tables::kOnnxOutputs,
+      .attrs = gaussian_tables::kOnnxAttrs, .nodes = gaussian_tables::kOnnxNodes},
+  {.type = "RandomNormalLike", .since = 1, .inputs = bernoulli_tables::kOnnxInputs,
+      .outputs = arange_tables::kOnnxOutputs, .attrs = gaussian_tables::kOnnxAttrs2,
+      .nodes = gaussian_tables::kOnnxNodes2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = GaussianArgs::From(call);
@@ -954,17 +836,14 @@ constexpr OperandSpec kOutputs[] = {
       .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0, .rank = 1,
       .dtype_rule = "dtype"},
 };
-constexpr std::string_view kFrom[] = {"Start"};
-constexpr std::string_view kFrom2[] = {"Stop"};
-constexpr std::string_view kFrom3[] = {"Num"};
-constexpr std::string_view kFrom4[] = {"dtype"};
-constexpr std::string_view kFrom5[] = {"Out"};
+constexpr std::string_view kFrom[] = {"Stop"};
+constexpr std::string_view kFrom2[] = {"Num"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = arange_tables::kFrom},
+  {.from = linspace_tables::kFrom},
+  {.from = linspace_tables::kFrom2},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"Num", "Start", "Stop", "dtype"};
 constexpr FieldSpec kFields[] = {
@@ -973,22 +852,17 @@ constexpr FieldSpec kFields[] = {
   {.value = "num", .slot = "Num", .dtype = "'int32'"},
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = linspace_tables::kFields, .results = arange_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"start"};
-constexpr std::string_view kFrom7[] = {"stop"};
-constexpr std::string_view kFrom8[] = {"num"};
-constexpr std::string_view kFrom9[] = {"out"};
+constexpr std::string_view kFrom3[] = {"stop"};
+constexpr std::string_view kFrom4[] = {"num"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom4},
-  {.from = kFrom9},
+  {.from = arange_tables::kFrom6},
+  {.from = linspace_tables::kFrom3},
+  {.from = linspace_tables::kFrom4},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom9},
 };
 constexpr std::string_view kOperands[] = {"start", "stop", "num"};
 constexpr std::string_view kKnownNames2[] = {"dtype", "num", "start", "stop"};
@@ -999,17 +873,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
   {.value = "none", .attr = "place", .type = StoredType::kPlace},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = linspace_tables::kFields2, .results = arange_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "linspace", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "linspace", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "linspace", .bindings = linspace_tables::kBindings,
+      .known_names = linspace_tables::kKnownNames, .writing = linspace_tables::kWriting},
+  {.format = Format::kPir, .type = "linspace", .bindings = linspace_tables::kBindings2,
+      .operands = linspace_tables::kOperands, .results = arange_tables::kFrom9,
+      .known_names = linspace_tables::kKnownNames2, .writing = linspace_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = LinspaceArgs::From(call);
@@ -1043,15 +915,13 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "As `x`, with the draws along the last axis.", .dtypes = {kInt64},
       .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"num_samples"};
-constexpr std::string_view kFrom3[] = {"replacement"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"num_samples"};
+constexpr std::string_view kFrom2[] = {"replacement"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = bernoulli_tables::kFrom},
+  {.from = multinomial_tables::kFrom},
+  {.from = multinomial_tables::kFrom2},
+  {.from = arange_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"X", "num_samples", "replacement"};
 constexpr FieldSpec kFields[] = {
@@ -1059,19 +929,14 @@ constexpr FieldSpec kFields[] = {
   {.value = "num_samples", .attr = "num_samples", .type = StoredType::kInt},
   {.value = "replacement", .attr = "replacement", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = multinomial_tables::kFields, .results = arange_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.from = bernoulli_tables::kFrom2},
+  {.from = multinomial_tables::kFrom},
+  {.from = multinomial_tables::kFrom2},
+  {.from = arange_tables::kFrom9},
 };
 constexpr std::string_view kOperands[] = {"x", "num_samples"};
 constexpr std::string_view kKnownNames2[] = {"num_samples", "replacement", "x"};
@@ -1080,23 +945,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "num_samples", .slot = "num_samples", .dtype = "'int32'"},
   {.value = "replacement", .attr = "replacement", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = multinomial_tables::kFields2, .results = arange_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "multinomial", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "multinomial", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "multinomial", .bindings = multinomial_tables::kBindings,
+      .known_names = multinomial_tables::kKnownNames, .writing = multinomial_tables::kWriting},
+  {.format = Format::kPir, .type = "multinomial", .bindings = multinomial_tables::kBindings2,
+      .operands = multinomial_tables::kOperands, .results = arange_tables::kFrom9,
+      .known_names = multinomial_tables::kKnownNames2, .writing = multinomial_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "sample_size", .default_value = "1"},
@@ -1106,8 +963,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = cast(multinomial(softmax_strict(x), num_samples = sample_size, replacement = true), dtype = onnx_dtype(dtype))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Multinomial", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Multinomial", .since = 7, .inputs = bernoulli_tables::kOnnxInputs,
+      .outputs = arange_tables::kOnnxOutputs, .attrs = multinomial_tables::kOnnxAttrs,
+      .nodes = multinomial_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {"weights = cast(x, dtype = 'float64')",
     "totals = cumsum(weights, axis = -1)",
@@ -1149,19 +1007,15 @@ constexpr OperandSpec kOutputs[] = {
 constexpr CheckSpec kChecks[] = {
   {.that = "low < high", .message = "low must be below high"},
 };
-constexpr std::string_view kFrom[] = {"ShapeTensor", "ShapeTensorList", "shape"};
-constexpr std::string_view kFrom2[] = {"low"};
-constexpr std::string_view kFrom3[] = {"high"};
-constexpr std::string_view kFrom4[] = {"seed"};
-constexpr std::string_view kFrom5[] = {"dtype"};
-constexpr std::string_view kFrom6[] = {"Out"};
+constexpr std::string_view kFrom[] = {"low"};
+constexpr std::string_view kFrom2[] = {"high"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = full_tables::kFrom},
+  {.from = randint_tables::kFrom},
+  {.from = randint_tables::kFrom2},
+  {.from = gaussian_tables::kFrom3},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"ShapeTensor", "ShapeTensorList", "dtype", "high",
     "low", "seed", "shape"};
@@ -1173,21 +1027,16 @@ constexpr FieldSpec kFields[] = {
   {.value = "seed", .attr = "seed", .type = StoredType::kInt},
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = randint_tables::kFields, .results = arange_tables::kStoredResults},
 };
-constexpr std::string_view kFrom7[] = {"shape"};
-constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom8},
+  {.from = assign_value_tables::kFrom},
+  {.from = randint_tables::kFrom},
+  {.from = randint_tables::kFrom2},
+  {.from = gaussian_tables::kFrom3},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom9},
 };
 constexpr std::string_view kKnownNames2[] = {"dtype", "high", "low", "seed", "shape"};
 constexpr FieldSpec kFields2[] = {
@@ -1197,17 +1046,16 @@ constexpr FieldSpec kFields2[] = {
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
   {.value = "none", .attr = "place", .type = StoredType::kPlace},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2, .lacks = kFrom4},
+  {.fields = randint_tables::kFields2, .results = arange_tables::kStoredResults2,
+      .lacks = gaussian_tables::kFrom3},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "randint", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "randint", .bindings = kBindings2, .operands = kFrom7,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "randint", .bindings = randint_tables::kBindings,
+      .known_names = randint_tables::kKnownNames, .writing = randint_tables::kWriting},
+  {.format = Format::kPir, .type = "randint", .bindings = randint_tables::kBindings2,
+      .operands = assign_value_tables::kFrom, .results = arange_tables::kFrom9,
+      .known_names = randint_tables::kKnownNames2, .writing = randint_tables::kWriting2},
 };
 constexpr std::string_view kStandIn[] = {
     "out = randint(shape = shape, low = low, high = high, dtype = dtype)"};
@@ -1247,15 +1095,14 @@ constexpr OperandSpec kOutputs[] = {
       .dtypes = DataTypeSet::All(), .type_var = 1, .rank_rule = "rank(x) + 1",
       .dtype_rule = "dtype"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"MaxLenTensor", "maxlen"};
-constexpr std::string_view kFrom3[] = {"out_dtype"};
-constexpr std::string_view kFrom4[] = {"Y"};
+constexpr std::string_view kFrom[] = {"MaxLenTensor", "maxlen"};
+constexpr std::string_view kFrom2[] = {"out_dtype"};
+constexpr std::string_view kFrom3[] = {"Y"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = bernoulli_tables::kFrom},
+  {.from = sequence_mask_tables::kFrom},
+  {.from = sequence_mask_tables::kFrom2},
+  {.from = sequence_mask_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"MaxLenTensor", "X", "maxlen", "out_dtype"};
 constexpr FieldSpec kFields[] = {
@@ -1268,16 +1115,14 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Y", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = sequence_mask_tables::kFields, .results = sequence_mask_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"max_len"};
-constexpr std::string_view kFrom7[] = {"out"};
+constexpr std::string_view kFrom4[] = {"max_len"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom3},
-  {.from = kFrom7},
+  {.from = bernoulli_tables::kFrom2},
+  {.from = sequence_mask_tables::kFrom4},
+  {.from = sequence_mask_tables::kFrom2},
+  {.from = arange_tables::kFrom9},
 };
 constexpr std::string_view kOperands[] = {"x", "max_len"};
 constexpr std::string_view kKnownNames2[] = {"max_len", "out_dtype", "x"};
@@ -1286,17 +1131,16 @@ constexpr FieldSpec kFields2[] = {
   {.value = "max_len", .slot = "max_len"},
   {.value = "dtype", .attr = "out_dtype", .type = StoredType::kDataType},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = sequence_mask_tables::kFields2, .results = arange_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sequence_mask", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "sequence_mask", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "sequence_mask", .bindings = sequence_mask_tables::kBindings,
+      .known_names = sequence_mask_tables::kKnownNames, .writing = sequence_mask_tables::kWriting},
+  {.format = Format::kPir, .type = "sequence_mask", .bindings = sequence_mask_tables::kBindings2,
+      .operands = sequence_mask_tables::kOperands, .results = arange_tables::kFrom9,
+      .known_names = sequence_mask_tables::kKnownNames2,
+      .writing = sequence_mask_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SequenceMaskArgs::From(call);
@@ -1332,14 +1176,12 @@ constexpr OperandSpec kOutputs[] = {
 constexpr std::string_view kFrom[] = {"rows"};
 constexpr std::string_view kFrom2[] = {"cols"};
 constexpr std::string_view kFrom3[] = {"offset"};
-constexpr std::string_view kFrom4[] = {"dtype"};
-constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = tril_indices_tables::kFrom},
+  {.from = tril_indices_tables::kFrom2},
+  {.from = tril_indices_tables::kFrom3},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom9},
 };
 constexpr std::string_view kKnownNames[] = {"cols", "dtype", "offset", "rows"};
 constexpr FieldSpec kFields[] = {
@@ -1348,18 +1190,8 @@ constexpr FieldSpec kFields[] = {
   {.value = "offset", .attr = "offset", .type = StoredType::kInt},
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.fields = tril_indices_tables::kFields, .results = arange_tables::kStoredResults2},
 };
 constexpr FieldSpec kFields2[] = {
   {.value = "rows", .attr = "rows", .type = StoredType::kInt},
@@ -1368,17 +1200,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
   {.value = "none", .attr = "place", .type = StoredType::kPlace},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = tril_indices_tables::kFields2, .results = arange_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tril_indices", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "tril_indices", .bindings = kBindings2, .results = kFrom5,
-      .known_names = kKnownNames, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "tril_indices", .bindings = tril_indices_tables::kBindings,
+      .known_names = tril_indices_tables::kKnownNames, .writing = tril_indices_tables::kWriting},
+  {.format = Format::kPir, .type = "tril_indices", .bindings = tril_indices_tables::kBindings,
+      .results = arange_tables::kFrom9, .known_names = tril_indices_tables::kKnownNames,
+      .writing = tril_indices_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "inside = tril(full(shape = [rows, cols], value = 1, dtype = 'bool'), diagonal = offset)",
@@ -1397,29 +1227,14 @@ constinit const OpSpec kTrilIndicesOp = {
 };
 
 namespace triu_indices_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "rows", .doc = "The height of the matrix.", .kind = AttrKind::kInt, .min = 0.0},
-  {.name = "cols", .doc = "Its width.", .kind = AttrKind::kInt, .min = 0.0},
-  {.name = "offset", .doc = "How far above the main diagonal.", .kind = AttrKind::kInt,
-      .default_value = "0"},
-  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
-      .default_value = "'int64'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The rows, and then the columns: [2, positions].",
-      .dtypes = {kInt32, kInt64}, .type_var = 0, .rank = 2, .dtype_rule = "dtype"},
-};
 constexpr std::string_view kFrom[] = {"row"};
 constexpr std::string_view kFrom2[] = {"col"};
-constexpr std::string_view kFrom3[] = {"offset"};
-constexpr std::string_view kFrom4[] = {"dtype"};
-constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = triu_indices_tables::kFrom},
+  {.from = triu_indices_tables::kFrom2},
+  {.from = tril_indices_tables::kFrom3},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom9},
 };
 constexpr std::string_view kKnownNames[] = {"col", "dtype", "offset", "row"};
 constexpr FieldSpec kFields[] = {
@@ -1428,18 +1243,8 @@ constexpr FieldSpec kFields[] = {
   {.value = "offset", .attr = "offset", .type = StoredType::kInt},
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.fields = triu_indices_tables::kFields, .results = arange_tables::kStoredResults2},
 };
 constexpr FieldSpec kFields2[] = {
   {.value = "rows", .attr = "row", .type = StoredType::kInt},
@@ -1448,17 +1253,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
   {.value = "none", .attr = "place", .type = StoredType::kPlace},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = triu_indices_tables::kFields2, .results = arange_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "triu_indices", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "triu_indices", .bindings = kBindings2, .results = kFrom5,
-      .known_names = kKnownNames, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "triu_indices", .bindings = triu_indices_tables::kBindings,
+      .known_names = triu_indices_tables::kKnownNames, .writing = triu_indices_tables::kWriting},
+  {.format = Format::kPir, .type = "triu_indices", .bindings = triu_indices_tables::kBindings,
+      .results = arange_tables::kFrom9, .known_names = triu_indices_tables::kKnownNames,
+      .writing = triu_indices_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "inside = triu(full(shape = [rows, cols], value = 1, dtype = 'bool'), diagonal = offset)",
@@ -1469,8 +1272,8 @@ constinit const OpSpec kTriuIndicesOp = {
   .name = "triu_indices",
   .family = "creation",
   .summary = "Lists the positions on and above a diagonal of a matrix.",
-  .attrs = triu_indices_tables::kAttrs,
-  .outputs = triu_indices_tables::kOutputs,
+  .attrs = tril_indices_tables::kAttrs,
+  .outputs = tril_indices_tables::kOutputs,
   .spellings = triu_indices_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = triu_indices_tables::kNodes,
@@ -1490,23 +1293,15 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
       .default_value = "'float32'"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The numbers.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0, .rank_rule = "len(shape)", .dtype_rule = "dtype"},
-};
-constexpr std::string_view kFrom[] = {"ShapeTensor", "ShapeTensorList", "shape"};
-constexpr std::string_view kFrom2[] = {"min"};
-constexpr std::string_view kFrom3[] = {"max"};
-constexpr std::string_view kFrom4[] = {"seed"};
-constexpr std::string_view kFrom5[] = {"dtype"};
-constexpr std::string_view kFrom6[] = {"Out"};
+constexpr std::string_view kFrom[] = {"min"};
+constexpr std::string_view kFrom2[] = {"max"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = full_tables::kFrom},
+  {.from = uniform_tables::kFrom},
+  {.from = uniform_tables::kFrom2},
+  {.from = gaussian_tables::kFrom3},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom5},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "diag_num", .only = "0"},
@@ -1524,21 +1319,16 @@ constexpr FieldSpec kFields[] = {
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
   {.value = "0", .attr = "diag_num", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = uniform_tables::kFields, .results = arange_tables::kStoredResults},
 };
-constexpr std::string_view kFrom7[] = {"shape"};
-constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom8},
+  {.from = assign_value_tables::kFrom},
+  {.from = uniform_tables::kFrom},
+  {.from = uniform_tables::kFrom2},
+  {.from = gaussian_tables::kFrom3},
+  {.from = arange_tables::kFrom4},
+  {.from = arange_tables::kFrom9},
 };
 constexpr std::string_view kOperands[] = {"shape", "min", "max"};
 constexpr std::string_view kKnownNames2[] = {"dtype", "max", "min", "seed", "shape"};
@@ -1550,20 +1340,16 @@ constexpr FieldSpec kFields2[] = {
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
   {.value = "none", .attr = "place", .type = StoredType::kPlace},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = uniform_tables::kFields2, .results = arange_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "uniform_random", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "uniform", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "uniform_random", .bindings = uniform_tables::kBindings,
+      .foreign_attrs = uniform_tables::kForeignAttrs, .known_names = uniform_tables::kKnownNames,
+      .writing = uniform_tables::kWriting},
+  {.format = Format::kPir, .type = "uniform", .bindings = uniform_tables::kBindings2,
+      .operands = uniform_tables::kOperands, .results = arange_tables::kFrom9,
+      .known_names = uniform_tables::kKnownNames2, .writing = uniform_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "shape"},
@@ -1574,12 +1360,6 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = uniform(shape = shape, min = low, max = high, dtype = onnx_dtype(dtype))"};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
 constexpr ForeignAttrSpec kOnnxAttrs2[] = {
   {.name = "dtype"},
   {.name = "seed"},
@@ -1589,10 +1369,11 @@ constexpr ForeignAttrSpec kOnnxAttrs2[] = {
 constexpr std::string_view kOnnxNodes2[] = {
     "out = uniform(shape = shape64(x), min = low, max = high, dtype = onnx_dtype(dtype) || dtype(x))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "RandomUniform", .since = 1, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
-  {.type = "RandomUniformLike", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs2,
-      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+  {.type = "RandomUniform", .since = 1, .outputs = arange_tables::kOnnxOutputs,
+      .attrs = uniform_tables::kOnnxAttrs, .nodes = uniform_tables::kOnnxNodes},
+  {.type = "RandomUniformLike", .since = 1, .inputs = bernoulli_tables::kOnnxInputs,
+      .outputs = arange_tables::kOnnxOutputs, .attrs = uniform_tables::kOnnxAttrs2,
+      .nodes = uniform_tables::kOnnxNodes2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = UniformArgs::From(call);
@@ -1605,7 +1386,7 @@ constinit const OpSpec kUniformOp = {
   .family = "creation",
   .summary = "Draws numbers evenly from a range.",
   .attrs = uniform_tables::kAttrs,
-  .outputs = uniform_tables::kOutputs,
+  .outputs = gaussian_tables::kOutputs,
   .spellings = uniform_tables::kSpellings,
   .onnx = uniform_tables::kOnnx,
   .body = Body::kKernel,

@@ -20,9 +20,9 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "anchor_sizes", .doc = "The square roots of the areas.", .kind = AttrKind::kFloats},
   {.name = "aspect_ratios", .doc = "The ratios of height to width.", .kind = AttrKind::kFloats},
   {.name = "variances", .doc = "The four numbers that every box gets as its variances.",
-      .kind = AttrKind::kFloats, .lengths = kLengths},
+      .kind = AttrKind::kFloats, .lengths = anchor_generator_tables::kLengths},
   {.name = "stride", .doc = "The width and the height of a cell.", .kind = AttrKind::kFloats,
-      .default_value = "[16.0, 16.0]", .lengths = kLengths2},
+      .default_value = "[16.0, 16.0]", .lengths = anchor_generator_tables::kLengths2},
   {.name = "offset", .doc = "Where in its cell an anchor is centred.", .kind = AttrKind::kFloat,
       .default_value = "0.5"},
 };
@@ -41,14 +41,14 @@ constexpr std::string_view kFrom6[] = {"offset"};
 constexpr std::string_view kFrom7[] = {"Anchors"};
 constexpr std::string_view kFrom8[] = {"Variances"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = anchor_generator_tables::kFrom},
+  {.from = anchor_generator_tables::kFrom2},
+  {.from = anchor_generator_tables::kFrom3},
+  {.from = anchor_generator_tables::kFrom4},
+  {.from = anchor_generator_tables::kFrom5},
+  {.from = anchor_generator_tables::kFrom6},
+  {.from = anchor_generator_tables::kFrom7},
+  {.from = anchor_generator_tables::kFrom8},
 };
 constexpr std::string_view kKnownNames[] = {"Input", "anchor_sizes", "aspect_ratios", "offset",
     "stride", "variances"};
@@ -65,20 +65,20 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Variances", .output = 1},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = anchor_generator_tables::kFields, .results = anchor_generator_tables::kStoredResults},
 };
 constexpr std::string_view kFrom9[] = {"input"};
 constexpr std::string_view kFrom10[] = {"anchors"};
 constexpr std::string_view kFrom11[] = {"variances_out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom9},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom10},
-  {.from = kFrom11},
+  {.from = anchor_generator_tables::kFrom9},
+  {.from = anchor_generator_tables::kFrom2},
+  {.from = anchor_generator_tables::kFrom3},
+  {.from = anchor_generator_tables::kFrom4},
+  {.from = anchor_generator_tables::kFrom5},
+  {.from = anchor_generator_tables::kFrom6},
+  {.from = anchor_generator_tables::kFrom10},
+  {.from = anchor_generator_tables::kFrom11},
 };
 constexpr std::string_view kResults[] = {"anchors", "variances_out"};
 constexpr std::string_view kKnownNames2[] = {"anchor_sizes", "aspect_ratios", "input", "offset",
@@ -96,13 +96,19 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "variances_out", .output = 1},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = anchor_generator_tables::kFields2,
+      .results = anchor_generator_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "anchor_generator", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "anchor_generator", .bindings = kBindings2, .operands = kFrom9,
-      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "anchor_generator",
+      .bindings = anchor_generator_tables::kBindings,
+      .known_names = anchor_generator_tables::kKnownNames,
+      .writing = anchor_generator_tables::kWriting},
+  {.format = Format::kPir, .type = "anchor_generator",
+      .bindings = anchor_generator_tables::kBindings2, .operands = anchor_generator_tables::kFrom9,
+      .results = anchor_generator_tables::kResults,
+      .known_names = anchor_generator_tables::kKnownNames2,
+      .writing = anchor_generator_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = AnchorGeneratorArgs::From(call);
@@ -137,15 +143,14 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "output", .doc = "Shaped like `input`.", .dtypes = {kFloat32, kFloat64}, .type_var = 1,
       .rank_rule = "rank(input)"},
 };
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"ImInfo"};
-constexpr std::string_view kFrom3[] = {"BoxesNum"};
-constexpr std::string_view kFrom4[] = {"Output"};
+constexpr std::string_view kFrom[] = {"ImInfo"};
+constexpr std::string_view kFrom2[] = {"BoxesNum"};
+constexpr std::string_view kFrom3[] = {"Output"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3, .value = "lod(Input) && offsets_to_lengths(lod(Input))"},
-  {.from = kFrom4},
+  {.from = anchor_generator_tables::kFrom},
+  {.from = box_clip_tables::kFrom},
+  {.from = box_clip_tables::kFrom2, .value = "lod(Input) && offsets_to_lengths(lod(Input))"},
+  {.from = box_clip_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"BoxesNum", "ImInfo", "Input"};
 constexpr FieldSpec kFields[] = {
@@ -157,16 +162,16 @@ constexpr ResultSpec kStoredResults[] = {
 };
 constexpr std::string_view kLacks[] = {"boxes_num"};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+  {.fields = box_clip_tables::kFields, .results = box_clip_tables::kStoredResults,
+      .lacks = box_clip_tables::kLacks},
 };
-constexpr std::string_view kFrom5[] = {"input"};
-constexpr std::string_view kFrom6[] = {"im_info"};
-constexpr std::string_view kFrom7[] = {"output"};
+constexpr std::string_view kFrom4[] = {"im_info"};
+constexpr std::string_view kFrom5[] = {"output"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kLacks, .value = "lod(input) && offsets_to_lengths(lod(input))"},
-  {.from = kFrom7},
+  {.from = anchor_generator_tables::kFrom9},
+  {.from = box_clip_tables::kFrom4},
+  {.from = box_clip_tables::kLacks, .value = "lod(input) && offsets_to_lengths(lod(input))"},
+  {.from = box_clip_tables::kFrom5},
 };
 constexpr std::string_view kOperands[] = {"input", "im_info"};
 constexpr std::string_view kKnownNames2[] = {"boxes_num", "im_info", "input"};
@@ -178,13 +183,15 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "output", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2, .lacks = kLacks},
+  {.fields = box_clip_tables::kFields2, .results = box_clip_tables::kStoredResults2,
+      .lacks = box_clip_tables::kLacks},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "box_clip", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "box_clip", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "box_clip", .bindings = box_clip_tables::kBindings,
+      .known_names = box_clip_tables::kKnownNames, .writing = box_clip_tables::kWriting},
+  {.format = Format::kPir, .type = "box_clip", .bindings = box_clip_tables::kBindings2,
+      .operands = box_clip_tables::kOperands, .results = box_clip_tables::kFrom5,
+      .known_names = box_clip_tables::kKnownNames2, .writing = box_clip_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = BoxClipArgs::From(call);
@@ -219,14 +226,15 @@ constexpr Enumerator kAllowed[] = {Allow(BoxCoding::kEncodeCenterSize),
 constexpr int64_t kLengths[] = {0, 4};
 constexpr AttrSpec kAttrs[] = {
   {.name = "code_type", .doc = "Which way to go.", .kind = AttrKind::kEnum,
-      .default_value = "'encode_center_size'", .enum_name = "BoxCoding", .allowed = kAllowed},
+      .default_value = "'encode_center_size'", .enum_name = "BoxCoding",
+      .allowed = box_coder_tables::kAllowed},
   {.name = "box_normalized",
       .doc = "If false, both corners are pixels within the box, which adds 1 to its width and height.",
       .kind = AttrKind::kBool, .default_value = "true"},
   {.name = "axis", .doc = "In decoding: 0 if each column has a prior, and 1 if each row has.",
       .kind = AttrKind::kInt, .default_value = "0", .min = 0.0, .max = 1.0},
   {.name = "variance", .doc = "Instead of `prior_box_var`: the units for all priors.",
-      .kind = AttrKind::kFloats, .default_value = "[]", .lengths = kLengths},
+      .kind = AttrKind::kFloats, .default_value = "[]", .lengths = box_coder_tables::kLengths},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "output_box", .doc = "Codes, [rows, priors, 4], or boxes shaped like `target_box`.",
@@ -245,14 +253,14 @@ constexpr std::string_view kFrom6[] = {"axis"};
 constexpr std::string_view kFrom7[] = {"variance"};
 constexpr std::string_view kFrom8[] = {"OutputBox"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = box_coder_tables::kFrom},
+  {.from = box_coder_tables::kFrom2},
+  {.from = box_coder_tables::kFrom3},
+  {.from = box_coder_tables::kFrom4},
+  {.from = box_coder_tables::kFrom5},
+  {.from = box_coder_tables::kFrom6},
+  {.from = box_coder_tables::kFrom7},
+  {.from = box_coder_tables::kFrom8},
 };
 constexpr std::string_view kKnownNames[] = {"PriorBox", "PriorBoxVar", "TargetBox", "axis",
     "box_normalized", "code_type", "variance"};
@@ -269,21 +277,21 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "OutputBox", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = box_coder_tables::kFields, .results = box_coder_tables::kStoredResults},
 };
 constexpr std::string_view kFrom9[] = {"prior_box"};
 constexpr std::string_view kFrom10[] = {"target_box"};
 constexpr std::string_view kFrom11[] = {"prior_box_var"};
 constexpr std::string_view kFrom12[] = {"output_box"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom12},
+  {.from = box_coder_tables::kFrom9},
+  {.from = box_coder_tables::kFrom10},
+  {.from = box_coder_tables::kFrom11},
+  {.from = box_coder_tables::kFrom4},
+  {.from = box_coder_tables::kFrom5},
+  {.from = box_coder_tables::kFrom6},
+  {.from = box_coder_tables::kFrom7},
+  {.from = box_coder_tables::kFrom12},
 };
 constexpr std::string_view kOperands[] = {"prior_box", "prior_box_var", "target_box"};
 constexpr std::string_view kKnownNames2[] = {"axis", "box_normalized", "code_type", "prior_box",
@@ -301,15 +309,16 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "output_box", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = box_coder_tables::kFields2, .results = box_coder_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "box_coder", .bindings = kBindings,
-      .known_names = kKnownNames,
+  {.format = Format::kPdmodel, .type = "box_coder", .bindings = box_coder_tables::kBindings,
+      .known_names = box_coder_tables::kKnownNames,
       .lod = "code_type == 'decode_center_size' && axis == 1 ? lod(PriorBox) : lod(TargetBox)",
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "box_coder", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom12, .known_names = kKnownNames2, .writing = kWriting2},
+      .writing = box_coder_tables::kWriting},
+  {.format = Format::kPir, .type = "box_coder", .bindings = box_coder_tables::kBindings2,
+      .operands = box_coder_tables::kOperands, .results = box_coder_tables::kFrom12,
+      .known_names = box_coder_tables::kKnownNames2, .writing = box_coder_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = BoxCoderArgs::From(call);
@@ -359,13 +368,13 @@ constexpr std::string_view kFrom5[] = {"post_nms_topN"};
 constexpr std::string_view kFrom6[] = {"FpnRois"};
 constexpr std::string_view kFrom7[] = {"RoisNum"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4, .value = "every_lod(MultiLevelRois)"},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
+  {.from = collect_fpn_proposals_tables::kFrom},
+  {.from = collect_fpn_proposals_tables::kFrom2},
+  {.from = collect_fpn_proposals_tables::kFrom3},
+  {.from = collect_fpn_proposals_tables::kFrom4, .value = "every_lod(MultiLevelRois)"},
+  {.from = collect_fpn_proposals_tables::kFrom5},
+  {.from = collect_fpn_proposals_tables::kFrom6},
+  {.from = collect_fpn_proposals_tables::kFrom7},
 };
 constexpr std::string_view kKnownNames[] = {"Lods", "MultiLevelRoIsNum", "MultiLevelRois",
     "MultiLevelScores", "post_nms_topN"};
@@ -377,23 +386,27 @@ constexpr std::string_view kFrom12[] = {"post_nms_topn"};
 constexpr std::string_view kFrom13[] = {"fpn_rois"};
 constexpr std::string_view kFrom14[] = {"rois_num"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11, .value = "every_lod(rois)"},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
+  {.from = collect_fpn_proposals_tables::kFrom8},
+  {.from = collect_fpn_proposals_tables::kFrom9},
+  {.from = collect_fpn_proposals_tables::kFrom10},
+  {.from = collect_fpn_proposals_tables::kFrom11, .value = "every_lod(rois)"},
+  {.from = collect_fpn_proposals_tables::kFrom12},
+  {.from = collect_fpn_proposals_tables::kFrom13},
+  {.from = collect_fpn_proposals_tables::kFrom14},
 };
 constexpr std::string_view kOperands[] = {"rois", "scores", "counts"};
 constexpr std::string_view kResults[] = {"fpn_rois", "rois_num"};
 constexpr std::string_view kKnownNames2[] = {"counts", "lods", "post_nms_topn", "rois", "scores"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "collect_fpn_proposals", .bindings = kBindings,
-      .known_names = kKnownNames,
+  {.format = Format::kPdmodel, .type = "collect_fpn_proposals",
+      .bindings = collect_fpn_proposals_tables::kBindings,
+      .known_names = collect_fpn_proposals_tables::kKnownNames,
       .lod = "writes('RoisNum') ? none : [lengths_to_offsets(rois_num)]"},
-  {.format = Format::kPir, .type = "collect_fpn_proposals", .bindings = kBindings2,
-      .operands = kOperands, .results = kResults, .known_names = kKnownNames2, .lod = "none"},
+  {.format = Format::kPir, .type = "collect_fpn_proposals",
+      .bindings = collect_fpn_proposals_tables::kBindings2,
+      .operands = collect_fpn_proposals_tables::kOperands,
+      .results = collect_fpn_proposals_tables::kResults,
+      .known_names = collect_fpn_proposals_tables::kKnownNames2, .lod = "none"},
 };
 constexpr std::string_view kNodes[] = {"offsets = lods && stack(lods)",
     "table = counts ? cast(stack(counts), dtype = 'int64') : subtract(slice(offsets, axes = [1], starts = [1], ends = [2147483647]), slice(offsets, axes = [1], starts = [0], ends = [-1]))",
@@ -426,7 +439,6 @@ constexpr OperandSpec kInputs[] = {
   {.name = "image", .doc = "The image that it was made from.", .dtypes = {kFloat32, kFloat64},
       .type_var = 0, .rank = 4, .use = Use::kShape},
 };
-constexpr int64_t kLengths[] = {4};
 constexpr AttrSpec kAttrs[] = {
   {.name = "densities", .doc = "For each size, how many boxes lie along a side of the cell.",
       .kind = AttrKind::kInts, .min = 1.0, .max = 1024.0},
@@ -435,7 +447,7 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "fixed_ratios", .doc = "The ratios of width to height.", .kind = AttrKind::kFloats,
       .min = 1e-06},
   {.name = "variances", .doc = "The units in which `box_coder` moves these boxes.",
-      .kind = AttrKind::kFloats, .lengths = kLengths},
+      .kind = AttrKind::kFloats, .lengths = anchor_generator_tables::kLengths},
   {.name = "clip",
       .doc = "Whether to bring all four edges within the image, and not just the outer ones.",
       .kind = AttrKind::kBool, .default_value = "true"},
@@ -457,33 +469,29 @@ constexpr OperandSpec kOutputs[] = {
 constexpr CheckSpec kChecks[] = {
   {.that = "len(densities) == len(fixed_sizes)", .message = "each size needs a density"},
 };
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Image"};
-constexpr std::string_view kFrom3[] = {"densities"};
-constexpr std::string_view kFrom4[] = {"fixed_sizes"};
-constexpr std::string_view kFrom5[] = {"fixed_ratios"};
-constexpr std::string_view kFrom6[] = {"variances"};
-constexpr std::string_view kFrom7[] = {"clip"};
-constexpr std::string_view kFrom8[] = {"step_w"};
-constexpr std::string_view kFrom9[] = {"step_h"};
-constexpr std::string_view kFrom10[] = {"offset"};
-constexpr std::string_view kFrom11[] = {"flatten_to_2d"};
-constexpr std::string_view kFrom12[] = {"Boxes"};
-constexpr std::string_view kFrom13[] = {"Variances"};
+constexpr std::string_view kFrom[] = {"Image"};
+constexpr std::string_view kFrom2[] = {"densities"};
+constexpr std::string_view kFrom3[] = {"fixed_sizes"};
+constexpr std::string_view kFrom4[] = {"fixed_ratios"};
+constexpr std::string_view kFrom5[] = {"clip"};
+constexpr std::string_view kFrom6[] = {"step_w"};
+constexpr std::string_view kFrom7[] = {"step_h"};
+constexpr std::string_view kFrom8[] = {"flatten_to_2d"};
+constexpr std::string_view kFrom9[] = {"Boxes"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom13},
+  {.from = anchor_generator_tables::kFrom},
+  {.from = density_prior_box_tables::kFrom},
+  {.from = density_prior_box_tables::kFrom2},
+  {.from = density_prior_box_tables::kFrom3},
+  {.from = density_prior_box_tables::kFrom4},
+  {.from = anchor_generator_tables::kFrom4},
+  {.from = density_prior_box_tables::kFrom5},
+  {.from = density_prior_box_tables::kFrom6},
+  {.from = density_prior_box_tables::kFrom7},
+  {.from = anchor_generator_tables::kFrom6},
+  {.from = density_prior_box_tables::kFrom8},
+  {.from = density_prior_box_tables::kFrom9},
+  {.from = anchor_generator_tables::kFrom8},
 };
 constexpr std::string_view kKnownNames[] = {"Image", "Input", "clip", "densities", "fixed_ratios",
     "fixed_sizes", "flatten_to_2d", "offset", "step_h", "step_w", "variances"};
@@ -505,36 +513,40 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Variances", .output = 1},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = density_prior_box_tables::kFields,
+      .results = density_prior_box_tables::kStoredResults},
 };
-constexpr std::string_view kFrom14[] = {"input"};
-constexpr std::string_view kFrom15[] = {"image"};
-constexpr std::string_view kFrom16[] = {"boxes"};
-constexpr std::string_view kFrom17[] = {"variances_out"};
+constexpr std::string_view kFrom10[] = {"image"};
+constexpr std::string_view kFrom11[] = {"boxes"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom14},
-  {.from = kFrom15},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom16},
-  {.from = kFrom17},
+  {.from = anchor_generator_tables::kFrom9},
+  {.from = density_prior_box_tables::kFrom10},
+  {.from = density_prior_box_tables::kFrom2},
+  {.from = density_prior_box_tables::kFrom3},
+  {.from = density_prior_box_tables::kFrom4},
+  {.from = anchor_generator_tables::kFrom4},
+  {.from = density_prior_box_tables::kFrom5},
+  {.from = density_prior_box_tables::kFrom6},
+  {.from = density_prior_box_tables::kFrom7},
+  {.from = anchor_generator_tables::kFrom6},
+  {.from = density_prior_box_tables::kFrom8},
+  {.from = density_prior_box_tables::kFrom11},
+  {.from = anchor_generator_tables::kFrom11},
 };
 constexpr std::string_view kOperands[] = {"input", "image"};
 constexpr std::string_view kResults[] = {"boxes", "variances_out"};
 constexpr std::string_view kKnownNames2[] = {"clip", "densities", "fixed_ratios", "fixed_sizes",
     "flatten_to_2d", "image", "input", "offset", "step_h", "step_w", "variances"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "density_prior_box", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "density_prior_box", .bindings = kBindings2,
-      .operands = kOperands, .results = kResults, .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "density_prior_box",
+      .bindings = density_prior_box_tables::kBindings,
+      .known_names = density_prior_box_tables::kKnownNames,
+      .writing = density_prior_box_tables::kWriting},
+  {.format = Format::kPir, .type = "density_prior_box",
+      .bindings = density_prior_box_tables::kBindings2,
+      .operands = density_prior_box_tables::kOperands,
+      .results = density_prior_box_tables::kResults,
+      .known_names = density_prior_box_tables::kKnownNames2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = DensityPriorBoxArgs::From(call);
@@ -589,27 +601,25 @@ constexpr OperandSpec kOutputs[] = {
 constexpr CheckSpec kChecks[] = {
   {.that = "min_level <= max_level", .message = "min_level must not exceed max_level"},
 };
-constexpr std::string_view kFrom[] = {"FpnRois"};
-constexpr std::string_view kFrom2[] = {"RoisNum"};
-constexpr std::string_view kFrom3[] = {"min_level"};
-constexpr std::string_view kFrom4[] = {"max_level"};
-constexpr std::string_view kFrom5[] = {"refer_level"};
-constexpr std::string_view kFrom6[] = {"refer_scale"};
-constexpr std::string_view kFrom7[] = {"pixel_offset"};
-constexpr std::string_view kFrom8[] = {"MultiFpnRois"};
-constexpr std::string_view kFrom9[] = {"MultiLevelRoIsNum"};
-constexpr std::string_view kFrom10[] = {"RestoreIndex"};
+constexpr std::string_view kFrom[] = {"min_level"};
+constexpr std::string_view kFrom2[] = {"max_level"};
+constexpr std::string_view kFrom3[] = {"refer_level"};
+constexpr std::string_view kFrom4[] = {"refer_scale"};
+constexpr std::string_view kFrom5[] = {"pixel_offset"};
+constexpr std::string_view kFrom6[] = {"MultiFpnRois"};
+constexpr std::string_view kFrom7[] = {"RestoreIndex"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "it || lod(FpnRois) && offsets_to_lengths(lod(FpnRois))"},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
+  {.from = collect_fpn_proposals_tables::kFrom6},
+  {.from = collect_fpn_proposals_tables::kFrom7,
+      .value = "it || lod(FpnRois) && offsets_to_lengths(lod(FpnRois))"},
+  {.from = distribute_fpn_proposals_tables::kFrom},
+  {.from = distribute_fpn_proposals_tables::kFrom2},
+  {.from = distribute_fpn_proposals_tables::kFrom3},
+  {.from = distribute_fpn_proposals_tables::kFrom4},
+  {.from = distribute_fpn_proposals_tables::kFrom5},
+  {.from = distribute_fpn_proposals_tables::kFrom6},
+  {.from = collect_fpn_proposals_tables::kFrom3},
+  {.from = distribute_fpn_proposals_tables::kFrom7},
 };
 constexpr std::string_view kKnownNames[] = {"FpnRois", "RoisNum", "max_level", "min_level",
     "pixel_offset", "refer_level", "refer_scale"};
@@ -628,26 +638,25 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "RestoreIndex", .output = 2},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = distribute_fpn_proposals_tables::kFields,
+      .results = distribute_fpn_proposals_tables::kStoredResults},
 };
-constexpr std::string_view kFrom11[] = {"fpn_rois"};
-constexpr std::string_view kFrom12[] = {"rois_num"};
-constexpr std::string_view kFrom13[] = {"multi_fpn_rois"};
-constexpr std::string_view kFrom14[] = {"multi_level_rois_num"};
-constexpr std::string_view kFrom15[] = {"restore_index"};
+constexpr std::string_view kFrom8[] = {"multi_fpn_rois"};
+constexpr std::string_view kFrom9[] = {"multi_level_rois_num"};
+constexpr std::string_view kFrom10[] = {"restore_index"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom11},
-  {.from = kFrom12, .value = "it || lod(fpn_rois) && offsets_to_lengths(lod(fpn_rois))"},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom15},
+  {.from = collect_fpn_proposals_tables::kFrom13},
+  {.from = collect_fpn_proposals_tables::kFrom14,
+      .value = "it || lod(fpn_rois) && offsets_to_lengths(lod(fpn_rois))"},
+  {.from = distribute_fpn_proposals_tables::kFrom},
+  {.from = distribute_fpn_proposals_tables::kFrom2},
+  {.from = distribute_fpn_proposals_tables::kFrom3},
+  {.from = distribute_fpn_proposals_tables::kFrom4},
+  {.from = distribute_fpn_proposals_tables::kFrom5},
+  {.from = distribute_fpn_proposals_tables::kFrom8},
+  {.from = distribute_fpn_proposals_tables::kFrom9},
+  {.from = distribute_fpn_proposals_tables::kFrom10},
 };
-constexpr std::string_view kOperands[] = {"fpn_rois", "rois_num"};
 constexpr std::string_view kResults[] = {"multi_fpn_rois", "multi_level_rois_num", "restore_index"};
 constexpr std::string_view kKnownNames2[] = {"fpn_rois", "max_level", "min_level", "pixel_offset",
     "refer_level", "refer_scale", "rois_num"};
@@ -666,16 +675,21 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "restore_index", .output = 2},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = distribute_fpn_proposals_tables::kFields2,
+      .results = distribute_fpn_proposals_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "distribute_fpn_proposals", .bindings = kBindings,
-      .known_names = kKnownNames,
+  {.format = Format::kPdmodel, .type = "distribute_fpn_proposals",
+      .bindings = distribute_fpn_proposals_tables::kBindings,
+      .known_names = distribute_fpn_proposals_tables::kKnownNames,
       .when = "RoisNum || writes('MultiLevelRoIsNum') || !declared_lod_owners('FpnRois')",
-      .lod = "none", .writing = kWriting},
-  {.format = Format::kPir, .type = "distribute_fpn_proposals", .bindings = kBindings2,
-      .operands = kOperands, .results = kResults, .known_names = kKnownNames2, .lod = "none",
-      .writing = kWriting2},
+      .lod = "none", .writing = distribute_fpn_proposals_tables::kWriting},
+  {.format = Format::kPir, .type = "distribute_fpn_proposals",
+      .bindings = distribute_fpn_proposals_tables::kBindings2,
+      .operands = collect_fpn_proposals_tables::kResults,
+      .results = distribute_fpn_proposals_tables::kResults,
+      .known_names = distribute_fpn_proposals_tables::kKnownNames2, .lod = "none",
+      .writing = distribute_fpn_proposals_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = DistributeFpnProposalsArgs::From(call);
@@ -718,35 +732,29 @@ constexpr OperandSpec kOutputs[] = {
       .count = "max_level - min_level + 1"},
   {.name = "restore_index", .dtypes = {kInt32}, .rank = 2},
 };
-constexpr std::string_view kFrom[] = {"FpnRois"};
-constexpr std::string_view kFrom2[] = {"Lod"};
-constexpr std::string_view kFrom3[] = {"min_level"};
-constexpr std::string_view kFrom4[] = {"max_level"};
-constexpr std::string_view kFrom5[] = {"refer_level"};
-constexpr std::string_view kFrom6[] = {"refer_scale"};
-constexpr std::string_view kFrom7[] = {"pixel_offset"};
-constexpr std::string_view kFrom8[] = {"lod_owners"};
-constexpr std::string_view kFrom9[] = {"MultiFpnRois"};
-constexpr std::string_view kFrom10[] = {"Offsets"};
-constexpr std::string_view kFrom11[] = {"RestoreIndex"};
+constexpr std::string_view kFrom[] = {"Lod"};
+constexpr std::string_view kFrom2[] = {"lod_owners"};
+constexpr std::string_view kFrom3[] = {"Offsets"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "lod(FpnRois)"},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8, .value = "integers(0, max_level - min_level + 1)"},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
+  {.from = collect_fpn_proposals_tables::kFrom6},
+  {.from = distribute_ragged_proposals_tables::kFrom, .value = "lod(FpnRois)"},
+  {.from = distribute_fpn_proposals_tables::kFrom},
+  {.from = distribute_fpn_proposals_tables::kFrom2},
+  {.from = distribute_fpn_proposals_tables::kFrom3},
+  {.from = distribute_fpn_proposals_tables::kFrom4},
+  {.from = distribute_fpn_proposals_tables::kFrom5},
+  {.from = distribute_ragged_proposals_tables::kFrom2,
+      .value = "integers(0, max_level - min_level + 1)"},
+  {.from = distribute_fpn_proposals_tables::kFrom6},
+  {.from = distribute_ragged_proposals_tables::kFrom3},
+  {.from = distribute_fpn_proposals_tables::kFrom7},
 };
 constexpr std::string_view kKnownNames[] = {"FpnRois", "Lod", "RoisNum", "lod_owners", "max_level",
     "min_level", "pixel_offset", "refer_level", "refer_scale"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "distribute_fpn_proposals", .bindings = kBindings,
-      .known_names = kKnownNames,
+  {.format = Format::kPdmodel, .type = "distribute_fpn_proposals",
+      .bindings = distribute_ragged_proposals_tables::kBindings,
+      .known_names = distribute_ragged_proposals_tables::kKnownNames,
       .when = "!RoisNum && !writes('MultiLevelRoIsNum') && declared_lod_owners('FpnRois')",
       .lod = "offsets"},
 };
@@ -812,32 +820,28 @@ constexpr OperandSpec kOutputs[] = {
 constexpr std::string_view kFrom[] = {"Scores"};
 constexpr std::string_view kFrom2[] = {"BboxDeltas"};
 constexpr std::string_view kFrom3[] = {"ImShape"};
-constexpr std::string_view kFrom4[] = {"Anchors"};
-constexpr std::string_view kFrom5[] = {"Variances"};
-constexpr std::string_view kFrom6[] = {"pre_nms_topN"};
-constexpr std::string_view kFrom7[] = {"post_nms_topN"};
-constexpr std::string_view kFrom8[] = {"nms_thresh"};
-constexpr std::string_view kFrom9[] = {"min_size"};
-constexpr std::string_view kFrom10[] = {"eta"};
-constexpr std::string_view kFrom11[] = {"pixel_offset"};
-constexpr std::string_view kFrom12[] = {"RpnRois"};
-constexpr std::string_view kFrom13[] = {"RpnRoiProbs"};
-constexpr std::string_view kFrom14[] = {"RpnRoisNum"};
+constexpr std::string_view kFrom4[] = {"pre_nms_topN"};
+constexpr std::string_view kFrom5[] = {"nms_thresh"};
+constexpr std::string_view kFrom6[] = {"min_size"};
+constexpr std::string_view kFrom7[] = {"eta"};
+constexpr std::string_view kFrom8[] = {"RpnRois"};
+constexpr std::string_view kFrom9[] = {"RpnRoiProbs"};
+constexpr std::string_view kFrom10[] = {"RpnRoisNum"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
+  {.from = generate_proposals_tables::kFrom},
+  {.from = generate_proposals_tables::kFrom2},
+  {.from = generate_proposals_tables::kFrom3},
+  {.from = anchor_generator_tables::kFrom7},
+  {.from = anchor_generator_tables::kFrom8},
+  {.from = generate_proposals_tables::kFrom4},
+  {.from = collect_fpn_proposals_tables::kFrom5},
+  {.from = generate_proposals_tables::kFrom5},
+  {.from = generate_proposals_tables::kFrom6},
+  {.from = generate_proposals_tables::kFrom7},
+  {.from = distribute_fpn_proposals_tables::kFrom5},
+  {.from = generate_proposals_tables::kFrom8},
+  {.from = generate_proposals_tables::kFrom9},
+  {.from = generate_proposals_tables::kFrom10},
 };
 constexpr std::string_view kKnownNames[] = {"Anchors", "BboxDeltas", "ImShape", "Scores",
     "Variances", "eta", "min_size", "nms_thresh", "pixel_offset", "post_nms_topN", "pre_nms_topN"};
@@ -860,33 +864,31 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "RpnRoisNum", .output = 2},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = generate_proposals_tables::kFields,
+      .results = generate_proposals_tables::kStoredResults},
 };
-constexpr std::string_view kFrom15[] = {"scores"};
-constexpr std::string_view kFrom16[] = {"bbox_deltas"};
-constexpr std::string_view kFrom17[] = {"im_shape"};
-constexpr std::string_view kFrom18[] = {"anchors"};
-constexpr std::string_view kFrom19[] = {"variances"};
-constexpr std::string_view kFrom20[] = {"pre_nms_top_n"};
-constexpr std::string_view kFrom21[] = {"post_nms_top_n"};
-constexpr std::string_view kFrom22[] = {"rpn_rois"};
-constexpr std::string_view kFrom23[] = {"rpn_roi_probs"};
-constexpr std::string_view kFrom24[] = {"rpn_rois_num"};
+constexpr std::string_view kFrom11[] = {"bbox_deltas"};
+constexpr std::string_view kFrom12[] = {"im_shape"};
+constexpr std::string_view kFrom13[] = {"pre_nms_top_n"};
+constexpr std::string_view kFrom14[] = {"post_nms_top_n"};
+constexpr std::string_view kFrom15[] = {"rpn_rois"};
+constexpr std::string_view kFrom16[] = {"rpn_roi_probs"};
+constexpr std::string_view kFrom17[] = {"rpn_rois_num"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom15},
-  {.from = kFrom16},
-  {.from = kFrom17},
-  {.from = kFrom18},
-  {.from = kFrom19},
-  {.from = kFrom20},
-  {.from = kFrom21},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom22},
-  {.from = kFrom23},
-  {.from = kFrom24},
+  {.from = collect_fpn_proposals_tables::kFrom9},
+  {.from = generate_proposals_tables::kFrom11},
+  {.from = generate_proposals_tables::kFrom12},
+  {.from = anchor_generator_tables::kFrom10},
+  {.from = anchor_generator_tables::kFrom4},
+  {.from = generate_proposals_tables::kFrom13},
+  {.from = generate_proposals_tables::kFrom14},
+  {.from = generate_proposals_tables::kFrom5},
+  {.from = generate_proposals_tables::kFrom6},
+  {.from = generate_proposals_tables::kFrom7},
+  {.from = distribute_fpn_proposals_tables::kFrom5},
+  {.from = generate_proposals_tables::kFrom15},
+  {.from = generate_proposals_tables::kFrom16},
+  {.from = generate_proposals_tables::kFrom17},
 };
 constexpr std::string_view kOperands[] = {"scores", "bbox_deltas", "im_shape", "anchors",
     "variances"};
@@ -913,16 +915,21 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "rpn_rois_num", .output = 2},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = generate_proposals_tables::kFields2,
+      .results = generate_proposals_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "generate_proposals_v2", .bindings = kBindings,
-      .known_names = kKnownNames,
+  {.format = Format::kPdmodel, .type = "generate_proposals_v2",
+      .bindings = generate_proposals_tables::kBindings,
+      .known_names = generate_proposals_tables::kKnownNames,
       .lod = "writes('RpnRoisNum') ? none : [lengths_to_offsets(rpn_rois_num)]",
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "generate_proposals", .bindings = kBindings2,
-      .operands = kOperands, .results = kResults, .known_names = kKnownNames2,
-      .writing = kWriting2},
+      .writing = generate_proposals_tables::kWriting},
+  {.format = Format::kPir, .type = "generate_proposals",
+      .bindings = generate_proposals_tables::kBindings2,
+      .operands = generate_proposals_tables::kOperands,
+      .results = generate_proposals_tables::kResults,
+      .known_names = generate_proposals_tables::kKnownNames2,
+      .writing = generate_proposals_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = GenerateProposalsArgs::From(call);
@@ -965,33 +972,20 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "rpn_roi_probs", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
   {.name = "rpn_rois_num", .dtypes = {kInt32}, .rank = 1},
 };
-constexpr std::string_view kFrom[] = {"Scores"};
-constexpr std::string_view kFrom2[] = {"BboxDeltas"};
-constexpr std::string_view kFrom3[] = {"ImInfo"};
-constexpr std::string_view kFrom4[] = {"Anchors"};
-constexpr std::string_view kFrom5[] = {"Variances"};
-constexpr std::string_view kFrom6[] = {"pre_nms_topN"};
-constexpr std::string_view kFrom7[] = {"post_nms_topN"};
-constexpr std::string_view kFrom8[] = {"nms_thresh"};
-constexpr std::string_view kFrom9[] = {"min_size"};
-constexpr std::string_view kFrom10[] = {"eta"};
-constexpr std::string_view kFrom11[] = {"RpnRois"};
-constexpr std::string_view kFrom12[] = {"RpnRoiProbs"};
-constexpr std::string_view kFrom13[] = {"RpnRoisNum"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom13},
+  {.from = generate_proposals_tables::kFrom},
+  {.from = generate_proposals_tables::kFrom2},
+  {.from = box_clip_tables::kFrom},
+  {.from = anchor_generator_tables::kFrom7},
+  {.from = anchor_generator_tables::kFrom8},
+  {.from = generate_proposals_tables::kFrom4},
+  {.from = collect_fpn_proposals_tables::kFrom5},
+  {.from = generate_proposals_tables::kFrom5},
+  {.from = generate_proposals_tables::kFrom6},
+  {.from = generate_proposals_tables::kFrom7},
+  {.from = generate_proposals_tables::kFrom8},
+  {.from = generate_proposals_tables::kFrom9},
+  {.from = generate_proposals_tables::kFrom10},
 };
 constexpr std::string_view kKnownNames[] = {"Anchors", "BboxDeltas", "ImInfo", "Scores",
     "Variances", "eta", "min_size", "nms_thresh", "post_nms_topN", "pre_nms_topN"};
@@ -1007,19 +1001,16 @@ constexpr FieldSpec kFields[] = {
   {.value = "min_size", .attr = "min_size", .type = StoredType::kFloat},
   {.value = "eta", .attr = "eta", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "RpnRois", .output = 0},
-  {.name = "RpnRoiProbs", .output = 1},
-  {.name = "RpnRoisNum", .output = 2},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = generate_proposals_v1_tables::kFields,
+      .results = generate_proposals_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "generate_proposals", .bindings = kBindings,
-      .known_names = kKnownNames,
+  {.format = Format::kPdmodel, .type = "generate_proposals",
+      .bindings = generate_proposals_v1_tables::kBindings,
+      .known_names = generate_proposals_v1_tables::kKnownNames,
       .lod = "writes('RpnRoisNum') ? none : [lengths_to_offsets(rpn_rois_num)]",
-      .writing = kWriting},
+      .writing = generate_proposals_v1_tables::kWriting},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = GenerateProposalsV1Args::From(call);
@@ -1057,13 +1048,12 @@ constexpr OperandSpec kOutputs[] = {
 };
 constexpr std::string_view kFrom[] = {"X"};
 constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"box_normalized"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom3[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = iou_similarity_tables::kFrom},
+  {.from = iou_similarity_tables::kFrom2},
+  {.from = box_coder_tables::kFrom5},
+  {.from = iou_similarity_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y", "box_normalized"};
 constexpr FieldSpec kFields[] = {
@@ -1075,24 +1065,27 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = iou_similarity_tables::kFields, .results = iou_similarity_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"y"};
-constexpr std::string_view kFrom7[] = {"out"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"y"};
+constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom3},
-  {.from = kFrom7},
+  {.from = iou_similarity_tables::kFrom4},
+  {.from = iou_similarity_tables::kFrom5},
+  {.from = box_coder_tables::kFrom5},
+  {.from = iou_similarity_tables::kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr std::string_view kKnownNames2[] = {"box_normalized", "x", "y"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "iou_similarity", .bindings = kBindings,
-      .known_names = kKnownNames, .lod = "lod(X)", .writing = kWriting},
-  {.format = Format::kPir, .type = "iou_similarity", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "iou_similarity",
+      .bindings = iou_similarity_tables::kBindings,
+      .known_names = iou_similarity_tables::kKnownNames, .lod = "lod(X)",
+      .writing = iou_similarity_tables::kWriting},
+  {.format = Format::kPir, .type = "iou_similarity", .bindings = iou_similarity_tables::kBindings2,
+      .operands = iou_similarity_tables::kOperands, .results = iou_similarity_tables::kFrom6,
+      .known_names = iou_similarity_tables::kKnownNames2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = IouSimilarityArgs::From(call);
@@ -1147,32 +1140,29 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "rois_num", .doc = "How many rows each image has.", .dtypes = {kInt32}, .rank = 1},
 };
 constexpr std::string_view kFrom[] = {"BBoxes"};
-constexpr std::string_view kFrom2[] = {"Scores"};
-constexpr std::string_view kFrom3[] = {"score_threshold"};
-constexpr std::string_view kFrom4[] = {"nms_top_k"};
-constexpr std::string_view kFrom5[] = {"keep_top_k"};
-constexpr std::string_view kFrom6[] = {"post_threshold"};
-constexpr std::string_view kFrom7[] = {"use_gaussian"};
-constexpr std::string_view kFrom8[] = {"gaussian_sigma"};
-constexpr std::string_view kFrom9[] = {"background_label"};
-constexpr std::string_view kFrom10[] = {"normalized"};
-constexpr std::string_view kFrom11[] = {"Out"};
-constexpr std::string_view kFrom12[] = {"Index"};
-constexpr std::string_view kFrom13[] = {"RoisNum"};
+constexpr std::string_view kFrom2[] = {"score_threshold"};
+constexpr std::string_view kFrom3[] = {"nms_top_k"};
+constexpr std::string_view kFrom4[] = {"keep_top_k"};
+constexpr std::string_view kFrom5[] = {"post_threshold"};
+constexpr std::string_view kFrom6[] = {"use_gaussian"};
+constexpr std::string_view kFrom7[] = {"gaussian_sigma"};
+constexpr std::string_view kFrom8[] = {"background_label"};
+constexpr std::string_view kFrom9[] = {"normalized"};
+constexpr std::string_view kFrom10[] = {"Index"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom13},
+  {.from = matrix_nms_tables::kFrom},
+  {.from = generate_proposals_tables::kFrom},
+  {.from = matrix_nms_tables::kFrom2},
+  {.from = matrix_nms_tables::kFrom3},
+  {.from = matrix_nms_tables::kFrom4},
+  {.from = matrix_nms_tables::kFrom5},
+  {.from = matrix_nms_tables::kFrom6},
+  {.from = matrix_nms_tables::kFrom7},
+  {.from = matrix_nms_tables::kFrom8},
+  {.from = matrix_nms_tables::kFrom9},
+  {.from = iou_similarity_tables::kFrom3},
+  {.from = matrix_nms_tables::kFrom10},
+  {.from = collect_fpn_proposals_tables::kFrom7},
 };
 constexpr std::string_view kKnownNames[] = {"BBoxes", "Scores", "background_label",
     "gaussian_sigma", "keep_top_k", "nms_top_k", "normalized", "post_threshold", "score_threshold",
@@ -1195,27 +1185,24 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "RoisNum", .output = 2},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = matrix_nms_tables::kFields, .results = matrix_nms_tables::kStoredResults},
 };
-constexpr std::string_view kFrom14[] = {"bboxes"};
-constexpr std::string_view kFrom15[] = {"scores"};
-constexpr std::string_view kFrom16[] = {"out"};
-constexpr std::string_view kFrom17[] = {"index"};
-constexpr std::string_view kFrom18[] = {"rois_num"};
+constexpr std::string_view kFrom11[] = {"bboxes"};
+constexpr std::string_view kFrom12[] = {"index"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom14},
-  {.from = kFrom15},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom16},
-  {.from = kFrom17},
-  {.from = kFrom18},
+  {.from = matrix_nms_tables::kFrom11},
+  {.from = collect_fpn_proposals_tables::kFrom9},
+  {.from = matrix_nms_tables::kFrom2},
+  {.from = matrix_nms_tables::kFrom3},
+  {.from = matrix_nms_tables::kFrom4},
+  {.from = matrix_nms_tables::kFrom5},
+  {.from = matrix_nms_tables::kFrom6},
+  {.from = matrix_nms_tables::kFrom7},
+  {.from = matrix_nms_tables::kFrom8},
+  {.from = matrix_nms_tables::kFrom9},
+  {.from = iou_similarity_tables::kFrom6},
+  {.from = matrix_nms_tables::kFrom12},
+  {.from = collect_fpn_proposals_tables::kFrom14},
 };
 constexpr std::string_view kOperands[] = {"bboxes", "scores"};
 constexpr std::string_view kResults[] = {"out", "index", "rois_num"};
@@ -1240,14 +1227,16 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "rois_num", .output = 2},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = matrix_nms_tables::kFields2, .results = matrix_nms_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "matrix_nms", .bindings = kBindings,
-      .known_names = kKnownNames,
-      .lod = "writes('RoisNum') ? none : [lengths_to_offsets(rois_num)]", .writing = kWriting},
-  {.format = Format::kPir, .type = "matrix_nms", .bindings = kBindings2, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "matrix_nms", .bindings = matrix_nms_tables::kBindings,
+      .known_names = matrix_nms_tables::kKnownNames,
+      .lod = "writes('RoisNum') ? none : [lengths_to_offsets(rois_num)]",
+      .writing = matrix_nms_tables::kWriting},
+  {.format = Format::kPir, .type = "matrix_nms", .bindings = matrix_nms_tables::kBindings2,
+      .operands = matrix_nms_tables::kOperands, .results = matrix_nms_tables::kResults,
+      .known_names = matrix_nms_tables::kKnownNames2, .writing = matrix_nms_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = MatrixNmsArgs::From(call);
@@ -1307,35 +1296,26 @@ constexpr OperandSpec kOutputs[] = {
       .dtypes = {kInt32}, .rank = 2},
   {.name = "nms_rois_num", .doc = "How many rows each image has.", .dtypes = {kInt32}, .rank = 1},
 };
-constexpr std::string_view kFrom[] = {"BBoxes"};
-constexpr std::string_view kFrom2[] = {"Scores"};
-constexpr std::string_view kFrom3[] = {"RoisNum"};
-constexpr std::string_view kFrom4[] = {"score_threshold"};
-constexpr std::string_view kFrom5[] = {"nms_top_k"};
-constexpr std::string_view kFrom6[] = {"keep_top_k"};
-constexpr std::string_view kFrom7[] = {"nms_threshold"};
-constexpr std::string_view kFrom8[] = {"normalized"};
-constexpr std::string_view kFrom9[] = {"nms_eta"};
-constexpr std::string_view kFrom10[] = {"background_label"};
-constexpr std::string_view kFrom11[] = {"mark_empty"};
-constexpr std::string_view kFrom12[] = {"Out"};
-constexpr std::string_view kFrom13[] = {"Index"};
-constexpr std::string_view kFrom14[] = {"NmsRoisNum"};
+constexpr std::string_view kFrom[] = {"nms_threshold"};
+constexpr std::string_view kFrom2[] = {"nms_eta"};
+constexpr std::string_view kFrom3[] = {"mark_empty"};
+constexpr std::string_view kFrom4[] = {"NmsRoisNum"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3, .value = "it || lod(BBoxes) && offsets_to_lengths(lod(BBoxes))"},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11, .value = "!writes('Index')"},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
+  {.from = matrix_nms_tables::kFrom},
+  {.from = generate_proposals_tables::kFrom},
+  {.from = collect_fpn_proposals_tables::kFrom7,
+      .value = "it || lod(BBoxes) && offsets_to_lengths(lod(BBoxes))"},
+  {.from = matrix_nms_tables::kFrom2},
+  {.from = matrix_nms_tables::kFrom3},
+  {.from = matrix_nms_tables::kFrom4},
+  {.from = multiclass_nms3_tables::kFrom},
+  {.from = matrix_nms_tables::kFrom9},
+  {.from = multiclass_nms3_tables::kFrom2},
+  {.from = matrix_nms_tables::kFrom8},
+  {.from = multiclass_nms3_tables::kFrom3, .value = "!writes('Index')"},
+  {.from = iou_similarity_tables::kFrom3},
+  {.from = matrix_nms_tables::kFrom10},
+  {.from = multiclass_nms3_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"BBoxes", "RoisNum", "Scores", "background_label",
     "keep_top_k", "mark_empty", "nms_eta", "nms_threshold", "nms_top_k", "normalized",
@@ -1358,39 +1338,25 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "NmsRoisNum", .output = 2},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kFrom11},
+  {.fields = multiclass_nms3_tables::kFields, .results = multiclass_nms3_tables::kStoredResults,
+      .lacks = multiclass_nms3_tables::kFrom3},
 };
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3, .value = "lod(BBoxes) && offsets_to_lengths(lod(BBoxes))"},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11, .value = "!writes('Index')"},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3, .value = "lod(BBoxes) && offsets_to_lengths(lod(BBoxes))"},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11, .value = "!writes('Index')"},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
+  {.from = matrix_nms_tables::kFrom},
+  {.from = generate_proposals_tables::kFrom},
+  {.from = collect_fpn_proposals_tables::kFrom7,
+      .value = "lod(BBoxes) && offsets_to_lengths(lod(BBoxes))"},
+  {.from = matrix_nms_tables::kFrom2},
+  {.from = matrix_nms_tables::kFrom3},
+  {.from = matrix_nms_tables::kFrom4},
+  {.from = multiclass_nms3_tables::kFrom},
+  {.from = matrix_nms_tables::kFrom9},
+  {.from = multiclass_nms3_tables::kFrom2},
+  {.from = matrix_nms_tables::kFrom8},
+  {.from = multiclass_nms3_tables::kFrom3, .value = "!writes('Index')"},
+  {.from = iou_similarity_tables::kFrom3},
+  {.from = matrix_nms_tables::kFrom10},
+  {.from = multiclass_nms3_tables::kFrom4},
 };
 constexpr FieldSpec kFields2[] = {
   {.value = "bboxes", .slot = "BBoxes"},
@@ -1403,34 +1369,28 @@ constexpr FieldSpec kFields2[] = {
   {.value = "nms_eta", .attr = "nms_eta", .type = StoredType::kFloat},
   {.value = "background_label", .attr = "background_label", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr std::string_view kLacks[] = {"rois_num", "index", "nms_rois_num"};
 constexpr WritingSpec kWriting2[] = {
-  {.when = "mark_empty", .fields = kFields2, .results = kStoredResults2, .lacks = kLacks},
+  {.when = "mark_empty", .fields = multiclass_nms3_tables::kFields2,
+      .results = iou_similarity_tables::kStoredResults, .lacks = multiclass_nms3_tables::kLacks},
 };
-constexpr std::string_view kFrom15[] = {"bboxes"};
-constexpr std::string_view kFrom16[] = {"scores"};
-constexpr std::string_view kFrom17[] = {"rois_num"};
-constexpr std::string_view kFrom18[] = {"out"};
-constexpr std::string_view kFrom19[] = {"index"};
-constexpr std::string_view kFrom20[] = {"nms_rois_num"};
-constexpr BindingSpec kBindings4[] = {
-  {.from = kFrom15},
-  {.from = kFrom16},
-  {.from = kFrom17, .value = "it || lod(bboxes) && offsets_to_lengths(lod(bboxes))"},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom18},
-  {.from = kFrom19},
-  {.from = kFrom20},
+constexpr std::string_view kFrom5[] = {"nms_rois_num"};
+constexpr BindingSpec kBindings3[] = {
+  {.from = matrix_nms_tables::kFrom11},
+  {.from = collect_fpn_proposals_tables::kFrom9},
+  {.from = collect_fpn_proposals_tables::kFrom14,
+      .value = "it || lod(bboxes) && offsets_to_lengths(lod(bboxes))"},
+  {.from = matrix_nms_tables::kFrom2},
+  {.from = matrix_nms_tables::kFrom3},
+  {.from = matrix_nms_tables::kFrom4},
+  {.from = multiclass_nms3_tables::kFrom},
+  {.from = matrix_nms_tables::kFrom9},
+  {.from = multiclass_nms3_tables::kFrom2},
+  {.from = matrix_nms_tables::kFrom8},
+  {.from = multiclass_nms3_tables::kFrom3},
+  {.from = iou_similarity_tables::kFrom6},
+  {.from = matrix_nms_tables::kFrom12},
+  {.from = multiclass_nms3_tables::kFrom5},
 };
 constexpr std::string_view kOperands[] = {"bboxes", "scores", "rois_num"};
 constexpr std::string_view kResults[] = {"out", "index", "nms_rois_num"};
@@ -1449,26 +1409,34 @@ constexpr FieldSpec kFields3[] = {
   {.value = "nms_eta", .attr = "nms_eta", .type = StoredType::kFloat},
   {.value = "background_label", .attr = "background_label", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults3[] = {
+constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
   {.name = "index", .output = 1},
   {.name = "nms_rois_num", .output = 2},
 };
 constexpr WritingSpec kWriting3[] = {
-  {.fields = kFields3, .results = kStoredResults3, .lacks = kFrom11},
+  {.fields = multiclass_nms3_tables::kFields3, .results = multiclass_nms3_tables::kStoredResults2,
+      .lacks = multiclass_nms3_tables::kFrom3},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "multiclass_nms3", .bindings = kBindings,
-      .known_names = kKnownNames,
+  {.format = Format::kPdmodel, .type = "multiclass_nms3",
+      .bindings = multiclass_nms3_tables::kBindings,
+      .known_names = multiclass_nms3_tables::kKnownNames,
       .lod = "writes('NmsRoisNum') ? none : [lengths_to_offsets(nms_rois_num)]",
-      .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "multiclass_nms2", .bindings = kBindings2,
-      .known_names = kKnownNames, .lod = "[lengths_to_offsets(nms_rois_num)]"},
-  {.format = Format::kPdmodel, .type = "multiclass_nms", .bindings = kBindings3,
-      .known_names = kKnownNames, .lod = "[lengths_to_offsets(nms_rois_num)]",
-      .writing = kWriting2},
-  {.format = Format::kPir, .type = "multiclass_nms3", .bindings = kBindings4, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2, .lod = "none", .writing = kWriting3},
+      .writing = multiclass_nms3_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "multiclass_nms2",
+      .bindings = multiclass_nms3_tables::kBindings2,
+      .known_names = multiclass_nms3_tables::kKnownNames,
+      .lod = "[lengths_to_offsets(nms_rois_num)]"},
+  {.format = Format::kPdmodel, .type = "multiclass_nms",
+      .bindings = multiclass_nms3_tables::kBindings2,
+      .known_names = multiclass_nms3_tables::kKnownNames,
+      .lod = "[lengths_to_offsets(nms_rois_num)]", .writing = multiclass_nms3_tables::kWriting2},
+  {.format = Format::kPir, .type = "multiclass_nms3",
+      .bindings = multiclass_nms3_tables::kBindings3, .operands = multiclass_nms3_tables::kOperands,
+      .results = multiclass_nms3_tables::kResults,
+      .known_names = multiclass_nms3_tables::kKnownNames2, .lod = "none",
+      .writing = multiclass_nms3_tables::kWriting3},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = MulticlassNms3Args::From(call);
@@ -1502,13 +1470,12 @@ constexpr AttrSpec kAttrs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The positions of the kept boxes.", .dtypes = {kInt64}, .rank = 1},
 };
-constexpr std::string_view kFrom[] = {"Boxes"};
-constexpr std::string_view kFrom2[] = {"iou_threshold"};
-constexpr std::string_view kFrom3[] = {"KeepBoxesIdxs"};
+constexpr std::string_view kFrom[] = {"iou_threshold"};
+constexpr std::string_view kFrom2[] = {"KeepBoxesIdxs"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = density_prior_box_tables::kFrom9},
+  {.from = nms_tables::kFrom},
+  {.from = nms_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"Boxes", "iou_threshold"};
 constexpr FieldSpec kFields[] = {
@@ -1519,15 +1486,13 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "KeepBoxesIdxs", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = nms_tables::kFields, .results = nms_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"threshold"};
-constexpr std::string_view kFrom6[] = {"out"};
+constexpr std::string_view kFrom3[] = {"threshold"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = iou_similarity_tables::kFrom4},
+  {.from = nms_tables::kFrom3},
+  {.from = iou_similarity_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"threshold", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -1538,13 +1503,14 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = nms_tables::kFields2, .results = nms_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "nms", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "nms", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "nms", .bindings = nms_tables::kBindings,
+      .known_names = nms_tables::kKnownNames, .writing = nms_tables::kWriting},
+  {.format = Format::kPir, .type = "nms", .bindings = nms_tables::kBindings2,
+      .operands = iou_similarity_tables::kFrom4, .results = iou_similarity_tables::kFrom6,
+      .known_names = nms_tables::kKnownNames2, .writing = nms_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "boxes"},
@@ -1562,8 +1528,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = suppress_by_class(boxes, scores, most = most, iou_threshold = iou_threshold, score_threshold = score_threshold, center_point_box = center_point_box)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "NonMaxSuppression", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "NonMaxSuppression", .since = 10, .inputs = nms_tables::kOnnxInputs,
+      .outputs = nms_tables::kOnnxOutputs, .attrs = nms_tables::kOnnxAttrs,
+      .nodes = nms_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = NmsArgs::From(call);
@@ -1593,11 +1560,10 @@ constexpr OperandSpec kInputs[] = {
   {.name = "image", .doc = "The images, likewise.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank = 4, .use = Use::kShape},
 };
-constexpr int64_t kLengths[] = {4};
 constexpr AttrSpec kAttrs[] = {
   {.name = "min_sizes", .doc = "The sizes of the boxes, in pixels.", .kind = AttrKind::kFloats},
   {.name = "variances", .doc = "The four numbers that every box gets as its variances.",
-      .kind = AttrKind::kFloats, .lengths = kLengths},
+      .kind = AttrKind::kFloats, .lengths = anchor_generator_tables::kLengths},
   {.name = "max_sizes",
       .doc = "None, or one for each of `min_sizes`: adds a square of their geometric mean.",
       .kind = AttrKind::kFloats, .default_value = "[]"},
@@ -1630,35 +1596,25 @@ constexpr CheckSpec kChecks[] = {
   {.that = "len(min_sizes) <= 256 && len(aspect_ratios) <= 256",
       .message = "there may be at most 256 sizes and 256 ratios", .unimplemented = true},
 };
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Image"};
-constexpr std::string_view kFrom3[] = {"min_sizes"};
-constexpr std::string_view kFrom4[] = {"variances"};
-constexpr std::string_view kFrom5[] = {"max_sizes"};
-constexpr std::string_view kFrom6[] = {"aspect_ratios"};
-constexpr std::string_view kFrom7[] = {"flip"};
-constexpr std::string_view kFrom8[] = {"clip"};
-constexpr std::string_view kFrom9[] = {"step_w"};
-constexpr std::string_view kFrom10[] = {"step_h"};
-constexpr std::string_view kFrom11[] = {"offset"};
-constexpr std::string_view kFrom12[] = {"min_max_aspect_ratios_order"};
-constexpr std::string_view kFrom13[] = {"Boxes"};
-constexpr std::string_view kFrom14[] = {"Variances"};
+constexpr std::string_view kFrom[] = {"min_sizes"};
+constexpr std::string_view kFrom2[] = {"max_sizes"};
+constexpr std::string_view kFrom3[] = {"flip"};
+constexpr std::string_view kFrom4[] = {"min_max_aspect_ratios_order"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
+  {.from = anchor_generator_tables::kFrom},
+  {.from = density_prior_box_tables::kFrom},
+  {.from = prior_box_tables::kFrom},
+  {.from = anchor_generator_tables::kFrom4},
+  {.from = prior_box_tables::kFrom2},
+  {.from = anchor_generator_tables::kFrom3},
+  {.from = prior_box_tables::kFrom3},
+  {.from = density_prior_box_tables::kFrom5},
+  {.from = density_prior_box_tables::kFrom6},
+  {.from = density_prior_box_tables::kFrom7},
+  {.from = anchor_generator_tables::kFrom6},
+  {.from = prior_box_tables::kFrom4},
+  {.from = density_prior_box_tables::kFrom9},
+  {.from = anchor_generator_tables::kFrom8},
 };
 constexpr std::string_view kKnownNames[] = {"Image", "Input", "aspect_ratios", "clip", "flip",
     "max_sizes", "min_max_aspect_ratios_order", "min_sizes", "offset", "step_h", "step_w",
@@ -1678,34 +1634,26 @@ constexpr FieldSpec kFields[] = {
   {.value = "min_max_aspect_ratios_order", .attr = "min_max_aspect_ratios_order",
       .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Boxes", .output = 0},
-  {.name = "Variances", .output = 1},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = prior_box_tables::kFields, .results = density_prior_box_tables::kStoredResults},
 };
-constexpr std::string_view kFrom15[] = {"input"};
-constexpr std::string_view kFrom16[] = {"image"};
-constexpr std::string_view kFrom17[] = {"out"};
-constexpr std::string_view kFrom18[] = {"var"};
+constexpr std::string_view kFrom5[] = {"var"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom15},
-  {.from = kFrom16},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom17},
-  {.from = kFrom18},
+  {.from = anchor_generator_tables::kFrom9},
+  {.from = density_prior_box_tables::kFrom10},
+  {.from = prior_box_tables::kFrom},
+  {.from = anchor_generator_tables::kFrom4},
+  {.from = prior_box_tables::kFrom2},
+  {.from = anchor_generator_tables::kFrom3},
+  {.from = prior_box_tables::kFrom3},
+  {.from = density_prior_box_tables::kFrom5},
+  {.from = density_prior_box_tables::kFrom6},
+  {.from = density_prior_box_tables::kFrom7},
+  {.from = anchor_generator_tables::kFrom6},
+  {.from = prior_box_tables::kFrom4},
+  {.from = iou_similarity_tables::kFrom6},
+  {.from = prior_box_tables::kFrom5},
 };
-constexpr std::string_view kOperands[] = {"input", "image"};
 constexpr std::string_view kResults[] = {"out", "var"};
 constexpr std::string_view kKnownNames2[] = {"aspect_ratios", "clip", "flip", "image", "input",
     "max_sizes", "min_max_aspect_ratios_order", "min_sizes", "offset", "step_h", "step_w",
@@ -1725,18 +1673,19 @@ constexpr FieldSpec kFields2[] = {
   {.value = "min_max_aspect_ratios_order", .attr = "min_max_aspect_ratios_order",
       .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
+constexpr ResultSpec kStoredResults[] = {
   {.name = "out", .output = 0},
   {.name = "var", .output = 1},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = prior_box_tables::kFields2, .results = prior_box_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "prior_box", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "prior_box", .bindings = kBindings2, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "prior_box", .bindings = prior_box_tables::kBindings,
+      .known_names = prior_box_tables::kKnownNames, .writing = prior_box_tables::kWriting},
+  {.format = Format::kPir, .type = "prior_box", .bindings = prior_box_tables::kBindings2,
+      .operands = density_prior_box_tables::kOperands, .results = prior_box_tables::kResults,
+      .known_names = prior_box_tables::kKnownNames2, .writing = prior_box_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = PriorBoxArgs::From(call);
@@ -1786,25 +1735,23 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "[boxes, channels, pooled_height, pooled_width].",
       .dtypes = {kFloat32, kFloat64}, .type_var = 1, .rank = 4},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"ROIs"};
-constexpr std::string_view kFrom3[] = {"RoisNum"};
-constexpr std::string_view kFrom4[] = {"pooled_height"};
-constexpr std::string_view kFrom5[] = {"pooled_width"};
-constexpr std::string_view kFrom6[] = {"spatial_scale"};
-constexpr std::string_view kFrom7[] = {"sampling_ratio"};
-constexpr std::string_view kFrom8[] = {"aligned"};
-constexpr std::string_view kFrom9[] = {"Out"};
+constexpr std::string_view kFrom[] = {"ROIs"};
+constexpr std::string_view kFrom2[] = {"pooled_height"};
+constexpr std::string_view kFrom3[] = {"pooled_width"};
+constexpr std::string_view kFrom4[] = {"spatial_scale"};
+constexpr std::string_view kFrom5[] = {"sampling_ratio"};
+constexpr std::string_view kFrom6[] = {"aligned"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3, .value = "it || lod(ROIs) && offsets_to_lengths(lod(ROIs))"},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
+  {.from = iou_similarity_tables::kFrom},
+  {.from = roi_align_tables::kFrom},
+  {.from = collect_fpn_proposals_tables::kFrom7,
+      .value = "it || lod(ROIs) && offsets_to_lengths(lod(ROIs))"},
+  {.from = roi_align_tables::kFrom2},
+  {.from = roi_align_tables::kFrom3},
+  {.from = roi_align_tables::kFrom4},
+  {.from = roi_align_tables::kFrom5},
+  {.from = roi_align_tables::kFrom6},
+  {.from = iou_similarity_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"ROIs", "RoisNum", "X", "aligned", "pooled_height",
     "pooled_width", "sampling_ratio", "spatial_scale"};
@@ -1818,26 +1765,19 @@ constexpr FieldSpec kFields[] = {
   {.value = "sampling_ratio", .attr = "sampling_ratio", .type = StoredType::kInt},
   {.value = "aligned", .attr = "aligned", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = roi_align_tables::kFields, .results = iou_similarity_tables::kStoredResults},
 };
-constexpr std::string_view kFrom10[] = {"x"};
-constexpr std::string_view kFrom11[] = {"boxes"};
-constexpr std::string_view kFrom12[] = {"boxes_num"};
-constexpr std::string_view kFrom13[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12, .value = "it || lod(boxes) && offsets_to_lengths(lod(boxes))"},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom13},
+  {.from = iou_similarity_tables::kFrom4},
+  {.from = density_prior_box_tables::kFrom11},
+  {.from = box_clip_tables::kLacks, .value = "it || lod(boxes) && offsets_to_lengths(lod(boxes))"},
+  {.from = roi_align_tables::kFrom2},
+  {.from = roi_align_tables::kFrom3},
+  {.from = roi_align_tables::kFrom4},
+  {.from = roi_align_tables::kFrom5},
+  {.from = roi_align_tables::kFrom6},
+  {.from = iou_similarity_tables::kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "boxes", "boxes_num"};
 constexpr std::string_view kKnownNames2[] = {"aligned", "boxes", "boxes_num", "pooled_height",
@@ -1852,25 +1792,22 @@ constexpr FieldSpec kFields2[] = {
   {.value = "sampling_ratio", .attr = "sampling_ratio", .type = StoredType::kInt},
   {.value = "aligned", .attr = "aligned", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = roi_align_tables::kFields2, .results = nms_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "roi_align", .bindings = kBindings,
-      .known_names = kKnownNames, .lod = "none", .writing = kWriting},
-  {.format = Format::kPir, .type = "roi_align", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom13, .known_names = kKnownNames2, .lod = "none", .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "roi_align", .bindings = roi_align_tables::kBindings,
+      .known_names = roi_align_tables::kKnownNames, .lod = "none",
+      .writing = roi_align_tables::kWriting},
+  {.format = Format::kPir, .type = "roi_align", .bindings = roi_align_tables::kBindings2,
+      .operands = roi_align_tables::kOperands, .results = iou_similarity_tables::kFrom6,
+      .known_names = roi_align_tables::kKnownNames2, .lod = "none",
+      .writing = roi_align_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "boxes"},
   {.name = "images"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "mode", .default_value = "'avg'"},
@@ -1890,8 +1827,9 @@ constexpr std::string_view kOnnxNodes[] = {"sorted, order = argsort(images)",
     "bins = roi_align(x, gather(boxes, order), counts, pooled_height = output_height, pooled_width = output_width, spatial_scale = spatial_scale, sampling_ratio = sampling_ratio, aligned = is_aligned)",
     "out = gather(bins, places)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "RoiAlign", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+  {.type = "RoiAlign", .since = 10, .inputs = roi_align_tables::kOnnxInputs,
+      .outputs = nms_tables::kOnnxOutputs, .attrs = roi_align_tables::kOnnxAttrs,
+      .checks = roi_align_tables::kOnnxChecks, .nodes = roi_align_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = RoiAlignArgs::From(call);
@@ -1914,15 +1852,6 @@ constinit const OpSpec kRoiAlignOp = {
 };
 
 namespace roi_pool_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Feature maps: [batch, channels, height, width].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 1, .rank = 4},
-  {.name = "boxes", .doc = "The regions: [boxes, 4].", .dtypes = {kFloat32, kFloat64},
-      .type_var = 1, .rank = 2},
-  {.name = "boxes_num",
-      .doc = "How many of `boxes` belong to each image. Without it, there is one image.",
-      .dtypes = {kInt32, kInt64}, .type_var = 0, .rank = 1, .optional = true},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "pooled_height", .doc = "How many rows of bins.", .kind = AttrKind::kInt,
       .default_value = "1", .min = 1.0},
@@ -1938,23 +1867,17 @@ constexpr OperandSpec kOutputs[] = {
       .doc = "Where in its plane each value lies. An empty bin has -1, and the value 0.",
       .dtypes = {kInt64}, .rank = 4},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"ROIs"};
-constexpr std::string_view kFrom3[] = {"RoisNum"};
-constexpr std::string_view kFrom4[] = {"pooled_height"};
-constexpr std::string_view kFrom5[] = {"pooled_width"};
-constexpr std::string_view kFrom6[] = {"spatial_scale"};
-constexpr std::string_view kFrom7[] = {"Out"};
-constexpr std::string_view kFrom8[] = {"Argmax"};
+constexpr std::string_view kFrom[] = {"Argmax"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3, .value = "it || lod(ROIs) && offsets_to_lengths(lod(ROIs))"},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = iou_similarity_tables::kFrom},
+  {.from = roi_align_tables::kFrom},
+  {.from = collect_fpn_proposals_tables::kFrom7,
+      .value = "it || lod(ROIs) && offsets_to_lengths(lod(ROIs))"},
+  {.from = roi_align_tables::kFrom2},
+  {.from = roi_align_tables::kFrom3},
+  {.from = roi_align_tables::kFrom4},
+  {.from = iou_similarity_tables::kFrom3},
+  {.from = roi_pool_tables::kFrom},
 };
 constexpr std::string_view kKnownNames[] = {"ROIs", "RoisNum", "X", "pooled_height", "pooled_width",
     "spatial_scale"};
@@ -1971,24 +1894,19 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Argmax", .output = 1},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = roi_pool_tables::kFields, .results = roi_pool_tables::kStoredResults},
 };
-constexpr std::string_view kFrom9[] = {"x"};
-constexpr std::string_view kFrom10[] = {"boxes"};
-constexpr std::string_view kFrom11[] = {"boxes_num"};
-constexpr std::string_view kFrom12[] = {"out"};
-constexpr std::string_view kFrom13[] = {"arg_max"};
+constexpr std::string_view kFrom2[] = {"arg_max"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11, .value = "it || lod(boxes) && offsets_to_lengths(lod(boxes))"},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom12},
-  {.from = kFrom13},
+  {.from = iou_similarity_tables::kFrom4},
+  {.from = density_prior_box_tables::kFrom11},
+  {.from = box_clip_tables::kLacks, .value = "it || lod(boxes) && offsets_to_lengths(lod(boxes))"},
+  {.from = roi_align_tables::kFrom2},
+  {.from = roi_align_tables::kFrom3},
+  {.from = roi_align_tables::kFrom4},
+  {.from = iou_similarity_tables::kFrom6},
+  {.from = roi_pool_tables::kFrom2},
 };
-constexpr std::string_view kOperands[] = {"x", "boxes", "boxes_num"};
 constexpr std::string_view kResults[] = {"out", "arg_max"};
 constexpr std::string_view kKnownNames2[] = {"boxes", "boxes_num", "pooled_height", "pooled_width",
     "spatial_scale", "x"};
@@ -2005,13 +1923,16 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "arg_max", .output = 1},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = roi_pool_tables::kFields2, .results = roi_pool_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "roi_pool", .bindings = kBindings,
-      .known_names = kKnownNames, .lod = "none", .writing = kWriting},
-  {.format = Format::kPir, .type = "roi_pool", .bindings = kBindings2, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2, .lod = "none", .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "roi_pool", .bindings = roi_pool_tables::kBindings,
+      .known_names = roi_pool_tables::kKnownNames, .lod = "none",
+      .writing = roi_pool_tables::kWriting},
+  {.format = Format::kPir, .type = "roi_pool", .bindings = roi_pool_tables::kBindings2,
+      .operands = roi_align_tables::kOperands, .results = roi_pool_tables::kResults,
+      .known_names = roi_pool_tables::kKnownNames2, .lod = "none",
+      .writing = roi_pool_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = RoiPoolArgs::From(call);
@@ -2024,7 +1945,7 @@ constinit const OpSpec kRoiPoolOp = {
   .family = "detection",
   .summary = "Cuts regions into bins of whole pixels, and takes the largest value in each.",
   .description = "A box is [left, top, right, bottom].",
-  .inputs = roi_pool_tables::kInputs,
+  .inputs = roi_align_tables::kInputs,
   .attrs = roi_pool_tables::kAttrs,
   .outputs = roi_pool_tables::kOutputs,
   .spellings = roi_pool_tables::kSpellings,
@@ -2107,31 +2028,27 @@ constexpr CheckSpec kChecks[] = {
   {.that = "len(anchors) > 0 && len(anchors) % 2 == 0",
       .message = "anchors must be pairs of a width and a height"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"ImgSize"};
-constexpr std::string_view kFrom3[] = {"anchors"};
-constexpr std::string_view kFrom4[] = {"class_num"};
-constexpr std::string_view kFrom5[] = {"conf_thresh"};
-constexpr std::string_view kFrom6[] = {"downsample_ratio"};
-constexpr std::string_view kFrom7[] = {"clip_bbox"};
-constexpr std::string_view kFrom8[] = {"scale_x_y"};
-constexpr std::string_view kFrom9[] = {"iou_aware"};
-constexpr std::string_view kFrom10[] = {"iou_aware_factor"};
-constexpr std::string_view kFrom11[] = {"Boxes"};
-constexpr std::string_view kFrom12[] = {"Scores"};
+constexpr std::string_view kFrom[] = {"ImgSize"};
+constexpr std::string_view kFrom2[] = {"class_num"};
+constexpr std::string_view kFrom3[] = {"conf_thresh"};
+constexpr std::string_view kFrom4[] = {"downsample_ratio"};
+constexpr std::string_view kFrom5[] = {"clip_bbox"};
+constexpr std::string_view kFrom6[] = {"scale_x_y"};
+constexpr std::string_view kFrom7[] = {"iou_aware"};
+constexpr std::string_view kFrom8[] = {"iou_aware_factor"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
+  {.from = iou_similarity_tables::kFrom},
+  {.from = yolo_box_tables::kFrom},
+  {.from = anchor_generator_tables::kFrom10},
+  {.from = yolo_box_tables::kFrom2},
+  {.from = yolo_box_tables::kFrom3},
+  {.from = yolo_box_tables::kFrom4},
+  {.from = yolo_box_tables::kFrom5},
+  {.from = yolo_box_tables::kFrom6},
+  {.from = yolo_box_tables::kFrom7},
+  {.from = yolo_box_tables::kFrom8},
+  {.from = density_prior_box_tables::kFrom9},
+  {.from = generate_proposals_tables::kFrom},
 };
 constexpr std::string_view kKnownNames[] = {"ImgSize", "X", "anchors", "class_num", "clip_bbox",
     "conf_thresh", "downsample_ratio", "iou_aware", "iou_aware_factor", "scale_x_y"};
@@ -2152,25 +2069,22 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Scores", .output = 1},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = yolo_box_tables::kFields, .results = yolo_box_tables::kStoredResults},
 };
-constexpr std::string_view kFrom13[] = {"x"};
-constexpr std::string_view kFrom14[] = {"img_size"};
-constexpr std::string_view kFrom15[] = {"boxes"};
-constexpr std::string_view kFrom16[] = {"scores"};
+constexpr std::string_view kFrom9[] = {"img_size"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom15},
-  {.from = kFrom16},
+  {.from = iou_similarity_tables::kFrom4},
+  {.from = yolo_box_tables::kFrom9},
+  {.from = anchor_generator_tables::kFrom10},
+  {.from = yolo_box_tables::kFrom2},
+  {.from = yolo_box_tables::kFrom3},
+  {.from = yolo_box_tables::kFrom4},
+  {.from = yolo_box_tables::kFrom5},
+  {.from = yolo_box_tables::kFrom6},
+  {.from = yolo_box_tables::kFrom7},
+  {.from = yolo_box_tables::kFrom8},
+  {.from = density_prior_box_tables::kFrom11},
+  {.from = collect_fpn_proposals_tables::kFrom9},
 };
 constexpr std::string_view kOperands[] = {"x", "img_size"};
 constexpr std::string_view kResults[] = {"boxes", "scores"};
@@ -2193,13 +2107,14 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "scores", .output = 1},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = yolo_box_tables::kFields2, .results = yolo_box_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "yolo_box", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "yolo_box", .bindings = kBindings2, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "yolo_box", .bindings = yolo_box_tables::kBindings,
+      .known_names = yolo_box_tables::kKnownNames, .writing = yolo_box_tables::kWriting},
+  {.format = Format::kPir, .type = "yolo_box", .bindings = yolo_box_tables::kBindings2,
+      .operands = yolo_box_tables::kOperands, .results = yolo_box_tables::kResults,
+      .known_names = yolo_box_tables::kKnownNames2, .writing = yolo_box_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = YoloBoxArgs::From(call);

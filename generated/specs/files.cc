@@ -49,15 +49,15 @@ constexpr std::string_view kFrom7[] = {"vocabularies"};
 constexpr std::string_view kFrom8[] = {"Out"};
 constexpr std::string_view kFrom9[] = {"Lod"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5, .value = "it || declared_dtypes('Out')"},
-  {.from = kFrom6, .value = "it || declared_lod_owners('Out')"},
-  {.from = kFrom7, .value = "it || declared_vocabularies('Out')"},
-  {.from = kFrom8},
-  {.from = kFrom9},
+  {.from = load_combine_tables::kFrom},
+  {.from = load_combine_tables::kFrom2},
+  {.from = load_combine_tables::kFrom3},
+  {.from = load_combine_tables::kFrom4},
+  {.from = load_combine_tables::kFrom5, .value = "it || declared_dtypes('Out')"},
+  {.from = load_combine_tables::kFrom6, .value = "it || declared_lod_owners('Out')"},
+  {.from = load_combine_tables::kFrom7, .value = "it || declared_vocabularies('Out')"},
+  {.from = load_combine_tables::kFrom8},
+  {.from = load_combine_tables::kFrom9},
 };
 constexpr std::string_view kKnownNames[] = {"Bytes", "dtypes", "file_path", "load_as_fp16",
     "lod_owners", "model_from_memory", "vocabularies"};
@@ -75,21 +75,21 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Lod", .output = 1},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = load_combine_tables::kFields, .results = load_combine_tables::kStoredResults},
 };
 constexpr std::string_view kFrom10[] = {"bytes"};
 constexpr std::string_view kFrom11[] = {"out"};
 constexpr std::string_view kFrom12[] = {"lod"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom10},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5, .value = "it || declared_dtypes('out')"},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom11},
-  {.from = kFrom12},
+  {.from = load_combine_tables::kFrom10},
+  {.from = load_combine_tables::kFrom2},
+  {.from = load_combine_tables::kFrom3},
+  {.from = load_combine_tables::kFrom4},
+  {.from = load_combine_tables::kFrom5, .value = "it || declared_dtypes('out')"},
+  {.from = load_combine_tables::kFrom6},
+  {.from = load_combine_tables::kFrom7},
+  {.from = load_combine_tables::kFrom11},
+  {.from = load_combine_tables::kFrom12},
 };
 constexpr std::string_view kResults[] = {"out", "lod"};
 constexpr std::string_view kKnownNames2[] = {"bytes", "dtypes", "file_path", "load_as_fp16",
@@ -108,13 +108,16 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "lod", .output = 1},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = load_combine_tables::kFields2, .results = load_combine_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "load_combine", .bindings = kBindings,
-      .known_names = kKnownNames, .lod = "lod", .writing = kWriting},
-  {.format = Format::kPir, .type = "load_combine", .bindings = kBindings2, .operands = kFrom10,
-      .results = kResults, .known_names = kKnownNames2, .lod = "lod", .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "load_combine", .bindings = load_combine_tables::kBindings,
+      .known_names = load_combine_tables::kKnownNames, .lod = "lod",
+      .writing = load_combine_tables::kWriting},
+  {.format = Format::kPir, .type = "load_combine", .bindings = load_combine_tables::kBindings2,
+      .operands = load_combine_tables::kFrom10, .results = load_combine_tables::kResults,
+      .known_names = load_combine_tables::kKnownNames2, .lod = "lod",
+      .writing = load_combine_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = LoadCombineArgs::From(call);
@@ -166,24 +169,20 @@ constexpr OperandSpec kOutputs[] = {
       .dtypes = {kUint8}, .rank = 1},
 };
 constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Lod"};
-constexpr std::string_view kFrom3[] = {"file_path"};
-constexpr std::string_view kFrom4[] = {"overwrite"};
-constexpr std::string_view kFrom5[] = {"save_as_fp16"};
-constexpr std::string_view kFrom6[] = {"save_to_memory"};
-constexpr std::string_view kFrom7[] = {"lod_owners"};
-constexpr std::string_view kFrom8[] = {"vocabularies"};
-constexpr std::string_view kFrom9[] = {"Y"};
+constexpr std::string_view kFrom2[] = {"overwrite"};
+constexpr std::string_view kFrom3[] = {"save_as_fp16"};
+constexpr std::string_view kFrom4[] = {"save_to_memory"};
+constexpr std::string_view kFrom5[] = {"Y"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "every_lod(X)"},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7, .value = "lod_owners(X)"},
-  {.from = kFrom8, .value = "it || declared_vocabularies('X')"},
-  {.from = kFrom9},
+  {.from = save_combine_tables::kFrom},
+  {.from = load_combine_tables::kFrom9, .value = "every_lod(X)"},
+  {.from = load_combine_tables::kFrom2},
+  {.from = save_combine_tables::kFrom2},
+  {.from = save_combine_tables::kFrom3},
+  {.from = save_combine_tables::kFrom4},
+  {.from = load_combine_tables::kFrom6, .value = "lod_owners(X)"},
+  {.from = load_combine_tables::kFrom7, .value = "it || declared_vocabularies('X')"},
+  {.from = save_combine_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"Lod", "X", "file_path", "lod_owners", "overwrite",
     "save_as_fp16", "save_to_memory", "vocabularies"};
@@ -201,21 +200,19 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Y", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = save_combine_tables::kFields, .results = save_combine_tables::kStoredResults},
 };
-constexpr std::string_view kFrom10[] = {"x"};
-constexpr std::string_view kFrom11[] = {"lod"};
-constexpr std::string_view kFrom12[] = {"out"};
+constexpr std::string_view kFrom6[] = {"x"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom10},
-  {.from = kFrom11, .value = "every_lod(x)"},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7, .value = "lod_owners(x)"},
-  {.from = kFrom8},
-  {.from = kFrom12},
+  {.from = save_combine_tables::kFrom6},
+  {.from = load_combine_tables::kFrom12, .value = "every_lod(x)"},
+  {.from = load_combine_tables::kFrom2},
+  {.from = save_combine_tables::kFrom2},
+  {.from = save_combine_tables::kFrom3},
+  {.from = save_combine_tables::kFrom4},
+  {.from = load_combine_tables::kFrom6, .value = "lod_owners(x)"},
+  {.from = load_combine_tables::kFrom7},
+  {.from = load_combine_tables::kFrom11},
 };
 constexpr std::string_view kKnownNames2[] = {"file_path", "lod", "lod_owners", "overwrite",
     "save_as_fp16", "save_to_memory", "vocabularies", "x"};
@@ -232,13 +229,16 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = save_combine_tables::kFields2, .results = save_combine_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "save_combine", .bindings = kBindings,
-      .known_names = kKnownNames, .lod = "none", .writing = kWriting},
-  {.format = Format::kPir, .type = "save_combine", .bindings = kBindings2, .operands = kFrom10,
-      .results = kFrom12, .known_names = kKnownNames2, .lod = "none", .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "save_combine", .bindings = save_combine_tables::kBindings,
+      .known_names = save_combine_tables::kKnownNames, .lod = "none",
+      .writing = save_combine_tables::kWriting},
+  {.format = Format::kPir, .type = "save_combine", .bindings = save_combine_tables::kBindings2,
+      .operands = save_combine_tables::kFrom6, .results = load_combine_tables::kFrom11,
+      .known_names = save_combine_tables::kKnownNames2, .lod = "none",
+      .writing = save_combine_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SaveCombineArgs::From(call);

@@ -21,13 +21,13 @@ constexpr Enumerator kAllowed[] = {Allow(PaddingAlgorithm::kExplicit),
     Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
 constexpr AttrSpec kAttrs[] = {
   {.name = "strides", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = kLengths},
+      .max = 16777216.0, .lengths = convolution_grad_tables::kLengths},
   {.name = "paddings", .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0,
-      .max = 16777216.0, .lengths = kLengths2},
+      .max = 16777216.0, .lengths = convolution_grad_tables::kLengths2},
   {.name = "padding_algorithm", .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'",
-      .enum_name = "PaddingAlgorithm", .allowed = kAllowed},
+      .enum_name = "PaddingAlgorithm", .allowed = convolution_grad_tables::kAllowed},
   {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = kLengths},
+      .max = 16777216.0, .lengths = convolution_grad_tables::kLengths},
   {.name = "groups", .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
   {.name = "transposed", .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "of_filter", .kind = AttrKind::kBool, .default_value = "false"},
@@ -58,32 +58,25 @@ constexpr OperandSpec kInputs[] = {
   {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
   {.name = "result_grad", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
 };
-constexpr int64_t kLengths[] = {2};
 constexpr Enumerator kAllowed[] = {Allow(PoolingType::kMax), Allow(PoolingType::kAvg)};
-constexpr int64_t kLengths2[] = {2, 4};
-constexpr Enumerator kAllowed2[] = {Allow(PaddingAlgorithm::kExplicit),
-    Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
-constexpr Enumerator kAllowed3[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
+constexpr Enumerator kAllowed2[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
 constexpr AttrSpec kAttrs[] = {
-  {.name = "kernel_size", .kind = AttrKind::kInts, .max = 16777216.0, .lengths = kLengths,
-      .tensor = true},
+  {.name = "kernel_size", .kind = AttrKind::kInts, .max = 16777216.0,
+      .lengths = convolution_grad_tables::kLengths, .tensor = true},
   {.name = "pooling_type", .kind = AttrKind::kEnum, .default_value = "'max'",
-      .enum_name = "PoolingType", .allowed = kAllowed},
+      .enum_name = "PoolingType", .allowed = pool2d_grad_tables::kAllowed},
   {.name = "strides", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = kLengths},
+      .max = 16777216.0, .lengths = convolution_grad_tables::kLengths},
   {.name = "paddings", .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0,
-      .max = 16777216.0, .lengths = kLengths2},
+      .max = 16777216.0, .lengths = convolution_grad_tables::kLengths2},
   {.name = "padding_algorithm", .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'",
-      .enum_name = "PaddingAlgorithm", .allowed = kAllowed2},
+      .enum_name = "PaddingAlgorithm", .allowed = convolution_grad_tables::kAllowed},
   {.name = "ceil_mode", .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "exclusive", .kind = AttrKind::kBool, .default_value = "true"},
   {.name = "global_pooling", .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "adaptive", .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "data_format", .kind = AttrKind::kEnum, .default_value = "'NCHW'",
-      .enum_name = "DataFormat", .allowed = kAllowed3},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
+      .enum_name = "DataFormat", .allowed = pool2d_grad_tables::kAllowed2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = Pool2dGradArgs::From(call);
@@ -97,7 +90,7 @@ constinit const OpSpec kPool2dGradOp = {
   .summary = "The gradient of `pool2d`. Of equal maxima, the first takes it all.",
   .inputs = pool2d_grad_tables::kInputs,
   .attrs = pool2d_grad_tables::kAttrs,
-  .outputs = pool2d_grad_tables::kOutputs,
+  .outputs = convolution_grad_tables::kOutputs,
   .body = Body::kKernel,
   .internal = true,
   .infer_shapes = pool2d_grad_tables::Infer,

@@ -18,7 +18,7 @@ constexpr int64_t kLengths[] = {4, 5};
 constexpr AttrSpec kAttrs[] = {
   {.name = "output_shape",
       .doc = "[batch, channels, the sizes of the result], of which only the sizes matter.",
-      .kind = AttrKind::kInts, .lengths = kLengths, .tensor = true},
+      .kind = AttrKind::kInts, .lengths = affine_grid_tables::kLengths, .tensor = true},
   {.name = "align_corners",
       .doc = "Whether -1 and 1 are the centres of the outermost pixels, rather than their far edges.",
       .kind = AttrKind::kBool, .default_value = "true"},
@@ -32,10 +32,10 @@ constexpr std::string_view kFrom2[] = {"OutputShape", "output_shape"};
 constexpr std::string_view kFrom3[] = {"align_corners"};
 constexpr std::string_view kFrom4[] = {"Output"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = affine_grid_tables::kFrom},
+  {.from = affine_grid_tables::kFrom2},
+  {.from = affine_grid_tables::kFrom3},
+  {.from = affine_grid_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"OutputShape", "Theta", "align_corners",
     "output_shape"};
@@ -49,16 +49,16 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Output", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = affine_grid_tables::kFields, .results = affine_grid_tables::kStoredResults},
 };
 constexpr std::string_view kFrom5[] = {"theta"};
 constexpr std::string_view kFrom6[] = {"output_shape"};
 constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom3},
-  {.from = kFrom7},
+  {.from = affine_grid_tables::kFrom5},
+  {.from = affine_grid_tables::kFrom6},
+  {.from = affine_grid_tables::kFrom3},
+  {.from = affine_grid_tables::kFrom7},
 };
 constexpr std::string_view kOperands[] = {"theta", "output_shape"};
 constexpr std::string_view kKnownNames2[] = {"align_corners", "output_shape", "theta"};
@@ -71,13 +71,14 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = affine_grid_tables::kFields2, .results = affine_grid_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "affine_grid", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "affine_grid", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "affine_grid", .bindings = affine_grid_tables::kBindings,
+      .known_names = affine_grid_tables::kKnownNames, .writing = affine_grid_tables::kWriting},
+  {.format = Format::kPir, .type = "affine_grid", .bindings = affine_grid_tables::kBindings2,
+      .operands = affine_grid_tables::kOperands, .results = affine_grid_tables::kFrom7,
+      .known_names = affine_grid_tables::kKnownNames2, .writing = affine_grid_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "theta"},
@@ -92,8 +93,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = affine_grid(theta = theta, output_shape = output_shape, align_corners = align_corners)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "AffineGrid", .since = 20, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "AffineGrid", .since = 20, .inputs = affine_grid_tables::kOnnxInputs,
+      .outputs = affine_grid_tables::kOnnxOutputs, .attrs = affine_grid_tables::kOnnxAttrs,
+      .nodes = affine_grid_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = AffineGridArgs::From(call);
@@ -130,13 +132,13 @@ constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::k
 constexpr int64_t kLengths[] = {0, 1, 2};
 constexpr AttrSpec kAttrs[] = {
   {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed,
-      .role = AttrRole::kLayout},
+      .default_value = "'NCHW'", .enum_name = "DataFormat",
+      .allowed = bicubic_interp_tables::kAllowed, .role = AttrRole::kLayout},
   {.name = "out_h", .doc = "The new height.", .kind = AttrKind::kInt, .default_value = "-1"},
   {.name = "out_w", .doc = "The new width.", .kind = AttrKind::kInt, .default_value = "-1"},
   {.name = "scale",
       .doc = "A factor for all the sizes, or one for each. The products are truncated.",
-      .kind = AttrKind::kFloats, .default_value = "[]", .lengths = kLengths},
+      .kind = AttrKind::kFloats, .default_value = "[]", .lengths = bicubic_interp_tables::kLengths},
   {.name = "align_corners", .doc = "Whether the centres of the corner pixels coincide.",
       .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "recompute_scale",
@@ -155,21 +157,20 @@ constexpr std::string_view kFrom5[] = {"data_layout"};
 constexpr std::string_view kFrom6[] = {"out_h"};
 constexpr std::string_view kFrom7[] = {"out_w"};
 constexpr std::string_view kFrom8[] = {"scale"};
-constexpr std::string_view kFrom9[] = {"align_corners"};
-constexpr std::string_view kFrom10[] = {"recompute_scale"};
-constexpr std::string_view kFrom11[] = {"Out"};
+constexpr std::string_view kFrom9[] = {"recompute_scale"};
+constexpr std::string_view kFrom10[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9, .default_value = "true"},
-  {.from = kFrom10},
-  {.from = kFrom11},
+  {.from = bicubic_interp_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom2},
+  {.from = bicubic_interp_tables::kFrom3},
+  {.from = bicubic_interp_tables::kFrom4},
+  {.from = bicubic_interp_tables::kFrom5},
+  {.from = bicubic_interp_tables::kFrom6},
+  {.from = bicubic_interp_tables::kFrom7},
+  {.from = bicubic_interp_tables::kFrom8},
+  {.from = affine_grid_tables::kFrom3, .default_value = "true"},
+  {.from = bicubic_interp_tables::kFrom9},
+  {.from = bicubic_interp_tables::kFrom10},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "out_d"},
@@ -195,49 +196,39 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kFrom10},
+  {.fields = bicubic_interp_tables::kFields, .results = bicubic_interp_tables::kStoredResults,
+      .lacks = bicubic_interp_tables::kFrom9},
 };
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8, .value = "it && it > 0 ? [it] : []"},
-  {.from = kFrom9, .default_value = "true"},
-  {.from = kFrom10, .value = "true"},
-  {.from = kFrom11},
+  {.from = bicubic_interp_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom2},
+  {.from = bicubic_interp_tables::kFrom3},
+  {.from = bicubic_interp_tables::kFrom4},
+  {.from = bicubic_interp_tables::kFrom5},
+  {.from = bicubic_interp_tables::kFrom6},
+  {.from = bicubic_interp_tables::kFrom7},
+  {.from = bicubic_interp_tables::kFrom8, .value = "it && it > 0 ? [it] : []"},
+  {.from = affine_grid_tables::kFrom3, .default_value = "true"},
+  {.from = bicubic_interp_tables::kFrom9, .value = "true"},
+  {.from = bicubic_interp_tables::kFrom10},
 };
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "out_d"},
-  {.name = "interp_method", .only = "'bicubic'"},
-  {.name = "align_mode"},
-};
-constexpr std::string_view kFrom12[] = {"x"};
-constexpr std::string_view kFrom13[] = {"out_size"};
-constexpr std::string_view kFrom14[] = {"size_tensor"};
-constexpr std::string_view kFrom15[] = {"scale_tensor"};
-constexpr std::string_view kFrom16[] = {"data_format"};
-constexpr std::string_view kFrom17[] = {"out"};
+constexpr std::string_view kFrom11[] = {"x"};
+constexpr std::string_view kFrom12[] = {"out_size"};
+constexpr std::string_view kFrom13[] = {"size_tensor"};
+constexpr std::string_view kFrom14[] = {"scale_tensor"};
+constexpr std::string_view kFrom15[] = {"data_format"};
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom15},
-  {.from = kFrom16},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom17},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "out_d"},
-  {.name = "interp_method", .only = "'bicubic'"},
-  {.name = "align_mode"},
+  {.from = bicubic_interp_tables::kFrom11},
+  {.from = bicubic_interp_tables::kFrom12},
+  {.from = bicubic_interp_tables::kFrom13},
+  {.from = bicubic_interp_tables::kFrom14},
+  {.from = bicubic_interp_tables::kFrom15},
+  {.from = bicubic_interp_tables::kFrom6},
+  {.from = bicubic_interp_tables::kFrom7},
+  {.from = bicubic_interp_tables::kFrom8},
+  {.from = affine_grid_tables::kFrom3},
+  {.from = bicubic_interp_tables::kFrom9},
+  {.from = affine_grid_tables::kFrom7},
 };
 constexpr std::string_view kOperands[] = {"x", "out_size", "size_tensor", "scale_tensor"};
 constexpr std::string_view kKnownNames2[] = {"align_corners", "align_mode", "data_format",
@@ -257,20 +248,25 @@ constexpr FieldSpec kFields2[] = {
   {.value = "'bicubic'", .attr = "interp_method", .type = StoredType::kString},
   {.value = "0", .attr = "align_mode", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2, .lacks = kFrom10},
+  {.fields = bicubic_interp_tables::kFields2, .results = affine_grid_tables::kStoredResults2,
+      .lacks = bicubic_interp_tables::kFrom9},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bicubic_interp_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "bicubic_interp", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "bicubic_interp", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom17,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "bicubic_interp_v2",
+      .bindings = bicubic_interp_tables::kBindings,
+      .foreign_attrs = bicubic_interp_tables::kForeignAttrs,
+      .known_names = bicubic_interp_tables::kKnownNames,
+      .writing = bicubic_interp_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "bicubic_interp",
+      .bindings = bicubic_interp_tables::kBindings2,
+      .foreign_attrs = bicubic_interp_tables::kForeignAttrs,
+      .known_names = bicubic_interp_tables::kKnownNames},
+  {.format = Format::kPir, .type = "bicubic_interp", .bindings = bicubic_interp_tables::kBindings3,
+      .foreign_attrs = bicubic_interp_tables::kForeignAttrs,
+      .operands = bicubic_interp_tables::kOperands, .results = affine_grid_tables::kFrom7,
+      .known_names = bicubic_interp_tables::kKnownNames2,
+      .writing = bicubic_interp_tables::kWriting2},
 };
 constexpr std::string_view kStandIn[] = {"first = data_format == 'NHWC' ? 1 : 2",
     "sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 2]), dtype = 'float32')",
@@ -297,28 +293,15 @@ constinit const OpSpec kBicubicInterpOp = {
 };
 
 namespace bilinear_interp_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 4},
-  {.name = "out_size", .doc = "[height, width].", .dtypes = {kInt32, kInt64}, .type_var = 1,
-      .optional = true, .use = Use::kHostValues},
-  {.name = "size_tensor", .doc = "As `out_size`, in a tensor for each axis.",
-      .dtypes = {kInt32, kInt64}, .type_var = 1, .list = true, .optional = true,
-      .use = Use::kHostValues},
-  {.name = "scale_tensor", .doc = "As `scale`.", .dtypes = {kFloat32, kFloat64}, .type_var = 2,
-      .optional = true, .use = Use::kHostValues},
-};
-constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
-constexpr int64_t kLengths[] = {0, 1, 2};
 constexpr AttrSpec kAttrs[] = {
   {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed,
-      .role = AttrRole::kLayout},
+      .default_value = "'NCHW'", .enum_name = "DataFormat",
+      .allowed = bicubic_interp_tables::kAllowed, .role = AttrRole::kLayout},
   {.name = "out_h", .doc = "The new height.", .kind = AttrKind::kInt, .default_value = "-1"},
   {.name = "out_w", .doc = "The new width.", .kind = AttrKind::kInt, .default_value = "-1"},
   {.name = "scale",
       .doc = "A factor for all the sizes, or one for each. The products are truncated.",
-      .kind = AttrKind::kFloats, .default_value = "[]", .lengths = kLengths},
+      .kind = AttrKind::kFloats, .default_value = "[]", .lengths = bicubic_interp_tables::kLengths},
   {.name = "align_corners", .doc = "Whether the centres of the corner pixels coincide.",
       .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "align_mode",
@@ -328,43 +311,25 @@ constexpr AttrSpec kAttrs[] = {
       .doc = "Whether a scale sets only the size, and not the distance between samples.",
       .kind = AttrKind::kBool, .default_value = "false"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The resized images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 4},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"OutSize"};
-constexpr std::string_view kFrom3[] = {"SizeTensor"};
-constexpr std::string_view kFrom4[] = {"Scale"};
-constexpr std::string_view kFrom5[] = {"data_layout"};
-constexpr std::string_view kFrom6[] = {"out_h"};
-constexpr std::string_view kFrom7[] = {"out_w"};
-constexpr std::string_view kFrom8[] = {"scale"};
-constexpr std::string_view kFrom9[] = {"align_corners"};
-constexpr std::string_view kFrom10[] = {"align_mode"};
-constexpr std::string_view kFrom11[] = {"recompute_scale"};
-constexpr std::string_view kFrom12[] = {"Out"};
+constexpr std::string_view kFrom[] = {"align_mode"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9, .default_value = "true"},
-  {.from = kFrom10, .default_value = "1"},
-  {.from = kFrom11},
-  {.from = kFrom12},
+  {.from = bicubic_interp_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom2},
+  {.from = bicubic_interp_tables::kFrom3},
+  {.from = bicubic_interp_tables::kFrom4},
+  {.from = bicubic_interp_tables::kFrom5},
+  {.from = bicubic_interp_tables::kFrom6},
+  {.from = bicubic_interp_tables::kFrom7},
+  {.from = bicubic_interp_tables::kFrom8},
+  {.from = affine_grid_tables::kFrom3, .default_value = "true"},
+  {.from = bilinear_interp_tables::kFrom, .default_value = "1"},
+  {.from = bicubic_interp_tables::kFrom9},
+  {.from = bicubic_interp_tables::kFrom10},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "out_d"},
   {.name = "interp_method", .only = "'bilinear'"},
 };
-constexpr std::string_view kKnownNames[] = {"OutSize", "Scale", "SizeTensor", "X", "align_corners",
-    "align_mode", "data_layout", "interp_method", "out_d", "out_h", "out_w", "recompute_scale",
-    "scale"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "out_size", .slot = "OutSize", .dtype = "'int32'"},
@@ -378,58 +343,38 @@ constexpr FieldSpec kFields[] = {
   {.value = "align_mode", .attr = "align_mode", .type = StoredType::kInt},
   {.value = "'bilinear'", .attr = "interp_method", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kFrom11},
+  {.fields = bilinear_interp_tables::kFields, .results = bicubic_interp_tables::kStoredResults,
+      .lacks = bicubic_interp_tables::kFrom9},
 };
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8, .value = "it && it > 0 ? [it] : []"},
-  {.from = kFrom9, .default_value = "true"},
-  {.from = kFrom10, .default_value = "1"},
-  {.from = kFrom11, .value = "true"},
-  {.from = kFrom12},
+  {.from = bicubic_interp_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom2},
+  {.from = bicubic_interp_tables::kFrom3},
+  {.from = bicubic_interp_tables::kFrom4},
+  {.from = bicubic_interp_tables::kFrom5},
+  {.from = bicubic_interp_tables::kFrom6},
+  {.from = bicubic_interp_tables::kFrom7},
+  {.from = bicubic_interp_tables::kFrom8, .value = "it && it > 0 ? [it] : []"},
+  {.from = affine_grid_tables::kFrom3, .default_value = "true"},
+  {.from = bilinear_interp_tables::kFrom, .default_value = "1"},
+  {.from = bicubic_interp_tables::kFrom9, .value = "true"},
+  {.from = bicubic_interp_tables::kFrom10},
 };
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "out_d"},
-  {.name = "interp_method", .only = "'bilinear'"},
-};
-constexpr std::string_view kFrom13[] = {"x"};
-constexpr std::string_view kFrom14[] = {"out_size"};
-constexpr std::string_view kFrom15[] = {"size_tensor"};
-constexpr std::string_view kFrom16[] = {"scale_tensor"};
-constexpr std::string_view kFrom17[] = {"data_format"};
-constexpr std::string_view kFrom18[] = {"out"};
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom15},
-  {.from = kFrom16},
-  {.from = kFrom17},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom18},
+  {.from = bicubic_interp_tables::kFrom11},
+  {.from = bicubic_interp_tables::kFrom12},
+  {.from = bicubic_interp_tables::kFrom13},
+  {.from = bicubic_interp_tables::kFrom14},
+  {.from = bicubic_interp_tables::kFrom15},
+  {.from = bicubic_interp_tables::kFrom6},
+  {.from = bicubic_interp_tables::kFrom7},
+  {.from = bicubic_interp_tables::kFrom8},
+  {.from = affine_grid_tables::kFrom3},
+  {.from = bilinear_interp_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom9},
+  {.from = affine_grid_tables::kFrom7},
 };
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "out_d"},
-  {.name = "interp_method", .only = "'bilinear'"},
-};
-constexpr std::string_view kOperands[] = {"x", "out_size", "size_tensor", "scale_tensor"};
-constexpr std::string_view kKnownNames2[] = {"align_corners", "align_mode", "data_format",
-    "interp_method", "out_d", "out_h", "out_size", "out_w", "recompute_scale", "scale",
-    "scale_tensor", "size_tensor", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "out_size", .slot = "out_size"},
@@ -444,29 +389,32 @@ constexpr FieldSpec kFields2[] = {
   {.value = "-1", .attr = "out_d", .type = StoredType::kInt},
   {.value = "'bilinear'", .attr = "interp_method", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2, .lacks = kFrom11},
+  {.fields = bilinear_interp_tables::kFields2, .results = affine_grid_tables::kStoredResults2,
+      .lacks = bicubic_interp_tables::kFrom9},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bilinear_interp_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "bilinear_interp", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "bilinear_interp", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom18,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "bilinear_interp_v2",
+      .bindings = bilinear_interp_tables::kBindings,
+      .foreign_attrs = bilinear_interp_tables::kForeignAttrs,
+      .known_names = bicubic_interp_tables::kKnownNames,
+      .writing = bilinear_interp_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "bilinear_interp",
+      .bindings = bilinear_interp_tables::kBindings2,
+      .foreign_attrs = bilinear_interp_tables::kForeignAttrs,
+      .known_names = bicubic_interp_tables::kKnownNames},
+  {.format = Format::kPir, .type = "bilinear_interp",
+      .bindings = bilinear_interp_tables::kBindings3,
+      .foreign_attrs = bilinear_interp_tables::kForeignAttrs,
+      .operands = bicubic_interp_tables::kOperands, .results = affine_grid_tables::kFrom7,
+      .known_names = bicubic_interp_tables::kKnownNames2,
+      .writing = bilinear_interp_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "roi", .optional = true},
   {.name = "scales", .optional = true},
   {.name = "sizes", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axes"},
@@ -489,8 +437,9 @@ constexpr std::string_view kOnnxNodes[] = {"coordinates = coordinate_transformat
     "y = is_float(x) ? y : dtype(x) == 'uint8' ? clip(round(y), min = 0, max = 255) : dtype(x) == 'int8' ? clip(round(y), min = -128, max = 127) : round(y)",
     "out = repeats ? nearest_interp(x, scale = by) : blends ? bilinear_interp(x, scale = by, align_corners = !is_centred) : cast(y, dtype = dtype(x))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Resize", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Resize", .since = 11, .inputs = bilinear_interp_tables::kOnnxInputs,
+      .outputs = affine_grid_tables::kOnnxOutputs, .attrs = bilinear_interp_tables::kOnnxAttrs,
+      .nodes = bilinear_interp_tables::kOnnxNodes},
 };
 constexpr std::string_view kStandIn[] = {"first = data_format == 'NHWC' ? 1 : 2",
     "sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 2]), dtype = 'float32')",
@@ -507,9 +456,9 @@ constinit const OpSpec kBilinearInterpOp = {
   .family = "image",
   .summary = "Resizes images by blending the four nearest pixels.",
   .description = "The new size comes from the first of these that is given: `size_tensor`, `out_size`, `scale_tensor`, `scale`, and `out_h` with `out_w`.",
-  .inputs = bilinear_interp_tables::kInputs,
+  .inputs = bicubic_interp_tables::kInputs,
   .attrs = bilinear_interp_tables::kAttrs,
-  .outputs = bilinear_interp_tables::kOutputs,
+  .outputs = bicubic_interp_tables::kOutputs,
   .spellings = bilinear_interp_tables::kSpellings,
   .onnx = bilinear_interp_tables::kOnnx,
   .body = Body::kKernel,
@@ -522,27 +471,23 @@ constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "A batch of images.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank = 4},
 };
-constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
 constexpr AttrSpec kAttrs[] = {
   {.name = "groups", .doc = "Into how many runs the channels are cut.", .kind = AttrKind::kInt,
       .min = 1.0},
   {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed,
-      .role = AttrRole::kLayout},
+      .default_value = "'NCHW'", .enum_name = "DataFormat",
+      .allowed = bicubic_interp_tables::kAllowed, .role = AttrRole::kLayout},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The first channel of each group, then the second of each, and so on.",
       .dtypes = DataTypeSet::All(), .type_var = 0, .rank = 4},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"groups"};
-constexpr std::string_view kFrom3[] = {"data_format"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"groups"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = bicubic_interp_tables::kFrom},
+  {.from = channel_shuffle_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom15},
+  {.from = bicubic_interp_tables::kFrom10},
 };
 constexpr std::string_view kKnownNames[] = {"X", "data_format", "groups"};
 constexpr FieldSpec kFields[] = {
@@ -550,27 +495,22 @@ constexpr FieldSpec kFields[] = {
   {.value = "groups", .attr = "groups", .type = StoredType::kInt},
   {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = channel_shuffle_tables::kFields, .results = bicubic_interp_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"group"};
+constexpr std::string_view kFrom2[] = {"group"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom5, .default_value = "1"},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = bicubic_interp_tables::kFrom},
+  {.from = channel_shuffle_tables::kFrom2, .default_value = "1"},
+  {.from = bicubic_interp_tables::kFrom15},
+  {.from = bicubic_interp_tables::kFrom10},
 };
 constexpr std::string_view kKnownNames2[] = {"X", "data_format", "group"};
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom6},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom7},
+  {.from = bicubic_interp_tables::kFrom11},
+  {.from = channel_shuffle_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom15},
+  {.from = affine_grid_tables::kFrom7},
 };
 constexpr std::string_view kKnownNames3[] = {"data_format", "groups", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -578,28 +518,31 @@ constexpr FieldSpec kFields2[] = {
   {.value = "groups", .attr = "groups", .type = StoredType::kInt},
   {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = channel_shuffle_tables::kFields2, .results = affine_grid_tables::kStoredResults2},
 };
 constexpr BindingSpec kBindings4[] = {
-  {.from = kFrom6},
-  {.from = kFrom5, .default_value = "1"},
-  {.from = kFrom3},
-  {.from = kFrom7},
+  {.from = bicubic_interp_tables::kFrom11},
+  {.from = channel_shuffle_tables::kFrom2, .default_value = "1"},
+  {.from = bicubic_interp_tables::kFrom15},
+  {.from = affine_grid_tables::kFrom7},
 };
 constexpr std::string_view kKnownNames4[] = {"data_format", "group", "x"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "channel_shuffle", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "shuffle_channel", .bindings = kBindings2,
-      .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "channel_shuffle", .bindings = kBindings3, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames3, .writing = kWriting2},
-  {.format = Format::kPir, .type = "shuffle_channel", .bindings = kBindings4, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames4},
+  {.format = Format::kPdmodel, .type = "channel_shuffle",
+      .bindings = channel_shuffle_tables::kBindings,
+      .known_names = channel_shuffle_tables::kKnownNames,
+      .writing = channel_shuffle_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "shuffle_channel",
+      .bindings = channel_shuffle_tables::kBindings2,
+      .known_names = channel_shuffle_tables::kKnownNames2},
+  {.format = Format::kPir, .type = "channel_shuffle",
+      .bindings = channel_shuffle_tables::kBindings3, .operands = bicubic_interp_tables::kFrom11,
+      .results = affine_grid_tables::kFrom7, .known_names = channel_shuffle_tables::kKnownNames3,
+      .writing = channel_shuffle_tables::kWriting2},
+  {.format = Format::kPir, .type = "shuffle_channel",
+      .bindings = channel_shuffle_tables::kBindings4, .operands = bicubic_interp_tables::kFrom11,
+      .results = affine_grid_tables::kFrom7, .known_names = channel_shuffle_tables::kKnownNames4},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ChannelShuffleArgs::From(call);
@@ -635,9 +578,10 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "mode",
       .doc = "Whether to blend the pixels around a point, or to take the nearest; a tie goes to the even one.",
       .kind = AttrKind::kEnum, .default_value = "'bilinear'", .enum_name = "SampleMode",
-      .allowed = kAllowed},
+      .allowed = grid_sample_tables::kAllowed},
   {.name = "padding_mode", .doc = "What lies beyond the edges.", .kind = AttrKind::kEnum,
-      .default_value = "'zeros'", .enum_name = "SamplePadding", .allowed = kAllowed2},
+      .default_value = "'zeros'", .enum_name = "SamplePadding",
+      .allowed = grid_sample_tables::kAllowed2},
   {.name = "align_corners",
       .doc = "Whether -1 and 1 are the centres of the outermost pixels, rather than their far edges.",
       .kind = AttrKind::kBool, .default_value = "true"},
@@ -646,19 +590,16 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "[batch, channels, the sizes of the result].",
       .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Grid"};
-constexpr std::string_view kFrom3[] = {"mode"};
-constexpr std::string_view kFrom4[] = {"padding_mode"};
-constexpr std::string_view kFrom5[] = {"align_corners"};
-constexpr std::string_view kFrom6[] = {"Output"};
+constexpr std::string_view kFrom[] = {"Grid"};
+constexpr std::string_view kFrom2[] = {"mode"};
+constexpr std::string_view kFrom3[] = {"padding_mode"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = bicubic_interp_tables::kFrom},
+  {.from = grid_sample_tables::kFrom},
+  {.from = grid_sample_tables::kFrom2},
+  {.from = grid_sample_tables::kFrom3},
+  {.from = affine_grid_tables::kFrom3},
+  {.from = affine_grid_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"Grid", "X", "align_corners", "mode", "padding_mode"};
 constexpr FieldSpec kFields[] = {
@@ -668,22 +609,17 @@ constexpr FieldSpec kFields[] = {
   {.value = "padding_mode", .attr = "padding_mode", .type = StoredType::kString},
   {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Output", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = grid_sample_tables::kFields, .results = affine_grid_tables::kStoredResults},
 };
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"grid"};
-constexpr std::string_view kFrom9[] = {"out"};
+constexpr std::string_view kFrom4[] = {"grid"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom9},
+  {.from = bicubic_interp_tables::kFrom11},
+  {.from = grid_sample_tables::kFrom4},
+  {.from = grid_sample_tables::kFrom2},
+  {.from = grid_sample_tables::kFrom3},
+  {.from = affine_grid_tables::kFrom3},
+  {.from = affine_grid_tables::kFrom7},
 };
 constexpr std::string_view kOperands[] = {"x", "grid"};
 constexpr std::string_view kKnownNames2[] = {"align_corners", "grid", "mode", "padding_mode", "x"};
@@ -694,24 +630,19 @@ constexpr FieldSpec kFields2[] = {
   {.value = "padding_mode", .attr = "padding_mode", .type = StoredType::kString},
   {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = grid_sample_tables::kFields2, .results = affine_grid_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "grid_sampler", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "grid_sample", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "grid_sampler", .bindings = grid_sample_tables::kBindings,
+      .known_names = grid_sample_tables::kKnownNames, .writing = grid_sample_tables::kWriting},
+  {.format = Format::kPir, .type = "grid_sample", .bindings = grid_sample_tables::kBindings2,
+      .operands = grid_sample_tables::kOperands, .results = affine_grid_tables::kFrom7,
+      .known_names = grid_sample_tables::kKnownNames2, .writing = grid_sample_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "grid"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "mode", .default_value = "'linear'"},
@@ -725,8 +656,9 @@ constexpr CheckSpec kOnnxChecks[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = grid_sample(x, grid, mode = mode == 'linear' ? 'bilinear' : mode, padding_mode = padding_mode, align_corners = align_corners)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "GridSample", .since = 16, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+  {.type = "GridSample", .since = 16, .inputs = grid_sample_tables::kOnnxInputs,
+      .outputs = affine_grid_tables::kOnnxOutputs, .attrs = grid_sample_tables::kOnnxAttrs,
+      .checks = grid_sample_tables::kOnnxChecks, .nodes = grid_sample_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = GridSampleArgs::From(call);
@@ -770,41 +702,33 @@ constexpr CheckSpec kChecks[] = {
   {.that = "interp_method == 'bilinear' || interp_method == 'bicubic'",
       .message = "interp_method must be bilinear or bicubic"},
 };
-constexpr std::string_view kFrom[] = {"x"};
-constexpr std::string_view kFrom2[] = {"out_size"};
-constexpr std::string_view kFrom3[] = {"size_tensor"};
-constexpr std::string_view kFrom4[] = {"scale_tensor"};
-constexpr std::string_view kFrom5[] = {"data_format"};
-constexpr std::string_view kFrom6[] = {"out_h"};
-constexpr std::string_view kFrom7[] = {"out_w"};
-constexpr std::string_view kFrom8[] = {"scale"};
-constexpr std::string_view kFrom9[] = {"interp_method"};
-constexpr std::string_view kFrom10[] = {"out"};
+constexpr std::string_view kFrom[] = {"interp_method"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
+  {.from = bicubic_interp_tables::kFrom11},
+  {.from = bicubic_interp_tables::kFrom12},
+  {.from = bicubic_interp_tables::kFrom13},
+  {.from = bicubic_interp_tables::kFrom14},
+  {.from = bicubic_interp_tables::kFrom15},
+  {.from = bicubic_interp_tables::kFrom6},
+  {.from = bicubic_interp_tables::kFrom7},
+  {.from = bicubic_interp_tables::kFrom8},
+  {.from = interp_antialias_tables::kFrom},
+  {.from = affine_grid_tables::kFrom7},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "out_d"},
   {.name = "align_mode"},
   {.name = "align_corners", .only = "false"},
 };
-constexpr std::string_view kOperands[] = {"x", "out_size", "size_tensor", "scale_tensor"};
 constexpr std::string_view kKnownNames[] = {"align_corners", "align_mode", "data_format",
     "interp_method", "out_d", "out_h", "out_size", "out_w", "scale", "scale_tensor", "size_tensor",
     "x"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "interp_antialias", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .operands = kOperands, .results = kFrom10,
-      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "interp_antialias",
+      .bindings = interp_antialias_tables::kBindings,
+      .foreign_attrs = interp_antialias_tables::kForeignAttrs,
+      .operands = bicubic_interp_tables::kOperands, .results = affine_grid_tables::kFrom7,
+      .known_names = interp_antialias_tables::kKnownNames},
 };
 constexpr std::string_view kNodes[] = {
     "factors = !size_tensor && !out_size && (scale_tensor || scale)",
@@ -838,15 +762,14 @@ constexpr OperandSpec kInputs[] = {
   {.name = "scale_tensor", .doc = "As `scale`.", .dtypes = {kFloat32, kFloat64}, .type_var = 2,
       .optional = true, .use = Use::kHostValues},
 };
-constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
 constexpr int64_t kLengths[] = {0, 1};
 constexpr AttrSpec kAttrs[] = {
   {.name = "data_format", .doc = "Whether the channel axis is the second or the last.",
       .kind = AttrKind::kEnum, .default_value = "'NCHW'", .enum_name = "DataFormat",
-      .allowed = kAllowed},
+      .allowed = bicubic_interp_tables::kAllowed},
   {.name = "out_w", .doc = "The new width.", .kind = AttrKind::kInt, .default_value = "-1"},
   {.name = "scale", .doc = "A factor for the width. The product is truncated.",
-      .kind = AttrKind::kFloats, .default_value = "[]", .lengths = kLengths},
+      .kind = AttrKind::kFloats, .default_value = "[]", .lengths = linear_interp_tables::kLengths},
   {.name = "align_corners", .doc = "Whether the centres of the corner pixels coincide.",
       .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "align_mode",
@@ -860,38 +783,24 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The resized signals.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
       .rank = 3},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"OutSize"};
-constexpr std::string_view kFrom3[] = {"SizeTensor"};
-constexpr std::string_view kFrom4[] = {"Scale"};
-constexpr std::string_view kFrom5[] = {"data_layout"};
-constexpr std::string_view kFrom6[] = {"out_w"};
-constexpr std::string_view kFrom7[] = {"scale"};
-constexpr std::string_view kFrom8[] = {"align_corners"};
-constexpr std::string_view kFrom9[] = {"align_mode"};
-constexpr std::string_view kFrom10[] = {"recompute_scale"};
-constexpr std::string_view kFrom11[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8, .default_value = "true"},
-  {.from = kFrom9, .default_value = "1"},
-  {.from = kFrom10},
-  {.from = kFrom11},
+  {.from = bicubic_interp_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom2},
+  {.from = bicubic_interp_tables::kFrom3},
+  {.from = bicubic_interp_tables::kFrom4},
+  {.from = bicubic_interp_tables::kFrom5},
+  {.from = bicubic_interp_tables::kFrom7},
+  {.from = bicubic_interp_tables::kFrom8},
+  {.from = affine_grid_tables::kFrom3, .default_value = "true"},
+  {.from = bilinear_interp_tables::kFrom, .default_value = "1"},
+  {.from = bicubic_interp_tables::kFrom9},
+  {.from = bicubic_interp_tables::kFrom10},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "out_d"},
   {.name = "out_h"},
   {.name = "interp_method", .only = "'linear'"},
 };
-constexpr std::string_view kKnownNames[] = {"OutSize", "Scale", "SizeTensor", "X", "align_corners",
-    "align_mode", "data_layout", "interp_method", "out_d", "out_h", "out_w", "recompute_scale",
-    "scale"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "out_size", .slot = "OutSize", .dtype = "'int32'"},
@@ -904,58 +813,36 @@ constexpr FieldSpec kFields[] = {
   {.value = "align_mode", .attr = "align_mode", .type = StoredType::kInt},
   {.value = "'linear'", .attr = "interp_method", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kFrom10},
+  {.fields = linear_interp_tables::kFields, .results = bicubic_interp_tables::kStoredResults,
+      .lacks = bicubic_interp_tables::kFrom9},
 };
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7, .value = "it && it > 0 ? [it] : []"},
-  {.from = kFrom8, .default_value = "true"},
-  {.from = kFrom9, .default_value = "1"},
-  {.from = kFrom10, .value = "true"},
-  {.from = kFrom11},
+  {.from = bicubic_interp_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom2},
+  {.from = bicubic_interp_tables::kFrom3},
+  {.from = bicubic_interp_tables::kFrom4},
+  {.from = bicubic_interp_tables::kFrom5},
+  {.from = bicubic_interp_tables::kFrom7},
+  {.from = bicubic_interp_tables::kFrom8, .value = "it && it > 0 ? [it] : []"},
+  {.from = affine_grid_tables::kFrom3, .default_value = "true"},
+  {.from = bilinear_interp_tables::kFrom, .default_value = "1"},
+  {.from = bicubic_interp_tables::kFrom9, .value = "true"},
+  {.from = bicubic_interp_tables::kFrom10},
 };
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "out_d"},
-  {.name = "out_h"},
-  {.name = "interp_method", .only = "'linear'"},
-};
-constexpr std::string_view kFrom12[] = {"x"};
-constexpr std::string_view kFrom13[] = {"out_size"};
-constexpr std::string_view kFrom14[] = {"size_tensor"};
-constexpr std::string_view kFrom15[] = {"scale_tensor"};
-constexpr std::string_view kFrom16[] = {"data_format"};
-constexpr std::string_view kFrom17[] = {"out"};
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom15},
-  {.from = kFrom16},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom17},
+  {.from = bicubic_interp_tables::kFrom11},
+  {.from = bicubic_interp_tables::kFrom12},
+  {.from = bicubic_interp_tables::kFrom13},
+  {.from = bicubic_interp_tables::kFrom14},
+  {.from = bicubic_interp_tables::kFrom15},
+  {.from = bicubic_interp_tables::kFrom7},
+  {.from = bicubic_interp_tables::kFrom8},
+  {.from = affine_grid_tables::kFrom3},
+  {.from = bilinear_interp_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom9},
+  {.from = affine_grid_tables::kFrom7},
 };
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "out_d"},
-  {.name = "out_h"},
-  {.name = "interp_method", .only = "'linear'"},
-};
-constexpr std::string_view kOperands[] = {"x", "out_size", "size_tensor", "scale_tensor"};
-constexpr std::string_view kKnownNames2[] = {"align_corners", "align_mode", "data_format",
-    "interp_method", "out_d", "out_h", "out_size", "out_w", "recompute_scale", "scale",
-    "scale_tensor", "size_tensor", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "out_size", .slot = "out_size"},
@@ -970,20 +857,24 @@ constexpr FieldSpec kFields2[] = {
   {.value = "-1", .attr = "out_h", .type = StoredType::kInt},
   {.value = "'linear'", .attr = "interp_method", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2, .lacks = kFrom10},
+  {.fields = linear_interp_tables::kFields2, .results = affine_grid_tables::kStoredResults2,
+      .lacks = bicubic_interp_tables::kFrom9},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "linear_interp_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "linear_interp", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "linear_interp", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom17,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "linear_interp_v2",
+      .bindings = linear_interp_tables::kBindings,
+      .foreign_attrs = linear_interp_tables::kForeignAttrs,
+      .known_names = bicubic_interp_tables::kKnownNames, .writing = linear_interp_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "linear_interp",
+      .bindings = linear_interp_tables::kBindings2,
+      .foreign_attrs = linear_interp_tables::kForeignAttrs,
+      .known_names = bicubic_interp_tables::kKnownNames},
+  {.format = Format::kPir, .type = "linear_interp", .bindings = linear_interp_tables::kBindings3,
+      .foreign_attrs = linear_interp_tables::kForeignAttrs,
+      .operands = bicubic_interp_tables::kOperands, .results = affine_grid_tables::kFrom7,
+      .known_names = bicubic_interp_tables::kKnownNames2,
+      .writing = linear_interp_tables::kWriting2},
 };
 constexpr std::string_view kStandIn[] = {"first = data_format == 'NHWC' ? 1 : 2",
     "sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 1]), dtype = 'float32')",
@@ -1021,59 +912,15 @@ constexpr OperandSpec kInputs[] = {
   {.name = "scale_tensor", .doc = "As `scale`.", .dtypes = {kFloat32, kFloat64}, .type_var = 2,
       .optional = true, .use = Use::kHostValues},
 };
-constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
-constexpr int64_t kLengths[] = {0, 1, 2};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed,
-      .role = AttrRole::kLayout},
-  {.name = "out_h", .doc = "The new height.", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "out_w", .doc = "The new width.", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "scale",
-      .doc = "A factor for all the sizes, or one for each. The products are truncated.",
-      .kind = AttrKind::kFloats, .default_value = "[]", .lengths = kLengths},
-  {.name = "align_corners", .doc = "Whether the centres of the corner pixels coincide.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "recompute_scale",
-      .doc = "Whether a scale sets only the size, and not the distance between samples.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The resized images.",
       .dtypes = {kUint8, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"OutSize"};
-constexpr std::string_view kFrom3[] = {"SizeTensor"};
-constexpr std::string_view kFrom4[] = {"Scale"};
-constexpr std::string_view kFrom5[] = {"data_layout"};
-constexpr std::string_view kFrom6[] = {"out_h"};
-constexpr std::string_view kFrom7[] = {"out_w"};
-constexpr std::string_view kFrom8[] = {"scale"};
-constexpr std::string_view kFrom9[] = {"align_corners"};
-constexpr std::string_view kFrom10[] = {"recompute_scale"};
-constexpr std::string_view kFrom11[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9, .default_value = "true"},
-  {.from = kFrom10},
-  {.from = kFrom11},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "out_d"},
   {.name = "interp_method", .only = "'nearest'"},
   {.name = "align_mode"},
 };
-constexpr std::string_view kKnownNames[] = {"OutSize", "Scale", "SizeTensor", "X", "align_corners",
-    "align_mode", "data_layout", "interp_method", "out_d", "out_h", "out_w", "recompute_scale",
-    "scale"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "out_size", .slot = "OutSize", .dtype = "'int32'"},
@@ -1086,58 +933,10 @@ constexpr FieldSpec kFields[] = {
   {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
   {.value = "'nearest'", .attr = "interp_method", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kFrom10},
+  {.fields = nearest_interp_tables::kFields, .results = bicubic_interp_tables::kStoredResults,
+      .lacks = bicubic_interp_tables::kFrom9},
 };
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8, .value = "it && it > 0 ? [it] : []"},
-  {.from = kFrom9, .default_value = "true"},
-  {.from = kFrom10, .value = "true"},
-  {.from = kFrom11},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "out_d"},
-  {.name = "interp_method", .only = "'nearest'"},
-  {.name = "align_mode"},
-};
-constexpr std::string_view kFrom12[] = {"x"};
-constexpr std::string_view kFrom13[] = {"out_size"};
-constexpr std::string_view kFrom14[] = {"size_tensor"};
-constexpr std::string_view kFrom15[] = {"scale_tensor"};
-constexpr std::string_view kFrom16[] = {"data_format"};
-constexpr std::string_view kFrom17[] = {"out"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom15},
-  {.from = kFrom16},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom17},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "out_d"},
-  {.name = "interp_method", .only = "'nearest'"},
-  {.name = "align_mode"},
-};
-constexpr std::string_view kOperands[] = {"x", "out_size", "size_tensor", "scale_tensor"};
-constexpr std::string_view kKnownNames2[] = {"align_corners", "align_mode", "data_format",
-    "interp_method", "out_d", "out_h", "out_size", "out_w", "recompute_scale", "scale",
-    "scale_tensor", "size_tensor", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "out_size", .slot = "out_size"},
@@ -1152,27 +951,29 @@ constexpr FieldSpec kFields2[] = {
   {.value = "'nearest'", .attr = "interp_method", .type = StoredType::kString},
   {.value = "0", .attr = "align_mode", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2, .lacks = kFrom10},
+  {.fields = nearest_interp_tables::kFields2, .results = affine_grid_tables::kStoredResults2,
+      .lacks = bicubic_interp_tables::kFrom9},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "nearest_interp_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "nearest_interp", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "nearest_interp", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom17,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "nearest_interp_v2",
+      .bindings = bicubic_interp_tables::kBindings,
+      .foreign_attrs = nearest_interp_tables::kForeignAttrs,
+      .known_names = bicubic_interp_tables::kKnownNames,
+      .writing = nearest_interp_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "nearest_interp",
+      .bindings = bicubic_interp_tables::kBindings2,
+      .foreign_attrs = nearest_interp_tables::kForeignAttrs,
+      .known_names = bicubic_interp_tables::kKnownNames},
+  {.format = Format::kPir, .type = "nearest_interp", .bindings = bicubic_interp_tables::kBindings3,
+      .foreign_attrs = nearest_interp_tables::kForeignAttrs,
+      .operands = bicubic_interp_tables::kOperands, .results = affine_grid_tables::kFrom7,
+      .known_names = bicubic_interp_tables::kKnownNames2,
+      .writing = nearest_interp_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "scales"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "mode", .default_value = "'nearest'"},
@@ -1180,22 +981,17 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "y = resample(is_float(x) ? x : cast(x, dtype = 'float64'), none, scales, axes = has_rank(x) ? integers(0, rank(x)) : [], mode = mode == 'bilinear' ? 'linear' : mode, coordinates = 'asymmetric', nearest_mode = 'simple')",
     "out = cast(y, dtype = dtype(x))"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-  {.name = "scales"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
 constexpr ForeignAttrSpec kOnnxAttrs2[] = {
   {.name = "scales"},
   {.name = "mode", .default_value = "'nearest'"},
 };
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Resize", .since = 10, .until = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
-  {.type = "Upsample", .since = 7, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes},
+  {.type = "Resize", .since = 10, .until = 10, .inputs = nearest_interp_tables::kOnnxInputs,
+      .outputs = affine_grid_tables::kOnnxOutputs, .attrs = nearest_interp_tables::kOnnxAttrs,
+      .nodes = nearest_interp_tables::kOnnxNodes},
+  {.type = "Upsample", .since = 7, .inputs = nearest_interp_tables::kOnnxInputs,
+      .outputs = affine_grid_tables::kOnnxOutputs, .attrs = nearest_interp_tables::kOnnxAttrs2,
+      .nodes = nearest_interp_tables::kOnnxNodes},
 };
 constexpr std::string_view kStandIn[] = {"first = data_format == 'NHWC' ? 1 : 2",
     "sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 2]), dtype = 'float32')",
@@ -1213,7 +1009,7 @@ constinit const OpSpec kNearestInterpOp = {
   .summary = "Resizes images by repeating or dropping pixels.",
   .description = "The new size comes from the first of these that is given: `size_tensor`, `out_size`, `scale_tensor`, `scale`, and `out_h` with `out_w`.",
   .inputs = nearest_interp_tables::kInputs,
-  .attrs = nearest_interp_tables::kAttrs,
+  .attrs = bicubic_interp_tables::kAttrs,
   .outputs = nearest_interp_tables::kOutputs,
   .spellings = nearest_interp_tables::kSpellings,
   .onnx = nearest_interp_tables::kOnnx,
@@ -1223,31 +1019,23 @@ constinit const OpSpec kNearestInterpOp = {
 };
 
 namespace pixel_shuffle_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of images.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank = 4},
-};
-constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
 constexpr AttrSpec kAttrs[] = {
   {.name = "upscale_factor", .doc = "The side of a square.", .kind = AttrKind::kInt,
       .default_value = "1", .min = 1.0, .max = 16777216.0},
   {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed,
-      .role = AttrRole::kLayout},
+      .default_value = "'NCHW'", .enum_name = "DataFormat",
+      .allowed = bicubic_interp_tables::kAllowed, .role = AttrRole::kLayout},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Larger images with fewer channels.", .dtypes = DataTypeSet::All(),
       .type_var = 0, .rank = 4},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"upscale_factor"};
-constexpr std::string_view kFrom3[] = {"data_format"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"upscale_factor"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = bicubic_interp_tables::kFrom},
+  {.from = pixel_shuffle_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom15},
+  {.from = bicubic_interp_tables::kFrom10},
 };
 constexpr std::string_view kKnownNames[] = {"X", "data_format", "upscale_factor"};
 constexpr FieldSpec kFields[] = {
@@ -1255,19 +1043,14 @@ constexpr FieldSpec kFields[] = {
   {.value = "upscale_factor", .attr = "upscale_factor", .type = StoredType::kInt},
   {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = pixel_shuffle_tables::kFields, .results = bicubic_interp_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.from = bicubic_interp_tables::kFrom11},
+  {.from = pixel_shuffle_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom15},
+  {.from = affine_grid_tables::kFrom7},
 };
 constexpr std::string_view kKnownNames2[] = {"data_format", "upscale_factor", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -1275,23 +1058,19 @@ constexpr FieldSpec kFields2[] = {
   {.value = "upscale_factor", .attr = "upscale_factor", .type = StoredType::kInt},
   {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = pixel_shuffle_tables::kFields2, .results = affine_grid_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "pixel_shuffle", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "pixel_shuffle", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "pixel_shuffle", .bindings = pixel_shuffle_tables::kBindings,
+      .known_names = pixel_shuffle_tables::kKnownNames, .writing = pixel_shuffle_tables::kWriting},
+  {.format = Format::kPir, .type = "pixel_shuffle", .bindings = pixel_shuffle_tables::kBindings2,
+      .operands = bicubic_interp_tables::kFrom11, .results = affine_grid_tables::kFrom7,
+      .known_names = pixel_shuffle_tables::kKnownNames2,
+      .writing = pixel_shuffle_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "blocksize"},
@@ -1304,8 +1083,9 @@ constexpr std::string_view kOnnxNodes[] = {
     "runs = mode == 'CRD' ? x : channel_shuffle(x, groups = blocksize * blocksize)",
     "out = pixel_shuffle(runs, upscale_factor = blocksize)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "DepthToSpace", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+  {.type = "DepthToSpace", .since = 1, .inputs = pixel_shuffle_tables::kOnnxInputs,
+      .outputs = affine_grid_tables::kOnnxOutputs, .attrs = pixel_shuffle_tables::kOnnxAttrs,
+      .checks = pixel_shuffle_tables::kOnnxChecks, .nodes = pixel_shuffle_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = PixelShuffleArgs::From(call);
@@ -1317,7 +1097,7 @@ constinit const OpSpec kPixelShuffleOp = {
   .name = "pixel_shuffle",
   .family = "image",
   .summary = "Spreads runs of channels over squares of pixels.",
-  .inputs = pixel_shuffle_tables::kInputs,
+  .inputs = channel_shuffle_tables::kInputs,
   .attrs = pixel_shuffle_tables::kAttrs,
   .outputs = pixel_shuffle_tables::kOutputs,
   .spellings = pixel_shuffle_tables::kSpellings,
@@ -1327,31 +1107,23 @@ constinit const OpSpec kPixelShuffleOp = {
 };
 
 namespace pixel_unshuffle_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of images.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank = 4},
-};
-constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
 constexpr AttrSpec kAttrs[] = {
   {.name = "downscale_factor", .doc = "The side of a square.", .kind = AttrKind::kInt,
       .default_value = "1", .min = 1.0, .max = 16777216.0},
   {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed,
-      .role = AttrRole::kLayout},
+      .default_value = "'NCHW'", .enum_name = "DataFormat",
+      .allowed = bicubic_interp_tables::kAllowed, .role = AttrRole::kLayout},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Smaller images with more channels.", .dtypes = DataTypeSet::All(),
       .type_var = 0, .rank = 4},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"downscale_factor"};
-constexpr std::string_view kFrom3[] = {"data_format"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"downscale_factor"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = bicubic_interp_tables::kFrom},
+  {.from = pixel_unshuffle_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom15},
+  {.from = bicubic_interp_tables::kFrom10},
 };
 constexpr std::string_view kKnownNames[] = {"X", "data_format", "downscale_factor"};
 constexpr FieldSpec kFields[] = {
@@ -1359,19 +1131,14 @@ constexpr FieldSpec kFields[] = {
   {.value = "downscale_factor", .attr = "downscale_factor", .type = StoredType::kInt},
   {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = pixel_unshuffle_tables::kFields, .results = bicubic_interp_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.from = bicubic_interp_tables::kFrom11},
+  {.from = pixel_unshuffle_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom15},
+  {.from = affine_grid_tables::kFrom7},
 };
 constexpr std::string_view kKnownNames2[] = {"data_format", "downscale_factor", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -1379,38 +1146,27 @@ constexpr FieldSpec kFields2[] = {
   {.value = "downscale_factor", .attr = "downscale_factor", .type = StoredType::kInt},
   {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = pixel_unshuffle_tables::kFields2, .results = affine_grid_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "pixel_unshuffle", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "pixel_unshuffle", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "blocksize"},
-  {.name = "mode", .default_value = "'DCR'"},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "mode == 'DCR' || mode == 'CRD'", .message = "mode must be DCR or CRD"},
+  {.format = Format::kPdmodel, .type = "pixel_unshuffle",
+      .bindings = pixel_unshuffle_tables::kBindings,
+      .known_names = pixel_unshuffle_tables::kKnownNames,
+      .writing = pixel_unshuffle_tables::kWriting},
+  {.format = Format::kPir, .type = "pixel_unshuffle",
+      .bindings = pixel_unshuffle_tables::kBindings2, .operands = bicubic_interp_tables::kFrom11,
+      .results = affine_grid_tables::kFrom7, .known_names = pixel_unshuffle_tables::kKnownNames2,
+      .writing = pixel_unshuffle_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "runs = pixel_unshuffle(x, downscale_factor = blocksize)",
     "apart = unflatten(runs, axis = 1, sizes = [gather(shape64(x), 1), blocksize * blocksize])",
     "out = mode == 'CRD' ? runs : flatten(transpose(apart, perm = [0, 2, 1, 3, 4]), start_axis = 1, stop_axis = 2)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "SpaceToDepth", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+  {.type = "SpaceToDepth", .since = 1, .inputs = pixel_shuffle_tables::kOnnxInputs,
+      .outputs = affine_grid_tables::kOnnxOutputs, .attrs = pixel_shuffle_tables::kOnnxAttrs,
+      .checks = pixel_shuffle_tables::kOnnxChecks, .nodes = pixel_unshuffle_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = PixelUnshuffleArgs::From(call);
@@ -1422,7 +1178,7 @@ constinit const OpSpec kPixelUnshuffleOp = {
   .name = "pixel_unshuffle",
   .family = "image",
   .summary = "Gathers squares of pixels into runs of channels: the inverse of `pixel_shuffle`.",
-  .inputs = pixel_unshuffle_tables::kInputs,
+  .inputs = channel_shuffle_tables::kInputs,
   .attrs = pixel_unshuffle_tables::kAttrs,
   .outputs = pixel_unshuffle_tables::kOutputs,
   .spellings = pixel_unshuffle_tables::kSpellings,
@@ -1478,30 +1234,26 @@ constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "The frames of each clip in turn.", .dtypes = DataTypeSet::All(),
       .type_var = 0, .rank = 4},
 };
-constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
 constexpr AttrSpec kAttrs[] = {
   {.name = "seg_num", .doc = "The number of frames in a clip.", .kind = AttrKind::kInt, .min = 1.0},
   {.name = "shift_ratio", .doc = "The share of the channels that moves each way.",
       .kind = AttrKind::kFloat, .default_value = "0.25", .min = 0.0, .max = 0.5},
   {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed,
-      .role = AttrRole::kLayout},
+      .default_value = "'NCHW'", .enum_name = "DataFormat",
+      .allowed = bicubic_interp_tables::kAllowed, .role = AttrRole::kLayout},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`, with zeros where no frame moved in.",
       .dtypes = DataTypeSet::All(), .type_var = 0, .rank = 4},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"seg_num"};
-constexpr std::string_view kFrom3[] = {"shift_ratio"};
-constexpr std::string_view kFrom4[] = {"data_format"};
-constexpr std::string_view kFrom5[] = {"Out"};
+constexpr std::string_view kFrom[] = {"seg_num"};
+constexpr std::string_view kFrom2[] = {"shift_ratio"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = bicubic_interp_tables::kFrom},
+  {.from = temporal_shift_tables::kFrom},
+  {.from = temporal_shift_tables::kFrom2},
+  {.from = bicubic_interp_tables::kFrom15},
+  {.from = bicubic_interp_tables::kFrom10},
 };
 constexpr std::string_view kKnownNames[] = {"X", "data_format", "seg_num", "shift_ratio"};
 constexpr FieldSpec kFields[] = {
@@ -1510,20 +1262,15 @@ constexpr FieldSpec kFields[] = {
   {.value = "shift_ratio", .attr = "shift_ratio", .type = StoredType::kFloat},
   {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = temporal_shift_tables::kFields, .results = bicubic_interp_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom7},
+  {.from = bicubic_interp_tables::kFrom11},
+  {.from = temporal_shift_tables::kFrom},
+  {.from = temporal_shift_tables::kFrom2},
+  {.from = bicubic_interp_tables::kFrom15},
+  {.from = affine_grid_tables::kFrom7},
 };
 constexpr std::string_view kKnownNames2[] = {"data_format", "seg_num", "shift_ratio", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -1532,17 +1279,18 @@ constexpr FieldSpec kFields2[] = {
   {.value = "shift_ratio", .attr = "shift_ratio", .type = StoredType::kFloat},
   {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = temporal_shift_tables::kFields2, .results = affine_grid_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "temporal_shift", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "temporal_shift", .bindings = kBindings2, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "temporal_shift",
+      .bindings = temporal_shift_tables::kBindings,
+      .known_names = temporal_shift_tables::kKnownNames,
+      .writing = temporal_shift_tables::kWriting},
+  {.format = Format::kPir, .type = "temporal_shift", .bindings = temporal_shift_tables::kBindings2,
+      .operands = bicubic_interp_tables::kFrom11, .results = affine_grid_tables::kFrom7,
+      .known_names = temporal_shift_tables::kKnownNames2,
+      .writing = temporal_shift_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = TemporalShiftArgs::From(call);
@@ -1578,13 +1326,15 @@ constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNcdhw), Allow(DataFormat::
 constexpr int64_t kLengths[] = {0, 1, 3};
 constexpr AttrSpec kAttrs[] = {
   {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCDHW'", .enum_name = "DataFormat", .allowed = kAllowed},
+      .default_value = "'NCDHW'", .enum_name = "DataFormat",
+      .allowed = trilinear_interp_tables::kAllowed},
   {.name = "out_d", .doc = "The new depth.", .kind = AttrKind::kInt, .default_value = "-1"},
   {.name = "out_h", .doc = "The new height.", .kind = AttrKind::kInt, .default_value = "-1"},
   {.name = "out_w", .doc = "The new width.", .kind = AttrKind::kInt, .default_value = "-1"},
   {.name = "scale",
       .doc = "A factor for all the sizes, or one for each. The products are truncated.",
-      .kind = AttrKind::kFloats, .default_value = "[]", .lengths = kLengths},
+      .kind = AttrKind::kFloats, .default_value = "[]",
+      .lengths = trilinear_interp_tables::kLengths},
   {.name = "align_corners", .doc = "Whether the centres of the corner pixels coincide.",
       .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "align_mode",
@@ -1598,41 +1348,26 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The resized volumes.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
       .rank = 5},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"OutSize"};
-constexpr std::string_view kFrom3[] = {"SizeTensor"};
-constexpr std::string_view kFrom4[] = {"Scale"};
-constexpr std::string_view kFrom5[] = {"data_layout"};
-constexpr std::string_view kFrom6[] = {"out_d"};
-constexpr std::string_view kFrom7[] = {"out_h"};
-constexpr std::string_view kFrom8[] = {"out_w"};
-constexpr std::string_view kFrom9[] = {"scale"};
-constexpr std::string_view kFrom10[] = {"align_corners"};
-constexpr std::string_view kFrom11[] = {"align_mode"};
-constexpr std::string_view kFrom12[] = {"recompute_scale"};
-constexpr std::string_view kFrom13[] = {"Out"};
+constexpr std::string_view kFrom[] = {"out_d"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5,
+  {.from = bicubic_interp_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom2},
+  {.from = bicubic_interp_tables::kFrom3},
+  {.from = bicubic_interp_tables::kFrom4},
+  {.from = bicubic_interp_tables::kFrom5,
       .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10, .default_value = "true"},
-  {.from = kFrom11, .default_value = "1"},
-  {.from = kFrom12},
-  {.from = kFrom13},
+  {.from = trilinear_interp_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom6},
+  {.from = bicubic_interp_tables::kFrom7},
+  {.from = bicubic_interp_tables::kFrom8},
+  {.from = affine_grid_tables::kFrom3, .default_value = "true"},
+  {.from = bilinear_interp_tables::kFrom, .default_value = "1"},
+  {.from = bicubic_interp_tables::kFrom9},
+  {.from = bicubic_interp_tables::kFrom10},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "interp_method", .only = "'trilinear'"},
 };
-constexpr std::string_view kKnownNames[] = {"OutSize", "Scale", "SizeTensor", "X", "align_corners",
-    "align_mode", "data_layout", "interp_method", "out_d", "out_h", "out_w", "recompute_scale",
-    "scale"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "out_size", .slot = "OutSize", .dtype = "'int32'"},
@@ -1648,60 +1383,42 @@ constexpr FieldSpec kFields[] = {
   {.value = "align_mode", .attr = "align_mode", .type = StoredType::kInt},
   {.value = "'trilinear'", .attr = "interp_method", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kFrom12},
+  {.fields = trilinear_interp_tables::kFields, .results = bicubic_interp_tables::kStoredResults,
+      .lacks = bicubic_interp_tables::kFrom9},
 };
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5,
+  {.from = bicubic_interp_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom2},
+  {.from = bicubic_interp_tables::kFrom3},
+  {.from = bicubic_interp_tables::kFrom4},
+  {.from = bicubic_interp_tables::kFrom5,
       .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9, .value = "it && it > 0 ? [it] : []"},
-  {.from = kFrom10, .default_value = "true"},
-  {.from = kFrom11, .default_value = "1"},
-  {.from = kFrom12, .value = "true"},
-  {.from = kFrom13},
+  {.from = trilinear_interp_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom6},
+  {.from = bicubic_interp_tables::kFrom7},
+  {.from = bicubic_interp_tables::kFrom8, .value = "it && it > 0 ? [it] : []"},
+  {.from = affine_grid_tables::kFrom3, .default_value = "true"},
+  {.from = bilinear_interp_tables::kFrom, .default_value = "1"},
+  {.from = bicubic_interp_tables::kFrom9, .value = "true"},
+  {.from = bicubic_interp_tables::kFrom10},
 };
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "interp_method", .only = "'trilinear'"},
-};
-constexpr std::string_view kFrom14[] = {"x"};
-constexpr std::string_view kFrom15[] = {"out_size"};
-constexpr std::string_view kFrom16[] = {"size_tensor"};
-constexpr std::string_view kFrom17[] = {"scale_tensor"};
-constexpr std::string_view kFrom18[] = {"data_format"};
-constexpr std::string_view kFrom19[] = {"out"};
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom14},
-  {.from = kFrom15},
-  {.from = kFrom16},
-  {.from = kFrom17},
-  {.from = kFrom18,
+  {.from = bicubic_interp_tables::kFrom11},
+  {.from = bicubic_interp_tables::kFrom12},
+  {.from = bicubic_interp_tables::kFrom13},
+  {.from = bicubic_interp_tables::kFrom14},
+  {.from = bicubic_interp_tables::kFrom15,
       .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom19},
+  {.from = trilinear_interp_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom6},
+  {.from = bicubic_interp_tables::kFrom7},
+  {.from = bicubic_interp_tables::kFrom8},
+  {.from = affine_grid_tables::kFrom3},
+  {.from = bilinear_interp_tables::kFrom},
+  {.from = bicubic_interp_tables::kFrom9},
+  {.from = affine_grid_tables::kFrom7},
 };
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "interp_method", .only = "'trilinear'"},
-};
-constexpr std::string_view kOperands[] = {"x", "out_size", "size_tensor", "scale_tensor"};
-constexpr std::string_view kKnownNames2[] = {"align_corners", "align_mode", "data_format",
-    "interp_method", "out_d", "out_h", "out_size", "out_w", "recompute_scale", "scale",
-    "scale_tensor", "size_tensor", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "out_size", .slot = "out_size"},
@@ -1717,20 +1434,26 @@ constexpr FieldSpec kFields2[] = {
   {.value = "align_mode", .attr = "align_mode", .type = StoredType::kInt},
   {.value = "'trilinear'", .attr = "interp_method", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2, .lacks = kFrom12},
+  {.fields = trilinear_interp_tables::kFields2, .results = affine_grid_tables::kStoredResults2,
+      .lacks = bicubic_interp_tables::kFrom9},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "trilinear_interp_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "trilinear_interp", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "trilinear_interp", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom19,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "trilinear_interp_v2",
+      .bindings = trilinear_interp_tables::kBindings,
+      .foreign_attrs = trilinear_interp_tables::kForeignAttrs,
+      .known_names = bicubic_interp_tables::kKnownNames,
+      .writing = trilinear_interp_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "trilinear_interp",
+      .bindings = trilinear_interp_tables::kBindings2,
+      .foreign_attrs = trilinear_interp_tables::kForeignAttrs,
+      .known_names = bicubic_interp_tables::kKnownNames},
+  {.format = Format::kPir, .type = "trilinear_interp",
+      .bindings = trilinear_interp_tables::kBindings3,
+      .foreign_attrs = trilinear_interp_tables::kForeignAttrs,
+      .operands = bicubic_interp_tables::kOperands, .results = affine_grid_tables::kFrom7,
+      .known_names = bicubic_interp_tables::kKnownNames2,
+      .writing = trilinear_interp_tables::kWriting2},
 };
 constexpr std::string_view kStandIn[] = {"first = data_format == 'NDHWC' ? 1 : 2",
     "sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 3]), dtype = 'float32')",

@@ -28,10 +28,10 @@ constexpr std::string_view kFrom2[] = {"W"};
 constexpr std::string_view kFrom3[] = {"padding_idx"};
 constexpr std::string_view kFrom4[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = embedding_tables::kFrom},
+  {.from = embedding_tables::kFrom2},
+  {.from = embedding_tables::kFrom3},
+  {.from = embedding_tables::kFrom4},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "is_sparse"},
@@ -60,52 +60,22 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = embedding_tables::kFields, .results = embedding_tables::kStoredResults},
 };
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom, .value = "flatten(it, start_axis = -2)"},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "is_sparse"},
-  {.name = "is_distributed"},
-  {.name = "remote_prefetch"},
-  {.name = "table_names"},
-  {.name = "epmap"},
-  {.name = "height_sections"},
-  {.name = "slot"},
-  {.name = "trainer_id"},
-  {.name = "grad_inplace"},
-  {.name = "entry_config"},
-  {.name = "entry"},
-  {.name = "table_class"},
-  {.name = "sparse"},
+  {.from = embedding_tables::kFrom, .value = "flatten(it, start_axis = -2)"},
+  {.from = embedding_tables::kFrom2},
+  {.from = embedding_tables::kFrom3},
+  {.from = embedding_tables::kFrom4},
 };
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"weight"};
 constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom3},
-  {.from = kFrom7},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "is_sparse"},
-  {.name = "is_distributed"},
-  {.name = "remote_prefetch"},
-  {.name = "table_names"},
-  {.name = "epmap"},
-  {.name = "height_sections"},
-  {.name = "slot"},
-  {.name = "trainer_id"},
-  {.name = "grad_inplace"},
-  {.name = "entry_config"},
-  {.name = "entry"},
-  {.name = "table_class"},
-  {.name = "sparse"},
+  {.from = embedding_tables::kFrom5},
+  {.from = embedding_tables::kFrom6},
+  {.from = embedding_tables::kFrom3},
+  {.from = embedding_tables::kFrom7},
 };
 constexpr std::string_view kOperands[] = {"x", "weight"};
 constexpr std::string_view kKnownNames2[] = {"entry", "entry_config", "epmap", "grad_inplace",
@@ -121,16 +91,19 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = embedding_tables::kFields2, .results = embedding_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "lookup_table_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "lookup_table", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "embedding", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom7,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "lookup_table_v2", .bindings = embedding_tables::kBindings,
+      .foreign_attrs = embedding_tables::kForeignAttrs,
+      .known_names = embedding_tables::kKnownNames, .writing = embedding_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "lookup_table", .bindings = embedding_tables::kBindings2,
+      .foreign_attrs = embedding_tables::kForeignAttrs,
+      .known_names = embedding_tables::kKnownNames},
+  {.format = Format::kPir, .type = "embedding", .bindings = embedding_tables::kBindings3,
+      .foreign_attrs = embedding_tables::kForeignAttrs, .operands = embedding_tables::kOperands,
+      .results = embedding_tables::kFrom7, .known_names = embedding_tables::kKnownNames2,
+      .writing = embedding_tables::kWriting2},
 };
 constexpr std::string_view kGradient[] = {"ids = reshape(x, shape = [-1])",
     "is_used = embedding(ids, full_like(weight, value = 1), padding_idx = padding_idx)",
@@ -172,12 +145,11 @@ constexpr OperandSpec kOutputs[] = {
 constexpr std::string_view kFrom[] = {"X"};
 constexpr std::string_view kFrom2[] = {"Index"};
 constexpr std::string_view kFrom3[] = {"Axis", "axis"};
-constexpr std::string_view kFrom4[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = gather_tables::kFrom},
+  {.from = gather_tables::kFrom2},
+  {.from = gather_tables::kFrom3},
+  {.from = embedding_tables::kFrom4},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "overwrite"},
@@ -188,24 +160,16 @@ constexpr FieldSpec kFields[] = {
   {.value = "index", .slot = "Index"},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt, .slot = "Axis"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = gather_tables::kFields, .results = embedding_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"index"};
-constexpr std::string_view kFrom7[] = {"axis"};
-constexpr std::string_view kFrom8[] = {"out"};
+constexpr std::string_view kFrom4[] = {"index"};
+constexpr std::string_view kFrom5[] = {"axis"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "overwrite"},
+  {.from = embedding_tables::kFrom5},
+  {.from = gather_tables::kFrom4},
+  {.from = gather_tables::kFrom5},
+  {.from = embedding_tables::kFrom7},
 };
 constexpr std::string_view kOperands[] = {"x", "index", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "index", "overwrite", "x"};
@@ -214,18 +178,17 @@ constexpr FieldSpec kFields2[] = {
   {.value = "index", .slot = "index"},
   {.value = "axis", .slot = "axis"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = gather_tables::kFields2, .results = embedding_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "gather", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "gather", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom8,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "gather", .bindings = gather_tables::kBindings,
+      .foreign_attrs = gather_tables::kForeignAttrs, .known_names = gather_tables::kKnownNames,
+      .writing = gather_tables::kWriting},
+  {.format = Format::kPir, .type = "gather", .bindings = gather_tables::kBindings2,
+      .foreign_attrs = gather_tables::kForeignAttrs, .operands = gather_tables::kOperands,
+      .results = embedding_tables::kFrom7, .known_names = gather_tables::kKnownNames2,
+      .writing = gather_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
@@ -243,8 +206,9 @@ constexpr std::string_view kOnnxNodes[] = {"is_flat = has_rank(index) && rank(in
     "after = slice(shape64(x), axes = [0], starts = [axis == -1 ? 9223372036854775807 : axis + 1], ends = [9223372036854775807])",
     "out = is_flat ? picked : reshape_exactly(picked, shape = concat([before, shape64(index), after]))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Gather", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Gather", .since = 1, .inputs = gather_tables::kOnnxInputs,
+      .outputs = gather_tables::kOnnxOutputs, .attrs = gather_tables::kOnnxAttrs,
+      .nodes = gather_tables::kOnnxNodes},
 };
 constexpr std::string_view kGradient[] = {"places = reshape(index, shape = [-1])",
     "kept = reshape_like(out_grad, gather(x, places, axis = axis))",
@@ -280,32 +244,23 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The other axes of `index`, and then the other axes of `x`.",
       .dtypes = DataTypeSet::All(), .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Index"};
-constexpr std::string_view kFrom3[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = gather_tables::kFrom},
+  {.from = gather_tables::kFrom2},
+  {.from = embedding_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"Index", "X"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "index", .slot = "Index"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = gather_nd_tables::kFields, .results = embedding_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"index"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = embedding_tables::kFrom5},
+  {.from = gather_tables::kFrom4},
+  {.from = embedding_tables::kFrom7},
 };
 constexpr std::string_view kOperands[] = {"x", "index"};
 constexpr std::string_view kKnownNames2[] = {"index", "x"};
@@ -313,24 +268,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "index", .slot = "index"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = gather_nd_tables::kFields2, .results = embedding_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "gather_nd", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "gather_nd", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "index"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "gather_nd", .bindings = gather_nd_tables::kBindings,
+      .known_names = gather_nd_tables::kKnownNames, .writing = gather_nd_tables::kWriting},
+  {.format = Format::kPir, .type = "gather_nd", .bindings = gather_nd_tables::kBindings2,
+      .operands = gather_nd_tables::kOperands, .results = embedding_tables::kFrom7,
+      .known_names = gather_nd_tables::kKnownNames2, .writing = gather_nd_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "batch_dims", .default_value = "0"},
@@ -345,8 +291,9 @@ constexpr std::string_view kOnnxNodes[] = {
     "rest = slice(shape64(picked), axes = [0], starts = [1], ends = [9223372036854775807])",
     "out = batch_dims > 1 ? reshape_exactly(picked, shape = concat([batch, rest])) : picked"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "GatherND", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "GatherND", .since = 11, .inputs = gather_tables::kOnnxInputs,
+      .outputs = gather_tables::kOnnxOutputs, .attrs = gather_nd_tables::kOnnxAttrs,
+      .nodes = gather_nd_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = GatherNdArgs::From(call);
@@ -374,25 +321,17 @@ constexpr OperandSpec kInputs[] = {
   {.name = "add_value", .doc = "A slice for each index, along that axis.",
       .dtypes = DataTypeSet::All(), .type_var = 0},
 };
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis of the slices.", .kind = AttrKind::kInt, .default_value = "0",
-      .tensor = true},
-};
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "A changed copy of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Index"};
-constexpr std::string_view kFrom3[] = {"AddValue"};
-constexpr std::string_view kFrom4[] = {"axis"};
-constexpr std::string_view kFrom5[] = {"Out"};
+constexpr std::string_view kFrom[] = {"AddValue"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = gather_tables::kFrom},
+  {.from = gather_tables::kFrom2},
+  {.from = index_add_tables::kFrom},
+  {.from = gather_tables::kFrom5},
+  {.from = embedding_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"AddValue", "Index", "X", "axis"};
 constexpr FieldSpec kFields[] = {
@@ -401,22 +340,16 @@ constexpr FieldSpec kFields[] = {
   {.value = "add_value", .slot = "AddValue"},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = index_add_tables::kFields, .results = embedding_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"index"};
-constexpr std::string_view kFrom8[] = {"add_value"};
-constexpr std::string_view kFrom9[] = {"out"};
+constexpr std::string_view kFrom2[] = {"add_value"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom4},
-  {.from = kFrom9},
+  {.from = embedding_tables::kFrom5},
+  {.from = gather_tables::kFrom4},
+  {.from = index_add_tables::kFrom2},
+  {.from = gather_tables::kFrom5},
+  {.from = embedding_tables::kFrom7},
 };
 constexpr std::string_view kOperands[] = {"x", "index", "add_value"};
 constexpr std::string_view kKnownNames2[] = {"add_value", "axis", "index", "x"};
@@ -426,17 +359,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "add_value", .slot = "add_value"},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = index_add_tables::kFields2, .results = embedding_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "index_add", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "index_add", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "index_add", .bindings = index_add_tables::kBindings,
+      .known_names = index_add_tables::kKnownNames, .writing = index_add_tables::kWriting},
+  {.format = Format::kPir, .type = "index_add", .bindings = index_add_tables::kBindings2,
+      .operands = index_add_tables::kOperands, .results = embedding_tables::kFrom7,
+      .known_names = index_add_tables::kKnownNames2, .writing = index_add_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = IndexAddArgs::From(call);
@@ -450,7 +381,7 @@ constinit const OpSpec kIndexAddOp = {
   .summary = "Adds to slices along an axis.",
   .description = "A negative index counts from the end.",
   .inputs = index_add_tables::kInputs,
-  .attrs = index_add_tables::kAttrs,
+  .attrs = gather_tables::kAttrs,
   .outputs = index_add_tables::kOutputs,
   .spellings = index_add_tables::kSpellings,
   .body = Body::kKernel,
@@ -471,21 +402,15 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "accumulate", .doc = "Whether to add instead.", .kind = AttrKind::kBool,
       .default_value = "false"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "A changed copy of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"x"};
-constexpr std::string_view kFrom2[] = {"indices"};
-constexpr std::string_view kFrom3[] = {"value"};
-constexpr std::string_view kFrom4[] = {"accumulate"};
-constexpr std::string_view kFrom5[] = {"out"};
+constexpr std::string_view kFrom[] = {"indices"};
+constexpr std::string_view kFrom2[] = {"value"};
+constexpr std::string_view kFrom3[] = {"accumulate"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = embedding_tables::kFrom5},
+  {.from = index_put_tables::kFrom},
+  {.from = index_put_tables::kFrom2},
+  {.from = index_put_tables::kFrom3},
+  {.from = embedding_tables::kFrom7},
 };
 constexpr std::string_view kKnownNames[] = {"accumulate", "indices", "value", "x"};
 constexpr FieldSpec kFields[] = {
@@ -494,37 +419,16 @@ constexpr FieldSpec kFields[] = {
   {.value = "value", .slot = "value"},
   {.value = "accumulate", .attr = "accumulate", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.fields = index_put_tables::kFields, .results = embedding_tables::kStoredResults2},
 };
 constexpr std::string_view kOperands[] = {"x", "indices", "value"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "indices", .list_slot = "indices"},
-  {.value = "value", .slot = "value"},
-  {.value = "accumulate", .attr = "accumulate", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "index_put", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "index_put", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom5, .known_names = kKnownNames, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "index_put", .bindings = index_put_tables::kBindings,
+      .known_names = index_put_tables::kKnownNames, .writing = index_put_tables::kWriting},
+  {.format = Format::kPir, .type = "index_put", .bindings = index_put_tables::kBindings,
+      .operands = index_put_tables::kOperands, .results = embedding_tables::kFrom7,
+      .known_names = index_put_tables::kKnownNames, .writing = index_put_tables::kWriting},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = IndexPutArgs::From(call);
@@ -539,7 +443,7 @@ constinit const OpSpec kIndexPutOp = {
   .description = "A negative index counts from the end.",
   .inputs = index_put_tables::kInputs,
   .attrs = index_put_tables::kAttrs,
-  .outputs = index_put_tables::kOutputs,
+  .outputs = index_add_tables::kOutputs,
   .spellings = index_put_tables::kSpellings,
   .body = Body::kKernel,
   .in_place = 0,
@@ -556,50 +460,12 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `index`.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank = 2},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Index"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"Index", "X"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "index", .slot = "Index"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"index"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "index"};
-constexpr std::string_view kKnownNames2[] = {"index", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "index", .slot = "index"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "index_sample", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "index_sample", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "index_sample", .bindings = gather_nd_tables::kBindings,
+      .known_names = gather_nd_tables::kKnownNames, .writing = gather_nd_tables::kWriting},
+  {.format = Format::kPir, .type = "index_sample", .bindings = gather_nd_tables::kBindings2,
+      .operands = gather_nd_tables::kOperands, .results = embedding_tables::kFrom7,
+      .known_names = gather_nd_tables::kKnownNames2, .writing = gather_nd_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out = take_along_axis(x, index, axis = 1)"};
 }  // namespace index_sample_tables
@@ -627,15 +493,12 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The slices, in that order.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Index"};
-constexpr std::string_view kFrom3[] = {"dim"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"dim"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = gather_tables::kFrom},
+  {.from = gather_tables::kFrom2},
+  {.from = index_select_tables::kFrom},
+  {.from = embedding_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"Index", "X", "dim"};
 constexpr FieldSpec kFields[] = {
@@ -643,40 +506,24 @@ constexpr FieldSpec kFields[] = {
   {.value = "index", .slot = "Index"},
   {.value = "axis", .attr = "dim", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = index_select_tables::kFields, .results = embedding_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"index"};
-constexpr std::string_view kFrom7[] = {"axis"};
-constexpr std::string_view kFrom8[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-};
-constexpr std::string_view kOperands[] = {"x", "index"};
 constexpr std::string_view kKnownNames2[] = {"axis", "index", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "index", .slot = "index"},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = index_select_tables::kFields2, .results = embedding_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "index_select", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "index_select", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "index_select", .bindings = index_select_tables::kBindings,
+      .known_names = index_select_tables::kKnownNames, .writing = index_select_tables::kWriting},
+  {.format = Format::kPir, .type = "index_select", .bindings = gather_tables::kBindings2,
+      .operands = gather_nd_tables::kOperands, .results = embedding_tables::kFrom7,
+      .known_names = index_select_tables::kKnownNames2, .writing = index_select_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out = gather(x, flatten(index), axis = axis)"};
 }  // namespace index_select_tables
@@ -706,13 +553,11 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The axes of `x`, and then the vector.", .dtypes = {kFloat32},
       .rank_rule = "rank(x) + 1"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"depth_tensor", "depth"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"depth_tensor", "depth"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = gather_tables::kFrom},
+  {.from = one_hot_tables::kFrom},
+  {.from = embedding_tables::kFrom4},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "dtype", .only = "5"},
@@ -724,32 +569,19 @@ constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "num_classes", .attr = "depth", .type = StoredType::kInt, .slot = "depth_tensor"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = one_hot_tables::kFields, .results = embedding_tables::kStoredResults},
 };
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom, .value = "flatten(it, start_axis = -2)"},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = gather_tables::kFrom, .value = "flatten(it, start_axis = -2)"},
+  {.from = one_hot_tables::kFrom},
+  {.from = embedding_tables::kFrom4},
 };
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "dtype", .only = "5"},
-  {.name = "allow_out_of_range", .only = "false"},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"num_classes"};
-constexpr std::string_view kFrom6[] = {"out"};
+constexpr std::string_view kFrom2[] = {"num_classes"};
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "dtype", .only = "5"},
-  {.name = "allow_out_of_range", .only = "false"},
+  {.from = embedding_tables::kFrom5},
+  {.from = one_hot_tables::kFrom2},
+  {.from = embedding_tables::kFrom7},
 };
 constexpr std::string_view kOperands[] = {"x", "num_classes"};
 constexpr std::string_view kKnownNames2[] = {"allow_out_of_range", "dtype", "num_classes", "x"};
@@ -757,28 +589,24 @@ constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "num_classes", .slot = "num_classes"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = one_hot_tables::kFields2, .results = embedding_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "one_hot_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "one_hot", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "one_hot", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom6,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "one_hot_v2", .bindings = one_hot_tables::kBindings,
+      .foreign_attrs = one_hot_tables::kForeignAttrs, .known_names = one_hot_tables::kKnownNames,
+      .writing = one_hot_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "one_hot", .bindings = one_hot_tables::kBindings2,
+      .foreign_attrs = one_hot_tables::kForeignAttrs, .known_names = one_hot_tables::kKnownNames},
+  {.format = Format::kPir, .type = "one_hot", .bindings = one_hot_tables::kBindings3,
+      .foreign_attrs = one_hot_tables::kForeignAttrs, .operands = one_hot_tables::kOperands,
+      .results = embedding_tables::kFrom7, .known_names = one_hot_tables::kKnownNames2,
+      .writing = one_hot_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "depth"},
   {.name = "values"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axis", .default_value = "-1"},
@@ -791,8 +619,9 @@ constexpr std::string_view kOnnxNodes[] = {
     "aligned = axis < 0 ? reshape(classes, shape = [-1] + [1] * (-axis - 1)) : align_to_axis(classes, chosen, axis = axis)",
     "out = where(equal(chosen, aligned), gather(values, 1), gather(values, 0))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "OneHot", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "OneHot", .since = 9, .inputs = one_hot_tables::kOnnxInputs,
+      .outputs = gather_tables::kOnnxOutputs, .attrs = one_hot_tables::kOnnxAttrs,
+      .nodes = one_hot_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = OneHotArgs::From(call);
@@ -827,29 +656,25 @@ constexpr Enumerator kAllowed[] = {Allow(ScatterReduction::kAssign), Allow(Scatt
 constexpr AttrSpec kAttrs[] = {
   {.name = "axis", .doc = "The axis that the indices run along.", .kind = AttrKind::kInt},
   {.name = "reduce", .doc = "How the values for one element combine.", .kind = AttrKind::kEnum,
-      .default_value = "'assign'", .enum_name = "ScatterReduction", .allowed = kAllowed},
+      .default_value = "'assign'", .enum_name = "ScatterReduction",
+      .allowed = put_along_axis_tables::kAllowed},
   {.name = "include_self", .doc = "Whether the old element is among them.", .kind = AttrKind::kBool,
       .default_value = "true"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "A changed copy of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
 constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Index"};
-constexpr std::string_view kFrom3[] = {"Value"};
-constexpr std::string_view kFrom4[] = {"Axis"};
-constexpr std::string_view kFrom5[] = {"Reduce"};
-constexpr std::string_view kFrom6[] = {"Include_self"};
-constexpr std::string_view kFrom7[] = {"Result"};
+constexpr std::string_view kFrom2[] = {"Value"};
+constexpr std::string_view kFrom3[] = {"Axis"};
+constexpr std::string_view kFrom4[] = {"Reduce"};
+constexpr std::string_view kFrom5[] = {"Include_self"};
+constexpr std::string_view kFrom6[] = {"Result"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5, .value = "it == 'multiply' ? 'mul' : it"},
-  {.from = kFrom6},
-  {.from = kFrom7},
+  {.from = put_along_axis_tables::kFrom},
+  {.from = gather_tables::kFrom2},
+  {.from = put_along_axis_tables::kFrom2},
+  {.from = put_along_axis_tables::kFrom3},
+  {.from = put_along_axis_tables::kFrom4, .value = "it == 'multiply' ? 'mul' : it"},
+  {.from = put_along_axis_tables::kFrom5},
+  {.from = put_along_axis_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"Axis", "Include_self", "Index", "Input", "Reduce",
     "Value"};
@@ -865,23 +690,19 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Result", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = put_along_axis_tables::kFields, .results = put_along_axis_tables::kStoredResults},
 };
-constexpr std::string_view kFrom8[] = {"x"};
-constexpr std::string_view kFrom9[] = {"index"};
-constexpr std::string_view kFrom10[] = {"values"};
-constexpr std::string_view kFrom11[] = {"axis"};
-constexpr std::string_view kFrom12[] = {"reduce"};
-constexpr std::string_view kFrom13[] = {"include_self"};
-constexpr std::string_view kFrom14[] = {"out"};
+constexpr std::string_view kFrom7[] = {"values"};
+constexpr std::string_view kFrom8[] = {"reduce"};
+constexpr std::string_view kFrom9[] = {"include_self"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12, .value = "it == 'multiply' ? 'mul' : it"},
-  {.from = kFrom13},
-  {.from = kFrom14},
+  {.from = embedding_tables::kFrom5},
+  {.from = gather_tables::kFrom4},
+  {.from = put_along_axis_tables::kFrom7},
+  {.from = gather_tables::kFrom5},
+  {.from = put_along_axis_tables::kFrom8, .value = "it == 'multiply' ? 'mul' : it"},
+  {.from = put_along_axis_tables::kFrom9},
+  {.from = embedding_tables::kFrom7},
 };
 constexpr std::string_view kOperands[] = {"x", "index", "values"};
 constexpr std::string_view kKnownNames2[] = {"axis", "include_self", "index", "reduce", "values",
@@ -894,50 +715,39 @@ constexpr FieldSpec kFields2[] = {
   {.value = "reduce", .attr = "reduce", .type = StoredType::kString},
   {.value = "include_self", .attr = "include_self", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = put_along_axis_tables::kFields2, .results = embedding_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "put_along_axis", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "put_along_axis", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom14, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "put_along_axis",
+      .bindings = put_along_axis_tables::kBindings,
+      .known_names = put_along_axis_tables::kKnownNames,
+      .writing = put_along_axis_tables::kWriting},
+  {.format = Format::kPir, .type = "put_along_axis", .bindings = put_along_axis_tables::kBindings2,
+      .operands = put_along_axis_tables::kOperands, .results = embedding_tables::kFrom7,
+      .known_names = put_along_axis_tables::kKnownNames2,
+      .writing = put_along_axis_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "index"},
   {.name = "values"},
 };
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis", .default_value = "0"},
-};
 constexpr std::string_view kOnnxNodes[] = {
     "out = put_along_axis(x = x, index = index, values = values, axis = axis)"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-  {.name = "index"},
-  {.name = "values"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
+constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axis", .default_value = "0"},
   {.name = "reduction", .default_value = "'none'"},
 };
 constexpr std::string_view kOnnxNodes2[] = {
     "out = put_reducing(x, index, values, axis = axis, reduction = reduction)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Scatter", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
-  {.type = "ScatterElements", .since = 11, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+  {.type = "Scatter", .since = 9, .inputs = put_along_axis_tables::kOnnxInputs,
+      .outputs = gather_tables::kOnnxOutputs, .attrs = gather_tables::kOnnxAttrs,
+      .nodes = put_along_axis_tables::kOnnxNodes},
+  {.type = "ScatterElements", .since = 11, .inputs = put_along_axis_tables::kOnnxInputs,
+      .outputs = gather_tables::kOnnxOutputs, .attrs = put_along_axis_tables::kOnnxAttrs,
+      .nodes = put_along_axis_tables::kOnnxNodes2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = PutAlongAxisArgs::From(call);
@@ -952,7 +762,7 @@ constinit const OpSpec kPutAlongAxisOp = {
   .description = "A negative index counts from the end.",
   .inputs = put_along_axis_tables::kInputs,
   .attrs = put_along_axis_tables::kAttrs,
-  .outputs = put_along_axis_tables::kOutputs,
+  .outputs = index_add_tables::kOutputs,
   .spellings = put_along_axis_tables::kSpellings,
   .onnx = put_along_axis_tables::kOnnx,
   .body = Body::kKernel,
@@ -1003,21 +813,14 @@ constexpr AttrSpec kAttrs[] = {
       .doc = "Whether the last of several updates to one slice wins, rather than their sum.",
       .kind = AttrKind::kBool, .default_value = "true"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "A changed copy of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Ids"};
-constexpr std::string_view kFrom3[] = {"Updates"};
-constexpr std::string_view kFrom4[] = {"overwrite"};
-constexpr std::string_view kFrom5[] = {"Out"};
+constexpr std::string_view kFrom[] = {"Updates"};
+constexpr std::string_view kFrom2[] = {"overwrite"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = gather_tables::kFrom},
+  {.from = embedding_tables::kFrom},
+  {.from = scatter_tables::kFrom},
+  {.from = scatter_tables::kFrom2},
+  {.from = embedding_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"Ids", "Updates", "X", "overwrite"};
 constexpr FieldSpec kFields[] = {
@@ -1026,22 +829,16 @@ constexpr FieldSpec kFields[] = {
   {.value = "updates", .slot = "Updates"},
   {.value = "overwrite", .attr = "overwrite", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = scatter_tables::kFields, .results = embedding_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"index"};
-constexpr std::string_view kFrom8[] = {"updates"};
-constexpr std::string_view kFrom9[] = {"out"};
+constexpr std::string_view kFrom3[] = {"updates"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom4},
-  {.from = kFrom9},
+  {.from = embedding_tables::kFrom5},
+  {.from = gather_tables::kFrom4},
+  {.from = scatter_tables::kFrom3},
+  {.from = scatter_tables::kFrom2},
+  {.from = embedding_tables::kFrom7},
 };
 constexpr std::string_view kOperands[] = {"x", "index", "updates"};
 constexpr std::string_view kKnownNames2[] = {"index", "overwrite", "updates", "x"};
@@ -1051,17 +848,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "updates", .slot = "updates"},
   {.value = "overwrite", .attr = "overwrite", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = scatter_tables::kFields2, .results = embedding_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "scatter", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "scatter", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "scatter", .bindings = scatter_tables::kBindings,
+      .known_names = scatter_tables::kKnownNames, .writing = scatter_tables::kWriting},
+  {.format = Format::kPir, .type = "scatter", .bindings = scatter_tables::kBindings2,
+      .operands = scatter_tables::kOperands, .results = embedding_tables::kFrom7,
+      .known_names = scatter_tables::kKnownNames2, .writing = scatter_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ScatterArgs::From(call);
@@ -1076,7 +871,7 @@ constinit const OpSpec kScatterOp = {
   .description = "A negative index counts from the end.",
   .inputs = scatter_tables::kInputs,
   .attrs = scatter_tables::kAttrs,
-  .outputs = scatter_tables::kOutputs,
+  .outputs = index_add_tables::kOutputs,
   .spellings = scatter_tables::kSpellings,
   .body = Body::kKernel,
   .in_place = 0,
@@ -1091,19 +886,11 @@ constexpr OperandSpec kInputs[] = {
   {.name = "updates", .doc = "Shaped like the result of `gather_nd`.", .dtypes = DataTypeSet::All(),
       .type_var = 0},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "A changed copy of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Index"};
-constexpr std::string_view kFrom3[] = {"Updates"};
-constexpr std::string_view kFrom4[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = gather_tables::kFrom},
+  {.from = gather_tables::kFrom2},
+  {.from = scatter_tables::kFrom},
+  {.from = embedding_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"Index", "Updates", "X"};
 constexpr FieldSpec kFields[] = {
@@ -1111,48 +898,38 @@ constexpr FieldSpec kFields[] = {
   {.value = "index", .slot = "Index"},
   {.value = "updates", .slot = "Updates"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = scatter_nd_add_tables::kFields, .results = embedding_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"index"};
-constexpr std::string_view kFrom7[] = {"updates"};
-constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = embedding_tables::kFrom5},
+  {.from = gather_tables::kFrom4},
+  {.from = scatter_tables::kFrom3},
+  {.from = embedding_tables::kFrom7},
 };
-constexpr std::string_view kOperands[] = {"x", "index", "updates"};
 constexpr std::string_view kKnownNames2[] = {"index", "updates", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "index", .slot = "index"},
   {.value = "updates", .slot = "updates"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = scatter_nd_add_tables::kFields2, .results = embedding_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "scatter_nd_add", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "scatter_nd_add", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "scatter_nd_add",
+      .bindings = scatter_nd_add_tables::kBindings,
+      .known_names = scatter_nd_add_tables::kKnownNames,
+      .writing = scatter_nd_add_tables::kWriting},
+  {.format = Format::kPir, .type = "scatter_nd_add", .bindings = scatter_nd_add_tables::kBindings2,
+      .operands = scatter_tables::kOperands, .results = embedding_tables::kFrom7,
+      .known_names = scatter_nd_add_tables::kKnownNames2,
+      .writing = scatter_nd_add_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "index"},
   {.name = "updates"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "reduction", .default_value = "'none'"},
@@ -1170,8 +947,9 @@ constexpr std::string_view kOnnxNodes[] = {"depth = gather(shape64(index), -1)",
     "changed = reduction == 'none' ? scatter(matrix, rows, slices) : put_reducing(matrix, expand_as(unsqueeze(rows, axis = [1]), slices), slices, axis = 0, reduction = reduction)",
     "out = reshape_like(changed, x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ScatterND", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "ScatterND", .since = 11, .inputs = scatter_nd_add_tables::kOnnxInputs,
+      .outputs = gather_tables::kOnnxOutputs, .attrs = scatter_nd_add_tables::kOnnxAttrs,
+      .nodes = scatter_nd_add_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ScatterNdAddArgs::From(call);
@@ -1185,7 +963,7 @@ constinit const OpSpec kScatterNdAddOp = {
   .summary = "Adds to the slices at given coordinates.",
   .description = "A negative index counts from the end.",
   .inputs = scatter_nd_add_tables::kInputs,
-  .outputs = scatter_nd_add_tables::kOutputs,
+  .outputs = index_add_tables::kOutputs,
   .spellings = scatter_nd_add_tables::kSpellings,
   .onnx = scatter_nd_add_tables::kOnnx,
   .body = Body::kKernel,
@@ -1211,31 +989,25 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "none_axes", .doc = "The slice has a new axis of size one before each of these.",
       .kind = AttrKind::kInts, .default_value = "[]"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "A changed copy of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"ValueTensor", "values", "bool_values", "fp32_values",
+constexpr std::string_view kFrom[] = {"ValueTensor", "values", "bool_values", "fp32_values",
     "fp64_values", "int32_values", "int64_values", "fp16_values"};
-constexpr std::string_view kFrom3[] = {"axes"};
-constexpr std::string_view kFrom4[] = {"StartsTensorList", "starts"};
-constexpr std::string_view kFrom5[] = {"EndsTensorList", "ends"};
-constexpr std::string_view kFrom6[] = {"StepsTensorList", "steps"};
-constexpr std::string_view kFrom7[] = {"decrease_axes"};
-constexpr std::string_view kFrom8[] = {"none_axes"};
-constexpr std::string_view kFrom9[] = {"Out"};
+constexpr std::string_view kFrom2[] = {"axes"};
+constexpr std::string_view kFrom3[] = {"StartsTensorList", "starts"};
+constexpr std::string_view kFrom4[] = {"EndsTensorList", "ends"};
+constexpr std::string_view kFrom5[] = {"StepsTensorList", "steps"};
+constexpr std::string_view kFrom6[] = {"decrease_axes"};
+constexpr std::string_view kFrom7[] = {"none_axes"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2,
+  {.from = put_along_axis_tables::kFrom},
+  {.from = set_value_tables::kFrom,
       .value = "ValueTensor || assign_value(shape = shape, values = it, dtype = dtype(Input))"},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
+  {.from = set_value_tables::kFrom2},
+  {.from = set_value_tables::kFrom3},
+  {.from = set_value_tables::kFrom4},
+  {.from = set_value_tables::kFrom5},
+  {.from = set_value_tables::kFrom6},
+  {.from = set_value_tables::kFrom7},
+  {.from = embedding_tables::kFrom4},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "dtype"},
@@ -1262,28 +1034,22 @@ constexpr FieldSpec kFields[] = {
   {.value = "none_axes", .attr = "none_axes", .type = StoredType::kLongs},
   {.value = "dtype(x)", .attr = "dtype", .type = StoredType::kDataType},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = set_value_tables::kFields, .results = embedding_tables::kStoredResults},
 };
-constexpr std::string_view kFrom10[] = {"x"};
-constexpr std::string_view kFrom11[] = {"values"};
-constexpr std::string_view kFrom12[] = {"starts"};
-constexpr std::string_view kFrom13[] = {"ends"};
-constexpr std::string_view kFrom14[] = {"steps"};
-constexpr std::string_view kFrom15[] = {"out"};
+constexpr std::string_view kFrom8[] = {"starts"};
+constexpr std::string_view kFrom9[] = {"ends"};
+constexpr std::string_view kFrom10[] = {"steps"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom3},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom15},
+  {.from = embedding_tables::kFrom5},
+  {.from = put_along_axis_tables::kFrom7},
+  {.from = set_value_tables::kFrom2},
+  {.from = set_value_tables::kFrom8},
+  {.from = set_value_tables::kFrom9},
+  {.from = set_value_tables::kFrom10},
+  {.from = set_value_tables::kFrom6},
+  {.from = set_value_tables::kFrom7},
+  {.from = embedding_tables::kFrom7},
 };
 constexpr std::string_view kOperands[] = {"x", "values", "starts", "ends", "steps"};
 constexpr std::string_view kKnownNames2[] = {"axes", "decrease_axes", "ends", "none_axes", "starts",
@@ -1300,22 +1066,20 @@ constexpr FieldSpec kFields2[] = {
   {.value = "decrease_axes", .attr = "decrease_axes", .type = StoredType::kLongs},
   {.value = "none_axes", .attr = "none_axes", .type = StoredType::kLongs},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = set_value_tables::kFields2, .results = embedding_tables::kStoredResults2},
 };
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom10},
-  {.from = kFrom11, .value = "assign_value(shape = shape, values = it, dtype = dtype(x))"},
-  {.from = kFrom3},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom15},
+  {.from = embedding_tables::kFrom5},
+  {.from = put_along_axis_tables::kFrom7,
+      .value = "assign_value(shape = shape, values = it, dtype = dtype(x))"},
+  {.from = set_value_tables::kFrom2},
+  {.from = set_value_tables::kFrom8},
+  {.from = set_value_tables::kFrom9},
+  {.from = set_value_tables::kFrom10},
+  {.from = set_value_tables::kFrom6},
+  {.from = set_value_tables::kFrom7},
+  {.from = embedding_tables::kFrom7},
 };
 constexpr ForeignAttrSpec kForeignAttrs2[] = {
   {.name = "shape"},
@@ -1324,13 +1088,16 @@ constexpr std::string_view kOperands2[] = {"x", "starts", "ends", "steps"};
 constexpr std::string_view kKnownNames3[] = {"axes", "decrease_axes", "ends", "none_axes", "shape",
     "starts", "steps", "values", "x"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "set_value", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "set_value_with_tensor", .bindings = kBindings2,
-      .operands = kOperands, .results = kFrom15, .known_names = kKnownNames2, .writing = kWriting2},
-  {.format = Format::kPir, .type = "set_value", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands2, .results = kFrom15,
-      .known_names = kKnownNames3},
+  {.format = Format::kPdmodel, .type = "set_value", .bindings = set_value_tables::kBindings,
+      .foreign_attrs = set_value_tables::kForeignAttrs,
+      .known_names = set_value_tables::kKnownNames, .writing = set_value_tables::kWriting},
+  {.format = Format::kPir, .type = "set_value_with_tensor",
+      .bindings = set_value_tables::kBindings2, .operands = set_value_tables::kOperands,
+      .results = embedding_tables::kFrom7, .known_names = set_value_tables::kKnownNames2,
+      .writing = set_value_tables::kWriting2},
+  {.format = Format::kPir, .type = "set_value", .bindings = set_value_tables::kBindings3,
+      .foreign_attrs = set_value_tables::kForeignAttrs2, .operands = set_value_tables::kOperands2,
+      .results = embedding_tables::kFrom7, .known_names = set_value_tables::kKnownNames3},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SetValueArgs::From(call);
@@ -1345,7 +1112,7 @@ constinit const OpSpec kSetValueOp = {
   .description = "A negative bound counts from the end, and bounds outside the axis are moved to its ends. With a negative step, an end of -1 runs through index 0.",
   .inputs = set_value_tables::kInputs,
   .attrs = set_value_tables::kAttrs,
-  .outputs = set_value_tables::kOutputs,
+  .outputs = index_add_tables::kOutputs,
   .spellings = set_value_tables::kSpellings,
   .body = Body::kKernel,
   .in_place = 0,
@@ -1365,60 +1132,13 @@ constexpr AttrSpec kAttrs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = {kFloat32}, .rank_rule = "rank(x) + 1"},
 };
-constexpr std::string_view kFrom[] = {"Ids"};
-constexpr std::string_view kFrom2[] = {"W"};
-constexpr std::string_view kFrom3[] = {"padding_idx"};
-constexpr std::string_view kFrom4[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "flatten(it, start_axis = -2)"},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "is_sparse"},
-  {.name = "is_distributed"},
-  {.name = "remote_prefetch"},
-  {.name = "table_names"},
-  {.name = "epmap"},
-  {.name = "height_sections"},
-  {.name = "slot"},
-  {.name = "trainer_id"},
-  {.name = "grad_inplace"},
-  {.name = "entry_config"},
-  {.name = "entry"},
-  {.name = "table_class"},
-  {.name = "sparse"},
-};
-constexpr std::string_view kKnownNames[] = {"Ids", "W", "entry", "entry_config", "epmap",
-    "grad_inplace", "height_sections", "is_distributed", "is_sparse", "padding_idx",
-    "remote_prefetch", "slot", "sparse", "table_class", "table_names", "trainer_id"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "is_sparse"},
-  {.name = "is_distributed"},
-  {.name = "remote_prefetch"},
-  {.name = "table_names"},
-  {.name = "epmap"},
-  {.name = "height_sections"},
-  {.name = "slot"},
-  {.name = "trainer_id"},
-  {.name = "grad_inplace"},
-  {.name = "entry_config"},
-  {.name = "entry"},
-  {.name = "table_class"},
-  {.name = "sparse"},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sparse.lookup_table", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
-  {.format = Format::kPdmodel, .type = "sparse.lookup_table_v2", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "sparse.lookup_table",
+      .bindings = embedding_tables::kBindings2, .foreign_attrs = embedding_tables::kForeignAttrs,
+      .known_names = embedding_tables::kKnownNames},
+  {.format = Format::kPdmodel, .type = "sparse.lookup_table_v2",
+      .bindings = embedding_tables::kBindings, .foreign_attrs = embedding_tables::kForeignAttrs,
+      .known_names = embedding_tables::kKnownNames},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SparseEmbeddingArgs::From(call);
@@ -1453,15 +1173,11 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `index`.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank_rule = "rank(index)"},
 };
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Index"};
-constexpr std::string_view kFrom3[] = {"Axis"};
-constexpr std::string_view kFrom4[] = {"Result"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = put_along_axis_tables::kFrom},
+  {.from = gather_tables::kFrom2},
+  {.from = put_along_axis_tables::kFrom3},
+  {.from = put_along_axis_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"Axis", "Index", "Input"};
 constexpr FieldSpec kFields[] = {
@@ -1469,56 +1185,24 @@ constexpr FieldSpec kFields[] = {
   {.value = "index", .slot = "Index"},
   {.value = "axis", .attr = "Axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Result", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"index"};
-constexpr std::string_view kFrom7[] = {"axis"};
-constexpr std::string_view kFrom8[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-};
-constexpr std::string_view kOperands[] = {"x", "index"};
-constexpr std::string_view kKnownNames2[] = {"axis", "index", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "index", .slot = "index"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = take_along_axis_tables::kFields, .results = put_along_axis_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "take_along_axis", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "take_along_axis", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "index"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis", .default_value = "0"},
+  {.format = Format::kPdmodel, .type = "take_along_axis",
+      .bindings = take_along_axis_tables::kBindings,
+      .known_names = take_along_axis_tables::kKnownNames,
+      .writing = take_along_axis_tables::kWriting},
+  {.format = Format::kPir, .type = "take_along_axis", .bindings = gather_tables::kBindings2,
+      .operands = gather_nd_tables::kOperands, .results = embedding_tables::kFrom7,
+      .known_names = index_select_tables::kKnownNames2, .writing = index_select_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = take_along_axis(x = x, index = index, axis = axis)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "GatherElements", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "GatherElements", .since = 11, .inputs = gather_tables::kOnnxInputs,
+      .outputs = gather_tables::kOnnxOutputs, .attrs = gather_tables::kOnnxAttrs,
+      .nodes = take_along_axis_tables::kOnnxNodes},
 };
 constexpr std::string_view kGradient[] = {
     "x_grad = put_along_axis(full_like(x), index, out_grad, axis = axis, reduce = 'add')"};
@@ -1554,16 +1238,10 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "axis", .kind = AttrKind::kInt, .default_value = "-2"},
   {.name = "wraps", .kind = AttrKind::kBool, .default_value = "false"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "cache"},
   {.name = "tokens"},
   {.name = "offsets", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axis"},
@@ -1575,8 +1253,9 @@ constexpr CheckSpec kOnnxChecks[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = write_cache(cache, tokens, offsets, axis = axis, wraps = mode == 'circular')"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "TensorScatter", .since = 24, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+  {.type = "TensorScatter", .since = 24, .inputs = write_cache_tables::kOnnxInputs,
+      .outputs = gather_tables::kOnnxOutputs, .attrs = write_cache_tables::kOnnxAttrs,
+      .checks = write_cache_tables::kOnnxChecks, .nodes = write_cache_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {
     "steps = arange(start = 0, end = gather(shape64(tokens), axis), dtype = 'int64')",
@@ -1592,7 +1271,7 @@ constinit const OpSpec kWriteCacheOp = {
   .summary = "Writes each sequence's new tokens into its cache, from a position of its own.",
   .inputs = write_cache_tables::kInputs,
   .attrs = write_cache_tables::kAttrs,
-  .outputs = write_cache_tables::kOutputs,
+  .outputs = put_reducing_tables::kOutputs,
   .onnx = write_cache_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = write_cache_tables::kNodes,

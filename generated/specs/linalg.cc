@@ -34,12 +34,12 @@ constexpr std::string_view kFrom4[] = {"Beta"};
 constexpr std::string_view kFrom5[] = {"Alpha"};
 constexpr std::string_view kFrom6[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = addmm_tables::kFrom},
+  {.from = addmm_tables::kFrom2},
+  {.from = addmm_tables::kFrom3},
+  {.from = addmm_tables::kFrom4},
+  {.from = addmm_tables::kFrom5},
+  {.from = addmm_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"Alpha", "Beta", "Input", "X", "Y"};
 constexpr FieldSpec kFields[] = {
@@ -53,7 +53,8 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.when = "rank(x) == 2", .fields = kFields, .results = kStoredResults},
+  {.when = "rank(x) == 2", .fields = addmm_tables::kFields,
+      .results = addmm_tables::kStoredResults},
 };
 constexpr std::string_view kFrom7[] = {"input"};
 constexpr std::string_view kFrom8[] = {"x"};
@@ -62,12 +63,12 @@ constexpr std::string_view kFrom10[] = {"beta"};
 constexpr std::string_view kFrom11[] = {"alpha"};
 constexpr std::string_view kFrom12[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
+  {.from = addmm_tables::kFrom7},
+  {.from = addmm_tables::kFrom8},
+  {.from = addmm_tables::kFrom9},
+  {.from = addmm_tables::kFrom10},
+  {.from = addmm_tables::kFrom11},
+  {.from = addmm_tables::kFrom12},
 };
 constexpr std::string_view kOperands[] = {"input", "x", "y"};
 constexpr std::string_view kKnownNames2[] = {"alpha", "beta", "input", "x", "y"};
@@ -82,23 +83,18 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.when = "rank(x) == 2", .fields = kFields2, .results = kStoredResults2},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
+  {.when = "rank(x) == 2", .fields = addmm_tables::kFields2,
+      .results = addmm_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "addmm", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "addmm", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom12, .known_names = kKnownNames2, .writing = kWriting2},
-  {.format = Format::kPir, .type = "baddbmm", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom12, .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "addmm", .bindings = addmm_tables::kBindings,
+      .known_names = addmm_tables::kKnownNames, .writing = addmm_tables::kWriting},
+  {.format = Format::kPir, .type = "addmm", .bindings = addmm_tables::kBindings2,
+      .operands = addmm_tables::kOperands, .results = addmm_tables::kFrom12,
+      .known_names = addmm_tables::kKnownNames2, .writing = addmm_tables::kWriting2},
+  {.format = Format::kPir, .type = "baddbmm", .bindings = addmm_tables::kBindings2,
+      .operands = addmm_tables::kOperands, .results = addmm_tables::kFrom12,
+      .known_names = addmm_tables::kKnownNames2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "a"},
@@ -123,8 +119,9 @@ constexpr std::string_view kOnnxNodes[] = {
     "scaled = alpha == 1 ? product : multiply(product, alpha)",
     "out = !c || beta == 0 ? scaled : add(scaled, beta == 1 ? c : multiply(c, beta))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Gemm", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .checks = kOnnxChecks, .nodes = kOnnxNodes},
+  {.type = "Gemm", .since = 7, .inputs = addmm_tables::kOnnxInputs,
+      .outputs = addmm_tables::kOnnxOutputs, .attrs = addmm_tables::kOnnxAttrs,
+      .checks = addmm_tables::kOnnxChecks, .nodes = addmm_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {"product = scale(matmul(x, y), scale = alpha)",
     "out = beta == 0 ? product : add(product, scale(input, scale = beta))"};
@@ -253,10 +250,12 @@ constexpr std::string_view kOnnxNodes2[] = {
     "band = attention_band(q, seen_keys, offsets, lengths, left = local_window_size > 0 ? local_window_size - 1 : -1, right = 0)",
     "out = merge_heads(attend(q, seen_keys, seen_values, mask ? add(mask, band) : band, scale = scale, softcap = softcap, shares = num_heads != kv_num_heads)[0])"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Attention", .since = 23, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
-  {.type = "com.microsoft.GroupQueryAttention", .since = 1, .inputs = kOnnxInputs2,
-      .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs2, .checks = kOnnxChecks, .nodes = kOnnxNodes2},
+  {.type = "Attention", .since = 23, .inputs = attend_tables::kOnnxInputs,
+      .outputs = attend_tables::kOnnxOutputs, .attrs = attend_tables::kOnnxAttrs,
+      .nodes = attend_tables::kOnnxNodes},
+  {.type = "com.microsoft.GroupQueryAttention", .since = 1, .inputs = attend_tables::kOnnxInputs2,
+      .outputs = attend_tables::kOnnxOutputs2, .attrs = attend_tables::kOnnxAttrs2,
+      .checks = attend_tables::kOnnxChecks, .nodes = attend_tables::kOnnxNodes2},
 };
 constexpr std::string_view kNodes[] = {
     "group = divide(gather(shape64(q), 1), gather(shape64(k), 1))",
@@ -354,11 +353,6 @@ constexpr OnnxOperandSpec kOnnxInputs2[] = {
   {.name = "past_keys", .optional = true},
   {.name = "past_values", .optional = true},
 };
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-  {.name = "keys"},
-  {.name = "values"},
-};
 constexpr ForeignAttrSpec kOnnxAttrs2[] = {
   {.name = "num_heads"},
   {.name = "scale"},
@@ -389,16 +383,6 @@ constexpr OnnxOperandSpec kOnnxInputs3[] = {
   {.name = "zeros", .optional = true},
   {.name = "past", .optional = true},
 };
-constexpr OnnxOperandSpec kOnnxOutputs3[] = {
-  {.name = "out"},
-  {.name = "present"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs3[] = {
-  {.name = "num_heads"},
-  {.name = "scale"},
-  {.name = "mask_filter_value"},
-  {.name = "unidirectional"},
-};
 constexpr std::string_view kOnnxNodes3[] = {
     "sums = linear(dequantize_affine(x, x_scale, x_zero), dequantize_affine(weights, scales, zeros), shift)",
     "q, k, v = split_with_num(split_heads(sums, heads = 3 * num_heads), num = 3, axis = 1)",
@@ -407,12 +391,16 @@ constexpr std::string_view kOnnxNodes3[] = {
     "present = writes('present') && stack([k, v])",
     "out = attend_padded(q, k, v, padding, scale = scale, penalty = mask_filter_value, causal = unidirectional)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "com.microsoft.Attention", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
-  {.type = "com.microsoft.MultiHeadAttention", .since = 1, .inputs = kOnnxInputs2,
-      .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs2, .checks = kOnnxChecks2, .nodes = kOnnxNodes2},
-  {.type = "com.microsoft.QAttention", .since = 1, .inputs = kOnnxInputs3, .outputs = kOnnxOutputs3,
-      .attrs = kOnnxAttrs3, .nodes = kOnnxNodes3},
+  {.type = "com.microsoft.Attention", .since = 1, .inputs = attend_padded_tables::kOnnxInputs,
+      .outputs = attend_padded_tables::kOnnxOutputs, .attrs = attend_padded_tables::kOnnxAttrs,
+      .checks = attend_padded_tables::kOnnxChecks, .nodes = attend_padded_tables::kOnnxNodes},
+  {.type = "com.microsoft.MultiHeadAttention", .since = 1,
+      .inputs = attend_padded_tables::kOnnxInputs2, .outputs = attend_tables::kOnnxOutputs2,
+      .attrs = attend_padded_tables::kOnnxAttrs2, .checks = attend_padded_tables::kOnnxChecks2,
+      .nodes = attend_padded_tables::kOnnxNodes2},
+  {.type = "com.microsoft.QAttention", .since = 1, .inputs = attend_padded_tables::kOnnxInputs3,
+      .outputs = attend_padded_tables::kOnnxOutputs, .attrs = attend_padded_tables::kOnnxAttrs2,
+      .nodes = attend_padded_tables::kOnnxNodes3},
 };
 constexpr std::string_view kNodes[] = {"keys = gather(shape64(k), 2)",
     "seen = padding && (rank(padding) == 1 ? less_than(arange(start = 0, end = keys, dtype = dtype(padding)), reshape(padding, shape = [gather(shape64(q), 0), 1, 1, 1])) : greater_than(unsqueeze(padding, axis = rank(padding) == 2 ? [1, 2] : [1]), 0))",
@@ -530,25 +518,28 @@ constexpr std::string_view kMatch7[] = {"transpose(mixed, perm = [0, 2, 1, 3])",
     "left = transpose(q, perm = [0, 2, 1, 3])", "right = transpose(k, perm = [0, 2, 3, 1])",
     "values = transpose(v, perm = [0, 2, 1, 3])"};
 constexpr RewriteSpec kRewrites[] = {
-  {.name = "recognise_attention", .match = kMatch,
+  {.name = "recognise_attention", .match = attention_fused_tables::kMatch,
       .when = "rank(q) >= 2 && rank(k) >= 2 && rank(v) >= 2 && !is_constant(k) && !is_constant(v) && (dtype(q) == 'float32' || dtype(q) == 'float64') && (axis == -1 || axis == rank(q) - 1 && rank(k) <= rank(q) && (!mask || rank(mask) <= rank(q))) && (!(gain || divisor) || size_of(gain || divisor) == 1 && rank(gain || divisor) <= rank(q))",
       .replace = "attention_fused(q, k, v, mask, scale = divisor ? reciprocal(divisor) : gain || factor, transpose_k = transposed)"},
-  {.name = "recognise_guarded_attention", .match = kMatch2,
+  {.name = "recognise_guarded_attention", .match = attention_fused_tables::kMatch2,
       .when = "rank(q) >= 2 && rank(k) >= 2 && rank(v) >= 2 && dtype(q) == 'float32'",
       .replace = "where(all(equal(mask, -inf), axis = [-1], keepdim = true), 0, attention_fused(q, k, v, mask))"},
-  {.name = "absorb_scale_of_queries", .stage = RewriteStage::kOptimise, .match = kMatch3,
-      .when = "is_constant(first) && is_constant(second)",
+  {.name = "absorb_scale_of_queries", .stage = RewriteStage::kOptimise,
+      .match = attention_fused_tables::kMatch3, .when = "is_constant(first) && is_constant(second)",
       .replace = "attention_fused(q, k, v, scale = 1.0 * first * second, others = layer)"},
-  {.name = "leave_heads_inside", .stage = RewriteStage::kOptimise, .match = kMatch4,
+  {.name = "leave_heads_inside", .stage = RewriteStage::kOptimise,
+      .match = attention_fused_tables::kMatch4,
       .replace = "attention_fused(q, k, v, heads_inside = true, others = layer)"},
-  {.name = "absorb_factors_of_queries_and_keys", .stage = RewriteStage::kOptimise, .match = kMatch5,
+  {.name = "absorb_factors_of_queries_and_keys", .stage = RewriteStage::kOptimise,
+      .match = attention_fused_tables::kMatch5,
       .when = "size_of(first) == 1 && size_of(second) == 1 && rank(first) <= rank(q) && rank(second) <= rank(k)",
       .replace = "attention_fused(q, k, v, scale = multiply(multiply(first, second), third), others = layer)"},
-  {.name = "absorb_factor_of_queries", .stage = RewriteStage::kOptimise, .match = kMatch6,
+  {.name = "absorb_factor_of_queries", .stage = RewriteStage::kOptimise,
+      .match = attention_fused_tables::kMatch6,
       .when = "size_of(gain || divisor) == 1 && rank(gain || divisor) <= rank(q)",
       .replace = "attention_fused(q, k, v, scale = multiply(gain || reciprocal(divisor), second), others = layer)"},
   {.name = "leave_heads_inside_and_keys_upright", .stage = RewriteStage::kOptimise,
-      .match = kMatch7,
+      .match = attention_fused_tables::kMatch7,
       .replace = "attention_fused(q, k, v, transpose_k = true, heads_inside = true, others = layer)"},
 };
 absl::Status Infer(const OpCall& call) {
@@ -585,17 +576,14 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "[batch, results].", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
       .rank = 2},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Weight"};
-constexpr std::string_view kFrom4[] = {"Bias"};
-constexpr std::string_view kFrom5[] = {"Out"};
+constexpr std::string_view kFrom[] = {"Weight"};
+constexpr std::string_view kFrom2[] = {"Bias"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = addmm_tables::kFrom2},
+  {.from = addmm_tables::kFrom3},
+  {.from = bilinear_tables::kFrom},
+  {.from = bilinear_tables::kFrom2},
+  {.from = addmm_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"Bias", "Weight", "X", "Y"};
 constexpr FieldSpec kFields[] = {
@@ -604,23 +592,17 @@ constexpr FieldSpec kFields[] = {
   {.value = "weight", .slot = "Weight"},
   {.value = "bias", .slot = "Bias"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = bilinear_tables::kFields, .results = addmm_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"y"};
-constexpr std::string_view kFrom8[] = {"weight"};
-constexpr std::string_view kFrom9[] = {"bias"};
-constexpr std::string_view kFrom10[] = {"out"};
+constexpr std::string_view kFrom3[] = {"weight"};
+constexpr std::string_view kFrom4[] = {"bias"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
+  {.from = addmm_tables::kFrom8},
+  {.from = addmm_tables::kFrom9},
+  {.from = bilinear_tables::kFrom3},
+  {.from = bilinear_tables::kFrom4},
+  {.from = addmm_tables::kFrom12},
 };
 constexpr std::string_view kOperands[] = {"x", "y", "weight", "bias"};
 constexpr std::string_view kKnownNames2[] = {"bias", "weight", "x", "y"};
@@ -630,17 +612,16 @@ constexpr FieldSpec kFields2[] = {
   {.value = "weight", .slot = "weight"},
   {.value = "bias", .slot = "bias"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = bilinear_tables::kFields2, .results = addmm_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bilinear_tensor_product", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "bilinear", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "bilinear_tensor_product",
+      .bindings = bilinear_tables::kBindings, .known_names = bilinear_tables::kKnownNames,
+      .writing = bilinear_tables::kWriting},
+  {.format = Format::kPir, .type = "bilinear", .bindings = bilinear_tables::kBindings2,
+      .operands = bilinear_tables::kOperands, .results = addmm_tables::kFrom12,
+      .known_names = bilinear_tables::kKnownNames2, .writing = bilinear_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "products = einsum([x, weight, y], equation = 'bm,kmn,bn->bk')",
@@ -669,49 +650,38 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "[batch, rows, columns].", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
       .type_var = 0, .rank = 3},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = addmm_tables::kFrom2},
+  {.from = addmm_tables::kFrom3},
+  {.from = addmm_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "y", .slot = "Y"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = bmm_tables::kFields, .results = addmm_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = addmm_tables::kFrom8},
+  {.from = addmm_tables::kFrom9},
+  {.from = addmm_tables::kFrom12},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "y", .slot = "y"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = bmm_tables::kFields2, .results = addmm_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bmm", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "bmm", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "bmm", .bindings = bmm_tables::kBindings,
+      .known_names = bmm_tables::kKnownNames, .writing = bmm_tables::kWriting},
+  {.format = Format::kPir, .type = "bmm", .bindings = bmm_tables::kBindings2,
+      .operands = bmm_tables::kOperands, .results = addmm_tables::kFrom12,
+      .known_names = bmm_tables::kOperands, .writing = bmm_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out = matmul(x, y)"};
 }  // namespace bmm_tables
@@ -742,15 +712,12 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
       .type_var = 0, .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"dim"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"dim"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = addmm_tables::kFrom2},
+  {.from = addmm_tables::kFrom3},
+  {.from = cross_tables::kFrom},
+  {.from = addmm_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y", "dim"};
 constexpr FieldSpec kFields[] = {
@@ -758,40 +725,31 @@ constexpr FieldSpec kFields[] = {
   {.value = "y", .slot = "Y"},
   {.value = "axis", .attr = "dim", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = cross_tables::kFields, .results = addmm_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"y"};
-constexpr std::string_view kFrom7[] = {"axis"};
-constexpr std::string_view kFrom8[] = {"out"};
+constexpr std::string_view kFrom2[] = {"axis"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = addmm_tables::kFrom8},
+  {.from = addmm_tables::kFrom9},
+  {.from = cross_tables::kFrom2},
+  {.from = addmm_tables::kFrom12},
 };
-constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr std::string_view kKnownNames2[] = {"axis", "x", "y"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "y", .slot = "y"},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = cross_tables::kFields2, .results = addmm_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cross", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "cross", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "cross", .bindings = cross_tables::kBindings,
+      .known_names = cross_tables::kKnownNames, .writing = cross_tables::kWriting},
+  {.format = Format::kPir, .type = "cross", .bindings = cross_tables::kBindings2,
+      .operands = bmm_tables::kOperands, .results = addmm_tables::kFrom12,
+      .known_names = cross_tables::kKnownNames2, .writing = cross_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = CrossArgs::From(call);
@@ -820,51 +778,40 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like the other axes.", .dtypes = {kFloat32, kFloat64},
       .type_var = 0, .rank_rule = "rank(x) - 2"},
 };
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
+  {.from = addmm_tables::kFrom},
+  {.from = addmm_tables::kFrom6},
 };
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "Input"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = det_tables::kFields, .results = addmm_tables::kStoredResults},
 };
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = addmm_tables::kFrom8},
+  {.from = addmm_tables::kFrom12},
 };
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = det_tables::kFields2, .results = addmm_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "determinant", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "det", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "determinant", .bindings = det_tables::kBindings,
+      .known_names = addmm_tables::kFrom, .writing = det_tables::kWriting},
+  {.format = Format::kPir, .type = "det", .bindings = det_tables::kBindings2,
+      .operands = addmm_tables::kFrom8, .results = addmm_tables::kFrom12,
+      .known_names = addmm_tables::kFrom8, .writing = det_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
 };
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes[] = {"out = det(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Det", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Det", .since = 11, .inputs = det_tables::kOnnxInputs,
+      .outputs = addmm_tables::kOnnxOutputs, .nodes = det_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = DetArgs::From(call);
@@ -895,49 +842,13 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "One number for each pair.",
       .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "dot", .bindings = kBindings, .known_names = kKnownNames,
-      .declares_scalar_rank = true, .writing = kWriting},
-  {.format = Format::kPir, .type = "dot", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "dot", .bindings = bmm_tables::kBindings,
+      .known_names = bmm_tables::kKnownNames, .declares_scalar_rank = true,
+      .writing = bmm_tables::kWriting},
+  {.format = Format::kPir, .type = "dot", .bindings = bmm_tables::kBindings2,
+      .operands = bmm_tables::kOperands, .results = addmm_tables::kFrom12,
+      .known_names = bmm_tables::kOperands, .writing = bmm_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out = sum(multiply(x, y), axis = [-1], dtype = dtype(x))"};
 }  // namespace dot_tables
@@ -968,11 +879,10 @@ constexpr OperandSpec kOutputs[] = {
 };
 constexpr std::string_view kFrom[] = {"Operands"};
 constexpr std::string_view kFrom2[] = {"equation"};
-constexpr std::string_view kFrom3[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = einsum_tables::kFrom},
+  {.from = einsum_tables::kFrom2},
+  {.from = addmm_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"Operands", "equation"};
 constexpr FieldSpec kFields[] = {
@@ -985,14 +895,12 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "XShape", .count = "len(x)"},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = einsum_tables::kFields, .results = einsum_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom2},
-  {.from = kFrom5},
+  {.from = addmm_tables::kFrom8},
+  {.from = einsum_tables::kFrom2},
+  {.from = addmm_tables::kFrom12},
 };
 constexpr std::string_view kKnownNames2[] = {"equation", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -1005,27 +913,27 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "xshape", .count = "len(x)"},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = einsum_tables::kFields2, .results = einsum_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "einsum", .bindings = kBindings, .known_names = kKnownNames,
-      .declares_scalar_rank = true, .writing = kWriting},
-  {.format = Format::kPir, .type = "einsum", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "einsum", .bindings = einsum_tables::kBindings,
+      .known_names = einsum_tables::kKnownNames, .declares_scalar_rank = true,
+      .writing = einsum_tables::kWriting},
+  {.format = Format::kPir, .type = "einsum", .bindings = einsum_tables::kBindings2,
+      .operands = addmm_tables::kFrom8, .results = addmm_tables::kFrom12,
+      .known_names = einsum_tables::kKnownNames2, .writing = einsum_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x", .list = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "equation"},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = einsum(x = x, equation = equation)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Einsum", .since = 12, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Einsum", .since = 12, .inputs = einsum_tables::kOnnxInputs,
+      .outputs = addmm_tables::kOnnxOutputs, .attrs = einsum_tables::kOnnxAttrs,
+      .nodes = einsum_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = EinsumArgs::From(call);
@@ -1080,15 +988,14 @@ constexpr std::string_view kFrom3[] = {"v"};
 constexpr std::string_view kFrom4[] = {"attn_mask"};
 constexpr std::string_view kFrom5[] = {"causal"};
 constexpr std::string_view kFrom6[] = {"dropout"};
-constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6, .value = "is_test ? 0 : it"},
-  {.from = kFrom7},
+  {.from = flash_attn_tables::kFrom},
+  {.from = flash_attn_tables::kFrom2},
+  {.from = flash_attn_tables::kFrom3},
+  {.from = flash_attn_tables::kFrom4},
+  {.from = flash_attn_tables::kFrom5},
+  {.from = flash_attn_tables::kFrom6, .value = "is_test ? 0 : it"},
+  {.from = addmm_tables::kFrom12},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "is_test", .default_value = "false"},
@@ -1097,27 +1004,14 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"attn_mask", "causal", "dropout", "fixed_seed_offset",
     "is_test", "k", "q", "return_softmax", "rng_name", "v"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6, .value = "is_test ? 0 : it"},
-  {.from = kFrom7},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "is_test", .default_value = "false"},
-  {.name = "return_softmax", .only = "false"},
-  {.name = "rng_name"},
-};
 constexpr std::string_view kOperands[] = {"q", "k", "v", "fixed_seed_offset", "attn_mask"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "flash_attn", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "flash_attn", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom7,
-      .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "flash_attn", .bindings = flash_attn_tables::kBindings,
+      .foreign_attrs = flash_attn_tables::kForeignAttrs,
+      .known_names = flash_attn_tables::kKnownNames},
+  {.format = Format::kPir, .type = "flash_attn", .bindings = flash_attn_tables::kBindings,
+      .foreign_attrs = flash_attn_tables::kForeignAttrs, .operands = flash_attn_tables::kOperands,
+      .results = addmm_tables::kFrom12, .known_names = flash_attn_tables::kKnownNames},
 };
 constexpr std::string_view kNodes[] = {"wide = dtype(q) == 'float64' ? 'float64' : 'float32'",
     "batch, queries, heads, depth = split_with_num(shape64(q), num = 4)",
@@ -1180,51 +1074,49 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "y", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 3},
   {.name = "new_cache", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"LnScale"};
-constexpr std::string_view kFrom3[] = {"LnBias"};
-constexpr std::string_view kFrom4[] = {"QKVW"};
-constexpr std::string_view kFrom5[] = {"QKVBias"};
-constexpr std::string_view kFrom6[] = {"CacheKV"};
-constexpr std::string_view kFrom7[] = {"SrcMask"};
-constexpr std::string_view kFrom8[] = {"OutLinearW"};
-constexpr std::string_view kFrom9[] = {"OutLinearBias"};
-constexpr std::string_view kFrom10[] = {"Ln2Scale"};
-constexpr std::string_view kFrom11[] = {"Ln2Bias"};
-constexpr std::string_view kFrom12[] = {"num_heads"};
-constexpr std::string_view kFrom13[] = {"transpose_qkv_wb"};
-constexpr std::string_view kFrom14[] = {"pre_layer_norm"};
-constexpr std::string_view kFrom15[] = {"epsilon"};
-constexpr std::string_view kFrom16[] = {"ln_epsilon"};
-constexpr std::string_view kFrom17[] = {"add_residual"};
-constexpr std::string_view kFrom18[] = {"kept_of_weights"};
-constexpr std::string_view kFrom19[] = {"kept"};
-constexpr std::string_view kFrom20[] = {"Y"};
-constexpr std::string_view kFrom21[] = {"CacheKVOut"};
+constexpr std::string_view kFrom[] = {"LnScale"};
+constexpr std::string_view kFrom2[] = {"LnBias"};
+constexpr std::string_view kFrom3[] = {"QKVW"};
+constexpr std::string_view kFrom4[] = {"QKVBias"};
+constexpr std::string_view kFrom5[] = {"CacheKV"};
+constexpr std::string_view kFrom6[] = {"SrcMask"};
+constexpr std::string_view kFrom7[] = {"OutLinearW"};
+constexpr std::string_view kFrom8[] = {"OutLinearBias"};
+constexpr std::string_view kFrom9[] = {"Ln2Scale"};
+constexpr std::string_view kFrom10[] = {"Ln2Bias"};
+constexpr std::string_view kFrom11[] = {"num_heads"};
+constexpr std::string_view kFrom12[] = {"transpose_qkv_wb"};
+constexpr std::string_view kFrom13[] = {"pre_layer_norm"};
+constexpr std::string_view kFrom14[] = {"epsilon"};
+constexpr std::string_view kFrom15[] = {"ln_epsilon"};
+constexpr std::string_view kFrom16[] = {"add_residual"};
+constexpr std::string_view kFrom17[] = {"kept_of_weights"};
+constexpr std::string_view kFrom18[] = {"kept"};
+constexpr std::string_view kFrom19[] = {"CacheKVOut"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom15},
-  {.from = kFrom16},
-  {.from = kFrom17},
-  {.from = kFrom18,
+  {.from = addmm_tables::kFrom2},
+  {.from = fused_attention_tables::kFrom},
+  {.from = fused_attention_tables::kFrom2},
+  {.from = fused_attention_tables::kFrom3},
+  {.from = fused_attention_tables::kFrom4},
+  {.from = fused_attention_tables::kFrom5},
+  {.from = fused_attention_tables::kFrom6},
+  {.from = fused_attention_tables::kFrom7},
+  {.from = fused_attention_tables::kFrom8},
+  {.from = fused_attention_tables::kFrom9},
+  {.from = fused_attention_tables::kFrom10},
+  {.from = fused_attention_tables::kFrom11},
+  {.from = fused_attention_tables::kFrom12},
+  {.from = fused_attention_tables::kFrom13},
+  {.from = fused_attention_tables::kFrom14},
+  {.from = fused_attention_tables::kFrom15},
+  {.from = fused_attention_tables::kFrom16},
+  {.from = fused_attention_tables::kFrom17,
       .value = "attn_dropout_implementation == 'upscale_in_train' ? 1.0 : 1.0 - attn_dropout_rate"},
-  {.from = kFrom19,
+  {.from = fused_attention_tables::kFrom18,
       .value = "dropout_implementation == 'upscale_in_train' ? 1.0 : 1.0 - dropout_rate"},
-  {.from = kFrom20},
-  {.from = kFrom21},
+  {.from = addmm_tables::kFrom3},
+  {.from = fused_attention_tables::kFrom19},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "attn_dropout_fix_seed"},
@@ -1244,8 +1136,10 @@ constexpr std::string_view kKnownNames[] = {"CacheKV", "Ln2Bias", "Ln2Scale", "L
     "dropout_seed", "epsilon", "kept", "kept_of_weights", "ln_epsilon", "num_heads",
     "pre_layer_norm", "ring_id", "transpose_qkv_wb"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fused_attention", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "fused_attention",
+      .bindings = fused_attention_tables::kBindings,
+      .foreign_attrs = fused_attention_tables::kForeignAttrs,
+      .known_names = fused_attention_tables::kKnownNames},
 };
 constexpr std::string_view kNodes[] = {
     "z = pre_layer_norm ? layer_norm(x, ln_scale, ln_bias, epsilon = epsilon, begin_norm_axis = 2) : x",
@@ -1298,43 +1192,37 @@ constexpr AttrSpec kAttrs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Linear1Weight"};
-constexpr std::string_view kFrom3[] = {"Linear1Bias"};
-constexpr std::string_view kFrom4[] = {"Linear2Weight"};
-constexpr std::string_view kFrom5[] = {"Linear2Bias"};
-constexpr std::string_view kFrom6[] = {"Ln1Scale"};
-constexpr std::string_view kFrom7[] = {"Ln1Bias"};
-constexpr std::string_view kFrom8[] = {"Ln2Scale"};
-constexpr std::string_view kFrom9[] = {"Ln2Bias"};
-constexpr std::string_view kFrom10[] = {"pre_layer_norm"};
-constexpr std::string_view kFrom11[] = {"ln1_epsilon"};
-constexpr std::string_view kFrom12[] = {"ln2_epsilon"};
-constexpr std::string_view kFrom13[] = {"act_method"};
-constexpr std::string_view kFrom14[] = {"add_residual"};
-constexpr std::string_view kFrom15[] = {"kept1"};
-constexpr std::string_view kFrom16[] = {"kept2"};
-constexpr std::string_view kFrom17[] = {"Out"};
+constexpr std::string_view kFrom[] = {"Linear1Weight"};
+constexpr std::string_view kFrom2[] = {"Linear1Bias"};
+constexpr std::string_view kFrom3[] = {"Linear2Weight"};
+constexpr std::string_view kFrom4[] = {"Linear2Bias"};
+constexpr std::string_view kFrom5[] = {"Ln1Scale"};
+constexpr std::string_view kFrom6[] = {"Ln1Bias"};
+constexpr std::string_view kFrom7[] = {"ln1_epsilon"};
+constexpr std::string_view kFrom8[] = {"ln2_epsilon"};
+constexpr std::string_view kFrom9[] = {"act_method"};
+constexpr std::string_view kFrom10[] = {"kept1"};
+constexpr std::string_view kFrom11[] = {"kept2"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom15,
+  {.from = addmm_tables::kFrom2},
+  {.from = fused_feedforward_tables::kFrom},
+  {.from = fused_feedforward_tables::kFrom2},
+  {.from = fused_feedforward_tables::kFrom3},
+  {.from = fused_feedforward_tables::kFrom4},
+  {.from = fused_feedforward_tables::kFrom5},
+  {.from = fused_feedforward_tables::kFrom6},
+  {.from = fused_attention_tables::kFrom9},
+  {.from = fused_attention_tables::kFrom10},
+  {.from = fused_attention_tables::kFrom13},
+  {.from = fused_feedforward_tables::kFrom7},
+  {.from = fused_feedforward_tables::kFrom8},
+  {.from = fused_feedforward_tables::kFrom9},
+  {.from = fused_attention_tables::kFrom16},
+  {.from = fused_feedforward_tables::kFrom10,
       .value = "dropout1_implementation == 'upscale_in_train' ? 1.0 : 1.0 - dropout1_rate"},
-  {.from = kFrom16,
+  {.from = fused_feedforward_tables::kFrom11,
       .value = "dropout2_implementation == 'upscale_in_train' ? 1.0 : 1.0 - dropout2_rate"},
-  {.from = kFrom17},
+  {.from = addmm_tables::kFrom6},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "dropout1_fix_seed"},
@@ -1353,8 +1241,10 @@ constexpr std::string_view kKnownNames[] = {"Linear1Bias", "Linear1Weight", "Lin
     "dropout1_seed", "dropout2_fix_seed", "dropout2_implementation", "dropout2_rate",
     "dropout2_seed", "kept1", "kept2", "ln1_epsilon", "ln2_epsilon", "pre_layer_norm", "ring_id"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fused_feedforward", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "fused_feedforward",
+      .bindings = fused_feedforward_tables::kBindings,
+      .foreign_attrs = fused_feedforward_tables::kForeignAttrs,
+      .known_names = fused_feedforward_tables::kKnownNames},
 };
 constexpr std::string_view kNodes[] = {
     "z = pre_layer_norm ? layer_norm(x, ln1_scale, ln1_bias, epsilon = ln1_epsilon, begin_norm_axis = -1) : x",
@@ -1386,41 +1276,23 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
       .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Output"};
+constexpr std::string_view kFrom[] = {"Output"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
+  {.from = addmm_tables::kFrom},
+  {.from = inverse_tables::kFrom},
 };
 constexpr ResultSpec kStoredResults[] = {
   {.name = "Output", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = det_tables::kFields, .results = inverse_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "inverse", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "inverse", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "inverse", .bindings = inverse_tables::kBindings,
+      .known_names = addmm_tables::kFrom, .writing = inverse_tables::kWriting},
+  {.format = Format::kPir, .type = "inverse", .bindings = det_tables::kBindings2,
+      .operands = addmm_tables::kFrom8, .results = addmm_tables::kFrom12,
+      .known_names = addmm_tables::kFrom8, .writing = det_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = InverseArgs::From(call);
@@ -1454,49 +1326,12 @@ constexpr CheckSpec kChecks[] = {
   {.that = "rank(x) <= 4 && rank(y) <= 4", .message = "the factors may have four axes at most",
       .unimplemented = true},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "kron", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "kron", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "kron", .bindings = bmm_tables::kBindings,
+      .known_names = bmm_tables::kKnownNames, .writing = bmm_tables::kWriting},
+  {.format = Format::kPir, .type = "kron", .bindings = bmm_tables::kBindings2,
+      .operands = bmm_tables::kOperands, .results = addmm_tables::kFrom12,
+      .known_names = bmm_tables::kOperands, .writing = bmm_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {"axes = rank(x) > rank(y) ? rank(x) : rank(y)",
     "outer = rank(x) < axes ? unsqueeze(x, axis = integers(0, axes - rank(x))) : x",
@@ -1534,19 +1369,15 @@ constexpr AttrSpec kAttrs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The products.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"transpose_X"};
-constexpr std::string_view kFrom4[] = {"transpose_Y"};
-constexpr std::string_view kFrom5[] = {"alpha"};
-constexpr std::string_view kFrom6[] = {"Out"};
+constexpr std::string_view kFrom[] = {"transpose_X"};
+constexpr std::string_view kFrom2[] = {"transpose_Y"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = addmm_tables::kFrom2},
+  {.from = addmm_tables::kFrom3},
+  {.from = legacy_matmul_tables::kFrom},
+  {.from = legacy_matmul_tables::kFrom2},
+  {.from = addmm_tables::kFrom11},
+  {.from = addmm_tables::kFrom6},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "head_number", .only = "1"},
@@ -1567,45 +1398,30 @@ constexpr FieldSpec kFields[] = {
   {.value = "transpose_y", .attr = "transpose_Y", .type = StoredType::kBoolean},
   {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = legacy_matmul_tables::kFields, .results = addmm_tables::kStoredResults},
 };
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"y"};
-constexpr std::string_view kFrom9[] = {"transpose_x"};
-constexpr std::string_view kFrom10[] = {"transpose_y"};
-constexpr std::string_view kFrom11[] = {"out"};
+constexpr std::string_view kFrom3[] = {"transpose_x"};
+constexpr std::string_view kFrom4[] = {"transpose_y"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom5},
-  {.from = kFrom11},
+  {.from = addmm_tables::kFrom8},
+  {.from = addmm_tables::kFrom9},
+  {.from = legacy_matmul_tables::kFrom3},
+  {.from = legacy_matmul_tables::kFrom4},
+  {.from = addmm_tables::kFrom11},
+  {.from = addmm_tables::kFrom12},
 };
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "head_number", .only = "1"},
-  {.name = "fused_reshape_X", .only = "[]"},
-  {.name = "fused_reshape_Y", .only = "[]"},
-  {.name = "fused_reshape_Out", .only = "[]"},
-  {.name = "fused_transpose_X", .only = "[]"},
-  {.name = "fused_transpose_Y", .only = "[]"},
-  {.name = "fused_transpose_Out", .only = "[]"},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr std::string_view kKnownNames2[] = {"alpha", "fused_reshape_Out", "fused_reshape_X",
     "fused_reshape_Y", "fused_transpose_Out", "fused_transpose_X", "fused_transpose_Y",
     "head_number", "transpose_x", "transpose_y", "x", "y"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "matmul", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "legacy_matmul", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom11,
-      .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "matmul", .bindings = legacy_matmul_tables::kBindings,
+      .foreign_attrs = legacy_matmul_tables::kForeignAttrs,
+      .known_names = legacy_matmul_tables::kKnownNames, .declares_scalar_rank = true,
+      .writing = legacy_matmul_tables::kWriting},
+  {.format = Format::kPir, .type = "legacy_matmul", .bindings = legacy_matmul_tables::kBindings2,
+      .foreign_attrs = legacy_matmul_tables::kForeignAttrs, .operands = bmm_tables::kOperands,
+      .results = addmm_tables::kFrom12, .known_names = legacy_matmul_tables::kKnownNames2},
 };
 constexpr std::string_view kNodes[] = {
     "product = matmul(x, y, transpose_x = transpose_x, transpose_y = transpose_y)",
@@ -1642,27 +1458,23 @@ constexpr AttrSpec kAttrs[] = {
       .default_value = "false"},
   {.name = "activation", .doc = "What follows the sum. `gelu` is the approximation with tanh.",
       .kind = AttrKind::kEnum, .default_value = "'identity'", .enum_name = "LinearActivation",
-      .allowed = kAllowed},
+      .allowed = linear_tables::kAllowed},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The output features, along the last axis.",
       .dtypes = {kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"W"};
-constexpr std::string_view kFrom3[] = {"Bias"};
-constexpr std::string_view kFrom4[] = {"transpose_x"};
-constexpr std::string_view kFrom5[] = {"transpose_weight"};
-constexpr std::string_view kFrom6[] = {"activation_type"};
-constexpr std::string_view kFrom7[] = {"Out"};
+constexpr std::string_view kFrom[] = {"W"};
+constexpr std::string_view kFrom2[] = {"transpose_weight"};
+constexpr std::string_view kFrom3[] = {"activation_type"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "flatten(it, start_axis = in_num_col_dims)"},
-  {.from = kFrom2},
-  {.from = kFrom3, .value = "it && flatten(it)"},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6, .value = "it || 'identity'"},
-  {.from = kFrom7},
+  {.from = addmm_tables::kFrom, .value = "flatten(it, start_axis = in_num_col_dims)"},
+  {.from = linear_tables::kFrom},
+  {.from = bilinear_tables::kFrom2, .value = "it && flatten(it)"},
+  {.from = legacy_matmul_tables::kFrom3},
+  {.from = linear_tables::kFrom2},
+  {.from = linear_tables::kFrom3, .value = "it || 'identity'"},
+  {.from = addmm_tables::kFrom6},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "in_num_col_dims", .default_value = "1"},
@@ -1670,74 +1482,67 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"Bias", "Input", "W", "activation_type",
     "in_num_col_dims", "padding_weights", "transpose_weight", "transpose_x"};
-constexpr std::string_view kFrom8[] = {"X"};
-constexpr std::string_view kFrom9[] = {"Y"};
-constexpr std::string_view kFrom10[] = {"trans_x"};
-constexpr std::string_view kFrom11[] = {"trans_y"};
-constexpr std::string_view kFrom12[] = {"activation"};
+constexpr std::string_view kFrom4[] = {"trans_x"};
+constexpr std::string_view kFrom5[] = {"trans_y"};
+constexpr std::string_view kFrom6[] = {"activation"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom3},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12, .value = "it == 'none' ? 'identity' : it"},
-  {.from = kFrom7},
+  {.from = addmm_tables::kFrom2},
+  {.from = addmm_tables::kFrom3},
+  {.from = bilinear_tables::kFrom2},
+  {.from = linear_tables::kFrom4},
+  {.from = linear_tables::kFrom5},
+  {.from = linear_tables::kFrom6, .value = "it == 'none' ? 'identity' : it"},
+  {.from = addmm_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"Bias", "X", "Y", "activation", "trans_x", "trans_y"};
-constexpr std::string_view kFrom13[] = {"x"};
-constexpr std::string_view kFrom14[] = {"weight"};
-constexpr std::string_view kFrom15[] = {"bias"};
-constexpr std::string_view kFrom16[] = {"out"};
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom15},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom12},
-  {.from = kFrom16},
+  {.from = addmm_tables::kFrom8},
+  {.from = bilinear_tables::kFrom3},
+  {.from = bilinear_tables::kFrom4},
+  {.from = legacy_matmul_tables::kFrom3},
+  {.from = linear_tables::kFrom2},
+  {.from = linear_tables::kFrom6},
+  {.from = addmm_tables::kFrom12},
 };
 constexpr std::string_view kOperands[] = {"x", "weight", "bias"};
 constexpr std::string_view kKnownNames3[] = {"activation", "bias", "transpose_weight",
     "transpose_x", "weight", "x"};
 constexpr BindingSpec kBindings4[] = {
-  {.from = kFrom13, .value = "flatten(it, start_axis = in_num_col_dims)"},
-  {.from = kFrom14},
-  {.from = kFrom15, .value = "it && flatten(it)"},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6, .value = "it || 'identity'"},
-  {.from = kFrom16},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "in_num_col_dims", .default_value = "1"},
-  {.name = "padding_weights", .only = "false"},
+  {.from = addmm_tables::kFrom8, .value = "flatten(it, start_axis = in_num_col_dims)"},
+  {.from = bilinear_tables::kFrom3},
+  {.from = bilinear_tables::kFrom4, .value = "it && flatten(it)"},
+  {.from = legacy_matmul_tables::kFrom3},
+  {.from = linear_tables::kFrom2},
+  {.from = linear_tables::kFrom3, .value = "it || 'identity'"},
+  {.from = addmm_tables::kFrom12},
 };
 constexpr std::string_view kKnownNames4[] = {"activation_type", "bias", "in_num_col_dims",
     "padding_weights", "transpose_weight", "transpose_x", "weight", "x"};
 constexpr BindingSpec kBindings5[] = {
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom15},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12, .value = "it == 'none' ? 'identity' : it"},
-  {.from = kFrom16},
+  {.from = addmm_tables::kFrom8},
+  {.from = bilinear_tables::kFrom3},
+  {.from = bilinear_tables::kFrom4},
+  {.from = linear_tables::kFrom4},
+  {.from = linear_tables::kFrom5},
+  {.from = linear_tables::kFrom6, .value = "it == 'none' ? 'identity' : it"},
+  {.from = addmm_tables::kFrom12},
 };
 constexpr std::string_view kKnownNames5[] = {"activation", "bias", "trans_x", "trans_y", "weight",
     "x"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fc", .bindings = kBindings, .foreign_attrs = kForeignAttrs,
-      .known_names = kKnownNames},
-  {.format = Format::kPdmodel, .type = "fused_gemm_epilogue", .bindings = kBindings2,
-      .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "linear_v2", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom16, .known_names = kKnownNames3},
-  {.format = Format::kPir, .type = "fc", .bindings = kBindings4, .foreign_attrs = kForeignAttrs2,
-      .operands = kOperands, .results = kFrom16, .known_names = kKnownNames4},
-  {.format = Format::kPir, .type = "fused_gemm_epilogue", .bindings = kBindings5,
-      .operands = kOperands, .results = kFrom16, .known_names = kKnownNames5},
+  {.format = Format::kPdmodel, .type = "fc", .bindings = linear_tables::kBindings,
+      .foreign_attrs = linear_tables::kForeignAttrs, .known_names = linear_tables::kKnownNames},
+  {.format = Format::kPdmodel, .type = "fused_gemm_epilogue", .bindings = linear_tables::kBindings2,
+      .known_names = linear_tables::kKnownNames2},
+  {.format = Format::kPir, .type = "linear_v2", .bindings = linear_tables::kBindings3,
+      .operands = linear_tables::kOperands, .results = addmm_tables::kFrom12,
+      .known_names = linear_tables::kKnownNames3},
+  {.format = Format::kPir, .type = "fc", .bindings = linear_tables::kBindings4,
+      .foreign_attrs = linear_tables::kForeignAttrs, .operands = linear_tables::kOperands,
+      .results = addmm_tables::kFrom12, .known_names = linear_tables::kKnownNames4},
+  {.format = Format::kPir, .type = "fused_gemm_epilogue", .bindings = linear_tables::kBindings5,
+      .operands = linear_tables::kOperands, .results = addmm_tables::kFrom12,
+      .known_names = linear_tables::kKnownNames5},
 };
 constexpr std::string_view kNodes[] = {
     "product = matmul(x, weight, transpose_x = transpose_x, transpose_y = transpose_weight)",
@@ -1774,17 +1579,12 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The products.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
       .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"trans_x"};
-constexpr std::string_view kFrom4[] = {"trans_y"};
-constexpr std::string_view kFrom5[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = addmm_tables::kFrom2},
+  {.from = addmm_tables::kFrom3},
+  {.from = linear_tables::kFrom4},
+  {.from = linear_tables::kFrom5},
+  {.from = addmm_tables::kFrom6},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "fused_reshape_X", .only = "[]"},
@@ -1803,33 +1603,16 @@ constexpr FieldSpec kFields[] = {
   {.value = "transpose_x", .attr = "trans_x", .type = StoredType::kBoolean},
   {.value = "transpose_y", .attr = "trans_y", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = matmul_tables::kFields, .results = addmm_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"y"};
-constexpr std::string_view kFrom8[] = {"transpose_x"};
-constexpr std::string_view kFrom9[] = {"transpose_y"};
-constexpr std::string_view kFrom10[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
+  {.from = addmm_tables::kFrom8},
+  {.from = addmm_tables::kFrom9},
+  {.from = legacy_matmul_tables::kFrom3},
+  {.from = legacy_matmul_tables::kFrom4},
+  {.from = addmm_tables::kFrom12},
 };
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "fused_reshape_X", .only = "[]"},
-  {.name = "fused_reshape_Y", .only = "[]"},
-  {.name = "fused_reshape_Out", .only = "[]"},
-  {.name = "fused_transpose_X", .only = "[]"},
-  {.name = "fused_transpose_Y", .only = "[]"},
-  {.name = "fused_transpose_Out", .only = "[]"},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr std::string_view kKnownNames2[] = {"fused_reshape_Out", "fused_reshape_X",
     "fused_reshape_Y", "fused_transpose_Out", "fused_transpose_X", "fused_transpose_Y",
     "transpose_x", "transpose_y", "x", "y"};
@@ -1839,35 +1622,23 @@ constexpr FieldSpec kFields2[] = {
   {.value = "transpose_x", .attr = "transpose_x", .type = StoredType::kBoolean},
   {.value = "transpose_y", .attr = "transpose_y", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = matmul_tables::kFields2, .results = addmm_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "matmul_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "matmul", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom10,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "matmul_v2", .bindings = matmul_tables::kBindings,
+      .foreign_attrs = matmul_tables::kForeignAttrs, .known_names = matmul_tables::kKnownNames,
+      .declares_scalar_rank = true, .writing = matmul_tables::kWriting},
+  {.format = Format::kPir, .type = "matmul", .bindings = matmul_tables::kBindings2,
+      .foreign_attrs = matmul_tables::kForeignAttrs, .operands = bmm_tables::kOperands,
+      .results = addmm_tables::kFrom12, .known_names = matmul_tables::kKnownNames2,
+      .writing = matmul_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "y"},
 };
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes[] = {"out = matmul(x = x, y = y)"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "alpha", .default_value = "1.0"},
   {.name = "transA", .default_value = "0"},
@@ -1880,10 +1651,11 @@ constexpr std::string_view kOnnxNodes2[] = {
     "y = transBatchB ? transpose(y, perm = integers(1, rank(y) - 1) + [0, rank(y) - 1]) : y",
     "out = scale(matmul(x, y, transpose_x = transA, transpose_y = transB), scale = alpha)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "MatMul", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
-  {.type = "com.microsoft.FusedMatMul", .since = 1, .inputs = kOnnxInputs2,
-      .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs, .nodes = kOnnxNodes2},
+  {.type = "MatMul", .since = 1, .inputs = matmul_tables::kOnnxInputs,
+      .outputs = addmm_tables::kOnnxOutputs, .nodes = matmul_tables::kOnnxNodes},
+  {.type = "com.microsoft.FusedMatMul", .since = 1, .inputs = matmul_tables::kOnnxInputs,
+      .outputs = addmm_tables::kOnnxOutputs, .attrs = matmul_tables::kOnnxAttrs,
+      .nodes = matmul_tables::kOnnxNodes2},
 };
 constexpr std::string_view kNodes[] = {
     "out = matmul_fused(x, y, transpose_x = transpose_x, transpose_y = transpose_y)"};
@@ -1927,9 +1699,16 @@ constexpr int64_t kLengths[] = {0, 5, 6};
 constexpr AttrSpec kAttrs[] = {
   {.name = "transpose_x", .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "transpose_y", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "ramp", .kind = AttrKind::kFloats, .default_value = "[]", .lengths = kLengths},
+  {.name = "ramp", .kind = AttrKind::kFloats, .default_value = "[]",
+      .lengths = matmul_fused_tables::kLengths},
   {.name = "tail", .kind = AttrKind::kString, .default_value = "''"},
   {.name = "tail_attrs", .kind = AttrKind::kFloats, .default_value = "[]"},
+  {.name = "input_step",
+      .doc = "Unless 0, a promise that `x` is this times integers from -255 to 255.",
+      .kind = AttrKind::kFloat, .default_value = "0.0"},
+  {.name = "allow_int16",
+      .doc = "Whether the operands may be scaled, and rounded to 16-bit integers.",
+      .kind = AttrKind::kBool, .default_value = "false"},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0,
@@ -1969,17 +1748,14 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The axes of the rows of `x`, and then those of the columns of `y`.",
       .dtypes = {kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"x_num_col_dims"};
-constexpr std::string_view kFrom4[] = {"y_num_col_dims"};
-constexpr std::string_view kFrom5[] = {"Out"};
+constexpr std::string_view kFrom[] = {"x_num_col_dims"};
+constexpr std::string_view kFrom2[] = {"y_num_col_dims"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = addmm_tables::kFrom2},
+  {.from = addmm_tables::kFrom3},
+  {.from = matmul_with_flatten_tables::kFrom},
+  {.from = matmul_with_flatten_tables::kFrom2},
+  {.from = addmm_tables::kFrom6},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "scale_x"},
@@ -1994,28 +1770,16 @@ constexpr FieldSpec kFields[] = {
   {.value = "x_num_col_dims", .attr = "x_num_col_dims", .type = StoredType::kInt},
   {.value = "y_num_col_dims", .attr = "y_num_col_dims", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = matmul_with_flatten_tables::kFields, .results = addmm_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"y"};
-constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom8},
+  {.from = addmm_tables::kFrom8},
+  {.from = addmm_tables::kFrom9},
+  {.from = matmul_with_flatten_tables::kFrom},
+  {.from = matmul_with_flatten_tables::kFrom2},
+  {.from = addmm_tables::kFrom12},
 };
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "scale_x"},
-  {.name = "scale_y"},
-  {.name = "scale_out"},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr std::string_view kKnownNames2[] = {"scale_out", "scale_x", "scale_y", "x",
     "x_num_col_dims", "y", "y_num_col_dims"};
 constexpr FieldSpec kFields2[] = {
@@ -2024,18 +1788,19 @@ constexpr FieldSpec kFields2[] = {
   {.value = "x_num_col_dims", .attr = "x_num_col_dims", .type = StoredType::kInt},
   {.value = "y_num_col_dims", .attr = "y_num_col_dims", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = matmul_with_flatten_tables::kFields2, .results = addmm_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "mul", .bindings = kBindings, .foreign_attrs = kForeignAttrs,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "matmul_with_flatten", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom8,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "mul", .bindings = matmul_with_flatten_tables::kBindings,
+      .foreign_attrs = matmul_with_flatten_tables::kForeignAttrs,
+      .known_names = matmul_with_flatten_tables::kKnownNames,
+      .writing = matmul_with_flatten_tables::kWriting},
+  {.format = Format::kPir, .type = "matmul_with_flatten",
+      .bindings = matmul_with_flatten_tables::kBindings2,
+      .foreign_attrs = matmul_with_flatten_tables::kForeignAttrs, .operands = bmm_tables::kOperands,
+      .results = addmm_tables::kFrom12, .known_names = matmul_with_flatten_tables::kKnownNames2,
+      .writing = matmul_with_flatten_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "is_matrix = has_rank(y) && rank(y) == 2 && y_num_col_dims == 1",
@@ -2091,32 +1856,25 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "[rows].", .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0,
       .rank = 1},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Vec"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"Vec"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = addmm_tables::kFrom2},
+  {.from = mv_tables::kFrom},
+  {.from = addmm_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"Vec", "X"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "vec", .slot = "Vec"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = mv_tables::kFields, .results = addmm_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"vec"};
-constexpr std::string_view kFrom6[] = {"out"};
+constexpr std::string_view kFrom2[] = {"vec"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = addmm_tables::kFrom8},
+  {.from = mv_tables::kFrom2},
+  {.from = addmm_tables::kFrom12},
 };
 constexpr std::string_view kOperands[] = {"x", "vec"};
 constexpr std::string_view kKnownNames2[] = {"vec", "x"};
@@ -2124,17 +1882,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "vec", .slot = "vec"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = mv_tables::kFields2, .results = addmm_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "mv", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "mv", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "mv", .bindings = mv_tables::kBindings,
+      .known_names = mv_tables::kKnownNames, .writing = mv_tables::kWriting},
+  {.format = Format::kPir, .type = "mv", .bindings = mv_tables::kBindings2,
+      .operands = mv_tables::kOperands, .results = addmm_tables::kFrom12,
+      .known_names = mv_tables::kKnownNames2, .writing = mv_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out = matmul(x, vec)"};
 }  // namespace mv_tables
@@ -2176,9 +1932,6 @@ constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "sines"},
   {.name = "positions", .optional = true},
 };
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "interleaved"},
   {.name = "num_heads"},
@@ -2192,9 +1945,6 @@ constexpr OnnxOperandSpec kOnnxInputs2[] = {
   {.name = "positions"},
   {.name = "cosines"},
   {.name = "sines"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs2[] = {
   {.name = "interleaved"},
@@ -2213,10 +1963,12 @@ constexpr std::string_view kOnnxNodes2[] = {
     "y = rotate_pairs(y, cosines, sines, rank(positions) == 2 ? positions : add(positions, steps), interleaved = interleaved, width = rotary_embedding_dim)",
     "out = rank(x) == 3 ? merge_heads(y) : y"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "RotaryEmbedding", .since = 23, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
-  {.type = "com.microsoft.RotaryEmbedding", .since = 1, .inputs = kOnnxInputs2,
-      .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs2, .checks = kOnnxChecks, .nodes = kOnnxNodes2},
+  {.type = "RotaryEmbedding", .since = 23, .inputs = rotate_pairs_tables::kOnnxInputs,
+      .outputs = addmm_tables::kOnnxOutputs, .attrs = rotate_pairs_tables::kOnnxAttrs,
+      .nodes = rotate_pairs_tables::kOnnxNodes},
+  {.type = "com.microsoft.RotaryEmbedding", .since = 1, .inputs = rotate_pairs_tables::kOnnxInputs2,
+      .outputs = addmm_tables::kOnnxOutputs, .attrs = rotate_pairs_tables::kOnnxAttrs2,
+      .checks = rotate_pairs_tables::kOnnxChecks, .nodes = rotate_pairs_tables::kOnnxNodes2},
 };
 constexpr std::string_view kNodes[] = {"pairs = width ? width / 2 : gather(shape64(cosines), -1)",
     "c = slice(positions ? embedding(positions, cosines) : cosines, axes = [2], starts = [0], ends = [pairs])",
@@ -2257,49 +2009,12 @@ constexpr CheckSpec kChecks[] = {
   {.that = "!has_rank(x) || !has_rank(y) || rank(y) == 1 || rank(y) != rank(x) - 1",
       .message = "with one axis fewer than `x`, `y` could be vectors or matrices; give it another axis"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "solve", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "solve", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "solve", .bindings = bmm_tables::kBindings,
+      .known_names = bmm_tables::kKnownNames, .writing = bmm_tables::kWriting},
+  {.format = Format::kPir, .type = "solve", .bindings = bmm_tables::kBindings2,
+      .operands = bmm_tables::kOperands, .results = addmm_tables::kFrom12,
+      .known_names = bmm_tables::kOperands, .writing = bmm_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {"y_wide = cast(y, dtype = 'float64')",
     "out = cast(matmul(inverse(cast(x, dtype = 'float64')), y_wide), dtype = dtype(x))"};
@@ -2359,17 +2074,15 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The other axes of `x`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
       .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"offset"};
-constexpr std::string_view kFrom3[] = {"axis1"};
-constexpr std::string_view kFrom4[] = {"axis2"};
-constexpr std::string_view kFrom5[] = {"Out"};
+constexpr std::string_view kFrom[] = {"offset"};
+constexpr std::string_view kFrom2[] = {"axis1"};
+constexpr std::string_view kFrom3[] = {"axis2"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = addmm_tables::kFrom},
+  {.from = trace_tables::kFrom},
+  {.from = trace_tables::kFrom2},
+  {.from = trace_tables::kFrom3},
+  {.from = addmm_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"Input", "axis1", "axis2", "offset"};
 constexpr FieldSpec kFields[] = {
@@ -2378,20 +2091,16 @@ constexpr FieldSpec kFields[] = {
   {.value = "axis1", .attr = "axis1", .type = StoredType::kInt},
   {.value = "axis2", .attr = "axis2", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.when = "0 <= axis1 && axis1 < axis2", .fields = kFields, .results = kStoredResults},
+  {.when = "0 <= axis1 && axis1 < axis2", .fields = trace_tables::kFields,
+      .results = addmm_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom7},
+  {.from = addmm_tables::kFrom8},
+  {.from = trace_tables::kFrom},
+  {.from = trace_tables::kFrom2},
+  {.from = trace_tables::kFrom3},
+  {.from = addmm_tables::kFrom12},
 };
 constexpr std::string_view kKnownNames2[] = {"axis1", "axis2", "offset", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -2400,17 +2109,16 @@ constexpr FieldSpec kFields2[] = {
   {.value = "axis1", .attr = "axis1", .type = StoredType::kInt},
   {.value = "axis2", .attr = "axis2", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = trace_tables::kFields2, .results = addmm_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "trace", .bindings = kBindings, .known_names = kKnownNames,
-      .declares_scalar_rank = true, .writing = kWriting},
-  {.format = Format::kPir, .type = "trace", .bindings = kBindings2, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "trace", .bindings = trace_tables::kBindings,
+      .known_names = trace_tables::kKnownNames, .declares_scalar_rank = true,
+      .writing = trace_tables::kWriting},
+  {.format = Format::kPir, .type = "trace", .bindings = trace_tables::kBindings2,
+      .operands = addmm_tables::kFrom8, .results = addmm_tables::kFrom12,
+      .known_names = trace_tables::kKnownNames2, .writing = trace_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "elements = diagonal(x, offset = offset, axis1 = axis1, axis2 = axis2)",

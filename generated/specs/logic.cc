@@ -34,12 +34,12 @@ constexpr std::string_view kFrom4[] = {"Atol", "atol"};
 constexpr std::string_view kFrom5[] = {"equal_nan"};
 constexpr std::string_view kFrom6[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = allclose_tables::kFrom},
+  {.from = allclose_tables::kFrom2},
+  {.from = allclose_tables::kFrom3},
+  {.from = allclose_tables::kFrom4},
+  {.from = allclose_tables::kFrom5},
+  {.from = allclose_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"Atol", "Input", "Other", "Rtol", "atol", "equal_nan",
     "rtol"};
@@ -54,7 +54,7 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = allclose_tables::kFields, .results = allclose_tables::kStoredResults},
 };
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"y"};
@@ -62,12 +62,12 @@ constexpr std::string_view kFrom9[] = {"rtol"};
 constexpr std::string_view kFrom10[] = {"atol"};
 constexpr std::string_view kFrom11[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom5},
-  {.from = kFrom11},
+  {.from = allclose_tables::kFrom7},
+  {.from = allclose_tables::kFrom8},
+  {.from = allclose_tables::kFrom9},
+  {.from = allclose_tables::kFrom10},
+  {.from = allclose_tables::kFrom5},
+  {.from = allclose_tables::kFrom11},
 };
 constexpr std::string_view kOperands[] = {"x", "y", "rtol", "atol"};
 constexpr std::string_view kKnownNames2[] = {"atol", "equal_nan", "rtol", "x", "y"};
@@ -82,13 +82,14 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = allclose_tables::kFields2, .results = allclose_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "allclose", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "allclose", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom11, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "allclose", .bindings = allclose_tables::kBindings,
+      .known_names = allclose_tables::kKnownNames, .writing = allclose_tables::kWriting},
+  {.format = Format::kPir, .type = "allclose", .bindings = allclose_tables::kBindings2,
+      .operands = allclose_tables::kOperands, .results = allclose_tables::kFrom11,
+      .known_names = allclose_tables::kKnownNames2, .writing = allclose_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "out = all(isclose(x, y, rtol = rtol, atol = atol, equal_nan = equal_nan))"};
@@ -114,32 +115,27 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = {kBool}, .shape = "condition"},
 };
 constexpr std::string_view kFrom[] = {"Cond"};
-constexpr std::string_view kFrom2[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
+  {.from = assert_tables::kFrom},
+  {.from = allclose_tables::kFrom6},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "summarize"},
 };
 constexpr std::string_view kKnownNames[] = {"Cond", "Data", "summarize"};
-constexpr std::string_view kFrom3[] = {"condition"};
-constexpr std::string_view kFrom4[] = {"out"};
+constexpr std::string_view kFrom2[] = {"condition"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "summarize"},
+  {.from = assert_tables::kFrom2},
+  {.from = allclose_tables::kFrom11},
 };
 constexpr std::string_view kOperands[] = {"condition", "data"};
 constexpr std::string_view kKnownNames2[] = {"condition", "data", "summarize"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "assert", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "assert", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom4,
-      .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "assert", .bindings = assert_tables::kBindings,
+      .foreign_attrs = assert_tables::kForeignAttrs, .known_names = assert_tables::kKnownNames},
+  {.format = Format::kPir, .type = "assert", .bindings = assert_tables::kBindings2,
+      .foreign_attrs = assert_tables::kForeignAttrs, .operands = assert_tables::kOperands,
+      .results = allclose_tables::kFrom11, .known_names = assert_tables::kKnownNames2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = AssertArgs::From(call);
@@ -173,47 +169,38 @@ constexpr OperandSpec kOutputs[] = {
 };
 constexpr std::string_view kFrom[] = {"X"};
 constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = bitwise_and_tables::kFrom},
+  {.from = bitwise_and_tables::kFrom2},
+  {.from = allclose_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "y", .slot = "Y"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = bitwise_and_tables::kFields, .results = allclose_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = allclose_tables::kFrom7},
+  {.from = allclose_tables::kFrom8},
+  {.from = allclose_tables::kFrom11},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "y", .slot = "y"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = bitwise_and_tables::kFields2, .results = allclose_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bitwise_and", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "bitwise_and", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "bitwise_and", .bindings = bitwise_and_tables::kBindings,
+      .known_names = bitwise_and_tables::kKnownNames, .writing = bitwise_and_tables::kWriting},
+  {.format = Format::kPir, .type = "bitwise_and", .bindings = bitwise_and_tables::kBindings2,
+      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
+      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
@@ -224,8 +211,8 @@ constexpr OnnxOperandSpec kOnnxOutputs[] = {
 };
 constexpr std::string_view kOnnxNodes[] = {"out = bitwise_and(x = x, y = y)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "BitwiseAnd", .since = 18, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "BitwiseAnd", .since = 18, .inputs = bitwise_and_tables::kOnnxInputs,
+      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = bitwise_and_tables::kOnnxNodes},
 };
 }  // namespace bitwise_and_tables
 
@@ -252,41 +239,24 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
       .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64}, .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"x"};
-constexpr std::string_view kFrom2[] = {"y"};
-constexpr std::string_view kFrom3[] = {"out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "is_arithmetic"},
 };
-constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr std::string_view kKnownNames[] = {"is_arithmetic", "x", "y"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "x"},
   {.value = "y", .slot = "y"},
   {.value = "true", .attr = "is_arithmetic", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = bitwise_left_shift_tables::kFields, .results = allclose_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "bitwise_left_shift", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .operands = kOperands, .results = kFrom3,
-      .known_names = kKnownNames, .writing = kWriting},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPir, .type = "bitwise_left_shift", .bindings = bitwise_and_tables::kBindings2,
+      .foreign_attrs = bitwise_left_shift_tables::kForeignAttrs,
+      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
+      .known_names = bitwise_left_shift_tables::kKnownNames,
+      .writing = bitwise_left_shift_tables::kWriting},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "direction"},
@@ -298,8 +268,10 @@ constexpr CheckSpec kOnnxChecks[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = direction == 'LEFT' ? bitwise_left_shift(x, y) : bitwise_right_shift(x, y)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "BitShift", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+  {.type = "BitShift", .since = 11, .inputs = bitwise_and_tables::kOnnxInputs,
+      .outputs = bitwise_and_tables::kOnnxOutputs, .attrs = bitwise_left_shift_tables::kOnnxAttrs,
+      .checks = bitwise_left_shift_tables::kOnnxChecks,
+      .nodes = bitwise_left_shift_tables::kOnnxNodes},
 };
 }  // namespace bitwise_left_shift_tables
 
@@ -324,52 +296,40 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.",
       .dtypes = {kBool, kInt8, kUint8, kInt16, kInt32, kInt64}, .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
+  {.from = bitwise_and_tables::kFrom},
+  {.from = allclose_tables::kFrom6},
 };
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = bitwise_not_tables::kFields, .results = allclose_tables::kStoredResults},
 };
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = allclose_tables::kFrom7},
+  {.from = allclose_tables::kFrom11},
 };
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = bitwise_not_tables::kFields2, .results = allclose_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bitwise_not", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "bitwise_not", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "bitwise_not", .bindings = bitwise_not_tables::kBindings,
+      .known_names = bitwise_and_tables::kFrom, .writing = bitwise_not_tables::kWriting},
+  {.format = Format::kPir, .type = "bitwise_not", .bindings = bitwise_not_tables::kBindings2,
+      .operands = allclose_tables::kFrom7, .results = allclose_tables::kFrom11,
+      .known_names = allclose_tables::kFrom7, .writing = bitwise_not_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
 };
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes[] = {"out = bitwise_not(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "BitwiseNot", .since = 18, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "BitwiseNot", .since = 18, .inputs = bitwise_not_tables::kOnnxInputs,
+      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = bitwise_not_tables::kOnnxNodes},
 };
 }  // namespace bitwise_not_tables
 
@@ -386,71 +346,17 @@ constinit const OpSpec kBitwiseNotOp = {
 };
 
 namespace bitwise_or_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.",
-      .dtypes = {kBool, kInt8, kUint8, kInt16, kInt32, kInt64}, .type_var = 0},
-  {.name = "y", .doc = "The right operand.",
-      .dtypes = {kBool, kInt8, kUint8, kInt16, kInt32, kInt64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = {kBool, kInt8, kUint8, kInt16, kInt32, kInt64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bitwise_or", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "bitwise_or", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "bitwise_or", .bindings = bitwise_and_tables::kBindings,
+      .known_names = bitwise_and_tables::kKnownNames, .writing = bitwise_and_tables::kWriting},
+  {.format = Format::kPir, .type = "bitwise_or", .bindings = bitwise_and_tables::kBindings2,
+      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
+      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = bitwise_or(x = x, y = y)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "BitwiseOr", .since = 18, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "BitwiseOr", .since = 18, .inputs = bitwise_and_tables::kOnnxInputs,
+      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = bitwise_or_tables::kOnnxNodes},
 };
 }  // namespace bitwise_or_tables
 
@@ -458,8 +364,8 @@ constinit const OpSpec kBitwiseOrOp = {
   .name = "bitwise_or",
   .family = "logic",
   .summary = "Combines the bits of each pair of elements by OR.",
-  .inputs = bitwise_or_tables::kInputs,
-  .outputs = bitwise_or_tables::kOutputs,
+  .inputs = bitwise_and_tables::kInputs,
+  .outputs = bitwise_and_tables::kOutputs,
   .spellings = bitwise_or_tables::kSpellings,
   .onnx = bitwise_or_tables::kOnnx,
   .body = Body::kElementwise,
@@ -467,46 +373,30 @@ constinit const OpSpec kBitwiseOrOp = {
 };
 
 namespace bitwise_right_shift_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The integers to shift.", .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64},
-      .type_var = 0},
-  {.name = "y", .doc = "By how many bits. A negative number counts as more bits than there are.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64}, .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "is_arithmetic", .doc = "Whether the sign bit, rather than zero, fills the top.",
       .kind = AttrKind::kBool, .default_value = "true"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"x"};
-constexpr std::string_view kFrom2[] = {"y"};
-constexpr std::string_view kFrom3[] = {"is_arithmetic"};
-constexpr std::string_view kFrom4[] = {"out"};
+constexpr std::string_view kFrom[] = {"is_arithmetic"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = allclose_tables::kFrom7},
+  {.from = allclose_tables::kFrom8},
+  {.from = bitwise_right_shift_tables::kFrom},
+  {.from = allclose_tables::kFrom11},
 };
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr std::string_view kKnownNames[] = {"is_arithmetic", "x", "y"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "x"},
   {.value = "y", .slot = "y"},
   {.value = "is_arithmetic", .attr = "is_arithmetic", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = bitwise_right_shift_tables::kFields, .results = allclose_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "bitwise_right_shift", .bindings = kBindings,
-      .operands = kOperands, .results = kFrom4, .known_names = kKnownNames, .writing = kWriting},
+  {.format = Format::kPir, .type = "bitwise_right_shift",
+      .bindings = bitwise_right_shift_tables::kBindings, .operands = bitwise_and_tables::kOperands,
+      .results = allclose_tables::kFrom11, .known_names = bitwise_left_shift_tables::kKnownNames,
+      .writing = bitwise_right_shift_tables::kWriting},
 };
 }  // namespace bitwise_right_shift_tables
 
@@ -514,80 +404,26 @@ constinit const OpSpec kBitwiseRightShiftOp = {
   .name = "bitwise_right_shift",
   .family = "logic",
   .summary = "Shifts the bits of each element down.",
-  .inputs = bitwise_right_shift_tables::kInputs,
+  .inputs = bitwise_left_shift_tables::kInputs,
   .attrs = bitwise_right_shift_tables::kAttrs,
-  .outputs = bitwise_right_shift_tables::kOutputs,
+  .outputs = bitwise_left_shift_tables::kOutputs,
   .spellings = bitwise_right_shift_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "is_arithmetic ? shift_right(x, y) : shift_right_unsigned(x, y)",
 };
 
 namespace bitwise_xor_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.",
-      .dtypes = {kBool, kInt8, kUint8, kInt16, kInt32, kInt64}, .type_var = 0},
-  {.name = "y", .doc = "The right operand.",
-      .dtypes = {kBool, kInt8, kUint8, kInt16, kInt32, kInt64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = {kBool, kInt8, kUint8, kInt16, kInt32, kInt64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bitwise_xor", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "bitwise_xor", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "bitwise_xor", .bindings = bitwise_and_tables::kBindings,
+      .known_names = bitwise_and_tables::kKnownNames, .writing = bitwise_and_tables::kWriting},
+  {.format = Format::kPir, .type = "bitwise_xor", .bindings = bitwise_and_tables::kBindings2,
+      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
+      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = bitwise_xor(x = x, y = y)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "BitwiseXor", .since = 18, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "BitwiseXor", .since = 18, .inputs = bitwise_and_tables::kOnnxInputs,
+      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = bitwise_xor_tables::kOnnxNodes},
 };
 }  // namespace bitwise_xor_tables
 
@@ -595,8 +431,8 @@ constinit const OpSpec kBitwiseXorOp = {
   .name = "bitwise_xor",
   .family = "logic",
   .summary = "Combines the bits of each pair of elements by XOR.",
-  .inputs = bitwise_xor_tables::kInputs,
-  .outputs = bitwise_xor_tables::kOutputs,
+  .inputs = bitwise_and_tables::kInputs,
+  .outputs = bitwise_and_tables::kOutputs,
   .spellings = bitwise_xor_tables::kSpellings,
   .onnx = bitwise_xor_tables::kOnnx,
   .body = Body::kElementwise,
@@ -611,13 +447,11 @@ constexpr OperandSpec kInputs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.", .dtypes = {kBool}},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
-  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
-  {.from = kFrom3},
+  {.from = bitwise_and_tables::kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
+  {.from = bitwise_and_tables::kFrom2,
+      .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
+  {.from = allclose_tables::kFrom6},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "axis", .default_value = "-1"},
@@ -628,48 +462,21 @@ constexpr FieldSpec kFields[] = {
   {.value = "y", .slot = "Y"},
   {.value = "-1", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = equal_tables::kFields, .results = allclose_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "equal", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "equal", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "equal", .bindings = equal_tables::kBindings,
+      .foreign_attrs = equal_tables::kForeignAttrs, .known_names = equal_tables::kKnownNames,
+      .writing = equal_tables::kWriting},
+  {.format = Format::kPir, .type = "equal", .bindings = bitwise_and_tables::kBindings2,
+      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
+      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = equal(x = x, y = y)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Equal", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "Equal", .since = 7, .inputs = bitwise_and_tables::kOnnxInputs,
+      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = equal_tables::kOnnxNodes},
 };
 }  // namespace equal_tables
 
@@ -690,52 +497,13 @@ constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
   {.name = "y", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The answer.", .dtypes = {kBool}, .rank = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "equal_all", .bindings = kBindings,
-      .known_names = kKnownNames, .declares_scalar_rank = true, .writing = kWriting},
-  {.format = Format::kPir, .type = "equal_all", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "equal_all", .bindings = bitwise_and_tables::kBindings,
+      .known_names = bitwise_and_tables::kKnownNames, .declares_scalar_rank = true,
+      .writing = bitwise_and_tables::kWriting},
+  {.format = Format::kPir, .type = "equal_all", .bindings = bitwise_and_tables::kBindings2,
+      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
+      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = EqualAllArgs::From(call);
@@ -748,79 +516,25 @@ constinit const OpSpec kEqualAllOp = {
   .family = "logic",
   .summary = "Tells whether two tensors have the same shape and elements.",
   .inputs = equal_all_tables::kInputs,
-  .outputs = equal_all_tables::kOutputs,
+  .outputs = allclose_tables::kOutputs,
   .spellings = equal_all_tables::kSpellings,
   .body = Body::kKernel,
   .infer_shapes = equal_all_tables::Infer,
 };
 
 namespace greater_equal_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "y", .doc = "The right operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.", .dtypes = {kBool}},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
-  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
-  {.from = kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "greater_equal", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "greater_equal", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "greater_equal", .bindings = equal_tables::kBindings,
+      .foreign_attrs = equal_tables::kForeignAttrs, .known_names = equal_tables::kKnownNames,
+      .writing = equal_tables::kWriting},
+  {.format = Format::kPir, .type = "greater_equal", .bindings = bitwise_and_tables::kBindings2,
+      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
+      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = greater_equal(x = x, y = y)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "GreaterOrEqual", .since = 12, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "GreaterOrEqual", .since = 12, .inputs = bitwise_and_tables::kOnnxInputs,
+      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = greater_equal_tables::kOnnxNodes},
 };
 }  // namespace greater_equal_tables
 
@@ -828,8 +542,8 @@ constinit const OpSpec kGreaterEqualOp = {
   .name = "greater_equal",
   .family = "logic",
   .summary = "Tells where `x` is at least `y`.",
-  .inputs = greater_equal_tables::kInputs,
-  .outputs = greater_equal_tables::kOutputs,
+  .inputs = equal_tables::kInputs,
+  .outputs = equal_tables::kOutputs,
   .spellings = greater_equal_tables::kSpellings,
   .onnx = greater_equal_tables::kOnnx,
   .body = Body::kElementwise,
@@ -837,72 +551,18 @@ constinit const OpSpec kGreaterEqualOp = {
 };
 
 namespace greater_than_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "y", .doc = "The right operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.", .dtypes = {kBool}},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
-  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
-  {.from = kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "greater_than", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "greater_than", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "greater_than", .bindings = equal_tables::kBindings,
+      .foreign_attrs = equal_tables::kForeignAttrs, .known_names = equal_tables::kKnownNames,
+      .writing = equal_tables::kWriting},
+  {.format = Format::kPir, .type = "greater_than", .bindings = bitwise_and_tables::kBindings2,
+      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
+      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = greater_than(x = x, y = y)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Greater", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "Greater", .since = 7, .inputs = bitwise_and_tables::kOnnxInputs,
+      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = greater_than_tables::kOnnxNodes},
 };
 }  // namespace greater_than_tables
 
@@ -910,8 +570,8 @@ constinit const OpSpec kGreaterThanOp = {
   .name = "greater_than",
   .family = "logic",
   .summary = "Tells where `x` is above `y`.",
-  .inputs = greater_than_tables::kInputs,
-  .outputs = greater_than_tables::kOutputs,
+  .inputs = equal_tables::kInputs,
+  .outputs = equal_tables::kOutputs,
   .spellings = greater_than_tables::kSpellings,
   .onnx = greater_than_tables::kOnnx,
   .body = Body::kElementwise,
@@ -919,85 +579,22 @@ constinit const OpSpec kGreaterThanOp = {
 };
 
 namespace isclose_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The values to test.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "y", .doc = "The values to expect.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "rtol", .doc = "The tolerance, as a share of `y`.", .kind = AttrKind::kFloat,
-      .default_value = "1e-05", .tensor = true},
-  {.name = "atol", .doc = "The tolerance that is added to that.", .kind = AttrKind::kFloat,
-      .default_value = "1e-08", .tensor = true},
-  {.name = "equal_nan", .doc = "Whether NaN is close to NaN.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.", .dtypes = {kBool}},
-};
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Other"};
-constexpr std::string_view kFrom3[] = {"Rtol", "rtol"};
-constexpr std::string_view kFrom4[] = {"Atol", "atol"};
-constexpr std::string_view kFrom5[] = {"equal_nan"};
-constexpr std::string_view kFrom6[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"Atol", "Input", "Other", "Rtol", "atol", "equal_nan",
-    "rtol"};
 constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "y", .slot = "Other"},
-  {.value = "rtol", .attr = "rtol", .type = StoredType::kString, .slot = "Rtol"},
-  {.value = "atol", .attr = "atol", .type = StoredType::kString, .slot = "Atol"},
-  {.value = "equal_nan", .attr = "equal_nan", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"y"};
-constexpr std::string_view kFrom9[] = {"rtol"};
-constexpr std::string_view kFrom10[] = {"atol"};
-constexpr std::string_view kFrom11[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom5},
-  {.from = kFrom11},
-};
-constexpr std::string_view kOperands[] = {"x", "y", "rtol", "atol"};
-constexpr std::string_view kKnownNames2[] = {"atol", "equal_nan", "rtol", "x", "y"};
-constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "y", .slot = "y"},
   {.value = "rtol", .slot = "rtol", .dtype = "'float64'"},
   {.value = "atol", .slot = "atol", .dtype = "'float64'"},
   {.value = "equal_nan", .attr = "equal_nan", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+constexpr WritingSpec kWriting[] = {
+  {.fields = isclose_tables::kFields, .results = allclose_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "isclose", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "isclose", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom11, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "isclose", .bindings = allclose_tables::kBindings,
+      .known_names = allclose_tables::kKnownNames, .writing = allclose_tables::kWriting},
+  {.format = Format::kPir, .type = "isclose", .bindings = allclose_tables::kBindings2,
+      .operands = allclose_tables::kOperands, .results = allclose_tables::kFrom11,
+      .known_names = allclose_tables::kKnownNames2, .writing = isclose_tables::kWriting},
 };
 }  // namespace isclose_tables
 
@@ -1005,9 +602,9 @@ constinit const OpSpec kIscloseOp = {
   .name = "isclose",
   .family = "logic",
   .summary = "Tells where two tensors agree within a tolerance.",
-  .inputs = isclose_tables::kInputs,
-  .attrs = isclose_tables::kAttrs,
-  .outputs = isclose_tables::kOutputs,
+  .inputs = allclose_tables::kInputs,
+  .attrs = allclose_tables::kAttrs,
+  .outputs = equal_tables::kOutputs,
   .spellings = isclose_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "x == y || abs(x - y) <= atol + rtol * abs(y) && abs(y) < inf || (equal_nan ? x != x && y != y : x < x)",
@@ -1021,41 +618,12 @@ constexpr OperandSpec kInputs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kBool}},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "isfinite_v2", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "isfinite", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "isfinite_v2", .bindings = bitwise_not_tables::kBindings,
+      .known_names = bitwise_and_tables::kFrom, .writing = bitwise_not_tables::kWriting},
+  {.format = Format::kPir, .type = "isfinite", .bindings = bitwise_not_tables::kBindings2,
+      .operands = allclose_tables::kFrom7, .results = allclose_tables::kFrom11,
+      .known_names = allclose_tables::kFrom7, .writing = bitwise_not_tables::kWriting2},
 };
 }  // namespace isfinite_tables
 
@@ -1071,54 +639,12 @@ constinit const OpSpec kIsfiniteOp = {
 };
 
 namespace isinf_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kBool}},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "isinf_v2", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "isinf", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "isinf_v2", .bindings = bitwise_not_tables::kBindings,
+      .known_names = bitwise_and_tables::kFrom, .writing = bitwise_not_tables::kWriting},
+  {.format = Format::kPir, .type = "isinf", .bindings = bitwise_not_tables::kBindings2,
+      .operands = allclose_tables::kFrom7, .results = allclose_tables::kFrom11,
+      .known_names = allclose_tables::kFrom7, .writing = bitwise_not_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "detect_negative", .default_value = "1"},
@@ -1127,8 +653,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = detect_negative && detect_positive ? isinf(x) : equal(x, detect_negative ? -inf : detect_positive ? inf : nan)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "IsInf", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "IsInf", .since = 10, .inputs = bitwise_not_tables::kOnnxInputs,
+      .outputs = bitwise_and_tables::kOnnxOutputs, .attrs = isinf_tables::kOnnxAttrs,
+      .nodes = isinf_tables::kOnnxNodes},
 };
 }  // namespace isinf_tables
 
@@ -1136,8 +663,8 @@ constinit const OpSpec kIsinfOp = {
   .name = "isinf",
   .family = "logic",
   .summary = "Tells where an element is infinite.",
-  .inputs = isinf_tables::kInputs,
-  .outputs = isinf_tables::kOutputs,
+  .inputs = isfinite_tables::kInputs,
+  .outputs = isfinite_tables::kOutputs,
   .spellings = isinf_tables::kSpellings,
   .onnx = isinf_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1145,59 +672,17 @@ constinit const OpSpec kIsinfOp = {
 };
 
 namespace isnan_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kBool}},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "isnan_v2", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "isnan", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "isnan_v2", .bindings = bitwise_not_tables::kBindings,
+      .known_names = bitwise_and_tables::kFrom, .writing = bitwise_not_tables::kWriting},
+  {.format = Format::kPir, .type = "isnan", .bindings = bitwise_not_tables::kBindings2,
+      .operands = allclose_tables::kFrom7, .results = allclose_tables::kFrom11,
+      .known_names = allclose_tables::kFrom7, .writing = bitwise_not_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = isnan(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "IsNaN", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "IsNaN", .since = 9, .inputs = bitwise_not_tables::kOnnxInputs,
+      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = isnan_tables::kOnnxNodes},
 };
 }  // namespace isnan_tables
 
@@ -1205,8 +690,8 @@ constinit const OpSpec kIsnanOp = {
   .name = "isnan",
   .family = "logic",
   .summary = "Tells where an element is NaN.",
-  .inputs = isnan_tables::kInputs,
-  .outputs = isnan_tables::kOutputs,
+  .inputs = isfinite_tables::kInputs,
+  .outputs = isfinite_tables::kOutputs,
   .spellings = isnan_tables::kSpellings,
   .onnx = isnan_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1214,72 +699,18 @@ constinit const OpSpec kIsnanOp = {
 };
 
 namespace less_equal_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "y", .doc = "The right operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.", .dtypes = {kBool}},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
-  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
-  {.from = kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "less_equal", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "less_equal", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "less_equal", .bindings = equal_tables::kBindings,
+      .foreign_attrs = equal_tables::kForeignAttrs, .known_names = equal_tables::kKnownNames,
+      .writing = equal_tables::kWriting},
+  {.format = Format::kPir, .type = "less_equal", .bindings = bitwise_and_tables::kBindings2,
+      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
+      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = less_equal(x = x, y = y)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "LessOrEqual", .since = 12, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "LessOrEqual", .since = 12, .inputs = bitwise_and_tables::kOnnxInputs,
+      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = less_equal_tables::kOnnxNodes},
 };
 }  // namespace less_equal_tables
 
@@ -1287,8 +718,8 @@ constinit const OpSpec kLessEqualOp = {
   .name = "less_equal",
   .family = "logic",
   .summary = "Tells where `x` is at most `y`.",
-  .inputs = less_equal_tables::kInputs,
-  .outputs = less_equal_tables::kOutputs,
+  .inputs = equal_tables::kInputs,
+  .outputs = equal_tables::kOutputs,
   .spellings = less_equal_tables::kSpellings,
   .onnx = less_equal_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1296,71 +727,18 @@ constinit const OpSpec kLessEqualOp = {
 };
 
 namespace less_than_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "y", .doc = "The right operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.", .dtypes = {kBool}},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
-  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
-  {.from = kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "less_than", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "less_than", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "less_than", .bindings = equal_tables::kBindings,
+      .foreign_attrs = equal_tables::kForeignAttrs, .known_names = equal_tables::kKnownNames,
+      .writing = equal_tables::kWriting},
+  {.format = Format::kPir, .type = "less_than", .bindings = bitwise_and_tables::kBindings2,
+      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
+      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = less_than(x = x, y = y)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Less", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Less", .since = 7, .inputs = bitwise_and_tables::kOnnxInputs,
+      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = less_than_tables::kOnnxNodes},
 };
 }  // namespace less_than_tables
 
@@ -1368,8 +746,8 @@ constinit const OpSpec kLessThanOp = {
   .name = "less_than",
   .family = "logic",
   .summary = "Tells where `x` is below `y`.",
-  .inputs = less_than_tables::kInputs,
-  .outputs = less_than_tables::kOutputs,
+  .inputs = equal_tables::kInputs,
+  .outputs = equal_tables::kOutputs,
   .spellings = less_than_tables::kSpellings,
   .onnx = less_than_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1377,67 +755,17 @@ constinit const OpSpec kLessThanOp = {
 };
 
 namespace logical_and_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "y", .doc = "The right operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.", .dtypes = {kBool}},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "logical_and", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "logical_and", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "logical_and", .bindings = bitwise_and_tables::kBindings,
+      .known_names = bitwise_and_tables::kKnownNames, .writing = bitwise_and_tables::kWriting},
+  {.format = Format::kPir, .type = "logical_and", .bindings = bitwise_and_tables::kBindings2,
+      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
+      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = logical_and(x = x, y = y)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "And", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "And", .since = 7, .inputs = bitwise_and_tables::kOnnxInputs,
+      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = logical_and_tables::kOnnxNodes},
 };
 }  // namespace logical_and_tables
 
@@ -1445,8 +773,8 @@ constinit const OpSpec kLogicalAndOp = {
   .name = "logical_and",
   .family = "logic",
   .summary = "Tells where both elements are other than zero.",
-  .inputs = logical_and_tables::kInputs,
-  .outputs = logical_and_tables::kOutputs,
+  .inputs = equal_tables::kInputs,
+  .outputs = equal_tables::kOutputs,
   .spellings = logical_and_tables::kSpellings,
   .onnx = logical_and_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1457,54 +785,17 @@ namespace logical_not_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Values of any shape.", .dtypes = DataTypeSet::All(), .type_var = 0},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kBool}},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "logical_not", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "logical_not", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "logical_not", .bindings = bitwise_not_tables::kBindings,
+      .known_names = bitwise_and_tables::kFrom, .writing = bitwise_not_tables::kWriting},
+  {.format = Format::kPir, .type = "logical_not", .bindings = bitwise_not_tables::kBindings2,
+      .operands = allclose_tables::kFrom7, .results = allclose_tables::kFrom11,
+      .known_names = allclose_tables::kFrom7, .writing = bitwise_not_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = logical_not(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Not", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Not", .since = 1, .inputs = bitwise_not_tables::kOnnxInputs,
+      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = logical_not_tables::kOnnxNodes},
 };
 }  // namespace logical_not_tables
 
@@ -1513,7 +804,7 @@ constinit const OpSpec kLogicalNotOp = {
   .family = "logic",
   .summary = "Tells where an element is zero.",
   .inputs = logical_not_tables::kInputs,
-  .outputs = logical_not_tables::kOutputs,
+  .outputs = isfinite_tables::kOutputs,
   .spellings = logical_not_tables::kSpellings,
   .onnx = logical_not_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1521,67 +812,17 @@ constinit const OpSpec kLogicalNotOp = {
 };
 
 namespace logical_or_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "y", .doc = "The right operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.", .dtypes = {kBool}},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "logical_or", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "logical_or", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "logical_or", .bindings = bitwise_and_tables::kBindings,
+      .known_names = bitwise_and_tables::kKnownNames, .writing = bitwise_and_tables::kWriting},
+  {.format = Format::kPir, .type = "logical_or", .bindings = bitwise_and_tables::kBindings2,
+      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
+      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = logical_or(x = x, y = y)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Or", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Or", .since = 7, .inputs = bitwise_and_tables::kOnnxInputs,
+      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = logical_or_tables::kOnnxNodes},
 };
 }  // namespace logical_or_tables
 
@@ -1589,8 +830,8 @@ constinit const OpSpec kLogicalOrOp = {
   .name = "logical_or",
   .family = "logic",
   .summary = "Tells where either element is other than zero.",
-  .inputs = logical_or_tables::kInputs,
-  .outputs = logical_or_tables::kOutputs,
+  .inputs = equal_tables::kInputs,
+  .outputs = equal_tables::kOutputs,
   .spellings = logical_or_tables::kSpellings,
   .onnx = logical_or_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1598,67 +839,17 @@ constinit const OpSpec kLogicalOrOp = {
 };
 
 namespace logical_xor_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "y", .doc = "The right operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.", .dtypes = {kBool}},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "logical_xor", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "logical_xor", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "logical_xor", .bindings = bitwise_and_tables::kBindings,
+      .known_names = bitwise_and_tables::kKnownNames, .writing = bitwise_and_tables::kWriting},
+  {.format = Format::kPir, .type = "logical_xor", .bindings = bitwise_and_tables::kBindings2,
+      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
+      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = logical_xor(x = x, y = y)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Xor", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Xor", .since = 7, .inputs = bitwise_and_tables::kOnnxInputs,
+      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = logical_xor_tables::kOnnxNodes},
 };
 }  // namespace logical_xor_tables
 
@@ -1666,8 +857,8 @@ constinit const OpSpec kLogicalXorOp = {
   .name = "logical_xor",
   .family = "logic",
   .summary = "Tells where just one of the elements is other than zero.",
-  .inputs = logical_xor_tables::kInputs,
-  .outputs = logical_xor_tables::kOutputs,
+  .inputs = equal_tables::kInputs,
+  .outputs = equal_tables::kOutputs,
   .spellings = logical_xor_tables::kSpellings,
   .onnx = logical_xor_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1684,21 +875,20 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Has the shape that the inputs broadcast to.",
       .dtypes = DataTypeSet::All(), .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"x"};
-constexpr std::string_view kFrom2[] = {"mask"};
-constexpr std::string_view kFrom3[] = {"value"};
-constexpr std::string_view kFrom4[] = {"out"};
+constexpr std::string_view kFrom[] = {"mask"};
+constexpr std::string_view kFrom2[] = {"value"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = allclose_tables::kFrom7},
+  {.from = masked_fill_tables::kFrom},
+  {.from = masked_fill_tables::kFrom2},
+  {.from = allclose_tables::kFrom11},
 };
 constexpr std::string_view kOperands[] = {"x", "mask", "value"};
 constexpr std::string_view kKnownNames[] = {"mask", "value", "x"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "masked_fill", .bindings = kBindings, .operands = kOperands,
-      .results = kFrom4, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "masked_fill", .bindings = masked_fill_tables::kBindings,
+      .operands = masked_fill_tables::kOperands, .results = allclose_tables::kFrom11,
+      .known_names = masked_fill_tables::kKnownNames},
 };
 constexpr std::string_view kStandIn[] = {
     "all = broadcast_tensors([x, cast(mask, dtype = dtype(x)), value])",
@@ -1718,60 +908,13 @@ constinit const OpSpec kMaskedFillOp = {
 };
 
 namespace not_equal_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "y", .doc = "The right operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.", .dtypes = {kBool}},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
-  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
-  {.from = kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "not_equal", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "not_equal", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "not_equal", .bindings = equal_tables::kBindings,
+      .foreign_attrs = equal_tables::kForeignAttrs, .known_names = equal_tables::kKnownNames,
+      .writing = equal_tables::kWriting},
+  {.format = Format::kPir, .type = "not_equal", .bindings = bitwise_and_tables::kBindings2,
+      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
+      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
 };
 }  // namespace not_equal_tables
 
@@ -1779,8 +922,8 @@ constinit const OpSpec kNotEqualOp = {
   .name = "not_equal",
   .family = "logic",
   .summary = "Tells where `x` differs from `y`.",
-  .inputs = not_equal_tables::kInputs,
-  .outputs = not_equal_tables::kOutputs,
+  .inputs = equal_tables::kInputs,
+  .outputs = equal_tables::kOutputs,
   .spellings = not_equal_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "x != y",
@@ -1792,19 +935,12 @@ constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "The result where it holds.", .dtypes = DataTypeSet::All(), .type_var = 0},
   {.name = "y", .doc = "The result elsewhere.", .dtypes = DataTypeSet::All(), .type_var = 0},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that the inputs broadcast to.",
-      .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr std::string_view kFrom[] = {"Condition"};
-constexpr std::string_view kFrom2[] = {"X"};
-constexpr std::string_view kFrom3[] = {"Y"};
-constexpr std::string_view kFrom4[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = where_tables::kFrom},
+  {.from = bitwise_and_tables::kFrom},
+  {.from = bitwise_and_tables::kFrom2},
+  {.from = allclose_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"Condition", "X", "Y"};
 constexpr FieldSpec kFields[] = {
@@ -1812,21 +948,14 @@ constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "y", .slot = "Y"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = where_tables::kFields, .results = allclose_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"condition"};
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"y"};
-constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = assert_tables::kFrom2},
+  {.from = allclose_tables::kFrom7},
+  {.from = allclose_tables::kFrom8},
+  {.from = allclose_tables::kFrom11},
 };
 constexpr std::string_view kOperands[] = {"condition", "x", "y"};
 constexpr FieldSpec kFields2[] = {
@@ -1834,30 +963,25 @@ constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "y", .slot = "y"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = where_tables::kFields2, .results = allclose_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "where", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "where", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kOperands, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "where", .bindings = where_tables::kBindings,
+      .known_names = where_tables::kKnownNames, .writing = where_tables::kWriting},
+  {.format = Format::kPir, .type = "where", .bindings = where_tables::kBindings2,
+      .operands = where_tables::kOperands, .results = allclose_tables::kFrom11,
+      .known_names = where_tables::kOperands, .writing = where_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "condition"},
   {.name = "x"},
   {.name = "y"},
 };
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes[] = {"out = where(condition = condition, x = x, y = y)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Where", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "Where", .since = 9, .inputs = where_tables::kOnnxInputs,
+      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = where_tables::kOnnxNodes},
 };
 }  // namespace where_tables
 
@@ -1866,7 +990,7 @@ constinit const OpSpec kWhereOp = {
   .family = "logic",
   .summary = "Chooses each element from one of two tensors.",
   .inputs = where_tables::kInputs,
-  .outputs = where_tables::kOutputs,
+  .outputs = masked_fill_tables::kOutputs,
   .spellings = where_tables::kSpellings,
   .onnx = where_tables::kOnnx,
   .body = Body::kElementwise,

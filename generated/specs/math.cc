@@ -21,8 +21,8 @@ constexpr OperandSpec kOutputs[] = {
 constexpr std::string_view kFrom[] = {"X"};
 constexpr std::string_view kFrom2[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
+  {.from = abs_tables::kFrom},
+  {.from = abs_tables::kFrom2},
 };
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
@@ -31,13 +31,13 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = abs_tables::kFields, .results = abs_tables::kStoredResults},
 };
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = abs_tables::kFrom3},
+  {.from = abs_tables::kFrom4},
 };
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
@@ -46,13 +46,14 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = abs_tables::kFields2, .results = abs_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "abs", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "abs", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "abs", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "abs", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
@@ -62,7 +63,8 @@ constexpr OnnxOperandSpec kOnnxOutputs[] = {
 };
 constexpr std::string_view kOnnxNodes[] = {"out = abs(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Abs", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Abs", .since = 6, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = abs_tables::kOnnxNodes},
 };
 }  // namespace abs_tables
 
@@ -87,51 +89,17 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
       .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "acos", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "acos", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "acos", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "acos", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = acos(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Acos", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Acos", .since = 7, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = acos_tables::kOnnxNodes},
 };
 }  // namespace acos_tables
 
@@ -148,60 +116,17 @@ constinit const OpSpec kAcosOp = {
 };
 
 namespace acosh_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "acosh", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "acosh", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "acosh", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "acosh", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = acosh(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Acosh", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "Acosh", .since = 9, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = acosh_tables::kOnnxNodes},
 };
 }  // namespace acosh_tables
 
@@ -209,8 +134,8 @@ constinit const OpSpec kAcoshOp = {
   .name = "acosh",
   .family = "math",
   .summary = "Takes the inverse hyperbolic cosine of each element.",
-  .inputs = acosh_tables::kInputs,
-  .outputs = acosh_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = acosh_tables::kSpellings,
   .onnx = acosh_tables::kOnnx,
   .body = Body::kElementwise,
@@ -226,13 +151,11 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
       .dtypes = DataTypeSet::All(), .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"Y"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
-  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
-  {.from = kFrom3},
+  {.from = abs_tables::kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
+  {.from = add_tables::kFrom, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
+  {.from = abs_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "axis", .default_value = "-1"},
@@ -243,47 +166,39 @@ constexpr FieldSpec kFields[] = {
   {.value = "y", .slot = "Y"},
   {.value = "-1", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = add_tables::kFields, .results = abs_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
+constexpr std::string_view kFrom2[] = {"y"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = abs_tables::kFrom3},
+  {.from = add_tables::kFrom2},
+  {.from = abs_tables::kFrom4},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "y", .slot = "y"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = add_tables::kFields2, .results = abs_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_add", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "add", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "elementwise_add", .bindings = add_tables::kBindings,
+      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
+      .writing = add_tables::kWriting},
+  {.format = Format::kPir, .type = "add", .bindings = add_tables::kBindings2,
+      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
+      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "y"},
 };
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes[] = {"out = add(x = x, y = y)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Add", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Add", .since = 7, .inputs = add_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = add_tables::kOnnxNodes},
 };
 }  // namespace add_tables
 
@@ -310,72 +225,44 @@ constexpr OperandSpec kOutputs[] = {
       .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0,
       .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .list_slot = "X"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.fields = add_n_tables::kFields, .results = abs_tables::kStoredResults},
 };
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .list_slot = "x"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = add_n_tables::kFields2, .results = abs_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sum", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "add_n", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "sum", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = add_n_tables::kWriting},
+  {.format = Format::kPir, .type = "add_n", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = add_n_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x", .list = true},
 };
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes[] = {
     "out = len(x) == 1 ? x : len(x) == 2 ? add(x[0], x[1]) : add_n(broadcast_tensors(x))"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x", .list = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes2[] = {"out = divide(add_n(broadcast_tensors(x)), len(x))"};
-constexpr OnnxOperandSpec kOnnxInputs3[] = {
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
   {.name = "x"},
   {.name = "bias"},
   {.name = "skip"},
 };
-constexpr OnnxOperandSpec kOnnxOutputs3[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes3[] = {"out = add(add(x, bias), skip)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Sum", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
-  {.type = "Mean", .since = 6, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .nodes = kOnnxNodes2},
-  {.type = "com.microsoft.BiasAdd", .since = 1, .inputs = kOnnxInputs3, .outputs = kOnnxOutputs3,
-      .nodes = kOnnxNodes3},
+  {.type = "Sum", .since = 6, .inputs = add_n_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = add_n_tables::kOnnxNodes},
+  {.type = "Mean", .since = 6, .inputs = add_n_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = add_n_tables::kOnnxNodes2},
+  {.type = "com.microsoft.BiasAdd", .since = 1, .inputs = add_n_tables::kOnnxInputs2,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = add_n_tables::kOnnxNodes3},
 };
 constexpr std::string_view kGradient[] = {"x_grad = out_grad * len(x)"};
 absl::Status Infer(const OpCall& call) {
@@ -398,59 +285,17 @@ constinit const OpSpec kAddNOp = {
 };
 
 namespace asin_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "asin", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "asin", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "asin", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "asin", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = asin(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Asin", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Asin", .since = 7, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = asin_tables::kOnnxNodes},
 };
 }  // namespace asin_tables
 
@@ -458,8 +303,8 @@ constinit const OpSpec kAsinOp = {
   .name = "asin",
   .family = "math",
   .summary = "Takes the inverse sine of each element. Angles are in radians.",
-  .inputs = asin_tables::kInputs,
-  .outputs = asin_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = asin_tables::kSpellings,
   .onnx = asin_tables::kOnnx,
   .body = Body::kElementwise,
@@ -467,60 +312,17 @@ constinit const OpSpec kAsinOp = {
 };
 
 namespace asinh_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "asinh", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "asinh", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "asinh", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "asinh", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = asinh(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Asinh", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "Asinh", .since = 9, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = asinh_tables::kOnnxNodes},
 };
 }  // namespace asinh_tables
 
@@ -528,8 +330,8 @@ constinit const OpSpec kAsinhOp = {
   .name = "asinh",
   .family = "math",
   .summary = "Takes the inverse hyperbolic sine of each element.",
-  .inputs = asinh_tables::kInputs,
-  .outputs = asinh_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = asinh_tables::kSpellings,
   .onnx = asinh_tables::kOnnx,
   .body = Body::kElementwise,
@@ -537,59 +339,17 @@ constinit const OpSpec kAsinhOp = {
 };
 
 namespace atan_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "atan", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "atan", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "atan", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "atan", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = atan(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Atan", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Atan", .since = 7, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = atan_tables::kOnnxNodes},
 };
 }  // namespace atan_tables
 
@@ -597,8 +357,8 @@ constinit const OpSpec kAtanOp = {
   .name = "atan",
   .family = "math",
   .summary = "Takes the inverse tangent of each element. Angles are in radians.",
-  .inputs = atan_tables::kInputs,
-  .outputs = atan_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = atan_tables::kSpellings,
   .onnx = atan_tables::kOnnx,
   .body = Body::kElementwise,
@@ -618,47 +378,25 @@ constexpr OperandSpec kOutputs[] = {
 };
 constexpr std::string_view kFrom[] = {"X1"};
 constexpr std::string_view kFrom2[] = {"X2"};
-constexpr std::string_view kFrom3[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = atan2_tables::kFrom},
+  {.from = atan2_tables::kFrom2},
+  {.from = abs_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"X1", "X2"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X1"},
   {.value = "y", .slot = "X2"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = atan2_tables::kFields, .results = abs_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "atan2", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "atan2", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "atan2", .bindings = atan2_tables::kBindings,
+      .known_names = atan2_tables::kKnownNames, .writing = atan2_tables::kWriting},
+  {.format = Format::kPir, .type = "atan2", .bindings = add_tables::kBindings2,
+      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
+      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
 };
 }  // namespace atan2_tables
 
@@ -674,60 +412,17 @@ constinit const OpSpec kAtan2Op = {
 };
 
 namespace atanh_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "atanh", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "atanh", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "atanh", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "atanh", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = atanh(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Atanh", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "Atanh", .since = 9, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = atanh_tables::kOnnxNodes},
 };
 }  // namespace atanh_tables
 
@@ -735,8 +430,8 @@ constinit const OpSpec kAtanhOp = {
   .name = "atanh",
   .family = "math",
   .summary = "Takes the inverse hyperbolic tangent of each element.",
-  .inputs = atanh_tables::kInputs,
-  .outputs = atanh_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = atanh_tables::kSpellings,
   .onnx = atanh_tables::kOnnx,
   .body = Body::kElementwise,
@@ -754,13 +449,11 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = DataTypeSet::All(), .type_var = 1,
       .shape = "x", .dtype_rule = "dtype"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"out_dtype"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"out_dtype"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = abs_tables::kFrom},
+  {.from = cast_tables::kFrom},
+  {.from = abs_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "in_dtype"},
@@ -771,42 +464,30 @@ constexpr FieldSpec kFields[] = {
   {.value = "dtype", .attr = "out_dtype", .type = StoredType::kDataType},
   {.value = "dtype(x)", .attr = "in_dtype", .type = StoredType::kDataType},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = cast_tables::kFields, .results = abs_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"dtype"};
-constexpr std::string_view kFrom6[] = {"out"};
+constexpr std::string_view kFrom2[] = {"dtype"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = abs_tables::kFrom3},
+  {.from = cast_tables::kFrom2},
+  {.from = abs_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames2[] = {"dtype", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = cast_tables::kFields2, .results = abs_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cast", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "cast", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "cast", .bindings = cast_tables::kBindings,
+      .foreign_attrs = cast_tables::kForeignAttrs, .known_names = cast_tables::kKnownNames,
+      .writing = cast_tables::kWriting},
+  {.format = Format::kPir, .type = "cast", .bindings = cast_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = cast_tables::kKnownNames2, .writing = cast_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "to"},
@@ -814,12 +495,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "round_mode"},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = cast(x, dtype = onnx_dtype(to))"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
+constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "model"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs2[] = {
   {.name = "saturate"},
@@ -827,12 +505,19 @@ constexpr ForeignAttrSpec kOnnxAttrs2[] = {
 };
 constexpr std::string_view kOnnxNodes2[] = {"out = cast(x, dtype = dtype(model))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Cast", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
-  {.type = "CastLike", .since = 15, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+  {.type = "Cast", .since = 6, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .attrs = cast_tables::kOnnxAttrs,
+      .nodes = cast_tables::kOnnxNodes},
+  {.type = "CastLike", .since = 15, .inputs = cast_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .attrs = cast_tables::kOnnxAttrs2,
+      .nodes = cast_tables::kOnnxNodes2},
 };
 constexpr std::string_view kGradient[] = {"x_grad = cast(out_grad, dtype = dtype(x))"};
+constexpr std::string_view kMatch[] = {"cast(x, dtype = wanted)"};
+constexpr RewriteSpec kRewrites[] = {
+  {.name = "drop_needless_cast", .stage = RewriteStage::kLowered, .match = cast_tables::kMatch,
+      .when = "dtype(x) == wanted", .replace = "x"},
+};
 absl::Status Infer(const OpCall& call) {
   const auto args = CastArgs::From(call);
   return SetShape(args.out, args.x.shape());
@@ -851,6 +536,7 @@ constinit const OpSpec kCastOp = {
   .onnx = cast_tables::kOnnx,
   .body = Body::kKernel,
   .gradient = cast_tables::kGradient,
+  .rewrites = cast_tables::kRewrites,
   .infer_shapes = cast_tables::Infer,
 };
 
@@ -865,51 +551,17 @@ constexpr OperandSpec kOutputs[] = {
       .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
       .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "ceil", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "ceil", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "ceil", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "ceil", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = ceil(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Ceil", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Ceil", .since = 6, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = ceil_tables::kOnnxNodes},
 };
 }  // namespace ceil_tables
 
@@ -926,27 +578,17 @@ constinit const OpSpec kCeilOp = {
 };
 
 namespace clip_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "min", .doc = "The lowest result.", .kind = AttrKind::kScalar, .tensor = true},
   {.name = "max", .doc = "The highest result.", .kind = AttrKind::kScalar, .tensor = true},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Min", "min"};
-constexpr std::string_view kFrom3[] = {"Max", "max"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"Min", "min"};
+constexpr std::string_view kFrom2[] = {"Max", "max"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = abs_tables::kFrom},
+  {.from = clip_tables::kFrom},
+  {.from = clip_tables::kFrom2},
+  {.from = abs_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"Max", "Min", "X", "max", "min"};
 constexpr FieldSpec kFields[] = {
@@ -956,21 +598,16 @@ constexpr FieldSpec kFields[] = {
   {.value = "is_constant(min) ? none : 0", .attr = "min", .type = StoredType::kFloat},
   {.value = "is_constant(max) ? none : 0", .attr = "max", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = clip_tables::kFields, .results = abs_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"min"};
-constexpr std::string_view kFrom7[] = {"max"};
-constexpr std::string_view kFrom8[] = {"out"};
+constexpr std::string_view kFrom3[] = {"min"};
+constexpr std::string_view kFrom4[] = {"max"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = abs_tables::kFrom3},
+  {.from = clip_tables::kFrom3},
+  {.from = clip_tables::kFrom4},
+  {.from = abs_tables::kFrom4},
 };
 constexpr std::string_view kOperands[] = {"x", "min", "max"};
 constexpr std::string_view kKnownNames2[] = {"max", "min", "x"};
@@ -979,25 +616,20 @@ constexpr FieldSpec kFields2[] = {
   {.value = "min", .slot = "min"},
   {.value = "max", .slot = "max"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = clip_tables::kFields2, .results = abs_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "clip", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "clip", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "clip", .bindings = clip_tables::kBindings,
+      .known_names = clip_tables::kKnownNames, .writing = clip_tables::kWriting},
+  {.format = Format::kPir, .type = "clip", .bindings = clip_tables::kBindings2,
+      .operands = clip_tables::kOperands, .results = abs_tables::kFrom4,
+      .known_names = clip_tables::kKnownNames2, .writing = clip_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "min", .optional = true},
   {.name = "max", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "min"},
@@ -1006,8 +638,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = min != none && max != none ? clip(x, min = min, max = max) : min != none ? maximum(x, min) : max != none ? minimum(x, max) : x"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Clip", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
+  {.type = "Clip", .since = 6, .inputs = clip_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .attrs = clip_tables::kOnnxAttrs,
+      .nodes = clip_tables::kOnnxNodes},
 };
 }  // namespace clip_tables
 
@@ -1015,9 +648,9 @@ constinit const OpSpec kClipOp = {
   .name = "clip",
   .family = "math",
   .summary = "Limits each element to a range.",
-  .inputs = clip_tables::kInputs,
+  .inputs = abs_tables::kInputs,
   .attrs = clip_tables::kAttrs,
-  .outputs = clip_tables::kOutputs,
+  .outputs = abs_tables::kOutputs,
   .spellings = clip_tables::kSpellings,
   .onnx = clip_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1031,32 +664,10 @@ constexpr OperandSpec kInputs[] = {
   {.name = "y", .doc = "The signs.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
       .type_var = 0},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"x"};
-constexpr std::string_view kFrom2[] = {"y"};
-constexpr std::string_view kFrom3[] = {"out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "copysign", .bindings = kBindings, .operands = kOperands,
-      .results = kFrom3, .known_names = kOperands, .writing = kWriting},
+  {.format = Format::kPir, .type = "copysign", .bindings = add_tables::kBindings2,
+      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
+      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
 };
 constexpr std::string_view kStandIn[] = {
     "negative = less_than(add(y, reciprocal(y)), full_like(y))",
@@ -1068,7 +679,7 @@ constinit const OpSpec kCopysignOp = {
   .family = "math",
   .summary = "Gives the magnitudes of one tensor the signs of another.",
   .inputs = copysign_tables::kInputs,
-  .outputs = copysign_tables::kOutputs,
+  .outputs = atan2_tables::kOutputs,
   .spellings = copysign_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "copysign(x, y)",
@@ -1076,59 +687,17 @@ constinit const OpSpec kCopysignOp = {
 };
 
 namespace cos_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cos", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "cos", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "cos", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "cos", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = cos(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Cos", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Cos", .since = 7, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = cos_tables::kOnnxNodes},
 };
 }  // namespace cos_tables
 
@@ -1136,8 +705,8 @@ constinit const OpSpec kCosOp = {
   .name = "cos",
   .family = "math",
   .summary = "Takes the cosine of each element. Angles are in radians.",
-  .inputs = cos_tables::kInputs,
-  .outputs = cos_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = cos_tables::kSpellings,
   .onnx = cos_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1145,59 +714,17 @@ constinit const OpSpec kCosOp = {
 };
 
 namespace cosh_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cosh", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "cosh", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "cosh", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "cosh", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = cosh(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Cosh", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Cosh", .since = 9, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = cosh_tables::kOnnxNodes},
 };
 }  // namespace cosh_tables
 
@@ -1205,8 +732,8 @@ constinit const OpSpec kCoshOp = {
   .name = "cosh",
   .family = "math",
   .summary = "Takes the hyperbolic cosine of each element.",
-  .inputs = cosh_tables::kInputs,
-  .outputs = cosh_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = cosh_tables::kSpellings,
   .onnx = cosh_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1227,64 +754,18 @@ constexpr OperandSpec kOutputs[] = {
       .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
       .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
-  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
-  {.from = kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_div", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "divide", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "elementwise_div", .bindings = add_tables::kBindings,
+      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
+      .writing = add_tables::kWriting},
+  {.format = Format::kPir, .type = "divide", .bindings = add_tables::kBindings2,
+      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
+      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = divide(x = x, y = y)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Div", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Div", .since = 7, .inputs = add_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = divide_tables::kOnnxNodes},
 };
 }  // namespace divide_tables
 
@@ -1313,60 +794,13 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
       .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
-  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
-  {.from = kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_pow", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "elementwise_pow", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "elementwise_pow", .bindings = add_tables::kBindings,
+      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
+      .writing = add_tables::kWriting},
+  {.format = Format::kPir, .type = "elementwise_pow", .bindings = add_tables::kBindings2,
+      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
+      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "is_number = is_constant(y) && size_of(y) == 1 && (rank(y) == 0 || has_rank(x) && rank(x) >= rank(y))",
@@ -1374,7 +808,8 @@ constexpr std::string_view kOnnxNodes[] = {
     "power = is_number ? pow(base, y = y) : elementwise_pow(base, cast(y, dtype = common))",
     "out = cast(power, dtype = dtype(x))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Pow", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Pow", .since = 7, .inputs = add_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = elementwise_pow_tables::kOnnxNodes},
 };
 }  // namespace elementwise_pow_tables
 
@@ -1391,59 +826,17 @@ constinit const OpSpec kElementwisePowOp = {
 };
 
 namespace erf_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "erf", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "erf", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "erf", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "erf", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = erf(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Erf", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Erf", .since = 9, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = erf_tables::kOnnxNodes},
 };
 }  // namespace erf_tables
 
@@ -1451,8 +844,8 @@ constinit const OpSpec kErfOp = {
   .name = "erf",
   .family = "math",
   .summary = "Takes the error function of each element.",
-  .inputs = erf_tables::kInputs,
-  .outputs = erf_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = erf_tables::kSpellings,
   .onnx = erf_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1460,59 +853,17 @@ constinit const OpSpec kErfOp = {
 };
 
 namespace exp_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "exp", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "exp", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "exp", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "exp", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = exp(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Exp", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Exp", .since = 6, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = exp_tables::kOnnxNodes},
 };
 }  // namespace exp_tables
 
@@ -1520,8 +871,8 @@ constinit const OpSpec kExpOp = {
   .name = "exp",
   .family = "math",
   .summary = "Raises e to the power of each element.",
-  .inputs = exp_tables::kInputs,
-  .outputs = exp_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = exp_tables::kSpellings,
   .onnx = exp_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1529,60 +880,17 @@ constinit const OpSpec kExpOp = {
 };
 
 namespace expm1_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "expm1", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "expm1", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "expm1", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "expm1", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = expm1(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Expm1", .since = 29, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "Expm1", .since = 29, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = expm1_tables::kOnnxNodes},
 };
 }  // namespace expm1_tables
 
@@ -1590,8 +898,8 @@ constinit const OpSpec kExpm1Op = {
   .name = "expm1",
   .family = "math",
   .summary = "Gives exp(x) - 1, which stays accurate near zero.",
-  .inputs = expm1_tables::kInputs,
-  .outputs = expm1_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = expm1_tables::kSpellings,
   .onnx = expm1_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1599,62 +907,17 @@ constinit const OpSpec kExpm1Op = {
 };
 
 namespace floor_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "floor", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "floor", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "floor", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "floor", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = floor(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Floor", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "Floor", .since = 6, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = floor_tables::kOnnxNodes},
 };
 }  // namespace floor_tables
 
@@ -1662,8 +925,8 @@ constinit const OpSpec kFloorOp = {
   .name = "floor",
   .family = "math",
   .summary = "Rounds each element down.",
-  .inputs = floor_tables::kInputs,
-  .outputs = floor_tables::kOutputs,
+  .inputs = ceil_tables::kInputs,
+  .outputs = ceil_tables::kOutputs,
   .spellings = floor_tables::kSpellings,
   .onnx = floor_tables::kOnnx,
   .body = Body::kElementwise,
@@ -1671,67 +934,14 @@ constinit const OpSpec kFloorOp = {
 };
 
 namespace floor_divide_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The dividend.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "y", .doc = "The divisor.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
-  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
-  {.from = kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_floordiv", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
-      .when = "paddle_version() == 0 || paddle_version() >= 2005000", .writing = kWriting},
-  {.format = Format::kPir, .type = "floor_divide", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "elementwise_floordiv", .bindings = add_tables::kBindings,
+      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
+      .when = "paddle_version() == 0 || paddle_version() >= 2005000",
+      .writing = add_tables::kWriting},
+  {.format = Format::kPir, .type = "floor_divide", .bindings = add_tables::kBindings2,
+      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
+      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
 };
 }  // namespace floor_divide_tables
 
@@ -1739,8 +949,8 @@ constinit const OpSpec kFloorDivideOp = {
   .name = "floor_divide",
   .family = "math",
   .summary = "Divides, and rounds down.",
-  .inputs = floor_divide_tables::kInputs,
-  .outputs = floor_divide_tables::kOutputs,
+  .inputs = divide_tables::kInputs,
+  .outputs = divide_tables::kOutputs,
   .spellings = floor_divide_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "floor_divide(x, y)",
@@ -1754,57 +964,21 @@ constexpr OperandSpec kInputs[] = {
   {.name = "y", .doc = "The right operand.",
       .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = abs_tables::kFrom},
+  {.from = add_tables::kFrom},
+  {.from = abs_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "axis", .only = "-1"},
 };
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_fmax", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "fmax", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "elementwise_fmax", .bindings = fmax_tables::kBindings,
+      .foreign_attrs = fmax_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
+      .writing = add_tables::kWriting},
+  {.format = Format::kPir, .type = "fmax", .bindings = add_tables::kBindings2,
+      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
+      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
 };
 }  // namespace fmax_tables
 
@@ -1813,70 +987,20 @@ constinit const OpSpec kFmaxOp = {
   .family = "math",
   .summary = "Takes the larger of each pair of elements; of a number and NaN, the number.",
   .inputs = fmax_tables::kInputs,
-  .outputs = fmax_tables::kOutputs,
+  .outputs = elementwise_pow_tables::kOutputs,
   .spellings = fmax_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "x != x ? y : max(x, y)",
 };
 
 namespace fmin_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-  {.name = "y", .doc = "The right operand.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .only = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_fmin", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "fmin", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "elementwise_fmin", .bindings = fmax_tables::kBindings,
+      .foreign_attrs = fmax_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
+      .writing = add_tables::kWriting},
+  {.format = Format::kPir, .type = "fmin", .bindings = add_tables::kBindings2,
+      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
+      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
 };
 }  // namespace fmin_tables
 
@@ -1884,8 +1008,8 @@ constinit const OpSpec kFminOp = {
   .name = "fmin",
   .family = "math",
   .summary = "Takes the smaller of each pair of elements; of a number and NaN, the number.",
-  .inputs = fmin_tables::kInputs,
-  .outputs = fmin_tables::kOutputs,
+  .inputs = fmax_tables::kInputs,
+  .outputs = elementwise_pow_tables::kOutputs,
   .spellings = fmin_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "x != x ? y : min(x, y)",
@@ -1902,53 +1026,13 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
       .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .only = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_heaviside", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "heaviside", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "elementwise_heaviside", .bindings = fmax_tables::kBindings,
+      .foreign_attrs = fmax_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
+      .writing = add_tables::kWriting},
+  {.format = Format::kPir, .type = "heaviside", .bindings = add_tables::kBindings2,
+      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
+      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
 };
 }  // namespace heaviside_tables
 
@@ -1975,39 +1059,33 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
       .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"step"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"step"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = abs_tables::kFrom},
+  {.from = increment_tables::kFrom},
+  {.from = abs_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"X", "step"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "value", .attr = "step", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = increment_tables::kFields, .results = abs_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"value"};
-constexpr std::string_view kFrom6[] = {"out"};
+constexpr std::string_view kFrom2[] = {"value"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = abs_tables::kFrom3},
+  {.from = increment_tables::kFrom2},
+  {.from = abs_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames2[] = {"value", "x"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "increment", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "increment", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom6, .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "increment", .bindings = increment_tables::kBindings,
+      .known_names = increment_tables::kKnownNames, .writing = increment_tables::kWriting},
+  {.format = Format::kPir, .type = "increment", .bindings = increment_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = increment_tables::kKnownNames2},
 };
 constexpr std::string_view kStandIn[] = {"out = scale(x, bias = value)"};
 }  // namespace increment_tables
@@ -2038,15 +1116,12 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Has the shape that the inputs broadcast to.",
       .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Weight"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"Weight"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = abs_tables::kFrom},
+  {.from = add_tables::kFrom},
+  {.from = lerp_tables::kFrom},
+  {.from = abs_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"Weight", "X", "Y"};
 constexpr FieldSpec kFields[] = {
@@ -2054,21 +1129,15 @@ constexpr FieldSpec kFields[] = {
   {.value = "y", .slot = "Y"},
   {.value = "weight", .slot = "Weight"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = lerp_tables::kFields, .results = abs_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"y"};
-constexpr std::string_view kFrom7[] = {"weight"};
-constexpr std::string_view kFrom8[] = {"out"};
+constexpr std::string_view kFrom2[] = {"weight"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = abs_tables::kFrom3},
+  {.from = add_tables::kFrom2},
+  {.from = lerp_tables::kFrom2},
+  {.from = abs_tables::kFrom4},
 };
 constexpr std::string_view kOperands[] = {"x", "y", "weight"};
 constexpr std::string_view kKnownNames2[] = {"weight", "x", "y"};
@@ -2077,17 +1146,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "y", .slot = "y"},
   {.value = "weight", .slot = "weight"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = lerp_tables::kFields2, .results = abs_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "lerp", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "lerp", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "lerp", .bindings = lerp_tables::kBindings,
+      .known_names = lerp_tables::kKnownNames, .writing = lerp_tables::kWriting},
+  {.format = Format::kPir, .type = "lerp", .bindings = lerp_tables::kBindings2,
+      .operands = lerp_tables::kOperands, .results = abs_tables::kFrom4,
+      .known_names = lerp_tables::kKnownNames2, .writing = lerp_tables::kWriting2},
 };
 }  // namespace lerp_tables
 
@@ -2103,49 +1170,12 @@ constinit const OpSpec kLerpOp = {
 };
 
 namespace lgamma_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "lgamma", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "lgamma", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "lgamma", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "lgamma", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 }  // namespace lgamma_tables
 
@@ -2153,67 +1183,25 @@ constinit const OpSpec kLgammaOp = {
   .name = "lgamma",
   .family = "math",
   .summary = "Takes the logarithm of the magnitude of the gamma function of each element.",
-  .inputs = lgamma_tables::kInputs,
-  .outputs = lgamma_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = lgamma_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "lgamma(x)",
 };
 
 namespace log_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "log", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "log", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "log", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "log", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = log(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Log", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Log", .since = 6, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = log_tables::kOnnxNodes},
 };
 }  // namespace log_tables
 
@@ -2221,8 +1209,8 @@ constinit const OpSpec kLogOp = {
   .name = "log",
   .family = "math",
   .summary = "Takes the natural logarithm of each element.",
-  .inputs = log_tables::kInputs,
-  .outputs = log_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = log_tables::kSpellings,
   .onnx = log_tables::kOnnx,
   .body = Body::kElementwise,
@@ -2230,49 +1218,12 @@ constinit const OpSpec kLogOp = {
 };
 
 namespace log10_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "log10", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "log10", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "log10", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "log10", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 }  // namespace log10_tables
 
@@ -2280,68 +1231,25 @@ constinit const OpSpec kLog10Op = {
   .name = "log10",
   .family = "math",
   .summary = "Takes the logarithm to base 10 of each element.",
-  .inputs = log10_tables::kInputs,
-  .outputs = log10_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = log10_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "log10(x)",
 };
 
 namespace log1p_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "log1p", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "log1p", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "log1p", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "log1p", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = log1p(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Log1p", .since = 29, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "Log1p", .since = 29, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = log1p_tables::kOnnxNodes},
 };
 }  // namespace log1p_tables
 
@@ -2349,8 +1257,8 @@ constinit const OpSpec kLog1pOp = {
   .name = "log1p",
   .family = "math",
   .summary = "Gives log(1 + x), which stays accurate near zero.",
-  .inputs = log1p_tables::kInputs,
-  .outputs = log1p_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = log1p_tables::kSpellings,
   .onnx = log1p_tables::kOnnx,
   .body = Body::kElementwise,
@@ -2358,49 +1266,12 @@ constinit const OpSpec kLog1pOp = {
 };
 
 namespace log2_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "log2", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "log2", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "log2", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "log2", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 }  // namespace log2_tables
 
@@ -2408,68 +1279,51 @@ constinit const OpSpec kLog2Op = {
   .name = "log2",
   .family = "math",
   .summary = "Takes the logarithm to base 2 of each element.",
-  .inputs = log2_tables::kInputs,
-  .outputs = log2_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = log2_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "log2(x)",
 };
 
 namespace logit_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "eps", .doc = "How far from 0 and 1 the probabilities are kept.",
       .kind = AttrKind::kFloat, .default_value = "1e-06"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"eps"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"eps"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = abs_tables::kFrom},
+  {.from = logit_tables::kFrom},
+  {.from = abs_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"X", "eps"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "eps", .attr = "eps", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = logit_tables::kFields, .results = abs_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom2},
-  {.from = kFrom5},
+  {.from = abs_tables::kFrom3},
+  {.from = logit_tables::kFrom},
+  {.from = abs_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames2[] = {"eps", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "eps", .attr = "eps", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = logit_tables::kFields2, .results = abs_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "logit", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "logit", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "logit", .bindings = logit_tables::kBindings,
+      .known_names = logit_tables::kKnownNames, .writing = logit_tables::kWriting},
+  {.format = Format::kPir, .type = "logit", .bindings = logit_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = logit_tables::kKnownNames2, .writing = logit_tables::kWriting2},
 };
 }  // namespace logit_tables
 
@@ -2477,9 +1331,9 @@ constinit const OpSpec kLogitOp = {
   .name = "logit",
   .family = "math",
   .summary = "Turns probabilities into log-odds: the inverse of `sigmoid`.",
-  .inputs = logit_tables::kInputs,
+  .inputs = acos_tables::kInputs,
   .attrs = logit_tables::kAttrs,
-  .outputs = logit_tables::kOutputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = logit_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "eps > 0 ? log(clamp(x, eps, 1 - eps) / (1 - clamp(x, eps, 1 - eps))) : log(x / (1 - x))",
@@ -2494,69 +1348,19 @@ constexpr OperandSpec kInputs[] = {
       .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
       .type_var = 0},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
-  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
-  {.from = kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_max", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "maximum", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x", .list = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "elementwise_max", .bindings = add_tables::kBindings,
+      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
+      .writing = add_tables::kWriting},
+  {.format = Format::kPir, .type = "maximum", .bindings = add_tables::kBindings2,
+      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
+      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = len(x) == 1 ? x : len(x) == 2 ? maximum(x[0], x[1]) : max(stack(broadcast_tensors(x)), axis = [0])"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Max", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Max", .since = 6, .inputs = add_n_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = maximum_tables::kOnnxNodes},
 };
 }  // namespace maximum_tables
 
@@ -2565,7 +1369,7 @@ constinit const OpSpec kMaximumOp = {
   .family = "math",
   .summary = "Takes the larger of each pair of elements, or NaN if either is NaN.",
   .inputs = maximum_tables::kInputs,
-  .outputs = maximum_tables::kOutputs,
+  .outputs = divide_tables::kOutputs,
   .spellings = maximum_tables::kSpellings,
   .onnx = maximum_tables::kOnnx,
   .body = Body::kElementwise,
@@ -2573,77 +1377,19 @@ constinit const OpSpec kMaximumOp = {
 };
 
 namespace minimum_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "y", .doc = "The right operand.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
-  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
-  {.from = kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_min", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "minimum", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x", .list = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "elementwise_min", .bindings = add_tables::kBindings,
+      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
+      .writing = add_tables::kWriting},
+  {.format = Format::kPir, .type = "minimum", .bindings = add_tables::kBindings2,
+      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
+      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = len(x) == 1 ? x : len(x) == 2 ? minimum(x[0], x[1]) : min(stack(broadcast_tensors(x)), axis = [0])"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Min", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Min", .since = 6, .inputs = add_n_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = minimum_tables::kOnnxNodes},
 };
 }  // namespace minimum_tables
 
@@ -2651,8 +1397,8 @@ constinit const OpSpec kMinimumOp = {
   .name = "minimum",
   .family = "math",
   .summary = "Takes the smaller of each pair of elements, or NaN if either is NaN.",
-  .inputs = minimum_tables::kInputs,
-  .outputs = minimum_tables::kOutputs,
+  .inputs = maximum_tables::kInputs,
+  .outputs = divide_tables::kOutputs,
   .spellings = minimum_tables::kSpellings,
   .onnx = minimum_tables::kOnnx,
   .body = Body::kElementwise,
@@ -2660,81 +1406,21 @@ constinit const OpSpec kMinimumOp = {
 };
 
 namespace multiply_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "y", .doc = "The right operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
-  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
-  {.from = kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_mul", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "multiply", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "elementwise_mul", .bindings = add_tables::kBindings,
+      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
+      .writing = add_tables::kWriting},
+  {.format = Format::kPir, .type = "multiply", .bindings = add_tables::kBindings2,
+      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
+      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = multiply(x = x, y = y)"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes2[] = {"out = multiply(x, -1)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Mul", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
-  {.type = "Neg", .since = 6, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .nodes = kOnnxNodes2},
+  {.type = "Mul", .since = 7, .inputs = add_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = multiply_tables::kOnnxNodes},
+  {.type = "Neg", .since = 6, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = multiply_tables::kOnnxNodes2},
 };
 }  // namespace multiply_tables
 
@@ -2742,8 +1428,8 @@ constinit const OpSpec kMultiplyOp = {
   .name = "multiply",
   .family = "math",
   .summary = "Multiplies two tensors, element by element.",
-  .inputs = multiply_tables::kInputs,
-  .outputs = multiply_tables::kOutputs,
+  .inputs = add_tables::kInputs,
+  .outputs = add_tables::kOutputs,
   .spellings = multiply_tables::kSpellings,
   .onnx = multiply_tables::kOnnx,
   .body = Body::kElementwise,
@@ -2775,61 +1461,37 @@ constinit const OpSpec kMultiplyAddOp = {
 };
 
 namespace pow_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "y", .doc = "The exponent.", .kind = AttrKind::kScalar, .default_value = "1",
       .tensor = true},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"FactorTensor", "factor"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"FactorTensor", "factor"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = abs_tables::kFrom},
+  {.from = pow_tables::kFrom},
+  {.from = abs_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"FactorTensor", "X", "factor"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "y", .attr = "factor", .type = StoredType::kFloat, .slot = "FactorTensor"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = pow_tables::kFields, .results = abs_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kKnownNames2[] = {"x", "y"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "y", .attr = "y", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = pow_tables::kFields2, .results = abs_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "pow", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "pow", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "pow", .bindings = pow_tables::kBindings,
+      .known_names = pow_tables::kKnownNames, .writing = pow_tables::kWriting},
+  {.format = Format::kPir, .type = "pow", .bindings = add_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = add_tables::kOperands, .writing = pow_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {"known = is_constant(y) ? y : none",
     "out = known == 1 ? x : known == 2 ? square(x) : known == 3 ? multiply(square(x), x) : elementwise_pow(x, full(shape = [], value = y, dtype = dtype(x)))"};
@@ -2839,69 +1501,26 @@ constinit const OpSpec kPowOp = {
   .name = "pow",
   .family = "math",
   .summary = "Raises each element to one power.",
-  .inputs = pow_tables::kInputs,
+  .inputs = abs_tables::kInputs,
   .attrs = pow_tables::kAttrs,
-  .outputs = pow_tables::kOutputs,
+  .outputs = abs_tables::kOutputs,
   .spellings = pow_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = pow_tables::kNodes,
 };
 
 namespace reciprocal_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "reciprocal", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "reciprocal", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "reciprocal", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "reciprocal", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = reciprocal(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Reciprocal", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "Reciprocal", .since = 6, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = reciprocal_tables::kOnnxNodes},
 };
 }  // namespace reciprocal_tables
 
@@ -2909,8 +1528,8 @@ constinit const OpSpec kReciprocalOp = {
   .name = "reciprocal",
   .family = "math",
   .summary = "Divides one by each element.",
-  .inputs = reciprocal_tables::kInputs,
-  .outputs = reciprocal_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = reciprocal_tables::kSpellings,
   .onnx = reciprocal_tables::kOnnx,
   .body = Body::kElementwise,
@@ -2918,73 +1537,13 @@ constinit const OpSpec kReciprocalOp = {
 };
 
 namespace remainder_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The dividend.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "y", .doc = "The divisor.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
-  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
-  {.from = kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_mod", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "remainder", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "elementwise_mod", .bindings = add_tables::kBindings,
+      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
+      .writing = add_tables::kWriting},
+  {.format = Format::kPir, .type = "remainder", .bindings = add_tables::kBindings2,
+      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
+      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "fmod", .default_value = "0"},
@@ -2992,8 +1551,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = !fmod ? remainder(x, y) : is_float(x) ? copysign(remainder(abs(x), abs(y)), x) : subtract(x, multiply(divide(x, y), y))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Mod", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
+  {.type = "Mod", .since = 10, .inputs = add_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .attrs = remainder_tables::kOnnxAttrs,
+      .nodes = remainder_tables::kOnnxNodes},
 };
 }  // namespace remainder_tables
 
@@ -3001,8 +1561,8 @@ constinit const OpSpec kRemainderOp = {
   .name = "remainder",
   .family = "math",
   .summary = "Takes what is left after `floor_divide`. It has the sign of the divisor.",
-  .inputs = remainder_tables::kInputs,
-  .outputs = remainder_tables::kOutputs,
+  .inputs = divide_tables::kInputs,
+  .outputs = divide_tables::kOutputs,
   .spellings = remainder_tables::kSpellings,
   .onnx = remainder_tables::kOnnx,
   .body = Body::kElementwise,
@@ -3011,65 +1571,47 @@ constinit const OpSpec kRemainderOp = {
 };
 
 namespace round_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "decimals", .doc = "The digits to keep after the point; before it, if negative.",
       .kind = AttrKind::kInt, .default_value = "0"},
   {.name = "half_to_even", .doc = "Whether a tie goes to the even number, or away from zero.",
       .kind = AttrKind::kBool, .default_value = "true"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"decimals"};
-constexpr std::string_view kFrom3[] = {"half_to_even"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"decimals"};
+constexpr std::string_view kFrom2[] = {"half_to_even"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3, .default_value = "false"},
-  {.from = kFrom4},
+  {.from = abs_tables::kFrom},
+  {.from = round_tables::kFrom},
+  {.from = round_tables::kFrom2, .default_value = "false"},
+  {.from = abs_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"X", "decimals", "half_to_even"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr std::string_view kLacks[] = {"decimals", "half_to_even"};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+  {.fields = abs_tables::kFields, .results = abs_tables::kStoredResults,
+      .lacks = round_tables::kLacks},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.from = abs_tables::kFrom3},
+  {.from = round_tables::kFrom},
+  {.from = round_tables::kFrom2},
+  {.from = abs_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames2[] = {"decimals", "half_to_even", "x"};
-constexpr FieldSpec kFields2[] = {
+constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "x"},
   {.value = "decimals", .attr = "decimals", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2, .lacks = kFrom3},
+  {.fields = round_tables::kFields, .results = abs_tables::kStoredResults2,
+      .lacks = round_tables::kFrom2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "round", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "round", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "round", .bindings = round_tables::kBindings,
+      .known_names = round_tables::kKnownNames, .writing = round_tables::kWriting},
+  {.format = Format::kPir, .type = "round", .bindings = round_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = round_tables::kKnownNames2, .writing = round_tables::kWriting2},
 };
 constexpr std::string_view kStandIn[] = {"unit = pow(full_like(x, value = 10), y = decimals)",
     "size = abs(multiply(x, unit))", "below = floor(size)", "rest = subtract(size, below)",
@@ -3083,9 +1625,9 @@ constinit const OpSpec kRoundOp = {
   .name = "round",
   .family = "math",
   .summary = "Rounds each element to the nearest number with so many decimals.",
-  .inputs = round_tables::kInputs,
+  .inputs = acos_tables::kInputs,
   .attrs = round_tables::kAttrs,
-  .outputs = round_tables::kOutputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = round_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "(half_to_even ? rint(x * pow(10, decimals)) : round(x * pow(10, decimals))) / pow(10, decimals)",
@@ -3099,16 +1641,10 @@ constexpr OperandSpec kInputs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes[] = {"out = round_to_even(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Round", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "Round", .since = 11, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = round_to_even_tables::kOnnxNodes},
 };
 constexpr std::string_view kStandIn[] = {"out = round(x)"};
 }  // namespace round_to_even_tables
@@ -3127,49 +1663,12 @@ constinit const OpSpec kRoundToEvenOp = {
 };
 
 namespace rsqrt_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "rsqrt", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "rsqrt", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "rsqrt", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "rsqrt", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 }  // namespace rsqrt_tables
 
@@ -3177,19 +1676,14 @@ constinit const OpSpec kRsqrtOp = {
   .name = "rsqrt",
   .family = "math",
   .summary = "Divides one by the square root of each element.",
-  .inputs = rsqrt_tables::kInputs,
-  .outputs = rsqrt_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = rsqrt_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "1 / sqrt(x)",
 };
 
 namespace scale_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "scale", .doc = "The factor.", .kind = AttrKind::kScalar, .default_value = "1",
       .tensor = true},
@@ -3198,22 +1692,15 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "bias_after_scale", .doc = "Whether to multiply first.", .kind = AttrKind::kBool,
       .default_value = "true"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"ScaleTensor", "scale"};
-constexpr std::string_view kFrom3[] = {"BiasTensor", "bias"};
-constexpr std::string_view kFrom4[] = {"bias_after_scale"};
-constexpr std::string_view kFrom5[] = {"Out"};
+constexpr std::string_view kFrom[] = {"ScaleTensor", "scale"};
+constexpr std::string_view kFrom2[] = {"BiasTensor", "bias"};
+constexpr std::string_view kFrom3[] = {"bias_after_scale"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = abs_tables::kFrom},
+  {.from = scale_tables::kFrom},
+  {.from = scale_tables::kFrom2},
+  {.from = scale_tables::kFrom3},
+  {.from = abs_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"BiasTensor", "ScaleTensor", "X", "bias",
     "bias_after_scale", "scale"};
@@ -3223,22 +1710,17 @@ constexpr FieldSpec kFields[] = {
   {.value = "bias", .attr = "bias", .type = StoredType::kFloat},
   {.value = "bias_after_scale", .attr = "bias_after_scale", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = scale_tables::kFields, .results = abs_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"scale"};
-constexpr std::string_view kFrom8[] = {"bias"};
-constexpr std::string_view kFrom9[] = {"out"};
+constexpr std::string_view kFrom4[] = {"scale"};
+constexpr std::string_view kFrom5[] = {"bias"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom4},
-  {.from = kFrom9},
+  {.from = abs_tables::kFrom3},
+  {.from = scale_tables::kFrom4},
+  {.from = scale_tables::kFrom5},
+  {.from = scale_tables::kFrom3},
+  {.from = abs_tables::kFrom4},
 };
 constexpr std::string_view kOperands[] = {"x", "scale", "bias"};
 constexpr std::string_view kKnownNames2[] = {"bias", "bias_after_scale", "scale", "x"};
@@ -3248,17 +1730,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "bias", .attr = "bias", .type = StoredType::kFloat},
   {.value = "bias_after_scale", .attr = "bias_after_scale", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = scale_tables::kFields2, .results = abs_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "scale", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "scale", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "scale", .bindings = scale_tables::kBindings,
+      .known_names = scale_tables::kKnownNames, .writing = scale_tables::kWriting},
+  {.format = Format::kPir, .type = "scale", .bindings = scale_tables::kBindings2,
+      .operands = scale_tables::kOperands, .results = abs_tables::kFrom4,
+      .known_names = scale_tables::kKnownNames2, .writing = scale_tables::kWriting2},
 };
 constexpr std::string_view kStandIn[] = {"lift = full(shape = [], value = bias, dtype = dtype(x))",
     "out = bias_after_scale ? add(scale(x, scale = scale), lift) : scale(add(x, lift), scale = scale)"};
@@ -3269,9 +1749,9 @@ constinit const OpSpec kScaleOp = {
   .family = "math",
   .summary = "Multiplies by one number and adds another.",
   .description = "For an integer tensor, both numbers are truncated first.",
-  .inputs = scale_tables::kInputs,
+  .inputs = ceil_tables::kInputs,
   .attrs = scale_tables::kAttrs,
-  .outputs = scale_tables::kOutputs,
+  .outputs = ceil_tables::kOutputs,
   .spellings = scale_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "bias_after_scale ? x * scale + bias : (x + bias) * scale",
@@ -3279,62 +1759,18 @@ constinit const OpSpec kScaleOp = {
 };
 
 namespace sign_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sign", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "sign", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "sign", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "sign", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = is_float(x) ? where(isnan(x), x, sign(x)) : sign(x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Sign", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Sign", .since = 9, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = sign_tables::kOnnxNodes},
 };
 }  // namespace sign_tables
 
@@ -3342,8 +1778,8 @@ constinit const OpSpec kSignOp = {
   .name = "sign",
   .family = "math",
   .summary = "Gives -1, 0 or 1 for the sign of each element.",
-  .inputs = sign_tables::kInputs,
-  .outputs = sign_tables::kOutputs,
+  .inputs = ceil_tables::kInputs,
+  .outputs = ceil_tables::kOutputs,
   .spellings = sign_tables::kSpellings,
   .onnx = sign_tables::kOnnx,
   .body = Body::kElementwise,
@@ -3351,59 +1787,17 @@ constinit const OpSpec kSignOp = {
 };
 
 namespace sin_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sin", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "sin", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "sin", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "sin", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = sin(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Sin", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Sin", .since = 7, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = sin_tables::kOnnxNodes},
 };
 }  // namespace sin_tables
 
@@ -3411,8 +1805,8 @@ constinit const OpSpec kSinOp = {
   .name = "sin",
   .family = "math",
   .summary = "Takes the sine of each element. Angles are in radians.",
-  .inputs = sin_tables::kInputs,
-  .outputs = sin_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = sin_tables::kSpellings,
   .onnx = sin_tables::kOnnx,
   .body = Body::kElementwise,
@@ -3420,59 +1814,17 @@ constinit const OpSpec kSinOp = {
 };
 
 namespace sinh_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sinh", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "sinh", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "sinh", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "sinh", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = sinh(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Sinh", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Sinh", .since = 9, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = sinh_tables::kOnnxNodes},
 };
 }  // namespace sinh_tables
 
@@ -3480,8 +1832,8 @@ constinit const OpSpec kSinhOp = {
   .name = "sinh",
   .family = "math",
   .summary = "Takes the hyperbolic sine of each element.",
-  .inputs = sinh_tables::kInputs,
-  .outputs = sinh_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = sinh_tables::kSpellings,
   .onnx = sinh_tables::kOnnx,
   .body = Body::kElementwise,
@@ -3489,59 +1841,17 @@ constinit const OpSpec kSinhOp = {
 };
 
 namespace sqrt_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sqrt", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "sqrt", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "sqrt", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "sqrt", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = sqrt(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Sqrt", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Sqrt", .since = 6, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = sqrt_tables::kOnnxNodes},
 };
 }  // namespace sqrt_tables
 
@@ -3549,8 +1859,8 @@ constinit const OpSpec kSqrtOp = {
   .name = "sqrt",
   .family = "math",
   .summary = "Takes the square root of each element.",
-  .inputs = sqrt_tables::kInputs,
-  .outputs = sqrt_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = sqrt_tables::kSpellings,
   .onnx = sqrt_tables::kOnnx,
   .body = Body::kElementwise,
@@ -3558,49 +1868,12 @@ constinit const OpSpec kSqrtOp = {
 };
 
 namespace square_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "square", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "square", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "square", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "square", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 }  // namespace square_tables
 
@@ -3608,85 +1881,26 @@ constinit const OpSpec kSquareOp = {
   .name = "square",
   .family = "math",
   .summary = "Multiplies each element by itself.",
-  .inputs = square_tables::kInputs,
-  .outputs = square_tables::kOutputs,
+  .inputs = abs_tables::kInputs,
+  .outputs = abs_tables::kOutputs,
   .spellings = square_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "x * x",
 };
 
 namespace subtract_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "y", .doc = "The right operand.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
-  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
-  {.from = kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_sub", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "subtract", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "elementwise_sub", .bindings = add_tables::kBindings,
+      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
+      .writing = add_tables::kWriting},
+  {.format = Format::kPir, .type = "subtract", .bindings = add_tables::kBindings2,
+      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
+      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = subtract(x = x, y = y)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Sub", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Sub", .since = 7, .inputs = add_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = subtract_tables::kOnnxNodes},
 };
 }  // namespace subtract_tables
 
@@ -3694,8 +1908,8 @@ constinit const OpSpec kSubtractOp = {
   .name = "subtract",
   .family = "math",
   .summary = "Subtracts one tensor from another.",
-  .inputs = subtract_tables::kInputs,
-  .outputs = subtract_tables::kOutputs,
+  .inputs = maximum_tables::kInputs,
+  .outputs = divide_tables::kOutputs,
   .spellings = subtract_tables::kSpellings,
   .onnx = subtract_tables::kOnnx,
   .body = Body::kElementwise,
@@ -3703,59 +1917,17 @@ constinit const OpSpec kSubtractOp = {
 };
 
 namespace tan_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tan", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "tan", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "tan", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "tan", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = tan(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Tan", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Tan", .since = 7, .inputs = abs_tables::kOnnxInputs,
+      .outputs = abs_tables::kOnnxOutputs, .nodes = tan_tables::kOnnxNodes},
 };
 }  // namespace tan_tables
 
@@ -3763,8 +1935,8 @@ constinit const OpSpec kTanOp = {
   .name = "tan",
   .family = "math",
   .summary = "Takes the tangent of each element. Angles are in radians.",
-  .inputs = tan_tables::kInputs,
-  .outputs = tan_tables::kOutputs,
+  .inputs = acos_tables::kInputs,
+  .outputs = acos_tables::kOutputs,
   .spellings = tan_tables::kSpellings,
   .onnx = tan_tables::kOnnx,
   .body = Body::kElementwise,
@@ -3772,51 +1944,12 @@ constinit const OpSpec kTanOp = {
 };
 
 namespace trunc_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "trunc", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "trunc", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "trunc", .bindings = abs_tables::kBindings,
+      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
+  {.format = Format::kPir, .type = "trunc", .bindings = abs_tables::kBindings2,
+      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
+      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
 };
 }  // namespace trunc_tables
 
@@ -3824,54 +1957,21 @@ constinit const OpSpec kTruncOp = {
   .name = "trunc",
   .family = "math",
   .summary = "Rounds each element toward zero.",
-  .inputs = trunc_tables::kInputs,
-  .outputs = trunc_tables::kOutputs,
+  .inputs = ceil_tables::kInputs,
+  .outputs = ceil_tables::kOutputs,
   .spellings = trunc_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "trunc(x)",
 };
 
 namespace trunc_divide_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The dividend.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "y", .doc = "The divisor.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
-  {.from = kFrom2, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
-  {.from = kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_floordiv", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
+  {.format = Format::kPdmodel, .type = "elementwise_floordiv", .bindings = add_tables::kBindings,
+      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
       .when = "paddle_version() > 0 && paddle_version() < 2005000"},
-  {.format = Format::kPir, .type = "trunc_divide", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands},
+  {.format = Format::kPir, .type = "trunc_divide", .bindings = add_tables::kBindings2,
+      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
+      .known_names = add_tables::kOperands},
 };
 constexpr std::string_view kStandIn[] = {
     "out = dtype(x) == 'int32' || dtype(x) == 'int64' ? divide(x, y) : trunc(divide(x, y))"};
@@ -3882,8 +1982,8 @@ constinit const OpSpec kTruncDivideOp = {
   .family = "math",
   .summary = "Divides, and rounds toward zero.",
   .description = "Before 2.5, Paddle's floor division did this.",
-  .inputs = trunc_divide_tables::kInputs,
-  .outputs = trunc_divide_tables::kOutputs,
+  .inputs = divide_tables::kInputs,
+  .outputs = divide_tables::kOutputs,
   .spellings = trunc_divide_tables::kSpellings,
   .body = Body::kElementwise,
   .formula = "trunc(x / y)",

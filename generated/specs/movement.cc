@@ -21,8 +21,8 @@ constexpr OperandSpec kOutputs[] = {
 constexpr std::string_view kFrom[] = {"X"};
 constexpr std::string_view kFrom2[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
+  {.from = broadcast_tensors_tables::kFrom},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr FieldSpec kFields[] = {
   {.value = "x", .list_slot = "X"},
@@ -31,13 +31,14 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = broadcast_tensors_tables::kFields,
+      .results = broadcast_tensors_tables::kStoredResults},
 };
 constexpr std::string_view kFrom3[] = {"x"};
 constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .list_slot = "x"},
@@ -46,13 +47,19 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = broadcast_tensors_tables::kFields2,
+      .results = broadcast_tensors_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "broadcast_tensors", .bindings = kBindings,
-      .known_names = kFrom, .writing = kWriting},
-  {.format = Format::kPir, .type = "broadcast_tensors", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "broadcast_tensors",
+      .bindings = broadcast_tensors_tables::kBindings,
+      .known_names = broadcast_tensors_tables::kFrom,
+      .writing = broadcast_tensors_tables::kWriting},
+  {.format = Format::kPir, .type = "broadcast_tensors",
+      .bindings = broadcast_tensors_tables::kBindings2,
+      .operands = broadcast_tensors_tables::kFrom3, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = broadcast_tensors_tables::kFrom3,
+      .writing = broadcast_tensors_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = BroadcastTensorsArgs::From(call);
@@ -85,15 +92,13 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The box.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"ShapeTensor", "Shape", "shape"};
-constexpr std::string_view kFrom3[] = {"OffsetsTensor", "Offsets", "offsets"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"ShapeTensor", "Shape", "shape"};
+constexpr std::string_view kFrom2[] = {"OffsetsTensor", "Offsets", "offsets"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = broadcast_tensors_tables::kFrom},
+  {.from = crop_tables::kFrom},
+  {.from = crop_tables::kFrom2},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"Offsets", "OffsetsTensor", "Shape", "ShapeTensor", "X",
     "offsets", "shape"};
@@ -104,21 +109,16 @@ constexpr FieldSpec kFields[] = {
   {.value = "offsets", .attr = "offsets", .type = StoredType::kInts, .slot = "Offsets",
       .list_slot = "OffsetsTensor"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = crop_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"shape"};
-constexpr std::string_view kFrom7[] = {"offsets"};
-constexpr std::string_view kFrom8[] = {"out"};
+constexpr std::string_view kFrom3[] = {"shape"};
+constexpr std::string_view kFrom4[] = {"offsets"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = crop_tables::kFrom3},
+  {.from = crop_tables::kFrom4},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr std::string_view kOperands[] = {"x", "shape", "offsets"};
 constexpr std::string_view kKnownNames2[] = {"offsets", "shape", "x"};
@@ -127,17 +127,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "shape", .slot = "shape", .list_slot = "shape"},
   {.value = "offsets", .slot = "offsets", .list_slot = "offsets"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = crop_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "crop_tensor", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "crop", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "crop_tensor", .bindings = crop_tables::kBindings,
+      .known_names = crop_tables::kKnownNames, .writing = crop_tables::kWriting},
+  {.format = Format::kPir, .type = "crop", .bindings = crop_tables::kBindings2,
+      .operands = crop_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = crop_tables::kKnownNames2, .writing = crop_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = CropArgs::From(call);
@@ -171,15 +169,13 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The matrix or the vector.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank_rule = "rank(x) == 2 ? 1 : 2"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"offset"};
-constexpr std::string_view kFrom3[] = {"padding_value"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"offset"};
+constexpr std::string_view kFrom2[] = {"padding_value"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = broadcast_tensors_tables::kFrom},
+  {.from = diag_tables::kFrom},
+  {.from = diag_tables::kFrom2},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"X", "offset", "padding_value"};
 constexpr FieldSpec kFields[] = {
@@ -187,19 +183,14 @@ constexpr FieldSpec kFields[] = {
   {.value = "offset", .attr = "offset", .type = StoredType::kInt},
   {.value = "padding_value", .attr = "padding_value", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = diag_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = diag_tables::kFrom},
+  {.from = diag_tables::kFrom2},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames2[] = {"offset", "padding_value", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -207,17 +198,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "offset", .attr = "offset", .type = StoredType::kInt},
   {.value = "padding_value", .attr = "padding_value", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = diag_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "diag_v2", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "diag", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "diag_v2", .bindings = diag_tables::kBindings,
+      .known_names = diag_tables::kKnownNames, .writing = diag_tables::kWriting},
+  {.format = Format::kPir, .type = "diag", .bindings = diag_tables::kBindings2,
+      .operands = broadcast_tensors_tables::kFrom3, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = diag_tables::kKnownNames2, .writing = diag_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = DiagArgs::From(call);
@@ -254,16 +243,14 @@ constexpr OperandSpec kOutputs[] = {
       .rank_rule = "rank(x) + 1"},
 };
 constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"offset"};
-constexpr std::string_view kFrom3[] = {"dim1"};
-constexpr std::string_view kFrom4[] = {"dim2"};
-constexpr std::string_view kFrom5[] = {"Out"};
+constexpr std::string_view kFrom2[] = {"dim1"};
+constexpr std::string_view kFrom3[] = {"dim2"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = diag_embed_tables::kFrom},
+  {.from = diag_tables::kFrom},
+  {.from = diag_embed_tables::kFrom2},
+  {.from = diag_embed_tables::kFrom3},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"Input", "dim1", "dim2", "offset"};
 constexpr FieldSpec kFields[] = {
@@ -272,20 +259,15 @@ constexpr FieldSpec kFields[] = {
   {.value = "dim1", .attr = "dim1", .type = StoredType::kInt},
   {.value = "dim2", .attr = "dim2", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = diag_embed_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom7},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = diag_tables::kFrom},
+  {.from = diag_embed_tables::kFrom2},
+  {.from = diag_embed_tables::kFrom3},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames2[] = {"dim1", "dim2", "offset", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -294,17 +276,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "dim1", .attr = "dim1", .type = StoredType::kInt},
   {.value = "dim2", .attr = "dim2", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = diag_embed_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "diag_embed", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "diag_embed", .bindings = kBindings2, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "diag_embed", .bindings = diag_embed_tables::kBindings,
+      .known_names = diag_embed_tables::kKnownNames, .writing = diag_embed_tables::kWriting},
+  {.format = Format::kPir, .type = "diag_embed", .bindings = diag_embed_tables::kBindings2,
+      .operands = broadcast_tensors_tables::kFrom3, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = diag_embed_tables::kKnownNames2, .writing = diag_embed_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = DiagEmbedArgs::From(call);
@@ -339,17 +319,14 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The other axes, and then the diagonal.", .dtypes = DataTypeSet::All(),
       .type_var = 0, .rank_rule = "rank(x) - 1"},
 };
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"offset"};
-constexpr std::string_view kFrom3[] = {"axis1"};
-constexpr std::string_view kFrom4[] = {"axis2"};
-constexpr std::string_view kFrom5[] = {"Out"};
+constexpr std::string_view kFrom[] = {"axis1"};
+constexpr std::string_view kFrom2[] = {"axis2"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = diag_embed_tables::kFrom},
+  {.from = diag_tables::kFrom},
+  {.from = diagonal_tables::kFrom},
+  {.from = diagonal_tables::kFrom2},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"Input", "axis1", "axis2", "offset"};
 constexpr FieldSpec kFields[] = {
@@ -358,20 +335,15 @@ constexpr FieldSpec kFields[] = {
   {.value = "axis1", .attr = "axis1", .type = StoredType::kInt},
   {.value = "axis2", .attr = "axis2", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = diagonal_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom7},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = diag_tables::kFrom},
+  {.from = diagonal_tables::kFrom},
+  {.from = diagonal_tables::kFrom2},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames2[] = {"axis1", "axis2", "offset", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -380,17 +352,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "axis1", .attr = "axis1", .type = StoredType::kInt},
   {.value = "axis2", .attr = "axis2", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = diagonal_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "diagonal", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "diagonal", .bindings = kBindings2, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "diagonal", .bindings = diagonal_tables::kBindings,
+      .known_names = diagonal_tables::kKnownNames, .writing = diagonal_tables::kWriting},
+  {.format = Format::kPir, .type = "diagonal", .bindings = diagonal_tables::kBindings2,
+      .operands = broadcast_tensors_tables::kFrom3, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = diagonal_tables::kKnownNames2, .writing = diagonal_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = DiagonalArgs::From(call);
@@ -411,9 +381,6 @@ constinit const OpSpec kDiagonalOp = {
 };
 
 namespace expand_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "shape", .doc = "The shape of the result. -1 keeps the size that `x` has.",
       .kind = AttrKind::kInts, .min = -1.0, .tensor = true},
@@ -422,13 +389,11 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "`x`, repeated along its axes of size one and along new leading axes.",
       .dtypes = DataTypeSet::All(), .type_var = 0, .rank_rule = "len(shape)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Shape", "expand_shapes_tensor", "shape"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"Shape", "expand_shapes_tensor", "shape"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = broadcast_tensors_tables::kFrom},
+  {.from = expand_tables::kFrom},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"Shape", "X", "expand_shapes_tensor", "shape"};
 constexpr FieldSpec kFields[] = {
@@ -436,19 +401,13 @@ constexpr FieldSpec kFields[] = {
   {.value = "shape", .attr = "shape", .type = StoredType::kInts, .slot = "Shape",
       .list_slot = "expand_shapes_tensor"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = expand_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"shape"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = crop_tables::kFrom3},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr std::string_view kOperands[] = {"x", "shape"};
 constexpr std::string_view kKnownNames2[] = {"shape", "x"};
@@ -456,17 +415,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "shape", .slot = "shape", .list_slot = "shape"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = expand_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "expand_v2", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "expand", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "expand_v2", .bindings = expand_tables::kBindings,
+      .known_names = expand_tables::kKnownNames, .writing = expand_tables::kWriting},
+  {.format = Format::kPir, .type = "expand", .bindings = expand_tables::kBindings2,
+      .operands = expand_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = expand_tables::kKnownNames2, .writing = expand_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
@@ -481,8 +438,8 @@ constexpr std::string_view kOnnxNodes[] = {"own = shape64(x)", "wanted = flatten
     "wanted = pad(wanted, paddings = [relu(multiply(extra, -1)), 0], pad_value = 1)",
     "out = expand(x, shape = where(equal(wanted, 1), own, wanted))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Expand", .since = 8, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "Expand", .since = 8, .inputs = expand_tables::kOnnxInputs,
+      .outputs = expand_tables::kOnnxOutputs, .nodes = expand_tables::kOnnxNodes},
 };
 constexpr std::string_view kGradient[] = {"x_grad = reduce_as(out_grad, x)"};
 absl::Status Infer(const OpCall& call) {
@@ -495,7 +452,7 @@ constinit const OpSpec kExpandOp = {
   .name = "expand",
   .family = "movement",
   .summary = "Broadcasts a tensor to a shape.",
-  .inputs = expand_tables::kInputs,
+  .inputs = crop_tables::kInputs,
   .attrs = expand_tables::kAttrs,
   .outputs = expand_tables::kOutputs,
   .spellings = expand_tables::kSpellings,
@@ -515,40 +472,35 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `y`.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank_rule = "rank(y)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"Y"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "it || full(shape = target_shape, value = 0, dtype = 'bool')"},
-  {.from = kFrom3},
+  {.from = broadcast_tensors_tables::kFrom},
+  {.from = expand_as_tables::kFrom,
+      .value = "it || full(shape = target_shape, value = 0, dtype = 'bool')"},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "target_shape"},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y", "target_shape"};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
+constexpr std::string_view kFrom2[] = {"y"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5, .value = "it || full(shape = target_shape, value = 0, dtype = 'bool')"},
-  {.from = kFrom6},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "target_shape"},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = expand_as_tables::kFrom2,
+      .value = "it || full(shape = target_shape, value = 0, dtype = 'bool')"},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr std::string_view kKnownNames2[] = {"target_shape", "x", "y"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "expand_as_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "expand_as", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom6,
-      .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "expand_as_v2", .bindings = expand_as_tables::kBindings,
+      .foreign_attrs = expand_as_tables::kForeignAttrs,
+      .known_names = expand_as_tables::kKnownNames},
+  {.format = Format::kPir, .type = "expand_as", .bindings = expand_as_tables::kBindings2,
+      .foreign_attrs = expand_as_tables::kForeignAttrs, .operands = expand_as_tables::kOperands,
+      .results = broadcast_tensors_tables::kFrom4, .known_names = expand_as_tables::kKnownNames2},
 };
 constexpr std::string_view kStandIn[] = {"out = expand(x, shape = shape(y))"};
-constexpr std::string_view kGradient[] = {"x_grad = reduce_as(out_grad, x)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = ExpandAsArgs::From(call);
   return ExpandAsShape(args);
@@ -564,14 +516,11 @@ constinit const OpSpec kExpandAsOp = {
   .spellings = expand_as_tables::kSpellings,
   .body = Body::kKernel,
   .stand_in = expand_as_tables::kStandIn,
-  .gradient = expand_as_tables::kGradient,
+  .gradient = expand_tables::kGradient,
   .infer_shapes = expand_as_tables::Infer,
 };
 
 namespace flip_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axis", .doc = "The axes to reverse.", .kind = AttrKind::kInts, .tensor = true,
       .role = AttrRole::kAxis},
@@ -580,36 +529,24 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"axis"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = broadcast_tensors_tables::kFrom},
+  {.from = flip_tables::kFrom},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "axis", .attr = "axis", .type = StoredType::kInts},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = flip_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
 };
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"out"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom4},
-  {.from = kFrom2},
-  {.from = kFrom5},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = flip_tables::kFrom},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "x"};
@@ -617,26 +554,21 @@ constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "axis", .attr = "axis", .type = StoredType::kInts},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = flip_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "flip", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "reverse", .bindings = kBindings2,
-      .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "flip", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "flip", .bindings = flip_tables::kBindings,
+      .known_names = flip_tables::kKnownNames, .writing = flip_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "reverse", .bindings = flip_tables::kBindings,
+      .known_names = flip_tables::kKnownNames},
+  {.format = Format::kPir, .type = "flip", .bindings = flip_tables::kBindings2,
+      .operands = flip_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = flip_tables::kKnownNames2, .writing = flip_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "lengths"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "batch_axis", .default_value = "1"},
@@ -652,8 +584,9 @@ constexpr std::string_view kOnnxNodes[] = {
     "sources = where(less_than(times, ends), subtract(subtract(ends, 1), times), times)",
     "out = take_along_axis(x, expand_as(align_to_axis(sources, x, axis = 0), x), axis = time_axis)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ReverseSequence", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+  {.type = "ReverseSequence", .since = 10, .inputs = flip_tables::kOnnxInputs,
+      .outputs = expand_tables::kOnnxOutputs, .attrs = flip_tables::kOnnxAttrs,
+      .checks = flip_tables::kOnnxChecks, .nodes = flip_tables::kOnnxNodes},
 };
 constexpr std::string_view kGradient[] = {"x_grad = flip(out_grad, axis = axis)"};
 absl::Status Infer(const OpCall& call) {
@@ -666,7 +599,7 @@ constinit const OpSpec kFlipOp = {
   .name = "flip",
   .family = "movement",
   .summary = "Reverses the order of the elements along some axes.",
-  .inputs = flip_tables::kInputs,
+  .inputs = crop_tables::kInputs,
   .attrs = flip_tables::kAttrs,
   .outputs = flip_tables::kOutputs,
   .spellings = flip_tables::kSpellings,
@@ -692,17 +625,14 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "[..., frame_length, frames], or [frames, frame_length, ...] for axis 0.",
       .dtypes = DataTypeSet::All(), .type_var = 0, .rank_rule = "rank(x) + 1"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"frame_length"};
-constexpr std::string_view kFrom3[] = {"hop_length"};
-constexpr std::string_view kFrom4[] = {"axis"};
-constexpr std::string_view kFrom5[] = {"Out"};
+constexpr std::string_view kFrom[] = {"frame_length"};
+constexpr std::string_view kFrom2[] = {"hop_length"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = broadcast_tensors_tables::kFrom},
+  {.from = frame_tables::kFrom},
+  {.from = frame_tables::kFrom2},
+  {.from = flip_tables::kFrom},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "frame_length", "hop_length"};
 constexpr FieldSpec kFields[] = {
@@ -711,20 +641,15 @@ constexpr FieldSpec kFields[] = {
   {.value = "hop_length", .attr = "hop_length", .type = StoredType::kInt},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = frame_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom7},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = frame_tables::kFrom},
+  {.from = frame_tables::kFrom2},
+  {.from = flip_tables::kFrom},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames2[] = {"axis", "frame_length", "hop_length", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -733,17 +658,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "hop_length", .attr = "hop_length", .type = StoredType::kInt},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = frame_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "frame", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "frame", .bindings = kBindings2, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "frame", .bindings = frame_tables::kBindings,
+      .known_names = frame_tables::kKnownNames, .writing = frame_tables::kWriting},
+  {.format = Format::kPir, .type = "frame", .bindings = frame_tables::kBindings2,
+      .operands = broadcast_tensors_tables::kFrom3, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = frame_tables::kKnownNames2, .writing = frame_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = FrameArgs::From(call);
@@ -773,41 +696,14 @@ constexpr OperandSpec kOutputs[] = {
       .dtypes = DataTypeSet::All(), .type_var = 0, .list = true, .rank_rule = "len(x)",
       .count = "len(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .list_slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .list_slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "meshgrid", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "meshgrid", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "meshgrid", .bindings = broadcast_tensors_tables::kBindings,
+      .known_names = broadcast_tensors_tables::kFrom,
+      .writing = broadcast_tensors_tables::kWriting},
+  {.format = Format::kPir, .type = "meshgrid", .bindings = broadcast_tensors_tables::kBindings2,
+      .operands = broadcast_tensors_tables::kFrom3, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = broadcast_tensors_tables::kFrom3,
+      .writing = broadcast_tensors_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = MeshgridArgs::From(call);
@@ -876,15 +772,11 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The signals.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
       .type_var = 0, .rank_rule = "rank(x) - 1"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"hop_length"};
-constexpr std::string_view kFrom3[] = {"axis"};
-constexpr std::string_view kFrom4[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = broadcast_tensors_tables::kFrom},
+  {.from = frame_tables::kFrom2},
+  {.from = flip_tables::kFrom},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "hop_length"};
 constexpr FieldSpec kFields[] = {
@@ -892,19 +784,14 @@ constexpr FieldSpec kFields[] = {
   {.value = "hop_length", .attr = "hop_length", .type = StoredType::kInt},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = overlap_add_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = frame_tables::kFrom2},
+  {.from = flip_tables::kFrom},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames2[] = {"axis", "hop_length", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -912,17 +799,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "hop_length", .attr = "hop_length", .type = StoredType::kInt},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = overlap_add_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "overlap_add", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "overlap_add", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "overlap_add", .bindings = overlap_add_tables::kBindings,
+      .known_names = overlap_add_tables::kKnownNames, .writing = overlap_add_tables::kWriting},
+  {.format = Format::kPir, .type = "overlap_add", .bindings = overlap_add_tables::kBindings2,
+      .operands = broadcast_tensors_tables::kFrom3, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = overlap_add_tables::kKnownNames2, .writing = overlap_add_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = OverlapAddArgs::From(call);
@@ -943,9 +828,6 @@ constinit const OpSpec kOverlapAddOp = {
 };
 
 namespace pad_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr Enumerator kAllowed[] = {Allow(PadMode::kConstant), Allow(PadMode::kReflect),
     Allow(PadMode::kReplicate), Allow(PadMode::kCircular)};
 constexpr AttrSpec kAttrs[] = {
@@ -956,23 +838,21 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "mode",
       .doc = "What fills the border: `pad_value`, the mirror image without the edge, the edge, or the opposite side.",
       .kind = AttrKind::kEnum, .default_value = "'constant'", .enum_name = "PadMode",
-      .allowed = kAllowed},
+      .allowed = pad_tables::kAllowed},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "`x` within its border.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"paddings"};
-constexpr std::string_view kFrom3[] = {"pad_value"};
-constexpr std::string_view kFrom4[] = {"mode"};
-constexpr std::string_view kFrom5[] = {"Out"};
+constexpr std::string_view kFrom[] = {"paddings"};
+constexpr std::string_view kFrom2[] = {"pad_value"};
+constexpr std::string_view kFrom3[] = {"mode"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = broadcast_tensors_tables::kFrom},
+  {.from = pad_tables::kFrom},
+  {.from = pad_tables::kFrom2},
+  {.from = pad_tables::kFrom3},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"X", "mode", "pad_value", "paddings"};
 constexpr FieldSpec kFields[] = {
@@ -980,33 +860,30 @@ constexpr FieldSpec kFields[] = {
   {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
   {.value = "pad_value", .attr = "pad_value", .type = StoredType::kFloat, .slot = "pad_value"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kFrom4},
+  {.fields = pad_tables::kFields, .results = broadcast_tensors_tables::kStoredResults,
+      .lacks = pad_tables::kFrom3},
 };
-constexpr std::string_view kFrom6[] = {"Paddings", "paddings"};
+constexpr std::string_view kFrom4[] = {"Paddings", "paddings"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom6, .value = "data_format == 'NHWC' ? [0, 0] + it + [0, 0] : [0, 0, 0, 0] + it"},
-  {.from = kFrom3},
-  {.from = kFrom4, .value = "it == 'edge' ? 'replicate' : it"},
-  {.from = kFrom5},
+  {.from = broadcast_tensors_tables::kFrom},
+  {.from = pad_tables::kFrom4,
+      .value = "data_format == 'NHWC' ? [0, 0] + it + [0, 0] : [0, 0, 0, 0] + it"},
+  {.from = pad_tables::kFrom2},
+  {.from = pad_tables::kFrom3, .value = "it == 'edge' ? 'replicate' : it"},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "data_format"},
 };
 constexpr std::string_view kKnownNames2[] = {"Paddings", "X", "data_format", "mode", "pad_value",
     "paddings"};
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom7},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom8},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = pad_tables::kFrom},
+  {.from = pad_tables::kFrom2},
+  {.from = pad_tables::kFrom3},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr std::string_view kOperands[] = {"x", "pad_value"};
 constexpr std::string_view kKnownNames3[] = {"mode", "pad_value", "paddings", "x"};
@@ -1015,28 +892,24 @@ constexpr FieldSpec kFields2[] = {
   {.value = "pad_value", .slot = "pad_value"},
   {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2, .lacks = kFrom4},
+  {.fields = pad_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2,
+      .lacks = pad_tables::kFrom3},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "pad", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "pad2d", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "pad", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "pad", .bindings = pad_tables::kBindings,
+      .known_names = pad_tables::kKnownNames, .writing = pad_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "pad2d", .bindings = pad_tables::kBindings2,
+      .foreign_attrs = pad_tables::kForeignAttrs, .known_names = pad_tables::kKnownNames2},
+  {.format = Format::kPir, .type = "pad", .bindings = pad_tables::kBindings3,
+      .operands = pad_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = pad_tables::kKnownNames3, .writing = pad_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "pads"},
   {.name = "value", .optional = true},
   {.name = "axes", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "pads"},
@@ -1050,13 +923,6 @@ constexpr std::string_view kOnnxNodes[] = {
     "y = cuts && mode != 'constant' ? pad(x, paddings = minimum(pairs, 0)) : x",
     "y = known && known == [0] * len(known) ? y : pad(y, paddings = maximum(pairs, 0), pad_value = size_of(value) == 0 ? 0 : value, mode = mode == 'edge' ? 'replicate' : mode == 'wrap' ? 'circular' : mode)",
     "out = cuts && mode == 'constant' ? pad(y, paddings = minimum(pairs, 0)) : y"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-  {.name = "shape"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
 constexpr ForeignAttrSpec kOnnxAttrs2[] = {
   {.name = "axes"},
 };
@@ -1066,10 +932,12 @@ constexpr std::string_view kOnnxNodes2[] = {"own = shape64(x)",
     "before = divide(growth, 2)",
     "out = pad(x, paddings = stack([before, subtract(growth, before)], axis = 1))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Pad", .since = 2, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
-  {.type = "CenterCropPad", .since = 18, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+  {.type = "Pad", .since = 2, .inputs = pad_tables::kOnnxInputs,
+      .outputs = expand_tables::kOnnxOutputs, .attrs = pad_tables::kOnnxAttrs,
+      .nodes = pad_tables::kOnnxNodes},
+  {.type = "CenterCropPad", .since = 18, .inputs = expand_tables::kOnnxInputs,
+      .outputs = expand_tables::kOnnxOutputs, .attrs = pad_tables::kOnnxAttrs2,
+      .nodes = pad_tables::kOnnxNodes2},
 };
 constexpr std::string_view kStandIn[] = {"p = paddings",
     "is_first = p == [0, 0, 0, 0, p[4], p[5], p[6], p[7]]",
@@ -1087,7 +955,7 @@ constinit const OpSpec kPadOp = {
   .name = "pad",
   .family = "movement",
   .summary = "Adds a border to each axis.",
-  .inputs = pad_tables::kInputs,
+  .inputs = crop_tables::kInputs,
   .attrs = pad_tables::kAttrs,
   .outputs = pad_tables::kOutputs,
   .spellings = pad_tables::kSpellings,
@@ -1103,38 +971,32 @@ constexpr OperandSpec kInputs[] = {
       .rank = 5},
 };
 constexpr int64_t kLengths[] = {6};
-constexpr Enumerator kAllowed[] = {Allow(PadMode::kConstant), Allow(PadMode::kReflect),
-    Allow(PadMode::kReplicate), Allow(PadMode::kCircular)};
-constexpr Enumerator kAllowed2[] = {Allow(DataFormat::kNcdhw), Allow(DataFormat::kNdhwc)};
+constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNcdhw), Allow(DataFormat::kNdhwc)};
 constexpr AttrSpec kAttrs[] = {
   {.name = "paddings", .doc = "[left, right, top, bottom, front, back].", .kind = AttrKind::kInts,
-      .lengths = kLengths, .tensor = true},
+      .lengths = pad3d_tables::kLengths, .tensor = true},
   {.name = "pad_value", .doc = "The elements of a constant border.", .kind = AttrKind::kScalar,
       .default_value = "0"},
   {.name = "mode",
       .doc = "What fills the border: `pad_value`, the mirror image without the edge, the edge, or the opposite side.",
       .kind = AttrKind::kEnum, .default_value = "'constant'", .enum_name = "PadMode",
-      .allowed = kAllowed},
+      .allowed = pad_tables::kAllowed},
   {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCDHW'", .enum_name = "DataFormat", .allowed = kAllowed2},
+      .default_value = "'NCDHW'", .enum_name = "DataFormat", .allowed = pad3d_tables::kAllowed},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The volumes within their borders.", .dtypes = DataTypeSet::All(),
       .type_var = 0, .rank = 5},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Paddings", "paddings"};
-constexpr std::string_view kFrom3[] = {"value"};
-constexpr std::string_view kFrom4[] = {"mode"};
-constexpr std::string_view kFrom5[] = {"data_format"};
-constexpr std::string_view kFrom6[] = {"Out"};
+constexpr std::string_view kFrom[] = {"value"};
+constexpr std::string_view kFrom2[] = {"data_format"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = broadcast_tensors_tables::kFrom},
+  {.from = pad_tables::kFrom4},
+  {.from = pad3d_tables::kFrom},
+  {.from = pad_tables::kFrom3},
+  {.from = pad3d_tables::kFrom2},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"Paddings", "X", "data_format", "mode", "paddings",
     "value"};
@@ -1147,23 +1009,16 @@ constexpr FieldSpec kFields[] = {
   {.value = "is_constant(paddings) ? none : [0] * 6", .attr = "paddings",
       .type = StoredType::kInts},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = pad3d_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
 };
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"paddings"};
-constexpr std::string_view kFrom9[] = {"pad_value"};
-constexpr std::string_view kFrom10[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom10},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = pad_tables::kFrom},
+  {.from = pad_tables::kFrom2},
+  {.from = pad_tables::kFrom3},
+  {.from = pad3d_tables::kFrom2},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr std::string_view kOperands[] = {"x", "paddings"};
 constexpr std::string_view kKnownNames2[] = {"data_format", "mode", "pad_value", "paddings", "x"};
@@ -1174,17 +1029,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "mode", .attr = "mode", .type = StoredType::kString},
   {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = pad3d_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "pad3d", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "pad3d", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "pad3d", .bindings = pad3d_tables::kBindings,
+      .known_names = pad3d_tables::kKnownNames, .writing = pad3d_tables::kWriting},
+  {.format = Format::kPir, .type = "pad3d", .bindings = pad3d_tables::kBindings2,
+      .operands = pad3d_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = pad3d_tables::kKnownNames2, .writing = pad3d_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = Pad3dArgs::From(call);
@@ -1205,9 +1058,6 @@ constinit const OpSpec kPad3dOp = {
 };
 
 namespace repeat_interleave_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "repeats", .doc = "How often: one number for all, or one for each slice.",
       .kind = AttrKind::kInts, .min = 0.0, .tensor = true},
@@ -1217,15 +1067,13 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The slices and their copies.", .dtypes = DataTypeSet::All(),
       .type_var = 0, .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"RepeatsTensor", "Repeats"};
-constexpr std::string_view kFrom3[] = {"dim"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"RepeatsTensor", "Repeats"};
+constexpr std::string_view kFrom2[] = {"dim"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = broadcast_tensors_tables::kFrom},
+  {.from = repeat_interleave_tables::kFrom},
+  {.from = repeat_interleave_tables::kFrom2},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "output_size"},
@@ -1236,24 +1084,16 @@ constexpr FieldSpec kFields[] = {
   {.value = "repeats", .attr = "Repeats", .type = StoredType::kInt, .slot = "RepeatsTensor"},
   {.value = "axis", .attr = "dim", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = repeat_interleave_tables::kFields,
+      .results = broadcast_tensors_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"repeats"};
-constexpr std::string_view kFrom7[] = {"axis"};
-constexpr std::string_view kFrom8[] = {"out"};
+constexpr std::string_view kFrom3[] = {"repeats"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "output_size"},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = repeat_interleave_tables::kFrom3},
+  {.from = flip_tables::kFrom},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr std::string_view kOperands[] = {"x", "repeats"};
 constexpr std::string_view kKnownNames2[] = {"axis", "output_size", "repeats", "x"};
@@ -1262,43 +1102,39 @@ constexpr FieldSpec kFields2[] = {
   {.value = "repeats", .attr = "repeats", .type = StoredType::kInt},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.when = "is_constant(repeats) && len(repeats) == 1", .fields = kFields2,
-      .results = kStoredResults2},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "output_size"},
+  {.when = "is_constant(repeats) && len(repeats) == 1",
+      .fields = repeat_interleave_tables::kFields2,
+      .results = broadcast_tensors_tables::kStoredResults2},
 };
 constexpr FieldSpec kFields3[] = {
   {.value = "x", .slot = "x"},
   {.value = "repeats", .slot = "repeats", .list_slot = "repeats"},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults3[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting3[] = {
-  {.when = "!is_constant(repeats) || len(repeats) != 1", .fields = kFields3,
-      .results = kStoredResults3},
+  {.when = "!is_constant(repeats) || len(repeats) != 1",
+      .fields = repeat_interleave_tables::kFields3,
+      .results = broadcast_tensors_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "repeat_interleave", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "repeat_interleave", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom8,
-      .known_names = kKnownNames2, .writing = kWriting2},
-  {.format = Format::kPir, .type = "repeat_interleave_with_tensor_index", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom8,
-      .known_names = kKnownNames2, .writing = kWriting3},
+  {.format = Format::kPdmodel, .type = "repeat_interleave",
+      .bindings = repeat_interleave_tables::kBindings,
+      .foreign_attrs = repeat_interleave_tables::kForeignAttrs,
+      .known_names = repeat_interleave_tables::kKnownNames,
+      .writing = repeat_interleave_tables::kWriting},
+  {.format = Format::kPir, .type = "repeat_interleave",
+      .bindings = repeat_interleave_tables::kBindings2,
+      .foreign_attrs = repeat_interleave_tables::kForeignAttrs,
+      .operands = repeat_interleave_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = repeat_interleave_tables::kKnownNames2,
+      .writing = repeat_interleave_tables::kWriting2},
+  {.format = Format::kPir, .type = "repeat_interleave_with_tensor_index",
+      .bindings = repeat_interleave_tables::kBindings2,
+      .foreign_attrs = repeat_interleave_tables::kForeignAttrs,
+      .operands = repeat_interleave_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = repeat_interleave_tables::kKnownNames2,
+      .writing = repeat_interleave_tables::kWriting3},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = RepeatInterleaveArgs::From(call);
@@ -1310,7 +1146,7 @@ constinit const OpSpec kRepeatInterleaveOp = {
   .name = "repeat_interleave",
   .family = "movement",
   .summary = "Repeats each slice along an axis where it stands.",
-  .inputs = repeat_interleave_tables::kInputs,
+  .inputs = crop_tables::kInputs,
   .attrs = repeat_interleave_tables::kAttrs,
   .outputs = repeat_interleave_tables::kOutputs,
   .spellings = repeat_interleave_tables::kSpellings,
@@ -1319,9 +1155,6 @@ constinit const OpSpec kRepeatInterleaveOp = {
 };
 
 namespace roll_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "shifts", .doc = "How far, for each of `axis`.", .kind = AttrKind::kInts,
       .tensor = true},
@@ -1329,19 +1162,12 @@ constexpr AttrSpec kAttrs[] = {
       .doc = "The axes to shift along; if empty, all the elements shift as one vector.",
       .kind = AttrKind::kInts, .default_value = "[]"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"ShiftsTensor", "shifts"};
-constexpr std::string_view kFrom3[] = {"axis"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"ShiftsTensor", "shifts"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = broadcast_tensors_tables::kFrom},
+  {.from = roll_tables::kFrom},
+  {.from = flip_tables::kFrom},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"ShiftsTensor", "X", "axis", "shifts"};
 constexpr FieldSpec kFields[] = {
@@ -1349,20 +1175,15 @@ constexpr FieldSpec kFields[] = {
   {.value = "shifts", .attr = "shifts", .type = StoredType::kLongs, .slot = "ShiftsTensor"},
   {.value = "axis", .attr = "axis", .type = StoredType::kLongs},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = roll_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"shifts"};
-constexpr std::string_view kFrom7[] = {"out"};
+constexpr std::string_view kFrom2[] = {"shifts"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom3},
-  {.from = kFrom7},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = roll_tables::kFrom2},
+  {.from = flip_tables::kFrom},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr std::string_view kOperands[] = {"x", "shifts"};
 constexpr std::string_view kKnownNames2[] = {"axis", "shifts", "x"};
@@ -1371,17 +1192,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "shifts", .slot = "shifts", .list_slot = "shifts"},
   {.value = "axis", .attr = "axis", .type = StoredType::kLongs},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = roll_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "roll", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "roll", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "roll", .bindings = roll_tables::kBindings,
+      .known_names = roll_tables::kKnownNames, .writing = roll_tables::kWriting},
+  {.format = Format::kPir, .type = "roll", .bindings = roll_tables::kBindings2,
+      .operands = roll_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = roll_tables::kKnownNames2, .writing = roll_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = RollArgs::From(call);
@@ -1393,18 +1212,15 @@ constinit const OpSpec kRollOp = {
   .name = "roll",
   .family = "movement",
   .summary = "Shifts the elements along some axes; those that leave at one end return at the other.",
-  .inputs = roll_tables::kInputs,
+  .inputs = crop_tables::kInputs,
   .attrs = roll_tables::kAttrs,
-  .outputs = roll_tables::kOutputs,
+  .outputs = flip_tables::kOutputs,
   .spellings = roll_tables::kSpellings,
   .body = Body::kKernel,
   .infer_shapes = roll_tables::Infer,
 };
 
 namespace strided_slice_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axes", .doc = "The axes to cut.", .kind = AttrKind::kInts},
   {.name = "starts", .doc = "The first index on each of `axes`.", .kind = AttrKind::kInts,
@@ -1419,21 +1235,19 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The elements within all the ranges.", .dtypes = DataTypeSet::All(),
       .type_var = 0, .rank_rule = "rank(x) - len(decrease_axis)"},
 };
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"axes"};
-constexpr std::string_view kFrom3[] = {"StartsTensor", "StartsTensorList", "starts"};
-constexpr std::string_view kFrom4[] = {"EndsTensor", "EndsTensorList", "ends"};
-constexpr std::string_view kFrom5[] = {"StridesTensor", "StridesTensorList", "strides"};
-constexpr std::string_view kFrom6[] = {"decrease_axis"};
-constexpr std::string_view kFrom7[] = {"Out"};
+constexpr std::string_view kFrom[] = {"axes"};
+constexpr std::string_view kFrom2[] = {"StartsTensor", "StartsTensorList", "starts"};
+constexpr std::string_view kFrom3[] = {"EndsTensor", "EndsTensorList", "ends"};
+constexpr std::string_view kFrom4[] = {"StridesTensor", "StridesTensorList", "strides"};
+constexpr std::string_view kFrom5[] = {"decrease_axis"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
+  {.from = diag_embed_tables::kFrom},
+  {.from = strided_slice_tables::kFrom},
+  {.from = strided_slice_tables::kFrom2},
+  {.from = strided_slice_tables::kFrom3},
+  {.from = strided_slice_tables::kFrom4},
+  {.from = strided_slice_tables::kFrom5},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "infer_flags"},
@@ -1457,28 +1271,20 @@ constexpr FieldSpec kFields[] = {
       .value = "[is_constant(starts) && is_constant(ends) && is_constant(strides) && least(strides) == 0 ? 1 : -1] * len(axes)",
       .attr = "infer_flags", .type = StoredType::kInts},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = strided_slice_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
 };
-constexpr std::string_view kFrom8[] = {"x"};
-constexpr std::string_view kFrom9[] = {"starts"};
-constexpr std::string_view kFrom10[] = {"ends"};
-constexpr std::string_view kFrom11[] = {"strides"};
-constexpr std::string_view kFrom12[] = {"out"};
+constexpr std::string_view kFrom6[] = {"starts"};
+constexpr std::string_view kFrom7[] = {"ends"};
+constexpr std::string_view kFrom8[] = {"strides"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom8},
-  {.from = kFrom2},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom6},
-  {.from = kFrom12},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "infer_flags"},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = strided_slice_tables::kFrom},
+  {.from = strided_slice_tables::kFrom6},
+  {.from = strided_slice_tables::kFrom7},
+  {.from = strided_slice_tables::kFrom8},
+  {.from = strided_slice_tables::kFrom5},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr std::string_view kOperands[] = {"x", "starts", "ends", "strides"};
 constexpr std::string_view kKnownNames2[] = {"axes", "decrease_axis", "ends", "infer_flags",
@@ -1492,19 +1298,20 @@ constexpr FieldSpec kFields2[] = {
   {.value = "strides", .slot = "strides", .list_slot = "strides"},
   {.value = "axes", .attr = "axes", .type = StoredType::kInts},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2, .lacks = kFrom6},
+  {.fields = strided_slice_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2,
+      .lacks = strided_slice_tables::kFrom5},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "strided_slice", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "strided_slice", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom12,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "strided_slice", .bindings = strided_slice_tables::kBindings,
+      .foreign_attrs = strided_slice_tables::kForeignAttrs,
+      .known_names = strided_slice_tables::kKnownNames, .declares_scalar_rank = true,
+      .writing = strided_slice_tables::kWriting},
+  {.format = Format::kPir, .type = "strided_slice", .bindings = strided_slice_tables::kBindings2,
+      .foreign_attrs = strided_slice_tables::kForeignAttrs,
+      .operands = strided_slice_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = strided_slice_tables::kKnownNames2,
+      .writing = strided_slice_tables::kWriting2},
 };
 constexpr std::string_view kStandIn[] = {
     "sliced = strided_slice(x, axes = axes, starts = starts, ends = ends, strides = strides)",
@@ -1520,7 +1327,7 @@ constinit const OpSpec kStridedSliceOp = {
   .family = "movement",
   .summary = "Takes every so many elements of a range along each of some axes.",
   .description = "A negative bound counts from the end, and bounds outside the axis are moved to its ends. With a negative step, an end of -1 runs through index 0.",
-  .inputs = strided_slice_tables::kInputs,
+  .inputs = crop_tables::kInputs,
   .attrs = strided_slice_tables::kAttrs,
   .outputs = strided_slice_tables::kOutputs,
   .spellings = strided_slice_tables::kSpellings,
@@ -1530,9 +1337,6 @@ constinit const OpSpec kStridedSliceOp = {
 };
 
 namespace tile_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "repeat_times", .doc = "How many copies along each of the last axes.",
       .kind = AttrKind::kInts, .min = 0.0, .tensor = true},
@@ -1541,13 +1345,11 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The copies, side by side.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank_rule = "rank(x) > len(repeat_times) ? rank(x) : len(repeat_times)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"RepeatTimes", "repeat_times_tensor", "repeat_times"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"RepeatTimes", "repeat_times_tensor", "repeat_times"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = broadcast_tensors_tables::kFrom},
+  {.from = tile_tables::kFrom},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"RepeatTimes", "X", "repeat_times",
     "repeat_times_tensor"};
@@ -1556,27 +1358,22 @@ constexpr FieldSpec kFields[] = {
   {.value = "repeat_times", .attr = "repeat_times", .type = StoredType::kInts,
       .slot = "RepeatTimes", .list_slot = "repeat_times_tensor"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = tile_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"ExpandTimes", "expand_times_tensor", "expand_times"};
+constexpr std::string_view kFrom2[] = {"ExpandTimes", "expand_times_tensor", "expand_times"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom4},
-  {.from = kFrom3},
+  {.from = broadcast_tensors_tables::kFrom},
+  {.from = tile_tables::kFrom2},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames2[] = {"ExpandTimes", "X", "expand_times",
     "expand_times_tensor"};
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"repeat_times"};
-constexpr std::string_view kFrom7[] = {"out"};
+constexpr std::string_view kFrom3[] = {"repeat_times"};
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = tile_tables::kFrom3},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr std::string_view kOperands[] = {"x", "repeat_times"};
 constexpr std::string_view kKnownNames3[] = {"repeat_times", "x"};
@@ -1584,30 +1381,26 @@ constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "repeat_times", .slot = "repeat_times", .list_slot = "repeat_times"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = tile_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tile", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "expand", .bindings = kBindings2,
-      .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "tile", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "tile", .bindings = tile_tables::kBindings,
+      .known_names = tile_tables::kKnownNames, .writing = tile_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "expand", .bindings = tile_tables::kBindings2,
+      .known_names = tile_tables::kKnownNames2},
+  {.format = Format::kPir, .type = "tile", .bindings = tile_tables::kBindings3,
+      .operands = tile_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = tile_tables::kKnownNames3, .writing = tile_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "repeat_times"},
 };
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes[] = {"out = tile(x = x, repeat_times = repeat_times)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Tile", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Tile", .since = 6, .inputs = tile_tables::kOnnxInputs,
+      .outputs = expand_tables::kOnnxOutputs, .nodes = tile_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = TileArgs::From(call);
@@ -1619,7 +1412,7 @@ constinit const OpSpec kTileOp = {
   .name = "tile",
   .family = "movement",
   .summary = "Repeats a whole tensor along each axis.",
-  .inputs = tile_tables::kInputs,
+  .inputs = crop_tables::kInputs,
   .attrs = tile_tables::kAttrs,
   .outputs = tile_tables::kOutputs,
   .spellings = tile_tables::kSpellings,
@@ -1637,17 +1430,11 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "diagonal", .doc = "How far above the main diagonal it is.", .kind = AttrKind::kInt,
       .default_value = "0", .tensor = true},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"diagonal"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"diagonal"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = broadcast_tensors_tables::kFrom},
+  {.from = tril_tables::kFrom},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "lower", .default_value = "false"},
@@ -1658,18 +1445,13 @@ constexpr FieldSpec kFields[] = {
   {.value = "diagonal", .attr = "diagonal", .type = StoredType::kInt},
   {.value = "true", .attr = "lower", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = tril_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom2},
-  {.from = kFrom5},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = tril_tables::kFrom},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr std::string_view kOperands[] = {"x", "diagonal"};
 constexpr std::string_view kKnownNames2[] = {"diagonal", "x"};
@@ -1677,25 +1459,20 @@ constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "diagonal", .attr = "diagonal", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = tril_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tril_triu", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .when = "lower",
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "tril", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "tril_triu", .bindings = tril_tables::kBindings,
+      .foreign_attrs = tril_tables::kForeignAttrs, .known_names = tril_tables::kKnownNames,
+      .when = "lower", .writing = tril_tables::kWriting},
+  {.format = Format::kPir, .type = "tril", .bindings = tril_tables::kBindings2,
+      .operands = tril_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = tril_tables::kKnownNames2, .writing = tril_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "k", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "upper", .default_value = "1"},
@@ -1703,8 +1480,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = upper ? triu(x, diagonal = k) : tril(x, diagonal = k)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Trilu", .since = 14, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Trilu", .since = 14, .inputs = tril_tables::kOnnxInputs,
+      .outputs = expand_tables::kOnnxOutputs, .attrs = tril_tables::kOnnxAttrs,
+      .nodes = tril_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = TrilArgs::From(call);
@@ -1718,7 +1496,7 @@ constinit const OpSpec kTrilOp = {
   .summary = "Sets the elements above a diagonal to zero.",
   .inputs = tril_tables::kInputs,
   .attrs = tril_tables::kAttrs,
-  .outputs = tril_tables::kOutputs,
+  .outputs = flip_tables::kOutputs,
   .spellings = tril_tables::kSpellings,
   .onnx = tril_tables::kOnnx,
   .body = Body::kKernel,
@@ -1727,66 +1505,21 @@ constinit const OpSpec kTrilOp = {
 };
 
 namespace triu_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Matrices in the last two axes.", .dtypes = DataTypeSet::All(),
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "diagonal", .doc = "How far above the main diagonal it is.", .kind = AttrKind::kInt,
-      .default_value = "0", .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"diagonal"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "lower", .default_value = "false"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "diagonal", "lower"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "diagonal", .attr = "diagonal", .type = StoredType::kInt},
   {.value = "false", .attr = "lower", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom2},
-  {.from = kFrom5},
-};
-constexpr std::string_view kOperands[] = {"x", "diagonal"};
-constexpr std::string_view kKnownNames2[] = {"diagonal", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "diagonal", .attr = "diagonal", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = triu_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tril_triu", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .when = "!lower",
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "triu", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "tril_triu", .bindings = tril_tables::kBindings,
+      .foreign_attrs = tril_tables::kForeignAttrs, .known_names = tril_tables::kKnownNames,
+      .when = "!lower", .writing = triu_tables::kWriting},
+  {.format = Format::kPir, .type = "triu", .bindings = tril_tables::kBindings2,
+      .operands = tril_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = tril_tables::kKnownNames2, .writing = tril_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = TriuArgs::From(call);
@@ -1798,9 +1531,9 @@ constinit const OpSpec kTriuOp = {
   .name = "triu",
   .family = "movement",
   .summary = "Sets the elements below a diagonal to zero.",
-  .inputs = triu_tables::kInputs,
-  .attrs = triu_tables::kAttrs,
-  .outputs = triu_tables::kOutputs,
+  .inputs = tril_tables::kInputs,
+  .attrs = tril_tables::kAttrs,
+  .outputs = flip_tables::kOutputs,
   .spellings = triu_tables::kSpellings,
   .body = Body::kKernel,
   .in_place = 0,
@@ -1819,15 +1552,12 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The slices, without that axis.", .dtypes = DataTypeSet::All(),
       .type_var = 0, .list = true, .rank_rule = "rank(x) - 1", .count = "num"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"num"};
-constexpr std::string_view kFrom3[] = {"axis"};
-constexpr std::string_view kFrom4[] = {"Y"};
+constexpr std::string_view kFrom[] = {"num"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = broadcast_tensors_tables::kFrom},
+  {.from = unstack_tables::kFrom},
+  {.from = flip_tables::kFrom},
+  {.from = expand_as_tables::kFrom},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "num"};
 constexpr FieldSpec kFields[] = {
@@ -1839,22 +1569,19 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Y", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = unstack_tables::kFields, .results = unstack_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"Out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .default_value = "0"},
-  {.from = kFrom3},
-  {.from = kFrom5},
+  {.from = broadcast_tensors_tables::kFrom},
+  {.from = unstack_tables::kFrom, .default_value = "0"},
+  {.from = flip_tables::kFrom},
+  {.from = broadcast_tensors_tables::kFrom2},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom6},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom7},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = unstack_tables::kFrom},
+  {.from = flip_tables::kFrom},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames2[] = {"axis", "num", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -1862,27 +1589,26 @@ constexpr FieldSpec kFields2[] = {
   {.value = "len(out)", .attr = "num", .type = StoredType::kInt},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = unstack_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
 };
 constexpr BindingSpec kBindings4[] = {
-  {.from = kFrom6},
-  {.from = kFrom2, .default_value = "0"},
-  {.from = kFrom3},
-  {.from = kFrom7},
+  {.from = broadcast_tensors_tables::kFrom3},
+  {.from = unstack_tables::kFrom, .default_value = "0"},
+  {.from = flip_tables::kFrom},
+  {.from = broadcast_tensors_tables::kFrom4},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "unstack", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "unbind", .bindings = kBindings2,
-      .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "unstack", .bindings = kBindings3, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
-  {.format = Format::kPir, .type = "unbind", .bindings = kBindings4, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "unstack", .bindings = unstack_tables::kBindings,
+      .known_names = unstack_tables::kKnownNames, .writing = unstack_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "unbind", .bindings = unstack_tables::kBindings2,
+      .known_names = unstack_tables::kKnownNames},
+  {.format = Format::kPir, .type = "unstack", .bindings = unstack_tables::kBindings3,
+      .operands = broadcast_tensors_tables::kFrom3, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = unstack_tables::kKnownNames2, .writing = unstack_tables::kWriting2},
+  {.format = Format::kPir, .type = "unbind", .bindings = unstack_tables::kBindings4,
+      .operands = broadcast_tensors_tables::kFrom3, .results = broadcast_tensors_tables::kFrom4,
+      .known_names = unstack_tables::kKnownNames2},
 };
 constexpr std::string_view kGradient[] = {"x_grad = stack(out_grad, axis = axis)"};
 absl::Status Infer(const OpCall& call) {

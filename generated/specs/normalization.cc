@@ -22,7 +22,7 @@ constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::k
 constexpr AttrSpec kAttrs[] = {
   {.name = "data_format", .doc = "Whether the channel axis is the second or the last.",
       .kind = AttrKind::kEnum, .default_value = "'NCHW'", .enum_name = "DataFormat",
-      .allowed = kAllowed},
+      .allowed = affine_channel_tables::kAllowed},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
@@ -34,11 +34,11 @@ constexpr std::string_view kFrom3[] = {"Bias"};
 constexpr std::string_view kFrom4[] = {"data_layout"};
 constexpr std::string_view kFrom5[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4, .value = "it == 'AnyLayout' ? 'NHWC' : it"},
-  {.from = kFrom5},
+  {.from = affine_channel_tables::kFrom},
+  {.from = affine_channel_tables::kFrom2},
+  {.from = affine_channel_tables::kFrom3},
+  {.from = affine_channel_tables::kFrom4, .value = "it == 'AnyLayout' ? 'NHWC' : it"},
+  {.from = affine_channel_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"Bias", "Scale", "X", "data_layout"};
 constexpr FieldSpec kFields[] = {
@@ -51,18 +51,19 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.when = "scale && bias", .fields = kFields, .results = kStoredResults},
+  {.when = "scale && bias", .fields = affine_channel_tables::kFields,
+      .results = affine_channel_tables::kStoredResults},
 };
 constexpr std::string_view kFrom6[] = {"x"};
 constexpr std::string_view kFrom7[] = {"scale"};
 constexpr std::string_view kFrom8[] = {"bias"};
 constexpr std::string_view kFrom9[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom4, .value = "it == 'AnyLayout' ? 'NHWC' : it"},
-  {.from = kFrom9},
+  {.from = affine_channel_tables::kFrom6},
+  {.from = affine_channel_tables::kFrom7},
+  {.from = affine_channel_tables::kFrom8},
+  {.from = affine_channel_tables::kFrom4, .value = "it == 'AnyLayout' ? 'NHWC' : it"},
+  {.from = affine_channel_tables::kFrom9},
 };
 constexpr std::string_view kOperands[] = {"x", "scale", "bias"};
 constexpr std::string_view kKnownNames2[] = {"bias", "data_layout", "scale", "x"};
@@ -76,13 +77,18 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.when = "scale && bias", .fields = kFields2, .results = kStoredResults2},
+  {.when = "scale && bias", .fields = affine_channel_tables::kFields2,
+      .results = affine_channel_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "affine_channel", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "affine_channel", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "affine_channel",
+      .bindings = affine_channel_tables::kBindings,
+      .known_names = affine_channel_tables::kKnownNames,
+      .writing = affine_channel_tables::kWriting},
+  {.format = Format::kPir, .type = "affine_channel", .bindings = affine_channel_tables::kBindings2,
+      .operands = affine_channel_tables::kOperands, .results = affine_channel_tables::kFrom9,
+      .known_names = affine_channel_tables::kKnownNames2,
+      .writing = affine_channel_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "gain = scale && data_format == 'NCHW' ? align_to_axis(scale, x, axis = 1) : scale",
@@ -115,40 +121,31 @@ constexpr OperandSpec kInputs[] = {
   {.name = "bias", .doc = "An addend for each channel.", .dtypes = {kFloat32, kFloat64},
       .type_var = 0, .rank = 1, .optional = true},
 };
-constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
 constexpr AttrSpec kAttrs[] = {
   {.name = "epsilon", .doc = "Added to each variance.", .kind = AttrKind::kFloat,
       .default_value = "1e-05"},
   {.name = "data_format", .doc = "Whether the channel axis is the second or the last.",
       .kind = AttrKind::kEnum, .default_value = "'NCHW'", .enum_name = "DataFormat",
-      .allowed = kAllowed},
+      .allowed = affine_channel_tables::kAllowed},
   {.name = "use_global_stats",
       .doc = "Whether to use `mean` and `variance` rather than those of the batch.",
       .kind = AttrKind::kBool, .default_value = "true"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .shape = "x"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Mean"};
-constexpr std::string_view kFrom3[] = {"Variance"};
-constexpr std::string_view kFrom4[] = {"Scale"};
-constexpr std::string_view kFrom5[] = {"Bias"};
-constexpr std::string_view kFrom6[] = {"epsilon"};
-constexpr std::string_view kFrom7[] = {"data_layout"};
-constexpr std::string_view kFrom8[] = {"use_global_stats"};
-constexpr std::string_view kFrom9[] = {"Y"};
+constexpr std::string_view kFrom[] = {"Mean"};
+constexpr std::string_view kFrom2[] = {"Variance"};
+constexpr std::string_view kFrom3[] = {"epsilon"};
+constexpr std::string_view kFrom4[] = {"use_global_stats"};
+constexpr std::string_view kFrom5[] = {"Y"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = kFrom8, .value = "it || is_test && !trainable_statistics"},
-  {.from = kFrom9},
+  {.from = affine_channel_tables::kFrom},
+  {.from = batch_norm_tables::kFrom},
+  {.from = batch_norm_tables::kFrom2},
+  {.from = affine_channel_tables::kFrom2},
+  {.from = affine_channel_tables::kFrom3},
+  {.from = batch_norm_tables::kFrom3},
+  {.from = affine_channel_tables::kFrom4, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
+  {.from = batch_norm_tables::kFrom4, .value = "it || is_test && !trainable_statistics"},
+  {.from = batch_norm_tables::kFrom5},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "momentum"},
@@ -180,48 +177,22 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "SavedVariance"},
 };
 constexpr WritingSpec kWriting[] = {
-  {.when = "use_global_stats && scale && bias", .fields = kFields, .results = kStoredResults},
+  {.when = "use_global_stats && scale && bias", .fields = batch_norm_tables::kFields,
+      .results = batch_norm_tables::kStoredResults},
 };
+constexpr std::string_view kFrom6[] = {"mean"};
+constexpr std::string_view kFrom7[] = {"variance"};
+constexpr std::string_view kFrom8[] = {"data_format"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = kFrom8, .value = "it || is_test && !trainable_statistics"},
-  {.from = kFrom9},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "momentum"},
-  {.name = "is_test", .default_value = "false"},
-  {.name = "trainable_statistics"},
-  {.name = "fuse_with_relu", .only = "false"},
-};
-constexpr std::string_view kFrom10[] = {"x"};
-constexpr std::string_view kFrom11[] = {"mean"};
-constexpr std::string_view kFrom12[] = {"variance"};
-constexpr std::string_view kFrom13[] = {"scale"};
-constexpr std::string_view kFrom14[] = {"bias"};
-constexpr std::string_view kFrom15[] = {"data_format"};
-constexpr std::string_view kFrom16[] = {"out"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom6},
-  {.from = kFrom15},
-  {.from = kFrom8, .value = "it || is_test && !trainable_statistics"},
-  {.from = kFrom16},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "momentum"},
-  {.name = "is_test", .default_value = "false"},
-  {.name = "trainable_statistics"},
-  {.name = "fuse_with_relu", .only = "false"},
+  {.from = affine_channel_tables::kFrom6},
+  {.from = batch_norm_tables::kFrom6},
+  {.from = batch_norm_tables::kFrom7},
+  {.from = affine_channel_tables::kFrom7},
+  {.from = affine_channel_tables::kFrom8},
+  {.from = batch_norm_tables::kFrom3},
+  {.from = batch_norm_tables::kFrom8},
+  {.from = batch_norm_tables::kFrom4, .value = "it || is_test && !trainable_statistics"},
+  {.from = affine_channel_tables::kFrom9},
 };
 constexpr std::string_view kOperands[] = {"x", "mean", "variance", "scale", "bias"};
 constexpr std::string_view kKnownNames2[] = {"bias", "data_format", "epsilon", "fuse_with_relu",
@@ -249,56 +220,26 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "reserve_space", .dtype = "'uint8'"},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.when = "use_global_stats && scale && bias", .fields = kFields2, .results = kStoredResults2},
-};
-constexpr BindingSpec kBindings4[] = {
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom6},
-  {.from = kFrom15},
-  {.from = kFrom8, .value = "it || is_test && !trainable_statistics"},
-  {.from = kFrom16},
-};
-constexpr ForeignAttrSpec kForeignAttrs4[] = {
-  {.name = "momentum"},
-  {.name = "is_test", .default_value = "false"},
-  {.name = "trainable_statistics"},
-  {.name = "fuse_with_relu", .only = "false"},
-};
-constexpr BindingSpec kBindings5[] = {
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom6},
-  {.from = kFrom15},
-  {.from = kFrom8, .value = "it || is_test && !trainable_statistics"},
-  {.from = kFrom16},
-};
-constexpr ForeignAttrSpec kForeignAttrs5[] = {
-  {.name = "momentum"},
-  {.name = "is_test", .default_value = "false"},
-  {.name = "trainable_statistics"},
-  {.name = "fuse_with_relu", .only = "false"},
+  {.when = "use_global_stats && scale && bias", .fields = batch_norm_tables::kFields2,
+      .results = batch_norm_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "batch_norm", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "sync_batch_norm", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "batch_norm", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom16,
-      .known_names = kKnownNames2, .writing = kWriting2},
-  {.format = Format::kPir, .type = "batch_norm_", .bindings = kBindings4,
-      .foreign_attrs = kForeignAttrs4, .operands = kOperands, .results = kFrom16,
-      .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "sync_batch_norm_", .bindings = kBindings5,
-      .foreign_attrs = kForeignAttrs5, .operands = kOperands, .results = kFrom16,
-      .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "batch_norm", .bindings = batch_norm_tables::kBindings,
+      .foreign_attrs = batch_norm_tables::kForeignAttrs,
+      .known_names = batch_norm_tables::kKnownNames, .writing = batch_norm_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "sync_batch_norm", .bindings = batch_norm_tables::kBindings,
+      .foreign_attrs = batch_norm_tables::kForeignAttrs,
+      .known_names = batch_norm_tables::kKnownNames},
+  {.format = Format::kPir, .type = "batch_norm", .bindings = batch_norm_tables::kBindings2,
+      .foreign_attrs = batch_norm_tables::kForeignAttrs, .operands = batch_norm_tables::kOperands,
+      .results = affine_channel_tables::kFrom9, .known_names = batch_norm_tables::kKnownNames2,
+      .writing = batch_norm_tables::kWriting2},
+  {.format = Format::kPir, .type = "batch_norm_", .bindings = batch_norm_tables::kBindings2,
+      .foreign_attrs = batch_norm_tables::kForeignAttrs, .operands = batch_norm_tables::kOperands,
+      .results = affine_channel_tables::kFrom9, .known_names = batch_norm_tables::kKnownNames2},
+  {.format = Format::kPir, .type = "sync_batch_norm_", .bindings = batch_norm_tables::kBindings2,
+      .foreign_attrs = batch_norm_tables::kForeignAttrs, .operands = batch_norm_tables::kOperands,
+      .results = affine_channel_tables::kFrom9, .known_names = batch_norm_tables::kKnownNames2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
@@ -326,8 +267,9 @@ constexpr std::string_view kOnnxNodes[] = {
     "y = batch_norm(cast(x, dtype = common), cast(mean, dtype = common), cast(variance, dtype = common), cast(scale, dtype = common), cast(bias, dtype = common), epsilon = epsilon)",
     "out = cast(y, dtype = dtype(x))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "BatchNormalization", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .checks = kOnnxChecks, .nodes = kOnnxNodes},
+  {.type = "BatchNormalization", .since = 7, .inputs = batch_norm_tables::kOnnxInputs,
+      .outputs = batch_norm_tables::kOnnxOutputs, .attrs = batch_norm_tables::kOnnxAttrs,
+      .checks = batch_norm_tables::kOnnxChecks, .nodes = batch_norm_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {"axes = data_format == 'NHWC' ? [0] : [0, 2]",
     "samples = use_global_stats ? none : data_format == 'NHWC' ? flatten(x, stop_axis = -2) : flatten(unsqueeze(x, axis = [-1]), start_axis = 2)",
@@ -346,7 +288,7 @@ constinit const OpSpec kBatchNormOp = {
   .description = "It gives (x - mean) / sqrt(variance + epsilon) * scale + bias.",
   .inputs = batch_norm_tables::kInputs,
   .attrs = batch_norm_tables::kAttrs,
-  .outputs = batch_norm_tables::kOutputs,
+  .outputs = affine_channel_tables::kOutputs,
   .spellings = batch_norm_tables::kSpellings,
   .onnx = batch_norm_tables::kOnnx,
   .body = Body::kComposite,
@@ -378,27 +320,23 @@ constexpr CheckSpec kChecks[] = {
       .message = "quant_scale is positive, which asks for a quantised result",
       .unimplemented = true},
 };
-constexpr std::string_view kFrom[] = {"x"};
-constexpr std::string_view kFrom2[] = {"bias"};
-constexpr std::string_view kFrom3[] = {"residual"};
-constexpr std::string_view kFrom4[] = {"norm_weight"};
-constexpr std::string_view kFrom5[] = {"norm_bias"};
-constexpr std::string_view kFrom6[] = {"epsilon"};
-constexpr std::string_view kFrom7[] = {"begin_norm_axis"};
-constexpr std::string_view kFrom8[] = {"quant_scale"};
-constexpr std::string_view kFrom9[] = {"out"};
-constexpr std::string_view kFrom10[] = {"residual_out"};
+constexpr std::string_view kFrom[] = {"residual"};
+constexpr std::string_view kFrom2[] = {"norm_weight"};
+constexpr std::string_view kFrom3[] = {"norm_bias"};
+constexpr std::string_view kFrom4[] = {"begin_norm_axis"};
+constexpr std::string_view kFrom5[] = {"quant_scale"};
+constexpr std::string_view kFrom6[] = {"residual_out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
+  {.from = affine_channel_tables::kFrom6},
+  {.from = affine_channel_tables::kFrom8},
+  {.from = fused_rms_norm_tables::kFrom},
+  {.from = fused_rms_norm_tables::kFrom2},
+  {.from = fused_rms_norm_tables::kFrom3},
+  {.from = batch_norm_tables::kFrom3},
+  {.from = fused_rms_norm_tables::kFrom4},
+  {.from = fused_rms_norm_tables::kFrom5},
+  {.from = affine_channel_tables::kFrom9},
+  {.from = fused_rms_norm_tables::kFrom6},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "quant_round_type"},
@@ -408,52 +346,22 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 constexpr std::string_view kKnownNames[] = {"begin_norm_axis", "bias", "epsilon", "norm_bias",
     "norm_weight", "quant_max_bound", "quant_min_bound", "quant_round_type", "quant_scale",
     "residual", "x"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "quant_round_type"},
-  {.name = "quant_max_bound"},
-  {.name = "quant_min_bound"},
-};
 constexpr std::string_view kOperands[] = {"x", "bias", "residual", "norm_weight", "norm_bias"};
 constexpr std::string_view kResults[] = {"out", "residual_out"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "quant_round_type"},
-  {.name = "quant_max_bound"},
-  {.name = "quant_min_bound"},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "rms_norm", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
+  {.format = Format::kPdmodel, .type = "rms_norm", .bindings = fused_rms_norm_tables::kBindings,
+      .foreign_attrs = fused_rms_norm_tables::kForeignAttrs,
+      .known_names = fused_rms_norm_tables::kKnownNames,
       .when = "residual || norm_bias || quant_scale > 0"},
-  {.format = Format::kPir, .type = "rms_norm", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kResults,
-      .known_names = kKnownNames, .when = "begin_norm_axis != none"},
-  {.format = Format::kPir, .type = "fused_rms_norm_quant", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kResults,
-      .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "rms_norm", .bindings = fused_rms_norm_tables::kBindings,
+      .foreign_attrs = fused_rms_norm_tables::kForeignAttrs,
+      .operands = fused_rms_norm_tables::kOperands, .results = fused_rms_norm_tables::kResults,
+      .known_names = fused_rms_norm_tables::kKnownNames, .when = "begin_norm_axis != none"},
+  {.format = Format::kPir, .type = "fused_rms_norm_quant",
+      .bindings = fused_rms_norm_tables::kBindings,
+      .foreign_attrs = fused_rms_norm_tables::kForeignAttrs,
+      .operands = fused_rms_norm_tables::kOperands, .results = fused_rms_norm_tables::kResults,
+      .known_names = fused_rms_norm_tables::kKnownNames},
 };
 constexpr std::string_view kNodes[] = {"total = residual ? add(x, residual) : x",
     "residual_out = residual && bias ? add(total, bias) : total",
@@ -478,15 +386,6 @@ constinit const OpSpec kFusedRmsNormOp = {
 };
 
 namespace group_norm_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch, with a channel axis and any others.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "scale", .doc = "A factor for each channel.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 1, .optional = true},
-  {.name = "bias", .doc = "An addend for each channel.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 1, .optional = true},
-};
-constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
 constexpr AttrSpec kAttrs[] = {
   {.name = "groups", .doc = "Into how many runs the channels are cut.", .kind = AttrKind::kInt,
       .min = 1.0},
@@ -494,27 +393,17 @@ constexpr AttrSpec kAttrs[] = {
       .default_value = "1e-05"},
   {.name = "data_format", .doc = "Whether the channel axis is the second or the last.",
       .kind = AttrKind::kEnum, .default_value = "'NCHW'", .enum_name = "DataFormat",
-      .allowed = kAllowed},
+      .allowed = affine_channel_tables::kAllowed},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .shape = "x"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Scale"};
-constexpr std::string_view kFrom3[] = {"Bias"};
-constexpr std::string_view kFrom4[] = {"groups"};
-constexpr std::string_view kFrom5[] = {"epsilon"};
-constexpr std::string_view kFrom6[] = {"data_layout"};
-constexpr std::string_view kFrom7[] = {"Y"};
+constexpr std::string_view kFrom[] = {"groups"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = kFrom7},
+  {.from = affine_channel_tables::kFrom},
+  {.from = affine_channel_tables::kFrom2},
+  {.from = affine_channel_tables::kFrom3},
+  {.from = group_norm_tables::kFrom},
+  {.from = batch_norm_tables::kFrom3},
+  {.from = affine_channel_tables::kFrom4, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
+  {.from = batch_norm_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"Bias", "Scale", "X", "data_layout", "epsilon",
     "groups"};
@@ -532,23 +421,17 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Variance"},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = group_norm_tables::kFields, .results = group_norm_tables::kStoredResults},
 };
-constexpr std::string_view kFrom8[] = {"x"};
-constexpr std::string_view kFrom9[] = {"scale"};
-constexpr std::string_view kFrom10[] = {"bias"};
-constexpr std::string_view kFrom11[] = {"data_format"};
-constexpr std::string_view kFrom12[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom11},
-  {.from = kFrom12},
+  {.from = affine_channel_tables::kFrom6},
+  {.from = affine_channel_tables::kFrom7},
+  {.from = affine_channel_tables::kFrom8},
+  {.from = group_norm_tables::kFrom},
+  {.from = batch_norm_tables::kFrom3},
+  {.from = batch_norm_tables::kFrom8},
+  {.from = affine_channel_tables::kFrom9},
 };
-constexpr std::string_view kOperands[] = {"x", "scale", "bias"};
 constexpr std::string_view kKnownNames2[] = {"bias", "data_format", "epsilon", "groups", "scale",
     "x"};
 constexpr FieldSpec kFields2[] = {
@@ -565,21 +448,19 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "variance"},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = group_norm_tables::kFields2, .results = group_norm_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "group_norm", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "group_norm", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom12, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "group_norm", .bindings = group_norm_tables::kBindings,
+      .known_names = group_norm_tables::kKnownNames, .writing = group_norm_tables::kWriting},
+  {.format = Format::kPir, .type = "group_norm", .bindings = group_norm_tables::kBindings2,
+      .operands = affine_channel_tables::kOperands, .results = affine_channel_tables::kFrom9,
+      .known_names = group_norm_tables::kKnownNames2, .writing = group_norm_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "scale", .optional = true},
   {.name = "bias", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "num_groups"},
@@ -589,8 +470,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = group_norm(x, scale, bias, groups = num_groups, epsilon = epsilon)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "GroupNormalization", .since = 21, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "GroupNormalization", .since = 21, .inputs = group_norm_tables::kOnnxInputs,
+      .outputs = batch_norm_tables::kOnnxOutputs, .attrs = group_norm_tables::kOnnxAttrs,
+      .nodes = group_norm_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {"is_last = data_format == 'NHWC'",
     "pixels = is_last && flatten(unsqueeze(x, axis = [1]), start_axis = 1, stop_axis = -2)",
@@ -605,9 +487,9 @@ constinit const OpSpec kGroupNormOp = {
   .name = "group_norm",
   .family = "normalization",
   .summary = "Normalises each run of channels of each sample to a mean of zero and a variance of one.",
-  .inputs = group_norm_tables::kInputs,
+  .inputs = affine_channel_tables::kInputs,
   .attrs = group_norm_tables::kAttrs,
-  .outputs = group_norm_tables::kOutputs,
+  .outputs = affine_channel_tables::kOutputs,
   .spellings = group_norm_tables::kSpellings,
   .onnx = group_norm_tables::kOnnx,
   .body = Body::kComposite,
@@ -627,21 +509,12 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "epsilon", .doc = "Added to each variance.", .kind = AttrKind::kFloat,
       .default_value = "1e-05"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .shape = "x"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Scale"};
-constexpr std::string_view kFrom3[] = {"Bias"};
-constexpr std::string_view kFrom4[] = {"epsilon"};
-constexpr std::string_view kFrom5[] = {"Y"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = affine_channel_tables::kFrom},
+  {.from = affine_channel_tables::kFrom2},
+  {.from = affine_channel_tables::kFrom3},
+  {.from = batch_norm_tables::kFrom3},
+  {.from = batch_norm_tables::kFrom5},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "momentum"},
@@ -661,24 +534,15 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "SavedVariance"},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = instance_norm_tables::kFields, .results = instance_norm_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"scale"};
-constexpr std::string_view kFrom8[] = {"bias"};
-constexpr std::string_view kFrom9[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom4},
-  {.from = kFrom9},
+  {.from = affine_channel_tables::kFrom6},
+  {.from = affine_channel_tables::kFrom7},
+  {.from = affine_channel_tables::kFrom8},
+  {.from = batch_norm_tables::kFrom3},
+  {.from = affine_channel_tables::kFrom9},
 };
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "momentum"},
-  {.name = "data_format", .only = "'NCHW'"},
-};
-constexpr std::string_view kOperands[] = {"x", "scale", "bias"};
 constexpr std::string_view kKnownNames2[] = {"bias", "data_format", "epsilon", "momentum", "scale",
     "x"};
 constexpr FieldSpec kFields2[] = {
@@ -693,33 +557,25 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "saved_variance"},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = instance_norm_tables::kFields2, .results = instance_norm_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "instance_norm", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "instance_norm", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom9,
-      .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "scale", .optional = true},
-  {.name = "bias", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "instance_norm", .bindings = instance_norm_tables::kBindings,
+      .foreign_attrs = instance_norm_tables::kForeignAttrs,
+      .known_names = instance_norm_tables::kKnownNames, .writing = instance_norm_tables::kWriting},
+  {.format = Format::kPir, .type = "instance_norm", .bindings = instance_norm_tables::kBindings2,
+      .foreign_attrs = instance_norm_tables::kForeignAttrs,
+      .operands = affine_channel_tables::kOperands, .results = affine_channel_tables::kFrom9,
+      .known_names = instance_norm_tables::kKnownNames2,
+      .writing = instance_norm_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "epsilon"},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = instance_norm(x = x, scale = scale, bias = bias, epsilon = epsilon)"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
+constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs2[] = {
   {.name = "axes", .default_value = "[0, 2, 3]"},
@@ -729,10 +585,12 @@ constexpr std::string_view kOnnxNodes2[] = {
     "centred = subtract(x, mean(x, axis = axes, keepdim = true))",
     "out = divide(centred, add(sqrt(mean(square(centred), axis = axes, keepdim = true)), epsilon))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "InstanceNormalization", .since = 6, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
-  {.type = "MeanVarianceNormalization", .since = 9, .inputs = kOnnxInputs2,
-      .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+  {.type = "InstanceNormalization", .since = 6, .inputs = group_norm_tables::kOnnxInputs,
+      .outputs = batch_norm_tables::kOnnxOutputs, .attrs = instance_norm_tables::kOnnxAttrs,
+      .nodes = instance_norm_tables::kOnnxNodes},
+  {.type = "MeanVarianceNormalization", .since = 9, .inputs = instance_norm_tables::kOnnxInputs,
+      .outputs = batch_norm_tables::kOnnxOutputs, .attrs = instance_norm_tables::kOnnxAttrs2,
+      .nodes = instance_norm_tables::kOnnxNodes2},
 };
 constexpr std::string_view kNodes[] = {
     "normal = layer_norm(unsqueeze(x, axis = [-1]), epsilon = epsilon, begin_norm_axis = 2)",
@@ -745,7 +603,7 @@ constinit const OpSpec kInstanceNormOp = {
   .summary = "Normalises each channel of each sample to a mean of zero and a variance of one.",
   .inputs = instance_norm_tables::kInputs,
   .attrs = instance_norm_tables::kAttrs,
-  .outputs = instance_norm_tables::kOutputs,
+  .outputs = affine_channel_tables::kOutputs,
   .spellings = instance_norm_tables::kSpellings,
   .onnx = instance_norm_tables::kOnnx,
   .body = Body::kComposite,
@@ -770,19 +628,13 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
       .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Scale"};
-constexpr std::string_view kFrom3[] = {"Bias"};
-constexpr std::string_view kFrom4[] = {"epsilon"};
-constexpr std::string_view kFrom5[] = {"begin_norm_axis"};
-constexpr std::string_view kFrom6[] = {"Y"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = affine_channel_tables::kFrom},
+  {.from = affine_channel_tables::kFrom2},
+  {.from = affine_channel_tables::kFrom3},
+  {.from = batch_norm_tables::kFrom3},
+  {.from = fused_rms_norm_tables::kFrom4},
+  {.from = batch_norm_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"Bias", "Scale", "X", "begin_norm_axis", "epsilon"};
 constexpr FieldSpec kFields[] = {
@@ -793,27 +645,17 @@ constexpr FieldSpec kFields[] = {
   {.value = "begin_norm_axis < 0 && has_rank(x) ? begin_norm_axis + rank(x) : begin_norm_axis",
       .attr = "begin_norm_axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Y", .output = 0},
-  {.name = "Mean"},
-  {.name = "Variance"},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = layer_norm_tables::kFields, .results = group_norm_tables::kStoredResults},
 };
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"scale"};
-constexpr std::string_view kFrom9[] = {"bias"};
-constexpr std::string_view kFrom10[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom10},
+  {.from = affine_channel_tables::kFrom6},
+  {.from = affine_channel_tables::kFrom7},
+  {.from = affine_channel_tables::kFrom8},
+  {.from = batch_norm_tables::kFrom3},
+  {.from = fused_rms_norm_tables::kFrom4},
+  {.from = affine_channel_tables::kFrom9},
 };
-constexpr std::string_view kOperands[] = {"x", "scale", "bias"};
 constexpr std::string_view kKnownNames2[] = {"begin_norm_axis", "bias", "epsilon", "scale", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
@@ -823,24 +665,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "begin_norm_axis < 0 && has_rank(x) ? begin_norm_axis + rank(x) : begin_norm_axis",
       .attr = "begin_norm_axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "mean"},
-  {.name = "variance"},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = layer_norm_tables::kFields2, .results = group_norm_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "layer_norm", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "layer_norm", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "scale", .optional = true},
-  {.name = "bias", .optional = true},
+  {.format = Format::kPdmodel, .type = "layer_norm", .bindings = layer_norm_tables::kBindings,
+      .known_names = layer_norm_tables::kKnownNames, .writing = layer_norm_tables::kWriting},
+  {.format = Format::kPir, .type = "layer_norm", .bindings = layer_norm_tables::kBindings2,
+      .operands = affine_channel_tables::kOperands, .results = affine_channel_tables::kFrom9,
+      .known_names = layer_norm_tables::kKnownNames2, .writing = layer_norm_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxOutputs[] = {
   {.name = "out"},
@@ -860,7 +693,7 @@ constexpr std::string_view kOnnxNodes[] = {
     "rows = cast(flatten(x, start_axis = axis), dtype = onnx_dtype(stash_type))",
     "centre = writes('centre') && align_to_axis(mean(rows, axis = [-1]), x, axis = 0)",
     "gain = writes('gain') && align_to_axis(rsqrt(add(var(rows, axis = [-1], correction = 0), epsilon)), x, axis = 0)"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
+constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "skip"},
   {.name = "scale"},
@@ -880,7 +713,7 @@ constexpr std::string_view kOnnxNodes2[] = {"total = add(shift ? add(x, shift) :
     "out = layer_norm(total, scale, bias, epsilon = epsilon, begin_norm_axis = -1)",
     "centre = mean(total, axis = [-1], keepdim = true)",
     "gain = rsqrt(add(var(total, axis = [-1], keepdim = true, correction = 0), epsilon))"};
-constexpr OnnxOperandSpec kOnnxInputs3[] = {
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
   {.name = "words"},
   {.name = "segments", .optional = true},
   {.name = "of_words"},
@@ -907,12 +740,15 @@ constexpr std::string_view kOnnxNodes3[] = {
     "out = layer_norm(total, scale, bias, epsilon = epsilon, begin_norm_axis = -1)",
     "lengths = sum(mask || full_like(words), axis = [1], dtype = 'int32')"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "LayerNormalization", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
-  {.type = "com.microsoft.SkipLayerNormalization", .since = 1, .inputs = kOnnxInputs2,
-      .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
-  {.type = "com.microsoft.EmbedLayerNormalization", .since = 1, .inputs = kOnnxInputs3,
-      .outputs = kOnnxOutputs3, .attrs = kOnnxAttrs3, .nodes = kOnnxNodes3},
+  {.type = "LayerNormalization", .since = 1, .inputs = group_norm_tables::kOnnxInputs,
+      .outputs = layer_norm_tables::kOnnxOutputs, .attrs = layer_norm_tables::kOnnxAttrs,
+      .nodes = layer_norm_tables::kOnnxNodes},
+  {.type = "com.microsoft.SkipLayerNormalization", .since = 1,
+      .inputs = layer_norm_tables::kOnnxInputs, .outputs = layer_norm_tables::kOnnxOutputs2,
+      .attrs = layer_norm_tables::kOnnxAttrs2, .nodes = layer_norm_tables::kOnnxNodes2},
+  {.type = "com.microsoft.EmbedLayerNormalization", .since = 1,
+      .inputs = layer_norm_tables::kOnnxInputs2, .outputs = layer_norm_tables::kOnnxOutputs3,
+      .attrs = layer_norm_tables::kOnnxAttrs3, .nodes = layer_norm_tables::kOnnxNodes3},
 };
 constexpr std::string_view kGradient[] = {"rows = flatten(x, start_axis = begin_norm_axis)",
     "seed = reshape_like(out_grad, rows)",
@@ -932,13 +768,13 @@ constexpr std::string_view kMatch2[] = {
 constexpr std::string_view kMatch3[] = {
     "add(layer_norm(x, gain, none, begin_norm_axis = -1, others = norm), shift)"};
 constexpr RewriteSpec kRewrites[] = {
-  {.name = "recognise_layer_norm", .match = kMatch,
+  {.name = "recognise_layer_norm", .match = layer_norm_tables::kMatch,
       .when = "(dtype(x) == 'float32' || dtype(x) == 'float64') && (axis == [-1] || axis == [rank(x) - 1]) && len(elements_of(epsilon)) == 1 && rank(epsilon) <= 1",
       .replace = "layer_norm(x, epsilon = elements_of(epsilon)[0], begin_norm_axis = -1)"},
-  {.name = "absorb_scale_of_layer_norm", .match = kMatch2,
+  {.name = "absorb_scale_of_layer_norm", .match = layer_norm_tables::kMatch2,
       .when = "rank(gain) == 1 && size_of(gain) > 1",
       .replace = "layer_norm(x, gain, others = norm)"},
-  {.name = "absorb_bias_of_layer_norm", .match = kMatch3,
+  {.name = "absorb_bias_of_layer_norm", .match = layer_norm_tables::kMatch3,
       .when = "rank(shift) == 1 && size_of(shift) > 1 && size_of(shift) == size_of(gain)",
       .replace = "layer_norm(x, gain, shift, others = norm)"},
 };
@@ -969,7 +805,6 @@ constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "A batch of images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
       .rank = 4},
 };
-constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
 constexpr AttrSpec kAttrs[] = {
   {.name = "n", .doc = "How many channels are summed: an odd number.", .kind = AttrKind::kInt,
       .default_value = "5", .min = 1.0, .max = 16777216.0},
@@ -979,30 +814,24 @@ constexpr AttrSpec kAttrs[] = {
       .default_value = "1e-04"},
   {.name = "beta", .doc = "The power.", .kind = AttrKind::kFloat, .default_value = "0.75"},
   {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .shape = "x"},
+      .default_value = "'NCHW'", .enum_name = "DataFormat",
+      .allowed = affine_channel_tables::kAllowed},
 };
 constexpr CheckSpec kChecks[] = {
   {.that = "n % 2 == 1", .message = "n must be odd"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"n"};
-constexpr std::string_view kFrom3[] = {"k"};
-constexpr std::string_view kFrom4[] = {"alpha"};
-constexpr std::string_view kFrom5[] = {"beta"};
-constexpr std::string_view kFrom6[] = {"data_format"};
-constexpr std::string_view kFrom7[] = {"Out"};
+constexpr std::string_view kFrom[] = {"n"};
+constexpr std::string_view kFrom2[] = {"k"};
+constexpr std::string_view kFrom3[] = {"alpha"};
+constexpr std::string_view kFrom4[] = {"beta"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = kFrom7},
+  {.from = affine_channel_tables::kFrom},
+  {.from = lrn_tables::kFrom},
+  {.from = lrn_tables::kFrom2},
+  {.from = lrn_tables::kFrom3},
+  {.from = lrn_tables::kFrom4},
+  {.from = batch_norm_tables::kFrom8, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
+  {.from = affine_channel_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"X", "alpha", "beta", "data_format", "k", "n"};
 constexpr FieldSpec kFields[] = {
@@ -1018,18 +847,16 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "MidOut"},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = lrn_tables::kFields, .results = lrn_tables::kStoredResults},
 };
-constexpr std::string_view kFrom8[] = {"x"};
-constexpr std::string_view kFrom9[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom8},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = kFrom9},
+  {.from = affine_channel_tables::kFrom6},
+  {.from = lrn_tables::kFrom},
+  {.from = lrn_tables::kFrom2},
+  {.from = lrn_tables::kFrom3},
+  {.from = lrn_tables::kFrom4},
+  {.from = batch_norm_tables::kFrom8, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
+  {.from = affine_channel_tables::kFrom9},
 };
 constexpr std::string_view kKnownNames2[] = {"alpha", "beta", "data_format", "k", "n", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -1045,19 +872,14 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "mid_out"},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = lrn_tables::kFields2, .results = lrn_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "lrn", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "lrn", .bindings = kBindings2, .operands = kFrom8,
-      .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "lrn", .bindings = lrn_tables::kBindings,
+      .known_names = lrn_tables::kKnownNames, .writing = lrn_tables::kWriting},
+  {.format = Format::kPir, .type = "lrn", .bindings = lrn_tables::kBindings2,
+      .operands = affine_channel_tables::kFrom6, .results = affine_channel_tables::kFrom9,
+      .known_names = lrn_tables::kKnownNames2, .writing = lrn_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "size"},
@@ -1070,8 +892,9 @@ constexpr std::string_view kOnnxNodes[] = {
     "energy = pool2d(rows, kernel_size = [size, 1], paddings = [(size - 1) / 2, size / 2, 0, 0], pooling_type = 'avg', exclusive = false, data_format = 'NCHW')",
     "out = has_rank(x) && rank(x) == 4 && size % 2 == 1 ? lrn(x, n = size, k = bias, alpha = alpha / size, beta = beta) : multiply(x, pow(scale(reshape_like(energy, x), scale = alpha, bias = bias), y = -beta))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "LRN", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
+  {.type = "LRN", .since = 1, .inputs = instance_norm_tables::kOnnxInputs,
+      .outputs = batch_norm_tables::kOnnxOutputs, .attrs = lrn_tables::kOnnxAttrs,
+      .nodes = lrn_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {"is_last = data_format == 'NHWC'",
     "energy = pool2d(square(x), kernel_size = is_last ? [1, n] : [n, 1], paddings = is_last ? [0, n / 2] : [n / 2, 0], pooling_type = 'avg', exclusive = false, data_format = is_last ? 'NCHW' : 'NHWC')",
@@ -1085,7 +908,7 @@ constinit const OpSpec kLrnOp = {
   .description = "It gives x / (k + alpha * sum of squares) ^ beta.",
   .inputs = lrn_tables::kInputs,
   .attrs = lrn_tables::kAttrs,
-  .outputs = lrn_tables::kOutputs,
+  .outputs = affine_channel_tables::kOutputs,
   .checks = lrn_tables::kChecks,
   .spellings = lrn_tables::kSpellings,
   .onnx = lrn_tables::kOnnx,
@@ -1102,19 +925,12 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "epsilon", .doc = "Added to each sum of squares.", .kind = AttrKind::kFloat,
       .default_value = "1e-10"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .shape = "x"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"epsilon"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"axis"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = affine_channel_tables::kFrom},
+  {.from = norm_tables::kFrom},
+  {.from = batch_norm_tables::kFrom3},
+  {.from = affine_channel_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "epsilon"};
 constexpr FieldSpec kFields[] = {
@@ -1128,15 +944,13 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Norm"},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = norm_tables::kFields, .results = norm_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.from = affine_channel_tables::kFrom6},
+  {.from = norm_tables::kFrom},
+  {.from = batch_norm_tables::kFrom3},
+  {.from = affine_channel_tables::kFrom9},
 };
 constexpr std::string_view kKnownNames2[] = {"axis", "epsilon", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -1150,19 +964,14 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "norm"},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = norm_tables::kFields2, .results = norm_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "norm", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "norm", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "norm", .bindings = norm_tables::kBindings,
+      .known_names = norm_tables::kKnownNames, .writing = norm_tables::kWriting},
+  {.format = Format::kPir, .type = "norm", .bindings = norm_tables::kBindings2,
+      .operands = affine_channel_tables::kFrom6, .results = affine_channel_tables::kFrom9,
+      .known_names = norm_tables::kKnownNames2, .writing = norm_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axis", .default_value = "-1"},
@@ -1172,8 +981,9 @@ constexpr std::string_view kOnnxNodes[] = {
     "length = p_norm(x, porder = p, axis = axis, keepdim = true)",
     "out = divide(x, where(equal(length, 0), 1, length))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "LpNormalization", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "LpNormalization", .since = 1, .inputs = instance_norm_tables::kOnnxInputs,
+      .outputs = batch_norm_tables::kOnnxOutputs, .attrs = norm_tables::kOnnxAttrs,
+      .nodes = norm_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {"squares = sum(square(x), axis = [axis], keepdim = true)",
     "out = divide(x, sqrt(scale(squares, bias = epsilon)))"};
@@ -1185,7 +995,7 @@ constinit const OpSpec kNormOp = {
   .summary = "Scales the vectors along an axis to a length of one.",
   .inputs = norm_tables::kInputs,
   .attrs = norm_tables::kAttrs,
-  .outputs = norm_tables::kOutputs,
+  .outputs = affine_channel_tables::kOutputs,
   .spellings = norm_tables::kSpellings,
   .onnx = norm_tables::kOnnx,
   .body = Body::kComposite,
@@ -1209,17 +1019,12 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
       .type_var = 0, .shape = "x"},
 };
-constexpr std::string_view kFrom[] = {"x"};
-constexpr std::string_view kFrom2[] = {"norm_weight"};
-constexpr std::string_view kFrom3[] = {"epsilon"};
-constexpr std::string_view kFrom4[] = {"begin_norm_axis"};
-constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = affine_channel_tables::kFrom6},
+  {.from = fused_rms_norm_tables::kFrom2},
+  {.from = batch_norm_tables::kFrom3},
+  {.from = fused_rms_norm_tables::kFrom4},
+  {.from = affine_channel_tables::kFrom9},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "quant_scale"},
@@ -1227,47 +1032,44 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "quant_max_bound"},
   {.name = "quant_min_bound"},
 };
-constexpr std::string_view kKnownNames[] = {"begin_norm_axis", "bias", "epsilon", "norm_bias",
-    "norm_weight", "quant_max_bound", "quant_min_bound", "quant_round_type", "quant_scale",
-    "residual", "x"};
-constexpr std::string_view kFrom6[] = {"scale"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom6},
-  {.from = kFrom3},
-  {.from = kFrom4, .value = "normalized_shape ? -len(normalized_shape) : -1"},
-  {.from = kFrom5},
+  {.from = affine_channel_tables::kFrom6},
+  {.from = affine_channel_tables::kFrom7},
+  {.from = batch_norm_tables::kFrom3},
+  {.from = fused_rms_norm_tables::kFrom4,
+      .value = "normalized_shape ? -len(normalized_shape) : -1"},
+  {.from = affine_channel_tables::kFrom9},
 };
 constexpr ForeignAttrSpec kForeignAttrs2[] = {
   {.name = "normalized_shape"},
 };
 constexpr std::string_view kOperands[] = {"x", "scale"};
-constexpr std::string_view kKnownNames2[] = {"begin_norm_axis", "epsilon", "normalized_shape",
+constexpr std::string_view kKnownNames[] = {"begin_norm_axis", "epsilon", "normalized_shape",
     "scale", "x"};
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom},
-  {.from = kFrom6},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = affine_channel_tables::kFrom6},
+  {.from = affine_channel_tables::kFrom7},
+  {.from = batch_norm_tables::kFrom3},
+  {.from = fused_rms_norm_tables::kFrom4},
+  {.from = affine_channel_tables::kFrom9},
 };
-constexpr std::string_view kKnownNames3[] = {"begin_norm_axis", "epsilon", "scale", "x"};
+constexpr std::string_view kKnownNames2[] = {"begin_norm_axis", "epsilon", "scale", "x"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "rms_norm", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
+  {.format = Format::kPdmodel, .type = "rms_norm", .bindings = rms_norm_tables::kBindings,
+      .foreign_attrs = rms_norm_tables::kForeignAttrs,
+      .known_names = fused_rms_norm_tables::kKnownNames,
       .when = "!residual && !norm_bias && quant_scale <= 0"},
-  {.format = Format::kPir, .type = "rms_norm", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom5,
-      .known_names = kKnownNames2, .when = "normalized_shape != none"},
-  {.format = Format::kPir, .type = "fused_rms_norm_ext", .bindings = kBindings3,
-      .operands = kOperands, .results = kFrom5, .known_names = kKnownNames3},
+  {.format = Format::kPir, .type = "rms_norm", .bindings = rms_norm_tables::kBindings2,
+      .foreign_attrs = rms_norm_tables::kForeignAttrs2, .operands = rms_norm_tables::kOperands,
+      .results = affine_channel_tables::kFrom9, .known_names = rms_norm_tables::kKnownNames,
+      .when = "normalized_shape != none"},
+  {.format = Format::kPir, .type = "fused_rms_norm_ext", .bindings = rms_norm_tables::kBindings3,
+      .operands = rms_norm_tables::kOperands, .results = affine_channel_tables::kFrom9,
+      .known_names = rms_norm_tables::kKnownNames2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "scale"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axis", .default_value = "-1"},
@@ -1276,13 +1078,6 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = multiply(cast(rms_norm(x, epsilon = epsilon, begin_norm_axis = axis), dtype = dtype(scale)), scale)"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-  {.name = "scale"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
 constexpr ForeignAttrSpec kOnnxAttrs2[] = {
   {.name = "axis", .default_value = "-1"},
   {.name = "epsilon", .default_value = "1e-05"},
@@ -1290,32 +1085,26 @@ constexpr ForeignAttrSpec kOnnxAttrs2[] = {
 };
 constexpr std::string_view kOnnxNodes2[] = {
     "out = cast(rms_norm(x, scale, epsilon = epsilon, begin_norm_axis = axis), dtype = dtype(scale))"};
-constexpr OnnxOperandSpec kOnnxInputs3[] = {
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
   {.name = "x"},
   {.name = "skip"},
   {.name = "scale"},
   {.name = "shift", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs3[] = {
-  {.name = "out"},
-  {.name = "centre"},
-  {.name = "gain"},
-  {.name = "total"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs3[] = {
-  {.name = "epsilon", .default_value = "1e-12"},
 };
 constexpr std::string_view kOnnxNodes3[] = {"total = add(shift ? add(x, shift) : x, skip)",
     "out = rms_norm(total, scale, epsilon = epsilon, begin_norm_axis = -1)",
     "gain = rsqrt(add(mean(square(total), axis = [-1], keepdim = true), epsilon))",
     "centre = full_like(gain)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "RMSNormalization", .since = 23, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
-  {.type = "SimplifiedLayerNormalization", .since = 1, .inputs = kOnnxInputs2,
-      .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
-  {.type = "com.microsoft.SkipSimplifiedLayerNormalization", .since = 1, .inputs = kOnnxInputs3,
-      .outputs = kOnnxOutputs3, .attrs = kOnnxAttrs3, .nodes = kOnnxNodes3},
+  {.type = "RMSNormalization", .since = 23, .inputs = rms_norm_tables::kOnnxInputs,
+      .outputs = batch_norm_tables::kOnnxOutputs, .attrs = rms_norm_tables::kOnnxAttrs,
+      .nodes = rms_norm_tables::kOnnxNodes},
+  {.type = "SimplifiedLayerNormalization", .since = 1, .inputs = rms_norm_tables::kOnnxInputs,
+      .outputs = batch_norm_tables::kOnnxOutputs, .attrs = rms_norm_tables::kOnnxAttrs2,
+      .nodes = rms_norm_tables::kOnnxNodes2},
+  {.type = "com.microsoft.SkipSimplifiedLayerNormalization", .since = 1,
+      .inputs = rms_norm_tables::kOnnxInputs2, .outputs = layer_norm_tables::kOnnxOutputs2,
+      .attrs = layer_norm_tables::kOnnxAttrs2, .nodes = rms_norm_tables::kOnnxNodes3},
 };
 constexpr std::string_view kNodes[] = {"wide = dtype(x) == 'float64' ? 'float64' : 'float32'",
     "rows = flatten(dtype(x) == wide ? x : cast(x, dtype = wide), start_axis = begin_norm_axis)",

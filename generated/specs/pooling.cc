@@ -21,23 +21,24 @@ constexpr Enumerator kAllowed[] = {Allow(PaddingAlgorithm::kExplicit),
 constexpr Enumerator kAllowed2[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
 constexpr AttrSpec kAttrs[] = {
   {.name = "kernel_size", .doc = "The height and width of a window.", .kind = AttrKind::kInts,
-      .max = 16777216.0, .lengths = kLengths},
+      .max = 16777216.0, .lengths = lp_pool2d_tables::kLengths},
   {.name = "norm_type",
       .doc = "The power. Negative elements keep their sign before they are raised to it.",
       .kind = AttrKind::kFloat, .default_value = "2.0"},
   {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0,
+      .lengths = lp_pool2d_tables::kLengths},
   {.name = "paddings", .doc = "[vertical, horizontal], or [top, bottom, left, right].",
       .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = kLengths2},
+      .lengths = lp_pool2d_tables::kLengths2},
   {.name = "padding_algorithm",
       .doc = "SAME pads as for an output of ceil(size / stride). VALID does not pad.",
       .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'", .enum_name = "PaddingAlgorithm",
-      .allowed = kAllowed},
+      .allowed = lp_pool2d_tables::kAllowed},
   {.name = "ceil_mode", .doc = "Whether to keep a last window that runs past the padded input.",
       .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed2,
+      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = lp_pool2d_tables::kAllowed2,
       .role = AttrRole::kLayout},
 };
 constexpr OperandSpec kOutputs[] = {
@@ -57,15 +58,15 @@ constexpr std::string_view kFrom7[] = {"ceil_mode"};
 constexpr std::string_view kFrom8[] = {"data_format"};
 constexpr std::string_view kFrom9[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
+  {.from = lp_pool2d_tables::kFrom},
+  {.from = lp_pool2d_tables::kFrom2},
+  {.from = lp_pool2d_tables::kFrom3},
+  {.from = lp_pool2d_tables::kFrom4},
+  {.from = lp_pool2d_tables::kFrom5},
+  {.from = lp_pool2d_tables::kFrom6},
+  {.from = lp_pool2d_tables::kFrom7},
+  {.from = lp_pool2d_tables::kFrom8},
+  {.from = lp_pool2d_tables::kFrom9},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "exclusive"},
@@ -80,21 +81,15 @@ constexpr std::string_view kFrom10[] = {"x"};
 constexpr std::string_view kFrom11[] = {"kernel_size"};
 constexpr std::string_view kFrom12[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom12},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "exclusive"},
-  {.name = "pooling_type", .only = "'lp'"},
-  {.name = "global_pooling", .only = "false"},
-  {.name = "adaptive", .only = "false"},
+  {.from = lp_pool2d_tables::kFrom10},
+  {.from = lp_pool2d_tables::kFrom11},
+  {.from = lp_pool2d_tables::kFrom3},
+  {.from = lp_pool2d_tables::kFrom4},
+  {.from = lp_pool2d_tables::kFrom5},
+  {.from = lp_pool2d_tables::kFrom6},
+  {.from = lp_pool2d_tables::kFrom7},
+  {.from = lp_pool2d_tables::kFrom8},
+  {.from = lp_pool2d_tables::kFrom12},
 };
 constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "data_format", "exclusive",
     "global_pooling", "kernel_size", "norm_type", "padding_algorithm", "paddings", "pooling_type",
@@ -117,14 +112,16 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = lp_pool2d_tables::kFields, .results = lp_pool2d_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "lp_pool2d", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "lp_pool2d", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kFrom10, .results = kFrom12,
-      .known_names = kKnownNames2, .writing = kWriting},
+  {.format = Format::kPdmodel, .type = "lp_pool2d", .bindings = lp_pool2d_tables::kBindings,
+      .foreign_attrs = lp_pool2d_tables::kForeignAttrs,
+      .known_names = lp_pool2d_tables::kKnownNames},
+  {.format = Format::kPir, .type = "lp_pool2d", .bindings = lp_pool2d_tables::kBindings2,
+      .foreign_attrs = lp_pool2d_tables::kForeignAttrs, .operands = lp_pool2d_tables::kFrom10,
+      .results = lp_pool2d_tables::kFrom12, .known_names = lp_pool2d_tables::kKnownNames2,
+      .writing = lp_pool2d_tables::kWriting},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
@@ -143,22 +140,18 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = pool_windows(x, kind = 'lp', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode, p = p)[0]"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
 constexpr ForeignAttrSpec kOnnxAttrs2[] = {
   {.name = "p", .default_value = "2"},
 };
 constexpr std::string_view kOnnxNodes2[] = {
     "out = align_to_axis(p_norm(flatten(x, start_axis = 2), porder = p, axis = 2), x, axis = 0)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "LpPool", .since = 2, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
-  {.type = "GlobalLpPool", .since = 2, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+  {.type = "LpPool", .since = 2, .inputs = lp_pool2d_tables::kOnnxInputs,
+      .outputs = lp_pool2d_tables::kOnnxOutputs, .attrs = lp_pool2d_tables::kOnnxAttrs,
+      .nodes = lp_pool2d_tables::kOnnxNodes},
+  {.type = "GlobalLpPool", .since = 2, .inputs = lp_pool2d_tables::kOnnxInputs,
+      .outputs = lp_pool2d_tables::kOnnxOutputs, .attrs = lp_pool2d_tables::kOnnxAttrs2,
+      .nodes = lp_pool2d_tables::kOnnxNodes2},
 };
 constexpr std::string_view kStandIn[] = {
     "powers = pool2d(pow(x, y = norm_type), pooling_type = 'avg', exclusive = false, kernel_size = kernel_size, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, data_format = data_format)",
@@ -190,14 +183,15 @@ constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "A batch of images, with the channels on the second axis.",
       .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
 };
-constexpr int64_t kLengths[] = {2};
 constexpr AttrSpec kAttrs[] = {
   {.name = "kernel_size", .doc = "The height and width of a window; of the result, if `adaptive`.",
-      .kind = AttrKind::kInts, .max = 16777216.0, .lengths = kLengths},
+      .kind = AttrKind::kInts, .max = 16777216.0, .lengths = lp_pool2d_tables::kLengths},
   {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0,
+      .lengths = lp_pool2d_tables::kLengths},
   {.name = "paddings", .doc = "For each axis, the padding at either end.", .kind = AttrKind::kInts,
-      .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0,
+      .lengths = lp_pool2d_tables::kLengths},
   {.name = "ceil_mode", .doc = "Whether to keep a last window that runs past the padded input.",
       .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "global_pooling", .doc = "Whether the one window is the whole input.",
@@ -213,25 +207,19 @@ constexpr OperandSpec kOutputs[] = {
       .doc = "The first place of each maximum, counted through its channel; -1 if there is none.",
       .dtypes = {kInt32}, .rank = 4},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"ksize"};
-constexpr std::string_view kFrom3[] = {"strides"};
-constexpr std::string_view kFrom4[] = {"paddings"};
-constexpr std::string_view kFrom5[] = {"ceil_mode"};
-constexpr std::string_view kFrom6[] = {"global_pooling"};
-constexpr std::string_view kFrom7[] = {"adaptive"};
-constexpr std::string_view kFrom8[] = {"Out"};
-constexpr std::string_view kFrom9[] = {"Mask"};
+constexpr std::string_view kFrom[] = {"global_pooling"};
+constexpr std::string_view kFrom2[] = {"adaptive"};
+constexpr std::string_view kFrom3[] = {"Mask"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
+  {.from = lp_pool2d_tables::kFrom},
+  {.from = lp_pool2d_tables::kFrom2},
+  {.from = lp_pool2d_tables::kFrom4},
+  {.from = lp_pool2d_tables::kFrom5},
+  {.from = lp_pool2d_tables::kFrom7},
+  {.from = max_pool2d_with_index_tables::kFrom},
+  {.from = max_pool2d_with_index_tables::kFrom2},
+  {.from = lp_pool2d_tables::kFrom9},
+  {.from = max_pool2d_with_index_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"X", "adaptive", "ceil_mode", "global_pooling", "ksize",
     "paddings", "strides"};
@@ -248,22 +236,20 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Mask", .output = 1},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kFrom5},
+  {.fields = max_pool2d_with_index_tables::kFields,
+      .results = max_pool2d_with_index_tables::kStoredResults, .lacks = lp_pool2d_tables::kFrom7},
 };
-constexpr std::string_view kFrom10[] = {"x"};
-constexpr std::string_view kFrom11[] = {"kernel_size"};
-constexpr std::string_view kFrom12[] = {"out"};
-constexpr std::string_view kFrom13[] = {"mask"};
+constexpr std::string_view kFrom4[] = {"mask"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom12},
-  {.from = kFrom13},
+  {.from = lp_pool2d_tables::kFrom10},
+  {.from = lp_pool2d_tables::kFrom11},
+  {.from = lp_pool2d_tables::kFrom4},
+  {.from = lp_pool2d_tables::kFrom5},
+  {.from = lp_pool2d_tables::kFrom7},
+  {.from = max_pool2d_with_index_tables::kFrom},
+  {.from = max_pool2d_with_index_tables::kFrom2},
+  {.from = lp_pool2d_tables::kFrom12},
+  {.from = max_pool2d_with_index_tables::kFrom4},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "dilations"},
@@ -285,15 +271,21 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "mask", .output = 1},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = max_pool2d_with_index_tables::kFields2,
+      .results = max_pool2d_with_index_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "max_pool2d_with_index", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "max_pool2d_with_index", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs, .operands = kFrom10, .results = kResults,
-      .known_names = kKnownNames2, .when = "!dilations || dilations == [1, 1]",
-      .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "max_pool2d_with_index",
+      .bindings = max_pool2d_with_index_tables::kBindings,
+      .known_names = max_pool2d_with_index_tables::kKnownNames,
+      .writing = max_pool2d_with_index_tables::kWriting},
+  {.format = Format::kPir, .type = "max_pool2d_with_index",
+      .bindings = max_pool2d_with_index_tables::kBindings2,
+      .foreign_attrs = max_pool2d_with_index_tables::kForeignAttrs,
+      .operands = lp_pool2d_tables::kFrom10, .results = max_pool2d_with_index_tables::kResults,
+      .known_names = max_pool2d_with_index_tables::kKnownNames2,
+      .when = "!dilations || dilations == [1, 1]",
+      .writing = max_pool2d_with_index_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = MaxPool2dWithIndexArgs::From(call);
@@ -322,11 +314,14 @@ constexpr int64_t kLengths[] = {3};
 constexpr AttrSpec kAttrs[] = {
   {.name = "kernel_size",
       .doc = "The depth, height and width of a window; of the result, if `adaptive`.",
-      .kind = AttrKind::kInts, .max = 16777216.0, .lengths = kLengths},
+      .kind = AttrKind::kInts, .max = 16777216.0,
+      .lengths = max_pool3d_with_index_tables::kLengths},
   {.name = "strides", .doc = "The steps in depth, down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0,
+      .lengths = max_pool3d_with_index_tables::kLengths},
   {.name = "paddings", .doc = "For each axis, the padding at either end.", .kind = AttrKind::kInts,
-      .default_value = "[0, 0, 0]", .min = 0.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[0, 0, 0]", .min = 0.0, .max = 16777216.0,
+      .lengths = max_pool3d_with_index_tables::kLengths},
   {.name = "ceil_mode", .doc = "Whether to keep a last window that runs past the padded input.",
       .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "global_pooling", .doc = "Whether the one window is the whole input.",
@@ -342,87 +337,18 @@ constexpr OperandSpec kOutputs[] = {
       .doc = "The first place of each maximum, counted through its channel; -1 if there is none.",
       .dtypes = {kInt32}, .rank = 5},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"ksize"};
-constexpr std::string_view kFrom3[] = {"strides"};
-constexpr std::string_view kFrom4[] = {"paddings"};
-constexpr std::string_view kFrom5[] = {"ceil_mode"};
-constexpr std::string_view kFrom6[] = {"global_pooling"};
-constexpr std::string_view kFrom7[] = {"adaptive"};
-constexpr std::string_view kFrom8[] = {"Out"};
-constexpr std::string_view kFrom9[] = {"Mask"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-};
-constexpr std::string_view kKnownNames[] = {"X", "adaptive", "ceil_mode", "global_pooling", "ksize",
-    "paddings", "strides"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "kernel_size", .attr = "ksize", .type = StoredType::kInts},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "global_pooling", .attr = "global_pooling", .type = StoredType::kBoolean},
-  {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "Mask", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kFrom5},
-};
-constexpr std::string_view kFrom10[] = {"x"};
-constexpr std::string_view kFrom11[] = {"kernel_size"};
-constexpr std::string_view kFrom12[] = {"out"};
-constexpr std::string_view kFrom13[] = {"mask"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom12},
-  {.from = kFrom13},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "dilations"},
-};
-constexpr std::string_view kResults[] = {"out", "mask"};
-constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "dilations", "global_pooling",
-    "kernel_size", "paddings", "strides", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "kernel_size", .attr = "kernel_size", .type = StoredType::kInts},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "ceil_mode", .attr = "ceil_mode", .type = StoredType::kBoolean},
-  {.value = "global_pooling", .attr = "global_pooling", .type = StoredType::kBoolean},
-  {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "mask", .output = 1},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "max_pool3d_with_index", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "max_pool3d_with_index", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs, .operands = kFrom10, .results = kResults,
-      .known_names = kKnownNames2, .when = "!dilations || dilations == [1, 1, 1]",
-      .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "max_pool3d_with_index",
+      .bindings = max_pool2d_with_index_tables::kBindings,
+      .known_names = max_pool2d_with_index_tables::kKnownNames,
+      .writing = max_pool2d_with_index_tables::kWriting},
+  {.format = Format::kPir, .type = "max_pool3d_with_index",
+      .bindings = max_pool2d_with_index_tables::kBindings2,
+      .foreign_attrs = max_pool2d_with_index_tables::kForeignAttrs,
+      .operands = lp_pool2d_tables::kFrom10, .results = max_pool2d_with_index_tables::kResults,
+      .known_names = max_pool2d_with_index_tables::kKnownNames2,
+      .when = "!dilations || dilations == [1, 1, 1]",
+      .writing = max_pool2d_with_index_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = MaxPool3dWithIndexArgs::From(call);
@@ -457,52 +383,34 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
   {.name = "mask", .dtypes = {kInt32}},
 };
-constexpr std::string_view kFrom[] = {"x"};
-constexpr std::string_view kFrom2[] = {"kernel_size"};
-constexpr std::string_view kFrom3[] = {"strides"};
-constexpr std::string_view kFrom4[] = {"paddings"};
-constexpr std::string_view kFrom5[] = {"dilations"};
-constexpr std::string_view kFrom6[] = {"ceil_mode"};
-constexpr std::string_view kFrom7[] = {"out"};
-constexpr std::string_view kFrom8[] = {"mask"};
+constexpr std::string_view kFrom[] = {"dilations"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = lp_pool2d_tables::kFrom10},
+  {.from = lp_pool2d_tables::kFrom11},
+  {.from = lp_pool2d_tables::kFrom4},
+  {.from = lp_pool2d_tables::kFrom5},
+  {.from = max_pool_dilated_tables::kFrom},
+  {.from = lp_pool2d_tables::kFrom7},
+  {.from = lp_pool2d_tables::kFrom12},
+  {.from = max_pool2d_with_index_tables::kFrom4},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "global_pooling", .only = "false"},
   {.name = "adaptive", .only = "false"},
 };
-constexpr std::string_view kResults[] = {"out", "mask"};
-constexpr std::string_view kKnownNames[] = {"adaptive", "ceil_mode", "dilations", "global_pooling",
-    "kernel_size", "paddings", "strides", "x"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "global_pooling", .only = "false"},
-  {.name = "adaptive", .only = "false"},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "max_pool2d_with_index", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .operands = kFrom, .results = kResults,
-      .known_names = kKnownNames, .when = "dilations && dilations != [1, 1]"},
-  {.format = Format::kPir, .type = "max_pool3d_with_index", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kFrom, .results = kResults,
-      .known_names = kKnownNames, .when = "dilations && dilations != [1, 1, 1]"},
+  {.format = Format::kPir, .type = "max_pool2d_with_index",
+      .bindings = max_pool_dilated_tables::kBindings,
+      .foreign_attrs = max_pool_dilated_tables::kForeignAttrs,
+      .operands = lp_pool2d_tables::kFrom10, .results = max_pool2d_with_index_tables::kResults,
+      .known_names = max_pool2d_with_index_tables::kKnownNames2,
+      .when = "dilations && dilations != [1, 1]"},
+  {.format = Format::kPir, .type = "max_pool3d_with_index",
+      .bindings = max_pool_dilated_tables::kBindings,
+      .foreign_attrs = max_pool_dilated_tables::kForeignAttrs,
+      .operands = lp_pool2d_tables::kFrom10, .results = max_pool2d_with_index_tables::kResults,
+      .known_names = max_pool2d_with_index_tables::kKnownNames2,
+      .when = "dilations && dilations != [1, 1, 1]"},
 };
 constexpr std::string_view kNodes[] = {
     "out, places = pool_windows(x, kind = 'max', kernel_shape = kernel_size, strides = strides, pads = paddings * 2, dilations = dilations, ceil_mode = ceil_mode)",
@@ -523,30 +431,23 @@ constinit const OpSpec kMaxPoolDilatedOp = {
 };
 
 namespace pool2d_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 4},
-};
-constexpr int64_t kLengths[] = {2};
 constexpr Enumerator kAllowed[] = {Allow(PoolingType::kMax), Allow(PoolingType::kAvg)};
-constexpr int64_t kLengths2[] = {2, 4};
-constexpr Enumerator kAllowed2[] = {Allow(PaddingAlgorithm::kExplicit),
-    Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
-constexpr Enumerator kAllowed3[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
 constexpr AttrSpec kAttrs[] = {
   {.name = "kernel_size", .doc = "The height and width of a window; of the result, if `adaptive`.",
-      .kind = AttrKind::kInts, .max = 16777216.0, .lengths = kLengths, .tensor = true},
+      .kind = AttrKind::kInts, .max = 16777216.0, .lengths = lp_pool2d_tables::kLengths,
+      .tensor = true},
   {.name = "pooling_type", .doc = "What to take.", .kind = AttrKind::kEnum,
-      .default_value = "'max'", .enum_name = "PoolingType", .allowed = kAllowed},
+      .default_value = "'max'", .enum_name = "PoolingType", .allowed = pool2d_tables::kAllowed},
   {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0,
+      .lengths = lp_pool2d_tables::kLengths},
   {.name = "paddings", .doc = "[vertical, horizontal], or [top, bottom, left, right].",
       .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = kLengths2},
+      .lengths = lp_pool2d_tables::kLengths2},
   {.name = "padding_algorithm",
       .doc = "SAME pads as for an output of ceil(size / stride). VALID does not pad.",
       .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'", .enum_name = "PaddingAlgorithm",
-      .allowed = kAllowed2},
+      .allowed = lp_pool2d_tables::kAllowed},
   {.name = "ceil_mode", .doc = "Whether to keep a last window that runs past the padded image.",
       .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "exclusive", .doc = "Whether a mean leaves out the padding.", .kind = AttrKind::kBool,
@@ -557,42 +458,28 @@ constexpr AttrSpec kAttrs[] = {
       .doc = "Whether to fit the windows to the size of the result, with no strides or padding.",
       .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = kAllowed3,
+      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = lp_pool2d_tables::kAllowed2,
       .role = AttrRole::kLayout},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "One pixel for each window.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 4},
 };
 constexpr CheckSpec kChecks[] = {
   {.that = "!adaptive || global_pooling || pooling_type == 'avg'",
       .message = "pool2d cannot be adaptive when pooling_type is 'max'", .unimplemented = true},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"ksize"};
-constexpr std::string_view kFrom3[] = {"pooling_type"};
-constexpr std::string_view kFrom4[] = {"strides"};
-constexpr std::string_view kFrom5[] = {"paddings"};
-constexpr std::string_view kFrom6[] = {"padding_algorithm"};
-constexpr std::string_view kFrom7[] = {"ceil_mode"};
-constexpr std::string_view kFrom8[] = {"exclusive"};
-constexpr std::string_view kFrom9[] = {"global_pooling"};
-constexpr std::string_view kFrom10[] = {"adaptive"};
-constexpr std::string_view kFrom11[] = {"data_format"};
-constexpr std::string_view kFrom12[] = {"Out"};
+constexpr std::string_view kFrom[] = {"pooling_type"};
+constexpr std::string_view kFrom2[] = {"exclusive"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = kFrom12},
+  {.from = lp_pool2d_tables::kFrom},
+  {.from = lp_pool2d_tables::kFrom2},
+  {.from = pool2d_tables::kFrom},
+  {.from = lp_pool2d_tables::kFrom4},
+  {.from = lp_pool2d_tables::kFrom5},
+  {.from = lp_pool2d_tables::kFrom6},
+  {.from = lp_pool2d_tables::kFrom7},
+  {.from = pool2d_tables::kFrom2},
+  {.from = max_pool2d_with_index_tables::kFrom},
+  {.from = max_pool2d_with_index_tables::kFrom2},
+  {.from = lp_pool2d_tables::kFrom8, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
+  {.from = lp_pool2d_tables::kFrom9},
 };
 constexpr std::string_view kKnownNames[] = {"X", "adaptive", "ceil_mode", "data_format",
     "exclusive", "global_pooling", "ksize", "padding_algorithm", "paddings", "pooling_type",
@@ -615,24 +502,21 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = pool2d_tables::kFields, .results = pool2d_tables::kStoredResults},
 };
-constexpr std::string_view kFrom13[] = {"x"};
-constexpr std::string_view kFrom14[] = {"kernel_size"};
-constexpr std::string_view kFrom15[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom15},
+  {.from = lp_pool2d_tables::kFrom10},
+  {.from = lp_pool2d_tables::kFrom11},
+  {.from = pool2d_tables::kFrom},
+  {.from = lp_pool2d_tables::kFrom4},
+  {.from = lp_pool2d_tables::kFrom5},
+  {.from = lp_pool2d_tables::kFrom6},
+  {.from = lp_pool2d_tables::kFrom7},
+  {.from = pool2d_tables::kFrom2},
+  {.from = max_pool2d_with_index_tables::kFrom},
+  {.from = max_pool2d_with_index_tables::kFrom2},
+  {.from = lp_pool2d_tables::kFrom8},
+  {.from = lp_pool2d_tables::kFrom12},
 };
 constexpr std::string_view kOperands[] = {"x", "kernel_size"};
 constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "data_format", "exclusive",
@@ -651,23 +535,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
   {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = pool2d_tables::kFields2, .results = lp_pool2d_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "pool2d", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "pool2d", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom15, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "pool2d", .bindings = pool2d_tables::kBindings,
+      .known_names = pool2d_tables::kKnownNames, .writing = pool2d_tables::kWriting},
+  {.format = Format::kPir, .type = "pool2d", .bindings = pool2d_tables::kBindings2,
+      .operands = pool2d_tables::kOperands, .results = lp_pool2d_tables::kFrom12,
+      .known_names = pool2d_tables::kKnownNames2, .writing = pool2d_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "kernel_shape"},
@@ -680,10 +556,7 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = pool_quickly(x, kind = 'avg', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode, count_include_pad = count_include_pad)"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
+constexpr OnnxOperandSpec kOnnxOutputs[] = {
   {.name = "out"},
   {.name = "indices"},
 };
@@ -699,31 +572,21 @@ constexpr ForeignAttrSpec kOnnxAttrs2[] = {
 constexpr std::string_view kOnnxNodes2[] = {
     "out, indices = pool_windows(x, kind = 'max', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode, first_axis_fastest = storage_order)",
     "out = writes('indices') ? out : pool_quickly(x, kind = 'max', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode)"};
-constexpr OnnxOperandSpec kOnnxInputs3[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs3[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes3[] = {
     "out = has_rank(x) && rank(x) == 4 ? pool2d(x, kernel_size = [1, 1], pooling_type = 'avg', adaptive = true) : align_to_axis(mean(flatten(x, start_axis = 2), axis = [2]), x, axis = 0)"};
-constexpr OnnxOperandSpec kOnnxInputs4[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs4[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes4[] = {
     "out = has_rank(x) && rank(x) > 2 ? max(x, axis = integers(2, rank(x)), keepdim = true) : align_to_axis(max(flatten(x, start_axis = 2), axis = [2]), x, axis = 0)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "AveragePool", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
-  {.type = "MaxPool", .since = 1, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
-  {.type = "GlobalAveragePool", .since = 1, .inputs = kOnnxInputs3, .outputs = kOnnxOutputs3,
-      .nodes = kOnnxNodes3},
-  {.type = "GlobalMaxPool", .since = 1, .inputs = kOnnxInputs4, .outputs = kOnnxOutputs4,
-      .nodes = kOnnxNodes4},
+  {.type = "AveragePool", .since = 7, .inputs = lp_pool2d_tables::kOnnxInputs,
+      .outputs = lp_pool2d_tables::kOnnxOutputs, .attrs = pool2d_tables::kOnnxAttrs,
+      .nodes = pool2d_tables::kOnnxNodes},
+  {.type = "MaxPool", .since = 1, .inputs = lp_pool2d_tables::kOnnxInputs,
+      .outputs = pool2d_tables::kOnnxOutputs, .attrs = pool2d_tables::kOnnxAttrs2,
+      .nodes = pool2d_tables::kOnnxNodes2},
+  {.type = "GlobalAveragePool", .since = 1, .inputs = lp_pool2d_tables::kOnnxInputs,
+      .outputs = lp_pool2d_tables::kOnnxOutputs, .nodes = pool2d_tables::kOnnxNodes3},
+  {.type = "GlobalMaxPool", .since = 1, .inputs = lp_pool2d_tables::kOnnxInputs,
+      .outputs = lp_pool2d_tables::kOnnxOutputs, .nodes = pool2d_tables::kOnnxNodes4},
 };
 constexpr std::string_view kGradient[] = {
     "x_grad = pool2d_grad(x, out_grad, kernel_size = kernel_size, pooling_type = pooling_type, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, ceil_mode = ceil_mode, exclusive = exclusive, global_pooling = global_pooling, adaptive = adaptive, data_format = data_format)"};
@@ -731,7 +594,8 @@ constexpr std::string_view kMatch[] = {
     "pool2d(wide, kernel_size = [1, 1], pooling_type = 'avg', adaptive = true, data_format = 'NHWC', others = mean)",
     "wide = conv2d_nhwc(x, filter, residual = none, strides = [1, 1], paddings = [0, 0] || [0, 0, 0, 0], ramp = [], tail = '', others = layer)"};
 constexpr RewriteSpec kRewrites[] = {
-  {.name = "average_before_widening", .stage = RewriteStage::kOptimise, .match = kMatch,
+  {.name = "average_before_widening", .stage = RewriteStage::kOptimise,
+      .match = pool2d_tables::kMatch,
       .when = "dim(filter, 2) == 1 && dim(filter, 3) == 1 && dim(filter, 0) > 2 * dim(filter, 1)",
       .replace = "conv2d_nhwc(pool2d(x, others = mean), others = layer)", .despite_readers = true},
 };
@@ -746,9 +610,9 @@ constinit const OpSpec kPool2dOp = {
   .family = "pooling",
   .summary = "Takes the maximum or the mean of each window of an image, channel by channel.",
   .description = "As in Paddle, a maximum is that of the elements after the window's last NaN, row by row, and is NaN if there are none.",
-  .inputs = pool2d_tables::kInputs,
+  .inputs = lp_pool2d_tables::kInputs,
   .attrs = pool2d_tables::kAttrs,
-  .outputs = pool2d_tables::kOutputs,
+  .outputs = lp_pool2d_tables::kOutputs,
   .checks = pool2d_tables::kChecks,
   .spellings = pool2d_tables::kSpellings,
   .onnx = pool2d_tables::kOnnx,
@@ -763,28 +627,26 @@ constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "A batch of volumes.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
       .rank = 5},
 };
-constexpr int64_t kLengths[] = {3};
-constexpr Enumerator kAllowed[] = {Allow(PoolingType::kMax), Allow(PoolingType::kAvg)};
-constexpr int64_t kLengths2[] = {3, 6};
-constexpr Enumerator kAllowed2[] = {Allow(PaddingAlgorithm::kExplicit),
-    Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
-constexpr Enumerator kAllowed3[] = {Allow(DataFormat::kNcdhw), Allow(DataFormat::kNdhwc)};
+constexpr int64_t kLengths[] = {3, 6};
+constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNcdhw), Allow(DataFormat::kNdhwc)};
 constexpr AttrSpec kAttrs[] = {
   {.name = "kernel_size",
       .doc = "The depth, height and width of a window; of the result, if `adaptive`.",
-      .kind = AttrKind::kInts, .max = 16777216.0, .lengths = kLengths},
+      .kind = AttrKind::kInts, .max = 16777216.0,
+      .lengths = max_pool3d_with_index_tables::kLengths},
   {.name = "pooling_type", .doc = "What to take.", .kind = AttrKind::kEnum,
-      .default_value = "'max'", .enum_name = "PoolingType", .allowed = kAllowed},
+      .default_value = "'max'", .enum_name = "PoolingType", .allowed = pool2d_tables::kAllowed},
   {.name = "strides", .doc = "The steps in depth, down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0,
+      .lengths = max_pool3d_with_index_tables::kLengths},
   {.name = "paddings",
       .doc = "One number for each axis, or [front, back, top, bottom, left, right].",
       .kind = AttrKind::kInts, .default_value = "[0, 0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = kLengths2},
+      .lengths = pool3d_tables::kLengths},
   {.name = "padding_algorithm",
       .doc = "SAME pads as for an output of ceil(size / stride). VALID does not pad.",
       .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'", .enum_name = "PaddingAlgorithm",
-      .allowed = kAllowed2},
+      .allowed = lp_pool2d_tables::kAllowed},
   {.name = "ceil_mode", .doc = "Whether to keep a last window that runs past the padded input.",
       .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "exclusive", .doc = "Whether a mean leaves out the padding.", .kind = AttrKind::kBool,
@@ -795,7 +657,7 @@ constexpr AttrSpec kAttrs[] = {
       .doc = "Whether to fit the windows to the size of the result, with no strides or padding.",
       .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCDHW'", .enum_name = "DataFormat", .allowed = kAllowed3},
+      .default_value = "'NCDHW'", .enum_name = "DataFormat", .allowed = pool3d_tables::kAllowed},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "One voxel for each window.", .dtypes = {kFloat32, kFloat64},
@@ -805,36 +667,21 @@ constexpr CheckSpec kChecks[] = {
   {.that = "!adaptive || global_pooling || pooling_type == 'avg'",
       .message = "pool3d cannot be adaptive when pooling_type is 'max'", .unimplemented = true},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"ksize"};
-constexpr std::string_view kFrom3[] = {"pooling_type"};
-constexpr std::string_view kFrom4[] = {"strides"};
-constexpr std::string_view kFrom5[] = {"paddings"};
-constexpr std::string_view kFrom6[] = {"padding_algorithm"};
-constexpr std::string_view kFrom7[] = {"ceil_mode"};
-constexpr std::string_view kFrom8[] = {"exclusive"};
-constexpr std::string_view kFrom9[] = {"global_pooling"};
-constexpr std::string_view kFrom10[] = {"adaptive"};
-constexpr std::string_view kFrom11[] = {"data_format"};
-constexpr std::string_view kFrom12[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11,
+  {.from = lp_pool2d_tables::kFrom},
+  {.from = lp_pool2d_tables::kFrom2},
+  {.from = pool2d_tables::kFrom},
+  {.from = lp_pool2d_tables::kFrom4},
+  {.from = lp_pool2d_tables::kFrom5},
+  {.from = lp_pool2d_tables::kFrom6},
+  {.from = lp_pool2d_tables::kFrom7},
+  {.from = pool2d_tables::kFrom2},
+  {.from = max_pool2d_with_index_tables::kFrom},
+  {.from = max_pool2d_with_index_tables::kFrom2},
+  {.from = lp_pool2d_tables::kFrom8,
       .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
-  {.from = kFrom12},
+  {.from = lp_pool2d_tables::kFrom9},
 };
-constexpr std::string_view kKnownNames[] = {"X", "adaptive", "ceil_mode", "data_format",
-    "exclusive", "global_pooling", "ksize", "padding_algorithm", "paddings", "pooling_type",
-    "strides"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "kernel_size", .attr = "ksize", .type = StoredType::kInts},
@@ -848,33 +695,24 @@ constexpr FieldSpec kFields[] = {
   {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
   {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = pool3d_tables::kFields, .results = pool2d_tables::kStoredResults},
 };
-constexpr std::string_view kFrom13[] = {"x"};
-constexpr std::string_view kFrom14[] = {"kernel_size"};
-constexpr std::string_view kFrom15[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11,
+  {.from = lp_pool2d_tables::kFrom10},
+  {.from = lp_pool2d_tables::kFrom11},
+  {.from = pool2d_tables::kFrom},
+  {.from = lp_pool2d_tables::kFrom4},
+  {.from = lp_pool2d_tables::kFrom5},
+  {.from = lp_pool2d_tables::kFrom6},
+  {.from = lp_pool2d_tables::kFrom7},
+  {.from = pool2d_tables::kFrom2},
+  {.from = max_pool2d_with_index_tables::kFrom},
+  {.from = max_pool2d_with_index_tables::kFrom2},
+  {.from = lp_pool2d_tables::kFrom8,
       .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
-  {.from = kFrom15},
+  {.from = lp_pool2d_tables::kFrom12},
 };
-constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "data_format", "exclusive",
-    "global_pooling", "kernel_size", "padding_algorithm", "paddings", "pooling_type", "strides",
-    "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "kernel_size", .attr = "kernel_size", .type = StoredType::kInts},
@@ -888,17 +726,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
   {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = pool3d_tables::kFields2, .results = lp_pool2d_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "pool3d", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "pool3d", .bindings = kBindings2, .operands = kFrom13,
-      .results = kFrom15, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "pool3d", .bindings = pool3d_tables::kBindings,
+      .known_names = pool2d_tables::kKnownNames, .writing = pool3d_tables::kWriting},
+  {.format = Format::kPir, .type = "pool3d", .bindings = pool3d_tables::kBindings2,
+      .operands = lp_pool2d_tables::kFrom10, .results = lp_pool2d_tables::kFrom12,
+      .known_names = pool2d_tables::kKnownNames2, .writing = pool3d_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = Pool3dArgs::From(call);
@@ -920,9 +756,6 @@ constinit const OpSpec kPool3dOp = {
 };
 
 namespace pool_quickly_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "kind", .doc = "max or avg.", .kind = AttrKind::kString},
   {.name = "kernel_shape", .kind = AttrKind::kInts, .min = 1.0, .max = 16777216.0},
@@ -956,7 +789,7 @@ constinit const OpSpec kPoolQuicklyOp = {
   .name = "pool_quickly",
   .family = "pooling",
   .summary = "As `pool_windows` for a maximum or a mean, but with `pool2d` wherever that is the same.",
-  .inputs = pool_quickly_tables::kInputs,
+  .inputs = max_pool_dilated_tables::kInputs,
   .attrs = pool_quickly_tables::kAttrs,
   .outputs = pool_quickly_tables::kOutputs,
   .checks = pool_quickly_tables::kChecks,
@@ -966,9 +799,6 @@ constinit const OpSpec kPoolQuicklyOp = {
 };
 
 namespace pool_windows_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "kind", .doc = "max, avg, or lp for a root of the sum of powers.",
       .kind = AttrKind::kString},
@@ -1006,7 +836,7 @@ constinit const OpSpec kPoolWindowsOp = {
   .name = "pool_windows",
   .family = "pooling",
   .summary = "Pools over any number of axes, with all the conventions of ONNX.",
-  .inputs = pool_windows_tables::kInputs,
+  .inputs = max_pool_dilated_tables::kInputs,
   .attrs = pool_windows_tables::kAttrs,
   .outputs = pool_windows_tables::kOutputs,
   .checks = pool_windows_tables::kChecks,
@@ -1023,36 +853,33 @@ constexpr OperandSpec kInputs[] = {
       .doc = "Shaped like `x`: the place of each element, counted through its channel.",
       .dtypes = {kInt32, kInt64}, .type_var = 1, .rank = 4},
 };
-constexpr int64_t kLengths[] = {2};
 constexpr AttrSpec kAttrs[] = {
   {.name = "ksize", .doc = "The size of the windows that were pooled.", .kind = AttrKind::kInts,
-      .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .min = 1.0, .max = 16777216.0, .lengths = lp_pool2d_tables::kLengths},
   {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0,
+      .lengths = lp_pool2d_tables::kLengths},
   {.name = "paddings", .doc = "For each axis, the padding at either end.", .kind = AttrKind::kInts,
-      .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0,
+      .lengths = lp_pool2d_tables::kLengths},
   {.name = "output_size",
       .doc = "The size of the result. Where it is not positive, the least that the windows imply.",
-      .kind = AttrKind::kInts, .default_value = "[0, 0]", .lengths = kLengths, .tensor = true},
+      .kind = AttrKind::kInts, .default_value = "[0, 0]", .lengths = lp_pool2d_tables::kLengths,
+      .tensor = true},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Indices"};
-constexpr std::string_view kFrom3[] = {"ksize"};
-constexpr std::string_view kFrom4[] = {"strides"};
-constexpr std::string_view kFrom5[] = {"paddings"};
-constexpr std::string_view kFrom6[] = {"output_size"};
-constexpr std::string_view kFrom7[] = {"Out"};
+constexpr std::string_view kFrom[] = {"Indices"};
+constexpr std::string_view kFrom2[] = {"output_size"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
+  {.from = lp_pool2d_tables::kFrom},
+  {.from = unpool_tables::kFrom},
+  {.from = lp_pool2d_tables::kFrom2},
+  {.from = lp_pool2d_tables::kFrom4},
+  {.from = lp_pool2d_tables::kFrom5},
+  {.from = unpool_tables::kFrom2},
+  {.from = lp_pool2d_tables::kFrom9},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "unpooling_type", .only = "'max'"},
@@ -1070,28 +897,19 @@ constexpr FieldSpec kFields[] = {
       .list_slot = "output_size"},
   {.value = "'max'", .attr = "unpooling_type", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = unpool_tables::kFields, .results = pool2d_tables::kStoredResults},
 };
-constexpr std::string_view kFrom8[] = {"x"};
-constexpr std::string_view kFrom9[] = {"indices"};
-constexpr std::string_view kFrom10[] = {"padding", "paddings"};
-constexpr std::string_view kFrom11[] = {"out"};
+constexpr std::string_view kFrom3[] = {"indices"};
+constexpr std::string_view kFrom4[] = {"padding", "paddings"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom10},
-  {.from = kFrom6},
-  {.from = kFrom11},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "unpooling_type", .only = "'max'"},
-  {.name = "data_format", .only = "'NCHW'"},
+  {.from = lp_pool2d_tables::kFrom10},
+  {.from = unpool_tables::kFrom3},
+  {.from = lp_pool2d_tables::kFrom2},
+  {.from = lp_pool2d_tables::kFrom4},
+  {.from = unpool_tables::kFrom4},
+  {.from = unpool_tables::kFrom2},
+  {.from = lp_pool2d_tables::kFrom12},
 };
 constexpr std::string_view kOperands[] = {"x", "indices", "output_size"};
 constexpr std::string_view kKnownNames2[] = {"data_format", "indices", "ksize", "output_size",
@@ -1105,26 +923,22 @@ constexpr FieldSpec kFields2[] = {
   {.value = "paddings", .attr = "padding", .type = StoredType::kInts},
   {.value = "'NCHW'", .attr = "data_format", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = unpool_tables::kFields2, .results = lp_pool2d_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "unpool", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "unpool", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom11,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "unpool", .bindings = unpool_tables::kBindings,
+      .foreign_attrs = unpool_tables::kForeignAttrs, .known_names = unpool_tables::kKnownNames,
+      .writing = unpool_tables::kWriting},
+  {.format = Format::kPir, .type = "unpool", .bindings = unpool_tables::kBindings2,
+      .foreign_attrs = unpool_tables::kForeignAttrs, .operands = unpool_tables::kOperands,
+      .results = lp_pool2d_tables::kFrom12, .known_names = unpool_tables::kKnownNames2,
+      .writing = unpool_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "indices"},
   {.name = "output_shape", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "kernel_shape"},
@@ -1139,8 +953,9 @@ constexpr std::string_view kOnnxNodes[] = {"axes = len(kernel_shape)",
     "zeros = full(shape = prod(whole), value = 0, dtype = dtype(x))",
     "out = reshape_exactly(scatter(zeros, flatten(indices), flatten(x)), shape = whole)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "MaxUnpool", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "MaxUnpool", .since = 9, .inputs = unpool_tables::kOnnxInputs,
+      .outputs = lp_pool2d_tables::kOnnxOutputs, .attrs = unpool_tables::kOnnxAttrs,
+      .nodes = unpool_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = UnpoolArgs::From(call);
@@ -1169,43 +984,27 @@ constexpr OperandSpec kInputs[] = {
       .doc = "Shaped like `x`: the place of each element, counted through its channel.",
       .dtypes = {kInt32, kInt64}, .type_var = 1, .rank = 5},
 };
-constexpr int64_t kLengths[] = {3};
 constexpr AttrSpec kAttrs[] = {
   {.name = "ksize", .doc = "The size of the windows that were pooled.", .kind = AttrKind::kInts,
-      .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .min = 1.0, .max = 16777216.0, .lengths = max_pool3d_with_index_tables::kLengths},
   {.name = "strides", .doc = "The steps in depth, down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0,
+      .lengths = max_pool3d_with_index_tables::kLengths},
   {.name = "paddings", .doc = "For each axis, the padding at either end.", .kind = AttrKind::kInts,
-      .default_value = "[0, 0, 0]", .min = 0.0, .max = 16777216.0, .lengths = kLengths},
+      .default_value = "[0, 0, 0]", .min = 0.0, .max = 16777216.0,
+      .lengths = max_pool3d_with_index_tables::kLengths},
   {.name = "output_size",
       .doc = "The size of the result. Where it is not positive, the least that the windows imply.",
-      .kind = AttrKind::kInts, .default_value = "[0, 0, 0]", .lengths = kLengths},
+      .kind = AttrKind::kInts, .default_value = "[0, 0, 0]",
+      .lengths = max_pool3d_with_index_tables::kLengths},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The volumes.", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Indices"};
-constexpr std::string_view kFrom3[] = {"ksize"};
-constexpr std::string_view kFrom4[] = {"strides"};
-constexpr std::string_view kFrom5[] = {"paddings"};
-constexpr std::string_view kFrom6[] = {"output_size"};
-constexpr std::string_view kFrom7[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "unpooling_type", .only = "'max'"},
   {.name = "data_format", .only = "'NCDHW'"},
 };
-constexpr std::string_view kKnownNames[] = {"Indices", "X", "data_format", "ksize", "output_size",
-    "paddings", "strides", "unpooling_type"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "indices", .slot = "Indices"},
@@ -1214,30 +1013,20 @@ constexpr FieldSpec kFields[] = {
   {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
   {.value = "output_size", .attr = "output_size", .type = StoredType::kInts},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = unpool3d_tables::kFields, .results = pool2d_tables::kStoredResults},
 };
-constexpr std::string_view kFrom8[] = {"x"};
-constexpr std::string_view kFrom9[] = {"indices"};
-constexpr std::string_view kFrom10[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "unpooling_type", .only = "'max'"},
-  {.name = "data_format", .only = "'NCDHW'"},
+constexpr BindingSpec kBindings[] = {
+  {.from = lp_pool2d_tables::kFrom10},
+  {.from = unpool_tables::kFrom3},
+  {.from = lp_pool2d_tables::kFrom2},
+  {.from = lp_pool2d_tables::kFrom4},
+  {.from = lp_pool2d_tables::kFrom5},
+  {.from = unpool_tables::kFrom2},
+  {.from = lp_pool2d_tables::kFrom12},
 };
 constexpr std::string_view kOperands[] = {"x", "indices"};
-constexpr std::string_view kKnownNames2[] = {"data_format", "indices", "ksize", "output_size",
+constexpr std::string_view kKnownNames[] = {"data_format", "indices", "ksize", "output_size",
     "paddings", "strides", "unpooling_type", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
@@ -1248,18 +1037,17 @@ constexpr FieldSpec kFields2[] = {
   {.value = "output_size", .attr = "output_size", .type = StoredType::kInts},
   {.value = "'NCDHW'", .attr = "data_format", .type = StoredType::kString},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = unpool3d_tables::kFields2, .results = lp_pool2d_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "unpool3d", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "unpool3d", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom10,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "unpool3d", .bindings = unpool_tables::kBindings,
+      .foreign_attrs = unpool3d_tables::kForeignAttrs, .known_names = unpool_tables::kKnownNames,
+      .writing = unpool3d_tables::kWriting},
+  {.format = Format::kPir, .type = "unpool3d", .bindings = unpool3d_tables::kBindings,
+      .foreign_attrs = unpool3d_tables::kForeignAttrs, .operands = unpool3d_tables::kOperands,
+      .results = lp_pool2d_tables::kFrom12, .known_names = unpool3d_tables::kKnownNames,
+      .writing = unpool3d_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = Unpool3dArgs::From(call);

@@ -48,7 +48,9 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = {kFloat32}},
 };
 constexpr std::string_view kNodes[] = {"levels = cast(x, dtype = 'float32')",
-    "out = zero ? subtract(levels, spread_over(cast(zero, dtype = 'float32'), x, axis = axis, block_size = block_size)) : levels"};
+    "centre = zero ? spread_over(cast(zero, dtype = 'float32'), x, axis = axis, block_size = block_size) : 0.0",
+    "is_small = (dtype(x) == 'int8' || dtype(x) == 'uint8') && !is_constant(x)",
+    "out = is_small ? level_above(levels, centre) : zero ? subtract(levels, centre) : levels"};
 }  // namespace centre_levels_tables
 
 constinit const OpSpec kCentreLevelsOp = {
@@ -100,8 +102,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = convolve_whole(centre_levels(x, x_zero), centre_levels(filter, filter_zero, axis = 0), auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ConvInteger", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "ConvInteger", .since = 10, .inputs = convolve_whole_tables::kOnnxInputs,
+      .outputs = convolve_whole_tables::kOnnxOutputs, .attrs = convolve_whole_tables::kOnnxAttrs,
+      .nodes = convolve_whole_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {
     "sums = convolve(cast(x, dtype = 'float64'), cast(filter, dtype = 'float64'), auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)",
@@ -111,9 +114,9 @@ constexpr std::string_view kMatch[] = {
 constexpr std::string_view kMatch2[] = {
     "cast(add(convolve_whole(x, filter, others = layer), bias), dtype = 'float32')"};
 constexpr RewriteSpec kRewrites[] = {
-  {.name = "sum_windows_in_floats", .match = kMatch,
+  {.name = "sum_windows_in_floats", .match = convolve_whole_tables::kMatch,
       .replace = "round_to_even(convolve(x, filter, others = layer))"},
-  {.name = "sum_windows_and_bias_in_floats", .match = kMatch2,
+  {.name = "sum_windows_and_bias_in_floats", .match = convolve_whole_tables::kMatch2,
       .replace = "add(round_to_even(convolve(x, filter, others = layer)), cast(bias, dtype = 'float32'))"},
 };
 }  // namespace convolve_whole_tables
@@ -138,10 +141,6 @@ constexpr OperandSpec kInputs[] = {
   {.name = "scale", .dtypes = {kFloat32}, .type_var = 1},
   {.name = "zero", .dtypes = DataTypeSet::All(), .type_var = 0, .optional = true},
 };
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .kind = AttrKind::kInt, .default_value = "1"},
-  {.name = "block_size", .kind = AttrKind::kInt, .default_value = "0", .min = 0.0},
-};
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = {kFloat32}, .type_var = 1},
 };
@@ -150,9 +149,6 @@ constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "scale"},
   {.name = "zero", .optional = true, .widens = true},
 };
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axis"},
   {.name = "block_size"},
@@ -160,29 +156,18 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = cast(dequantize_affine(x, cast(scale, dtype = 'float32'), zero, axis = axis, block_size = block_size), dtype = onnx_dtype(output_dtype) || dtype(scale))"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x", .widens = true},
-  {.name = "scale"},
-  {.name = "zero", .optional = true, .widens = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
 constexpr ForeignAttrSpec kOnnxAttrs2[] = {
   {.name = "axis"},
 };
 constexpr std::string_view kOnnxNodes2[] = {
     "out = dequantize_affine(x = x, scale = scale, zero = zero, axis = axis)"};
-constexpr OnnxOperandSpec kOnnxInputs3[] = {
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
   {.name = "x"},
   {.name = "packed"},
   {.name = "scales"},
   {.name = "zeros", .optional = true},
   {.name = "groups", .optional = true},
   {.name = "bias", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs3[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs3[] = {
   {.name = "K"},
@@ -204,12 +189,20 @@ constexpr std::string_view kOnnxNodes3[] = {"blocks = (K + block_size - 1) / blo
     "weights = K % block_size ? slice(weights, axes = [1], starts = [0], ends = [K]) : weights",
     "out = linear(x, weights, bias, transpose_weight = true)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "DequantizeLinear", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
-  {.type = "com.microsoft.DequantizeLinear", .since = 1, .inputs = kOnnxInputs2,
-      .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
-  {.type = "com.microsoft.MatMulNBits", .since = 1, .inputs = kOnnxInputs3,
-      .outputs = kOnnxOutputs3, .attrs = kOnnxAttrs3, .checks = kOnnxChecks, .nodes = kOnnxNodes3},
+  {.type = "DequantizeLinear", .since = 10, .inputs = dequantize_affine_tables::kOnnxInputs,
+      .outputs = convolve_whole_tables::kOnnxOutputs, .attrs = dequantize_affine_tables::kOnnxAttrs,
+      .nodes = dequantize_affine_tables::kOnnxNodes},
+  {.type = "com.microsoft.DequantizeLinear", .since = 1,
+      .inputs = dequantize_affine_tables::kOnnxInputs,
+      .outputs = convolve_whole_tables::kOnnxOutputs,
+      .attrs = dequantize_affine_tables::kOnnxAttrs2,
+      .nodes = dequantize_affine_tables::kOnnxNodes2},
+  {.type = "com.microsoft.MatMulNBits", .since = 1,
+      .inputs = dequantize_affine_tables::kOnnxInputs2,
+      .outputs = convolve_whole_tables::kOnnxOutputs,
+      .attrs = dequantize_affine_tables::kOnnxAttrs3,
+      .checks = dequantize_affine_tables::kOnnxChecks,
+      .nodes = dequantize_affine_tables::kOnnxNodes3},
 };
 constexpr std::string_view kNodes[] = {
     "out = multiply(centre_levels(x, zero, axis = axis, block_size = block_size), spread_over(scale, x, axis = axis, block_size = block_size))"};
@@ -220,7 +213,7 @@ constinit const OpSpec kDequantizeAffineOp = {
   .family = "quantization",
   .summary = "Gives (x - zero) * scale, the values that ONNX's levels stand for.",
   .inputs = dequantize_affine_tables::kInputs,
-  .attrs = dequantize_affine_tables::kAttrs,
+  .attrs = centre_levels_tables::kAttrs,
   .outputs = dequantize_affine_tables::kOutputs,
   .onnx = dequantize_affine_tables::kOnnx,
   .body = Body::kComposite,
@@ -263,13 +256,13 @@ constexpr std::string_view kFrom5[] = {"qmax"};
 constexpr std::string_view kFrom6[] = {"only_observer"};
 constexpr std::string_view kFrom7[] = {"Y"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
+  {.from = dequantize_linear_tables::kFrom},
+  {.from = dequantize_linear_tables::kFrom2},
+  {.from = dequantize_linear_tables::kFrom3},
+  {.from = dequantize_linear_tables::kFrom4},
+  {.from = dequantize_linear_tables::kFrom5},
+  {.from = dequantize_linear_tables::kFrom6},
+  {.from = dequantize_linear_tables::kFrom7},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "moving_rate"},
@@ -291,51 +284,40 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Y", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.when = "!qmax || qmax == 127 && bit_length == 8", .fields = kFields, .results = kStoredResults},
+  {.when = "!qmax || qmax == 127 && bit_length == 8", .fields = dequantize_linear_tables::kFields,
+      .results = dequantize_linear_tables::kStoredResults},
 };
 constexpr std::string_view kFrom8[] = {"x"};
 constexpr std::string_view kFrom9[] = {"scale"};
 constexpr std::string_view kFrom10[] = {"y"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "moving_rate"},
-  {.name = "qmin"},
-  {.name = "round_type"},
+  {.from = dequantize_linear_tables::kFrom8},
+  {.from = dequantize_linear_tables::kFrom9},
+  {.from = dequantize_linear_tables::kFrom3},
+  {.from = dequantize_linear_tables::kFrom4},
+  {.from = dequantize_linear_tables::kFrom5},
+  {.from = dequantize_linear_tables::kFrom6},
+  {.from = dequantize_linear_tables::kFrom10},
 };
 constexpr std::string_view kOperands[] = {"x", "scale", "zero_point", "in_accum", "in_state"};
 constexpr std::string_view kKnownNames2[] = {"bit_length", "in_accum", "in_state", "moving_rate",
     "only_observer", "qmax", "qmin", "quant_axis", "round_type", "scale", "x", "zero_point"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "moving_rate"},
-  {.name = "qmin"},
-  {.name = "round_type"},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "dequantize_linear", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "dequantize_linear", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom10,
-      .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "dequantize_linear_", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom10,
-      .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "dequantize_linear",
+      .bindings = dequantize_linear_tables::kBindings,
+      .foreign_attrs = dequantize_linear_tables::kForeignAttrs,
+      .known_names = dequantize_linear_tables::kKnownNames,
+      .writing = dequantize_linear_tables::kWriting},
+  {.format = Format::kPir, .type = "dequantize_linear",
+      .bindings = dequantize_linear_tables::kBindings2,
+      .foreign_attrs = dequantize_linear_tables::kForeignAttrs,
+      .operands = dequantize_linear_tables::kOperands, .results = dequantize_linear_tables::kFrom10,
+      .known_names = dequantize_linear_tables::kKnownNames2},
+  {.format = Format::kPir, .type = "dequantize_linear_",
+      .bindings = dequantize_linear_tables::kBindings2,
+      .foreign_attrs = dequantize_linear_tables::kForeignAttrs,
+      .operands = dequantize_linear_tables::kOperands, .results = dequantize_linear_tables::kFrom10,
+      .known_names = dequantize_linear_tables::kKnownNames2},
 };
 constexpr std::string_view kNodes[] = {"levels = qmax || highest_level(bit_length = bit_length)",
     "whole = cast(x, dtype = dtype(scale))",
@@ -379,19 +361,17 @@ constexpr CheckSpec kChecks[] = {
   {.that = "len(scales) <= 2 && len(quant_bits) >= len(scales)",
       .message = "there must be one or two scales, and quant_bits for each"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Scales"};
-constexpr std::string_view kFrom3[] = {"quant_bits"};
-constexpr std::string_view kFrom4[] = {"quant_axis"};
-constexpr std::string_view kFrom5[] = {"x_num_col_dims"};
-constexpr std::string_view kFrom6[] = {"Out"};
+constexpr std::string_view kFrom[] = {"Scales"};
+constexpr std::string_view kFrom2[] = {"quant_bits"};
+constexpr std::string_view kFrom3[] = {"x_num_col_dims"};
+constexpr std::string_view kFrom4[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = dequantize_linear_tables::kFrom},
+  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom},
+  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom2},
+  {.from = dequantize_linear_tables::kFrom3},
+  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom3},
+  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"Scales", "X", "quant_axis", "quant_bits",
     "x_num_col_dims"};
@@ -406,18 +386,18 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = fake_channel_wise_dequantize_max_abs_tables::kFields,
+      .results = fake_channel_wise_dequantize_max_abs_tables::kStoredResults},
 };
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"scales"};
-constexpr std::string_view kFrom9[] = {"out"};
+constexpr std::string_view kFrom5[] = {"scales"};
+constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom9},
+  {.from = dequantize_linear_tables::kFrom8},
+  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom5},
+  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom2},
+  {.from = dequantize_linear_tables::kFrom3},
+  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom3},
+  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "scales"};
 constexpr std::string_view kKnownNames2[] = {"quant_axis", "quant_bits", "scales", "x",
@@ -433,13 +413,20 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = fake_channel_wise_dequantize_max_abs_tables::kFields2,
+      .results = fake_channel_wise_dequantize_max_abs_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fake_channel_wise_dequantize_max_abs",
-      .bindings = kBindings, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "fake_channel_wise_dequantize_max_abs", .bindings = kBindings2,
-      .operands = kOperands, .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
+      .bindings = fake_channel_wise_dequantize_max_abs_tables::kBindings,
+      .known_names = fake_channel_wise_dequantize_max_abs_tables::kKnownNames,
+      .writing = fake_channel_wise_dequantize_max_abs_tables::kWriting},
+  {.format = Format::kPir, .type = "fake_channel_wise_dequantize_max_abs",
+      .bindings = fake_channel_wise_dequantize_max_abs_tables::kBindings2,
+      .operands = fake_channel_wise_dequantize_max_abs_tables::kOperands,
+      .results = fake_channel_wise_dequantize_max_abs_tables::kFrom6,
+      .known_names = fake_channel_wise_dequantize_max_abs_tables::kKnownNames2,
+      .writing = fake_channel_wise_dequantize_max_abs_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {"both = len(scales) == 2",
     "first = spread_scale(scales[0], x, axis = both ? x_num_col_dims : quant_axis)",
@@ -479,19 +466,15 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out_scale", .doc = "The largest magnitude in each channel.", .dtypes = {kFloat32},
       .type_var = 0, .rank = 1},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"bit_length"};
-constexpr std::string_view kFrom3[] = {"round_type"};
-constexpr std::string_view kFrom4[] = {"quant_axis"};
-constexpr std::string_view kFrom5[] = {"Out"};
-constexpr std::string_view kFrom6[] = {"OutScale"};
+constexpr std::string_view kFrom[] = {"round_type"};
+constexpr std::string_view kFrom2[] = {"OutScale"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = dequantize_linear_tables::kFrom},
+  {.from = dequantize_linear_tables::kFrom4},
+  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom},
+  {.from = dequantize_linear_tables::kFrom3},
+  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom4},
+  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"X", "bit_length", "quant_axis", "round_type"};
 constexpr FieldSpec kFields[] = {
@@ -505,18 +488,18 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "OutScale", .output = 1},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kFrom3},
+  {.fields = fake_channel_wise_quantize_abs_max_tables::kFields,
+      .results = fake_channel_wise_quantize_abs_max_tables::kStoredResults,
+      .lacks = fake_channel_wise_quantize_abs_max_tables::kFrom},
 };
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"out"};
-constexpr std::string_view kFrom9[] = {"out_scale"};
+constexpr std::string_view kFrom3[] = {"out_scale"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom8},
-  {.from = kFrom9},
+  {.from = dequantize_linear_tables::kFrom8},
+  {.from = dequantize_linear_tables::kFrom4},
+  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom},
+  {.from = dequantize_linear_tables::kFrom3},
+  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom6},
+  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom3},
 };
 constexpr std::string_view kResults[] = {"out", "out_scale"};
 constexpr std::string_view kKnownNames2[] = {"bit_length", "quant_axis", "round_type", "x"};
@@ -532,13 +515,20 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out_scale", .output = 1},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = fake_channel_wise_quantize_abs_max_tables::kFields2,
+      .results = fake_channel_wise_quantize_abs_max_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fake_channel_wise_quantize_abs_max", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "fake_channel_wise_quantize_abs_max", .bindings = kBindings2,
-      .operands = kFrom7, .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "fake_channel_wise_quantize_abs_max",
+      .bindings = fake_channel_wise_quantize_abs_max_tables::kBindings,
+      .known_names = fake_channel_wise_quantize_abs_max_tables::kKnownNames,
+      .writing = fake_channel_wise_quantize_abs_max_tables::kWriting},
+  {.format = Format::kPir, .type = "fake_channel_wise_quantize_abs_max",
+      .bindings = fake_channel_wise_quantize_abs_max_tables::kBindings2,
+      .operands = dequantize_linear_tables::kFrom8,
+      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
+      .known_names = fake_channel_wise_quantize_abs_max_tables::kKnownNames2,
+      .writing = fake_channel_wise_quantize_abs_max_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out_scale = abs_max(x, axis = quant_axis)",
     "levels = highest_level(bit_length = bit_length)",
@@ -558,83 +548,43 @@ constinit const OpSpec kFakeChannelWiseQuantizeAbsMaxOp = {
 };
 
 namespace fake_channel_wise_quantize_dequantize_abs_max_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat32}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "bit_length", .doc = "The width of the integers, with their sign.",
-      .kind = AttrKind::kInt, .default_value = "8", .min = 1.0, .max = 16.0},
-  {.name = "round_type",
-      .doc = "0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away from zero.",
-      .kind = AttrKind::kInt, .default_value = "1", .min = 0.0, .max = 1.0},
-  {.name = "quant_axis", .doc = "The axis of the channels.", .kind = AttrKind::kInt,
-      .default_value = "0", .min = 0.0, .max = 1.0},
-};
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The rounded values, shaped like `x`.", .dtypes = {kFloat32},
       .type_var = 0, .rank_rule = "rank(x)"},
   {.name = "out_scale", .doc = "The largest magnitude in each channel.", .dtypes = {kFloat32},
       .type_var = 0, .rank = 1},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"bit_length"};
-constexpr std::string_view kFrom3[] = {"round_type"};
-constexpr std::string_view kFrom4[] = {"quant_axis"};
-constexpr std::string_view kFrom5[] = {"Out"};
-constexpr std::string_view kFrom6[] = {"OutScale"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"X", "bit_length", "quant_axis", "round_type"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
   {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "OutScale", .output = 1},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kFrom3},
+  {.fields = fake_channel_wise_quantize_dequantize_abs_max_tables::kFields,
+      .results = fake_channel_wise_quantize_abs_max_tables::kStoredResults,
+      .lacks = fake_channel_wise_quantize_abs_max_tables::kFrom},
 };
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"out"};
-constexpr std::string_view kFrom9[] = {"out_scale"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom8},
-  {.from = kFrom9},
-};
-constexpr std::string_view kResults[] = {"out", "out_scale"};
-constexpr std::string_view kKnownNames2[] = {"bit_length", "quant_axis", "round_type", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
   {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
   {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "out_scale", .output = 1},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = fake_channel_wise_quantize_dequantize_abs_max_tables::kFields2,
+      .results = fake_channel_wise_quantize_abs_max_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fake_channel_wise_quantize_dequantize_abs_max",
-      .bindings = kBindings, .known_names = kKnownNames, .writing = kWriting},
+      .bindings = fake_channel_wise_quantize_abs_max_tables::kBindings,
+      .known_names = fake_channel_wise_quantize_abs_max_tables::kKnownNames,
+      .writing = fake_channel_wise_quantize_dequantize_abs_max_tables::kWriting},
   {.format = Format::kPir, .type = "fake_channel_wise_quantize_dequantize_abs_max",
-      .bindings = kBindings2, .operands = kFrom7, .results = kResults, .known_names = kKnownNames2,
-      .writing = kWriting2},
+      .bindings = fake_channel_wise_quantize_abs_max_tables::kBindings2,
+      .operands = dequantize_linear_tables::kFrom8,
+      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
+      .known_names = fake_channel_wise_quantize_abs_max_tables::kKnownNames2,
+      .writing = fake_channel_wise_quantize_dequantize_abs_max_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out_scale = abs_max(x, axis = quant_axis)",
     "levels = highest_level(bit_length = bit_length)",
@@ -645,8 +595,8 @@ constinit const OpSpec kFakeChannelWiseQuantizeDequantizeAbsMaxOp = {
   .name = "fake_channel_wise_quantize_dequantize_abs_max",
   .family = "quantization",
   .summary = "Rounds values as signed integers would hold them, with a scale for each channel.",
-  .inputs = fake_channel_wise_quantize_dequantize_abs_max_tables::kInputs,
-  .attrs = fake_channel_wise_quantize_dequantize_abs_max_tables::kAttrs,
+  .inputs = fake_channel_wise_quantize_abs_max_tables::kInputs,
+  .attrs = fake_channel_wise_quantize_abs_max_tables::kAttrs,
   .outputs = fake_channel_wise_quantize_dequantize_abs_max_tables::kOutputs,
   .spellings = fake_channel_wise_quantize_dequantize_abs_max_tables::kSpellings,
   .body = Body::kComposite,
@@ -662,19 +612,12 @@ constexpr OperandSpec kInputs[] = {
 constexpr AttrSpec kAttrs[] = {
   {.name = "max_range", .doc = "The highest level.", .kind = AttrKind::kFloat},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32}, .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Scale"};
-constexpr std::string_view kFrom3[] = {"max_range"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"max_range"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = dequantize_linear_tables::kFrom},
+  {.from = dequantize_linear_tables::kFrom2},
+  {.from = fake_dequantize_max_abs_tables::kFrom},
+  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"Scale", "X", "max_range"};
 constexpr FieldSpec kFields[] = {
@@ -682,20 +625,15 @@ constexpr FieldSpec kFields[] = {
   {.value = "scale", .slot = "Scale"},
   {.value = "max_range", .attr = "max_range", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = fake_dequantize_max_abs_tables::kFields,
+      .results = fake_channel_wise_dequantize_max_abs_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"scale"};
-constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom3},
-  {.from = kFrom7},
+  {.from = dequantize_linear_tables::kFrom8},
+  {.from = dequantize_linear_tables::kFrom9},
+  {.from = fake_dequantize_max_abs_tables::kFrom},
+  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "scale"};
 constexpr std::string_view kKnownNames2[] = {"max_range", "scale", "x"};
@@ -704,17 +642,21 @@ constexpr FieldSpec kFields2[] = {
   {.value = "scale", .slot = "scale"},
   {.value = "max_range", .attr = "max_range", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = fake_dequantize_max_abs_tables::kFields2,
+      .results = fake_channel_wise_dequantize_max_abs_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fake_dequantize_max_abs", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "fake_dequantize_max_abs", .bindings = kBindings2,
-      .operands = kOperands, .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "fake_dequantize_max_abs",
+      .bindings = fake_dequantize_max_abs_tables::kBindings,
+      .known_names = fake_dequantize_max_abs_tables::kKnownNames,
+      .writing = fake_dequantize_max_abs_tables::kWriting},
+  {.format = Format::kPir, .type = "fake_dequantize_max_abs",
+      .bindings = fake_dequantize_max_abs_tables::kBindings2,
+      .operands = fake_dequantize_max_abs_tables::kOperands,
+      .results = fake_channel_wise_dequantize_max_abs_tables::kFrom6,
+      .known_names = fake_dequantize_max_abs_tables::kKnownNames2,
+      .writing = fake_dequantize_max_abs_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "out = restore_level(x, spread_scale(scale, x, axis = -1), levels = max_range)"};
@@ -726,16 +668,13 @@ constinit const OpSpec kFakeDequantizeMaxAbsOp = {
   .summary = "Gives the values that integers stand for: `x * scale / max_range`.",
   .inputs = fake_dequantize_max_abs_tables::kInputs,
   .attrs = fake_dequantize_max_abs_tables::kAttrs,
-  .outputs = fake_dequantize_max_abs_tables::kOutputs,
+  .outputs = fake_channel_wise_dequantize_max_abs_tables::kOutputs,
   .spellings = fake_dequantize_max_abs_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = fake_dequantize_max_abs_tables::kNodes,
 };
 
 namespace fake_quantize_abs_max_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat32}, .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "bit_length", .doc = "The width of the integers, with their sign.",
       .kind = AttrKind::kInt, .default_value = "8", .min = 1.0, .max = 16.0},
@@ -749,59 +688,51 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out_scale", .doc = "That magnitude: [1].", .dtypes = {kFloat32}, .type_var = 0,
       .rank = 1},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"bit_length"};
-constexpr std::string_view kFrom3[] = {"round_type"};
-constexpr std::string_view kFrom4[] = {"Out"};
-constexpr std::string_view kFrom5[] = {"OutScale"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = dequantize_linear_tables::kFrom},
+  {.from = dequantize_linear_tables::kFrom4},
+  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom},
+  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom4},
+  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"X", "bit_length", "round_type"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "OutScale", .output = 1},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kFrom3},
+  {.fields = fake_quantize_abs_max_tables::kFields,
+      .results = fake_channel_wise_quantize_abs_max_tables::kStoredResults,
+      .lacks = fake_channel_wise_quantize_abs_max_tables::kFrom},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"out"};
-constexpr std::string_view kFrom8[] = {"out_scale"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = dequantize_linear_tables::kFrom8},
+  {.from = dequantize_linear_tables::kFrom4},
+  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom},
+  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom6},
+  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom3},
 };
-constexpr std::string_view kResults[] = {"out", "out_scale"};
 constexpr std::string_view kKnownNames2[] = {"bit_length", "round_type", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
   {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "out_scale", .output = 1},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = fake_quantize_abs_max_tables::kFields2,
+      .results = fake_channel_wise_quantize_abs_max_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fake_quantize_abs_max", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "fake_quantize_abs_max", .bindings = kBindings2,
-      .operands = kFrom6, .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "fake_quantize_abs_max",
+      .bindings = fake_quantize_abs_max_tables::kBindings,
+      .known_names = fake_quantize_abs_max_tables::kKnownNames,
+      .writing = fake_quantize_abs_max_tables::kWriting},
+  {.format = Format::kPir, .type = "fake_quantize_abs_max",
+      .bindings = fake_quantize_abs_max_tables::kBindings2,
+      .operands = dequantize_linear_tables::kFrom8,
+      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
+      .known_names = fake_quantize_abs_max_tables::kKnownNames2,
+      .writing = fake_quantize_abs_max_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out_scale = abs_max(x, axis = -1)",
     "levels = highest_level(bit_length = bit_length)",
@@ -812,7 +743,7 @@ constinit const OpSpec kFakeQuantizeAbsMaxOp = {
   .name = "fake_quantize_abs_max",
   .family = "quantization",
   .summary = "Turns values into signed integers, with their largest magnitude as the scale.",
-  .inputs = fake_quantize_abs_max_tables::kInputs,
+  .inputs = fake_channel_wise_quantize_abs_max_tables::kInputs,
   .attrs = fake_quantize_abs_max_tables::kAttrs,
   .outputs = fake_quantize_abs_max_tables::kOutputs,
   .spellings = fake_quantize_abs_max_tables::kSpellings,
@@ -821,75 +752,23 @@ constinit const OpSpec kFakeQuantizeAbsMaxOp = {
 };
 
 namespace fake_quantize_dequantize_abs_max_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat32}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "bit_length", .doc = "The width of the integers, with their sign.",
-      .kind = AttrKind::kInt, .default_value = "8", .min = 1.0, .max = 16.0},
-  {.name = "round_type",
-      .doc = "0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away from zero.",
-      .kind = AttrKind::kInt, .default_value = "1", .min = 0.0, .max = 1.0},
-};
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The rounded values, shaped like `x`.", .dtypes = {kFloat32},
       .type_var = 0, .rank_rule = "rank(x)"},
   {.name = "out_scale", .doc = "That magnitude: [1].", .dtypes = {kFloat32}, .type_var = 0,
       .rank = 1},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"bit_length"};
-constexpr std::string_view kFrom3[] = {"round_type"};
-constexpr std::string_view kFrom4[] = {"Out"};
-constexpr std::string_view kFrom5[] = {"OutScale"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"X", "bit_length", "round_type"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "OutScale", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kFrom3},
-};
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"out"};
-constexpr std::string_view kFrom8[] = {"out_scale"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom7},
-  {.from = kFrom8},
-};
-constexpr std::string_view kResults[] = {"out", "out_scale"};
-constexpr std::string_view kKnownNames2[] = {"bit_length", "round_type", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
-  {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "out_scale", .output = 1},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fake_quantize_dequantize_abs_max", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "fake_quantize_dequantize_abs_max", .bindings = kBindings2,
-      .operands = kFrom6, .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "fake_quantize_dequantize_abs_max",
+      .bindings = fake_quantize_abs_max_tables::kBindings,
+      .known_names = fake_quantize_abs_max_tables::kKnownNames,
+      .writing = fake_quantize_abs_max_tables::kWriting},
+  {.format = Format::kPir, .type = "fake_quantize_dequantize_abs_max",
+      .bindings = fake_quantize_abs_max_tables::kBindings2,
+      .operands = dequantize_linear_tables::kFrom8,
+      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
+      .known_names = fake_quantize_abs_max_tables::kKnownNames2,
+      .writing = fake_quantize_abs_max_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out_scale = abs_max(x, axis = -1)",
     "levels = highest_level(bit_length = bit_length)",
@@ -900,8 +779,8 @@ constinit const OpSpec kFakeQuantizeDequantizeAbsMaxOp = {
   .name = "fake_quantize_dequantize_abs_max",
   .family = "quantization",
   .summary = "Rounds values as signed integers would hold them, with their largest magnitude as the scale.",
-  .inputs = fake_quantize_dequantize_abs_max_tables::kInputs,
-  .attrs = fake_quantize_dequantize_abs_max_tables::kAttrs,
+  .inputs = fake_channel_wise_quantize_abs_max_tables::kInputs,
+  .attrs = fake_quantize_abs_max_tables::kAttrs,
   .outputs = fake_quantize_dequantize_abs_max_tables::kOutputs,
   .spellings = fake_quantize_dequantize_abs_max_tables::kSpellings,
   .body = Body::kComposite,
@@ -914,32 +793,20 @@ constexpr OperandSpec kInputs[] = {
   {.name = "in_scale", .doc = "The magnitude that the highest level stands for: one number.",
       .dtypes = {kFloat32}, .type_var = 0},
 };
-constexpr AttrSpec kAttrs[] = {
-  {.name = "bit_length", .doc = "The width of the integers, with their sign.",
-      .kind = AttrKind::kInt, .default_value = "8", .min = 1.0, .max = 16.0},
-  {.name = "round_type",
-      .doc = "0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away from zero.",
-      .kind = AttrKind::kInt, .default_value = "1", .min = 0.0, .max = 1.0},
-};
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The rounded values, shaped like `x`.", .dtypes = {kFloat32},
       .type_var = 0, .rank_rule = "rank(x)"},
   {.name = "out_scale", .doc = "The same scale.", .dtypes = {kFloat32}, .type_var = 0,
       .rank_rule = "rank(in_scale)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"InScale"};
-constexpr std::string_view kFrom3[] = {"bit_length"};
-constexpr std::string_view kFrom4[] = {"round_type"};
-constexpr std::string_view kFrom5[] = {"Out"};
-constexpr std::string_view kFrom6[] = {"OutScale"};
+constexpr std::string_view kFrom[] = {"InScale"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = dequantize_linear_tables::kFrom},
+  {.from = fake_quantize_dequantize_moving_average_abs_max_tables::kFrom},
+  {.from = dequantize_linear_tables::kFrom4},
+  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom},
+  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom4},
+  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "moving_rate"},
@@ -952,30 +819,21 @@ constexpr FieldSpec kFields[] = {
   {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
   {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "OutScale", .output = 1},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kFrom4},
+  {.fields = fake_quantize_dequantize_moving_average_abs_max_tables::kFields,
+      .results = fake_channel_wise_quantize_abs_max_tables::kStoredResults,
+      .lacks = fake_channel_wise_quantize_abs_max_tables::kFrom},
 };
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"in_scale"};
-constexpr std::string_view kFrom9[] = {"out"};
-constexpr std::string_view kFrom10[] = {"out_scale"};
+constexpr std::string_view kFrom2[] = {"in_scale"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom9},
-  {.from = kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "moving_rate"},
+  {.from = dequantize_linear_tables::kFrom8},
+  {.from = fake_quantize_dequantize_moving_average_abs_max_tables::kFrom2},
+  {.from = dequantize_linear_tables::kFrom4},
+  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom},
+  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom6},
+  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom3},
 };
 constexpr std::string_view kOperands[] = {"x", "in_scale", "in_accum", "in_state"};
-constexpr std::string_view kResults[] = {"out", "out_scale"};
 constexpr std::string_view kKnownNames2[] = {"bit_length", "in_accum", "in_scale", "in_state",
     "moving_rate", "round_type", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -988,36 +846,35 @@ constexpr FieldSpec kFields2[] = {
   {.value = "0.9", .attr = "moving_rate", .type = StoredType::kFloat},
   {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
+constexpr ResultSpec kStoredResults[] = {
   {.name = "out", .output = 0},
   {.name = "out_scale", .output = 1},
   {.name = "out_state"},
   {.name = "out_accum"},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom9},
-  {.from = kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "moving_rate"},
+  {.fields = fake_quantize_dequantize_moving_average_abs_max_tables::kFields2,
+      .results = fake_quantize_dequantize_moving_average_abs_max_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fake_quantize_dequantize_moving_average_abs_max",
-      .bindings = kBindings, .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
-      .writing = kWriting},
+      .bindings = fake_quantize_dequantize_moving_average_abs_max_tables::kBindings,
+      .foreign_attrs = fake_quantize_dequantize_moving_average_abs_max_tables::kForeignAttrs,
+      .known_names = fake_quantize_dequantize_moving_average_abs_max_tables::kKnownNames,
+      .writing = fake_quantize_dequantize_moving_average_abs_max_tables::kWriting},
   {.format = Format::kPir, .type = "fake_quantize_dequantize_moving_average_abs_max",
-      .bindings = kBindings2, .foreign_attrs = kForeignAttrs2, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
+      .bindings = fake_quantize_dequantize_moving_average_abs_max_tables::kBindings2,
+      .foreign_attrs = fake_quantize_dequantize_moving_average_abs_max_tables::kForeignAttrs,
+      .operands = fake_quantize_dequantize_moving_average_abs_max_tables::kOperands,
+      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
+      .known_names = fake_quantize_dequantize_moving_average_abs_max_tables::kKnownNames2,
+      .writing = fake_quantize_dequantize_moving_average_abs_max_tables::kWriting2},
   {.format = Format::kPir, .type = "fake_quantize_dequantize_moving_average_abs_max_",
-      .bindings = kBindings3, .foreign_attrs = kForeignAttrs3, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2},
+      .bindings = fake_quantize_dequantize_moving_average_abs_max_tables::kBindings2,
+      .foreign_attrs = fake_quantize_dequantize_moving_average_abs_max_tables::kForeignAttrs,
+      .operands = fake_quantize_dequantize_moving_average_abs_max_tables::kOperands,
+      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
+      .known_names = fake_quantize_dequantize_moving_average_abs_max_tables::kKnownNames2},
 };
 constexpr std::string_view kNodes[] = {"levels = highest_level(bit_length = bit_length)",
     "out = quantize_by_scale(x, in_scale, levels = levels, round_type = round_type, restore = true)",
@@ -1029,7 +886,7 @@ constinit const OpSpec kFakeQuantizeDequantizeMovingAverageAbsMaxOp = {
   .family = "quantization",
   .summary = "Rounds values as signed integers would hold them, with a scale that training found as a moving average.",
   .inputs = fake_quantize_dequantize_moving_average_abs_max_tables::kInputs,
-  .attrs = fake_quantize_dequantize_moving_average_abs_max_tables::kAttrs,
+  .attrs = fake_quantize_abs_max_tables::kAttrs,
   .outputs = fake_quantize_dequantize_moving_average_abs_max_tables::kOutputs,
   .spellings = fake_quantize_dequantize_moving_average_abs_max_tables::kSpellings,
   .body = Body::kComposite,
@@ -1037,115 +894,31 @@ constinit const OpSpec kFakeQuantizeDequantizeMovingAverageAbsMaxOp = {
 };
 
 namespace fake_quantize_moving_average_abs_max_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat32}, .type_var = 0},
-  {.name = "in_scale", .doc = "The magnitude that the highest level stands for: one number.",
-      .dtypes = {kFloat32}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "bit_length", .doc = "The width of the integers, with their sign.",
-      .kind = AttrKind::kInt, .default_value = "8", .min = 1.0, .max = 16.0},
-  {.name = "round_type",
-      .doc = "0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away from zero.",
-      .kind = AttrKind::kInt, .default_value = "1", .min = 0.0, .max = 1.0},
-};
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Whole numbers, shaped like `x`.", .dtypes = {kFloat32}, .type_var = 0,
       .rank_rule = "rank(x)"},
   {.name = "out_scale", .doc = "The same scale.", .dtypes = {kFloat32}, .type_var = 0,
       .rank_rule = "rank(in_scale)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"InScale"};
-constexpr std::string_view kFrom3[] = {"bit_length"};
-constexpr std::string_view kFrom4[] = {"round_type"};
-constexpr std::string_view kFrom5[] = {"Out"};
-constexpr std::string_view kFrom6[] = {"OutScale"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "moving_rate"},
-};
-constexpr std::string_view kKnownNames[] = {"InAccum", "InScale", "InState", "X", "bit_length",
-    "moving_rate", "round_type"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "in_scale", .slot = "InScale"},
-  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "OutScale", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kFrom4},
-};
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"in_scale"};
-constexpr std::string_view kFrom9[] = {"out"};
-constexpr std::string_view kFrom10[] = {"out_scale"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom9},
-  {.from = kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "moving_rate"},
-};
-constexpr std::string_view kOperands[] = {"x", "in_scale", "in_accum", "in_state"};
-constexpr std::string_view kResults[] = {"out", "out_scale"};
-constexpr std::string_view kKnownNames2[] = {"bit_length", "in_accum", "in_scale", "in_state",
-    "moving_rate", "round_type", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "in_scale", .slot = "in_scale"},
-  {.value = "none", .slot = "in_accum"},
-  {.value = "none", .slot = "in_state"},
-  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
-  {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
-  {.value = "0.9", .attr = "moving_rate", .type = StoredType::kFloat},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "out_scale", .output = 1},
-  {.name = "out_state"},
-  {.name = "out_accum"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom9},
-  {.from = kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "moving_rate"},
-};
 constexpr SpellingSpec kSpellings[] = {
   {.format = Format::kPdmodel, .type = "fake_quantize_moving_average_abs_max",
-      .bindings = kBindings, .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "fake_quantize_moving_average_abs_max", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kResults,
-      .known_names = kKnownNames2, .writing = kWriting2},
-  {.format = Format::kPir, .type = "fake_quantize_moving_average_abs_max_", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kResults,
-      .known_names = kKnownNames2},
+      .bindings = fake_quantize_dequantize_moving_average_abs_max_tables::kBindings,
+      .foreign_attrs = fake_quantize_dequantize_moving_average_abs_max_tables::kForeignAttrs,
+      .known_names = fake_quantize_dequantize_moving_average_abs_max_tables::kKnownNames,
+      .writing = fake_quantize_dequantize_moving_average_abs_max_tables::kWriting},
+  {.format = Format::kPir, .type = "fake_quantize_moving_average_abs_max",
+      .bindings = fake_quantize_dequantize_moving_average_abs_max_tables::kBindings2,
+      .foreign_attrs = fake_quantize_dequantize_moving_average_abs_max_tables::kForeignAttrs,
+      .operands = fake_quantize_dequantize_moving_average_abs_max_tables::kOperands,
+      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
+      .known_names = fake_quantize_dequantize_moving_average_abs_max_tables::kKnownNames2,
+      .writing = fake_quantize_dequantize_moving_average_abs_max_tables::kWriting2},
+  {.format = Format::kPir, .type = "fake_quantize_moving_average_abs_max_",
+      .bindings = fake_quantize_dequantize_moving_average_abs_max_tables::kBindings2,
+      .foreign_attrs = fake_quantize_dequantize_moving_average_abs_max_tables::kForeignAttrs,
+      .operands = fake_quantize_dequantize_moving_average_abs_max_tables::kOperands,
+      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
+      .known_names = fake_quantize_dequantize_moving_average_abs_max_tables::kKnownNames2},
 };
 constexpr std::string_view kNodes[] = {"levels = highest_level(bit_length = bit_length)",
     "out = quantize_by_scale(x, in_scale, levels = levels, round_type = round_type)",
@@ -1156,8 +929,8 @@ constinit const OpSpec kFakeQuantizeMovingAverageAbsMaxOp = {
   .name = "fake_quantize_moving_average_abs_max",
   .family = "quantization",
   .summary = "Turns values into signed integers, with a scale that training found as a moving average.",
-  .inputs = fake_quantize_moving_average_abs_max_tables::kInputs,
-  .attrs = fake_quantize_moving_average_abs_max_tables::kAttrs,
+  .inputs = fake_quantize_dequantize_moving_average_abs_max_tables::kInputs,
+  .attrs = fake_quantize_abs_max_tables::kAttrs,
   .outputs = fake_quantize_moving_average_abs_max_tables::kOutputs,
   .spellings = fake_quantize_moving_average_abs_max_tables::kSpellings,
   .body = Body::kComposite,
@@ -1165,76 +938,15 @@ constinit const OpSpec kFakeQuantizeMovingAverageAbsMaxOp = {
 };
 
 namespace fake_quantize_range_abs_max_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat32}, .type_var = 0},
-  {.name = "in_scale", .doc = "The magnitude that the highest level stands for: one number.",
-      .dtypes = {kFloat32}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "bit_length", .doc = "The width of the integers, with their sign.",
-      .kind = AttrKind::kInt, .default_value = "8", .min = 1.0, .max = 16.0},
-  {.name = "round_type",
-      .doc = "0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away from zero.",
-      .kind = AttrKind::kInt, .default_value = "1", .min = 0.0, .max = 1.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Whole numbers, shaped like `x`.", .dtypes = {kFloat32}, .type_var = 0,
-      .rank_rule = "rank(x)"},
-  {.name = "out_scale", .doc = "The same scale.", .dtypes = {kFloat32}, .type_var = 0,
-      .rank_rule = "rank(in_scale)"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"InScale"};
-constexpr std::string_view kFrom3[] = {"bit_length"};
-constexpr std::string_view kFrom4[] = {"round_type"};
-constexpr std::string_view kFrom5[] = {"Out"};
-constexpr std::string_view kFrom6[] = {"OutScale"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "window_size"},
 };
 constexpr std::string_view kKnownNames[] = {"InScale", "Iter", "X", "bit_length", "round_type",
     "window_size"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "in_scale", .slot = "InScale"},
-  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "OutScale", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kFrom4},
-};
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"in_scale"};
-constexpr std::string_view kFrom9[] = {"out"};
-constexpr std::string_view kFrom10[] = {"out_scale"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom9},
-  {.from = kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "window_size"},
-};
 constexpr std::string_view kOperands[] = {"x", "in_scale", "iter"};
-constexpr std::string_view kResults[] = {"out", "out_scale"};
 constexpr std::string_view kKnownNames2[] = {"bit_length", "in_scale", "iter", "round_type",
     "window_size", "x"};
-constexpr FieldSpec kFields2[] = {
+constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "x"},
   {.value = "in_scale", .slot = "in_scale"},
   {.value = "none", .slot = "iter"},
@@ -1243,50 +955,47 @@ constexpr FieldSpec kFields2[] = {
   {.value = "100", .attr = "window_size", .type = StoredType::kInt},
   {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
+constexpr ResultSpec kStoredResults[] = {
   {.name = "out", .output = 0},
   {.name = "out_scale", .output = 1},
   {.name = "out_scales"},
 };
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom9},
-  {.from = kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "window_size"},
+constexpr WritingSpec kWriting[] = {
+  {.fields = fake_quantize_range_abs_max_tables::kFields,
+      .results = fake_quantize_range_abs_max_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fake_quantize_range_abs_max", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "fake_quantize_range_abs_max", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kResults,
-      .known_names = kKnownNames2, .writing = kWriting2},
-  {.format = Format::kPir, .type = "fake_quantize_range_abs_max_", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kResults,
-      .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "fake_quantize_range_abs_max",
+      .bindings = fake_quantize_dequantize_moving_average_abs_max_tables::kBindings,
+      .foreign_attrs = fake_quantize_range_abs_max_tables::kForeignAttrs,
+      .known_names = fake_quantize_range_abs_max_tables::kKnownNames,
+      .writing = fake_quantize_dequantize_moving_average_abs_max_tables::kWriting},
+  {.format = Format::kPir, .type = "fake_quantize_range_abs_max",
+      .bindings = fake_quantize_dequantize_moving_average_abs_max_tables::kBindings2,
+      .foreign_attrs = fake_quantize_range_abs_max_tables::kForeignAttrs,
+      .operands = fake_quantize_range_abs_max_tables::kOperands,
+      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
+      .known_names = fake_quantize_range_abs_max_tables::kKnownNames2,
+      .writing = fake_quantize_range_abs_max_tables::kWriting},
+  {.format = Format::kPir, .type = "fake_quantize_range_abs_max_",
+      .bindings = fake_quantize_dequantize_moving_average_abs_max_tables::kBindings2,
+      .foreign_attrs = fake_quantize_range_abs_max_tables::kForeignAttrs,
+      .operands = fake_quantize_range_abs_max_tables::kOperands,
+      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
+      .known_names = fake_quantize_range_abs_max_tables::kKnownNames2},
 };
-constexpr std::string_view kNodes[] = {"levels = highest_level(bit_length = bit_length)",
-    "out = quantize_by_scale(x, in_scale, levels = levels, round_type = round_type)",
-    "out_scale = in_scale"};
 }  // namespace fake_quantize_range_abs_max_tables
 
 constinit const OpSpec kFakeQuantizeRangeAbsMaxOp = {
   .name = "fake_quantize_range_abs_max",
   .family = "quantization",
   .summary = "Turns values into signed integers, with a scale that training found as the peak of a window.",
-  .inputs = fake_quantize_range_abs_max_tables::kInputs,
-  .attrs = fake_quantize_range_abs_max_tables::kAttrs,
-  .outputs = fake_quantize_range_abs_max_tables::kOutputs,
+  .inputs = fake_quantize_dequantize_moving_average_abs_max_tables::kInputs,
+  .attrs = fake_quantize_abs_max_tables::kAttrs,
+  .outputs = fake_quantize_moving_average_abs_max_tables::kOutputs,
   .spellings = fake_quantize_range_abs_max_tables::kSpellings,
   .body = Body::kComposite,
-  .nodes = fake_quantize_range_abs_max_tables::kNodes,
+  .nodes = fake_quantize_moving_average_abs_max_tables::kNodes,
 };
 
 namespace highest_level_tables {
@@ -1311,15 +1020,46 @@ constinit const OpSpec kHighestLevelOp = {
   .internal = true,
 };
 
+namespace level_above_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "x", .dtypes = {kFloat32}, .type_var = 0},
+  {.name = "zero", .dtypes = {kFloat32}, .type_var = 0},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .dtypes = {kFloat32}, .type_var = 0},
+};
+constexpr std::string_view kStandIn[] = {"out = subtract(x, zero)"};
+constexpr std::string_view kMatch[] = {
+    "level_above(cast(cast(level, dtype = narrow), dtype = 'float32'), centre)",
+    "level = nearest_level(x, scale, zero, low = low, high = high)"};
+constexpr RewriteSpec kRewrites[] = {
+  {.name = "keep_levels_in_floats", .stage = RewriteStage::kLowered,
+      .match = level_above_tables::kMatch,
+      .replace = "is_constant(scale) && is_constant(zero) && is_constant(centre) && rank(scale) == 0 && rank(zero) == 0 && rank(centre) == 0 && elements_of(zero)[0] == elements_of(centre)[0] ? snap_quotient(x, step = elements_of(scale)[0], low = low - elements_of(zero)[0], high = high - elements_of(zero)[0], unit = 1) : level_above(nearest_level(x, scale, zero, low = low, high = high), centre)",
+      .despite_readers = true},
+};
+}  // namespace level_above_tables
+
+constinit const OpSpec kLevelAboveOp = {
+  .name = "level_above",
+  .family = "quantization",
+  .summary = "Gives the distance of an 8-bit level from its zero point. Both are held in floats.",
+  .inputs = level_above_tables::kInputs,
+  .outputs = level_above_tables::kOutputs,
+  .body = Body::kElementwise,
+  .formula = "x - zero",
+  .stand_in = level_above_tables::kStandIn,
+  .rewrites = level_above_tables::kRewrites,
+  .internal = true,
+  .level_step = "1",
+};
+
 namespace levels_per_unit_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "scale", .dtypes = {kFloat32}, .type_var = 0},
 };
 constexpr AttrSpec kAttrs[] = {
   {.name = "levels", .kind = AttrKind::kScalar, .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32}, .type_var = 0},
 };
 }  // namespace levels_per_unit_tables
 
@@ -1329,7 +1069,7 @@ constinit const OpSpec kLevelsPerUnitOp = {
   .summary = "Gives the factor that takes a scale to the highest level, and is finite at zero.",
   .inputs = levels_per_unit_tables::kInputs,
   .attrs = levels_per_unit_tables::kAttrs,
-  .outputs = levels_per_unit_tables::kOutputs,
+  .outputs = level_above_tables::kOutputs,
   .body = Body::kElementwise,
   .formula = "levels * (1 / (scale <= 1e-30 ? scale + 1e-6 : scale))",
   .internal = true,
@@ -1340,17 +1080,11 @@ constexpr OperandSpec kInputs[] = {
   {.name = "x", .dtypes = {kFloat32}},
   {.name = "y", .dtypes = {kFloat32}},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kInt32}},
-};
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "y"},
   {.name = "x_zero", .optional = true},
   {.name = "y_zero", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = matmul_whole(centre_levels(x, x_zero, axis = -2), centre_levels(y, y_zero, axis = -1))"};
@@ -1363,25 +1097,24 @@ constexpr OnnxOperandSpec kOnnxInputs2[] = {
   {.name = "y_zero", .optional = true},
   {.name = "bias", .optional = true},
 };
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes2[] = {
     "sums = matmul(centre_levels(x, x_zero, axis = -1), centre_levels(y, y_zero, axis = -1))",
     "real = multiply(cast(sums, dtype = dtype(x_scale)), multiply(x_scale, y_scale))",
     "out = bias ? add(real, bias) : real"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "MatMulInteger", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
-  {.type = "com.microsoft.MatMulIntegerToFloat", .since = 1, .inputs = kOnnxInputs2,
-      .outputs = kOnnxOutputs2, .nodes = kOnnxNodes2},
+  {.type = "MatMulInteger", .since = 10, .inputs = matmul_whole_tables::kOnnxInputs,
+      .outputs = convolve_whole_tables::kOnnxOutputs, .nodes = matmul_whole_tables::kOnnxNodes},
+  {.type = "com.microsoft.MatMulIntegerToFloat", .since = 1,
+      .inputs = matmul_whole_tables::kOnnxInputs2, .outputs = convolve_whole_tables::kOnnxOutputs,
+      .nodes = matmul_whole_tables::kOnnxNodes2},
 };
 constexpr std::string_view kNodes[] = {
     "sums = matmul(cast(x, dtype = 'float64'), cast(y, dtype = 'float64'))",
     "out = cast(round_to_even(sums), dtype = 'int32')"};
 constexpr std::string_view kMatch[] = {"cast(matmul_whole(x, y), dtype = 'float32')"};
 constexpr RewriteSpec kRewrites[] = {
-  {.name = "sum_products_in_floats", .match = kMatch, .replace = "round_to_even(matmul(x, y))"},
+  {.name = "sum_products_in_floats", .match = matmul_whole_tables::kMatch,
+      .replace = "round_to_even(matmul(x, y))"},
 };
 }  // namespace matmul_whole_tables
 
@@ -1390,7 +1123,7 @@ constinit const OpSpec kMatmulWholeOp = {
   .family = "quantization",
   .summary = "Multiplies matrices of whole numbers, with exact sums.",
   .inputs = matmul_whole_tables::kInputs,
-  .outputs = matmul_whole_tables::kOutputs,
+  .outputs = convolve_whole_tables::kOutputs,
   .onnx = matmul_whole_tables::kOnnx,
   .body = Body::kComposite,
   .nodes = matmul_whole_tables::kNodes,
@@ -1407,33 +1140,28 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "`x` itself.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
       .type_var = 0, .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "moving_rate"},
+  {.from = dequantize_linear_tables::kFrom},
+  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"InAccum", "InState", "X", "moving_rate"};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "moving_rate"},
+  {.from = dequantize_linear_tables::kFrom8},
+  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "in_accum", "in_state"};
 constexpr std::string_view kKnownNames2[] = {"in_accum", "in_state", "moving_rate", "x"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "moving_average_abs_max_scale", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "moving_average_abs_max_scale", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom4,
-      .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "moving_average_abs_max_scale",
+      .bindings = moving_average_abs_max_scale_tables::kBindings,
+      .foreign_attrs = fake_quantize_dequantize_moving_average_abs_max_tables::kForeignAttrs,
+      .known_names = moving_average_abs_max_scale_tables::kKnownNames},
+  {.format = Format::kPir, .type = "moving_average_abs_max_scale",
+      .bindings = moving_average_abs_max_scale_tables::kBindings2,
+      .foreign_attrs = fake_quantize_dequantize_moving_average_abs_max_tables::kForeignAttrs,
+      .operands = moving_average_abs_max_scale_tables::kOperands,
+      .results = fake_channel_wise_dequantize_max_abs_tables::kFrom6,
+      .known_names = moving_average_abs_max_scale_tables::kKnownNames2},
 };
 constexpr std::string_view kNodes[] = {"out = x"};
 }  // namespace moving_average_abs_max_scale_tables
@@ -1459,9 +1187,6 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "low", .kind = AttrKind::kFloat},
   {.name = "high", .kind = AttrKind::kFloat},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32}, .type_var = 0},
-};
 constexpr std::string_view kStandIn[] = {
     "out = clip(add(round(divide(x, scale)), zero), min = low, max = high)"};
 }  // namespace nearest_level_tables
@@ -1472,7 +1197,7 @@ constinit const OpSpec kNearestLevelOp = {
   .summary = "Gives round(x / scale) + zero, with ties to even, within a range.",
   .inputs = nearest_level_tables::kInputs,
   .attrs = nearest_level_tables::kAttrs,
-  .outputs = nearest_level_tables::kOutputs,
+  .outputs = level_above_tables::kOutputs,
   .body = Body::kElementwise,
   .formula = "clamp(rint(x / scale) + zero, low, high)",
   .stand_in = nearest_level_tables::kStandIn,
@@ -1498,9 +1223,6 @@ constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "scale"},
   {.name = "zero", .optional = true},
 };
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axis"},
   {.name = "block_size"},
@@ -1510,20 +1232,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = quantize_affine(cast(x, dtype = 'float32'), cast(scale, dtype = 'float32'), zero, axis = axis, block_size = block_size, dtype = zero ? dtype(zero) : onnx_dtype(output_dtype) || 'uint8')"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-  {.name = "scale"},
-  {.name = "zero", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "axis"},
-};
 constexpr std::string_view kOnnxNodes2[] = {
     "out = quantize_affine(x, scale, zero, axis = axis, dtype = zero ? dtype(zero) : 'uint8')"};
-constexpr OnnxOperandSpec kOnnxInputs3[] = {
+constexpr OnnxOperandSpec kOnnxInputs2[] = {
   {.name = "x"},
   {.name = "x_scale"},
   {.name = "x_zero"},
@@ -1533,14 +1244,11 @@ constexpr OnnxOperandSpec kOnnxInputs3[] = {
   {.name = "scale"},
   {.name = "zero"},
 };
-constexpr OnnxOperandSpec kOnnxOutputs3[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes3[] = {
     "sums = matmul(centre_levels(x, x_zero, axis = -2), centre_levels(y, y_zero, axis = -1))",
     "unit = multiply(spread_over(cast(x_scale, dtype = 'float32'), x, axis = -2), cast(y_scale, dtype = 'float32'))",
     "out = quantize_affine(multiply(sums, unit), cast(scale, dtype = 'float32'), zero, axis = -2, dtype = dtype(zero))"};
-constexpr OnnxOperandSpec kOnnxInputs4[] = {
+constexpr OnnxOperandSpec kOnnxInputs3[] = {
   {.name = "x"},
   {.name = "x_scale"},
   {.name = "x_zero"},
@@ -1551,21 +1259,10 @@ constexpr OnnxOperandSpec kOnnxInputs4[] = {
   {.name = "zero"},
   {.name = "bias", .optional = true},
 };
-constexpr OnnxOperandSpec kOnnxOutputs4[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs3[] = {
-  {.name = "auto_pad"},
-  {.name = "pads"},
-  {.name = "strides"},
-  {.name = "dilations"},
-  {.name = "group"},
-  {.name = "kernel_shape"},
-};
 constexpr std::string_view kOnnxNodes4[] = {
     "sums = convolve(centre_levels(x, x_zero), centre_levels(filter, filter_zero, axis = 0), bias && cast(bias, dtype = 'float32'), auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)",
     "out = quantize_affine(multiply(sums, spread_over(multiply(x_scale, filter_scale), sums)), scale, zero, dtype = dtype(zero))"};
-constexpr OnnxOperandSpec kOnnxInputs5[] = {
+constexpr OnnxOperandSpec kOnnxInputs4[] = {
   {.name = "x"},
   {.name = "x_scale"},
   {.name = "x_zero"},
@@ -1576,10 +1273,7 @@ constexpr OnnxOperandSpec kOnnxInputs5[] = {
   {.name = "scale", .optional = true},
   {.name = "zero", .optional = true},
 };
-constexpr OnnxOperandSpec kOnnxOutputs5[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs4[] = {
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
   {.name = "alpha", .default_value = "1.0"},
   {.name = "transA", .default_value = "0"},
   {.name = "transB", .default_value = "0"},
@@ -1588,7 +1282,7 @@ constexpr std::string_view kOnnxNodes5[] = {
     "sums = linear(centre_levels(x, x_zero), centre_levels(y, y_zero, axis = transB ? 0 : 1), bias && cast(bias, dtype = 'float32'), transpose_x = transA, transpose_weight = transB)",
     "real = multiply(sums, multiply(multiply(x_scale, y_scale), alpha))",
     "out = scale ? quantize_affine(real, scale, zero, dtype = dtype(zero || x)) : real"};
-constexpr OnnxOperandSpec kOnnxInputs6[] = {
+constexpr OnnxOperandSpec kOnnxInputs5[] = {
   {.name = "x"},
   {.name = "x_scale"},
   {.name = "x_zero", .optional = true},
@@ -1597,100 +1291,41 @@ constexpr OnnxOperandSpec kOnnxInputs6[] = {
   {.name = "y_zero", .optional = true},
   {.name = "scale"},
   {.name = "zero", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs6[] = {
-  {.name = "out"},
 };
 constexpr std::string_view kOnnxNodes6[] = {
     "real = add(dequantize_affine(x, x_scale, x_zero), dequantize_affine(y, y_scale, y_zero))",
     "out = quantize_affine(real, scale, zero, dtype = dtype(x))"};
-constexpr OnnxOperandSpec kOnnxInputs7[] = {
-  {.name = "x"},
-  {.name = "x_scale"},
-  {.name = "x_zero", .optional = true},
-  {.name = "y"},
-  {.name = "y_scale"},
-  {.name = "y_zero", .optional = true},
-  {.name = "scale"},
-  {.name = "zero", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs7[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes7[] = {
     "real = multiply(dequantize_affine(x, x_scale, x_zero), dequantize_affine(y, y_scale, y_zero))",
     "out = quantize_affine(real, scale, zero, dtype = dtype(x))"};
-constexpr OnnxOperandSpec kOnnxInputs8[] = {
+constexpr OnnxOperandSpec kOnnxInputs6[] = {
   {.name = "x"},
   {.name = "x_scale"},
   {.name = "x_zero", .optional = true},
   {.name = "scale"},
   {.name = "zero", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs8[] = {
-  {.name = "out"},
 };
 constexpr std::string_view kOnnxNodes8[] = {"x_real = dequantize_affine(x, x_scale, x_zero)",
     "out = quantize_affine(sigmoid(x_real), scale, zero, dtype = dtype(x))"};
-constexpr OnnxOperandSpec kOnnxInputs9[] = {
-  {.name = "x"},
-  {.name = "x_scale"},
-  {.name = "x_zero", .optional = true},
-  {.name = "scale"},
-  {.name = "zero", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs9[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs5[] = {
+constexpr ForeignAttrSpec kOnnxAttrs3[] = {
   {.name = "alpha", .default_value = "0.01"},
 };
 constexpr std::string_view kOnnxNodes9[] = {"x_real = dequantize_affine(x, x_scale, x_zero)",
     "out = quantize_affine(leaky_relu(x_real, negative_slope = alpha), scale, zero, dtype = dtype(x))"};
-constexpr OnnxOperandSpec kOnnxInputs10[] = {
-  {.name = "x"},
-  {.name = "x_scale"},
-  {.name = "x_zero", .optional = true},
-  {.name = "scale"},
-  {.name = "zero", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs10[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs6[] = {
+constexpr ForeignAttrSpec kOnnxAttrs4[] = {
   {.name = "axis", .default_value = "-1"},
   {.name = "opset"},
 };
 constexpr std::string_view kOnnxNodes10[] = {"x_real = dequantize_affine(x, x_scale, x_zero)",
     "real = opset < 13 ? reshape_like(softmax_strict(flatten(x_real, start_axis = axis)), x) : softmax_strict(x_real, axis = axis)",
     "out = quantize_affine(real, scale, zero, dtype = dtype(x))"};
-constexpr OnnxOperandSpec kOnnxInputs11[] = {
-  {.name = "x"},
-  {.name = "x_scale"},
-  {.name = "x_zero", .optional = true},
-  {.name = "scale"},
-  {.name = "zero", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs11[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs7[] = {
+constexpr ForeignAttrSpec kOnnxAttrs5[] = {
   {.name = "channels_last"},
 };
 constexpr std::string_view kOnnxNodes11[] = {"x_real = dequantize_affine(x, x_scale, x_zero)",
     "real = mean(x_real, axis = channels_last ? integers(1, rank(x) - 1) : integers(2, rank(x)), keepdim = true)",
     "out = quantize_affine(real, scale, zero, dtype = dtype(x))"};
-constexpr OnnxOperandSpec kOnnxInputs12[] = {
-  {.name = "x"},
-  {.name = "x_scale"},
-  {.name = "x_zero", .optional = true},
-  {.name = "scale"},
-  {.name = "zero", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs12[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs8[] = {
+constexpr ForeignAttrSpec kOnnxAttrs6[] = {
   {.name = "kernel_shape"},
   {.name = "auto_pad"},
   {.name = "pads"},
@@ -1703,16 +1338,10 @@ constexpr std::string_view kOnnxNodes12[] = {"x_real = dequantize_affine(x, x_sc
     "x_real = channels_last ? transpose(x_real, perm = [0, 3, 1, 2]) : x_real",
     "real = pool_quickly(x_real, kind = 'avg', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, ceil_mode = ceil_mode, count_include_pad = count_include_pad)",
     "out = quantize_affine(channels_last ? transpose(real, perm = [0, 2, 3, 1]) : real, scale, zero, dtype = dtype(x))"};
-constexpr OnnxOperandSpec kOnnxInputs13[] = {
+constexpr OnnxOperandSpec kOnnxInputs7[] = {
   {.name = "scale"},
   {.name = "zero"},
   {.name = "x", .list = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs13[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs9[] = {
-  {.name = "axis"},
 };
 constexpr CheckSpec kOnnxChecks[] = {
   {.that = "len(x) <= 18", .message = "it can join six tensors at most", .unimplemented = true},
@@ -1724,7 +1353,7 @@ constexpr std::string_view kOnnxNodes13[] = {"parts = dequantize_affine(x[0], x[
     "parts = len(x) > 12 ? [parts, dequantize_affine(x[12], x[13], x[14])] : parts",
     "parts = len(x) > 15 ? [parts, dequantize_affine(x[15], x[16], x[17])] : parts",
     "out = quantize_affine(concat(parts, axis = axis), scale, zero, dtype = dtype(zero))"};
-constexpr OnnxOperandSpec kOnnxInputs14[] = {
+constexpr OnnxOperandSpec kOnnxInputs8[] = {
   {.name = "condition"},
   {.name = "x"},
   {.name = "x_scale"},
@@ -1735,42 +1364,55 @@ constexpr OnnxOperandSpec kOnnxInputs14[] = {
   {.name = "scale"},
   {.name = "zero"},
 };
-constexpr OnnxOperandSpec kOnnxOutputs14[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes14[] = {
     "real = where(condition, dequantize_affine(x, x_scale, x_zero), dequantize_affine(y, y_scale, y_zero))",
     "out = quantize_affine(real, scale, zero, dtype = dtype(x))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "QuantizeLinear", .since = 10, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
-  {.type = "com.microsoft.QuantizeLinear", .since = 1, .inputs = kOnnxInputs2,
-      .outputs = kOnnxOutputs2, .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
-  {.type = "QLinearMatMul", .since = 10, .inputs = kOnnxInputs3, .outputs = kOnnxOutputs3,
-      .nodes = kOnnxNodes3},
-  {.type = "QLinearConv", .since = 10, .inputs = kOnnxInputs4, .outputs = kOnnxOutputs4,
-      .attrs = kOnnxAttrs3, .nodes = kOnnxNodes4},
-  {.type = "com.microsoft.QGemm", .since = 1, .inputs = kOnnxInputs5, .outputs = kOnnxOutputs5,
-      .attrs = kOnnxAttrs4, .nodes = kOnnxNodes5},
-  {.type = "com.microsoft.QLinearAdd", .since = 1, .inputs = kOnnxInputs6, .outputs = kOnnxOutputs6,
-      .nodes = kOnnxNodes6},
-  {.type = "com.microsoft.QLinearMul", .since = 1, .inputs = kOnnxInputs7, .outputs = kOnnxOutputs7,
-      .nodes = kOnnxNodes7},
-  {.type = "com.microsoft.QLinearSigmoid", .since = 1, .inputs = kOnnxInputs8,
-      .outputs = kOnnxOutputs8, .nodes = kOnnxNodes8},
-  {.type = "com.microsoft.QLinearLeakyRelu", .since = 1, .inputs = kOnnxInputs9,
-      .outputs = kOnnxOutputs9, .attrs = kOnnxAttrs5, .nodes = kOnnxNodes9},
-  {.type = "com.microsoft.QLinearSoftmax", .since = 1, .inputs = kOnnxInputs10,
-      .outputs = kOnnxOutputs10, .attrs = kOnnxAttrs6, .nodes = kOnnxNodes10},
-  {.type = "com.microsoft.QLinearGlobalAveragePool", .since = 1, .inputs = kOnnxInputs11,
-      .outputs = kOnnxOutputs11, .attrs = kOnnxAttrs7, .nodes = kOnnxNodes11},
-  {.type = "com.microsoft.QLinearAveragePool", .since = 1, .inputs = kOnnxInputs12,
-      .outputs = kOnnxOutputs12, .attrs = kOnnxAttrs8, .nodes = kOnnxNodes12},
-  {.type = "com.microsoft.QLinearConcat", .since = 1, .inputs = kOnnxInputs13,
-      .outputs = kOnnxOutputs13, .attrs = kOnnxAttrs9, .checks = kOnnxChecks,
-      .nodes = kOnnxNodes13},
-  {.type = "com.microsoft.QLinearWhere", .since = 1, .inputs = kOnnxInputs14,
-      .outputs = kOnnxOutputs14, .nodes = kOnnxNodes14},
+  {.type = "QuantizeLinear", .since = 10, .inputs = quantize_affine_tables::kOnnxInputs,
+      .outputs = convolve_whole_tables::kOnnxOutputs, .attrs = quantize_affine_tables::kOnnxAttrs,
+      .nodes = quantize_affine_tables::kOnnxNodes},
+  {.type = "com.microsoft.QuantizeLinear", .since = 1,
+      .inputs = quantize_affine_tables::kOnnxInputs, .outputs = convolve_whole_tables::kOnnxOutputs,
+      .attrs = dequantize_affine_tables::kOnnxAttrs2, .nodes = quantize_affine_tables::kOnnxNodes2},
+  {.type = "QLinearMatMul", .since = 10, .inputs = quantize_affine_tables::kOnnxInputs2,
+      .outputs = convolve_whole_tables::kOnnxOutputs, .nodes = quantize_affine_tables::kOnnxNodes3},
+  {.type = "QLinearConv", .since = 10, .inputs = quantize_affine_tables::kOnnxInputs3,
+      .outputs = convolve_whole_tables::kOnnxOutputs, .attrs = convolve_whole_tables::kOnnxAttrs,
+      .nodes = quantize_affine_tables::kOnnxNodes4},
+  {.type = "com.microsoft.QGemm", .since = 1, .inputs = quantize_affine_tables::kOnnxInputs4,
+      .outputs = convolve_whole_tables::kOnnxOutputs, .attrs = quantize_affine_tables::kOnnxAttrs2,
+      .nodes = quantize_affine_tables::kOnnxNodes5},
+  {.type = "com.microsoft.QLinearAdd", .since = 1, .inputs = quantize_affine_tables::kOnnxInputs5,
+      .outputs = convolve_whole_tables::kOnnxOutputs, .nodes = quantize_affine_tables::kOnnxNodes6},
+  {.type = "com.microsoft.QLinearMul", .since = 1, .inputs = quantize_affine_tables::kOnnxInputs5,
+      .outputs = convolve_whole_tables::kOnnxOutputs, .nodes = quantize_affine_tables::kOnnxNodes7},
+  {.type = "com.microsoft.QLinearSigmoid", .since = 1,
+      .inputs = quantize_affine_tables::kOnnxInputs6,
+      .outputs = convolve_whole_tables::kOnnxOutputs, .nodes = quantize_affine_tables::kOnnxNodes8},
+  {.type = "com.microsoft.QLinearLeakyRelu", .since = 1,
+      .inputs = quantize_affine_tables::kOnnxInputs6,
+      .outputs = convolve_whole_tables::kOnnxOutputs, .attrs = quantize_affine_tables::kOnnxAttrs3,
+      .nodes = quantize_affine_tables::kOnnxNodes9},
+  {.type = "com.microsoft.QLinearSoftmax", .since = 1,
+      .inputs = quantize_affine_tables::kOnnxInputs6,
+      .outputs = convolve_whole_tables::kOnnxOutputs, .attrs = quantize_affine_tables::kOnnxAttrs4,
+      .nodes = quantize_affine_tables::kOnnxNodes10},
+  {.type = "com.microsoft.QLinearGlobalAveragePool", .since = 1,
+      .inputs = quantize_affine_tables::kOnnxInputs6,
+      .outputs = convolve_whole_tables::kOnnxOutputs, .attrs = quantize_affine_tables::kOnnxAttrs5,
+      .nodes = quantize_affine_tables::kOnnxNodes11},
+  {.type = "com.microsoft.QLinearAveragePool", .since = 1,
+      .inputs = quantize_affine_tables::kOnnxInputs6,
+      .outputs = convolve_whole_tables::kOnnxOutputs, .attrs = quantize_affine_tables::kOnnxAttrs6,
+      .nodes = quantize_affine_tables::kOnnxNodes12},
+  {.type = "com.microsoft.QLinearConcat", .since = 1,
+      .inputs = quantize_affine_tables::kOnnxInputs7,
+      .outputs = convolve_whole_tables::kOnnxOutputs,
+      .attrs = dequantize_affine_tables::kOnnxAttrs2, .checks = quantize_affine_tables::kOnnxChecks,
+      .nodes = quantize_affine_tables::kOnnxNodes13},
+  {.type = "com.microsoft.QLinearWhere", .since = 1, .inputs = quantize_affine_tables::kOnnxInputs8,
+      .outputs = convolve_whole_tables::kOnnxOutputs,
+      .nodes = quantize_affine_tables::kOnnxNodes14},
 };
 constexpr std::string_view kNodes[] = {
     "scales = spread_over(scale, x, axis = axis, block_size = block_size)",
@@ -1847,34 +1489,20 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "y", .doc = "Whole numbers, shaped like `x`.", .dtypes = {kFloat32}, .type_var = 0,
       .rank_rule = "rank(x)"},
 };
-constexpr CheckSpec kChecks[] = {
-  {.that = "qmax != 448 && qmax != 57344", .message = "qmax asks for float8",
-      .unimplemented = true},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Scale"};
-constexpr std::string_view kFrom3[] = {"quant_axis"};
-constexpr std::string_view kFrom4[] = {"bit_length"};
-constexpr std::string_view kFrom5[] = {"qmax"};
-constexpr std::string_view kFrom6[] = {"only_observer"};
-constexpr std::string_view kFrom7[] = {"round_type"};
-constexpr std::string_view kFrom8[] = {"Y"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = dequantize_linear_tables::kFrom},
+  {.from = dequantize_linear_tables::kFrom2},
+  {.from = dequantize_linear_tables::kFrom3},
+  {.from = dequantize_linear_tables::kFrom4},
+  {.from = dequantize_linear_tables::kFrom5},
+  {.from = dequantize_linear_tables::kFrom6},
+  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom},
+  {.from = dequantize_linear_tables::kFrom7},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "moving_rate"},
   {.name = "qmin"},
 };
-constexpr std::string_view kKnownNames[] = {"InAccum", "InState", "Scale", "X", "ZeroPoint",
-    "bit_length", "moving_rate", "only_observer", "qmax", "qmin", "quant_axis", "round_type"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "scale", .slot = "Scale"},
@@ -1885,32 +1513,20 @@ constexpr FieldSpec kFields[] = {
   {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
   {.value = "full_like(scale)", .slot = "ZeroPoint"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Y", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.when = "!qmax || qmax == 127 && bit_length == 8", .fields = kFields, .results = kStoredResults},
+  {.when = "!qmax || qmax == 127 && bit_length == 8", .fields = quantize_linear_tables::kFields,
+      .results = dequantize_linear_tables::kStoredResults},
 };
-constexpr std::string_view kFrom9[] = {"x"};
-constexpr std::string_view kFrom10[] = {"scale"};
-constexpr std::string_view kFrom11[] = {"y"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom11},
+  {.from = dequantize_linear_tables::kFrom8},
+  {.from = dequantize_linear_tables::kFrom9},
+  {.from = dequantize_linear_tables::kFrom3},
+  {.from = dequantize_linear_tables::kFrom4},
+  {.from = dequantize_linear_tables::kFrom5},
+  {.from = dequantize_linear_tables::kFrom6},
+  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom},
+  {.from = dequantize_linear_tables::kFrom10},
 };
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "moving_rate"},
-  {.name = "qmin"},
-};
-constexpr std::string_view kOperands[] = {"x", "scale", "zero_point", "in_accum", "in_state"};
-constexpr std::string_view kKnownNames2[] = {"bit_length", "in_accum", "in_state", "moving_rate",
-    "only_observer", "qmax", "qmin", "quant_axis", "round_type", "scale", "x", "zero_point"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "scale", .slot = "scale"},
@@ -1925,38 +1541,33 @@ constexpr FieldSpec kFields2[] = {
   {.value = "-(qmax || 127) - 1", .attr = "qmin", .type = StoredType::kInt},
   {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
+constexpr ResultSpec kStoredResults[] = {
   {.name = "y", .output = 0},
   {.name = "out_state"},
   {.name = "out_accum"},
   {.name = "out_scale"},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.when = "qmax || bit_length == 8", .fields = kFields2, .results = kStoredResults2},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom11},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "moving_rate"},
-  {.name = "qmin"},
+  {.when = "qmax || bit_length == 8", .fields = quantize_linear_tables::kFields2,
+      .results = quantize_linear_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "quantize_linear", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "quantize_linear", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom11,
-      .known_names = kKnownNames2, .writing = kWriting2},
-  {.format = Format::kPir, .type = "quantize_linear_", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .operands = kOperands, .results = kFrom11,
-      .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "quantize_linear",
+      .bindings = quantize_linear_tables::kBindings,
+      .foreign_attrs = quantize_linear_tables::kForeignAttrs,
+      .known_names = dequantize_linear_tables::kKnownNames,
+      .writing = quantize_linear_tables::kWriting},
+  {.format = Format::kPir, .type = "quantize_linear",
+      .bindings = quantize_linear_tables::kBindings2,
+      .foreign_attrs = quantize_linear_tables::kForeignAttrs,
+      .operands = dequantize_linear_tables::kOperands, .results = dequantize_linear_tables::kFrom10,
+      .known_names = dequantize_linear_tables::kKnownNames2,
+      .writing = quantize_linear_tables::kWriting2},
+  {.format = Format::kPir, .type = "quantize_linear_",
+      .bindings = quantize_linear_tables::kBindings2,
+      .foreign_attrs = quantize_linear_tables::kForeignAttrs,
+      .operands = dequantize_linear_tables::kOperands, .results = dequantize_linear_tables::kFrom10,
+      .known_names = dequantize_linear_tables::kKnownNames2},
 };
 constexpr std::string_view kNodes[] = {"levels = qmax || highest_level(bit_length = bit_length)",
     "y = only_observer ? x : quantize_by_scale(x, scale, levels = levels, round_type = round_type, axis = quant_axis)"};
@@ -1970,7 +1581,7 @@ constinit const OpSpec kQuantizeLinearOp = {
   .inputs = quantize_linear_tables::kInputs,
   .attrs = quantize_linear_tables::kAttrs,
   .outputs = quantize_linear_tables::kOutputs,
-  .checks = quantize_linear_tables::kChecks,
+  .checks = dequantize_linear_tables::kChecks,
   .spellings = quantize_linear_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = quantize_linear_tables::kNodes,
@@ -2001,17 +1612,15 @@ constexpr OnnxOperandSpec kOnnxInputs2[] = {
   {.name = "y_zero", .optional = true},
   {.name = "bias", .optional = true},
 };
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
 constexpr std::string_view kOnnxNodes2[] = {"levels, scale, zero = quantize_to_fit(x)",
     "real = multiply(matmul(centre_levels(levels, zero), centre_levels(y, y_zero, axis = -1)), multiply(scale, y_scale))",
     "out = bias ? add(real, bias) : real"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "DynamicQuantizeLinear", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
-  {.type = "com.microsoft.DynamicQuantizeMatMul", .since = 1, .inputs = kOnnxInputs2,
-      .outputs = kOnnxOutputs2, .nodes = kOnnxNodes2},
+  {.type = "DynamicQuantizeLinear", .since = 11, .inputs = quantize_to_fit_tables::kOnnxInputs,
+      .outputs = quantize_to_fit_tables::kOnnxOutputs, .nodes = quantize_to_fit_tables::kOnnxNodes},
+  {.type = "com.microsoft.DynamicQuantizeMatMul", .since = 1,
+      .inputs = quantize_to_fit_tables::kOnnxInputs2,
+      .outputs = convolve_whole_tables::kOnnxOutputs, .nodes = quantize_to_fit_tables::kOnnxNodes2},
 };
 constexpr std::string_view kNodes[] = {"lowest = minimum(min(x), 0)",
     "range = subtract(maximum(max(x), 0), lowest)",
@@ -2033,16 +1642,6 @@ constinit const OpSpec kQuantizeToFitOp = {
 };
 
 namespace restore_level_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32}, .type_var = 0},
-  {.name = "scale", .dtypes = {kFloat32}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "levels", .kind = AttrKind::kScalar, .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32}, .type_var = 0},
-};
 constexpr std::string_view kStandIn[] = {
     "out = divide(multiply(x, scale), full(shape = [], value = levels, dtype = dtype(x)))"};
 }  // namespace restore_level_tables
@@ -2051,9 +1650,9 @@ constinit const OpSpec kRestoreLevelOp = {
   .name = "restore_level",
   .family = "quantization",
   .summary = "Gives the value that a level stands for.",
-  .inputs = restore_level_tables::kInputs,
-  .attrs = restore_level_tables::kAttrs,
-  .outputs = restore_level_tables::kOutputs,
+  .inputs = quantize_by_scale_tables::kInputs,
+  .attrs = levels_per_unit_tables::kAttrs,
+  .outputs = level_above_tables::kOutputs,
   .body = Body::kElementwise,
   .formula = "x * scale / levels",
   .stand_in = restore_level_tables::kStandIn,
@@ -2071,9 +1670,6 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "ties_to_even", .kind = AttrKind::kBool},
   {.name = "restore", .kind = AttrKind::kBool},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32}, .type_var = 0},
-};
 }  // namespace round_to_level_tables
 
 constinit const OpSpec kRoundToLevelOp = {
@@ -2082,10 +1678,82 @@ constinit const OpSpec kRoundToLevelOp = {
   .summary = "Rounds to the nearest level, and with `restore` gives the value that the level stands for.",
   .inputs = round_to_level_tables::kInputs,
   .attrs = round_to_level_tables::kAttrs,
-  .outputs = round_to_level_tables::kOutputs,
+  .outputs = level_above_tables::kOutputs,
   .body = Body::kElementwise,
   .formula = "(ties_to_even ? clamp(rint(gain * x), -levels - 1, levels) : round(gain * clamp(x, -scale, scale))) * (restore ? scale : 1) / (restore ? levels : 1)",
   .internal = true,
+};
+
+namespace snap_product_tables {
+constexpr AttrSpec kAttrs[] = {
+  {.name = "gain", .kind = AttrKind::kFloat},
+  {.name = "low", .kind = AttrKind::kFloat, .min = -255.0, .max = 255.0},
+  {.name = "high", .kind = AttrKind::kFloat, .min = -255.0, .max = 255.0},
+  {.name = "ties_to_even", .kind = AttrKind::kBool},
+  {.name = "unit", .kind = AttrKind::kFloat},
+};
+constexpr std::string_view kMatch[] = {
+    "round_to_level(x, scale, gain, levels = levels, ties_to_even = even, restore = restore)"};
+constexpr std::string_view kMatch2[] = {"restore_level(snapped, scale, levels = levels)",
+    "snapped = snap_product(x, gain = gain, low = low, high = high, ties_to_even = even, unit = 1.0)"};
+constexpr RewriteSpec kRewrites[] = {
+  {.name = "snap_with_known_scale", .stage = RewriteStage::kLowered,
+      .match = snap_product_tables::kMatch,
+      .when = "is_constant(scale) && is_constant(gain) && rank(scale) == 0 && rank(gain) == 0 && levels >= 1 && levels <= 127 && elements_of(scale)[0] > 1e-30",
+      .replace = "snap_product(x, gain = elements_of(gain)[0], low = even ? -levels - 1 : -levels, high = levels, ties_to_even = even, unit = restore ? elements_of(scale)[0] / levels : 1)"},
+  {.name = "absorb_scale_of_product", .stage = RewriteStage::kLowered,
+      .match = snap_product_tables::kMatch2,
+      .when = "is_constant(scale) && rank(scale) == 0 && levels >= 1",
+      .replace = "snap_product(x, gain = gain, low = low, high = high, ties_to_even = even, unit = elements_of(scale)[0] / levels)",
+      .despite_readers = true},
+};
+}  // namespace snap_product_tables
+
+constinit const OpSpec kSnapProductOp = {
+  .name = "snap_product",
+  .family = "quantization",
+  .summary = "Quantises and dequantises as Paddle does, with one scale that is known at load.",
+  .description = "It has one input, so it can end the epilogue of the layer before it.",
+  .inputs = abs_max_tables::kInputs,
+  .attrs = snap_product_tables::kAttrs,
+  .outputs = level_above_tables::kOutputs,
+  .body = Body::kElementwise,
+  .formula = "clamp(ties_to_even ? rint(gain * x) : round(gain * x), low, high) * unit",
+  .rewrites = snap_product_tables::kRewrites,
+  .internal = true,
+  .level_step = "unit",
+};
+
+namespace snap_quotient_tables {
+constexpr AttrSpec kAttrs[] = {
+  {.name = "step", .kind = AttrKind::kFloat},
+  {.name = "low", .kind = AttrKind::kFloat, .min = -255.0, .max = 255.0},
+  {.name = "high", .kind = AttrKind::kFloat, .min = -255.0, .max = 255.0},
+  {.name = "unit", .kind = AttrKind::kFloat},
+};
+constexpr std::string_view kMatch[] = {
+    "multiply(snap_quotient(x, step = step, low = low, high = high, unit = 1.0), scale)"};
+constexpr RewriteSpec kRewrites[] = {
+  {.name = "absorb_scale_of_quotient", .stage = RewriteStage::kLowered,
+      .match = snap_quotient_tables::kMatch, .when = "is_constant(scale) && rank(scale) == 0",
+      .replace = "snap_quotient(x, step = step, low = low, high = high, unit = elements_of(scale)[0])",
+      .despite_readers = true},
+};
+}  // namespace snap_quotient_tables
+
+constinit const OpSpec kSnapQuotientOp = {
+  .name = "snap_quotient",
+  .family = "quantization",
+  .summary = "Quantises and dequantises as ONNX does, with one scale that is known at load.",
+  .description = "It has one input, so it can end the epilogue of the layer before it.",
+  .inputs = abs_max_tables::kInputs,
+  .attrs = snap_quotient_tables::kAttrs,
+  .outputs = level_above_tables::kOutputs,
+  .body = Body::kElementwise,
+  .formula = "clamp(rint(x / step), low, high) * unit",
+  .rewrites = snap_quotient_tables::kRewrites,
+  .internal = true,
+  .level_step = "unit",
 };
 
 namespace spread_over_tables {
@@ -2093,10 +1761,6 @@ constexpr OperandSpec kInputs[] = {
   {.name = "numbers", .doc = "One for all, for each slice along `axis`, or for each block.",
       .dtypes = DataTypeSet::All(), .type_var = 0},
   {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 1, .use = Use::kShape},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .kind = AttrKind::kInt, .default_value = "1"},
-  {.name = "block_size", .kind = AttrKind::kInt, .default_value = "0", .min = 0.0},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
@@ -2111,7 +1775,7 @@ constinit const OpSpec kSpreadOverOp = {
   .family = "quantization",
   .summary = "Shapes scales or zero points so that they broadcast to the tensor that they are for.",
   .inputs = spread_over_tables::kInputs,
-  .attrs = spread_over_tables::kAttrs,
+  .attrs = centre_levels_tables::kAttrs,
   .outputs = spread_over_tables::kOutputs,
   .body = Body::kComposite,
   .nodes = spread_over_tables::kNodes,
@@ -2126,9 +1790,6 @@ constexpr OperandSpec kInputs[] = {
 constexpr AttrSpec kAttrs[] = {
   {.name = "axis", .kind = AttrKind::kInt},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32}, .type_var = 1},
-};
 constexpr std::string_view kNodes[] = {
     "out = axis < 0 ? reshape(scale, shape = []) : align_to_axis(flatten(scale), x, axis = axis)"};
 }  // namespace spread_scale_tables
@@ -2140,7 +1801,7 @@ constinit const OpSpec kSpreadScaleOp = {
   .description = "A negative axis means one scale for all.",
   .inputs = spread_scale_tables::kInputs,
   .attrs = spread_scale_tables::kAttrs,
-  .outputs = spread_scale_tables::kOutputs,
+  .outputs = dequantize_affine_tables::kOutputs,
   .body = Body::kComposite,
   .nodes = spread_scale_tables::kNodes,
   .internal = true,

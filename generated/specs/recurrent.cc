@@ -95,18 +95,6 @@ constexpr ForeignAttrSpec kOnnxAttrs2[] = {
 };
 constexpr std::string_view kOnnxNodes2[] = {
     "out, hidden, unused = recur(x, input_weights, weights, bias, lengths, first_hidden, cell = 'GRU', resets_after = linear_before_reset, direction = direction, batch_first = layout, size = hidden_size, activations = activations, alphas = activation_alpha, betas = activation_beta, clip = clip)"};
-constexpr OnnxOperandSpec kOnnxInputs3[] = {
-  {.name = "x"},
-  {.name = "input_weights"},
-  {.name = "weights"},
-  {.name = "bias", .optional = true},
-  {.name = "lengths", .optional = true},
-  {.name = "first_hidden", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs3[] = {
-  {.name = "out"},
-  {.name = "hidden"},
-};
 constexpr ForeignAttrSpec kOnnxAttrs3[] = {
   {.name = "direction"},
   {.name = "hidden_size"},
@@ -118,7 +106,7 @@ constexpr ForeignAttrSpec kOnnxAttrs3[] = {
 };
 constexpr std::string_view kOnnxNodes3[] = {
     "out, hidden, unused = recur(x, input_weights, weights, bias, lengths, first_hidden, cell = 'RNN', direction = direction, batch_first = layout, size = hidden_size, activations = activations, alphas = activation_alpha, betas = activation_beta, clip = clip)"};
-constexpr OnnxOperandSpec kOnnxInputs4[] = {
+constexpr OnnxOperandSpec kOnnxInputs3[] = {
   {.name = "x"},
   {.name = "w"},
   {.name = "r"},
@@ -132,34 +120,23 @@ constexpr OnnxOperandSpec kOnnxInputs4[] = {
   {.name = "r_scale"},
   {.name = "r_zero"},
 };
-constexpr OnnxOperandSpec kOnnxOutputs4[] = {
-  {.name = "out"},
-  {.name = "hidden"},
-  {.name = "memory"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs4[] = {
-  {.name = "direction"},
-  {.name = "hidden_size"},
-  {.name = "layout"},
-  {.name = "activations"},
-  {.name = "activation_alpha"},
-  {.name = "activation_beta"},
-  {.name = "clip"},
-  {.name = "input_forget"},
-};
 constexpr std::string_view kOnnxNodes4[] = {"shape = [0, -1, 1]",
     "w = multiply(subtract(cast(transpose(w, perm = [0, 2, 1]), dtype = 'float32'), reshape(cast(w_zero, dtype = 'float32'), shape = shape)), reshape(w_scale, shape = shape))",
     "r = multiply(subtract(cast(transpose(r, perm = [0, 2, 1]), dtype = 'float32'), reshape(cast(r_zero, dtype = 'float32'), shape = shape)), reshape(r_scale, shape = shape))",
     "out, hidden, memory = recur(x, w, r, bias, lengths, first_hidden, first_memory, peepholes, cell = 'LSTM', couples = input_forget, direction = direction, batch_first = layout, size = hidden_size, activations = activations, alphas = activation_alpha, betas = activation_beta, clip = clip)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "LSTM", .since = 7, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
-  {.type = "GRU", .since = 7, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
-  {.type = "RNN", .since = 7, .inputs = kOnnxInputs3, .outputs = kOnnxOutputs3,
-      .attrs = kOnnxAttrs3, .nodes = kOnnxNodes3},
-  {.type = "com.microsoft.DynamicQuantizeLSTM", .since = 1, .inputs = kOnnxInputs4,
-      .outputs = kOnnxOutputs4, .attrs = kOnnxAttrs4, .nodes = kOnnxNodes4},
+  {.type = "LSTM", .since = 7, .inputs = recur_tables::kOnnxInputs,
+      .outputs = recur_tables::kOnnxOutputs, .attrs = recur_tables::kOnnxAttrs,
+      .nodes = recur_tables::kOnnxNodes},
+  {.type = "GRU", .since = 7, .inputs = recur_tables::kOnnxInputs2,
+      .outputs = recur_tables::kOnnxOutputs2, .attrs = recur_tables::kOnnxAttrs2,
+      .nodes = recur_tables::kOnnxNodes2},
+  {.type = "RNN", .since = 7, .inputs = recur_tables::kOnnxInputs2,
+      .outputs = recur_tables::kOnnxOutputs2, .attrs = recur_tables::kOnnxAttrs3,
+      .nodes = recur_tables::kOnnxNodes3},
+  {.type = "com.microsoft.DynamicQuantizeLSTM", .since = 1, .inputs = recur_tables::kOnnxInputs3,
+      .outputs = recur_tables::kOnnxOutputs, .attrs = recur_tables::kOnnxAttrs,
+      .nodes = recur_tables::kOnnxNodes4},
 };
 constexpr std::string_view kNodes[] = {"ways = direction == 'bidirectional' ? 2 : 1",
     "swap = [1, 0, 2]", "x = batch_first ? transpose(x, perm = swap) : x",
@@ -269,7 +246,7 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "is_bidirec", .doc = "Whether to run both ways.", .kind = AttrKind::kBool,
       .default_value = "false"},
   {.name = "mode", .doc = "The kind of cell.", .kind = AttrKind::kEnum, .default_value = "'LSTM'",
-      .enum_name = "RnnMode", .allowed = kAllowed},
+      .enum_name = "RnnMode", .allowed = rnn_tables::kAllowed},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The last layer's hidden states: [time, batch, directions * hidden_size].",
@@ -288,16 +265,16 @@ constexpr std::string_view kFrom8[] = {"mode"};
 constexpr std::string_view kFrom9[] = {"Out"};
 constexpr std::string_view kFrom10[] = {"State"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
+  {.from = rnn_tables::kFrom},
+  {.from = rnn_tables::kFrom2},
+  {.from = rnn_tables::kFrom3},
+  {.from = rnn_tables::kFrom4},
+  {.from = rnn_tables::kFrom5},
+  {.from = rnn_tables::kFrom6},
+  {.from = rnn_tables::kFrom7},
+  {.from = rnn_tables::kFrom8},
+  {.from = rnn_tables::kFrom9},
+  {.from = rnn_tables::kFrom10},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "input_size"},
@@ -326,7 +303,7 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "DropoutState", .dtype = "'uint8'"},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = rnn_tables::kFields, .results = rnn_tables::kStoredResults},
 };
 constexpr std::string_view kFrom11[] = {"x"};
 constexpr std::string_view kFrom12[] = {"pre_state"};
@@ -335,21 +312,16 @@ constexpr std::string_view kFrom14[] = {"sequence_length"};
 constexpr std::string_view kFrom15[] = {"out"};
 constexpr std::string_view kFrom16[] = {"state"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom15},
-  {.from = kFrom16},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "input_size"},
-  {.name = "dropout_prob"},
-  {.name = "seed"},
+  {.from = rnn_tables::kFrom11},
+  {.from = rnn_tables::kFrom12},
+  {.from = rnn_tables::kFrom13},
+  {.from = rnn_tables::kFrom14},
+  {.from = rnn_tables::kFrom5},
+  {.from = rnn_tables::kFrom6},
+  {.from = rnn_tables::kFrom7},
+  {.from = rnn_tables::kFrom8},
+  {.from = rnn_tables::kFrom15},
+  {.from = rnn_tables::kFrom16},
 };
 constexpr std::string_view kOperands[] = {"x", "pre_state", "weight_list", "sequence_length",
     "dropout_state"};
@@ -380,33 +352,19 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "reserve", .dtype = "'uint8'"},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom15},
-  {.from = kFrom16},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "input_size"},
-  {.name = "dropout_prob"},
-  {.name = "seed"},
+  {.fields = rnn_tables::kFields2, .results = rnn_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "rnn", .bindings = kBindings, .foreign_attrs = kForeignAttrs,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "rnn", .bindings = kBindings2, .foreign_attrs = kForeignAttrs2,
-      .operands = kOperands, .results = kResults, .known_names = kKnownNames2,
-      .writing = kWriting2},
-  {.format = Format::kPir, .type = "rnn_", .bindings = kBindings3, .foreign_attrs = kForeignAttrs3,
-      .operands = kOperands, .results = kResults, .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "rnn", .bindings = rnn_tables::kBindings,
+      .foreign_attrs = rnn_tables::kForeignAttrs, .known_names = rnn_tables::kKnownNames,
+      .writing = rnn_tables::kWriting},
+  {.format = Format::kPir, .type = "rnn", .bindings = rnn_tables::kBindings2,
+      .foreign_attrs = rnn_tables::kForeignAttrs, .operands = rnn_tables::kOperands,
+      .results = rnn_tables::kResults, .known_names = rnn_tables::kKnownNames2,
+      .writing = rnn_tables::kWriting2},
+  {.format = Format::kPir, .type = "rnn_", .bindings = rnn_tables::kBindings2,
+      .foreign_attrs = rnn_tables::kForeignAttrs, .operands = rnn_tables::kOperands,
+      .results = rnn_tables::kResults, .known_names = rnn_tables::kKnownNames2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = RnnArgs::From(call);

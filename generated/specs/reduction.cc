@@ -28,10 +28,10 @@ constexpr std::string_view kFrom2[] = {"AxisTensor", "AxisTensorList", "dim"};
 constexpr std::string_view kFrom3[] = {"keep_dim"};
 constexpr std::string_view kFrom4[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "reduce_all ? [] : it", .default_value = "[0]"},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = all_tables::kFrom},
+  {.from = all_tables::kFrom2, .value = "reduce_all ? [] : it", .default_value = "[0]"},
+  {.from = all_tables::kFrom3},
+  {.from = all_tables::kFrom4},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "reduce_all", .default_value = "false"},
@@ -51,17 +51,17 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = all_tables::kFields, .results = all_tables::kStoredResults},
 };
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"axis"};
 constexpr std::string_view kFrom7[] = {"keepdim"};
 constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = all_tables::kFrom5},
+  {.from = all_tables::kFrom6},
+  {.from = all_tables::kFrom7},
+  {.from = all_tables::kFrom8},
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "keepdim", "x"};
@@ -74,14 +74,15 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = all_tables::kFields2, .results = all_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "reduce_all", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "all", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "reduce_all", .bindings = all_tables::kBindings,
+      .foreign_attrs = all_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
+      .declares_scalar_rank = true, .writing = all_tables::kWriting},
+  {.format = Format::kPir, .type = "all", .bindings = all_tables::kBindings2,
+      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
+      .known_names = all_tables::kKnownNames2, .writing = all_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = AllArgs::From(call);
@@ -102,78 +103,13 @@ constinit const OpSpec kAllOp = {
 };
 
 namespace any_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axes to reduce, or all if empty.", .kind = AttrKind::kInts,
-      .default_value = "[]", .tensor = true, .role = AttrRole::kAxis},
-  {.name = "keepdim", .doc = "Whether those axes stay, with size one.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The answers.", .dtypes = {kBool}, .shape = "reduced(x, axis, keepdim)",
-      .rank_rule = "keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis)"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"AxisTensor", "AxisTensorList", "dim"};
-constexpr std::string_view kFrom3[] = {"keep_dim"};
-constexpr std::string_view kFrom4[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "reduce_all ? [] : it", .default_value = "[0]"},
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "reduce_all", .default_value = "false"},
-  {.name = "in_dtype"},
-  {.name = "out_dtype"},
-};
-constexpr std::string_view kKnownNames[] = {"AxisTensor", "AxisTensorList", "X", "dim", "in_dtype",
-    "keep_dim", "out_dtype", "reduce_all"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "dim", .type = StoredType::kLongs, .slot = "AxisTensor",
-      .list_slot = "AxisTensorList"},
-  {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
-  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"axis"};
-constexpr std::string_view kFrom7[] = {"keepdim"};
-constexpr std::string_view kFrom8[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-};
-constexpr std::string_view kOperands[] = {"x", "axis"};
-constexpr std::string_view kKnownNames2[] = {"axis", "keepdim", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kLongs},
-  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "reduce_any", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "any", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "reduce_any", .bindings = all_tables::kBindings,
+      .foreign_attrs = all_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
+      .declares_scalar_rank = true, .writing = all_tables::kWriting},
+  {.format = Format::kPir, .type = "any", .bindings = all_tables::kBindings2,
+      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
+      .known_names = all_tables::kKnownNames2, .writing = all_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = AnyArgs::From(call);
@@ -185,9 +121,9 @@ constinit const OpSpec kAnyOp = {
   .name = "any",
   .family = "reduction",
   .summary = "Tells whether some element along some axes is other than zero.",
-  .inputs = any_tables::kInputs,
-  .attrs = any_tables::kAttrs,
-  .outputs = any_tables::kOutputs,
+  .inputs = all_tables::kInputs,
+  .attrs = all_tables::kAttrs,
+  .outputs = all_tables::kOutputs,
   .spellings = any_tables::kSpellings,
   .body = Body::kKernel,
   .infer_shapes = any_tables::Infer,
@@ -209,17 +145,14 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "indices", .doc = "Where each was last seen.", .dtypes = {kInt32, kInt64}, .type_var = 1,
       .shape = "same_with_axis(x, axis)", .rank_rule = "rank(x)", .dtype_rule = "dtype"},
 };
-constexpr std::string_view kFrom[] = {"x"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"dtype"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr std::string_view kFrom5[] = {"indices"};
+constexpr std::string_view kFrom[] = {"dtype"};
+constexpr std::string_view kFrom2[] = {"indices"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = all_tables::kFrom5},
+  {.from = all_tables::kFrom6},
+  {.from = cummax_tables::kFrom},
+  {.from = all_tables::kFrom8},
+  {.from = cummax_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"axis", "dtype", "x"};
 constexpr FieldSpec kFields[] = {
@@ -232,33 +165,15 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "indices", .output = 1},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.fields = cummax_tables::kFields, .results = cummax_tables::kStoredResults},
 };
 constexpr std::string_view kResults[] = {"out", "indices"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "indices", .output = 1},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cummax", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "cummax", .bindings = kBindings2, .operands = kFrom,
-      .results = kResults, .known_names = kKnownNames, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "cummax", .bindings = cummax_tables::kBindings,
+      .known_names = cummax_tables::kKnownNames, .writing = cummax_tables::kWriting},
+  {.format = Format::kPir, .type = "cummax", .bindings = cummax_tables::kBindings,
+      .operands = all_tables::kFrom5, .results = cummax_tables::kResults,
+      .known_names = cummax_tables::kKnownNames, .writing = cummax_tables::kWriting},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = CummaxArgs::From(call);
@@ -280,71 +195,12 @@ constinit const OpSpec kCummaxOp = {
 };
 
 namespace cummin_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis to run along.", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "dtype", .doc = "The dtype of the indices.", .kind = AttrKind::kDataType,
-      .default_value = "'int64'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0, .shape = "same_with_axis(x, axis)", .rank_rule = "rank(x)"},
-  {.name = "indices", .doc = "Where each was last seen.", .dtypes = {kInt32, kInt64}, .type_var = 1,
-      .shape = "same_with_axis(x, axis)", .rank_rule = "rank(x)", .dtype_rule = "dtype"},
-};
-constexpr std::string_view kFrom[] = {"x"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"dtype"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr std::string_view kFrom5[] = {"indices"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"axis", "dtype", "x"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "out", .output = 0},
-  {.name = "indices", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-};
-constexpr std::string_view kResults[] = {"out", "indices"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "indices", .output = 1},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cummin", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "cummin", .bindings = kBindings2, .operands = kFrom,
-      .results = kResults, .known_names = kKnownNames, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "cummin", .bindings = cummax_tables::kBindings,
+      .known_names = cummax_tables::kKnownNames, .writing = cummax_tables::kWriting},
+  {.format = Format::kPir, .type = "cummin", .bindings = cummax_tables::kBindings,
+      .operands = all_tables::kFrom5, .results = cummax_tables::kResults,
+      .known_names = cummax_tables::kKnownNames, .writing = cummax_tables::kWriting},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = CumminArgs::From(call);
@@ -357,19 +213,15 @@ constinit const OpSpec kCumminOp = {
   .name = "cummin",
   .family = "reduction",
   .summary = "Takes the smallest element so far along an axis.",
-  .inputs = cummin_tables::kInputs,
-  .attrs = cummin_tables::kAttrs,
-  .outputs = cummin_tables::kOutputs,
+  .inputs = cummax_tables::kInputs,
+  .attrs = cummax_tables::kAttrs,
+  .outputs = cummax_tables::kOutputs,
   .spellings = cummin_tables::kSpellings,
   .body = Body::kKernel,
   .infer_shapes = cummin_tables::Infer,
 };
 
 namespace cumprod_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axis", .doc = "The axis to run along.", .kind = AttrKind::kInt, .default_value = "-1"},
   {.name = "exclusive", .doc = "Whether each result leaves out its own element.",
@@ -381,38 +233,32 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
       .type_var = 0, .shape = "same_with_axis(x, axis)", .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"dim"};
-constexpr std::string_view kFrom3[] = {"exclusive"};
-constexpr std::string_view kFrom4[] = {"reverse"};
-constexpr std::string_view kFrom5[] = {"Out"};
+constexpr std::string_view kFrom[] = {"dim"};
+constexpr std::string_view kFrom2[] = {"exclusive"};
+constexpr std::string_view kFrom3[] = {"reverse"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = all_tables::kFrom},
+  {.from = cumprod_tables::kFrom},
+  {.from = cumprod_tables::kFrom2},
+  {.from = cumprod_tables::kFrom3},
+  {.from = all_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "dim", "exclusive", "reverse"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "axis", .attr = "dim", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr std::string_view kLacks[] = {"exclusive", "reverse"};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+  {.fields = cumprod_tables::kFields, .results = all_tables::kStoredResults,
+      .lacks = cumprod_tables::kLacks},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom7},
+  {.from = all_tables::kFrom5},
+  {.from = cumprod_tables::kFrom},
+  {.from = cumprod_tables::kFrom2},
+  {.from = cumprod_tables::kFrom3},
+  {.from = all_tables::kFrom8},
 };
 constexpr std::string_view kKnownNames2[] = {"dim", "exclusive", "reverse", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -421,17 +267,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
   {.value = "reverse", .attr = "reverse", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = cumprod_tables::kFields2, .results = all_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cumprod", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "cumprod", .bindings = kBindings2, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "cumprod", .bindings = cumprod_tables::kBindings,
+      .known_names = cumprod_tables::kKnownNames, .writing = cumprod_tables::kWriting},
+  {.format = Format::kPir, .type = "cumprod", .bindings = cumprod_tables::kBindings2,
+      .operands = all_tables::kFrom5, .results = all_tables::kFrom8,
+      .known_names = cumprod_tables::kKnownNames2, .writing = cumprod_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
@@ -449,8 +293,9 @@ constexpr std::string_view kOnnxNodes[] = {"sizes = shape64(x)",
     "lines = reshape(x, shape = [outer, cast(gather(sizes, axis), dtype = 'int64'), -1])",
     "out = reshape_like(cumprod(lines, axis = 1, exclusive = exclusive, reverse = reverse), x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "CumProd", .since = 26, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "CumProd", .since = 26, .inputs = cumprod_tables::kOnnxInputs,
+      .outputs = cumprod_tables::kOnnxOutputs, .attrs = cumprod_tables::kOnnxAttrs,
+      .nodes = cumprod_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = CumprodArgs::From(call);
@@ -462,7 +307,7 @@ constinit const OpSpec kCumprodOp = {
   .name = "cumprod",
   .family = "reduction",
   .summary = "Takes the running product along an axis.",
-  .inputs = cumprod_tables::kInputs,
+  .inputs = cummax_tables::kInputs,
   .attrs = cumprod_tables::kAttrs,
   .outputs = cumprod_tables::kOutputs,
   .spellings = cumprod_tables::kSpellings,
@@ -492,19 +337,14 @@ constexpr OperandSpec kOutputs[] = {
       .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0,
       .rank_rule = "flatten ? 1 : rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"flatten"};
-constexpr std::string_view kFrom4[] = {"exclusive"};
-constexpr std::string_view kFrom5[] = {"reverse"};
-constexpr std::string_view kFrom6[] = {"Out"};
+constexpr std::string_view kFrom[] = {"flatten"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = all_tables::kFrom},
+  {.from = all_tables::kFrom6},
+  {.from = cumsum_tables::kFrom},
+  {.from = cumprod_tables::kFrom2},
+  {.from = cumprod_tables::kFrom3},
+  {.from = all_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "exclusive", "flatten", "reverse"};
 constexpr FieldSpec kFields[] = {
@@ -514,23 +354,17 @@ constexpr FieldSpec kFields[] = {
   {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
   {.value = "reverse", .attr = "reverse", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = cumsum_tables::kFields, .results = all_tables::kStoredResults},
 };
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom8},
+  {.from = all_tables::kFrom5},
+  {.from = all_tables::kFrom6},
+  {.from = cumsum_tables::kFrom},
+  {.from = cumprod_tables::kFrom2},
+  {.from = cumprod_tables::kFrom3},
+  {.from = all_tables::kFrom8},
 };
-constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "exclusive", "flatten", "reverse", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
@@ -539,34 +373,22 @@ constexpr FieldSpec kFields2[] = {
   {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
   {.value = "reverse", .attr = "reverse", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = cumsum_tables::kFields2, .results = all_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cumsum", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "cumsum", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "axis"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "exclusive", .default_value = "0"},
-  {.name = "reverse", .default_value = "0"},
+  {.format = Format::kPdmodel, .type = "cumsum", .bindings = cumsum_tables::kBindings,
+      .known_names = cumsum_tables::kKnownNames, .writing = cumsum_tables::kWriting},
+  {.format = Format::kPir, .type = "cumsum", .bindings = cumsum_tables::kBindings2,
+      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
+      .known_names = cumsum_tables::kKnownNames2, .writing = cumsum_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = cumsum(x = x, axis = axis, exclusive = exclusive, reverse = reverse)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "CumSum", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "CumSum", .since = 11, .inputs = cumprod_tables::kOnnxInputs,
+      .outputs = cumprod_tables::kOnnxOutputs, .attrs = cumprod_tables::kOnnxAttrs,
+      .nodes = cumsum_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = CumsumArgs::From(call);
@@ -600,15 +422,13 @@ constexpr AttrSpec kAttrs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The distance.", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"p"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"Y"};
+constexpr std::string_view kFrom2[] = {"p"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = all_tables::kFrom},
+  {.from = dist_tables::kFrom},
+  {.from = dist_tables::kFrom2},
+  {.from = all_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y", "p"};
 constexpr FieldSpec kFields[] = {
@@ -616,20 +436,15 @@ constexpr FieldSpec kFields[] = {
   {.value = "y", .slot = "Y"},
   {.value = "p", .attr = "p", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = dist_tables::kFields, .results = all_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"y"};
-constexpr std::string_view kFrom7[] = {"out"};
+constexpr std::string_view kFrom3[] = {"y"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom3},
-  {.from = kFrom7},
+  {.from = all_tables::kFrom5},
+  {.from = dist_tables::kFrom3},
+  {.from = dist_tables::kFrom2},
+  {.from = all_tables::kFrom8},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
 constexpr std::string_view kKnownNames2[] = {"p", "x", "y"};
@@ -638,17 +453,16 @@ constexpr FieldSpec kFields2[] = {
   {.value = "y", .slot = "y"},
   {.value = "p", .attr = "p", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = dist_tables::kFields2, .results = all_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "dist", .bindings = kBindings, .known_names = kKnownNames,
-      .declares_scalar_rank = true, .writing = kWriting},
-  {.format = Format::kPir, .type = "dist", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "dist", .bindings = dist_tables::kBindings,
+      .known_names = dist_tables::kKnownNames, .declares_scalar_rank = true,
+      .writing = dist_tables::kWriting},
+  {.format = Format::kPir, .type = "dist", .bindings = dist_tables::kBindings2,
+      .operands = dist_tables::kOperands, .results = all_tables::kFrom8,
+      .known_names = dist_tables::kKnownNames2, .writing = dist_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "out = p_norm(subtract(x, y), porder = p, asvector = true)"};
@@ -679,68 +493,42 @@ constexpr AttrSpec kAttrs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The norms.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"AxisTensor", "AxisTensorList", "dim"};
-constexpr std::string_view kFrom3[] = {"keep_dim"};
-constexpr std::string_view kFrom4[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "reduce_all ? [] : it", .default_value = "[0]"},
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "reduce_all", .default_value = "false"},
-  {.name = "in_dtype"},
-  {.name = "out_dtype"},
-};
-constexpr std::string_view kKnownNames[] = {"AxisTensor", "AxisTensorList", "X", "dim", "in_dtype",
-    "keep_dim", "out_dtype", "reduce_all"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "axis", .attr = "dim", .type = StoredType::kInts, .slot = "dim", .list_slot = "dim"},
   {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
   {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = frobenius_norm_tables::kFields, .results = all_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"axis"};
-constexpr std::string_view kFrom7[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6, .value = "reduce_all ? [] : it"},
-  {.from = kFrom3},
-  {.from = kFrom7},
+constexpr BindingSpec kBindings[] = {
+  {.from = all_tables::kFrom5},
+  {.from = all_tables::kFrom6, .value = "reduce_all ? [] : it"},
+  {.from = all_tables::kFrom3},
+  {.from = all_tables::kFrom8},
 };
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
+constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "reduce_all", .default_value = "false"},
 };
-constexpr std::string_view kOperands[] = {"x", "axis"};
-constexpr std::string_view kKnownNames2[] = {"axis", "keep_dim", "reduce_all", "x"};
+constexpr std::string_view kKnownNames[] = {"axis", "keep_dim", "reduce_all", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "axis", .slot = "axis", .list_slot = "axis"},
   {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
   {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = frobenius_norm_tables::kFields2, .results = all_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "frobenius_norm", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "frobenius_norm", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom7,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "frobenius_norm", .bindings = all_tables::kBindings,
+      .foreign_attrs = all_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
+      .declares_scalar_rank = true, .writing = frobenius_norm_tables::kWriting},
+  {.format = Format::kPir, .type = "frobenius_norm", .bindings = frobenius_norm_tables::kBindings,
+      .foreign_attrs = frobenius_norm_tables::kForeignAttrs, .operands = all_tables::kOperands,
+      .results = all_tables::kFrom8, .known_names = frobenius_norm_tables::kKnownNames,
+      .writing = frobenius_norm_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "out = sqrt(sum(square(x), axis = axis, keepdim = keepdim))"};
@@ -759,9 +547,6 @@ constinit const OpSpec kFrobeniusNormOp = {
 };
 
 namespace logcumsumexp_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axis", .doc = "The axis to run along.", .kind = AttrKind::kInt, .default_value = "-1"},
   {.name = "flatten", .doc = "Whether to run over all the elements, as one vector, instead.",
@@ -775,21 +560,6 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`, or a vector if `flatten`.",
       .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank_rule = "flatten ? 1 : rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"flatten"};
-constexpr std::string_view kFrom4[] = {"exclusive"};
-constexpr std::string_view kFrom5[] = {"reverse"};
-constexpr std::string_view kFrom6[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "exclusive", "flatten", "reverse"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
@@ -797,23 +567,9 @@ constexpr FieldSpec kFields[] = {
   {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
   {.value = "reverse", .attr = "reverse", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = logcumsumexp_tables::kFields, .results = all_tables::kStoredResults},
 };
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom8},
-};
-constexpr std::string_view kKnownNames2[] = {"axis", "exclusive", "flatten", "reverse", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
@@ -821,23 +577,18 @@ constexpr FieldSpec kFields2[] = {
   {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
   {.value = "reverse", .attr = "reverse", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = logcumsumexp_tables::kFields2, .results = all_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "logcumsumexp", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "logcumsumexp", .bindings = kBindings2, .operands = kFrom7,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "logcumsumexp", .bindings = cumsum_tables::kBindings,
+      .known_names = cumsum_tables::kKnownNames, .writing = logcumsumexp_tables::kWriting},
+  {.format = Format::kPir, .type = "logcumsumexp", .bindings = cumsum_tables::kBindings2,
+      .operands = all_tables::kFrom5, .results = all_tables::kFrom8,
+      .known_names = cumsum_tables::kKnownNames2, .writing = logcumsumexp_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axis", .default_value = "0"},
@@ -848,8 +599,9 @@ constexpr std::string_view kOnnxNodes[] = {
     "terms = cumsum(cast(not_equal(x, -inf), dtype = 'int64'), axis = axis, exclusive = exclusive, reverse = reverse)",
     "out = where(equal(terms, 0), -inf, logcumsumexp(x, axis = axis, exclusive = exclusive, reverse = reverse))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "LogCumSumExp", .since = 29, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "LogCumSumExp", .since = 29, .inputs = logcumsumexp_tables::kOnnxInputs,
+      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logcumsumexp_tables::kOnnxAttrs,
+      .nodes = logcumsumexp_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = LogcumsumexpArgs::From(call);
@@ -861,7 +613,7 @@ constinit const OpSpec kLogcumsumexpOp = {
   .name = "logcumsumexp",
   .family = "reduction",
   .summary = "Gives log(cumsum(exp(x))) along an axis, without overflow.",
-  .inputs = logcumsumexp_tables::kInputs,
+  .inputs = frobenius_norm_tables::kInputs,
   .attrs = logcumsumexp_tables::kAttrs,
   .outputs = logcumsumexp_tables::kOutputs,
   .spellings = logcumsumexp_tables::kSpellings,
@@ -872,9 +624,6 @@ constinit const OpSpec kLogcumsumexpOp = {
 };
 
 namespace logsumexp_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axis", .doc = "The axes to reduce, or all if empty.", .kind = AttrKind::kInts,
       .default_value = "[]"},
@@ -884,18 +633,11 @@ constexpr AttrSpec kAttrs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The results.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"keepdim"};
-constexpr std::string_view kFrom4[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "reduce_all ? [] : it"},
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "reduce_all", .default_value = "false"},
+  {.from = all_tables::kFrom},
+  {.from = all_tables::kFrom6, .value = "reduce_all ? [] : it"},
+  {.from = all_tables::kFrom7},
+  {.from = all_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "keepdim", "reduce_all"};
 constexpr FieldSpec kFields[] = {
@@ -904,22 +646,14 @@ constexpr FieldSpec kFields[] = {
   {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
   {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = logsumexp_tables::kFields, .results = all_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom2, .value = "reduce_all ? [] : it"},
-  {.from = kFrom3},
-  {.from = kFrom6},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "reduce_all", .default_value = "false"},
+  {.from = all_tables::kFrom5},
+  {.from = all_tables::kFrom6, .value = "reduce_all ? [] : it"},
+  {.from = all_tables::kFrom7},
+  {.from = all_tables::kFrom8},
 };
 constexpr std::string_view kKnownNames2[] = {"axis", "keepdim", "reduce_all", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -928,26 +662,22 @@ constexpr FieldSpec kFields2[] = {
   {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
   {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = logsumexp_tables::kFields2, .results = all_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "logsumexp", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "logsumexp", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kFrom5, .results = kFrom6,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "logsumexp", .bindings = logsumexp_tables::kBindings,
+      .foreign_attrs = frobenius_norm_tables::kForeignAttrs,
+      .known_names = logsumexp_tables::kKnownNames, .declares_scalar_rank = true,
+      .writing = logsumexp_tables::kWriting},
+  {.format = Format::kPir, .type = "logsumexp", .bindings = logsumexp_tables::kBindings2,
+      .foreign_attrs = frobenius_norm_tables::kForeignAttrs, .operands = all_tables::kFrom5,
+      .results = all_tables::kFrom8, .known_names = logsumexp_tables::kKnownNames2,
+      .writing = logsumexp_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "axes", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axes"},
@@ -960,8 +690,9 @@ constexpr std::string_view kOnnxNodes[] = {
     "total = reduce_over(exp(subtract(x, shift)), kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)",
     "out = add(log(total), reshape_like(shift, total))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ReduceLogSumExp", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "ReduceLogSumExp", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
+      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
+      .nodes = logsumexp_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {"largest = max(x, axis = axis, keepdim = true)",
     "shift = where(isfinite(largest), largest, full_like(largest, value = 0))",
@@ -973,7 +704,7 @@ constinit const OpSpec kLogsumexpOp = {
   .name = "logsumexp",
   .family = "reduction",
   .summary = "Gives log(sum(exp(x))) along some axes, without overflow.",
-  .inputs = logsumexp_tables::kInputs,
+  .inputs = frobenius_norm_tables::kInputs,
   .attrs = logsumexp_tables::kAttrs,
   .outputs = logsumexp_tables::kOutputs,
   .spellings = logsumexp_tables::kSpellings,
@@ -988,115 +719,40 @@ constexpr OperandSpec kInputs[] = {
       .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
       .type_var = 0},
 };
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axes to reduce, or all if empty.", .kind = AttrKind::kInts,
-      .default_value = "[]", .tensor = true, .role = AttrRole::kAxis},
-  {.name = "keepdim", .doc = "Whether those axes stay, with size one.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The largest elements.",
       .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
       .type_var = 0, .shape = "reduced(x, axis, keepdim)",
       .rank_rule = "keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"AxisTensor", "AxisTensorList", "dim"};
-constexpr std::string_view kFrom3[] = {"keep_dim"};
-constexpr std::string_view kFrom4[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "reduce_all ? [] : it", .default_value = "[0]"},
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "reduce_all", .default_value = "false"},
-  {.name = "in_dtype"},
-  {.name = "out_dtype"},
-};
-constexpr std::string_view kKnownNames[] = {"AxisTensor", "AxisTensorList", "X", "dim", "in_dtype",
-    "keep_dim", "out_dtype", "reduce_all"};
 constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "dim", .type = StoredType::kInts, .slot = "dim", .list_slot = "dim"},
-  {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
-  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "reduce_all ? [] : it", .default_value = "[0]"},
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "reduce_all", .default_value = "false"},
-  {.name = "in_dtype"},
-  {.name = "out_dtype"},
-};
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"axis"};
-constexpr std::string_view kFrom7[] = {"keepdim"};
-constexpr std::string_view kFrom8[] = {"out"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-};
-constexpr std::string_view kOperands[] = {"x", "axis"};
-constexpr std::string_view kKnownNames2[] = {"axis", "keepdim", "x"};
-constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "axis", .slot = "axis", .list_slot = "axis"},
   {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
-constexpr BindingSpec kBindings4[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+constexpr WritingSpec kWriting[] = {
+  {.fields = max_tables::kFields, .results = all_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "reduce_max", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
-      .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "reduce_amax", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames, .declares_scalar_rank = true},
-  {.format = Format::kPir, .type = "max", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
-  {.format = Format::kPir, .type = "amax", .bindings = kBindings4, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "axes", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axes"},
-  {.name = "keepdims", .default_value = "1"},
-  {.name = "noop_with_empty_axes", .default_value = "0"},
+  {.format = Format::kPdmodel, .type = "reduce_max", .bindings = all_tables::kBindings,
+      .foreign_attrs = all_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
+      .declares_scalar_rank = true, .writing = frobenius_norm_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "reduce_amax", .bindings = all_tables::kBindings,
+      .foreign_attrs = all_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
+      .declares_scalar_rank = true},
+  {.format = Format::kPir, .type = "max", .bindings = all_tables::kBindings2,
+      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
+      .known_names = all_tables::kKnownNames2, .writing = max_tables::kWriting},
+  {.format = Format::kPir, .type = "amax", .bindings = all_tables::kBindings2,
+      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
+      .known_names = all_tables::kKnownNames2},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = reduce_over(x, kind = 'max', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ReduceMax", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "ReduceMax", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
+      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
+      .nodes = max_tables::kOnnxNodes},
 };
 constexpr std::string_view kGradient[] = {"best = max(x, axis = axis, keepdim = true)",
     "x_grad = where(equal(x, best), reshape_like(out_grad, best), full_like(best))"};
@@ -1111,7 +767,7 @@ constinit const OpSpec kMaxOp = {
   .family = "reduction",
   .summary = "Takes the largest element along some axes, or NaN if there is one.",
   .inputs = max_tables::kInputs,
-  .attrs = max_tables::kAttrs,
+  .attrs = all_tables::kAttrs,
   .outputs = max_tables::kOutputs,
   .spellings = max_tables::kSpellings,
   .onnx = max_tables::kOnnx,
@@ -1125,111 +781,38 @@ constexpr OperandSpec kInputs[] = {
   {.name = "x", .doc = "Values of any shape.",
       .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axes to reduce, or all if empty.", .kind = AttrKind::kInts,
-      .default_value = "[]", .tensor = true, .role = AttrRole::kAxis},
-  {.name = "keepdim", .doc = "Whether those axes stay, with size one.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The means.",
       .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0,
       .shape = "reduced(x, axis, keepdim)",
       .rank_rule = "keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"AxisTensor", "AxisTensorList", "dim"};
-constexpr std::string_view kFrom3[] = {"keep_dim"};
-constexpr std::string_view kFrom4[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "reduce_all ? [] : it", .default_value = "[0]"},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = all_tables::kFrom},
+  {.from = all_tables::kFrom6},
+  {.from = all_tables::kFrom7},
+  {.from = all_tables::kFrom4},
 };
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "reduce_all", .default_value = "false"},
-  {.name = "in_dtype"},
-  {.name = "out_dtype"},
-};
-constexpr std::string_view kKnownNames[] = {"AxisTensor", "AxisTensorList", "X", "dim", "in_dtype",
-    "keep_dim", "out_dtype", "reduce_all"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "dim", .type = StoredType::kInts, .slot = "dim", .list_slot = "dim"},
-  {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
-  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom5[] = {"axis"};
-constexpr std::string_view kFrom6[] = {"keepdim"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom4},
-};
-constexpr std::string_view kKnownNames2[] = {"X", "axis", "keepdim"};
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"out"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom7},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom8},
-};
-constexpr std::string_view kOperands[] = {"x", "axis"};
-constexpr std::string_view kKnownNames3[] = {"axis", "keepdim", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .slot = "axis", .list_slot = "axis"},
-  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
-constexpr BindingSpec kBindings4[] = {
-  {.from = kFrom7},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom8},
-};
+constexpr std::string_view kKnownNames[] = {"X", "axis", "keepdim"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "reduce_mean", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
-      .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "mean", .bindings = kBindings2, .known_names = kKnownNames2,
-      .declares_scalar_rank = true},
-  {.format = Format::kPir, .type = "mean", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames3, .writing = kWriting2},
-  {.format = Format::kPir, .type = "mean_all", .bindings = kBindings4, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames3},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "axes", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axes"},
-  {.name = "keepdims", .default_value = "1"},
-  {.name = "noop_with_empty_axes", .default_value = "0"},
+  {.format = Format::kPdmodel, .type = "reduce_mean", .bindings = all_tables::kBindings,
+      .foreign_attrs = all_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
+      .declares_scalar_rank = true, .writing = frobenius_norm_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "mean", .bindings = mean_tables::kBindings,
+      .known_names = mean_tables::kKnownNames, .declares_scalar_rank = true},
+  {.format = Format::kPir, .type = "mean", .bindings = all_tables::kBindings2,
+      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
+      .known_names = all_tables::kKnownNames2, .writing = max_tables::kWriting},
+  {.format = Format::kPir, .type = "mean_all", .bindings = all_tables::kBindings2,
+      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
+      .known_names = all_tables::kKnownNames2},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = reduce_over(x, kind = 'mean', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ReduceMean", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "ReduceMean", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
+      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
+      .nodes = mean_tables::kOnnxNodes},
 };
 constexpr std::string_view kGradient[] = {
     "count = sum(full_like(x, value = 1), axis = axis, keepdim = true)",
@@ -1245,7 +828,7 @@ constinit const OpSpec kMeanOp = {
   .family = "reduction",
   .summary = "Averages the elements along some axes.",
   .inputs = mean_tables::kInputs,
-  .attrs = mean_tables::kAttrs,
+  .attrs = all_tables::kAttrs,
   .outputs = mean_tables::kOutputs,
   .spellings = mean_tables::kSpellings,
   .onnx = mean_tables::kOnnx,
@@ -1255,120 +838,32 @@ constinit const OpSpec kMeanOp = {
 };
 
 namespace min_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axes to reduce, or all if empty.", .kind = AttrKind::kInts,
-      .default_value = "[]", .tensor = true, .role = AttrRole::kAxis},
-  {.name = "keepdim", .doc = "Whether those axes stay, with size one.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The smallest elements.",
       .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
       .type_var = 0, .shape = "reduced(x, axis, keepdim)",
       .rank_rule = "keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"AxisTensor", "AxisTensorList", "dim"};
-constexpr std::string_view kFrom3[] = {"keep_dim"};
-constexpr std::string_view kFrom4[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "reduce_all ? [] : it", .default_value = "[0]"},
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "reduce_all", .default_value = "false"},
-  {.name = "in_dtype"},
-  {.name = "out_dtype"},
-};
-constexpr std::string_view kKnownNames[] = {"AxisTensor", "AxisTensorList", "X", "dim", "in_dtype",
-    "keep_dim", "out_dtype", "reduce_all"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "dim", .type = StoredType::kInts, .slot = "dim", .list_slot = "dim"},
-  {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
-  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "reduce_all ? [] : it", .default_value = "[0]"},
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "reduce_all", .default_value = "false"},
-  {.name = "in_dtype"},
-  {.name = "out_dtype"},
-};
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"axis"};
-constexpr std::string_view kFrom7[] = {"keepdim"};
-constexpr std::string_view kFrom8[] = {"out"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-};
-constexpr std::string_view kOperands[] = {"x", "axis"};
-constexpr std::string_view kKnownNames2[] = {"axis", "keepdim", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .slot = "axis", .list_slot = "axis"},
-  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
-constexpr BindingSpec kBindings4[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "reduce_min", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
-      .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "reduce_amin", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames, .declares_scalar_rank = true},
-  {.format = Format::kPir, .type = "min", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
-  {.format = Format::kPir, .type = "amin", .bindings = kBindings4, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "axes", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axes"},
-  {.name = "keepdims", .default_value = "1"},
-  {.name = "noop_with_empty_axes", .default_value = "0"},
+  {.format = Format::kPdmodel, .type = "reduce_min", .bindings = all_tables::kBindings,
+      .foreign_attrs = all_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
+      .declares_scalar_rank = true, .writing = frobenius_norm_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "reduce_amin", .bindings = all_tables::kBindings,
+      .foreign_attrs = all_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
+      .declares_scalar_rank = true},
+  {.format = Format::kPir, .type = "min", .bindings = all_tables::kBindings2,
+      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
+      .known_names = all_tables::kKnownNames2, .writing = max_tables::kWriting},
+  {.format = Format::kPir, .type = "amin", .bindings = all_tables::kBindings2,
+      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
+      .known_names = all_tables::kKnownNames2},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = reduce_over(x, kind = 'min', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ReduceMin", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "ReduceMin", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
+      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
+      .nodes = min_tables::kOnnxNodes},
 };
 constexpr std::string_view kGradient[] = {"best = min(x, axis = axis, keepdim = true)",
     "x_grad = where(equal(x, best), reshape_like(out_grad, best), full_like(best))"};
@@ -1382,8 +877,8 @@ constinit const OpSpec kMinOp = {
   .name = "min",
   .family = "reduction",
   .summary = "Takes the smallest element along some axes, or NaN if there is one.",
-  .inputs = min_tables::kInputs,
-  .attrs = min_tables::kAttrs,
+  .inputs = max_tables::kInputs,
+  .attrs = all_tables::kAttrs,
   .outputs = min_tables::kOutputs,
   .spellings = min_tables::kSpellings,
   .onnx = min_tables::kOnnx,
@@ -1393,9 +888,6 @@ constinit const OpSpec kMinOp = {
 };
 
 namespace p_norm_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "porder",
       .doc = "The order. 0 counts the elements other than zero, and the infinities take the extreme magnitudes.",
@@ -1407,22 +899,15 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "asvector", .doc = "Whether all the elements are one vector instead.",
       .kind = AttrKind::kBool, .default_value = "false"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The norms.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"porder"};
-constexpr std::string_view kFrom3[] = {"axis"};
-constexpr std::string_view kFrom4[] = {"keepdim"};
-constexpr std::string_view kFrom5[] = {"asvector"};
-constexpr std::string_view kFrom6[] = {"Out"};
+constexpr std::string_view kFrom[] = {"porder"};
+constexpr std::string_view kFrom2[] = {"asvector"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = all_tables::kFrom},
+  {.from = p_norm_tables::kFrom},
+  {.from = all_tables::kFrom6},
+  {.from = all_tables::kFrom7},
+  {.from = p_norm_tables::kFrom2},
+  {.from = all_tables::kFrom4},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "epsilon"},
@@ -1436,24 +921,16 @@ constexpr FieldSpec kFields[] = {
   {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
   {.value = "asvector", .attr = "asvector", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = p_norm_tables::kFields, .results = all_tables::kStoredResults},
 };
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom8},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "epsilon"},
+  {.from = all_tables::kFrom5},
+  {.from = p_norm_tables::kFrom},
+  {.from = all_tables::kFrom6},
+  {.from = all_tables::kFrom7},
+  {.from = p_norm_tables::kFrom2},
+  {.from = all_tables::kFrom8},
 };
 constexpr std::string_view kKnownNames2[] = {"asvector", "axis", "epsilon", "keepdim", "porder",
     "x"};
@@ -1465,54 +942,30 @@ constexpr FieldSpec kFields2[] = {
   {.value = "asvector", .attr = "asvector", .type = StoredType::kBoolean},
   {.value = "1e-12", .attr = "epsilon", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = p_norm_tables::kFields2, .results = all_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "p_norm", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "p_norm", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kFrom7, .results = kFrom8,
-      .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "axes", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axes"},
-  {.name = "keepdims", .default_value = "1"},
-  {.name = "noop_with_empty_axes", .default_value = "0"},
+  {.format = Format::kPdmodel, .type = "p_norm", .bindings = p_norm_tables::kBindings,
+      .foreign_attrs = p_norm_tables::kForeignAttrs, .known_names = p_norm_tables::kKnownNames,
+      .declares_scalar_rank = true, .writing = p_norm_tables::kWriting},
+  {.format = Format::kPir, .type = "p_norm", .bindings = p_norm_tables::kBindings2,
+      .foreign_attrs = p_norm_tables::kForeignAttrs, .operands = all_tables::kFrom5,
+      .results = all_tables::kFrom8, .known_names = p_norm_tables::kKnownNames2,
+      .writing = p_norm_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = reduce_over(abs(x), kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-  {.name = "axes", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "axes"},
-  {.name = "keepdims", .default_value = "1"},
-  {.name = "noop_with_empty_axes", .default_value = "0"},
-};
 constexpr std::string_view kOnnxNodes2[] = {
     "total = reduce_over(square(x), kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)",
     "out = is_float(x) ? sqrt(total) : cast(sqrt(cast(total, dtype = 'float64')), dtype = dtype(x))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ReduceL1", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
-  {.type = "ReduceL2", .since = 1, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+  {.type = "ReduceL1", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
+      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
+      .nodes = p_norm_tables::kOnnxNodes},
+  {.type = "ReduceL2", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
+      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
+      .nodes = p_norm_tables::kOnnxNodes2},
 };
 constexpr std::string_view kNodes[] = {"axes = asvector ? [] : [axis]",
     "out = porder == inf ? max(abs(x), axis = axes, keepdim = keepdim) : porder == -inf ? min(abs(x), axis = axes, keepdim = keepdim) : porder == 0 ? sum(sign(abs(x)), axis = axes, keepdim = keepdim) : pow(sum(pow(abs(x), y = porder), axis = axes, keepdim = keepdim), y = 1 / porder)"};
@@ -1522,9 +975,9 @@ constinit const OpSpec kPNormOp = {
   .name = "p_norm",
   .family = "reduction",
   .summary = "Takes a norm of the vectors along an axis.",
-  .inputs = p_norm_tables::kInputs,
+  .inputs = frobenius_norm_tables::kInputs,
   .attrs = p_norm_tables::kAttrs,
-  .outputs = p_norm_tables::kOutputs,
+  .outputs = frobenius_norm_tables::kOutputs,
   .spellings = p_norm_tables::kSpellings,
   .onnx = p_norm_tables::kOnnx,
   .body = Body::kComposite,
@@ -1532,101 +985,43 @@ constinit const OpSpec kPNormOp = {
 };
 
 namespace prod_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axes to reduce, or all if empty.", .kind = AttrKind::kInts,
-      .default_value = "[]", .tensor = true, .role = AttrRole::kAxis},
-  {.name = "keepdim", .doc = "Whether those axes stay, with size one.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The products.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
       .type_var = 0, .shape = "reduced(x, axis, keepdim)",
       .rank_rule = "keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"AxisTensor", "AxisTensorList", "dim"};
-constexpr std::string_view kFrom3[] = {"keep_dim"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"keepdim", "keep_dim"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "reduce_all ? [] : it", .default_value = "[0]"},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = all_tables::kFrom5},
+  {.from = all_tables::kFrom6, .value = "reduce_all ? [] : it"},
+  {.from = prod_tables::kFrom},
+  {.from = all_tables::kFrom8},
 };
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "reduce_all", .default_value = "false"},
-  {.name = "in_dtype"},
-  {.name = "out_dtype"},
-};
-constexpr std::string_view kKnownNames[] = {"AxisTensor", "AxisTensorList", "X", "dim", "in_dtype",
-    "keep_dim", "out_dtype", "reduce_all"};
+constexpr std::string_view kKnownNames[] = {"axis", "keep_dim", "keepdim", "reduce_all", "x"};
 constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "dim", .type = StoredType::kInts, .slot = "dim", .list_slot = "dim"},
-  {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
-  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"axis"};
-constexpr std::string_view kFrom7[] = {"keepdim", "keep_dim"};
-constexpr std::string_view kFrom8[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6, .value = "reduce_all ? [] : it"},
-  {.from = kFrom7},
-  {.from = kFrom8},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "reduce_all", .default_value = "false"},
-};
-constexpr std::string_view kOperands[] = {"x", "axis"};
-constexpr std::string_view kKnownNames2[] = {"axis", "keep_dim", "keepdim", "reduce_all", "x"};
-constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "axis", .slot = "axis", .list_slot = "axis"},
   {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
   {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+constexpr WritingSpec kWriting[] = {
+  {.fields = prod_tables::kFields, .results = all_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "reduce_prod", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "prod", .bindings = kBindings2, .foreign_attrs = kForeignAttrs2,
-      .operands = kOperands, .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "axes", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axes"},
-  {.name = "keepdims", .default_value = "1"},
-  {.name = "noop_with_empty_axes", .default_value = "0"},
+  {.format = Format::kPdmodel, .type = "reduce_prod", .bindings = all_tables::kBindings,
+      .foreign_attrs = all_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
+      .declares_scalar_rank = true, .writing = frobenius_norm_tables::kWriting},
+  {.format = Format::kPir, .type = "prod", .bindings = prod_tables::kBindings,
+      .foreign_attrs = frobenius_norm_tables::kForeignAttrs, .operands = all_tables::kOperands,
+      .results = all_tables::kFrom8, .known_names = prod_tables::kKnownNames,
+      .writing = prod_tables::kWriting},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = reduce_over(x, kind = 'prod', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ReduceProd", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "ReduceProd", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
+      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
+      .nodes = prod_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ProdArgs::From(call);
@@ -1638,8 +1033,8 @@ constinit const OpSpec kProdOp = {
   .name = "prod",
   .family = "reduction",
   .summary = "Multiplies the elements along some axes.",
-  .inputs = prod_tables::kInputs,
-  .attrs = prod_tables::kAttrs,
+  .inputs = cummax_tables::kInputs,
+  .attrs = all_tables::kAttrs,
   .outputs = prod_tables::kOutputs,
   .spellings = prod_tables::kSpellings,
   .onnx = prod_tables::kOnnx,
@@ -1659,13 +1054,11 @@ constexpr OperandSpec kOutputs[] = {
       .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0,
       .rank_rule = "rank(target)"},
 };
-constexpr std::string_view kFrom[] = {"x"};
-constexpr std::string_view kFrom2[] = {"target"};
-constexpr std::string_view kFrom3[] = {"out"};
+constexpr std::string_view kFrom[] = {"target"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = all_tables::kFrom5},
+  {.from = reduce_as_tables::kFrom},
+  {.from = all_tables::kFrom8},
 };
 constexpr std::string_view kOperands[] = {"x", "target"};
 constexpr std::string_view kKnownNames[] = {"target", "x"};
@@ -1673,15 +1066,13 @@ constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "x"},
   {.value = "target", .slot = "target"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = reduce_as_tables::kFields, .results = all_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "reduce_as", .bindings = kBindings, .operands = kOperands,
-      .results = kFrom3, .known_names = kKnownNames, .writing = kWriting},
+  {.format = Format::kPir, .type = "reduce_as", .bindings = reduce_as_tables::kBindings,
+      .operands = reduce_as_tables::kOperands, .results = all_tables::kFrom8,
+      .known_names = reduce_as_tables::kKnownNames, .writing = reduce_as_tables::kWriting},
 };
 constexpr std::string_view kGradient[] = {"x_grad = expand_as(out_grad, x)"};
 absl::Status Infer(const OpCall& call) {
@@ -1736,9 +1127,6 @@ constinit const OpSpec kReduceOverOp = {
 };
 
 namespace sum_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axis", .doc = "The axes to reduce, or all if empty.", .kind = AttrKind::kInts,
       .default_value = "[]", .tensor = true, .role = AttrRole::kAxis},
@@ -1754,24 +1142,18 @@ constexpr OperandSpec kOutputs[] = {
       .rank_rule = "keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis)",
       .dtype_rule = "dtype || (dtype(x) == 'bool' || dtype(x) == 'int32' ? 'int64' : dtype(x))"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"AxisTensor", "AxisTensorList", "dim"};
-constexpr std::string_view kFrom3[] = {"keep_dim"};
-constexpr std::string_view kFrom4[] = {"out_dtype"};
-constexpr std::string_view kFrom5[] = {"Out"};
+constexpr std::string_view kFrom[] = {"out_dtype"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "reduce_all ? [] : it", .default_value = "[0]"},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = all_tables::kFrom},
+  {.from = all_tables::kFrom2, .value = "reduce_all ? [] : it", .default_value = "[0]"},
+  {.from = all_tables::kFrom3},
+  {.from = sum_tables::kFrom},
+  {.from = all_tables::kFrom4},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "reduce_all", .default_value = "false"},
   {.name = "in_dtype"},
 };
-constexpr std::string_view kKnownNames[] = {"AxisTensor", "AxisTensorList", "X", "dim", "in_dtype",
-    "keep_dim", "out_dtype", "reduce_all"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "axis", .attr = "dim", .type = StoredType::kInts, .slot = "dim", .list_slot = "dim"},
@@ -1779,94 +1161,50 @@ constexpr FieldSpec kFields[] = {
   {.value = "dtype", .attr = "out_dtype", .type = StoredType::kDataType},
   {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = sum_tables::kFields, .results = all_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"axis"};
-constexpr std::string_view kFrom8[] = {"keepdim"};
-constexpr std::string_view kFrom9[] = {"dtype"};
-constexpr std::string_view kFrom10[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
+  {.from = all_tables::kFrom5},
+  {.from = all_tables::kFrom6},
+  {.from = all_tables::kFrom7},
+  {.from = cummax_tables::kFrom},
+  {.from = all_tables::kFrom8},
 };
-constexpr std::string_view kOperands[] = {"x", "axis"};
-constexpr std::string_view kKnownNames2[] = {"axis", "dtype", "keepdim", "x"};
+constexpr std::string_view kKnownNames[] = {"axis", "dtype", "keepdim", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "axis", .slot = "axis", .list_slot = "axis"},
   {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
   {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = sum_tables::kFields2, .results = all_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "reduce_sum", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .declares_scalar_rank = true,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "sum", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "axes", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axes"},
-  {.name = "keepdims", .default_value = "1"},
-  {.name = "noop_with_empty_axes", .default_value = "0"},
+  {.format = Format::kPdmodel, .type = "reduce_sum", .bindings = sum_tables::kBindings,
+      .foreign_attrs = sum_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
+      .declares_scalar_rank = true, .writing = sum_tables::kWriting},
+  {.format = Format::kPir, .type = "sum", .bindings = sum_tables::kBindings2,
+      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
+      .known_names = sum_tables::kKnownNames, .writing = sum_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "out = reduce_over(x, kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-  {.name = "axes", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "axes"},
-  {.name = "keepdims", .default_value = "1"},
-  {.name = "noop_with_empty_axes", .default_value = "0"},
-};
 constexpr std::string_view kOnnxNodes2[] = {
     "out = reduce_over(square(x), kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
-constexpr OnnxOperandSpec kOnnxInputs3[] = {
-  {.name = "x"},
-  {.name = "axes", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs3[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs3[] = {
-  {.name = "axes"},
-  {.name = "keepdims", .default_value = "1"},
-  {.name = "noop_with_empty_axes", .default_value = "0"},
-};
 constexpr std::string_view kOnnxNodes3[] = {
     "out = log(reduce_over(x, kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ReduceSum", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
-  {.type = "ReduceSumSquare", .since = 1, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
-  {.type = "ReduceLogSum", .since = 1, .inputs = kOnnxInputs3, .outputs = kOnnxOutputs3,
-      .attrs = kOnnxAttrs3, .nodes = kOnnxNodes3},
+  {.type = "ReduceSum", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
+      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
+      .nodes = sum_tables::kOnnxNodes},
+  {.type = "ReduceSumSquare", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
+      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
+      .nodes = sum_tables::kOnnxNodes2},
+  {.type = "ReduceLogSum", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
+      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
+      .nodes = sum_tables::kOnnxNodes3},
 };
 constexpr std::string_view kGradient[] = {
     "kept = reshape_like(out_grad, sum(x, axis = axis, keepdim = true))",
@@ -1881,7 +1219,7 @@ constinit const OpSpec kSumOp = {
   .name = "sum",
   .family = "reduction",
   .summary = "Adds up the elements along some axes.",
-  .inputs = sum_tables::kInputs,
+  .inputs = all_tables::kInputs,
   .attrs = sum_tables::kAttrs,
   .outputs = sum_tables::kOutputs,
   .spellings = sum_tables::kSpellings,
@@ -1892,9 +1230,6 @@ constinit const OpSpec kSumOp = {
 };
 
 namespace var_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axis", .doc = "The axes to reduce, or all if empty.", .kind = AttrKind::kInts,
       .default_value = "[]"},
@@ -1906,25 +1241,22 @@ constexpr AttrSpec kAttrs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The variances.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"x"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"keepdim"};
-constexpr std::string_view kFrom4[] = {"correction"};
-constexpr std::string_view kFrom5[] = {"out"};
+constexpr std::string_view kFrom[] = {"correction"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = all_tables::kFrom5},
+  {.from = all_tables::kFrom6},
+  {.from = all_tables::kFrom7},
+  {.from = var_tables::kFrom},
+  {.from = all_tables::kFrom8},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "unbiased"},
 };
 constexpr std::string_view kKnownNames[] = {"axis", "correction", "keepdim", "unbiased", "x"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "var", .bindings = kBindings, .foreign_attrs = kForeignAttrs,
-      .operands = kFrom, .results = kFrom5, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "var", .bindings = var_tables::kBindings,
+      .foreign_attrs = var_tables::kForeignAttrs, .operands = all_tables::kFrom5,
+      .results = all_tables::kFrom8, .known_names = var_tables::kKnownNames},
 };
 constexpr std::string_view kNodes[] = {"centre = mean(x, axis = axis, keepdim = true)",
     "count = cast(divide(numel(x), numel(centre)), dtype = dtype(x))",
@@ -1936,7 +1268,7 @@ constinit const OpSpec kVarOp = {
   .name = "var",
   .family = "reduction",
   .summary = "Takes the variance along some axes.",
-  .inputs = var_tables::kInputs,
+  .inputs = frobenius_norm_tables::kInputs,
   .attrs = var_tables::kAttrs,
   .outputs = var_tables::kOutputs,
   .spellings = var_tables::kSpellings,

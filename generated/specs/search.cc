@@ -36,12 +36,12 @@ constexpr std::string_view kFrom4[] = {"flatten"};
 constexpr std::string_view kFrom5[] = {"dtype"};
 constexpr std::string_view kFrom6[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = argmax_tables::kFrom},
+  {.from = argmax_tables::kFrom2},
+  {.from = argmax_tables::kFrom3},
+  {.from = argmax_tables::kFrom4},
+  {.from = argmax_tables::kFrom5},
+  {.from = argmax_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "dtype", "flatten", "keepdims"};
 constexpr FieldSpec kFields[] = {
@@ -55,17 +55,17 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = argmax_tables::kFields, .results = argmax_tables::kStoredResults},
 };
 constexpr std::string_view kFrom7[] = {"x"};
 constexpr std::string_view kFrom8[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom8},
+  {.from = argmax_tables::kFrom7},
+  {.from = argmax_tables::kFrom2},
+  {.from = argmax_tables::kFrom3},
+  {.from = argmax_tables::kFrom4},
+  {.from = argmax_tables::kFrom5},
+  {.from = argmax_tables::kFrom8},
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "dtype", "flatten", "keepdims", "x"};
@@ -80,13 +80,15 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = argmax_tables::kFields2, .results = argmax_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "arg_max", .bindings = kBindings, .known_names = kKnownNames,
-      .declares_scalar_rank = true, .writing = kWriting},
-  {.format = Format::kPir, .type = "argmax", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "arg_max", .bindings = argmax_tables::kBindings,
+      .known_names = argmax_tables::kKnownNames, .declares_scalar_rank = true,
+      .writing = argmax_tables::kWriting},
+  {.format = Format::kPir, .type = "argmax", .bindings = argmax_tables::kBindings2,
+      .operands = argmax_tables::kOperands, .results = argmax_tables::kFrom8,
+      .known_names = argmax_tables::kKnownNames2, .writing = argmax_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
@@ -102,12 +104,6 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "first = argmax(select_last_index ? flip(x, axis = [axis]) : x, axis = axis, keepdims = keepdims)",
     "out = select_last_index ? subtract(subtract(gather(shape64(x), axis), 1), first) : first"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
 constexpr ForeignAttrSpec kOnnxAttrs2[] = {
   {.name = "axis"},
 };
@@ -119,10 +115,12 @@ constexpr std::string_view kOnnxNodes2[] = {
     "y = put_along_axis(full_like(y), best, full_like(best, value = 1, dtype = dtype(y)), axis = axis)",
     "out = merges ? reshape_like(y, x) : y"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ArgMax", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
-  {.type = "Hardmax", .since = 1, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+  {.type = "ArgMax", .since = 1, .inputs = argmax_tables::kOnnxInputs,
+      .outputs = argmax_tables::kOnnxOutputs, .attrs = argmax_tables::kOnnxAttrs,
+      .nodes = argmax_tables::kOnnxNodes},
+  {.type = "Hardmax", .since = 1, .inputs = argmax_tables::kOnnxInputs,
+      .outputs = argmax_tables::kOnnxOutputs, .attrs = argmax_tables::kOnnxAttrs2,
+      .nodes = argmax_tables::kOnnxNodes2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ArgmaxArgs::From(call);
@@ -145,101 +143,21 @@ constinit const OpSpec kArgmaxOp = {
 };
 
 namespace argmin_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values to search.",
-      .dtypes = {kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis to search along.", .kind = AttrKind::kInt,
-      .default_value = "-1", .tensor = true},
-  {.name = "keepdims", .doc = "Whether that axis stays, with size one.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-  {.name = "flatten", .doc = "Whether to search all the elements, as one vector, instead.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "dtype", .doc = "The dtype of the indices.", .kind = AttrKind::kDataType,
-      .default_value = "'int64'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The indices.", .dtypes = {kInt32, kInt64}, .type_var = 1,
-      .rank_rule = "keepdims ? rank(x) : flatten || rank(x) == 0 ? 0 : rank(x) - 1",
-      .dtype_rule = "dtype"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"keepdims"};
-constexpr std::string_view kFrom4[] = {"flatten"};
-constexpr std::string_view kFrom5[] = {"dtype"};
-constexpr std::string_view kFrom6[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "dtype", "flatten", "keepdims"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kLong, .slot = "axis"},
-  {.value = "keepdims", .attr = "keepdims", .type = StoredType::kBoolean},
-  {.value = "flatten", .attr = "flatten", .type = StoredType::kBoolean},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom8},
-};
-constexpr std::string_view kOperands[] = {"x", "axis"};
-constexpr std::string_view kKnownNames2[] = {"axis", "dtype", "flatten", "keepdims", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .slot = "axis"},
-  {.value = "keepdims", .attr = "keepdims", .type = StoredType::kBoolean},
-  {.value = "flatten", .attr = "flatten", .type = StoredType::kBoolean},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "arg_min", .bindings = kBindings, .known_names = kKnownNames,
-      .declares_scalar_rank = true, .writing = kWriting},
-  {.format = Format::kPir, .type = "argmin", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis", .default_value = "0"},
-  {.name = "keepdims", .default_value = "1"},
-  {.name = "select_last_index", .default_value = "0"},
+  {.format = Format::kPdmodel, .type = "arg_min", .bindings = argmax_tables::kBindings,
+      .known_names = argmax_tables::kKnownNames, .declares_scalar_rank = true,
+      .writing = argmax_tables::kWriting},
+  {.format = Format::kPir, .type = "argmin", .bindings = argmax_tables::kBindings2,
+      .operands = argmax_tables::kOperands, .results = argmax_tables::kFrom8,
+      .known_names = argmax_tables::kKnownNames2, .writing = argmax_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {
     "first = argmin(select_last_index ? flip(x, axis = [axis]) : x, axis = axis, keepdims = keepdims)",
     "out = select_last_index ? subtract(subtract(gather(shape64(x), axis), 1), first) : first"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ArgMin", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "ArgMin", .since = 1, .inputs = argmax_tables::kOnnxInputs,
+      .outputs = argmax_tables::kOnnxOutputs, .attrs = argmax_tables::kOnnxAttrs,
+      .nodes = argmin_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ArgminArgs::From(call);
@@ -252,9 +170,9 @@ constinit const OpSpec kArgminOp = {
   .family = "search",
   .summary = "Finds the index of the smallest element along an axis.",
   .description = "Of equal elements, the first wins.",
-  .inputs = argmin_tables::kInputs,
-  .attrs = argmin_tables::kAttrs,
-  .outputs = argmin_tables::kOutputs,
+  .inputs = argmax_tables::kInputs,
+  .attrs = argmax_tables::kAttrs,
+  .outputs = argmax_tables::kOutputs,
   .spellings = argmin_tables::kSpellings,
   .onnx = argmin_tables::kOnnx,
   .body = Body::kKernel,
@@ -278,17 +196,14 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "indices", .doc = "Where each was along that axis.", .dtypes = {kInt64},
       .shape = "same_with_axis(x, axis)", .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"descending"};
-constexpr std::string_view kFrom4[] = {"Out"};
-constexpr std::string_view kFrom5[] = {"Indices"};
+constexpr std::string_view kFrom[] = {"descending"};
+constexpr std::string_view kFrom2[] = {"Indices"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = argmax_tables::kFrom},
+  {.from = argmax_tables::kFrom2},
+  {.from = argsort_tables::kFrom},
+  {.from = argmax_tables::kFrom6},
+  {.from = argsort_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "stable"},
@@ -304,20 +219,15 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Indices", .output = 1},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = argsort_tables::kFields, .results = argsort_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"out"};
-constexpr std::string_view kFrom8[] = {"indices"};
+constexpr std::string_view kFrom3[] = {"indices"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom7},
-  {.from = kFrom8},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "stable"},
+  {.from = argmax_tables::kFrom7},
+  {.from = argmax_tables::kFrom2},
+  {.from = argsort_tables::kFrom},
+  {.from = argmax_tables::kFrom8},
+  {.from = argsort_tables::kFrom3},
 };
 constexpr std::string_view kResults[] = {"out", "indices"};
 constexpr std::string_view kKnownNames2[] = {"axis", "descending", "stable", "x"};
@@ -332,14 +242,16 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "indices", .output = 1},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = argsort_tables::kFields2, .results = argsort_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "argsort", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "argsort", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kFrom6, .results = kResults,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "argsort", .bindings = argsort_tables::kBindings,
+      .foreign_attrs = argsort_tables::kForeignAttrs, .known_names = argsort_tables::kKnownNames,
+      .writing = argsort_tables::kWriting},
+  {.format = Format::kPir, .type = "argsort", .bindings = argsort_tables::kBindings2,
+      .foreign_attrs = argsort_tables::kForeignAttrs, .operands = argmax_tables::kFrom7,
+      .results = argsort_tables::kResults, .known_names = argsort_tables::kKnownNames2,
+      .writing = argsort_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ArgsortArgs::From(call);
@@ -377,15 +289,13 @@ constexpr OperandSpec kOutputs[] = {
       .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0, .rank = 1,
       .dtype_rule = "!weights ? 'int64' : dtype(weights) == 'float32' ? 'float32' : 'float64'"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Weights"};
-constexpr std::string_view kFrom3[] = {"minlength"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"Weights"};
+constexpr std::string_view kFrom2[] = {"minlength"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = argmax_tables::kFrom},
+  {.from = bincount_tables::kFrom},
+  {.from = bincount_tables::kFrom2},
+  {.from = argmax_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"Weights", "X", "minlength"};
 constexpr FieldSpec kFields[] = {
@@ -393,20 +303,15 @@ constexpr FieldSpec kFields[] = {
   {.value = "weights", .slot = "Weights"},
   {.value = "minlength", .attr = "minlength", .type = StoredType::kInt, .slot = "minlength"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = bincount_tables::kFields, .results = argmax_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"weights"};
-constexpr std::string_view kFrom7[] = {"out"};
+constexpr std::string_view kFrom3[] = {"weights"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom3},
-  {.from = kFrom7},
+  {.from = argmax_tables::kFrom7},
+  {.from = bincount_tables::kFrom3},
+  {.from = bincount_tables::kFrom2},
+  {.from = argmax_tables::kFrom8},
 };
 constexpr std::string_view kOperands[] = {"x", "weights", "minlength"};
 constexpr std::string_view kKnownNames2[] = {"minlength", "weights", "x"};
@@ -415,17 +320,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "weights", .slot = "weights"},
   {.value = "minlength", .slot = "minlength"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = bincount_tables::kFields2, .results = argmax_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bincount", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "bincount", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "bincount", .bindings = bincount_tables::kBindings,
+      .known_names = bincount_tables::kKnownNames, .writing = bincount_tables::kWriting},
+  {.format = Format::kPir, .type = "bincount", .bindings = bincount_tables::kBindings2,
+      .operands = bincount_tables::kOperands, .results = argmax_tables::kFrom8,
+      .known_names = bincount_tables::kKnownNames2, .writing = bincount_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = BincountArgs::From(call);
@@ -446,10 +349,6 @@ constinit const OpSpec kBincountOp = {
 };
 
 namespace kthvalue_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values to search.",
-      .dtypes = {kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "k", .doc = "1 takes the smallest.", .kind = AttrKind::kInt, .min = 1.0},
   {.name = "axis", .doc = "The axis to search along.", .kind = AttrKind::kInt,
@@ -464,19 +363,15 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "indices", .doc = "Where each was along that axis.", .dtypes = {kInt64},
       .rank_rule = "keepdim || rank(x) == 0 ? rank(x) : rank(x) - 1"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"k"};
-constexpr std::string_view kFrom3[] = {"axis"};
-constexpr std::string_view kFrom4[] = {"keepdim"};
-constexpr std::string_view kFrom5[] = {"Out"};
-constexpr std::string_view kFrom6[] = {"Indices"};
+constexpr std::string_view kFrom[] = {"k"};
+constexpr std::string_view kFrom2[] = {"keepdim"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = argmax_tables::kFrom},
+  {.from = kthvalue_tables::kFrom},
+  {.from = argmax_tables::kFrom2},
+  {.from = kthvalue_tables::kFrom2},
+  {.from = argmax_tables::kFrom6},
+  {.from = argsort_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "k", "keepdim"};
 constexpr FieldSpec kFields[] = {
@@ -485,25 +380,17 @@ constexpr FieldSpec kFields[] = {
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
   {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "Indices", .output = 1},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = kthvalue_tables::kFields, .results = argsort_tables::kStoredResults},
 };
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"out"};
-constexpr std::string_view kFrom9[] = {"indices"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom8},
-  {.from = kFrom9},
+  {.from = argmax_tables::kFrom7},
+  {.from = kthvalue_tables::kFrom},
+  {.from = argmax_tables::kFrom2},
+  {.from = kthvalue_tables::kFrom2},
+  {.from = argmax_tables::kFrom8},
+  {.from = argsort_tables::kFrom3},
 };
-constexpr std::string_view kResults[] = {"out", "indices"};
 constexpr std::string_view kKnownNames2[] = {"axis", "k", "keepdim", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
@@ -511,18 +398,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
   {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "indices", .output = 1},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = kthvalue_tables::kFields2, .results = argsort_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "kthvalue", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "kthvalue", .bindings = kBindings2, .operands = kFrom7,
-      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "kthvalue", .bindings = kthvalue_tables::kBindings,
+      .known_names = kthvalue_tables::kKnownNames, .writing = kthvalue_tables::kWriting},
+  {.format = Format::kPir, .type = "kthvalue", .bindings = kthvalue_tables::kBindings2,
+      .operands = argmax_tables::kFrom7, .results = argsort_tables::kResults,
+      .known_names = kthvalue_tables::kKnownNames2, .writing = kthvalue_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = KthvalueArgs::From(call);
@@ -534,7 +418,7 @@ constinit const OpSpec kKthvalueOp = {
   .name = "kthvalue",
   .family = "search",
   .summary = "Takes the k-th smallest element along an axis.",
-  .inputs = kthvalue_tables::kInputs,
+  .inputs = argmax_tables::kInputs,
   .attrs = kthvalue_tables::kAttrs,
   .outputs = kthvalue_tables::kOutputs,
   .spellings = kthvalue_tables::kSpellings,
@@ -551,13 +435,12 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The elements, in row-major order.", .dtypes = DataTypeSet::All(),
       .type_var = 0, .rank = 1},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Mask"};
-constexpr std::string_view kFrom3[] = {"Y"};
+constexpr std::string_view kFrom[] = {"Mask"};
+constexpr std::string_view kFrom2[] = {"Y"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = argmax_tables::kFrom},
+  {.from = masked_select_tables::kFrom},
+  {.from = masked_select_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"Mask", "X"};
 constexpr FieldSpec kFields[] = {
@@ -568,15 +451,13 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Y", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = masked_select_tables::kFields, .results = masked_select_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"mask"};
-constexpr std::string_view kFrom6[] = {"out"};
+constexpr std::string_view kFrom3[] = {"mask"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = argmax_tables::kFrom7},
+  {.from = masked_select_tables::kFrom3},
+  {.from = argmax_tables::kFrom8},
 };
 constexpr std::string_view kOperands[] = {"x", "mask"};
 constexpr std::string_view kKnownNames2[] = {"mask", "x"};
@@ -584,33 +465,27 @@ constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "mask", .slot = "mask"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = masked_select_tables::kFields2, .results = argmax_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "masked_select", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "masked_select", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "masked_select", .bindings = masked_select_tables::kBindings,
+      .known_names = masked_select_tables::kKnownNames, .writing = masked_select_tables::kWriting},
+  {.format = Format::kPir, .type = "masked_select", .bindings = masked_select_tables::kBindings2,
+      .operands = masked_select_tables::kOperands, .results = argmax_tables::kFrom8,
+      .known_names = masked_select_tables::kKnownNames2,
+      .writing = masked_select_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "mask"},
 };
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis"},
-};
 constexpr std::string_view kOnnxNodes[] = {
     "out = gather(axis == none ? flatten(x) : x, flatten(nonzero(mask)), axis = axis)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Compress", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Compress", .since = 9, .inputs = masked_select_tables::kOnnxInputs,
+      .outputs = argmax_tables::kOnnxOutputs, .attrs = argmax_tables::kOnnxAttrs2,
+      .nodes = masked_select_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = MaskedSelectArgs::From(call);
@@ -640,37 +515,32 @@ constexpr int64_t kLengths[] = {0, 1};
 constexpr Enumerator kAllowed[] = {Allow(MedianMode::kAvg), Allow(MedianMode::kMin)};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axis", .doc = "The axis, or none for all the elements.", .kind = AttrKind::kInts,
-      .default_value = "[]", .lengths = kLengths},
+      .default_value = "[]", .lengths = median_tables::kLengths},
   {.name = "keepdim", .doc = "Whether that axis stays, with size one.", .kind = AttrKind::kBool,
       .default_value = "false"},
   {.name = "mode", .doc = "Of two middle values: their mean, or the lower.",
       .kind = AttrKind::kEnum, .default_value = "'avg'", .enum_name = "MedianMode",
-      .allowed = kAllowed},
+      .allowed = median_tables::kAllowed},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The medians.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
       .type_var = 0, .dtype_rule = "mode == 'avg' && dtype(x) != 'float64' ? 'float32' : none"},
   {.name = "indices", .doc = "Where the lower of the middle values lies.", .dtypes = {kInt64}},
 };
-constexpr std::string_view kFrom[] = {"x"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"keepdim"};
-constexpr std::string_view kFrom4[] = {"mode"};
-constexpr std::string_view kFrom5[] = {"out"};
-constexpr std::string_view kFrom6[] = {"indices"};
+constexpr std::string_view kFrom[] = {"mode"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = argmax_tables::kFrom7},
+  {.from = argmax_tables::kFrom2},
+  {.from = kthvalue_tables::kFrom2},
+  {.from = median_tables::kFrom},
+  {.from = argmax_tables::kFrom8},
+  {.from = argsort_tables::kFrom3},
 };
-constexpr std::string_view kResults[] = {"out", "indices"};
 constexpr std::string_view kKnownNames[] = {"axis", "keepdim", "mode", "x"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "median", .bindings = kBindings, .operands = kFrom,
-      .results = kResults, .known_names = kKnownNames},
+  {.format = Format::kPir, .type = "median", .bindings = median_tables::kBindings,
+      .operands = argmax_tables::kFrom7, .results = argsort_tables::kResults,
+      .known_names = median_tables::kKnownNames},
 };
 constexpr std::string_view kNodes[] = {"lines = axis ? x : flatten(x)",
     "along = !axis ? 0 : axis[0] < 0 ? axis[0] + rank(x) : axis[0]",
@@ -713,17 +583,12 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "indices", .doc = "Where each last occurs.", .dtypes = {kInt64},
       .rank_rule = "keepdim || rank(x) == 0 ? rank(x) : rank(x) - 1"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"keepdim"};
-constexpr std::string_view kFrom4[] = {"Out"};
-constexpr std::string_view kFrom5[] = {"Indices"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = argmax_tables::kFrom},
+  {.from = argmax_tables::kFrom2},
+  {.from = kthvalue_tables::kFrom2},
+  {.from = argmax_tables::kFrom6},
+  {.from = argsort_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis", "keepdim"};
 constexpr FieldSpec kFields[] = {
@@ -731,42 +596,31 @@ constexpr FieldSpec kFields[] = {
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
   {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "Indices", .output = 1},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = mode_tables::kFields, .results = argsort_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"out"};
-constexpr std::string_view kFrom8[] = {"indices"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = argmax_tables::kFrom7},
+  {.from = argmax_tables::kFrom2},
+  {.from = kthvalue_tables::kFrom2},
+  {.from = argmax_tables::kFrom8},
+  {.from = argsort_tables::kFrom3},
 };
-constexpr std::string_view kResults[] = {"out", "indices"};
 constexpr std::string_view kKnownNames2[] = {"axis", "keepdim", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
   {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "indices", .output = 1},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = mode_tables::kFields2, .results = argsort_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "mode", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "mode", .bindings = kBindings2, .operands = kFrom6,
-      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "mode", .bindings = mode_tables::kBindings,
+      .known_names = mode_tables::kKnownNames, .writing = mode_tables::kWriting},
+  {.format = Format::kPir, .type = "mode", .bindings = mode_tables::kBindings2,
+      .operands = argmax_tables::kFrom7, .results = argsort_tables::kResults,
+      .known_names = mode_tables::kKnownNames2, .writing = mode_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ModeArgs::From(call);
@@ -796,51 +650,37 @@ constexpr OperandSpec kOutputs[] = {
       .rank = 2},
 };
 constexpr std::string_view kFrom[] = {"Condition"};
-constexpr std::string_view kFrom2[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
+  {.from = nonzero_tables::kFrom},
+  {.from = argmax_tables::kFrom6},
 };
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "Condition"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = nonzero_tables::kFields, .results = argmax_tables::kStoredResults},
 };
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = argmax_tables::kFrom7},
+  {.from = argmax_tables::kFrom8},
 };
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = nonzero_tables::kFields2, .results = argmax_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "where_index", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "nonzero", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "where_index", .bindings = nonzero_tables::kBindings,
+      .known_names = nonzero_tables::kFrom, .writing = nonzero_tables::kWriting},
+  {.format = Format::kPir, .type = "nonzero", .bindings = nonzero_tables::kBindings2,
+      .operands = argmax_tables::kFrom7, .results = argmax_tables::kFrom8,
+      .known_names = argmax_tables::kFrom7, .writing = nonzero_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = transpose(nonzero(x), perm = [1, 0])"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "NonZero", .since = 9, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
+  {.type = "NonZero", .since = 9, .inputs = argmax_tables::kOnnxInputs,
+      .outputs = argmax_tables::kOnnxOutputs, .nodes = nonzero_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = NonzeroArgs::From(call);
@@ -883,13 +723,12 @@ constexpr std::string_view kFrom[] = {"SortedSequence"};
 constexpr std::string_view kFrom2[] = {"Values"};
 constexpr std::string_view kFrom3[] = {"out_int32"};
 constexpr std::string_view kFrom4[] = {"right"};
-constexpr std::string_view kFrom5[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = searchsorted_tables::kFrom},
+  {.from = searchsorted_tables::kFrom2},
+  {.from = searchsorted_tables::kFrom3},
+  {.from = searchsorted_tables::kFrom4},
+  {.from = argmax_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"SortedSequence", "Values", "out_int32", "right"};
 constexpr FieldSpec kFields[] = {
@@ -898,21 +737,17 @@ constexpr FieldSpec kFields[] = {
   {.value = "out_int32", .attr = "out_int32", .type = StoredType::kBoolean},
   {.value = "right", .attr = "right", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = searchsorted_tables::kFields, .results = argmax_tables::kStoredResults},
 };
-constexpr std::string_view kFrom6[] = {"sorted_sequence"};
-constexpr std::string_view kFrom7[] = {"values"};
-constexpr std::string_view kFrom8[] = {"out"};
+constexpr std::string_view kFrom5[] = {"sorted_sequence"};
+constexpr std::string_view kFrom6[] = {"values"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom8},
+  {.from = searchsorted_tables::kFrom5},
+  {.from = searchsorted_tables::kFrom6},
+  {.from = searchsorted_tables::kFrom3},
+  {.from = searchsorted_tables::kFrom4},
+  {.from = argmax_tables::kFrom8},
 };
 constexpr std::string_view kOperands[] = {"sorted_sequence", "values"};
 constexpr std::string_view kKnownNames2[] = {"out_int32", "right", "sorted_sequence", "values"};
@@ -922,17 +757,15 @@ constexpr FieldSpec kFields2[] = {
   {.value = "out_int32", .attr = "out_int32", .type = StoredType::kBoolean},
   {.value = "right", .attr = "right", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = searchsorted_tables::kFields2, .results = argmax_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "searchsorted", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "searchsorted", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "searchsorted", .bindings = searchsorted_tables::kBindings,
+      .known_names = searchsorted_tables::kKnownNames, .writing = searchsorted_tables::kWriting},
+  {.format = Format::kPir, .type = "searchsorted", .bindings = searchsorted_tables::kBindings2,
+      .operands = searchsorted_tables::kOperands, .results = argmax_tables::kFrom8,
+      .known_names = searchsorted_tables::kKnownNames2, .writing = searchsorted_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SearchsortedArgs::From(call);
@@ -953,10 +786,6 @@ constinit const OpSpec kSearchsortedOp = {
 };
 
 namespace topk_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values to search.",
-      .dtypes = {kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "k", .doc = "How many to take.", .kind = AttrKind::kInt, .min = 0.0, .tensor = true},
   {.name = "axis", .doc = "The axis to search along.", .kind = AttrKind::kInt,
@@ -971,19 +800,15 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "indices", .doc = "Where each was along that axis.", .dtypes = {kInt64},
       .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"K", "k"};
-constexpr std::string_view kFrom3[] = {"axis"};
-constexpr std::string_view kFrom4[] = {"largest"};
-constexpr std::string_view kFrom5[] = {"Out"};
-constexpr std::string_view kFrom6[] = {"Indices"};
+constexpr std::string_view kFrom[] = {"K", "k"};
+constexpr std::string_view kFrom2[] = {"largest"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = argmax_tables::kFrom},
+  {.from = topk_tables::kFrom},
+  {.from = argmax_tables::kFrom2},
+  {.from = topk_tables::kFrom2},
+  {.from = argmax_tables::kFrom6},
+  {.from = argsort_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "sorted"},
@@ -996,41 +821,18 @@ constexpr FieldSpec kFields[] = {
   {.value = "largest", .attr = "largest", .type = StoredType::kBoolean},
   {.value = "true", .attr = "sorted", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "Indices", .output = 1},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = topk_tables::kFields, .results = argsort_tables::kStoredResults},
 };
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "sorted"},
-};
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"k"};
-constexpr std::string_view kFrom9[] = {"out"};
-constexpr std::string_view kFrom10[] = {"indices"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom9},
-  {.from = kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "sorted"},
+  {.from = argmax_tables::kFrom7},
+  {.from = kthvalue_tables::kFrom},
+  {.from = argmax_tables::kFrom2},
+  {.from = topk_tables::kFrom2},
+  {.from = argmax_tables::kFrom8},
+  {.from = argsort_tables::kFrom3},
 };
 constexpr std::string_view kOperands[] = {"x", "k"};
-constexpr std::string_view kResults[] = {"out", "indices"};
 constexpr std::string_view kKnownNames2[] = {"axis", "k", "largest", "sorted", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
@@ -1039,21 +841,19 @@ constexpr FieldSpec kFields2[] = {
   {.value = "largest", .attr = "largest", .type = StoredType::kBoolean},
   {.value = "true", .attr = "sorted", .type = StoredType::kBoolean},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "indices", .output = 1},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = topk_tables::kFields2, .results = argsort_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "top_k_v2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "top_k", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "topk", .bindings = kBindings3, .foreign_attrs = kForeignAttrs3,
-      .operands = kOperands, .results = kResults, .known_names = kKnownNames2,
-      .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "top_k_v2", .bindings = topk_tables::kBindings,
+      .foreign_attrs = topk_tables::kForeignAttrs, .known_names = topk_tables::kKnownNames,
+      .writing = topk_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "top_k", .bindings = topk_tables::kBindings,
+      .foreign_attrs = topk_tables::kForeignAttrs, .known_names = topk_tables::kKnownNames},
+  {.format = Format::kPir, .type = "topk", .bindings = topk_tables::kBindings2,
+      .foreign_attrs = topk_tables::kForeignAttrs, .operands = topk_tables::kOperands,
+      .results = argsort_tables::kResults, .known_names = topk_tables::kKnownNames2,
+      .writing = topk_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
@@ -1072,8 +872,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out, indices = topk(x = x, k = k, axis = axis, largest = largest)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "TopK", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
+  {.type = "TopK", .since = 1, .inputs = topk_tables::kOnnxInputs,
+      .outputs = topk_tables::kOnnxOutputs, .attrs = topk_tables::kOnnxAttrs,
+      .nodes = topk_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = TopkArgs::From(call);
@@ -1086,7 +887,7 @@ constinit const OpSpec kTopkOp = {
   .family = "search",
   .summary = "Takes the k largest or smallest elements along an axis, the most extreme first.",
   .description = "Equal elements keep their order, and NaN counts as the largest.",
-  .inputs = topk_tables::kInputs,
+  .inputs = argmax_tables::kInputs,
   .attrs = topk_tables::kAttrs,
   .outputs = topk_tables::kOutputs,
   .spellings = topk_tables::kSpellings,
@@ -1096,14 +897,9 @@ constinit const OpSpec kTopkOp = {
 };
 
 namespace unique_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr int64_t kLengths[] = {0, 1};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axis", .doc = "The axis whose slices are compared; if empty, the elements are.",
-      .kind = AttrKind::kInts, .default_value = "[]", .lengths = kLengths},
+      .kind = AttrKind::kInts, .default_value = "[]", .lengths = median_tables::kLengths},
   {.name = "dtype", .doc = "The dtype of the indices and the counts.", .kind = AttrKind::kDataType,
       .default_value = "'int64'"},
 };
@@ -1117,21 +913,16 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "counts", .doc = "How often each occurs.", .dtypes = {kInt32, kInt64}, .type_var = 1,
       .rank = 1, .dtype_rule = "dtype"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"dtype"};
-constexpr std::string_view kFrom4[] = {"Out"};
-constexpr std::string_view kFrom5[] = {"Indices"};
-constexpr std::string_view kFrom6[] = {"Index"};
-constexpr std::string_view kFrom7[] = {"Counts"};
+constexpr std::string_view kFrom[] = {"Index"};
+constexpr std::string_view kFrom2[] = {"Counts"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
+  {.from = argmax_tables::kFrom},
+  {.from = argmax_tables::kFrom2},
+  {.from = argmax_tables::kFrom5},
+  {.from = argmax_tables::kFrom6},
+  {.from = argsort_tables::kFrom2},
+  {.from = unique_tables::kFrom},
+  {.from = unique_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "return_index"},
@@ -1157,27 +948,18 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Counts", .output = 3},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = unique_tables::kFields, .results = unique_tables::kStoredResults},
 };
-constexpr std::string_view kFrom8[] = {"x"};
-constexpr std::string_view kFrom9[] = {"out"};
-constexpr std::string_view kFrom10[] = {"indices"};
-constexpr std::string_view kFrom11[] = {"inverse"};
-constexpr std::string_view kFrom12[] = {"counts"};
+constexpr std::string_view kFrom3[] = {"inverse"};
+constexpr std::string_view kFrom4[] = {"counts"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom8},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "return_index"},
-  {.name = "return_inverse"},
-  {.name = "return_counts"},
-  {.name = "is_sorted", .only = "true"},
+  {.from = argmax_tables::kFrom7},
+  {.from = argmax_tables::kFrom2},
+  {.from = argmax_tables::kFrom5},
+  {.from = argmax_tables::kFrom8},
+  {.from = argsort_tables::kFrom3},
+  {.from = unique_tables::kFrom3},
+  {.from = unique_tables::kFrom4},
 };
 constexpr std::string_view kResults[] = {"out", "indices", "inverse", "counts"};
 constexpr std::string_view kKnownNames2[] = {"axis", "dtype", "is_sorted", "return_counts",
@@ -1198,17 +980,16 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "counts", .output = 3},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = unique_tables::kFields2, .results = unique_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "unique", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "unique", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kFrom8, .results = kResults,
-      .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
+  {.format = Format::kPdmodel, .type = "unique", .bindings = unique_tables::kBindings,
+      .foreign_attrs = unique_tables::kForeignAttrs, .known_names = unique_tables::kKnownNames,
+      .writing = unique_tables::kWriting},
+  {.format = Format::kPir, .type = "unique", .bindings = unique_tables::kBindings2,
+      .foreign_attrs = unique_tables::kForeignAttrs, .operands = argmax_tables::kFrom7,
+      .results = unique_tables::kResults, .known_names = unique_tables::kKnownNames2,
+      .writing = unique_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxOutputs[] = {
   {.name = "out"},
@@ -1228,8 +1009,9 @@ constexpr std::string_view kOnnxNodes[] = {
     "inverse = sorted ? inverse : gather(places, inverse)",
     "counts = sorted ? counts : gather(counts, order)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Unique", .since = 11, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Unique", .since = 11, .inputs = argmax_tables::kOnnxInputs,
+      .outputs = unique_tables::kOnnxOutputs, .attrs = unique_tables::kOnnxAttrs,
+      .nodes = unique_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = UniqueArgs::From(call);
@@ -1241,7 +1023,7 @@ constinit const OpSpec kUniqueOp = {
   .name = "unique",
   .family = "search",
   .summary = "Lists the distinct elements, or slices, in rising order.",
-  .inputs = unique_tables::kInputs,
+  .inputs = median_tables::kInputs,
   .attrs = unique_tables::kAttrs,
   .outputs = unique_tables::kOutputs,
   .spellings = unique_tables::kSpellings,
@@ -1252,17 +1034,6 @@ constinit const OpSpec kUniqueOp = {
 };
 
 namespace unique_consecutive_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr int64_t kLengths[] = {0, 1};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis whose slices are compared; if empty, the elements are.",
-      .kind = AttrKind::kInts, .default_value = "[]", .lengths = kLengths},
-  {.name = "dtype", .doc = "The dtype of the indices and the counts.", .kind = AttrKind::kDataType,
-      .default_value = "'int64'"},
-};
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The first of each run.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
       .type_var = 0},
@@ -1271,19 +1042,13 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "counts", .doc = "The length of each run.", .dtypes = {kInt32, kInt64}, .type_var = 1,
       .rank = 1, .dtype_rule = "dtype"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"dtype"};
-constexpr std::string_view kFrom4[] = {"Out"};
-constexpr std::string_view kFrom5[] = {"Index"};
-constexpr std::string_view kFrom6[] = {"Counts"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = argmax_tables::kFrom},
+  {.from = argmax_tables::kFrom2},
+  {.from = argmax_tables::kFrom5},
+  {.from = argmax_tables::kFrom6},
+  {.from = unique_tables::kFrom},
+  {.from = unique_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "return_inverse"},
@@ -1304,23 +1069,16 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Counts", .output = 2},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = unique_consecutive_tables::kFields,
+      .results = unique_consecutive_tables::kStoredResults},
 };
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"out"};
-constexpr std::string_view kFrom9[] = {"inverse"};
-constexpr std::string_view kFrom10[] = {"counts"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "return_inverse"},
-  {.name = "return_counts"},
+  {.from = argmax_tables::kFrom7},
+  {.from = argmax_tables::kFrom2},
+  {.from = argmax_tables::kFrom5},
+  {.from = argmax_tables::kFrom8},
+  {.from = unique_tables::kFrom3},
+  {.from = unique_tables::kFrom4},
 };
 constexpr std::string_view kResults[] = {"out", "inverse", "counts"};
 constexpr std::string_view kKnownNames2[] = {"axis", "dtype", "return_counts", "return_inverse",
@@ -1338,14 +1096,21 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "counts", .output = 2},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = unique_consecutive_tables::kFields2,
+      .results = unique_consecutive_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "unique_consecutive", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "unique_consecutive", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kFrom7, .results = kResults,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "unique_consecutive",
+      .bindings = unique_consecutive_tables::kBindings,
+      .foreign_attrs = unique_consecutive_tables::kForeignAttrs,
+      .known_names = unique_consecutive_tables::kKnownNames,
+      .writing = unique_consecutive_tables::kWriting},
+  {.format = Format::kPir, .type = "unique_consecutive",
+      .bindings = unique_consecutive_tables::kBindings2,
+      .foreign_attrs = unique_consecutive_tables::kForeignAttrs, .operands = argmax_tables::kFrom7,
+      .results = unique_consecutive_tables::kResults,
+      .known_names = unique_consecutive_tables::kKnownNames2,
+      .writing = unique_consecutive_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = UniqueConsecutiveArgs::From(call);
@@ -1357,8 +1122,8 @@ constinit const OpSpec kUniqueConsecutiveOp = {
   .name = "unique_consecutive",
   .family = "search",
   .summary = "Keeps one of each run of equal elements, or slices.",
-  .inputs = unique_consecutive_tables::kInputs,
-  .attrs = unique_consecutive_tables::kAttrs,
+  .inputs = median_tables::kInputs,
+  .attrs = unique_tables::kAttrs,
   .outputs = unique_consecutive_tables::kOutputs,
   .spellings = unique_consecutive_tables::kSpellings,
   .body = Body::kKernel,

@@ -38,12 +38,12 @@ constexpr std::string_view kFrom4[] = {"Length"};
 constexpr std::string_view kFrom5[] = {"Lod"};
 constexpr std::string_view kFrom6[] = {"ViterbiPath"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5, .value = "lod(Emission)"},
-  {.from = kFrom6},
+  {.from = crf_decoding_tables::kFrom},
+  {.from = crf_decoding_tables::kFrom2},
+  {.from = crf_decoding_tables::kFrom3},
+  {.from = crf_decoding_tables::kFrom4},
+  {.from = crf_decoding_tables::kFrom5, .value = "lod(Emission)"},
+  {.from = crf_decoding_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames[] = {"Emission", "Label", "Length", "Lod", "Transition"};
 constexpr FieldSpec kFields[] = {
@@ -57,7 +57,8 @@ constexpr ResultSpec kStoredResults[] = {
 };
 constexpr std::string_view kLacks[] = {"lod"};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+  {.fields = crf_decoding_tables::kFields, .results = crf_decoding_tables::kStoredResults,
+      .lacks = crf_decoding_tables::kLacks},
 };
 constexpr std::string_view kFrom7[] = {"emission"};
 constexpr std::string_view kFrom8[] = {"transition"};
@@ -65,12 +66,12 @@ constexpr std::string_view kFrom9[] = {"label"};
 constexpr std::string_view kFrom10[] = {"length"};
 constexpr std::string_view kFrom11[] = {"viterbi_path"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kLacks, .value = "lod(emission)"},
-  {.from = kFrom11},
+  {.from = crf_decoding_tables::kFrom7},
+  {.from = crf_decoding_tables::kFrom8},
+  {.from = crf_decoding_tables::kFrom9},
+  {.from = crf_decoding_tables::kFrom10},
+  {.from = crf_decoding_tables::kLacks, .value = "lod(emission)"},
+  {.from = crf_decoding_tables::kFrom11},
 };
 constexpr std::string_view kOperands[] = {"emission", "transition", "label", "length"};
 constexpr std::string_view kKnownNames2[] = {"emission", "label", "length", "lod", "transition"};
@@ -84,13 +85,15 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "viterbi_path", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2, .lacks = kLacks},
+  {.fields = crf_decoding_tables::kFields2, .results = crf_decoding_tables::kStoredResults2,
+      .lacks = crf_decoding_tables::kLacks},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "crf_decoding", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "crf_decoding", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom11, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "crf_decoding", .bindings = crf_decoding_tables::kBindings,
+      .known_names = crf_decoding_tables::kKnownNames, .writing = crf_decoding_tables::kWriting},
+  {.format = Format::kPir, .type = "crf_decoding", .bindings = crf_decoding_tables::kBindings2,
+      .operands = crf_decoding_tables::kOperands, .results = crf_decoding_tables::kFrom11,
+      .known_names = crf_decoding_tables::kKnownNames2, .writing = crf_decoding_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = CrfDecodingArgs::From(call);
@@ -124,9 +127,9 @@ constexpr std::string_view kFrom[] = {"Ids"};
 constexpr std::string_view kFrom2[] = {"Parents"};
 constexpr std::string_view kFrom3[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = gather_tree_tables::kFrom},
+  {.from = gather_tree_tables::kFrom2},
+  {.from = gather_tree_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Ids", "Parents"};
 constexpr FieldSpec kFields[] = {
@@ -137,15 +140,15 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = gather_tree_tables::kFields, .results = gather_tree_tables::kStoredResults},
 };
 constexpr std::string_view kFrom4[] = {"ids"};
 constexpr std::string_view kFrom5[] = {"parents"};
 constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = gather_tree_tables::kFrom4},
+  {.from = gather_tree_tables::kFrom5},
+  {.from = gather_tree_tables::kFrom6},
 };
 constexpr std::string_view kOperands[] = {"ids", "parents"};
 constexpr FieldSpec kFields2[] = {
@@ -156,13 +159,14 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = gather_tree_tables::kFields2, .results = gather_tree_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "gather_tree", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "gather_tree", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kOperands, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "gather_tree", .bindings = gather_tree_tables::kBindings,
+      .known_names = gather_tree_tables::kKnownNames, .writing = gather_tree_tables::kWriting},
+  {.format = Format::kPir, .type = "gather_tree", .bindings = gather_tree_tables::kBindings2,
+      .operands = gather_tree_tables::kOperands, .results = gather_tree_tables::kFrom6,
+      .known_names = gather_tree_tables::kOperands, .writing = gather_tree_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = GatherTreeArgs::From(call);
@@ -200,9 +204,9 @@ constexpr Enumerator kAllowed[] = {Allow(CellActivation::kSigmoid), Allow(CellAc
     Allow(CellActivation::kRelu), Allow(CellActivation::kIdentity)};
 constexpr AttrSpec kAttrs[] = {
   {.name = "activation", .doc = "For the candidate.", .kind = AttrKind::kEnum,
-      .default_value = "'tanh'", .enum_name = "CellActivation", .allowed = kAllowed},
+      .default_value = "'tanh'", .enum_name = "CellActivation", .allowed = gru_tables::kAllowed},
   {.name = "gate_activation", .doc = "For the two gates.", .kind = AttrKind::kEnum,
-      .default_value = "'sigmoid'", .enum_name = "CellActivation", .allowed = kAllowed},
+      .default_value = "'sigmoid'", .enum_name = "CellActivation", .allowed = gru_tables::kAllowed},
   {.name = "is_reverse", .doc = "Whether each sequence is read from its last row to its first.",
       .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "origin_mode",
@@ -215,25 +219,24 @@ constexpr OperandSpec kOutputs[] = {
 };
 constexpr std::string_view kFrom[] = {"Input"};
 constexpr std::string_view kFrom2[] = {"Weight"};
-constexpr std::string_view kFrom3[] = {"Lod"};
-constexpr std::string_view kFrom4[] = {"Bias"};
-constexpr std::string_view kFrom5[] = {"H0"};
-constexpr std::string_view kFrom6[] = {"activation"};
-constexpr std::string_view kFrom7[] = {"gate_activation"};
-constexpr std::string_view kFrom8[] = {"is_reverse"};
-constexpr std::string_view kFrom9[] = {"origin_mode"};
-constexpr std::string_view kFrom10[] = {"Hidden"};
+constexpr std::string_view kFrom3[] = {"Bias"};
+constexpr std::string_view kFrom4[] = {"H0"};
+constexpr std::string_view kFrom5[] = {"activation"};
+constexpr std::string_view kFrom6[] = {"gate_activation"};
+constexpr std::string_view kFrom7[] = {"is_reverse"};
+constexpr std::string_view kFrom8[] = {"origin_mode"};
+constexpr std::string_view kFrom9[] = {"Hidden"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3, .value = "lod(Input)"},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
+  {.from = gru_tables::kFrom},
+  {.from = gru_tables::kFrom2},
+  {.from = crf_decoding_tables::kFrom5, .value = "lod(Input)"},
+  {.from = gru_tables::kFrom3},
+  {.from = gru_tables::kFrom4},
+  {.from = gru_tables::kFrom5},
+  {.from = gru_tables::kFrom6},
+  {.from = gru_tables::kFrom7},
+  {.from = gru_tables::kFrom8},
+  {.from = gru_tables::kFrom9},
 };
 constexpr std::string_view kKnownNames[] = {"Bias", "H0", "Input", "Lod", "Weight", "activation",
     "gate_activation", "is_reverse", "origin_mode"};
@@ -253,26 +256,26 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "BatchResetHiddenPrev"},
   {.name = "BatchHidden"},
 };
-constexpr std::string_view kLacks[] = {"lod"};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+  {.fields = gru_tables::kFields, .results = gru_tables::kStoredResults,
+      .lacks = crf_decoding_tables::kLacks},
 };
-constexpr std::string_view kFrom11[] = {"input"};
-constexpr std::string_view kFrom12[] = {"weight"};
-constexpr std::string_view kFrom13[] = {"bias"};
-constexpr std::string_view kFrom14[] = {"h0"};
-constexpr std::string_view kFrom15[] = {"hidden"};
+constexpr std::string_view kFrom10[] = {"input"};
+constexpr std::string_view kFrom11[] = {"weight"};
+constexpr std::string_view kFrom12[] = {"bias"};
+constexpr std::string_view kFrom13[] = {"h0"};
+constexpr std::string_view kFrom14[] = {"hidden"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kLacks, .value = "lod(input)"},
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom15},
+  {.from = gru_tables::kFrom10},
+  {.from = gru_tables::kFrom11},
+  {.from = crf_decoding_tables::kLacks, .value = "lod(input)"},
+  {.from = gru_tables::kFrom12},
+  {.from = gru_tables::kFrom13},
+  {.from = gru_tables::kFrom5},
+  {.from = gru_tables::kFrom6},
+  {.from = gru_tables::kFrom7},
+  {.from = gru_tables::kFrom8},
+  {.from = gru_tables::kFrom14},
 };
 constexpr std::string_view kOperands[] = {"input", "h0", "weight", "bias"};
 constexpr std::string_view kResults[] = {"batch_gate", "batch_reset_hidden_prev", "batch_hidden",
@@ -297,13 +300,15 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "hidden", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2, .lacks = kLacks},
+  {.fields = gru_tables::kFields2, .results = gru_tables::kStoredResults2,
+      .lacks = crf_decoding_tables::kLacks},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "gru", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "gru", .bindings = kBindings2, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "gru", .bindings = gru_tables::kBindings,
+      .known_names = gru_tables::kKnownNames, .writing = gru_tables::kWriting},
+  {.format = Format::kPir, .type = "gru", .bindings = gru_tables::kBindings2,
+      .operands = gru_tables::kOperands, .results = gru_tables::kResults,
+      .known_names = gru_tables::kKnownNames2, .writing = gru_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = GruArgs::From(call);
@@ -354,10 +359,9 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .shape = "x"},
 };
 constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
+  {.from = lod_reset_tables::kFrom},
+  {.from = gather_tree_tables::kFrom3},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "target_lod"},
@@ -365,8 +369,9 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y", "append", "target_lod"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "lod_reset", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames,
+  {.format = Format::kPdmodel, .type = "lod_reset", .bindings = lod_reset_tables::kBindings,
+      .foreign_attrs = lod_reset_tables::kForeignAttrs,
+      .known_names = lod_reset_tables::kKnownNames,
       .lod = "Y && lod(Y) || (append ? lod(X) : []) + [Y ? cast(flatten(Y), dtype = 'int64') : full_int_array(value = target_lod, dtype = 'int64')]"},
 };
 absl::Status Infer(const OpCall& call) {
@@ -405,19 +410,17 @@ constexpr OperandSpec kInputs[] = {
   {.name = "c0", .doc = "The first cell states, likewise.", .dtypes = {kFloat32}, .type_var = 0,
       .rank = 2, .optional = true},
 };
-constexpr Enumerator kAllowed[] = {Allow(CellActivation::kSigmoid), Allow(CellActivation::kTanh),
-    Allow(CellActivation::kRelu), Allow(CellActivation::kIdentity)};
 constexpr AttrSpec kAttrs[] = {
   {.name = "use_peepholes", .doc = "Whether the gates also see the cell state.",
       .kind = AttrKind::kBool, .default_value = "true"},
   {.name = "is_reverse", .doc = "Whether each sequence is read from its last row to its first.",
       .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "gate_activation", .doc = "For the three gates.", .kind = AttrKind::kEnum,
-      .default_value = "'sigmoid'", .enum_name = "CellActivation", .allowed = kAllowed},
+      .default_value = "'sigmoid'", .enum_name = "CellActivation", .allowed = gru_tables::kAllowed},
   {.name = "cell_activation", .doc = "For the cell state on its way out.", .kind = AttrKind::kEnum,
-      .default_value = "'tanh'", .enum_name = "CellActivation", .allowed = kAllowed},
+      .default_value = "'tanh'", .enum_name = "CellActivation", .allowed = gru_tables::kAllowed},
   {.name = "candidate_activation", .doc = "For the candidate.", .kind = AttrKind::kEnum,
-      .default_value = "'tanh'", .enum_name = "CellActivation", .allowed = kAllowed},
+      .default_value = "'tanh'", .enum_name = "CellActivation", .allowed = gru_tables::kAllowed},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "hidden", .doc = "The hidden state at each row: [rows, size].", .dtypes = {kFloat32},
@@ -425,33 +428,25 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "cell", .doc = "The cell state at each row.", .dtypes = {kFloat32}, .type_var = 0,
       .rank = 2},
 };
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Weight"};
-constexpr std::string_view kFrom3[] = {"Bias"};
-constexpr std::string_view kFrom4[] = {"Lod"};
-constexpr std::string_view kFrom5[] = {"H0"};
-constexpr std::string_view kFrom6[] = {"C0"};
-constexpr std::string_view kFrom7[] = {"use_peepholes"};
-constexpr std::string_view kFrom8[] = {"is_reverse"};
-constexpr std::string_view kFrom9[] = {"gate_activation"};
-constexpr std::string_view kFrom10[] = {"cell_activation"};
-constexpr std::string_view kFrom11[] = {"candidate_activation"};
-constexpr std::string_view kFrom12[] = {"Hidden"};
-constexpr std::string_view kFrom13[] = {"Cell"};
+constexpr std::string_view kFrom[] = {"C0"};
+constexpr std::string_view kFrom2[] = {"use_peepholes"};
+constexpr std::string_view kFrom3[] = {"cell_activation"};
+constexpr std::string_view kFrom4[] = {"candidate_activation"};
+constexpr std::string_view kFrom5[] = {"Cell"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4, .value = "lod(Input)"},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom13},
+  {.from = gru_tables::kFrom},
+  {.from = gru_tables::kFrom2},
+  {.from = gru_tables::kFrom3},
+  {.from = crf_decoding_tables::kFrom5, .value = "lod(Input)"},
+  {.from = gru_tables::kFrom4},
+  {.from = lstm_tables::kFrom},
+  {.from = lstm_tables::kFrom2},
+  {.from = gru_tables::kFrom7},
+  {.from = gru_tables::kFrom6},
+  {.from = lstm_tables::kFrom3},
+  {.from = lstm_tables::kFrom4},
+  {.from = gru_tables::kFrom9},
+  {.from = lstm_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"Bias", "C0", "H0", "Input", "Lod", "Weight",
     "candidate_activation", "cell_activation", "gate_activation", "is_reverse", "use_peepholes"};
@@ -474,31 +469,26 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "BatchGate"},
   {.name = "BatchCellPreAct"},
 };
-constexpr std::string_view kLacks[] = {"lod"};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+  {.fields = lstm_tables::kFields, .results = lstm_tables::kStoredResults,
+      .lacks = crf_decoding_tables::kLacks},
 };
-constexpr std::string_view kFrom14[] = {"input"};
-constexpr std::string_view kFrom15[] = {"weight"};
-constexpr std::string_view kFrom16[] = {"bias"};
-constexpr std::string_view kFrom17[] = {"h0"};
-constexpr std::string_view kFrom18[] = {"c0"};
-constexpr std::string_view kFrom19[] = {"hidden"};
-constexpr std::string_view kFrom20[] = {"cell"};
+constexpr std::string_view kFrom6[] = {"c0"};
+constexpr std::string_view kFrom7[] = {"cell"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom14},
-  {.from = kFrom15},
-  {.from = kFrom16},
-  {.from = kLacks, .value = "lod(input)"},
-  {.from = kFrom17},
-  {.from = kFrom18},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom19},
-  {.from = kFrom20},
+  {.from = gru_tables::kFrom10},
+  {.from = gru_tables::kFrom11},
+  {.from = gru_tables::kFrom12},
+  {.from = crf_decoding_tables::kLacks, .value = "lod(input)"},
+  {.from = gru_tables::kFrom13},
+  {.from = lstm_tables::kFrom6},
+  {.from = lstm_tables::kFrom2},
+  {.from = gru_tables::kFrom7},
+  {.from = gru_tables::kFrom6},
+  {.from = lstm_tables::kFrom3},
+  {.from = lstm_tables::kFrom4},
+  {.from = gru_tables::kFrom14},
+  {.from = lstm_tables::kFrom7},
 };
 constexpr std::string_view kOperands[] = {"input", "h0", "c0", "weight", "bias"};
 constexpr std::string_view kResults[] = {"hidden", "cell"};
@@ -525,13 +515,15 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "batch_cell_pre_act"},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2, .lacks = kLacks},
+  {.fields = lstm_tables::kFields2, .results = lstm_tables::kStoredResults2,
+      .lacks = crf_decoding_tables::kLacks},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "lstm", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "lstm", .bindings = kBindings2, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "lstm", .bindings = lstm_tables::kBindings,
+      .known_names = lstm_tables::kKnownNames, .writing = lstm_tables::kWriting},
+  {.format = Format::kPir, .type = "lstm", .bindings = lstm_tables::kBindings2,
+      .operands = lstm_tables::kOperands, .results = lstm_tables::kResults,
+      .known_names = lstm_tables::kKnownNames2, .writing = lstm_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = LstmArgs::From(call);
@@ -597,19 +589,16 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "[rows, outputs].", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
       .rank = 2},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Filter"};
-constexpr std::string_view kFrom3[] = {"Lod"};
-constexpr std::string_view kFrom4[] = {"contextLength"};
-constexpr std::string_view kFrom5[] = {"contextStart"};
-constexpr std::string_view kFrom6[] = {"Out"};
+constexpr std::string_view kFrom[] = {"Filter"};
+constexpr std::string_view kFrom2[] = {"contextLength"};
+constexpr std::string_view kFrom3[] = {"contextStart"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3, .value = "lod(X)"},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = lod_reset_tables::kFrom},
+  {.from = sequence_conv_tables::kFrom},
+  {.from = crf_decoding_tables::kFrom5, .value = "lod(X)"},
+  {.from = sequence_conv_tables::kFrom2},
+  {.from = sequence_conv_tables::kFrom3},
+  {.from = gather_tree_tables::kFrom3},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "contextStride", .only = "1"},
@@ -623,25 +612,21 @@ constexpr FieldSpec kFields[] = {
   {.value = "context_length", .attr = "contextLength", .type = StoredType::kInt},
   {.value = "context_start", .attr = "contextStart", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr std::string_view kLacks[] = {"lod"};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+  {.fields = sequence_conv_tables::kFields, .results = gather_tree_tables::kStoredResults,
+      .lacks = crf_decoding_tables::kLacks},
 };
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"filter"};
-constexpr std::string_view kFrom9[] = {"context_length"};
-constexpr std::string_view kFrom10[] = {"context_start"};
-constexpr std::string_view kFrom11[] = {"out"};
+constexpr std::string_view kFrom4[] = {"x"};
+constexpr std::string_view kFrom5[] = {"filter"};
+constexpr std::string_view kFrom6[] = {"context_length"};
+constexpr std::string_view kFrom7[] = {"context_start"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kLacks, .value = "lod(x)"},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
+  {.from = sequence_conv_tables::kFrom4},
+  {.from = sequence_conv_tables::kFrom5},
+  {.from = crf_decoding_tables::kLacks, .value = "lod(x)"},
+  {.from = sequence_conv_tables::kFrom6},
+  {.from = sequence_conv_tables::kFrom7},
+  {.from = gather_tree_tables::kFrom6},
 };
 constexpr ForeignAttrSpec kForeignAttrs2[] = {
   {.name = "contextStride", .only = "1"},
@@ -654,11 +639,13 @@ constexpr std::string_view kKnownNames2[] = {"contextStride", "context_length", 
     "context_stride", "filter", "lod", "paddingTrainable", "padding_data", "padding_trainable",
     "x"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sequence_conv", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "sequence_conv", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kFrom11,
-      .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "sequence_conv", .bindings = sequence_conv_tables::kBindings,
+      .foreign_attrs = sequence_conv_tables::kForeignAttrs,
+      .known_names = sequence_conv_tables::kKnownNames, .writing = sequence_conv_tables::kWriting},
+  {.format = Format::kPir, .type = "sequence_conv", .bindings = sequence_conv_tables::kBindings2,
+      .foreign_attrs = sequence_conv_tables::kForeignAttrs2,
+      .operands = sequence_conv_tables::kOperands, .results = gather_tree_tables::kFrom6,
+      .known_names = sequence_conv_tables::kKnownNames2},
 };
 constexpr std::string_view kNodes[] = {"offsets = lod[len(lod) - 1]",
     "rows = unsqueeze(arange(start = 0, end = gather(shape64(x), 0), dtype = 'int64'), axis = [1])",
@@ -692,25 +679,25 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
   {.name = "offsets", .dtypes = {kInt64}, .rank = 1},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Own"};
-constexpr std::string_view kFrom3[] = {"Y"};
-constexpr std::string_view kFrom4[] = {"Out"};
-constexpr std::string_view kFrom5[] = {"Offsets"};
+constexpr std::string_view kFrom[] = {"Own"};
+constexpr std::string_view kFrom2[] = {"Y"};
+constexpr std::string_view kFrom3[] = {"Offsets"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "lod(X)"},
-  {.from = kFrom3, .value = "lod(it)[ref_level]"},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = lod_reset_tables::kFrom},
+  {.from = sequence_expand_tables::kFrom, .value = "lod(X)"},
+  {.from = sequence_expand_tables::kFrom2, .value = "lod(it)[ref_level]"},
+  {.from = gather_tree_tables::kFrom3},
+  {.from = sequence_expand_tables::kFrom3},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "ref_level", .default_value = "-1"},
 };
 constexpr std::string_view kKnownNames[] = {"Own", "X", "Y", "ref_level"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sequence_expand", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .lod = "lod(X) && offsets"},
+  {.format = Format::kPdmodel, .type = "sequence_expand",
+      .bindings = sequence_expand_tables::kBindings,
+      .foreign_attrs = sequence_expand_tables::kForeignAttrs,
+      .known_names = sequence_expand_tables::kKnownNames, .lod = "lod(X) && offsets"},
 };
 constexpr std::string_view kNodes[] = {
     "bounds = own || arange(start = 0, end = add(gather(shape64(x), 0), 1), dtype = 'int64')",
@@ -748,7 +735,7 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "pooltype",
       .doc = "How the rows combine. SQRT divides their sum by the square root of their number.",
       .kind = AttrKind::kEnum, .default_value = "'AVERAGE'", .enum_name = "SequencePooling",
-      .allowed = kAllowed},
+      .allowed = sequence_pool_tables::kAllowed},
   {.name = "pad_value", .doc = "The result for an empty sequence.", .kind = AttrKind::kFloat,
       .default_value = "0.0"},
 };
@@ -756,17 +743,14 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "A row for each sequence.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
       .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Lod"};
-constexpr std::string_view kFrom3[] = {"pooltype"};
-constexpr std::string_view kFrom4[] = {"pad_value"};
-constexpr std::string_view kFrom5[] = {"Out"};
+constexpr std::string_view kFrom[] = {"pooltype"};
+constexpr std::string_view kFrom2[] = {"pad_value"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "lod(X)"},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = lod_reset_tables::kFrom},
+  {.from = crf_decoding_tables::kFrom5, .value = "lod(X)"},
+  {.from = sequence_pool_tables::kFrom},
+  {.from = sequence_pool_tables::kFrom2},
+  {.from = gather_tree_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Lod", "X", "pad_value", "pooltype"};
 constexpr FieldSpec kFields[] = {
@@ -779,18 +763,16 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
   {.name = "MaxIndex", .dtype = "'int32'"},
 };
-constexpr std::string_view kLacks[] = {"lod"};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+  {.fields = sequence_pool_tables::kFields, .results = sequence_pool_tables::kStoredResults,
+      .lacks = crf_decoding_tables::kLacks},
 };
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom6},
-  {.from = kLacks, .value = "lod(x)"},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom7},
+  {.from = sequence_conv_tables::kFrom4},
+  {.from = crf_decoding_tables::kLacks, .value = "lod(x)"},
+  {.from = sequence_pool_tables::kFrom},
+  {.from = sequence_pool_tables::kFrom2},
+  {.from = gather_tree_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"lod", "pad_value", "pooltype", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -804,13 +786,17 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "max_index", .dtype = "'int32'"},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2, .lacks = kLacks},
+  {.fields = sequence_pool_tables::kFields2, .results = sequence_pool_tables::kStoredResults2,
+      .lacks = crf_decoding_tables::kLacks},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sequence_pool", .bindings = kBindings,
-      .known_names = kKnownNames, .lod = "outer_lod(X)", .writing = kWriting},
-  {.format = Format::kPir, .type = "sequence_pool", .bindings = kBindings2, .operands = kFrom6,
-      .results = kFrom7, .known_names = kKnownNames2, .lod = "outer_lod(x)", .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "sequence_pool", .bindings = sequence_pool_tables::kBindings,
+      .known_names = sequence_pool_tables::kKnownNames, .lod = "outer_lod(X)",
+      .writing = sequence_pool_tables::kWriting},
+  {.format = Format::kPir, .type = "sequence_pool", .bindings = sequence_pool_tables::kBindings2,
+      .operands = sequence_conv_tables::kFrom4, .results = gather_tree_tables::kFrom6,
+      .known_names = sequence_pool_tables::kKnownNames2, .lod = "outer_lod(x)",
+      .writing = sequence_pool_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SequencePoolArgs::From(call);
@@ -841,13 +827,10 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .shape = "x"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Lod"};
-constexpr std::string_view kFrom3[] = {"Y"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "lod(X)"},
-  {.from = kFrom3},
+  {.from = lod_reset_tables::kFrom},
+  {.from = crf_decoding_tables::kFrom5, .value = "lod(X)"},
+  {.from = sequence_expand_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"Lod", "X"};
 constexpr FieldSpec kFields[] = {
@@ -856,24 +839,26 @@ constexpr FieldSpec kFields[] = {
 constexpr ResultSpec kStoredResults[] = {
   {.name = "Y", .output = 0},
 };
-constexpr std::string_view kLacks[] = {"lod"};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+  {.fields = sequence_reverse_tables::kFields, .results = sequence_reverse_tables::kStoredResults,
+      .lacks = crf_decoding_tables::kLacks},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kLacks},
-  {.from = kFrom5},
+  {.from = sequence_conv_tables::kFrom4},
+  {.from = crf_decoding_tables::kLacks},
+  {.from = gather_tree_tables::kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "lod"};
 constexpr std::string_view kKnownNames2[] = {"lod", "x"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sequence_reverse", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "sequence_reverse", .bindings = kBindings2,
-      .operands = kOperands, .results = kFrom5, .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "sequence_reverse",
+      .bindings = sequence_reverse_tables::kBindings,
+      .known_names = sequence_reverse_tables::kKnownNames,
+      .writing = sequence_reverse_tables::kWriting},
+  {.format = Format::kPir, .type = "sequence_reverse",
+      .bindings = sequence_reverse_tables::kBindings2,
+      .operands = sequence_reverse_tables::kOperands, .results = gather_tree_tables::kFrom6,
+      .known_names = sequence_reverse_tables::kKnownNames2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SequenceReverseArgs::From(call);
@@ -903,54 +888,44 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
       .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Lod"};
-constexpr std::string_view kFrom3[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "lod(X)"},
-  {.from = kFrom3},
+  {.from = lod_reset_tables::kFrom},
+  {.from = crf_decoding_tables::kFrom5, .value = "lod(X)"},
+  {.from = gather_tree_tables::kFrom3},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "data_format"},
 };
 constexpr std::string_view kKnownNames[] = {"Lod", "X", "data_format"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr std::string_view kLacks[] = {"lod"};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults, .lacks = kLacks},
+  {.fields = sequence_reverse_tables::kFields, .results = gather_tree_tables::kStoredResults,
+      .lacks = crf_decoding_tables::kLacks},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kLacks, .value = "lod(x)"},
-  {.from = kFrom5},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "data_format"},
+  {.from = sequence_conv_tables::kFrom4},
+  {.from = crf_decoding_tables::kLacks, .value = "lod(x)"},
+  {.from = gather_tree_tables::kFrom6},
 };
 constexpr std::string_view kKnownNames2[] = {"data_format", "lod", "x"};
-constexpr FieldSpec kFields2[] = {
+constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "x"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2, .lacks = kLacks},
+  {.fields = sequence_softmax_tables::kFields, .results = gather_tree_tables::kStoredResults2,
+      .lacks = crf_decoding_tables::kLacks},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sequence_softmax", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "sequence_softmax", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kFrom4, .results = kFrom5,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "sequence_softmax",
+      .bindings = sequence_softmax_tables::kBindings,
+      .foreign_attrs = sequence_softmax_tables::kForeignAttrs,
+      .known_names = sequence_softmax_tables::kKnownNames,
+      .writing = sequence_softmax_tables::kWriting},
+  {.format = Format::kPir, .type = "sequence_softmax",
+      .bindings = sequence_softmax_tables::kBindings2,
+      .foreign_attrs = sequence_softmax_tables::kForeignAttrs,
+      .operands = sequence_conv_tables::kFrom4, .results = gather_tree_tables::kFrom6,
+      .known_names = sequence_softmax_tables::kKnownNames2,
+      .writing = sequence_softmax_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SequenceSoftmaxArgs::From(call);
@@ -989,19 +964,16 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "path", .doc = "The tags, padded with zeros to the longest sequence.",
       .dtypes = {kInt64}, .rank = 2},
 };
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Transition"};
-constexpr std::string_view kFrom3[] = {"Length"};
-constexpr std::string_view kFrom4[] = {"include_bos_eos_tag"};
-constexpr std::string_view kFrom5[] = {"Scores"};
-constexpr std::string_view kFrom6[] = {"Path"};
+constexpr std::string_view kFrom[] = {"include_bos_eos_tag"};
+constexpr std::string_view kFrom2[] = {"Scores"};
+constexpr std::string_view kFrom3[] = {"Path"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = gru_tables::kFrom},
+  {.from = crf_decoding_tables::kFrom2},
+  {.from = crf_decoding_tables::kFrom4},
+  {.from = viterbi_decode_tables::kFrom},
+  {.from = viterbi_decode_tables::kFrom2},
+  {.from = viterbi_decode_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Input", "Length", "Transition", "include_bos_eos_tag"};
 constexpr FieldSpec kFields[] = {
@@ -1015,20 +987,20 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Path", .output = 1},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = viterbi_decode_tables::kFields, .results = viterbi_decode_tables::kStoredResults},
 };
-constexpr std::string_view kFrom7[] = {"potentials"};
-constexpr std::string_view kFrom8[] = {"transition_params"};
-constexpr std::string_view kFrom9[] = {"lengths"};
-constexpr std::string_view kFrom10[] = {"scores"};
-constexpr std::string_view kFrom11[] = {"path"};
+constexpr std::string_view kFrom4[] = {"potentials"};
+constexpr std::string_view kFrom5[] = {"transition_params"};
+constexpr std::string_view kFrom6[] = {"lengths"};
+constexpr std::string_view kFrom7[] = {"scores"};
+constexpr std::string_view kFrom8[] = {"path"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom4},
-  {.from = kFrom10},
-  {.from = kFrom11},
+  {.from = viterbi_decode_tables::kFrom4},
+  {.from = viterbi_decode_tables::kFrom5},
+  {.from = viterbi_decode_tables::kFrom6},
+  {.from = viterbi_decode_tables::kFrom},
+  {.from = viterbi_decode_tables::kFrom7},
+  {.from = viterbi_decode_tables::kFrom8},
 };
 constexpr std::string_view kOperands[] = {"potentials", "transition_params", "lengths"};
 constexpr std::string_view kResults[] = {"scores", "path"};
@@ -1045,13 +1017,17 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "path", .output = 1},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = viterbi_decode_tables::kFields2, .results = viterbi_decode_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "viterbi_decode", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "viterbi_decode", .bindings = kBindings2, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "viterbi_decode",
+      .bindings = viterbi_decode_tables::kBindings,
+      .known_names = viterbi_decode_tables::kKnownNames,
+      .writing = viterbi_decode_tables::kWriting},
+  {.format = Format::kPir, .type = "viterbi_decode", .bindings = viterbi_decode_tables::kBindings2,
+      .operands = viterbi_decode_tables::kOperands, .results = viterbi_decode_tables::kResults,
+      .known_names = viterbi_decode_tables::kKnownNames2,
+      .writing = viterbi_decode_tables::kWriting2},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ViterbiDecodeArgs::From(call);

@@ -50,8 +50,8 @@ constexpr OperandSpec kOutputs[] = {
 constexpr std::string_view kFrom[] = {"X"};
 constexpr std::string_view kFrom2[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
+  {.from = assign_tables::kFrom},
+  {.from = assign_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "dst_place_type"},
@@ -76,98 +76,21 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0, .is_array = "is_array(x)"},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "dst_place_type"},
-  {.name = "first_n"},
-  {.name = "message"},
-  {.name = "summarize"},
-  {.name = "print_tensor_name"},
-  {.name = "print_tensor_type"},
-  {.name = "print_tensor_shape"},
-  {.name = "print_tensor_layout"},
-  {.name = "print_tensor_lod"},
-  {.name = "print_phase"},
-  {.name = "is_forward"},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "dst_place_type"},
-  {.name = "first_n"},
-  {.name = "message"},
-  {.name = "summarize"},
-  {.name = "print_tensor_name"},
-  {.name = "print_tensor_type"},
-  {.name = "print_tensor_shape"},
-  {.name = "print_tensor_layout"},
-  {.name = "print_tensor_lod"},
-  {.name = "print_phase"},
-  {.name = "is_forward"},
-};
-constexpr BindingSpec kBindings4[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs4[] = {
-  {.name = "dst_place_type"},
-  {.name = "first_n"},
-  {.name = "message"},
-  {.name = "summarize"},
-  {.name = "print_tensor_name"},
-  {.name = "print_tensor_type"},
-  {.name = "print_tensor_shape"},
-  {.name = "print_tensor_layout"},
-  {.name = "print_tensor_lod"},
-  {.name = "print_phase"},
-  {.name = "is_forward"},
+  {.fields = assign_tables::kFields, .results = assign_tables::kStoredResults},
 };
 constexpr std::string_view kFrom3[] = {"In"};
-constexpr BindingSpec kBindings5[] = {
-  {.from = kFrom3},
-  {.from = kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs5[] = {
-  {.name = "dst_place_type"},
-  {.name = "first_n"},
-  {.name = "message"},
-  {.name = "summarize"},
-  {.name = "print_tensor_name"},
-  {.name = "print_tensor_type"},
-  {.name = "print_tensor_shape"},
-  {.name = "print_tensor_layout"},
-  {.name = "print_tensor_lod"},
-  {.name = "print_phase"},
-  {.name = "is_forward"},
+constexpr BindingSpec kBindings2[] = {
+  {.from = assign_tables::kFrom3},
+  {.from = assign_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames2[] = {"In", "dst_place_type", "first_n", "is_forward",
     "message", "print_phase", "print_tensor_layout", "print_tensor_lod", "print_tensor_name",
     "print_tensor_shape", "print_tensor_type", "summarize"};
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"out"};
-constexpr BindingSpec kBindings6[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-};
-constexpr ForeignAttrSpec kForeignAttrs6[] = {
-  {.name = "dst_place_type"},
-  {.name = "first_n"},
-  {.name = "message"},
-  {.name = "summarize"},
-  {.name = "print_tensor_name"},
-  {.name = "print_tensor_type"},
-  {.name = "print_tensor_shape"},
-  {.name = "print_tensor_layout"},
-  {.name = "print_tensor_lod"},
-  {.name = "print_phase"},
-  {.name = "is_forward"},
+constexpr BindingSpec kBindings3[] = {
+  {.from = assign_tables::kFrom4},
+  {.from = assign_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames3[] = {"dst_place_type", "first_n", "is_forward", "message",
     "print_phase", "print_tensor_layout", "print_tensor_lod", "print_tensor_name",
@@ -179,154 +102,54 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
-constexpr BindingSpec kBindings7[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-};
-constexpr ForeignAttrSpec kForeignAttrs7[] = {
-  {.name = "dst_place_type"},
-  {.name = "first_n"},
-  {.name = "message"},
-  {.name = "summarize"},
-  {.name = "print_tensor_name"},
-  {.name = "print_tensor_type"},
-  {.name = "print_tensor_shape"},
-  {.name = "print_tensor_layout"},
-  {.name = "print_tensor_lod"},
-  {.name = "print_phase"},
-  {.name = "is_forward"},
-};
-constexpr BindingSpec kBindings8[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-};
-constexpr ForeignAttrSpec kForeignAttrs8[] = {
-  {.name = "dst_place_type"},
-  {.name = "first_n"},
-  {.name = "message"},
-  {.name = "summarize"},
-  {.name = "print_tensor_name"},
-  {.name = "print_tensor_type"},
-  {.name = "print_tensor_shape"},
-  {.name = "print_tensor_layout"},
-  {.name = "print_tensor_lod"},
-  {.name = "print_phase"},
-  {.name = "is_forward"},
-};
-constexpr BindingSpec kBindings9[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-};
-constexpr ForeignAttrSpec kForeignAttrs9[] = {
-  {.name = "dst_place_type"},
-  {.name = "first_n"},
-  {.name = "message"},
-  {.name = "summarize"},
-  {.name = "print_tensor_name"},
-  {.name = "print_tensor_type"},
-  {.name = "print_tensor_shape"},
-  {.name = "print_tensor_layout"},
-  {.name = "print_tensor_lod"},
-  {.name = "print_phase"},
-  {.name = "is_forward"},
-};
-constexpr BindingSpec kBindings10[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-};
-constexpr ForeignAttrSpec kForeignAttrs10[] = {
-  {.name = "dst_place_type"},
-  {.name = "first_n"},
-  {.name = "message"},
-  {.name = "summarize"},
-  {.name = "print_tensor_name"},
-  {.name = "print_tensor_type"},
-  {.name = "print_tensor_shape"},
-  {.name = "print_tensor_layout"},
-  {.name = "print_tensor_lod"},
-  {.name = "print_phase"},
-  {.name = "is_forward"},
-};
-constexpr BindingSpec kBindings11[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-};
-constexpr ForeignAttrSpec kForeignAttrs11[] = {
-  {.name = "dst_place_type"},
-  {.name = "first_n"},
-  {.name = "message"},
-  {.name = "summarize"},
-  {.name = "print_tensor_name"},
-  {.name = "print_tensor_type"},
-  {.name = "print_tensor_shape"},
-  {.name = "print_tensor_layout"},
-  {.name = "print_tensor_lod"},
-  {.name = "print_phase"},
-  {.name = "is_forward"},
-};
-constexpr FieldSpec kFields3[] = {
-  {.value = "x", .slot = "x"},
+  {.fields = assign_tables::kFields2, .results = assign_tables::kStoredResults2},
 };
 constexpr ResultSpec kStoredResults3[] = {
   {.name = "out", .output = 0, .is_array = "true"},
 };
 constexpr WritingSpec kWriting3[] = {
-  {.when = "is_array(x)", .fields = kFields3, .results = kStoredResults3},
-};
-constexpr BindingSpec kBindings12[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-};
-constexpr ForeignAttrSpec kForeignAttrs12[] = {
-  {.name = "dst_place_type"},
-  {.name = "first_n"},
-  {.name = "message"},
-  {.name = "summarize"},
-  {.name = "print_tensor_name"},
-  {.name = "print_tensor_type"},
-  {.name = "print_tensor_shape"},
-  {.name = "print_tensor_layout"},
-  {.name = "print_tensor_lod"},
-  {.name = "print_phase"},
-  {.name = "is_forward"},
+  {.when = "is_array(x)", .fields = assign_tables::kFields2,
+      .results = assign_tables::kStoredResults3},
 };
 constexpr std::string_view kOperands[] = {"x", "out"};
 constexpr std::string_view kKnownNames4[] = {"dst_place_type", "first_n", "is_forward", "message",
     "out", "print_phase", "print_tensor_layout", "print_tensor_lod", "print_tensor_name",
     "print_tensor_shape", "print_tensor_type", "summarize", "x"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "assign", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "share_data", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
-  {.format = Format::kPdmodel, .type = "memcpy", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .known_names = kKnownNames},
-  {.format = Format::kPdmodel, .type = "memcpy_d2h", .bindings = kBindings4,
-      .foreign_attrs = kForeignAttrs4, .known_names = kKnownNames},
-  {.format = Format::kPdmodel, .type = "print", .bindings = kBindings5,
-      .foreign_attrs = kForeignAttrs5, .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "assign", .bindings = kBindings6,
-      .foreign_attrs = kForeignAttrs6, .operands = kFrom4, .results = kFrom5,
-      .known_names = kKnownNames3, .writing = kWriting2},
-  {.format = Format::kPir, .type = "print", .bindings = kBindings7, .foreign_attrs = kForeignAttrs7,
-      .operands = kFrom4, .results = kFrom5, .known_names = kKnownNames3},
-  {.format = Format::kPir, .type = "share_data", .bindings = kBindings8,
-      .foreign_attrs = kForeignAttrs8, .operands = kFrom4, .results = kFrom5,
-      .known_names = kKnownNames3},
-  {.format = Format::kPir, .type = "memcpy", .bindings = kBindings9,
-      .foreign_attrs = kForeignAttrs9, .operands = kFrom4, .results = kFrom5,
-      .known_names = kKnownNames3},
-  {.format = Format::kPir, .type = "memcpy_d2h", .bindings = kBindings10,
-      .foreign_attrs = kForeignAttrs10, .operands = kFrom4, .results = kFrom5,
-      .known_names = kKnownNames3},
-  {.format = Format::kPir, .type = "assign_array", .bindings = kBindings11,
-      .foreign_attrs = kForeignAttrs11, .operands = kFrom4, .results = kFrom5,
-      .known_names = kKnownNames3, .writing = kWriting3},
-  {.format = Format::kPir, .type = "assign_out_", .bindings = kBindings12,
-      .foreign_attrs = kForeignAttrs12, .operands = kOperands, .results = kFrom5,
-      .known_names = kKnownNames4},
+  {.format = Format::kPdmodel, .type = "assign", .bindings = assign_tables::kBindings,
+      .foreign_attrs = assign_tables::kForeignAttrs, .known_names = assign_tables::kKnownNames,
+      .writing = assign_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "share_data", .bindings = assign_tables::kBindings,
+      .foreign_attrs = assign_tables::kForeignAttrs, .known_names = assign_tables::kKnownNames},
+  {.format = Format::kPdmodel, .type = "memcpy", .bindings = assign_tables::kBindings,
+      .foreign_attrs = assign_tables::kForeignAttrs, .known_names = assign_tables::kKnownNames},
+  {.format = Format::kPdmodel, .type = "memcpy_d2h", .bindings = assign_tables::kBindings,
+      .foreign_attrs = assign_tables::kForeignAttrs, .known_names = assign_tables::kKnownNames},
+  {.format = Format::kPdmodel, .type = "print", .bindings = assign_tables::kBindings2,
+      .foreign_attrs = assign_tables::kForeignAttrs, .known_names = assign_tables::kKnownNames2},
+  {.format = Format::kPir, .type = "assign", .bindings = assign_tables::kBindings3,
+      .foreign_attrs = assign_tables::kForeignAttrs, .operands = assign_tables::kFrom4,
+      .results = assign_tables::kFrom5, .known_names = assign_tables::kKnownNames3,
+      .writing = assign_tables::kWriting2},
+  {.format = Format::kPir, .type = "print", .bindings = assign_tables::kBindings3,
+      .foreign_attrs = assign_tables::kForeignAttrs, .operands = assign_tables::kFrom4,
+      .results = assign_tables::kFrom5, .known_names = assign_tables::kKnownNames3},
+  {.format = Format::kPir, .type = "share_data", .bindings = assign_tables::kBindings3,
+      .foreign_attrs = assign_tables::kForeignAttrs, .operands = assign_tables::kFrom4,
+      .results = assign_tables::kFrom5, .known_names = assign_tables::kKnownNames3},
+  {.format = Format::kPir, .type = "memcpy", .bindings = assign_tables::kBindings3,
+      .foreign_attrs = assign_tables::kForeignAttrs, .operands = assign_tables::kFrom4,
+      .results = assign_tables::kFrom5, .known_names = assign_tables::kKnownNames3},
+  {.format = Format::kPir, .type = "memcpy_d2h", .bindings = assign_tables::kBindings3,
+      .foreign_attrs = assign_tables::kForeignAttrs, .operands = assign_tables::kFrom4,
+      .results = assign_tables::kFrom5, .known_names = assign_tables::kKnownNames3},
+  {.format = Format::kPir, .type = "assign_array", .bindings = assign_tables::kBindings3,
+      .foreign_attrs = assign_tables::kForeignAttrs, .operands = assign_tables::kFrom4,
+      .results = assign_tables::kFrom5, .known_names = assign_tables::kKnownNames3,
+      .writing = assign_tables::kWriting3},
+  {.format = Format::kPir, .type = "assign_out_", .bindings = assign_tables::kBindings3,
+      .foreign_attrs = assign_tables::kForeignAttrs, .operands = assign_tables::kOperands,
+      .results = assign_tables::kFrom5, .known_names = assign_tables::kKnownNames4},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
@@ -335,21 +158,15 @@ constexpr OnnxOperandSpec kOnnxOutputs[] = {
   {.name = "out"},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = x"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Identity", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .nodes = kOnnxNodes},
-  {.type = "OptionalGetElement", .since = 15, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .nodes = kOnnxNodes},
+  {.type = "Identity", .since = 1, .inputs = assign_tables::kOnnxInputs,
+      .outputs = assign_tables::kOnnxOutputs, .nodes = assign_tables::kOnnxNodes},
+  {.type = "OptionalGetElement", .since = 15, .inputs = assign_tables::kOnnxInputs,
+      .outputs = assign_tables::kOnnxOutputs, .nodes = assign_tables::kOnnxNodes},
 };
 constexpr std::string_view kMatch[] = {"add(multiply(x, one), zero)"};
 constexpr RewriteSpec kRewrites[] = {
-  {.name = "drop_unit_scale", .match = kMatch,
+  {.name = "drop_unit_scale", .match = assign_tables::kMatch,
       .when = "elements_of(one) == [1] && elements_of(zero) == [0] && rank(one) <= rank(x) && rank(zero) <= rank(x)",
       .replace = "assign(x)"},
 };
@@ -411,13 +228,11 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The tensors, one after another.", .dtypes = DataTypeSet::All(),
       .type_var = 0, .rank_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"AxisTensor", "axis"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"AxisTensor", "axis"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = assign_tables::kFrom},
+  {.from = concat_tables::kFrom},
+  {.from = assign_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"AxisTensor", "X", "axis"};
 constexpr FieldSpec kFields[] = {
@@ -428,15 +243,13 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = concat_tables::kFields, .results = concat_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"axis"};
-constexpr std::string_view kFrom6[] = {"out"};
+constexpr std::string_view kFrom2[] = {"axis"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = assign_tables::kFrom4},
+  {.from = concat_tables::kFrom2},
+  {.from = assign_tables::kFrom5},
 };
 constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "x"};
@@ -444,31 +257,27 @@ constexpr FieldSpec kFields2[] = {
   {.value = "x", .list_slot = "x"},
   {.value = "axis", .slot = "axis"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = concat_tables::kFields2, .results = assign_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "concat", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "concat", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "concat", .bindings = concat_tables::kBindings,
+      .known_names = concat_tables::kKnownNames, .writing = concat_tables::kWriting},
+  {.format = Format::kPir, .type = "concat", .bindings = concat_tables::kBindings2,
+      .operands = concat_tables::kOperands, .results = assign_tables::kFrom5,
+      .known_names = concat_tables::kKnownNames2, .writing = concat_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x", .list = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axis"},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = concat(x = x, axis = axis)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Concat", .since = 4, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Concat", .since = 4, .inputs = concat_tables::kOnnxInputs,
+      .outputs = assign_tables::kOnnxOutputs, .attrs = concat_tables::kOnnxAttrs,
+      .nodes = concat_tables::kOnnxNodes},
 };
 constexpr std::string_view kGradient[] = {"x_grad = split_like(out_grad, x, axis = axis)"};
 absl::Status Infer(const OpCall& call) {
@@ -492,9 +301,6 @@ constinit const OpSpec kConcatOp = {
 };
 
 namespace drop_axes_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axes", .kind = AttrKind::kInts, .tensor = true},
 };
@@ -512,7 +318,7 @@ constinit const OpSpec kDropAxesOp = {
   .name = "drop_axes",
   .family = "shape",
   .summary = "Removes axes that must be of size one, so that the result's rank is known.",
-  .inputs = drop_axes_tables::kInputs,
+  .inputs = at_least_1d_tables::kInputs,
   .attrs = drop_axes_tables::kAttrs,
   .outputs = drop_axes_tables::kOutputs,
   .body = Body::kKernel,
@@ -523,9 +329,6 @@ constinit const OpSpec kDropAxesOp = {
 };
 
 namespace flatten_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "start_axis", .doc = "The first axis to merge.", .kind = AttrKind::kInt,
       .default_value = "0"},
@@ -536,15 +339,13 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The elements of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank_rule = "rank(x) - stop_axis % rank(x) + start_axis % rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"start_axis"};
-constexpr std::string_view kFrom3[] = {"stop_axis"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"start_axis"};
+constexpr std::string_view kFrom2[] = {"stop_axis"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .default_value = "1"},
-  {.from = kFrom3, .default_value = "1"},
-  {.from = kFrom4},
+  {.from = assign_tables::kFrom},
+  {.from = flatten_tables::kFrom, .default_value = "1"},
+  {.from = flatten_tables::kFrom2, .default_value = "1"},
+  {.from = assign_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"X", "start_axis", "stop_axis"};
 constexpr FieldSpec kFields[] = {
@@ -557,15 +358,13 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "XShape"},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = flatten_tables::kFields, .results = flatten_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom6},
+  {.from = assign_tables::kFrom4},
+  {.from = flatten_tables::kFrom},
+  {.from = flatten_tables::kFrom2},
+  {.from = assign_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"start_axis", "stop_axis", "x"};
 constexpr FieldSpec kFields2[] = {
@@ -573,23 +372,16 @@ constexpr FieldSpec kFields2[] = {
   {.value = "start_axis", .attr = "start_axis", .type = StoredType::kInt},
   {.value = "stop_axis", .attr = "stop_axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = flatten_tables::kFields2, .results = assign_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "flatten_contiguous_range", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "flatten", .bindings = kBindings2, .operands = kFrom5,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "flatten_contiguous_range",
+      .bindings = flatten_tables::kBindings, .known_names = flatten_tables::kKnownNames,
+      .writing = flatten_tables::kWriting},
+  {.format = Format::kPir, .type = "flatten", .bindings = flatten_tables::kBindings2,
+      .operands = assign_tables::kFrom4, .results = assign_tables::kFrom5,
+      .known_names = flatten_tables::kKnownNames2, .writing = flatten_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axis", .default_value = "1"},
@@ -597,8 +389,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = axis >= 0 || has_rank(x) ? flatten_to_matrix(x, axis = axis >= 0 ? axis : axis + rank(x)) : flatten(unsqueeze(flatten(x, start_axis = axis), axis = [0]), stop_axis = -2)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Flatten", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Flatten", .since = 1, .inputs = assign_tables::kOnnxInputs,
+      .outputs = assign_tables::kOnnxOutputs, .attrs = flatten_tables::kOnnxAttrs,
+      .nodes = flatten_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = FlattenArgs::From(call);
@@ -610,7 +403,7 @@ constinit const OpSpec kFlattenOp = {
   .name = "flatten",
   .family = "shape",
   .summary = "Merges a run of axes into one.",
-  .inputs = flatten_tables::kInputs,
+  .inputs = assign_tables::kInputs,
   .attrs = flatten_tables::kAttrs,
   .outputs = flatten_tables::kOutputs,
   .spellings = flatten_tables::kSpellings,
@@ -621,9 +414,6 @@ constinit const OpSpec kFlattenOp = {
 };
 
 namespace flatten_to_matrix_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axis", .doc = "The first axis of the columns.", .kind = AttrKind::kInt,
       .default_value = "1", .min = 0.0},
@@ -632,36 +422,25 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The elements of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank = 2},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = assign_tables::kFrom},
+  {.from = concat_tables::kFrom2},
+  {.from = assign_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axis"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "XShape"},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.fields = flatten_to_matrix_tables::kFields, .results = flatten_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "flatten2", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "flatten", .bindings = kBindings2,
-      .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "flatten2", .bindings = flatten_to_matrix_tables::kBindings,
+      .known_names = flatten_to_matrix_tables::kKnownNames,
+      .writing = flatten_to_matrix_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "flatten", .bindings = flatten_to_matrix_tables::kBindings,
+      .known_names = flatten_to_matrix_tables::kKnownNames},
 };
 constexpr std::string_view kStandIn[] = {
     "out = flatten(flatten(unsqueeze(x, axis = [0, -1]), stop_axis = axis), start_axis = 1)"};
@@ -675,7 +454,7 @@ constinit const OpSpec kFlattenToMatrixOp = {
   .name = "flatten_to_matrix",
   .family = "shape",
   .summary = "Merges the axes before an axis into rows, and the others into columns.",
-  .inputs = flatten_to_matrix_tables::kInputs,
+  .inputs = assign_tables::kInputs,
   .attrs = flatten_to_matrix_tables::kAttrs,
   .outputs = flatten_to_matrix_tables::kOutputs,
   .spellings = flatten_to_matrix_tables::kSpellings,
@@ -694,41 +473,16 @@ constexpr OperandSpec kInputs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The answer.", .dtypes = {kBool}, .rank = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = assign_tables::kFields, .results = concat_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "is_empty", .bindings = kBindings, .known_names = kFrom,
-      .declares_scalar_rank = true, .writing = kWriting},
-  {.format = Format::kPir, .type = "is_empty", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "is_empty", .bindings = assign_tables::kBindings,
+      .known_names = assign_tables::kFrom, .declares_scalar_rank = true,
+      .writing = is_empty_tables::kWriting},
+  {.format = Format::kPir, .type = "is_empty", .bindings = assign_tables::kBindings3,
+      .operands = assign_tables::kFrom4, .results = assign_tables::kFrom5,
+      .known_names = assign_tables::kFrom4, .writing = assign_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out = logical_not(numel(x))"};
 }  // namespace is_empty_tables
@@ -745,58 +499,32 @@ constinit const OpSpec kIsEmptyOp = {
 };
 
 namespace numel_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .use = Use::kShape},
-};
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The count.", .dtypes = {kInt64}, .rank = 0},
 };
 constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
+  {.from = numel_tables::kFrom},
+  {.from = assign_tables::kFrom2},
 };
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "Input"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = numel_tables::kFields, .results = concat_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "size", .bindings = kBindings, .known_names = kFrom,
-      .declares_scalar_rank = true, .writing = kWriting},
-  {.format = Format::kPir, .type = "numel", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "size", .bindings = numel_tables::kBindings,
+      .known_names = numel_tables::kFrom, .declares_scalar_rank = true,
+      .writing = numel_tables::kWriting},
+  {.format = Format::kPir, .type = "numel", .bindings = assign_tables::kBindings3,
+      .operands = assign_tables::kFrom4, .results = assign_tables::kFrom5,
+      .known_names = assign_tables::kFrom4, .writing = assign_tables::kWriting2},
 };
 constexpr std::string_view kOnnxNodes[] = {"out = numel(x = x)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Size", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .nodes = kOnnxNodes},
+  {.type = "Size", .since = 1, .inputs = assign_tables::kOnnxInputs,
+      .outputs = assign_tables::kOnnxOutputs, .nodes = numel_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {"out = prod(shape64(x))"};
 }  // namespace numel_tables
@@ -805,7 +533,7 @@ constinit const OpSpec kNumelOp = {
   .name = "numel",
   .family = "shape",
   .summary = "Counts the elements of a tensor.",
-  .inputs = numel_tables::kInputs,
+  .inputs = is_empty_tables::kInputs,
   .outputs = numel_tables::kOutputs,
   .spellings = numel_tables::kSpellings,
   .onnx = numel_tables::kOnnx,
@@ -814,17 +542,6 @@ constinit const OpSpec kNumelOp = {
 };
 
 namespace pad_rank_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "other", .dtypes = DataTypeSet::All(), .type_var = 1, .use = Use::kRank},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .kind = AttrKind::kInt},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x) > rank(other) ? rank(x) : rank(other)"},
-};
 constexpr std::string_view kStandIn[] = {"after = rank(other) - rank(x) - axis",
     "kept = after < 0 ? flatten(x, start_axis = after - 1) : x",
     "out = rank(x) >= rank(other) ? x : unsqueeze(kept, axis = [0] * axis + [-1] * after)"};
@@ -838,9 +555,9 @@ constinit const OpSpec kPadRankOp = {
   .name = "pad_rank",
   .family = "shape",
   .summary = "The view behind `align_to_axis`.",
-  .inputs = pad_rank_tables::kInputs,
-  .attrs = pad_rank_tables::kAttrs,
-  .outputs = pad_rank_tables::kOutputs,
+  .inputs = align_to_axis_tables::kInputs,
+  .attrs = align_to_axis_tables::kAttrs,
+  .outputs = align_to_axis_tables::kOutputs,
   .body = Body::kKernel,
   .stand_in = pad_rank_tables::kStandIn,
   .view_of = 0,
@@ -849,9 +566,6 @@ constinit const OpSpec kPadRankOp = {
 };
 
 namespace reshape_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "shape",
       .doc = "The new shape. 0 keeps the size that `x` has on that axis, and one -1 takes what is left.",
@@ -861,13 +575,11 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The elements of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank_rule = "len(shape)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"ShapeTensor", "Shape", "shape"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"ShapeTensor", "Shape", "shape"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = assign_tables::kFrom},
+  {.from = reshape_tables::kFrom},
+  {.from = assign_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"Shape", "ShapeTensor", "X", "shape"};
 constexpr FieldSpec kFields[] = {
@@ -875,29 +587,18 @@ constexpr FieldSpec kFields[] = {
   {.value = "shape", .attr = "shape", .type = StoredType::kInts, .slot = "Shape",
       .list_slot = "ShapeTensor"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "XShape"},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.fields = reshape_tables::kFields, .results = flatten_tables::kStoredResults},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "inplace"},
 };
 constexpr std::string_view kKnownNames2[] = {"Shape", "ShapeTensor", "X", "inplace", "shape"};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"shape"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+constexpr std::string_view kFrom2[] = {"shape"};
+constexpr BindingSpec kBindings2[] = {
+  {.from = assign_tables::kFrom4},
+  {.from = reshape_tables::kFrom2},
+  {.from = assign_tables::kFrom5},
 };
 constexpr std::string_view kOperands[] = {"x", "shape"};
 constexpr std::string_view kKnownNames3[] = {"shape", "x"};
@@ -905,26 +606,21 @@ constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "shape", .slot = "shape", .list_slot = "shape"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = reshape_tables::kFields2, .results = assign_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "reshape2", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "reshape", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "reshape", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "reshape2", .bindings = reshape_tables::kBindings,
+      .known_names = reshape_tables::kKnownNames, .writing = reshape_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "reshape", .bindings = reshape_tables::kBindings,
+      .foreign_attrs = reshape_tables::kForeignAttrs, .known_names = reshape_tables::kKnownNames2},
+  {.format = Format::kPir, .type = "reshape", .bindings = reshape_tables::kBindings2,
+      .operands = reshape_tables::kOperands, .results = assign_tables::kFrom5,
+      .known_names = reshape_tables::kKnownNames3, .writing = reshape_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "shape"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "allowzero", .default_value = "0"},
@@ -932,8 +628,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = allowzero ? reshape_exactly(x, shape = shape) : reshape(x, shape = shape)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Reshape", .since = 5, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Reshape", .since = 5, .inputs = reshape_tables::kOnnxInputs,
+      .outputs = assign_tables::kOnnxOutputs, .attrs = reshape_tables::kOnnxAttrs,
+      .nodes = reshape_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = ReshapeArgs::From(call);
@@ -945,7 +642,7 @@ constinit const OpSpec kReshapeOp = {
   .name = "reshape",
   .family = "shape",
   .summary = "Gives the same elements, in the same order, another shape.",
-  .inputs = reshape_tables::kInputs,
+  .inputs = assign_tables::kInputs,
   .attrs = reshape_tables::kAttrs,
   .outputs = reshape_tables::kOutputs,
   .spellings = reshape_tables::kSpellings,
@@ -956,9 +653,6 @@ constinit const OpSpec kReshapeOp = {
 };
 
 namespace reshape_exactly_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "shape", .kind = AttrKind::kInts, .min = -1.0, .tensor = true},
 };
@@ -976,7 +670,7 @@ constinit const OpSpec kReshapeExactlyOp = {
   .name = "reshape_exactly",
   .family = "shape",
   .summary = "As `reshape`, but a size of zero is zero.",
-  .inputs = reshape_exactly_tables::kInputs,
+  .inputs = at_least_1d_tables::kInputs,
   .attrs = reshape_exactly_tables::kAttrs,
   .outputs = reshape_exactly_tables::kOutputs,
   .body = Body::kKernel,
@@ -1015,27 +709,22 @@ constinit const OpSpec kReshapeLikeOp = {
 };
 
 namespace select_output_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "count", .kind = AttrKind::kInt, .min = 1.0},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .list = true, .count = "count"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"count"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"count"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "len(declared_dtypes('Out'))"},
-  {.from = kFrom3},
+  {.from = assign_tables::kFrom},
+  {.from = select_output_tables::kFrom, .value = "len(declared_dtypes('Out'))"},
+  {.from = assign_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"Mask", "X", "count"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "select_output", .bindings = kBindings,
-      .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "select_output", .bindings = select_output_tables::kBindings,
+      .known_names = select_output_tables::kKnownNames},
 };
 constexpr std::string_view kNodes[] = {"out = [x] * count"};
 }  // namespace select_output_tables
@@ -1044,7 +733,7 @@ constinit const OpSpec kSelectOutputOp = {
   .name = "select_output",
   .family = "shape",
   .summary = "Hands a tensor to all of several branches, of which only one will read it.",
-  .inputs = select_output_tables::kInputs,
+  .inputs = at_least_1d_tables::kInputs,
   .attrs = select_output_tables::kAttrs,
   .outputs = select_output_tables::kOutputs,
   .spellings = select_output_tables::kSpellings,
@@ -1054,48 +743,15 @@ constinit const OpSpec kSelectOutputOp = {
 };
 
 namespace shape_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .use = Use::kShape},
-};
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The size of each axis of `x`.", .dtypes = {kInt32}, .rank = 1},
 };
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "shape", .bindings = kBindings, .known_names = kFrom,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "shape", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "shape", .bindings = numel_tables::kBindings,
+      .known_names = numel_tables::kFrom, .writing = numel_tables::kWriting},
+  {.format = Format::kPir, .type = "shape", .bindings = assign_tables::kBindings3,
+      .operands = assign_tables::kFrom4, .results = assign_tables::kFrom5,
+      .known_names = assign_tables::kFrom4, .writing = assign_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {"out = cast(shape64(x), dtype = 'int32')"};
 }  // namespace shape_tables
@@ -1104,7 +760,7 @@ constinit const OpSpec kShapeOp = {
   .name = "shape",
   .family = "shape",
   .summary = "Gives a tensor's shape, as int32.",
-  .inputs = shape_tables::kInputs,
+  .inputs = is_empty_tables::kInputs,
   .outputs = shape_tables::kOutputs,
   .spellings = shape_tables::kSpellings,
   .body = Body::kComposite,
@@ -1112,45 +768,16 @@ constinit const OpSpec kShapeOp = {
 };
 
 namespace shape64_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .use = Use::kShape},
-};
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The size of each axis of `x`.", .dtypes = {kInt64}, .rank = 1,
       .length_rule = "rank(x)"},
 };
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom3},
-  {.from = kFrom4},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "shape64", .bindings = kBindings, .known_names = kFrom},
-  {.format = Format::kPir, .type = "shape64", .bindings = kBindings2, .operands = kFrom3,
-      .results = kFrom4, .known_names = kFrom3, .writing = kWriting},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "shape64", .bindings = numel_tables::kBindings,
+      .known_names = numel_tables::kFrom},
+  {.format = Format::kPir, .type = "shape64", .bindings = assign_tables::kBindings3,
+      .operands = assign_tables::kFrom4, .results = assign_tables::kFrom5,
+      .known_names = assign_tables::kFrom4, .writing = assign_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "start", .default_value = "0"},
@@ -1159,8 +786,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {"sizes = shape64(x)",
     "out = start == 0 && end == 9223372036854775807 ? sizes : slice(sizes, axes = [0], starts = [start], ends = [end])"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Shape", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
+  {.type = "Shape", .since = 1, .inputs = assign_tables::kOnnxInputs,
+      .outputs = assign_tables::kOnnxOutputs, .attrs = shape64_tables::kOnnxAttrs,
+      .nodes = shape64_tables::kOnnxNodes},
 };
 constexpr std::string_view kStandIn[] = {"out = cast(shape(x), dtype = 'int64')"};
 absl::Status Infer(const OpCall& call) {
@@ -1173,7 +801,7 @@ constinit const OpSpec kShape64Op = {
   .name = "shape64",
   .family = "shape",
   .summary = "Gives a tensor's shape, as int64.",
-  .inputs = shape64_tables::kInputs,
+  .inputs = is_empty_tables::kInputs,
   .outputs = shape64_tables::kOutputs,
   .spellings = shape64_tables::kSpellings,
   .onnx = shape64_tables::kOnnx,
@@ -1183,9 +811,6 @@ constinit const OpSpec kShape64Op = {
 };
 
 namespace slice_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axes", .doc = "The axes to cut.", .kind = AttrKind::kInts, .role = AttrRole::kAxis},
   {.name = "starts", .doc = "The first index on each of `axes`.", .kind = AttrKind::kInts,
@@ -1199,19 +824,17 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The elements within all the ranges.", .dtypes = DataTypeSet::All(),
       .type_var = 0, .rank_rule = "rank(x) - len(decrease_axis)"},
 };
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"axes"};
-constexpr std::string_view kFrom3[] = {"StartsTensor", "StartsTensorList", "starts"};
-constexpr std::string_view kFrom4[] = {"EndsTensor", "EndsTensorList", "ends"};
-constexpr std::string_view kFrom5[] = {"decrease_axis"};
-constexpr std::string_view kFrom6[] = {"Out"};
+constexpr std::string_view kFrom[] = {"axes"};
+constexpr std::string_view kFrom2[] = {"StartsTensor", "StartsTensorList", "starts"};
+constexpr std::string_view kFrom3[] = {"EndsTensor", "EndsTensorList", "ends"};
+constexpr std::string_view kFrom4[] = {"decrease_axis"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = numel_tables::kFrom},
+  {.from = slice_tables::kFrom},
+  {.from = slice_tables::kFrom2},
+  {.from = slice_tables::kFrom3},
+  {.from = slice_tables::kFrom4},
+  {.from = assign_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "infer_flags"},
@@ -1229,26 +852,18 @@ constexpr FieldSpec kFields[] = {
   {.value = "[is_constant(starts) && is_constant(ends) ? 1 : -1] * len(axes)",
       .attr = "infer_flags", .type = StoredType::kInts},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = slice_tables::kFields, .results = concat_tables::kStoredResults},
 };
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"starts"};
-constexpr std::string_view kFrom9[] = {"ends"};
-constexpr std::string_view kFrom10[] = {"out"};
+constexpr std::string_view kFrom5[] = {"starts"};
+constexpr std::string_view kFrom6[] = {"ends"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom2},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom5},
-  {.from = kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "infer_flags"},
+  {.from = assign_tables::kFrom4},
+  {.from = slice_tables::kFrom},
+  {.from = slice_tables::kFrom5},
+  {.from = slice_tables::kFrom6},
+  {.from = slice_tables::kFrom4},
+  {.from = assign_tables::kFrom5},
 };
 constexpr std::string_view kOperands[] = {"x", "starts", "ends"};
 constexpr std::string_view kKnownNames2[] = {"axes", "decrease_axis", "ends", "infer_flags",
@@ -1262,18 +877,18 @@ constexpr FieldSpec kFields2[] = {
   {.value = "[is_constant(starts) && is_constant(ends) ? 1 : -1] * len(axes)",
       .attr = "infer_flags", .type = StoredType::kLongs},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = slice_tables::kFields2, .results = assign_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "slice", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .when = "!holds_array('Input')",
-      .declares_scalar_rank = true, .writing = kWriting},
-  {.format = Format::kPir, .type = "slice", .bindings = kBindings2, .foreign_attrs = kForeignAttrs2,
-      .operands = kOperands, .results = kFrom10, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "slice", .bindings = slice_tables::kBindings,
+      .foreign_attrs = slice_tables::kForeignAttrs, .known_names = slice_tables::kKnownNames,
+      .when = "!holds_array('Input')", .declares_scalar_rank = true,
+      .writing = slice_tables::kWriting},
+  {.format = Format::kPir, .type = "slice", .bindings = slice_tables::kBindings2,
+      .foreign_attrs = slice_tables::kForeignAttrs, .operands = slice_tables::kOperands,
+      .results = assign_tables::kFrom5, .known_names = slice_tables::kKnownNames2,
+      .writing = slice_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
@@ -1281,9 +896,6 @@ constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "ends"},
   {.name = "axes", .optional = true},
   {.name = "steps", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "starts"},
@@ -1306,8 +918,9 @@ constexpr std::string_view kOnnxNodes[] = {
     "firsts = goes_forward ? firsts : maximum(firsts, multiply(listed ? gather(shape64(x), listed) : shape64(x), -1))",
     "out = is_dense ? slice(x, axes = listed, starts = starts, ends = ends) : strided_slice(x, axes = listed || integers(0, rank(x)), starts = firsts, ends = stops, strides = strides)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Slice", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
+  {.type = "Slice", .since = 1, .inputs = slice_tables::kOnnxInputs,
+      .outputs = assign_tables::kOnnxOutputs, .attrs = slice_tables::kOnnxAttrs,
+      .nodes = slice_tables::kOnnxNodes},
 };
 constexpr std::string_view kGradient[] = {
     "kept = reshape_like(out_grad, slice(x, axes = axes, starts = starts, ends = ends))",
@@ -1323,7 +936,7 @@ constinit const OpSpec kSliceOp = {
   .family = "shape",
   .summary = "Takes a range along each of some axes.",
   .description = "A negative bound counts from the end, and bounds outside the axis are moved to its ends.",
-  .inputs = slice_tables::kInputs,
+  .inputs = assign_tables::kInputs,
   .attrs = slice_tables::kAttrs,
   .outputs = slice_tables::kOutputs,
   .spellings = slice_tables::kSpellings,
@@ -1347,15 +960,12 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The parts, in order.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .list = true, .rank_rule = "rank(x)", .count = "len(sections)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"SectionsTensorList", "sections"};
-constexpr std::string_view kFrom3[] = {"AxisTensor", "axis"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"SectionsTensorList", "sections"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = assign_tables::kFrom},
+  {.from = split_tables::kFrom},
+  {.from = concat_tables::kFrom},
+  {.from = assign_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "num", .default_value = "0"},
@@ -1371,21 +981,15 @@ constexpr FieldSpec kFields[] = {
       .type = StoredType::kInts},
   {.value = "0", .attr = "num", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = split_tables::kFields, .results = concat_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"sections"};
-constexpr std::string_view kFrom7[] = {"axis"};
-constexpr std::string_view kFrom8[] = {"out"};
+constexpr std::string_view kFrom2[] = {"sections"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = assign_tables::kFrom4},
+  {.from = split_tables::kFrom2},
+  {.from = concat_tables::kFrom2},
+  {.from = assign_tables::kFrom5},
 };
 constexpr std::string_view kOperands[] = {"x", "sections", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "sections", "x"};
@@ -1394,18 +998,16 @@ constexpr FieldSpec kFields2[] = {
   {.value = "sections", .slot = "sections", .list_slot = "sections"},
   {.value = "axis", .slot = "axis"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = split_tables::kFields2, .results = assign_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "split", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .when = "num <= 0",
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "split", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom8, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "split", .bindings = split_tables::kBindings,
+      .foreign_attrs = split_tables::kForeignAttrs, .known_names = split_tables::kKnownNames,
+      .when = "num <= 0", .writing = split_tables::kWriting},
+  {.format = Format::kPir, .type = "split", .bindings = split_tables::kBindings2,
+      .operands = split_tables::kOperands, .results = assign_tables::kFrom5,
+      .known_names = split_tables::kKnownNames2, .writing = split_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
@@ -1424,8 +1026,9 @@ constexpr std::string_view kOnnxNodes[] = {"count = stored_outputs()",
     "sections = split ? unstack(split, num = count) : [longest] * (count - 1) + [-1]",
     "out = split(x, sections = sections, axis = axis)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Split", .since = 2, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
+  {.type = "Split", .since = 2, .inputs = split_tables::kOnnxInputs,
+      .outputs = split_tables::kOnnxOutputs, .attrs = split_tables::kOnnxAttrs,
+      .nodes = split_tables::kOnnxNodes},
 };
 constexpr std::string_view kGradient[] = {"x_grad = concat(out_grad, axis = axis)"};
 absl::Status Infer(const OpCall& call) {
@@ -1449,9 +1052,6 @@ constinit const OpSpec kSplitOp = {
 };
 
 namespace split_with_num_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The tensor to cut.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "num", .doc = "How many parts. It must divide the axis's size.", .kind = AttrKind::kInt,
       .min = 1.0},
@@ -1462,15 +1062,12 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The parts, in order.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .list = true, .rank_rule = "rank(x)", .count = "num"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"num"};
-constexpr std::string_view kFrom3[] = {"AxisTensor", "axis"};
-constexpr std::string_view kFrom4[] = {"Out"};
+constexpr std::string_view kFrom[] = {"num"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = assign_tables::kFrom},
+  {.from = split_with_num_tables::kFrom},
+  {.from = concat_tables::kFrom},
+  {.from = assign_tables::kFrom2},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "sections"},
@@ -1481,42 +1078,34 @@ constexpr FieldSpec kFields[] = {
   {.value = "num", .attr = "num", .type = StoredType::kInt},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt, .slot = "AxisTensor"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = split_with_num_tables::kFields, .results = concat_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"axis"};
-constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom2},
-  {.from = kFrom6},
-  {.from = kFrom7},
+  {.from = assign_tables::kFrom4},
+  {.from = split_with_num_tables::kFrom},
+  {.from = concat_tables::kFrom2},
+  {.from = assign_tables::kFrom5},
 };
-constexpr std::string_view kOperands[] = {"x", "axis"};
 constexpr std::string_view kKnownNames2[] = {"axis", "num", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "axis", .slot = "axis"},
   {.value = "num", .attr = "num", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = split_with_num_tables::kFields2, .results = assign_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "split", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .when = "num > 0",
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "split_with_num", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "split", .bindings = split_with_num_tables::kBindings,
+      .foreign_attrs = split_with_num_tables::kForeignAttrs,
+      .known_names = split_with_num_tables::kKnownNames, .when = "num > 0",
+      .writing = split_with_num_tables::kWriting},
+  {.format = Format::kPir, .type = "split_with_num", .bindings = split_with_num_tables::kBindings2,
+      .operands = concat_tables::kOperands, .results = assign_tables::kFrom5,
+      .known_names = split_with_num_tables::kKnownNames2,
+      .writing = split_with_num_tables::kWriting2},
 };
-constexpr std::string_view kGradient[] = {"x_grad = concat(out_grad, axis = axis)"};
 absl::Status Infer(const OpCall& call) {
   const auto args = SplitWithNumArgs::From(call);
   return SplitWithNumShape(args);
@@ -1527,19 +1116,16 @@ constinit const OpSpec kSplitWithNumOp = {
   .name = "split_with_num",
   .family = "shape",
   .summary = "Cuts a tensor along an axis into equal parts.",
-  .inputs = split_with_num_tables::kInputs,
+  .inputs = split_tables::kInputs,
   .attrs = split_with_num_tables::kAttrs,
   .outputs = split_with_num_tables::kOutputs,
   .spellings = split_with_num_tables::kSpellings,
   .body = Body::kKernel,
-  .gradient = split_with_num_tables::kGradient,
+  .gradient = split_tables::kGradient,
   .infer_shapes = split_with_num_tables::Infer,
 };
 
 namespace squeeze_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axis", .doc = "The axes to remove, or all if empty. One whose size is not one stays.",
       .kind = AttrKind::kInts, .default_value = "[]", .tensor = true},
@@ -1547,65 +1133,39 @@ constexpr AttrSpec kAttrs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The elements of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axes"};
-constexpr std::string_view kFrom3[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = assign_tables::kFrom},
+  {.from = slice_tables::kFrom},
+  {.from = assign_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axes"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "axis", .attr = "axes", .type = StoredType::kInts, .slot = "axes", .list_slot = "axes"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "XShape"},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = squeeze_tables::kFields, .results = flatten_tables::kStoredResults},
 };
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"axis"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "axis"};
-constexpr std::string_view kKnownNames2[] = {"axis", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "axis", .slot = "axis", .list_slot = "axis"},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = squeeze_tables::kFields2, .results = assign_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "squeeze2", .bindings = kBindings,
-      .known_names = kKnownNames, .declares_scalar_rank = true, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "squeeze", .bindings = kBindings2,
-      .known_names = kKnownNames, .declares_scalar_rank = true},
-  {.format = Format::kPir, .type = "squeeze", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "squeeze2", .bindings = squeeze_tables::kBindings,
+      .known_names = squeeze_tables::kKnownNames, .declares_scalar_rank = true,
+      .writing = squeeze_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "squeeze", .bindings = squeeze_tables::kBindings,
+      .known_names = squeeze_tables::kKnownNames, .declares_scalar_rank = true},
+  {.format = Format::kPir, .type = "squeeze", .bindings = concat_tables::kBindings2,
+      .operands = concat_tables::kOperands, .results = assign_tables::kFrom5,
+      .known_names = concat_tables::kKnownNames2, .writing = squeeze_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
   {.name = "axes", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axes"},
@@ -1613,8 +1173,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = !axes || size_of(axes) == 0 ? squeeze(x) : drop_axes(x, axes = axes)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Squeeze", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Squeeze", .since = 1, .inputs = squeeze_tables::kOnnxInputs,
+      .outputs = assign_tables::kOnnxOutputs, .attrs = squeeze_tables::kOnnxAttrs,
+      .nodes = squeeze_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = SqueezeArgs::From(call);
@@ -1626,7 +1187,7 @@ constinit const OpSpec kSqueezeOp = {
   .name = "squeeze",
   .family = "shape",
   .summary = "Removes axes of size one.",
-  .inputs = squeeze_tables::kInputs,
+  .inputs = assign_tables::kInputs,
   .attrs = squeeze_tables::kAttrs,
   .outputs = squeeze_tables::kOutputs,
   .spellings = squeeze_tables::kSpellings,
@@ -1649,15 +1210,12 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Index i on `axis` is `x[i]`.", .dtypes = DataTypeSet::All(),
       .type_var = 0, .rank_rule = "rank(x) + 1"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"Y"};
+constexpr std::string_view kFrom[] = {"Y"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = assign_tables::kFrom},
+  {.from = concat_tables::kFrom2},
+  {.from = stack_tables::kFrom},
 };
-constexpr std::string_view kKnownNames[] = {"X", "axis"};
 constexpr FieldSpec kFields[] = {
   {.value = "x", .list_slot = "X"},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
@@ -1666,31 +1224,21 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Y", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = stack_tables::kFields, .results = stack_tables::kStoredResults},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom2},
-  {.from = kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"axis", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .list_slot = "x"},
   {.value = "axis", .attr = "axis", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = stack_tables::kFields2, .results = assign_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "stack", .bindings = kBindings, .known_names = kKnownNames,
-      .writing = kWriting},
-  {.format = Format::kPir, .type = "stack", .bindings = kBindings2, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "stack", .bindings = stack_tables::kBindings,
+      .known_names = flatten_to_matrix_tables::kKnownNames, .writing = stack_tables::kWriting},
+  {.format = Format::kPir, .type = "stack", .bindings = concat_tables::kBindings2,
+      .operands = assign_tables::kFrom4, .results = assign_tables::kFrom5,
+      .known_names = concat_tables::kKnownNames2, .writing = stack_tables::kWriting2},
 };
 constexpr std::string_view kGradient[] = {"x_grad = unstack(out_grad, axis = axis, num = len(x))"};
 absl::Status Infer(const OpCall& call) {
@@ -1713,9 +1261,6 @@ constinit const OpSpec kStackOp = {
 };
 
 namespace transpose_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "perm", .doc = "Each axis of `x`, once.", .kind = AttrKind::kInts,
       .role = AttrRole::kPermutation},
@@ -1723,14 +1268,6 @@ constexpr AttrSpec kAttrs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "Its axis i is axis `perm[i]` of `x`.", .dtypes = DataTypeSet::All(),
       .type_var = 0, .shape = "permuted(x, perm)", .rank_rule = "len(perm)"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "data_format"},
@@ -1740,53 +1277,34 @@ constexpr FieldSpec kFields[] = {
   {.value = "x", .slot = "X"},
   {.value = "perm", .attr = "axis", .type = StoredType::kInts},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "XShape"},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = transpose_tables::kFields, .results = flatten_tables::kStoredResults},
 };
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "data_format"},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"perm"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+constexpr std::string_view kFrom[] = {"perm"};
+constexpr BindingSpec kBindings[] = {
+  {.from = assign_tables::kFrom4},
+  {.from = transpose_tables::kFrom},
+  {.from = assign_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames2[] = {"perm", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "perm", .attr = "perm", .type = StoredType::kInts},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = transpose_tables::kFields2, .results = assign_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "transpose2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "transpose", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "transpose", .bindings = kBindings3, .operands = kFrom4,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
+  {.format = Format::kPdmodel, .type = "transpose2",
+      .bindings = flatten_to_matrix_tables::kBindings,
+      .foreign_attrs = transpose_tables::kForeignAttrs,
+      .known_names = transpose_tables::kKnownNames, .writing = transpose_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "transpose", .bindings = flatten_to_matrix_tables::kBindings,
+      .foreign_attrs = transpose_tables::kForeignAttrs,
+      .known_names = transpose_tables::kKnownNames},
+  {.format = Format::kPir, .type = "transpose", .bindings = transpose_tables::kBindings,
+      .operands = assign_tables::kFrom4, .results = assign_tables::kFrom5,
+      .known_names = transpose_tables::kKnownNames2, .writing = transpose_tables::kWriting2},
 };
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "perm"},
@@ -1795,8 +1313,9 @@ constexpr std::string_view kOnnxNodes[] = {
     "order = perm || rank(x) > 1 && elements_of(flip(integers(0, rank(x)), axis = [0]))",
     "out = order ? transpose(x, perm = order) : x"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Transpose", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Transpose", .since = 1, .inputs = assign_tables::kOnnxInputs,
+      .outputs = assign_tables::kOnnxOutputs, .attrs = transpose_tables::kOnnxAttrs,
+      .nodes = transpose_tables::kOnnxNodes},
 };
 constexpr std::string_view kGradient[] = {
     "x_grad = transpose(out_grad, perm = inverse_order(perm))"};
@@ -1810,7 +1329,7 @@ constinit const OpSpec kTransposeOp = {
   .name = "transpose",
   .family = "shape",
   .summary = "Reorders the axes.",
-  .inputs = transpose_tables::kInputs,
+  .inputs = assign_tables::kInputs,
   .attrs = transpose_tables::kAttrs,
   .outputs = transpose_tables::kOutputs,
   .spellings = transpose_tables::kSpellings,
@@ -1822,9 +1341,6 @@ constinit const OpSpec kTransposeOp = {
 };
 
 namespace transpose_shape_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "perm", .kind = AttrKind::kInts},
 };
@@ -1842,7 +1358,7 @@ constinit const OpSpec kTransposeShapeOp = {
   .name = "transpose_shape",
   .family = "shape",
   .summary = "Has the shape of a transpose, without the work: for ops that read only shapes.",
-  .inputs = transpose_shape_tables::kInputs,
+  .inputs = at_least_1d_tables::kInputs,
   .attrs = transpose_shape_tables::kAttrs,
   .outputs = transpose_shape_tables::kOutputs,
   .body = Body::kKernel,
@@ -1852,13 +1368,11 @@ constinit const OpSpec kTransposeShapeOp = {
 };
 
 namespace unflatten_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr int64_t kLengths[] = {2};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axis", .kind = AttrKind::kInt},
-  {.name = "sizes", .kind = AttrKind::kInts, .min = -1.0, .lengths = kLengths, .tensor = true},
+  {.name = "sizes", .kind = AttrKind::kInts, .min = -1.0, .lengths = unflatten_tables::kLengths,
+      .tensor = true},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .rank_rule = "rank(x) + 1"},
@@ -1874,7 +1388,7 @@ constinit const OpSpec kUnflattenOp = {
   .family = "shape",
   .summary = "Splits one axis into two.",
   .description = "The second size may be -1, which takes the rest.",
-  .inputs = unflatten_tables::kInputs,
+  .inputs = at_least_1d_tables::kInputs,
   .attrs = unflatten_tables::kAttrs,
   .outputs = unflatten_tables::kOutputs,
   .body = Body::kKernel,
@@ -1884,9 +1398,6 @@ constinit const OpSpec kUnflattenOp = {
 };
 
 namespace unsqueeze_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axis",
       .doc = "Where to insert, one after another: each counts the axes that were inserted before it.",
@@ -1896,13 +1407,11 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The elements of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
       .rank_rule = "rank(x) + len(axis)"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"AxesTensorList", "AxesTensor", "axes"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"AxesTensorList", "AxesTensor", "axes"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = assign_tables::kFrom},
+  {.from = unsqueeze_tables::kFrom},
+  {.from = assign_tables::kFrom2},
 };
 constexpr std::string_view kKnownNames[] = {"AxesTensor", "AxesTensorList", "X", "axes"};
 constexpr FieldSpec kFields[] = {
@@ -1910,54 +1419,20 @@ constexpr FieldSpec kFields[] = {
   {.value = "axis", .attr = "axes", .type = StoredType::kInts, .slot = "AxesTensor",
       .list_slot = "AxesTensorList"},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "XShape"},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"axis"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "axis"};
-constexpr std::string_view kKnownNames2[] = {"axis", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .slot = "axis", .list_slot = "axis"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = unsqueeze_tables::kFields, .results = flatten_tables::kStoredResults},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "unsqueeze2", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPdmodel, .type = "unsqueeze", .bindings = kBindings2,
-      .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "unsqueeze", .bindings = kBindings3, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "unsqueeze2", .bindings = unsqueeze_tables::kBindings,
+      .known_names = unsqueeze_tables::kKnownNames, .writing = unsqueeze_tables::kWriting},
+  {.format = Format::kPdmodel, .type = "unsqueeze", .bindings = unsqueeze_tables::kBindings,
+      .known_names = unsqueeze_tables::kKnownNames},
+  {.format = Format::kPir, .type = "unsqueeze", .bindings = concat_tables::kBindings2,
+      .operands = concat_tables::kOperands, .results = assign_tables::kFrom5,
+      .known_names = concat_tables::kKnownNames2, .writing = squeeze_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
-  {.name = "axes"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axes"},
 };
 constexpr std::string_view kOnnxNodes[] = {"listed = flatten(axes)",
@@ -1965,8 +1440,9 @@ constexpr std::string_view kOnnxNodes[] = {"listed = flatten(axes)",
     "sorted, order = argsort(wrapped)",
     "out = unsqueeze(x, axis = size_of(axes) == 1 ? axes : sorted)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Unsqueeze", .since = 1, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
+  {.type = "Unsqueeze", .since = 1, .inputs = unsqueeze_tables::kOnnxInputs,
+      .outputs = assign_tables::kOnnxOutputs, .attrs = squeeze_tables::kOnnxAttrs,
+      .nodes = unsqueeze_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = UnsqueezeArgs::From(call);
@@ -1978,7 +1454,7 @@ constinit const OpSpec kUnsqueezeOp = {
   .name = "unsqueeze",
   .family = "shape",
   .summary = "Inserts axes of size one.",
-  .inputs = unsqueeze_tables::kInputs,
+  .inputs = assign_tables::kInputs,
   .attrs = unsqueeze_tables::kAttrs,
   .outputs = unsqueeze_tables::kOutputs,
   .spellings = unsqueeze_tables::kSpellings,

@@ -26,150 +26,160 @@ constexpr std::string_view kFrom2[] = {"Y"};
 constexpr std::string_view kFrom3[] = {"how"};
 constexpr std::string_view kFrom4[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = complex_arithmetic_tables::kFrom},
+  {.from = complex_arithmetic_tables::kFrom2},
+  {.from = complex_arithmetic_tables::kFrom3},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "Y", "how"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = complex_arithmetic_tables::kFrom},
+  {.from = complex_arithmetic_tables::kFrom2},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'join'"},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = complex_arithmetic_tables::kFrom},
+  {.from = complex_arithmetic_tables::kFrom2},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'conj'"},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
 constexpr BindingSpec kBindings4[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3, .value = "'join'"},
-  {.from = kFrom4},
-};
-constexpr BindingSpec kBindings5[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3, .value = "'conj'"},
-  {.from = kFrom4},
-};
-constexpr BindingSpec kBindings6[] = {
-  {.from = kFrom, .value = "holds_complex('X') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = kFrom2, .value = "holds_complex('Y') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = kFrom3, .value = "'add'"},
-  {.from = kFrom4},
+  {.from = complex_arithmetic_tables::kFrom,
+      .value = "holds_complex('X') ? it : stack([it, full_like(it)], axis = -1)"},
+  {.from = complex_arithmetic_tables::kFrom2,
+      .value = "holds_complex('Y') ? it : stack([it, full_like(it)], axis = -1)"},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'add'"},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "axis", .only = "-1"},
 };
 constexpr std::string_view kKnownNames2[] = {"X", "Y", "axis", "how"};
-constexpr BindingSpec kBindings7[] = {
-  {.from = kFrom, .value = "holds_complex('X') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = kFrom2, .value = "holds_complex('Y') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = kFrom3, .value = "'subtract'"},
-  {.from = kFrom4},
+constexpr BindingSpec kBindings5[] = {
+  {.from = complex_arithmetic_tables::kFrom,
+      .value = "holds_complex('X') ? it : stack([it, full_like(it)], axis = -1)"},
+  {.from = complex_arithmetic_tables::kFrom2,
+      .value = "holds_complex('Y') ? it : stack([it, full_like(it)], axis = -1)"},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'subtract'"},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "axis", .only = "-1"},
-};
-constexpr BindingSpec kBindings8[] = {
-  {.from = kFrom, .value = "holds_complex('X') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = kFrom2, .value = "holds_complex('Y') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = kFrom3, .value = "'multiply'"},
-  {.from = kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "axis", .only = "-1"},
+constexpr BindingSpec kBindings6[] = {
+  {.from = complex_arithmetic_tables::kFrom,
+      .value = "holds_complex('X') ? it : stack([it, full_like(it)], axis = -1)"},
+  {.from = complex_arithmetic_tables::kFrom2,
+      .value = "holds_complex('Y') ? it : stack([it, full_like(it)], axis = -1)"},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'multiply'"},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
 constexpr std::string_view kFrom5[] = {"x"};
 constexpr std::string_view kFrom6[] = {"y"};
 constexpr std::string_view kFrom7[] = {"out"};
-constexpr BindingSpec kBindings9[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom3},
-  {.from = kFrom7},
+constexpr BindingSpec kBindings7[] = {
+  {.from = complex_arithmetic_tables::kFrom5},
+  {.from = complex_arithmetic_tables::kFrom6},
+  {.from = complex_arithmetic_tables::kFrom3},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
 constexpr std::string_view kKnownNames3[] = {"how", "x", "y"};
-constexpr BindingSpec kBindings10[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom3},
-  {.from = kFrom7},
-};
-constexpr BindingSpec kBindings11[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom3},
-  {.from = kFrom7},
-};
-constexpr BindingSpec kBindings12[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom3, .value = "'join'"},
-  {.from = kFrom7},
+constexpr BindingSpec kBindings8[] = {
+  {.from = complex_arithmetic_tables::kFrom5},
+  {.from = complex_arithmetic_tables::kFrom6},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'join'"},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
 constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr BindingSpec kBindings13[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom3, .value = "'conj'"},
-  {.from = kFrom7},
+constexpr BindingSpec kBindings9[] = {
+  {.from = complex_arithmetic_tables::kFrom5},
+  {.from = complex_arithmetic_tables::kFrom6},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'conj'"},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
-constexpr BindingSpec kBindings14[] = {
-  {.from = kFrom5, .value = "holds_complex('x') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = kFrom6, .value = "holds_complex('y') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = kFrom3, .value = "'add'"},
-  {.from = kFrom7},
+constexpr BindingSpec kBindings10[] = {
+  {.from = complex_arithmetic_tables::kFrom5,
+      .value = "holds_complex('x') ? it : stack([it, full_like(it)], axis = -1)"},
+  {.from = complex_arithmetic_tables::kFrom6,
+      .value = "holds_complex('y') ? it : stack([it, full_like(it)], axis = -1)"},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'add'"},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
-constexpr BindingSpec kBindings15[] = {
-  {.from = kFrom5, .value = "holds_complex('x') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = kFrom6, .value = "holds_complex('y') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = kFrom3, .value = "'subtract'"},
-  {.from = kFrom7},
+constexpr BindingSpec kBindings11[] = {
+  {.from = complex_arithmetic_tables::kFrom5,
+      .value = "holds_complex('x') ? it : stack([it, full_like(it)], axis = -1)"},
+  {.from = complex_arithmetic_tables::kFrom6,
+      .value = "holds_complex('y') ? it : stack([it, full_like(it)], axis = -1)"},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'subtract'"},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
-constexpr BindingSpec kBindings16[] = {
-  {.from = kFrom5, .value = "holds_complex('x') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = kFrom6, .value = "holds_complex('y') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = kFrom3, .value = "'multiply'"},
-  {.from = kFrom7},
+constexpr BindingSpec kBindings12[] = {
+  {.from = complex_arithmetic_tables::kFrom5,
+      .value = "holds_complex('x') ? it : stack([it, full_like(it)], axis = -1)"},
+  {.from = complex_arithmetic_tables::kFrom6,
+      .value = "holds_complex('y') ? it : stack([it, full_like(it)], axis = -1)"},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'multiply'"},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "as_complex", .bindings = kBindings,
-      .known_names = kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.as_real", .bindings = kBindings2,
-      .known_names = kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.assign", .bindings = kBindings3,
-      .known_names = kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex", .bindings = kBindings4,
-      .known_names = kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.conj", .bindings = kBindings5,
-      .known_names = kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.elementwise_add", .bindings = kBindings6,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames2},
-  {.format = Format::kPdmodel, .type = "complex.elementwise_sub", .bindings = kBindings7,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames2},
-  {.format = Format::kPdmodel, .type = "complex.elementwise_mul", .bindings = kBindings8,
-      .foreign_attrs = kForeignAttrs3, .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "as_complex", .bindings = kBindings9, .operands = kFrom5,
-      .results = kFrom7, .known_names = kKnownNames3},
-  {.format = Format::kPir, .type = "complex.as_real", .bindings = kBindings10, .operands = kFrom5,
-      .results = kFrom7, .known_names = kKnownNames3},
-  {.format = Format::kPir, .type = "complex.assign", .bindings = kBindings11, .operands = kFrom5,
-      .results = kFrom7, .known_names = kKnownNames3},
-  {.format = Format::kPir, .type = "complex", .bindings = kBindings12, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames3},
-  {.format = Format::kPir, .type = "complex.conj", .bindings = kBindings13, .operands = kFrom5,
-      .results = kFrom7, .known_names = kKnownNames3},
-  {.format = Format::kPir, .type = "complex.add", .bindings = kBindings14, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames3},
-  {.format = Format::kPir, .type = "complex.subtract", .bindings = kBindings15,
-      .operands = kOperands, .results = kFrom7, .known_names = kKnownNames3},
-  {.format = Format::kPir, .type = "complex.multiply", .bindings = kBindings16,
-      .operands = kOperands, .results = kFrom7, .known_names = kKnownNames3},
+  {.format = Format::kPdmodel, .type = "as_complex",
+      .bindings = complex_arithmetic_tables::kBindings,
+      .known_names = complex_arithmetic_tables::kKnownNames},
+  {.format = Format::kPdmodel, .type = "complex.as_real",
+      .bindings = complex_arithmetic_tables::kBindings,
+      .known_names = complex_arithmetic_tables::kKnownNames},
+  {.format = Format::kPdmodel, .type = "complex.assign",
+      .bindings = complex_arithmetic_tables::kBindings,
+      .known_names = complex_arithmetic_tables::kKnownNames},
+  {.format = Format::kPdmodel, .type = "complex", .bindings = complex_arithmetic_tables::kBindings2,
+      .known_names = complex_arithmetic_tables::kKnownNames},
+  {.format = Format::kPdmodel, .type = "complex.conj",
+      .bindings = complex_arithmetic_tables::kBindings3,
+      .known_names = complex_arithmetic_tables::kKnownNames},
+  {.format = Format::kPdmodel, .type = "complex.elementwise_add",
+      .bindings = complex_arithmetic_tables::kBindings4,
+      .foreign_attrs = complex_arithmetic_tables::kForeignAttrs,
+      .known_names = complex_arithmetic_tables::kKnownNames2},
+  {.format = Format::kPdmodel, .type = "complex.elementwise_sub",
+      .bindings = complex_arithmetic_tables::kBindings5,
+      .foreign_attrs = complex_arithmetic_tables::kForeignAttrs,
+      .known_names = complex_arithmetic_tables::kKnownNames2},
+  {.format = Format::kPdmodel, .type = "complex.elementwise_mul",
+      .bindings = complex_arithmetic_tables::kBindings6,
+      .foreign_attrs = complex_arithmetic_tables::kForeignAttrs,
+      .known_names = complex_arithmetic_tables::kKnownNames2},
+  {.format = Format::kPir, .type = "as_complex", .bindings = complex_arithmetic_tables::kBindings7,
+      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
+      .known_names = complex_arithmetic_tables::kKnownNames3},
+  {.format = Format::kPir, .type = "complex.as_real",
+      .bindings = complex_arithmetic_tables::kBindings7,
+      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
+      .known_names = complex_arithmetic_tables::kKnownNames3},
+  {.format = Format::kPir, .type = "complex.assign",
+      .bindings = complex_arithmetic_tables::kBindings7,
+      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
+      .known_names = complex_arithmetic_tables::kKnownNames3},
+  {.format = Format::kPir, .type = "complex", .bindings = complex_arithmetic_tables::kBindings8,
+      .operands = complex_arithmetic_tables::kOperands,
+      .results = complex_arithmetic_tables::kFrom7,
+      .known_names = complex_arithmetic_tables::kKnownNames3},
+  {.format = Format::kPir, .type = "complex.conj",
+      .bindings = complex_arithmetic_tables::kBindings9,
+      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
+      .known_names = complex_arithmetic_tables::kKnownNames3},
+  {.format = Format::kPir, .type = "complex.add",
+      .bindings = complex_arithmetic_tables::kBindings10,
+      .operands = complex_arithmetic_tables::kOperands,
+      .results = complex_arithmetic_tables::kFrom7,
+      .known_names = complex_arithmetic_tables::kKnownNames3},
+  {.format = Format::kPir, .type = "complex.subtract",
+      .bindings = complex_arithmetic_tables::kBindings11,
+      .operands = complex_arithmetic_tables::kOperands,
+      .results = complex_arithmetic_tables::kFrom7,
+      .known_names = complex_arithmetic_tables::kKnownNames3},
+  {.format = Format::kPir, .type = "complex.multiply",
+      .bindings = complex_arithmetic_tables::kBindings12,
+      .operands = complex_arithmetic_tables::kOperands,
+      .results = complex_arithmetic_tables::kFrom7,
+      .known_names = complex_arithmetic_tables::kKnownNames3},
 };
 constexpr std::string_view kNodes[] = {"a, b = unstack(x, num = 2, axis = -1)",
     "c, d = unstack(y || x, num = 2, axis = -1)",
@@ -203,24 +213,18 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "axes", .kind = AttrKind::kInts, .default_value = "[]"},
   {.name = "decrease_axis", .kind = AttrKind::kInts, .default_value = "[]"},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"how"};
-constexpr std::string_view kFrom3[] = {"ShapeTensor", "Shape", "shape"};
-constexpr std::string_view kFrom4[] = {"ends"};
-constexpr std::string_view kFrom5[] = {"axes"};
-constexpr std::string_view kFrom6[] = {"decrease_axis"};
-constexpr std::string_view kFrom7[] = {"Out"};
+constexpr std::string_view kFrom[] = {"ShapeTensor", "Shape", "shape"};
+constexpr std::string_view kFrom2[] = {"ends"};
+constexpr std::string_view kFrom3[] = {"axes"};
+constexpr std::string_view kFrom4[] = {"decrease_axis"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "'reshape'"},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
+  {.from = complex_arithmetic_tables::kFrom},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'reshape'"},
+  {.from = complex_movement_tables::kFrom},
+  {.from = complex_movement_tables::kFrom2},
+  {.from = complex_movement_tables::kFrom3},
+  {.from = complex_movement_tables::kFrom4},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "infer_flags"},
@@ -228,164 +232,158 @@ constexpr ForeignAttrSpec kForeignAttrs[] = {
 constexpr std::string_view kKnownNames[] = {"Shape", "ShapeTensor", "X", "axes", "decrease_axis",
     "ends", "how", "infer_flags", "shape"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "'squeeze'"},
-  {.from = kFrom5},
-  {.from = kFrom4},
-  {.from = kFrom5, .value = "[]"},
-  {.from = kFrom6},
-  {.from = kFrom7},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "infer_flags"},
+  {.from = complex_arithmetic_tables::kFrom},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'squeeze'"},
+  {.from = complex_movement_tables::kFrom3},
+  {.from = complex_movement_tables::kFrom2},
+  {.from = complex_movement_tables::kFrom3, .value = "[]"},
+  {.from = complex_movement_tables::kFrom4},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames2[] = {"X", "axes", "decrease_axis", "ends", "how",
     "infer_flags"};
-constexpr std::string_view kFrom8[] = {"AxesTensorList", "AxesTensor", "axes"};
+constexpr std::string_view kFrom5[] = {"AxesTensorList", "AxesTensor", "axes"};
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "'unsqueeze'"},
-  {.from = kFrom8},
-  {.from = kFrom4},
-  {.from = kFrom5, .value = "[]"},
-  {.from = kFrom6},
-  {.from = kFrom7},
-};
-constexpr ForeignAttrSpec kForeignAttrs3[] = {
-  {.name = "infer_flags"},
+  {.from = complex_arithmetic_tables::kFrom},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'unsqueeze'"},
+  {.from = complex_movement_tables::kFrom5},
+  {.from = complex_movement_tables::kFrom2},
+  {.from = complex_movement_tables::kFrom3, .value = "[]"},
+  {.from = complex_movement_tables::kFrom4},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames3[] = {"AxesTensor", "AxesTensorList", "X", "axes",
     "decrease_axis", "ends", "how", "infer_flags"};
-constexpr std::string_view kFrom9[] = {"numbers"};
-constexpr std::string_view kFrom10[] = {"axis"};
+constexpr std::string_view kFrom6[] = {"numbers"};
+constexpr std::string_view kFrom7[] = {"axis"};
 constexpr BindingSpec kBindings4[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "'transpose'"},
-  {.from = kFrom9},
-  {.from = kFrom4},
-  {.from = kFrom10},
-  {.from = kFrom6},
-  {.from = kFrom7},
+  {.from = complex_arithmetic_tables::kFrom},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'transpose'"},
+  {.from = complex_movement_tables::kFrom6},
+  {.from = complex_movement_tables::kFrom2},
+  {.from = complex_movement_tables::kFrom7},
+  {.from = complex_movement_tables::kFrom4},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
-constexpr ForeignAttrSpec kForeignAttrs4[] = {
+constexpr ForeignAttrSpec kForeignAttrs2[] = {
   {.name = "infer_flags"},
   {.name = "data_format"},
 };
 constexpr std::string_view kKnownNames4[] = {"X", "axis", "data_format", "decrease_axis", "ends",
     "how", "infer_flags", "numbers"};
-constexpr std::string_view kFrom11[] = {"Input"};
-constexpr std::string_view kFrom12[] = {"StartsTensor", "StartsTensorList", "starts"};
-constexpr std::string_view kFrom13[] = {"EndsTensor", "EndsTensorList", "ends"};
+constexpr std::string_view kFrom8[] = {"Input"};
+constexpr std::string_view kFrom9[] = {"StartsTensor", "StartsTensorList", "starts"};
+constexpr std::string_view kFrom10[] = {"EndsTensor", "EndsTensorList", "ends"};
 constexpr BindingSpec kBindings5[] = {
-  {.from = kFrom11},
-  {.from = kFrom2, .value = "'slice'"},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-};
-constexpr ForeignAttrSpec kForeignAttrs5[] = {
-  {.name = "infer_flags"},
+  {.from = complex_movement_tables::kFrom8},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'slice'"},
+  {.from = complex_movement_tables::kFrom9},
+  {.from = complex_movement_tables::kFrom10},
+  {.from = complex_movement_tables::kFrom3},
+  {.from = complex_movement_tables::kFrom4},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames5[] = {"EndsTensor", "EndsTensorList", "Input",
     "StartsTensor", "StartsTensorList", "axes", "decrease_axis", "ends", "how", "infer_flags",
     "starts"};
-constexpr std::string_view kFrom14[] = {"x"};
-constexpr std::string_view kFrom15[] = {"out"};
 constexpr BindingSpec kBindings6[] = {
-  {.from = kFrom14},
-  {.from = kFrom2, .value = "'reshape'"},
-  {.from = kFrom9},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom15},
-};
-constexpr ForeignAttrSpec kForeignAttrs6[] = {
-  {.name = "infer_flags"},
+  {.from = complex_arithmetic_tables::kFrom5},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'reshape'"},
+  {.from = complex_movement_tables::kFrom6},
+  {.from = complex_movement_tables::kFrom2},
+  {.from = complex_movement_tables::kFrom3},
+  {.from = complex_movement_tables::kFrom4},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
 constexpr std::string_view kOperands[] = {"x", "numbers"};
 constexpr std::string_view kKnownNames6[] = {"axes", "decrease_axis", "ends", "how", "infer_flags",
     "numbers", "x"};
 constexpr BindingSpec kBindings7[] = {
-  {.from = kFrom14},
-  {.from = kFrom2, .value = "'squeeze'"},
-  {.from = kFrom9},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom15},
-};
-constexpr ForeignAttrSpec kForeignAttrs7[] = {
-  {.name = "infer_flags"},
+  {.from = complex_arithmetic_tables::kFrom5},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'squeeze'"},
+  {.from = complex_movement_tables::kFrom6},
+  {.from = complex_movement_tables::kFrom2},
+  {.from = complex_movement_tables::kFrom3},
+  {.from = complex_movement_tables::kFrom4},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
 constexpr BindingSpec kBindings8[] = {
-  {.from = kFrom14},
-  {.from = kFrom2, .value = "'unsqueeze'"},
-  {.from = kFrom9},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom15},
+  {.from = complex_arithmetic_tables::kFrom5},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'unsqueeze'"},
+  {.from = complex_movement_tables::kFrom6},
+  {.from = complex_movement_tables::kFrom2},
+  {.from = complex_movement_tables::kFrom3},
+  {.from = complex_movement_tables::kFrom4},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
-constexpr ForeignAttrSpec kForeignAttrs8[] = {
-  {.name = "infer_flags"},
-};
-constexpr std::string_view kFrom16[] = {"perm"};
+constexpr std::string_view kFrom11[] = {"perm"};
 constexpr BindingSpec kBindings9[] = {
-  {.from = kFrom14},
-  {.from = kFrom2, .value = "'transpose'"},
-  {.from = kFrom9},
-  {.from = kFrom4},
-  {.from = kFrom16},
-  {.from = kFrom6},
-  {.from = kFrom15},
-};
-constexpr ForeignAttrSpec kForeignAttrs9[] = {
-  {.name = "infer_flags"},
+  {.from = complex_arithmetic_tables::kFrom5},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'transpose'"},
+  {.from = complex_movement_tables::kFrom6},
+  {.from = complex_movement_tables::kFrom2},
+  {.from = complex_movement_tables::kFrom11},
+  {.from = complex_movement_tables::kFrom4},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
 constexpr std::string_view kKnownNames7[] = {"decrease_axis", "ends", "how", "infer_flags",
     "numbers", "perm", "x"};
 constexpr BindingSpec kBindings10[] = {
-  {.from = kFrom14},
-  {.from = kFrom2, .value = "'slice'"},
-  {.from = kFrom9},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom15},
-};
-constexpr ForeignAttrSpec kForeignAttrs10[] = {
-  {.name = "infer_flags"},
+  {.from = complex_arithmetic_tables::kFrom5},
+  {.from = complex_arithmetic_tables::kFrom3, .value = "'slice'"},
+  {.from = complex_movement_tables::kFrom6},
+  {.from = complex_movement_tables::kFrom2},
+  {.from = complex_movement_tables::kFrom3},
+  {.from = complex_movement_tables::kFrom4},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
 constexpr std::string_view kOperands2[] = {"x", "numbers", "ends"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "complex.reshape2", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.squeeze2", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .known_names = kKnownNames2},
-  {.format = Format::kPdmodel, .type = "complex.unsqueeze2", .bindings = kBindings3,
-      .foreign_attrs = kForeignAttrs3, .known_names = kKnownNames3},
-  {.format = Format::kPdmodel, .type = "complex.transpose2", .bindings = kBindings4,
-      .foreign_attrs = kForeignAttrs4, .known_names = kKnownNames4},
-  {.format = Format::kPdmodel, .type = "complex.slice", .bindings = kBindings5,
-      .foreign_attrs = kForeignAttrs5, .known_names = kKnownNames5},
-  {.format = Format::kPir, .type = "complex.reshape", .bindings = kBindings6,
-      .foreign_attrs = kForeignAttrs6, .operands = kOperands, .results = kFrom15,
-      .known_names = kKnownNames6},
-  {.format = Format::kPir, .type = "complex.squeeze", .bindings = kBindings7,
-      .foreign_attrs = kForeignAttrs7, .operands = kOperands, .results = kFrom15,
-      .known_names = kKnownNames6},
-  {.format = Format::kPir, .type = "complex.unsqueeze", .bindings = kBindings8,
-      .foreign_attrs = kForeignAttrs8, .operands = kOperands, .results = kFrom15,
-      .known_names = kKnownNames6},
-  {.format = Format::kPir, .type = "complex.transpose", .bindings = kBindings9,
-      .foreign_attrs = kForeignAttrs9, .operands = kFrom14, .results = kFrom15,
-      .known_names = kKnownNames7},
-  {.format = Format::kPir, .type = "complex.slice", .bindings = kBindings10,
-      .foreign_attrs = kForeignAttrs10, .operands = kOperands2, .results = kFrom15,
-      .known_names = kKnownNames6},
+  {.format = Format::kPdmodel, .type = "complex.reshape2",
+      .bindings = complex_movement_tables::kBindings,
+      .foreign_attrs = complex_movement_tables::kForeignAttrs,
+      .known_names = complex_movement_tables::kKnownNames},
+  {.format = Format::kPdmodel, .type = "complex.squeeze2",
+      .bindings = complex_movement_tables::kBindings2,
+      .foreign_attrs = complex_movement_tables::kForeignAttrs,
+      .known_names = complex_movement_tables::kKnownNames2},
+  {.format = Format::kPdmodel, .type = "complex.unsqueeze2",
+      .bindings = complex_movement_tables::kBindings3,
+      .foreign_attrs = complex_movement_tables::kForeignAttrs,
+      .known_names = complex_movement_tables::kKnownNames3},
+  {.format = Format::kPdmodel, .type = "complex.transpose2",
+      .bindings = complex_movement_tables::kBindings4,
+      .foreign_attrs = complex_movement_tables::kForeignAttrs2,
+      .known_names = complex_movement_tables::kKnownNames4},
+  {.format = Format::kPdmodel, .type = "complex.slice",
+      .bindings = complex_movement_tables::kBindings5,
+      .foreign_attrs = complex_movement_tables::kForeignAttrs,
+      .known_names = complex_movement_tables::kKnownNames5},
+  {.format = Format::kPir, .type = "complex.reshape",
+      .bindings = complex_movement_tables::kBindings6,
+      .foreign_attrs = complex_movement_tables::kForeignAttrs,
+      .operands = complex_movement_tables::kOperands, .results = complex_arithmetic_tables::kFrom7,
+      .known_names = complex_movement_tables::kKnownNames6},
+  {.format = Format::kPir, .type = "complex.squeeze",
+      .bindings = complex_movement_tables::kBindings7,
+      .foreign_attrs = complex_movement_tables::kForeignAttrs,
+      .operands = complex_movement_tables::kOperands, .results = complex_arithmetic_tables::kFrom7,
+      .known_names = complex_movement_tables::kKnownNames6},
+  {.format = Format::kPir, .type = "complex.unsqueeze",
+      .bindings = complex_movement_tables::kBindings8,
+      .foreign_attrs = complex_movement_tables::kForeignAttrs,
+      .operands = complex_movement_tables::kOperands, .results = complex_arithmetic_tables::kFrom7,
+      .known_names = complex_movement_tables::kKnownNames6},
+  {.format = Format::kPir, .type = "complex.transpose",
+      .bindings = complex_movement_tables::kBindings9,
+      .foreign_attrs = complex_movement_tables::kForeignAttrs,
+      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
+      .known_names = complex_movement_tables::kKnownNames7},
+  {.format = Format::kPir, .type = "complex.slice",
+      .bindings = complex_movement_tables::kBindings10,
+      .foreign_attrs = complex_movement_tables::kForeignAttrs,
+      .operands = complex_movement_tables::kOperands2, .results = complex_arithmetic_tables::kFrom7,
+      .known_names = complex_movement_tables::kKnownNames6},
 };
 constexpr std::string_view kNodes[] = {"re, im = unstack(x, num = 2, axis = -1)",
     "re = how == 'reshape' ? reshape(re, shape = numbers) : how == 'squeeze' ? squeeze(re, axis = numbers) : how == 'unsqueeze' ? unsqueeze(re, axis = numbers) : how == 'transpose' ? transpose(re, perm = axes) : slice(re, axes = axes, starts = numbers, ends = ends, decrease_axis = decrease_axis)",
@@ -399,7 +397,7 @@ constinit const OpSpec kComplexMovementOp = {
   .summary = "Rearranges complex numbers, which are pairs on the last axis, as the op of that name would.",
   .inputs = complex_movement_tables::kInputs,
   .attrs = complex_movement_tables::kAttrs,
-  .outputs = complex_movement_tables::kOutputs,
+  .outputs = complex_arithmetic_tables::kOutputs,
   .spellings = complex_movement_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = complex_movement_tables::kNodes,
@@ -414,73 +412,70 @@ constexpr OperandSpec kInputs[] = {
 constexpr AttrSpec kAttrs[] = {
   {.name = "part", .doc = "real, imag, abs or angle.", .kind = AttrKind::kString},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"part"};
-constexpr std::string_view kFrom3[] = {"Out"};
+constexpr std::string_view kFrom[] = {"part"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "'real'"},
-  {.from = kFrom3},
+  {.from = complex_arithmetic_tables::kFrom},
+  {.from = complex_part_tables::kFrom, .value = "'real'"},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "part"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "'imag'"},
-  {.from = kFrom3},
+  {.from = complex_arithmetic_tables::kFrom},
+  {.from = complex_part_tables::kFrom, .value = "'imag'"},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "'abs'"},
-  {.from = kFrom3},
+  {.from = complex_arithmetic_tables::kFrom},
+  {.from = complex_part_tables::kFrom, .value = "'abs'"},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
 constexpr BindingSpec kBindings4[] = {
-  {.from = kFrom},
-  {.from = kFrom2, .value = "'angle'"},
-  {.from = kFrom3},
+  {.from = complex_arithmetic_tables::kFrom},
+  {.from = complex_part_tables::kFrom, .value = "'angle'"},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"out"};
 constexpr BindingSpec kBindings5[] = {
-  {.from = kFrom4},
-  {.from = kFrom2, .value = "'real'"},
-  {.from = kFrom5},
+  {.from = complex_arithmetic_tables::kFrom5},
+  {.from = complex_part_tables::kFrom, .value = "'real'"},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
 constexpr std::string_view kKnownNames2[] = {"part", "x"};
 constexpr BindingSpec kBindings6[] = {
-  {.from = kFrom4},
-  {.from = kFrom2, .value = "'imag'"},
-  {.from = kFrom5},
+  {.from = complex_arithmetic_tables::kFrom5},
+  {.from = complex_part_tables::kFrom, .value = "'imag'"},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
 constexpr BindingSpec kBindings7[] = {
-  {.from = kFrom4},
-  {.from = kFrom2, .value = "'abs'"},
-  {.from = kFrom5},
+  {.from = complex_arithmetic_tables::kFrom5},
+  {.from = complex_part_tables::kFrom, .value = "'abs'"},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
 constexpr BindingSpec kBindings8[] = {
-  {.from = kFrom4},
-  {.from = kFrom2, .value = "'angle'"},
-  {.from = kFrom5},
+  {.from = complex_arithmetic_tables::kFrom5},
+  {.from = complex_part_tables::kFrom, .value = "'angle'"},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "complex.real", .bindings = kBindings,
-      .known_names = kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.imag", .bindings = kBindings2,
-      .known_names = kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.abs", .bindings = kBindings3,
-      .known_names = kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.angle", .bindings = kBindings4,
-      .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "complex.real", .bindings = kBindings5, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "complex.imag", .bindings = kBindings6, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "complex.abs", .bindings = kBindings7, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "complex.angle", .bindings = kBindings8, .operands = kFrom4,
-      .results = kFrom5, .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "complex.real", .bindings = complex_part_tables::kBindings,
+      .known_names = complex_part_tables::kKnownNames},
+  {.format = Format::kPdmodel, .type = "complex.imag", .bindings = complex_part_tables::kBindings2,
+      .known_names = complex_part_tables::kKnownNames},
+  {.format = Format::kPdmodel, .type = "complex.abs", .bindings = complex_part_tables::kBindings3,
+      .known_names = complex_part_tables::kKnownNames},
+  {.format = Format::kPdmodel, .type = "complex.angle", .bindings = complex_part_tables::kBindings4,
+      .known_names = complex_part_tables::kKnownNames},
+  {.format = Format::kPir, .type = "complex.real", .bindings = complex_part_tables::kBindings5,
+      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
+      .known_names = complex_part_tables::kKnownNames2},
+  {.format = Format::kPir, .type = "complex.imag", .bindings = complex_part_tables::kBindings6,
+      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
+      .known_names = complex_part_tables::kKnownNames2},
+  {.format = Format::kPir, .type = "complex.abs", .bindings = complex_part_tables::kBindings7,
+      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
+      .known_names = complex_part_tables::kKnownNames2},
+  {.format = Format::kPir, .type = "complex.angle", .bindings = complex_part_tables::kBindings8,
+      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
+      .known_names = complex_part_tables::kKnownNames2},
 };
 constexpr std::string_view kNodes[] = {"re, im = unstack(x, num = 2, axis = -1)",
     "out = part == 'real' ? re : part == 'imag' ? im : part == 'angle' ? atan2(im, re) : cast(sqrt(sum(square(cast(x, dtype = 'float64')), axis = [-1])), dtype = dtype(x))"};
@@ -492,7 +487,7 @@ constinit const OpSpec kComplexPartOp = {
   .summary = "Takes a real number from each complex one.",
   .inputs = complex_part_tables::kInputs,
   .attrs = complex_part_tables::kAttrs,
-  .outputs = complex_part_tables::kOutputs,
+  .outputs = complex_arithmetic_tables::kOutputs,
   .spellings = complex_part_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = complex_part_tables::kNodes,
@@ -505,7 +500,7 @@ constexpr OperandSpec kInputs[] = {
 };
 constexpr int64_t kLengths[] = {3};
 constexpr AttrSpec kAttrs[] = {
-  {.name = "terms", .kind = AttrKind::kFloats, .lengths = kLengths},
+  {.name = "terms", .kind = AttrKind::kFloats, .lengths = cosine_window_tables::kLengths},
   {.name = "periodic", .doc = "Whether the turn ends one step after the window.",
       .kind = AttrKind::kBool, .default_value = "true"},
 };
@@ -525,39 +520,13 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "y = cosine_window(size, terms = [0.5, 0.5, 0.0], periodic = periodic)",
     "out = cast(y, dtype = onnx_dtype(output_datatype))"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "size"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "periodic", .default_value = "1"},
-  {.name = "output_datatype", .default_value = "1"},
-};
 constexpr std::string_view kOnnxNodes2[] = {
     "y = cosine_window(size, terms = [0.42, 0.5, 0.08], periodic = periodic)",
     "out = cast(y, dtype = onnx_dtype(output_datatype))"};
-constexpr OnnxOperandSpec kOnnxInputs3[] = {
-  {.name = "size"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs3[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs3[] = {
-  {.name = "periodic", .default_value = "1"},
-  {.name = "output_datatype", .default_value = "1"},
-};
 constexpr std::string_view kOnnxNodes3[] = {
     "y = cosine_window(size, terms = [25.0 / 46, 21.0 / 46, 0.0], periodic = periodic)",
     "out = cast(y, dtype = onnx_dtype(output_datatype))"};
-constexpr OnnxOperandSpec kOnnxInputs4[] = {
-  {.name = "size"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs4[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs4[] = {
+constexpr ForeignAttrSpec kOnnxAttrs2[] = {
   {.name = "periodic", .default_value = "1"},
   {.name = "output_datatype", .default_value = "1"},
   {.name = "alpha", .default_value = "0.54"},
@@ -567,14 +536,18 @@ constexpr std::string_view kOnnxNodes4[] = {
     "y = cosine_window(size, terms = [alpha, beta, 0.0], periodic = periodic)",
     "out = cast(y, dtype = onnx_dtype(output_datatype))"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "HannWindow", .since = 17, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
-  {.type = "BlackmanWindow", .since = 17, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
-  {.type = "HammingWindow", .since = 17, .until = 28, .inputs = kOnnxInputs3,
-      .outputs = kOnnxOutputs3, .attrs = kOnnxAttrs3, .nodes = kOnnxNodes3},
-  {.type = "HammingWindow", .since = 29, .inputs = kOnnxInputs4, .outputs = kOnnxOutputs4,
-      .attrs = kOnnxAttrs4, .nodes = kOnnxNodes4},
+  {.type = "HannWindow", .since = 17, .inputs = cosine_window_tables::kOnnxInputs,
+      .outputs = cosine_window_tables::kOnnxOutputs, .attrs = cosine_window_tables::kOnnxAttrs,
+      .nodes = cosine_window_tables::kOnnxNodes},
+  {.type = "BlackmanWindow", .since = 17, .inputs = cosine_window_tables::kOnnxInputs,
+      .outputs = cosine_window_tables::kOnnxOutputs, .attrs = cosine_window_tables::kOnnxAttrs,
+      .nodes = cosine_window_tables::kOnnxNodes2},
+  {.type = "HammingWindow", .since = 17, .until = 28, .inputs = cosine_window_tables::kOnnxInputs,
+      .outputs = cosine_window_tables::kOnnxOutputs, .attrs = cosine_window_tables::kOnnxAttrs,
+      .nodes = cosine_window_tables::kOnnxNodes3},
+  {.type = "HammingWindow", .since = 29, .inputs = cosine_window_tables::kOnnxInputs,
+      .outputs = cosine_window_tables::kOnnxOutputs, .attrs = cosine_window_tables::kOnnxAttrs2,
+      .nodes = cosine_window_tables::kOnnxNodes4},
 };
 constexpr std::string_view kNodes[] = {
     "steps = subtract(cast(size, dtype = 'float64'), periodic ? 0 : 1)",
@@ -596,9 +569,6 @@ constinit const OpSpec kCosineWindowOp = {
 };
 
 namespace fft_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "axes", .kind = AttrKind::kInts, .min = 0.0},
   {.name = "normalization", .kind = AttrKind::kString},
@@ -608,96 +578,91 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "onesided", .kind = AttrKind::kBool, .default_value = "false"},
   {.name = "last_dim_size", .kind = AttrKind::kInt, .default_value = "0", .min = 0.0},
 };
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axes"};
-constexpr std::string_view kFrom3[] = {"normalization"};
-constexpr std::string_view kFrom4[] = {"forward"};
-constexpr std::string_view kFrom5[] = {"kind"};
-constexpr std::string_view kFrom6[] = {"onesided"};
-constexpr std::string_view kFrom7[] = {"last_dim_size"};
-constexpr std::string_view kFrom8[] = {"Out"};
+constexpr std::string_view kFrom[] = {"normalization"};
+constexpr std::string_view kFrom2[] = {"forward"};
+constexpr std::string_view kFrom3[] = {"kind"};
+constexpr std::string_view kFrom4[] = {"onesided"};
+constexpr std::string_view kFrom5[] = {"last_dim_size"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5, .value = "'r2c'"},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = complex_arithmetic_tables::kFrom},
+  {.from = complex_movement_tables::kFrom3},
+  {.from = fft_tables::kFrom},
+  {.from = fft_tables::kFrom2},
+  {.from = fft_tables::kFrom3, .value = "'r2c'"},
+  {.from = fft_tables::kFrom4},
+  {.from = fft_tables::kFrom5},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"X", "axes", "forward", "kind", "last_dim_size",
     "normalization", "onesided"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5, .value = "'c2c'"},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = complex_arithmetic_tables::kFrom},
+  {.from = complex_movement_tables::kFrom3},
+  {.from = fft_tables::kFrom},
+  {.from = fft_tables::kFrom2},
+  {.from = fft_tables::kFrom3, .value = "'c2c'"},
+  {.from = fft_tables::kFrom4},
+  {.from = fft_tables::kFrom5},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
 constexpr BindingSpec kBindings3[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5, .value = "'c2r'"},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = complex_arithmetic_tables::kFrom},
+  {.from = complex_movement_tables::kFrom3},
+  {.from = fft_tables::kFrom},
+  {.from = fft_tables::kFrom2},
+  {.from = fft_tables::kFrom3, .value = "'c2r'"},
+  {.from = fft_tables::kFrom4},
+  {.from = fft_tables::kFrom5},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
-constexpr std::string_view kFrom9[] = {"x"};
-constexpr std::string_view kFrom10[] = {"out"};
 constexpr BindingSpec kBindings4[] = {
-  {.from = kFrom9},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5, .value = "'r2c'"},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom10},
+  {.from = complex_arithmetic_tables::kFrom5},
+  {.from = complex_movement_tables::kFrom3},
+  {.from = fft_tables::kFrom},
+  {.from = fft_tables::kFrom2},
+  {.from = fft_tables::kFrom3, .value = "'r2c'"},
+  {.from = fft_tables::kFrom4},
+  {.from = fft_tables::kFrom5},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
 constexpr std::string_view kKnownNames2[] = {"axes", "forward", "kind", "last_dim_size",
     "normalization", "onesided", "x"};
 constexpr BindingSpec kBindings5[] = {
-  {.from = kFrom9},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5, .value = "'c2c'"},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom10},
+  {.from = complex_arithmetic_tables::kFrom5},
+  {.from = complex_movement_tables::kFrom3},
+  {.from = fft_tables::kFrom},
+  {.from = fft_tables::kFrom2},
+  {.from = fft_tables::kFrom3, .value = "'c2c'"},
+  {.from = fft_tables::kFrom4},
+  {.from = fft_tables::kFrom5},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
 constexpr BindingSpec kBindings6[] = {
-  {.from = kFrom9},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5, .value = "'c2r'"},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom10},
+  {.from = complex_arithmetic_tables::kFrom5},
+  {.from = complex_movement_tables::kFrom3},
+  {.from = fft_tables::kFrom},
+  {.from = fft_tables::kFrom2},
+  {.from = fft_tables::kFrom3, .value = "'c2r'"},
+  {.from = fft_tables::kFrom4},
+  {.from = fft_tables::kFrom5},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fft_r2c", .bindings = kBindings,
-      .known_names = kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.fft_c2c", .bindings = kBindings2,
-      .known_names = kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.fft_c2r", .bindings = kBindings3,
-      .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "fft_r2c", .bindings = kBindings4, .operands = kFrom9,
-      .results = kFrom10, .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "complex.fft_c2c", .bindings = kBindings5, .operands = kFrom9,
-      .results = kFrom10, .known_names = kKnownNames2},
-  {.format = Format::kPir, .type = "complex.fft_c2r", .bindings = kBindings6, .operands = kFrom9,
-      .results = kFrom10, .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "fft_r2c", .bindings = fft_tables::kBindings,
+      .known_names = fft_tables::kKnownNames},
+  {.format = Format::kPdmodel, .type = "complex.fft_c2c", .bindings = fft_tables::kBindings2,
+      .known_names = fft_tables::kKnownNames},
+  {.format = Format::kPdmodel, .type = "complex.fft_c2r", .bindings = fft_tables::kBindings3,
+      .known_names = fft_tables::kKnownNames},
+  {.format = Format::kPir, .type = "fft_r2c", .bindings = fft_tables::kBindings4,
+      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
+      .known_names = fft_tables::kKnownNames2},
+  {.format = Format::kPir, .type = "complex.fft_c2c", .bindings = fft_tables::kBindings5,
+      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
+      .known_names = fft_tables::kKnownNames2},
+  {.format = Format::kPir, .type = "complex.fft_c2r", .bindings = fft_tables::kBindings6,
+      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
+      .known_names = fft_tables::kKnownNames2},
 };
 constexpr std::string_view kNodes[] = {
     "y = fourier(kind == 'r2c' ? unsqueeze(x, axis = [-1]) : x, axes = axes, length = last_dim_size, inverse = !forward, power = normalization == 'ortho' ? 0.5 : (normalization == 'forward') == forward ? 1 : 0, from_half = kind == 'c2r', to_half = onesided)",
@@ -708,9 +673,9 @@ constinit const OpSpec kFftOp = {
   .name = "fft",
   .family = "signal",
   .summary = "As `fourier`, with the conventions of Paddle.",
-  .inputs = fft_tables::kInputs,
+  .inputs = complex_movement_tables::kInputs,
   .attrs = fft_tables::kAttrs,
-  .outputs = fft_tables::kOutputs,
+  .outputs = complex_arithmetic_tables::kOutputs,
   .spellings = fft_tables::kSpellings,
   .body = Body::kComposite,
   .nodes = fft_tables::kNodes,
@@ -746,9 +711,6 @@ constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "length", .optional = true},
   {.name = "axis", .optional = true},
 };
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "axis"},
   {.name = "inverse", .default_value = "0"},
@@ -757,8 +719,9 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 constexpr std::string_view kOnnxNodes[] = {
     "out = fourier(x, axes = [axis != none ? axis : onnx_opset() < 20 ? 1 : -2], length = length, inverse = inverse, power = inverse ? 1 : 0, from_half = onesided && inverse, to_half = onesided && !inverse)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "DFT", .since = 17, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
+  {.type = "DFT", .since = 17, .inputs = fourier_tables::kOnnxInputs,
+      .outputs = cosine_window_tables::kOnnxOutputs, .attrs = fourier_tables::kOnnxAttrs,
+      .nodes = fourier_tables::kOnnxNodes},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = FourierArgs::From(call);
@@ -797,46 +760,44 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "[batch, frames, frequencies, 2].", .dtypes = {kFloat32, kFloat64},
       .type_var = 0, .rank = 4},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Window"};
-constexpr std::string_view kFrom3[] = {"n_fft"};
-constexpr std::string_view kFrom4[] = {"hop_length"};
-constexpr std::string_view kFrom5[] = {"onesided"};
-constexpr std::string_view kFrom6[] = {"normalized"};
-constexpr std::string_view kFrom7[] = {"frames_last"};
-constexpr std::string_view kFrom8[] = {"Out"};
+constexpr std::string_view kFrom[] = {"Window"};
+constexpr std::string_view kFrom2[] = {"n_fft"};
+constexpr std::string_view kFrom3[] = {"hop_length"};
+constexpr std::string_view kFrom4[] = {"normalized"};
+constexpr std::string_view kFrom5[] = {"frames_last"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom, .value = "unsqueeze(it, axis = [-1])"},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7, .value = "true"},
-  {.from = kFrom8},
+  {.from = complex_arithmetic_tables::kFrom, .value = "unsqueeze(it, axis = [-1])"},
+  {.from = short_time_fourier_tables::kFrom},
+  {.from = short_time_fourier_tables::kFrom2},
+  {.from = short_time_fourier_tables::kFrom3},
+  {.from = fft_tables::kFrom4},
+  {.from = short_time_fourier_tables::kFrom4},
+  {.from = short_time_fourier_tables::kFrom5, .value = "true"},
+  {.from = complex_arithmetic_tables::kFrom4},
 };
 constexpr std::string_view kKnownNames[] = {"Window", "X", "frames_last", "hop_length", "n_fft",
     "normalized", "onesided"};
-constexpr std::string_view kFrom9[] = {"x"};
-constexpr std::string_view kFrom10[] = {"window"};
-constexpr std::string_view kFrom11[] = {"out"};
+constexpr std::string_view kFrom6[] = {"window"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom9, .value = "unsqueeze(it, axis = [-1])"},
-  {.from = kFrom10},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7, .value = "true"},
-  {.from = kFrom11},
+  {.from = complex_arithmetic_tables::kFrom5, .value = "unsqueeze(it, axis = [-1])"},
+  {.from = short_time_fourier_tables::kFrom6},
+  {.from = short_time_fourier_tables::kFrom2},
+  {.from = short_time_fourier_tables::kFrom3},
+  {.from = fft_tables::kFrom4},
+  {.from = short_time_fourier_tables::kFrom4},
+  {.from = short_time_fourier_tables::kFrom5, .value = "true"},
+  {.from = complex_arithmetic_tables::kFrom7},
 };
 constexpr std::string_view kOperands[] = {"x", "window"};
 constexpr std::string_view kKnownNames2[] = {"frames_last", "hop_length", "n_fft", "normalized",
     "onesided", "window", "x"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "stft", .bindings = kBindings, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "stft", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom11, .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "stft", .bindings = short_time_fourier_tables::kBindings,
+      .known_names = short_time_fourier_tables::kKnownNames},
+  {.format = Format::kPir, .type = "stft", .bindings = short_time_fourier_tables::kBindings2,
+      .operands = short_time_fourier_tables::kOperands,
+      .results = complex_arithmetic_tables::kFrom7,
+      .known_names = short_time_fourier_tables::kKnownNames2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "x"},
@@ -844,17 +805,15 @@ constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "window", .optional = true},
   {.name = "length", .optional = true},
 };
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
 constexpr ForeignAttrSpec kOnnxAttrs[] = {
   {.name = "onesided", .default_value = "1"},
 };
 constexpr std::string_view kOnnxNodes[] = {"x = reshape(x, shape = [0, 0, -1])",
     "out = short_time_fourier(x, window, hop = hop, length = length || (window ? gather(shape64(window), 0) : gather(shape64(x), 1)), onesided = onesided)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "STFT", .since = 17, .inputs = kOnnxInputs, .outputs = kOnnxOutputs, .attrs = kOnnxAttrs,
-      .nodes = kOnnxNodes},
+  {.type = "STFT", .since = 17, .inputs = short_time_fourier_tables::kOnnxInputs,
+      .outputs = cosine_window_tables::kOnnxOutputs, .attrs = short_time_fourier_tables::kOnnxAttrs,
+      .nodes = short_time_fourier_tables::kOnnxNodes},
 };
 constexpr std::string_view kNodes[] = {
     "starts = arange(start = 0, end = add(subtract(gather(shape64(x), 1), full(shape = [], value = length, dtype = 'int64')), 1), step = hop, dtype = 'int64')",

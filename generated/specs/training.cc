@@ -59,21 +59,21 @@ constexpr std::string_view kFrom13[] = {"Moment2Out"};
 constexpr std::string_view kFrom14[] = {"Beta1PowOut"};
 constexpr std::string_view kFrom15[] = {"Beta2PowOut"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom11},
-  {.from = kFrom12},
-  {.from = kFrom13},
-  {.from = kFrom14},
-  {.from = kFrom15},
+  {.from = adam_tables::kFrom},
+  {.from = adam_tables::kFrom2},
+  {.from = adam_tables::kFrom3},
+  {.from = adam_tables::kFrom4},
+  {.from = adam_tables::kFrom5},
+  {.from = adam_tables::kFrom6},
+  {.from = adam_tables::kFrom7},
+  {.from = adam_tables::kFrom8},
+  {.from = adam_tables::kFrom9},
+  {.from = adam_tables::kFrom10},
+  {.from = adam_tables::kFrom11},
+  {.from = adam_tables::kFrom12},
+  {.from = adam_tables::kFrom13},
+  {.from = adam_tables::kFrom14},
+  {.from = adam_tables::kFrom15},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "lazy_mode"},
@@ -98,28 +98,21 @@ constexpr std::string_view kFrom25[] = {"moment2_out"};
 constexpr std::string_view kFrom26[] = {"beta1_pow_out"};
 constexpr std::string_view kFrom27[] = {"beta2_pow_out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom16},
-  {.from = kFrom17},
-  {.from = kFrom18},
-  {.from = kFrom19},
-  {.from = kFrom20},
-  {.from = kFrom21},
-  {.from = kFrom22},
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom23},
-  {.from = kFrom24},
-  {.from = kFrom25},
-  {.from = kFrom26},
-  {.from = kFrom27},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "lazy_mode"},
-  {.name = "min_row_size_to_use_multithread"},
-  {.name = "multi_precision", .only = "false"},
-  {.name = "use_global_beta_pow", .only = "false"},
-  {.name = "amsgrad", .only = "false"},
+  {.from = adam_tables::kFrom16},
+  {.from = adam_tables::kFrom17},
+  {.from = adam_tables::kFrom18},
+  {.from = adam_tables::kFrom19},
+  {.from = adam_tables::kFrom20},
+  {.from = adam_tables::kFrom21},
+  {.from = adam_tables::kFrom22},
+  {.from = adam_tables::kFrom8},
+  {.from = adam_tables::kFrom9},
+  {.from = adam_tables::kFrom10},
+  {.from = adam_tables::kFrom23},
+  {.from = adam_tables::kFrom24},
+  {.from = adam_tables::kFrom25},
+  {.from = adam_tables::kFrom26},
+  {.from = adam_tables::kFrom27},
 };
 constexpr std::string_view kOperands[] = {"param", "grad", "learning_rate", "moment1", "moment2",
     "moment2_max", "beta1_pow", "beta2_pow", "master_param", "skip_update", "beta1", "beta2",
@@ -131,10 +124,11 @@ constexpr std::string_view kKnownNames2[] = {"amsgrad", "beta1", "beta1_pow", "b
     "min_row_size_to_use_multithread", "moment1", "moment2", "moment2_max", "multi_precision",
     "param", "skip_update", "use_global_beta_pow"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "adam", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "adam", .bindings = kBindings2, .foreign_attrs = kForeignAttrs2,
-      .operands = kOperands, .results = kResults, .known_names = kKnownNames2,
+  {.format = Format::kPdmodel, .type = "adam", .bindings = adam_tables::kBindings,
+      .foreign_attrs = adam_tables::kForeignAttrs, .known_names = adam_tables::kKnownNames},
+  {.format = Format::kPir, .type = "adam", .bindings = adam_tables::kBindings2,
+      .foreign_attrs = adam_tables::kForeignAttrs, .operands = adam_tables::kOperands,
+      .results = adam_tables::kResults, .known_names = adam_tables::kKnownNames2,
       .when = "!skip_update"},
 };
 constexpr std::string_view kNodes[] = {"slope = reshape_like(grad, param)",
@@ -173,9 +167,9 @@ constexpr std::string_view kFrom[] = {"X"};
 constexpr std::string_view kFrom2[] = {"Label"};
 constexpr std::string_view kFrom3[] = {"Out"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
+  {.from = bce_loss_tables::kFrom},
+  {.from = bce_loss_tables::kFrom2},
+  {.from = bce_loss_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Label", "X"};
 constexpr FieldSpec kFields[] = {
@@ -186,15 +180,15 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Out", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = bce_loss_tables::kFields, .results = bce_loss_tables::kStoredResults},
 };
 constexpr std::string_view kFrom4[] = {"x"};
 constexpr std::string_view kFrom5[] = {"label"};
 constexpr std::string_view kFrom6[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = bce_loss_tables::kFrom4},
+  {.from = bce_loss_tables::kFrom5},
+  {.from = bce_loss_tables::kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "label"};
 constexpr std::string_view kKnownNames2[] = {"label", "x"};
@@ -206,13 +200,14 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "out", .output = 0},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = bce_loss_tables::kFields2, .results = bce_loss_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bce_loss", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "bce_loss", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom6, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "bce_loss", .bindings = bce_loss_tables::kBindings,
+      .known_names = bce_loss_tables::kKnownNames, .writing = bce_loss_tables::kWriting},
+  {.format = Format::kPir, .type = "bce_loss", .bindings = bce_loss_tables::kBindings2,
+      .operands = bce_loss_tables::kOperands, .results = bce_loss_tables::kFrom6,
+      .known_names = bce_loss_tables::kKnownNames2, .writing = bce_loss_tables::kWriting2},
 };
 }  // namespace bce_loss_tables
 
@@ -239,31 +234,23 @@ constexpr AttrSpec kAttrs[] = {
 constexpr OperandSpec kOutputs[] = {
   {.name = "y", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Label"};
-constexpr std::string_view kFrom3[] = {"soft_label"};
-constexpr std::string_view kFrom4[] = {"ignore_index"};
-constexpr std::string_view kFrom5[] = {"Y"};
+constexpr std::string_view kFrom[] = {"soft_label"};
+constexpr std::string_view kFrom2[] = {"ignore_index"};
+constexpr std::string_view kFrom3[] = {"Y"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
+  {.from = bce_loss_tables::kFrom},
+  {.from = bce_loss_tables::kFrom2},
+  {.from = cross_entropy_tables::kFrom},
+  {.from = cross_entropy_tables::kFrom2},
+  {.from = cross_entropy_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Label", "X", "ignore_index", "soft_label"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cross_entropy", .bindings = kBindings,
-      .known_names = kKnownNames},
-  {.format = Format::kPdmodel, .type = "cross_entropy2", .bindings = kBindings2,
-      .known_names = kKnownNames},
+  {.format = Format::kPdmodel, .type = "cross_entropy", .bindings = cross_entropy_tables::kBindings,
+      .known_names = cross_entropy_tables::kKnownNames},
+  {.format = Format::kPdmodel, .type = "cross_entropy2",
+      .bindings = cross_entropy_tables::kBindings,
+      .known_names = cross_entropy_tables::kKnownNames},
 };
 constexpr std::string_view kNodes[] = {
     "y = cross_entropy_with_softmax(x, label, soft_label = soft_label, use_softmax = false, ignore_index = ignore_index)[1]"};
@@ -306,22 +293,19 @@ constexpr OperandSpec kOutputs[] = {
       .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank_rule = "rank(input)"},
 };
 constexpr std::string_view kFrom[] = {"Logits"};
-constexpr std::string_view kFrom2[] = {"Label"};
-constexpr std::string_view kFrom3[] = {"soft_label"};
-constexpr std::string_view kFrom4[] = {"use_softmax"};
-constexpr std::string_view kFrom5[] = {"ignore_index"};
-constexpr std::string_view kFrom6[] = {"axis"};
-constexpr std::string_view kFrom7[] = {"Softmax"};
-constexpr std::string_view kFrom8[] = {"Loss"};
+constexpr std::string_view kFrom2[] = {"use_softmax"};
+constexpr std::string_view kFrom3[] = {"axis"};
+constexpr std::string_view kFrom4[] = {"Softmax"};
+constexpr std::string_view kFrom5[] = {"Loss"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
+  {.from = cross_entropy_with_softmax_tables::kFrom},
+  {.from = bce_loss_tables::kFrom2},
+  {.from = cross_entropy_tables::kFrom},
+  {.from = cross_entropy_with_softmax_tables::kFrom2},
+  {.from = cross_entropy_tables::kFrom2},
+  {.from = cross_entropy_with_softmax_tables::kFrom3},
+  {.from = cross_entropy_with_softmax_tables::kFrom4},
+  {.from = cross_entropy_with_softmax_tables::kFrom5},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "numeric_stable_mode", .default_value = "true"},
@@ -342,24 +326,21 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Loss", .output = 1},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = cross_entropy_with_softmax_tables::kFields,
+      .results = cross_entropy_with_softmax_tables::kStoredResults},
 };
-constexpr std::string_view kFrom9[] = {"input"};
-constexpr std::string_view kFrom10[] = {"label"};
-constexpr std::string_view kFrom11[] = {"softmax"};
-constexpr std::string_view kFrom12[] = {"loss"};
+constexpr std::string_view kFrom6[] = {"input"};
+constexpr std::string_view kFrom7[] = {"softmax"};
+constexpr std::string_view kFrom8[] = {"loss"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom11},
-  {.from = kFrom12},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "numeric_stable_mode", .default_value = "true"},
+  {.from = cross_entropy_with_softmax_tables::kFrom6},
+  {.from = bce_loss_tables::kFrom5},
+  {.from = cross_entropy_tables::kFrom},
+  {.from = cross_entropy_with_softmax_tables::kFrom2},
+  {.from = cross_entropy_tables::kFrom2},
+  {.from = cross_entropy_with_softmax_tables::kFrom3},
+  {.from = cross_entropy_with_softmax_tables::kFrom7},
+  {.from = cross_entropy_with_softmax_tables::kFrom8},
 };
 constexpr std::string_view kOperands[] = {"input", "label"};
 constexpr std::string_view kResults[] = {"softmax", "loss"};
@@ -379,14 +360,22 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "loss", .output = 1},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = cross_entropy_with_softmax_tables::kFields2,
+      .results = cross_entropy_with_softmax_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "softmax_with_cross_entropy", .bindings = kBindings,
-      .foreign_attrs = kForeignAttrs, .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "cross_entropy_with_softmax", .bindings = kBindings2,
-      .foreign_attrs = kForeignAttrs2, .operands = kOperands, .results = kResults,
-      .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "softmax_with_cross_entropy",
+      .bindings = cross_entropy_with_softmax_tables::kBindings,
+      .foreign_attrs = cross_entropy_with_softmax_tables::kForeignAttrs,
+      .known_names = cross_entropy_with_softmax_tables::kKnownNames,
+      .writing = cross_entropy_with_softmax_tables::kWriting},
+  {.format = Format::kPir, .type = "cross_entropy_with_softmax",
+      .bindings = cross_entropy_with_softmax_tables::kBindings2,
+      .foreign_attrs = cross_entropy_with_softmax_tables::kForeignAttrs,
+      .operands = cross_entropy_with_softmax_tables::kOperands,
+      .results = cross_entropy_with_softmax_tables::kResults,
+      .known_names = cross_entropy_with_softmax_tables::kKnownNames2,
+      .writing = cross_entropy_with_softmax_tables::kWriting2},
 };
 constexpr OnnxOperandSpec kOnnxInputs[] = {
   {.name = "scores"},
@@ -402,26 +391,23 @@ constexpr ForeignAttrSpec kOnnxAttrs[] = {
 };
 constexpr std::string_view kOnnxNodes[] = {
     "loss = weigh_labels(scores, labels, weights, ignore_index = ignore_index, reduction = reduction)"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "scores"},
-  {.name = "labels"},
-  {.name = "weights", .optional = true},
-};
 constexpr OnnxOperandSpec kOnnxOutputs2[] = {
   {.name = "loss"},
   {.name = "logs"},
 };
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "ignore_index"},
-  {.name = "reduction"},
-};
 constexpr std::string_view kOnnxNodes2[] = {"logs = log_softmax_strict(scores, axis = 1)",
     "loss = weigh_labels(logs, labels, weights, ignore_index = ignore_index, reduction = reduction)"};
 constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "NegativeLogLikelihoodLoss", .since = 12, .inputs = kOnnxInputs, .outputs = kOnnxOutputs,
-      .attrs = kOnnxAttrs, .nodes = kOnnxNodes},
-  {.type = "SoftmaxCrossEntropyLoss", .since = 12, .inputs = kOnnxInputs2, .outputs = kOnnxOutputs2,
-      .attrs = kOnnxAttrs2, .nodes = kOnnxNodes2},
+  {.type = "NegativeLogLikelihoodLoss", .since = 12,
+      .inputs = cross_entropy_with_softmax_tables::kOnnxInputs,
+      .outputs = cross_entropy_with_softmax_tables::kOnnxOutputs,
+      .attrs = cross_entropy_with_softmax_tables::kOnnxAttrs,
+      .nodes = cross_entropy_with_softmax_tables::kOnnxNodes},
+  {.type = "SoftmaxCrossEntropyLoss", .since = 12,
+      .inputs = cross_entropy_with_softmax_tables::kOnnxInputs,
+      .outputs = cross_entropy_with_softmax_tables::kOnnxOutputs2,
+      .attrs = cross_entropy_with_softmax_tables::kOnnxAttrs,
+      .nodes = cross_entropy_with_softmax_tables::kOnnxNodes2},
 };
 constexpr std::string_view kNodes[] = {
     "softmax = use_softmax ? softmax(input, axis = axis) : input",
@@ -447,10 +433,6 @@ constinit const OpSpec kCrossEntropyWithSoftmaxOp = {
 };
 
 namespace log_loss_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Chances, from 0 to 1.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "label", .doc = "The true ones.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
 constexpr AttrSpec kAttrs[] = {
   {.name = "epsilon", .doc = "What is added.", .kind = AttrKind::kFloat, .default_value = "1e-04"},
 };
@@ -459,13 +441,11 @@ constexpr OperandSpec kOutputs[] = {
 };
 constexpr std::string_view kFrom[] = {"Predicted"};
 constexpr std::string_view kFrom2[] = {"Labels"};
-constexpr std::string_view kFrom3[] = {"epsilon"};
-constexpr std::string_view kFrom4[] = {"Loss"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = log_loss_tables::kFrom},
+  {.from = log_loss_tables::kFrom2},
+  {.from = adam_tables::kFrom10},
+  {.from = cross_entropy_with_softmax_tables::kFrom5},
 };
 constexpr std::string_view kKnownNames[] = {"Labels", "Predicted", "epsilon"};
 constexpr FieldSpec kFields[] = {
@@ -477,35 +457,29 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Loss", .output = 0},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = log_loss_tables::kFields, .results = log_loss_tables::kStoredResults},
 };
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"label"};
-constexpr std::string_view kFrom7[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom3},
-  {.from = kFrom7},
+  {.from = bce_loss_tables::kFrom4},
+  {.from = bce_loss_tables::kFrom5},
+  {.from = adam_tables::kFrom10},
+  {.from = bce_loss_tables::kFrom6},
 };
-constexpr std::string_view kOperands[] = {"x", "label"};
 constexpr std::string_view kKnownNames2[] = {"epsilon", "label", "x"};
 constexpr FieldSpec kFields2[] = {
   {.value = "x", .slot = "x"},
   {.value = "label", .slot = "label"},
   {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = log_loss_tables::kFields2, .results = bce_loss_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "log_loss", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "log_loss", .bindings = kBindings2, .operands = kOperands,
-      .results = kFrom7, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "log_loss", .bindings = log_loss_tables::kBindings,
+      .known_names = log_loss_tables::kKnownNames, .writing = log_loss_tables::kWriting},
+  {.format = Format::kPir, .type = "log_loss", .bindings = log_loss_tables::kBindings2,
+      .operands = bce_loss_tables::kOperands, .results = bce_loss_tables::kFrom6,
+      .known_names = log_loss_tables::kKnownNames2, .writing = log_loss_tables::kWriting2},
 };
 }  // namespace log_loss_tables
 
@@ -513,7 +487,7 @@ constinit const OpSpec kLogLossOp = {
   .name = "log_loss",
   .family = "training",
   .summary = "As `bce_loss`, with a little added within each logarithm.",
-  .inputs = log_loss_tables::kInputs,
+  .inputs = bce_loss_tables::kInputs,
   .attrs = log_loss_tables::kAttrs,
   .outputs = log_loss_tables::kOutputs,
   .spellings = log_loss_tables::kSpellings,
@@ -536,7 +510,8 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "ignore_index", .doc = "A label that does not count.", .kind = AttrKind::kInt,
       .default_value = "-100"},
   {.name = "reduction", .doc = "How the losses are combined.", .kind = AttrKind::kEnum,
-      .default_value = "'mean'", .enum_name = "LossReduction", .allowed = kAllowed},
+      .default_value = "'mean'", .enum_name = "LossReduction",
+      .allowed = nll_loss_tables::kAllowed},
 };
 constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The losses, their sum, or their weighted mean.",
@@ -544,21 +519,17 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "total_weight", .doc = "The sum of the weights of the labels that count.",
       .dtypes = {kFloat32, kFloat64}, .type_var = 0},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Label"};
-constexpr std::string_view kFrom3[] = {"Weight"};
-constexpr std::string_view kFrom4[] = {"ignore_index"};
-constexpr std::string_view kFrom5[] = {"reduction"};
-constexpr std::string_view kFrom6[] = {"Out"};
-constexpr std::string_view kFrom7[] = {"Total_weight"};
+constexpr std::string_view kFrom[] = {"Weight"};
+constexpr std::string_view kFrom2[] = {"reduction"};
+constexpr std::string_view kFrom3[] = {"Total_weight"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
+  {.from = bce_loss_tables::kFrom},
+  {.from = bce_loss_tables::kFrom2},
+  {.from = nll_loss_tables::kFrom},
+  {.from = cross_entropy_tables::kFrom2},
+  {.from = nll_loss_tables::kFrom2},
+  {.from = bce_loss_tables::kFrom3},
+  {.from = nll_loss_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Label", "Weight", "X", "ignore_index", "reduction"};
 constexpr FieldSpec kFields[] = {
@@ -573,21 +544,18 @@ constexpr ResultSpec kStoredResults[] = {
   {.name = "Total_weight", .output = 1},
 };
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = nll_loss_tables::kFields, .results = nll_loss_tables::kStoredResults},
 };
-constexpr std::string_view kFrom8[] = {"x"};
-constexpr std::string_view kFrom9[] = {"label"};
-constexpr std::string_view kFrom10[] = {"weight"};
-constexpr std::string_view kFrom11[] = {"out"};
-constexpr std::string_view kFrom12[] = {"total_weight"};
+constexpr std::string_view kFrom4[] = {"weight"};
+constexpr std::string_view kFrom5[] = {"total_weight"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom8},
-  {.from = kFrom9},
-  {.from = kFrom10},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom11},
-  {.from = kFrom12},
+  {.from = bce_loss_tables::kFrom4},
+  {.from = bce_loss_tables::kFrom5},
+  {.from = nll_loss_tables::kFrom4},
+  {.from = cross_entropy_tables::kFrom2},
+  {.from = nll_loss_tables::kFrom2},
+  {.from = bce_loss_tables::kFrom6},
+  {.from = nll_loss_tables::kFrom5},
 };
 constexpr std::string_view kOperands[] = {"x", "label", "weight"};
 constexpr std::string_view kResults[] = {"out", "total_weight"};
@@ -604,13 +572,15 @@ constexpr ResultSpec kStoredResults2[] = {
   {.name = "total_weight", .output = 1},
 };
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = nll_loss_tables::kFields2, .results = nll_loss_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "nll_loss", .bindings = kBindings,
-      .known_names = kKnownNames, .declares_scalar_rank = true, .writing = kWriting},
-  {.format = Format::kPir, .type = "nll_loss", .bindings = kBindings2, .operands = kOperands,
-      .results = kResults, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "nll_loss", .bindings = nll_loss_tables::kBindings,
+      .known_names = nll_loss_tables::kKnownNames, .declares_scalar_rank = true,
+      .writing = nll_loss_tables::kWriting},
+  {.format = Format::kPir, .type = "nll_loss", .bindings = nll_loss_tables::kBindings2,
+      .operands = nll_loss_tables::kOperands, .results = nll_loss_tables::kResults,
+      .known_names = nll_loss_tables::kKnownNames2, .writing = nll_loss_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "total_weight = weigh_labels(full_like(x, value = -1), label, weight, ignore_index = ignore_index, reduction = 'sum')",
@@ -640,40 +610,30 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "param_out", .doc = "The new values.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
       .shape = "param"},
 };
-constexpr std::string_view kFrom[] = {"Param"};
-constexpr std::string_view kFrom2[] = {"LearningRate"};
-constexpr std::string_view kFrom3[] = {"Grad"};
-constexpr std::string_view kFrom4[] = {"ParamOut"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
+  {.from = adam_tables::kFrom},
+  {.from = adam_tables::kFrom3},
+  {.from = adam_tables::kFrom2},
+  {.from = adam_tables::kFrom11},
 };
 constexpr ForeignAttrSpec kForeignAttrs[] = {
   {.name = "multi_precision", .only = "false"},
 };
 constexpr std::string_view kKnownNames[] = {"Grad", "LearningRate", "Param", "multi_precision"};
-constexpr std::string_view kFrom5[] = {"param"};
-constexpr std::string_view kFrom6[] = {"learning_rate"};
-constexpr std::string_view kFrom7[] = {"grad"};
-constexpr std::string_view kFrom8[] = {"param_out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom5},
-  {.from = kFrom6},
-  {.from = kFrom7},
-  {.from = kFrom8},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "multi_precision", .only = "false"},
+  {.from = adam_tables::kFrom16},
+  {.from = adam_tables::kFrom18},
+  {.from = adam_tables::kFrom17},
+  {.from = adam_tables::kFrom23},
 };
 constexpr std::string_view kOperands[] = {"param", "learning_rate", "grad"};
 constexpr std::string_view kKnownNames2[] = {"grad", "learning_rate", "multi_precision", "param"};
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sgd", .bindings = kBindings, .foreign_attrs = kForeignAttrs,
-      .known_names = kKnownNames},
-  {.format = Format::kPir, .type = "sgd", .bindings = kBindings2, .foreign_attrs = kForeignAttrs2,
-      .operands = kOperands, .results = kFrom8, .known_names = kKnownNames2},
+  {.format = Format::kPdmodel, .type = "sgd", .bindings = sgd_tables::kBindings,
+      .foreign_attrs = sgd_tables::kForeignAttrs, .known_names = sgd_tables::kKnownNames},
+  {.format = Format::kPir, .type = "sgd", .bindings = sgd_tables::kBindings2,
+      .foreign_attrs = sgd_tables::kForeignAttrs, .operands = sgd_tables::kOperands,
+      .results = adam_tables::kFrom23, .known_names = sgd_tables::kKnownNames2},
 };
 constexpr std::string_view kNodes[] = {
     "step = multiply(reshape_like(grad, param), reshape(learning_rate, shape = []))",
@@ -709,19 +669,15 @@ constexpr OperandSpec kOutputs[] = {
   {.name = "out", .doc = "The losses.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
       .shape = "x"},
 };
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Label"};
-constexpr std::string_view kFrom3[] = {"pos_weight"};
-constexpr std::string_view kFrom4[] = {"normalize"};
-constexpr std::string_view kFrom5[] = {"ignore_index"};
-constexpr std::string_view kFrom6[] = {"Out"};
+constexpr std::string_view kFrom[] = {"pos_weight"};
+constexpr std::string_view kFrom2[] = {"normalize"};
 constexpr BindingSpec kBindings[] = {
-  {.from = kFrom},
-  {.from = kFrom2},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom6},
+  {.from = bce_loss_tables::kFrom},
+  {.from = bce_loss_tables::kFrom2},
+  {.from = sigmoid_cross_entropy_with_logits_tables::kFrom},
+  {.from = sigmoid_cross_entropy_with_logits_tables::kFrom2},
+  {.from = cross_entropy_tables::kFrom2},
+  {.from = bce_loss_tables::kFrom3},
 };
 constexpr std::string_view kKnownNames[] = {"Label", "X", "ignore_index", "normalize",
     "pos_weight"};
@@ -732,22 +688,17 @@ constexpr FieldSpec kFields[] = {
   {.value = "normalize", .attr = "normalize", .type = StoredType::kBoolean},
   {.value = "ignore_index", .attr = "ignore_index", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
 constexpr WritingSpec kWriting[] = {
-  {.fields = kFields, .results = kStoredResults},
+  {.fields = sigmoid_cross_entropy_with_logits_tables::kFields,
+      .results = bce_loss_tables::kStoredResults},
 };
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"label"};
-constexpr std::string_view kFrom9[] = {"out"};
 constexpr BindingSpec kBindings2[] = {
-  {.from = kFrom7},
-  {.from = kFrom8},
-  {.from = kFrom3},
-  {.from = kFrom4},
-  {.from = kFrom5},
-  {.from = kFrom9},
+  {.from = bce_loss_tables::kFrom4},
+  {.from = bce_loss_tables::kFrom5},
+  {.from = sigmoid_cross_entropy_with_logits_tables::kFrom},
+  {.from = sigmoid_cross_entropy_with_logits_tables::kFrom2},
+  {.from = cross_entropy_tables::kFrom2},
+  {.from = bce_loss_tables::kFrom6},
 };
 constexpr std::string_view kOperands[] = {"x", "label", "pos_weight"};
 constexpr std::string_view kKnownNames2[] = {"ignore_index", "label", "normalize", "pos_weight",
@@ -759,17 +710,21 @@ constexpr FieldSpec kFields2[] = {
   {.value = "normalize", .attr = "normalize", .type = StoredType::kBoolean},
   {.value = "ignore_index", .attr = "ignore_index", .type = StoredType::kInt},
 };
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
 constexpr WritingSpec kWriting2[] = {
-  {.fields = kFields2, .results = kStoredResults2},
+  {.fields = sigmoid_cross_entropy_with_logits_tables::kFields2,
+      .results = bce_loss_tables::kStoredResults2},
 };
 constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sigmoid_cross_entropy_with_logits", .bindings = kBindings,
-      .known_names = kKnownNames, .writing = kWriting},
-  {.format = Format::kPir, .type = "sigmoid_cross_entropy_with_logits", .bindings = kBindings2,
-      .operands = kOperands, .results = kFrom9, .known_names = kKnownNames2, .writing = kWriting2},
+  {.format = Format::kPdmodel, .type = "sigmoid_cross_entropy_with_logits",
+      .bindings = sigmoid_cross_entropy_with_logits_tables::kBindings,
+      .known_names = sigmoid_cross_entropy_with_logits_tables::kKnownNames,
+      .writing = sigmoid_cross_entropy_with_logits_tables::kWriting},
+  {.format = Format::kPir, .type = "sigmoid_cross_entropy_with_logits",
+      .bindings = sigmoid_cross_entropy_with_logits_tables::kBindings2,
+      .operands = sigmoid_cross_entropy_with_logits_tables::kOperands,
+      .results = bce_loss_tables::kFrom6,
+      .known_names = sigmoid_cross_entropy_with_logits_tables::kKnownNames2,
+      .writing = sigmoid_cross_entropy_with_logits_tables::kWriting2},
 };
 constexpr std::string_view kNodes[] = {
     "surprise = add(relu(scale(x, scale = -1)), log1p(exp(scale(abs(x), scale = -1))))",

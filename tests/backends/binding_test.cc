@@ -49,7 +49,7 @@ class Packing : public ::testing::Test {
   const TensorView operands_[2] = {{kFloat32, {1, 2}, x_}, {kFloat32, {2, 3}, y_}};
   MutableTensorView result_{kFloat32, {1, 3}, out_};
   const TensorList inputs_[5] = {{&operands_[0], 1}, {&operands_[1], 1}, {}, {}, {}};
-  const Argument attrs_[5] = {false, false, Floats(), std::string(), Floats()};
+  const Argument attrs_[7] = {false, false, Floats(), std::string(), Floats(), 0.0, false};
   const MutableTensorList outputs_[1] = {{&result_, 1}};
 
   ThreadPool pool_{1};

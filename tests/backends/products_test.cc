@@ -110,6 +110,26 @@ TEST(Conv2d, WinogradMatchesTheDefinition) {
   }
 }
 
+// So many filters are transformed in each run, if the image is large enough and finite.
+TEST(Conv2d, ManyFiltersMatchTheDirectSumsOnAnyImage) {
+  const Tensor filter = ops::Scale(Random({280, 250, 3, 3}), {.scale = 0.02});
+  const NamedTensors weights = {{"w", filter}, {"b", Random({280, 1, 1})}};
+  const ops::Conv2dOptions padded{.paddings = {1, 1, 1, 1}};
+  for (const int64_t width : {3, 23}) {
+    Tensor x = Random({2, 250, 6, width});
+    x.mutable_values<float>().back() = kInfinity;
+    const Tensor wanted = ops::Add(ops::Conv2d(x, filter, padded), weights.at("b"));
+    ForEachInstructionSet([&] {
+      const Model model =
+          ScriptedModel({"out = add(conv2d(x, w, paddings = [1, 1]), b)"}, {{"x", x}}, weights);
+      const Tensor got = model.Run({x})[0];
+      EXPECT_TRUE(IsNear(got, wanted, kTolerance));
+      EXPECT_TRUE(
+          IsSame(model.Run({ops::Slice(x, {0}, {0}, {1})})[0], ops::Slice(got, {0}, {0}, {1})));
+    });
+  }
+}
+
 TEST(Conv2d, PointwiseMatchesTheDefinition) {
   for (const int64_t groups : {1, 2}) {
     ExpectConv({2, 24, 13, 17}, {42, 24 / groups, 1, 1},

@@ -50,7 +50,7 @@ TEST(Load, SaysWhatIsMissing) {
   EXPECT_TRUE(
       Fails(load, ErrorCode::kNotFound, {"no .onnx, .pdmodel, .json or __model__ program"}));
   folder.Write("a.json", ModelBytes(kPir).program);
-  EXPECT_TRUE(Fails(load, ErrorCode::kNotFound, {"a.pdiparams", "cannot open"}));
+  EXPECT_TRUE(Fails(load, ErrorCode::kNotFound, {"a.pdiparams", kNoSuchFile}));
   EXPECT_EQ(Inspect(folder.path()).inputs.at(0).name, "image");
   folder.Write("b.pdmodel", ModelBytes(kPdmodel).program);
   EXPECT_TRUE(Fails(load, ErrorCode::kInvalidArgument, {"several models (a, b)"}));

@@ -195,7 +195,7 @@ TEST(FaultyPlugin, AddsNothing) {
         {PluginPath("plain_half_taken"), kInvalidArgument,
          "schema 1:1: there is already an op 'relu'"},
         {PluginPath("plain_no_kernel"), kInvalidArgument, "'repeat_rows' has no CPU kernel"},
-        {folder.path() / "libabsent.so", kNotFound, "cannot open"},
+        {folder.path() / "libabsent.so", kNotFound, kNoSuchFile},
         {folder.Write("libtext.so", "type: 'a'"), kInvalidArgument, "not a shared library"},
         {folder.Write("libcut.so", whole.substr(0, 9000)), kCutLibrary, "cut short"},
     };

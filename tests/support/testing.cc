@@ -77,8 +77,10 @@ std::vector<double> AsDoubles(const Tensor& tensor) {
 }
 
 void ForEachInstructionSet(const std::function<void()>& test) {
+  // Only the integer kernels are compiled for this one.
+  const int64_t vnni = hwy::SupportedTargets() & HWY_AVX3_DL;
   for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
+    hwy::SetSupportedTargetsForTest(target | (target == HWY_AVX3 ? vnni : 0));
     SCOPED_TRACE(hwy::TargetName(target));
     EXPECT_EQ(CpuInstructionSet(), hwy::TargetName(target));
     test();

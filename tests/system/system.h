@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <functional>
 #include <string>
+#include <system_error>
 #include <vector>
 
 #include "gmock/gmock.h"
@@ -18,6 +19,14 @@
 #endif
 
 namespace skiff::testing {
+
+// A part of what the system says of a missing file.
+#if defined(_WIN32)
+inline const std::string kNoSuchFile =
+    std::system_category().message(/*ERROR_FILE_NOT_FOUND*/ 2).substr(0, 12);
+#else
+inline const std::string kNoSuchFile = "No such file";
+#endif
 
 using ::testing::AllOf;
 using ::testing::ElementsAre;

@@ -1,4 +1,4 @@
-"""Times Skiff against its peers on models of $SKIFF_MODEL_ZOO."""
+"""Times Skiff against its peers."""
 
 import argparse
 import subprocess
@@ -9,12 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from bench import chart, flops, report
-from bench.engines import PEERS, SKIFF_ON_ONNX, tool
+from bench.engines import EXTRAS, FAST, PEERS, tool
 from bench.race import Race
 from bench.workloads import WORKLOADS
 from harness.engine import EngineError
 from harness.oracle import Oracle
-from harness.zoo import Zoo
 
 MEASURES = ["fixed", "start", "changing", "scaling"]
 
@@ -30,8 +29,15 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     for flag, choices in (("--models", [*WORKLOADS]), ("--measure", MEASURES)):
         add(flag, nargs="+", choices=choices, default=choices, metavar="NAME", help="%(choices)s")
-    peers = [*PEERS, SKIFF_ON_ONNX]
-    add("--peers", nargs="+", choices=peers, default=PEERS, metavar="NAME", help="%(choices)s")
+    usual = [FAST, *PEERS]
+    add(
+        "--peers",
+        nargs="+",
+        choices=usual + EXTRAS,
+        default=usual,
+        metavar="NAME",
+        help="%(choices)s",
+    )
     add("--threads", nargs="+", type=lambda text: at_least(1, text), default=[1, 2])
     add("--rounds", type=lambda text: at_least(2, text), default=7, help="each engine's turns")
     add("--chart", type=Path, metavar="FILE.svg", help="where to draw the fixed shapes' times")
@@ -64,7 +70,7 @@ def with_most_threads(races: Sequence[Race]) -> list[Race]:
 
 
 def measure_start(races: Sequence[Race]) -> None:
-    results = {(x.name, x.threads): x.start(rounds=5) for x in announced(with_most_threads(races))}
+    results = {(x.name, x.threads): x.start(rounds=3) for x in announced(with_most_threads(races))}
     print("", report.start(results), sep="\n", flush=True)
 
 
@@ -77,7 +83,7 @@ def measure_changing(races: Sequence[Race]) -> None:
 def measure_scaling(races: Sequence[Race]) -> None:
     """Skiff's time for each input element of a larger shape, over that of the usual one."""
     rows = []
-    for race in announced([replace(race, peers=[]) for race in with_most_threads(races)]):
+    for race in announced([replace(race, rivals=[]) for race in with_most_threads(races)]):
         batch = (16, *race.workload.shape[1:])
         cells = [f"{race.growth(x):.2f}" if x else "" for x in (race.workload.tenfold, batch)]
         rows.append([race.name, *cells])
@@ -86,11 +92,10 @@ def measure_scaling(races: Sequence[Race]) -> None:
 
 def main() -> None:
     arguments = parse_arguments()
-    zoo = Zoo.from_environment() or sys.exit("SKIFF_MODEL_ZOO must name the folder of models")
     with closing(Oracle()) as oracle:
-        models = {name: WORKLOADS[name].model(name, zoo, oracle) for name in arguments.models}
+        models = {name: WORKLOADS[name].model(oracle) for name in arguments.models}
     races = [
-        Race(name, WORKLOADS[name], model, zoo, threads, arguments.peers)
+        Race(name, WORKLOADS[name], model, threads, arguments.peers)
         for name, model in models.items()
         for threads in arguments.threads
     ]

@@ -7,27 +7,30 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from bench.engines import SKIFF
-from bench.report import ENGINES, Results
+from bench.race import FixedResult
+from bench.report import Results, engines_in
 
-COLOURS = ["#0b62d6", "#e69f00", "#009e73", "#999999"]
+COLOURS = ["#0b62d6", "#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#999999"]
 LONGEST_BAR = 4
 
 
-def draw(results: Results[list[float]], path: Path) -> None:
+def draw(results: Results[FixedResult], path: Path) -> None:
+    engines = engines_in(results)[: len(COLOURS)]
+    step = 0.88 / len(engines)
     threads = min(threads for _, threads in results)
     models = {model: by_engine for (model, n), by_engine in results.items() if n == threads}
-    figure = Figure(figsize=(8, 1 + 0.6 * len(models)), layout="constrained")
+    figure = Figure(figsize=(8, 1 + 0.13 * len(engines) * len(models)), layout="constrained")
     axes = figure.subplots()
-    for place, (engine, colour) in enumerate(zip(ENGINES, COLOURS, strict=True)):
+    for place, (engine, colour) in enumerate(zip(engines, COLOURS, strict=False)):
         times = [
-            (row, median(by_engine[engine]), median(by_engine[SKIFF]))
+            (row, median(by_engine[engine].seconds), median(by_engine[SKIFF].seconds))
             for row, by_engine in enumerate(models.values())
             if engine in by_engine
         ]
         bars = axes.barh(
-            [row + 0.21 * (place - 1.5) for row, _, _ in times],
+            [row + step * (place + 0.5) - 0.44 for row, _, _ in times],
             [min(own / ours, LONGEST_BAR) for _, own, ours in times],
-            height=0.19,
+            height=0.9 * step,
             color=colour,
             label=engine,
         )
@@ -37,6 +40,6 @@ def draw(results: Results[list[float]], path: Path) -> None:
     axes.set_xlim(0, LONGEST_BAR + 0.5)
     axes.set_xlabel(f"Time as a multiple of Skiff's, cut off at {LONGEST_BAR}. Threads: {threads}")
     axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside upper center", ncols=len(ENGINES), frameon=False)
+    figure.legend(loc="outside upper center", ncols=4, frameon=False)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "skiff"}):
         figure.savefig(path, metadata={"Creator": None, "Date": None})

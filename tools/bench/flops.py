@@ -16,9 +16,11 @@ def _products(op: str, inputs: list[list[int]], output: list[int]) -> int:
     if len(inputs) < 2:  # The transposes around a convolution have its name too.
         return 0
     x, weights, *_ = inputs
-    if "conv2d" in op:
-        return math.prod((x if "transpose" in op else output) + weights[1:])
-    if op.startswith(("matmul", "mul", "linear")) and op != "multiply":
+    if "conv" in op.lower():
+        if weights[0] == 1 and x == output:  # So has ONNX's sum with the bias.
+            return 0
+        return math.prod((x if "transpose" in op.lower() else output) + weights[1:])
+    if op.startswith(("matmul", "MatMul", "mul", "linear")) and op != "multiply":
         return math.prod(output) * x[-1]
     if op == "rnn":
         return x[0] * x[1] * sum(math.prod(shape) for shape in inputs if len(shape) == 2)

@@ -19,7 +19,7 @@ type Sample = dict[str, Array]
 type Feed = Callable[[Sample], Callable[[], Sequence[Any]]]
 
 
-def openvino(model: Path, threads: int, sample: Sample, fixed: bool) -> Feed:
+def openvino(model: Path, threads: int, sample: Sample, fixed: bool, float32: bool = True) -> Feed:
     # The package would import its model converter, which reports usage over the network.
     sys.modules.update(dict.fromkeys(["openvino.tools", "openvino_telemetry"]))  # type: ignore[arg-type]
     import openvino as ov
@@ -30,7 +30,7 @@ def openvino(model: Path, threads: int, sample: Sample, fixed: bool) -> Feed:
         {name: [*x.shape] if fixed else [*x.shape[:2], -1, -1] for name, x in sample.items()}
     )
     settings = {
-        "INFERENCE_PRECISION_HINT": "f32",
+        **({"INFERENCE_PRECISION_HINT": "f32"} if float32 else {}),
         "PERFORMANCE_HINT": "LATENCY",
         "INFERENCE_NUM_THREADS": threads,
         "ENABLE_HYPER_THREADING": True,  # Or two threads of one core would count as one.
@@ -48,6 +48,11 @@ def openvino(model: Path, threads: int, sample: Sample, fixed: bool) -> Feed:
     return feed
 
 
+def default_openvino(model: Path, threads: int, sample: Sample, fixed: bool) -> Feed:
+    """It takes bfloat16 where the processor has that."""
+    return openvino(model, threads, sample, fixed, float32=False)
+
+
 def onnxruntime(model: Path, threads: int, sample: Sample, fixed: bool) -> Feed:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime as ort
@@ -56,28 +61,70 @@ def onnxruntime(model: Path, threads: int, sample: Sample, fixed: bool) -> Feed:
     options = ort.SessionOptions()
     options.intra_op_num_threads = threads
     options.inter_op_num_threads = 1
-    if fixed:
-        for name, sizes in json.loads(model.with_suffix(".sizes").read_text()).items():
-            for size_name, size in zip(sizes, sample[name].shape, strict=True):
-                if size_name:
-                    options.add_free_dimension_override_by_name(size_name, size)
     session = ort.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     return lambda sample: lambda: session.run(None, sample)
 
 
-def paddle(model: Path, threads: int, sample: Sample, fixed: bool, onednn: bool = True) -> Feed:
+def mnn(model: Path, threads: int, sample: Sample, fixed: bool) -> Feed:
+    import MNN
+
+    # On x86, "high" is float32 with Winograd's method, and high memory allows the largest tiles.
+    settings = {"backend": "CPU", "numThread": threads, "precision": "high", "memory": "high"}
+    runtime = MNN.nn.create_runtime_manager((settings,))
+    module = MNN.nn.load_module_from_file(
+        str(model), [*sample], [], runtime_manager=runtime, shape_mutable=not fixed
+    )
+
+    def variable(array: Array) -> Any:
+        dtype, kind = (
+            ("float32", MNN.expr.float) if array.dtype.kind == "f" else ("int32", MNN.expr.int)
+        )
+        return MNN.expr.const(array.astype(dtype), array.shape, MNN.expr.NCHW, kind)
+
+    def feed(sample: Sample) -> Callable[[], Sequence[Any]]:
+        inputs = [variable(array) for array in sample.values()]
+        return lambda: [
+            MNN.expr.convert(x, MNN.expr.NCHW).read().copy() for x in module.forward(inputs)
+        ]
+
+    return feed
+
+
+def ncnn(model: Path, threads: int, sample: Sample, fixed: bool) -> Feed:
+    import ncnn
+
+    net = ncnn.Net()
+    net.opt.num_threads = threads
+    for option in ("fp16_packed", "fp16_storage", "fp16_arithmetic", "bf16_storage"):
+        setattr(net.opt, f"use_{option}", False)
+    if net.load_param(str(model)) or net.load_model(str(model.with_suffix(".bin"))):
+        sys.exit("ncnn cannot load the model")
+    names = model.with_suffix(".inputs").read_text().split("\n")
+
+    def run(inputs: Sequence[Array]) -> Sequence[Any]:
+        with net.create_extractor() as extractor:
+            for position, array in enumerate(inputs):
+                extractor.input(f"in{position}", ncnn.Mat(array))
+            return [extractor.extract(name)[1].numpy().copy() for name in net.output_names()]
+
+    def feed(sample: Sample) -> Callable[[], Sequence[Any]]:
+        # It has no axis for the batch, and no 64-bit numbers.
+        inputs = [sample[name][0].astype(f"{sample[name].dtype.kind}4") for name in names]
+        return lambda: run(inputs)
+
+    return feed
+
+
+def paddle(model: Path, threads: int, sample: Sample, fixed: bool) -> Feed:
     from paddle import inference
 
     config = inference.Config(str(model), str(model.with_suffix(".pdiparams")))
     config.disable_gpu()
     config.disable_glog_info()
     config.set_cpu_math_library_num_threads(threads)
-    if onednn:
-        config.enable_mkldnn()
-        if not fixed:
-            config.set_mkldnn_cache_capacity(10)  # As PaddleOCR does, or its memory has no bound.
-    else:
-        config.disable_mkldnn()
+    config.enable_mkldnn()
+    if not fixed:
+        config.set_mkldnn_cache_capacity(10)  # As PaddleOCR does, or its memory has no bound.
     predictor = inference.create_predictor(config)
     outputs = predictor.get_output_names()
 
@@ -93,14 +140,10 @@ def paddle(model: Path, threads: int, sample: Sample, fixed: bool, onednn: bool 
     return feed
 
 
-def plain_paddle(model: Path, threads: int, sample: Sample, fixed: bool) -> Feed:
-    return paddle(model, threads, sample, fixed, onednn=False)
-
-
 def main() -> None:
     engine, shapes, model, threads, current, outputs = sys.argv[1:]
     loaders: list[Callable[[Path, int, Sample, bool], Feed]]
-    loaders = [openvino, onnxruntime, paddle, plain_paddle]
+    loaders = [openvino, default_openvino, onnxruntime, mnn, ncnn, paddle]
     (load,) = (loader for loader in loaders if loader.__name__ == engine)
     # Whatever an engine prints goes to the log.
     replies = os.fdopen(os.dup(1), "w", buffering=1)

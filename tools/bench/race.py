@@ -9,15 +9,25 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from bench.engines import SKIFF, ways_to_start
+from bench.engines import QUANTISED, SKIFF, Forms, ways_to_start
 from bench.runner import Runner
 from bench.workloads import Workload
 from harness.arrays import save_inputs
-from harness.compare import assert_agree
+from harness.compare import relative_error
 from harness.engine import EngineError
-from harness.zoo import Shape, Zoo
+from harness.zoo import Shape
 
 TURN_SECONDS = 0.1
+# An engine that is farther than this from Skiff's float32 computes something else.
+MOST_ERROR = 0.1
+
+
+@dataclass(frozen=True)
+class FixedResult:
+    # The median time in each round.
+    seconds: list[float]
+    # The relative distance from Skiff's float32 results.
+    error: float
 
 
 @dataclass(frozen=True)
@@ -38,29 +48,46 @@ def in_turn(runners: dict[str, Runner], number: int) -> list[tuple[str, Runner]]
     return list(runners.items())[:: -1 if number % 2 else 1]
 
 
+def error_of(runner: Runner, reference: Runner) -> float:
+    """The largest of any output. Engines differ in the order of those, and in axes of size 1."""
+    return max(
+        min(
+            (
+                relative_error(x.ravel(), want.ravel())
+                for x in runner.outputs
+                if x.size == want.size
+            ),
+            default=math.inf,
+        )
+        for want in reference.outputs
+    )
+
+
 @dataclass(frozen=True)
 class Race:
     name: str
     workload: Workload
     model: Path
-    zoo: Zoo
     threads: int
-    peers: Sequence[str]
+    rivals: Sequence[str]
 
-    def fixed(self, rounds: int) -> dict[str, list[float]]:
-        """Each engine's median time in each round."""
+    def fixed(self, rounds: int) -> dict[str, FixedResult]:
         with self.samples([self.workload.shape]) as (sample,), ExitStack() as stack:
             runners = self._start_all(stack, sample, fixed=True)
             runs = {
-                engine: max(3, round(TURN_SECONDS / runner.time([sample] * 2)[-1]))
+                engine: max(2, round(TURN_SECONDS / runner.time([sample])[0]))
                 for engine, runner in runners.items()
             }
-            seconds: dict[str, list[float]] = {engine: [] for engine in runners}
+            results = {
+                engine: FixedResult([], error_of(runner, runners[SKIFF]))
+                for engine, runner in runners.items()
+            }
             for number in range(rounds):
                 for engine, runner in in_turn(runners, number):
                     # The first run of a turn fills the caches again.
-                    seconds[engine].append(median(runner.time([sample] * (1 + runs[engine]))[1:]))
-            return seconds
+                    turn = runner.time([sample] * (1 + runs[engine]))[1:]
+                    results[engine].seconds.append(median(turn))
+            return results
 
     def start(self, rounds: int) -> dict[str, StartResult]:
         """The medians of that many fresh processes."""
@@ -101,32 +128,38 @@ class Race:
         with tempfile.TemporaryDirectory() as root:
             folders = [Path(root, str(number)) for number in range(len(shapes))]
             for folder, shape in zip(folders, shapes, strict=True):
-                save_inputs(folder, self.workload.inputs(self.name, self.zoo, shape))
+                save_inputs(folder, self.workload.inputs(shape))
             yield folders
 
     def _start_all(self, stack: ExitStack, sample: Path, fixed: bool) -> dict[str, Runner]:
-        """A peer that cannot run the model, or disagrees, is left out with a note."""
-        ((command, model),) = ways_to_start(SKIFF, self.name, self.model, fixed)
+        """A rival that cannot run the model, or disagrees, is left out with a note."""
+        forms = Forms(self.name, self.model, sample)
+        ((command, model),) = ways_to_start(SKIFF, forms, fixed)
         ours = stack.enter_context(closing(Runner(command, model, self.threads, sample)))
         runners = {SKIFF: ours}
-        for peer in self.peers:
-            try:
-                runners[peer] = stack.enter_context(closing(self._start(peer, sample, fixed, ours)))
-            except EngineError as error:
-                print(f"{self.name}: {peer} is left out: {error}", file=sys.stderr)
-        if self.peers and len(runners) == 1:
-            raise EngineError(f"no peer agrees with Skiff on {self.name}")
+        for rival in self.rivals:
+            agreeing = []
+            for runner in self._start(rival, forms, fixed):
+                stack.callback(runner.close)
+                if (error := error_of(runner, ours)) <= MOST_ERROR or rival == QUANTISED:
+                    agreeing.append(runner)
+                else:
+                    self._note(rival, f"its results differ by {error:.2g}")
+            if len(agreeing) > 1:
+                agreeing.sort(key=lambda runner: min(runner.time([sample] * 4)))
+            if agreeing:
+                runners[rival] = agreeing[0]
         return runners
 
-    def _start(self, peer: str, sample: Path, fixed: bool, ours: Runner) -> Runner:
-        for command, model in ways_to_start(peer, self.name, self.model, fixed):
-            try:
-                with ExitStack() as on_failure:
-                    runner = Runner(command, model, self.threads, sample)
-                    on_failure.callback(runner.close)
-                    assert_agree(ours.outputs, runner.outputs)
-                    on_failure.pop_all()
-                    return runner
-            except (AssertionError, EngineError) as error:
-                print(f"{self.name}: {peer} on {model.name}: {error}", file=sys.stderr)
-        raise EngineError("no way to run it works")
+    def _start(self, rival: str, forms: Forms, fixed: bool) -> Iterator[Runner]:
+        try:
+            for command, model in ways_to_start(rival, forms, fixed):
+                try:
+                    yield Runner(command, model, self.threads, forms.sample)
+                except EngineError as error:
+                    self._note(rival, f"{model.name}: {error}")
+        except EngineError as error:
+            self._note(rival, str(error))
+
+    def _note(self, rival: str, text: str) -> None:
+        print(f"{self.name}: {rival}: {text}", file=sys.stderr)

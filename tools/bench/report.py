@@ -1,17 +1,17 @@
-"""The results as Markdown tables. A speed-up is the fastest peer's time over Skiff's."""
+"""The results as Markdown tables. A lead is the fastest peer's time over Skiff's."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import geometric_mean, median, quantiles
 
-from bench.engines import PEERS, SKIFF
-from bench.race import StartResult, StreamResult
+from bench.engines import EXTRAS, FAST, PEERS, SKIFF
+from bench.race import FixedResult, StartResult, StreamResult
 from bench.workloads import WORKLOADS
 
 # By model and threads, and then by engine.
 type Results[T] = Mapping[tuple[str, int], Mapping[str, T]]
-
-ENGINES = [SKIFF, *PEERS]
+# By engine, the time of each turn.
+type Turns = Mapping[str, Sequence[float]]
 
 
 def table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -19,42 +19,77 @@ def table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(lines + [f"| `{model}` | {' | '.join(cells)} |" for model, *cells in rows])
 
 
-def _cells(values: Mapping[str, float], scale: float, digits: int) -> list[str]:
-    return [f"{scale * values[name]:.{digits}f}" if name in values else "" for name in ENGINES]
+def engines_in[T](results: Results[T]) -> list[str]:
+    raced = {engine for by_engine in results.values() for engine in by_engine}
+    return [engine for engine in (SKIFF, FAST, *PEERS, *EXTRAS) if engine in raced]
 
 
-def _fastest_peer(seconds: Mapping[str, float]) -> str:
-    return min((name for name in seconds if name != SKIFF), key=seconds.__getitem__)
+def _fastest_peer(turns: Turns) -> str | None:
+    return min(turns.keys() & PEERS, key=lambda name: median(turns[name]), default=None)
 
 
-def _ratios(theirs: Sequence[float], ours: Sequence[float]) -> list[float]:
-    return [their / our for their, our in zip(theirs, ours, strict=True)]
+def _ratios(turns: Turns, above: str | None, below: str) -> list[float]:
+    if above not in turns or below not in turns:
+        return []
+    return [one / other for one, other in zip(turns[above], turns[below], strict=True)]
 
 
-def _spread(ratios: Sequence[float]) -> str:
-    low, _, high = quantiles(ratios, method="inclusive")
-    return f"({low:.2f} to {high:.2f})"
+def _with_quartiles(ratios: Sequence[float]) -> str:
+    if not ratios:
+        return ""
+    low, middle, high = quantiles(ratios, method="inclusive")
+    return f"{middle:.2f} ({low:.2f} to {high:.2f})"
 
 
-def _means(speed_ups: Mapping[tuple[str, int], float]) -> str:
-    means = (
-        f"{geometric_mean(x for (_, n), x in speed_ups.items() if n == threads):.2f} at {threads}"
-        for threads in sorted({threads for _, threads in speed_ups})
-    )
-    return f"\n\nThe geometric mean of the speed-ups, by threads: {', '.join(means)}."
+def _leads(turns: Turns, engines: Sequence[str]) -> dict[str, list[float]]:
+    """By the title of its column, the ratio in each turn."""
+    peer = _fastest_peer(turns)
+    leads = {"Lead": _ratios(turns, peer, SKIFF), "Lead, fast": _ratios(turns, peer, FAST)}
+    for extra in (name for name in EXTRAS if name in engines):
+        ours = FAST if extra.startswith("OpenVINO") else SKIFF
+        leads[f"{extra} / {ours}"] = _ratios(turns, extra, ours)
+    return leads
 
 
-def fixed(results: Results[list[float]], flops: Mapping[str, int], peak: float) -> str:
-    rows, speed_ups = [], {}
-    for (model, threads), by_engine in results.items():
-        seconds = {name: median(rounds) for name, rounds in by_engine.items()}
-        ratios = _ratios(by_engine[_fastest_peer(seconds)], by_engine[SKIFF])
-        speed_ups[model, threads] = median(ratios)
-        share = flops[model] / seconds[SKIFF] / (peak * threads)
-        speed_up = f"{median(ratios):.2f} {_spread(ratios)}"
-        rows.append([model, str(threads), *_cells(seconds, 1e3, 1), speed_up, f"{share:.0%}"])
-    titles = ["Threads", *(f"{name}, ms" for name in ENGINES), "Speed-up", "Of peak"]
-    return table(titles, rows) + _means(speed_ups)
+def _times(results: Results[Sequence[float]], more: Mapping[str, Sequence[str]]) -> str:
+    """The median times, the leads, the columns of `more`, and the leads' geometric means."""
+    engines = engines_in(results)
+    leads = {race: _leads(turns, engines) for race, turns in results.items()}
+    titles = [x for x in next(iter(leads.values())) if any(row[x] for row in leads.values())]
+    rows = [
+        [model, str(threads)]
+        + [f"{1e3 * median(turns[name]):.1f}" if name in turns else "" for name in engines]
+        + [_with_quartiles(leads[model, threads][title]) for title in titles]
+        + [column[row] for column in more.values()]
+        for row, ((model, threads), turns) in enumerate(results.items())
+    ]
+    means = [
+        f"{title}, on {threads}: {geometric_mean(medians):.2f}"
+        for title in titles
+        for threads in sorted({threads for _, threads in results})
+        if (
+            medians := [
+                median(x[title]) for (_, n), x in leads.items() if n == threads and x[title]
+            ]
+        )
+    ]
+    text = table(["Threads", *engines, *titles, *more], rows)
+    return f"{text}\n\nTimes are in ms. The geometric means, by threads: {'; '.join(means)}."
+
+
+def fixed(results: Results[FixedResult], flops: Mapping[str, int], peak: float) -> str:
+    seconds = {race: {name: x.seconds for name, x in row.items()} for race, row in results.items()}
+    shares = [
+        f"{flops[model] / median(turns[SKIFF]) / (peak * threads):.0%}"
+        for (model, threads), turns in seconds.items()
+    ]
+    others = engines_in(results)[1:]
+    errors = {
+        model: [model, *(f"{row[name].error:.0e}" if name in row else "" for name in others)]
+        for (model, _), row in results.items()
+    }
+    times = _times(seconds, {"Of peak": shares})
+    return f"{times}\n\nThe distances from Skiff's float32:\n\n{table(others, errors.values())}"
 
 
 def _within_the_largest(model: str, result: StreamResult) -> float:
@@ -65,36 +100,20 @@ def _within_the_largest(model: str, result: StreamResult) -> float:
 
 
 def stream(results: Results[StreamResult]) -> str:
-    rows, speed_ups = [], {}
-    for (model, threads), by_engine in results.items():
-        seconds = {name: sum(x.fresh) / len(x.fresh) for name, x in by_engine.items()}
-        ours, peer = by_engine[SKIFF], _fastest_peer(seconds)
-        speed_ups[model, threads] = speed_up = seconds[peer] / seconds[SKIFF]
-        cells = [
-            f"{speed_up:.2f} {_spread(_ratios(by_engine[peer].fresh, ours.fresh))}",
-            f"{sum(ours.fresh) / sum(ours.repeated):.2f}",
-            f"{_within_the_largest(model, ours):.2f}",
-        ]
-        rows.append([model, str(threads), *_cells(seconds, 1e3, 1), *cells])
-    titles = [
-        "Threads",
-        *(f"{name}, ms" for name in ENGINES),
-        "Speed-up",
-        "New / repeated",
-        "If not larger",
-    ]
-    return table(titles, rows) + _means(speed_ups)
+    seconds = {race: {name: x.fresh for name, x in row.items()} for race, row in results.items()}
+    ours = [(model, row[SKIFF]) for (model, _), row in results.items()]
+    more = {
+        "New / repeated": [f"{sum(x.fresh) / sum(x.repeated):.2f}" for _, x in ours],
+        "If not larger": [f"{_within_the_largest(model, x):.2f}" for model, x in ours],
+    }
+    return _times(seconds, more)
 
 
 def start(results: Results[StartResult]) -> str:
-    """Each share is of the best peer's figure."""
-    rows = []
-    for (model, _), by_engine in results.items():
-        cells = []
-        for field, scale in (("first_result", 1e3), ("peak_bytes", 1e-6)):
-            values = {name: getattr(result, field) for name, result in by_engine.items()}
-            share = values[SKIFF] / values[_fastest_peer(values)]
-            cells += [" / ".join(cell or "-" for cell in _cells(values, scale, 0)), f"{share:.2f}"]
-        rows.append([model, *cells])
-    titles = ["First result, ms", "Share", "Peak memory, MB", "Share"]
-    return table(titles, rows) + f"\n\nThe engines are {' / '.join(ENGINES)}."
+    engines = engines_in(results)
+
+    def cell(result: StartResult | None) -> str:
+        return f"{1e3 * result.first_result:.0f} / {result.peak_bytes / 1e6:.0f}" if result else ""
+
+    rows = [[model, *(cell(row.get(x)) for x in engines)] for (model, _), row in results.items()]
+    return f"{table(engines, rows)}\n\nEach cell is the ms to the first result / the peak MB."

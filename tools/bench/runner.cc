@@ -1,4 +1,4 @@
-// Usage: bench_runner MODEL THREADS SAMPLE OUTPUTS
+// Usage: bench_runner float32|fast MODEL THREADS SAMPLE OUTPUTS
 // Skiff's side of the protocol in runner.py.
 #include <chrono>
 #include <filesystem>
@@ -25,16 +25,19 @@ double Seconds() {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  if (argc != 5) return 2;
-  const skiff::Model model = skiff::Model::Load(argv[1], {.threads = std::stoi(argv[2])});
-  std::string current = argv[3];
+  if (argc != 6) return 2;
+  const auto precision =
+      std::string(argv[1]) == "fast" ? skiff::Precision::kFast : skiff::Precision::kFloat32;
+  const skiff::Model model =
+      skiff::Model::Load(argv[2], {.threads = std::stoi(argv[3]), .precision = precision});
+  std::string current = argv[4];
   skiff::Inputs inputs = ReadSample(current);
   double finished = 0;
   {
     const skiff::Outputs outputs = model.Run(inputs);
     finished = Seconds();
     for (size_t i = 0; i < outputs.size(); ++i) {
-      outputs[i].Save(std::filesystem::path(argv[4]) / (std::to_string(i) + ".npy"));
+      outputs[i].Save(std::filesystem::path(argv[5]) / (std::to_string(i) + ".npy"));
     }
   }
   std::cout << std::setprecision(15) << "{\"finished\": " << finished << "}\n" << std::flush;

@@ -10,6 +10,7 @@
 #include "tools/cli/commands.h"
 #include "tools/cli/draw.h"
 #include "tools/cli/print.h"
+#include "tools/cli/read_ahead.h"
 
 namespace skiff::cli {
 namespace {
@@ -103,9 +104,11 @@ void ReadText(const OcrFlags& flags, InputFiles input_files) {
   OcrOptions options = flags.options;
   // The doubtful lines are wanted too, to say that they were left out.
   options.min_confidence = 0;
+  const int readers = ShareThreads(images.size(), options.load_options.threads);
   const Ocr ocr = Ocr::Load(flags.detector, flags.recognizer, options);
   const std::vector<fs::path> drawings = DrawingsOf(images, flags, is_many, input_files);
 
+  ReadAhead pages(ocr, images, readers);
   size_t failures = 0;
   for (size_t i = 0; i < images.size() && std::cout; ++i) {
     const std::string name = images[i].string();
@@ -115,7 +118,7 @@ void ReadText(const OcrFlags& flags, InputFiles input_files) {
     try {
       std::optional<Progress> progress;
       if (is_many) progress.emplace(i, images.size(), images[i]);
-      for (TextLine& line : ocr.Read(images[i]))
+      for (TextLine& line : pages.Next())
         (line.confidence >= least_confidence ? lines : left_out).push_back(std::move(line));
       record["lines"] = AsJson(lines);
       record["left_out"] = AsJson(left_out);

@@ -2,7 +2,11 @@
 # The three ways to add an op, each tried as docs/adding-an-op.md tells it.
 
 # expect_output FILE COMMAND...
-expect_output() { "${@:2}" | diff --strip-trailing-cr "$1" - || fail "$2 printed something else"; }
+expect_output() {
+  local endings=()
+  [[ $* == *.exe* ]] && endings=(--strip-trailing-cr)
+  "${@:2}" | diff "${endings[@]}" "$1" - || fail "$2 printed something else"
+}
 
 skiff_jars() { printf '%s:' "$dist"/maven/dev/skiff/{skiff,skiff-natives-*}/*/*"$version".jar; }
 

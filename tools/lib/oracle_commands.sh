@@ -41,10 +41,11 @@ command_exports() {
 }
 
 command_bench() {
-  local environment
+  local environment wheels
   prepare_oracles skiff_cli bench_runner bench_fma_peak
+  wheels=$(wheels_folder)
   SKIFF_ONNX=$(python_environment paddle2onnx)
   export SKIFF_ONNX
   environment=$(UV_EXCLUDE=tools/environments/excluded.txt python_environment bench)
-  PYTHONPATH=tools:tests/conformance "$environment/bin/python" -m bench "$@"
+  PYTHONPATH=tools:tests/conformance:$wheels "$environment/bin/python" -m bench "$@"
 }

@@ -36,7 +36,7 @@ stage_library() {
 # check_library TARGET FILE: it must be small, need only the system, and export only what is Skiff's.
 check_library() {
   local objdump needs
-  (($(stat --format=%s "$2") < 10 << 20)) || fail "$2 takes 10 MiB or more"
+  (($(stat --format=%s "$2") < 10000000)) || fail "$2 takes 10 MB or more"
   describe "$1"
   [[ $system == Darwin ]] && return
   objdump=$(tools_of "${1/-musl/}")objdump

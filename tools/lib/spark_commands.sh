@@ -19,6 +19,14 @@ package_spark() {
   add_checksums "$stem"
 }
 
+command_bench-spark() {
+  command_package java spark "$host_target"
+  make_ocr_sample
+  java --add-opens=java.base/sun.nio.ch=ALL-UNNAMED \
+    -cp "build/spark/skiff-spark.jar:build/spark/home/jars/*:$(skiff_jars)" \
+    java/spark/Scaling.java "$ocr_sample"/{det,rec} docs/ocr.png
+}
+
 consume_spark() {
   make_ocr_sample
   mkdir -p build/spark/home

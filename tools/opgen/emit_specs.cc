@@ -42,21 +42,31 @@ std::string StoredTypeCode(StoredType type) {
   return "StoredType::k" + CamelCase(absl::AsciiStrToLower(name));
 }
 
-// Writes one op's tables. Each function returns the name of its array, or nothing if it is empty.
+// Writes one file's tables. Each function returns the name of its array, or nothing if it is empty.
+// Equal arrays are written once.
 class TableWriter {
  public:
   explicit TableWriter(Code& code) : code_(code) {}
+
+  // The arrays that follow stand in that namespace.
+  void Enter(std::string_view scope) {
+    prefix_ = absl::StrCat(scope, "::");
+    uses_.clear();
+  }
 
   template <class Spec>
   std::string Table(std::string_view type, std::string_view name, absl::Span<const Spec> specs) {
     if (specs.empty()) return "";
     std::vector<Row> rows;
-    for (const Spec& spec : specs) rows.push_back(RowOf(spec));
-    const std::string array = Unique(name);
-    code_.Open("constexpr ", type, " ", array, "[] = {");
-    for (const Row& row : rows) code_.List("{", row.fields(), "},");
-    code_.Close("};");
-    return array;
+    Strings key = {std::string(type)};
+    for (const Spec& spec : specs) {
+      key.push_back(absl::StrJoin(rows.emplace_back(RowOf(spec)).fields(), ","));
+    }
+    return Once(key, name, [&](const std::string& array) {
+      code_.Open("constexpr ", type, " ", array, "[] = {");
+      for (const Row& row : rows) code_.List("{", row.fields(), "},");
+      code_.Close("};");
+    });
   }
 
   std::string Names(std::string_view name, NameList names) {
@@ -66,20 +76,21 @@ class TableWriter {
   }
 
  private:
-  std::string Unique(std::string_view name) {
+  template <class Write>
+  std::string Once(const Strings& key, std::string_view name, const Write& write) {
+    std::string& array = arrays_[key];
+    if (!array.empty()) return array;
     const int count = ++uses_[std::string(name)];
-    return count == 1 ? std::string(name) : absl::StrCat(name, count);
+    const std::string own = count == 1 ? std::string(name) : absl::StrCat(name, count);
+    write(own);
+    return array = prefix_ + own;
   }
 
-  // Equal arrays are written once.
   std::string Array(std::string_view type, std::string_view name, const Strings& items) {
     if (items.empty()) return "";
-    std::string& array = arrays_[items];
-    if (array.empty()) {
-      array = Unique(name);
+    return Once(items, name, [&](const std::string& array) {
       code_.List(absl::StrCat("constexpr ", type, " ", array, "[] = {"), items, "};");
-    }
-    return array;
+    });
   }
 
   static Row RowOf(const OperandSpec& operand) {
@@ -134,9 +145,10 @@ class TableWriter {
   }
 
   Row RowOf(const RewriteSpec& rewrite) {
+    constexpr std::array kStages = {"", "RewriteStage::kOptimise", "RewriteStage::kLowered"};
     return Row()
         .Text("name", rewrite.name)
-        .Raw("stage", rewrite.stage == RewriteStage::kOptimise ? "RewriteStage::kOptimise" : "")
+        .Raw("stage", kStages[static_cast<int>(rewrite.stage)])
         .Raw("match", Names("kMatch", rewrite.match))
         .Text("when", rewrite.when)
         .Text("replace", rewrite.replace)
@@ -225,6 +237,7 @@ class TableWriter {
   }
 
   Code& code_;
+  std::string prefix_;
   std::map<std::string, int> uses_;
   std::map<Strings, std::string> arrays_;
 };
@@ -257,43 +270,43 @@ std::string EmitShapeStub(const OpSpec& op, Code& code) {
   return "Infer";
 }
 
-void EmitOp(const OpSpec& op, Code& code) {
+void EmitOp(const OpSpec& op, TableWriter& tables, Code& code) {
   constexpr std::array kBodies = {"Body::kElementwise", "Body::kComposite", "Body::kKernel"};
   const std::string scope = absl::StrCat(op.name, "_tables");
   const auto scoped = [&](const std::string& name) {
     return name.empty() ? name : absl::StrCat(scope, "::", name);
   };
   code.Line("namespace ", scope, " {");
-  TableWriter tables(code);
-  const Row row =
-      Row()
-          .Text("name", op.name)
-          .Text("family", op.family)
-          .Text("summary", op.summary)
-          .Text("description", op.description)
-          .Raw("inputs", scoped(tables.Table("OperandSpec", "kInputs", op.inputs)))
-          .Raw("attrs", scoped(tables.Table("AttrSpec", "kAttrs", op.attrs)))
-          .Raw("outputs", scoped(tables.Table("OperandSpec", "kOutputs", op.outputs)))
-          .Raw("checks", scoped(tables.Table("CheckSpec", "kChecks", op.checks)))
-          .Raw("spellings", scoped(tables.Table("SpellingSpec", "kSpellings", op.spellings)))
-          .Raw("onnx", scoped(tables.Table("OnnxSpellingSpec", "kOnnx", op.onnx)))
-          .Raw("body", kBodies[static_cast<int>(op.body)])
-          .Text("formula", op.formula)
-          .Raw("nodes", scoped(tables.Names("kNodes", op.nodes)))
-          .Raw("stand_in", scoped(tables.Names("kStandIn", op.stand_in)))
-          .Raw("gradient", scoped(tables.Names("kGradient", op.gradient)))
-          .Raw("rewrites", scoped(tables.Table("RewriteSpec", "kRewrites", op.rewrites)))
-          .Index("divisor", op.divisor)
-          .Index("view_of", op.view_of)
-          .Index("in_place", op.in_place)
-          .Flag("data_dependent_shape", op.data_dependent_shape)
-          .Flag("random", op.random)
-          .Flag("side_effects", op.side_effects)
-          .Flag("uses_arrays", op.uses_arrays)
-          .Flag("internal", op.internal)
-          .Text("epilogue_channels", op.epilogue_channels)
-          .Text("shape_only", op.shape_only)
-          .Raw("infer_shapes", scoped(EmitShapeStub(op, code)));
+  tables.Enter(scope);
+  const Row row = Row()
+                      .Text("name", op.name)
+                      .Text("family", op.family)
+                      .Text("summary", op.summary)
+                      .Text("description", op.description)
+                      .Raw("inputs", tables.Table("OperandSpec", "kInputs", op.inputs))
+                      .Raw("attrs", tables.Table("AttrSpec", "kAttrs", op.attrs))
+                      .Raw("outputs", tables.Table("OperandSpec", "kOutputs", op.outputs))
+                      .Raw("checks", tables.Table("CheckSpec", "kChecks", op.checks))
+                      .Raw("spellings", tables.Table("SpellingSpec", "kSpellings", op.spellings))
+                      .Raw("onnx", tables.Table("OnnxSpellingSpec", "kOnnx", op.onnx))
+                      .Raw("body", kBodies[static_cast<int>(op.body)])
+                      .Text("formula", op.formula)
+                      .Raw("nodes", tables.Names("kNodes", op.nodes))
+                      .Raw("stand_in", tables.Names("kStandIn", op.stand_in))
+                      .Raw("gradient", tables.Names("kGradient", op.gradient))
+                      .Raw("rewrites", tables.Table("RewriteSpec", "kRewrites", op.rewrites))
+                      .Index("divisor", op.divisor)
+                      .Index("view_of", op.view_of)
+                      .Index("in_place", op.in_place)
+                      .Flag("data_dependent_shape", op.data_dependent_shape)
+                      .Flag("random", op.random)
+                      .Flag("side_effects", op.side_effects)
+                      .Flag("uses_arrays", op.uses_arrays)
+                      .Flag("internal", op.internal)
+                      .Text("epilogue_channels", op.epilogue_channels)
+                      .Text("shape_only", op.shape_only)
+                      .Text("level_step", op.level_step)
+                      .Raw("infer_shapes", scoped(EmitShapeStub(op, code)));
   code.Line("}  // namespace ", scope, "\n");
   code.Open("constinit const OpSpec ", SpecName(op.name), " = {");
   for (const std::string& field : row.fields()) code.Line(field, ",");
@@ -329,7 +342,8 @@ void EmitSpecs(const Catalog& catalog, Files& files) {
     code.Line("#include \"core/base/status.h\"\n#include \"core/ops/shapes/rules.h\"");
     code.Line("#include \"core/ops/writing_spec.h\"\n");
     code.Line("namespace skiff {\n\nusing enum DataType;\n");
-    for (const OpSpec* op : ops) EmitOp(*op, code);
+    TableWriter tables(code);
+    for (const OpSpec* op : ops) EmitOp(*op, tables, code);
     code.Line("}  // namespace skiff");
     files[absl::StrCat("specs/", family, ".cc")] = code.text();
   }

@@ -11,7 +11,7 @@ FUNCTIONS = {"FunctionDecl", "CXXMethodDecl", "CXXConstructorDecl", "CXXConversi
 SCOPES = {"NamespaceDecl", "CXXRecordDecl", "EnumDecl"}
 TEMPLATES = {"FunctionTemplateDecl", "ClassTemplateDecl", "TypeAliasTemplateDecl"}
 # Their order matters: to initialisers, and to programs that are already compiled.
-HIDDEN = ("skiff::detail", "skiff::internal")
+HIDDEN = "skiff::internal"
 ORDERED = {"FieldDecl", "EnumConstantDecl"}
 
 
@@ -32,7 +32,7 @@ def declarations(clang: Sequence[str], headers: Sequence[str], prefix: str) -> I
 def described(node: Node, scope: str) -> Iterator[str]:
     kind, inner = node["kind"], node.get("inner", [])
     name = scope + node.get("name", "")
-    if node.get("isImplicit") or node.get("explicitlyDeleted") or name in HIDDEN:
+    if node.get("isImplicit") or node.get("explicitlyDeleted") or name == HIDDEN:
         return
     if kind in TEMPLATES or kind == "FriendDecl":
         # What follows the first declaration is its instantiations.

@@ -36,8 +36,9 @@ std::unique_ptr<const Kernel> Gpu::Bind(const OpSpec& op, const KernelTypes& typ
 absl::StatusOr<std::unique_ptr<DeviceQueue>> Gpu::OpenQueue(int64_t memory_limit,
                                                             Precision precision) const {
   SKIFF_ASSIGN_OR_RETURN(StreamLoan stream, BorrowStream());
-  return std::make_unique<CudaContext>(*this, std::move(stream), memory_limit,
-                                       precision == Precision::kTf32);
+  return std::make_unique<CudaContext>(
+      *this, std::move(stream), memory_limit,
+      precision == Precision::kTf32 || precision == Precision::kFast);
 }
 
 absl::StatusOr<Gpu::StreamLoan> Gpu::BorrowStream() const {

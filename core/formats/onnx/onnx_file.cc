@@ -97,11 +97,12 @@ bool IsOnnxFile(const fs::path& path) {
 
 absl::StatusOr<std::optional<fs::path>> FindOnnxFile(const fs::path& path) {
   if (fs::path file = fs::path(path) += ".onnx"; IsOnnxFile(file)) return file;
+  if (path.empty()) return std::nullopt;
   std::set<std::string> names;
   for (const fs::path& entry : os::NamesIn(path).value_or(std::vector<fs::path>())) {
-    // Archivers leave hidden files beside the real ones.
-    if (!IsNamedAsOnnx(entry) || path.empty()) continue;
+    if (!IsNamedAsOnnx(entry)) continue;
     std::string name = Utf8Of(entry);
+    // Archivers leave hidden files beside the real ones.
     if (!name.starts_with('.') && IsOnnxFile(path / entry)) names.insert(std::move(name));
   }
   if (names.empty()) return std::nullopt;

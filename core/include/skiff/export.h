@@ -16,14 +16,14 @@
 #if defined(__GLIBC__) && !defined(__CUDA_ARCH__)
 #include <unwind.h>
 
-namespace skiff::detail {
+namespace skiff::internal {
 
 // The packaged library has an unwinder of its own, so its exceptions pass through two. GCC's aborts
 // if it is called on for the other's exception before it has walked a stack itself.
 [[gnu::visibility("hidden")]] inline const _Unwind_Reason_Code kUnwinderIsReady =
     _Unwind_Backtrace([](_Unwind_Context*, void*) { return _URC_END_OF_STACK; }, nullptr);
 
-}  // namespace skiff::detail
+}  // namespace skiff::internal
 #endif
 
 #endif  // SKIFF_EXPORT_H_

@@ -33,6 +33,11 @@ enum class Precision {
   kFloat32,
   // A GPU may round their operands to 10 bits of mantissa, which is much faster.
   kTf32,
+  // The device's quickest arithmetic that keeps a layer within about a thousandth. An x86 processor
+  // rounds to 16-bit integers, and a GPU to TF32.
+  kFast,
+  // True float32 for a `Model`, and fast for Ocr on a CPU, which reads as well with it.
+  kAutomatic,
 };
 
 // How a run orders its ops. Both give the same results, to the bit.
@@ -95,7 +100,7 @@ struct LoadOptions {
   // process may use.
   int64_t memory_limit = 0;
   // The least precision in which float32 products may be computed.
-  Precision precision = Precision::kFloat32;
+  Precision precision = Precision::kAutomatic;
   // How a run orders its ops.
   Engine engine = Engine::kSequential;
   // Whether the model may read and write files, through the ops `load_combine` and `save_combine`.

@@ -27,7 +27,7 @@ MODULES = {
     "run": ["arrays", "published", "run"],
     "seed": ["seeding", "stored_program"],
     "probe": ["probes", "stored_program"],
-    "architecture": ["layers"],
+    "architecture": ["layers", "networks"],
     "layout": ["layouts"],
 }
 

@@ -214,7 +214,7 @@ absl::Status Checker::CheckResultField(const def::Field& field, bool is_construc
                                        const Location& at) const {
   SKIFF_RETURN_IF_ERROR(
       CheckType(field.type(), field.list() ? kListResultField : kResultField, at));
-  if (field.optional() || field.has_flag()) {
+  if (field.optional() || !field.flag().empty()) {
     return at.Error("only an option can be optional, or have a flag");
   }
   if (field.has_size() && !field.list()) return at.Field("size").Error("only a list has a size");
@@ -234,7 +234,7 @@ absl::Status Checker::CheckOption(const def::Field& field, const Location& at) c
     const bool has_own_type =
         field.cpp().has_type() || field.java().has_type() || field.csharp().has_type();
     const bool needs_type =
-        field.optional() || field.list() || field.has_default_() || field.has_flag();
+        field.optional() || field.list() || field.has_default_() || !field.flag().empty();
     if (has_own_type && !needs_type) return absl::OkStatus();
     return at.Error(Quoted(field.name()), " needs a type");
   }
@@ -242,7 +242,10 @@ absl::Status Checker::CheckOption(const def::Field& field, const Location& at) c
   const Role role = field.list() ? kListOption : field.optional() ? kOptionalOption : kOption;
   SKIFF_RETURN_IF_ERROR(CheckType(field.type(), role, at));
   SKIFF_RETURN_IF_ERROR(CheckDefault(field, at));
-  return field.has_flag() ? CheckFlag(field, at.Field("flag")) : absl::OkStatus();
+  for (int i = 0; i < field.flag_size(); ++i) {
+    SKIFF_RETURN_IF_ERROR(CheckFlag(field, field.flag(i), at.Field("flag", i)));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status Checker::CheckDefault(const def::Field& field, const Location& at) const {
@@ -253,14 +256,15 @@ absl::Status Checker::CheckDefault(const def::Field& field, const Location& at) 
   return place.Error("the default is not a value of ", Quoted(field.type()));
 }
 
-absl::Status Checker::CheckFlag(const def::Field& field, const Location& at) const {
-  const def::Flag& flag = field.flag();
+absl::Status Checker::CheckFlag(const def::Field& field, const def::Flag& flag,
+                                const Location& at) const {
+  const std::string name = FlagName(field, flag);
   const Type& type = api_.TypeOf(field);
   if (type.options != nullptr || type.name == "log" ||
       (field.list() && (type.enumeration != nullptr || type.name == "bool"))) {
     return at.Error(Quoted(field.name()), " is of a type that no flag can give");
   }
-  if (!IsAlnumOr("-", FlagName(field)) || !absl::ascii_islower(FlagName(field)[0])) {
+  if (!IsAlnumOr("-", name) || !absl::ascii_islower(name[0])) {
     return at.Error(Quoted(flag.name()), " cannot be a flag's name");
   }
   if (flag.help().empty()) return at.Error("a flag needs its help");
@@ -277,8 +281,9 @@ absl::Status Checker::CheckFlag(const def::Field& field, const Location& at) con
 }
 
 absl::Status Checker::ClaimFlags(const def::Field& field, Names& taken, const Location& at) const {
-  if (field.has_flag() && !taken.insert(FlagName(field)).second) {
-    return at.Error("the flag --", FlagName(field), " is used twice");
+  for (const def::Flag& flag : field.flag()) {
+    const std::string name = FlagName(field, flag);
+    if (!taken.insert(name).second) return at.Error("the flag --", name, " is used twice");
   }
   if (!field.has_type() || api_.TypeOf(field).options == nullptr) return absl::OkStatus();
   for (const def::Field& inner : api_.TypeOf(field).options->field()) {

@@ -40,7 +40,7 @@ class Checker {
                                 const Location& at) const;
   absl::Status CheckOption(const def::Field& field, const Location& at) const;
   absl::Status CheckDefault(const def::Field& field, const Location& at) const;
-  absl::Status CheckFlag(const def::Field& field, const Location& at) const;
+  absl::Status CheckFlag(const def::Field& field, const def::Flag& flag, const Location& at) const;
   // Adds the flags of `field`, and of any options within it, to `taken`.
   absl::Status ClaimFlags(const def::Field& field, Names& taken, const Location& at) const;
   absl::Status CheckMethod(const def::Method& method, bool is_factory, const Location& at) const;

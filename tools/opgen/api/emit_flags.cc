@@ -21,20 +21,21 @@ bool HoldsFlags(const Api& api, const def::Field& field) {
 
 bool HasFlags(const Api& api, const def::Options& options) {
   return std::ranges::any_of(options.field(), [&](const def::Field& field) {
-    return field.has_flag() || HoldsFlags(api, field);
+    return !field.flag().empty() || HoldsFlags(api, field);
   });
 }
 
 // Adds the arguments that the kind of flag needs, and returns the function that adds one.
-std::string KindOf(const Api& api, const def::Field& field, Strings& arguments) {
+std::string KindOf(const Api& api, const def::Field& field, const def::Flag& flag,
+                   Strings& arguments) {
   const Type& type = api.TypeOf(field);
   if (type.name == "bool") {
     const bool is_on = field.default_().b();
     arguments.insert(arguments.end(), {is_on ? "false" : "true", is_on ? "true" : "false"});
     return "AddSwitch";
   }
-  if (field.flag().has_chooses()) {
-    arguments.push_back(Enumerator(kCpp, type, field.flag().chooses()));
+  if (flag.has_chooses()) {
+    arguments.push_back(Enumerator(kCpp, type, flag.chooses()));
     arguments.push_back(InitialValue(api, kCpp, field));
     return "AddSwitch";
   }
@@ -47,11 +48,10 @@ std::string KindOf(const Api& api, const def::Field& field, Strings& arguments) 
   return type.name == "device" ? "AddDevice" : "AddValue";
 }
 
-void EmitFlag(const Api& api, const def::Field& field, Code& code) {
-  const def::Flag& flag = field.flag();
-  Strings arguments = {"command", CppString("--" + FlagName(field)),
+void EmitFlag(const Api& api, const def::Field& field, const def::Flag& flag, Code& code) {
+  Strings arguments = {"command", CppString("--" + FlagName(field, flag)),
                        "options." + FieldName(kCpp, field)};
-  const std::string add = KindOf(api, field, arguments);
+  const std::string add = KindOf(api, field, flag, arguments);
   arguments.push_back(CppString(flag.help()));
   std::string tail = ")";
   if (flag.has_value()) absl::StrAppend(&tail, "->type_name(", CppString(flag.value()), ")");
@@ -72,7 +72,7 @@ void EmitFlags(const Api& api, Files& files) {
       if (!HasFlags(api, options)) continue;
       code.Open("inline void AddFlags(CLI::App& command, ", options.name(), "& options) {");
       for (const def::Field& field : options.field()) {
-        if (field.has_flag()) EmitFlag(api, field, code);
+        for (const def::Flag& flag : field.flag()) EmitFlag(api, field, flag, code);
         if (HoldsFlags(api, field)) {
           code.Line("AddFlags(command, options.", FieldName(kCpp, field), ");");
         }

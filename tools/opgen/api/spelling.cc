@@ -87,8 +87,8 @@ std::string FieldName(Language language, const def::Field& field) {
   return language == kCsharp ? CamelCase(name) : VariableName(language, name);
 }
 
-std::string FlagName(const def::Field& field) {
-  if (field.flag().has_name()) return field.flag().name();
+std::string FlagName(const def::Field& field, const def::Flag& flag) {
+  if (flag.has_name()) return flag.name();
   return (field.default_().b() ? "no-" : "") + absl::StrReplaceAll(field.name(), {{"_", "-"}});
 }
 

@@ -24,7 +24,7 @@ std::vector<const def::Field*> FieldsIn(Language language, const Repeated<def::F
 // For "min_side": min_side, minSide and MinSide, unless the language has its own name.
 std::string FieldName(Language language, const def::Field& field);
 // Without the two dashes.
-std::string FlagName(const def::Field& field);
+std::string FlagName(const def::Field& field, const def::Flag& flag);
 
 // `type`, or a list of it.
 std::string TypeName(Language language, const Type& type, bool is_list);

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "core/backends/common/packed_weights.h"
-#include "core/backends/cpu/gemm/epilogue.h"
+#include "core/backends/cpu/gemm/packed_matrices.h"
 #include "core/ops/shapes/convolution.h"
 
 namespace skiff {
@@ -27,6 +27,9 @@ using ConvResult = absl::StatusOr<std::unique_ptr<ConvAlgorithm>>;
 
 // Any convolution, as a matrix product whose rows point into the image.
 ConvResult PackIndirect(const Conv2dNhwcArgs& args);
+// Its two steps. Each group has a matrix, with a row for each tap and input channel.
+absl::StatusOr<PackedMatrices> PackFilters(const Conv2dNhwcArgs& args);
+std::unique_ptr<ConvAlgorithm> MakeIndirect(const Conv2dNhwcArgs& args, PackedMatrices filters);
 // One filter for each channel.
 ConvResult PackDepthwise(const Conv2dNhwcArgs& args);
 // Dense 3 x 3 filters at stride 1, with a quarter of the multiplications.

@@ -80,21 +80,11 @@ class WindowPointer {
 
 class IndirectConv : public ConvAlgorithm {
  public:
-  absl::Status Pack(const Conv2dNhwcArgs& args) {
-    const int64_t outputs = args.filter.dim(0) / args.groups;
+  IndirectConv(const Conv2dNhwcArgs& args, PackedMatrices filters) : weights_(std::move(filters)) {
     const int64_t inputs = args.filter.dim(1);
-    const int64_t taps = args.filter.dim(2) * args.filter.dim(3);
-    SKIFF_ASSIGN_OR_RETURN(weights_, PackedMatrices::Allocate(args.groups, taps * inputs, outputs));
-    for (int64_t group = 0; group < args.groups; ++group) {
-      const int64_t first = group * outputs;
-      weights_.Pack(
-          group, {args.filter.data<float>() + first * inputs * taps, taps, inputs * taps, taps, 1,
-                  OptionalFloats(args.gain, first), OptionalFloats(args.bias, first)});
-    }
     const bool joins_row = args.groups == 1 && args.dilations[1] == 1 && inputs < kFewChannels;
     span_ = joins_row ? args.filter.dim(3) : 1;
     zeros_.resize(span_ * inputs);
-    return absl::OkStatus();
   }
 
   std::string layout() const override { return weights_.DescribeLayout(); }
@@ -122,16 +112,35 @@ class IndirectConv : public ConvAlgorithm {
 
  private:
   PackedMatrices weights_;
-  int64_t span_ = 1;
+  int64_t span_;
   std::vector<float> zeros_;
 };
 
 }  // namespace
 
+absl::StatusOr<PackedMatrices> PackFilters(const Conv2dNhwcArgs& args) {
+  const int64_t outputs = args.filter.dim(0) / args.groups;
+  const int64_t inputs = args.filter.dim(1);
+  const int64_t taps = args.filter.dim(2) * args.filter.dim(3);
+  SKIFF_ASSIGN_OR_RETURN(PackedMatrices filters,
+                         PackedMatrices::Allocate(args.groups, taps * inputs, outputs));
+  for (int64_t group = 0; group < args.groups; ++group) {
+    const int64_t first = group * outputs;
+    filters.Pack(group,
+                 {args.filter.data<float>() + first * inputs * taps, taps, inputs * taps, taps, 1,
+                  OptionalFloats(args.gain, first), OptionalFloats(args.bias, first)});
+  }
+  return filters;
+}
+
+std::unique_ptr<ConvAlgorithm> MakeIndirect(const Conv2dNhwcArgs& args, PackedMatrices filters) {
+  return std::make_unique<IndirectConv>(args, std::move(filters));
+}
+
 ConvResult PackIndirect(const Conv2dNhwcArgs& args) {
-  auto algorithm = std::make_unique<IndirectConv>();
-  SKIFF_RETURN_IF_ERROR(algorithm->Pack(args));
-  return algorithm;
+  SKIFF_ASSIGN_OR_RETURN(PackedMatrices filters, PackFilters(args));
+  SKIFF_RETURN_IF_ERROR(filters.UseIntegers(Leeway::Of(args)));
+  return MakeIndirect(args, std::move(filters));
 }
 
 }  // namespace skiff

@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "core/backends/cpu/convolution/algorithm.h"
 #include "core/backends/cpu/gemm/gemm.h"
+#include "core/backends/cpu/movement/copy_block.h"
 
 namespace skiff {
 namespace {
@@ -116,6 +118,73 @@ class TransposedConv : public ConvAlgorithm {
   bool tiles_output_ = false;
 };
 
+// For a filter that tiles the output, and has so few weights for an input channel that they fit one
+// vector, as in a network's last layer. One product then gives all of an input pixel's results.
+class NarrowTransposedConv : public ConvAlgorithm {
+ public:
+  static constexpr int64_t kColumns = 8;
+
+  absl::Status Pack(const Conv2dTransposeNhwcArgs& args) {
+    const int64_t inputs = args.filter.dim(0);
+    const int64_t outputs = args.filter.dim(1);
+    const int64_t taps = args.filter.dim(2) * args.filter.dim(3);
+    std::vector<float> matrix(inputs * kColumns);
+    std::array<float, kColumns> gains = {};
+    std::array<float, kColumns> biases = {};
+    for (int64_t c = 0; c < taps * outputs; ++c) {
+      gains[c] = args.gain != nullptr ? args.gain->data<float>()[c % outputs] : 1;
+      biases[c] = args.bias != nullptr ? args.bias->data<float>()[c % outputs] : 0;
+      for (int64_t k = 0; k < inputs; ++k) {
+        matrix[k * kColumns + c] =
+            args.filter.data<float>()[(k * outputs + c % outputs) * taps + c / outputs];
+      }
+    }
+    SKIFF_ASSIGN_OR_RETURN(weights_, PackedMatrices::Allocate(1, inputs, kColumns));
+    weights_.Pack(0, {.data = matrix.data(),
+                      .depth_stride = kColumns,
+                      .column_stride = 1,
+                      .gain = gains.data(),
+                      .bias = biases.data()});
+    return absl::OkStatus();
+  }
+
+  std::string layout() const override { return "whole filters, " + weights_.DescribeLayout(); }
+  int64_t byte_size() const override { return weights_.byte_size(); }
+
+  absl::Status Run(CpuContext& context, const ConvGeometry& g, const float* x,
+                   const FusedOutput& out) const override {
+    const int64_t width = g.columns.input;
+    const int64_t piece = g.columns.kernel * g.out_channels;
+    const int64_t results = g.rows.kernel * width * piece;
+    const CpuEpilogue none;
+    context.ParallelFor(g.batch * g.rows.input, width * g.in_channels, [&](int64_t line) {
+      const FusedOutput rows = out.At(line * results);
+      std::array<float, kMostBlockRows * kColumns> products;
+      for (int64_t first = 0; first < width; first += kMostBlockRows) {
+        const int64_t count = std::min(kMostBlockRows, width - first);
+        MultiplyRows(x + (line * width + first) * g.in_channels, count, g.in_channels, weights_, 0,
+                     {products.data(), nullptr, &none}, kColumns);
+        for (int64_t i = 0; i < g.rows.kernel; ++i) {
+          CopyFloats(piece, count, products.data() + i * piece, {1, kColumns},
+                     rows.data + (i * width + first) * piece, {1, piece});
+        }
+      }
+      ApplyEpilogue(rows.data, results, rows);
+    });
+    return absl::OkStatus();
+  }
+
+ private:
+  PackedMatrices weights_;
+};
+
+template <class Algorithm>
+ConvResult PackAs(const Conv2dTransposeNhwcArgs& args) {
+  auto algorithm = std::make_unique<Algorithm>();
+  SKIFF_RETURN_IF_ERROR(algorithm->Pack(args));
+  return algorithm;
+}
+
 }  // namespace
 
 bool TilesOutput(const Conv2dTransposeNhwcArgs& args) {
@@ -129,9 +198,10 @@ bool TilesOutput(const Conv2dTransposeNhwcArgs& args) {
 }
 
 ConvResult PackTransposed(const Conv2dTransposeNhwcArgs& args) {
-  auto algorithm = std::make_unique<TransposedConv>();
-  SKIFF_RETURN_IF_ERROR(algorithm->Pack(args));
-  return algorithm;
+  const bool is_narrow =
+      ElementCount(IntList(args.filter.shape()).subspan(1)) <= NarrowTransposedConv::kColumns;
+  return is_narrow && TilesOutput(args) ? PackAs<NarrowTransposedConv>(args)
+                                        : PackAs<TransposedConv>(args);
 }
 
 }  // namespace skiff

@@ -4,12 +4,12 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "core/backends/cpu/convolution/algorithm.h"
 #include "core/backends/cpu/convolution/non_finite_terms.h"
-#include "core/backends/cpu/convolution/winograd_transforms.h"
-#include "core/backends/cpu/gemm/gemm.h"
+#include "core/backends/cpu/convolution/winograd_filters.h"
 #include "core/base/os.h"
 
 namespace skiff {
@@ -23,77 +23,68 @@ constexpr int64_t kLine = 16;
 // How many tiles a block usually has. A block that takes in a remainder has up to twice as many.
 constexpr int64_t kSmallBlock = 12;
 constexpr int64_t kLargeBlock = 24;
+constexpr int64_t kLargestBlock = 36;
 
-bool IsFinite(const TensorView* tensor) {
-  if (tensor == nullptr) return true;
+bool AreFinite(const float* values, int64_t count) {
   int others = 0;  // To stop at the first would keep the loop from being vectorised.
-  for (const float value : absl::MakeSpan(tensor->data<float>(), tensor->size())) {
-    others += std::abs(value) <= std::numeric_limits<float>::max() ? 0 : 1;
+  for (const float value : absl::MakeSpan(values, count)) {
+    others |= std::abs(value) <= std::numeric_limits<float>::max() ? 0 : 1;
   }
   return others == 0;
 }
 
+bool IsFinite(const TensorView* tensor) {
+  return tensor == nullptr || AreFinite(tensor->data<float>(), tensor->size());
+}
+
+int64_t TilesAlong(const Window& window) { return DivideRoundingUp(window.output, kTile); }
+
 class WinogradConv : public ConvAlgorithm {
  public:
-  absl::Status Pack(const Conv2dNhwcArgs& args) {
-    const int64_t outputs = args.filter.dim(0);
-    const int64_t inputs = args.filter.dim(1);
-    zeros_.resize(inputs);
-    SKIFF_ASSIGN_OR_RETURN(weights_, PackedMatrices::Allocate(kPoints, inputs, outputs));
-    // In the layout of a product's weights, a filter's taps are nine matrices that can be
-    // transformed element by element.
-    SKIFF_ASSIGN_OR_RETURN(const auto taps, PackedMatrices::Allocate(9, inputs, outputs));
-    for (int64_t tap = 0; tap < taps.count(); ++tap) {
-      taps.Pack(tap, {.data = args.filter.data<float>() + tap,
-                      .depth_stride = 9,
-                      .column_stride = 9 * inputs,
-                      .gain = OptionalFloats(args.gain)});
-    }
-    const int64_t floats = weights_.layout().floats();
-    TransformFilters(taps.matrix(0), floats, {weights_.matrix(0), floats});
-    weights_.SetBias(kPointOfOnes, OptionalFloats(args.bias));
-    SKIFF_ASSIGN_OR_RETURN(non_finite_, NonFiniteTerms::Of(args.filter, OptionalFloats(args.gain)));
-    return absl::OkStatus();
-  }
+  WinogradConv(Filters filters, NonFiniteTerms non_finite)
+      : filters_(std::move(filters)),
+        non_finite_(std::move(non_finite)),
+        zeros_(filters_.layout().depth) {}
 
   std::string layout() const override {
-    return absl::StrCat("winograd ", kTile, "x", kTile, ", ", weights_.DescribeLayout());
+    return absl::StrCat("winograd ", kTile, "x", kTile, ", ", filters_.DescribeLayout());
   }
-  int64_t byte_size() const override { return weights_.byte_size() + non_finite_.byte_size(); }
+  int64_t byte_size() const override { return filters_.byte_size() + non_finite_.byte_size(); }
 
   int64_t granule() const override { return kTile; }
   int64_t fixed_bytes() const override {
-    return weights_.byte_size() + BlockFloats(UsualBlock()) * sizeof(float);
+    return filters_.byte_size() + BlockFloats(UsualBlock()) * sizeof(float);
   }
 
   absl::Status Run(CpuContext& context, const ConvGeometry& g, const float* x,
                    const FusedOutput& out) const override {
-    const Job job{g, x, out, DivideRoundingUp(g.rows.output, kTile),
-                  DivideRoundingUp(g.columns.output, kTile)};
-    const int64_t tiles = g.batch * job.down * job.across;
+    const int64_t tiles = g.batch * TilesAlong(g.rows) * TilesAlong(g.columns);
     const int64_t blocks = std::max<int64_t>(tiles / UsualBlock(), 1);
     const int64_t size = RoundUp(DivideRoundingUp(tiles, blocks), 2);
+    const int64_t count = DivideRoundingUp(tiles, size);
+    SKIFF_ASSIGN_OR_RETURN(const auto for_filters,
+                           context.ScratchPerThread<float>(filters_.ScratchFloats(size)));
+    const Job job{g, x, out, TilesAlong(g.rows), TilesAlong(g.columns), for_filters};
     const auto block = [&](int64_t index, float* scratch) {
       return Block(*this, job, index * size, std::min(size, tiles - index * size), scratch);
     };
-    const int64_t count = DivideRoundingUp(tiles, size);
 
     // With few blocks the threads share each, and so each reads only a part of the weights.
-    if (count < 4 * context.threads()) {
+    if (count < 4 * context.threads() || !filters_.are_transformed()) {
       SKIFF_ASSIGN_OR_RETURN(float* scratch, context.Scratch<float>(BlockFloats(size)));
       for (int64_t index = 0; index < count; ++index) {
-        block(index, scratch).Run([&](int64_t items, int64_t cycles, const auto& task) {
-          context.ParallelFor(items, cycles, task);
+        block(index, scratch).Run([&](int64_t items, int64_t cycles, CpuContext::RangeTask task) {
+          context.ParallelRanges(items, cycles, task);
         });
       }
       return absl::OkStatus();
     }
     SKIFF_ASSIGN_OR_RETURN(const auto scratch, context.ScratchPerThread<float>(BlockFloats(size)));
-    const int64_t cycles = size * weights_.byte_size() / 64;
+    const int64_t cycles = size * filters_.byte_size() / 64;
     context.ParallelRanges(count, cycles, [&](int64_t begin, int64_t end, int thread) {
       for (int64_t index = begin; index < end; ++index) {
-        block(index, scratch[thread]).Run([](int64_t items, int64_t, const auto& task) {
-          for (int64_t item = 0; item < items; ++item) task(item);
+        block(index, scratch[thread]).Run([&](int64_t items, int64_t, CpuContext::RangeTask task) {
+          task(0, items, thread);
         });
       }
     });
@@ -108,6 +99,7 @@ class WinogradConv : public ConvAlgorithm {
     // The tiles of one image.
     int64_t down;
     int64_t across;
+    PerThread<float> for_filters;
   };
 
   // Consecutive tiles, which go through each product together.
@@ -121,24 +113,30 @@ class WinogradConv : public ConvAlgorithm {
           inputs_{scratch, PointStride(tiles, job.g.in_channels)},
           products_{scratch + kPoints * inputs_.stride, PointStride(tiles, job.g.out_channels)} {}
 
-    template <class ForEach>
-    void Run(const ForEach& for_each) const {
+    // `cover` works as CpuContext::ParallelRanges does.
+    void Run(absl::FunctionRef<void(int64_t, int64_t, CpuContext::RangeTask)> cover) const {
       const int64_t in = RoundUp(job_.g.in_channels, kLine);
       const int64_t out = RoundUp(job_.g.out_channels, kLine);
-      const CpuEpilogue none;
-      std::array<bool, 2 * kLargeBlock> is_finite;
-      for_each(tiles_, 12 * in, [&](int64_t tile) {
-        is_finite[tile] = TransformInput(PixelsUnder(first_ + tile), job_.g.in_channels,
-                                         {inputs_.data + tile * in, inputs_.stride});
+      const Filters& filters = conv_.filters_;
+      std::array<bool, 2 * kLargestBlock> is_finite;
+      cover(tiles_, 12 * in, [&](int64_t tile, int64_t end, int /*thread*/) {
+        for (; tile < end; ++tile) {
+          is_finite[tile] = TransformInput(PixelsUnder(first_ + tile), job_.g.in_channels,
+                                           {inputs_.data + tile * in, inputs_.stride});
+        }
       });
-      for_each(kPoints, tiles_ * in * out / 16, [&](int64_t point) {
-        MultiplyRows(inputs_.data + point * inputs_.stride, tiles_, in, conv_.weights_, point,
-                     {products_.data + point * products_.stride, nullptr, &none}, out);
+      const int64_t cycles = kPoints * tiles_ * in * out / 16 / filters.parts();
+      cover(filters.parts(), cycles, [&](int64_t part, int64_t end, int thread) {
+        for (; part < end; ++part) {
+          filters.Multiply(part, tiles_, {inputs_, in}, {products_, out}, job_.for_filters[thread]);
+        }
       });
-      for_each(tiles_, 12 * out, [&](int64_t tile) {
-        const Spectrum products{products_.data + tile * out, products_.stride};
-        is_finite[tile] ? TransformOutput(products, OutputOf(first_ + tile))
-                        : WriteWithNonFiniteTerms(first_ + tile, products);
+      cover(tiles_, 12 * out, [&](int64_t tile, int64_t end, int /*thread*/) {
+        for (; tile < end; ++tile) {
+          const Spectrum products{products_.data + tile * out, products_.stride};
+          is_finite[tile] ? TransformOutput(products, OutputOf(first_ + tile))
+                          : WriteWithNonFiniteTerms(first_ + tile, products);
+        }
       });
     }
 
@@ -196,8 +194,8 @@ class WinogradConv : public ConvAlgorithm {
         for (int64_t i = 0; i < to.rows * to.columns; ++i) {
           const int64_t row = i / to.columns;
           const int64_t column = i % to.columns;
-          std::array<const float*, NonFiniteTerms::kTaps> window;
-          for (int tap = 0; tap < NonFiniteTerms::kTaps; ++tap) {
+          std::array<const float*, kTaps> window;
+          for (int tap = 0; tap < kTaps; ++tap) {
             window[tap] = pixels[(row + tap / 3) * kSpan + column + tap % 3];
           }
           const absl::Span<float> pixel = absl::MakeSpan(sums).subspan(i * count, count);
@@ -222,38 +220,85 @@ class WinogradConv : public ConvAlgorithm {
   }
 
   int64_t BlockFloats(int64_t tiles) const {
-    const PanelLayout& layout = weights_.layout();
+    const PanelLayout& layout = filters_.layout();
     return kPoints * (PointStride(tiles, layout.depth) + PointStride(tiles, layout.columns));
   }
 
   // Weights that stay in the cache may as well be read often.
   int64_t UsualBlock() const {
-    return weights_.byte_size() <= os::CoreCacheBytes() / 2 ? kSmallBlock : kLargeBlock;
+    if (!filters_.are_transformed()) return kLargestBlock;
+    return filters_.byte_size() <= os::CoreCacheBytes() / 2 ? kSmallBlock : kLargeBlock;
   }
 
-  PackedMatrices weights_;
+  Filters filters_;
   NonFiniteTerms non_finite_;
   std::vector<float> zeros_;
 };
 
+// Filters that are too many to keep transformed. Transforming them pays only on a large image.
+class WinogradOrDirect : public ConvAlgorithm {
+ public:
+  WinogradOrDirect(const Conv2dNhwcArgs& args, const PackedMatrices& taps)
+      : winograd_(Filters::Untransformed(taps), {}), direct_(MakeIndirect(args, taps)) {}
+
+  std::string layout() const override { return "direct or " + winograd_.layout(); }
+  int64_t byte_size() const override { return direct_->byte_size(); }
+  // The choice is for a whole image, so this must not be taken tile by tile.
+  int64_t fixed_bytes() const override { return kMaxElements; }
+
+  absl::Status Run(CpuContext& context, const ConvGeometry& g, const float* x,
+                   const FusedOutput& out) const override {
+    // Transforming a filter takes as long as its products with this many tiles.
+    constexpr int64_t kTransformTiles = 8;
+    const int64_t pixels = g.rows.output * g.columns.output;
+    const int64_t tiles = TilesAlong(g.rows) * TilesAlong(g.columns);
+    if (kTaps * pixels <= kPoints * (tiles + kTransformTiles))
+      return direct_->Run(context, g, x, out);
+
+    SKIFF_RETURN_IF_ERROR(winograd_.Run(context, g, x, out));
+    // No signs are kept for NonFiniteTerms, so an image that would need them is done again.
+    ConvGeometry one = g;
+    one.batch = 1;
+    const int64_t floats = g.rows.input * g.columns.input * g.in_channels;
+    for (int64_t image = 0; image < g.batch; ++image, x += floats) {
+      if (AreFinite(x, floats)) continue;
+      SKIFF_RETURN_IF_ERROR(direct_->Run(context, one, x, out.At(image * pixels * g.out_channels)));
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  WinogradConv winograd_;
+  std::unique_ptr<ConvAlgorithm> direct_;
+};
+
+// With more filters than this, four times their size is too much to keep, and to read in each run.
+bool AreManyFilters(const Conv2dNhwcArgs& args) {
+  return args.filter.dim(0) * args.filter.dim(1) > 256 * 256;
+}
+
 }  // namespace
 
 bool SuitsWinograd(const Conv2dNhwcArgs& args) {
-  // With more filters than this, the fourfold weights take longer to read than the products that
-  // they save.
-  constexpr int64_t kMostFilters = 256 * 256;
-  const int64_t outputs = args.filter.dim(0);
-  const int64_t inputs = args.filter.dim(1);
+  // Transformed levels are not whole, and exact products are worth more than the little that is
+  // saved with many filters.
+  if (args.input_step != 0 && !args.allow_int16 && AreManyFilters(args)) return false;
   return args.groups == 1 && args.filter.dim(2) == 3 && args.filter.dim(3) == 3 &&
-         args.strides == IntList({1, 1}) && args.dilations == IntList({1, 1}) && inputs >= kLine &&
-         outputs >= kLine && inputs * outputs <= kMostFilters && IsFinite(&args.filter) &&
+         args.strides == IntList({1, 1}) && args.dilations == IntList({1, 1}) &&
+         args.filter.dim(0) >= kLine && args.filter.dim(1) >= kLine && IsFinite(&args.filter) &&
          IsFinite(args.gain);
 }
 
 ConvResult PackWinograd(const Conv2dNhwcArgs& args) {
-  auto algorithm = std::make_unique<WinogradConv>();
-  SKIFF_RETURN_IF_ERROR(algorithm->Pack(args));
-  return algorithm;
+  SKIFF_ASSIGN_OR_RETURN(const PackedMatrices taps, PackFilters(args));
+  const bool takes_integers =
+      args.allow_int16 && PackedMatrices::SuitsIntegers(args.filter.dim(1), args.filter.dim(0));
+  if (AreManyFilters(args) && !takes_integers)
+    return std::make_unique<WinogradOrDirect>(args, taps);
+  SKIFF_ASSIGN_OR_RETURN(Filters filters, Filters::Transformed(taps, takes_integers));
+  SKIFF_ASSIGN_OR_RETURN(NonFiniteTerms terms,
+                         NonFiniteTerms::Of(args.filter, OptionalFloats(args.gain)));
+  return std::make_unique<WinogradConv>(std::move(filters), std::move(terms));
 }
 
 }  // namespace skiff

@@ -64,14 +64,14 @@ HWY_INLINE void OutputLine(Line& m) {
 
 // Applies `kLine` down each column of `load(row, column)`, and then along each row, which it hands
 // to `store(row, line)`.
-template <int kFrom, int kTo, void kLine(Line&), class Load, class Store>
+template <int kTo, void kLine(Line&), class Load, class Store>
 HWY_INLINE void BothAxes(const Load& load, const Store& store) {
   Line rows[kTo];
   HWY_UNROLL(6)
-  for (int column = 0; column < kFrom; ++column) {
+  for (int column = 0; column < kSpan; ++column) {
     Line line;
     HWY_UNROLL(6)
-    for (int row = 0; row < kFrom; ++row) line[row] = load(row, column);
+    for (int row = 0; row < kSpan; ++row) line[row] = load(row, column);
     kLine(line);
     HWY_UNROLL(6)
     for (int row = 0; row < kTo; ++row) rows[row][column] = line[row];
@@ -84,10 +84,10 @@ HWY_INLINE void BothAxes(const Load& load, const Store& store) {
 }
 
 // Returns the sum of the four corners, which between them depend on every value that was loaded.
-template <int kFrom, void kLine(Line&), class Load>
+template <class Load>
 HWY_INLINE Vector ToSpectrum(const Load& load, float* to, int64_t stride) {
   Vector corners = Splat(0);
-  BothAxes<kFrom, kSpan, kLine>(load, [&](int row, const Line& line) HWY_ATTR {
+  BothAxes<kSpan, InputLine>(load, [&](int row, const Line& line) HWY_ATTR {
     if (row == 0) corners = hn::Add(line[0], line[kSpan - 1]);
     if (row == kSpan - 1) corners = hn::Add(corners, hn::Add(line[0], line[kSpan - 1]));
     HWY_UNROLL(6)
@@ -100,13 +100,32 @@ HWY_INLINE Vector ToSpectrum(const Load& load, float* to, int64_t stride) {
   return corners;
 }
 
-HWY_FLATTEN void Filters(const float* taps, int64_t count, Spectrum out) {
+template <int kRow>
+HWY_FLATTEN void FilterRow(const float* taps, int64_t count, Spectrum out) {
   for (int64_t i = 0; i < count; i += kLanes) {
-    const auto load = [&](int row, int column) HWY_ATTR {
-      return hn::LoadN(kFloats, taps + (3 * row + column) * count + i, count - i);
-    };
-    ToSpectrum<3, FilterLine>(load, out.data + i, out.stride);
+    Line across;
+    HWY_UNROLL(3)
+    for (int column = 0; column < 3; ++column) {
+      Line down;
+      HWY_UNROLL(3)
+      for (int row = 0; row < 3; ++row) {
+        down[row] = hn::LoadU(kFloats, taps + (3 * row + column) * count + i);
+      }
+      FilterLine(down);
+      across[column] = down[kRow];
+    }
+    FilterLine(across);
+    HWY_UNROLL(6)
+    for (int column = 0; column < kSpan; ++column) {
+      hn::StoreU(across[column], kFloats, out.data + column * out.stride + i);
+    }
   }
+}
+
+void FilterRows(const float* taps, int64_t count, int row, Spectrum out) {
+  constexpr std::array kRows = {FilterRow<0>, FilterRow<1>, FilterRow<2>,
+                                FilterRow<3>, FilterRow<4>, FilterRow<5>};
+  kRows[row](taps, count, out);
 }
 
 // Transforms `keep` of each value. Returns false if any that it kept was not finite.
@@ -120,7 +139,7 @@ HWY_FLATTEN HWY_NOINLINE bool TransformKept(const std::array<const float*, kPoin
     const auto load = [&](int row, int column) HWY_ATTR {
       return keep(hn::LoadU(kFloats, pixels[row * kSpan + column] + channel));
     };
-    total = hn::Add(total, ToSpectrum<kSpan, InputLine>(load, out.data + channel, out.stride));
+    total = hn::Add(total, ToSpectrum(load, out.data + channel, out.stride));
   }
   return hn::AllTrue(kFloats, hn::IsFinite(total));
 }
@@ -135,7 +154,7 @@ bool Input(const std::array<const float*, kPoints>& pixels, int64_t channels, Sp
 HWY_FLATTEN void Output(Spectrum products, const winograd::OutputTile& tile) {
   for (int64_t channel = 0; channel < tile.channels; channel += kLanes) {
     Vector results[kTile][kTile];
-    BothAxes<kSpan, kTile, OutputLine>(
+    BothAxes<kTile, OutputLine>(
         [&](int row, int column) HWY_ATTR {
           return hn::LoadU(kFloats,
                            products.data + (row * kSpan + column) * products.stride + channel);
@@ -167,12 +186,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace skiff {
 
-HWY_EXPORT(Filters);
+HWY_EXPORT(FilterRows);
 HWY_EXPORT(Input);
 HWY_EXPORT(Output);
 
-void winograd::TransformFilters(const float* taps, int64_t count, Spectrum out) {
-  HWY_DYNAMIC_DISPATCH(Filters)(taps, count, out);
+void winograd::TransformFilters(const float* taps, int64_t count, int row, Spectrum out) {
+  HWY_DYNAMIC_DISPATCH(FilterRows)(taps, count, row, out);
 }
 
 bool winograd::TransformInput(const std::array<const float*, kPoints>& pixels, int64_t channels,

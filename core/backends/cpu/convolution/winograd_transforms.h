@@ -11,6 +11,7 @@
 
 namespace skiff::winograd {
 
+inline constexpr int kTaps = 9;
 inline constexpr int kTile = 4;
 inline constexpr int kSpan = 6;
 inline constexpr int kPoints = kSpan * kSpan;
@@ -22,8 +23,9 @@ struct Spectrum {
   int64_t stride;
 };
 
-// Transforms `count` 3 x 3 filters, whose taps are each `count` consecutive floats.
-void TransformFilters(const float* taps, int64_t count, Spectrum out);
+// Gives one row of points for `count` 3 x 3 filters, whose taps are each `count` consecutive
+// floats. That is a whole number of vectors.
+void TransformFilters(const float* taps, int64_t count, int row, Spectrum out);
 
 // `pixels` is row-major, and has a pixel of zeros for any in the padding. A value that is NaN or
 // infinite counts as zero. Returns whether all were finite.

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
 
+#include "core/backends/cpu/gemm/int16_kernel.h"
 #include "core/base/os.h"
 
 namespace skiff {
@@ -17,7 +19,7 @@ int64_t BlockRows(const PanelLayout& layout) {
   constexpr int64_t kNearFloats = 4 << 10;
   const bool is_small = layout.floats() <= kSmallWeights;
   const int64_t rows = is_small ? kNearFloats / (layout.depth + layout.columns)
-                                : os::CoreCacheBytes() / 4 / (sizeof(float) * (layout.depth + 1));
+                                : os::CoreCacheBytes() / 4 / (sizeof(float) * layout.panel_rows());
   return std::clamp(rows / kRowGranule * kRowGranule, (is_small ? 1 : 4) * kRowGranule,
                     kMostBlockRows);
 }
@@ -39,7 +41,27 @@ void PointAtStridedRows(const float* x, int64_t rows, int64_t stride, const floa
   for (int64_t row = 0; row < rows; ++row) table[row] = x + row * stride;
 }
 
+// With integers, the block's rows must have been rounded into `scratch`.
+void MultiplyBlock(const GemmBlock& block, float* scratch) {
+  const PanelLayout& layout = *block.layout;
+  layout.has_integers() ? MultiplyInt16Block(block, {scratch}) : MultiplyFloatBlock(block);
+  const CpuEpilogue& epilogue = *block.out.epilogue;
+  if (epilogue.tail == nullptr) return;
+  const int64_t first = layout.first_column(block.first_panel);
+  const int64_t columns =
+      (block.end_panel == layout.panels ? layout.columns : layout.first_column(block.end_panel)) -
+      first;
+  if (columns == block.out_stride) return epilogue.ApplyTail(block.out.data, block.rows * columns);
+  for (int64_t row = 0; row < block.rows; ++row) {
+    epilogue.ApplyTail(block.out.data + row * block.out_stride + first, columns);
+  }
+}
+
 }  // namespace
+
+int64_t ScratchFloats(const PanelLayout& layout, int64_t rows) {
+  return layout.has_integers() ? std::min(rows, kMostBlockRows) * Int16Rows::Stride(layout) : 0;
+}
 
 absl::Status Gemm::Run(CpuContext& context, PointAtRows point) const {
   const PanelLayout& layout = weights.layout();
@@ -61,6 +83,11 @@ absl::Status Gemm::Run(CpuContext& context, PointAtRows point) const {
 
   SKIFF_ASSIGN_OR_RETURN(const auto tables,
                          context.ScratchPerThread<const float*>(taps * block_rows));
+  SKIFF_ASSIGN_OR_RETURN(const auto scratch,
+                         context.ScratchPerThread<float>(ScratchFloats(layout, block_rows)));
+  // For each thread, the block whose rows are in its table and its scratch.
+  std::array<int64_t, ThreadPool::kMaxThreads> prepared;
+  std::fill_n(prepared.begin(), context.threads(), -1);
   const int64_t cycles = std::min(rows, block_rows) * (layout.floats() / bands) / 12;
   context.ParallelRanges(
       weights.count() * row_blocks * bands, cycles, [&](int64_t begin, int64_t end, int thread) {
@@ -68,15 +95,26 @@ absl::Status Gemm::Run(CpuContext& context, PointAtRows point) const {
         for (int64_t task = begin; task < end;) {
           const int64_t first_band = task % bands;
           const int64_t end_band = std::min(bands, first_band + end - task);
-          const int64_t index = task / bands / row_blocks;
-          const int64_t row = first_row(task / bands % row_blocks);
-          const int64_t count = first_row(task / bands % row_blocks + 1) - row;
+          const int64_t number = task / bands;
+          const int64_t index = number / row_blocks;
+          const int64_t row = first_row(number % row_blocks);
+          const int64_t count = first_row(number % row_blocks + 1) - row;
           task += end_band - first_band;
           if (count == 0) continue;
-          point(index, row, count, thread, tables[thread]);
-          MultiplyBlock({count, taps, tables[thread], &layout, weights.matrix(index),
-                         layout.panels * first_band / bands, layout.panels * end_band / bands,
-                         out.At(index * out_batch_stride + row * out_stride), out_stride});
+          const GemmBlock block{.rows = count,
+                                .taps = taps,
+                                .table = tables[thread],
+                                .layout = &layout,
+                                .packed = weights.matrix(index),
+                                .first_panel = layout.panels * first_band / bands,
+                                .end_panel = layout.panels * end_band / bands,
+                                .out = out.At(index * out_batch_stride + row * out_stride),
+                                .out_stride = out_stride};
+          if (std::exchange(prepared[thread], number) != number) {
+            point(index, row, count, thread, tables[thread]);
+            if (layout.has_integers()) RoundRows(block, {scratch[thread]});
+          }
+          MultiplyBlock(block, scratch[thread]);
         }
       });
   return absl::OkStatus();
@@ -91,15 +129,24 @@ absl::Status Gemm::Run(CpuContext& context, const float* x, int64_t stride,
 }
 
 void MultiplyRows(const float* x, int64_t rows, int64_t stride, const PackedMatrices& weights,
-                  int64_t index, const FusedOutput& out, int64_t out_stride) {
+                  int64_t index, const FusedOutput& out, int64_t out_stride, float* scratch) {
   const PanelLayout& layout = weights.layout();
   const int64_t block_rows = BlockRows(layout);
   std::array<const float*, kMostBlockRows> table;
   for (int64_t row = 0; row < rows; row += block_rows) {
     const int64_t count = std::min(block_rows, rows - row);
     PointAtStridedRows(x + row * stride, count, stride, table.data());
-    MultiplyBlock({count, 1, table.data(), &layout, weights.matrix(index), 0, layout.panels,
-                   out.At(row * out_stride), out_stride});
+    const GemmBlock block{count,
+                          1,
+                          table.data(),
+                          &layout,
+                          weights.matrix(index),
+                          0,
+                          layout.panels,
+                          out.At(row * out_stride),
+                          out_stride};
+    if (layout.has_integers()) RoundRows(block, {scratch});
+    MultiplyBlock(block, scratch);
   }
 }
 

@@ -27,9 +27,12 @@ struct Gemm {
 };
 
 // Computes product `index` alone, on this thread: for kernels that divide their work in another
-// way.
+// way. `scratch` has ScratchFloats(weights.layout(), rows), which is none for float32.
 void MultiplyRows(const float* x, int64_t rows, int64_t stride, const PackedMatrices& weights,
-                  int64_t index, const FusedOutput& out, int64_t out_stride);
+                  int64_t index, const FusedOutput& out, int64_t out_stride,
+                  float* scratch = nullptr);
+
+int64_t ScratchFloats(const PanelLayout& layout, int64_t rows);
 
 }  // namespace skiff
 

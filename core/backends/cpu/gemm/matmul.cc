@@ -107,6 +107,7 @@ PackResult MatmulFusedPackCpu(const MatmulFusedArgs& args) {
   SKIFF_ASSIGN_OR_RETURN(packed->epilogue, CpuEpilogue::Of(args));
   SKIFF_ASSIGN_OR_RETURN(packed->matrix, PackedMatrices::Allocate(1, depth, columns));
   packed->matrix.Pack(0, SourceOf(args, args.y.data<float>(), args.transpose_y, depth, columns));
+  SKIFF_RETURN_IF_ERROR(packed->matrix.UseIntegers(Leeway::Of(args)));
   return packed;
 }
 

@@ -11,7 +11,7 @@
 #define HWY_TARGET_INCLUDE "core/backends/cpu/gemm/microkernel.cc"
 #include "hwy/foreach_target.h"  // IWYU pragma: keep
 // Compiled once for each instruction set from here on.
-#include "core/backends/cpu/gemm/epilogue-inl.h"
+#include "core/backends/cpu/gemm/tile-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace skiff::HWY_NAMESPACE {
@@ -19,8 +19,6 @@ namespace {
 
 // A tile's sums, one row of weights and one input element must fit in the registers together. With
 // 16 of them that allows 6 x 2 or 4 x 3 vectors, and with 32, 8 x 3 or 6 x 4.
-constexpr int kUsualVectors = kHas32Registers ? 4 : 2;
-constexpr int kMostVectors = kHas32Registers ? 4 : 3;
 constexpr int TileRows(int vectors) {
   return (kHas32Registers ? 8 : 6) - (vectors == kMostVectors ? 2 : 0);
 }
@@ -48,76 +46,19 @@ struct Strip {
   // What the sums start from: the biases, with a stride of 0, or the sums so far.
   const float* initial;
   int64_t initial_stride;
-  // The columns to store: fewer than the panel's width at the right edge of the matrix.
-  int64_t columns;
-  FusedOutput out;
-  int64_t out_stride;
-  // The weights that follow are fetched while these are in use, so many bytes at each step.
-  uintptr_t ahead = 0;
-  int64_t ahead_step = 0;
-  bool fetches_output = false;
+  PanelOutput to;
+  WeightsAhead ahead = {};
 };
-
-template <int kRows, int kVectors>
-using Sums = Vector[kRows][kVectors];
-
-// Calls `visit(sum, address, lanes)`, where `last` is for each row's last vector.
-template <int kRows, int kVectors, class Float, class Lanes, class Visit>
-HWY_INLINE void ForEachSum(Sums<kRows, kVectors>& sums, Float* row, int64_t stride, Lanes last,
-                           const Visit& visit) {
-  HWY_UNROLL(8)
-  for (int r = 0; r < kRows; ++r, row += stride) {
-    KeepInOneRegister(row);
-    HWY_UNROLL(4)
-    for (int v = 0; v + 1 < kVectors; ++v) visit(sums[r][v], row + v * kLanes, AllLanes());
-    visit(sums[r][kVectors - 1], row + (kVectors - 1) * kLanes, last);
-  }
-}
-
-template <int kRows, int kVectors>
-HWY_INLINE void StoreTile(Sums<kRows, kVectors>& sums, const Strip& strip, int64_t row) {
-  const int64_t stride = strip.out_stride;
-  const FirstLanes last{static_cast<size_t>(strip.columns - (kVectors - 1) * kLanes)};
-  const auto along = [&](auto* matrix, const auto& visit) HWY_ATTR {
-    last.count == kLanes ? ForEachSum(sums, matrix + row * stride, stride, AllLanes(), visit)
-                         : ForEachSum(sums, matrix + row * stride, stride, last, visit);
-  };
-  if (strip.out.residual != nullptr) {
-    along(strip.out.residual, [](Vector& sum, const float* at, auto lanes)
-                                  HWY_ATTR { sum = hn::Add(sum, lanes.Load(at)); });
-  }
-  WithActivation(*strip.out.epilogue, [&](const auto& activation) HWY_ATTR {
-    HWY_UNROLL(24)
-    for (int i = 0; i < kRows * kVectors; ++i) {
-      sums[i / kVectors][i % kVectors] = activation(sums[i / kVectors][i % kVectors]);
-    }
-  });
-  along(strip.out.data, [](Vector& sum, float* at, auto lanes) HWY_ATTR { lanes.Store(sum, at); });
-}
-
-template <int kRows, int kVectors>
-HWY_INLINE void Fetch(const float* row, int64_t stride) {
-  for (int r = 0; r < kRows; ++r, row += stride) {
-    KeepInOneRegister(row);
-    HWY_UNROLL(4)
-    for (int v = 0; v < kVectors; ++v) FetchAhead(row + v * kLanes);
-  }
-}
 
 // Computes rows [begin, end) of a strip, kRows at a time.
 template <int kRows, int kVectors>
 HWY_FLATTEN HWY_NOINLINE void Tiles(Strip& strip, int64_t begin, int64_t end) {
   for (int64_t row = begin; row < end; row += kRows) {
-    if (strip.fetches_output) {
-      const FusedOutput out = strip.out.At(row * strip.out_stride);
-      Fetch<kRows, kVectors>(out.data, strip.out_stride);
-      if (out.residual != nullptr) Fetch<kRows, kVectors>(out.residual, strip.out_stride);
-    }
+    FetchTile<kRows, kVectors>(strip.to, row);
     Sums<kRows, kVectors> sums;
     ForEachSum(sums, strip.initial + row * strip.initial_stride, strip.initial_stride, AllLanes(),
                [](Vector& sum, const float* at, auto) HWY_ATTR { sum = hn::Load(kFloats, at); });
-    uintptr_t ahead = strip.ahead;
-    const int64_t ahead_step = strip.ahead_step;
+    WeightsAhead ahead = strip.ahead;
     const float* weights = strip.weights;
     const float* const* pieces = strip.table + row;
     for (int64_t taps = strip.taps; taps > 0; --taps, pieces += strip.table_stride) {
@@ -125,27 +66,21 @@ HWY_FLATTEN HWY_NOINLINE void Tiles(Strip& strip, int64_t begin, int64_t end) {
       HWY_UNROLL(8)
       for (int r = 0; r < kRows; ++r) inputs[r] = pieces[r];
       for (int64_t k = strip.first_k; k < strip.end_k; ++k) {
-        if constexpr (kVectors > 1) {
-          // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end of the weights.
-          FetchAhead(reinterpret_cast<const void*>(ahead));
-          ahead += ahead_step;
-          KeepInOneRegister(ahead);
-        }
+        if constexpr (kVectors > 1) ahead.Step();
         KeepInOneRegister(weights);
         Vector weight[kVectors];
         HWY_UNROLL(4)
         for (int v = 0; v < kVectors; ++v, weights += kLanes)
           weight[v] = hn::Load(kFloats, weights);
-        HWY_UNROLL(8)
-        for (int r = 0; r < kRows; ++r) {
+        Unrolled<kRows>([&](auto r) HWY_ATTR {
           const Vector input = Splat(inputs[r][k]);
-          HWY_UNROLL(4)
-          for (int v = 0; v < kVectors; ++v) sums[r][v] = hn::MulAdd(input, weight[v], sums[r][v]);
-        }
+          Unrolled<kVectors>(
+              [&](auto v) HWY_ATTR { sums[r][v] = hn::MulAdd(input, weight[v], sums[r][v]); });
+        });
       }
     }
-    strip.ahead = ahead;
-    StoreTile(sums, strip, row);
+    strip.ahead.address = ahead.address;
+    StoreTile(sums, strip.to, row);
   }
 }
 
@@ -164,12 +99,9 @@ void MultiplyStripOfWidth(int64_t width, Strip& strip, int64_t rows) {
   if constexpr (kVectors > 1) {
     if (width < kVectors * kLanes) return MultiplyStripOfWidth<kVectors - 1>(width, strip, rows);
   }
-  constexpr int64_t kCacheLine = 64;
   const int64_t floats = strip.taps * (strip.end_k - strip.first_k) * width;
-  const auto tiles = static_cast<uint32_t>(DivideRoundingUp(rows, TileRows(kVectors)));
-  strip.ahead = reinterpret_cast<uintptr_t>(strip.weights + floats);
-  strip.ahead_step =
-      std::min<int64_t>((sizeof(float) * kVectors * kLanes + tiles - 1) / tiles, kCacheLine);
+  strip.ahead = WeightsAhead::Past(strip.weights + floats, sizeof(float) * kVectors * kLanes,
+                                   DivideRoundingUp(rows, TileRows(kVectors)));
   MultiplyStrip<kVectors>(strip, 0, rows);
 }
 
@@ -195,9 +127,7 @@ HWY_NOINLINE void MultiplyInSlices(int64_t width, const Strip& whole, int64_t ro
         slice.initial_stride = width;
       }
       if (tap + slice.taps < whole.taps || slice.end_k < depth) {
-        slice.out = {sums, nullptr, &kNone};
-        slice.columns = slice.out_stride = width;
-        slice.fetches_output = false;
+        slice.to = {{sums, nullptr, &kNone}, width, width, /*is_fetched=*/false};
       }
       MultiplyStripOfWidth(width, slice, rows);
     }
@@ -207,8 +137,6 @@ HWY_NOINLINE void MultiplyInSlices(int64_t width, const Strip& whole, int64_t ro
 void Multiply(const GemmBlock& block) {
   const PanelLayout& layout = *block.layout;
   const int64_t tap_depth = block.taps == 1 ? layout.depth : layout.depth / block.taps;
-  const int64_t first_column = layout.first_column(block.first_panel);
-  int64_t column = first_column;
   for (int64_t panel = block.first_panel; panel < block.end_panel; ++panel) {
     const int64_t width = layout.width(panel);
     const float* biases = block.packed + layout.offset(panel);
@@ -220,24 +148,12 @@ void Multiply(const GemmBlock& block) {
                 .weights = biases + width,
                 .initial = biases,
                 .initial_stride = 0,
-                .columns = std::min(width, layout.columns - column),
-                .out = block.out.At(column),
-                .out_stride = block.out_stride,
-                // The processor does not foresee writes that skip from row to row.
-                .fetches_output = layout.panels > 2 && layout.depth >= 64};
+                .to = PanelOutput::Of(block, panel)};
     if (layout.depth * width > kSliceFloats) {
       MultiplyInSlices(width, strip, block.rows);
     } else {
       MultiplyStripOfWidth(width, strip, block.rows);
     }
-    column += strip.columns;
-  }
-  const CpuEpilogue& epilogue = *block.out.epilogue;
-  if (epilogue.tail == nullptr) return;
-  const int64_t columns = column - first_column;
-  if (columns == block.out_stride) return epilogue.ApplyTail(block.out.data, block.rows * columns);
-  for (int64_t row = 0; row < block.rows; ++row) {
-    epilogue.ApplyTail(block.out.data + row * block.out_stride + first_column, columns);
   }
 }
 
@@ -256,7 +172,7 @@ PanelLayout PanelLayout::For(int64_t depth, int64_t columns) {
   return HWY_DYNAMIC_DISPATCH(Layout)(depth, columns);
 }
 
-void MultiplyBlock(const GemmBlock& block) { HWY_DYNAMIC_DISPATCH(Multiply)(block); }
+void MultiplyFloatBlock(const GemmBlock& block) { HWY_DYNAMIC_DISPATCH(Multiply)(block); }
 
 void ApplyEpilogue(const float* results, int64_t count, const FusedOutput& out) {
   HWY_DYNAMIC_DISPATCH(Activate)(results, count, out);

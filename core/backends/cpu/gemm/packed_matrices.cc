@@ -1,14 +1,18 @@
 #include "core/backends/cpu/gemm/packed_matrices.h"
 
 #include <algorithm>
+#include <array>
+#include <ranges>
+#include <utility>
 
+#include "core/backends/cpu/gemm/int16_kernel.h"
+#include "core/backends/cpu/gemm/levels.h"
 #include "core/backends/cpu/movement/copy_block.h"
 
 namespace skiff {
 
 int64_t PackedMatrices::total_floats() const {
-  return std::min(SaturatingProduct({count_, layout_.padded_columns, layout_.depth + 1}),
-                  kMaxElements);
+  return std::min(SaturatingProduct({count_, layout_.floats()}), kMaxElements);
 }
 
 absl::StatusOr<PackedMatrices> PackedMatrices::Allocate(int64_t count, int64_t depth,
@@ -27,7 +31,36 @@ absl::StatusOr<PackedMatrices> PackedMatrices::InScratch(CpuContext& context, in
 }
 
 std::string PackedMatrices::DescribeLayout() const {
-  return absl::StrCat("panels of ", layout_.width(0), ", float32");
+  constexpr std::array kNames = {"float32", "rounded to int16", "levels in int16"};
+  return absl::StrCat("panels of ", layout_.width(0), ", ",
+                      kNames[static_cast<int>(layout_.arithmetic)]);
+}
+
+bool PackedMatrices::SuitsIntegers(int64_t depth, int64_t columns) {
+  // Rounding a row costs as much as some twenty of its columns save, and scaling a result as much
+  // as some ten of its terms.
+  return depth <= kMostInt16Depth && depth * columns > 24 * depth + 16 * columns && HasQuickInt16();
+}
+
+absl::Status PackedMatrices::UseIntegers(Leeway leeway) {
+  if (!SuitsIntegers(layout_.depth, layout_.columns)) return absl::OkStatus();
+  for (const bool is_exact : {true, false}) {
+    if (is_exact ? leeway.input_step == 0 : !leeway.allow_int16) continue;
+    PackedMatrices integers = *this;
+    PanelLayout& to = integers.layout_;
+    to.arithmetic = is_exact ? Arithmetic::kExactInt16 : Arithmetic::kRoundedInt16;
+    SKIFF_ASSIGN_OR_RETURN(integers.owner_, AllocateHostMemory(integers.byte_size()));
+    integers.data_ = static_cast<float*>(integers.owner_.get());
+    const auto converts = [&](int64_t i) {
+      return is_exact ? RecoverLevels(layout_, matrix(i), leeway.input_step, to, integers.matrix(i))
+                      : RoundWeights(layout_, matrix(i), to, integers.matrix(i));
+    };
+    if (std::ranges::all_of(std::views::iota(int64_t{0}, count_), converts)) {
+      *this = std::move(integers);
+      break;
+    }
+  }
+  return absl::OkStatus();
 }
 
 void PackedMatrices::SetBias(int64_t index, const float* bias) const {

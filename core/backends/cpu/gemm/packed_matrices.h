@@ -24,6 +24,17 @@ struct MatrixSource {
   const float* bias = nullptr;
 };
 
+// What a layer may do to its operands, as the attributes of these names say.
+struct Leeway {
+  template <class Args>
+  static Leeway Of(const Args& args) {
+    return {static_cast<float>(args.input_step), args.allow_int16};
+  }
+
+  float input_step = 0;
+  bool allow_int16 = false;
+};
+
 // The right operands of a batch of products, all of one size, in the microkernel's layout.
 class PackedMatrices {
  public:
@@ -33,9 +44,18 @@ class PackedMatrices {
   static absl::StatusOr<PackedMatrices> InScratch(CpuContext& context, int64_t count, int64_t depth,
                                                   int64_t columns);
 
+  static PackedMatrices At(float* memory, int64_t count, int64_t depth, int64_t columns) {
+    PackedMatrices matrices(count, depth, columns);
+    matrices.data_ = memory;
+    return matrices;
+  }
+
   void Pack(int64_t index, const MatrixSource& source) const;
-  // A null `bias` means zeros.
-  void SetBias(int64_t index, const float* bias) const;
+
+  // Once all are packed: turns the matrices to integers, if that is allowed and quicker.
+  absl::Status UseIntegers(Leeway leeway);
+  // Whether that is quicker, for matrices of such a size.
+  static bool SuitsIntegers(int64_t depth, int64_t columns);
 
   int64_t count() const { return count_; }
   const PanelLayout& layout() const { return layout_; }
@@ -48,6 +68,8 @@ class PackedMatrices {
   PackedMatrices(int64_t count, int64_t depth, int64_t columns)
       : count_(count), layout_(PanelLayout::For(depth, columns)) {}
   int64_t total_floats() const;
+  // A null `bias` means zeros.
+  void SetBias(int64_t index, const float* bias) const;
 
   int64_t count_ = 0;
   PanelLayout layout_;

@@ -67,10 +67,11 @@ class Contractor {
     SKIFF_ASSIGN_OR_RETURN(std::byte * product, Allocate(SizesOf(order)));
     MutableTensorView out(dtype_, {x.dim(0), x.dim(1), y.dim(2)}, product);
     const auto multiply = dtype_ == DataType::kFloat32 ? MatmulFusedCpu : MatmulFusedPlainCpu;
-    SKIFF_RETURN_IF_ERROR(
-        multiply(context_, {x, y, /*gain=*/nullptr, /*bias=*/nullptr, /*residual=*/nullptr,
-                            /*transpose_x=*/false, /*transpose_y=*/false, /*ramp=*/{}, /*tail=*/{},
-                            /*tail_attrs=*/{}, out, /*packed=*/nullptr}));
+    SKIFF_RETURN_IF_ERROR(multiply(
+        context_,
+        {x, y, /*gain=*/nullptr, /*bias=*/nullptr, /*residual=*/nullptr,
+         /*transpose_x=*/false, /*transpose_y=*/false, /*ramp=*/{}, /*tail=*/{},
+         /*tail_attrs=*/{}, /*input_step=*/0, /*allow_int16=*/false, out, /*packed=*/nullptr}));
     return TermOf(product, SizesOf(order), order);
   }
 

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <limits>
 #include <numbers>
+#include <type_traits>
 
 #include "core/backends/cpu/simd/targets.h"
 #include "core/tensor/data_type.h"
@@ -37,6 +38,16 @@ HWY_INLINE void KeepInOneRegister([[maybe_unused]] T& value) {
 #if !HWY_COMPILER_MSVC
   asm("" : "+r"(value));
 #endif
+}
+
+// Calls `step(0)` to `step(kCount - 1)`. A loop would be unrolled too late for the compiler to keep
+// an array that it indexes in registers.
+template <int kCount, class Step>
+HWY_INLINE void Unrolled(const Step& step) {
+  if constexpr (kCount > 0) {
+    Unrolled<kCount - 1>(step);
+    step(std::integral_constant<int, kCount - 1>());
+  }
 }
 
 // Starts to fetch a line into the second-level cache. The address need not be valid.

@@ -7,8 +7,16 @@
 #ifndef SKIFF_CORE_BACKENDS_CPU_SIMD_TARGETS_H_
 #define SKIFF_CORE_BACKENDS_CPU_SIMD_TARGETS_H_
 
-#define HWY_DISABLED_TARGETS \
-  (~(HWY_SSE2 | HWY_AVX2 | HWY_AVX3 | HWY_NEON_WITHOUT_AES | HWY_EMU128 | HWY_SCALAR))
+#define SKIFF_TARGETS \
+  (HWY_SSE2 | HWY_AVX2 | HWY_AVX3 | HWY_NEON_WITHOUT_AES | HWY_EMU128 | HWY_SCALAR)
+
+// A file that multiplies integers asks for one more: the AVX-512 of Ice Lake and Zen 4.
+#ifdef SKIFF_WANTS_VNNI
+#define HWY_WANT_AVX3_DL
+#define HWY_DISABLED_TARGETS (~(SKIFF_TARGETS | HWY_AVX3_DL))
+#else
+#define HWY_DISABLED_TARGETS (~SKIFF_TARGETS)
+#endif
 
 #include <string_view>
 

@@ -12,7 +12,7 @@ public final class LoadOptions {
   int threads = 0;
   boolean optimize = true;
   long memoryLimit = 0;
-  Precision precision = Precision.FLOAT32;
+  Precision precision = Precision.AUTOMATIC;
   Engine engine = Engine.SEQUENTIAL;
   boolean allowFileAccess = false;
   boolean keepSource = true;
@@ -59,7 +59,7 @@ public final class LoadOptions {
 
   /**
    * The least precision in which float32 products may be computed. The default is
-   * <code>Precision.FLOAT32</code>.
+   * <code>Precision.AUTOMATIC</code>.
    */
   public LoadOptions precision(Precision precision) {
     this.precision = Objects.requireNonNull(precision, "precision");

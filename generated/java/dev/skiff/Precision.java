@@ -13,4 +13,14 @@ public enum Precision {
    * A GPU may round their operands to 10 bits of mantissa, which is much faster.
    */
   TF32,
+  /**
+   * The device's quickest arithmetic that keeps a layer within about a thousandth. An x86 processor
+   * rounds to 16-bit integers, and a GPU to TF32.
+   */
+  FAST,
+  /**
+   * True float32 for a <code>Model</code>, and fast for {@link Ocr} on a CPU, which reads as well
+   * with it.
+   */
+  AUTOMATIC,
 }

@@ -7,6 +7,8 @@ from typing import Any
 import paddle
 from paddle.static import InputSpec
 
+from harness.in_paddle.networks import NETWORKS
+
 FIXED_SHAPES = {
     "LeNet": [1, 28, 28],
     "alexnet": [3, 224, 224],
@@ -30,7 +32,7 @@ def _transformer() -> Any:
 
 
 def export_architecture(name: str, folder: Path) -> None:
-    """Writes the program of the Transformer or of one of paddle.vision.models, with no weights."""
+    """Writes the Transformer, or one of NETWORKS or of paddle.vision.models, with no weights."""
     if name == "Transformer":
         sequences = [InputSpec([None, None, 64], name=name) for name in ("source", "target")]
         masks = [
@@ -40,6 +42,6 @@ def export_architecture(name: str, folder: Path) -> None:
         save_layer(_transformer, sequences + masks, folder)
     else:
         images = InputSpec([None, *FIXED_SHAPES.get(name, [3, None, None])], name="x")
-        save_layer(getattr(paddle.vision.models, name), [images], folder)
+        save_layer(NETWORKS.get(name) or getattr(paddle.vision.models, name), [images], folder)
     for weights in folder.glob("*.pdiparams*"):
         weights.unlink()

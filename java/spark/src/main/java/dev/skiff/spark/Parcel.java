@@ -1,12 +1,16 @@
 package dev.skiff.spark;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -25,16 +29,23 @@ final class Parcel<T> implements Serializable {
 
   /** Gathers files, each under a name of its own. */
   static final class Contents {
-    private final TreeMap<String, byte[]> files = new TreeMap<>();
+    private final TreeMap<String, Path> files = new TreeMap<>();
+
+    /** Equal for contents with the same files, none of which has changed. */
+    List<Object> stamps() {
+      List<Object> stamps = new ArrayList<>();
+      files.forEach(
+          (name, path) -> {
+            File file = path.toAbsolutePath().toFile();
+            stamps.add(Arrays.asList(name, file, file.length(), file.lastModified()));
+          });
+      return stamps;
+    }
 
     /** Returns the file's path within the parcel. */
     String addFile(String name, Path file) {
-      try {
-        files.put(name, Files.readAllBytes(file));
-        return name;
-      } catch (IOException failure) {
-        throw new UncheckedIOException(failure);
-      }
+      files.put(name, file);
+      return name;
     }
 
     /**
@@ -60,6 +71,9 @@ final class Parcel<T> implements Serializable {
     }
 
     private void addFolder(String name, Path folder, Predicate<String> isWanted) {
+      if (!Files.isDirectory(folder)) {
+        return; // Loading reports it.
+      }
       try (Stream<Path> paths = Files.walk(folder, 1, FileVisitOption.FOLLOW_LINKS)) {
         paths
             .filter(
@@ -73,12 +87,18 @@ final class Parcel<T> implements Serializable {
 
   private static final long serialVersionUID = 1;
 
-  private final TreeMap<String, byte[]> files;
+  private final TreeMap<String, byte[]> files = new TreeMap<>();
   private final Loader<T> loader;
   private transient T loaded;
 
   Parcel(Contents contents, Loader<T> loader) {
-    this.files = contents.files;
+    try {
+      for (Map.Entry<String, Path> file : contents.files.entrySet()) {
+        files.put(file.getKey(), Files.readAllBytes(file.getValue()));
+      }
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
     this.loader = loader;
   }
 

@@ -5,7 +5,6 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.MapFunction;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
@@ -46,7 +45,7 @@ final class Rows {
       Dataset<Row> rows,
       List<StructField> columns,
       String errorColumn,
-      Parcel<T> parcel,
+      Broadcast<Parcel<T>> broadcast,
       Computation<T> computation) {
     StructType schema = rows.schema();
     for (StructField column : columns) {
@@ -54,8 +53,6 @@ final class Rows {
     }
     schema = with(schema, field(errorColumn, DataTypes.StringType));
     int width = schema.length();
-    Broadcast<Parcel<T>> broadcast =
-        JavaSparkContext.fromSparkContext(rows.sparkSession().sparkContext()).broadcast(parcel);
     MapFunction<Row, Row> extend =
         row -> {
           T loaded = broadcast.value().get();

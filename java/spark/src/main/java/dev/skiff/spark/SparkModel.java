@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructField;
@@ -73,17 +74,17 @@ public final class SparkModel {
   }
 
   /**
-   * The rows with more columns. It first loads the model here, and throws as that does.
+   * The rows with more columns. A model that is new is first loaded here, and it throws as that does.
    *
    * @throws IllegalArgumentException if the inputs, the outputs and the columns do not match
    */
   @SuppressWarnings("try")
   public Dataset<Row> transform(Dataset<Row> rows) {
-    OptionsFactory<LoadOptions> factory = options;
+    Shipment<Model, Ports> shipment = ship(rows.sparkSession().sparkContext());
+    Ports ports = shipment.description;
     HashMap<String, TensorColumn> feeds = new HashMap<>();
     ArrayList<String> fetches = new ArrayList<>();
     List<StructField> columns = new ArrayList<>();
-    try (Model model = Model.load(path, factory.get())) {
       inputs.forEach(
           (name, source) ->
               feeds.put(
@@ -91,31 +92,24 @@ public final class SparkModel {
                   new TensorColumn(
                       rows.schema(),
                       source.getKey(),
-                      find(model.inputs(), name).dataType(),
+                      find(ports.inputs, name).dataType(),
                       source.getValue())));
-      if (feeds.size() < model.inputs().size()) {
-        throw new IllegalArgumentException("each of these needs a column: " + model.inputs());
+      if (feeds.size() < ports.inputs.size()) {
+        throw new IllegalArgumentException("each of these needs a column: " + ports.inputs);
       }
-      outputsOf(model)
+      outputsOf(ports)
           .forEach(
               (column, name) -> {
                 fetches.add(name);
                 columns.add(
                     Rows.field(
-                        column, TensorColumn.typeFor(find(model.outputs(), name).dataType())));
+                        column, TensorColumn.typeFor(find(ports.outputs, name).dataType())));
               });
-    }
-    Parcel.Contents contents = new Parcel.Contents();
-    String inParcel = contents.addModel("model", path);
-    Parcel<Model> parcel =
-        new Parcel<>(
-            contents,
-            folder -> Model.load(folder.resolve(inParcel), factory.get().keepSource(false)));
     return Rows.extend(
         rows,
         columns,
         errorColumn,
-        parcel,
+        shipment.parcel,
         (model, row) -> {
           try (TensorScope scope = TensorScope.open()) {
             Map<String, Tensor> tensors =
@@ -128,10 +122,35 @@ public final class SparkModel {
         });
   }
 
+  private static final class Ports {
+    final List<TensorInfo> inputs;
+    final List<TensorInfo> outputs;
+
+    Ports(Model model) {
+      inputs = model.inputs();
+      outputs = model.outputs();
+    }
+  }
+
+  private Shipment<Model, Ports> ship(SparkContext context) {
+    OptionsFactory<LoadOptions> factory = options;
+    Parcel.Contents contents = new Parcel.Contents();
+    String inParcel = contents.addModel("model", path);
+    return Shipment.of(
+        context,
+        contents,
+        folder -> Model.load(folder.resolve(inParcel), factory.get().keepSource(false)),
+        () -> {
+          try (Model model = Model.load(path, factory.get())) {
+            return new Ports(model);
+          }
+        });
+  }
+
   /** By column. */
-  private Map<String, String> outputsOf(Model model) {
+  private Map<String, String> outputsOf(Ports ports) {
     Map<String, String> all = new LinkedHashMap<>();
-    model.outputs().forEach(output -> all.put("output_" + all.size(), output.name()));
+    ports.outputs.forEach(output -> all.put("output_" + all.size(), output.name()));
     return outputs.isEmpty() ? all : outputs;
   }
 

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -91,7 +92,7 @@ public final class SparkOcr {
   }
 
   /**
-   * The rows with two more columns. It first loads the models here, and throws as that does.
+   * The rows with two more columns. Models that are new are first loaded here, and it throws as that does.
    *
    * @throws IllegalArgumentException if the input column is missing or not binary, or if a new
    *     column's name is taken
@@ -106,22 +107,22 @@ public final class SparkOcr {
         rows,
         Collections.singletonList(field(outputColumn, createArrayType(LINE))),
         errorColumn,
-        parcel(),
+        ship(rows.sparkSession().sparkContext()).parcel,
         (ocr, row) -> {
           List<TextLine> lines = ocr.read((byte[]) Rows.required(row, position, column));
           return new Object[] {lines.stream().map(SparkOcr::asRow).toArray()};
         });
   }
 
-  private Parcel<Ocr> parcel() {
+  private Shipment<Ocr, Void> ship(SparkContext context) {
     OptionsFactory<OcrOptions> factory = options;
-    Ocr.load(detector, recognizer, with(factory.get(), classifier, dictionary)).close();
     Parcel.Contents contents = new Parcel.Contents();
     String det = contents.addModel("det", detector);
     String rec = contents.addModel("rec", recognizer);
     String cls = classifier == null ? null : contents.addModel("cls", classifier);
     String dict = dictionary == null ? null : contents.addFile("dict", dictionary);
-    return new Parcel<>(
+    return Shipment.of(
+        context,
         contents,
         folder ->
             Ocr.load(
@@ -130,7 +131,11 @@ public final class SparkOcr {
                 with(
                     factory.get(),
                     cls == null ? null : folder.resolve(cls),
-                    dict == null ? null : folder.resolve(dict))));
+                    dict == null ? null : folder.resolve(dict))),
+        () -> {
+          Ocr.load(detector, recognizer, with(factory.get(), classifier, dictionary)).close();
+          return null;
+        });
   }
 
   private static OcrOptions with(OcrOptions options, Path classifier, Path dictionary) {

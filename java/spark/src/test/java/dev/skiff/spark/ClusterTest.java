@@ -17,8 +17,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -65,12 +67,19 @@ class ClusterTest {
   }
 
   /** Leaves a file that is named after this process. */
-  private static OcrOptions countedOptions(String folder) {
+  private static <T> T counted(String folder, T options) {
     try {
       Files.createTempFile(Path.of(folder), ProcessHandle.current().pid() + "-", "");
-      return new OcrOptions().unclipRatio(1.7);
+      return options;
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
+    }
+  }
+
+  /** The process of each load that was counted. */
+  private static List<String> loadsIn(Path folder) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.map(file -> file.getFileName().toString().split("-")[0]).collect(Collectors.toList());
     }
   }
 
@@ -94,7 +103,7 @@ class ClusterTest {
     String folder = loads.toString();
     List<Row> rows =
         new SparkOcr(SAMPLE.resolve("det"), SAMPLE.resolve("rec/inference.pdmodel"))
-            .options(() -> countedOptions(folder))
+            .options(() -> counted(folder, new OcrOptions().unclipRatio(1.7)))
             .transform(dataset("id int, content binary", images))
             .collectAsList();
 
@@ -113,14 +122,46 @@ class ClusterTest {
         assertNull(row.getAs("error"));
       }
     }
-    try (Stream<Path> files = Files.list(loads)) {
-      List<String> processes =
-          files
-              .map(file -> file.getFileName().toString().split("-")[0])
-              .collect(Collectors.toList());
-      assertEquals(3, processes.size(), "the driver and two executors: " + processes);
-      assertEquals(3, Set.copyOf(processes).size());
+    List<String> processes = loadsIn(loads);
+    assertEquals(3, processes.size(), "the driver and two executors: " + processes);
+    assertEquals(3, Set.copyOf(processes).size());
+  }
+
+  private static Dataset<Row> batch(Path model, String loads, int threads) {
+    return new SparkModel(model)
+        .input("image", "pixels", 1, 1, 8, 8)
+        .options(() -> counted(loads, new LoadOptions().threads(threads)))
+        .transform(
+            dataset(
+                "pixels array<float>",
+                Collections.nCopies(16, RowFactory.create((Object) new float[64]))));
+  }
+
+  @Test
+  void laterBatchesLoadNothingUntilAFileChangesOrOthersCrowdItOut(
+      @TempDir Path model, @TempDir Path loads) throws IOException {
+    Tensor blank = Tensor.of(new float[64], 1, 1, 8, 8);
+    Model.load(DEMO.resolve("pir")).save(model.resolve("digits"));
+    String folder = loads.toString();
+    for (int i = 0; i < 4; i++) {
+      batch(model, folder, 1).collectAsList();
     }
+    assertEquals(Set.copyOf(loadsIn(loads)).size(), loadsIn(loads).size(), "one for each process");
+
+    int before = loadsIn(loads).size();
+    Files.setLastModifiedTime(model.resolve("digits.pdiparams"), FileTime.fromMillis(0));
+    Dataset<Row> early = batch(model, folder, 1);
+    assertEquals(before + 1, loadsIn(loads).size());
+
+    for (int other = 0; other < Shipment.MOST_KEPT; other++) {
+      batch(model, folder, 2 + other);
+    }
+    before = loadsIn(loads).size();
+    batch(model, folder, 1);
+    assertEquals(before + 1, loadsIn(loads).size());
+    assertEquals(
+        Model.load(model).run(blank).get(0).toFloatArray()[0],
+        early.selectExpr("output_0.values[0]").first().getFloat(0));
   }
 
   @Test
