@@ -42,7 +42,8 @@ final class Scaling {
       for (int round = 0; round < ROUNDS; round++) {
         double one = seconds(ocr, pages.coalesce(1));
         double two = seconds(ocr, pages.coalesce(2));
-        System.out.printf("Pages a second: %.1f on one core, %.1f on two%n", PAGES / one, PAGES / two);
+        System.out.printf(
+            "Pages a second: %.1f on one core, %.1f on two%n", PAGES / one, PAGES / two);
         ratios[round] = one / two;
       }
       Arrays.sort(ratios);

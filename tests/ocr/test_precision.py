@@ -49,7 +49,7 @@ def test_a_classifier_keeps_its_answers(zoo):
 
 
 def test_a_detector_keeps_its_objects(zoo):
-    count = 150
+    count = 250
     inputs = {
         "image": crops(zoo, "000*.jpg", count, (320, 320)),
         "im_shape": np.full((count, 2), 320, np.float32),

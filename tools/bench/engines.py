@@ -68,7 +68,7 @@ class Forms:
 
 
 def ways_to_start(engine: str, forms: Forms, fixed: bool) -> Iterator[tuple[Sequence[str], Path]]:
-    """Commands for a Runner, each with its model. All that work are tried, and the fastest races."""
+    """Commands for a Runner, each with its model. The fastest of those that work will race."""
 
     def peer(loader: str, python: str = sys.executable) -> list[str]:
         return [python, "-m", "bench.peers", loader, "fixed" if fixed else "changing"]

@@ -29,7 +29,7 @@ def _fastest_peer(turns: Turns) -> str | None:
 
 
 def _ratios(turns: Turns, above: str | None, below: str) -> list[float]:
-    if above not in turns or below not in turns:
+    if above is None or above not in turns or below not in turns:
         return []
     return [one / other for one, other in zip(turns[above], turns[below], strict=True)]
 

@@ -50,6 +50,8 @@ endif()
 if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # On Windows GCC cannot align the stack for wide vectors, and yet stores them as if it had.
   add_compile_options(-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
+  # Users compile their own copies of the API's inline functions.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-keep-inline-dllexport>)
 endif()
 
 if(SKIFF_SANITIZE)

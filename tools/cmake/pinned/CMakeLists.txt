@@ -87,7 +87,8 @@ if(MSVC)
   set(archive ${prefix}/lib/jpeg-static.lib)
 else()
   set(archive ${prefix}/lib/libjpeg.a)
-  set(settings "-DCMAKE_C_FLAGS=-ffunction-sections -fdata-sections")
+  # Among the flags for a release, it would turn -O2 into the far larger -O3.
+  set(settings "-DCMAKE_C_FLAGS=-O2 -ffunction-sections -fdata-sections" -DCMAKE_C_FLAGS_RELEASE=-DNDEBUG)
 endif()
 set(inherited CMAKE_C_COMPILER CMAKE_C_COMPILER_LAUNCHER CMAKE_MAKE_PROGRAM CMAKE_TOOLCHAIN_FILE
   CMAKE_ASM_NASM_COMPILER CMAKE_OSX_DEPLOYMENT_TARGET)

@@ -44,7 +44,10 @@ final class Shipment<T, D> {
    */
   @SuppressWarnings("unchecked") // Equal loaders are of one class.
   static synchronized <T, D> Shipment<T, D> of(
-      SparkContext context, Parcel.Contents contents, Parcel.Loader<T> loader, Supplier<D> describe) {
+      SparkContext context,
+      Parcel.Contents contents,
+      Parcel.Loader<T> loader,
+      Supplier<D> describe) {
     KEPT.values().removeIf(kept -> kept.context.isStopped());
     List<Object> key = Arrays.asList(context, contents.stamps(), serialized(loader));
     Shipment<T, D> shipment = (Shipment<T, D>) KEPT.get(key);

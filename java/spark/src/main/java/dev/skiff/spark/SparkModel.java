@@ -74,7 +74,8 @@ public final class SparkModel {
   }
 
   /**
-   * The rows with more columns. A model that is new is first loaded here, and it throws as that does.
+   * The rows with more columns. A model that is new is first loaded here, and it throws as that
+   * does.
    *
    * @throws IllegalArgumentException if the inputs, the outputs and the columns do not match
    */
@@ -85,26 +86,25 @@ public final class SparkModel {
     HashMap<String, TensorColumn> feeds = new HashMap<>();
     ArrayList<String> fetches = new ArrayList<>();
     List<StructField> columns = new ArrayList<>();
-      inputs.forEach(
-          (name, source) ->
-              feeds.put(
-                  name,
-                  new TensorColumn(
-                      rows.schema(),
-                      source.getKey(),
-                      find(ports.inputs, name).dataType(),
-                      source.getValue())));
-      if (feeds.size() < ports.inputs.size()) {
-        throw new IllegalArgumentException("each of these needs a column: " + ports.inputs);
-      }
-      outputsOf(ports)
-          .forEach(
-              (column, name) -> {
-                fetches.add(name);
-                columns.add(
-                    Rows.field(
-                        column, TensorColumn.typeFor(find(ports.outputs, name).dataType())));
-              });
+    inputs.forEach(
+        (name, source) ->
+            feeds.put(
+                name,
+                new TensorColumn(
+                    rows.schema(),
+                    source.getKey(),
+                    find(ports.inputs, name).dataType(),
+                    source.getValue())));
+    if (feeds.size() < ports.inputs.size()) {
+      throw new IllegalArgumentException("each of these needs a column: " + ports.inputs);
+    }
+    outputsOf(ports)
+        .forEach(
+            (column, name) -> {
+              fetches.add(name);
+              columns.add(
+                  Rows.field(column, TensorColumn.typeFor(find(ports.outputs, name).dataType())));
+            });
     return Rows.extend(
         rows,
         columns,

@@ -92,7 +92,8 @@ public final class SparkOcr {
   }
 
   /**
-   * The rows with two more columns. Models that are new are first loaded here, and it throws as that does.
+   * The rows with two more columns. Models that are new are first loaded here, and it throws as
+   * that does.
    *
    * @throws IllegalArgumentException if the input column is missing or not binary, or if a new
    *     column's name is taken

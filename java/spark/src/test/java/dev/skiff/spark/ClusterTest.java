@@ -79,7 +79,9 @@ class ClusterTest {
   /** The process of each load that was counted. */
   private static List<String> loadsIn(Path folder) throws IOException {
     try (Stream<Path> files = Files.list(folder)) {
-      return files.map(file -> file.getFileName().toString().split("-")[0]).collect(Collectors.toList());
+      return files
+          .map(file -> file.getFileName().toString().split("-")[0])
+          .collect(Collectors.toList());
     }
   }
 
