@@ -681,7 +681,7 @@ struct MultiplyAddFormula {
   }
 };
 
-// clamp(rint(x / scale) + zero, low, high)
+// x / scale != x / scale ? 0 : clamp(rint(x / scale) + zero, low, high)
 template <class M>
 struct NearestLevelFormula {
   const Scalar* attrs;
@@ -689,7 +689,7 @@ struct NearestLevelFormula {
   M::Number high = M::Splat(attrs[1]);
   SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x, [[maybe_unused]] M::Number scale,
       [[maybe_unused]] M::Number zero) const {
-    return M::Clamp(M::Add(M::Rint(M::Divide(x, scale)), zero), low, high);
+    return M::Select(M::NotEqual(M::Divide(x, scale), M::Divide(x, scale)), M::Splat(0), M::Clamp(M::Add(M::Rint(M::Divide(x, scale)), zero), low, high));
   }
 };
 
@@ -884,16 +884,17 @@ struct SnapProductFormula {
   }
 };
 
-// clamp(rint(x / step), low, high) * unit
+// (x / step != x / step ? at_nan : clamp(rint(x / step), low, high)) * unit
 template <class M>
 struct SnapQuotientFormula {
   const Scalar* attrs;
   M::Number step = M::Splat(attrs[0]);
   M::Number low = M::Splat(attrs[1]);
   M::Number high = M::Splat(attrs[2]);
-  M::Number unit = M::Splat(attrs[3]);
+  M::Number at_nan = M::Splat(attrs[3]);
+  M::Number unit = M::Splat(attrs[4]);
   SKIFF_FORMULA auto operator()([[maybe_unused]] M::Number x) const {
-    return M::Multiply(M::Clamp(M::Rint(M::Divide(x, step)), low, high), unit);
+    return M::Multiply(M::Select(M::NotEqual(M::Divide(x, step), M::Divide(x, step)), at_nan, M::Clamp(M::Rint(M::Divide(x, step)), low, high)), unit);
   }
 };
 

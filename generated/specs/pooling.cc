@@ -597,7 +597,8 @@ constexpr RewriteSpec kRewrites[] = {
   {.name = "average_before_widening", .stage = RewriteStage::kOptimise,
       .match = pool2d_tables::kMatch,
       .when = "dim(filter, 2) == 1 && dim(filter, 3) == 1 && dim(filter, 0) > 2 * dim(filter, 1)",
-      .replace = "conv2d_nhwc(pool2d(x, others = mean), others = layer)", .despite_readers = true},
+      .replace = "conv2d_nhwc(pool2d(x, others = mean), input_step = 0.0, others = layer)",
+      .despite_readers = true},
 };
 absl::Status Infer(const OpCall& call) {
   const auto args = Pool2dArgs::From(call);

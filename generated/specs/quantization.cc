@@ -1035,7 +1035,7 @@ constexpr std::string_view kMatch[] = {
 constexpr RewriteSpec kRewrites[] = {
   {.name = "keep_levels_in_floats", .stage = RewriteStage::kLowered,
       .match = level_above_tables::kMatch,
-      .replace = "is_constant(scale) && is_constant(zero) && is_constant(centre) && rank(scale) == 0 && rank(zero) == 0 && rank(centre) == 0 && elements_of(zero)[0] == elements_of(centre)[0] ? snap_quotient(x, step = elements_of(scale)[0], low = low - elements_of(zero)[0], high = high - elements_of(zero)[0], unit = 1) : level_above(nearest_level(x, scale, zero, low = low, high = high), centre)",
+      .replace = "is_constant(scale) && is_constant(zero) && is_constant(centre) && rank(scale) == 0 && rank(zero) == 0 && rank(centre) == 0 && elements_of(zero)[0] == elements_of(centre)[0] ? snap_quotient(x, step = elements_of(scale)[0], low = low - elements_of(zero)[0], high = high - elements_of(zero)[0], at_nan = -elements_of(zero)[0], unit = 1) : level_above(nearest_level(x, scale, zero, low = low, high = high), centre)",
       .despite_readers = true},
 };
 }  // namespace level_above_tables
@@ -1194,12 +1194,12 @@ constexpr std::string_view kStandIn[] = {
 constinit const OpSpec kNearestLevelOp = {
   .name = "nearest_level",
   .family = "quantization",
-  .summary = "Gives round(x / scale) + zero, with ties to even, within a range.",
+  .summary = "Gives round(x / scale) + zero, with ties to even, within a range. NaN gives 0.",
   .inputs = nearest_level_tables::kInputs,
   .attrs = nearest_level_tables::kAttrs,
   .outputs = level_above_tables::kOutputs,
   .body = Body::kElementwise,
-  .formula = "clamp(rint(x / scale) + zero, low, high)",
+  .formula = "x / scale != x / scale ? 0 : clamp(rint(x / scale) + zero, low, high)",
   .stand_in = nearest_level_tables::kStandIn,
   .internal = true,
 };
@@ -1729,14 +1729,15 @@ constexpr AttrSpec kAttrs[] = {
   {.name = "step", .kind = AttrKind::kFloat},
   {.name = "low", .kind = AttrKind::kFloat, .min = -255.0, .max = 255.0},
   {.name = "high", .kind = AttrKind::kFloat, .min = -255.0, .max = 255.0},
+  {.name = "at_nan", .kind = AttrKind::kFloat, .default_value = "0.0", .min = -255.0, .max = 255.0},
   {.name = "unit", .kind = AttrKind::kFloat},
 };
-constexpr std::string_view kMatch[] = {
-    "multiply(snap_quotient(x, step = step, low = low, high = high, unit = 1.0), scale)"};
+constexpr std::string_view kMatch[] = {"multiply(snapped, scale)",
+    "snapped = snap_quotient(x, step = step, low = low, high = high, at_nan = at_nan, unit = 1.0)"};
 constexpr RewriteSpec kRewrites[] = {
   {.name = "absorb_scale_of_quotient", .stage = RewriteStage::kLowered,
       .match = snap_quotient_tables::kMatch, .when = "is_constant(scale) && rank(scale) == 0",
-      .replace = "snap_quotient(x, step = step, low = low, high = high, unit = elements_of(scale)[0])",
+      .replace = "snap_quotient(x, step = step, low = low, high = high, at_nan = at_nan, unit = elements_of(scale)[0])",
       .despite_readers = true},
 };
 }  // namespace snap_quotient_tables
@@ -1750,7 +1751,7 @@ constinit const OpSpec kSnapQuotientOp = {
   .attrs = snap_quotient_tables::kAttrs,
   .outputs = level_above_tables::kOutputs,
   .body = Body::kElementwise,
-  .formula = "clamp(rint(x / step), low, high) * unit",
+  .formula = "(x / step != x / step ? at_nan : clamp(rint(x / step), low, high)) * unit",
   .rewrites = snap_quotient_tables::kRewrites,
   .internal = true,
   .level_step = "unit",

@@ -195,6 +195,24 @@ TEST(QuantisedLayers, MultiplyTheirLevelsExactly) {
   }
 }
 
+TEST(QuantisedLayers, TakeNothingElseForALevel) {
+  Tensor x = ops::Abs(Random({1, 64, 5, 6}));
+  x.mutable_values<float>()[7] = kNan;
+  const Tensor nearly_whole = ops::Scale(ops::Eye(64), {.bias = 1.5e-4});
+  const NamedTensors weights = {{"whole", LargeLevels::Near(0, {192, 64, 1, 1})},
+                                {"nearly", ops::Reshape(nearly_whole, {64, 64, 1, 1})},
+                                {"step", Filled({}, 0.7)},
+                                {"zero", ops::Cast(Filled({}, 9), DataType::kUint8)}};
+  const std::vector<std::string> nodes = {
+      "q = dequantize_affine(quantize_affine(x, step, zero, dtype = 'uint8'), step, zero)",
+      "out0 = pool2d(conv2d(q, whole), kernel_size = [1, 1], adaptive = true, pooling_type = "
+      "'avg')",
+      "out1 = conv2d(q, nearly)"};
+  const Outputs wanted = ScriptedModel(nodes, {{"x", x}}, weights, {.optimize = false}).Run({x});
+  const Outputs got = ScriptedModel(nodes, {{"x", x}}, weights).Run({x});
+  for (const int output : {0, 1}) EXPECT_TRUE(IsNear(got[output], wanted[output], 2e-5)) << output;
+}
+
 TEST(QuantisedLayers, AgreeWithTheirDefinitionWhateverTheWeights) {
   Tensor x = Random({2, 67, 5, 6});
   x.mutable_values<float>()[7] = kNan;

@@ -1,12 +1,11 @@
 # shellcheck shell=bash disable=SC2154  # Other files set the variables.
 # The tests of each target, under its loader or an emulator.
 
-# choose_targets TARGET...: sets `targets`, to all if none is given.
+# choose_targets TARGET...: checks them, and sets `targets`.
 choose_targets() {
   local target
   for target; do is_target "$target" || fail "the targets are ${all_targets[*]}"; done
   targets=("$@")
-  ((${#targets[@]})) || targets=("${all_targets[@]}")
 }
 
 # run_tests TARGET PROGRAM...: runs each, in as many shards as there are cores.
@@ -26,6 +25,7 @@ run_tests() {
 
 command_test-systems() {
   local target
+  (($#)) || set -- "${all_targets[@]}"
   choose_targets "$@"
   for target in "${targets[@]}"; do
     say "Testing the calls to the system on $target"
@@ -36,6 +36,7 @@ command_test-systems() {
 
 command_test-targets() {
   local target suites=(skiff_system_tests skiff_tests skiff_schema_tests)
+  (($#)) || set -- "${default_targets[@]}"
   choose_targets "$@"
   command_package "${targets[@]}"
   make_consumers_folder

@@ -179,7 +179,7 @@ HWY_FLATTEN HWY_NOINLINE void Tiles(Strip& strip, int64_t begin, int64_t end) {
     const float* weights = strip.panel + 2 * kWidth;
     const int64_t pairs = strip.pairs;
     int64_t k = 0;
-    const auto add_pair = [&](auto /*which*/) HWY_ATTR {
+    const auto add_pair = [&](auto which) HWY_ATTR {
       KeepInOneRegister(weights);
       Int16s weight[kVectors];
       Unrolled<kVectors>([&](auto v) HWY_ATTR {
@@ -187,16 +187,16 @@ HWY_FLATTEN HWY_NOINLINE void Tiles(Strip& strip, int64_t begin, int64_t end) {
       });
       Unrolled<kRows>([&](auto r) HWY_ATTR {
         int32_t pair;
-        hwy::CopyBytes<sizeof pair>(inputs[r] + k, &pair);
+        hwy::CopyBytes<sizeof pair>(inputs[r] + k + which, &pair);
         const Int16s input = hn::BitCast(kInt16s, hn::Set(kInt32s, pair));
         Unrolled<kVectors>([&](auto v) HWY_ATTR { AddProducts(input, weight[v], totals[r][v]); });
       });
       weights += kWidth;
-      ++k;
     };
     do {
       ahead.Step();
       Unrolled<2>(add_pair);
+      k += 2;
     } while (k < pairs);
     strip.ahead.address = ahead.address;
 

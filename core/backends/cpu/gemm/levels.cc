@@ -14,12 +14,12 @@ struct PanelColumn {
   // Stores each weight times `factor`, and says whether all of those are whole.
   bool TryLevels(float factor) const {
     // A weight has been rounded a few times, as it was scaled.
-    constexpr float kTolerance = 2e-4F;
+    constexpr float kTolerance = 1e-6F;
     constexpr float kShifter = 0x1.8p23F;
     for (int64_t k = 0; k < depth; ++k) {
       const float scaled = weights[k * width] * factor;
       const float level = scaled + kShifter - kShifter;
-      if (!(std::abs(scaled - level) <= kTolerance)) return false;
+      if (!(std::abs(scaled - level) <= kTolerance * std::abs(level))) return false;
       const auto integer = static_cast<int16_t>(level);
       std::memcpy(pairs + (k / 2 * width * 2 + k % 2) * sizeof integer, &integer, sizeof integer);
     }
