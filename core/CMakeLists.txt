@@ -46,9 +46,10 @@ if(NOT SKIFF_UNITY)
 endif()
 
 # These run once for a model, and its time goes into reading and packing the weights. The specs are
-# tables, which are padded less in a build for size.
+# tables, and the CUDA back end only launches kernels.
 file(GLOB_RECURSE loading_sources CONFIGURE_DEPENDS graph/*.cc formats/*.cc compile/*.cc
-  ${generated}/specs/*.cc)
+  ${generated}/specs/*.cc backends/cuda/*.cc)
+list(FILTER loading_sources EXCLUDE REGEX "/cuda_backend\\.cc$")  # It needs SKIFF_VERSION.
 foreach(name api/add_ops api/examples api/graph_builder api/inspect api/model_loading api/namesakes
              api/op_info api/plan api/save plugin/added_ops)
   list(APPEND loading_sources ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cc)

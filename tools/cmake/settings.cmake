@@ -24,6 +24,8 @@ if(WIN32)
   set(CMAKE_SHARED_MODULE_PREFIX "")
   add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS _USE_MATH_DEFINES)
 elseif(APPLE)
+  # A module would be a bundle, which Zig cannot link.
+  set(CMAKE_SHARED_MODULE_CREATE_CXX_FLAGS ${CMAKE_SHARED_LIBRARY_CREATE_CXX_FLAGS})
   set(CMAKE_SHARED_MODULE_SUFFIX .dylib)
 endif()
 

@@ -54,6 +54,8 @@ tools_of() {
   zig=(env ZIG_GLOBAL_CACHE_DIR="$cache/zig" ZIG_LOCAL_CACHE_DIR="$cache/zig" "$folder/ziglang/zig")
   # Zig adds debugging information and sanitizers unless it is told not to.
   local flags=(-target "$triple" -g0 -fno-sanitize=undefined)
+  # Apple's math.h takes a part of float.h, and Zig's libc++ then never gives the rest.
+  [[ $system == Darwin ]] && flags+=(-U__STRICT_ANSI__ -include float.h)
   write_script "$folder/$triple-gcc" "${zig[@]}" cc "${flags[@]}"
   write_script "$folder/$triple-g++" "${zig[@]}" c++ "${flags[@]}"
   write_script "$folder/$triple-ar" "${zig[@]}" ar

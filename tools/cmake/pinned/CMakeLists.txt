@@ -74,6 +74,7 @@ target_compile_definitions(skiff_utf8proc PUBLIC UTF8PROC_STATIC)
 library(skiff_yaml HEADERS ${yaml}/include SOURCES ${yaml}/src/*.c EXCEPT "dumper|emitter|writer")
 target_compile_definitions(skiff_yaml PUBLIC YAML_DECLARE_STATIC PRIVATE
   YAML_VERSION_MAJOR=0 YAML_VERSION_MINOR=2 YAML_VERSION_PATCH=5 YAML_VERSION_STRING="0.2.5")
+skiff_optimize(skiff_yaml size)
 
 configure_file(${png}/scripts/pnglibconf.h.prebuilt png/pnglibconf.h COPYONLY)
 library(skiff_png HEADERS ${png} ${CMAKE_CURRENT_BINARY_DIR}/png ${zlib}
@@ -87,8 +88,9 @@ if(MSVC)
   set(archive ${prefix}/lib/jpeg-static.lib)
 else()
   set(archive ${prefix}/lib/libjpeg.a)
-  # Among the flags for a release, it would turn -O2 into the far larger -O3.
-  set(settings "-DCMAKE_C_FLAGS=-O2 -ffunction-sections -fdata-sections" -DCMAKE_C_FLAGS_RELEASE=-DNDEBUG)
+  # Its time is spent in assembly, and most of its C is for rare kinds of file.
+  set(settings "-DCMAKE_C_FLAGS=-ffunction-sections -fdata-sections"
+    "-DCMAKE_C_FLAGS_RELEASE=-Os -DNDEBUG")
 endif()
 set(inherited CMAKE_C_COMPILER CMAKE_C_COMPILER_LAUNCHER CMAKE_MAKE_PROGRAM CMAKE_TOOLCHAIN_FILE
   CMAKE_ASM_NASM_COMPILER CMAKE_OSX_DEPLOYMENT_TARGET)

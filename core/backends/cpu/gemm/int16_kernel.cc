@@ -148,7 +148,7 @@ constexpr int TileRows(int vectors) {
 }
 
 // Left to itself, GCC takes a whole step's products first, and runs out of registers.
-HWY_INLINE void AddProducts(Int16s input, Int16s weights, Int32s& sum) {
+[[maybe_unused]] HWY_INLINE void AddProducts(Int16s input, Int16s weights, Int32s& sum) {
 #if HWY_TARGET == HWY_AVX2 && HWY_COMPILER_GCC_ACTUAL
   Int32s products;
   asm("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0"
