@@ -111,8 +111,10 @@ release_arguments() {
   if [[ $compiler == gcc ]]; then
     arguments+=(-DSKIFF_STATIC_RUNTIME=ON)
   else
+    local stripped=-s
+    [[ $system == Darwin ]] && stripped+=' -Wl,-x' # There, -s leaves the local symbols.
     arguments+=(-DSKIFF_STANDALONE_COMMAND=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
-      "-DCMAKE_"{EXE,MODULE,SHARED}"_LINKER_FLAGS=-s -dynamic")
+      "-DCMAKE_"{EXE,MODULE,SHARED}"_LINKER_FLAGS=$stripped -dynamic")
   fi
 }
 
