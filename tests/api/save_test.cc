@@ -135,7 +135,8 @@ TEST(Save, ByDefaultCopiesTheFilesEvenIfTheyAreGone) {
   const TempDir folder;
   fs::copy(Demo("pdmodel"), folder.path() / "old");
   const Model model = Model::Load(folder.path() / "old");
-  fs::remove_all(folder.path() / "old");
+  // Windows may keep a folder for as long as a file in it is open.
+  for (const auto& file : fs::directory_iterator(folder.path() / "old")) fs::remove(file);
   model.Save(folder.path() / "new/deeper/m.pdmodel");
   EXPECT_TRUE(ReadAll(folder.path() / "new/deeper/m.pdmodel") ==
               ReadAll(Demo("pdmodel/digits.pdmodel")));
@@ -161,7 +162,7 @@ TEST(Save, SaysWhatIsWrongWithTheRequest) {
   EXPECT_TRUE(Fails([&] { model.Save(folder.path() / ""); }, kInvalidArgument,
                     {"lacks a name", "inference"}));
   EXPECT_TRUE(Fails([&] { model.Save(folder.Write("file", "") / "m"); }, kFileAccess,
-                    {"file/m", "folder"}));
+                    {(fs::path("file") / "m").string(), "folder"}));
   const Model forgetful = Model::Load(Demo("pir"), {.keep_source = false});
   EXPECT_TRUE(
       Fails([&] { forgetful.Save(folder.path() / "m"); }, kInvalidArgument, {"keep_source"}));
