@@ -104,7 +104,7 @@ release_arguments() {
     printf 'set(CMAKE_%s "%s")\n' C_COMPILER "${tools}gcc" CXX_COMPILER "${tools}g++" \
       AR "${tools}ar" RANLIB "${tools}ranlib" ASM_NASM_COMPILER "$helpers/nasm"
     # With an assembler CMake insists on this tool, which nothing here calls.
-    if [[ $system == Darwin ]]; then echo 'set(CMAKE_INSTALL_NAME_TOOL /bin/false CACHE FILEPATH "")'; fi
+    if [[ $system == Darwin ]]; then echo 'set(CMAKE_INSTALL_NAME_TOOL /bin/false)'; fi
   } >"$file.new"
   if cmp --silent "$file.new" "$file"; then rm "$file.new"; else mv "$file.new" "$file"; fi
 
