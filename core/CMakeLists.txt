@@ -45,19 +45,28 @@ if(NOT SKIFF_UNITY)
   skiff_precompile(skiff_schema google/protobuf/message.h)
 endif()
 
+# Only Linux can load libskiff_cuda.so. Elsewhere, the code that would launch its kernels is left out.
+file(GLOB cuda_sources CONFIGURE_DEPENDS backends/cuda/*.cc ${generated}/kernels/cuda_*.cc)
+set(used_cuda_sources ${cuda_sources})
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  list(FILTER used_cuda_sources EXCLUDE REGEX "/no_gpu\\.cc$")
+else()
+  list(FILTER used_cuda_sources INCLUDE REGEX "/(cuda_backend|cuda_ops|no_gpu)\\.cc$")
+endif()
+
 # These run once for a model, and its time goes into reading and packing the weights. The specs are
 # tables, and the CUDA back end only launches kernels.
 file(GLOB_RECURSE loading_sources CONFIGURE_DEPENDS graph/*.cc formats/*.cc compile/*.cc
-  ${generated}/specs/*.cc backends/cuda/*.cc)
-list(FILTER loading_sources EXCLUDE REGEX "/cuda_backend\\.cc$")  # It needs SKIFF_VERSION.
+  ${generated}/specs/*.cc)
 foreach(name api/add_ops api/examples api/graph_builder api/inspect api/model_loading api/namesakes
              api/op_info api/plan api/save plugin/added_ops)
   list(APPEND loading_sources ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cc)
 endforeach()
-add_library(skiff_loading OBJECT ${loading_sources})
+add_library(skiff_loading OBJECT ${loading_sources} ${used_cuda_sources})
 target_link_libraries(skiff_loading
   PUBLIC skiff_foundation skiff_onnx_model_proto skiff_paddle_program_proto
   PRIVATE skiff_json skiff_op_def_proto skiff_paddle_properties_proto)
+target_compile_definitions(skiff_loading PRIVATE SKIFF_VERSION="${PROJECT_VERSION}")
 skiff_optimize(skiff_loading size)
 skiff_precompile(skiff_loading)
 skiff_unite(skiff_loading)
@@ -65,7 +74,7 @@ skiff_unite(skiff_loading)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
   device/*.cc ops/*.cc backends/*.cc runtime/*.cc plugin/*.cc api/*.cc
   ${generated}/*.cc)
-list(REMOVE_ITEM core_sources ${foundation_sources} ${loading_sources})
+list(REMOVE_ITEM core_sources ${foundation_sources} ${loading_sources} ${cuda_sources})
 add_library(skiff_core OBJECT ${core_sources})
 target_compile_definitions(skiff_core PRIVATE SKIFF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(skiff_core

@@ -7,7 +7,7 @@
 
 # Public headers of plain values, which bring no class of the API with them.
 room(plain           HOLDS "core/include/skiff/(data_type|export|float16|lod|place|property)\\.h"
-                           "core/include/skiff/(compile_stage|resources|scalar|vocabulary)\\.h"
+                           "core/include/skiff/(compile_stage|device_counts|resources|scalar|vocabulary)\\.h"
                            "generated/include/skiff/(enums/|combine_options|pixel_format|records)")
 room(public          HOLDS core/include/ generated/include/
                      USES  plain)
@@ -15,6 +15,9 @@ room(public          HOLDS core/include/ generated/include/
 # All that a pipeline may use beside the public API.
 room(files           HOLDS "core/base/file(_system)?\\.h")
 room(threads         HOLDS "core/device/share_work\\.h")
+room(pixels          HOLDS "core/base/(host_device|pixel_sampling)\\.h")
+room(internal_ops    HOLDS "core/api/internal_op\\.h"
+                     USES  public)
 room(base            HOLDS core/base/
                      USES  plain files)
 room(tensor          HOLDS core/tensor/
@@ -22,13 +25,13 @@ room(tensor          HOLDS core/tensor/
 room(device          HOLDS core/device/
                      USES  plain files threads base tensor)
 room(ops             HOLDS core/ops/ "generated/(args/|specs/|op_defs|registry)"
-                     USES  plain files base tensor)
+                     USES  plain files pixels base tensor)
 room(schema          HOLDS core/schema/
                      USES  plain files base tensor ops)
 room(graph           HOLDS core/graph/
                      USES  plain files base tensor ops)
 
-set(ground plain files base tensor device ops graph)
+set(ground plain files pixels base tensor device ops graph)
 
 room(formats/common  HOLDS core/formats/common/
                      USES  ${ground})
@@ -55,10 +58,11 @@ room(runtime         HOLDS core/runtime/
 room(plugin          HOLDS core/plugin/
                      USES  ${ground} schema public)
 room(api             HOLDS core/api/ generated/api/
-                     USES  ${ground} schema formats/common formats/* compile runtime plugin public)
+                     USES  ${ground} schema formats/common formats/* compile runtime plugin public
+                           internal_ops)
 
 room(vision          HOLDS core/vision/
-                     USES  plain public files)
+                     USES  plain public files pixels internal_ops)
 room(ocr             HOLDS core/ocr/
                      USES  plain public threads vision)
 room(examples        HOLDS core/examples/

@@ -93,6 +93,7 @@ extern const OpSpec kCummaxOp;
 extern const OpSpec kCumminOp;
 extern const OpSpec kCumprodOp;
 extern const OpSpec kCumsumOp;
+extern const OpSpec kCutPictureOp;
 extern const OpSpec kDeformableColumnsOp;
 extern const OpSpec kDeformableConvOp;
 extern const OpSpec kDensityPriorBoxOp;
@@ -312,6 +313,7 @@ extern const OpSpec kRsqrtOp;
 extern const OpSpec kSaveCombineOp;
 extern const OpSpec kScaleOp;
 extern const OpSpec kScaleNegativesOp;
+extern const OpSpec kScalePictureOp;
 extern const OpSpec kScatterOp;
 extern const OpSpec kScatterNdAddOp;
 extern const OpSpec kSearchsortedOp;
@@ -494,6 +496,7 @@ constexpr const OpSpec* kOps[] = {
   &kCumminOp,
   &kCumprodOp,
   &kCumsumOp,
+  &kCutPictureOp,
   &kDeformableColumnsOp,
   &kDeformableConvOp,
   &kDensityPriorBoxOp,
@@ -713,6 +716,7 @@ constexpr const OpSpec* kOps[] = {
   &kSaveCombineOp,
   &kScaleOp,
   &kScaleNegativesOp,
+  &kScalePictureOp,
   &kScatterOp,
   &kScatterNdAddOp,
   &kSearchsortedOp,

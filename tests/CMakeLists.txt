@@ -42,12 +42,13 @@ skiff_add_tests(skiff_tests ${suites})
 skiff_add_tests(skiff_schema_tests ops/schema_examples_test.cc)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
   skiff_add_tests(skiff_cuda_tests ${cuda_suites})
-  set_source_files_properties(cuda/host_driver.cc PROPERTIES
-    COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(cuda/host_kernels.cc PROPERTIES COMPILE_OPTIONS -O2)
+  set_source_files_properties(cuda/emulated_block.cc cuda/host_kernels.cc cuda/tiles_test.cc
+    PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
   # They find libskiff_cuda.so beside themselves.
   set_target_properties(skiff_cuda_tests PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
-  add_dependencies(skiff_cuda_tests test_ops)
+  add_dependencies(skiff_cuda_tests make_toy test_ops)
 endif()
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)

@@ -7,7 +7,9 @@
 
 namespace skiff::bindings {
 
-Tensor AllocateTensor(DataType dtype, Ints shape) { return Tensor::Allocate(dtype, shape); }
+Tensor AllocateTensor(DataType dtype, Ints shape, std::string device) {
+  return Tensor::Allocate(dtype, shape, Place::Parse(device));
+}
 
 Tensor TensorFromBytes(DataType dtype, Bytes bytes, Ints shape) {
   return Tensor::FromBytes(dtype, bytes, shape);

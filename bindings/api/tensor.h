@@ -5,7 +5,7 @@
 
 namespace skiff::bindings {
 
-Tensor AllocateTensor(DataType dtype, Ints shape);
+Tensor AllocateTensor(DataType dtype, Ints shape, std::string device);
 Tensor TensorFromBytes(DataType dtype, Bytes bytes, Ints shape);
 // No result and no graph keeps a reference to the tensor's memory.
 Tensor WrapTensor(DataType dtype, PinnedBytes memory, bool read_only, Ints shape);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 
 #include "absl/strings/str_join.h"
 #include "core/api/errors.h"
@@ -96,29 +97,45 @@ std::vector<Tensor> RunOrRecord(const CompiledFunction& function, absl::Span<con
                               : RunSession(*function.session, inputs, options);
 }
 
-}  // namespace
-
-std::vector<Tensor> RunSession(const Session& session, absl::Span<const Tensor> inputs,
-                               const RunOptions& options) {
-  absl::InlinedVector<Tensor, 4> copies;
-  absl::InlinedVector<TensorView, 4> views;
-  absl::InlinedVector<bool, 4> on_device;
-  for (const Tensor& input : inputs) {
-    const bool is_on_host = input.device() == Place();
-    const bool is_elsewhere = !is_on_host && input.device() != session.device();
-    views.push_back(
-        TensorAccess::Anywhere(is_elsewhere ? copies.emplace_back(input.CopyTo({})) : input));
-    on_device.push_back(!is_on_host && !is_elsewhere);
+// The inputs of one run, as a session takes them: on the host, or on its own device.
+class PlacedInputs {
+ public:
+  PlacedInputs(const Session& session, absl::Span<const Tensor> inputs) {
+    for (const Tensor& input : inputs) {
+      const bool is_on_host = input.device() == Place();
+      const bool is_elsewhere = !is_on_host && input.device() != session.device();
+      views_.push_back(
+          TensorAccess::Anywhere(is_elsewhere ? copies_.emplace_back(input.CopyTo({})) : input));
+      on_device_.push_back(!is_on_host && !is_elsewhere);
+    }
   }
+
+  RunInputs get() const { return {views_, on_device_}; }
+
+ private:
+  absl::InlinedVector<Tensor, 4> copies_;
+  absl::InlinedVector<TensorView, 4> views_;
+  absl::InlinedVector<bool, 4> on_device_;
+};
+
+std::vector<Tensor> ResultsOf(const Session& session, absl::Span<const RunInputs> runs,
+                              const RunOptions& options) {
   if (options.profile != nullptr) options.profile->clear();
   const Place wanted = ValueOrThrow(BackendAt(options.output_device))->device();
   const Place given = wanted == session.device() ? wanted : Place();
   std::vector<Tensor> results;
-  for (DenseTensor& dense : ValueOrThrow(session.Run(views, options, on_device))) {
+  for (DenseTensor& dense : ValueOrThrow(session.RunEach(runs, options))) {
     Tensor& result = results.emplace_back(TensorAccess::Wrap(std::move(dense), given));
     if (given != wanted) result = result.CopyTo(options.output_device);
   }
   return results;
+}
+
+}  // namespace
+
+std::vector<Tensor> RunSession(const Session& session, absl::Span<const Tensor> inputs,
+                               const RunOptions& options) {
+  return ResultsOf(session, {PlacedInputs(session, inputs).get()}, options);
 }
 
 const Tensor& Outputs::operator[](size_t position) const& {
@@ -179,6 +196,29 @@ Outputs Model::Run(const Inputs& inputs, const RunOptions& options) const {
     outputs.tensors_ =
         JoinOffsets(RunOrRecord(function, tensors, impl_->stand_ins, options), *function.outputs);
     return outputs;
+  });
+}
+
+std::vector<Outputs> Model::RunEach(std::span<const Inputs> runs, const RunOptions& options) const {
+  return Guarded([&] {
+    const CompiledFunction& function = impl_->function();
+    if (!impl_->stand_ins.empty()) Throw(InvalidArgument("RunEach cannot be recorded in a graph"));
+    std::vector<std::vector<Tensor>> tensors;
+    std::deque<PlacedInputs> placed;
+    std::vector<RunInputs> inputs;
+    for (const Inputs& run : runs) {
+      tensors.push_back(ValueOrThrow(Arrange(run.entries_, function.inputs)));
+      inputs.push_back(placed.emplace_back(*function.session, tensors.back()).get());
+    }
+    const std::vector<Tensor> results = ResultsOf(*function.session, inputs, options);
+    const int64_t count = std::ssize(function.session->graph().outputs);
+    std::vector<Outputs> all(runs.size(), Outputs());
+    for (auto first = results.begin(); Outputs& outputs : all) {
+      outputs.infos_ = function.outputs;
+      outputs.tensors_ = JoinOffsets({first, first + count}, *function.outputs);
+      first += count;
+    }
+    return all;
   });
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/api/errors.h"
+#include "core/api/internal_op.h"
 #include "core/api/recording.h"
 #include "core/base/text.h"
 #include "core/graph/make_node.h"
@@ -101,6 +102,11 @@ std::vector<std::vector<Tensor>> Invoke(std::string_view name,
 std::vector<std::vector<Tensor>> CallOpGrouped(std::string_view name,
                                                const OpArguments& arguments) {
   return Invoke(PublicOp(name), std::vector<NamedArgument>(arguments.begin(), arguments.end()));
+}
+
+Tensor CallInternalOp(std::string_view name, const OpArguments& arguments) {
+  return Invoke(*FindOp(name),
+                std::vector<NamedArgument>(arguments.begin(), arguments.end()))[0][0];
 }
 
 std::vector<Tensor> CallOp(std::string_view name, const OpArguments& arguments) {

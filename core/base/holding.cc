@@ -15,7 +15,7 @@ void ChangeResourcesHeld(Resources change) {
   if (change.files != 0) held_files.fetch_add(change.files, std::memory_order_relaxed);
 }
 
-Resources ResourcesHeld() {
+Resources TotalHeld() {
   return {held_bytes.load(std::memory_order_relaxed), held_files.load(std::memory_order_relaxed)};
 }
 

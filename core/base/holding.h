@@ -10,6 +10,8 @@ namespace skiff {
 
 // Thread-safe. Whatever is added must later be taken back, by a negative change.
 void ChangeResourcesHeld(Resources change);
+// Nothing in this folder's static library is exported, so api/ gives this its public name.
+Resources TotalHeld();
 
 // Counts some resources for as long as it lives.
 class Holding {

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -14,14 +13,6 @@ namespace {
 // The attributes by which an op says that it can multiply integers.
 constexpr std::string_view kInputStep = "input_step";
 constexpr std::string_view kAllowInt16 = "allow_int16";
-
-bool HasConstantWeights(const Graph& graph, const Node& node) {
-  for (size_t i = 0; i < node.op->inputs.size(); ++i) {
-    const auto is_constant = [&](ValueId id) { return graph.constant(id) != nullptr; };
-    if (node.op->inputs[i].packed && !std::ranges::all_of(node.input(i), is_constant)) return false;
-  }
-  return true;
-}
 
 // What each element of the node's result is a whole multiple of; 0 if nothing is known.
 double StepOf(Graph& graph, const Node& node, const std::vector<double>& steps) {

@@ -46,7 +46,7 @@ absl::StatusOr<std::vector<DenseTensor>> Compute(const Graph& graph, const Node&
                            DenseTensor::Allocate(output.dtype(), output.shape()));
     output = results.emplace_back(std::move(tensor));
   }
-  SKIFF_ASSIGN_OR_RETURN(const auto kernel, BindKernel(HostBackend(), graph, node));
+  SKIFF_ASSIGN_OR_RETURN(const auto kernel, BindKernel(Target(), graph, node));
   MemoryBudget budget(os::UsableMemoryBytes());
   CpuContext context(SharedThreadPool(), /*threads=*/1, budget);
   SKIFF_RETURN_IF_ERROR(kernel->Run({context}, frame.call()));

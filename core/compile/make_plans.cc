@@ -33,18 +33,9 @@ std::string IdentityOf(const TensorView& constant) {
   return absl::StrCat(constant.Describe(), "@", absl::Hex(constant.bytes()), ";");
 }
 
-ValueList PackedInputs(const Node& node) {
-  ValueList weights;
-  for (size_t i = 0; i < node.op->inputs.size(); ++i) {
-    if (!node.op->inputs[i].packed) continue;
-    weights.insert(weights.end(), node.input(i).begin(), node.input(i).end());
-  }
-  return weights;
-}
-
 // All that the packing of a node's weights depends on.
 std::string PackingKey(const Graph& graph, const Node& node) {
-  std::string key(node.op->name);
+  std::string key = absl::StrCat(node.op->name, "@", node.device.ToString());
   for (size_t i = 0; i < node.op->inputs.size(); ++i) {
     if (!node.op->inputs[i].packed) continue;
     key += '|';
@@ -103,6 +94,7 @@ class Planner {
       const absl::Status status = Pack(readers);
       if (!status.ok()) return WithContext(status, readers[0].node->origin.ToString());
     }
+    for (const Reader& reader : on_device_) NoteUploads(reader);
     for (const std::vector<Upload>& uploads : uploads_) SKIFF_RETURN_IF_ERROR(Run(uploads));
     return absl::OkStatus();
   }
@@ -141,24 +133,25 @@ class Planner {
       SKIFF_ASSIGN_OR_RETURN(step.bodies.emplace_back(), Bind(std::move(body), /*is_body=*/true));
     }
     if (NeedsKernel(node)) {
-      const Backend& backend = node.device == Place() ? HostBackend() : *target_.backend;
-      SKIFF_ASSIGN_OR_RETURN(step.kernel, BindKernel(backend, graph, node));
+      SKIFF_ASSIGN_OR_RETURN(step.kernel,
+                             BindKernel(node.device == Place() ? Target() : target_, graph, node));
     }
     step.action = ActionOf(node, step.kernel.get(), target_);
 
-    const auto is_constant = [&](ValueId id) { return graph.constant(id) != nullptr; };
-    if (step.action == Step::Action::kRunOnDevice) {
-      NoteUploads(*reader.draft, node);
-    } else if (step.kernel != nullptr && step.kernel->packs() && !node.HasTensorAttrs() &&
-               std::ranges::all_of(PackedInputs(node), is_constant)) {
+    if (step.action == Step::Action::kRunOnDevice) on_device_.push_back(reader);
+    if (step.kernel != nullptr && step.kernel->packs() && !node.HasTensorAttrs() &&
+        HasConstantWeights(graph, node)) {
       packings_.Add(PackingKey(graph, node), reader);
     }
     return absl::OkStatus();
   }
 
-  void NoteUploads(Draft& draft, Node& node) {
+  void NoteUploads(const Reader& reader) {
+    Draft& draft = *reader.draft;
+    Node& node = *reader.node;
     for (size_t i = 0; i < node.op->inputs.size(); ++i) {
-      if (node.op->inputs[i].use != Use::kValues) continue;
+      const OperandSpec& input = node.op->inputs[i];
+      if (input.use != Use::kValues || (input.packed && reader.step->packed != nullptr)) continue;
       for (ValueId& id : std::get<ValueList>(node.arguments[i])) {
         const DenseTensor* constant = draft.graph.constant(id);
         if (constant == nullptr) continue;
@@ -198,6 +191,7 @@ class Planner {
   const Target& target_;
   std::deque<Draft> drafts_;
   Groups<Reader> packings_;
+  std::vector<Reader> on_device_;
   Groups<Upload> uploads_;
 };
 

@@ -9,7 +9,7 @@
 namespace skiff {
 namespace {
 
-// Where a value's elements are. Only a run can tell for inputs, and for what bodies give.
+// Where a value's elements are. Only a run can tell for inputs, and for what bodies and calls give.
 enum class Side { kHost, kDevice, kEither };
 
 class Placer {
@@ -66,7 +66,7 @@ class Placer {
     if (is_on_device) node.device = backend_.device();
     BringArguments(node, is_on_device);
 
-    Side side = is_on_device ? Side::kDevice : node.bodies.empty() ? Side::kHost : Side::kEither;
+    Side side = is_on_device ? Side::kDevice : node.is_control_flow() ? Side::kEither : Side::kHost;
     if (is_view) {
       const ValueId source = node.input(node.op->view_of)[0];
       side = graph_.constant(source) != nullptr ? Side::kHost : sides_[source];
@@ -88,6 +88,23 @@ class Placer {
     if (node.op != &kWhileOp) return;
     ValueId& condition = body.outputs[0].value;
     condition = inner.On(Side::kHost, condition);
+    // What does not change goes up once, before the loop, if the body wants it only on the device.
+    auto& arguments = std::get<ValueList>(node.arguments[1]);
+    for (size_t i = node.outputs[0].size(); i < arguments.size(); ++i) {
+      if (inner.IsWantedOnlyOnDevice(body.inputs[i].value))
+        arguments[i] = On(Side::kDevice, arguments[i]);
+    }
+  }
+
+  bool IsWantedOnlyOnDevice(ValueId id) const {
+    const auto is_copied_to = [&](Side side) {
+      return std::ranges::any_of(copies_, [&](const auto& copy) {
+        ValueId source = copy.first.second;
+        while (views_.contains(source)) source = views_.at(source).source;
+        return copy.first.first == side && source == id;
+      });
+    };
+    return is_copied_to(Side::kDevice) && !is_copied_to(Side::kHost);
   }
 
   // Notes whether the node's results are data, and returns that.
@@ -111,6 +128,8 @@ class Placer {
 
   void BringArguments(Node& node, bool is_on_device) {
     const OpSpec& op = *node.op;
+    // Only a run can tell whether a model that is called shares the queue.
+    if (node.op == &kCallOp) return;
     for (size_t i = 0; i < node.arguments.size(); ++i) {
       auto* ids = std::get_if<ValueList>(&node.arguments[i]);
       const Use use = i < op.inputs.size() ? op.inputs[i].use : Use::kHostValues;

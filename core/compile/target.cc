@@ -1,5 +1,6 @@
 #include "core/compile/target.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "core/base/status.h"
@@ -31,11 +32,27 @@ std::unique_ptr<const Kernel> FindKernel(const Backend& backend, const Graph& gr
   return backend.Bind(*node.op, TypesOf(graph, node));
 }
 
-absl::StatusOr<std::unique_ptr<const Kernel>> BindKernel(const Backend& backend, const Graph& graph,
+absl::StatusOr<std::unique_ptr<const Kernel>> BindKernel(const Target& target, const Graph& graph,
                                                          const Node& node) {
-  if (auto kernel = FindKernel(backend, graph, node)) return kernel;
-  return Unimplemented("there is no kernel for ", TypesOf(graph, node).first, " on ",
-                       backend.device().ToString());
+  KernelTypes types = TypesOf(graph, node);
+  types.precision = target.precision;
+  if (auto kernel = target.backend->Bind(*node.op, types)) return kernel;
+  return Unimplemented("there is no kernel for ", types.first, " on ",
+                       target.backend->device().ToString());
+}
+
+ValueList PackedInputs(const Node& node) {
+  ValueList weights;
+  for (size_t i = 0; i < node.op->inputs.size(); ++i) {
+    if (!node.op->inputs[i].packed) continue;
+    weights.insert(weights.end(), node.input(i).begin(), node.input(i).end());
+  }
+  return weights;
+}
+
+bool HasConstantWeights(const Graph& graph, const Node& node) {
+  return std::ranges::all_of(PackedInputs(node),
+                             [&](ValueId id) { return graph.constant(id) != nullptr; });
 }
 
 }  // namespace skiff

@@ -23,8 +23,12 @@ std::unique_ptr<const Kernel> FindKernel(const Backend& backend, const Graph& gr
                                          const Node& node);
 
 // The same, for a node that cannot do without one.
-absl::StatusOr<std::unique_ptr<const Kernel>> BindKernel(const Backend& backend, const Graph& graph,
+absl::StatusOr<std::unique_ptr<const Kernel>> BindKernel(const Target& target, const Graph& graph,
                                                          const Node& node);
+
+// The node's inputs that a kernel may pack, and whether all of those are constants.
+ValueList PackedInputs(const Node& node);
+bool HasConstantWeights(const Graph& graph, const Node& node);
 
 }  // namespace skiff
 

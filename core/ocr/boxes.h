@@ -17,14 +17,18 @@ struct BoxRules {
   bool dilate;
 };
 
+// A detector's probabilities as bytes, in 255ths, with zero for just those that are not above the
+// threshold. They may be symbolic.
+Tensor AsByteMap(const Tensor& probabilities, const BoxRules& rules);
+
 // Takes a map a tile at a time, so that it is never whole in memory, and no line is cut at a seam.
 class BoxFinder {
  public:
   explicit BoxFinder(const BoxRules& rules) : rules_(rules) {}
 
-  // `map` covers `tile`, of which only `part` counts. Parts come in bands from the top, each from
-  // the left, and may be left out where there is no text.
-  void Add(const float* map, Rect tile, Rect part);
+  // The byte `map` covers `tile`, of which only `part` counts. Parts come in bands from the top,
+  // each from the left, and may be left out where there is no text.
+  void Add(const uint8_t* map, Rect tile, Rect part);
   // The boxes may reach past the edges of the map.
   std::vector<Box> Finish() &&;
 

@@ -1,6 +1,11 @@
 #ifndef SKIFF_CORE_OCR_CLASSIFIER_H_
 #define SKIFF_CORE_OCR_CLASSIFIER_H_
 
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
 #include "skiff/ocr.h"
 #include "vision.h"
 
@@ -12,8 +17,14 @@ class Classifier {
   Classifier(const std::filesystem::path& path, const OcrOptions& options, Budget& budget);
 
   bool IsUpsideDown(const Picture& picture, const Box& line, const CallLimits& limits) const;
+  std::vector<bool> AreUpsideDownOnCard(const Sheet& sheet, std::span<const Box> lines,
+                                        const CallLimits& limits) const;
 
  private:
+  // The part of a line that the model is shown, and in how many columns.
+  std::pair<Box, int> Shown(const Box& line) const;
+  bool SaysUpsideDown(const Tensor& result) const;
+
   Model model_;
   Budget& budget_;
   Budget::Account& account_;
@@ -25,6 +36,7 @@ class Classifier {
   int height_ = 48;
   bool stretches_ = false;
   float threshold_ = 0.9F;
+  std::optional<CardModel> on_card_;
 };
 
 }  // namespace skiff::ocr

@@ -4,6 +4,7 @@
 
 #include "absl/strings/match.h"
 #include "models.h"
+#include "skiff/ops.h"
 #include "vision.h"
 
 namespace skiff::ocr {
@@ -42,8 +43,10 @@ Box Unseen(const Box& box, View view) {
           box.length / view.scale, box.height / view.scale};
 }
 
+// A tile is blank if no level is this far from its first pixel's.
+constexpr int kFaintestText = 8;
+
 bool IsBlank(const Picture& tile) {
-  constexpr int kFaintestText = 8;
   const int channels = tile.channels();
   const std::span<const uint8_t> levels(tile.mutable_row(0), tile.bounds().area() * channels);
   for (size_t i = 0; i < levels.size(); i += channels) {
@@ -53,6 +56,15 @@ bool IsBlank(const Picture& tile) {
   }
   return true;
 }
+
+// How far that is, for each of a batch of symbolic inputs.
+Tensor ContrastOf(const Tensor& input, const Normalization& normalization) {
+  const Tensor pixels = ops::Flatten(input, {.start_axis = 2});
+  const Tensor distances = ops::Abs(ops::Subtract(pixels, ops::Slice(pixels, {2}, {0}, {1})));
+  return InLevels(ops::Max(distances, {.axis = {2}, .keepdim = true}), normalization);
+}
+
+constexpr std::string_view kOneMap = "a detector's one map, of the image's size";
 
 void Require(bool holds, std::string_view name, double value, std::string_view wanted) {
   if (!holds) Fail(ErrorCode::kInvalidArgument, name, " is ", value, ", but must be ", wanted);
@@ -92,6 +104,19 @@ Detector::Detector(const std::filesystem::path& path, const OcrOptions& options,
           "from 0 to 1");
   Require(is_within(rules_.box_threshold, 1), "box_threshold", rules_.box_threshold, "from 0 to 1");
   Require(is_within(rules_.unclip_ratio, 10), "unclip_ratio", rules_.unclip_ratio, "from 0 to 10");
+
+  if (options.load_options.device == Place()) return;
+  const auto last_steps = [&](const Tensor& input, const Tensor& result) {
+    return std::vector{AsByteMap(result, rules_), ContrastOf(input, normalization_)};
+  };
+  // A card holds whole layers, where the CPU works through them in pieces.
+  constexpr int64_t kForWholeLayers = 4;
+  if (options.load_options.memory_limit > 0) bytes_per_pixel_ *= kForWholeLayers;
+  for (const auto& [model, parts] : {std::pair(&level_on_card_, CardModel::Parts::kAreas),
+                                     std::pair(&turned_on_card_, CardModel::Parts::kBoxes)}) {
+    model->emplace(model_, options.load_options, parts, normalization_, last_steps,
+                   bytes_per_pixel_, budget);
+  }
 }
 
 double Detector::FirstScale(Rect whole) const {
@@ -105,43 +130,87 @@ double Detector::FirstScale(Rect whole) const {
                    std::sqrt(kMostPixels / (shorter * longer)), kMostPixels / (kGranule * longer)});
 }
 
-std::vector<Box> Detector::Detect(const Picture& picture, Rect region, View view,
-                                  const CallLimits& limits) const {
-  Rect map = Seen(region, view);
-  map.right = map.left + WholeGranules(map.width());
-  map.bottom = map.top + WholeGranules(map.height());
+std::vector<Detector::Tile> Detector::TilesOf(std::span<const Rect> regions, View view) const {
   // Larger tiles are no quicker, and would leave other calls no room.
   constexpr int64_t kMostPixels = 1 << 20;
   constexpr int64_t kLeastPixels = 1 << 16;
   const int64_t pixels = std::clamp(budget_.bytes() / bytes_per_pixel_, kLeastPixels, kMostPixels);
   const auto side = static_cast<int64_t>(std::sqrt(pixels));
-  const int height = PartSide(map.height(), std::max(side, pixels / map.width()));
-  const int width =
-      PartSide(map.width(), pixels / (height == map.height() ? height : height + 2 * kContext));
-
-  BoxFinder finder(rules_);
-  for (int top = map.top; top < map.bottom; top += height) {
-    for (int left = map.left; left < map.right; left += width) {
-      const Rect part = Rect{left, top, left + width, top + height} & map;
-      DetectInTile(picture, view, part.Grown(kContext) & map, part, limits, finder);
+  std::vector<Tile> tiles;
+  for (size_t region = 0; region < regions.size(); ++region) {
+    Rect map = Seen(regions[region], view);
+    map.right = map.left + WholeGranules(map.width());
+    map.bottom = map.top + WholeGranules(map.height());
+    const int height = PartSide(map.height(), std::max(side, pixels / map.width()));
+    const int width =
+        PartSide(map.width(), pixels / (height == map.height() ? height : height + 2 * kContext));
+    for (int top = map.top; top < map.bottom; top += height) {
+      for (int left = map.left; left < map.right; left += width) {
+        const Rect part = Rect{left, top, left + width, top + height} & map;
+        tiles.push_back({region, part.Grown(kContext) & map, part});
+      }
     }
   }
-  std::vector<Box> boxes = std::move(finder).Finish();
-  for (Box& box : boxes) box = Unseen(box, view);
-  return boxes;
+  return tiles;
 }
 
-void Detector::DetectInTile(const Picture& picture, View view, Rect tile, Rect part,
-                            const CallLimits& limits, BoxFinder& finder) const {
+std::vector<std::vector<Box>> Detector::Detect(const Sheet& sheet, std::span<const Rect> regions,
+                                               View view, const CallLimits& limits) const {
+  // This bounds the maps that are held at once.
+  constexpr size_t kMostOnCard = 32;
+  std::vector<BoxFinder> finders(regions.size(), BoxFinder(rules_));
+  const std::vector<Tile> all = TilesOf(regions, view);
+  for (std::span<const Tile> tiles = all; !tiles.empty();) {
+    const std::vector<std::optional<Tensor>> maps =
+        level_on_card_
+            ? MapsOnCard(sheet, view, tiles.first(std::min(tiles.size(), kMostOnCard)), limits)
+            : std::vector{MapOf(sheet.picture(), view, tiles[0].shown, limits)};
+    for (size_t i = 0; i < maps.size(); ++i) {
+      const auto& [region, shown, part] = tiles[i];
+      if (maps[i]) finders[region].Add(maps[i]->values<uint8_t>().data(), shown, part);
+    }
+    tiles = tiles.subspan(maps.size());
+  }
+  std::vector<std::vector<Box>> found;
+  for (BoxFinder& finder : finders) {
+    for (Box& box : found.emplace_back(std::move(finder).Finish())) box = Unseen(box, view);
+  }
+  return found;
+}
+
+std::optional<Tensor> Detector::MapOf(const Picture& picture, View view, Rect tile,
+                                      const CallLimits& limits) const {
   const Budget::Lease lease(budget_, account_, tile.area() * bytes_per_pixel_, limits);
-  const Picture scaled = view.along == Vec{1, 0} ? Scaled(picture, view.scale, tile)
-                                                 : Cut(picture, Unseen(Box::Of(tile), view),
-                                                       tile.width(), tile.height());
-  if (IsBlank(scaled)) return;
+  const Picture scaled =
+      view.is_level() ? Scaled(picture, view.scale, tile)
+                      : Cut(picture, Unseen(Box::Of(tile), view), tile.width(), tile.height());
+  if (IsBlank(scaled)) return std::nullopt;
   const Tensor result = model_.Run({AsInput(scaled, normalization_, tile.width())}, limits.run)[0];
   if (!std::ranges::equal(result.shape(), std::array{1, 1, tile.height(), tile.width()}))
-    RefuseResult(result, "a detector's one map, of the image's size");
-  finder.Add(result.values<float>().data(), tile, part);
+    RefuseResult(result, kOneMap);
+  return AsByteMap(result, rules_);
+}
+
+std::vector<std::optional<Tensor>> Detector::MapsOnCard(const Sheet& sheet, View view,
+                                                        std::span<const Tile> tiles,
+                                                        const CallLimits& limits) const {
+  std::vector<CardModel::Part> parts;
+  for (const auto& [region, tile, part] : tiles) {
+    parts.push_back(
+        {AreaSampling{view.scale, 1.0 * tile.left, 1.0 * tile.top}, tile.width(), tile.height()});
+    if (view.is_level()) continue;
+    parts.back().sampling = SamplingOf(Unseen(Box::Of(tile), view), tile.width(), tile.height());
+  }
+  const CardModel& model = view.is_level() ? *level_on_card_ : *turned_on_card_;
+  std::vector<std::optional<Tensor>> maps;
+  for (const CardModel::Answer& answer : model.Run(sheet, parts, limits)) {
+    const CardModel::Part& part = parts[maps.size()];
+    if (!std::ranges::equal(answer[0].shape(), std::array{1, part.height, part.width}))
+      RefuseResult((*answer.batch)[0], kOneMap);
+    const bool is_blank = answer[1].ToVector<uint8_t>()[0] < kFaintestText;
+    maps.push_back(is_blank ? std::nullopt : std::optional(answer[0]));
+  }
+  return maps;
 }
 
 }  // namespace skiff::ocr

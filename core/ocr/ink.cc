@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "skiff/ops.h"
 #include "vision.h"
 
 namespace skiff::ocr {
@@ -99,6 +100,8 @@ std::optional<Span> RowsOfLine(const Edges& edges, Span columns) {
   return top && bottom ? std::optional(Span{*top, *bottom + 1}) : std::nullopt;
 }
 
+Span WithinMargins(int height) { return {height / 8, std::max(height * 7 / 8, 1)}; }
+
 }  // namespace
 
 std::optional<Box> InkIn(const Picture& picture, const Box& box) {
@@ -126,22 +129,34 @@ std::optional<Box> InkIn(const Picture& picture, const Box& box) {
       box.along, (right - left) * pixel, rows->size() * pixel};
 }
 
-std::vector<bool> InkedColumns(const Picture& line) {
-  std::vector<int> ranges(line.width());
+std::vector<uint8_t> ColumnContrasts(const Picture& line) {
+  const Span rows = WithinMargins(line.height());
+  std::vector<uint8_t> contrasts(line.width());
   for (int x = 0; x < line.width(); ++x) {
     for (int c = 0; c < line.channels(); ++c) {
       uint8_t least = 255;
       uint8_t most = 0;
-      for (int y = line.height() / 8; y < line.height() * 7 / 8; ++y) {
+      for (int y = rows.begin; y < rows.end; ++y) {
         least = std::min(least, line.Level(x, y, c));
         most = std::max(most, line.Level(x, y, c));
       }
-      ranges[x] = std::max(ranges[x], most - least);
+      contrasts[x] = std::max<int>(contrasts[x], most - least);
     }
   }
-  const double threshold = 0.4 * Quantile(ranges, 0.9);
-  std::vector<bool> inked(line.width());
-  for (int x = 0; x < line.width(); ++x) inked[x] = ranges[x] > threshold;
+  return contrasts;
+}
+
+Tensor ColumnContrasts(const Tensor& input, int height, const Normalization& normalization) {
+  const Span rows = WithinMargins(height);
+  const Tensor band = ops::Slice(input, {2}, {rows.begin}, {rows.end});
+  return InLevels(ops::Subtract(ops::Max(band, {.axis = {2}}), ops::Min(band, {.axis = {2}})),
+                  normalization);
+}
+
+std::vector<bool> InkedColumns(const std::vector<uint8_t>& contrasts) {
+  const double threshold = 0.4 * Quantile(contrasts, 0.9);
+  std::vector<bool> inked(contrasts.size());
+  for (size_t x = 0; x < inked.size(); ++x) inked[x] = contrasts[x] > threshold;
   return inked;
 }
 

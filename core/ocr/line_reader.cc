@@ -24,6 +24,8 @@ constexpr size_t kMostProbes = 8;
 // A box with a greater ratio of its sides shows which way its text runs.
 constexpr double kElongated = 2;
 
+bool IsColumn(const Box& box) { return box.height / box.length > 1.5 * kElongated; }
+
 // Recognisers read best when letters fill about two thirds of the height.
 constexpr double kMarginRatio = 1.45;
 constexpr double kEndMargins = 0.6;
@@ -56,13 +58,14 @@ void DropPartsOfLetters(std::vector<Line>& lines, Rect whole) {
 }  // namespace
 
 LineReader::LineReader(const Recognizer& recognizer, const Classifier* classifier,
-                       const Picture& picture, std::vector<Box> boxes, const CallLimits& limits)
-    : recognizer_(recognizer),
-      classifier_(classifier),
-      picture_(picture),
+                       const Sheet& sheet, std::vector<Box> boxes, int threads,
+                       const CallLimits& limits)
+    : questions_(recognizer, classifier, sheet, limits),
+      picture_(sheet.picture()),
+      threads_(threads),
       limits_(limits),
       boxes_(std::move(boxes)),
-      readings_(boxes_.size()) {
+      findings_(boxes_.size()) {
   // The slope of a short box says more about the shapes of its letters than about its line.
   const PageAxes axes(boxes_);
   for (Box& box : boxes_) {
@@ -75,28 +78,44 @@ LineReader::LineReader(const Recognizer& recognizer, const Classifier* classifie
   }
 }
 
+bool LineReader::AnswerAll() {
+  if (!questions_.AnswerAll()) return false;
+  for (Findings& findings : findings_) findings.lines.clear();
+  return true;
+}
+
+void LineReader::ReadAllAhead() {
+  if (!questions_.are_put_off()) return;
+  ShareWork(std::ssize(boxes_), threads_, [&](int64_t box) {
+    limits_.CheckTime();
+    Read(box, IsColumn(boxes_[box]) ? 1 : 0);
+  });
+  AnswerAll();
+}
+
 const Line& LineReader::Read(size_t box, int quarters) {
-  if (const auto known = readings_[box].find(quarters); known != readings_[box].end())
-    return known->second;
+  auto& [inks, lines] = findings_[box];
+  if (const auto known = lines.find(quarters); known != lines.end()) return known->second;
   const Box outline = boxes_[box].Turned(quarters);
-  const Box ink = InkIn(picture_, outline).value_or(WithoutMargin(outline));
+  if (!inks.contains(quarters))
+    inks[quarters] = InkIn(picture_, outline).value_or(WithoutMargin(outline));
+  const Box ink = inks[quarters];
   // Time goes with the width, and large, clean letters read as well a little narrower.
   constexpr double kTallEnough = 24;
   const double stretch = is_clean_ && ink.height >= kTallEnough ? 0.9 : 1;
-  const Reading reading = recognizer_.Read(picture_, WithMargin(ink), stretch, limits_);
-  Line line{reading, outline, ink};
+  Line line{questions_.Read({WithMargin(ink), stretch}), outline, ink};
   // An ideograph may have a blank row, and one part of it then passes for all the ink.
   if (line.characters <= 2 && ink.height < 0.65 * outline.height &&
       std::ranges::any_of(CodePointsOf(line.text), IsWrittenWithoutSpaces)) {
-    line = {recognizer_.Read(picture_, outline, stretch, limits_), outline, WithoutMargin(outline)};
+    line = {questions_.Read({outline, stretch}), outline, WithoutMargin(outline)};
   }
-  return readings_[box][quarters] = std::move(line);
+  return lines[quarters] = std::move(line);
 }
 
 // A line that the recogniser doubts is shown to it in other ways.
-void LineReader::Reconsider(Line& line) const {
+void LineReader::Reconsider(Line& line) {
   const auto try_as = [&](const Box& box, double stretch) {
-    Reading other = recognizer_.Read(picture_, box, stretch, limits_);
+    Reading other = questions_.Read({box, stretch});
     // A character that is more likely wrong than right is no gain.
     const auto worth = [](const Reading& one) { return (one.confidence - 0.5) * one.characters; };
     if (other.characters > 0 && (line.characters == 0 || worth(other) > worth(line)))
@@ -111,9 +130,8 @@ void LineReader::Reconsider(Line& line) const {
   if (line.confidence < 0.8) try_as(line.outline, /*stretch=*/1);
 }
 
-bool LineReader::SeemsUpsideDown(const Line& line) const {
-  return classifier_ != nullptr &&
-         classifier_->IsUpsideDown(picture_, WithMargin(line.ink), limits_);
+bool LineReader::SeemsUpsideDown(const Line& line) {
+  return questions_.SeemsUpsideDown(WithMargin(line.ink));
 }
 
 int LineReader::PageAxis() {
@@ -149,7 +167,12 @@ int LineReader::PageAxis() {
 }
 
 int LineReader::PageQuarters() {
-  const int quarters = PageAxis();
+  const int quarters = Settled([&] { return PageAxis(); });
+  if (quarters == 0) ReadAllAhead();
+  return Settled([&] { return RunsBackwards(quarters); }) ? quarters + 2 : quarters;
+}
+
+bool LineReader::RunsBackwards(int quarters) {
   const auto ratio = [&](size_t box) {
     const Box line = boxes_[box].Turned(quarters);
     return line.length / line.height;
@@ -168,7 +191,7 @@ int LineReader::PageQuarters() {
     lead += Vote(box, quarters);
     if (std::abs(lead) >= kDecisive) break;
   }
-  return lead < -least_to_turn ? quarters + 2 : quarters;
+  return lead < -least_to_turn;
 }
 
 // A vote from 1, if the box surely runs that way, to -1, if it surely runs the opposite way.
@@ -189,7 +212,7 @@ double LineReader::Vote(size_t box, int quarters) {
 Line LineReader::BestReading(size_t box) {
   constexpr double kClearlyBetter = 0.2;
   const double tallness = boxes_[box].height / boxes_[box].length;
-  const bool is_column = tallness > 1.5 * kElongated;
+  const bool is_column = IsColumn(boxes_[box]);
   const Line* best = &Read(box, is_column ? 1 : 0);
   if (tallness >= 1) {
     // The box may hold one character, or a few that run down or up.
@@ -213,21 +236,26 @@ Line LineReader::BestReading(size_t box) {
   return is_better ? turned : *best;
 }
 
-Line LineReader::ReadInk(const Box& ink) const {
+Line LineReader::ReadInk(const Box& ink) {
   const Box outline = WithMargin(ink);
-  const Reading reading = recognizer_.Read(picture_, outline, /*stretch=*/1, limits_);
-  return {reading, outline, ink};
+  return {questions_.Read({outline}), outline, ink};
 }
 
-std::vector<Line> LineReader::ReadAll(int threads) {
+std::vector<Line> LineReader::ReadAll() {
   constexpr double kFlawless = 0.997;
-  is_clean_ = boxes_.size() > 3 && std::ranges::all_of(std::array{0, 1, 2}, [&](size_t box) {
-                return Read(box, 0).confidence >= kFlawless;
-              });
-  std::vector<Line> lines(boxes_.size());
-  ShareWork(std::ssize(lines), threads, [&](int64_t box) {
-    lines[box] = BestReading(box);
-    Reconsider(lines[box]);
+  // A GPU would lose more by waiting for these than it could gain.
+  is_clean_ = !questions_.are_put_off() && boxes_.size() > 3 &&
+              std::ranges::all_of(std::array{0, 1, 2},
+                                  [&](size_t box) { return Read(box, 0).confidence >= kFlawless; });
+  ReadAllAhead();
+  std::vector<Line> lines = Settled([&] {
+    std::vector<Line> best(boxes_.size());
+    ShareWork(std::ssize(best), threads_, [&](int64_t box) {
+      limits_.CheckTime();
+      best[box] = BestReading(box);
+      Reconsider(best[box]);
+    });
+    return best;
   });
   std::erase_if(lines, [](const Line& line) { return line.text.empty(); });
   DropPartsOfLetters(lines, picture_.bounds());

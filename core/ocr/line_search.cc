@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/device/share_work.h"
 #include "ink.h"
 #include "join_boxes.h"
 #include "marks.h"
@@ -38,14 +39,15 @@ int OctaveFor(double letter_size) {
 
 class Search {
  public:
-  Search(const Detector& detector, const Picture& picture, std::span<const Rect> marks,
+  Search(const Detector& detector, const Sheet& sheet, std::span<const Rect> marks,
          const CallLimits& limits)
       : detector_(detector),
-        picture_(picture),
+        sheet_(sheet),
+        picture_(sheet.picture()),
         marks_(marks),
         limits_(limits),
-        mark_index_(IndexByMiddle(marks, picture.bounds())),
-        box_index_(picture.bounds()),
+        mark_index_(IndexByMiddle(marks, picture_.bounds())),
+        box_index_(picture_.bounds()),
         states_(marks.size()) {}
 
   std::vector<Box> Run(int margin, Vec along) && {
@@ -54,14 +56,12 @@ class Search {
     const double first_scale = detector_.FirstScale(whole);
     if (detector_.has_scale_limit())
       last_octave_ = std::min(static_cast<int>(std::floor(std::log2(first_scale))), last_octave_);
-    Look(whole, first_scale);
+    Look({whole}, first_scale);
     for (int mark = 0; mark < std::ssize(marks_); ++mark) {
       if (!states_[mark].is_explained && states_[mark].octave == kNoOctave && MayBeText(mark))
         states_[mark].octave = OctaveFor(LetterSize(marks_[mark]));
     }
-    while (++octave_ <= last_octave_) {
-      for (const Rect region : RegionsToLookAt()) Look(region, std::exp2(octave_));
-    }
+    while (++octave_ <= last_octave_) Look(RegionsToLookAt(), std::exp2(octave_));
     // A doubtful box is better than none.
     for (const Box& box : doubtful_) {
       const std::vector<int> marks = MarksIn(box);
@@ -78,8 +78,14 @@ class Search {
     int8_t octave = kNoOctave;
   };
 
-  void Look(Rect region, double scale) {
-    for (const Box& box : detector_.Detect(picture_, region, {scale, along_}, limits_)) {
+  void Look(const std::vector<Rect>& regions, double scale) {
+    for (const std::vector<Box>& boxes :
+         detector_.Detect(sheet_, regions, {scale, along_}, limits_))
+      Weigh(boxes, scale);
+  }
+
+  void Weigh(std::span<const Box> boxes, double scale) {
+    for (const Box& box : boxes) {
       limits_.CheckTime();
       const Rect inside = box.bounds() & picture_.bounds();
       if (std::min(inside.width(), inside.height()) < kThinnestLine) continue;
@@ -220,6 +226,7 @@ class Search {
   }
 
   const Detector& detector_;
+  const Sheet& sheet_;
   const Picture& picture_;
   std::span<const Rect> marks_;
   const CallLimits& limits_;
@@ -261,9 +268,10 @@ void LengthenToInk(const Picture& picture, Box& box) {
 
 }  // namespace
 
-std::vector<Box> FindLines(const Detector& detector, const Picture& picture, int margin,
-                           std::span<const Rect> marks, const CallLimits& limits) {
-  std::vector<Box> boxes = Search(detector, picture, marks, limits).Run(margin, {1, 0});
+std::vector<Box> FindLines(const Detector& detector, const Sheet& sheet, int margin,
+                           std::span<const Rect> marks, int threads, const CallLimits& limits) {
+  const Picture& picture = sheet.picture();
+  std::vector<Box> boxes = Search(detector, sheet, marks, limits).Run(margin, {1, 0});
   // Steep lines that are set close are found in pieces, but those show how to level them.
   constexpr double kSteepestSine = 0.25;
   // A strip would become a square, nearly all of it blank.
@@ -271,12 +279,12 @@ std::vector<Box> FindLines(const Detector& detector, const Picture& picture, int
   const bool is_strip = longer > 8 * shorter;
   if (const Vec along = PageAxes(boxes).DirectionAt(picture.bounds().middle());
       std::abs(along.y) > kSteepestSine && !is_strip && MostRun(boxes, along)) {
-    boxes = Search(detector, picture, marks, limits).Run(margin, along);
+    boxes = Search(detector, sheet, marks, limits).Run(margin, along);
   }
-  for (Box& box : boxes) {
+  ShareWork(std::ssize(boxes), threads, [&](int64_t box) {
     limits.CheckTime();
-    LengthenToInk(picture, box);
-  }
+    LengthenToInk(picture, boxes[box]);
+  });
   return JoinBoxes(std::move(boxes), picture.bounds());
 }
 

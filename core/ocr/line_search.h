@@ -10,9 +10,10 @@ namespace skiff::ocr {
 
 // The boxes of all the lines of a picture, whatever their size. A detector sees text only within a
 // few octaves of size. So after a first look at the whole, with `margin` around it, it looks again
-// wherever marks are still unexplained, at the scale that suits them.
-std::vector<Box> FindLines(const Detector& detector, const Picture& picture, int margin,
-                           std::span<const Rect> marks, const CallLimits& limits);
+// wherever marks are still unexplained, at the scale that suits them. `threads` is as in
+// LoadOptions.
+std::vector<Box> FindLines(const Detector& detector, const Sheet& sheet, int margin,
+                           std::span<const Rect> marks, int threads, const CallLimits& limits);
 
 }  // namespace skiff::ocr
 

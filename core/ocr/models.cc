@@ -10,9 +10,7 @@ namespace skiff::ocr {
 
 Model LoadAs(Role role, const std::filesystem::path& path, LoadOptions options) {
   options.keep_source = false;
-  if (options.precision == Precision::kAutomatic && options.device == Place()) {
-    options.precision = Precision::kFast;
-  }
+  if (options.precision == Precision::kAutomatic) options.precision = Precision::kFast;
   const Model model = Model::Load(path, options);
   const auto is_float = [](const TensorInfo& info) { return info.dtype == DataType::kFloat32; };
   if (model.inputs().size() != 1 || model.inputs()[0].shape.size() != 4 ||

@@ -30,22 +30,24 @@ Vec TurnedPoint(Vec point, Rect whole, int quarters) {
 
 // A picture as it is being read, which may be turned from how it came.
 struct Page {
+  const Picture& picture() const { return sheet.picture(); }
+
   void TurnAnticlockwise() {
-    for (Rect& mark : marks)
-      mark = {mark.top, picture.width() - mark.right, mark.bottom, picture.width() - mark.left};
-    picture = picture.Turned(Turn::kAnticlockwise);
+    const int width = picture().width();
+    for (Rect& mark : marks) mark = {mark.top, width - mark.right, mark.bottom, width - mark.left};
+    sheet.Turn(Turn::kAnticlockwise);
     ++quarters;
   }
 
   // The pixel at which `point` lay before the picture was turned.
   TextLine::Point Original(Vec point) const {
-    point = {std::clamp(point.x, 0.5, picture.width() - 0.5),
-             std::clamp(point.y, 0.5, picture.height() - 0.5)};
-    const auto [x, y] = TurnedPoint(point, picture.bounds(), (4 - quarters) % 4);
+    point = {std::clamp(point.x, 0.5, picture().width() - 0.5),
+             std::clamp(point.y, 0.5, picture().height() - 0.5)};
+    const auto [x, y] = TurnedPoint(point, picture().bounds(), (4 - quarters) % 4);
     return {static_cast<int>(x), static_cast<int>(y)};
   }
 
-  Picture picture;
+  Sheet sheet;
   std::vector<Rect> marks;
   int quarters = 0;
 };
@@ -67,6 +69,7 @@ class Ocr::Impl {
        const OcrOptions& options)
       : add_margin_(options.add_margin),
         min_confidence_(options.min_confidence),
+        device_(options.load_options.device),
         threads_(options.load_options.threads),
         memory_limit_(options.load_options.memory_limit),
         budget_(memory_limit_ > 0 ? memory_limit_ / 4 * 3 : kUsualBudget),
@@ -84,11 +87,11 @@ class Ocr::Impl {
   std::vector<TextLine> Read(const Decode& decode, const RunOptions& options) const {
     const CallLimits limits{{.stop_token = options.stop_token, .deadline = options.deadline},
                             memory_limit_};
-    Page page{decode(limits), {}};
-    page.marks = FindMarks(page.picture, limits);
+    Page page{{decode(limits), device_}, {}};
+    page.marks = FindMarks(page.picture(), limits);
     std::vector<Line> lines = ReadUpright(page, limits);
     const bool is_right_to_left = IsRightToLeft(lines);
-    SortForReading(lines, page.picture, is_right_to_left);
+    SortForReading(lines, page.picture(), is_right_to_left);
 
     std::vector<TextLine> results;
     for (const Line& line : lines) {
@@ -107,35 +110,39 @@ class Ocr::Impl {
  private:
   // A turned page is searched again once it is upright, which is how detectors see best.
   std::vector<Line> ReadUpright(Page& page, const CallLimits& limits) const {
-    std::optional<LineReader> reader = FindBoxes(page, limits);
+    std::optional<LineReader> reader;
+    const auto find_boxes = [&] {
+      reader.emplace(recognizer_, classifier_ ? &*classifier_ : nullptr, page.sheet,
+                     FindBoxes(page, limits), threads_, limits);
+    };
+    find_boxes();
     if (const int quarters = About("recognition", [&] { return reader->PageQuarters(); });
         quarters > 0) {
       while (page.quarters < quarters) page.TurnAnticlockwise();
-      reader.emplace(FindBoxes(page, limits));
+      find_boxes();
     }
     return About("recognition", [&] {
-      std::vector<Line> lines = reader->ReadAll(threads_);
-      AddStrays(page.marks, page.picture, *reader, lines);
+      std::vector<Line> lines = reader->ReadAll();
+      AddStrays(page.marks, page.picture(), *reader, lines);
       return lines;
     });
   }
 
-  LineReader FindBoxes(const Page& page, const CallLimits& limits) const {
+  std::vector<Box> FindBoxes(const Page& page, const CallLimits& limits) const {
     // The models miss text that fills its image, as a line that has been cut out does.
     constexpr int kTallestLine = 128;
     constexpr int kLongestLine = 1 << 15;
-    const auto [shorter, longer] = std::minmax({page.picture.width(), page.picture.height()});
+    const auto [shorter, longer] = std::minmax({page.picture().width(), page.picture().height()});
     const bool is_line = shorter <= kTallestLine && shorter + longer <= kLongestLine;
-    std::vector<Box> boxes = About("detection", [&] {
-      return FindLines(detector_, page.picture, add_margin_ && is_line ? shorter : 0, page.marks,
-                       limits);
+    return About("detection", [&] {
+      return FindLines(detector_, page.sheet, add_margin_ && is_line ? shorter : 0, page.marks,
+                       threads_, limits);
     });
-    return {recognizer_, classifier_ ? &*classifier_ : nullptr, page.picture, std::move(boxes),
-            limits};
   }
 
   bool add_margin_;
   double min_confidence_;
+  Place device_;
   int threads_;
   int64_t memory_limit_;
   mutable Budget budget_;

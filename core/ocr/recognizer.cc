@@ -1,6 +1,7 @@
 #include "recognizer.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "dictionary.h"
@@ -12,9 +13,6 @@
 namespace skiff::ocr {
 namespace {
 
-// The class that stands between characters, in connectionist temporal classification.
-constexpr int64_t kBlank = 0;
-
 // Memory grows with a line's length, and attention with its square, so a long line is read in
 // windows that overlap. All of these are whole steps.
 constexpr int64_t kWidestWindow = 2400;
@@ -22,18 +20,24 @@ constexpr int64_t kNarrowestWindow = 640;
 constexpr int kOverlap = 192;
 constexpr int kWholeSteps = 32;
 
-// Values are compared a block at a time, in a loop that the compiler can vectorise.
-int64_t PositionOfLargest(std::span<const float> values) {
-  constexpr size_t kBlock = 256;
-  size_t best = 0;
-  for (size_t start = 0; start < values.size(); start += kBlock) {
-    const std::span<const float> block =
-        values.subspan(start, std::min(kBlock, values.size() - start));
-    int larger = 0;
-    for (const float value : block) larger += value > values[best] ? 1 : 0;
-    if (larger > 0) best = start + (std::ranges::max_element(block) - block.begin());
+// Four widths to each power of two, so a tenth of a batch is padding.
+int BatchWidthFor(int width) {
+  const int step = std::max<int>(std::bit_floor(static_cast<unsigned>(width)) / 4, kWholeSteps);
+  return (width + step - 1) / step * step;
+}
+
+// Two windows meet near the middle of what they share, and if they can, between two characters.
+void Splice(Steps& steps, const Steps& next) {
+  const auto before = std::ranges::lower_bound(steps, next.front().column, {}, &Step::column);
+  const int64_t shared = std::min(steps.end() - before, std::ssize(next));
+  int64_t seam = shared / 2;
+  for (int64_t i = shared * 3 / 8; i < shared * 3 / 4; ++i) {
+    if (before[i].free.likeliest != kBlank || next[i].free.likeliest != kBlank) continue;
+    seam = i;
+    break;
   }
-  return static_cast<int64_t>(best);
+  steps.erase(before + seam, steps.end());
+  steps.insert(steps.end(), next.begin() + seam, next.end());
 }
 
 // Where RapidOCR's converter puts it in an ONNX file.
@@ -72,17 +76,26 @@ Recognizer::Recognizer(const std::filesystem::path& path, const OcrOptions& opti
   alphabet_ = ReadAlphabet(options.dictionary, path, postprocessing["character_dict"].Texts(),
                            EmbeddedDictionary(model_), classes);
   for (int64_t i = 0; i < classes; ++i) {
-    if (alphabet_[i] == " ") spaces_.push_back(i);
+    if (alphabet_[i] == " ") step_maker_.spaces.push_back(i);
   }
   if (!options.allowed_characters.empty()) {
-    allowed_ = About("allowed_characters",
-                     [&] { return ClassesWithin(alphabet_, options.allowed_characters); });
+    step_maker_.allowed = About(
+        "allowed_characters", [&] { return ClassesWithin(alphabet_, options.allowed_characters); });
   }
   // A step of eight columns has a float for each class, and a run holds about three copies.
   bytes_per_column_ = height_ * BytesPerPixel(model_, /*least=*/140) + classes * 3 / 2;
   window_ =
       static_cast<int>(std::clamp(budget.bytes() / bytes_per_column_ / kWholeSteps * kWholeSteps,
                                   kNarrowestWindow, kWidestWindow));
+
+  if (options.load_options.device == Place()) return;
+  const auto last_steps = [&](const Tensor& input, const Tensor& scores) {
+    std::vector<Tensor> results = step_maker_.Summarise(scores);
+    results.insert(results.begin(), ColumnContrasts(input, height_, normalization_));
+    return results;
+  };
+  on_card_.emplace(model_, options.load_options, CardModel::Parts::kBoxes, normalization_,
+                   last_steps, bytes_per_column_ / height_, budget);
 }
 
 Tensor Recognizer::Scores(const Tensor& input, const RunOptions& options) const {
@@ -93,52 +106,35 @@ Tensor Recognizer::Scores(const Tensor& input, const RunOptions& options) const 
   return scores;
 }
 
-// Its probability is conditional on the class being an allowed one.
-Recognizer::Guess Recognizer::GuessAmongAllowed(std::span<const float> classes) const {
-  int64_t likeliest = kBlank;
-  float total = 0;
-  for (const int64_t one : allowed_) {
-    total += classes[one];
-    if (classes[one] > classes[likeliest]) likeliest = one;
+std::vector<Recognizer::Window> Recognizer::WindowsOf(const Showing& showing) const {
+  constexpr double kWidest = 1 << 22;
+  const auto& [line, stretch] = showing;
+  const auto width = static_cast<int>(
+      std::clamp(std::ceil(stretch * height_ * line.length / line.height), 1.0, kWidest));
+  std::vector<Window> windows;
+  for (int left = 0, right = 0; right < width; left = right - kOverlap) {
+    right = std::min(left + window_, width);
+    windows.push_back(
+        {line.Part(line.length * left / width, line.length * right / width), {left, right}});
   }
-  return {likeliest, total > 0 ? classes[likeliest] / total : 0};
+  return windows;
 }
 
-Recognizer::Steps Recognizer::ReadWindow(const Picture& window, int left,
-                                         const RunOptions& options) const {
-  const int width = std::max(window.width(), least_width_);
-  const Tensor scores = Scores(AsInput(window, normalization_, width), options);
-  if (scores.shape()[2] != std::ssize(alphabet_)) RefuseResult(scores, "what it declares");
-  const int64_t count = scores.shape()[1];
-  const int64_t stride = (width + count / 2) / count;
-  Steps steps;
-  for (int64_t i = 0; i < count; ++i) {
-    const auto classes = scores.values<float>().subspan(i * alphabet_.size(), alphabet_.size());
-    const int64_t likeliest = PositionOfLargest(classes);
-    Step& step = steps.emplace_back(left + static_cast<int>(i * stride + stride / 2),
-                                    Guess{likeliest, classes[likeliest]});
-    if (!allowed_.empty()) step.restricted = GuessAmongAllowed(classes);
-    for (const int64_t space : spaces_) step.space_probability += classes[space];
-  }
-  return steps;
+void Recognizer::Add(const Window& window, int shown, Steps steps,
+                     const std::vector<uint8_t>& contrasts, Draft& draft) const {
+  const auto count = static_cast<int>(steps.size());
+  const int stride = (shown + count / 2) / count;
+  for (int i = 0; i < count; ++i) steps[i].column = window.columns.begin + i * stride + stride / 2;
+  // A batch's padding is no part of the line.
+  const int own = std::max(window.columns.size(), least_width_);
+  if (shown > own) steps.resize(std::clamp((own + stride / 2) / std::max(stride, 1), 1, count));
+  Splice(draft.steps, steps);
+  draft.inked.resize(window.columns.begin);
+  std::ranges::copy(InkedColumns(contrasts), std::back_inserter(draft.inked));
 }
 
-// Two windows meet near the middle of what they share, and if they can, between two characters.
-void Recognizer::Splice(Steps& steps, const Steps& next) {
-  const auto before = std::ranges::lower_bound(steps, next.front().column, {}, &Step::column);
-  const int64_t shared = std::min(steps.end() - before, std::ssize(next));
-  int64_t seam = shared / 2;
-  for (int64_t i = shared * 3 / 8; i < shared * 3 / 4; ++i) {
-    if (before[i].free.likeliest != kBlank || next[i].free.likeliest != kBlank) continue;
-    seam = i;
-    break;
-  }
-  steps.erase(before + seam, steps.end());
-  steps.insert(steps.end(), next.begin() + seam, next.end());
-}
-
-Transcript Recognizer::Spell(const Steps& steps, Guess Step::* guess,
-                             const std::vector<bool>& inked) const {
+Transcript Recognizer::Spell(const Draft& draft, Guess Step::* guess) const {
+  const Steps& steps = draft.steps;
   const auto class_of = [&](const Step& step) { return (step.*guess).likeliest; };
   const auto probability_of = [&](const Step& step) { return (step.*guess).probability; };
   std::vector<Glyph> glyphs;
@@ -162,29 +158,58 @@ Transcript Recognizer::Spell(const Steps& steps, Guess Step::* guess,
     }
   }
   const auto count = static_cast<int>(glyphs.size());
-  return {SpacedText(glyphs, inked, height_), probabilities / std::max(count, 1), count};
+  return {SpacedText(glyphs, draft.inked, height_), probabilities / std::max(count, 1), count};
 }
 
-Reading Recognizer::Read(const Picture& picture, const Box& line, double stretch,
-                         const CallLimits& limits) const {
-  constexpr double kWidest = 1 << 22;
-  const auto width = static_cast<int>(
-      std::clamp(std::ceil(stretch * height_ * line.length / line.height), 1.0, kWidest));
-  Steps steps;
-  std::vector<bool> inked;
-  for (int left = 0, right = 0; right < width; left = right - kOverlap) {
-    right = std::min(left + window_, width);
-    const Budget::Lease lease(budget_, account_,
-                              std::max(right - left, least_width_) * bytes_per_column_, limits);
-    const Box part = line.Part(line.length * left / width, line.length * right / width);
-    const Picture window = Cut(picture, part, right - left, height_);
-    Splice(steps, ReadWindow(window, left, limits.run));
-    inked.resize(left);
-    std::ranges::copy(InkedColumns(window), std::back_inserter(inked));
-  }
-  Reading reading{Spell(steps, &Step::free, inked), std::nullopt};
-  if (!allowed_.empty()) reading.restricted = Spell(steps, &Step::restricted, inked);
+Reading Recognizer::Finish(const Draft& draft) const {
+  Reading reading{Spell(draft, &Step::free), std::nullopt};
+  if (!step_maker_.allowed.empty()) reading.restricted = Spell(draft, &Step::restricted);
   return reading;
+}
+
+Reading Recognizer::Read(const Picture& picture, const Showing& showing,
+                         const CallLimits& limits) const {
+  Draft draft;
+  for (const Window& window : WindowsOf(showing)) {
+    const int shown = std::max(window.columns.size(), least_width_);
+    const Budget::Lease lease(budget_, account_, shown * bytes_per_column_, limits);
+    const Picture cut = Cut(picture, window.part, window.columns.size(), height_);
+    const Tensor scores = Scores(AsInput(cut, normalization_, shown), limits.run);
+    if (scores.shape()[2] != std::ssize(alphabet_)) RefuseResult(scores, "what it declares");
+    Add(window, shown, step_maker_.Of(scores), ColumnContrasts(cut), draft);
+  }
+  return Finish(draft);
+}
+
+std::vector<Reading> Recognizer::ReadOnCard(const Sheet& sheet, std::span<const Showing> showings,
+                                            const CallLimits& limits) const {
+  std::vector<std::vector<Window>> lines;
+  std::vector<CardModel::Part> parts;
+  for (const Showing& showing : showings) {
+    for (const auto& [part, columns] : lines.emplace_back(WindowsOf(showing))) {
+      const int padded = std::min(BatchWidthFor(columns.size()), window_);
+      parts.push_back({SamplingOf(part, columns.size(), height_),
+                       columns.size() > least_width_ ? padded : least_width_, height_});
+    }
+  }
+  const std::vector<CardModel::Answer> answers = on_card_->Run(sheet, parts, limits);
+  const auto is_unknown = [&](const Step& step) {
+    return step.free.likeliest >= std::ssize(alphabet_);
+  };
+  std::vector<Reading> readings;
+  for (size_t part = 0; const std::vector<Window>& windows : lines) {
+    Draft draft;
+    for (const Window& window : windows) {
+      std::vector<uint8_t> contrasts = answers[part][0].ToVector<uint8_t>();
+      contrasts.resize(window.columns.size());
+      Steps steps = step_maker_.Of(answers[part], 1);
+      if (steps.empty() || std::ranges::any_of(steps, is_unknown))
+        Fail(ErrorCode::kInvalidArgument, "its result is not what it declares");
+      Add(window, parts[part++].width, std::move(steps), contrasts, draft);
+    }
+    readings.push_back(Finish(draft));
+  }
+  return readings;
 }
 
 }  // namespace skiff::ocr

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "skiff/ocr.h"
+#include "steps.h"
 #include "vision.h"
 
 namespace skiff::ocr {
@@ -29,36 +30,46 @@ struct Reading : Transcript {
   std::optional<Transcript> restricted = {};
 };
 
-// Reads one line. Lines are not batched: padding to a neighbour's width would cost time, and make a
-// line's text depend on the others.
+// A line, as it is to be shown to the model: at `stretch` times its width.
+struct Showing {
+  auto operator<=>(const Showing&) const = default;
+
+  Box line;
+  double stretch = 1;
+};
+
+// Reads lines. What it makes of one never depends on the others.
 class Recognizer {
  public:
   Recognizer(const std::filesystem::path& path, const OcrOptions& options, Budget& budget);
 
-  // The line is shown to the model at `stretch` times its width.
-  Reading Read(const Picture& picture, const Box& line, double stretch,
-               const CallLimits& limits) const;
+  bool is_on_card() const { return on_card_.has_value(); }
+
+  // A CPU gains nothing from batches, and would lose time to their padding.
+  Reading Read(const Picture& picture, const Showing& showing, const CallLimits& limits) const;
+  // Each line is padded to the next of a few widths, and those of one width are a batch.
+  std::vector<Reading> ReadOnCard(const Sheet& sheet, std::span<const Showing> showings,
+                                  const CallLimits& limits) const;
 
  private:
-  struct Guess {
-    int64_t likeliest = 0;
-    float probability = 0;
+  // A part of a line, and the columns that it has in the whole.
+  struct Window {
+    Box part;
+    Span columns;
   };
-  // What the model makes of a few columns of a line.
-  struct Step {
-    int column;
-    // Among all classes, and among the allowed ones.
-    Guess free;
-    Guess restricted = {};
-    float space_probability = 0;
+  // What has been read of a line so far.
+  struct Draft {
+    Steps steps;
+    std::vector<bool> inked;
   };
-  using Steps = std::vector<Step>;
 
+  std::vector<Window> WindowsOf(const Showing& showing) const;
   Tensor Scores(const Tensor& input, const RunOptions& options) const;
-  Guess GuessAmongAllowed(std::span<const float> classes) const;
-  Steps ReadWindow(const Picture& window, int left, const RunOptions& options) const;
-  static void Splice(Steps& steps, const Steps& next);
-  Transcript Spell(const Steps& steps, Guess Step::* guess, const std::vector<bool>& inked) const;
+  // The model was shown the window in `shown` columns.
+  void Add(const Window& window, int shown, Steps steps, const std::vector<uint8_t>& contrasts,
+           Draft& draft) const;
+  Transcript Spell(const Draft& draft, Guess Step::* guess) const;
+  Reading Finish(const Draft& draft) const;
 
   Model model_;
   Budget& budget_;
@@ -69,10 +80,8 @@ class Recognizer {
   int window_;
   int64_t bytes_per_column_;
   std::vector<std::string> alphabet_;
-  // The classes that are a space.
-  std::vector<int64_t> spaces_;
-  // The blank, the spaces and the allowed characters. Empty if all are allowed.
-  std::vector<int64_t> allowed_;
+  StepMaker step_maker_;
+  std::optional<CardModel> on_card_;
 };
 
 }  // namespace skiff::ocr

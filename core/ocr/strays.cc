@@ -34,9 +34,25 @@ double SmallestStray(const std::vector<Line>& lines) {
   return std::max<double>(0.45 * small_text, kSmallestStray);
 }
 
+std::vector<Line> ConvincingAmong(std::span<const Box> inks, LineReader& reader) {
+  // A pattern or a page of icons would take a run for each of its marks, and give nothing.
+  constexpr int kPatience = 40;
+  int failures_left = kPatience;
+  std::vector<Line> strays;
+  for (const Box& ink : inks) {
+    if (Line stray = reader.ReadInk(ink); IsConvincing(stray)) {
+      failures_left = kPatience;
+      strays.push_back(std::move(stray));
+    } else if (--failures_left == 0) {
+      break;
+    }
+  }
+  return strays;
+}
+
 }  // namespace
 
-void AddStrays(std::span<const Rect> marks, const Picture& picture, const LineReader& reader,
+void AddStrays(std::span<const Rect> marks, const Picture& picture, LineReader& reader,
                std::vector<Line>& lines) {
   GridIndex line_index(picture.bounds());
   for (int i = 0; i < std::ssize(lines); ++i)
@@ -72,28 +88,21 @@ void AddStrays(std::span<const Rect> marks, const Picture& picture, const LineRe
       return around.Holds(marks[mark].middle()) && !ink.Holds(marks[mark].middle());
     });
   };
-  std::vector<Line> strays;
-  // A pattern or a page of icons would take a run for each of its marks, and give nothing.
-  constexpr int kPatience = 40;
-  int failures_left = kPatience;
+  std::vector<Box> inks;
   for (Box ink : JoinBoxes(std::move(letters), picture.bounds())) {
-    const std::vector<int> enclosing = lines_at(ink.middle);
     if (has_other_marks({ink.middle, ink.along, ink.length + ink.height, 1.8 * ink.height}, ink) ||
-        std::ranges::any_of(enclosing,
+        std::ranges::any_of(lines_at(ink.middle),
                             [&](int i) { return has_other_marks(lines[i].outline, ink); })) {
       continue;
     }
     ink.length -= kReach * ink.height;
-    Line stray = reader.ReadInk(ink);
-    if (!IsConvincing(stray)) {
-      if (--failures_left == 0) break;
-      continue;
-    }
-    failures_left = kPatience;
-    for (const int i : enclosing) {
+    inks.push_back(ink);
+  }
+  std::vector<Line> strays = reader.Settled([&] { return ConvincingAmong(inks, reader); });
+  for (const Line& stray : strays) {
+    for (const int i : lines_at(stray.ink.middle)) {
       if (!ReadsWell(lines[i])) lines[i].text.clear();
     }
-    strays.push_back(std::move(stray));
   }
   std::erase_if(lines, [](const Line& line) { return line.text.empty(); });
   std::ranges::move(strays, std::back_inserter(lines));

@@ -6,6 +6,7 @@
 #include "../vision/blobs.h"
 #include "../vision/budget.h"
 #include "../vision/call_limits.h"
+#include "../vision/card_model.h"
 #include "../vision/decode.h"
 #include "../vision/failures.h"
 #include "../vision/geometry.h"
@@ -21,6 +22,7 @@ using vision::BlobFinder;
 using vision::Box;
 using vision::Budget;
 using vision::CallLimits;
+using vision::CardModel;
 using vision::Fail;
 using vision::GridIndex;
 using vision::Normalization;
@@ -30,6 +32,7 @@ using vision::Quoted;
 using vision::Rect;
 using vision::Run;
 using vision::Setting;
+using vision::Sheet;
 using vision::Span;
 using vision::Turn;
 using vision::Vec;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
+
 namespace skiff {
 namespace {
 
@@ -110,9 +112,9 @@ absl::Status Executor::RunKernel(const Node& node, const Step& step,
     for (const ValueId id : ids) {
       Slot& slot = values_[id];
       slot.view = *output++;
-      SKIFF_RETURN_IF_ERROR(
-          is_on_device ? values_.AllocateOnDevice(slot)
-                       : values_.Allocate(id, slot, id == node.output() ? overwritable : none));
+      const ValueList& reusable = id == node.output() ? overwritable : none;
+      SKIFF_RETURN_IF_ERROR(is_on_device ? values_.AllocateOnDevice(slot, reusable)
+                                         : values_.Allocate(id, slot, reusable));
     }
   }
   // Only now are addresses final: the arena may have moved.
@@ -165,9 +167,13 @@ absl::Status Executor::Copy(const Node& node, bool to_device) {
 absl::Status Executor::Branch(const Node& node, const Step& step, const RunOptions& options) {
   SKIFF_ASSIGN_OR_RETURN(const bool holds, IsTrue(values_.View(node.input(0)[0])));
   const size_t chosen = holds ? 0 : 1;
-  Executor& body = ExecutorOf(*step.bodies[chosen]);
-  for (size_t i = 0; const ValueId id : node.input(1 + chosen))
-    body.values_.input(i++) = values_.Share(id);
+  return RunWithin(*step.bodies[chosen], node.input(1 + chosen), node, options);
+}
+
+absl::Status Executor::RunWithin(const Plan& plan, const ValueList& arguments, const Node& node,
+                                 const RunOptions& options) {
+  Executor& body = ExecutorOf(plan);
+  for (size_t i = 0; const ValueId id : arguments) body.values_.input(i++) = values_.Share(id);
   SKIFF_RETURN_IF_ERROR(body.Run(options));
   for (size_t i = 0; const ValueId id : node.outputs[0])
     values_[id] = body.values_.Share(body.Output(i++));
@@ -199,6 +205,20 @@ absl::Status Executor::Loop(const Node& node, const Step& step, const RunOptions
 }
 
 absl::Status Executor::Call(const Node& node, const RunOptions& options) {
+  const ValueList& arguments = node.input(0);
+  if (const DeviceQueue* queue = values_.resources().queue) {
+    SKIFF_ASSIGN_OR_RETURN(const Plan* plan, node.callee->PlanOn(*queue, frame_.inputs()));
+    if (plan != nullptr) return RunWithin(*plan, arguments, node, options);
+  }
+  std::vector<Slot> copies;
+  const absl::Cleanup release = [&] {
+    for (Slot& copy : copies) values_.Release(copy);
+  };
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (!values_.IsOnDevice(arguments[i])) continue;
+    SKIFF_ASSIGN_OR_RETURN(copies.emplace_back(), values_.Download(arguments[i]));
+    frame_.inputs()[i] = copies.back().view;
+  }
   SKIFF_ASSIGN_OR_RETURN(const std::vector<DenseTensor> results,
                          node.callee->Call(frame_.inputs(), options));
   for (size_t i = 0; i < results.size(); ++i) {

@@ -19,6 +19,9 @@ class Callee {
  public:
   virtual ~Callee() = default;
 
+  // The plan, if the caller may run it on `queue` as if it were a body, and otherwise null. It
+  // fails if the inputs do not suit.
+  virtual absl::StatusOr<const Plan*> PlanOn(const DeviceQueue& queue, TensorList inputs) const = 0;
   // The inputs and the results are on the host.
   virtual absl::StatusOr<std::vector<DenseTensor>> Call(TensorList inputs,
                                                         const RunOptions& options) const = 0;
@@ -52,6 +55,9 @@ class Executor {
   absl::Status RunAndAdopt(const Node& node, const Step& step);
   absl::Status Copy(const Node& node, bool to_device);
   absl::Status Branch(const Node& node, const Step& step, const RunOptions& options);
+  // Runs a plan once, on these arguments, for the node's results.
+  absl::Status RunWithin(const Plan& plan, const ValueList& arguments, const Node& node,
+                         const RunOptions& options);
   absl::Status Loop(const Node& node, const Step& step, const RunOptions& options);
   absl::Status Call(const Node& node, const RunOptions& options);
 

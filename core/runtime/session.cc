@@ -94,17 +94,30 @@ void Session::Describe(const LoadOptions& options) const {
                                                 : ""));
 }
 
-absl::StatusOr<std::vector<DenseTensor>> Session::Run(TensorList inputs, const RunOptions& options,
-                                                      OnDevice on_device) const {
+absl::Status Session::CheckInputs(TensorList inputs) const {
   for (size_t i = 0; i < inputs.size(); ++i) {
     const absl::Status status = CheckInput(i, inputs[i].dtype(), inputs[i].rank());
     if (!status.ok()) return InvalidArgument(status.message(), "; it got ", inputs[i].Describe());
   }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<DenseTensor>> Session::RunEach(absl::Span<const RunInputs> runs,
+                                                          const RunOptions& options) const {
+  for (const RunInputs& inputs : runs) SKIFF_RETURN_IF_ERROR(CheckInputs(inputs.tensors));
   SKIFF_ASSIGN_OR_RETURN(std::unique_ptr<Workspace> workspace, Borrow());
-  auto results = workspace->Run(inputs, on_device, options);
+  auto results = workspace->Run(runs, options);
   const std::scoped_lock lock(mutex_);
   idle_.push_back(std::move(workspace));
   return results;
+}
+
+// With a tighter limit than its caller's, a model needs a queue that keeps to that.
+absl::StatusOr<const Plan*> Session::PlanOn(const DeviceQueue& queue, TensorList inputs) const {
+  SKIFF_RETURN_IF_ERROR(CheckInputs(inputs));
+  const bool suits =
+      queue.device() == device_ && queue.memory_limit() <= settings_.device_memory_limit;
+  return suits ? plan_.get() : nullptr;
 }
 
 absl::StatusOr<std::vector<DenseTensor>> Session::Call(TensorList inputs,
@@ -134,6 +147,7 @@ void Session::ReleaseIdleMemory() const {
     if (node.callee != nullptr) node.callee->ReleaseIdleMemory();
   }
   std::vector<std::unique_ptr<Workspace>> released;  // Freed after the lock is.
+  settings_.target.backend->ReleaseIdleMemory();
   const std::scoped_lock lock(mutex_);
   released.swap(idle_);
 }

@@ -30,9 +30,14 @@ class Session : public Callee {
   Place device() const { return device_; }
 
   // Checks each input's dtype and rank. Sizes are left to the ops: declared ones are only hints.
-  // Entries are added to any profile.
-  absl::StatusOr<std::vector<DenseTensor>> Run(TensorList inputs, const RunOptions& options,
-                                               OnDevice on_device = {}) const;
+  // Entries are added to any profile. The rest is as in Workspace::Run.
+  absl::StatusOr<std::vector<DenseTensor>> RunEach(absl::Span<const RunInputs> runs,
+                                                   const RunOptions& options) const;
+  absl::StatusOr<std::vector<DenseTensor>> Run(TensorList inputs, const RunOptions& options) const {
+    return RunEach({{inputs}}, options);
+  }
+
+  absl::StatusOr<const Plan*> PlanOn(const DeviceQueue& queue, TensorList inputs) const override;
   absl::StatusOr<std::vector<DenseTensor>> Call(TensorList inputs,
                                                 const RunOptions& options) const override;
 
@@ -45,6 +50,7 @@ class Session : public Callee {
   Session(std::unique_ptr<const Plan> plan, const Target& target, Processor processor,
           const LoadOptions& options);
 
+  absl::Status CheckInputs(TensorList inputs) const;
   void Describe(const LoadOptions& options) const;
   absl::StatusOr<std::unique_ptr<Workspace>> Borrow() const;
 

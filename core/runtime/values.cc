@@ -1,8 +1,16 @@
 #include "core/runtime/values.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace skiff {
+namespace {
+
+bool HasRoomOf(const TensorView& input, const TensorView& result) {
+  return input.dtype() == result.dtype() && input.size() == result.size();
+}
+
+}  // namespace
 
 absl::Status Values::Allocate(ValueId id, Slot& slot, const ValueList& overwritable) {
   if (lifetimes_.escapes[id] || !kPackTemporaries) {
@@ -21,7 +29,7 @@ absl::Status Values::Allocate(ValueId id, Slot& slot, const ValueList& overwrita
   for (const ValueId dying : overwritable) {
     const Slot& input = slots_[dying];
     if (input.block != kAbsent && arena.HasOneUser(input.block) &&
-        input.view.dtype() == slot.view.dtype() && input.view.size() == slot.view.size()) {
+        HasRoomOf(input.view, slot.view)) {
       slot.block = input.block;
       arena.AddUser(slot.block);
       return absl::OkStatus();
@@ -31,8 +39,16 @@ absl::Status Values::Allocate(ValueId id, Slot& slot, const ValueList& overwrita
   return absl::OkStatus();
 }
 
-absl::Status Values::AllocateOnDevice(Slot& slot) const {
-  SKIFF_ASSIGN_OR_RETURN(slot.owner, resources_.queue->Allocate(slot.view.byte_size()));
+absl::Status Values::AllocateOnDevice(Slot& slot, const ValueList& overwritable) const {
+  const auto reused = std::ranges::find_if(overwritable, [&](ValueId dying) {
+    const Slot& input = slots_[dying];
+    return IsOnDevice(dying) && input.owner.use_count() == 1 && HasRoomOf(input.view, slot.view);
+  });
+  if (reused != overwritable.end()) {
+    slot.owner = slots_[*reused].owner;
+  } else {
+    SKIFF_ASSIGN_OR_RETURN(slot.owner, resources_.queue->Allocate(slot.view.byte_size()));
+  }
   slot.view.set_data(slot.owner.get());
   slot.memory = Slot::Memory::kDevice;
   return absl::OkStatus();
@@ -59,7 +75,7 @@ Slot Values::Share(const Slot& slot) {
 absl::StatusOr<Slot> Values::Upload(ValueId id) const {
   const TensorView view = View(id);
   Slot copy = {view};
-  SKIFF_RETURN_IF_ERROR(AllocateOnDevice(copy));
+  SKIFF_RETURN_IF_ERROR(AllocateOnDevice(copy, {}));
   resources_.queue->Upload(copy.owner.get(), view.bytes(), view.byte_size());
   return copy;
 }
@@ -70,7 +86,8 @@ absl::StatusOr<Slot> Values::Download(ValueId id) const {
                          DenseTensor::Allocate(view.dtype(), view.shape()));
   Slot copy = {view};
   SKIFF_RETURN_IF_ERROR(Adopt(copy, tensor));
-  SKIFF_RETURN_IF_ERROR(resources_.queue->Download(tensor.bytes(), view.bytes(), view.byte_size()));
+  resources_.queue->Download(tensor.bytes(), view.bytes(), view.byte_size());
+  SKIFF_RETURN_IF_ERROR(resources_.queue->Wait());
   return copy;
 }
 

@@ -70,10 +70,10 @@ class Values {
     return view;
   }
 
-  // Gives host memory to `slot`, which has the dtype and shape of value `id`. That may be the
+  // These give memory to `slot`, which has the dtype and shape of value `id`. That may be the
   // memory of one of `overwritable`.
   absl::Status Allocate(ValueId id, Slot& slot, const ValueList& overwritable);
-  absl::Status AllocateOnDevice(Slot& slot) const;
+  absl::Status AllocateOnDevice(Slot& slot, const ValueList& overwritable) const;
   // Makes `slot` own the elements of a tensor, and charges the run for them.
   absl::Status Adopt(Slot& slot, const DenseTensor& tensor) const;
 

@@ -16,8 +16,8 @@ TilePlanner PlannerFor(const Workspace::Settings& settings) {
 
 absl::StatusOr<std::unique_ptr<Workspace>> Workspace::Create(const Plan& plan,
                                                              const Settings& settings) {
-  const auto& [backend, precision] = settings.target;
-  SKIFF_ASSIGN_OR_RETURN(auto queue, backend->OpenQueue(settings.device_memory_limit, precision));
+  SKIFF_ASSIGN_OR_RETURN(auto queue,
+                         settings.target.backend->OpenQueue(settings.device_memory_limit));
   return std::unique_ptr<Workspace>(new Workspace(plan, settings, std::move(queue)));
 }
 
@@ -34,69 +34,74 @@ Workspace::Workspace(const Plan& plan, const Settings& settings, std::unique_ptr
                                                *settings.processor.pool, PlannerFor(settings));
 }
 
-absl::StatusOr<std::vector<DenseTensor>> Workspace::Run(TensorList inputs, OnDevice on_device,
+absl::StatusOr<std::vector<DenseTensor>> Workspace::Run(absl::Span<const RunInputs> runs,
                                                         const RunOptions& options) {
   const os::FlushSubnormals flush;
+  std::vector<DenseTensor> results;
+  // After a failure too, queued work may be using the caller's tensors and the results.
+  const absl::Cleanup wait = [this] {
+    if (queue_ != nullptr) queue_->Wait().IgnoreError();
+  };
+  for (const RunInputs& inputs : runs) SKIFF_RETURN_IF_ERROR(Queue(inputs, options, results));
+  if (queue_ != nullptr) SKIFF_RETURN_IF_ERROR(queue_->Wait());
+  return results;
+}
+
+absl::Status Workspace::Queue(const RunInputs& inputs, const RunOptions& options,
+                              std::vector<DenseTensor>& results) {
   const absl::Cleanup end = [this] { EndRun(); };
-  for (size_t i = 0; i < inputs.size(); ++i) {
+  for (size_t i = 0; i < inputs.tensors.size(); ++i) {
     Slot& slot = executor_.values().input(i);
-    slot.view = inputs[i];
-    if (!on_device.empty() && on_device[i]) slot.memory = Slot::Memory::kDevice;
+    slot.view = inputs.tensors[i];
+    if (!inputs.on_device.empty() && inputs.on_device[i]) slot.memory = Slot::Memory::kDevice;
   }
   SKIFF_RETURN_IF_ERROR(parallel_ != nullptr ? parallel_->Run(options) : executor_.Run(options));
-  return queue_ != nullptr && options.output_device == device_ ? TakeResultsOnDevice()
-                                                               : TakeResults(options);
+  const bool stays = queue_ != nullptr && options.output_device == device_;
+  for (const Port& output : plan_.graph.outputs) {
+    SKIFF_RETURN_IF_ERROR(stays ? TakeResultOnDevice(output.value, results)
+                                : TakeResult(output.value, options, results));
+  }
+  return absl::OkStatus();
 }
 
-absl::StatusOr<std::vector<DenseTensor>> Workspace::TakeResults(const RunOptions& options) {
+absl::Status Workspace::TakeResult(ValueId id, const RunOptions& options,
+                                   std::vector<DenseTensor>& results) {
   Values& values = executor_.values();
-  Profiler profiler(options.profile, queue_.get());
-  std::vector<DenseTensor> results;
-  for (const Port& output : plan_.graph.outputs) {
-    Slot& slot = values[output.value];
-    if (values.IsOnDevice(output.value)) {
-      profiler.Start();
-      SKIFF_ASSIGN_OR_RETURN(slot, values.Download(output.value));
-      if (profiler.is_on()) {
-        SKIFF_RETURN_IF_ERROR(
-            profiler.Record({std::string(kDownloadOp.name)}, slot.view.Describe(), device_));
-      }
-    }
-    const TensorView view = values.View(output.value);
-    if (slot.owner.use_count() == 1 && slot.memory == Slot::Memory::kHost) {
-      results.emplace_back(view.dtype(), view.shape(), slot.owner.get(), slot.owner);
-    } else {
-      SKIFF_ASSIGN_OR_RETURN(DenseTensor copy, DenseTensor::CopyOf(view));
-      results.push_back(std::move(copy));
-    }
+  const Slot& slot = values[id];
+  const TensorView view = values.View(id);
+  if (slot.owner.use_count() == 1 && slot.memory == Slot::Memory::kHost) {
+    results.emplace_back(view.dtype(), view.shape(), slot.owner.get(), slot.owner);
+    return absl::OkStatus();
   }
-  return results;
+  if (!values.IsOnDevice(id)) {
+    SKIFF_ASSIGN_OR_RETURN(DenseTensor copy, DenseTensor::CopyOf(view));
+    results.push_back(std::move(copy));
+    return absl::OkStatus();
+  }
+  Profiler profiler(options.profile, queue_.get());
+  profiler.Start();
+  SKIFF_RETURN_IF_ERROR(budget_.Take(view.byte_size()));
+  SKIFF_ASSIGN_OR_RETURN(const DenseTensor copy, DenseTensor::Allocate(view.dtype(), view.shape()));
+  queue_->Download(results.emplace_back(copy).bytes(), view.bytes(), view.byte_size());
+  return profiler.is_on()
+             ? profiler.Record({std::string(kDownloadOp.name)}, view.Describe(), device_)
+             : absl::OkStatus();
 }
 
-// All are allocated before any copy is queued, since a failure frees those that there are.
-absl::StatusOr<std::vector<DenseTensor>> Workspace::TakeResultsOnDevice() {
+absl::Status Workspace::TakeResultOnDevice(ValueId id, std::vector<DenseTensor>& results) {
   const Values& values = executor_.values();
-  std::vector<DenseTensor> results;
-  for (const Port& output : plan_.graph.outputs) {
-    const TensorView view = values.View(output.value);
-    SKIFF_ASSIGN_OR_RETURN(DenseTensor result, queue_->AllocateResult(view.dtype(), view.shape()));
-    results.push_back(std::move(result));
+  const TensorView view = values.View(id);
+  SKIFF_ASSIGN_OR_RETURN(DenseTensor result, queue_->AllocateResult(view.dtype(), view.shape()));
+  results.push_back(std::move(result));
+  if (values.IsOnDevice(id)) {
+    queue_->Copy(results.back().bytes(), view.bytes(), view.byte_size());
+  } else {
+    queue_->Upload(results.back().bytes(), view.bytes(), view.byte_size());
   }
-  for (size_t i = 0; const DenseTensor& result : results) {
-    const ValueId id = plan_.graph.outputs[i++].value;
-    if (values.IsOnDevice(id)) {
-      queue_->Copy(result.bytes(), values.View(id).bytes(), result.byte_size());
-    } else {
-      queue_->Upload(result.bytes(), values.View(id).bytes(), result.byte_size());
-    }
-  }
-  SKIFF_RETURN_IF_ERROR(queue_->Wait());
-  return results;
+  return absl::OkStatus();
 }
 
 void Workspace::EndRun() {
-  // After a failure, queued work may still be reading the caller's tensors.
-  if (queue_ != nullptr) queue_->Wait().IgnoreError();
   context_.EndKernel();
   context_.arrays().clear();
   executor_.Clear();

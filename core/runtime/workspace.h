@@ -10,8 +10,11 @@
 
 namespace skiff {
 
-// For each input of a run, whether its memory is on the target's device. Empty means that none is.
-using OnDevice = absl::Span<const bool>;
+struct RunInputs {
+  TensorList tensors;
+  // For each, whether its memory is on the target's device. Empty means that none is.
+  absl::Span<const bool> on_device = {};
+};
 
 // All the memory and state of one run of a plan. It serves one run at a time, and any number in
 // turn, whatever their shapes and whether or not they fail.
@@ -30,16 +33,21 @@ class Workspace {
   static absl::StatusOr<std::unique_ptr<Workspace>> Create(const Plan& plan,
                                                            const Settings& settings);
 
-  // `inputs` have the dtypes and ranks of the plan's, and are never written. The results share
-  // memory with nothing, and are on the host unless the options ask for the target's device.
-  absl::StatusOr<std::vector<DenseTensor>> Run(TensorList inputs, OnDevice on_device,
+  // Makes the runs in order, and waits for a device only after the last. Their inputs have the
+  // dtypes and ranks of the plan's, and are never written. The results of all follow one another.
+  // They share memory with nothing, and are on the host unless the options ask for the target's
+  // device.
+  absl::StatusOr<std::vector<DenseTensor>> Run(absl::Span<const RunInputs> runs,
                                                const RunOptions& options);
 
  private:
   Workspace(const Plan& plan, const Settings& settings, std::unique_ptr<DeviceQueue> queue);
 
-  absl::StatusOr<std::vector<DenseTensor>> TakeResults(const RunOptions& options);
-  absl::StatusOr<std::vector<DenseTensor>> TakeResultsOnDevice();
+  // These append to `results`, which work that is still queued may write.
+  absl::Status Queue(const RunInputs& inputs, const RunOptions& options,
+                     std::vector<DenseTensor>& results);
+  absl::Status TakeResult(ValueId id, const RunOptions& options, std::vector<DenseTensor>& results);
+  absl::Status TakeResultOnDevice(ValueId id, std::vector<DenseTensor>& results);
   void EndRun();
 
   const Plan& plan_;

@@ -35,7 +35,7 @@ struct KernelVariant {
   std::string_view name;
   DataTypeSet cpu_dtypes;
   DataTypeSet cuda_dtypes;
-  // Whether the CPU function has one that packs, and one for regions.
+  // Whether each function has one that packs, and the CPU's one for regions.
   bool packs = false;
   bool has_regions = false;
 };

@@ -100,6 +100,8 @@ struct Box {
     return {At((from + to - length) / 2, 0), along, to - from, height};
   }
 
+  auto operator<=>(const Box&) const = default;
+
   Vec middle;
   Vec along = {1, 0};
   double length = 0;

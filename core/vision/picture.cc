@@ -113,9 +113,18 @@ const uint8_t* Picture::Row(int y, int left, int count, uint8_t* spare) const {
   return spare;
 }
 
-std::array<uint8_t, 3> Picture::MedianColor() const {
+std::span<const uint8_t> Picture::memory() const {
+  const uint8_t* first = origin_;
+  const uint8_t* last = origin_;
+  for (const int64_t reach :
+       {right_ * (width_ - 1), down_ * (height_ - 1), int64_t{2} * channel_step_})
+    (reach < 0 ? first : last) += reach;
+  return {first, last + 1};
+}
+
+Levels Picture::MedianColor() const {
   constexpr int64_t kSamples = 48;
-  std::array<uint8_t, 3> median;
+  Levels median;
   for (int c = 0; c < 3; ++c) {
     std::vector<uint8_t> levels;
     levels.reserve(kSamples * kSamples);

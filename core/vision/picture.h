@@ -1,10 +1,11 @@
 #ifndef SKIFF_CORE_VISION_PICTURE_H_
 #define SKIFF_CORE_VISION_PICTURE_H_
 
-#include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 
+#include "../base/pixel_sampling.h"
 #include "call_limits.h"
 #include "geometry.h"
 #include "skiff/image.h"
@@ -49,8 +50,13 @@ class Picture {
   // Part of a row, with channels() bytes to a pixel. It is copied to `spare` only if it must be.
   const uint8_t* Row(int y, int left, int count, uint8_t* spare) const;
 
+  // Its colour outside is left black.
+  PixelGrid grid() const { return {origin_, right_, down_, channel_step_, width_, height_, {}}; }
+  // From the first of its bytes to the last.
+  std::span<const uint8_t> memory() const;
+
   // From a sample of the pixels. It stands in for all that lies outside the picture.
-  std::array<uint8_t, 3> MedianColor() const;
+  Levels MedianColor() const;
   Picture Turned(Turn turn) const;
   // One channel, as a grey picture.
   Picture Channel(int channel) const;

@@ -9,20 +9,16 @@
 namespace skiff::vision {
 namespace {
 
-// For each pixel along one axis of a scaled picture, the source's pixels that make it. Each counts
-// by how much of it lies under a window of at least one pixel, so enlarging is bilinear.
+// AreaSampling's windows, for each pixel along one axis of a scaled picture.
 class Taps {
  public:
   Taps(double scale, int from, int to) {
-    const double window = std::max(1 / scale, 1.0);
-    count_ = static_cast<int>(std::ceil(window)) + 1;
+    const AreaSampling sampling{scale, 0, 0};
+    count_ = sampling.WindowAt(from).count();
     for (int pixel = from; pixel < to; ++pixel) {
-      const double start = (pixel + 0.5) / scale - window / 2;
-      firsts_.push_back(static_cast<int>(std::floor(start)));
-      for (int source = firsts_.back(); source < firsts_.back() + count_; ++source) {
-        const double under = std::min(source + 1.0, start + window) - std::max(1.0 * source, start);
-        weights_.push_back(static_cast<float>(std::max(under, 0.0) / window));
-      }
+      const AreaSampling::Window window = sampling.WindowAt(pixel);
+      firsts_.push_back(static_cast<int>(window.first()));
+      for (int i = 0; i < count_; ++i) weights_.push_back(window.WeightOf(firsts_.back() + i));
     }
   }
 
@@ -43,95 +39,82 @@ void AddWeighted(const uint8_t* __restrict levels, float weight, std::span<float
   for (size_t i = 0; i < sums.size(); ++i) sums[i] += weight * levels[i];
 }
 
-// A place in a picture, in 2^-32 pixels from the middle of the top left one.
-struct FinePoint {
-  static FinePoint Of(Vec point) {
-    return {std::llround(point.x * 0x1p32), std::llround(point.y * 0x1p32)};
-  }
-  FinePoint After(FinePoint step, int count) const {
-    return {x + step.x * count, y + step.y * count};
-  }
-
-  int64_t x;
-  int64_t y;
-};
-
-// Sums samples of a picture, each taken between the four nearest pixels.
-template <int kChannels>
-class Sampler {
- public:
-  // A sum is in 2^-kFractionBits levels, which leaves room for 16 samples.
-  static constexpr int kFractionBits = 18;
-  using Sums = std::array<int, kChannels>;
-
-  explicit Sampler(const Picture& picture) : picture_(picture) {}
-
-  void Add(FinePoint point, Sums& sums) {
-    constexpr int kShareBits = kFractionBits / 2;
-    const auto left = static_cast<int>(point.x >> 32);
-    const auto top = static_cast<int>(point.y >> 32);
-    const auto mix = [](int a, int b, int64_t place) {
-      const auto share = static_cast<int>(static_cast<uint32_t>(place) >> (32 - kShareBits));
-      return (a << kShareBits) + (b - a) * share;
-    };
-    const auto add = [&](const auto& level) {
-      const auto channel = [&](int c) {
-        sums[c] += mix(mix(level(left, top, c), level(left + 1, top, c), point.x),
-                       mix(level(left, top + 1, c), level(left + 1, top + 1, c), point.x), point.y);
-      };
-      [&]<int... c>(std::integer_sequence<int, c...>) {
-        (channel(c), ...);
-      }(std::make_integer_sequence<int, kChannels>());
-    };
-    if (left >= 0 && top >= 0 && Holds(left + 1, top + 1))
-      return add([&](int x, int y, int c) { return picture_.Level(x, y, c); });
-    if (!outside_) outside_ = picture_.MedianColor();
-    add([&](int x, int y, int c) {
-      return Holds(x, y) ? picture_.Level(x, y, c) : (*outside_)[c];
-    });
-  }
-
- private:
-  bool Holds(int x, int y) const {
-    return x >= 0 && y >= 0 && x < picture_.width() && y < picture_.height();
-  }
-
-  const Picture picture_;
-  std::optional<std::array<uint8_t, 3>> outside_;
-};
-
-template <int kChannels>
-[[gnu::flatten]] Picture CutChannels(const Picture& picture, const Box& box, int width,
-                                     int height) {
-  // A pixel that covers several is the mean of a grid of samples.
-  const auto samples = [](double pixels) {
-    return static_cast<int>(std::clamp(pixels + 0.5, 1.0, 4.0));
+// The pixels that the samples of a cut can touch, if they all lie within the picture.
+std::optional<Rect> ReachOf(const BoxSampling& sampling, int height, const Picture& picture) {
+  const auto reach = [&](const BoxSampling::Axis& axis) {
+    const int64_t u = sampling.width * sampling.columns - 1;
+    const int64_t v = height * sampling.rows - 1;
+    return std::minmax({axis.At(0, 0).pixel(), axis.At(u, 0).pixel(), axis.At(0, v).pixel(),
+                        axis.At(u, v).pixel()});
   };
-  const int columns = samples(box.length / width);
-  const int rows = samples(box.height / height);
-  const Vec right = box.along * (box.length / width / columns);
-  const Vec down = box.along.turned() * (box.height / height / rows);
-  // Half of a share's last bit is added, so that its truncation rounds.
-  constexpr double kOrigin = 0x1p-10 - 0.5;
-  const Vec first = box.corners()[0] + (right + down) * 0.5 + Vec{kOrigin, kOrigin};
-  const FinePoint start = FinePoint::Of(first);
-  const FinePoint across = FinePoint::Of(right);
-  const FinePoint below = FinePoint::Of(down);
-  const int whole = columns * rows << Sampler<kChannels>::kFractionBits;
-  const int64_t share = (int64_t{1} << 48) / whole + 1;
+  const auto [left, right] = reach(sampling.horizontal);
+  const auto [top, bottom] = reach(sampling.vertical);
+  if (!picture.grid().Holds(left, top) || !picture.grid().Holds(right + 1, bottom + 1))
+    return std::nullopt;
+  return Rect{static_cast<int>(left), static_cast<int>(top), static_cast<int>(right + 2),
+              static_cast<int>(bottom + 2)};
+}
 
-  Sampler<kChannels> sampler(picture);
-  Picture cut(width, height, kChannels);
-  for (int y = 0; y < height; ++y) {
+void AddRows(const uint8_t* __restrict above, const uint8_t* __restrict below, int16_t share,
+             std::span<int> sums) {
+  const auto rest = static_cast<int16_t>(BoxSampling::kWhole - share);
+  for (size_t i = 0; i < sums.size(); ++i)
+    sums[i] += int16_t{above[i]} * rest + int16_t{below[i]} * share;
+}
+
+// The samples of a level box lie in rows and columns, so whole rows can be mixed first. The sums
+// are of integers, and come out the same.
+template <int kChannels>
+void CutLevel(const Picture& picture, const BoxSampling& sampling, Rect reach, const Picture& cut) {
+  std::vector<int> mixed(int64_t{reach.width()} * kChannels);
+  std::vector<uint8_t> spare(2 * mixed.size());
+  const int columns = sampling.samples_across();
+  const int width = cut.width();
+  for (int y = 0, v = 0; y < cut.height(); ++y) {
+    std::ranges::fill(mixed, 0);
+    for (; v < (y + 1) * sampling.samples_down(); ++v) {
+      const BoxSampling::Place place = sampling.vertical.At(0, v);
+      const auto row = [&](int below) {
+        return picture.Row(static_cast<int>(place.pixel()) + below, reach.left, reach.width(),
+                           &spare[below * mixed.size()]);
+      };
+      AddRows(row(0), row(1), static_cast<int16_t>(place.share()), mixed);
+    }
+    const BoxSampling own = sampling;  // The compiler cannot tell that `to` leaves the other alone.
+    const int* sources = mixed.data();
     uint8_t* to = cut.mutable_row(y);
     for (int x = 0; x < width; ++x) {
-      typename Sampler<kChannels>::Sums sums = {};
-      for (int v = y * rows; v < (y + 1) * rows; ++v) {
-        for (int u = x * columns; u < (x + 1) * columns; ++u)
-          sampler.Add(start.After(below, v).After(across, u), sums);
+      int sums[kChannels] = {};
+      for (int u = x * columns; u < (x + 1) * columns; ++u) {
+        const BoxSampling::Place place = own.horizontal.At(u, 0);
+        const int* left = sources + (place.pixel() - reach.left) * kChannels;
+        for (int c = 0; c < kChannels; ++c)
+          sums[c] +=
+              left[c] * BoxSampling::kWhole + (left[kChannels + c] - left[c]) * place.share();
       }
-      for (const int sum : sums) *to++ = static_cast<uint8_t>((sum + whole / 2) * share >> 48);
+      for (const int sum : sums) *to++ = own.MeanOf(sum);
     }
+  }
+}
+
+template <int kChannels>
+[[gnu::flatten]] Picture CutChannels(const Picture& picture, const BoxSampling sampling,
+                                     int height) {
+  const auto width = static_cast<int>(sampling.width);
+  Picture cut(width, height, kChannels);
+  const std::optional<Rect> reach = ReachOf(sampling, height, picture);
+  // To mix whole rows is a waste where the samples leave most of their pixels out.
+  if (reach && sampling.horizontal.below == 0 && sampling.vertical.across == 0 &&
+      reach->width() <= 4 * width * sampling.columns) {
+    CutLevel<kChannels>(picture, sampling, *reach, cut);
+    return cut;
+  }
+  PixelGrid grid = picture.grid();
+  if (!reach) grid.outside = picture.MedianColor();
+  for (int y = 0; y < height; ++y) {
+    uint8_t* to = cut.mutable_row(y);
+    for (int x = 0; x < width; ++x)
+      to = std::copy_n(sampling.At<kChannels>(grid, x, y).begin(), kChannels, to);
   }
   return cut;
 }
@@ -142,7 +125,7 @@ Picture Scaled(const Picture& picture, double scale, Rect part) {
   const Taps columns(scale, part.left, part.right);
   const Taps rows(scale, part.top, part.bottom);
   const int channels = picture.channels();
-  const std::array<uint8_t, 3> outside = picture.MedianColor();
+  const Levels outside = picture.MedianColor();
   // One row of the result at the source's width, and the part of it that is in the picture.
   std::vector<float> sums(int64_t{columns.end() - columns.begin()} * channels);
   const int left = std::clamp(0, columns.begin(), columns.end());
@@ -177,17 +160,36 @@ Picture Scaled(const Picture& picture, double scale, Rect part) {
   return scaled;
 }
 
+BoxSampling SamplingOf(const Box& box, int width, int height) {
+  const auto samples = [](double pixels) {
+    return static_cast<int>(std::clamp<double>(pixels + 0.5, 1, BoxSampling::kMostSamples));
+  };
+  const int columns = samples(box.length / width);
+  const int rows = samples(box.height / height);
+  const Vec right = box.along * (box.length / width / columns);
+  const Vec down = box.along.turned() * (box.height / height / rows);
+  // Half of a share's last bit is added, so that its truncation rounds.
+  constexpr double kOrigin = 0.5 / BoxSampling::kWhole - 0.5;
+  const Vec first = box.corners()[0] + (right + down) * 0.5 + Vec{kOrigin, kOrigin};
+  const auto axis = [&](double Vec::* coordinate) {
+    const auto fine = [&](Vec vec) -> uint64_t { return std::llround(vec.*coordinate * 0x1p32); };
+    return BoxSampling::Axis{fine(first), fine(right), fine(down)};
+  };
+  return {axis(&Vec::x), axis(&Vec::y), columns, rows, width};
+}
+
 Picture Cut(const Picture& picture, const Box& box, int width, int height) {
-  return picture.channels() == 1 ? CutChannels<1>(picture, box, width, height)
-                                 : CutChannels<3>(picture, box, width, height);
+  const BoxSampling sampling = SamplingOf(box, width, height);
+  return picture.channels() == 1 ? CutChannels<1>(picture, sampling, height)
+                                 : CutChannels<3>(picture, sampling, height);
 }
 
 Tensor AsInput(const Picture& picture, const Normalization& normalization, int width) {
   Tensor input = Tensor::Allocate(DataType::kFloat32, {1, 3, picture.height(), width});
   float* to = input.mutable_values<float>().data();
   for (int c = 0; c < 3; ++c) {
-    const auto gain = static_cast<float>(normalization.scale / normalization.deviation[c]);
-    const auto bias = static_cast<float>(-normalization.mean[c] / normalization.deviation[c]);
+    const float gain = normalization.gain(c);
+    const float bias = normalization.bias(c);
     const int channel = normalization.is_bgr ? 2 - c : c;
     for (int y = 0; y < picture.height(); ++y, to += width) {
       for (int x = 0; x < picture.width(); ++x) to[x] = picture.Level(x, y, channel) * gain + bias;

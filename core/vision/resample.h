@@ -17,11 +17,18 @@ Picture Scaled(const Picture& picture, double scale, Rect part);
 // What lies in `box`, upright and stretched to that size.
 Picture Cut(const Picture& picture, const Box& box, int width, int height);
 
+// The samples that Cut takes.
+BoxSampling SamplingOf(const Box& box, int width, int height);
+
 // How bytes become a model's input: (byte * scale - mean) / deviation.
 struct Normalization {
   static Normalization ImageNet() {
     return {.mean = {0.485, 0.456, 0.406}, .deviation = {0.229, 0.224, 0.225}};
   }
+
+  // The same, as byte * gain + bias.
+  float gain(int channel) const { return static_cast<float>(scale / deviation[channel]); }
+  float bias(int channel) const { return static_cast<float>(-mean[channel] / deviation[channel]); }
 
   bool is_bgr = true;
   double scale = 1.0 / 255;

@@ -73,6 +73,7 @@ internal static class VariablesTests
         Assert.Throws<DataLossException>(() => Variables.Load(bytes.AsSpan(..^1)));
         Assert.Throws<DataLossException>(() => Variables.Load(bytes, Both));
         Assert.Throws<UnavailableException>(() => Variables.Load(bytes, new() { Device = "cuda:99" }));
+        Assert.Throws<UnavailableException>(() => Tensor.Allocate(DataType.Int32, [2], "cuda:99"), "cuda:99");
         Assert.Throws<InvalidArgumentException>(() => Variables.SaveToBytes([]));
         Assert.Throws<ArgumentNullException>(() => Variables.SaveToBytes([rows, null!]));
         Assert.Throws<InvalidArgumentException>(() => Vocabulary.Create([new("\uD83D", 5)]), "id 5");

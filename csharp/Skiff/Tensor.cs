@@ -67,7 +67,14 @@ public sealed class Tensor : Variable, IDisposable
 
     /// <summary>A tensor of zeros.</summary>
     public static Tensor Allocate(DataType dataType, ReadOnlySpan<long> shape) =>
-        Native.AllocateTensor(dataType, shape);
+        Allocate(dataType, shape, "cpu");
+
+    /// <summary>A tensor of zeros on a device, named as for <see cref="CopyTo(string)"/>.</summary>
+    public static Tensor Allocate(DataType dataType, ReadOnlySpan<long> shape, string device)
+    {
+        ArgumentNullException.ThrowIfNull(device);
+        return Native.AllocateTensor(dataType, shape, device);
+    }
 
     /// <summary>A copy of <paramref name="values"/>, which must fill the shape exactly.</summary>
     /// <typeparam name="T">One of the types that <see cref="Skiff.DataType"/> lists.</typeparam>

@@ -13,6 +13,7 @@ extern const OpSpec kAffineGridOp;
 extern const OpSpec kBicubicInterpOp;
 extern const OpSpec kBilinearInterpOp;
 extern const OpSpec kChannelShuffleOp;
+extern const OpSpec kCutPictureOp;
 extern const OpSpec kGridSampleOp;
 extern const OpSpec kInterpAntialiasOp;
 extern const OpSpec kLinearInterpOp;
@@ -20,6 +21,7 @@ extern const OpSpec kNearestInterpOp;
 extern const OpSpec kPixelShuffleOp;
 extern const OpSpec kPixelUnshuffleOp;
 extern const OpSpec kResampleOp;
+extern const OpSpec kScalePictureOp;
 extern const OpSpec kTemporalShiftOp;
 extern const OpSpec kTrilinearInterpOp;
 
@@ -98,6 +100,28 @@ struct ChannelShuffleArgs {
 };
 absl::Status ChannelShuffleShape(const ChannelShuffleArgs& args);
 absl::Status ChannelShuffleCpu(CpuContext& context, const ChannelShuffleArgs& args);
+
+// Cuts boxes at any angle out of a picture, as a model's input.
+struct CutPictureArgs {
+  const TensorView& bytes;
+  const TensorView& samplings;
+  IntList layout;
+  IntList outside;
+  int64_t height;
+  int64_t width;
+  FloatList gain;
+  FloatList bias;
+  bool bgr;
+  MutableTensorView& out;
+
+  static CutPictureArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.attr<IntList>(0), call.attr<IntList>(1),
+        call.attr<int64_t>(2), call.attr<int64_t>(3), call.attr<FloatList>(4),
+        call.attr<FloatList>(5), call.attr<bool>(6), call.outputs[0][0]};
+  }
+};
+absl::Status CutPictureShape(const CutPictureArgs& args);
+absl::Status CutPictureCpu(CpuContext& context, const CutPictureArgs& args);
 
 // Samples images or volumes at given points.
 struct GridSampleArgs {
@@ -218,6 +242,28 @@ struct ResampleArgs {
 };
 absl::Status ResampleShape(const ResampleArgs& args);
 absl::Status ResampleCpu(CpuContext& context, const ResampleArgs& args);
+
+// Gives parts of a picture at another scale, as a model's input.
+struct ScalePictureArgs {
+  const TensorView& bytes;
+  const TensorView& samplings;
+  IntList layout;
+  IntList outside;
+  int64_t height;
+  int64_t width;
+  FloatList gain;
+  FloatList bias;
+  bool bgr;
+  MutableTensorView& out;
+
+  static ScalePictureArgs From(const OpCall& call) {
+    return {call.inputs[0][0], call.inputs[1][0], call.attr<IntList>(0), call.attr<IntList>(1),
+        call.attr<int64_t>(2), call.attr<int64_t>(3), call.attr<FloatList>(4),
+        call.attr<FloatList>(5), call.attr<bool>(6), call.outputs[0][0]};
+  }
+};
+absl::Status ScalePictureShape(const ScalePictureArgs& args);
+absl::Status ScalePictureCpu(CpuContext& context, const ScalePictureArgs& args);
 
 // Moves some channels of a video one frame later, and as many one frame earlier.
 struct TemporalShiftArgs {

@@ -18,7 +18,7 @@ inline void AddFlags(CLI::App& command, LoadOptions& options) {
       "Run op by op, with nothing fused");
   AddChoice<Precision>(command, "--precision", options.precision,
       {"float32", "tf32", "fast", "automatic"},
-      "How to multiply (default: fast for ocr on a CPU, otherwise float32)");
+      "How to multiply (default: fast for ocr, otherwise float32)");
   AddSwitch(command, "--tf32", options.precision, Precision::kTf32, Precision::kAutomatic,
       "On a GPU, multiply in TF32 rather than float32");
   AddChoice<Engine>(command, "--engine", options.engine, {"sequential", "parallel"},

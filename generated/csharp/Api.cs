@@ -78,8 +78,8 @@ public enum Precision
     /// <summary>The device's quickest arithmetic that keeps a layer within about a thousandth. An
     /// x86 processor rounds to 16-bit integers, and a GPU to TF32.</summary>
     Fast,
-    /// <summary>True float32 for a <c>Model</c>, and fast for <see cref="Ocr"/> on a CPU, which
-    /// reads as well with it.</summary>
+    /// <summary>True float32 for a <c>Model</c>, and fast for <see cref="Ocr"/>, which reads as
+    /// well with it.</summary>
     Automatic,
 }
 

@@ -5,6 +5,7 @@
 #include "generated/args/activation.h"
 #include "generated/args/convolution.h"
 #include "generated/args/creation.h"
+#include "generated/args/detection.h"
 #include "generated/args/image.h"
 #include "generated/args/indexing.h"
 #include "generated/args/linalg.h"
@@ -14,17 +15,29 @@
 #include "generated/args/pooling.h"
 #include "generated/args/recurrent.h"
 #include "generated/args/reduction.h"
+#include "generated/args/search.h"
 #include "generated/args/shape.h"
 
 namespace skiff {
 
 class CudaContext;
+class Gpu;
 
+absl::Status AllCuda(CudaContext& context, const AllArgs& args);
+absl::Status AnyCuda(CudaContext& context, const AnyArgs& args);
+absl::Status ArgmaxCuda(CudaContext& context, const ArgmaxArgs& args);
+absl::Status ArgminCuda(CudaContext& context, const ArgminArgs& args);
+absl::Status ArgsortCuda(CudaContext& context, const ArgsortArgs& args);
+absl::Status AttentionFusedCuda(CudaContext& context, const AttentionFusedArgs& args);
 absl::Status BilinearInterpCuda(CudaContext& context, const BilinearInterpArgs& args);
 absl::Status CastCuda(CudaContext& context, const CastArgs& args);
 absl::Status ConcatCuda(CudaContext& context, const ConcatArgs& args);
 absl::Status Conv2dNhwcCuda(CudaContext& context, const Conv2dNhwcArgs& args);
+PackResult Conv2dNhwcPackCuda(const Gpu& gpu, const Conv2dNhwcArgs& args);
 absl::Status Conv2dTransposeNhwcCuda(CudaContext& context, const Conv2dTransposeNhwcArgs& args);
+PackResult Conv2dTransposeNhwcPackCuda(const Gpu& gpu, const Conv2dTransposeNhwcArgs& args);
+absl::Status CumsumCuda(CudaContext& context, const CumsumArgs& args);
+absl::Status CutPictureCuda(CudaContext& context, const CutPictureArgs& args);
 absl::Status EmbeddingCuda(CudaContext& context, const EmbeddingArgs& args);
 absl::Status ExpandCuda(CudaContext& context, const ExpandArgs& args);
 absl::Status ExpandAsCuda(CudaContext& context, const ExpandAsArgs& args);
@@ -33,25 +46,42 @@ absl::Status FullCuda(CudaContext& context, const FullArgs& args);
 absl::Status FullBatchSizeLikeCuda(CudaContext& context, const FullBatchSizeLikeArgs& args);
 absl::Status FullLikeCuda(CudaContext& context, const FullLikeArgs& args);
 absl::Status GatherCuda(CudaContext& context, const GatherArgs& args);
+absl::Status GatherNdCuda(CudaContext& context, const GatherNdArgs& args);
+absl::Status GridSampleCuda(CudaContext& context, const GridSampleArgs& args);
 absl::Status LayerNormCuda(CudaContext& context, const LayerNormArgs& args);
 absl::Status MatmulFusedCuda(CudaContext& context, const MatmulFusedArgs& args);
+PackResult MatmulFusedPackCuda(const Gpu& gpu, const MatmulFusedArgs& args);
 absl::Status MaxCuda(CudaContext& context, const MaxArgs& args);
 absl::Status MeanCuda(CudaContext& context, const MeanArgs& args);
 absl::Status MinCuda(CudaContext& context, const MinArgs& args);
 absl::Status NearestInterpCuda(CudaContext& context, const NearestInterpArgs& args);
+absl::Status OneHotCuda(CudaContext& context, const OneHotArgs& args);
+absl::Status PadCuda(CudaContext& context, const PadArgs& args);
+absl::Status Pad3dCuda(CudaContext& context, const Pad3dArgs& args);
 absl::Status Pool2dCuda(CudaContext& context, const Pool2dArgs& args);
 absl::Status ProdCuda(CudaContext& context, const ProdArgs& args);
+absl::Status PutAlongAxisCuda(CudaContext& context, const PutAlongAxisArgs& args);
+absl::Status ResampleCuda(CudaContext& context, const ResampleArgs& args);
 absl::Status RnnCuda(CudaContext& context, const RnnArgs& args);
+PackResult RnnPackCuda(const Gpu& gpu, const RnnArgs& args);
+absl::Status ScalePictureCuda(CudaContext& context, const ScalePictureArgs& args);
+absl::Status SetValueCuda(CudaContext& context, const SetValueArgs& args);
 absl::Status SliceCuda(CudaContext& context, const SliceArgs& args);
 absl::Status SoftmaxCuda(CudaContext& context, const SoftmaxArgs& args);
+absl::Status SoftmaxStrictCuda(CudaContext& context, const SoftmaxStrictArgs& args);
 absl::Status SplitCuda(CudaContext& context, const SplitArgs& args);
 absl::Status SplitWithNumCuda(CudaContext& context, const SplitWithNumArgs& args);
 absl::Status StackCuda(CudaContext& context, const StackArgs& args);
 absl::Status StridedSliceCuda(CudaContext& context, const StridedSliceArgs& args);
 absl::Status SumCuda(CudaContext& context, const SumArgs& args);
+absl::Status TakeAlongAxisCuda(CudaContext& context, const TakeAlongAxisArgs& args);
 absl::Status TileCuda(CudaContext& context, const TileArgs& args);
+absl::Status TopkCuda(CudaContext& context, const TopkArgs& args);
 absl::Status TransposeCuda(CudaContext& context, const TransposeArgs& args);
+absl::Status TrilCuda(CudaContext& context, const TrilArgs& args);
+absl::Status TriuCuda(CudaContext& context, const TriuArgs& args);
 absl::Status UnstackCuda(CudaContext& context, const UnstackArgs& args);
+absl::Status YoloBoxCuda(CudaContext& context, const YoloBoxArgs& args);
 
 }  // namespace skiff
 

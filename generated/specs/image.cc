@@ -562,6 +562,49 @@ constinit const OpSpec kChannelShuffleOp = {
   .infer_shapes = channel_shuffle_tables::Infer,
 };
 
+namespace cut_picture_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "bytes", .doc = "The memory that holds the picture.", .dtypes = {kUint8}, .type_var = 0,
+      .rank = 1},
+  {.name = "samplings", .doc = "In each row, a BoxSampling.", .dtypes = {kInt64}, .rank = 2},
+};
+constexpr int64_t kLengths[] = {6};
+constexpr int64_t kLengths2[] = {3};
+constexpr AttrSpec kAttrs[] = {
+  {.name = "layout",
+      .doc = "A PixelGrid's first six fields, with an offset into `bytes` as its origin.",
+      .kind = AttrKind::kInts, .lengths = cut_picture_tables::kLengths, .tensor = true},
+  {.name = "outside", .kind = AttrKind::kInts, .min = 0.0, .max = 255.0,
+      .lengths = cut_picture_tables::kLengths2, .tensor = true},
+  {.name = "height", .kind = AttrKind::kInt, .min = 1.0, .max = 16777216.0, .tensor = true},
+  {.name = "width", .kind = AttrKind::kInt, .min = 1.0, .max = 16777216.0, .tensor = true},
+  {.name = "gain", .kind = AttrKind::kFloats, .default_value = "[1.0, 1.0, 1.0]",
+      .lengths = cut_picture_tables::kLengths2},
+  {.name = "bias", .kind = AttrKind::kFloats, .default_value = "[0.0, 0.0, 0.0]",
+      .lengths = cut_picture_tables::kLengths2},
+  {.name = "bgr", .kind = AttrKind::kBool, .default_value = "false"},
+};
+constexpr OperandSpec kOutputs[] = {
+  {.name = "out", .doc = "[rows, 3, height, width].", .dtypes = {kFloat32}, .rank = 4},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = CutPictureArgs::From(call);
+  return CutPictureShape(args);
+}
+}  // namespace cut_picture_tables
+
+constinit const OpSpec kCutPictureOp = {
+  .name = "cut_picture",
+  .family = "image",
+  .summary = "Cuts boxes at any angle out of a picture, as a model's input.",
+  .inputs = cut_picture_tables::kInputs,
+  .attrs = cut_picture_tables::kAttrs,
+  .outputs = cut_picture_tables::kOutputs,
+  .body = Body::kKernel,
+  .internal = true,
+  .infer_shapes = cut_picture_tables::Infer,
+};
+
 namespace grid_sample_tables {
 constexpr OperandSpec kInputs[] = {
   {.name = "x",
@@ -1227,6 +1270,30 @@ constinit const OpSpec kResampleOp = {
   .body = Body::kKernel,
   .internal = true,
   .infer_shapes = resample_tables::Infer,
+};
+
+namespace scale_picture_tables {
+constexpr OperandSpec kInputs[] = {
+  {.name = "bytes", .doc = "The memory that holds the picture.", .dtypes = {kUint8}, .type_var = 0,
+      .rank = 1},
+  {.name = "samplings", .doc = "In each row, an AreaSampling.", .dtypes = {kFloat64}, .rank = 2},
+};
+absl::Status Infer(const OpCall& call) {
+  const auto args = ScalePictureArgs::From(call);
+  return ScalePictureShape(args);
+}
+}  // namespace scale_picture_tables
+
+constinit const OpSpec kScalePictureOp = {
+  .name = "scale_picture",
+  .family = "image",
+  .summary = "Gives parts of a picture at another scale, as a model's input.",
+  .inputs = scale_picture_tables::kInputs,
+  .attrs = cut_picture_tables::kAttrs,
+  .outputs = cut_picture_tables::kOutputs,
+  .body = Body::kKernel,
+  .internal = true,
+  .infer_shapes = scale_picture_tables::Infer,
 };
 
 namespace temporal_shift_tables {

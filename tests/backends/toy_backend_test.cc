@@ -42,6 +42,9 @@ class ToyRelu final : public Kernel {
 // Does all its work at once, and has no limit on memory.
 class ToyQueue final : public DeviceQueue {
  public:
+  Place device() const override { return Place::Parse("toy"); }
+  int64_t memory_limit() const override { return kMaxElements; }
+
   absl::StatusOr<std::shared_ptr<void>> Allocate(int64_t bytes) override {
     return AllocateHostMemory(bytes);
   }
@@ -51,9 +54,8 @@ class ToyQueue final : public DeviceQueue {
 
   void Upload(void* to, const void* from, int64_t bytes) override { CopyFlipped(to, from, bytes); }
   void Copy(void* to, const void* from, int64_t bytes) override { std::memcpy(to, from, bytes); }
-  absl::Status Download(void* to, const void* from, int64_t bytes) override {
+  void Download(void* to, const void* from, int64_t bytes) override {
     CopyFlipped(to, from, bytes);
-    return absl::OkStatus();
   }
 
   absl::Status Wait() override { return absl::OkStatus(); }
@@ -87,8 +89,7 @@ class ToyBackend final : public Backend {
     return Flipped(on_device);
   }
 
-  absl::StatusOr<std::unique_ptr<DeviceQueue>> OpenQueue(int64_t /*memory_limit*/,
-                                                         Precision /*precision*/) const override {
+  absl::StatusOr<std::unique_ptr<DeviceQueue>> OpenQueue(int64_t /*memory_limit*/) const override {
     return std::make_unique<ToyQueue>();
   }
 

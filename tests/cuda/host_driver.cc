@@ -3,18 +3,19 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <barrier>
 #include <cstdlib>
 #include <cstring>
 #include <functional>
 #include <map>
 #include <mutex>
-#include <thread>
+#include <set>
 #include <vector>
 
 #include "core/backends/cuda/cuda_backend.h"
 #include "core/backends/cuda/device/kernels.h"
+#include "core/base/arithmetic.h"
 #include "gtest/gtest.h"
+#include "tests/cuda/host_kernels.h"
 
 namespace skiff::testing {
 namespace {
@@ -22,6 +23,18 @@ namespace {
 // One lock serves all, since the card's memory is open to every thread while any queue runs.
 std::mutex mutex;
 DriverCounts counts;
+bool spoils_products = false;
+
+// Their sizes, by their starts.
+using Blocks = std::map<std::byte*, int64_t>;
+
+// Whether those bytes are all in one block.
+bool Holds(const Blocks& blocks, const void* first, int64_t bytes) {
+  auto* begin = static_cast<std::byte*>(const_cast<void*>(first));
+  const auto after = blocks.upper_bound(begin);
+  return after != blocks.begin() &&
+         bytes <= std::prev(after)->second - (begin - std::prev(after)->first);
+}
 
 class CardMemory {
  public:
@@ -49,7 +62,6 @@ class CardMemory {
     std::memset(block, 0xFF, bytes + kMargin);
     blocks_[block] = bytes;
     counts.live_bytes += bytes;
-    ++counts.allocations;
     return block;
   }
 
@@ -58,102 +70,100 @@ class CardMemory {
     const Access access(*this);
     EXPECT_EQ(std::count(start + size, start + size + kMargin, std::byte{0xFF}), kMargin)
         << "a kernel wrote past a block";
+    // Each change of protection takes time for every page that has been touched.
+    const auto first = RoundUp(start - base_, kPage);
+    if (size > 2 * kPage) madvise(base_ + first, (size / kPage - 1) * kPage, MADV_DONTNEED);
     counts.live_bytes -= size;
     blocks_.erase(start);
   }
 
-  // Whether those bytes are all in one block.
-  bool Holds(const void* first, int64_t bytes) const {
-    auto* begin = static_cast<std::byte*>(const_cast<void*>(first));
-    const auto after = blocks_.upper_bound(begin);
-    return after != blocks_.begin() &&
-           begin + bytes <= std::prev(after)->first + std::prev(after)->second;
-  }
+  const Blocks& blocks() const { return blocks_; }
 
  private:
   static constexpr int64_t kReserved = 4 * kHostCheckMemory;
   static constexpr int64_t kMargin = 512;
+  // No system's is larger.
+  static constexpr int64_t kPage = 64 << 10;
 
   std::byte* base_ = static_cast<std::byte*>(
       mmap(nullptr, kReserved, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
-  std::map<std::byte*, int64_t> blocks_;
+  Blocks blocks_;
 };
 
-// Real threads, so that a kernel that forgets to combine their results is caught.
-struct Team {
-  static constexpr int kSize = 3;
-
-  int lane() const { return own_lane; }
-  int size() const { return kSize; }
-  float Combine(float value, const cuda::Combiner& how) const {
-    values[own_lane] = value;
-    barrier.arrive_and_wait();
-    const float result = how(how(values[0], values[1]), values[2]);
-    barrier.arrive_and_wait();
-    return result;
-  }
-
-  int own_lane;
-  float* values;
-  std::barrier<>& barrier;
+struct Work {
+  std::function<void()> run;
+  // All that may be an address which it uses.
+  std::vector<const void*> names;
 };
 
-// Items run backwards, since a GPU promises no order.
-template <class Kernel>
-void RunKernel(const Kernel& kernel, int64_t count) {
-  if constexpr (cuda::TakesTeams<Kernel>) {
-    float values[Team::kSize];
-    std::barrier<> barrier(Team::kSize);
-    std::jthread lanes[Team::kSize];
-    for (int lane = 0; lane < Team::kSize; ++lane) {
-      lanes[lane] = std::jthread([&, lane] {
-        for (int64_t line = count; line-- > 0;) kernel(line, Team{lane, values, barrier});
-      });
-    }
-  } else {
-    for (int64_t index = count; index-- > 0;) kernel(index);
-  }
-}
+struct Memory {
+  CardMemory card;
+  Blocks pinned;
+  std::set<const std::vector<Work>*> queued;
+};
 
-// The definition of SGEMM: column-major, and nothing else.
-void MultiplyByDefinition(const BlasProduct& p) {
-  const auto at = [](const BlasProduct::Operand& matrix, int64_t batch, int64_t row,
-                     int64_t column) {
-    if (matrix.transposed) std::swap(row, column);
-    return matrix.data[batch * matrix.batch_stride + column * matrix.leading_dimension + row];
-  };
-  for (int64_t batch = 0; batch < p.batch; ++batch) {
-    for (int64_t column = 0; column < p.n; ++column) {
-      for (int64_t row = 0; row < p.m; ++row) {
-        double sum = 0;
-        for (int64_t i = 0; i < p.k; ++i) sum += at(p.a, batch, row, i) * at(p.b, batch, i, column);
-        p.c[batch * p.c_batch_stride + column * p.c_leading_dimension + row] =
-            static_cast<float>(sum);
-      }
-    }
-  }
-}
-
-class HostQueue : public GpuQueue {
+class HostGraph final : public GpuGraph {
  public:
-  explicit HostQueue(CardMemory& memory) : memory_(memory) {}
+  HostGraph(const GpuQueue& queue, std::vector<Work> work) : queue(queue), work(std::move(work)) {
+    ++counts.live_graphs;
+  }
+  ~HostGraph() override {
+    const std::scoped_lock lock(mutex);
+    --counts.live_graphs;
+  }
+
+  const GpuQueue& queue;
+  const std::vector<Work> work;
+};
+
+class HostQueue final : public GpuQueue {
+ public:
+  explicit HostQueue(Memory& memory) : memory_(memory) {
+    memory_.queued.insert(&work_);
+    counts.live_bytes += kHostCheckQueueBytes;
+    ++counts.live_queues;
+  }
+  ~HostQueue() override {
+    const std::scoped_lock lock(mutex);
+    EXPECT_TRUE(work_.empty()) << "a stream went with work still queued";
+    memory_.queued.erase(&work_);
+    counts.live_bytes -= kHostCheckQueueBytes;
+    --counts.live_queues;
+  }
 
   const char* Copy(void* to, const void* from, size_t bytes, CopyKind kind) override {
     const std::scoped_lock lock(mutex);
-    if (memory_.Holds(to, bytes) != (kind != CopyKind::kToHost) ||
-        memory_.Holds(from, bytes) != (kind != CopyKind::kToDevice)) {
+    const auto is_on = [&](bool card, const void* first) {
+      return Holds(card ? memory_.card.blocks() : memory_.pinned, first, bytes);
+    };
+    if (!is_on(kind != CopyKind::kToHost, to) || !is_on(kind != CopyKind::kToDevice, from))
       return "a copy's memory is not where its kind says";
-    }
     if (kind == CopyKind::kToDevice) counts.uploaded_bytes += static_cast<int64_t>(bytes);
-    work_.emplace_back([=] { std::memcpy(to, from, bytes); });
+    if (kind == CopyKind::kToHost) counts.downloaded_bytes += static_cast<int64_t>(bytes);
+    work_.push_back({[=] { std::memcpy(to, from, bytes); }, {to, from}});
     return nullptr;
   }
 
-  const char* Launch(int number, const void* parameters, int64_t count) override {
-    cuda::Kernels::Visit(number, parameters, [&]<class Kernel>(const Kernel& kernel) {
-      static_assert(std::is_trivially_copyable_v<Kernel> && sizeof(Kernel) <= 4096);
-      work_.emplace_back([=] { RunKernel(kernel, count); });
-    });
+  const char* Launch(std::span<const KernelLaunch> launches) override {
+    const std::scoped_lock lock(mutex);
+    counts.launches += std::ssize(launches);
+    return Append(launches, work_);
+  }
+
+  const char* NewGraph(std::span<const KernelLaunch> launches, GpuGraph*& graph) override {
+    const std::scoped_lock lock(mutex);
+    std::vector<Work> work;
+    if (const char* failure = Append(launches, work)) return failure;
+    graph = new HostGraph(*this, std::move(work));
+    return nullptr;
+  }
+
+  const char* Launch(const GpuGraph& any) override {
+    const std::scoped_lock lock(mutex);
+    const auto& graph = static_cast<const HostGraph&>(any);
+    if (&graph.queue != this) return "the graph is another queue's";
+    ++counts.launches;
+    work_.insert(work_.end(), graph.work.begin(), graph.work.end());
     return nullptr;
   }
 
@@ -164,38 +174,62 @@ class HostQueue : public GpuQueue {
       const int64_t extent =
           (p.batch - 1) * matrix.batch_stride + (columns - 1) * matrix.leading_dimension + rows;
       return rows > 0 && columns > 0 && matrix.leading_dimension >= rows &&
-             memory_.Holds(matrix.data, extent * sizeof(float));
+             Holds(memory_.card.blocks(), matrix.data, extent * sizeof(float));
     };
     if (!is_sound(p.a, p.m, p.k) || !is_sound(p.b, p.k, p.n) ||
-        !is_sound({p.c, false, p.c_leading_dimension, p.c_batch_stride}, p.m, p.n)) {
+        !is_sound({p.c, false, p.c_leading_dimension, p.c_batch_stride}, p.m, p.n) ||
+        !Holds(memory_.card.blocks(), p.workspace, BlasProduct::kWorkspaceBytes) ||
+        reinterpret_cast<uintptr_t>(p.workspace) % 256 != 0) {
       return "cuBLAS would refuse these arguments, or leave their memory";
     }
+    ++counts.launches;
+    ++counts.blas_products;
     if (p.allow_tf32) ++counts.tf32_products;
-    work_.emplace_back([p] { MultiplyByDefinition(p); });
+    work_.push_back({[p] { MultiplyOnHost(p); }, {p.a.data, p.b.data, p.c, p.workspace}});
     return nullptr;
   }
 
-  // The stream is this queue's list of work, to which a test's plug-in appends.
+  // The stream is a list of work, to which a test's plug-in appends.
   const char* Lend(void (*queue_work)(void* closure, void* stream), void* closure) override {
-    queue_work(closure, &work_);
+    std::vector<std::function<void()>> lent;
+    queue_work(closure, &lent);
+    const std::scoped_lock lock(mutex);
+    for (const auto& run : lent) work_.push_back({run, {}});
     return nullptr;
   }
 
   const char* Wait() override {
     const std::scoped_lock lock(mutex);
-    if (!work_.empty()) ++counts.waits;
-    Finish();
+    ++counts.waits;
+    const CardMemory::Access access(memory_.card);
+    for (const Work& work : std::exchange(work_, {})) work.run();
     return nullptr;
   }
 
  private:
-  void Finish() {
-    const CardMemory::Access access(memory_);
-    for (const auto& work : std::exchange(work_, {})) work();
+  static const char* Append(std::span<const KernelLaunch> launches, std::vector<Work>& work) {
+    for (const KernelLaunch& launch : launches) {
+      if (const char* failure = RefusalOf(launch)) return failure;
+      cuda::Kernels::Visit(
+          launch.kernel, launch.parameters, [&]<class Kernel>(const Kernel& kernel) {
+            static_assert(std::is_trivially_copyable_v<Kernel> && sizeof(Kernel) <= 4000);
+            std::vector<const void*> words(sizeof(kernel) / sizeof(void*));
+            std::memcpy(static_cast<void*>(words.data()), &kernel, sizeof(kernel));
+            const auto run = [kernel, count = launch.count] {
+              RunOnHost({cuda::Kernels::NumberOf<Kernel>(), &kernel, count});
+              if constexpr (std::is_same_v<Kernel, cuda::Product>) {
+                if (kernel.allow_tf32) ++counts.tf32_products;
+                if (spoils_products) ++kernel.out[0];
+              }
+            };
+            work.push_back({run, std::move(words)});
+          });
+    }
+    return nullptr;
   }
 
-  CardMemory& memory_;
-  std::vector<std::function<void()>> work_;
+  Memory& memory_;
+  std::vector<Work> work_;
 };
 
 class HostDriver final : public GpuDriver {
@@ -207,25 +241,41 @@ class HostDriver final : public GpuDriver {
 
   const char* NewQueue(int, GpuQueue*& queue) override {
     const std::scoped_lock lock(mutex);
-    ++counts.queues;
+    if (counts.live_bytes + kHostCheckQueueBytes > kHostCheckMemory) return "out of memory";
     queue = new HostQueue(memory_);
     return nullptr;
   }
 
-  const char* Allocate(int, MemoryKind kind, size_t bytes, void*& memory) override {
+  const char* Allocate(int, MemoryKind kind, size_t size, void*& memory) override {
     const std::scoped_lock lock(mutex);
-    memory = kind == MemoryKind::kPinned ? std::malloc(bytes)
-                                         : memory_.Allocate(static_cast<int64_t>(bytes));
-    return memory != nullptr ? nullptr : "out of memory";
+    const auto bytes = static_cast<int64_t>(size);
+    memory = kind == MemoryKind::kPinned ? std::malloc(size) : memory_.card.Allocate(bytes);
+    if (memory == nullptr) return "out of memory";
+    ++counts.allocations;
+    if (kind == MemoryKind::kPinned)
+      counts.live_pinned_bytes += memory_.pinned[static_cast<std::byte*>(memory)] = bytes;
+    return nullptr;
   }
 
   void Free(int, MemoryKind kind, void* memory) override {
     const std::scoped_lock lock(mutex);
-    kind == MemoryKind::kPinned ? std::free(memory) : memory_.Free(memory);
+    const bool is_pinned = kind == MemoryKind::kPinned;
+    const Blocks freed = {*(is_pinned ? memory_.pinned : memory_.card.blocks())
+                               .find(static_cast<std::byte*>(memory))};
+    for (const std::vector<Work>* queue : memory_.queued) {
+      for (const Work& work : *queue) {
+        EXPECT_TRUE(std::ranges::none_of(work.names, [&](auto name) {
+          return Holds(freed, name, 1);
+        })) << "memory was freed under queued work";
+      }
+    }
+    if (!is_pinned) return memory_.card.Free(memory);
+    counts.live_pinned_bytes -= memory_.pinned.extract(freed.begin()->first).mapped();
+    std::free(memory);
   }
 
  private:
-  CardMemory memory_;
+  Memory memory_;
 };
 
 }  // namespace
@@ -236,6 +286,9 @@ Place HostCheckDevice() {
   EXPECT_TRUE(AddGpu(*driver, kCard).ok());
   return {DeviceKind::kCuda, kCard};
 }
+
+FaultyProducts::FaultyProducts() { spoils_products = true; }
+FaultyProducts::~FaultyProducts() { spoils_products = false; }
 
 DriverCounts HostCheckCounts() {
   const std::scoped_lock lock(mutex);

@@ -2,7 +2,9 @@
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "core/backends/cuda/kernel_table.h"
+#include "skiff/inspect.h"
 #include "tests/cuda/on_each_gpu.h"
 #include "tests/support/scripted_model.h"
 #include "tests/support/testing.h"
@@ -15,15 +17,20 @@ class CudaKernels : public OnEachGpu {
   // Runs a script both ways. No op that computes may fall back to the CPU.
   void Check(const std::vector<std::string>& script, const NamedTensors& inputs,
              const NamedTensors& weights = {}) {
-    SCOPED_TRACE(script.back());
+    std::string trace = absl::StrJoin(script, "; ");
+    for (const NamedTensors* tensors : {&inputs, &weights}) {
+      for (const auto& [name, tensor] : *tensors)
+        absl::StrAppend(&trace, "\n", name, ": [", absl::StrJoin(tensor.shape(), ", "), "]");
+    }
+    SCOPED_TRACE(trace);
     const Outputs wanted = ScriptedModel(script, inputs, weights).Run(InputsOf(inputs));
-    const Model model = ScriptedModel(script, inputs, weights, {.device = device_});
+    const Model model =
+        ScriptedModel(script, inputs, weights, {.device = device_, .precision = precision_});
     const Outputs got = model.Run(InputsOf(inputs));
     for (size_t i = 0; i < wanted.size(); ++i)
       EXPECT_TRUE(IsNear(got[i], wanted[i], 1e-4)) << "output " << i;
-    std::vector<OpTime> profile;
-    model.Run(InputsOf(inputs), {.profile = &profile});
-    for (const OpTime& op : profile) EXPECT_EQ(op.device, device_) << op.op << " on " << op.shapes;
+    for (const PlanStep& step : PlanOf(model))
+      EXPECT_TRUE(step.device == device_ || step.kernel == "view") << step.kernel;
   }
   void Check(const std::string& call, const NamedTensors& inputs,
              const NamedTensors& weights = {}) {
@@ -34,6 +41,13 @@ class CudaKernels : public OnEachGpu {
     return ops::Cast(
         ops::Scale(Random(shape), {.scale = 5, .bias = dtype == DataType::kUint8 ? 5 : 0}), dtype);
   }
+
+  // Every precision holds these, and their sums, exactly.
+  static Tensor Whole(const Dims& shape) {
+    return ops::Round(ops::Scale(Random(shape), {.scale = 3}));
+  }
+
+  Precision precision_ = Precision::kFloat32;
 };
 
 TEST_P(CudaKernels, EveryFormulaInEveryDataType) {
@@ -55,6 +69,8 @@ TEST_P(CudaKernels, EveryFormulaInEveryDataType) {
           absl::StrAppend(&call, ", ", attr.name, " = ", call.size() % 3 + 2);
       }
       Check(call + ")", inputs);
+      for (auto& [name, input] : inputs) input = As(input.dtype(), {name == "y" ? 1 : 3, 36});
+      if (dtype == DataType::kFloat32) Check(call + ")", inputs);
       ++checked;
     }
   }
@@ -84,6 +100,10 @@ TEST_P(CudaKernels, Movement) {
            "out13 = flip(y, axis = [0, 3])", "out14 = tile(x, repeat_times = [2, 1, 3, 1, 2])",
            "out15 = expand(x, shape = [2, -1, 5, -1, -1])", "out16 = expand_as(x, y)"},
           {{"x", inputs.at("x")}, {"y", inputs.at("y")}});
+    Check({"out1 = concat([y, y], axis = -1)",
+           "out2 = slice(y, axes = [1], starts = [8], ends = [24])",
+           "out3 = slice(y, axes = [1], starts = [2], ends = [18])"},
+          {{"y", As(dtype, {3, 32})}});
     Check("concat([x, empty, x], axis = 1)", {{"x", inputs.at("x")}, {"empty", inputs.at("none")}});
   }
   Check({"out1 = full_like(x, value = 2.5)",
@@ -126,8 +146,9 @@ TEST_P(CudaKernels, Matmul) {
 TEST_P(CudaKernels, Epilogues) {
   const NamedTensors weights = {
       {"w", Random({7, 3})}, {"gain", Random({3})}, {"bias", Random({3})}};
-  for (const char* end : {"relu(sum)", "hardswish(sum)", "hardsigmoid(sum)",
-                          "leaky_relu(sum, negative_slope = 0.3)", "gelu(scale(sum, scale = 2))"}) {
+  for (const char* end :
+       {"relu(sum)", "hardswish(sum)", "hardsigmoid(sum)", "leaky_relu(sum, negative_slope = 0.3)",
+        "gelu(scale(sum, scale = 2))", "sin(sum)"}) {
     for (const Dims& residual : {Dims{5, 3}, Dims{3}, Dims{2, 5, 3}}) {
       Check(std::vector<std::string>{"sum = add(add(multiply(matmul(x, w), gain), bias), residual)",
                                      absl::StrCat("out = ", end)},
@@ -153,9 +174,197 @@ TEST_P(CudaKernels, Convolution) {
   }
 }
 
-TEST_P(CudaKernels, ConvolutionOfMorePatchesThanAreHeldAtOnce) {
-  Check("conv2d(x, w, paddings = [3, 3])", {{"x", Random({1, 4, 300, 290})}},
-        {{"w", Random({1, 4, 7, 7})}});
+TEST_P(CudaKernels, ProductsOfEveryShapeOfTile) {
+  // Each is rows, depth and columns. The last three have long sums, and the last goes to cuBLAS.
+  const std::array<int64_t, 3> sizes[] = {
+      {1, 1, 1},      {33, 7, 5},      {70, 36, 50},      {1500, 20, 190}, {17000, 12, 24},
+      {17000, 9, 48}, {17000, 36, 62}, {9000, 20, 192},   {9000, 24, 256}, {4500, 8, 1022},
+      {3, 1100, 33},  {40, 2050, 64},  {1024, 1024, 1024}};
+  for (const Precision precision : {Precision::kFloat32, Precision::kTf32}) {
+    precision_ = precision;
+    for (const auto& [rows, depth, columns] : sizes) {
+      Check(
+          "relu(add(add(multiply(matmul(x, w), gain), bias), residual))",
+          {{"x", Whole({rows, depth})}, {"residual", Whole({rows, columns})}},
+          {{"w", Whole({depth, columns})}, {"gain", Whole({columns})}, {"bias", Whole({columns})}});
+    }
+  }
+}
+
+TEST_P(CudaKernels, LargeProductsInEveryOrder) {
+  for (const int flags : {0, 1, 2, 3}) {
+    Check(
+        absl::StrCat("matmul(x, y, transpose_x = ", flags % 2, ", transpose_y = ", flags / 2, ")"),
+        {{"x", Whole(flags % 2 == 1 ? Dims{2, 1024, 512} : Dims{2, 512, 1024})},
+         {"y", Whole({2, 1024, 1024})}});
+  }
+}
+
+TEST_P(CudaKernels, Tf32IsWithinItsErrorAndHasNoBias) {
+  const NamedTensors inputs = {{"x", ops::Exp(Random({200, 300}))}};
+  const NamedTensors weights = {{"w", ops::Exp(Random({300, 100}))}};
+  const auto product = [&](const LoadOptions& options) {
+    return ScriptedModel({"out = matmul(x, w)"}, inputs, weights, options).Run(InputsOf(inputs))[0];
+  };
+  // Truncation would make all of these sums 7e-4 too small.
+  EXPECT_TRUE(
+      IsNear(product({.device = device_, .precision = Precision::kFast}), product({}), 2e-4));
+}
+
+TEST_P(CudaKernels, Tf32KeepsTheRangeOfFloat32) {
+  precision_ = Precision::kFast;
+  for (const double scale : {0x1p-60, 0x1p60}) {
+    Check("matmul(x, w)", {{"x", ops::Scale(Whole({40, 24}), {.scale = scale})}},
+          {{"w", ops::Scale(Whole({24, 16}), {.scale = 1 / scale})}});
+  }
+  Check("matmul(log(x), w)", {{"x", Tensor::Of<float>({-1, 1, 0, 1}, {2, 2})}},
+        {{"w", Tensor::Of<float>({1, 2, 3, 4}, {2, 2})}});
+}
+
+TEST_P(CudaKernels, ConvolutionsOfChannelsInFours) {
+  const NamedTensors image = {{"x", Whole({2, 8, 13, 14})}};
+  for (const Precision precision : {Precision::kFloat32, Precision::kTf32}) {
+    precision_ = precision;
+    for (const char* window :
+         {"strides = [1, 1], paddings = [1, 3]", "strides = [1, 2], paddings = [2, 1]",
+          "dilations = [1, 2], paddings = [0, 4]"}) {
+      for (const int taps : {2, 3, 5, 7}) {
+        for (const int groups : {1, 2, 8}) {
+          Check(absl::StrCat("relu6(conv2d(x, w, groups = ", groups, ", ", window, "))"), image,
+                {{"w", Whole({8, 8 / groups, taps, taps})}});
+        }
+      }
+    }
+    Check("conv2d(x, w, paddings = [1, 1])", {{"x", Whole({1, 128, 5, 5})}},
+          {{"w", Whole({20, 128, 3, 4})}});
+    Check("conv2d(x, w, paddings = [3, 3], strides = [2, 2])", {{"x", Whole({1, 3, 300, 290})}},
+          {{"w", Whole({16, 3, 7, 7})}});
+  }
+}
+
+TEST_P(CudaKernels, ConvolutionsWithFiltersThatAreInputs) {
+  for (const int groups : {1, 8}) {
+    Check(absl::StrCat("conv2d(x, w, groups = ", groups, ")"),
+          {{"x", Random({2, 8, 6, 7})}, {"w", Random({8, 8 / groups, 3, 3})}});
+  }
+}
+
+TEST_P(CudaKernels, Attention) {
+  for (const int depth : {15, 32}) {
+    const NamedTensors heads = {{"q", Random({2, 37, 3, depth})},
+                                {"k", Random({2, 20, 3, depth})},
+                                {"v", Random({2, 20, 3, depth})},
+                                {"mask", Random({2, 1, 1, 20})}};
+    Check("attention_fused(q, k, v, mask, scale = 0.3, transpose_k = true, heads_inside = true)",
+          heads);
+  }
+  Check("attention_fused(q, k, v, mask)", {{"q", Random({1, 8})},
+                                           {"k", Random({3, 8, 700})},
+                                           {"v", Random({2, 1, 700, 5})},
+                                           {"mask", Random({6, 700})}});
+  Check("attention_fused(q, k, v)",
+        {{"q", Random({4, 8})}, {"k", Random({8, 0})}, {"v", Random({0, 5})}});
+}
+
+TEST_P(CudaKernels, Indexing) {
+  const Tensor index = Tensor::Of<int64_t>({2, -1, 0, 2, 2, 1, 0, -3, 1, 1, 2, 2}, {2, 3, 2});
+  for (const DataType dtype : {DataType::kInt32, DataType::kInt64, DataType::kFloat32}) {
+    const NamedTensors inputs = {
+        {"x", As(dtype, {3, 3, 4})}, {"index", index}, {"values", As(dtype, {2, 4, 3})}};
+    Check({"out1 = gather_nd(x, index)", "out2 = take_along_axis(x, index, axis = 1)",
+           "out3 = one_hot(abs(index), num_classes = 5)",
+           "out4 = set_value(x, values, axes = [0, 1, 2], starts = [0, 0, 0], ends = [0, 0, 0], "
+           "steps = [1, 1, 1])"},
+          inputs);
+    for (const char* reduce : {"assign", "add", "mul", "mean", "amax", "amin"}) {
+      for (const char* self : {"true", "false"}) {
+        Check(absl::StrCat("put_along_axis(x, index, values, axis = 1, reduce = '", reduce,
+                           "', include_self = ", self, ")"),
+              inputs);
+      }
+    }
+    Check("set_value(x, y, axes = [2], starts = [3], ends = [0], steps = [-2])",
+          {{"x", As(dtype, {3, 3, 4})}, {"y", As(dtype, {3, 1})}});
+  }
+  const NamedTensors inputs = {{"index", index}, {"x", Random({3, 2, 4})}};
+  for (const char* call : {"out = gather_nd(x, index)", "out = take_along_axis(x, index, axis = 1)",
+                           "out = one_hot(index, num_classes = 2)"}) {
+    const Model model = ScriptedModel({call}, inputs, {}, {.device = device_});
+    EXPECT_TRUE(Fails([&] { model.Run(InputsOf(inputs)); }, ErrorCode::kInvalidArgument,
+                      {"out of range for an axis of size 2"}))
+        << call;
+  }
+}
+
+TEST_P(CudaKernels, Borders) {
+  for (const DataType dtype : {DataType::kUint8, DataType::kFloat32, DataType::kInt64}) {
+    const NamedTensors inputs = {{"x", As(dtype, {2, 2, 3, 4, 5})}};
+    for (const char* mode : {"constant", "reflect", "replicate", "circular"}) {
+      const std::string end = absl::StrCat("pad_value = 7, mode = '", mode, "')");
+      Check({"out1 = pad(x, paddings = [1, 0, 0, 0, 2, 1, 0, 0, 3, 4], " + end,
+             "out2 = pad3d(x, paddings = [1, 2, 3, 0, 0, 1], " + end},
+            inputs);
+    }
+    Check({"out1 = tril(x, diagonal = -1)", "out2 = triu(x, diagonal = 2)", "out3 = tril(x)"},
+          inputs);
+  }
+}
+
+TEST_P(CudaKernels, Searching) {
+  for (const DataType dtype : {DataType::kInt32, DataType::kInt64, DataType::kFloat32}) {
+    for (const Dims& shape : {Dims{2, 5, 3}, Dims{1, 3, 1500}}) {
+      // There are many ties.
+      const NamedTensors inputs = {{"x", ops::Cast(Whole(shape), dtype)}};
+      Check({"out1 = argmax(x)", "out2 = argmin(x, axis = 1, dtype = 'int32')",
+             "out3 = argmax(x, flatten = true)", "out4, out5 = topk(x, k = 2, axis = 1)",
+             "out6, out7 = topk(x, k = 3, largest = false)",
+             "out8, out9 = argsort(x, descending = true)", "out10 = cumsum(x, axis = 1)",
+             "out11 = cumsum(x, exclusive = true, reverse = true)", "out12 = max(x, axis = [0, 2])",
+             "out13 = min(x, axis = [1])", "out14 = all(greater_than(x, -3), axis = [2])",
+             "out15 = any(greater_than(x, 2))"},
+            inputs);
+    }
+  }
+  Check({"out1 = argmax(x)", "out2 = argmin(x)", "out3, out4 = argsort(x)"},
+        {{"x", Tensor::Of<float>({NAN, 1, 3, 2, 1, NAN, 3, -INFINITY, 2, 2, NAN, 2}, {3, 4})}});
+}
+
+TEST_P(CudaKernels, Sampling) {
+  for (const char* mode : {"bilinear", "nearest"}) {
+    for (const char* padding : {"zeros", "border", "reflection"}) {
+      for (const int axes : {2, 3}) {
+        Check(absl::StrCat("grid_sample(x, scale(grid, scale = 1.5), mode = '", mode,
+                           "', padding_mode = '", padding, "', align_corners = ", axes - 2, ")"),
+              {{"x", Random(axes == 2 ? Dims{2, 3, 5, 6} : Dims{2, 3, 4, 5, 6})},
+               {"grid", Random(axes == 2 ? Dims{2, 7, 4, 2} : Dims{2, 2, 7, 4, 3})}});
+      }
+    }
+  }
+  for (const char* mode : {"nearest", "linear", "cubic"}) {
+    Check(absl::StrCat("resample(x, sizes = sizes, mode = '", mode, "')"),
+          {{"x", Random({2, 3, 9, 7})}}, {{"sizes", Tensor::Of<int64_t>({2, 3, 4, 15}, {4})}});
+  }
+}
+
+TEST_P(CudaKernels, InPlace) {
+  Check({"y = tril(cumsum(layer_norm(softmax_strict(softmax(sin(x))), begin_norm_axis = 1)))",
+         "y = set_value(y, v, axes = [0], starts = [1], ends = [2], steps = [1])",
+         "y = put_along_axis(y, index, reshape(v, shape = [1, 1]), axis = 0, reduce = 'add')",
+         "kept = cos(y)", "out = add(multiply(exp(flatten(kept)), 2), flatten(kept))"},
+        {{"x", ops::Scale(Random({3, 8}), {.scale = 3})},
+         {"v", Random({1})},
+         {"index", Tensor::Of<int64_t>({2}, {1, 1})}});
+}
+
+TEST_P(CudaKernels, YoloBox) {
+  for (const int iou_aware : {0, 1}) {
+    Check(std::vector{absl::StrCat(
+              "out1, out2 = yolo_box(x, sizes, anchors = [10, 13, 60, 90], class_num = 3, "
+              "conf_thresh = 0.45, scale_x_y = 1.1, clip_bbox = ",
+              1 - iou_aware, ", iou_aware = ", iou_aware, ")")},
+          {{"x", Random({2, 16 + 2 * iou_aware, 3, 5})},
+           {"sizes", Tensor::Of<int32_t>({96, 160, 300, 200}, {2, 2})}});
+  }
 }
 
 TEST_P(CudaKernels, PoolingAndResizing) {
@@ -169,20 +378,23 @@ TEST_P(CudaKernels, PoolingAndResizing) {
         "pool2d(x, kernel_size = [1, 1], global_pooling = true",
         "nearest_interp(x, scale = [2, 1.5]", "bilinear_interp(x, out_h = 13, out_w = 4",
         "bilinear_interp(x, scale = [2], align_corners = true"}) {
-    for (const char* format : {"NCHW", "NHWC"})
-      Check(absl::StrCat(call, ", data_format = '", format, "')"), {{"x", Random({2, 5, 9, 7})}});
+    for (const char* format : {"NCHW", "NHWC"}) {
+      for (const Dims& shape : {Dims{2, 5, 9, 7}, Dims{2, 8, 9, 8}})
+        Check(absl::StrCat(call, ", data_format = '", format, "')"), {{"x", Random(shape)}});
+    }
   }
 }
 
 TEST_P(CudaKernels, Lines) {
-  for (const Dims& shape : {Dims{2, 3, 5}, Dims{2, 1, 3001}, Dims{2, 700, 3}}) {
+  for (const Dims& shape :
+       {Dims{2, 3, 5}, Dims{2, 1, 3001}, Dims{2, 700, 3}, Dims{2, 70, 8}, Dims{1, 2, 20000}}) {
     const NamedTensors inputs = {{"x", ops::Scale(Random(shape), {.scale = 0.1, .bias = 1})}};
     for (const char* op : {"sum", "mean", "max", "min"}) {
       for (const char* axes : {"[]", "[1]", "[0, 2]"})
         Check(absl::StrCat(op, "(x, axis = ", axes, ")"), inputs);
     }
     Check({"out1 = prod(x, axis = [0])", "out2 = softmax(x)", "out3 = softmax(x, axis = 1)",
-           "out4 = layer_norm(x)"},
+           "out4 = layer_norm(x)", "out5 = softmax_strict(x)"},
           inputs);
     Check("layer_norm(x, scale, bias, begin_norm_axis = 2)", inputs,
           {{"scale", Random({shape[2]})}, {"bias", Random({shape[2]})}});
@@ -197,10 +409,10 @@ TEST_P(CudaKernels, NanAndInfinities) {
   values[0] = values[21] = values[35] = values[91] = NAN;
   values[48] = INFINITY;
   values[66] = -INFINITY;
-  for (const char* call :
-       {"relu(matmul(x, w))", "relu6(matmul(x, w))", "hardswish(matmul(x, w))",
-        "scale(relu(matmul(x, w)), scale = -2, bias = 1)", "pool2d(x, kernel_size = [2, 3])",
-        "softmax(x)", "softmax(x, axis = 2)", "log(softmax(scale(x, scale = 100)))"}) {
+  for (const char* call : {"relu(matmul(x, w))", "relu6(matmul(x, w))", "hardswish(matmul(x, w))",
+                           "scale(relu(matmul(x, w)), scale = -2, bias = 1)",
+                           "pool2d(x, kernel_size = [2, 3])", "softmax(x)", "softmax(x, axis = 2)",
+                           "softmax_strict(x)", "log(softmax(scale(x, scale = 100)))"}) {
     Check(call, {{"x", x}}, {{"w", Random({9, 3})}});
   }
 }

@@ -1,8 +1,8 @@
-// Placement, copies, streams and memory. What needs the stand-in's counts is a host check alone.
+// Placement, copies and waits. What needs the stand-in's counts is a host check alone.
 #include <thread>
 
+#include "absl/strings/str_cat.h"
 #include "core/backends/backends.h"
-#include "core/backends/cuda/gpu.h"
 #include "core/runtime/session.h"
 #include "skiff/inspect.h"
 #include "tests/cuda/on_each_gpu.h"
@@ -21,13 +21,6 @@ Model Digits(const LoadOptions& options = {.device = HostCheckDevice()}) {
 
 Tensor OnCpu(const Tensor& images) {
   return Model::Load(SourcePath("tools/demo/pir")).Run({images})[0];
-}
-
-// How much one count grows during `action`.
-int64_t Growth(int64_t DriverCounts::* count, const std::function<void()>& action) {
-  const int64_t before = HostCheckCounts().*count;
-  action();
-  return HostCheckCounts().*count - before;
 }
 
 // "op@cpu" or "op@gpu" for each entry of the profile.
@@ -78,22 +71,22 @@ TEST(HostCheck, ShapesStayOnTheHostAndOpsWithoutKernelsFallBack) {
   const NamedTensors inputs = {{"x", Random({4, 6})}};
   const std::vector<std::string> script = {
       "rows = slice(shape64(x), axes = [0], starts = [0], ends = [1])",
-      "y = reshape(exp(x), shape = [scale(rows, scale = 2), -1])", "out = tanh(cumsum(y))"};
+      "y = reshape(exp(x), shape = [scale(rows, scale = 2), -1])", "out = tanh(cumprod(y))"};
   const Model model = ScriptedModel(script, inputs, {}, {.device = HostCheckDevice()});
   EXPECT_THAT(
       Placements(model, InputsOf(inputs)),
       ElementsAre("shape64@cpu", "slice@cpu", "upload@gpu", "exp@gpu", "scale@cpu", "reshape@cpu",
-                  "download@gpu", "cumsum@cpu", "upload@gpu", "tanh@gpu", "download@gpu"));
+                  "download@gpu", "cumprod@cpu", "upload@gpu", "tanh@gpu", "download@gpu"));
   EXPECT_TRUE(IsNear(model.Run(InputsOf(inputs))[0],
                      ScriptedModel(script, inputs, {}).Run(InputsOf(inputs))[0]));
-  EXPECT_THAT(DescribeOp("cumsum").devices, ElementsAre("cpu"));
+  EXPECT_THAT(DescribeOp("cumprod").devices, ElementsAre("cpu"));
   EXPECT_THAT(DescribeOp("conv2d").devices, ElementsAre("cpu", "cuda"));
 }
 
 TEST(HostCheck, EachTensorCrossesOnceInAStepOfItsOwn) {
   const NamedTensors inputs = {{"x", Random({4, 6})}};
-  const Lines script = {"y = exp(x)", "out0 = tanh(flatten(x))", "out1 = cumsum(y)",
-                        "out2 = cumsum(flatten(y))", "out3 = y"};
+  const Lines script = {"y = exp(x)", "out0 = tanh(flatten(x))", "out1 = cumprod(y)",
+                        "out2 = cumprod(flatten(y))", "out3 = y"};
   const Model model = ScriptedModel(script, inputs, {}, {.device = HostCheckDevice()});
   Lines copies;
   for (const PlanStep& step : PlanOf(model)) {
@@ -107,7 +100,7 @@ TEST(HostCheck, EachTensorCrossesOnceInAStepOfItsOwn) {
   }
 }
 
-TEST(HostCheck, AttentionStaysOnTheCardAsItsParts) {
+TEST(HostCheck, AttentionStaysOnTheCard) {
   const NamedTensors inputs = {{"x", Random({2, 7, 4})}};
   const Lines script = {
       "out = matmul(softmax(scale(matmul(x, x, transpose_y = true), scale = 0.5)), x)"};
@@ -190,37 +183,32 @@ TEST_P(CudaRuntime, ConcurrencyGivesTheSerialResults) {
   }
 }
 
+TEST_P(CudaRuntime, ARepeatedShapeTakesFewLaunchesAndSeesNewInputs) {
+  const NamedTensors inputs = {{"x", Random({1, 4, 6, 6})}};
+  Lines script = {"y0 = x"};
+  for (int i = 0; i < 40; ++i) {
+    script.push_back(
+        absl::StrCat("y", i + 1, " = sin(add(x, pool2d(y", i,
+                     ", kernel_size = [3, 3], strides = [1, 1], paddings = [1, 1])))"));
+  }
+  script.emplace_back("out = y40");
+  const Model model = ScriptedModel(script, inputs, {}, {.device = device_});
+  const Model on_cpu = ScriptedModel(script, inputs, {});
+  DeviceCounts before;
+  for (int run = 0; run < 8; ++run) {
+    const Tensor x = Random({1, 4, 6, 6});
+    before = DeviceCountsOf(device_);
+    EXPECT_TRUE(IsNear(model.Run({x})[0], on_cpu.Run({x})[0], 1e-4));
+  }
+  const DeviceCounts after = DeviceCountsOf(device_);
+  EXPECT_GE(after.kernels - before.kernels, 120);
+  EXPECT_LE(after.launches - before.launches, 7);
+  EXPECT_EQ(after.waits - before.waits, 1);
+  EXPECT_EQ(after.allocations, before.allocations);
+}
+
 INSTANTIATE_TEST_SUITE_P(HostCheck, CudaRuntime, ::testing::Values(false));
 INSTANTIATE_TEST_SUITE_P(OnGpu, CudaRuntime, ::testing::Values(true));
-
-TEST(HostCheck, NewShapesReuseMemory) {
-  const Model model = Digits();
-  for (const int64_t batch : {64, 4}) model.Run({Random({batch, 1, 8, 8})});
-  EXPECT_LE(Growth(&DriverCounts::allocations,
-                   [&] {
-                     for (int64_t batch = 63; batch > 4; batch -= 3)
-                       model.Run({Random({batch, 1, 8, 8})});
-                   }),
-            2);
-  EXPECT_LT(Growth(&DriverCounts::live_bytes, [&] { model.ReleaseIdleMemory(); }), -64 * 64 * 4);
-}
-
-TEST(HostCheck, RunningOutOfMemoryLeavesTheModelUsable) {
-  const Model limited = Digits({.device = HostCheckDevice(), .memory_limit = 1 << 20});
-  EXPECT_TRUE(Fails([&] { limited.Run({Random({2000, 1, 8, 8})}); }, ErrorCode::kResourceExhausted,
-                    {"limit is 1048576"}));
-  const Tensor image = Random({1, 1, 8, 8});
-  EXPECT_TRUE(IsNear(limited.Run({image})[0], OnCpu(image)));
-
-  const auto sizes = [](int64_t rows) {
-    return NamedTensors{{"size", Tensor::Of<int64_t>({rows, 1024}, {2})}, {"x", Random({1, 1})}};
-  };
-  const Model model = ScriptedModel({"out = sum(expand(x, shape = size))"}, sizes(1), {},
-                                    {.device = HostCheckDevice()});
-  EXPECT_TRUE(Fails([&] { model.Run(InputsOf(sizes(kHostCheckMemory / 4000))); },
-                    ErrorCode::kResourceExhausted, {"expand", "the GPU cannot give"}));
-  EXPECT_EQ(model.Run(InputsOf(sizes(2)))[0].size(), 1);
-}
 
 TEST(HostCheck, Tf32IsUsedOnlyWhenAllowed) {
   const Tensor image = Random({1, 1, 8, 8});
@@ -233,24 +221,70 @@ TEST(HostCheck, Tf32IsUsedOnlyWhenAllowed) {
       0);
 }
 
-TEST(HostCheck, AStreamHasOneUserAtATimeAndIsKept) {
-  const auto& gpu = dynamic_cast<const Gpu&>(**BackendAt(HostCheckDevice()));
-  const auto borrow_two = [&] { EXPECT_NE(*gpu.BorrowStream(), *gpu.BorrowStream()); };
-  borrow_two();
-  EXPECT_EQ(Growth(&DriverCounts::queues, borrow_two), 0);
+TEST(HostCheck, AModelWithinAnotherMakesNoTrip) {
+  const Tensor images = Random({3, 1, 8, 8});
+  const auto waits_with = [&](const LoadOptions& inner) {
+    GraphBuilder graph;
+    const Tensor x = ops::Abs(graph.Input("x", DataType::kFloat32, {-1, 1, 8, 8}));
+    const Model outer = graph.Build({{"roots", ops::Sqrt(Digits(inner).Run({x})[0])}},
+                                    {.device = HostCheckDevice()});
+    const Tensor wanted = ops::Sqrt(OnCpu(ops::Abs(images)));
+    return Growth(&DriverCounts::waits,
+                  [&] { EXPECT_TRUE(IsNear(outer.Run({images})[0], wanted)); });
+  };
+  EXPECT_EQ(waits_with({.device = HostCheckDevice()}), 1);
+  EXPECT_EQ(waits_with({}), 2);
+  EXPECT_TRUE(Fails([&] { waits_with({.device = HostCheckDevice(), .memory_limit = 1000}); },
+                    ErrorCode::kResourceExhausted, {"limit is 1000"}));
 }
 
-TEST(HostCheck, AFullCardTakesBackTheIdleMemoryOfEveryModel) {
-  const NamedTensors inputs = {{"x", Random({1, 1})}};
-  const Model idle = ScriptedModel(
-      {"out = slice(expand(x, shape = [1024, 2]), axes = [0], starts = [0], ends = [1])"}, inputs,
-      {}, {.device = HostCheckDevice()});
-  idle.Run(InputsOf(inputs));
-  const Backend& gpu = **BackendAt(HostCheckDevice());
-  EXPECT_LT(
-      Growth(&DriverCounts::live_bytes,
-             [&] { EXPECT_FALSE(gpu.Allocate(DataType::kInt8, {2 * kHostCheckMemory}).ok()); }),
-      -8191);
+TEST(HostCheck, WhatALoopDoesNotChangeGoesUpOnce) {
+  const Model model = PirLoop(R"(
+      {"#": "1.add", "I": [{"%": -1}, {"%": 2}], "A": [], "O": [{"%": 5, "TT": VECTOR}]},
+      {"#": "1.multiply", "I": [{"%": 2}, {"%": 2}], "A": [], "O": [{"%": 7, "TT": VECTOR}]},
+      {"#": "1.less_than", "I": [{"%": 5}, {"%": 7}], "A": [], "O": [{"%": 8, "TT": VECTOR}]},
+      {"#": "2.yield", "I": [{"%": 8}, {"%": 5}], "A": [], "O": []})",
+                              {.device = HostCheckDevice()});
+  const auto uploaded_for = [&](float step) {
+    return Growth(&DriverCounts::uploaded_bytes,
+                  [&] { model.Run({Tensor::Of({true}, {}), Tensor::Of({step}, {1})}); });
+  };
+  EXPECT_EQ(uploaded_for(30), uploaded_for(3));
+}
+
+TEST(HostCheck, SeveralRunsWaitOnce) {
+  const Model model = Digits();
+  const std::vector<Tensor> images = {Random({5, 1, 8, 8}), Random({1, 1, 8, 8}),
+                                      Random({5, 1, 8, 8})};
+  std::vector<Inputs> runs = {{images[0]}, {images[1]}, {images[2]}};
+  std::vector<Outputs> results;
+  EXPECT_EQ(Growth(&DriverCounts::waits, [&] { results = model.RunEach(runs); }), 1);
+  ASSERT_EQ(results.size(), 3);
+  for (int i = 0; i < 3; ++i) EXPECT_TRUE(IsNear(results[i][0], OnCpu(images[i])));
+  EXPECT_TRUE(IsSame(Digits({}).RunEach(runs)[1][0], OnCpu(images[1])));
+  EXPECT_TRUE(model.RunEach({}).empty());
+
+  runs.push_back({Random({1, 2, 8, 8})});
+  EXPECT_TRUE(Fails([&] { model.RunEach(runs); }, ErrorCode::kInvalidArgument, {"conv2d"}));
+  EXPECT_TRUE(IsNear(model.Run({images[0]})[0], OnCpu(images[0])));
+}
+
+TEST(HostCheck, ThePublicCountsAreTheDrivers) {
+  const DeviceCounts ours = DeviceCountsOf(HostCheckDevice());
+  const DriverCounts theirs = HostCheckCounts();
+  const Model model = Digits();
+  for (int run = 0; run < 6; ++run) model.Run({Random({2, 1, 8, 8})});
+  for (const auto& [our, their] :
+       {std::pair(&DeviceCounts::launches, &DriverCounts::launches),
+        std::pair(&DeviceCounts::waits, &DriverCounts::waits),
+        std::pair(&DeviceCounts::allocations, &DriverCounts::allocations),
+        std::pair(&DeviceCounts::uploaded_bytes, &DriverCounts::uploaded_bytes),
+        std::pair(&DeviceCounts::downloaded_bytes, &DriverCounts::downloaded_bytes)}) {
+    EXPECT_GT(HostCheckCounts().*their, theirs.*their);
+    EXPECT_EQ(DeviceCountsOf(HostCheckDevice()).*our - ours.*our,
+              HostCheckCounts().*their - theirs.*their);
+  }
+  EXPECT_EQ(DeviceCountsOf(Place()).launches, 0);
 }
 
 TEST(HostCheck, PublishedModelsNeverComeBackToTheHostMidway) {
@@ -277,9 +311,13 @@ TEST(HostCheck, EveryOpOfTheCommonModelsHasAKernel) {
         "graphs/ppocrv3_rec_ch", "graphs/ppocrv4_mobile_det", "graphs/ppocrv4_mobile_rec",
         "graphs/ppocrv4_server_det", "graphs/pir_ppocrv4_mobile_rec",
         "graphs/pir_ppocrv5_mobile_det", "graphs/pir_ppocrv5_mobile_rec",
-        "graphs/pir_ppocrv5_server_det", "graphs/resnet50", "graphs/mobilenetv2"}) {
-    for (const OpUse& op : Inspect(*ZooPath(name)).ops)
+        "graphs/pir_ppocrv5_server_det", "graphs/resnet50", "graphs/mobilenetv2", "graphs/slanet",
+        "graphs/pir_slanet", "graphs/picodet_layout", "graphs/pir_ppdoclayout_plus_l",
+        "trained/ppyolo_tiny_coco"}) {
+    for (const OpUse& op : Inspect(*ZooPath(name)).ops) {
+      if (op.name == "multiclass_nms3") continue;
       EXPECT_THAT(op.devices, ElementsAre("cpu", "cuda")) << name << ": " << op.name;
+    }
   }
 }
 

@@ -4,8 +4,10 @@ if(benchmark_FOUND)
   target_link_libraries(call_overhead PRIVATE Skiff::skiff benchmark::benchmark_main)
 endif()
 
-add_executable(new_shapes EXCLUDE_FROM_ALL new_shapes.cc)
-target_link_libraries(new_shapes PRIVATE Skiff::skiff)
+foreach(name new_shapes read_pages)
+  add_executable(${name} EXCLUDE_FROM_ALL ${name}.cc)
+  target_link_libraries(${name} PRIVATE Skiff::skiff Threads::Threads)
+endforeach()
 
 foreach(name engines fma_peak formulas loading runner)
   add_executable(bench_${name} EXCLUDE_FROM_ALL ${name}.cc)

@@ -5,8 +5,10 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "nlohmann/json.hpp"
+#include "skiff/device_counts.h"
 #include "skiff/ops.h"
 #include "skiff/version.h"
 #include "tools/cli/flags.h"
@@ -111,6 +113,31 @@ Json Profile(const Model& model, const Inputs& inputs, const BenchFlags& flags) 
   return profile;
 }
 
+// What one run asks of its GPU. A profiled run would not show that, since it waits after each op.
+Json CountOneRun(const Model& model, const Inputs& inputs, Place device) {
+  const DeviceCounts before = DeviceCountsOf(device);
+  model.Run(inputs);
+  const DeviceCounts after = DeviceCountsOf(device);
+  Json counts;
+  for (const auto& [name, count] :
+       {std::pair("launches", &DeviceCounts::launches),
+        std::pair("kernels", &DeviceCounts::kernels), std::pair("waits", &DeviceCounts::waits),
+        std::pair("allocations", &DeviceCounts::allocations),
+        std::pair("uploaded_bytes", &DeviceCounts::uploaded_bytes),
+        std::pair("downloaded_bytes", &DeviceCounts::downloaded_bytes)}) {
+    counts[name] = after.*count - before.*count;
+  }
+  return counts;
+}
+
+void PrintCounts(const Json& counts) {
+  std::vector<std::vector<std::string>> rows;
+  for (const auto& [name, count] : counts.items())
+    rows.push_back({absl::StrReplaceAll(name, {{"_", " "}}), count.dump()});
+  std::cout << "\nAsked of the GPU in one run:\n";
+  PrintTable(rows);
+}
+
 void PrintProfile(const Json& profile) {
   std::vector<std::vector<std::string>> rows;
   std::map<std::string, std::pair<double, int>> by_op;
@@ -148,6 +175,7 @@ void PrintReport(const Json& report) {
   PrintTable({row("fastest", "min_ms"), row("slowest", "max_ms"), row("first run", "first_run_ms"),
               row("load", "load_ms")});
   if (report.contains("profile")) PrintProfile(report["profile"]);
+  if (report.contains("counts")) PrintCounts(report["counts"]);
 }
 
 }  // namespace
@@ -179,6 +207,8 @@ void Bench(const BenchFlags& flags) {
   report["runs"] = times.size();
   report["device"] = flags.model.options.device.ToString();
   report["instruction_set"] = CpuInstructionSet();
+  if (const Place device = flags.model.options.device; flags.profile && device != Place())
+    report["counts"] = CountOneRun(model, inputs, device);
   if (flags.profile) report["profile"] = Profile(model, inputs, flags);
   flags.json ? PrintJson(report) : PrintReport(report);
 }

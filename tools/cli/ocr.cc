@@ -104,7 +104,7 @@ void ReadText(const OcrFlags& flags, InputFiles input_files) {
   OcrOptions options = flags.options;
   // The doubtful lines are wanted too, to say that they were left out.
   options.min_confidence = 0;
-  const int readers = ShareThreads(images.size(), options.load_options.threads);
+  const int readers = ShareThreads(images.size(), options.load_options);
   const Ocr ocr = Ocr::Load(flags.detector, flags.recognizer, options);
   const std::vector<fs::path> drawings = DrawingsOf(images, flags, is_many, input_files);
 

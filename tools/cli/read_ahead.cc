@@ -7,17 +7,26 @@
 
 namespace skiff::cli {
 
-int ShareThreads(size_t pages, int& threads) {
+int ShareThreads(size_t pages, LoadOptions& options) {
+  int& threads = options.threads;
+  const int usable = threads > 0 ? std::min(threads, os::UsableCores()) : os::UsableCores();
+  if (options.device != Place()) {
+    // This many keep the quickest card busy. Two do so even on one core, since each often waits.
+    constexpr int kMostForCard = 16;
+    const auto readers =
+        static_cast<int>(std::min<size_t>(pages, std::clamp(usable, 2, kMostForCard)));
+    threads = std::max(usable / readers, 1);
+    return readers;
+  }
   // With fewer, half of the threads would wait too long for the last page.
   constexpr size_t kFewestPages = 6;
-  const int usable = threads > 0 ? std::min(threads, os::UsableCores()) : os::UsableCores();
   if (pages < kFewestPages || usable % 2 != 0) return 1;
   threads = usable / 2;
   return 2;
 }
 
 ReadAhead::ReadAhead(const Ocr& ocr, std::span<const std::filesystem::path> images, int readers)
-    : ocr_(ocr), images_(images) {
+    : ocr_(ocr), images_(images), most_ahead_(4 * readers) {
   const auto help = [this] {
     for (std::unique_lock lock(mutex_); !stop_.stop_requested();) {
       if (!TryToRead(lock)) changed_.wait(lock);
@@ -34,8 +43,7 @@ ReadAhead::~ReadAhead() {
 }
 
 bool ReadAhead::TryToRead(std::unique_lock<std::mutex>& lock) {
-  constexpr size_t kMostAhead = 8;
-  if (begun_ == std::min(images_.size(), given_ + kMostAhead)) return false;
+  if (begun_ == std::min(images_.size(), given_ + most_ahead_)) return false;
   const size_t index = begun_++;
   lock.unlock();
   std::packaged_task read(

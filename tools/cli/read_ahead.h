@@ -1,4 +1,4 @@
-// Parts of a page's work take only one thread, so a batch goes faster with two pages at a time.
+// Parts of a page's work take only one thread, so a batch goes faster with several at a time.
 #ifndef SKIFF_TOOLS_CLI_READ_AHEAD_H_
 #define SKIFF_TOOLS_CLI_READ_AHEAD_H_
 
@@ -15,8 +15,8 @@
 
 namespace skiff::cli {
 
-// How many of `pages` to read at once. `threads`, as in LoadOptions, becomes the share of each.
-int ShareThreads(size_t pages, int& threads);
+// How many of `pages` to read at once. `options.threads` becomes the share of each.
+int ShareThreads(size_t pages, LoadOptions& options);
 
 // Gives the images' lines in order, and reads the next few meanwhile.
 class ReadAhead {
@@ -34,6 +34,7 @@ class ReadAhead {
 
   const Ocr& ocr_;
   const std::span<const std::filesystem::path> images_;
+  const size_t most_ahead_;
   std::stop_source stop_;
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -71,25 +71,18 @@ fails_with() {
 }
 
 command_gpu-pack() {
-  local pack=build/gpu-pack binary model
-  [[ -d ${SKIFF_MODEL_ZOO:-} ]] || fail "SKIFF_MODEL_ZOO must name the folder of models"
-  build_for "$host_target" skiff_cli skiff_cuda_tests new_shapes
+  local pack=build/gpu-pack binary wheels
+  build_for "$host_target" skiff_cli skiff_cuda_tests new_shapes read_pages
   rm -rf "$pack"
   stage_cuda "$pack/lib"
-  for binary in lib/{libskiff.so,skiff_cuda_tests} bin/{skiff,new_shapes}; do
+  for binary in lib/{libskiff.so,skiff_cuda_tests} bin/{skiff,new_shapes,read_pages}; do
     stage_binary "$host_target" "$host_build/$binary" "$pack/${binary%/*}" "\$ORIGIN/../lib"
   done
-  cp tools/gpu/check.py tools/gpu/torch_peer.py "$pack"
+  cp -r tools/gpu/*.py "$host_build/toy_ocr" "$pack"
   cp -r --parents tools/demo/pir "$pack"
-
-  mkdir "$pack/models"
-  for model in trained/{ppocrv3_det_ch,ppocr_v2.0_rec_en_number,ppyolo_tiny_coco} \
-    graphs/{ppocrv4_mobile_rec,mobilenetv2,resnet50}; do
-    cp -r --no-preserve=mode "$SKIFF_MODEL_ZOO/$model" "$pack/models"
-  done
-  for model in ppocrv3_det_ch/receipt ppocr_v2.0_rec_en_number/word ppyolo_tiny_coco/street; do
-    cp -r --no-preserve=mode "$SKIFF_MODEL_ZOO/cases/$model/inputs" "$pack/models/${model%/*}"
-  done
-  (($(du --summarize --bytes "$pack" | cut -f1) < 50000000)) || fail "$pack is larger than 50 MB"
-  say "On a machine with a GPU, run: python3 gpu-pack/check.py"
+  wheels=$(wheels_folder)
+  more_python_path=$wheels ocr_python -m harness.gpu_inputs "$pack"
+  tar --create --gzip --owner=0 --group=0 --file "$pack.tar.gz" -C build gpu-pack
+  (($(stat --format=%s "$pack.tar.gz") < 57000000)) || fail "$pack.tar.gz is larger than 57 MB"
+  say "Unpack $pack.tar.gz on a machine with a GPU, and run: python3 gpu-pack/check.py"
 }

@@ -5,7 +5,8 @@ ocr_python() {
   local environment fonts
   fonts=$(conda_environment tools/environments/fonts.yml)/fonts
   environment=$(UV_EXCLUDE=tools/environments/excluded.txt python_environment ocr)
-  SKIFF_FONTS=$fonts PYTHONPATH=tools:tests/conformance "$environment/bin/python" "$@"
+  SKIFF_FONTS=$fonts PYTHONPATH=tools:tests/conformance${more_python_path:+:$more_python_path} \
+    "$environment/bin/python" "$@"
 }
 
 command_ocr() {

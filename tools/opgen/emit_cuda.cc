@@ -36,17 +36,17 @@ bool HasLauncher(const OpSpec& op, const Catalog& catalog) {
   return std::ranges::any_of(FunctionsOf(op, catalog), &KernelFunction::is_cuda);
 }
 
+bool IsActivation(const OpSpec& op) { return op.family == "activation" && op.inputs.size() == 1; }
+
 void EmitCase(const OpSpec& op, int number, Code& code) {
   Strings types;
   for (const auto& [dtype, type] : kFormulaTypes) {
     if (CudaDataTypes(op).contains(dtype)) types.emplace_back(type);
   }
-  Strings operands;
-  for (size_t i = 0; i < op.inputs.size(); ++i) operands.push_back(absl::StrCat("x[", i, "]"));
   code.Line("case ", number, ":");
-  code.Line("  if constexpr (Among<T, ", absl::StrJoin(types, ", "), ">) {");
-  code.Line("    return ", CamelCase(op.name), "Formula<M>{attrs}(", absl::StrJoin(operands, ", "),
-            ");");
+  code.Line("  if constexpr (Among<T, ", absl::StrJoin(types, ", "), ">",
+            IsActivation(op) ? "" : " && !kOnlyActivations", ") {");
+  code.Line("    apply(", CamelCase(op.name), "Formula<M>{attrs});");
   code.Line("  }");
   code.Line("  break;");
 }
@@ -59,12 +59,15 @@ std::string DeclarationsCode(const Catalog& catalog) {
       code.Line("#include \"generated/args/", family, ".h\"");
     }
   }
-  code.Line("\nnamespace skiff {\n\nclass CudaContext;\n");
+  code.Line("\nnamespace skiff {\n\nclass CudaContext;\nclass Gpu;\n");
   for (const OpSpec& op : catalog.ops) {
     for (const KernelFunction& function : FunctionsOf(op, catalog)) {
       if (!function.is_cuda()) continue;
       code.List(absl::StrCat("absl::Status ", function.name, "("),
                 {"CudaContext& context", absl::StrCat("const ", function.args, "& args")}, ");");
+      if (function.packer.empty()) continue;
+      code.List(absl::StrCat("PackResult ", function.packer, "("),
+                {"const Gpu& gpu", absl::StrCat("const ", function.args, "& args")}, ");");
     }
   }
   code.Line("\n}  // namespace skiff");
@@ -109,28 +112,35 @@ void EmitCuda(const Catalog& catalog, Files& files) {
     if (RunsOnCuda(op, catalog)) on_cuda.push_back(CppString(op.name));
     for (const KernelVariant& variant : catalog.VariantsOf(op)) {
       if (variant.cuda_dtypes == DataTypeSet()) continue;
-      table.List(
-          "{",
-          {"&" + SpecName(op.name), CppString(variant.name), DataTypesCode(variant.cuda_dtypes),
-           absl::StrCat("RunOnCuda<", name, "Args, ", StemOf(op, variant), "Cuda>")},
-          "},");
+      const auto adapted = [&](std::string_view adapter, std::string_view suffix) {
+        return absl::StrCat(adapter, "<", name, "Args, ", StemOf(op, variant), suffix, ">");
+      };
+      Strings fields = {"&" + SpecName(op.name), CppString(variant.name),
+                        DataTypesCode(variant.cuda_dtypes), adapted("RunOnCuda", "Cuda")};
+      if (variant.packs) fields.push_back(adapted("PackForCuda", "PackCuda"));
+      table.List("{", fields, "},");
     }
     if (CudaDataTypes(op) != DataTypeSet()) {
-      table.List("{",
-                 {"&" + SpecName(op.name), CppString(""), DataTypesCode(CudaDataTypes(op)),
-                  "nullptr", absl::StrCat(formulas)},
-                 "},");
+      table.List(
+          "{",
+          {"&" + SpecName(op.name), CppString(""), DataTypesCode(CudaDataTypes(op)), "nullptr",
+           "nullptr", absl::StrCat(formulas), IsActivation(op) ? "true" : "false"},
+          "},");
       EmitCase(op, formulas++, cases);
     }
   }
   table.Close("};");
   table.Line("return kTable;");
-  table.Close("}\n");
-  table.Open("NameList OpsOnCuda() {");
-  table.List("static constexpr std::string_view kNames[] = {", on_cuda, "};");
-  table.Line("return kNames;");
   table.Close("}\n\n}  // namespace skiff");
 
+  Code names;
+  names.Line("#include \"core/backends/cuda/cuda_backend.h\"\n\nnamespace skiff {\n");
+  names.Open("NameList OpsOnCuda() {");
+  names.List("static constexpr std::string_view kNames[] = {", on_cuda, "};");
+  names.Line("return kNames;");
+  names.Close("}\n\n}  // namespace skiff");
+
+  files["kernels/cuda_ops.cc"] = names.text();
   files["kernels/cuda_kernels.h"] = DeclarationsCode(catalog);
   files["kernels/cuda_formulas.inc"] = cases.text();
   files["kernels/cuda_kernels.cc"] = table.text();

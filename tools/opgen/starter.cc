@@ -43,6 +43,11 @@ std::vector<Starter> BuiltInStarters(const OpSpec& op, const Catalog& catalog,
   for (const KernelFunction& function : FunctionsOf(op, catalog)) {
     if (!is_missing(function.name)) continue;
     std::string definition = Definition(function, op, "absl::Status", "return Unimplemented");
+    if (!function.packer.empty()) {
+      absl::StrAppend(&definition, "// Null leaves the inputs as they are.\nPackResult ",
+                      function.packer, function.is_cuda() ? "(const Gpu&, const " : "(const ",
+                      function.args, "&) { return nullptr; }\n\n");
+    }
     if (function.context.empty()) {
       starters.push_back(
           {"ops/shapes/" + file, "#include \"core/base/status.h\"\n" + args, definition});
@@ -55,8 +60,6 @@ std::vector<Starter> BuiltInStarters(const OpSpec& op, const Catalog& catalog,
       std::string includes = "#include \"core/device/cpu_context.h\"\n";
       if (!function.packer.empty()) {
         includes.insert(0, "#include \"core/backends/common/packed_weights.h\"\n");
-        absl::StrAppend(&definition, "// Null leaves the inputs as they are.\nPackResult ",
-                        function.packer, "(const ", function.args, "&) { return nullptr; }\n\n");
       }
       starters.push_back(
           {fs::path("backends/cpu") / op.family / file, includes + args, definition});
@@ -88,7 +91,8 @@ std::vector<KernelFunction> FunctionsOf(const OpSpec& op, const Catalog& catalog
           {stem + "Cpu", name + "Args", "CpuContext", variant.packs ? stem + "PackCpu" : ""});
     }
     if (variant.cuda_dtypes != DataTypeSet()) {
-      functions.push_back({stem + "Cuda", name + "Args", "CudaContext"});
+      functions.push_back(
+          {stem + "Cuda", name + "Args", "CudaContext", variant.packs ? stem + "PackCuda" : ""});
     }
   }
   return functions;

@@ -9,13 +9,14 @@
 #include "absl/functional/function_ref.h"
 #include "core/backends/common/kernel.h"
 #include "core/tensor/dense_tensor.h"
+#include "skiff/device_counts.h"
 #include "skiff/place.h"
 
 namespace skiff {
 
 enum class Precision;
 
-// The dtypes by which a node's kernel is chosen.
+// The dtypes by which a node's kernel is chosen, and the precision that it must keep.
 struct KernelTypes {
   // Whether a kernel that takes `dtypes` suits: it takes all `operands`, or `first` if there are
   // none.
@@ -26,6 +27,7 @@ struct KernelTypes {
   // The dtypes of those inputs of that variable whose elements are read, and of the first output if
   // it has a type variable.
   DataTypeSet operands = {};
+  Precision precision = {};
 };
 
 // The work and the memory of one run on a device other than the host. Work is done in the order in
@@ -33,6 +35,10 @@ struct KernelTypes {
 class DeviceQueue {
  public:
   virtual ~DeviceQueue() = default;
+
+  // As it was opened.
+  virtual Place device() const = 0;
+  virtual int64_t memory_limit() const = 0;
 
   // Gives memory for this queue alone, charged to the run for as long as it is held.
   virtual absl::StatusOr<std::shared_ptr<void>> Allocate(int64_t bytes) = 0;
@@ -42,14 +48,15 @@ class DeviceQueue {
   // `from` may change as soon as this returns.
   virtual void Upload(void* to, const void* from, int64_t bytes) = 0;
   virtual void Copy(void* to, const void* from, int64_t bytes) = 0;
-  // These two return when all the work so far is done, and report its first failure.
-  virtual absl::Status Download(void* to, const void* from, int64_t bytes) = 0;
+  // `to` must last until Wait has returned, and is written by then.
+  virtual void Download(void* to, const void* from, int64_t bytes) = 0;
+  // Returns when all the work so far is done, and reports its first failure.
   virtual absl::Status Wait() = 0;
 
   // Call this after each kernel. `describe` says which op it was, for a failure that shows only
   // later.
   virtual void EndKernel(absl::FunctionRef<std::string()> describe) = 0;
-  // Call this after each run, once it has been waited for and its memory let go of.
+  // Call this after each run, once its memory has been let go of. Its work may still be queued.
   virtual void EndRun() = 0;
 };
 
@@ -71,8 +78,11 @@ class Backend {
   virtual absl::StatusOr<DenseTensor> Download(const TensorView& on_device) const = 0;
 
   // Null for the host, whose kernels have done their work when they return.
-  virtual absl::StatusOr<std::unique_ptr<DeviceQueue>> OpenQueue(int64_t memory_limit,
-                                                                 Precision precision) const = 0;
+  virtual absl::StatusOr<std::unique_ptr<DeviceQueue>> OpenQueue(int64_t memory_limit) const = 0;
+
+  // Frees what the device keeps for tensors and copies to come.
+  virtual void ReleaseIdleMemory() const {}
+  virtual DeviceCounts counts() const { return {}; }
 };
 
 // A kind of device, as the list in backends.cc has it. Its folder defines one of these.

@@ -33,11 +33,11 @@ class Kernel {
   // whose `use` is VALUES.
   virtual absl::Status Run(KernelContext context, const OpCall& call) const = 0;
 
-  // Packing and regions are asked only of the host's kernels.
   virtual bool packs() const { return false; }
-  // `call` needs only the attributes and the inputs that the schema packs.
+  // `call` needs only the attributes and the inputs that the schema packs, which are on the host.
   virtual PackResult Pack(const OpCall& /*call*/) const { return nullptr; }
 
+  // Regions are asked only of the host's kernels.
   virtual bool has_regions() const { return false; }
   // `call` has passed InferShapes, and its output is float32 images. No elements are read.
   virtual RegionResult Regions(const OpCall& /*call*/) const { return nullptr; }

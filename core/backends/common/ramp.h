@@ -30,7 +30,10 @@ struct BasicRamp {
   // The definition. A kernel may fuse each multiplication with the addition after it.
   SKIFF_HOST_DEVICE T operator()(T v) const {
     if (IsIdentity()) return v;
-    if (form == RampForm::kConstant) return offset;
+    return form == RampForm::kConstant ? offset : OnSlope(v);
+  }
+  // The same, for a ramp that is neither the identity nor a constant.
+  SKIFF_HOST_DEVICE T OnSlope(T v) const {
     const T line = v * slope + offset;
     // NOLINTNEXTLINE(misc-redundant-expression): only NaN differs from itself.
     const T clamped = line != line ? at_nan : ScalarMath<T>::Clamp(line, low, high);

@@ -84,8 +84,7 @@ class CpuBackend final : public Backend {
     return DenseTensor::CopyOf(on_device);
   }
 
-  absl::StatusOr<std::unique_ptr<DeviceQueue>> OpenQueue(int64_t /*memory_limit*/,
-                                                         Precision /*precision*/) const override {
+  absl::StatusOr<std::unique_ptr<DeviceQueue>> OpenQueue(int64_t /*memory_limit*/) const override {
     return nullptr;
   }
 };

@@ -3,66 +3,75 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/backends/common/blocked_loop.h"
 #include "core/backends/cuda/kernel_table.h"
 #include "core/backends/cuda/launch.h"
-#include "core/ops/expression.h"
 #include "core/ops/foreign_kernels.h"
-#include "core/ops/registry.h"
+#include "core/ops/formula.h"
+#include "skiff/records.h"
 
 namespace skiff {
 namespace {
+
+// What a kernel is bound to.
+struct Binding {
+  const Gpu& gpu;
+  const OpSpec& op;
+  KernelTypes types;
+  // Null for a plug-in's op.
+  const CudaKernelEntry* entry;
+};
 
 // `queue_work(context, call)` is called only if there is something to compute.
 template <class QueueWork>
 class CudaKernel final : public Kernel {
  public:
-  CudaKernel(const OpSpec& op, std::string_view variant, DataType dtype, QueueWork queue_work)
-      : op_(op), variant_(variant), dtype_(dtype), queue_work_(std::move(queue_work)) {}
+  CudaKernel(const Binding& binding, QueueWork queue_work)
+      : binding_(binding), queue_work_(std::move(queue_work)) {}
 
-  std::string name() const override { return KernelName(op_, variant_, dtype_); }
+  std::string name() const override {
+    return KernelName(binding_.op, binding_.entry != nullptr ? binding_.entry->variant : "",
+                      binding_.types.first);
+  }
 
   absl::Status Run(KernelContext context, const OpCall& call) const override {
-    if (HasNothingToCompute(op_, call)) return absl::OkStatus();
-    return queue_work_(static_cast<CudaContext&>(*context.queue), call);
+    auto& cuda = static_cast<CudaContext&>(*context.queue);
+    const Precision precision = binding_.types.precision;
+    cuda.BeginKernel(*this, precision == Precision::kTf32 || precision == Precision::kFast);
+    return HasNothingToCompute(binding_.op, call) ? absl::OkStatus() : queue_work_(cuda, call);
+  }
+
+  bool packs() const override {
+    return binding_.entry != nullptr && binding_.entry->pack != nullptr;
+  }
+  PackResult Pack(const OpCall& call) const override {
+    return packs() ? binding_.entry->pack(binding_.gpu, call) : nullptr;
   }
 
  private:
-  const OpSpec& op_;
-  const std::string_view variant_;
-  const DataType dtype_;
+  const Binding binding_;
   const QueueWork queue_work_;
 };
 
 template <class QueueWork>
-std::unique_ptr<const Kernel> MakeKernel(const OpSpec& op, std::string_view variant, DataType dtype,
-                                         QueueWork queue_work) {
-  return std::make_unique<CudaKernel<QueueWork>>(op, variant, dtype, std::move(queue_work));
+std::unique_ptr<const Kernel> MakeKernel(const Binding& binding, QueueWork queue_work) {
+  return std::make_unique<CudaKernel<QueueWork>>(binding, std::move(queue_work));
 }
 
-// Queues an element-wise op whose type variable is T.
-template <class T>
+// Queues an element-wise op.
 struct QueueFormula {
   absl::Status operator()(CudaContext& context, const OpCall& call) const {
-    const MutableTensorView& out = call.outputs[0][0];
-    cuda::Map<T> map;
-    absl::InlinedVector<Shape, cuda::Formula::kMostInputs> strides;
-    for (size_t i = 0; i < call.inputs.size(); ++i) {
-      const TensorView& input = call.inputs[i][0];
-      strides.push_back(BroadcastStrides(input.shape(), out.shape()));
-      map.inputs[i] = input.bytes();
-      map.is_condition[i] = input.dtype() == DataType::kBool;
-    }
-    map.walk = WalkOf<cuda::Formula::kMostInputs>(out.shape(), strides);
-    map.formula.number = number;
-    std::ranges::transform(call.attrs, map.formula.attrs, FormulaValue);
-    map.out = out.bytes();
-    map.gives_condition = out.dtype() == DataType::kBool;
-    Launch(context, out.size(), map);
+    cuda::Formula formula{number};
+    std::ranges::transform(call.attrs, formula.attrs, FormulaValue);
+    absl::InlinedVector<TensorView, cuda::Formula::kMostInputs> inputs;
+    for (const TensorList input : call.inputs) inputs.push_back(input[0]);
+    VisitAmong<float, int32_t, int64_t, bool>(
+        dtype, [&]<class T> { LaunchFormula<T>(context, formula, inputs, call.outputs[0][0]); });
     return absl::OkStatus();
   }
 
   int number;
+  // That of the op's type variable.
+  DataType dtype;
 };
 
 // Lends the stream to a plug-in, which queues its op.
@@ -73,7 +82,7 @@ struct QueuePlugin {
     };
     absl::Status status;
     context.stream().Lend([&](void* stream) {
-      status = kernels->RunOnStream({context.gpu().device(), stream, scratch}, call);
+      status = kernels->RunOnStream({context.device(), stream, scratch}, call);
     });
     return status;
   }
@@ -83,27 +92,17 @@ struct QueuePlugin {
 
 }  // namespace
 
-std::unique_ptr<const Kernel> BindCudaKernel(const OpSpec& op, const KernelTypes& types) {
+std::unique_ptr<const Kernel> BindCudaKernel(const Gpu& gpu, const OpSpec& op,
+                                             const KernelTypes& types) {
   if (types.operands == DataTypeSet()) return nullptr;
   if (op.foreign != nullptr && types.AreAmong(op.foreign->dtypes(DeviceKind::kCuda))) {
-    return MakeKernel(op, "", types.first, QueuePlugin{op.foreign});
+    return MakeKernel({gpu, op, types, nullptr}, QueuePlugin{op.foreign});
   }
   const CudaKernelEntry* entry = FindCudaEntry(op, types);
   if (entry == nullptr) return nullptr;
-  if (entry->run != nullptr) return MakeKernel(op, entry->variant, types.first, entry->run);
-  return VisitAmong<float, int32_t, int64_t, bool>(types.first, [&]<class T> {
-    return MakeKernel(op, "", types.first, QueueFormula<T>{entry->formula});
-  });
-}
-
-bool StaysOnGpu(const OpSpec& op) {
-  if (IsBuiltIn(op)) return std::ranges::binary_search(OpsOnCuda(), op.name);
-  if (op.foreign != nullptr && op.foreign->dtypes(DeviceKind::kCuda) != DataTypeSet()) return true;
-  return !op.nodes.empty() &&
-         std::ranges::all_of(FunctionsCalledBy(op.nodes), [](const std::string& name) {
-           const OpSpec* callee = FindOp(name);
-           return callee == nullptr || StaysOnGpu(*callee);
-         });
+  const Binding binding{gpu, op, types, entry};
+  return entry->run != nullptr ? MakeKernel(binding, entry->run)
+                               : MakeKernel(binding, QueueFormula{entry->formula, types.first});
 }
 
 }  // namespace skiff

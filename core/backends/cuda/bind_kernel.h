@@ -7,11 +7,11 @@
 
 namespace skiff {
 
-// As Backend::Bind. The kernel's queue must be a CudaContext.
-std::unique_ptr<const Kernel> BindCudaKernel(const OpSpec& op, const KernelTypes& types);
+class Gpu;
 
-// Whether the op never brings a float32 tensor back to the host.
-bool StaysOnGpu(const OpSpec& op);
+// As Backend::Bind. The kernel's queue must be a CudaContext.
+std::unique_ptr<const Kernel> BindCudaKernel(const Gpu& gpu, const OpSpec& op,
+                                             const KernelTypes& types);
 
 }  // namespace skiff
 

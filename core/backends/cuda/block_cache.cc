@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <set>
 
 #include "core/base/arithmetic.h"
-#include "core/base/holding.h"
 #include "core/base/status.h"
 
 namespace skiff {
@@ -20,29 +18,16 @@ int64_t BlockSize(int64_t bytes) {
 // A block may serve a request this many times smaller.
 constexpr int64_t kMostSlack = 16;
 
-struct AllCaches {
-  static AllCaches& Get() {
-    static auto* const all = new AllCaches();
-    return *all;
-  }
-
-  // This lock is taken before any cache's own.
-  std::mutex mutex;
-  std::set<BlockCache*> caches;
-};
-
 }  // namespace
 
-BlockCache::BlockCache(GpuDriver& driver, int card, Limits limits)
-    : driver_(driver), card_(card), limits_(limits) {
-  const std::scoped_lock lock(AllCaches::Get().mutex);
-  AllCaches::Get().caches.insert(this);
+BlockCache::BlockCache(Card& card, Stream* stream, Limits limits)
+    : card_(card), stream_(stream), limits_(limits) {
+  card_.Add(*this);
 }
 
 BlockCache::~BlockCache() {
-  const std::scoped_lock lock(AllCaches::Get().mutex);
-  AllCaches::Get().caches.erase(this);
-  FreeIdle({.idle = 0});
+  card_.Remove(*this);
+  FreeIdle();
 }
 
 absl::StatusOr<GpuMemory> BlockCache::Allocate(int64_t bytes) {
@@ -51,52 +36,42 @@ absl::StatusOr<GpuMemory> BlockCache::Allocate(int64_t bytes) {
   };
   const int64_t size = BlockSize(bytes);
   std::unique_lock lock(mutex_);
-  if (const auto fit = idle_.lower_bound(size);
-      fit != idle_.end() && fit->first <= kMostSlack * size) {
-    const auto found = idle_.extract(fit);
-    idle_bytes_ -= found.key();
+  if (const auto fit = idle_.lower_bound({size, nullptr});
+      fit != idle_.end() && fit->first / kMostSlack <= size) {
+    const auto [found, block] = idle_.extract(fit).value();
+    idle_bytes_ -= found;
     lock.unlock();
-    return lend(found.key(), found.mapped());
+    return lend(found, block);
   }
-  FreeIdle({.total = limits_.total - size});
+  KeepWithin({.total = limits_.total - size});
   lock.unlock();
 
-  void* block = nullptr;
-  if (driver_.Allocate(card_, MemoryKind::kDevice, size, block) != nullptr) {
-    FreeAllIdle();
-    if (const char* failure = driver_.Allocate(card_, MemoryKind::kDevice, size, block)) {
-      return ResourceExhausted("the GPU cannot give ", size, " bytes: ", failure);
-    }
-  }
-  ChangeResourcesHeld({.bytes = size});
+  SKIFF_ASSIGN_OR_RETURN(void* block, card_.Allocate(MemoryKind::kDevice, size));
   lock.lock();
   total_bytes_ += size;
   lock.unlock();
   return lend(size, block);
 }
 
-void BlockCache::FreeAllIdle() {
-  const std::scoped_lock all(AllCaches::Get().mutex);
-  for (BlockCache* cache : AllCaches::Get().caches) {
-    const std::scoped_lock lock(cache->mutex_);
-    cache->FreeIdle({.idle = 0});
-  }
+void BlockCache::FreeIdle() {
+  const std::scoped_lock lock(mutex_);
+  KeepWithin({.idle = 0});
 }
 
 void BlockCache::GiveBack(int64_t bytes, void* block) {
   const std::scoped_lock lock(mutex_);
   idle_.emplace(bytes, block);
   idle_bytes_ += bytes;
-  FreeIdle(limits_);
+  KeepWithin(limits_);
 }
 
-void BlockCache::FreeIdle(Limits limits) {
+void BlockCache::KeepWithin(Limits limits) {
   while ((idle_bytes_ > limits.idle || total_bytes_ > limits.total) && !idle_.empty()) {
-    const auto largest = idle_.extract(std::prev(idle_.end()));
-    driver_.Free(card_, MemoryKind::kDevice, largest.mapped());
-    idle_bytes_ -= largest.key();
-    total_bytes_ -= largest.key();
-    ChangeResourcesHeld({.bytes = -largest.key()});
+    if (stream_ != nullptr) stream_->Drain();
+    const auto [size, block] = idle_.extract(std::prev(idle_.end())).value();
+    card_.Free(MemoryKind::kDevice, block, size);
+    idle_bytes_ -= size;
+    total_bytes_ -= size;
   }
 }
 

@@ -3,12 +3,12 @@
 
 #include <cstdint>
 #include <limits>
-#include <map>
 #include <memory>
 #include <mutex>
+#include <set>
+#include <utility>
 
-#include "absl/status/statusor.h"
-#include "core/backends/cuda/driver/gpu_driver.h"
+#include "core/backends/cuda/stream.h"
 
 namespace skiff {
 
@@ -18,7 +18,9 @@ using GpuMemory = std::shared_ptr<void>;
 // Keeps a card's memory for reuse, since getting and freeing it stalls the card. A block is handed
 // out again as soon as its last reference goes. So either all its users are on one stream, or each
 // waits for its own work before letting go. Thread-safe; it must outlive its blocks.
-class BlockCache {
+//
+// The same requests, from the same idle blocks, get the same addresses. That lets graphs repeat.
+class BlockCache final : public Card::Hoard {
  public:
   // Idle blocks are freed rather than let their bytes, or those of all blocks, pass these.
   struct Limits {
@@ -26,24 +28,25 @@ class BlockCache {
     int64_t total = std::numeric_limits<int64_t>::max();
   };
 
-  BlockCache(GpuDriver& driver, int card, Limits limits);
+  // `stream` is that of all the users, or null. It must outlive the cache.
+  BlockCache(Card& card, Stream* stream, Limits limits);
   ~BlockCache();
 
-  // If the card is full, every cache first frees its idle blocks.
   absl::StatusOr<GpuMemory> Allocate(int64_t bytes);
+  void FreeIdle() override;
 
  private:
-  static void FreeAllIdle();
   void GiveBack(int64_t bytes, void* block);
   // The caller holds the lock.
-  void FreeIdle(Limits limits);
+  void KeepWithin(Limits limits);
 
-  GpuDriver& driver_;
-  const int card_;
+  Card& card_;
+  Stream* const stream_;
   const Limits limits_;
 
   std::mutex mutex_;
-  std::multimap<int64_t, void*> idle_;
+  // Sizes and addresses.
+  std::set<std::pair<int64_t, void*>> idle_;
   int64_t idle_bytes_ = 0;
   int64_t total_bytes_ = 0;
 };

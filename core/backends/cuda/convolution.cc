@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/backends/cuda/epilogue.h"
+#include "core/backends/cuda/layer.h"
 #include "core/backends/cuda/product.h"
 #include "core/ops/shapes/convolution.h"
 #include "generated/kernels/cuda_kernels.h"
@@ -8,90 +8,109 @@
 namespace skiff {
 namespace {
 
-// The size of the buffer of patches: enough to fill any card, and a bound on what a large image
-// takes.
-constexpr int64_t kMostPatchElements = 16 << 20;
-
-cuda::Slide SlideOf(const Window& window) {
-  return {window.input,  window.output,   window.kernel,
-          window.stride, window.dilation, window.pad_before};
+absl::StatusOr<cuda::Slide> SlideOf(const Window& window) {
+  SKIFF_RETURN_IF_ERROR(CheckFitsKernel(
+      std::max({window.input, window.output, SaturatingProduct({window.kernel, window.dilation}),
+                window.pad_before})));
+  const auto narrow = [](int64_t size) { return static_cast<int>(size); };
+  return cuda::Slide{narrow(window.input),  narrow(window.output),   narrow(window.kernel),
+                     narrow(window.stride), narrow(window.dilation), narrow(window.pad_before)};
 }
 
-// One product for each group: its part of each pixel's patch, times its filters.
-absl::Status Convolve(CudaContext& context, const ConvGeometry& g, const float* x,
-                      const float* filter, float* out) {
-  const int64_t pixels = g.batch * g.rows.output * g.columns.output;
-  const int64_t patch = g.in_channels * g.rows.kernel * g.columns.kernel;
-  const int64_t depth = patch / g.groups;
-  const int64_t filters = g.out_channels / g.groups;
-  const auto multiply = [&](const float* patches, int64_t first, int64_t count) {
-    Product{count,
-            depth,
-            filters,
-            {patches, patch, depth},
-            {filter, depth, filters * depth, /*transposed=*/true},
-            out + first * g.out_channels,
-            g.out_channels,
-            filters,
-            g.groups}
-        .Run(context);
-  };
-  if (g.is_pointwise()) {
-    multiply(x, 0, pixels);
-    return absl::OkStatus();
-  }
-  const int64_t step = std::clamp<int64_t>(kMostPatchElements / patch, 1, pixels);
-  SKIFF_ASSIGN_OR_RETURN(float* patches, context.Scratch<float>(step * patch));
-  for (int64_t first = 0; first < pixels; first += step) {
-    const int64_t count = std::min(step, pixels - first);
-    Launch(context, count * patch,
-           cuda::Im2col{SlideOf(g.rows), SlideOf(g.columns), g.in_channels, x, first, patches});
-    multiply(patches, first, count);
-  }
-  return absl::OkStatus();
+bool IsDepthwise(const Conv2dNhwcArgs& args) {
+  return args.filter.dim(0) == args.groups && args.filter.dim(1) == 1;
+}
+
+// The kernels take a filter with its channels last.
+LayerInputs InputsOf(const Conv2dNhwcArgs& args) {
+  const int64_t taps = args.filter.dim(2) * args.filter.dim(3);
+  return {args.filter,
+          IsDepthwise(args) ? AxisSplit{1, args.groups, taps}
+                            : AxisSplit{args.filter.dim(0), args.filter.dim(1), taps},
+          args.gain, args.bias};
+}
+
+cuda::Walk<3> WalkOverGroups(int64_t groups, int64_t left, int64_t right, int64_t out) {
+  return WalkOf<3>({groups}, {Shape{left}, Shape{right}, Shape{out}});
 }
 
 }  // namespace
 
+PackResult Conv2dNhwcPackCuda(const Gpu& gpu, const Conv2dNhwcArgs& args) {
+  SKIFF_RETURN_IF_ERROR(CheckWeights(args));
+  return InputsOf(args).Pack(gpu);
+}
+
 absl::Status Conv2dNhwcCuda(CudaContext& context, const Conv2dNhwcArgs& args) {
   SKIFF_ASSIGN_OR_RETURN(const ConvGeometry g, GeometryOf(args));
+  SKIFF_ASSIGN_OR_RETURN(const cuda::Slide rows, SlideOf(g.rows));
+  SKIFF_ASSIGN_OR_RETURN(const cuda::Slide columns, SlideOf(g.columns));
+  SKIFF_RETURN_IF_ERROR(CheckFitsKernel(g.in_channels));
+  SKIFF_ASSIGN_OR_RETURN(const LayerWeights weights, InputsOf(args).Weights(context, args.packed));
+  SKIFF_ASSIGN_OR_RETURN(const LayerEnd end, LayerEnd::Of(args, weights));
   const auto* x = args.x.data<float>();
-  const auto* filter = args.filter.data<float>();
-  return RunWithEpilogue(context, g.result_shape(), g.out_channels, args, [&](float* out) {
-    if (g.groups != g.in_channels || g.groups != g.out_channels)
-      return Convolve(context, g, x, filter, out);
-    Launch(context, ElementCount(g.result_shape()),
-           cuda::Depthwise{SlideOf(g.rows), SlideOf(g.columns), g.groups, x, filter, out});
-    return absl::OkStatus();
+  return end.Run(context, g.result_shape(), [&](const cuda::Ending& ending, float* out) {
+    if (IsDepthwise(args)) {
+      InLanesOf(g.groups, [&]<int kLanes> {
+        using Depthwise = cuda::Depthwise<kLanes>;
+        const int64_t runs = g.groups / kLanes;
+        const int64_t strips = DivideRoundingUp(columns.output, Depthwise::kPixels);
+        Launch(context, g.batch * strips * rows.output * runs,
+               Depthwise{rows, columns, runs, rows.output, strips, x, weights.matrix, ending, out});
+      });
+      return absl::OkStatus();
+    }
+    // One product for each group: its channels of each pixel's patch, times its filters.
+    const int64_t channels = g.in_channels / g.groups;
+    const int64_t depth = channels * rows.taps * columns.taps;
+    const int64_t filters = g.out_channels / g.groups;
+    cuda::Product product{.rows = g.batch * rows.output * columns.output,
+                          .columns = filters,
+                          .depth = depth,
+                          .left = {x, g.in_channels},
+                          .right = {weights.matrix, depth},
+                          .out = out,
+                          .out_row_stride = g.out_channels,
+                          .batch = WalkOverGroups(g.groups, channels, filters * depth, filters),
+                          .ending = ending,
+                          .channel_step = g.groups > 1 ? filters : 0};
+    if (!g.is_pointwise()) product.patches = {rows, columns, channels};
+    return Multiply(context, product);
   });
 }
 
-// An image at a time: every tap of every input pixel is one product, and each output adds up its
-// own.
+// The filter is read as it lies.
+PackResult Conv2dTransposeNhwcPackCuda(const Gpu&, const Conv2dTransposeNhwcArgs&) {
+  return nullptr;
+}
+
+// Every tap of every input pixel is one product, and each output adds up its own.
 absl::Status Conv2dTransposeNhwcCuda(CudaContext& context, const Conv2dTransposeNhwcArgs& args) {
   SKIFF_ASSIGN_OR_RETURN(const ConvGeometry g, GeometryOf(args));
-  const int64_t pixels = g.rows.input * g.columns.input;
+  SKIFF_ASSIGN_OR_RETURN(const cuda::Slide rows, SlideOf(g.rows));
+  SKIFF_ASSIGN_OR_RETURN(const cuda::Slide columns, SlideOf(g.columns));
+  const LayerWeights weights{args.filter.data<float>(), OptionalFloats(args.gain),
+                             OptionalFloats(args.bias)};
+  SKIFF_ASSIGN_OR_RETURN(const LayerEnd end, LayerEnd::Of(args, weights));
+  const int64_t pixels = g.batch * rows.input * columns.input;
   const int64_t depth = g.in_channels / g.groups;
-  const int64_t columns = args.filter.size() / g.in_channels;
-  const int64_t out_size = g.rows.output * g.columns.output * g.out_channels;
+  const int64_t taps = args.filter.size() / g.in_channels;
   SKIFF_ASSIGN_OR_RETURN(float* products,
-                         context.Scratch<float>(SaturatingProduct({pixels, columns, g.groups})));
-  return RunWithEpilogue(context, g.result_shape(), g.out_channels, args, [&](float* out) {
-    for (int64_t image = 0; image < g.batch; ++image) {
-      Product{pixels,
-              depth,
-              columns,
-              {args.x.data<float>() + image * pixels * g.in_channels, g.in_channels, depth},
-              {args.filter.data<float>(), columns, depth * columns},
-              products,
-              columns * g.groups,
-              columns,
-              g.groups}
-          .Run(context);
-      Launch(context, out_size,
-             cuda::Col2im{SlideOf(g.rows), SlideOf(g.columns), g.out_channels, products,
-                          out + image * out_size});
-    }
+                         context.Scratch<float>(SaturatingProduct({pixels, taps, g.groups})));
+  if (pixels > 0) {
+    SKIFF_RETURN_IF_ERROR(
+        Multiply(context, {.rows = pixels,
+                           .columns = taps,
+                           .depth = depth,
+                           .left = {args.x.data<float>(), g.in_channels},
+                           .right = {weights.matrix, 1, taps},
+                           .out = products,
+                           .out_row_stride = taps * g.groups,
+                           .batch = WalkOverGroups(g.groups, depth, depth * taps, taps)}));
+  }
+  return end.Run(context, g.result_shape(), [&](const cuda::Ending& ending, float* out) {
+    Launch(context, ElementCount(g.result_shape()),
+           cuda::Col2im{{rows}, {columns}, g.out_channels, products, ending, out});
     return absl::OkStatus();
   });
 }

@@ -9,6 +9,13 @@ class GpuDriver;
 
 extern const BackendEntry kCudaBackend;
 
+// As BackendEntry::open.
+absl::StatusOr<const Backend*> OpenGpu(Place device);
+
+// The ops that never bring a float32 tensor back to the host, sorted by name. Generated code has
+// it.
+NameList OpsOnCuda();
+
 // For tests: makes `driver` serve cuda:`card`, rather than libskiff_cuda.so.
 absl::Status AddGpu(GpuDriver& driver, int card);
 

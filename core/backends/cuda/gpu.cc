@@ -5,57 +5,57 @@
 #include "core/backends/cuda/bind_kernel.h"
 #include "core/backends/cuda/cuda_context.h"
 #include "core/base/status.h"
-#include "skiff/records.h"
 
 namespace skiff {
 namespace {
 
 // Enough to recycle the results of runs, and little enough that closing a model frees its weights.
 constexpr int64_t kCachedBytes = 256 << 20;
+// Streams are slow to make, but each holds pinned memory.
+constexpr size_t kMostIdleStreams = 8;
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Gpu>> Gpu::Open(GpuDriver& driver, int card) {
   const char* name = nullptr;
   if (const char* failure = driver.Open(card, name)) return absl::UnavailableError(failure);
-  std::unique_ptr<Gpu> gpu(new Gpu(driver, card, name));
-  SKIFF_RETURN_IF_ERROR(gpu->BorrowStream().status());
-  return gpu;
+  return std::unique_ptr<Gpu>(new Gpu(driver, card, name));
 }
 
 Gpu::Gpu(GpuDriver& driver, int card, std::string name)
-    : driver_(driver),
-      card_(card),
+    : card_(driver, card),
       name_(std::move(name)),
-      blocks_(driver, card, {.idle = kCachedBytes}) {}
+      blocks_(card_, nullptr, {.idle = kCachedBytes}) {}
 
 std::unique_ptr<const Kernel> Gpu::Bind(const OpSpec& op, const KernelTypes& types) const {
-  return BindCudaKernel(op, types);
+  return BindCudaKernel(*this, op, types);
 }
 
-absl::StatusOr<std::unique_ptr<DeviceQueue>> Gpu::OpenQueue(int64_t memory_limit,
-                                                            Precision precision) const {
-  SKIFF_ASSIGN_OR_RETURN(StreamLoan stream, BorrowStream());
-  return std::make_unique<CudaContext>(
-      *this, std::move(stream), memory_limit,
-      precision == Precision::kTf32 || precision == Precision::kFast);
+absl::StatusOr<std::unique_ptr<DeviceQueue>> Gpu::OpenQueue(int64_t memory_limit) const {
+  SKIFF_ASSIGN_OR_RETURN(std::unique_ptr<Stream> stream, Stream::Create(card_));
+  return std::make_unique<CudaContext>(*this, std::move(stream), memory_limit);
 }
 
-absl::StatusOr<Gpu::StreamLoan> Gpu::BorrowStream() const {
+void Gpu::ReleaseIdleMemory() const {
+  blocks_.FreeIdle();
+  const std::scoped_lock lock(mutex_);
+  idle_streams_.clear();
+}
+
+absl::Status Gpu::RunNow(absl::FunctionRef<void(Stream&)> queue_work) const {
   std::unique_ptr<Stream> stream;
   if (const std::scoped_lock lock(mutex_); !idle_streams_.empty()) {
     stream = std::move(idle_streams_.back());
     idle_streams_.pop_back();
   }
   if (stream == nullptr) {
-    SKIFF_ASSIGN_OR_RETURN(stream, Stream::Create(driver_, card_));
+    SKIFF_ASSIGN_OR_RETURN(stream, Stream::Create(card_));
   }
-  return StreamLoan(stream.release(), {this});
-}
-
-void Gpu::StreamReturn::operator()(Stream* stream) const {
-  const std::scoped_lock lock(gpu->mutex_);
-  gpu->idle_streams_.emplace_back(stream);
+  queue_work(*stream);
+  const absl::Status status = stream->Wait();
+  const std::scoped_lock lock(mutex_);
+  if (idle_streams_.size() < kMostIdleStreams) idle_streams_.push_back(std::move(stream));
+  return status;
 }
 
 absl::StatusOr<DenseTensor> Gpu::Allocate(DataType dtype, IntList shape) const {
@@ -67,17 +67,16 @@ absl::StatusOr<DenseTensor> Gpu::Allocate(DataType dtype, IntList shape) const {
 
 absl::StatusOr<DenseTensor> Gpu::Upload(const TensorView& on_host) const {
   SKIFF_ASSIGN_OR_RETURN(DenseTensor copy, Allocate(on_host.dtype(), on_host.shape()));
-  SKIFF_ASSIGN_OR_RETURN(const StreamLoan stream, BorrowStream());
-  stream->Upload(copy.bytes(), on_host.bytes(), copy.byte_size());
-  SKIFF_RETURN_IF_ERROR(stream->Wait());
+  SKIFF_RETURN_IF_ERROR(RunNow(
+      [&](Stream& stream) { stream.Upload(copy.bytes(), on_host.bytes(), copy.byte_size()); }));
   return copy;
 }
 
 absl::StatusOr<DenseTensor> Gpu::Download(const TensorView& on_device) const {
   SKIFF_ASSIGN_OR_RETURN(DenseTensor copy,
                          DenseTensor::Allocate(on_device.dtype(), on_device.shape()));
-  SKIFF_ASSIGN_OR_RETURN(const StreamLoan stream, BorrowStream());
-  SKIFF_RETURN_IF_ERROR(stream->Download(copy.bytes(), on_device.bytes(), copy.byte_size()));
+  SKIFF_RETURN_IF_ERROR(RunNow(
+      [&](Stream& stream) { stream.Download(copy.bytes(), on_device.bytes(), copy.byte_size()); }));
   return copy;
 }
 

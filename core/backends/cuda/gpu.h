@@ -8,16 +8,15 @@
 
 #include "core/backends/common/backend.h"
 #include "core/backends/cuda/block_cache.h"
-#include "core/backends/cuda/stream.h"
 
 namespace skiff {
 
-// The back end of one card, with the streams and the memory that its models and tensors share.
+// The back end of one card, with the memory that its models and tensors share.
 class Gpu final : public Backend {
  public:
   static absl::StatusOr<std::unique_ptr<Gpu>> Open(GpuDriver& driver, int card);
 
-  Place device() const override { return {DeviceKind::kCuda, card_}; }
+  Place device() const override { return {DeviceKind::kCuda, card_.index()}; }
   std::string_view instruction_set() const override { return name_; }
   std::unique_ptr<const Kernel> Bind(const OpSpec& op, const KernelTypes& types) const override;
 
@@ -26,26 +25,20 @@ class Gpu final : public Backend {
   absl::StatusOr<DenseTensor> Upload(const TensorView& on_host) const override;
   absl::StatusOr<DenseTensor> Download(const TensorView& on_device) const override;
 
-  // The queue is a CudaContext.
-  absl::StatusOr<std::unique_ptr<DeviceQueue>> OpenQueue(int64_t memory_limit,
-                                                         Precision precision) const override;
+  // The queue is a CudaContext, with a stream of its own.
+  absl::StatusOr<std::unique_ptr<DeviceQueue>> OpenQueue(int64_t memory_limit) const override;
 
-  GpuDriver& driver() const { return driver_; }
+  void ReleaseIdleMemory() const override;
+  DeviceCounts counts() const override { return card_.counts(); }
 
-  // Puts a stream back among the idle ones. None is ever destroyed: they are slow to make, and
-  // cuBLAS may have shut down before a program's global models go.
-  struct StreamReturn {
-    void operator()(Stream* stream) const;
-    const Gpu* gpu;
-  };
-  using StreamLoan = std::unique_ptr<Stream, StreamReturn>;
-  absl::StatusOr<StreamLoan> BorrowStream() const;
+  Card& card() const { return card_; }
+  // Has `queue_work` use a stream that is no model's, and waits for that work.
+  absl::Status RunNow(absl::FunctionRef<void(Stream&)> queue_work) const;
 
  private:
   Gpu(GpuDriver& driver, int card, std::string name);
 
-  GpuDriver& driver_;
-  const int card_;
+  mutable Card card_;
   const std::string name_;
   mutable BlockCache blocks_;
   mutable std::mutex mutex_;

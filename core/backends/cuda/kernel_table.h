@@ -9,6 +9,7 @@
 namespace skiff {
 
 class CudaContext;
+class Gpu;
 
 // The code that queues one op's work on a GPU, for some dtypes.
 struct CudaKernelEntry {
@@ -18,13 +19,14 @@ struct CudaKernelEntry {
   DataTypeSet dtypes;
   // An op with a kernel body has a launcher, and an element-wise op a number for cuda::Formula.
   absl::Status (*run)(CudaContext& context, const OpCall& call) = nullptr;
+  PackResult (*pack)(const Gpu& gpu, const OpCall& call) = nullptr;
   int formula = kAbsent;
+  // Whether the formula may be the tail of a cuda::Ending.
+  bool is_activation = false;
 };
 
-// These two are defined by generated code.
+// Generated code defines this.
 absl::Span<const CudaKernelEntry> CudaKernels();
-// The ops that never bring a float32 tensor back to the host, sorted by name.
-NameList OpsOnCuda();
 
 // Null if the table has no row for the op and those dtypes.
 inline const CudaKernelEntry* FindCudaEntry(const OpSpec& op, const KernelTypes& types) {
@@ -37,6 +39,11 @@ inline const CudaKernelEntry* FindCudaEntry(const OpSpec& op, const KernelTypes&
 template <class Args, absl::Status (*kKernel)(CudaContext&, const Args&)>
 absl::Status RunOnCuda(CudaContext& context, const OpCall& call) {
   return kKernel(context, Args::From(call));
+}
+
+template <class Args, PackResult (*kPack)(const Gpu&, const Args&)>
+PackResult PackForCuda(const Gpu& gpu, const OpCall& call) {
+  return kPack(gpu, Args::From(call));
 }
 
 }  // namespace skiff

@@ -1,23 +1,16 @@
 #include "core/ops/shapes/movement.h"
+
+#include <cstring>
+
 #include "core/backends/cuda/launch.h"
 #include "generated/kernels/cuda_kernels.h"
 
 namespace skiff {
 namespace {
 
-void Copy(CudaContext& context, const TensorView& x, const StridedView& from,
-          const MutableTensorView& out, const StridedView& to) {
-  const int64_t width = x.element_size();
-  if (ElementCount(from.shape) == 0) return;
-  Launch(
-      context, ElementCount(from.shape),
-      cuda::CopyStrided{WalkOf<2>(from.shape, {from.strides, to.strides}), static_cast<int>(width),
-                        x.bytes() + from.offset * width, out.bytes() + to.offset * width});
-}
-
-absl::Status CopyView(CudaContext& context, const TensorView& x,
-                      const absl::StatusOr<StridedView>& view, const MutableTensorView& out) {
-  if (view.ok()) Copy(context, x, *view, out, StridedView({out.dtype(), view->shape, nullptr}));
+absl::Status CopyAll(CudaContext& context, const TensorView& x,
+                     const absl::StatusOr<StridedView>& view, const MutableTensorView& out) {
+  if (view.ok()) CopyView(context.stream(), x, *view, out);
   return view.status();
 }
 
@@ -35,7 +28,7 @@ void ForEachBand(const TensorView& whole, int64_t axis, const auto& parts, const
 absl::Status Join(CudaContext& context, const auto& args) {
   ForEachBand(args.out, args.axis, args.x,
               [&](const TensorView& part, const StridedView& all, const StridedView& band) {
-                Copy(context, part, all, args.out, band);
+                CopyStrided(context.stream(), part, all, args.out, band);
               });
   return absl::OkStatus();
 }
@@ -43,20 +36,27 @@ absl::Status Join(CudaContext& context, const auto& args) {
 absl::Status Cut(CudaContext& context, const auto& args) {
   ForEachBand(args.x, args.axis, args.out,
               [&](const MutableTensorView& part, const StridedView& all, const StridedView& band) {
-                Copy(context, args.x, band, part, all);
+                CopyStrided(context.stream(), args.x, band, part, all);
               });
   return absl::OkStatus();
 }
 
-absl::Status Gather(CudaContext& context, const TensorView& x, int64_t axis,
-                    const TensorView& index, bool wraps, int64_t padding,
-                    const MutableTensorView& out) {
-  const AxisSplit split = SplitAtAxis(x.shape(), axis);
-  SKIFF_ASSIGN_OR_RETURN(IndexFault * fault, context.WatchIndices());
+absl::Status Pad(CudaContext& context, const TensorView& x, IntList paddings, PadMode mode,
+                 Scalar value, const MutableTensorView& out) {
+  cuda::Pad pad{x.rank(), {}, mode, 0, MoveOf(x, out)};
+  for (int i = 0; i < x.rank(); ++i) pad.axes[i] = {x.dim(i), paddings[2 * i], out.dim(i)};
+  VisitDataType(x.dtype(), [&]<class T> {
+    const T border = ConvertElement<T>(value);
+    std::memcpy(&pad.border, &border, sizeof(border));
+  });
+  Launch(context, out.size(), pad);
+  return absl::OkStatus();
+}
+
+absl::Status KeepDiagonals(CudaContext& context, const TensorView& x, int64_t first, int64_t last,
+                           const MutableTensorView& out) {
   Launch(context, out.size(),
-         cuda::Gather{x.bytes(), static_cast<int>(x.element_size()), split.size, split.inner,
-                      index.bytes(), index.dtype() == DataType::kInt64, index.size(), wraps,
-                      padding, out.bytes(), fault});
+         cuda::KeepDiagonals{x.dim(-2), x.dim(-1), first, last, MoveOf(x, out)});
   return absl::OkStatus();
 }
 
@@ -89,39 +89,47 @@ absl::Status FullBatchSizeLikeCuda(CudaContext& context, const FullBatchSizeLike
 }
 
 absl::Status TransposeCuda(CudaContext& context, const TransposeArgs& args) {
-  return CopyView(context, args.x, ViewOf(args), args.out);
+  return CopyAll(context, args.x, ViewOf(args), args.out);
 }
 
 absl::Status SliceCuda(CudaContext& context, const SliceArgs& args) {
-  return CopyView(context, args.x, ViewOf(args), args.out);
+  return CopyAll(context, args.x, ViewOf(args), args.out);
 }
 
 absl::Status StridedSliceCuda(CudaContext& context, const StridedSliceArgs& args) {
-  return CopyView(context, args.x, ViewOf(args), args.out);
+  return CopyAll(context, args.x, ViewOf(args), args.out);
 }
 
 absl::Status FlipCuda(CudaContext& context, const FlipArgs& args) {
-  return CopyView(context, args.x, ViewOf(args), args.out);
+  return CopyAll(context, args.x, ViewOf(args), args.out);
 }
 
 absl::Status TileCuda(CudaContext& context, const TileArgs& args) {
-  return CopyView(context, args.x, ViewOf(args), args.out);
+  return CopyAll(context, args.x, ViewOf(args), args.out);
 }
 
 absl::Status ExpandCuda(CudaContext& context, const ExpandArgs& args) {
-  return CopyView(context, args.x, ViewOf(args), args.out);
+  return CopyAll(context, args.x, ViewOf(args), args.out);
 }
 
 absl::Status ExpandAsCuda(CudaContext& context, const ExpandAsArgs& args) {
-  return CopyView(context, args.x, ViewOf(args), args.out);
+  return CopyAll(context, args.x, ViewOf(args), args.out);
 }
 
-absl::Status GatherCuda(CudaContext& context, const GatherArgs& args) {
-  return Gather(context, args.x, args.axis, args.index, /*wraps=*/true, -1, args.out);
+absl::Status PadCuda(CudaContext& context, const PadArgs& args) {
+  return Pad(context, args.x, args.paddings, args.mode, args.pad_value, args.out);
 }
 
-absl::Status EmbeddingCuda(CudaContext& context, const EmbeddingArgs& args) {
-  return Gather(context, args.weight, 0, args.x, /*wraps=*/false, args.padding_idx, args.out);
+absl::Status Pad3dCuda(CudaContext& context, const Pad3dArgs& args) {
+  return Pad(context, args.x, PaddingsOf(args), args.mode, args.pad_value, args.out);
+}
+
+absl::Status TrilCuda(CudaContext& context, const TrilArgs& args) {
+  return KeepDiagonals(context, args.x, INT64_MIN, args.diagonal, args.out);
+}
+
+absl::Status TriuCuda(CudaContext& context, const TriuArgs& args) {
+  return KeepDiagonals(context, args.x, args.diagonal, INT64_MAX, args.out);
 }
 
 absl::Status CastCuda(CudaContext& context, const CastArgs& args) {

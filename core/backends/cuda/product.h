@@ -5,29 +5,8 @@
 
 namespace skiff {
 
-// A batch of row-major products: out = left x right.
-struct Product {
-  struct Operand {
-    const float* data;
-    // The distance between rows as they lie in memory.
-    int64_t row_stride;
-    int64_t batch_stride = 0;
-    bool transposed = false;
-  };
-
-  // Queues the products. No size may be zero.
-  void Run(CudaContext& context) const;
-
-  int64_t rows;
-  int64_t depth;
-  int64_t columns;
-  Operand left;
-  Operand right;
-  float* out;
-  int64_t out_row_stride;
-  int64_t out_batch_stride = 0;
-  int64_t batch = 1;
-};
+// Queues the products, on Skiff's own kernel or on cuBLAS. The result is not empty.
+absl::Status Multiply(CudaContext& context, cuda::Product product);
 
 }  // namespace skiff
 

@@ -13,32 +13,27 @@ absl::StatusOr<const int64_t*> UploadLengths(CudaContext& context, const RnnArgs
   std::vector<int64_t> lengths(args.x.dim(1));
   for (int64_t i = 0; i < std::ssize(lengths); ++i)
     lengths[i] = args.sequence_length->at(i).integer();
-  return context.ScratchCopy(lengths);
+  return context.Table(std::move(lengths));
 }
 
 // `x` is [rows, features], and the matrix [columns, features].
-void Project(CudaContext& context, const float* x, int64_t rows, const TensorView& matrix,
-             float* out) {
-  const int64_t columns = matrix.dim(0);
+absl::Status Project(CudaContext& context, const float* x, int64_t rows, const TensorView& matrix,
+                     float* out) {
   const int64_t features = matrix.dim(1);
-  if (features == 0) return Launch(context, rows * columns, cuda::Fill{0, out});
-  Product{rows,
-          features,
-          columns,
-          {x, features},
-          {matrix.data<float>(), features, 0, /*transposed=*/true},
-          out,
-          columns}
-      .Run(context);
+  return Multiply(
+      context,
+      {rows, matrix.dim(0), features, {x, features}, {matrix.data<float>(), features}, out});
 }
 
 }  // namespace
 
+// The matrices already have their terms last.
+PackResult RnnPackCuda(const Gpu&, const RnnArgs&) { return nullptr; }
+
 absl::Status RnnCuda(CudaContext& context, const RnnArgs& args) {
   SKIFF_ASSIGN_OR_RETURN(const RnnWeights weights, RnnWeights::Of(args));
   for (size_t i = 0; i < args.state.size(); ++i)
-    context.stream().Copy(args.state[i].bytes(), args.pre_state[i].bytes(),
-                          args.state[i].byte_size());
+    CopyView(context.stream(), args.pre_state[i], StridedView(args.pre_state[i]), args.state[i]);
   const int64_t steps = args.x.dim(0);
   const int64_t batch = args.x.dim(1);
   const int64_t size = args.hidden_size;
@@ -56,17 +51,18 @@ absl::Status RnnCuda(CudaContext& context, const RnnArgs& args) {
   for (int64_t cell = 0; cell < weights.cells(); ++cell) {
     const int64_t direction = cell % directions;
     for (int64_t i = 0; direction == 0 && i < directions; ++i) {
-      Project(context, cell == 0 ? args.x.data<float>() : out, steps * batch,
-              weights.matrix(cell + i, 0), from_input + i * steps * batch * width);
+      SKIFF_RETURN_IF_ERROR(Project(context, cell == 0 ? args.x.data<float>() : out, steps * batch,
+                                    weights.matrix(cell + i, 0),
+                                    from_input + i * steps * batch * width));
     }
     float* hidden = args.state.front().data<float>() + cell * batch * size;
     float* memory = args.state.back().data<float>() + cell * batch * size;
     for (int64_t count = 0; count < steps; ++count) {
       const int64_t step = direction == 0 ? count : steps - 1 - count;
-      Project(context, hidden, batch, weights.matrix(cell, 1), from_hidden);
+      SKIFF_RETURN_IF_ERROR(Project(context, hidden, batch, weights.matrix(cell, 1), from_hidden));
       Launch(context, batch * size,
              cuda::RnnStep{.mode = args.mode,
-                           .size = size,
+                           .units = size,
                            .gate_width = width,
                            .from_input = {from_input + (direction * steps + step) * batch * width,
                                           OptionalFloats(weights.bias(cell, 0))},

@@ -108,6 +108,8 @@ class SKIFF_API Model {
   //
   // If any input is symbolic, the call is recorded in its GraphBuilder, and `options` are unused.
   Outputs Run(const Inputs& inputs, const RunOptions& options = {}) const;
+  // The same as a Run for each, in order, but a GPU is waited for only once. No input is symbolic.
+  std::vector<Outputs> RunEach(std::span<const Inputs> runs, const RunOptions& options = {}) const;
 
   const std::map<std::string, Property>& properties() const;
   const std::map<std::string, Vocabulary>& vocabularies() const;

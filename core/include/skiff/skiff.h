@@ -6,6 +6,7 @@
 #include "skiff/add_ops.h"
 #include "skiff/call.h"
 #include "skiff/combine.h"
+#include "skiff/device_counts.h"
 #include "skiff/error.h"
 #include "skiff/graph_builder.h"
 #include "skiff/image.h"

@@ -36,7 +36,7 @@ enum class Precision {
   // The device's quickest arithmetic that keeps a layer within about a thousandth. An x86 processor
   // rounds to 16-bit integers, and a GPU to TF32.
   kFast,
-  // True float32 for a `Model`, and fast for Ocr on a CPU, which reads as well with it.
+  // True float32 for a `Model`, and fast for Ocr, which reads as well with it.
   kAutomatic,
 };
 

@@ -57,6 +57,7 @@ int main(int argc, char** argv) {
   if (!is_right(bound_scores) || !is_right(skiff::Model::Load(copy.value()).Run({images})[0])) {
     return 1;
   }
+  if (skiff::ResourcesHeld().bytes == 0) return 1;
   try {
     skiff::Model::Load(demo / "absent");
   } catch (const skiff::Error&) {

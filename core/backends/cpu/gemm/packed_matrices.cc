@@ -12,6 +12,9 @@
 namespace skiff {
 
 int64_t PackedMatrices::total_floats() const {
+  // The layout's own sums must not overflow.
+  if (SaturatingProduct({layout_.padded_columns, layout_.panel_rows()}) > kMaxElements)
+    return count_ > 0 ? kMaxElements : 0;
   return std::min(SaturatingProduct({count_, layout_.floats()}), kMaxElements);
 }
 

@@ -2,30 +2,13 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/backends/common/scalar_math.h"
+#include "core/backends/common/scatter_rules.h"
 #include "core/backends/cpu/indexing/slices.h"
 #include "core/backends/cpu/movement/copy_view.h"
 #include "core/ops/shapes/indexing.h"
 
 namespace skiff {
 namespace {
-
-template <class T>
-T Combined(ScatterReduction reduction, T old, T update) {
-  using M = ScalarMath<Computed<T>>;
-  const auto a = static_cast<Computed<T>>(old);
-  const auto b = static_cast<Computed<T>>(update);
-  switch (reduction) {
-    case ScatterReduction::kMul:
-      return static_cast<T>(M::Multiply(a, b));
-    case ScatterReduction::kAmax:
-      return static_cast<T>(M::Max(a, b));
-    case ScatterReduction::kAmin:
-      return static_cast<T>(M::Min(a, b));
-    default:
-      return static_cast<T>(M::Add(a, b));
-  }
-}
 
 // `updates` has a slice for each of `slices`. Without `include_self`, the first update to a slice
 // replaces it. A mean is left as a sum.

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/backends/common/padding.h"
 #include "core/backends/cpu/elementwise/convert.h"
 #include "core/backends/cpu/movement/copy_view.h"
 #include "core/ops/shapes/movement.h"
@@ -9,10 +10,8 @@
 namespace skiff {
 namespace {
 
-constexpr int64_t kBorder = -1;
-
 // Element (i, j, ...) of the result is that of the input at (source(0, i), source(1, j), ...). The
-// result is left alone where any of those is kBorder.
+// result is left alone where any of those is kInBorder.
 class Remapping {
  public:
   using Source = absl::FunctionRef<int64_t(int axis, int64_t index)>;
@@ -46,7 +45,7 @@ class Remapping {
     int64_t offset = 0;
     for (int64_t axis = last - 1, rest = row; axis >= 0; rest /= out_.shape()[axis--]) {
       const int64_t index = maps_[axis][rest % out_.shape()[axis]];
-      if (index == kBorder) return;
+      if (index == kInBorder) return;
       offset += index * strides_[axis];
     }
     const int64_t* map = maps_[last];
@@ -54,7 +53,7 @@ class Remapping {
     const std::byte* from = x_.bytes() + offset * x_.element_size();
     std::byte* to = out_.bytes() + row * split.size * bytes;
     for (int64_t begin = 0, end = 1; begin < split.size; begin = end++) {
-      if (map[begin] == kBorder) continue;
+      if (map[begin] == kInBorder) continue;
       while (end < split.size && map[end] == map[end - 1] + 1) ++end;
       std::memcpy(to + begin * bytes, from + map[begin] * bytes, (end - begin) * bytes);
     }
@@ -67,21 +66,6 @@ class Remapping {
 };
 
 int64_t Wrapped(int64_t index, int64_t size) { return (index % size + size) % size; }
-
-int64_t PaddedSource(int64_t index, int64_t size, PadMode mode) {
-  if (index >= 0 && index < size) return index;
-  switch (mode) {
-    case PadMode::kReflect:
-      return index < 0 ? -index : 2 * (size - 1) - index;
-    case PadMode::kReplicate:
-      return index < 0 ? 0 : size - 1;
-    case PadMode::kCircular:
-      return Wrapped(index, size);
-    case PadMode::kConstant:
-      break;
-  }
-  return kBorder;
-}
 
 absl::Status Pad(CpuContext& context, const TensorView& x, IntList paddings, PadMode mode,
                  Scalar value, const MutableTensorView& out) {

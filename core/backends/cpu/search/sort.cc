@@ -1,27 +1,13 @@
 #include <algorithm>
-#include <bit>
-#include <cmath>
 #include <cstring>
-#include <limits>
 #include <numeric>
 
+#include "core/backends/common/sort_key.h"
 #include "core/backends/cpu/reduction/lines.h"
 #include "generated/args/search.h"
 
 namespace skiff {
 namespace {
-
-// An integer that orders as the element does, with NaN last. One sort then serves every dtype.
-template <class T>
-int64_t SortKey(T value) {
-  if constexpr (std::is_floating_point_v<T>) {
-    if (std::isnan(value)) return std::numeric_limits<int64_t>::max();
-    const auto magnitude = std::bit_cast<int64_t>(std::abs(double{value}));
-    return value < 0 ? -magnitude : magnitude;
-  } else {
-    return value;
-  }
-}
 
 decltype(auto) VisitSortable(DataType dtype, const auto& visit) {
   return VisitAmong<float, int64_t, int32_t, double, int16_t, uint8_t>(dtype, visit);

@@ -3,7 +3,6 @@
 
 #include <type_traits>
 
-#include "core/backends/common/ramp.h"
 #include "core/backends/common/scalar_math.h"
 #include "core/backends/cuda/device/walk.h"
 #include "generated/kernels/formula_enums.h"
@@ -24,37 +23,66 @@ struct Formula {
   static constexpr int kMostAttrs = 8;
   static constexpr int kNone = -1;
 
-  // A condition goes in and comes out as 0 or 1.
-  template <class T>
-  SKIFF_HOST_DEVICE T operator()(const T* x) const {
+  // Calls `apply` with the op as a function of elements. To know only the activations of one input
+  // takes far less code.
+  template <class T, bool kOnlyActivations = false, class Apply>
+  SKIFF_HOST_DEVICE void Visit(const Apply& apply) const {
     using M = ScalarMath<T>;
     switch (number) {
 #include "generated/kernels/cuda_formulas.inc"
       default:
         break;
     }
-    return x[0];
   }
 
   int number = kNone;
   Scalar attrs[kMostAttrs] = {};
 };
 
-template <class T>
+// A condition goes into a formula and comes out as 0 or 1. With several lanes there is none, and
+// the walk has runs of that many.
+template <class T, int kLanes = 1>
 struct Map {
-  SKIFF_HOST_DEVICE void operator()(int64_t index) const {
-    const auto offsets = walk.At(index);
-    T x[Formula::kMostInputs] = {};
+  using Run = Lanes<kLanes, T>;
+
+  SKIFF_HOST_DEVICE void operator()(int64_t item) const {
+    const auto offsets = walk.At(item * kLanes);
+    Run x[Formula::kMostInputs] = {};
     for (int i = 0; i < Formula::kMostInputs; ++i) {
-      if (inputs[i] == nullptr) continue;
-      x[i] = is_condition[i] ? static_cast<const bool*>(inputs[i])[offsets.of[i]]
-                             : static_cast<const T*>(inputs[i])[offsets.of[i]];
+      if (inputs[i] != nullptr) x[i] = Read(i, offsets.of[i]);
     }
-    const T result = formula(x);
-    if (gives_condition) {
-      static_cast<bool*>(out)[index] = result != 0;
+    Run result = {};
+    formula.Visit<T>([&](const auto& function) {
+      SKIFF_UNROLL
+      for (int lane = 0; lane < kLanes; ++lane)
+        result.of[lane] =
+            Call(function, x[0].of[lane], x[1].of[lane], x[2].of[lane], x[3].of[lane]);
+    });
+    if (kLanes == 1 && gives_condition) {
+      static_cast<bool*>(out)[item] = result.of[0] != 0;
     } else {
-      static_cast<T*>(out)[index] = result;
+      result.Store(static_cast<T*>(out) + item * kLanes);
+    }
+  }
+
+  SKIFF_HOST_DEVICE Run Read(int input, int64_t offset) const {
+    if (kLanes == 1 && is_condition[input])
+      return Run::All(static_cast<const bool*>(inputs[input])[offset]);
+    const T* first = static_cast<const T*>(inputs[input]) + offset;
+    return kLanes > 1 && walk.strides[0][input] == 0 ? Run::All(*first) : Run::At(first);
+  }
+
+  // Passes as many of the operands as the function takes.
+  template <class Function>
+  SKIFF_HOST_DEVICE static T Call(const Function& function, T a, T b, T c, T d) {
+    if constexpr (std::is_invocable_v<Function, T>) {
+      return function(a);
+    } else if constexpr (std::is_invocable_v<Function, T, T>) {
+      return function(a, b);
+    } else if constexpr (std::is_invocable_v<Function, T, T, T>) {
+      return function(a, b, c);
+    } else {
+      return function(a, b, c, d);
     }
   }
 
@@ -64,32 +92,6 @@ struct Map {
   bool is_condition[Formula::kMostInputs] = {};
   void* out = nullptr;
   bool gives_condition = false;
-};
-
-// Applies an op's epilogue: tail(ramp(result * gain + bias + residual)).
-template <class T>
-struct Finish {
-  SKIFF_HOST_DEVICE void operator()(int64_t index) const {
-    const auto offsets = walk.At(index);
-    int64_t position = offsets.of[0];
-    T value = results[position];
-    const int64_t channel = TakeCoordinate(position, channels);
-    if (gain != nullptr) value *= gain[channel];
-    if (bias != nullptr) value += bias[channel];
-    if (residual != nullptr) value += residual[offsets.of[1]];
-    const T x[Formula::kMostInputs] = {ramp(value)};
-    out[index] = tail(x);
-  }
-
-  Walk<2> walk;
-  const T* results;
-  int64_t channels;
-  const T* gain;
-  const T* bias;
-  const T* residual;
-  T* out;
-  BasicRamp<T> ramp;
-  Formula tail = {};
 };
 
 struct Cast {

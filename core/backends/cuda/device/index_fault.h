@@ -3,15 +3,21 @@
 
 #include <cstdint>
 
-namespace skiff {
+namespace skiff::cuda {
 
-// Where a GPU kernel records an index that is out of range, since it cannot return an error.
+// Where kernels record an index that is out of range, since they cannot return an error.
 struct IndexFault {
-  int64_t happened;
+  // The op that first found one, as the host knows it. Null if none has.
+  const void* finder;
   int64_t index;
   int64_t size;
 };
 
-}  // namespace skiff
+struct IndexWatch {
+  IndexFault* fault;
+  const void* op;
+};
+
+}  // namespace skiff::cuda
 
 #endif  // SKIFF_CORE_BACKENDS_CUDA_DEVICE_INDEX_FAULT_H_

@@ -7,9 +7,9 @@
 
 namespace skiff::cuda {
 
-// Advances each element of a [batch, size] state by one step.
+// Advances each element of a [batch, units] state by one step.
 struct RnnStep {
-  // A product with a cell's weights, [batch, gates, size], and its bias, which may be null.
+  // A product with a cell's weights, [batch, gates, units], and its bias, which may be null.
   struct Product {
     const float* values;
     const float* bias;
@@ -18,14 +18,14 @@ struct RnnStep {
   SKIFF_HOST_DEVICE void operator()(int64_t index) const {
     using M = ScalarMath<float>;
     int64_t sequence = index;
-    const int64_t unit = TakeCoordinate(sequence, size);
+    const int64_t unit = units.Take(sequence);
     float& result = out[sequence * out_stride + unit];
     if (lengths != nullptr && step >= lengths[sequence]) {
       result = 0;
       return;
     }
     const auto read = [&](const Product& product, int gate) {
-      const int64_t column = gate * size + unit;
+      const int64_t column = gate * units.size() + unit;
       return product.values[sequence * gate_width + column] +
              (product.bias != nullptr ? product.bias[column] : 0);
     };
@@ -44,7 +44,7 @@ struct RnnStep {
   }
 
   RnnMode mode;
-  int64_t size;
+  Divisor units;
   int64_t gate_width;
   Product from_input;
   Product from_hidden;

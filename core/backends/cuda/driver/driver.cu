@@ -1,55 +1,18 @@
-// libskiff_cuda.so: the kernels as GPU code, and the calls to CUDA and cuBLAS.
+// libskiff_cuda.so's calls to CUDA and cuBLAS.
 #include <cublas_v2.h>
 #include <cuda.h>
 #include <cuda_runtime.h>
 
-#include <algorithm>
 #include <cstring>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 
-#include "core/backends/cuda/device/kernels.h"
-#include "core/backends/cuda/driver/gpu_driver.h"
+#include "core/backends/cuda/driver/grids.h"
 
 namespace skiff::cuda {
 namespace {
-
-constexpr int kWarp = 32;
-constexpr int kMostTeamSize = 512;
-constexpr int kThreadsPerBlock = 256;
-constexpr int64_t kMostBlocks = 1 << 20;
-
-// The threads of a block, which is whole warps.
-struct Block {
-  __device__ int lane() const { return threadIdx.x; }
-  __device__ int size() const { return blockDim.x; }
-
-  __device__ float Combine(float value, const Combiner& how) const {
-    __shared__ float of_warps[kMostTeamSize / kWarp];
-    for (int distance = kWarp / 2; distance > 0; distance /= 2) {
-      value = how(value, __shfl_xor_sync(~0U, value, distance));
-    }
-    if (lane() % kWarp == 0) of_warps[lane() / kWarp] = value;
-    __syncthreads();
-    value = of_warps[0];
-    for (int warp = 1; warp < size() / kWarp; ++warp) value = how(value, of_warps[warp]);
-    __syncthreads();
-    return value;
-  }
-};
-
-template <class Kernel>
-__global__ void __launch_bounds__(kThreadsPerBlock)
-    RunItems(const __grid_constant__ Kernel kernel, int64_t count) {
-  const int64_t step = int64_t{gridDim.x} * blockDim.x;
-  for (int64_t i = int64_t{blockIdx.x} * blockDim.x + threadIdx.x; i < count; i += step) kernel(i);
-}
-
-template <class Kernel>
-__global__ void __launch_bounds__(kMostTeamSize)
-    RunTeams(const __grid_constant__ Kernel kernel, int64_t count) {
-  for (int64_t line = blockIdx.x; line < count; line += gridDim.x) kernel(line, Block());
-}
 
 const char* Keep(std::string message) {
   thread_local std::string kept;
@@ -59,7 +22,7 @@ const char* Keep(std::string message) {
 
 const char* Failure(cudaError_t error) {
   if (error == cudaSuccess) return nullptr;
-  cudaGetLastError();  // Or the next launch would report it again.
+  cudaGetLastError();  // Or a later call would report it again.
   return cudaGetErrorString(error);
 }
 
@@ -69,6 +32,9 @@ const char* Failure(cublasStatus_t status) {
              : Keep(std::string("cuBLAS: ") + cublasGetStatusString(status));
 }
 
+#define SKIFF_RETURN_IF_FAILED(call) \
+  if (const char* failure = Failure(call)) return failure
+
 template <class Function>
 Function DriverFunction(const char* name) {
   void* function = nullptr;
@@ -76,105 +42,179 @@ Function DriverFunction(const char* name) {
   return reinterpret_cast<Function>(function);
 }
 
-// Makes a card the thread's current one, and then puts back the host program's context. To put back
-// a device instead would make a context on card 0 for a thread that had none.
+// Makes a card the thread's current one, and then puts back the host program's context, or its lack
+// of one. To put back a device instead would make a context on card 0 for a thread that had none.
 class UsingCard {
  public:
   explicit UsingCard(int card) {
     static const auto get = DriverFunction<decltype(&cuCtxGetCurrent)>("cuCtxGetCurrent");
     if (get != nullptr) get(&before_);
-    failure_ = Failure(cudaSetDevice(card));
+    error_ = cudaSetDevice(card);
   }
   ~UsingCard() {
     static const auto set = DriverFunction<decltype(&cuCtxSetCurrent)>("cuCtxSetCurrent");
-    if (set != nullptr && before_ != nullptr) set(before_);
+    if (set != nullptr) set(before_);
   }
 
-  const char* failure() const { return failure_; }
+  cudaError_t error() const { return error_; }
 
  private:
   CUcontext before_ = nullptr;
-  const char* failure_;
+  cudaError_t error_;
 };
 
-class Queue : public GpuQueue {
+// A card that is open. It is never destroyed: cuBLAS may shut down before a program's last model.
+struct Card {
+  int index;
+  CardTraits traits;
+  // All queues share one handle, which is made on first use, since that is slow.
+  std::mutex blas_mutex;
+  cublasHandle_t blas = nullptr;
+};
+
+bool Early(const Card& card) {
+  static const bool off = getenv("SKIFF_X_NO_EARLY") != nullptr;
+  return card.traits.starts_kernels_early() && !off;
+}
+
+// It is made node by node. A capture would make calls such as cudaDeviceSynchronize fail meanwhile,
+// on any thread of the host program.
+class Graph final : public GpuGraph {
  public:
-  explicit Queue(int card) : card_(card) {}
+  explicit Graph(const Card& card) : card_(card) {}
+  ~Graph() override {
+    const UsingCard using_card(card_.index);
+    if (executable_ != nullptr) Failure(cudaGraphExecDestroy(executable_));
+  }
+
+  const char* Make(std::span<const KernelLaunch> launches) {
+    cudaGraph_t graph = nullptr;
+    SKIFF_RETURN_IF_FAILED(cudaGraphCreate(&graph, 0));
+    const std::unique_ptr<CUgraph_st, decltype(&cudaGraphDestroy)> owner(graph, cudaGraphDestroy);
+    cudaGraphEdgeData edge{};
+    if (Early(card_)) {
+      edge.from_port = cudaGraphKernelNodePortProgrammatic;
+      edge.type = cudaGraphDependencyTypeProgrammatic;
+    }
+    cudaGraphNode_t last = nullptr;
+    for (KernelLaunch launch : launches) {
+      const Grid grid = GridOf(launch, card_.traits);
+      void* arguments[] = {const_cast<void*>(launch.parameters), &launch.count};
+      const cudaKernelNodeParams parameters{.func = const_cast<void*>(grid.function),
+                                            .gridDim = grid.blocks,
+                                            .blockDim = grid.threads,
+                                            .sharedMemBytes = grid.shared_bytes,
+                                            .kernelParams = arguments};
+      cudaGraphNode_t node = nullptr;
+      SKIFF_RETURN_IF_FAILED(cudaGraphAddKernelNode(&node, graph, nullptr, 0, &parameters));
+      if (last != nullptr) {
+        SKIFF_RETURN_IF_FAILED(cudaGraphAddDependencies(graph, &last, &node, &edge, 1));
+      }
+      last = node;
+    }
+    return Failure(cudaGraphInstantiate(&executable_, graph));
+  }
+
+  cudaGraphExec_t executable() const { return executable_; }
+
+ private:
+  const Card& card_;
+  cudaGraphExec_t executable_ = nullptr;
+};
+
+class Queue final : public GpuQueue {
+ public:
+  explicit Queue(Card& card) : card_(card) {}
   ~Queue() override {
-    const UsingCard card(card_);
-    if (blas_ != nullptr) cublasDestroy(blas_);
-    if (stream_ != nullptr) cudaStreamDestroy(stream_);
+    const UsingCard using_card(card_.index);
+    if (stream_ != nullptr) Failure(cudaStreamDestroy(stream_));
   }
 
   const char* Open() {
-    const UsingCard card(card_);
-    if (const char* failure = Failure(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking)))
-      return failure;
-    if (const char* failure = Failure(cublasCreate(&blas_))) return failure;
-    return Failure(cublasSetStream(blas_, stream_));
+    const UsingCard using_card(card_.index);
+    return Failure(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
   }
 
   const char* Copy(void* to, const void* from, size_t bytes, CopyKind kind) override {
-    const UsingCard card(card_);
+    const UsingCard using_card(card_.index);
     const cudaMemcpyKind direction = kind == CopyKind::kToDevice ? cudaMemcpyHostToDevice
                                      : kind == CopyKind::kToHost ? cudaMemcpyDeviceToHost
                                                                  : cudaMemcpyDeviceToDevice;
     return Failure(cudaMemcpyAsync(to, from, bytes, direction, stream_));
   }
 
-  const char* Launch(int number, const void* parameters, int64_t count) override {
-    const UsingCard card(card_);
-    Kernels::Visit(number, parameters, [&](const auto& kernel) { Start(kernel, count); });
-    return Failure(cudaGetLastError());
+  const char* Launch(std::span<const KernelLaunch> launches) override {
+    const UsingCard using_card(card_.index);
+    cudaLaunchAttribute early{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
+    early.val.programmaticStreamSerializationAllowed = 1;
+    for (KernelLaunch launch : launches) {
+      const Grid grid = GridOf(launch, card_.traits);
+      const cudaLaunchConfig_t config{.gridDim = grid.blocks,
+                                      .blockDim = grid.threads,
+                                      .dynamicSmemBytes = grid.shared_bytes,
+                                      .stream = stream_,
+                                      .attrs = &early,
+                                      .numAttrs = Early(card_) ? 1U : 0U};
+      void* arguments[] = {const_cast<void*>(launch.parameters), &launch.count};
+      SKIFF_RETURN_IF_FAILED(cudaLaunchKernelExC(&config, grid.function, arguments));
+    }
+    return nullptr;
+  }
+
+  const char* NewGraph(std::span<const KernelLaunch> launches, GpuGraph*& graph) override {
+    const UsingCard using_card(card_.index);
+    auto fresh = std::make_unique<Graph>(card_);
+    const char* failure = fresh->Make(launches);
+    if (failure == nullptr) graph = fresh.release();
+    return failure;
+  }
+
+  const char* Launch(const GpuGraph& graph) override {
+    const UsingCard using_card(card_.index);
+    return Failure(cudaGraphLaunch(static_cast<const Graph&>(graph).executable(), stream_));
   }
 
   const char* Multiply(const BlasProduct& p) override {
-    const UsingCard card(card_);
+    const UsingCard using_card(card_.index);
+    const std::scoped_lock lock(card_.blas_mutex);
+    cublasHandle_t& blas = card_.blas;
+    if (blas == nullptr) SKIFF_RETURN_IF_FAILED(cublasCreate(&blas));
+    // To set the stream forgets the workspace.
+    SKIFF_RETURN_IF_FAILED(cublasSetStream(blas, stream_));
+    SKIFF_RETURN_IF_FAILED(cublasSetWorkspace(blas, p.workspace, BlasProduct::kWorkspaceBytes));
+    SKIFF_RETURN_IF_FAILED(
+        cublasSetMathMode(blas, p.allow_tf32 ? CUBLAS_TF32_TENSOR_OP_MATH : CUBLAS_DEFAULT_MATH));
     const auto operation = [](const BlasProduct::Operand& operand) {
       return operand.transposed ? CUBLAS_OP_T : CUBLAS_OP_N;
     };
     const float one = 1;
     const float zero = 0;
-    cublasSetMathMode(blas_, p.allow_tf32 ? CUBLAS_TF32_TENSOR_OP_MATH : CUBLAS_DEFAULT_MATH);
     if (p.batch == 1) {
-      return Failure(cublasSgemm_64(blas_, operation(p.a), operation(p.b), p.m, p.n, p.k, &one,
+      return Failure(cublasSgemm_64(blas, operation(p.a), operation(p.b), p.m, p.n, p.k, &one,
                                     p.a.data, p.a.leading_dimension, p.b.data,
                                     p.b.leading_dimension, &zero, p.c, p.c_leading_dimension));
     }
     return Failure(cublasSgemmStridedBatched_64(
-        blas_, operation(p.a), operation(p.b), p.m, p.n, p.k, &one, p.a.data, p.a.leading_dimension,
+        blas, operation(p.a), operation(p.b), p.m, p.n, p.k, &one, p.a.data, p.a.leading_dimension,
         p.a.batch_stride, p.b.data, p.b.leading_dimension, p.b.batch_stride, &zero, p.c,
         p.c_leading_dimension, p.c_batch_stride, p.batch));
   }
 
   const char* Lend(void (*queue_work)(void* closure, void* stream), void* closure) override {
-    const UsingCard card(card_);
-    if (card.failure() == nullptr) queue_work(closure, stream_);
-    return card.failure();
+    const UsingCard using_card(card_.index);
+    SKIFF_RETURN_IF_FAILED(using_card.error());
+    queue_work(closure, stream_);
+    return nullptr;
   }
 
   const char* Wait() override {
-    const UsingCard card(card_);
+    const UsingCard using_card(card_.index);
     return Failure(cudaStreamSynchronize(stream_));
   }
 
-  template <class Kernel>
-  void Start(const Kernel& kernel, int64_t count) {
-    if constexpr (TakesTeams<Kernel>) {
-      // Each thread takes about four elements of a line.
-      const int64_t warps =
-          std::clamp<int64_t>(kernel.lines.length / (4 * kWarp), 1, kMostTeamSize / kWarp);
-      RunTeams<<<std::min(count, kMostBlocks), warps * kWarp, 0, stream_>>>(kernel, count);
-    } else {
-      const int64_t blocks = (count + kThreadsPerBlock - 1) / kThreadsPerBlock;
-      RunItems<<<std::min(blocks, kMostBlocks), kThreadsPerBlock, 0, stream_>>>(kernel, count);
-    }
-  }
-
  private:
-  int card_;
+  Card& card_;
   cudaStream_t stream_ = nullptr;
-  cublasHandle_t blas_ = nullptr;
 };
 
 const char* CheckCardExists(int card) {
@@ -186,7 +226,7 @@ const char* CheckCardExists(int card) {
                 ", and Skiff needs one for CUDA " + std::to_string(CUDART_VERSION / 1000));
   }
   int cards = 0;
-  if (const char* failure = Failure(cudaGetDeviceCount(&cards))) return failure;
+  SKIFF_RETURN_IF_FAILED(cudaGetDeviceCount(&cards));
   if (card >= 0 && card < cards) return nullptr;
   return Keep("the last of this machine's GPUs is cuda:" + std::to_string(cards - 1));
 }
@@ -195,39 +235,48 @@ class Driver final : public GpuDriver {
  public:
   const char* Open(int index, const char*& name) override {
     if (const char* failure = CheckCardExists(index)) return failure;
-    const UsingCard card(index);
-    if (card.failure() != nullptr) return card.failure();
+    const UsingCard using_card(index);
+    SKIFF_RETURN_IF_FAILED(using_card.error());
     cudaDeviceProp properties{};
-    if (const char* failure = Failure(cudaGetDeviceProperties(&properties, index))) return failure;
+    SKIFF_RETURN_IF_FAILED(cudaGetDeviceProperties(&properties, index));
+    CardTraits traits{.multiprocessors = properties.multiProcessorCount};
     // On a card that the library has no code for, kernels would fail only when they run.
-    cudaFuncAttributes attributes{};
-    if (const char* failure = Failure(cudaFuncGetAttributes(&attributes, RunItems<Fill>))) {
+    if (const char* failure = Failure(FindArchitecture(traits.architecture))) {
       return Keep(std::string(properties.name) + " (sm_" +
                   std::to_string(10 * properties.major + properties.minor) +
                   ") cannot run Skiff's kernels: " + failure);
     }
+    SKIFF_RETURN_IF_FAILED(PrepareProducts());
+    const std::scoped_lock lock(mutex_);
+    Card& card = cards_[index];
+    card.index = index;
+    card.traits = traits;
     name = strdup(properties.name);
     return name != nullptr ? nullptr : "out of memory";
   }
 
   const char* NewQueue(int card, GpuQueue*& queue) override {
-    auto fresh = std::make_unique<Queue>(card);
+    const std::scoped_lock lock(mutex_);
+    auto fresh = std::make_unique<Queue>(cards_[card]);
     const char* failure = fresh->Open();
     if (failure == nullptr) queue = fresh.release();
     return failure;
   }
 
-  const char* Allocate(int index, MemoryKind kind, size_t bytes, void*& memory) override {
-    const UsingCard card(index);
+  const char* Allocate(int card, MemoryKind kind, size_t bytes, void*& memory) override {
+    const UsingCard using_card(card);
     return Failure(kind == MemoryKind::kPinned ? cudaMallocHost(&memory, bytes)
                                                : cudaMalloc(&memory, bytes));
   }
 
-  void Free(int index, MemoryKind kind, void* memory) override {
-    const UsingCard card(index);
-    Failure(cudaDeviceSynchronize());
+  void Free(int card, MemoryKind kind, void* memory) override {
+    const UsingCard using_card(card);
     Failure(kind == MemoryKind::kPinned ? cudaFreeHost(memory) : cudaFree(memory));
   }
+
+ private:
+  std::mutex mutex_;
+  std::map<int, Card> cards_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace skiff {
 
@@ -18,6 +19,9 @@ struct BlasProduct {
     int64_t batch_stride;
   };
 
+  // Hopper's kernels want this much.
+  static constexpr int64_t kWorkspaceBytes = 32 << 20;
+
   int64_t m;
   int64_t n;
   int64_t k;
@@ -27,7 +31,23 @@ struct BlasProduct {
   int64_t c_leading_dimension;
   int64_t c_batch_stride;
   int64_t batch;
-  bool allow_tf32 = false;
+  bool allow_tf32;
+  // On the card, and no other queue's.
+  void* workspace;
+};
+
+// A run of kernel number `kernel`, of core/backends/cuda/device/kernels.h, on items [0, count).
+struct KernelLaunch {
+  int kernel;
+  const void* parameters;
+  // Above zero.
+  int64_t count;
+};
+
+// Launches that follow one another, and take one call to queue. It may go while it is still queued.
+class GpuGraph {
+ public:
+  virtual ~GpuGraph() = default;
 };
 
 enum class CopyKind { kToDevice, kToHost, kOnDevice };
@@ -39,8 +59,10 @@ class GpuQueue {
 
   // The host's side of a copy is pinned memory.
   virtual const char* Copy(void* to, const void* from, size_t bytes, CopyKind kind) = 0;
-  // Runs kernel number `kernel` of core/backends/cuda/device/kernels.h on items [0, count).
-  virtual const char* Launch(int kernel, const void* parameters, int64_t count) = 0;
+  virtual const char* Launch(std::span<const KernelLaunch> launches) = 0;
+  // Queues nothing. The graph has copies of the parameters, and is for this queue alone.
+  virtual const char* NewGraph(std::span<const KernelLaunch> launches, GpuGraph*& graph) = 0;
+  virtual const char* Launch(const GpuGraph& graph) = 0;
   virtual const char* Multiply(const BlasProduct& product) = 0;
   // Calls `queue_work` before it returns, with the card current and with the cudaStream_t.
   virtual const char* Lend(void (*queue_work)(void* closure, void* stream), void* closure) = 0;
@@ -54,9 +76,10 @@ class GpuDriver {
  public:
   // Checks that the card exists and can run the kernels. Sets its name, which is never freed.
   virtual const char* Open(int card, const char*& name) = 0;
+  // These three are for a card that is open.
   virtual const char* NewQueue(int card, GpuQueue*& queue) = 0;
   virtual const char* Allocate(int card, MemoryKind kind, size_t bytes, void*& memory) = 0;
-  // First waits for all work that may use the memory.
+  // No work that uses the memory may still be queued.
   virtual void Free(int card, MemoryKind kind, void* memory) = 0;
 
  protected:

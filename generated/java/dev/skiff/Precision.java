@@ -19,8 +19,7 @@ public enum Precision {
    */
   FAST,
   /**
-   * True float32 for a <code>Model</code>, and fast for {@link Ocr} on a CPU, which reads as well
-   * with it.
+   * True float32 for a <code>Model</code>, and fast for {@link Ocr}, which reads as well with it.
    */
   AUTOMATIC,
 }

@@ -47,7 +47,12 @@ public final class Tensor implements Variable, AutoCloseable {
 
   /** A tensor of zeros. */
   public static Tensor allocate(DataType dataType, long... shape) {
-    return Native.allocateTensor(dataType, shape);
+    return allocate("cpu", dataType, shape);
+  }
+
+  /** A tensor of zeros on a device, named as for {@link #copyTo}. */
+  public static Tensor allocate(String device, DataType dataType, long... shape) {
+    return Native.allocateTensor(dataType, shape, device);
   }
 
   /** A bool tensor. */

@@ -91,6 +91,7 @@ final class VariablesTest {
     assertFails(
         Unavailable.class,
         () -> Variables.load(bytes, new LoadVariablesOptions().device("cuda:99")));
+    assertFails(Unavailable.class, () -> Tensor.allocate("cuda:99", DataType.INT32, 2), "cuda:99");
     assertFails(InvalidArgument.class, () -> Variables.saveToBytes(List.of()));
     assertFails(
         InvalidArgument.class, () -> Variables.saveToBytes(List.of(new Variable() {})), "neither");

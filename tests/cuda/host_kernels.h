@@ -1,0 +1,17 @@
+// What the stand-in for a GPU computes.
+#ifndef SKIFF_TESTS_CUDA_HOST_KERNELS_H_
+#define SKIFF_TESTS_CUDA_HOST_KERNELS_H_
+
+#include "core/backends/cuda/driver/gpu_driver.h"
+
+namespace skiff::testing {
+
+// Null if a card could run the launch.
+const char* RefusalOf(const KernelLaunch& launch);
+
+void RunOnHost(const KernelLaunch& launch);
+void MultiplyOnHost(const BlasProduct& product);
+
+}  // namespace skiff::testing
+
+#endif  // SKIFF_TESTS_CUDA_HOST_KERNELS_H_
