@@ -12,11 +12,9 @@
 #if defined(__CUDA_ARCH__)
 #define SKIFF_UNROLL _Pragma("unroll")
 #define SKIFF_DO_NOT_UNROLL _Pragma("unroll 1")
-#define SKIFF_ONE_COPY_ON_DEVICE __attribute__((noinline))
 #else
 #define SKIFF_UNROLL
 #define SKIFF_DO_NOT_UNROLL
-#define SKIFF_ONE_COPY_ON_DEVICE
 #endif
 
 namespace skiff {

@@ -38,7 +38,7 @@ struct Showing {
   double stretch = 1;
 };
 
-// Reads lines. What it makes of one never depends on the others.
+// Reads lines. What the model is shown of one never depends on the others.
 class Recognizer {
  public:
   Recognizer(const std::filesystem::path& path, const OcrOptions& options, Budget& budget);

@@ -124,7 +124,7 @@ std::vector<CardModel::Answer> CardModel::Run(const Sheet& sheet, std::span<cons
 std::vector<Outputs> CardModel::RunInTurn(std::span<const Inputs> batches, int64_t most_pixels,
                                           const CallLimits& limits) const {
   // This many keep a card busy while they are being queued. Each takes memory of its own there.
-  static const int kMostRunning = getenv("SKIFF_X_RUNS") ? atoi(getenv("SKIFF_X_RUNS")) : 3;
+  constexpr int kMostRunning = 3;
   constexpr std::chrono::milliseconds kBetweenChecks(10);
   std::unique_lock lock(mutex_);
   for (; running_ == kMostRunning; limits.CheckTime()) has_ended_.wait_for(lock, kBetweenChecks);

@@ -45,8 +45,7 @@ class CardModel {
     int64_t rows;
   };
 
-  // Runs parts of one size as batches, and waits for the card once. A part's answer does not depend
-  // on the others.
+  // Runs parts of one size as batches, and waits for the card once.
   std::vector<Answer> Run(const Sheet& sheet, std::span<const Part> parts,
                           const CallLimits& limits) const;
 

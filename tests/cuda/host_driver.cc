@@ -23,7 +23,7 @@ namespace {
 // One lock serves all, since the card's memory is open to every thread while any queue runs.
 std::mutex mutex;
 DriverCounts counts;
-bool spoils_products = false;
+Mishap::Kind mishap = Mishap::kNone;
 
 // Their sizes, by their starts.
 using Blocks = std::map<std::byte*, int64_t>;
@@ -147,11 +147,15 @@ class HostQueue final : public GpuQueue {
   const char* Launch(std::span<const KernelLaunch> launches) override {
     const std::scoped_lock lock(mutex);
     counts.launches += std::ssize(launches);
+    for (const KernelLaunch& launch : launches) loaded_.insert(launch.kernel);
     return Append(launches, work_);
   }
 
   const char* NewGraph(std::span<const KernelLaunch> launches, GpuGraph*& graph) override {
     const std::scoped_lock lock(mutex);
+    if (mishap == Mishap::kSpoiltCapture) return "the capture was invalidated";
+    for (const KernelLaunch& launch : launches)
+      EXPECT_TRUE(loaded_.contains(launch.kernel)) << "a kernel would be loaded during a capture";
     std::vector<Work> work;
     if (const char* failure = Append(launches, work)) return failure;
     graph = new HostGraph(*this, std::move(work));
@@ -164,28 +168,6 @@ class HostQueue final : public GpuQueue {
     if (&graph.queue != this) return "the graph is another queue's";
     ++counts.launches;
     work_.insert(work_.end(), graph.work.begin(), graph.work.end());
-    return nullptr;
-  }
-
-  const char* Multiply(const BlasProduct& p) override {
-    const std::scoped_lock lock(mutex);
-    const auto is_sound = [&](const BlasProduct::Operand& matrix, int64_t rows, int64_t columns) {
-      if (matrix.transposed) std::swap(rows, columns);
-      const int64_t extent =
-          (p.batch - 1) * matrix.batch_stride + (columns - 1) * matrix.leading_dimension + rows;
-      return rows > 0 && columns > 0 && matrix.leading_dimension >= rows &&
-             Holds(memory_.card.blocks(), matrix.data, extent * sizeof(float));
-    };
-    if (!is_sound(p.a, p.m, p.k) || !is_sound(p.b, p.k, p.n) ||
-        !is_sound({p.c, false, p.c_leading_dimension, p.c_batch_stride}, p.m, p.n) ||
-        !Holds(memory_.card.blocks(), p.workspace, BlasProduct::kWorkspaceBytes) ||
-        reinterpret_cast<uintptr_t>(p.workspace) % 256 != 0) {
-      return "cuBLAS would refuse these arguments, or leave their memory";
-    }
-    ++counts.launches;
-    ++counts.blas_products;
-    if (p.allow_tf32) ++counts.tf32_products;
-    work_.push_back({[p] { MultiplyOnHost(p); }, {p.a.data, p.b.data, p.c, p.workspace}});
     return nullptr;
   }
 
@@ -207,9 +189,41 @@ class HostQueue final : public GpuQueue {
   }
 
  private:
-  static const char* Append(std::span<const KernelLaunch> launches, std::vector<Work>& work) {
+  bool IsSound(const BlasProduct& p) const {
+    const auto holds = [&](const BlasProduct::Operand& matrix, int64_t rows, int64_t columns,
+                           int width) {
+      if (matrix.transposed) std::swap(rows, columns);
+      const int64_t extent =
+          (p.batch - 1) * matrix.batch_stride + (columns - 1) * matrix.leading_dimension + rows;
+      return rows > 0 && columns > 0 && matrix.leading_dimension >= rows &&
+             reinterpret_cast<uintptr_t>(matrix.data) % width == 0 &&
+             Holds(memory_.card.blocks(), matrix.data, extent * width);
+    };
+    const int width = p.arithmetic == BlasProduct::kFloat16 ? 2 : 4;
+    const bool has_results_apart =
+        p.batch == 1 || p.c_batch_stride >= p.n * p.c_leading_dimension ||
+        (p.c_batch_stride >= p.m &&
+         (p.n == 1 || p.batch * p.c_batch_stride <= p.c_leading_dimension));
+    return holds(p.a, p.m, p.k, width) && holds(p.b, p.k, p.n, width) && has_results_apart &&
+           holds({p.c, false, p.c_leading_dimension, p.c_batch_stride}, p.m, p.n, 4) &&
+           Holds(memory_.card.blocks(), p.workspace, BlasProduct::kWorkspaceBytes) &&
+           reinterpret_cast<uintptr_t>(p.workspace) % 256 == 0;
+  }
+
+  const char* Append(std::span<const KernelLaunch> launches, std::vector<Work>& work) const {
     for (const KernelLaunch& launch : launches) {
-      if (const char* failure = RefusalOf(launch)) return failure;
+      if (launch.count <= 0) return "invalid configuration argument";
+      if (launch.kernel == KernelLaunch::kBlas) {
+        const auto& p = *static_cast<const BlasProduct*>(launch.parameters);
+        if (!IsSound(p)) return "cuBLAS would refuse these arguments, or leave their memory";
+        const auto run = [p] {
+          MultiplyOnHost(p);
+          if (p.arithmetic == BlasProduct::kTf32) ++counts.tf32_products;
+          if (p.arithmetic == BlasProduct::kFloat16) ++counts.float16_products;
+          if (mishap == Mishap::kWrongFirstSum) p.c[0] += 100;
+        };
+        work.push_back({run, {p.a.data, p.b.data, p.c, p.workspace}});
+      }
       cuda::Kernels::Visit(
           launch.kernel, launch.parameters, [&]<class Kernel>(const Kernel& kernel) {
             static_assert(std::is_trivially_copyable_v<Kernel> && sizeof(Kernel) <= 4000);
@@ -217,10 +231,6 @@ class HostQueue final : public GpuQueue {
             std::memcpy(static_cast<void*>(words.data()), &kernel, sizeof(kernel));
             const auto run = [kernel, count = launch.count] {
               RunOnHost({cuda::Kernels::NumberOf<Kernel>(), &kernel, count});
-              if constexpr (std::is_same_v<Kernel, cuda::Product>) {
-                if (kernel.allow_tf32) ++counts.tf32_products;
-                if (spoils_products) ++kernel.out[0];
-              }
             };
             work.push_back({run, std::move(words)});
           });
@@ -228,6 +238,7 @@ class HostQueue final : public GpuQueue {
     return nullptr;
   }
 
+  std::set<int> loaded_;
   Memory& memory_;
   std::vector<Work> work_;
 };
@@ -287,8 +298,8 @@ Place HostCheckDevice() {
   return {DeviceKind::kCuda, kCard};
 }
 
-FaultyProducts::FaultyProducts() { spoils_products = true; }
-FaultyProducts::~FaultyProducts() { spoils_products = false; }
+Mishap::Mishap(Kind kind) { mishap = kind; }
+Mishap::~Mishap() { mishap = kNone; }
 
 DriverCounts HostCheckCounts() {
   const std::scoped_lock lock(mutex);

@@ -16,7 +16,7 @@ struct DriverCounts {
   int64_t allocations;
   int64_t uploaded_bytes;
   int64_t downloaded_bytes;
-  int64_t blas_products;
+  int64_t float16_products;
   int64_t tf32_products;
   // What is there now.
   int64_t live_bytes;
@@ -27,8 +27,8 @@ struct DriverCounts {
 
 // A stand-in for a GPU, which runs the kernels' own code on the host. As on a real card, its memory
 // faults when the host touches it, and its work is put off until somebody waits for it. It fails on
-// arguments that CUDA, cuBLAS or the tiled product would refuse, on a write just past a block, and
-// on freeing memory that queued work names.
+// arguments that CUDA or cuBLAS would refuse, on a capture that would have to load or allocate, on
+// a write just past a block, and on freeing memory that queued work names.
 Place HostCheckDevice();
 DriverCounts HostCheckCounts();
 
@@ -39,10 +39,12 @@ inline int64_t Growth(int64_t DriverCounts::* count, const std::function<void()>
   return HostCheckCounts().*count - before;
 }
 
-// While one lives, the stand-in gets the first element of each product wrong.
-struct FaultyProducts {
-  FaultyProducts();
-  ~FaultyProducts();
+// While one lives, the stand-in misbehaves.
+struct Mishap {
+  enum Kind { kNone, kWrongFirstSum, kSpoiltCapture };
+
+  explicit Mishap(Kind kind);
+  ~Mishap();
 };
 
 // The stand-in has this much memory, of which each queue takes some.

@@ -6,10 +6,9 @@
 
 namespace skiff::testing {
 
-// Null if a card could run the launch.
-const char* RefusalOf(const KernelLaunch& launch);
-
+// The launch is not of cuBLAS.
 void RunOnHost(const KernelLaunch& launch);
+// It does not round to TF32.
 void MultiplyOnHost(const BlasProduct& product);
 
 }  // namespace skiff::testing

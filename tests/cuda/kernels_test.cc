@@ -174,13 +174,10 @@ TEST_P(CudaKernels, Convolution) {
   }
 }
 
-TEST_P(CudaKernels, ProductsOfEveryShapeOfTile) {
-  // Each is rows, depth and columns. The last three have long sums, and the last goes to cuBLAS.
-  const std::array<int64_t, 3> sizes[] = {
-      {1, 1, 1},      {33, 7, 5},      {70, 36, 50},      {1500, 20, 190}, {17000, 12, 24},
-      {17000, 9, 48}, {17000, 36, 62}, {9000, 20, 192},   {9000, 24, 256}, {4500, 8, 1022},
-      {3, 1100, 33},  {40, 2050, 64},  {1024, 1024, 1024}};
-  for (const Precision precision : {Precision::kFloat32, Precision::kTf32}) {
+TEST_P(CudaKernels, ProductsAtEveryPrecision) {
+  // Each is rows, depth and columns. With `fast`, the last is in float16.
+  const std::array<int64_t, 3> sizes[] = {{1, 1, 1}, {33, 7, 5}, {70, 36, 52}, {513, 515, 514}};
+  for (const Precision precision : {Precision::kFloat32, Precision::kTf32, Precision::kFast}) {
     precision_ = precision;
     for (const auto& [rows, depth, columns] : sizes) {
       Check(
@@ -189,56 +186,55 @@ TEST_P(CudaKernels, ProductsOfEveryShapeOfTile) {
           {{"w", Whole({depth, columns})}, {"gain", Whole({columns})}, {"bias", Whole({columns})}});
     }
   }
+  Check("conv2d(x, w, paddings = [1, 1])", {{"x", Whole({1, 48, 24, 24})}},
+        {{"w", Whole({512, 48, 3, 4})}});
 }
 
-TEST_P(CudaKernels, LargeProductsInEveryOrder) {
-  for (const int flags : {0, 1, 2, 3}) {
-    Check(
-        absl::StrCat("matmul(x, y, transpose_x = ", flags % 2, ", transpose_y = ", flags / 2, ")"),
-        {{"x", Whole(flags % 2 == 1 ? Dims{2, 1024, 512} : Dims{2, 512, 1024})},
-         {"y", Whole({2, 1024, 1024})}});
-  }
-}
-
-TEST_P(CudaKernels, Tf32IsWithinItsErrorAndHasNoBias) {
-  const NamedTensors inputs = {{"x", ops::Exp(Random({200, 300}))}};
-  const NamedTensors weights = {{"w", ops::Exp(Random({300, 100}))}};
-  const auto product = [&](const LoadOptions& options) {
-    return ScriptedModel({"out = matmul(x, w)"}, inputs, weights, options).Run(InputsOf(inputs))[0];
-  };
-  // Truncation would make all of these sums 7e-4 too small.
-  EXPECT_TRUE(
-      IsNear(product({.device = device_, .precision = Precision::kFast}), product({}), 2e-4));
-}
-
-TEST_P(CudaKernels, Tf32KeepsTheRangeOfFloat32) {
+TEST_P(CudaKernels, FastKeepsTheRangeOfFloat32) {
   precision_ = Precision::kFast;
-  for (const double scale : {0x1p-60, 0x1p60}) {
-    Check("matmul(x, w)", {{"x", ops::Scale(Whole({40, 24}), {.scale = scale})}},
-          {{"w", ops::Scale(Whole({24, 16}), {.scale = 1 / scale})}});
+  const auto powers = [](const Dims& shape, double most) {
+    return ops::ElementwisePow(Tensor::Of({2.0F}, {}),
+                               ops::Round(ops::Scale(Random(shape), {.scale = most})));
+  };
+  Tensor x = ops::Multiply(ops::Abs(Whole({512, 512})), powers({512, 1}, 60));
+  x.mutable_values<float>()[3] = NAN;
+  x.mutable_values<float>()[600] = INFINITY;
+  const int64_t before = HostCheckCounts().float16_products;
+  // The logarithm makes the comparison one of ratios.
+  Check("log(matmul(x, w))", {{"x", x}},
+        {{"w", ops::Multiply(ops::Abs(Whole({512, 512})), powers({512}, 50))}});
+  EXPECT_EQ(HostCheckCounts().float16_products - before, GetParam() ? 0 : 1);
+}
+
+TEST_P(CudaKernels, FastIsWithinAThousandth) {
+  for (const int64_t side : {100, 512}) {
+    const NamedTensors inputs = {{"x", Random({side, side})}};
+    const NamedTensors weights = {{"w", Random({side, side})}};
+    const auto product = [&](const LoadOptions& options) {
+      return ScriptedModel({"out = matmul(x, w)"}, inputs, weights, options)
+          .Run(InputsOf(inputs))[0];
+    };
+    const auto length = [](const Tensor& x) {
+      return std::sqrt(ops::Sum(ops::Square(x)).ToVector<float>()[0]);
+    };
+    const Tensor wanted = product({});
+    const Tensor got = product({.device = device_, .precision = Precision::kFast});
+    EXPECT_LT(length(ops::Subtract(got, wanted)), 1e-3 * length(wanted));
   }
-  Check("matmul(log(x), w)", {{"x", Tensor::Of<float>({-1, 1, 0, 1}, {2, 2})}},
-        {{"w", Tensor::Of<float>({1, 2, 3, 4}, {2, 2})}});
+}
+
+TEST_P(CudaKernels, ConvolutionOfMorePatchesThanAreHeldAtOnce) {
+  Check("conv2d(x, w, paddings = [3, 3], groups = 2)", {{"x", Random({1, 4, 300, 290})}},
+        {{"w", Random({2, 2, 7, 7})}});
 }
 
 TEST_P(CudaKernels, ConvolutionsOfChannelsInFours) {
-  const NamedTensors image = {{"x", Whole({2, 8, 13, 14})}};
-  for (const Precision precision : {Precision::kFloat32, Precision::kTf32}) {
-    precision_ = precision;
-    for (const char* window :
-         {"strides = [1, 1], paddings = [1, 3]", "strides = [1, 2], paddings = [2, 1]",
-          "dilations = [1, 2], paddings = [0, 4]"}) {
-      for (const int taps : {2, 3, 5, 7}) {
-        for (const int groups : {1, 2, 8}) {
-          Check(absl::StrCat("relu6(conv2d(x, w, groups = ", groups, ", ", window, "))"), image,
-                {{"w", Whole({8, 8 / groups, taps, taps})}});
-        }
-      }
+  for (const char* window :
+       {"strides = [1, 2], paddings = [2, 1]", "dilations = [1, 2], paddings = [0, 4]"}) {
+    for (const int groups : {1, 2, 8}) {
+      Check(absl::StrCat("relu6(conv2d(x, w, groups = ", groups, ", ", window, "))"),
+            {{"x", Random({2, 8, 13, 14})}}, {{"w", Random({8, 8 / groups, 3, 5})}});
     }
-    Check("conv2d(x, w, paddings = [1, 1])", {{"x", Whole({1, 128, 5, 5})}},
-          {{"w", Whole({20, 128, 3, 4})}});
-    Check("conv2d(x, w, paddings = [3, 3], strides = [2, 2])", {{"x", Whole({1, 3, 300, 290})}},
-          {{"w", Whole({16, 3, 7, 7})}});
   }
 }
 

@@ -72,9 +72,14 @@ TEST(HostCheck, BlocksAreFreedOnlyOnceTheirWorkIsDone) {
 }
 
 TEST(HostCheck, AFullCardFreesIdleMemoryForAStream) {
-  const Model first = DigitsOnCard();
-  const Model second = DigitsOnCard();
-  first.Run({Random({1000, 1, 8, 8})});
+  const NamedTensors inputs = {{"x", Tensor::Of({2.0F}, {1, 1})}};
+  const auto summing = [&](const std::string& shape) {
+    return ScriptedModel({"out = sum(expand(x, shape = " + shape + "))"}, inputs, {},
+                         {.device = HostCheckDevice()});
+  };
+  const Model first = summing("[1024, 1024]");
+  const Model second = summing("[2, 3]");
+  first.Run(InputsOf(inputs));
   const Backend& gpu = **BackendAt(HostCheckDevice());
   gpu.ReleaseIdleMemory();
   std::vector<DenseTensor> filling;
@@ -83,8 +88,7 @@ TEST(HostCheck, AFullCardFreesIdleMemoryForAStream) {
       filling.push_back(*gpu.Allocate(DataType::kInt8, {bytes}));
   }
   ASSERT_GT(HostCheckCounts().live_bytes + kHostCheckQueueBytes, kHostCheckMemory);
-  const Tensor image = Random({1, 1, 8, 8});
-  EXPECT_TRUE(IsNear(second.Run({image})[0], DigitsOnCpu(image)));
+  EXPECT_TRUE(IsNear(second.Run(InputsOf(inputs))[0], Tensor::Of({12.0F}, {})));
 }
 
 TEST(HostCheck, ABurstOfCallersLeavesNoStreamsBehind) {
@@ -130,8 +134,8 @@ TEST_P(CudaMemory, StaysBoundedOverTwoThousandShapes) {
     const std::vector<Outputs> results = model.RunEach(std::vector(4, Inputs{x}));
     ASSERT_TRUE(IsNear(results.back()[0], on_cpu.Run({x})[0], 1e-4));
   }
-  // The staging memory is 16 MB of this, and tables up to 4.
-  EXPECT_LT(ResourcesHeld().bytes - before, 24 << 20);
+  // cuBLAS's workspace is 32 MB of this, the staging memory 16, and tables up to 4.
+  EXPECT_LT(ResourcesHeld().bytes - before, 56 << 20);
   if (!GetParam()) {
     EXPECT_EQ(HostCheckCounts().live_graphs - graphs_before, GraphCache::kMostGraphs);
   }

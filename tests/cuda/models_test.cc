@@ -64,7 +64,7 @@ TEST(HostCheck, AFaultIsTracedToItsOp) {
   const Model model = Model::Load(SourcePath("tools/demo/pir"));
   const Tensor images = Random({2, 1, 8, 8});
   EXPECT_EQ(FirstFault(model, {images}, HostCheckDevice()), "");
-  const FaultyProducts faulty;
+  const Mishap mishap(Mishap::kWrongFirstSum);
   EXPECT_THAT(
       FirstFault(model, {images}, HostCheckDevice()),
       ::testing::ContainsRegex(R"(conv2d_nhwc of float32\[2, 8, 8, 1\] .*: element 0 is )"));

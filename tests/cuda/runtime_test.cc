@@ -269,6 +269,21 @@ TEST(HostCheck, SeveralRunsWaitOnce) {
   EXPECT_TRUE(IsNear(model.Run({images[0]})[0], OnCpu(images[0])));
 }
 
+TEST(HostCheck, ASpoiltCaptureCostsNoResult) {
+  const Model model = Digits();
+  const Tensor images = Random({2, 1, 8, 8});
+  const auto graphs_after_runs = [&] {
+    return Growth(&DriverCounts::live_graphs, [&] {
+      for (int run = 0; run < 6; ++run) EXPECT_TRUE(IsNear(model.Run({images})[0], OnCpu(images)));
+    });
+  };
+  {
+    const Mishap mishap(Mishap::kSpoiltCapture);
+    EXPECT_EQ(graphs_after_runs(), 0);
+  }
+  EXPECT_GT(graphs_after_runs(), 0);
+}
+
 TEST(HostCheck, ThePublicCountsAreTheDrivers) {
   const DeviceCounts ours = DeviceCountsOf(HostCheckDevice());
   const DriverCounts theirs = HostCheckCounts();

@@ -19,7 +19,7 @@ import pages
 from commands import TESTS, CheckError, output_of
 
 # Only these kernels share memory between threads.
-SHARING = "OnGpu/*Lines*:OnGpu/*Searching*:OnGpu/*Attention*:OnGpu/*InFours*:OnGpu/*OfTile*"
+SHARING = "OnGpu/*Lines*:OnGpu/*Searching*:OnGpu/*Attention*:OnGpu/*Fast*"
 SANITIZED = [
     ("memcheck", "OnGpu/CudaKernels*"),
     ("memcheck", "OnGpu/*-*CudaKernels*:*TwoThousand*"),

@@ -1,4 +1,4 @@
-// Two batched products with a softmax between. They take any strides, so no head is moved.
+// Two batched products with a softmax between. They read the heads where those lie.
 #include "core/ops/shapes/attention.h"
 
 #include "core/backends/common/blocked_loop.h"

@@ -7,7 +7,6 @@
 #include "core/backends/cuda/launch.h"
 #include "core/ops/foreign_kernels.h"
 #include "core/ops/formula.h"
-#include "skiff/records.h"
 
 namespace skiff {
 namespace {
@@ -35,8 +34,7 @@ class CudaKernel final : public Kernel {
 
   absl::Status Run(KernelContext context, const OpCall& call) const override {
     auto& cuda = static_cast<CudaContext&>(*context.queue);
-    const Precision precision = binding_.types.precision;
-    cuda.BeginKernel(*this, precision == Precision::kTf32 || precision == Precision::kFast);
+    cuda.BeginKernel(*this, binding_.types.precision);
     return HasNothingToCompute(binding_.op, call) ? absl::OkStatus() : queue_work_(cuda, call);
   }
 

@@ -45,18 +45,14 @@ absl::Status Conv2dNhwcCuda(CudaContext& context, const Conv2dNhwcArgs& args) {
   SKIFF_ASSIGN_OR_RETURN(const ConvGeometry g, GeometryOf(args));
   SKIFF_ASSIGN_OR_RETURN(const cuda::Slide rows, SlideOf(g.rows));
   SKIFF_ASSIGN_OR_RETURN(const cuda::Slide columns, SlideOf(g.columns));
-  SKIFF_RETURN_IF_ERROR(CheckFitsKernel(g.in_channels));
   SKIFF_ASSIGN_OR_RETURN(const LayerWeights weights, InputsOf(args).Weights(context, args.packed));
   SKIFF_ASSIGN_OR_RETURN(const LayerEnd end, LayerEnd::Of(args, weights));
   const auto* x = args.x.data<float>();
   return end.Run(context, g.result_shape(), [&](const cuda::Ending& ending, float* out) {
     if (IsDepthwise(args)) {
       InLanesOf(g.groups, [&]<int kLanes> {
-        using Depthwise = cuda::Depthwise<kLanes>;
-        const int64_t runs = g.groups / kLanes;
-        const int64_t strips = DivideRoundingUp(columns.output, Depthwise::kPixels);
-        Launch(context, g.batch * strips * rows.output * runs,
-               Depthwise{rows, columns, runs, rows.output, strips, x, weights.matrix, ending, out});
+        Launch(context, ElementCount(g.result_shape()) / kLanes,
+               cuda::Depthwise<kLanes>{rows, columns, g.groups, x, weights.matrix, ending, out});
       });
       return absl::OkStatus();
     }
@@ -64,17 +60,16 @@ absl::Status Conv2dNhwcCuda(CudaContext& context, const Conv2dNhwcArgs& args) {
     const int64_t channels = g.in_channels / g.groups;
     const int64_t depth = channels * rows.taps * columns.taps;
     const int64_t filters = g.out_channels / g.groups;
-    cuda::Product product{.rows = g.batch * rows.output * columns.output,
-                          .columns = filters,
-                          .depth = depth,
-                          .left = {x, g.in_channels},
-                          .right = {weights.matrix, depth},
-                          .out = out,
-                          .out_row_stride = g.out_channels,
-                          .batch = WalkOverGroups(g.groups, channels, filters * depth, filters),
-                          .ending = ending,
-                          .channel_step = g.groups > 1 ? filters : 0};
-    if (!g.is_pointwise()) product.patches = {rows, columns, channels};
+    Product product{.rows = g.batch * rows.output * columns.output,
+                    .columns = filters,
+                    .depth = depth,
+                    .left = {x, g.in_channels},
+                    .right = {weights.matrix, depth},
+                    .out = out,
+                    .out_row_stride = g.out_channels,
+                    .batch = WalkOverGroups(g.groups, channels, filters * depth, filters),
+                    .ending = ending};
+    if (!g.is_pointwise()) product.left.patches = {rows, columns, channels};
     return Multiply(context, product);
   });
 }

@@ -14,9 +14,9 @@ CudaContext::CudaContext(const Gpu& gpu, std::unique_ptr<Stream> stream, int64_t
       blocks_(gpu.card(), stream_.get(), {.total = memory_limit}),
       lasting_blocks_(gpu.card(), stream_.get(), {}) {}
 
-void CudaContext::BeginKernel(const Kernel& kernel, bool allow_tf32) {
+void CudaContext::BeginKernel(const Kernel& kernel, Precision precision) {
   kernel_ = &kernel;
-  allow_tf32_ = allow_tf32;
+  precision_ = precision;
 }
 
 absl::StatusOr<GpuMemory> CudaContext::Allocate(int64_t bytes) {

@@ -24,8 +24,8 @@ class CudaContext final : public DeviceQueue {
   Stream& stream() const { return *stream_; }
 
   // A kernel calls this before its launcher runs. `kernel` is the same in every run.
-  void BeginKernel(const Kernel& kernel, bool allow_tf32);
-  bool allow_tf32() const { return allow_tf32_; }
+  void BeginKernel(const Kernel& kernel, Precision precision);
+  Precision precision() const { return precision_; }
 
   // Uninitialised memory for the work that is queued before the kernel returns.
   template <class T>
@@ -78,7 +78,7 @@ class CudaContext final : public DeviceQueue {
   int64_t table_bytes_ = 0;
 
   const Kernel* kernel_ = nullptr;
-  bool allow_tf32_ = false;
+  Precision precision_ = {};
 
   // An IndexFault, which has none in it after each Wait.
   GpuMemory fault_;

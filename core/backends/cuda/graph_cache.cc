@@ -12,8 +12,7 @@ const GpuGraph* GraphCache::GraphOf(const Segment& segment, GpuQueue& queue) {
   constexpr int kFewestKernels = 3;
   // Where more segments than this take turns, graphs would be dropped before they had paid.
   constexpr size_t kMostSighted = 4 * kMostGraphs;
-  static const bool off = getenv("SKIFF_X_NO_GRAPHS") != nullptr;
-  if (off || segment.size() < kFewestKernels) return nullptr;
+  if (segment.size() < kFewestKernels) return nullptr;
   const size_t hash = absl::HashOf(segment);
   if (const auto known = graphs_.find(hash); known != graphs_.end()) {
     known->second.last_use = ++uses_;
@@ -27,7 +26,8 @@ const GpuGraph* GraphCache::GraphOf(const Segment& segment, GpuQueue& queue) {
     graphs_.erase(
         std::ranges::min_element(graphs_, {}, [](const auto& one) { return one.second.last_use; }));
   }
-  // With no memory for a graph, the kernels may still run.
+  // If the graph cannot be made, for lack of memory or since the host program has spoilt the
+  // capture, the kernels may still run.
   GpuGraph* graph = nullptr;
   if (queue.NewGraph(segment.launches(), graph) != nullptr) return nullptr;
   graphs_[hash] = {segment, std::unique_ptr<GpuGraph>(graph), ++uses_};

@@ -88,19 +88,18 @@ absl::Status LayerEnd::Run(CudaContext& context, const Shape& shape, Kernel kern
     SKIFF_RETURN_IF_ERROR(kernel({.gain = weights.gain, .bias = weights.bias}, results));
     SKIFF_ASSIGN_OR_RETURN(const CudaKernelEntry* add, FloatEntryOf(kAddOp));
     LaunchFormula<float>(context, {add->formula}, {{out.dtype(), shape, results}, *residual}, out);
-    Finish(context, to, 1, out.size(), out.size(), ending, to);
+    Finish(context, to, out.size(), out.size(), ending);
   }
   if (last_pass.number != cuda::Formula::kNone)
     LaunchFormula<float>(context, last_pass, {out}, out);
   return absl::OkStatus();
 }
 
-void Finish(CudaContext& context, const float* sums, int parts, int64_t count, int64_t channels,
-            const cuda::Ending& ending, float* out) {
-  if (sums == out && ending.IsIdentity()) return;
+void Finish(CudaContext& context, float* sums, int64_t count, int64_t channels,
+            const cuda::Ending& ending, cuda::Exponents exponents) {
+  if (ending.IsIdentity() && exponents.of_rows == nullptr) return;
   InLanesOf(channels, [&]<int kLanes> {
-    Launch(context, count / kLanes,
-           cuda::Finish<kLanes>{sums, parts, count, channels, ending, out});
+    Launch(context, count / kLanes, cuda::Finish<kLanes>{sums, channels, exponents, ending});
   });
 }
 

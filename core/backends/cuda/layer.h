@@ -51,9 +51,9 @@ struct LayerEnd {
   const MutableTensorView& out;
 };
 
-// Writes the ending of `count` sums, each of which is in `parts` arrays that follow one another.
-void Finish(CudaContext& context, const float* sums, int parts, int64_t count, int64_t channels,
-            const cuda::Ending& ending, float* out);
+// Applies the ending to `count` sums, in place.
+void Finish(CudaContext& context, float* sums, int64_t count, int64_t channels,
+            const cuda::Ending& ending, cuda::Exponents exponents = {});
 
 }  // namespace skiff
 

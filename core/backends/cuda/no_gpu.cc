@@ -4,7 +4,8 @@
 namespace skiff {
 
 absl::StatusOr<const Backend*> OpenGpu(Place /*device*/) {
-  return absl::UnavailableError("Skiff's CUDA package is not installed, and is only for Linux");
+  return absl::UnavailableError(
+      "Skiff's CUDA package is not installed, and is only for Linux with glibc");
 }
 
 }  // namespace skiff

@@ -4,113 +4,148 @@
 #include <optional>
 
 #include "core/backends/cuda/layer.h"
+#include "skiff/records.h"
 
 namespace skiff {
 namespace {
 
-using cuda::Product;
+enum Side { kLeft, kRight, kOut };
 
-// The greatest of 1, 2 and 4 that divides them all, and operand `which` of the batch's strides.
-int AlignmentOf(const Product& product, int which, std::initializer_list<int64_t> sizes) {
-  int64_t bits = cuda::kQuad;
-  for (const int64_t size : sizes) bits |= size;
-  for (const auto& strides : product.batch.strides) bits |= strides[which];
-  return static_cast<int>(bits & -bits);
+// The rows of patches that are held at once: enough to fill any card, and a bound on what a large
+// image takes.
+int64_t RowsAtOnce(const Product& product, int64_t members) {
+  constexpr int64_t kMostElements = 16 << 20;
+  return product.left.has_patches()
+             ? std::clamp<int64_t>(kMostElements / members / product.depth, 1, product.rows)
+             : product.rows;
 }
 
-int64_t OffsetOf(const float* data) { return reinterpret_cast<intptr_t>(data) / sizeof(float); }
-
-bool HasQuads(const Product& product, int which, const Product::Matrix& matrix, int64_t run) {
-  return matrix.term_stride == 1 &&
-         AlignmentOf(product, which, {OffsetOf(matrix.data), matrix.line_stride, run}) ==
-             cuda::kQuad;
+// cuBLAS is column-major, so it computes out' = right x left'.
+BlasProduct::Operand WithTermsLast(Side side, const void* data, int64_t line_stride,
+                                   int64_t batch_stride) {
+  return {data, /*transposed=*/side == kRight, line_stride, batch_stride};
 }
 
-// Whether the results are one row-major array, which a pass of its own can finish.
-bool HasPlainResult(const Product& product) {
-  return product.out_row_stride == product.columns && product.channel_step == 0 &&
-         product.batch.rank <= 1 &&
-         (product.batch.rank == 0 || product.batch.strides[0][2] == product.rows * product.columns);
-}
-
-// cuBLAS is column-major, and takes `right` as [lines, terms] and `left` as [terms, lines].
-std::optional<BlasProduct::Operand> BlasOperand(const Product& product, int which) {
-  const bool is_left = which == 0;
-  const Product::Matrix& matrix = is_left ? product.left : product.right;
-  const int64_t batch_stride = product.batch.strides[0][which];
-  if (matrix.term_stride == 1 && matrix.line_stride >= product.depth)
-    return BlasProduct::Operand{matrix.data, !is_left, matrix.line_stride, batch_stride};
-  if (matrix.line_stride == 1 && matrix.term_stride >= (is_left ? product.rows : product.columns))
-    return BlasProduct::Operand{matrix.data, is_left, matrix.term_stride, batch_stride};
+// None if cuBLAS cannot read the operand where it lies.
+std::optional<BlasProduct::Operand> InPlace(Side side, const cuda::Operand& operand, int64_t lines,
+                                            int64_t depth, int64_t batch_stride) {
+  if (operand.has_patches()) return std::nullopt;
+  const int64_t line_stride = lines > 1 ? operand.line_stride : depth;
+  if ((operand.term_stride == 1 || depth == 1) && line_stride >= depth)
+    return WithTermsLast(side, operand.data, line_stride, batch_stride);
+  if ((operand.line_stride == 1 || lines == 1) && operand.term_stride >= lines)
+    return BlasProduct::Operand{operand.data, side == kLeft, operand.term_stride, batch_stride};
   return std::nullopt;
 }
 
-// cuBLAS has the quicker inner loop, but needs another pass for the ending, and cuts a graph in
-// two.
-bool IsWorthBlas(const Product& product) {
-  static const int mode = getenv("SKIFF_X_BLAS") ? atoi(getenv("SKIFF_X_BLAS")) : 1024;
-  constexpr int64_t kLeastSide = 256;
-  constexpr int64_t kLeastWork = int64_t{1} << 30;
-  return product.depth >= mode && std::min(product.rows, product.columns) >= kLeastSide &&
-         SaturatingProduct({product.batch.count(), product.rows, product.columns, product.depth}) >=
-             kLeastWork;
-}
-
-// A small result of long sums would keep few of a card's multiprocessors busy.
-int PartsFor(const Product& product) {
-  constexpr int64_t kLeastDepth = 1024;
-  constexpr int64_t kLeastPartDepth = 256;
-  constexpr int64_t kTileSide = 32;
-  constexpr int64_t kWantedTiles = 512;
-  if (product.depth < kLeastDepth) return 1;
-  const int64_t tiles = product.batch.count() * DivideRoundingUp(product.rows, kTileSide) *
-                        DivideRoundingUp(product.columns, kTileSide);
-  return static_cast<int>(
-      std::clamp<int64_t>(kWantedTiles / tiles, 1, product.depth / kLeastPartDepth));
-}
-
-absl::Status MultiplyInTiles(CudaContext& context, Product product) {
-  // No slice of the kernel's is longer.
-  constexpr int64_t kWholeSlices = 64;
-  SKIFF_RETURN_IF_ERROR(CheckFitsKernel(std::max(product.columns, product.depth)));
-  product.allow_tf32 = context.allow_tf32();
-  product.part_depth = static_cast<int>(
-      RoundUp(DivideRoundingUp(product.depth, product.parts.size()), kWholeSlices));
-  product.left_has_quads = HasQuads(product, 0, product.left, product.patches.channels.size());
-  product.right_has_quads = HasQuads(product, 1, product.right, 0);
-  product.out_alignment = AlignmentOf(
-      product, 2,
-      {OffsetOf(product.out), product.columns, product.out_row_stride, product.channel_step});
-  Launch(context, product.batch.count() * product.parts.size(), product);
+absl::Status Queue(CudaContext& context, BlasProduct product) {
+  SKIFF_ASSIGN_OR_RETURN(product.workspace, context.BlasWorkspace());
+  ClearPadding(product);
+  context.stream().Launch({KernelLaunch::kBlas, &product, 1}, sizeof(product));
   return absl::OkStatus();
+}
+
+// One call of cuBLAS takes the longest axis of the batch, and a loop the others.
+absl::Status MultiplyFloats(CudaContext& context, const Product& product) {
+  cuda::Walk<3> others = product.batch;
+  const auto longest =
+      std::ranges::max_element(others.sizes, {}, &cuda::Divisor::size) - others.sizes;
+  const int64_t members = std::max<int64_t>(others.sizes[longest].size(), 1);
+  const int64_t* strides = product.batch.strides[longest];
+  others.sizes[longest] = 1;
+  const int64_t step = RowsAtOnce(product, members);
+
+  float* gathered[2] = {};
+  const auto operand = [&](Side side, int64_t offset, int64_t first,
+                           int64_t lines) -> absl::StatusOr<BlasProduct::Operand> {
+    cuda::Operand own = side == kLeft ? product.left : product.right;
+    own.data += offset;
+    if (const auto direct = InPlace(side, own, lines, product.depth, strides[side])) return *direct;
+    const int64_t count = SaturatingProduct({members, lines, product.depth});
+    if (gathered[side] == nullptr) {
+      SKIFF_ASSIGN_OR_RETURN(gathered[side], context.Scratch<float>(count));
+    }
+    InLanesOf(own.has_patches() ? own.patches.channels.size() : 1, [&]<int kLanes> {
+      Launch(context, count / kLanes,
+             cuda::GatherOperand<kLanes>{own, strides[side], first, lines, product.depth,
+                                         gathered[side]});
+    });
+    return WithTermsLast(side, gathered[side], product.depth, lines * product.depth);
+  };
+  for (int64_t index = 0; index < others.count(); ++index) {
+    const auto offsets = others.At(index);
+    SKIFF_ASSIGN_OR_RETURN(const auto right,
+                           operand(kRight, offsets.of[kRight], 0, product.columns));
+    for (int64_t first = 0; first < product.rows; first += step) {
+      const int64_t rows = std::min(step, product.rows - first);
+      SKIFF_ASSIGN_OR_RETURN(const auto left, operand(kLeft, offsets.of[kLeft], first, rows));
+      SKIFF_RETURN_IF_ERROR(
+          Queue(context, {.m = product.columns,
+                          .n = rows,
+                          .k = product.depth,
+                          .a = right,
+                          .b = left,
+                          .c = product.out + offsets.of[kOut] + first * product.out_row_stride,
+                          .c_leading_dimension = std::max(product.out_row_stride, product.columns),
+                          .c_batch_stride = strides[kOut],
+                          .batch = members,
+                          .arithmetic = context.precision() == Precision::kTf32 ||
+                                                context.precision() == Precision::kFast
+                                            ? BlasProduct::kTf32
+                                            : BlasProduct::kFloat32}));
+    }
+  }
+  return absl::OkStatus();
+}
+
+// To round the operands is a pass over each, which pays only if each term is then used many times.
+bool IsWorthHalving(const Product& product) {
+  constexpr int64_t kLeastSide = 512;
+  return product.batch.rank == 0 &&
+         std::min({product.rows, product.columns, product.depth}) >= kLeastSide;
+}
+
+absl::StatusOr<cuda::Exponents> MultiplyHalves(CudaContext& context, const Product& product) {
+  // Tensor cores want lines that start at multiples of 16 bytes.
+  const int64_t depth = RoundUp(product.depth, 8);
+  const int64_t step = RowsAtOnce(product, 1);
+  SKIFF_ASSIGN_OR_RETURN(auto* left, context.Scratch<Float16>(SaturatingProduct({step, depth})));
+  SKIFF_ASSIGN_OR_RETURN(auto* right,
+                         context.Scratch<Float16>(SaturatingProduct({product.columns, depth})));
+  SKIFF_ASSIGN_OR_RETURN(int* of_rows, context.Scratch<int>(product.rows));
+  SKIFF_ASSIGN_OR_RETURN(int* of_columns, context.Scratch<int>(product.columns));
+  Launch(context, product.columns,
+         cuda::HalveOperand{{depth, 1}, product.right, 0, product.depth, right, of_columns});
+  for (int64_t first = 0; first < product.rows; first += step) {
+    const int64_t rows = std::min(step, product.rows - first);
+    Launch(
+        context, rows,
+        cuda::HalveOperand{{depth, 1}, product.left, first, product.depth, left, of_rows + first});
+    SKIFF_RETURN_IF_ERROR(Queue(context, {.m = product.columns,
+                                          .n = rows,
+                                          .k = depth,
+                                          .a = WithTermsLast(kRight, right, depth, 0),
+                                          .b = WithTermsLast(kLeft, left, depth, 0),
+                                          .c = product.out + first * product.columns,
+                                          .c_leading_dimension = product.columns,
+                                          .arithmetic = BlasProduct::kFloat16}));
+  }
+  return cuda::Exponents{of_rows, of_columns};
 }
 
 }  // namespace
 
-absl::Status Multiply(CudaContext& context, Product product) {
-  if (!HasPlainResult(product)) return MultiplyInTiles(context, product);
-  const int64_t matrix = product.rows * product.columns;
-  const int64_t count = product.batch.count() * matrix;
-  float* const out = product.out;
-  const auto left = BlasOperand(product, 0);
-  const auto right = BlasOperand(product, 1);
-  if (!product.has_patches() && left && right && IsWorthBlas(product)) {
-    SKIFF_ASSIGN_OR_RETURN(void* workspace, context.BlasWorkspace());
-    context.stream().Multiply({product.columns, product.rows, product.depth, *right, *left, out,
-                               product.columns, matrix, product.batch.count(), context.allow_tf32(),
-                               workspace});
-    Finish(context, out, 1, count, product.columns, product.ending, out);
-    return absl::OkStatus();
+absl::Status Multiply(CudaContext& context, const Product& product) {
+  const int64_t count = product.batch.count() * product.rows * product.columns;
+  cuda::Exponents exponents;
+  if (product.depth == 0) {
+    Launch(context, count, cuda::Fill{0, product.out});
+  } else if (context.precision() == Precision::kFast && IsWorthHalving(product)) {
+    SKIFF_ASSIGN_OR_RETURN(exponents, MultiplyHalves(context, product));
+  } else {
+    SKIFF_RETURN_IF_ERROR(MultiplyFloats(context, product));
   }
-
-  const int parts = PartsFor(product);
-  if (parts == 1) return MultiplyInTiles(context, product);
-  const cuda::Ending ending = std::exchange(product.ending, {});
-  product.parts = parts;
-  product.part_stride = count;
-  SKIFF_ASSIGN_OR_RETURN(product.out, context.Scratch<float>(parts * count));
-  SKIFF_RETURN_IF_ERROR(MultiplyInTiles(context, product));
-  Finish(context, product.out, parts, count, product.columns, ending, out);
+  Finish(context, product.out, count, product.out_row_stride, product.ending, exponents);
   return absl::OkStatus();
 }
 

@@ -72,14 +72,6 @@ void Stream::Launch(const KernelLaunch& launch, size_t bytes) {
     EndSegment();
 }
 
-void Stream::Multiply(const BlasProduct& product) {
-  const std::scoped_lock lock(mutex_);
-  if (!Interrupt()) return;
-  card_.Count(&DeviceCounts::launches, 1);
-  card_.Count(&DeviceCounts::kernels, 1);
-  Note(queue_->Multiply(product));
-}
-
 // The plug-in may ask for memory, and so for a Drain. It must not find the lock held.
 void Stream::Lend(absl::FunctionRef<void(void* cuda_stream)> queue_work) {
   const auto call = [](void* closure, void* stream) {

@@ -29,7 +29,6 @@ class Stream {
   void Copy(void* to, const void* from, int64_t bytes);
   // The parameters have `bytes` bytes.
   void Launch(const KernelLaunch& launch, size_t bytes);
-  void Multiply(const BlasProduct& product);
   // Lets a plug-in queue work of its own.
   void Lend(absl::FunctionRef<void(void* cuda_stream)> queue_work);
 

@@ -6,16 +6,6 @@
 
 namespace skiff::cuda {
 
-// A kernel ends many runs of lanes, and has room for only one copy of the activations.
-template <int kLanes>
-SKIFF_HOST_DEVICE SKIFF_ONE_COPY_ON_DEVICE Lanes<kLanes> Activate(const Formula& activation,
-                                                                  Lanes<kLanes> values) {
-  activation.Visit<float, /*kOnlyActivations=*/true>([&](const auto& function) {
-    for (float& value : values.of) value = function(value);
-  });
-  return values;
-}
-
 // What a kernel does to its sums before it stores them: tail(ramp(sum * gain + bias + residual)).
 // The default does nothing.
 struct Ending {
@@ -32,16 +22,14 @@ struct Ending {
     Run values = bias != nullptr ? Run::At(bias + channel) : Run::All(0);
     values.AddProduct(sums, gain != nullptr ? Run::At(gain + channel) : Run::All(1));
     if (residual != nullptr) values.AddProduct(Run::At(residual + offset), Run::All(1));
-    return Bend(values);
-  }
-
-  // The ramp and the tail.
-  template <int kLanes>
-  SKIFF_HOST_DEVICE Lanes<kLanes> Bend(Lanes<kLanes> values) const {
     if (!ramp.IsIdentity()) {
       for (float& value : values.of) value = ramp.OnSlope(value);
     }
-    return tail.number == Formula::kNone ? values : Activate(tail, values);
+    tail.Visit<float, /*kOnlyActivations=*/true>([&](const auto& function) {
+      SKIFF_UNROLL
+      for (int i = 0; i < kLanes; ++i) values.of[i] = function(values.of[i]);
+    });
+    return values;
   }
 
   const float* gain = nullptr;
@@ -53,25 +41,32 @@ struct Ending {
   Formula tail = {};
 };
 
-// Ends the sums that another kernel has left in `parts` arrays, which it first adds up.
+// The powers of two by which the lines of a product's operands were divided. Null if they were not.
+struct Exponents {
+  const int* of_rows = nullptr;
+  const int* of_columns = nullptr;
+};
+
+// Ends, in place, the sums that cuBLAS has left.
 template <int kLanes>
 struct Finish {
   SKIFF_HOST_DEVICE void operator()(int64_t item) const {
-    using Run = Lanes<kLanes>;
     const int64_t offset = item * kLanes;
-    Run total = Run::At(sums + offset);
-    for (int part = 1; part < parts; ++part)
-      total.AddProduct(Run::At(sums + part * part_stride + offset), Run::All(1));
-    int64_t rest = offset;
-    ending(total, channels.Take(rest), offset).Store(out + offset);
+    int64_t row = offset;
+    const int64_t channel = channels.Take(row);
+    auto values = Lanes<kLanes>::At(sums + offset);
+    if (exponents.of_rows != nullptr) {
+      for (int i = 0; i < kLanes; ++i)
+        values.of[i] =
+            ::ldexpf(values.of[i], exponents.of_rows[row] + exponents.of_columns[channel + i]);
+    }
+    ending(values, channel, offset).Store(sums + offset);
   }
 
-  const float* sums;
-  int parts;
-  int64_t part_stride;
+  float* sums;
   Divisor channels;
+  Exponents exponents;
   Ending ending;
-  float* out;
 };
 
 }  // namespace skiff::cuda

@@ -11,8 +11,8 @@
 #include "core/backends/cuda/device/indexing.h"
 #include "core/backends/cuda/device/lines.h"
 #include "core/backends/cuda/device/movement.h"
+#include "core/backends/cuda/device/operands.h"
 #include "core/backends/cuda/device/pictures.h"
-#include "core/backends/cuda/device/product.h"
 #include "core/backends/cuda/device/recurrent.h"
 #include "core/backends/cuda/device/sort.h"
 #include "core/backends/cuda/device/yolo_box.h"
@@ -37,16 +37,17 @@ struct KernelList {
 };
 
 using Kernels = KernelList<
-    Map<float>, Map<float, kQuad>, Map<int32_t>, Map<int64_t>, Map<bool>, Cast,          //
-    Product, Finish<1>, Finish<kQuad>, Depthwise<1>, Depthwise<kQuad>, Col2im, RnnStep,  //
-    CopyStrided, Fill, Pad, KeepDiagonals,                                               //
-    Gather, GatherAtCoordinates, TakeAlongAxis, OneHot,                                  //
-    PutAlongAxis<float>, PutAlongAxis<int32_t>, PutAlongAxis<int64_t>,                   //
-    Pool<1>, Pool<kQuad>, Resize<1>, Resize<kQuad>, BlendAlongAxis,                      //
-    GridSample<1>, GridSample<4>, GridSample<8>, YoloBox,                                //
-    SamplePicture<BoxSampling>, SamplePicture<AreaSampling>,                             //
-    Reduce<float>, Reduce<int64_t>, Shorten<float, 1>, Shorten<float, kQuad>,            //
-    Shorten<int64_t, 1>, FindExtreme<float>, FindExtreme<int64_t>, Softmax, LayerNorm,   //
+    Map<float>, Map<float, kQuad>, Map<int32_t>, Map<int64_t>, Map<bool>, Cast,         //
+    GatherOperand<1>, GatherOperand<kQuad>, HalveOperand,                               //
+    Finish<1>, Finish<kQuad>, Depthwise<1>, Depthwise<kQuad>, Col2im, RnnStep,          //
+    CopyStrided, Fill, Pad, KeepDiagonals,                                              //
+    Gather, GatherAtCoordinates, TakeAlongAxis, OneHot,                                 //
+    PutAlongAxis<float>, PutAlongAxis<int32_t>, PutAlongAxis<int64_t>,                  //
+    Pool<1>, Pool<kQuad>, Resize<1>, Resize<kQuad>, BlendAlongAxis,                     //
+    GridSample<1>, GridSample<4>, GridSample<8>, YoloBox,                               //
+    SamplePicture<BoxSampling>, SamplePicture<AreaSampling>,                            //
+    Reduce<float>, Reduce<int64_t>, Shorten<float, 1>, Shorten<float, kQuad>,           //
+    Shorten<int64_t, 1>, FindExtreme<float>, FindExtreme<int64_t>, Softmax, LayerNorm,  //
     RunningSum<float>, RunningSum<int32_t>, RunningSum<int64_t>, StartSort, MergeRuns, TakeSorted>;
 
 // Whether each of a kernel's items takes a team of threads, and not just one.

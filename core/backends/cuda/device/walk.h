@@ -117,8 +117,6 @@ struct alignas(kCount * sizeof(T)) Lanes {
 
 // The most lanes of float32 that one instruction takes.
 inline constexpr int kQuad = 4;
-// The threads that run in step.
-inline constexpr int kWarp = 32;
 
 }  // namespace skiff::cuda
 

@@ -5,7 +5,7 @@ project(SkiffCuda LANGUAGES CXX CUDA)
 find_package(CUDAToolkit 13 REQUIRED)
 
 cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../../../..)
-add_library(skiff_cuda MODULE driver.cu grids.cu tile_choice.cu)
+add_library(skiff_cuda MODULE driver.cu grids.cu)
 target_include_directories(skiff_cuda PRIVATE ${root} ${root}/core/include ${root}/generated/include)
 target_compile_definitions(skiff_cuda PRIVATE SKIFF_VERSION="${Skiff_VERSION}")
 target_compile_features(skiff_cuda PRIVATE cuda_std_20)

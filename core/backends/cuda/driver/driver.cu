@@ -3,10 +3,12 @@
 #include <cuda.h>
 #include <cuda_runtime.h>
 
+#include <atomic>
+#include <cstdlib>
 #include <cstring>
-#include <map>
 #include <memory>
 #include <mutex>
+#include <shared_mutex>
 #include <string>
 
 #include "core/backends/cuda/driver/grids.h"
@@ -63,80 +65,52 @@ class UsingCard {
   cudaError_t error_;
 };
 
-// A card that is open. It is never destroyed: cuBLAS may shut down before a program's last model.
-struct Card {
-  int index;
-  CardTraits traits;
-  // All queues share one handle, which is made on first use, since that is slow.
-  std::mutex blas_mutex;
-  cublasHandle_t blas = nullptr;
-};
-
-bool Early(const Card& card) {
-  static const bool off = getenv("SKIFF_X_NO_EARLY") != nullptr;
-  return card.traits.starts_kernels_early() && !off;
+// To allocate or to free may wait for the whole card, which must not happen during a capture.
+std::shared_mutex& CaptureMutex() {
+  static auto* const mutex = new std::shared_mutex();
+  return *mutex;
 }
 
-// It is made node by node. A capture would make calls such as cudaDeviceSynchronize fail meanwhile,
-// on any thread of the host program.
+// cuBLAS may shut down before a program's global models go, so their handles are then left alone.
+std::atomic<bool> is_exiting = false;
+
 class Graph final : public GpuGraph {
  public:
-  explicit Graph(const Card& card) : card_(card) {}
+  Graph(int card, cudaGraphExec_t executable) : card_(card), executable_(executable) {}
   ~Graph() override {
-    const UsingCard using_card(card_.index);
-    if (executable_ != nullptr) Failure(cudaGraphExecDestroy(executable_));
-  }
-
-  const char* Make(std::span<const KernelLaunch> launches) {
-    cudaGraph_t graph = nullptr;
-    SKIFF_RETURN_IF_FAILED(cudaGraphCreate(&graph, 0));
-    const std::unique_ptr<CUgraph_st, decltype(&cudaGraphDestroy)> owner(graph, cudaGraphDestroy);
-    cudaGraphEdgeData edge{};
-    if (Early(card_)) {
-      edge.from_port = cudaGraphKernelNodePortProgrammatic;
-      edge.type = cudaGraphDependencyTypeProgrammatic;
-    }
-    cudaGraphNode_t last = nullptr;
-    for (KernelLaunch launch : launches) {
-      const Grid grid = GridOf(launch, card_.traits);
-      void* arguments[] = {const_cast<void*>(launch.parameters), &launch.count};
-      const cudaKernelNodeParams parameters{.func = const_cast<void*>(grid.function),
-                                            .gridDim = grid.blocks,
-                                            .blockDim = grid.threads,
-                                            .sharedMemBytes = grid.shared_bytes,
-                                            .kernelParams = arguments};
-      cudaGraphNode_t node = nullptr;
-      SKIFF_RETURN_IF_FAILED(cudaGraphAddKernelNode(&node, graph, nullptr, 0, &parameters));
-      if (last != nullptr) {
-        SKIFF_RETURN_IF_FAILED(cudaGraphAddDependencies(graph, &last, &node, &edge, 1));
-      }
-      last = node;
-    }
-    return Failure(cudaGraphInstantiate(&executable_, graph));
+    const UsingCard card(card_);
+    Failure(cudaGraphExecDestroy(executable_));
   }
 
   cudaGraphExec_t executable() const { return executable_; }
 
  private:
-  const Card& card_;
-  cudaGraphExec_t executable_ = nullptr;
+  int card_;
+  cudaGraphExec_t executable_;
 };
 
 class Queue final : public GpuQueue {
  public:
-  explicit Queue(Card& card) : card_(card) {}
+  explicit Queue(int card) : card_(card) {}
   ~Queue() override {
-    const UsingCard using_card(card_.index);
+    const UsingCard card(card_);
+    const std::shared_lock no_capture(CaptureMutex());
+    if (blas_ != nullptr && !is_exiting) cublasDestroy(blas_);
     if (stream_ != nullptr) Failure(cudaStreamDestroy(stream_));
   }
 
   const char* Open() {
-    const UsingCard using_card(card_.index);
-    return Failure(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+    const UsingCard card(card_);
+    const std::shared_lock no_capture(CaptureMutex());
+    SKIFF_RETURN_IF_FAILED(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+    SKIFF_RETURN_IF_FAILED(cublasCreate(&blas_));
+    // This runs before all that was registered earlier, cuBLAS's own shutdown among it.
+    [[maybe_unused]] static const int registered = std::atexit([] { is_exiting = true; });
+    return Failure(cublasSetStream(blas_, stream_));
   }
 
   const char* Copy(void* to, const void* from, size_t bytes, CopyKind kind) override {
-    const UsingCard using_card(card_.index);
+    const UsingCard card(card_);
     const cudaMemcpyKind direction = kind == CopyKind::kToDevice ? cudaMemcpyHostToDevice
                                      : kind == CopyKind::kToHost ? cudaMemcpyDeviceToHost
                                                                  : cudaMemcpyDeviceToDevice;
@@ -144,77 +118,93 @@ class Queue final : public GpuQueue {
   }
 
   const char* Launch(std::span<const KernelLaunch> launches) override {
-    const UsingCard using_card(card_.index);
-    cudaLaunchAttribute early{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
-    early.val.programmaticStreamSerializationAllowed = 1;
-    for (KernelLaunch launch : launches) {
-      const Grid grid = GridOf(launch, card_.traits);
-      const cudaLaunchConfig_t config{.gridDim = grid.blocks,
-                                      .blockDim = grid.threads,
-                                      .dynamicSmemBytes = grid.shared_bytes,
-                                      .stream = stream_,
-                                      .attrs = &early,
-                                      .numAttrs = Early(card_) ? 1U : 0U};
-      void* arguments[] = {const_cast<void*>(launch.parameters), &launch.count};
-      SKIFF_RETURN_IF_FAILED(cudaLaunchKernelExC(&config, grid.function, arguments));
+    const UsingCard card(card_);
+    for (const KernelLaunch& launch : launches) {
+      const char* failure = launch.kernel == KernelLaunch::kBlas
+                                ? Multiply(*static_cast<const BlasProduct*>(launch.parameters))
+                                : Start(launch);
+      if (failure != nullptr) return failure;
     }
     return nullptr;
   }
 
+  // The stream does not block the default one, and the capture is this thread's alone. So of all
+  // that other threads may do meanwhile, only to wait for the whole card is an error.
   const char* NewGraph(std::span<const KernelLaunch> launches, GpuGraph*& graph) override {
-    const UsingCard using_card(card_.index);
-    auto fresh = std::make_unique<Graph>(card_);
-    const char* failure = fresh->Make(launches);
-    if (failure == nullptr) graph = fresh.release();
-    return failure;
+    const UsingCard card(card_);
+    std::unique_lock capturing(CaptureMutex());
+    SKIFF_RETURN_IF_FAILED(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal));
+    const char* failure = Launch(launches);
+    // A capture must be ended even if it has failed.
+    cudaGraph_t captured = nullptr;
+    const cudaError_t ending = cudaStreamEndCapture(stream_, &captured);
+    capturing.unlock();
+    const std::unique_ptr<CUgraph_st, decltype(&cudaGraphDestroy)> owner(captured,
+                                                                         cudaGraphDestroy);
+    SKIFF_RETURN_IF_FAILED(ending);
+    if (failure != nullptr) return failure;
+    cudaGraphExec_t executable = nullptr;
+    SKIFF_RETURN_IF_FAILED(cudaGraphInstantiate(&executable, captured));
+    graph = new Graph(card_, executable);
+    return nullptr;
   }
 
   const char* Launch(const GpuGraph& graph) override {
-    const UsingCard using_card(card_.index);
+    const UsingCard card(card_);
     return Failure(cudaGraphLaunch(static_cast<const Graph&>(graph).executable(), stream_));
   }
 
-  const char* Multiply(const BlasProduct& p) override {
-    const UsingCard using_card(card_.index);
-    const std::scoped_lock lock(card_.blas_mutex);
-    cublasHandle_t& blas = card_.blas;
-    if (blas == nullptr) SKIFF_RETURN_IF_FAILED(cublasCreate(&blas));
-    // To set the stream forgets the workspace.
-    SKIFF_RETURN_IF_FAILED(cublasSetStream(blas, stream_));
-    SKIFF_RETURN_IF_FAILED(cublasSetWorkspace(blas, p.workspace, BlasProduct::kWorkspaceBytes));
-    SKIFF_RETURN_IF_FAILED(
-        cublasSetMathMode(blas, p.allow_tf32 ? CUBLAS_TF32_TENSOR_OP_MATH : CUBLAS_DEFAULT_MATH));
-    const auto operation = [](const BlasProduct::Operand& operand) {
-      return operand.transposed ? CUBLAS_OP_T : CUBLAS_OP_N;
-    };
-    const float one = 1;
-    const float zero = 0;
-    if (p.batch == 1) {
-      return Failure(cublasSgemm_64(blas, operation(p.a), operation(p.b), p.m, p.n, p.k, &one,
-                                    p.a.data, p.a.leading_dimension, p.b.data,
-                                    p.b.leading_dimension, &zero, p.c, p.c_leading_dimension));
-    }
-    return Failure(cublasSgemmStridedBatched_64(
-        blas, operation(p.a), operation(p.b), p.m, p.n, p.k, &one, p.a.data, p.a.leading_dimension,
-        p.a.batch_stride, p.b.data, p.b.leading_dimension, p.b.batch_stride, &zero, p.c,
-        p.c_leading_dimension, p.c_batch_stride, p.batch));
-  }
-
   const char* Lend(void (*queue_work)(void* closure, void* stream), void* closure) override {
-    const UsingCard using_card(card_.index);
-    SKIFF_RETURN_IF_FAILED(using_card.error());
+    const UsingCard card(card_);
+    SKIFF_RETURN_IF_FAILED(card.error());
     queue_work(closure, stream_);
     return nullptr;
   }
 
   const char* Wait() override {
-    const UsingCard using_card(card_.index);
+    const UsingCard card(card_);
     return Failure(cudaStreamSynchronize(stream_));
   }
 
  private:
-  Card& card_;
+  const char* Start(KernelLaunch launch) {
+    const Grid grid = GridOf(launch);
+    void* arguments[] = {const_cast<void*>(launch.parameters), &launch.count};
+    return Failure(
+        cudaLaunchKernel(grid.function, grid.blocks, grid.threads, arguments, 0, stream_));
+  }
+
+  const char* Multiply(const BlasProduct& p) {
+    if (p.workspace != workspace_) {
+      SKIFF_RETURN_IF_FAILED(cublasSetWorkspace(blas_, p.workspace, BlasProduct::kWorkspaceBytes));
+      workspace_ = p.workspace;
+    }
+    const auto operation = [](const BlasProduct::Operand& operand) {
+      return operand.transposed ? CUBLAS_OP_T : CUBLAS_OP_N;
+    };
+    const cudaDataType type = p.arithmetic == BlasProduct::kFloat16 ? CUDA_R_16F : CUDA_R_32F;
+    const cublasComputeType_t sums =
+        p.arithmetic == BlasProduct::kTf32 ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
+    // These are on the host, so a graph keeps their values.
+    const float one = 1;
+    const float zero = 0;
+    if (p.batch == 1) {
+      return Failure(cublasGemmEx_64(blas_, operation(p.a), operation(p.b), p.m, p.n, p.k, &one,
+                                     p.a.data, type, p.a.leading_dimension, p.b.data, type,
+                                     p.b.leading_dimension, &zero, p.c, CUDA_R_32F,
+                                     p.c_leading_dimension, sums, CUBLAS_GEMM_DEFAULT));
+    }
+    return Failure(cublasGemmStridedBatchedEx_64(
+        blas_, operation(p.a), operation(p.b), p.m, p.n, p.k, &one, p.a.data, type,
+        p.a.leading_dimension, p.a.batch_stride, p.b.data, type, p.b.leading_dimension,
+        p.b.batch_stride, &zero, p.c, CUDA_R_32F, p.c_leading_dimension, p.c_batch_stride, p.batch,
+        sums, CUBLAS_GEMM_DEFAULT));
+  }
+
+  int card_;
   cudaStream_t stream_ = nullptr;
+  cublasHandle_t blas_ = nullptr;
+  void* workspace_ = nullptr;
 };
 
 const char* CheckCardExists(int card) {
@@ -239,25 +229,18 @@ class Driver final : public GpuDriver {
     SKIFF_RETURN_IF_FAILED(using_card.error());
     cudaDeviceProp properties{};
     SKIFF_RETURN_IF_FAILED(cudaGetDeviceProperties(&properties, index));
-    CardTraits traits{.multiprocessors = properties.multiProcessorCount};
     // On a card that the library has no code for, kernels would fail only when they run.
-    if (const char* failure = Failure(FindArchitecture(traits.architecture))) {
+    if (const char* failure = Failure(CheckKernelsCanRun())) {
       return Keep(std::string(properties.name) + " (sm_" +
                   std::to_string(10 * properties.major + properties.minor) +
                   ") cannot run Skiff's kernels: " + failure);
     }
-    SKIFF_RETURN_IF_FAILED(PrepareProducts());
-    const std::scoped_lock lock(mutex_);
-    Card& card = cards_[index];
-    card.index = index;
-    card.traits = traits;
     name = strdup(properties.name);
     return name != nullptr ? nullptr : "out of memory";
   }
 
   const char* NewQueue(int card, GpuQueue*& queue) override {
-    const std::scoped_lock lock(mutex_);
-    auto fresh = std::make_unique<Queue>(cards_[card]);
+    auto fresh = std::make_unique<Queue>(card);
     const char* failure = fresh->Open();
     if (failure == nullptr) queue = fresh.release();
     return failure;
@@ -265,18 +248,16 @@ class Driver final : public GpuDriver {
 
   const char* Allocate(int card, MemoryKind kind, size_t bytes, void*& memory) override {
     const UsingCard using_card(card);
+    const std::shared_lock no_capture(CaptureMutex());
     return Failure(kind == MemoryKind::kPinned ? cudaMallocHost(&memory, bytes)
                                                : cudaMalloc(&memory, bytes));
   }
 
   void Free(int card, MemoryKind kind, void* memory) override {
     const UsingCard using_card(card);
+    const std::shared_lock no_capture(CaptureMutex());
     Failure(kind == MemoryKind::kPinned ? cudaFreeHost(memory) : cudaFree(memory));
   }
-
- private:
-  std::mutex mutex_;
-  std::map<int, Card> cards_;
 };
 
 }  // namespace

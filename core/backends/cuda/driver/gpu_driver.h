@@ -10,10 +10,13 @@
 
 namespace skiff {
 
-// The arguments of cuBLAS's strided, batched SGEMM, with alpha = 1 and beta = 0. Column-major.
+// The arguments of cuBLAS's strided, batched GEMM, with alpha = 1 and beta = 0. Column-major.
 struct BlasProduct {
+  // The sums are always float32. With kFloat16 the operands are that, and otherwise float32.
+  enum Arithmetic { kFloat32, kTf32, kFloat16 };
+
   struct Operand {
-    const float* data;
+    const void* data;
     bool transposed;
     int64_t leading_dimension;
     int64_t batch_stride;
@@ -29,15 +32,18 @@ struct BlasProduct {
   Operand b;
   float* c;
   int64_t c_leading_dimension;
-  int64_t c_batch_stride;
-  int64_t batch;
-  bool allow_tf32;
-  // On the card, and no other queue's.
-  void* workspace;
+  int64_t c_batch_stride = 0;
+  int64_t batch = 1;
+  Arithmetic arithmetic;
+  // On the card, and no other queue's. Without it, cuBLAS would allocate within a graph.
+  void* workspace = nullptr;
 };
 
 // A run of kernel number `kernel`, of core/backends/cuda/device/kernels.h, on items [0, count).
 struct KernelLaunch {
+  // Instead of a kernel: the parameters are a BlasProduct.
+  static constexpr int kBlas = -1;
+
   int kernel;
   const void* parameters;
   // Above zero.
@@ -60,10 +66,10 @@ class GpuQueue {
   // The host's side of a copy is pinned memory.
   virtual const char* Copy(void* to, const void* from, size_t bytes, CopyKind kind) = 0;
   virtual const char* Launch(std::span<const KernelLaunch> launches) = 0;
-  // Queues nothing. The graph has copies of the parameters, and is for this queue alone.
+  // Queues nothing. The graph has copies of the parameters, and is for this queue alone. The queue
+  // has launched the same before, so that nothing is still to be loaded or set up.
   virtual const char* NewGraph(std::span<const KernelLaunch> launches, GpuGraph*& graph) = 0;
   virtual const char* Launch(const GpuGraph& graph) = 0;
-  virtual const char* Multiply(const BlasProduct& product) = 0;
   // Calls `queue_work` before it returns, with the card current and with the cudaStream_t.
   virtual const char* Lend(void (*queue_work)(void* closure, void* stream), void* closure) = 0;
   virtual const char* Wait() = 0;

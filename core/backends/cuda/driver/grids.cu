@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "core/backends/cuda/device/kernels.h"
-#include "core/backends/cuda/driver/instructions.h"
 
 namespace skiff::cuda {
 namespace {
 
+constexpr int kWarp = 32;
 constexpr int kMostTeamSize = 512;
 constexpr int kThreadsPerBlock = 128;
 constexpr int64_t kMostBlocks = 1 << 24;
@@ -53,7 +53,6 @@ struct Block {
 template <class Kernel>
 __global__ void __launch_bounds__(kThreadsPerBlock)
     RunItems(const __grid_constant__ Kernel kernel, int64_t count) {
-  AwaitKernelAhead();
   const int64_t step = int64_t{gridDim.x} * blockDim.x;
 #pragma unroll 1
   for (int64_t i = int64_t{blockIdx.x} * blockDim.x + threadIdx.x; i < count; i += step) kernel(i);
@@ -62,7 +61,6 @@ __global__ void __launch_bounds__(kThreadsPerBlock)
 template <class Kernel, class Team>
 __global__ void __launch_bounds__(kMostTeamSize)
     RunTeams(const __grid_constant__ Kernel kernel, int64_t count) {
-  AwaitKernelAhead();
 #pragma unroll 1
   for (int64_t line = Team::first_line(); line < count; line += Team::teams()) kernel(line, Team());
 }
@@ -87,12 +85,10 @@ Grid GridOfTeams(const Kernel& kernel, int64_t count) {
 
 }  // namespace
 
-Grid GridOf(const KernelLaunch& launch, const CardTraits& card) {
+Grid GridOf(const KernelLaunch& launch) {
   Grid grid{};
   Kernels::Visit(launch.kernel, launch.parameters, [&]<class Kernel>(const Kernel& kernel) {
-    if constexpr (std::is_same_v<Kernel, Product>) {
-      grid = GridOfProduct(kernel, launch.count, card);
-    } else if constexpr (TakesTeams<Kernel>) {
+    if constexpr (TakesTeams<Kernel>) {
       grid = GridOfTeams(kernel, launch.count);
     } else {
       grid = Spread(RunItems<Kernel>, launch.count, kThreadsPerBlock, kThreadsPerBlock);
@@ -101,11 +97,9 @@ Grid GridOf(const KernelLaunch& launch, const CardTraits& card) {
   return grid;
 }
 
-cudaError_t FindArchitecture(int& architecture) {
+cudaError_t CheckKernelsCanRun() {
   cudaFuncAttributes attributes{};
-  const cudaError_t error = cudaFuncGetAttributes(&attributes, RunItems<Fill>);
-  architecture = attributes.ptxVersion;
-  return error;
+  return cudaFuncGetAttributes(&attributes, RunItems<Fill>);
 }
 
 }  // namespace skiff::cuda
