@@ -45,10 +45,12 @@ if(NOT SKIFF_UNITY)
   skiff_precompile(skiff_schema google/protobuf/message.h)
 endif()
 
-# Only Linux can load libskiff_cuda.so. Elsewhere, the code that would launch its kernels is left out.
+# libskiff_cuda.so needs glibc. Without that, the code that would launch its kernels is left out.
+include(CheckSymbolExists)
+check_symbol_exists(__GLIBC__ features.h SKIFF_HAS_GLIBC)
 file(GLOB cuda_sources CONFIGURE_DEPENDS backends/cuda/*.cc ${generated}/kernels/cuda_*.cc)
 set(used_cuda_sources ${cuda_sources})
-if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+if(SKIFF_HAS_GLIBC)
   list(FILTER used_cuda_sources EXCLUDE REGEX "/no_gpu\\.cc$")
 else()
   list(FILTER used_cuda_sources INCLUDE REGEX "/(cuda_backend|cuda_ops|no_gpu)\\.cc$")
@@ -109,11 +111,12 @@ add_dependencies(skiff_core skiff_check_rooms)
 
 add_subdirectory(vision)
 add_subdirectory(ocr)
+add_subdirectory(tasks)
 
 # skiff_embed(TARGET): the whole library becomes a part of that binary.
 function(skiff_embed target)
   target_link_libraries(${target} PRIVATE
-    skiff_ocr skiff_vision skiff_loading skiff_core skiff_schema skiff_foundation)
+    skiff_tasks skiff_ocr skiff_vision skiff_loading skiff_core skiff_schema skiff_foundation)
 endfunction()
 
 add_library(skiff SHARED)

@@ -65,5 +65,7 @@ room(vision          HOLDS core/vision/
                      USES  plain public files pixels internal_ops)
 room(ocr             HOLDS core/ocr/
                      USES  plain public threads vision)
+room(tasks           HOLDS core/tasks/
+                     USES  plain public files vision)
 room(examples        HOLDS core/examples/
                      USES  plain public)

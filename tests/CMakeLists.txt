@@ -40,11 +40,10 @@ list(FILTER suites EXCLUDE REGEX "/schema_examples_test.cc$|/tests/(cuda|system)
 file(GLOB cuda_suites CONFIGURE_DEPENDS cuda/*.cc)
 skiff_add_tests(skiff_tests ${suites})
 skiff_add_tests(skiff_schema_tests ops/schema_examples_test.cc)
-if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
+if(SKIFF_HAS_GLIBC AND NOT CMAKE_CROSSCOMPILING)
   skiff_add_tests(skiff_cuda_tests ${cuda_suites})
-  set_source_files_properties(cuda/host_kernels.cc PROPERTIES COMPILE_OPTIONS -O2)
-  set_source_files_properties(cuda/emulated_block.cc cuda/host_kernels.cc cuda/tiles_test.cc
-    PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(cuda/host_kernels.cc PROPERTIES
+    COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
   # They find libskiff_cuda.so beside themselves.
   set_target_properties(skiff_cuda_tests PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
@@ -59,7 +58,7 @@ target_include_directories(skiff_tests PRIVATE
   ${PROJECT_BINARY_DIR}/core/examples/my_ops/my_ops/include)
 add_dependencies(skiff_tests my_ops test_plugins)
 
-add_executable(make_toy ocr/make_toy.cc)
+add_executable(make_toy ocr/make_toy.cc tasks/toys.cc)
 target_include_directories(make_toy PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(make_toy PRIVATE Skiff::skiff)
 add_custom_command(TARGET make_toy POST_BUILD COMMAND make_toy ${PROJECT_BINARY_DIR}/toy_ocr)
@@ -72,6 +71,10 @@ endif()
 
 add_executable(read_under_cap ocr/read_under_cap.cc)
 target_link_libraries(read_under_cap PRIVATE Skiff::skiff Threads::Threads)
+
+add_executable(apply_transform tasks/apply_transform.cc)
+target_link_libraries(apply_transform PRIVATE Skiff::skiff)
+add_dependencies(apply_transform make_toy)
 
 add_executable(skiff_gradients conformance/gradients.cc)
 target_link_libraries(skiff_gradients PRIVATE Skiff::skiff)

@@ -6,6 +6,7 @@
 namespace skiff::bindings {
 
 int64_t MaxImagePixels();
+int64_t MaxImageBytes();
 Tensor ImageFromFile(Path path);
 Tensor ImageFromBytes(Bytes encoded);
 

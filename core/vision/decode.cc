@@ -24,6 +24,8 @@ constexpr std::array kOtherKinds = {
     Signature{"a PDF document", 0, "%PDF"},
 };
 
+constexpr int64_t kMostImageMegabytes = kMaxImageBytes / 1'000'000;
+
 Picture DecodeAny(ByteSource& source, const CallLimits& limits) {
   limits.CheckTime();
   const std::string_view bytes = source.Read(0, 16);
@@ -41,12 +43,14 @@ Picture DecodeAny(ByteSource& source, const CallLimits& limits) {
 }  // namespace
 
 Picture Decode(std::span<const std::byte> encoded, const CallLimits& limits) {
+  if (std::ssize(encoded) > kMaxImageBytes)
+    Fail(ErrorCode::kResourceExhausted, "it is past the limit of ", kMostImageMegabytes, " MB");
   ByteSource bytes(std::string_view(reinterpret_cast<const char*>(encoded.data()), encoded.size()));
   return DecodeAny(bytes, limits);
 }
 
 Picture DecodeFile(const std::filesystem::path& path, const CallLimits& limits) {
-  ByteSource file(path, /*most_megabytes=*/1100);
+  ByteSource file(path, kMostImageMegabytes);
   return DecodeAny(file, limits);
 }
 

@@ -1,8 +1,12 @@
 #include "settings.h"
 
 #include <cmath>
+#include <deque>
+#include <map>
+#include <set>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "byte_source.h"
@@ -15,6 +19,7 @@ namespace {
 
 constexpr size_t kDeepestNesting = 32;
 constexpr size_t kLongestKeyShown = 64;
+constexpr int64_t kMostMegabytes = 16;
 constexpr int kLargestSize = 1 << 15;
 
 enum class Kind { kNull, kScalar, kList, kMap };
@@ -37,30 +42,66 @@ std::optional<T> First(std::vector<T> values) {
 }  // namespace
 
 struct Setting::Node {
-  // A list of the documents in `yaml`.
-  static Node Parse(std::string_view yaml);
+  const Node& Resolved() const { return anchored != nullptr ? *anchored : *this; }
 
+  // It does not look within an alias, whose value it passes where that is written.
   const Node* Find(std::string_view key) const {
-    for (size_t i = 0; i < children.size(); ++i) {
-      if (kind == Kind::kMap && i % 2 == 0 && children[i].text == key) return &children[i + 1];
-      if (const Node* found = children[i].Find(key)) return found;
+    if (is_alias) return nullptr;
+    const std::vector<Node>& own = Resolved().children;
+    for (size_t i = 0; i < own.size(); ++i) {
+      if (Resolved().kind == Kind::kMap && i % 2 == 0 && own[i].Resolved().text == key)
+        return &own[i + 1];
+      if (const Node* found = own[i].Find(key)) return found;
     }
     return nullptr;
   }
 
+  // Calls `visit(key, value)` for each entry of a map: its own, and then those that it merges in.
+  template <class Visit>
+  void ForEachEntry(const Visit& visit) const {
+    std::vector<const Node*> maps = {this};
+    std::set<const Node*> seen = {this};
+    for (size_t next = 0; next < maps.size(); ++next) {
+      const std::vector<Node>& entries = maps[next]->children;
+      for (size_t i = 0; i < entries.size(); i += 2) {
+        const std::string& key = entries[i].Resolved().text;
+        const Node& value = entries[i + 1].Resolved();
+        if (key != "<<") {
+          visit(key, entries[i + 1]);
+        } else if (value.kind != Kind::kList || seen.insert(&value).second) {
+          for (const Node& one :
+               value.kind == Kind::kList ? value.children : std::span(&value, 1)) {
+            const Node& map = one.Resolved();
+            if (map.kind == Kind::kMap && seen.insert(&map).second) maps.push_back(&map);
+          }
+        }
+      }
+    }
+  }
+
   Kind kind = Kind::kNull;
+  // From 1.
+  size_t line = 0;
   // A null has its text too: in a list of labels, `null` is a word like any other.
   std::string text = {};
   // The members of a list, or the keys and values of a map in turn.
   std::vector<Node> children = {};
+  // If the node has an anchor or is an alias, this has its value. The file owns it.
+  const Node* anchored = nullptr;
+  bool is_alias = false;
 };
 
 struct Setting::File {
-  std::filesystem::path path;
-  Node documents;
+  void Parse(std::string_view yaml);
+
+  // For errors.
+  std::string origin;
+  // A list.
+  Node documents = {};
+  std::deque<Node> anchored = {};
 };
 
-Setting::Node Setting::Node::Parse(std::string_view yaml) {
+void Setting::File::Parse(std::string_view yaml) {
   if (yaml.starts_with("version https://git-lfs")) {
     Fail(ErrorCode::kDataLoss, "it is a Git LFS pointer; run `git lfs pull`");
   }
@@ -69,40 +110,68 @@ Setting::Node Setting::Node::Parse(std::string_view yaml) {
   const absl::Cleanup free_parser = [&] { yaml_parser_delete(&parser); };
   yaml_parser_set_input_string(&parser, reinterpret_cast<const uint8_t*>(yaml.data()), yaml.size());
 
-  // The maps and lists that have begun and not ended, the outermost first.
-  for (std::vector<Node> open = {{Kind::kList}};;) {
+  // The maps and lists that have begun and not ended, the outermost first, with their anchors.
+  std::vector<std::pair<Node, std::string>> open = {{{Kind::kList}, ""}};
+  std::map<std::string, const Node*> anchors;
+  const auto text_of = [](const uint8_t* name) {
+    return std::string(name != nullptr ? reinterpret_cast<const char*>(name) : "");
+  };
+  const auto add = [&](Node node, const std::string& anchor) {
+    if (!anchor.empty()) {
+      anchors[anchor] = &anchored.emplace_back(std::move(node));
+      node = {.anchored = anchors[anchor]};
+    }
+    open.back().first.children.push_back(std::move(node));
+  };
+  for (;;) {
     yaml_event_t event;
     if (yaml_parser_parse(&parser, &event) == 0) {
-      Fail(ErrorCode::kDataLoss, "line ", parser.problem_mark.line + 1, ": ",
+      // A fault in the bytes themselves has only an offset.
+      const size_t line = parser.error == YAML_READER_ERROR
+                              ? std::ranges::count(yaml.substr(0, parser.problem_offset), '\n')
+                              : parser.problem_mark.line;
+      Fail(ErrorCode::kDataLoss, "line ", line + 1, ": ",
            parser.problem != nullptr ? parser.problem : "it is not YAML");
     }
     const absl::Cleanup free_event = [&] { yaml_event_delete(&event); };
+    const size_t line = event.start_mark.line + 1;
     switch (event.type) {
       case YAML_STREAM_END_EVENT:
-        return std::move(open.front());
+        documents = std::move(open.front().first);
+        return;
       case YAML_MAPPING_START_EVENT:
+        open.emplace_back(Node{Kind::kMap, line}, text_of(event.data.mapping_start.anchor));
+        break;
       case YAML_SEQUENCE_START_EVENT:
-        if (open.size() > kDeepestNesting) Fail(ErrorCode::kDataLoss, "it is nested too deeply");
-        open.push_back({event.type == YAML_MAPPING_START_EVENT ? Kind::kMap : Kind::kList});
+        open.emplace_back(Node{Kind::kList, line}, text_of(event.data.sequence_start.anchor));
         break;
       case YAML_MAPPING_END_EVENT:
-      case YAML_SEQUENCE_END_EVENT:
-        open[open.size() - 2].children.push_back(std::move(open.back()));
+      case YAML_SEQUENCE_END_EVENT: {
+        auto [node, anchor] = std::move(open.back());
         open.pop_back();
+        add(std::move(node), anchor);
         break;
+      }
       case YAML_SCALAR_EVENT: {
         const auto& scalar = event.data.scalar;
         std::string text(reinterpret_cast<const char*>(scalar.value), scalar.length);
-        const bool is_null = scalar.plain_implicit != 0 && (text.empty() || text == "null");
-        open.back().children.push_back({is_null ? Kind::kNull : Kind::kScalar, std::move(text)});
+        const bool is_null =
+            scalar.plain_implicit != 0 && (text.empty() || text == "null" || text == "~");
+        add({is_null ? Kind::kNull : Kind::kScalar, line, std::move(text)}, text_of(scalar.anchor));
         break;
       }
-      case YAML_ALIAS_EVENT:
-        if (open.back().kind == Kind::kMap) open.back().children.emplace_back();
+      case YAML_ALIAS_EVENT: {
+        const auto found = anchors.find(text_of(event.data.alias.anchor));
+        if (found == anchors.end())
+          Fail(ErrorCode::kDataLoss, "line ", line, ": no anchor of that name has ended before it");
+        add({.line = line, .anchored = found->second, .is_alias = true}, "");
         break;
+      }
       default:
         break;
     }
+    if (open.size() > kDeepestNesting + 1)
+      Fail(ErrorCode::kDataLoss, "line ", line, ": it is nested too deeply");
   }
 }
 
@@ -112,16 +181,21 @@ std::filesystem::path FolderOf(const std::filesystem::path& model) {
 }
 
 Setting::Setting(std::shared_ptr<const File> file, const Node* node, std::string name)
-    : file_(std::move(file)), node_(node), name_(std::move(name)) {}
+    : file_(std::move(file)),
+      node_(node != nullptr ? &node->Resolved() : nullptr),
+      name_(std::move(name)) {}
 
 Setting Setting::Read(const std::filesystem::path& file) {
-  const auto read = std::make_shared<const File>(
-      file, About(Quoted(file), [&] {
-        const bool exists = os::KindAt(file) != os::EntryKind::kNothing;
-        return exists ? Node::Parse(ReadFile(file, /*most_megabytes=*/16)) : Node();
-      }));
-  const std::vector<Node>& documents = read->documents.children;
-  return {read, documents.empty() ? nullptr : documents.data(), ""};
+  const bool exists = os::KindAt(file) != os::EntryKind::kNothing;
+  return Parse(exists ? About(Quoted(file), [&] { return ReadFile(file, kMostMegabytes); }) : "",
+               Quoted(file));
+}
+
+Setting Setting::Parse(std::string_view yaml, std::string origin) {
+  const auto file = std::make_shared<File>(File{std::move(origin)});
+  if (!yaml.empty()) About(file->origin, [&] { file->Parse(yaml); });
+  const std::vector<Node>& documents = file->documents.children;
+  return {file, documents.empty() ? nullptr : documents.data(), ""};
 }
 
 bool Setting::is_absent() const { return node_ == nullptr || node_->kind == Kind::kNull; }
@@ -134,10 +208,11 @@ Setting Setting::Child(std::string_view key, const Node* node) const {
 Setting Setting::operator[](std::string_view key) const {
   if (is_absent()) return Child(key, nullptr);
   if (node_->kind != Kind::kMap) Refuse("a map");
-  for (size_t i = 0; i < node_->children.size(); i += 2) {
-    if (node_->children[i].text == key) return Child(key, &node_->children[i + 1]);
-  }
-  return Child(key, nullptr);
+  const Node* found = nullptr;
+  node_->ForEachEntry([&](const std::string& name, const Node& value) {
+    if (found == nullptr && name == key) found = &value;
+  });
+  return Child(key, found);
 }
 
 Setting Setting::Find(std::string_view key) const {
@@ -148,10 +223,10 @@ std::vector<std::pair<std::string, Setting>> Setting::Entries() const {
   if (is_absent()) return {};
   if (node_->kind != Kind::kMap) Refuse("a map");
   std::vector<std::pair<std::string, Setting>> entries;
-  for (size_t i = 0; i < node_->children.size(); i += 2) {
-    const std::string& key = node_->children[i].text;
-    entries.emplace_back(key, Child(key, &node_->children[i + 1]));
-  }
+  std::set<std::string_view> keys;
+  node_->ForEachEntry([&](const std::string& key, const Node& value) {
+    if (keys.insert(key).second) entries.emplace_back(key, Child(key, &value));
+  });
   return entries;
 }
 
@@ -171,8 +246,12 @@ std::vector<std::string> Setting::Scalars(std::string_view wanted) const {
   if (node_->kind == Kind::kScalar) return {node_->text};
   if (node_->kind == Kind::kMap) Refuse(wanted);
   std::vector<std::string> texts;
-  for (const Node& member : node_->children) {
+  int64_t bytes = 0;
+  for (const Node& written : node_->children) {
+    const Node& member = written.Resolved();
     if (member.kind == Kind::kList || member.kind == Kind::kMap) Refuse(wanted);
+    // Aliases could repeat a long text without end.
+    if ((bytes += std::ssize(member.text)) > kMostMegabytes << 20) Refuse("shorter");
     texts.push_back(member.text);
   }
   return texts;
@@ -185,6 +264,15 @@ std::optional<std::string> Setting::Text() const {
 }
 
 std::vector<std::string> Setting::Texts() const { return Scalars("a list of texts"); }
+
+std::optional<bool> Setting::Flag() const {
+  const std::optional<std::string> text = Text();
+  if (!text) return std::nullopt;
+  const std::string word = absl::AsciiStrToLower(*text);
+  if (word == "true" || word == "yes" || word == "on" || word == "1") return true;
+  if (word == "false" || word == "no" || word == "off" || word == "0") return false;
+  Refuse("true or false");
+}
 
 std::optional<double> Setting::Number() const { return First(Numbers(1)); }
 
@@ -211,9 +299,19 @@ std::vector<int> Setting::Sizes(size_t count) const {
   return sizes;
 }
 
+std::string Setting::Line() const {
+  return node_ != nullptr ? absl::StrCat(" (line ", node_->line, ")") : "";
+}
+
 void Setting::Refuse(std::string_view wanted) const {
-  Fail(ErrorCode::kDataLoss, Quoted(file_->path), ": ", name_.empty() ? "it" : name_, " must be ",
-       wanted);
+  Fail(ErrorCode::kDataLoss, file_->origin, ": ", name_.empty() ? "it" : name_, " must be ", wanted,
+       Line());
+}
+
+void Setting::RefuseAsUnknown(std::string_view what) const {
+  constexpr size_t kLongestShown = 200;
+  Fail(ErrorCode::kUnimplemented, file_->origin, ": Skiff does not know ",
+       what.substr(0, kLongestShown), Line());
 }
 
 }  // namespace skiff::vision

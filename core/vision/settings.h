@@ -15,14 +15,17 @@ namespace skiff::vision {
 // The folder of a model whose path is as for Model::Load.
 std::filesystem::path FolderOf(const std::filesystem::path& model);
 
-// A part of a settings file: a map, a list or a scalar. What the file lacks, or gives as null or as
-// an alias, is absent, and every getter then returns nothing. A getter that finds another kind of
-// value than it wants throws kDataLoss, naming the file and the key. Copies share the file.
+// A part of a settings file: a map, a list or a scalar. Aliases and `<<` are followed. What the
+// file lacks, or gives as null, is absent, and every getter then returns nothing. A getter that
+// finds another kind of value than it wants throws kDataLoss, naming the file, the key and the
+// line. Copies share the file.
 class Setting {
  public:
   // The file's first document, which is absent if there is no such file. Throws kDataLoss, with the
   // line, if it is not YAML or nests too deeply, and kResourceExhausted past 16 MB.
   static Setting Read(const std::filesystem::path& file);
+  // The same for some text, which errors call `origin`.
+  static Setting Parse(std::string_view yaml, std::string origin);
 
   bool is_absent() const;
 
@@ -37,6 +40,7 @@ class Setting {
   // In all of these, a scalar and a list of one scalar are the same.
   std::optional<std::string> Text() const;
   std::vector<std::string> Texts() const;
+  std::optional<bool> Flag() const;
   // A number may be a fraction, as in "1./255.".
   std::optional<double> Number() const;
   std::vector<double> Numbers(size_t count) const;
@@ -46,6 +50,8 @@ class Setting {
 
   // Throws that this setting "must be `wanted`".
   [[noreturn]] void Refuse(std::string_view wanted) const;
+  // Throws kUnimplemented: this setting is `what`, which Skiff does not know.
+  [[noreturn]] void RefuseAsUnknown(std::string_view what) const;
 
  private:
   struct Node;
@@ -53,6 +59,7 @@ class Setting {
 
   Setting(std::shared_ptr<const File> file, const Node* node, std::string name);
 
+  std::string Line() const;
   Setting Child(std::string_view key, const Node* node) const;
   std::vector<std::string> Scalars(std::string_view wanted) const;
 

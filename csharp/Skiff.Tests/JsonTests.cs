@@ -15,6 +15,10 @@ internal static partial class JsonTests
         (object Value, string Json)[] samples =
         [
             (Line, """{"Text":"a","Confidence":0.5,"Corners":[{"X":0,"Y":0},{"X":3,"Y":-4}]}"""),
+            (new Classification { Label = "a", Index = 2, Score = 0.5 },
+                """{"Label":"a","Index":2,"Score":0.5}"""),
+            (new Detection { Label = "a", Left = 1.5, Bottom = 4 },
+                """{"Label":"a","Index":0,"Score":0,"Left":1.5,"Top":0,"Right":0,"Bottom":4}"""),
             ((Scalar)long.MaxValue, "9223372036854775807"),
             ((Scalar)2.0, "2.0"),
             ((Scalar)1e-30, "1E-30"),

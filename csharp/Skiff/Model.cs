@@ -95,7 +95,7 @@ public sealed class Model : IDisposable
     {
         ArgumentNullException.ThrowIfNull(program);
         ArgumentNullException.ThrowIfNull(weights);
-        return Load(ReadToEnd(program), ReadToEnd(weights), options);
+        return Load(Streams.ReadToEnd(program).Span, Streams.ReadToEnd(weights).Span, options);
     }
 
     /// <summary>
@@ -217,15 +217,6 @@ public sealed class Model : IDisposable
     /// <summary>The inputs and the outputs.</summary>
     public override string ToString() =>
         $"Model [{string.Join(", ", Inputs)}] -> [{string.Join(", ", Outputs)}]";
-
-    private static ReadOnlySpan<byte> ReadToEnd(Stream stream)
-    {
-        const long LargestArray = 0x7FFFFFC7;
-        long expected = stream.CanSeek ? stream.Length - stream.Position : 0;
-        var copy = new MemoryStream(expected is > 0 and < LargestArray ? (int)expected : 0);
-        stream.CopyTo(copy);
-        return copy.GetBuffer().AsSpan(0, (int)copy.Length);
-    }
 
     // All before the await runs on the caller's thread, so the loan precedes any disposal.
     private async Task<Outputs> Submit(RunRequest request)

@@ -6,6 +6,7 @@
 #include "skiff/records.h"
 #include "skiff/ocr.h"
 #include "skiff/pixel_format.h"
+#include "skiff/tasks.h"
 #include "tools/cli/flag_kinds.h"
 
 namespace skiff::cli {
@@ -56,6 +57,32 @@ inline void AddFlags(CLI::App& command, OcrOptions& options) {
   AddFlags(command, options.load_options);
   AddValue(command, "--allowed-characters", options.allowed_characters,
       "Read only these characters, such as 0123456789")->type_name("CHARS");
+}
+
+inline void AddFlags(CLI::App& command, TransformOptions& options) {
+  AddValue(command, "--width", options.width,
+      "The width of the model's input")->type_name("PIXELS");
+  AddValue(command, "--height", options.height, "Its height")->type_name("PIXELS");
+  AddValue(command, "--short-side", options.short_side,
+      "Resize the shorter side to this, and take the middle")->type_name("PIXELS");
+  AddSwitch(command, "--letterbox", options.letterbox, true, false,
+      "Fit the image between grey borders");
+  AddChoice<Interpolation>(command, "--interpolation", options.interpolation,
+      {"nearest", "linear", "cubic", "area", "lanczos", "pillow_nearest", "pillow_linear", "pillow_cubic", "pillow_box", "pillow_lanczos"},
+      "How to resize");
+  AddValue(command, "--mean", options.mean,
+      "Take this from levels of 0 to 1; once, or for each channel")->type_name("NUMBER");
+  AddValue(command, "--deviation", options.deviation, "Then divide by this")->type_name("NUMBER");
+  AddSwitch(command, "--bgr", options.bgr, true, false, "Give the model blue first");
+}
+
+inline void AddFlags(CLI::App& command, TaskOptions& options) {
+  AddValue(command, "--label", options.labels, "The name of the next class")->type_name("NAME");
+  AddValue(command, "--top-k", options.top_k, "The most results for an image")->type_name("N");
+  AddValue(command, "--min-score", options.min_score,
+      "Leave out results below this")->type_name("P");
+  AddFlags(command, options.transform);
+  AddFlags(command, options.load_options);
 }
 
 }  // namespace skiff::cli

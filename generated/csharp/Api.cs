@@ -76,7 +76,7 @@ public enum Precision
     /// faster.</summary>
     Tf32,
     /// <summary>The device's quickest arithmetic that keeps a layer within about a thousandth. An
-    /// x86 processor rounds to 16-bit integers, and a GPU to TF32.</summary>
+    /// x86 processor rounds to 16-bit integers, and a GPU to TF32 or float16.</summary>
     Fast,
     /// <summary>True float32 for a <c>Model</c>, and fast for <see cref="Ocr"/>, which reads as
     /// well with it.</summary>
@@ -448,6 +448,23 @@ public sealed class Ocr : IDisposable
     }
 
     /// <summary>The lines of an image, in reading order: prose column by column, and tables row by
+    /// row. Of <c>options</c>, it heeds those that stop a run. The image is a file. The work is
+    /// done on the thread pool, and this object may be disposed of at once.</summary>
+    /// <exception cref="DataLossException">Thrown if a file is damaged, or no image.</exception>
+    /// <exception cref="UnimplementedException">Thrown for a kind of file other than JPEG, PNG and
+    /// BMP.</exception>
+    /// <exception cref="ResourceExhaustedException">Thrown if the image is too large.</exception>
+    public async Task<IReadOnlyList<TextLine>> ReadAsync(string image, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        var started = new RunLimits(options, cancellationToken);
+        using var loan = new Loan();
+        var held = new Ocr(loan.Add(Handle));
+        return await Task.Run(() => held.Read(image, started.Remaining, cancellationToken),
+            cancellationToken).ConfigureAwait(false);
+    }
+
+    /// <summary>The lines of an image, in reading order: prose column by column, and tables row by
     /// row. Of <c>options</c>, it heeds those that stop a run. The image is a file's
     /// contents.</summary>
     /// <exception cref="DataLossException">Thrown if a file is damaged, or no image.</exception>
@@ -467,6 +484,53 @@ public sealed class Ocr : IDisposable
         {
             throw watch.WithToken(stopped);
         }
+    }
+
+    /// <summary>The lines of an image, in reading order: prose column by column, and tables row by
+    /// row. Of <c>options</c>, it heeds those that stop a run. The image is the rest of the stream,
+    /// which stays open.</summary>
+    /// <exception cref="DataLossException">Thrown if a file is damaged, or no image.</exception>
+    /// <exception cref="UnimplementedException">Thrown for a kind of file other than JPEG, PNG and
+    /// BMP.</exception>
+    /// <exception cref="ResourceExhaustedException">Thrown if the image is too large.</exception>
+    public IReadOnlyList<TextLine> Read(Stream encoded, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+        => Read(Streams.ReadImage(encoded).Span, options, cancellationToken);
+
+    /// <summary>The lines of an image, in reading order: prose column by column, and tables row by
+    /// row. Of <c>options</c>, it heeds those that stop a run. The image is a file's contents. The
+    /// work is done on the thread pool, and this object may be disposed of at once.</summary>
+    /// <exception cref="DataLossException">Thrown if a file is damaged, or no image.</exception>
+    /// <exception cref="UnimplementedException">Thrown for a kind of file other than JPEG, PNG and
+    /// BMP.</exception>
+    /// <exception cref="ResourceExhaustedException">Thrown if the image is too large.</exception>
+    public async Task<IReadOnlyList<TextLine>> ReadAsync(ReadOnlyMemory<byte> encoded,
+        RunOptions? options = null, CancellationToken cancellationToken = default)
+    {
+        var started = new RunLimits(options, cancellationToken);
+        using var loan = new Loan();
+        var held = new Ocr(loan.Add(Handle));
+        return await Task.Run(() => held.Read(encoded.Span, started.Remaining, cancellationToken),
+            cancellationToken).ConfigureAwait(false);
+    }
+
+    /// <summary>The lines of an image, in reading order: prose column by column, and tables row by
+    /// row. Of <c>options</c>, it heeds those that stop a run. The image is the rest of the stream,
+    /// which stays open. The work is done on the thread pool, and this object may be disposed of at
+    /// once.</summary>
+    /// <exception cref="DataLossException">Thrown if a file is damaged, or no image.</exception>
+    /// <exception cref="UnimplementedException">Thrown for a kind of file other than JPEG, PNG and
+    /// BMP.</exception>
+    /// <exception cref="ResourceExhaustedException">Thrown if the image is too large.</exception>
+    public async Task<IReadOnlyList<TextLine>> ReadAsync(Stream encoded, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        var started = new RunLimits(options, cancellationToken);
+        using var loan = new Loan();
+        var held = new Ocr(loan.Add(Handle));
+        var contents = await Streams.ReadImageAsync(encoded, cancellationToken).ConfigureAwait(false);
+        return await Task.Run(() => held.Read(contents.Span, started.Remaining, cancellationToken),
+            cancellationToken).ConfigureAwait(false);
     }
 
     /// <summary>The lines of an image, in reading order: prose column by column, and tables row by
@@ -520,4 +584,743 @@ public enum PixelFormat
     Rgba,
     /// <summary>Blue, green, red and alpha.</summary>
     Bgra,
+}
+
+/// <summary>How an image is resized.</summary>
+public enum Interpolation
+{
+    /// <summary>As OpenCV's INTER_NEAREST.</summary>
+    Nearest,
+    /// <summary>As OpenCV's INTER_LINEAR.</summary>
+    Linear,
+    /// <summary>As OpenCV's INTER_CUBIC.</summary>
+    Cubic,
+    /// <summary>As OpenCV's INTER_AREA.</summary>
+    Area,
+    /// <summary>As OpenCV's INTER_LANCZOS4.</summary>
+    Lanczos,
+    /// <summary>As Pillow's NEAREST.</summary>
+    PillowNearest,
+    /// <summary>As Pillow's BILINEAR, which torchvision uses.</summary>
+    PillowLinear,
+    /// <summary>As Pillow's BICUBIC, which timm uses.</summary>
+    PillowCubic,
+    /// <summary>As Pillow's BOX.</summary>
+    PillowBox,
+    /// <summary>As Pillow's LANCZOS.</summary>
+    PillowLanczos,
+}
+
+/// <summary>Something that an image shows.</summary>
+public sealed record Classification
+{
+    /// <summary>The name of its class.</summary>
+    public string Label { get; init; } = "";
+
+    /// <summary>The number of its class, from 0.</summary>
+    public int Index { get; init; } = 0;
+
+    /// <summary>Its probability.</summary>
+    public double Score { get; init; } = 0;
+
+    /// <summary>Whether the values are equal. Lists are compared member by member.</summary>
+    public bool Equals(Classification? other) => other is not null
+        && Equals(Label, other.Label)
+        && Equals(Index, other.Index)
+        && Equals(Score, other.Score);
+
+    /// <inheritdoc/>
+    public override int GetHashCode() => (Label, Index, Score).GetHashCode();
+
+    internal static Classification Unpack(Unpacker packet) => new()
+    {
+        Label = packet.TakeText(),
+        Index = packet.TakeInt(),
+        Score = packet.TakeReal(),
+    };
+
+    /// <inheritdoc/>
+    public override string ToString() => FormattableString.Invariant($"Classification {{ Label = {Label}, Index = {Index}, Score = {Score} }}");
+}
+
+/// <summary>An object. Its box is in pixels from the top left of the image, once that has been
+/// turned as its EXIF says, and lies within the image.</summary>
+public sealed record Detection
+{
+    /// <summary>The name of its class.</summary>
+    public string Label { get; init; } = "";
+
+    /// <summary>The number of its class, from 0.</summary>
+    public int Index { get; init; } = 0;
+
+    /// <summary>Its probability.</summary>
+    public double Score { get; init; } = 0;
+
+    /// <summary>The box's left edge.</summary>
+    public double Left { get; init; } = 0;
+
+    /// <summary>Its top edge.</summary>
+    public double Top { get; init; } = 0;
+
+    /// <summary>Its right edge.</summary>
+    public double Right { get; init; } = 0;
+
+    /// <summary>Its bottom edge.</summary>
+    public double Bottom { get; init; } = 0;
+
+    /// <summary>Whether the values are equal. Lists are compared member by member.</summary>
+    public bool Equals(Detection? other) => other is not null
+        && Equals(Label, other.Label)
+        && Equals(Index, other.Index)
+        && Equals(Score, other.Score)
+        && Equals(Left, other.Left)
+        && Equals(Top, other.Top)
+        && Equals(Right, other.Right)
+        && Equals(Bottom, other.Bottom);
+
+    /// <inheritdoc/>
+    public override int GetHashCode() => (Label, Index, Score, Left, Top, Right,
+        Bottom).GetHashCode();
+
+    internal static Detection Unpack(Unpacker packet) => new()
+    {
+        Label = packet.TakeText(),
+        Index = packet.TakeInt(),
+        Score = packet.TakeReal(),
+        Left = packet.TakeReal(),
+        Top = packet.TakeReal(),
+        Right = packet.TakeReal(),
+        Bottom = packet.TakeReal(),
+    };
+
+    /// <inheritdoc/>
+    public override string ToString() => FormattableString.Invariant($"Detection {{ Label = {Label}, Index = {Index}, Score = {Score}, Left = {Left}, Top = {Top}, Right = {Right}, Bottom = {Bottom} }}");
+}
+
+/// <summary>How an image becomes a model's input. What is not set comes from the model's settings.
+/// To set any of the first four replaces all that those say of sizes.</summary>
+public sealed record TransformOptions
+{
+    /// <summary>Of the input. By default it is what the model declares, or else the image's
+    /// own.</summary>
+    public int? Width { get; init; }
+
+    /// <summary>The same.</summary>
+    public int? Height { get; init; }
+
+    /// <summary>Resizes the image's shorter side to this, and then takes the middle. Otherwise the
+    /// image is stretched to the input's size.</summary>
+    public int? ShortSide { get; init; }
+
+    /// <summary>Fits the whole image into the middle of the input, between grey borders, as YOLO
+    /// does. The default is <c>false</c>.</summary>
+    public bool Letterbox { get; init; } = false;
+
+    /// <summary>By default, <c>Interpolation.Linear</c>.</summary>
+    public Interpolation? Interpolation { get; init; }
+
+    /// <summary>One number, or one for each of the input's channels. It is taken from levels that
+    /// run from 0 to 1. A model without settings needs this or <c>Deviation</c>, since Skiff does
+    /// not guess.</summary>
+    public IReadOnlyList<double> Mean { get; init; } = [];
+
+    /// <summary>What the levels are then divided by, in the same way.</summary>
+    public IReadOnlyList<double> Deviation { get; init; } = [];
+
+    /// <summary>Whether the input's channels are blue, green and red, rather than red, green and
+    /// blue.</summary>
+    public bool? Bgr { get; init; }
+
+    internal Packer Pack(Packer packer)
+    {
+        packer.PutOptional(Width, value => packer.Put(value));
+        packer.PutOptional(Height, value => packer.Put(value));
+        packer.PutOptional(ShortSide, value => packer.Put(value));
+        packer.Put(Letterbox);
+        packer.PutOptional(Interpolation, value => packer.Put(value));
+        packer.PutAll(Mean, value => packer.Put(value));
+        packer.PutAll(Deviation, value => packer.Put(value));
+        packer.PutOptional(Bgr, value => packer.Put(value));
+        return packer;
+    }
+}
+
+/// <summary>For a <see cref="Classifier"/>, a <see cref="Detector"/> or a <see cref="Segmenter"/>.
+/// What is not set comes from the model's settings.</summary>
+public sealed record TaskOptions
+{
+    /// <summary>The names of the classes. With none at all, a class's label is its
+    /// number.</summary>
+    public IReadOnlyList<string> Labels { get; init; } = [];
+
+    /// <summary>The most results for an image. By default a classifier gives 5, and a detector
+    /// all.</summary>
+    public int? TopK { get; init; }
+
+    /// <summary>A result with a lower score is left out. By default that is 0 for a classifier, and
+    /// 0.5 for a detector.</summary>
+    public double? MinScore { get; init; }
+
+    /// <summary>For the images.</summary>
+    public TransformOptions? Transform { get; init; }
+
+    /// <summary>For the model.</summary>
+    public LoadOptions? LoadOptions { get; init; }
+
+    internal Packer Pack(Packer packer)
+    {
+        packer.PutAll(Labels, value => packer.Put(value));
+        packer.PutOptional(TopK, value => packer.Put(value));
+        packer.PutOptional(MinScore, value => packer.Put(value));
+        (Transform ?? new()).Pack(packer);
+        (LoadOptions ?? new()).Pack(packer);
+        return packer;
+    }
+}
+
+/// <summary>Says what images show, with a model from PaddleX, PaddleClas, Ultralytics or elsewhere.
+/// Any number of threads may use it at once.</summary>
+public sealed class Classifier : IDisposable
+{
+    private ClassifierHandle? _handle;
+
+    private Classifier(ClassifierHandle handle) => _handle = handle;
+
+    private ClassifierHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Classifier));
+
+    /// <summary>Loads a model and its settings. The path is as for <c>Model.Load</c>, and it throws
+    /// as that does.</summary>
+    /// <exception cref="InvalidArgumentException">Thrown for a model of another kind, or if
+    /// settings are lacking.</exception>
+    /// <exception cref="UnimplementedException">Thrown if the settings have a step that Skiff does
+    /// not know.</exception>
+    public static Classifier Load(string model, TaskOptions? options = null)
+    {
+        ArgumentNullException.ThrowIfNull(model);
+        using var log = new LogRelay(options?.LoadOptions?.Log);
+        ClassifierHandle handle = Native.ClassifierLoad(model, options, log.Monitor);
+        return log.Finish(handle, () => new Classifier(handle));
+    }
+
+    /// <summary>The likeliest classes, best first. It throws for an image as <c>Ocr.Read</c> does.
+    /// The image is a file.</summary>
+    public IReadOnlyList<Classification> Classify(string image, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        ArgumentNullException.ThrowIfNull(image);
+        using var watch = new RunWatch(new(options, cancellationToken));
+        try
+        {
+            return Native.ClassifierClassifyPath(Handle, image, options, watch.NanosecondsLeft,
+                watch.Monitor);
+        }
+        catch (OperationCanceledException stopped)
+        {
+            throw watch.WithToken(stopped);
+        }
+    }
+
+    /// <summary>The likeliest classes, best first. It throws for an image as <c>Ocr.Read</c> does.
+    /// The image is a file. The work is done on the thread pool, and this object may be disposed of
+    /// at once.</summary>
+    public async Task<IReadOnlyList<Classification>> ClassifyAsync(string image,
+        RunOptions? options = null, CancellationToken cancellationToken = default)
+    {
+        var started = new RunLimits(options, cancellationToken);
+        using var loan = new Loan();
+        var held = new Classifier(loan.Add(Handle));
+        return await Task.Run(() => held.Classify(image, started.Remaining, cancellationToken),
+            cancellationToken).ConfigureAwait(false);
+    }
+
+    /// <summary>The likeliest classes, best first. It throws for an image as <c>Ocr.Read</c> does.
+    /// The image is a file's contents.</summary>
+    public IReadOnlyList<Classification> Classify(ReadOnlySpan<byte> encoded,
+        RunOptions? options = null, CancellationToken cancellationToken = default)
+    {
+        using var watch = new RunWatch(new(options, cancellationToken));
+        try
+        {
+            return Native.ClassifierClassifyBytes(Handle, encoded, options, watch.NanosecondsLeft,
+                watch.Monitor);
+        }
+        catch (OperationCanceledException stopped)
+        {
+            throw watch.WithToken(stopped);
+        }
+    }
+
+    /// <summary>The likeliest classes, best first. It throws for an image as <c>Ocr.Read</c> does.
+    /// The image is the rest of the stream, which stays open.</summary>
+    public IReadOnlyList<Classification> Classify(Stream encoded, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+        => Classify(Streams.ReadImage(encoded).Span, options, cancellationToken);
+
+    /// <summary>The likeliest classes, best first. It throws for an image as <c>Ocr.Read</c> does.
+    /// The image is a file's contents. The work is done on the thread pool, and this object may be
+    /// disposed of at once.</summary>
+    public async Task<IReadOnlyList<Classification>> ClassifyAsync(ReadOnlyMemory<byte> encoded,
+        RunOptions? options = null, CancellationToken cancellationToken = default)
+    {
+        var started = new RunLimits(options, cancellationToken);
+        using var loan = new Loan();
+        var held = new Classifier(loan.Add(Handle));
+        return await Task.Run(() => held.Classify(encoded.Span, started.Remaining,
+            cancellationToken),
+            cancellationToken).ConfigureAwait(false);
+    }
+
+    /// <summary>The likeliest classes, best first. It throws for an image as <c>Ocr.Read</c> does.
+    /// The image is the rest of the stream, which stays open. The work is done on the thread pool,
+    /// and this object may be disposed of at once.</summary>
+    public async Task<IReadOnlyList<Classification>> ClassifyAsync(Stream encoded,
+        RunOptions? options = null, CancellationToken cancellationToken = default)
+    {
+        var started = new RunLimits(options, cancellationToken);
+        using var loan = new Loan();
+        var held = new Classifier(loan.Add(Handle));
+        var contents = await Streams.ReadImageAsync(encoded, cancellationToken).ConfigureAwait(false);
+        return await Task.Run(() => held.Classify(contents.Span, started.Remaining,
+            cancellationToken),
+            cancellationToken).ConfigureAwait(false);
+    }
+
+    /// <summary>The likeliest classes, best first. It throws for an image as <c>Ocr.Read</c> does.
+    /// The image is already decoded.</summary>
+    public IReadOnlyList<Classification> Classify(Pixels pixels, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        using var watch = new RunWatch(new(options, cancellationToken));
+        try
+        {
+            return Native.ClassifierClassifyPixels(Handle, pixels.Bytes, pixels.Width,
+                pixels.Height, pixels.Format, pixels.Stride, options, watch.NanosecondsLeft,
+                watch.Monitor);
+        }
+        catch (OperationCanceledException stopped)
+        {
+            throw watch.WithToken(stopped);
+        }
+    }
+
+    /// <summary>As <c>Model.ReleaseIdleMemory</c>.</summary>
+    public void ReleaseIdleMemory()
+    {
+        Native.ClassifierReleaseIdleMemory(Handle);
+    }
+
+    /// <summary>Frees it, as soon as the calls that are under way have finished.</summary>
+    public void Dispose() => Interlocked.Exchange(ref _handle, null)?.Dispose();
+}
+
+internal sealed class ClassifierHandle : NativeHandle
+{
+    protected override void Free() => NativePINVOKE.FreeClassifier(handle);
+}
+
+/// <summary>Finds objects in images, with a model from PaddleX, PaddleDetection, Ultralytics or
+/// elsewhere. Any number of threads may use it at once.</summary>
+public sealed class Detector : IDisposable
+{
+    private DetectorHandle? _handle;
+
+    private Detector(DetectorHandle handle) => _handle = handle;
+
+    private DetectorHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Detector));
+
+    /// <summary>As <c>Classifier.Load</c>.</summary>
+    public static Detector Load(string model, TaskOptions? options = null)
+    {
+        ArgumentNullException.ThrowIfNull(model);
+        using var log = new LogRelay(options?.LoadOptions?.Log);
+        DetectorHandle handle = Native.DetectorLoad(model, options, log.Monitor);
+        return log.Finish(handle, () => new Detector(handle));
+    }
+
+    /// <summary>The objects, surest first, or in reading order if the model gives one. It throws
+    /// for an image as <c>Ocr.Read</c> does. The image is a file.</summary>
+    public IReadOnlyList<Detection> Detect(string image, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        ArgumentNullException.ThrowIfNull(image);
+        using var watch = new RunWatch(new(options, cancellationToken));
+        try
+        {
+            return Native.DetectorDetectPath(Handle, image, options, watch.NanosecondsLeft,
+                watch.Monitor);
+        }
+        catch (OperationCanceledException stopped)
+        {
+            throw watch.WithToken(stopped);
+        }
+    }
+
+    /// <summary>The objects, surest first, or in reading order if the model gives one. It throws
+    /// for an image as <c>Ocr.Read</c> does. The image is a file. The work is done on the thread
+    /// pool, and this object may be disposed of at once.</summary>
+    public async Task<IReadOnlyList<Detection>> DetectAsync(string image,
+        RunOptions? options = null, CancellationToken cancellationToken = default)
+    {
+        var started = new RunLimits(options, cancellationToken);
+        using var loan = new Loan();
+        var held = new Detector(loan.Add(Handle));
+        return await Task.Run(() => held.Detect(image, started.Remaining, cancellationToken),
+            cancellationToken).ConfigureAwait(false);
+    }
+
+    /// <summary>The objects, surest first, or in reading order if the model gives one. It throws
+    /// for an image as <c>Ocr.Read</c> does. The image is a file's contents.</summary>
+    public IReadOnlyList<Detection> Detect(ReadOnlySpan<byte> encoded, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        using var watch = new RunWatch(new(options, cancellationToken));
+        try
+        {
+            return Native.DetectorDetectBytes(Handle, encoded, options, watch.NanosecondsLeft,
+                watch.Monitor);
+        }
+        catch (OperationCanceledException stopped)
+        {
+            throw watch.WithToken(stopped);
+        }
+    }
+
+    /// <summary>The objects, surest first, or in reading order if the model gives one. It throws
+    /// for an image as <c>Ocr.Read</c> does. The image is the rest of the stream, which stays
+    /// open.</summary>
+    public IReadOnlyList<Detection> Detect(Stream encoded, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+        => Detect(Streams.ReadImage(encoded).Span, options, cancellationToken);
+
+    /// <summary>The objects, surest first, or in reading order if the model gives one. It throws
+    /// for an image as <c>Ocr.Read</c> does. The image is a file's contents. The work is done on
+    /// the thread pool, and this object may be disposed of at once.</summary>
+    public async Task<IReadOnlyList<Detection>> DetectAsync(ReadOnlyMemory<byte> encoded,
+        RunOptions? options = null, CancellationToken cancellationToken = default)
+    {
+        var started = new RunLimits(options, cancellationToken);
+        using var loan = new Loan();
+        var held = new Detector(loan.Add(Handle));
+        return await Task.Run(() => held.Detect(encoded.Span, started.Remaining, cancellationToken),
+            cancellationToken).ConfigureAwait(false);
+    }
+
+    /// <summary>The objects, surest first, or in reading order if the model gives one. It throws
+    /// for an image as <c>Ocr.Read</c> does. The image is the rest of the stream, which stays open.
+    /// The work is done on the thread pool, and this object may be disposed of at once.</summary>
+    public async Task<IReadOnlyList<Detection>> DetectAsync(Stream encoded,
+        RunOptions? options = null, CancellationToken cancellationToken = default)
+    {
+        var started = new RunLimits(options, cancellationToken);
+        using var loan = new Loan();
+        var held = new Detector(loan.Add(Handle));
+        var contents = await Streams.ReadImageAsync(encoded, cancellationToken).ConfigureAwait(false);
+        return await Task.Run(() => held.Detect(contents.Span, started.Remaining,
+            cancellationToken),
+            cancellationToken).ConfigureAwait(false);
+    }
+
+    /// <summary>The objects, surest first, or in reading order if the model gives one. It throws
+    /// for an image as <c>Ocr.Read</c> does. The image is already decoded.</summary>
+    public IReadOnlyList<Detection> Detect(Pixels pixels, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        using var watch = new RunWatch(new(options, cancellationToken));
+        try
+        {
+            return Native.DetectorDetectPixels(Handle, pixels.Bytes, pixels.Width, pixels.Height,
+                pixels.Format, pixels.Stride, options, watch.NanosecondsLeft, watch.Monitor);
+        }
+        catch (OperationCanceledException stopped)
+        {
+            throw watch.WithToken(stopped);
+        }
+    }
+
+    /// <summary>As <c>Model.ReleaseIdleMemory</c>.</summary>
+    public void ReleaseIdleMemory()
+    {
+        Native.DetectorReleaseIdleMemory(Handle);
+    }
+
+    /// <summary>Frees it, as soon as the calls that are under way have finished.</summary>
+    public void Dispose() => Interlocked.Exchange(ref _handle, null)?.Dispose();
+}
+
+internal sealed class DetectorHandle : NativeHandle
+{
+    protected override void Free() => NativePINVOKE.FreeDetector(handle);
+}
+
+/// <summary>Gives each pixel of an image a class, with a model from PaddleX, PaddleSeg or
+/// elsewhere. Any number of threads may use it at once.</summary>
+public sealed class Segmenter : IDisposable
+{
+    private SegmenterHandle? _handle;
+
+    private Segmenter(SegmenterHandle handle) => _handle = handle;
+
+    private SegmenterHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Segmenter));
+
+    /// <summary>As <c>Classifier.Load</c>.</summary>
+    public static Segmenter Load(string model, TaskOptions? options = null)
+    {
+        ArgumentNullException.ThrowIfNull(model);
+        using var log = new LogRelay(options?.LoadOptions?.Log);
+        SegmenterHandle handle = Native.SegmenterLoad(model, options, log.Monitor);
+        return log.Finish(handle, () => new Segmenter(handle));
+    }
+
+    /// <summary>The number of each pixel's class, as int32[height, width] of the image's own size.
+    /// It throws for an image as <c>Ocr.Read</c> does. The image is a file.</summary>
+    public Tensor Segment(string image, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        ArgumentNullException.ThrowIfNull(image);
+        using var watch = new RunWatch(new(options, cancellationToken));
+        try
+        {
+            return Native.SegmenterSegmentPath(Handle, image, options, watch.NanosecondsLeft,
+                watch.Monitor);
+        }
+        catch (OperationCanceledException stopped)
+        {
+            throw watch.WithToken(stopped);
+        }
+    }
+
+    /// <summary>The number of each pixel's class, as int32[height, width] of the image's own size.
+    /// It throws for an image as <c>Ocr.Read</c> does. The image is a file. The work is done on the
+    /// thread pool, and this object may be disposed of at once.</summary>
+    public async Task<Tensor> SegmentAsync(string image, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        var started = new RunLimits(options, cancellationToken);
+        using var loan = new Loan();
+        var held = new Segmenter(loan.Add(Handle));
+        return await Task.Run(() => held.Segment(image, started.Remaining, cancellationToken),
+            cancellationToken).ConfigureAwait(false);
+    }
+
+    /// <summary>The number of each pixel's class, as int32[height, width] of the image's own size.
+    /// It throws for an image as <c>Ocr.Read</c> does. The image is a file's contents.</summary>
+    public Tensor Segment(ReadOnlySpan<byte> encoded, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        using var watch = new RunWatch(new(options, cancellationToken));
+        try
+        {
+            return Native.SegmenterSegmentBytes(Handle, encoded, options, watch.NanosecondsLeft,
+                watch.Monitor);
+        }
+        catch (OperationCanceledException stopped)
+        {
+            throw watch.WithToken(stopped);
+        }
+    }
+
+    /// <summary>The number of each pixel's class, as int32[height, width] of the image's own size.
+    /// It throws for an image as <c>Ocr.Read</c> does. The image is the rest of the stream, which
+    /// stays open.</summary>
+    public Tensor Segment(Stream encoded, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+        => Segment(Streams.ReadImage(encoded).Span, options, cancellationToken);
+
+    /// <summary>The number of each pixel's class, as int32[height, width] of the image's own size.
+    /// It throws for an image as <c>Ocr.Read</c> does. The image is a file's contents. The work is
+    /// done on the thread pool, and this object may be disposed of at once.</summary>
+    public async Task<Tensor> SegmentAsync(ReadOnlyMemory<byte> encoded, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        var started = new RunLimits(options, cancellationToken);
+        using var loan = new Loan();
+        var held = new Segmenter(loan.Add(Handle));
+        return await Task.Run(() => held.Segment(encoded.Span, started.Remaining,
+            cancellationToken),
+            cancellationToken).ConfigureAwait(false);
+    }
+
+    /// <summary>The number of each pixel's class, as int32[height, width] of the image's own size.
+    /// It throws for an image as <c>Ocr.Read</c> does. The image is the rest of the stream, which
+    /// stays open. The work is done on the thread pool, and this object may be disposed of at
+    /// once.</summary>
+    public async Task<Tensor> SegmentAsync(Stream encoded, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        var started = new RunLimits(options, cancellationToken);
+        using var loan = new Loan();
+        var held = new Segmenter(loan.Add(Handle));
+        var contents = await Streams.ReadImageAsync(encoded, cancellationToken).ConfigureAwait(false);
+        return await Task.Run(() => held.Segment(contents.Span, started.Remaining,
+            cancellationToken),
+            cancellationToken).ConfigureAwait(false);
+    }
+
+    /// <summary>The number of each pixel's class, as int32[height, width] of the image's own size.
+    /// It throws for an image as <c>Ocr.Read</c> does. The image is already decoded.</summary>
+    public Tensor Segment(Pixels pixels, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        using var watch = new RunWatch(new(options, cancellationToken));
+        try
+        {
+            return Native.SegmenterSegmentPixels(Handle, pixels.Bytes, pixels.Width, pixels.Height,
+                pixels.Format, pixels.Stride, options, watch.NanosecondsLeft, watch.Monitor);
+        }
+        catch (OperationCanceledException stopped)
+        {
+            throw watch.WithToken(stopped);
+        }
+    }
+
+    /// <summary>The name of a class, or its number if it has none.</summary>
+    public string LabelOf(int index)
+    {
+        return Native.SegmenterLabelOf(Handle, index);
+    }
+
+    /// <summary>As <c>Model.ReleaseIdleMemory</c>.</summary>
+    public void ReleaseIdleMemory()
+    {
+        Native.SegmenterReleaseIdleMemory(Handle);
+    }
+
+    /// <summary>Frees it, as soon as the calls that are under way have finished.</summary>
+    public void Dispose() => Interlocked.Exchange(ref _handle, null)?.Dispose();
+}
+
+internal sealed class SegmenterHandle : NativeHandle
+{
+    protected override void Free() => NativePINVOKE.FreeSegmenter(handle);
+}
+
+/// <summary>Turns images into a model's input, for a model that you run yourself. Any number of
+/// threads may use it at once.</summary>
+public sealed class Transform : IDisposable
+{
+    private TransformHandle? _handle;
+
+    private Transform(TransformHandle handle) => _handle = handle;
+
+    private TransformHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Transform));
+
+    /// <summary>Takes the steps from a model's settings, without loading the model. It throws as
+    /// <c>Classifier.Load</c> does.</summary>
+    public static Transform Load(string model, TransformOptions? options = null)
+    {
+        ArgumentNullException.ThrowIfNull(model);
+        return new(Native.TransformLoad(model, options));
+    }
+
+    /// <summary>Takes them from the options alone.</summary>
+    public static Transform Create(TransformOptions? options = null)
+    {
+        return new(Native.TransformCreate(options));
+    }
+
+    /// <summary>The input, as float32[1, 3, height, width]. It throws for an image as
+    /// <c>Ocr.Read</c> does. The image is a file.</summary>
+    public Tensor Apply(string image, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        ArgumentNullException.ThrowIfNull(image);
+        using var watch = new RunWatch(new(options, cancellationToken));
+        try
+        {
+            return Native.TransformApplyPath(Handle, image, options, watch.NanosecondsLeft,
+                watch.Monitor);
+        }
+        catch (OperationCanceledException stopped)
+        {
+            throw watch.WithToken(stopped);
+        }
+    }
+
+    /// <summary>The input, as float32[1, 3, height, width]. It throws for an image as
+    /// <c>Ocr.Read</c> does. The image is a file. The work is done on the thread pool, and this
+    /// object may be disposed of at once.</summary>
+    public async Task<Tensor> ApplyAsync(string image, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        var started = new RunLimits(options, cancellationToken);
+        using var loan = new Loan();
+        var held = new Transform(loan.Add(Handle));
+        return await Task.Run(() => held.Apply(image, started.Remaining, cancellationToken),
+            cancellationToken).ConfigureAwait(false);
+    }
+
+    /// <summary>The input, as float32[1, 3, height, width]. It throws for an image as
+    /// <c>Ocr.Read</c> does. The image is a file's contents.</summary>
+    public Tensor Apply(ReadOnlySpan<byte> encoded, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        using var watch = new RunWatch(new(options, cancellationToken));
+        try
+        {
+            return Native.TransformApplyBytes(Handle, encoded, options, watch.NanosecondsLeft,
+                watch.Monitor);
+        }
+        catch (OperationCanceledException stopped)
+        {
+            throw watch.WithToken(stopped);
+        }
+    }
+
+    /// <summary>The input, as float32[1, 3, height, width]. It throws for an image as
+    /// <c>Ocr.Read</c> does. The image is the rest of the stream, which stays open.</summary>
+    public Tensor Apply(Stream encoded, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+        => Apply(Streams.ReadImage(encoded).Span, options, cancellationToken);
+
+    /// <summary>The input, as float32[1, 3, height, width]. It throws for an image as
+    /// <c>Ocr.Read</c> does. The image is a file's contents. The work is done on the thread pool,
+    /// and this object may be disposed of at once.</summary>
+    public async Task<Tensor> ApplyAsync(ReadOnlyMemory<byte> encoded, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        var started = new RunLimits(options, cancellationToken);
+        using var loan = new Loan();
+        var held = new Transform(loan.Add(Handle));
+        return await Task.Run(() => held.Apply(encoded.Span, started.Remaining, cancellationToken),
+            cancellationToken).ConfigureAwait(false);
+    }
+
+    /// <summary>The input, as float32[1, 3, height, width]. It throws for an image as
+    /// <c>Ocr.Read</c> does. The image is the rest of the stream, which stays open. The work is
+    /// done on the thread pool, and this object may be disposed of at once.</summary>
+    public async Task<Tensor> ApplyAsync(Stream encoded, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        var started = new RunLimits(options, cancellationToken);
+        using var loan = new Loan();
+        var held = new Transform(loan.Add(Handle));
+        var contents = await Streams.ReadImageAsync(encoded, cancellationToken).ConfigureAwait(false);
+        return await Task.Run(() => held.Apply(contents.Span, started.Remaining, cancellationToken),
+            cancellationToken).ConfigureAwait(false);
+    }
+
+    /// <summary>The input, as float32[1, 3, height, width]. It throws for an image as
+    /// <c>Ocr.Read</c> does. The image is already decoded.</summary>
+    public Tensor Apply(Pixels pixels, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        using var watch = new RunWatch(new(options, cancellationToken));
+        try
+        {
+            return Native.TransformApplyPixels(Handle, pixels.Bytes, pixels.Width, pixels.Height,
+                pixels.Format, pixels.Stride, options, watch.NanosecondsLeft, watch.Monitor);
+        }
+        catch (OperationCanceledException stopped)
+        {
+            throw watch.WithToken(stopped);
+        }
+    }
+
+    /// <summary>Frees it, as soon as the calls that are under way have finished.</summary>
+    public void Dispose() => Interlocked.Exchange(ref _handle, null)?.Dispose();
+}
+
+internal sealed class TransformHandle : NativeHandle
+{
+    protected override void Free() => NativePINVOKE.FreeTransform(handle);
 }

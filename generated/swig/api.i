@@ -4,9 +4,16 @@
 #include "skiff/records.h"
 #include "skiff/ocr.h"
 #include "skiff/pixel_format.h"
+#include "skiff/tasks.h"
 
 namespace skiff::bindings {
 
+template <>
+inline constexpr auto kFields<Classification> = std::tuple(&Classification::label,
+    &Classification::index, &Classification::score);
+template <>
+inline constexpr auto kFields<Detection> = std::tuple(&Detection::label, &Detection::index,
+    &Detection::score, &Detection::left, &Detection::top, &Detection::right, &Detection::bottom);
 template <>
 inline constexpr auto kFields<LoadOptions> = std::tuple(&LoadOptions::device, &LoadOptions::threads,
     &LoadOptions::optimize, &LoadOptions::memory_limit, &LoadOptions::precision,
@@ -31,6 +38,9 @@ template <>
 inline constexpr auto kFields<SaveVariablesOptions> = std::tuple(&SaveVariablesOptions::overwrite,
     &SaveVariablesOptions::fp16);
 template <>
+inline constexpr auto kFields<TaskOptions> = std::tuple(&TaskOptions::labels, &TaskOptions::top_k,
+    &TaskOptions::min_score, &TaskOptions::transform, &TaskOptions::load_options);
+template <>
 inline constexpr auto kFields<TensorInfo> = std::tuple(&TensorInfo::name, &TensorInfo::dtype,
     &TensorInfo::shape, &TensorInfo::has_rank, &TensorInfo::lod_level);
 template <>
@@ -39,11 +49,22 @@ inline constexpr auto kFields<TextLine> = std::tuple(&TextLine::text, &TextLine:
 template <>
 inline constexpr auto kFields<TextLine::Point> = std::tuple(&TextLine::Point::x,
     &TextLine::Point::y);
+template <>
+inline constexpr auto kFields<TransformOptions> = std::tuple(&TransformOptions::width,
+    &TransformOptions::height, &TransformOptions::short_side, &TransformOptions::letterbox,
+    &TransformOptions::interpolation, &TransformOptions::mean, &TransformOptions::deviation,
+    &TransformOptions::bgr);
 
 using TensorInfoList = std::vector<TensorInfo>;
 using OpTimeList = std::vector<OpTime>;
 using TextLineList = std::vector<TextLine>;
 using NewOcr = std::unique_ptr<Ocr>;
+using ClassificationList = std::vector<Classification>;
+using DetectionList = std::vector<Detection>;
+using NewClassifier = std::unique_ptr<Classifier>;
+using NewDetector = std::unique_ptr<Detector>;
+using NewSegmenter = std::unique_ptr<Segmenter>;
+using NewTransform = std::unique_ptr<Transform>;
 
 }  // namespace skiff::bindings
 %}
@@ -64,6 +85,15 @@ using NewOcr = std::unique_ptr<Ocr>;
 %skiff_options(OcrOptions)
 %skiff_class(Ocr)
 %skiff_enum(PixelFormat)
+%skiff_enum(Interpolation)
+%skiff_result(Classification)
+%skiff_result(Detection)
+%skiff_options(TransformOptions)
+%skiff_options(TaskOptions)
+%skiff_class(Classifier)
+%skiff_class(Detector)
+%skiff_class(Segmenter)
+%skiff_class(Transform)
 
 %inline %{
 
@@ -95,5 +125,124 @@ static void OcrReleaseIdleMemory(const Ocr& self) {
 }
 
 static void FreeOcr(const Ocr* self) { delete self; }
+
+static NewClassifier ClassifierLoad(Path model_, TaskOptions options_, OptionalMonitor monitor) {
+  options_.load_options.log = LogTo(monitor);
+  return std::make_unique<Classifier>(Classifier::Load(model_, options_));
+}
+
+static ClassificationList ClassifierClassifyPath(const Classifier& self, Path image_,
+    RunOptions options_, int64_t timeout_nanoseconds, OptionalMonitor monitor) {
+  return self.Classify(image_, StoppedBy(options_, timeout_nanoseconds, monitor));
+}
+
+static ClassificationList ClassifierClassifyBytes(const Classifier& self, Bytes encoded_,
+    RunOptions options_, int64_t timeout_nanoseconds, OptionalMonitor monitor) {
+  return self.Classify(encoded_, StoppedBy(options_, timeout_nanoseconds, monitor));
+}
+
+static ClassificationList ClassifierClassifyPixels(const Classifier& self, Bytes pixels_bytes,
+    int pixels_width, int pixels_height, PixelFormat pixels_format, int pixels_stride,
+    RunOptions options_, int64_t timeout_nanoseconds, OptionalMonitor monitor) {
+  return self.Classify(
+      Pixels{pixels_bytes, pixels_width, pixels_height, pixels_format, pixels_stride},
+      StoppedBy(options_, timeout_nanoseconds, monitor));
+}
+
+static void ClassifierReleaseIdleMemory(const Classifier& self) {
+  return self.ReleaseIdleMemory();
+}
+
+static void FreeClassifier(const Classifier* self) { delete self; }
+
+static NewDetector DetectorLoad(Path model_, TaskOptions options_, OptionalMonitor monitor) {
+  options_.load_options.log = LogTo(monitor);
+  return std::make_unique<Detector>(Detector::Load(model_, options_));
+}
+
+static DetectionList DetectorDetectPath(const Detector& self, Path image_, RunOptions options_,
+    int64_t timeout_nanoseconds, OptionalMonitor monitor) {
+  return self.Detect(image_, StoppedBy(options_, timeout_nanoseconds, monitor));
+}
+
+static DetectionList DetectorDetectBytes(const Detector& self, Bytes encoded_, RunOptions options_,
+    int64_t timeout_nanoseconds, OptionalMonitor monitor) {
+  return self.Detect(encoded_, StoppedBy(options_, timeout_nanoseconds, monitor));
+}
+
+static DetectionList DetectorDetectPixels(const Detector& self, Bytes pixels_bytes,
+    int pixels_width, int pixels_height, PixelFormat pixels_format, int pixels_stride,
+    RunOptions options_, int64_t timeout_nanoseconds, OptionalMonitor monitor) {
+  return self.Detect(
+      Pixels{pixels_bytes, pixels_width, pixels_height, pixels_format, pixels_stride},
+      StoppedBy(options_, timeout_nanoseconds, monitor));
+}
+
+static void DetectorReleaseIdleMemory(const Detector& self) {
+  return self.ReleaseIdleMemory();
+}
+
+static void FreeDetector(const Detector* self) { delete self; }
+
+static NewSegmenter SegmenterLoad(Path model_, TaskOptions options_, OptionalMonitor monitor) {
+  options_.load_options.log = LogTo(monitor);
+  return std::make_unique<Segmenter>(Segmenter::Load(model_, options_));
+}
+
+static Tensor SegmenterSegmentPath(const Segmenter& self, Path image_, RunOptions options_,
+    int64_t timeout_nanoseconds, OptionalMonitor monitor) {
+  return self.Segment(image_, StoppedBy(options_, timeout_nanoseconds, monitor));
+}
+
+static Tensor SegmenterSegmentBytes(const Segmenter& self, Bytes encoded_, RunOptions options_,
+    int64_t timeout_nanoseconds, OptionalMonitor monitor) {
+  return self.Segment(encoded_, StoppedBy(options_, timeout_nanoseconds, monitor));
+}
+
+static Tensor SegmenterSegmentPixels(const Segmenter& self, Bytes pixels_bytes, int pixels_width,
+    int pixels_height, PixelFormat pixels_format, int pixels_stride, RunOptions options_,
+    int64_t timeout_nanoseconds, OptionalMonitor monitor) {
+  return self.Segment(
+      Pixels{pixels_bytes, pixels_width, pixels_height, pixels_format, pixels_stride},
+      StoppedBy(options_, timeout_nanoseconds, monitor));
+}
+
+static std::string SegmenterLabelOf(const Segmenter& self, int index_) {
+  return self.LabelOf(index_);
+}
+
+static void SegmenterReleaseIdleMemory(const Segmenter& self) {
+  return self.ReleaseIdleMemory();
+}
+
+static void FreeSegmenter(const Segmenter* self) { delete self; }
+
+static NewTransform TransformLoad(Path model_, TransformOptions options_) {
+  return std::make_unique<Transform>(Transform::Load(model_, options_));
+}
+
+static NewTransform TransformCreate(TransformOptions options_) {
+  return std::make_unique<Transform>(Transform::Create(options_));
+}
+
+static Tensor TransformApplyPath(const Transform& self, Path image_, RunOptions options_,
+    int64_t timeout_nanoseconds, OptionalMonitor monitor) {
+  return self.Apply(image_, StoppedBy(options_, timeout_nanoseconds, monitor));
+}
+
+static Tensor TransformApplyBytes(const Transform& self, Bytes encoded_, RunOptions options_,
+    int64_t timeout_nanoseconds, OptionalMonitor monitor) {
+  return self.Apply(encoded_, StoppedBy(options_, timeout_nanoseconds, monitor));
+}
+
+static Tensor TransformApplyPixels(const Transform& self, Bytes pixels_bytes, int pixels_width,
+    int pixels_height, PixelFormat pixels_format, int pixels_stride, RunOptions options_,
+    int64_t timeout_nanoseconds, OptionalMonitor monitor) {
+  return self.Apply(
+      Pixels{pixels_bytes, pixels_width, pixels_height, pixels_format, pixels_stride},
+      StoppedBy(options_, timeout_nanoseconds, monitor));
+}
+
+static void FreeTransform(const Transform* self) { delete self; }
 
 %}

@@ -39,6 +39,29 @@ TEST(Command, RunWritesOutputsByPosition) {
       IsNear(Tensor::Load(folder.path() / "new/0.npy"), Tensor::Load(Demo("probabilities.npy"))));
 }
 
+TEST(Command, PredictTellsTheTaskFromTheModel) {
+  const std::filesystem::path toys = SKIFF_TOY_OCR "/tasks";
+  const std::filesystem::path photo = toys / "photo.bmp";
+  EXPECT_EQ(Skiff({"predict", toys / "classifier", photo, "--top-k", "1"}).out, "red\t0.950\n");
+  EXPECT_EQ(Skiff({"predict", toys / "detector", photo}).out,
+            "蓝\t0.875\t144,24,168,48\nred\t0.750\t24,48,96,72\n");
+  EXPECT_EQ(Skiff({"predict", toys / "segmenter", photo}).out, "0\t87.5%\n1\t9.4%\n3\t3.1%\n");
+}
+
+TEST(Command, PredictGoesOnPastABadImageAndDrawsTheRest) {
+  const ModelFolder model(SKIFF_TOY_OCR "/tasks/detector");
+  const TempDir images;
+  const auto photo = images.Write("b.bmp", ReadAll(SKIFF_TOY_OCR "/tasks/photo.bmp"));
+  images.Write("a.png", "no image");
+  const Finished run = Skiff({"predict", model.path(), images.path(), "--draw", model / "drawn"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.err, HasSubstr("a.png"));
+  EXPECT_THAT(run.out, HasSubstr("24,48,96,72"));
+  EXPECT_FALSE(IsSame(ReadImage(model / "drawn/b.bmp.png"), ReadImage(photo)));
+  EXPECT_THAT(Skiff({"predict", model.path(), photo, "--draw", model / "infer_cfg.yml"}).err,
+              HasSubstr("would overwrite"));
+}
+
 Finished ToyOcr(Words arguments) {
   arguments.insert(arguments.begin(),
                    {"ocr", "--det", SKIFF_TOY_OCR "/det", "--rec", SKIFF_TOY_OCR "/rec"});

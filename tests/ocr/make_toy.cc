@@ -1,9 +1,11 @@
 // Usage: make_toy FOLDER
 // Writes the models of toy.h to det/, rec/ and cls/, and a page.bmp that says "红g b" and "gb".
+// Those of toys.h go to tasks/.
 #include <fstream>
 
 #include "skiff/skiff.h"
 #include "tests/ocr/toy.h"
+#include "tests/tasks/toys.h"
 
 namespace skiff::testing {
 namespace {
@@ -57,4 +59,5 @@ int main(int argc, char** argv) {
   std::ofstream(folder / "rec/toy_dict.txt") << "红\ng\nb\n";
   std::ofstream(folder / "page.bmp", std::ios::binary)
       << ToyPage(320, 192).Write("rg b", 40, 30).Write("gb", 100, 120).AsBmp();
+  WriteTaskToys(folder / "tasks");
 }

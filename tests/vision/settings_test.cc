@@ -69,6 +69,32 @@ TEST(Settings, AWrongValueIsRefusedWithItsFileAndKey) {
   EXPECT_TRUE(Fails([&] { settings.Find("steps").Texts(); }, kDataLoss, {"list of texts"}));
 }
 
+TEST(Settings, FollowsAliasesAndMerges) {
+  const Setting settings = Parsed(R"(
+side: &side 320
+usual: &usual {size: [*side, 80], keep_ratio: yes}
+step: {<<: [*usual, {extra: 1}], keep_ratio: False}
+same: *usual
+)");
+  EXPECT_THAT(settings["step"]["size"].Sizes(2), ElementsAre(320, 80));
+  EXPECT_EQ(settings["step"]["keep_ratio"].Flag(), false);
+  EXPECT_EQ(settings.Find("same")["keep_ratio"].Flag(), true);
+  EXPECT_EQ(settings["step"].Entries().size(), 3);
+  EXPECT_TRUE(Fails([&] { settings["same"]["size"].Flag(); }, kDataLoss, {"(line 3)"}));
+  EXPECT_TRUE(Fails([] { Parsed("a: 1\nb: &b [*b]"); }, kDataLoss, {"line 2", "no anchor"}));
+}
+
+TEST(Settings, AliasesOfAliasesTakeNoTime) {
+  std::string yaml = "a0: &a0 {key: 1}\n";
+  for (int i = 1; i < 2000; ++i) {
+    const std::string before = "*a" + std::to_string(i - 1);
+    const std::string own = "a" + std::to_string(i);
+    yaml += own + ": &" + own + " {<<: [" + before + ", " + before + "], list: [" + before + "]}\n";
+  }
+  EXPECT_TRUE(Parsed(yaml).Find("missing").is_absent());
+  EXPECT_EQ(Parsed(yaml)["a1999"]["key"].Number(), 1);
+}
+
 TEST(Settings, HasLimitsOnDepthAndSize) {
   const auto nested = [](size_t depth) { return std::string(depth, '[').append(depth, ']'); };
   EXPECT_FALSE(Parsed(nested(32)).is_absent());

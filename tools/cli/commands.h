@@ -9,6 +9,7 @@
 #include "skiff/compile_stage.h"
 #include "skiff/model.h"
 #include "skiff/ocr.h"
+#include "skiff/tasks.h"
 #include "tools/cli/files.h"
 
 namespace skiff::cli {
@@ -73,18 +74,29 @@ struct ConvertFlags {
   SaveOptions options;
 };
 
-struct OcrFlags {
+struct ImageFlags {
   // Files and folders.
   std::vector<std::string> images;
-  std::string detector;
-  std::string recognizer;
-  OcrOptions options = {.load_options = {.keep_source = false}};
   bool json = false;
   std::string draw;
 };
 
+struct OcrFlags {
+  ImageFlags batch;
+  std::string detector;
+  std::string recognizer;
+  OcrOptions options = {.load_options = {.keep_source = false}};
+};
+
+struct PredictFlags {
+  std::string model;
+  ImageFlags batch;
+  TaskOptions options;
+};
+
 // `input_files` are those that have been read already.
 void ReadText(const OcrFlags& flags, InputFiles input_files);
+void Predict(const PredictFlags& flags, InputFiles input_files);
 void Run(const RunFlags& flags, InputFiles input_files);
 void Bind(const BindFlags& flags, InputFiles input_files);
 

@@ -13,6 +13,14 @@
 namespace skiff::cli {
 namespace {
 
+using Colour = std::array<uint8_t, 3>;
+
+Colour ColourOf(int index) {
+  constexpr Colour kColours[] = {{230, 40, 70},  {30, 180, 90},  {40, 110, 240}, {250, 170, 20},
+                                 {170, 60, 220}, {20, 190, 210}, {240, 90, 190}, {150, 200, 30}};
+  return kColours[static_cast<unsigned>(index) % std::size(kColours)];
+}
+
 class Canvas {
  public:
   explicit Canvas(Tensor& image)
@@ -20,18 +28,18 @@ class Canvas {
         width_(static_cast<int>(image.shape()[1])),
         height_(static_cast<int>(image.shape()[0])) {}
 
-  void Outline(const TextLine& line) {
-    const int pen = 2 + std::min(width_, height_) / 1000;
-    for (size_t i = 0; i < line.corners.size(); ++i) {
-      const auto from = line.corners[i];
-      const auto to = line.corners[(i + 1) % line.corners.size()];
+  int pen() const { return 2 + std::min(width_, height_) / 1000; }
+
+  void Outline(std::span<const TextLine::Point> corners, Colour ink) {
+    for (size_t i = 0; i < corners.size(); ++i) {
+      const auto from = corners[i];
+      const auto to = corners[(i + 1) % corners.size()];
       const int64_t steps = std::max({std::abs(to.x - from.x), std::abs(to.y - from.y), 1});
       for (int64_t step = 0; step <= steps; ++step) {
         Square(from.x + (to.x - from.x) * step / steps, from.y + (to.y - from.y) * step / steps,
-               pen);
+               pen(), ink);
       }
     }
-    Square(line.corners[0].x, line.corners[0].y, 4 * pen);
   }
 
   std::string AsPng() const {
@@ -48,17 +56,16 @@ class Canvas {
     return {bytes.get(), size};
   }
 
- private:
-  void Square(int64_t middle_x, int64_t middle_y, int side) {
-    constexpr std::array<uint8_t, 3> kInk = {230, 40, 70};
+  void Square(int64_t middle_x, int64_t middle_y, int side, Colour ink) {
     for (int64_t y = middle_y - side / 2; y < middle_y - side / 2 + side; ++y) {
       for (int64_t x = middle_x - side / 2; x < middle_x - side / 2 + side; ++x) {
         if (x >= 0 && x < width_ && y >= 0 && y < height_)
-          std::ranges::copy(kInk, pixels_ + (y * width_ + x) * 3);
+          std::ranges::copy(ink, pixels_ + (y * width_ + x) * 3);
       }
     }
   }
 
+ private:
   uint8_t* pixels_;
   int width_;
   int height_;
@@ -68,8 +75,36 @@ class Canvas {
 
 void Draw(Tensor image, const std::vector<TextLine>& lines, const std::filesystem::path& path) {
   Canvas canvas(image);
-  for (const TextLine& line : lines) canvas.Outline(line);
+  for (const TextLine& line : lines) {
+    canvas.Outline(line.corners, ColourOf(0));
+    canvas.Square(line.corners[0].x, line.corners[0].y, 4 * canvas.pen(), ColourOf(0));
+  }
   WriteOutput(path, canvas.AsPng());
+}
+
+void Draw(Tensor image, const std::vector<Detection>& objects, const std::filesystem::path& path) {
+  const auto at = [](double x, double y) {
+    return TextLine::Point{static_cast<int>(x), static_cast<int>(y)};
+  };
+  Canvas canvas(image);
+  for (const Detection& one : objects) {
+    canvas.Outline(std::array{at(one.left, one.top), at(one.right, one.top),
+                              at(one.right, one.bottom), at(one.left, one.bottom)},
+                   ColourOf(one.index));
+  }
+  WriteOutput(path, canvas.AsPng());
+}
+
+void Draw(Tensor image, const Tensor& mask, const std::filesystem::path& path) {
+  if (image.size() != 3 * mask.size()) throw std::runtime_error("the image has changed meanwhile");
+  uint8_t* level = image.mutable_values<uint8_t>().data();
+  for (const int32_t index : mask.values<int32_t>()) {
+    for (const uint8_t tint : ColourOf(index)) {
+      if (index != 0) *level = (*level + tint) / 2;
+      ++level;
+    }
+  }
+  WriteOutput(path, Canvas(image).AsPng());
 }
 
 }  // namespace skiff::cli

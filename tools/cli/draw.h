@@ -5,12 +5,18 @@
 #include <vector>
 
 #include "skiff/ocr.h"
+#include "skiff/tasks.h"
 
 namespace skiff::cli {
 
-// Outlines the lines on an image from ReadImage, with a dot where each begins, and writes it as a
-// PNG, through WriteOutput.
+// These draw on an image from ReadImage, and write it as a PNG, through WriteOutput.
+
+// Outlines the lines, with a dot where each begins.
 void Draw(Tensor image, const std::vector<TextLine>& lines, const std::filesystem::path& path);
+// Outlines the objects, in a colour for each class.
+void Draw(Tensor image, const std::vector<Detection>& objects, const std::filesystem::path& path);
+// Tints the pixels of every class but the first, in those colours.
+void Draw(Tensor image, const Tensor& mask, const std::filesystem::path& path);
 
 }  // namespace skiff::cli
 

@@ -50,11 +50,12 @@ void InputFiles::AddModel(const fs::path& model) {
   for (const fs::path& file : skiff::Inspect(model).files) Add(file);
 }
 
-void InputFiles::AddOcrModel(const fs::path& model) {
+void InputFiles::AddWithSettings(const fs::path& model) {
   AddModel(model);
   const fs::path folder = IsFolder(model) ? model : os::AbsolutePath(model).parent_path();
   for (const fs::path& file : ContentsOf(folder)) {
-    if (file.extension() == ".yml" || file.extension() == ".txt") Add(file);
+    if (const fs::path kind = file.extension(); kind == ".yml" || kind == ".yaml" || kind == ".txt")
+      Add(file);
   }
 }
 

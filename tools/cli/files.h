@@ -26,7 +26,7 @@ class InputFiles {
   // All the files of a model, whose path is as for Model::Load.
   void AddModel(const std::filesystem::path& model);
   // The same, and the settings and dictionaries beside it.
-  void AddOcrModel(const std::filesystem::path& model);
+  void AddWithSettings(const std::filesystem::path& model);
   // A file, or the schemas in a folder and below.
   void AddOps(const std::filesystem::path& path);
 

@@ -80,18 +80,34 @@ void AddConvert(CLI::App& app, ConvertFlags& flags) {
   command->callback([&] { Convert(flags); });
 }
 
+void AddImageFlags(CLI::App& command, ImageFlags& flags, const char* what_is_drawn) {
+  command.add_option("IMAGE", flags.images, "JPEG, PNG or BMP files, or folders of them")
+      ->type_name("")
+      ->required();
+  command.add_flag("--json", flags.json, "Print a line of JSON for each image");
+  command
+      .add_option("--draw", flags.draw,
+                  std::string(what_is_drawn) + "; a folder, for several images")
+      ->type_name("OUT.png");
+}
+
 void AddOcr(CLI::App& app, OcrFlags& flags, const InputFiles& op_files) {
   CLI::App* command = app.add_subcommand("ocr", "Read the text in images, with PP-OCR models");
-  const auto add = [&](const char* flag, auto& value, const char* type, const char* help) {
-    return command->add_option(flag, value, help)->type_name(type);
-  };
-  add("IMAGE", flags.images, "", "JPEG, PNG or BMP files, or folders of them")->required();
-  add("--det", flags.detector, "DIR", "The detector")->required();
-  add("--rec", flags.recognizer, "DIR", "The recogniser")->required();
-  command->add_flag("--json", flags.json, "Print a line of JSON for each image");
-  add("--draw", flags.draw, "OUT.png", "Outline the lines there; a folder, for several images");
+  command->add_option("--det", flags.detector, "The detector")->type_name("DIR")->required();
+  command->add_option("--rec", flags.recognizer, "The recogniser")->type_name("DIR")->required();
+  AddImageFlags(*command, flags.batch, "Outline the lines there");
   AddFlags(*command, flags.options);
   command->callback([&] { ReadText(flags, op_files); });
+}
+
+void AddPredict(CLI::App& app, PredictFlags& flags, const InputFiles& op_files) {
+  CLI::App* command =
+      app.add_subcommand("predict", "Classify images, find their objects, or segment them");
+  command->add_option("MODEL", flags.model, "The model's folder, program file or prefix")
+      ->required();
+  AddImageFlags(*command, flags.batch, "Draw the boxes or the mask there");
+  AddFlags(*command, flags.options);
+  command->callback([&] { Predict(flags, op_files); });
 }
 
 // The ops are added as the flags are read, before any subcommand runs: the plug-ins' first, so that
@@ -149,6 +165,8 @@ int Main(int argc, char** argv) {
   InputFiles op_files;
   OcrFlags ocr;
   AddOcr(app, ocr, op_files);
+  PredictFlags predict;
+  AddPredict(app, predict, op_files);
   RunFlags run;
   AddRun(app, run, op_files);
   BenchFlags bench;

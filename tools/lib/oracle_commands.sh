@@ -32,6 +32,15 @@ command_onnx() {
   onnx_pytest tests/onnx "$@"
 }
 
+command_tasks() {
+  local environment wheels
+  command_build skiff_cli skiff_examples apply_transform
+  environment=$(python_environment tasks)
+  wheels=$(wheels_folder)
+  PYTHONPATH=tests/conformance:$wheels "$environment/bin/python" -m pytest \
+    --config-file=tools/pyproject.toml --rootdir=. tests/tasks "$@"
+}
+
 command_exports() {
   prepare_oracles skiff_cli
   SKIFF_PADDLEX=$(python_environment paddlex)

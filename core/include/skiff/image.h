@@ -15,6 +15,8 @@ namespace skiff {
 // A larger image is refused by its header, before anything is decoded.
 inline constexpr int64_t kMaxImagePixels = 128'000'000;
 inline constexpr int64_t kMaxImageSide = 2'000'000;
+// Of a file.
+inline constexpr int64_t kMaxImageBytes = 1'100'000'000;
 
 // The caller's pixels, row by row from the top.
 struct Pixels {
@@ -30,7 +32,7 @@ struct Pixels {
 // transparent becomes white, or black or grey if white would hide what is drawn.
 //
 // Throws kDataLoss if it is damaged or no image, kUnimplemented for another kind of image, and
-// kResourceExhausted past kMaxImagePixels or kMaxImageSide.
+// kResourceExhausted past kMaxImagePixels, kMaxImageSide or kMaxImageBytes.
 SKIFF_API Tensor DecodeImage(std::span<const std::byte> encoded);
 
 // The same, from a file.

@@ -18,6 +18,8 @@
 #include "skiff/ops.h"
 #include "skiff/resources.h"
 #include "skiff/scope.h"
+#include "skiff/task_of.h"
+#include "skiff/tasks.h"
 #include "skiff/tensor.h"
 #include "skiff/version.h"
 // IWYU pragma: end_exports

@@ -9,6 +9,11 @@ internal readonly record struct RunLimits(RunOptions? Options, CancellationToken
 
     private readonly long _start = Stopwatch.GetTimestamp();
 
+    /// <summary>The options for a call that starts now, and must end when this one must.</summary>
+    public RunOptions? Remaining => NanosecondsLeft() is var left and not NoTimeout
+        ? Options! with { Timeout = TimeSpan.FromTicks(left / Wire.NanosecondsPerTick) }
+        : Options;
+
     public long NanosecondsLeft()
     {
         if (Options?.Timeout is not { } timeout || timeout == Timeout.InfiniteTimeSpan)

@@ -34,7 +34,7 @@ enum class Precision {
   // A GPU may round their operands to 10 bits of mantissa, which is much faster.
   kTf32,
   // The device's quickest arithmetic that keeps a layer within about a thousandth. An x86 processor
-  // rounds to 16-bit integers, and a GPU to TF32.
+  // rounds to 16-bit integers, and a GPU to TF32 or float16.
   kFast,
   // True float32 for a `Model`, and fast for Ocr, which reads as well with it.
   kAutomatic,

@@ -34,6 +34,14 @@ struct Call {
   bool is_stoppable() const {
     return !parameters.empty() && parameters.back().type->name == kRunOptions;
   }
+  // Whether Java and C# also have a form that returns at once.
+  bool has_async_form() const {
+    return image >= 0 && is_stoppable() && !is_factory && returns != nullptr;
+  }
+  // Whether it takes an image as "path", "bytes" or "pixels".
+  bool takes_image_as(std::string_view form) const {
+    return image >= 0 && parameters[image].type->name == form;
+  }
   // What follows the parameter's name to reach the log: ".load_options.log".
   std::string LogPath(Language language) const;
   // In Java or C#: what the native function is given for the parameters.

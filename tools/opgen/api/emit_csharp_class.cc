@@ -11,7 +11,15 @@ constexpr Language kCsharp = Language::kCsharp;
 
 using Strings = std::vector<std::string>;
 
-void EmitSignature(const Call& call, Code& code) {
+constexpr std::string_view kStreamDoc = "The image is the rest of the stream, which stays open.";
+
+std::string ImageOf(const Call& call) {
+  return VariableName(kCsharp, call.parameters[call.image].name);
+}
+
+// `image_type` replaces that of the image, unless it is empty.
+void EmitSignature(const Call& call, Code& code, std::string_view image_type = {},
+                   bool is_async = false) {
   Strings declarations;
   for (const Parameter& parameter : call.parameters) {
     const bool is_options = parameter.type->options != nullptr;
@@ -19,9 +27,12 @@ void EmitSignature(const Call& call, Code& code) {
                                         VariableName(kCsharp, parameter.name),
                                         is_options ? " = null" : ""));
   }
+  if (!image_type.empty()) declarations[call.image] = absl::StrCat(image_type, " ", ImageOf(call));
   if (call.is_stoppable()) declarations.push_back("CancellationToken cancellationToken = default");
-  code.List(absl::StrCat("public ", call.is_factory ? "static " : "", call.ReturnType(kCsharp), " ",
-                         MethodName(kCsharp, call.method->name()), "("),
+  const std::string returns = call.ReturnType(kCsharp);
+  code.List(absl::StrCat("public ", call.is_factory ? "static " : "",
+                         is_async ? "async Task<" + returns + ">" : returns, " ",
+                         MethodName(kCsharp, call.method->name()), is_async ? "Async(" : "("),
             declarations, ")");
 }
 
@@ -63,6 +74,49 @@ void EmitBody(const std::string& owner, const Call& call, Code& code) {
   }
 }
 
+// The arguments with which one overload calls another, and gives it `image`.
+Strings PassedOn(const Call& call, std::string image) {
+  Strings arguments = call.Arguments(kCsharp);
+  arguments[call.image] = std::move(image);
+  if (call.is_stoppable()) arguments.push_back("cancellationToken");
+  return arguments;
+}
+
+void EmitStreamForm(const Prose& prose, const Call& call, Code& code) {
+  prose.WriteMethod(*call.method, code, kStreamDoc);
+  EmitSignature(call, code, "Stream");
+  code.BodyList("=> " + MethodName(kCsharp, call.method->name()) + "(",
+                PassedOn(call, "Streams.ReadImage(" + ImageOf(call) + ").Span"), ");\n");
+}
+
+// All before the first await runs on the caller's thread, so the loan precedes any disposal.
+void EmitAsyncForm(const Prose& prose, const std::string& owner, const Call& call,
+                   std::string_view image_type, Code& code) {
+  const bool is_stream = image_type == "Stream";
+  prose.WriteMethod(*call.method, code,
+                    absl::StrCat(is_stream ? kStreamDoc : call.image_doc,
+                                 " The work is done on the thread pool, and this object may be "
+                                 "disposed of at once."));
+  EmitSignature(call, code, image_type, /*is_async=*/true);
+  code.Open("{");
+  std::string image = is_stream ? "contents" : ImageOf(call);
+  if (call.takes_image_as("bytes")) image += ".Span";
+  Strings arguments = PassedOn(call, image);
+  std::string& options = arguments[arguments.size() - 2];
+  code.Line("var started = new RunLimits(", options, ", cancellationToken);");
+  options = "started.Remaining";
+  code.Line("using var loan = new Loan();");
+  code.Line("var held = new ", owner, "(loan.Add(Handle));");
+  if (is_stream) {
+    code.Line("var contents = await Streams.ReadImageAsync(", ImageOf(call),
+              ", cancellationToken).ConfigureAwait(false);");
+  }
+  code.List("return await Task.Run(() => held." + MethodName(kCsharp, call.method->name()) + "(",
+            arguments, "),");
+  code.Line("    cancellationToken).ConfigureAwait(false);");
+  code.Close("}\n");
+}
+
 }  // namespace
 
 void EmitCsharpClass(const Api& api, const def::Class& declared, Code& code) {
@@ -82,6 +136,15 @@ void EmitCsharpClass(const Api& api, const def::Class& declared, Code& code) {
     code.Open("{");
     EmitBody(name, call, code);
     code.Close("}\n");
+    if (call.takes_image_as("bytes")) EmitStreamForm(prose, call, code);
+    // Pixels hold a span, which cannot outlive a call.
+    if (!call.has_async_form() || call.takes_image_as("pixels")) continue;
+    if (call.takes_image_as("path")) {
+      EmitAsyncForm(prose, name, call, "string", code);
+    } else {
+      EmitAsyncForm(prose, name, call, "ReadOnlyMemory<byte>", code);
+      EmitAsyncForm(prose, name, call, "Stream", code);
+    }
   }
   prose.Write("Frees it, as soon as the calls that are under way have finished.", code);
   code.Line("public void Dispose() => Interlocked.Exchange(ref _handle, null)?.Dispose();");

@@ -17,15 +17,18 @@ constexpr Language kJava = Language::kJava;
 using Strings = std::vector<std::string>;
 
 // Generated code, and the spellings in schemas, name these without their packages.
-constexpr std::array<std::string_view, 9> kImports = {"java.awt.image.BufferedImage",
-                                                      "java.nio.file.Path",
-                                                      "java.nio.file.Paths",
-                                                      "java.time.Duration",
-                                                      "java.util.Arrays",
-                                                      "java.util.Collections",
-                                                      "java.util.List",
-                                                      "java.util.Objects",
-                                                      "java.util.function.BiConsumer"};
+constexpr std::array<std::string_view, 12> kImports = {"java.awt.image.BufferedImage",
+                                                       "java.io.IOException",
+                                                       "java.io.InputStream",
+                                                       "java.nio.file.Path",
+                                                       "java.nio.file.Paths",
+                                                       "java.time.Duration",
+                                                       "java.util.Arrays",
+                                                       "java.util.Collections",
+                                                       "java.util.List",
+                                                       "java.util.Objects",
+                                                       "java.util.concurrent.CompletableFuture",
+                                                       "java.util.function.BiConsumer"};
 
 // `body` with the package, and the imports that it names, after its notice.
 std::string AsFile(const Code& body) {

@@ -1,4 +1,6 @@
 // A Java class, which owns a native object through a Handle and calls its wrappers.
+#include <algorithm>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "tools/opgen/api/calls.h"
@@ -17,61 +19,83 @@ struct JavaParameter {
   std::string type;
   std::string name;
 };
-using JavaParameters = std::vector<JavaParameter>;
 
-JavaParameters ParametersOf(const Call& call) {
-  JavaParameters parameters;
-  for (const Parameter& parameter : call.parameters) {
-    parameters.push_back({parameter.type->java.name, VariableName(kJava, parameter.name)});
+// One overload of a method.
+struct Signature {
+  static Signature Of(const Call& call) {
+    Signature signature{call.is_factory, call.ReturnType(kJava),
+                        MethodName(kJava, call.method->name())};
+    for (const Parameter& parameter : call.parameters) {
+      signature.parameters.push_back(
+          {parameter.type->java.name, VariableName(kJava, parameter.name)});
+    }
+    return signature;
   }
-  return parameters;
-}
+
+  Strings Each(std::string JavaParameter::* part) const {
+    Strings parts;
+    for (const JavaParameter& parameter : parameters) parts.push_back(parameter.*part);
+    return parts;
+  }
+
+  bool is_static;
+  std::string returns;
+  std::string name;
+  std::vector<JavaParameter> parameters = {};
+  bool reads_stream = false;
+};
 
 // SWIG gives its first letter in lower case.
-std::string NativeName(std::string name) {
+std::string NativeCall(const Call& call) {
+  std::string name = call.native;
   name[0] = absl::ascii_tolower(name[0]);
-  return name;
+  return "Native." + name + "(";
 }
 
-void OpenMethod(const Call& call, const JavaParameters& parameters, Code& code) {
+void OpenMethod(const Signature& signature, Code& code) {
   Strings declarations;
-  for (const JavaParameter& parameter : parameters) {
+  for (const JavaParameter& parameter : signature.parameters) {
     declarations.push_back(parameter.type + " " + parameter.name);
   }
-  code.List(absl::StrCat("public ", call.is_factory ? "static " : "", call.ReturnType(kJava), " ",
-                         MethodName(kJava, call.method->name()), "("),
-            declarations, ") {");
+  code.List(absl::StrCat("public ", signature.is_static ? "static " : "", signature.returns, " ",
+                         signature.name, "("),
+            declarations, signature.reads_stream ? ") throws IOException {" : ") {");
 }
 
 // A method that calls another overload, with `arguments`.
-void EmitForwarder(const Call& call, const JavaParameters& parameters, const Strings& arguments,
-                   Code& code) {
-  OpenMethod(call, parameters, code);
-  code.BodyList(absl::StrCat(call.returns != nullptr ? "return " : "",
-                             MethodName(kJava, call.method->name()), "("),
+void EmitForwarder(const Signature& signature, const Strings& arguments, Code& code) {
+  OpenMethod(signature, code);
+  code.BodyList(absl::StrCat(signature.returns != "void" ? "return " : "", signature.name, "("),
                 arguments, ");");
   code.Line("}\n");
 }
 
+std::string LinkTo(const Signature& signature) {
+  return absl::StrCat("{@link #", signature.name, "(",
+                      absl::StrJoin(signature.Each(&JavaParameter::type), ", "), ")}");
+}
+
 // Java has no default arguments, so each of the trailing options gets an overload without it.
-void EmitShorterOverloads(const Call& call, JavaParameters parameters, Code& code) {
+void EmitShorterOverloads(const Call& call, Signature signature, Code& code) {
+  std::vector<JavaParameter>& parameters = signature.parameters;
   while (!parameters.empty() && call.parameters[parameters.size() - 1].type->options != nullptr) {
-    Strings types;
-    Strings arguments;
-    for (const JavaParameter& parameter : parameters) {
-      types.push_back(parameter.type);
-      arguments.push_back(parameter.name);
-    }
-    arguments.back() = "new " + types.back() + "()";
+    code.Line("/** As ", LinkTo(signature), ", with the default options. */");
+    Strings arguments = signature.Each(&JavaParameter::name);
+    arguments.back() = "new " + parameters.back().type + "()";
     parameters.pop_back();
-    code.Line("/** As {@link #", MethodName(kJava, call.method->name()), "(",
-              absl::StrJoin(types, ", "), ")}, with the default options. */");
-    EmitForwarder(call, parameters, arguments, code);
+    EmitForwarder(signature, arguments, code);
   }
 }
 
+// The arguments of a stoppable call's native function, within the work of a Run named `run`.
+Strings WithinRun(Strings arguments) {
+  arguments.back() = "run.options";
+  arguments.insert(arguments.end(), {"nanos", "monitor"});
+  return arguments;
+}
+
 void EmitBody(const std::string& owner, const Call& call, Code& code) {
-  const std::string native = "Native." + NativeName(call.native) + "(";
+  const std::string native = NativeCall(call);
   const std::string give = call.returns != nullptr ? "return " : "";
   Strings arguments = call.Arguments(kJava);
   if (!call.is_factory) arguments.insert(arguments.begin(), "this");
@@ -84,10 +108,8 @@ void EmitBody(const std::string& owner, const Call& call, Code& code) {
     code.BodyList("return new " + owner + "(" + native, arguments, "));");
   } else if (call.is_stoppable()) {
     code.Line("  Run run = new Run(", arguments.back(), ");");
-    arguments.back() = "run.options";
-    arguments.insert(arguments.end(), {"nanos", "monitor"});
-    code.Line("  ", give, "run.execute((nanos, monitor) -> {");
-    code.BodyList("  " + give + native, arguments, ");");
+    code.Line("  ", give, "run.executeInterruptibly((nanos, monitor) -> {");
+    code.BodyList("  " + give + native, WithinRun(arguments), ");");
     if (call.returns == nullptr) code.Line("    return null;");
     code.Line("  });");
   } else {
@@ -95,17 +117,45 @@ void EmitBody(const std::string& owner, const Call& call, Code& code) {
   }
 }
 
-// Java's own kind of image is one more form.
-void EmitBufferedImageOverloads(const Prose& prose, const Call& call, Code& code) {
-  JavaParameters parameters = ParametersOf(call);
-  Strings arguments;
-  for (const JavaParameter& parameter : parameters) arguments.push_back(parameter.name);
-  const std::string name = VariableName(kJava, call.method->parameter(call.image).name());
-  parameters[call.image] = {"BufferedImage", name};
-  arguments[call.image] = "BufferedImages.pixelsOf(" + name + ")";
-  prose.WriteMethod(*call.method, code, "The image may be of any type.");
-  EmitForwarder(call, parameters, arguments, code);
-  EmitShorterOverloads(call, parameters, code);
+// A form of image that only Java has, and the function that makes one of the other forms from it.
+struct OwnForm {
+  JavaParameter parameter;
+  std::string converter;
+  std::string_view doc;
+};
+
+void EmitOwnForm(const Prose& prose, const Call& call, const OwnForm& form, Code& code) {
+  Signature signature = Signature::Of(call);
+  signature.parameters[call.image] = form.parameter;
+  signature.reads_stream = form.parameter.type == "InputStream";
+  Strings arguments = signature.Each(&JavaParameter::name);
+  arguments[call.image] = absl::StrCat(form.converter, "(", form.parameter.name, ")");
+  prose.WriteMethod(*call.method, code, form.doc);
+  EmitForwarder(signature, arguments, code);
+  EmitShorterOverloads(call, signature, code);
+}
+
+void EmitAsyncForm(const std::string& owner, const Call& call, Code& code) {
+  Signature signature = Signature::Of(call);
+  code.Line("/**");
+  code.Comment(absl::StrCat("Starts ", LinkTo(signature),
+                            " on the options' executor. This object may be closed at once, but "
+                            "the image must not change. To cancel the future stops the work."),
+               " *");
+  code.Line(" */");
+  const bool is_primitive = absl::ascii_islower(signature.returns[0]);
+  signature.returns =
+      "CompletableFuture<" + (is_primitive ? call.returns->java_box : signature.returns) + ">";
+  signature.name += "Async";
+  OpenMethod(signature, code);
+  Strings arguments = call.Arguments(kJava);
+  arguments.insert(arguments.begin(), "shared");
+  code.Line("  ", owner, " shared = new ", owner, "(this);");
+  code.Line("  return AsyncRun.submit(", arguments.back(), ", shared::close, run ->");
+  code.Line("      run.executeInterruptibly((nanos, monitor) ->");
+  code.BodyList("        " + NativeCall(call), WithinRun(arguments), ")));");
+  code.Line("}\n");
+  EmitShorterOverloads(call, signature, code);
 }
 
 }  // namespace
@@ -113,20 +163,39 @@ void EmitBufferedImageOverloads(const Prose& prose, const Call& call, Code& code
 void EmitJavaClass(const Api& api, const def::Class& declared, Code& code) {
   const Prose prose(api, kJava);
   const std::string& name = declared.name();
+  const std::vector<Call> calls = CallsOf(api, declared);
   prose.Write(declared.doc(), code, "Any number of threads may use it at once.");
   code.Open("public final class ", name, " implements AutoCloseable {");
   code.Line("final Handle handle;\n");
   code.Open("private ", name, "(long address) {");
   code.Line("handle = new Handle(this, address, Native::free", name, ");");
   code.Close("}\n");
-  for (const Call& call : CallsOf(api, declared)) {
+  if (std::ranges::any_of(calls, &Call::has_async_form)) {
+    code.Open("private ", name, "(", name, " shared) {");
+    code.Line("handle = shared.handle.shareWith(this);");
+    code.Line("Cleaner.keepAlive(shared);");
+    code.Close("}\n");
+  }
+  for (const Call& call : calls) {
     prose.WriteMethod(*call.method, code, call.image_doc);
-    OpenMethod(call, ParametersOf(call), code);
+    OpenMethod(Signature::Of(call), code);
     EmitBody(name, call, code);
     code.Line("}\n");
-    EmitShorterOverloads(call, ParametersOf(call), code);
-    if (call.image >= 0 && call.parameters[call.image].type->name == "pixels") {
-      EmitBufferedImageOverloads(prose, call, code);
+    EmitShorterOverloads(call, Signature::Of(call), code);
+    if (call.has_async_form()) EmitAsyncForm(name, call, code);
+    if (call.takes_image_as("bytes")) {
+      EmitOwnForm(prose, call,
+                  {{"InputStream", "encoded"},
+                   "Streams.readImage",
+                   "The image is the rest of the stream, which stays open."},
+                  code);
+    } else if (call.takes_image_as("pixels")) {
+      EmitOwnForm(
+          prose, call,
+          {{"BufferedImage", VariableName(kJava, call.method->parameter(call.image).name())},
+           "BufferedImages.pixelsOf",
+           "The image may be of any type."},
+          code);
     }
   }
   code.Line("/** Frees it, as soon as the calls that are under way have finished. */");

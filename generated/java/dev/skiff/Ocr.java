@@ -2,8 +2,11 @@
 package dev.skiff;
 
 import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Reads the text in images, with PP-OCR models of any version from 2 to 5. Any number of threads
@@ -14,6 +17,11 @@ public final class Ocr implements AutoCloseable {
 
   private Ocr(long address) {
     handle = new Handle(this, address, Native::freeOcr);
+  }
+
+  private Ocr(Ocr shared) {
+    handle = shared.handle.shareWith(this);
+    Cleaner.keepAlive(shared);
   }
 
   /**
@@ -43,7 +51,7 @@ public final class Ocr implements AutoCloseable {
    */
   public List<TextLine> read(Path image, RunOptions options) {
     Run run = new Run(options);
-    return run.execute((nanos, monitor) -> {
+    return run.executeInterruptibly((nanos, monitor) -> {
       return Native.ocrReadPath(this, image, run.options, nanos, monitor);
     });
   }
@@ -51,6 +59,22 @@ public final class Ocr implements AutoCloseable {
   /** As {@link #read(Path, RunOptions)}, with the default options. */
   public List<TextLine> read(Path image) {
     return read(image, new RunOptions());
+  }
+
+  /**
+   * Starts {@link #read(Path, RunOptions)} on the options' executor. This object may be closed at
+   * once, but the image must not change. To cancel the future stops the work.
+   */
+  public CompletableFuture<List<TextLine>> readAsync(Path image, RunOptions options) {
+    Ocr shared = new Ocr(this);
+    return AsyncRun.submit(options, shared::close, run ->
+        run.executeInterruptibly((nanos, monitor) ->
+            Native.ocrReadPath(shared, image, run.options, nanos, monitor)));
+  }
+
+  /** As {@link #readAsync(Path, RunOptions)}, with the default options. */
+  public CompletableFuture<List<TextLine>> readAsync(Path image) {
+    return readAsync(image, new RunOptions());
   }
 
   /**
@@ -63,13 +87,47 @@ public final class Ocr implements AutoCloseable {
    */
   public List<TextLine> read(byte[] encoded, RunOptions options) {
     Run run = new Run(options);
-    return run.execute((nanos, monitor) -> {
+    return run.executeInterruptibly((nanos, monitor) -> {
       return Native.ocrReadBytes(this, encoded, run.options, nanos, monitor);
     });
   }
 
   /** As {@link #read(byte[], RunOptions)}, with the default options. */
   public List<TextLine> read(byte[] encoded) {
+    return read(encoded, new RunOptions());
+  }
+
+  /**
+   * Starts {@link #read(byte[], RunOptions)} on the options' executor. This object may be closed at
+   * once, but the image must not change. To cancel the future stops the work.
+   */
+  public CompletableFuture<List<TextLine>> readAsync(byte[] encoded, RunOptions options) {
+    Ocr shared = new Ocr(this);
+    return AsyncRun.submit(options, shared::close, run ->
+        run.executeInterruptibly((nanos, monitor) ->
+            Native.ocrReadBytes(shared, encoded, run.options, nanos, monitor)));
+  }
+
+  /** As {@link #readAsync(byte[], RunOptions)}, with the default options. */
+  public CompletableFuture<List<TextLine>> readAsync(byte[] encoded) {
+    return readAsync(encoded, new RunOptions());
+  }
+
+  /**
+   * The lines of an image, in reading order: prose column by column, and tables row by row. Of
+   * <code>options</code>, it heeds those that stop a run. The image is the rest of the stream,
+   * which stays open.
+   *
+   * @throws SkiffException.DataLoss if a file is damaged, or no image
+   * @throws SkiffException.Unimplemented for a kind of file other than JPEG, PNG and BMP
+   * @throws SkiffException.ResourceExhausted if the image is too large
+   */
+  public List<TextLine> read(InputStream encoded, RunOptions options) throws IOException {
+    return read(Streams.readImage(encoded), options);
+  }
+
+  /** As {@link #read(InputStream, RunOptions)}, with the default options. */
+  public List<TextLine> read(InputStream encoded) throws IOException {
     return read(encoded, new RunOptions());
   }
 
@@ -83,7 +141,7 @@ public final class Ocr implements AutoCloseable {
    */
   public List<TextLine> read(Pixels pixels, RunOptions options) {
     Run run = new Run(options);
-    return run.execute((nanos, monitor) -> {
+    return run.executeInterruptibly((nanos, monitor) -> {
       return Native.ocrReadPixels(this, pixels.bytes, pixels.width, pixels.height, pixels.format,
         pixels.stride, run.options, nanos, monitor);
     });
@@ -92,6 +150,23 @@ public final class Ocr implements AutoCloseable {
   /** As {@link #read(Pixels, RunOptions)}, with the default options. */
   public List<TextLine> read(Pixels pixels) {
     return read(pixels, new RunOptions());
+  }
+
+  /**
+   * Starts {@link #read(Pixels, RunOptions)} on the options' executor. This object may be closed at
+   * once, but the image must not change. To cancel the future stops the work.
+   */
+  public CompletableFuture<List<TextLine>> readAsync(Pixels pixels, RunOptions options) {
+    Ocr shared = new Ocr(this);
+    return AsyncRun.submit(options, shared::close, run ->
+        run.executeInterruptibly((nanos, monitor) ->
+            Native.ocrReadPixels(shared, pixels.bytes, pixels.width, pixels.height, pixels.format,
+        pixels.stride, run.options, nanos, monitor)));
+  }
+
+  /** As {@link #readAsync(Pixels, RunOptions)}, with the default options. */
+  public CompletableFuture<List<TextLine>> readAsync(Pixels pixels) {
+    return readAsync(pixels, new RunOptions());
   }
 
   /**

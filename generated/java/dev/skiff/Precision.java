@@ -15,7 +15,7 @@ public enum Precision {
   TF32,
   /**
    * The device's quickest arithmetic that keeps a layer within about a thousandth. An x86 processor
-   * rounds to 16-bit integers, and a GPU to TF32.
+   * rounds to 16-bit integers, and a GPU to TF32 or float16.
    */
   FAST,
   /**

@@ -60,8 +60,8 @@ public final class RunOptions {
   }
 
   /**
-   * Where <code>Model.runAsync</code> runs. The default is a pool of Skiff's, with up to one daemon
-   * thread for each core.
+   * Where <code>Model.runAsync</code> and the other asynchronous calls run. The default is a pool
+   * of Skiff's, with up to one daemon thread for each core.
    */
   public RunOptions executor(java.util.concurrent.Executor executor) {
     this.executor = Objects.requireNonNull(executor, "executor");

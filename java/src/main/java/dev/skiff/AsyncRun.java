@@ -7,62 +7,68 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** A run on an executor. It shares its model and inputs, so the caller may close theirs. */
+/** Runs on an executor. Each shares what it uses, so the caller may close theirs. */
 final class AsyncRun {
   private static final long IDLE_SECONDS = 10;
   private static final Executor DEFAULT_EXECUTOR = newPool();
 
-  private final CompletableFuture<Outputs> future = new CompletableFuture<>();
-  private final List<Tensor> tensors = new ArrayList<>();
-  private final Run run;
-  private final Model model;
-  private final String[] names;
-
-  private AsyncRun(Model model, String[] names, RunOptions options) {
-    this.run = new Run(options);
-    this.model = new Model(model);
-    this.names = names;
-    Cancellation unwanted = new Cancellation();
-    run.stopOn(unwanted);
-    future.whenComplete((outputs, failure) -> unwanted.cancel());
+  static CompletableFuture<Outputs> submit(Model model, NamedTensors inputs, RunOptions options) {
+    Model shared = new Model(model);
+    List<Tensor> tensors = new ArrayList<>();
+    Runnable release =
+        () -> {
+          shared.close();
+          tensors.forEach(Tensor::close);
+        };
+    try {
+      inputs.tensors.forEach(input -> tensors.add(new Tensor(input)));
+    } catch (RuntimeException closed) {
+      release.run();
+      throw closed;
+    }
+    NamedTensors held = new NamedTensors(inputs.names, tensors);
+    return submit(options, release, run -> run.execute(shared, held));
   }
 
-  static CompletableFuture<Outputs> submit(Model model, NamedTensors inputs, RunOptions options) {
-    AsyncRun task = new AsyncRun(model, inputs.names, options);
+  /** Calls {@code release} once: before the future is completed, or before this throws. */
+  static <T> CompletableFuture<T> submit(
+      RunOptions options, Runnable release, Function<Run, T> work) {
+    CompletableFuture<T> future = new CompletableFuture<>();
     try {
-      inputs.tensors.forEach(input -> task.tensors.add(new Tensor(input)));
-      (options.executor != null ? options.executor : DEFAULT_EXECUTOR).execute(task::complete);
+      Run run = new Run(options);
+      Cancellation unwanted = new Cancellation();
+      run.stopOn(unwanted);
+      future.whenComplete((result, failure) -> unwanted.cancel());
+      Supplier<T> workAndRelease =
+          () -> {
+            try {
+              return work.apply(run);
+            } finally {
+              release.run();
+            }
+          };
+      (options.executor != null ? options.executor : DEFAULT_EXECUTOR)
+          .execute(() -> complete(future, workAndRelease));
     } catch (RuntimeException refused) {
-      task.release();
+      release.run();
       throw refused;
     }
-    return task.future;
+    return future;
   }
 
-  private void complete() {
+  private static <T> void complete(CompletableFuture<T> future, Supplier<T> work) {
     try {
       // An executor may run this on a thread that has a scope open, such as the caller's.
-      Outputs outputs = TensorScope.outside(this::executeAndRelease);
-      if (!future.complete(outputs)) {
-        outputs.close();
+      T result = TensorScope.outside(work);
+      if (!future.complete(result) && result instanceof AutoCloseable) {
+        ((AutoCloseable) result).close();
       }
-    } catch (RuntimeException | Error failure) {
+    } catch (Exception | Error failure) {
       future.completeExceptionally(failure);
     }
-  }
-
-  private Outputs executeAndRelease() {
-    try {
-      return run.execute(model, new NamedTensors(names, tensors));
-    } finally {
-      release();
-    }
-  }
-
-  private void release() {
-    model.close();
-    tensors.forEach(Tensor::close);
   }
 
   /** Runs are long, and would starve the common pool. This one has no threads while it is idle. */
@@ -85,4 +91,6 @@ final class AsyncRun {
     thread.setDaemon(true);
     return thread;
   }
+
+  private AsyncRun() {}
 }

@@ -47,7 +47,14 @@ final class Run {
         });
   }
 
-  <T> T execute(Work<T> work) {
+  /** For work that is long enough to be worth watching for an interrupt. */
+  <T> T executeInterruptibly(Work<T> work) {
+    Interruption interruption = new Interruption();
+    stopOn(interruption.cancellation);
+    return interruption.during(() -> execute(work));
+  }
+
+  private <T> T execute(Work<T> work) {
     Reclaimer.collectIfDue();
     if (!options.profile && cancellations.isEmpty()) {
       return work.run(nanosLeft(), null);
