@@ -37,7 +37,8 @@ std::vector<Classification> ClassesIn(const Outputs& results, const TaskModel& m
   model.CheckClassCount(row.size());
   // A model that ends before its softmax gives logits.
   const auto is_logit = [](float score) { return score < 0 || score > 1; };
-  if (std::ranges::any_of(row.values<float>(), is_logit)) row = ops::Softmax(row);
+  if (std::ranges::any_of(row.values<float>(), is_logit))
+    row = model.recipe().is_multi_label || row.size() == 1 ? ops::Sigmoid(row) : ops::Softmax(row);
   const std::span<const float> scores = row.values<float>();
 
   const auto least = static_cast<float>(model.recipe().min_score.value_or(0));

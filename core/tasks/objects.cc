@@ -29,9 +29,8 @@ double Overlap(const Candidate& a, const Candidate& b) {
   return both.area() / (a.area() + b.area() - both.area());
 }
 
-// Keeps each box unless a surer one of its class overlaps it too much.
-Candidates Suppressed(Candidates all, const Suppression& rules, const CallLimits& limits) {
-  std::ranges::stable_sort(all, std::greater(), &Candidate::score);
+// Keeps each box unless a surer one of its class overlaps it too much. The surest come first.
+Candidates Suppressed(const Candidates& all, const Suppression& rules, const CallLimits& limits) {
   std::map<int, int> seen;
   Candidates kept;
   for (const Candidate& candidate : all) {
@@ -254,30 +253,33 @@ std::vector<Detection> ObjectsIn(const Outputs& results, const TaskModel& model,
   const Decoder decoder(results, model, prepared);
   std::optional<Candidates> found = decoder.ClassFirstRows();
   if (!found) found = decoder.ClassLastRows();
-  if (!found) {
-    found = decoder.BoxesAndScores();
-    if (!found) found = decoder.PicoDetHeads();
-    if (!found) found = decoder.YoloCells();
-    if (!found) RefuseResults(results, "upright boxes in any layout that Skiff knows");
-    found = Suppressed(*std::move(found), model.recipe().suppression, limits);
-  }
+  const bool is_suppressed = found.has_value();
+  if (!found) found = decoder.BoxesAndScores();
+  if (!found) found = decoder.PicoDetHeads();
+  if (!found) found = decoder.YoloCells();
+  if (!found) RefuseResults(results, "upright boxes in any layout that Skiff knows");
 
-  std::ranges::stable_sort(*found, std::greater(), &Candidate::score);
-  found->resize(std::min<size_t>(found->size(), model.recipe().top_k.value_or(INT32_MAX)));
-  std::ranges::stable_sort(*found, {}, &Candidate::order);
   const auto in_image = [&](Vec point) {
     if (model.undoes_resizing()) point = {point.x * prepared.scale.x, point.y * prepared.scale.y};
     point = prepared.Original(point);
     return Vec{std::clamp<double>(point.x, 0, prepared.original.width),
                std::clamp<double>(point.y, 0, prepared.original.height)};
   };
+  std::erase_if(*found, [&](const Candidate& one) {
+    const Vec size = in_image(one.far) - in_image(one.near);
+    return !(size.x > 0 && size.y > 0);
+  });
+  std::ranges::stable_sort(*found, std::greater(), &Candidate::score);
+  if (!is_suppressed) found = Suppressed(*found, model.recipe().suppression, limits);
+  found->resize(std::min<size_t>(found->size(), model.recipe().top_k.value_or(INT32_MAX)));
+  std::ranges::stable_sort(*found, {}, &Candidate::order);
+
   std::vector<Detection> objects;
   for (const Candidate& one : *found) {
     const Vec near = in_image(one.near);
     const Vec far = in_image(one.far);
-    if (far.x > near.x && far.y > near.y)
-      objects.push_back(
-          {model.LabelOf(one.index), one.index, one.score, near.x, near.y, far.x, far.y});
+    objects.push_back(
+        {model.LabelOf(one.index), one.index, one.score, near.x, near.y, far.x, far.y});
   }
   return objects;
 }

@@ -218,6 +218,7 @@ void ReadChoiceOfClasses(const std::string& name, const Setting& arguments, cons
   if (name == "Topk") {
     recipe.top_k = CountAt(arguments["topk"]);
   } else if (name == "MultiLabelThreshOutput") {
+    recipe.is_multi_label = true;
     recipe.top_k = INT32_MAX;
     recipe.min_score = arguments["threshold"].Number().value_or(0.5);
   } else {

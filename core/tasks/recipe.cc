@@ -132,7 +132,10 @@ void Recipe::Heed(const TaskOptions& options) {
   if (options.min_score && !(*options.min_score >= 0 && *options.min_score <= 1))
     Fail(ErrorCode::kInvalidArgument, "min_score is ", *options.min_score,
          ", but must be from 0 to 1");
-  if (options.top_k) top_k = options.top_k;
+  if (options.top_k) {
+    top_k = suppression.most_kept = *options.top_k;
+    suppression.most_candidates = std::max(suppression.most_candidates, *top_k);
+  }
   if (options.min_score) min_score = options.min_score;
   if (!options.labels.empty()) {
     labels = options.labels;

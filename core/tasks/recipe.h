@@ -16,8 +16,8 @@ namespace skiff::tasks {
 struct Suppression {
   double most_overlap = 0.5;
   // Of each class before, and of all after.
-  int most_candidates = 1000;
-  int most_kept = 100;
+  int most_candidates = INT32_MAX;
+  int most_kept = INT32_MAX;
 };
 
 // All that is known of how to use a model.
@@ -43,6 +43,8 @@ struct Recipe {
   std::filesystem::path label_file;
   std::optional<int> top_k;
   std::optional<double> min_score;
+  // Whether several classes may each be likely.
+  bool is_multi_label = false;
   Suppression suppression;
   // For PicoDet's bare heads: the size of each one's cells.
   std::vector<int> strides;

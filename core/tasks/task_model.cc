@@ -93,7 +93,10 @@ Task TaskOf(const std::filesystem::path& model) {
     if (const auto recipe = tasks::Recipe::Stated(model, summary.properties)) return *recipe->task;
     if (summary.outputs.size() != 1 || summary.inputs.size() > 1) return Task::kDetection;
     const TensorInfo& result = summary.outputs[0];
-    if (result.shape.size() == 2) return Task::kClassification;
+    if (result.shape.size() >= 2 && std::all_of(result.shape.begin() + 2, result.shape.end(),
+                                                [](int64_t n) { return n == 1; })) {
+      return Task::kClassification;
+    }
     const bool is_boxes = result.shape.size() == 3 && result.dtype == DataType::kFloat32;
     return is_boxes ? Task::kDetection : Task::kSegmentation;
   });

@@ -39,6 +39,14 @@ internal static class TasksTests
         Assert.Throws<DeadlineExceededException>(() => late.GetAwaiter().GetResult());
     }
 
+    public static void AStalledStreamMeetsTheTimeout()
+    {
+        using var detector = Detector.Load(Toy("detector"));
+        var options = new RunOptions { Timeout = TimeSpan.FromMilliseconds(20) };
+        Assert.Throws<DeadlineExceededException>(
+            () => detector.DetectAsync(new Stalled(), options).GetAwaiter().GetResult(), "stream");
+    }
+
     public static void ClassifiesWithOptions()
     {
         using var classifier = Classifier.Load(
@@ -60,4 +68,14 @@ internal static class TasksTests
     }
 
     private static string Toy(string name) => Path.Combine(Setting.Of("SKIFF_TOY"), "tasks", name);
+
+    private sealed class Stalled : MemoryStream
+    {
+        public override async Task<int> ReadAsync(
+            byte[] buffer, int offset, int count, CancellationToken cancellationToken)
+        {
+            await Task.Delay(Timeout.Infinite, cancellationToken);
+            return 0;
+        }
+    }
 }

@@ -528,7 +528,7 @@ public sealed class Ocr : IDisposable
         var started = new RunLimits(options, cancellationToken);
         using var loan = new Loan();
         var held = new Ocr(loan.Add(Handle));
-        var contents = await Streams.ReadImageAsync(encoded, cancellationToken).ConfigureAwait(false);
+        var contents = await Streams.ReadImageAsync(encoded, started).ConfigureAwait(false);
         return await Task.Run(() => held.Read(contents.Span, started.Remaining, cancellationToken),
             cancellationToken).ConfigureAwait(false);
     }
@@ -879,7 +879,7 @@ public sealed class Classifier : IDisposable
         var started = new RunLimits(options, cancellationToken);
         using var loan = new Loan();
         var held = new Classifier(loan.Add(Handle));
-        var contents = await Streams.ReadImageAsync(encoded, cancellationToken).ConfigureAwait(false);
+        var contents = await Streams.ReadImageAsync(encoded, started).ConfigureAwait(false);
         return await Task.Run(() => held.Classify(contents.Span, started.Remaining,
             cancellationToken),
             cancellationToken).ConfigureAwait(false);
@@ -1014,7 +1014,7 @@ public sealed class Detector : IDisposable
         var started = new RunLimits(options, cancellationToken);
         using var loan = new Loan();
         var held = new Detector(loan.Add(Handle));
-        var contents = await Streams.ReadImageAsync(encoded, cancellationToken).ConfigureAwait(false);
+        var contents = await Streams.ReadImageAsync(encoded, started).ConfigureAwait(false);
         return await Task.Run(() => held.Detect(contents.Span, started.Remaining,
             cancellationToken),
             cancellationToken).ConfigureAwait(false);
@@ -1150,7 +1150,7 @@ public sealed class Segmenter : IDisposable
         var started = new RunLimits(options, cancellationToken);
         using var loan = new Loan();
         var held = new Segmenter(loan.Add(Handle));
-        var contents = await Streams.ReadImageAsync(encoded, cancellationToken).ConfigureAwait(false);
+        var contents = await Streams.ReadImageAsync(encoded, started).ConfigureAwait(false);
         return await Task.Run(() => held.Segment(contents.Span, started.Remaining,
             cancellationToken),
             cancellationToken).ConfigureAwait(false);
@@ -1294,7 +1294,7 @@ public sealed class Transform : IDisposable
         var started = new RunLimits(options, cancellationToken);
         using var loan = new Loan();
         var held = new Transform(loan.Add(Handle));
-        var contents = await Streams.ReadImageAsync(encoded, cancellationToken).ConfigureAwait(false);
+        var contents = await Streams.ReadImageAsync(encoded, started).ConfigureAwait(false);
         return await Task.Run(() => held.Apply(contents.Span, started.Remaining, cancellationToken),
             cancellationToken).ConfigureAwait(false);
     }

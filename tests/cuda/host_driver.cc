@@ -9,6 +9,8 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <typeinfo>
+#include <utility>
 #include <vector>
 
 #include "core/backends/cuda/cuda_backend.h"
@@ -32,8 +34,11 @@ using Blocks = std::map<std::byte*, int64_t>;
 bool Holds(const Blocks& blocks, const void* first, int64_t bytes) {
   auto* begin = static_cast<std::byte*>(const_cast<void*>(first));
   const auto after = blocks.upper_bound(begin);
-  return after != blocks.begin() &&
-         bytes <= std::prev(after)->second - (begin - std::prev(after)->first);
+  if (after == blocks.begin()) return false;
+  // `first` may be any word of a kernel's parameters, too far away for a signed distance.
+  const auto [start, size] = *std::prev(after);
+  const uintptr_t offset = reinterpret_cast<uintptr_t>(begin) - reinterpret_cast<uintptr_t>(start);
+  return std::cmp_less_equal(offset, size - bytes);
 }
 
 class CardMemory {
@@ -94,6 +99,7 @@ struct Work {
   std::function<void()> run;
   // All that may be an address which it uses.
   std::vector<const void*> names;
+  const char* kernel = "none";
 };
 
 struct Memory {
@@ -232,7 +238,7 @@ class HostQueue final : public GpuQueue {
             const auto run = [kernel, count = launch.count] {
               RunOnHost({cuda::Kernels::NumberOf<Kernel>(), &kernel, count});
             };
-            work.push_back({run, std::move(words)});
+            work.push_back({run, std::move(words), typeid(Kernel).name()});
           });
     }
     return nullptr;
@@ -275,9 +281,10 @@ class HostDriver final : public GpuDriver {
                                .find(static_cast<std::byte*>(memory))};
     for (const std::vector<Work>* queue : memory_.queued) {
       for (const Work& work : *queue) {
-        EXPECT_TRUE(std::ranges::none_of(work.names, [&](auto name) {
-          return Holds(freed, name, 1);
-        })) << "memory was freed under queued work";
+        for (size_t word = 0; word < work.names.size(); ++word) {
+          EXPECT_FALSE(Holds(freed, work.names[word], 1))
+              << "memory was freed under queued work: word " << word << " of " << work.kernel;
+        }
       }
     }
     if (!is_pinned) return memory_.card.Free(memory);

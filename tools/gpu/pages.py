@@ -41,8 +41,8 @@ def check(device: str) -> str:
         missed = sum(map(missed_words, PAGES, read))
         others = [list(Counter(a) - Counter(b)) for a, b in zip(read, on_cpu, strict=True)]
         report += (
-            f"\n  with {precision} precision, {device} misses {missed}, and {sum(map(len, others))} "
-            f"of its {sum(map(len, read))} lines are not the CPU's"
+            f"\n  with {precision} precision, {device} misses {missed}, "
+            f"and {sum(map(len, others))} of its {sum(map(len, read))} lines are not the CPU's"
         )
         if missed > missed_on_cpu + words / 1000:
             raise CheckError(f"{report}: {others}")

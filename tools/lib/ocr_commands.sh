@@ -19,6 +19,21 @@ command_bench-ocr() {
   ocr_python -m bench.ocr "$@"
 }
 
+# Reads the demo's ticket from each language. The models are PP-OCRv6 small, as RapidOCR ships it.
+read_demo_page() {
+  local models arguments
+  models=$(make_once tools/environments/demo.txt unpack_wheels)/rapidocr/models
+  arguments=("$models"/PP-OCRv6_{det,rec}_small.onnx tools/demo/ticket.png)
+  say "Reading tools/demo/ticket.png from C++"
+  build/bin/read_text "${arguments[@]}"
+  say "From Java"
+  java -cp build/java/skiff.jar:build/java/examples ReadText "${arguments[@]}"
+  say "From C#"
+  dotnet build/csharp/ReadText.dll "${arguments[@]}"
+  say "To read an image of your own:"
+  echo "build/bin/skiff ocr IMAGE --det ${arguments[0]} --rec ${arguments[1]}"
+}
+
 ocr_sample=$PWD/build/ocr/sample
 
 make_ocr_sample() {

@@ -13,17 +13,29 @@ internal static class Streams
         Read(stream, Native.MaxImageBytes());
 
     /// <inheritdoc cref="ReadImage"/>
-    public static async Task<ReadOnlyMemory<byte>> ReadImageAsync(
-        Stream stream, CancellationToken cancellation)
+    public static async Task<ReadOnlyMemory<byte>> ReadImageAsync(Stream stream, RunLimits limits)
     {
         long most = Native.MaxImageBytes();
         MemoryStream copy = RoomFor(stream, most);
         byte[] part = new byte[PartBytes];
-        int count;
-        while (copy.Length <= most && (count = await stream
-            .ReadAsync(part, 0, PartBytes, cancellation).ConfigureAwait(false)) > 0)
+        using var stop = CancellationTokenSource.CreateLinkedTokenSource(limits.Cancellation);
+        if (limits.Remaining?.Timeout is { TotalMilliseconds: < int.MaxValue } timeout)
         {
-            copy.Write(part, 0, count);
+            stop.CancelAfter(timeout);
+        }
+        try
+        {
+            int count;
+            while (copy.Length <= most && (count = await stream
+                .ReadAsync(part, 0, PartBytes, stop.Token).ConfigureAwait(false)) > 0)
+            {
+                copy.Write(part, 0, count);
+            }
+        }
+        catch (OperationCanceledException) when (stop.IsCancellationRequested)
+        {
+            limits.Cancellation.ThrowIfCancellationRequested();
+            throw new DeadlineExceededException("the timeout passed while the stream was read");
         }
         return copy.GetBuffer().AsMemory(0, (int)copy.Length);
     }

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from harness import pages
+from harness.sheet import Sheet
 from harness.wheels import in_wheel
 
 MODELS = [
@@ -18,7 +19,7 @@ MODELS = [
 ]
 
 
-def fifty_lines(dice: random.Random) -> pages.Sheet:
+def fifty_lines(dice: random.Random) -> Sheet:
     return pages.letter(dice, [8, 9], [200, 300], 49)
 
 

@@ -109,7 +109,7 @@ void EmitAsyncForm(const Prose& prose, const std::string& owner, const Call& cal
   code.Line("var held = new ", owner, "(loan.Add(Handle));");
   if (is_stream) {
     code.Line("var contents = await Streams.ReadImageAsync(", ImageOf(call),
-              ", cancellationToken).ConfigureAwait(false);");
+              ", started).ConfigureAwait(false);");
   }
   code.List("return await Task.Run(() => held." + MethodName(kCsharp, call.method->name()) + "(",
             arguments, "),");

@@ -39,8 +39,10 @@ const char* Failure(cublasStatus_t status) {
 
 template <class Function>
 Function DriverFunction(const char* name) {
+  // The toolkit's own version would be refused by a driver for an earlier minor one.
+  constexpr int kAnyDriver = CUDART_VERSION / 1000 * 1000;
   void* function = nullptr;
-  cudaGetDriverEntryPointByVersion(name, &function, CUDART_VERSION, cudaEnableDefault);
+  cudaGetDriverEntryPointByVersion(name, &function, kAnyDriver, cudaEnableDefault);
   return reinterpret_cast<Function>(function);
 }
 

@@ -38,8 +38,8 @@ final class Rows {
 
   /**
    * A row's own fault, such as a need for too much memory, goes into {@code errorColumn}. One of
-   * the executor, such as a model that does not load there, fails the task, which Spark can then
-   * try elsewhere.
+   * the executor, such as a model that does not load there or an interrupt, fails the task, which
+   * Spark can then try elsewhere.
    */
   static <T> Dataset<Row> extend(
       Dataset<Row> rows,
@@ -61,7 +61,9 @@ final class Rows {
           try {
             Object[] computed = computation.apply(loaded, row);
             System.arraycopy(computed, 0, values, row.size(), computed.length);
-          } catch (SkiffException.Unavailable | SkiffException.Internal failure) {
+          } catch (SkiffException.Unavailable
+              | SkiffException.Internal
+              | SkiffException.Cancelled failure) {
             throw failure;
           } catch (SkiffException | IllegalArgumentException failure) {
             values[width - 1] = failure.getMessage();

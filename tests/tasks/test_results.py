@@ -1,4 +1,4 @@
-"""Detectors whose boxes Skiff decodes itself."""
+"""Results that Skiff decodes itself: bare boxes, and logits."""
 
 from runpy import run_path
 
@@ -48,22 +48,56 @@ def suppressed_rows():
     return rows
 
 
-@pytest.mark.parametrize("layout", [newer_cells, older_cells, suppressed_rows])
-def test_each_layout_of_an_ultralytics_export(layout, predict, tmp_path):
+def giving(result, folder, **stated):
+    """A model of that one result, and an image for it."""
     nodes = [
         onnx.helper.make_node("ReduceMean", ["images"], ["mean"], keepdims=0),
         onnx.helper.make_node("Mul", ["mean", "zero"], ["nothing"]),
-        onnx.helper.make_node("Add", ["cells", "nothing"], ["output0"]),
+        onnx.helper.make_node("Add", ["result", "nothing"], ["output0"]),
     ]
-    weights = {"zero": np.float32(0), "cells": np.float32(layout()[None])}
-    graph = onnx_runtime.graph_of(nodes, {"images": np.zeros((1,) * 4, "f")}, ["output0"], weights)
-    stated = {"task": "detect", "imgsz": [64, 64], "names": {0: "猫", 1: "it's, a dog"}}
-    model = onnx_runtime.save(graph, tmp_path)
+    weights = {"zero": np.float32(0), "result": np.float32([result])}
+    graph = onnx_runtime.graph_of(nodes, {"images": np.zeros((1,) * 4, "f")}, [], weights)
+    shape = weights["result"].shape
+    graph.output.append(
+        onnx.helper.make_tensor_value_info("output0", onnx.TensorProto.FLOAT, shape)
+    )
+    model = onnx_runtime.save(graph, folder)
     stored = onnx.load(model)
     onnx.helper.set_model_props(stored, {key: str(value) for key, value in stated.items()})
     onnx.save(stored, model)
-    Image.new("RGB", (256, 128)).save(tmp_path / "image.png")
-    assert predict(model, tmp_path / "image.png")["objects"] == OBJECTS
+    Image.new("RGB", (256, 128)).save(folder / "image.png")
+    return model, folder / "image.png"
+
+
+@pytest.mark.parametrize("layout", [newer_cells, older_cells, suppressed_rows])
+def test_each_layout_of_an_ultralytics_export(layout, predict, tmp_path):
+    names = {0: "猫", 1: "it's, a dog"}
+    files = giving(layout(), tmp_path, task="detect", imgsz=[64, 64], names=names)
+    assert predict(*files)["objects"] == OBJECTS
+
+
+def test_only_a_toolkit_limits_a_crowd_and_top_k_lifts_that(predict, tmp_path):
+    # Of 32 rows of 32, the first eight and the last eight lie in a letterbox's borders.
+    crowd = np.array([(8 * x + 4, 8 * y + 4, 6, 6, 0.9) for y, x in np.ndindex(32, 32)]).T
+    assert len(predict(*giving(crowd, tmp_path), "--mean=0")["objects"]) == 512
+    files = giving(crowd, tmp_path, imgsz=[256, 256], names={0: "head"})
+    assert len(predict(*files)["objects"]) == 300
+    assert len(predict(*files, "--top-k=1000")["objects"]) == 512
+
+
+def test_scores_with_more_axes_are_still_a_classifiers(predict, tmp_path):
+    files = giving([[[0.125]], [[0.75]], [[0.125]]], tmp_path)
+    assert predict(*files, "--mean=0")["classes"][0] == {"label": "1", "index": 1, "score": 0.75}
+
+
+def test_logits_that_do_not_compete(predict, tmp_path):
+    def scores(logits):
+        return [one["score"] for one in predict(*giving(logits, tmp_path), "--mean=0")["classes"]]
+
+    assert scores([-np.log(3)]) == pytest.approx([0.25])
+    settings = {"PreProcess": {"transform_ops": []}, "PostProcess": {"MultiLabelThreshOutput": {}}}
+    (tmp_path / "inference.yml").write_text(yaml.dump(settings))
+    assert scores(np.log([4, 3, 0.5])) == pytest.approx([0.8, 0.75])
 
 
 def test_picodet_finds_a_table_where_it_was_drawn(predict, tmp_path):
