@@ -251,7 +251,8 @@ std::vector<std::string> Setting::Scalars(std::string_view wanted) const {
     const Node& member = written.Resolved();
     if (member.kind == Kind::kList || member.kind == Kind::kMap) Refuse(wanted);
     // Aliases could repeat a long text without end.
-    if ((bytes += std::ssize(member.text)) > kMostMegabytes << 20) Refuse("shorter");
+    bytes += std::ssize(member.text);
+    if (bytes > kMostMegabytes << 20) Refuse("shorter");
     texts.push_back(member.text);
   }
   return texts;

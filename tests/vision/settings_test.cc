@@ -1,5 +1,6 @@
 #include "core/vision/settings.h"
 
+#include "absl/strings/substitute.h"
 #include "tests/support/testing.h"
 
 namespace skiff::testing {
@@ -87,9 +88,7 @@ same: *usual
 TEST(Settings, AliasesOfAliasesTakeNoTime) {
   std::string yaml = "a0: &a0 {key: 1}\n";
   for (int i = 1; i < 2000; ++i) {
-    const std::string before = "*a" + std::to_string(i - 1);
-    const std::string own = "a" + std::to_string(i);
-    yaml += own + ": &" + own + " {<<: [" + before + ", " + before + "], list: [" + before + "]}\n";
+    absl::SubstituteAndAppend(&yaml, "a$0: &a$0 {<<: [*a$1, *a$1], list: [*a$1]}\n", i, i - 1);
   }
   EXPECT_TRUE(Parsed(yaml).Find("missing").is_absent());
   EXPECT_EQ(Parsed(yaml)["a1999"]["key"].Number(), 1);

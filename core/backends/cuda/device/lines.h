@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <limits>
+#include <type_traits>
 
 #include "core/backends/common/scalar_math.h"
 #include "core/backends/common/softmax_rules.h"
@@ -29,7 +30,10 @@ struct Combiner {
   SKIFF_HOST_DEVICE T operator()(T a, T b) const {
     if (kind == Combination::kSum) return ScalarMath<T>::Add(a, b);
     if (kind == Combination::kProduct) return ScalarMath<T>::Multiply(a, b);
-    return (kind == Combination::kLargest ? b > a : b < a) || b != b ? b : a;
+    if constexpr (std::is_floating_point_v<T>) {
+      if (std::isnan(b)) return b;
+    }
+    return (kind == Combination::kLargest ? b > a : b < a) ? b : a;
   }
 
   Combination kind;
