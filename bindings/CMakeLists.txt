@@ -8,6 +8,9 @@ endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc api/*.cc)
 add_library(skiff_bindings STATIC ${sources})
+if(WIN32)
+  skiff_optimize(skiff_bindings size)
+endif()
 target_include_directories(skiff_bindings PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(skiff_bindings PUBLIC
   $<TARGET_PROPERTY:skiff,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -64,6 +64,14 @@ foreach(name api/add_ops api/examples api/graph_builder api/inspect api/model_lo
              api/op_info api/plan api/save plugin/added_ops)
   list(APPEND loading_sources ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cc)
 endforeach()
+# Windows' libraries are the largest, so there the code that checks calls and passes them on is small too.
+if(WIN32)
+  file(GLOB passing_sources CONFIGURE_DEPENDS api/*.cc plugin/*.cc ops/*.cc ops/shapes/*.cc
+    ${generated}/*.cc)
+  list(REMOVE_ITEM passing_sources ${foundation_sources})
+  list(APPEND loading_sources ${passing_sources})
+  list(REMOVE_DUPLICATES loading_sources)
+endif()
 add_library(skiff_loading OBJECT ${loading_sources} ${used_cuda_sources})
 target_link_libraries(skiff_loading
   PUBLIC skiff_foundation skiff_onnx_model_proto skiff_paddle_program_proto
