@@ -18,27 +18,24 @@ command_conformance() {
   "$environment/bin/python" -m pytest --config-file=tools/pyproject.toml --rootdir=. "$@"
 }
 
-onnx_pytest() {
+# pytest_with_wheels ENVIRONMENT ARGUMENT...
+pytest_with_wheels() {
   local environment wheels
-  environment=$(python_environment onnx)
+  environment=$(python_environment "$1")
   wheels=$(wheels_folder)
   PYTHONPATH=tests/conformance:$wheels "$environment/bin/python" -m pytest \
-    --config-file=tools/pyproject.toml --rootdir=. "$@"
+    --config-file=tools/pyproject.toml --rootdir=. "${@:2}"
 }
 
 command_onnx() {
   [[ -n ${SKIFF_BINARY:-} ]] || command_build skiff_cli
   (($#)) || set -- --numprocesses=auto --maxprocesses=8 --dist=worksteal
-  onnx_pytest tests/onnx "$@"
+  pytest_with_wheels onnx tests/onnx "$@"
 }
 
 command_tasks() {
-  local environment wheels
   command_build skiff_cli skiff_examples apply_transform
-  environment=$(python_environment tasks)
-  wheels=$(wheels_folder)
-  PYTHONPATH=tests/conformance:$wheels "$environment/bin/python" -m pytest \
-    --config-file=tools/pyproject.toml --rootdir=. tests/tasks "$@"
+  pytest_with_wheels tasks tests/tasks "$@"
 }
 
 command_exports() {
@@ -46,7 +43,7 @@ command_exports() {
   SKIFF_PADDLEX=$(python_environment paddlex)
   SKIFF_PYTORCH=$(conda_environment tools/environments/pytorch.yml)
   export SKIFF_PADDLEX SKIFF_PYTORCH
-  onnx_pytest tests/exports "$@"
+  pytest_with_wheels onnx tests/exports "$@"
 }
 
 command_bench() {

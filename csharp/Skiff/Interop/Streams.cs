@@ -6,11 +6,26 @@ internal static class Streams
     private const long LargestArray = 0x7FFFFFC7;
     private const int PartBytes = 1 << 16;
 
-    public static ReadOnlyMemory<byte> ReadToEnd(Stream stream) => Read(stream, LargestArray);
+    public static ReadOnlyMemory<byte> ReadToEnd(Stream stream)
+    {
+        MemoryStream copy = RoomFor(stream, LargestArray);
+        stream.CopyTo(copy);
+        return copy.GetBuffer().AsMemory(0, (int)copy.Length);
+    }
 
     /// <summary>Stops once it has more than any image may be, which decoding then refuses.</summary>
-    public static ReadOnlyMemory<byte> ReadImage(Stream stream) =>
-        Read(stream, Native.MaxImageBytes());
+    public static ReadOnlyMemory<byte> ReadImage(Stream stream)
+    {
+        long most = Native.MaxImageBytes();
+        MemoryStream copy = RoomFor(stream, most);
+        byte[] part = new byte[PartBytes];
+        int count;
+        while (copy.Length <= most && (count = stream.Read(part, 0, PartBytes)) > 0)
+        {
+            copy.Write(part, 0, count);
+        }
+        return copy.GetBuffer().AsMemory(0, (int)copy.Length);
+    }
 
     /// <inheritdoc cref="ReadImage"/>
     public static async Task<ReadOnlyMemory<byte>> ReadImageAsync(Stream stream, RunLimits limits)
@@ -36,18 +51,6 @@ internal static class Streams
         {
             limits.Cancellation.ThrowIfCancellationRequested();
             throw new DeadlineExceededException("the timeout passed while the stream was read");
-        }
-        return copy.GetBuffer().AsMemory(0, (int)copy.Length);
-    }
-
-    private static ReadOnlyMemory<byte> Read(Stream stream, long most)
-    {
-        MemoryStream copy = RoomFor(stream, most);
-        byte[] part = new byte[PartBytes];
-        int count;
-        while (copy.Length <= most && (count = stream.Read(part, 0, PartBytes)) > 0)
-        {
-            copy.Write(part, 0, count);
         }
         return copy.GetBuffer().AsMemory(0, (int)copy.Length);
     }
