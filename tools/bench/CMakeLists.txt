@@ -17,3 +17,6 @@ foreach(name fma_peak formulas)
   target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(bench_${name} PRIVATE skiff_highway)
 endforeach()
+
+get_directory_property(programs BUILDSYSTEM_TARGETS)
+add_custom_target(benchmarks DEPENDS ${programs})

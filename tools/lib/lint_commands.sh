@@ -23,7 +23,7 @@ find_standard_library() {
 
 lint_cpp() {
   sources '*.cc' '*.cu' '*.h' | xargs -0 "$linters/clang-format" --dry-run --Werror
-  compile call_overhead new_shapes bench_{engines,fma_peak,formulas,loading,runner}
+  compile benchmarks
   find_standard_library
   # One instruction set is enough: the source is the same for all.
   "$(python_environment mypy)/bin/python" tools/lib/tidy.py build "$linters" "${clang_flags[@]}" \
